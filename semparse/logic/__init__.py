@@ -1,0 +1,60 @@
+"""Typed lambda terms: the one language of meanings, formulas and answers."""
+
+from semparse.logic.operations import (
+    abstract,
+    apply,
+    bind,
+    connect,
+    eta_reduce,
+    free_variables,
+    instantiate,
+    mentions,
+    parts,
+    rebuild,
+    reduce,
+    shift,
+    substitute,
+    subterms,
+)
+from semparse.logic.printer import show
+from semparse.logic.reader import read_formula, read_formula_at
+from semparse.logic.terms import FALSE, TRUE, App, Bind, Const, Free, Num, Op, Term, Var
+from semparse.logic.types import BUILTINS, E, Function, T, Type, TypeClash, infer_type, read_type
+
+__all__ = [
+    "BUILTINS",
+    "FALSE",
+    "TRUE",
+    "App",
+    "Bind",
+    "Const",
+    "E",
+    "Free",
+    "Function",
+    "Num",
+    "Op",
+    "T",
+    "Term",
+    "Type",
+    "TypeClash",
+    "Var",
+    "abstract",
+    "apply",
+    "bind",
+    "connect",
+    "eta_reduce",
+    "free_variables",
+    "infer_type",
+    "instantiate",
+    "mentions",
+    "parts",
+    "read_formula",
+    "read_formula_at",
+    "read_type",
+    "rebuild",
+    "reduce",
+    "shift",
+    "show",
+    "substitute",
+    "subterms",
+]

@@ -1,0 +1,157 @@
+"""Walking, substituting and reducing terms.
+
+Substitution is hereditary (Watkins et al. 2002): it reduces each redex that it makes, so normal terms
+give a normal term in one pass, and a subterm that does not mention the variable is shared, not copied.
+
+Connectives apply pointwise (Partee and Rooth 1983): `(P & Q)(a)` is `P(a) & Q(a)`. That lets one
+entry for a conjunction join constituents of any type that ends in a truth value.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+
+from semparse.logic.terms import CONNECTIVES, TRUE, App, Bind, Free, Op, Span, Term, Var
+
+_GUARDS = ("presup", "island")  # wrap their last operand, whatever its type
+
+
+def parts(term: Term) -> tuple[Term, ...]:
+    """The immediate subterms."""
+    if type(term) is App:
+        return (term.function, *term.args)
+    if type(term) is Op:
+        return term.args
+    return (term.body,) if type(term) is Bind else ()
+
+
+def subterms(term: Term) -> Iterator[Term]:
+    """The term and all inside it, outermost first, left to right."""
+    stack = [term]
+    while stack:
+        term = stack.pop()
+        yield term
+        stack += reversed(parts(term))
+
+
+def free_variables(term: Term) -> list[Free]:
+    """In order of first occurrence."""
+    return list(dict.fromkeys(t for t in subterms(term) if type(t) is Free))
+
+
+def rebuild(term: Term, change: Callable[[Term], Term]) -> Term:
+    """The term with each immediate subterm changed. Nothing is reduced."""
+    if type(term) is App:
+        return App(change(term.function), tuple([change(arg) for arg in term.args]))
+    if type(term) is Op:
+        return Op(term.name, tuple([change(arg) for arg in term.args]), term.origin)
+    if type(term) is Bind:
+        return Bind(term.kind, change(term.body), term.hint, term.origin)
+    return term
+
+
+def shift(term: Term, by: int, depth: int = 0) -> Term:
+    """The term as seen from under `by` more binders."""
+    if term.loose <= depth or not by:
+        return term
+    if type(term) is Var:
+        return Var(term.index + by)
+    inner = depth + (type(term) is Bind)
+    return rebuild(term, lambda part: shift(part, by, inner))
+
+
+def abstract(term: Term, old: Term, depth: int = 0) -> Term:
+    """The body of a binder whose variable stands wherever `old` stood. Neither may have loose variables."""
+    if type(term) is type(old) and term == old:
+        return Var(depth)
+    inner = depth + (type(term) is Bind)
+    return rebuild(term, lambda part: abstract(part, old, inner))
+
+
+def bind(kind: str, variable: Free, body: Term) -> Bind:
+    return Bind(kind, abstract(body, variable), variable.name)
+
+
+def instantiate(body: Term, value: Term) -> Term:
+    """A binder's body with a value for its variable."""
+    return _fill(body, 0, (value,))
+
+
+def _fill(term: Term, depth: int, values: tuple[Term, ...]) -> Term:
+    """Give values to the variables of the binders just outside `depth`, outermost first."""
+    if term.loose <= depth:
+        return term
+    if type(term) is Var:
+        index = term.index - depth
+        return shift(values[~index], depth) if index < len(values) else Var(term.index - len(values))
+    if type(term) is App:
+        return apply(_fill(term.function, depth, values), *[_fill(a, depth, values) for a in term.args])
+    if type(term) is Bind:
+        return Bind(term.kind, _fill(term.body, depth + 1, values), term.hint, term.origin)
+    assert type(term) is Op
+    return connect(term.name, *[_fill(a, depth, values) for a in term.args], origin=term.origin)
+
+
+def apply(function: Term, *args: Term) -> Term:
+    """The normal form of a normal function applied to normal arguments."""
+    taken = 0
+    while taken < len(args) and type(function) is Bind and function.kind == "lambda":
+        function, taken = function.body, taken + 1
+    if taken:
+        return apply(_fill(function, 0, args[:taken]), *args[taken:])
+    if not args:
+        return function
+    if type(function) is Op:
+        if function.name in CONNECTIVES:
+            return connect(function.name, *[apply(operand, *args) for operand in function.args])
+        if function.name in _GUARDS:
+            return Op(function.name, (*function.args[:-1], apply(function.args[-1], *args)), function.origin)
+    return App(function, args)
+
+
+def connect(name: str, *operands: Term, origin: Span | None = None) -> Term:
+    """The normal form of an operator over normal operands. A conjunction drops `true`."""
+    if name in CONNECTIVES:
+        for operand in operands:
+            if type(operand) is Bind and operand.kind == "lambda":
+                body = connect(name, *[apply(shift(each, 1), Var(0)) for each in operands])
+                return Bind("lambda", body, operand.hint)
+        if name == "and":
+            operands = tuple([each for each in operands if each != TRUE]) or (TRUE,)
+        if len(operands) == 1 and name != "not":
+            return operands[0]
+    return Op(name, operands, origin)
+
+
+def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
+    """The normal form of a term once its free variables or constants have these (normal) values."""
+    if type(term) is App:
+        return apply(substitute(term.function, values), *[substitute(a, values) for a in term.args])
+    if type(term) is Op:
+        return connect(term.name, *[substitute(a, values) for a in term.args], origin=term.origin)
+    if type(term) is Bind:
+        return Bind(term.kind, substitute(term.body, values), term.hint, term.origin)
+    return values.get(term, term)
+
+
+def reduce(term: Term) -> Term:
+    """The beta-normal form."""
+    return substitute(term, {})
+
+
+def mentions(term: Term, index: int = 0) -> bool:
+    """Whether a term uses the variable of an enclosing binder."""
+    if term.loose <= index + 1:
+        return term.loose == index + 1
+    return any(mentions(part, index + (type(term) is Bind)) for part in parts(term))
+
+
+def eta_reduce(term: Term) -> Term:
+    """With `\\x.f(x)` written as `f`: the form in which two meanings are compared."""
+    term = rebuild(term, eta_reduce)
+    if type(term) is Bind and term.kind == "lambda" and type(term.body) is App:
+        *others, last = term.body.args
+        function = App(term.body.function, tuple(others)) if others else term.body.function
+        if last == Var(0) and not mentions(function):
+            return shift(function, -1)
+    return term

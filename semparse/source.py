@@ -1,0 +1,143 @@
+"""Text that users wrote: finding its file, and reading it with a cursor that knows its place."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from semparse.errors import SemparseError, SourceError, suggest
+
+# A wheel carries the bundled files inside the package; a checkout has them beside it.
+_PACKAGE = Path(__file__).parent
+BUNDLED = _PACKAGE / "grammars" if (_PACKAGE / "grammars").is_dir() else _PACKAGE.parent / "grammars"
+
+_SPACE = re.compile(r"(?:\s+|#[^\n]*|\\[ \t]*(?:\n|\Z))*")
+_UNDECODED = re.compile("[\udc80-\udcff\0]")
+_NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
+
+
+def find(name: str | Path, kind: str, suffixes: Sequence[str], folder: Path = Path()) -> Path:
+    """The file at a path (from `folder`), or else the bundled file of that name."""
+    bundled = {
+        key: path
+        for suffix in reversed(suffixes)
+        for path in BUNDLED.glob(f"*{suffix}")
+        for key in (path.name, path.stem)
+    }
+    path = folder / name
+    try:
+        if path.exists() and not path.is_dir():
+            return path
+    except (OSError, ValueError) as error:
+        raise SemparseError(f"cannot open the {kind} '{name}': {error}") from None
+    if str(name) in bundled:
+        return bundled[str(name)]
+    if path.is_dir():
+        raise SemparseError(f"'{name}' is a folder, not a {kind} file")
+    nearby = [str(Path(name).with_name(p.name)) for s in suffixes for p in path.parent.glob(f"*{s}")]
+    names = ", ".join(sorted({p.stem for p in bundled.values()}))
+    hint = suggest(str(name), [*bundled, *nearby])
+    raise SemparseError(f"no {kind} '{name}'{hint}: it is neither a file nor a bundled name ({names})")
+
+
+def read_text(path: Path) -> str:
+    """A file's text. Stray bytes survive as surrogates, so that one in a comment does no harm."""
+    try:
+        return path.read_text(encoding="utf-8-sig", errors="surrogateescape")
+    except OSError as error:
+        raise SemparseError(f"cannot read '{path}': {error.strerror}") from None
+
+
+class Source:
+    """A named text."""
+
+    def __init__(self, text: str, name: str) -> None:
+        self.text = unicodedata.normalize("NFC", text).replace("\r\n", "\n")
+        self.name = name
+
+    def error(self, offset: int, reason: str) -> SourceError:
+        start = self.text.rfind("\n", 0, offset) + 1
+        line = self.text[start:].partition("\n")[0]
+        if _UNDECODED.search(line.partition("#")[0]):
+            reason = _NOT_UTF8
+        return SourceError(reason, self.name, self.text.count("\n", 0, start) + 1, offset - start + 1, line)
+
+    def spans(self, statement: re.Pattern[str]) -> Iterator[Cursor]:
+        """A cursor over each match of a pattern."""
+        return (Cursor(self, *match.span()) for match in statement.finditer(self.text))
+
+
+class Place(NamedTuple):
+    """Where something was written."""
+
+    source: Source
+    offset: int
+
+    def error(self, reason: str) -> SourceError:
+        return self.source.error(self.offset, reason)
+
+
+class Cursor:
+    """Reads one stretch of a source, passing over spaces, `#` comments and continued lines."""
+
+    __slots__ = ("at", "end", "source", "text")
+
+    def __init__(self, source: Source, start: int = 0, end: int | None = None) -> None:
+        self.source, self.text = source, source.text
+        self.end = len(source.text) if end is None else end
+        self.move(start)
+
+    def move(self, offset: int) -> None:
+        """Go to the first thing at or after an offset."""
+        self.at = _SPACE.match(self.text, offset, self.end).end()  # type: ignore[union-attr]
+
+    @property
+    def done(self) -> bool:
+        return self.at >= self.end
+
+    @property
+    def place(self) -> Place:
+        return Place(self.source, self.at)
+
+    def peek(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return pattern.match(self.text, self.at, self.end)
+
+    def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        """Consume a pattern, if it comes next."""
+        found = pattern.match(self.text, self.at, self.end)
+        if found:
+            if not found[0].isascii() and _UNDECODED.search(found[0]):
+                raise self.place.error(_NOT_UTF8)
+            self.move(found.end())
+        return found
+
+    def take(self, literal: str) -> bool:
+        """Consume a literal, if it comes next."""
+        found = self.text.startswith(literal, self.at, self.end)
+        if found:
+            self.move(self.at + len(literal))
+        return found
+
+    def expect(self, wanted: re.Pattern[str], what: str) -> re.Match[str]:
+        if found := self.match(wanted):
+            return found
+        raise self.expected(what)
+
+    def require(self, literal: str, what: str = "") -> None:
+        if not self.take(literal):
+            raise self.expected(what or f"'{literal}'")
+
+    def finish(self, what: str = "the end of the line") -> None:
+        if not self.done:
+            raise self.expected(what)
+
+    def expected(self, what: str) -> SourceError:
+        if self.done:
+            return self.source.error(
+                len(self.text[: self.end].rstrip()), f"expected {what}, but the line ends"
+            )
+        found = self.text[self.at : self.end].split(maxsplit=1)[0][:20]
+        return self.place.error(f"expected {what}, found '{found}'")

@@ -1,0 +1,35 @@
+"""A derivation as people see it: labels, words, and the meaning at each node."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from semparse.logic import Term
+
+
+class Tree(NamedTuple):
+    """A constituent over the tokens from `start` up to `end`.
+
+    A string child is a word, or the words of a multiword entry. An empty constituent has no children.
+    `combinator` is None in a CFG. In a CCG it names the step (`>`, `<Bx`, `>T`, or a unary rule's name),
+    and is empty for a lexical entry.
+    """
+
+    label: str
+    children: tuple[Tree | str, ...]
+    meaning: Term | None = None
+    combinator: str | None = None
+    start: int = 0
+    end: int = 0
+
+    def subtrees(self) -> Iterator[Tree]:
+        """This tree and all below it, parents first, left to right."""
+        stack = [self]
+        while stack:
+            tree = stack.pop()
+            yield tree
+            stack += [child for child in reversed(tree.children) if isinstance(child, Tree)]
+
+    def words(self) -> list[str]:
+        return [w for child in self.children for w in ([child] if isinstance(child, str) else child.words())]
