@@ -1,0 +1,48 @@
+"""Text on a terminal: its colours, its width, and the characters that must not get there."""
+
+from __future__ import annotations
+
+import re
+
+# The basic colours only, so that they follow the user's light or dark theme.
+_CODES = {
+    "label": "1;34",
+    "word": "1",
+    "meaning": "36",
+    "combinator": "35",
+    "faint": "2",
+    "true": "1;32",
+    "false": "1;31",
+    "undefined": "1;33",
+    "warning": "33",
+    "error": "1;31",
+}
+
+# Controls, overrides of direction, undecodable bytes, and the two more that XML forbids.
+# Joiners stay: Persian and the Indic scripts spell with them.
+_UNSAFE = r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+
+
+def paint(text: str, role: str, colour: bool) -> str:
+    """Text in the ANSI style of its role, or as it is when `colour` is false."""
+    code = _CODES[role]
+    return f"\x1b[{code}m{text}\x1b[0m" if colour and text else text
+
+
+def printable(text: str) -> str:
+    """Text on one line, with `?` for each character that could steer a terminal or spoil a document."""
+    return text if text.isprintable() else re.sub(_UNSAFE, "?", re.sub(r"\s", " ", text))
+
+
+def columns(text: str) -> int:
+    """How wide printable text is on a terminal."""
+    return len(text) if text.isascii() else sum(map(_columns, text))
+
+
+def _columns(character: str) -> int:
+    import unicodedata  # wcwidth knows emoji sequences too, but takes 40 ms to import
+
+    joins_syllable = "\u1160" <= character <= "\u11ff"  # the vowels and finals of decomposed Hangul
+    if joins_syllable or unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return 0
+    return 2 if unicodedata.east_asian_width(character) in ("W", "F") else 1
