@@ -33,12 +33,15 @@ def _rule(node: Node) -> str:
 def _forest(nodes: list[Node]) -> Iterator[str]:
     yield r"% Needs \usepackage{forest}"
     yield r"\begin{forest}"
-    yield "for tree={align=center, parent anchor=south, child anchor=north}"
+    yield "for tree={align=center, anchor=north, parent anchor=south, child anchor=north}"
+    beside_others = {child for node in nodes if len(node.children) > 1 for child in node.children}
     for node, next_depth in zip(nodes, [node.depth for node in nodes[1:]] + [0], strict=True):
         # The braces hide brackets, commas and equals signs from forest.
         content = r"\\".join(filter(None, [_text(node), _meaning(node)]))
-        closing = "" if node.children else ", tier=word" + "]" * (node.depth - next_depth + 1)
-        yield f"{'  ' * node.depth}[{{{content}}}{closing}"
+        line = f"[{{{content}}}" if node.children else f"[{{{content}}}, tier=word]"
+        if node in beside_others and not node.children:
+            line = f"[, coordinate {line}]"  # a bend, or the branch would cut across its sisters
+        yield "  " * node.depth + line + "]" * (node.depth - next_depth)
     yield r"\end{forest}"
 
 
@@ -54,8 +57,9 @@ def _tabular(nodes: list[Node]) -> Iterator[str]:
         column = 0
         for node in tier:
             left, right = spans[node]
-            # Always \multicolumn: a row that began with a bare `[` or `*` would go to the `\\` before it.
-            cells += [""] * (left - column) + [rf"\multicolumn{{{right - left}}}{{c}}{{{content(node)}}}"]
+            merge = rf"\multicolumn{{{right - left}}}{{c}}" if right - left > 1 else ""
+            # Without the braces, a `[` or `*` that began a row would go to the `\\` before it.
+            cells += [""] * (left - column) + [f"{merge}{{{content(node)}}}"]
             column = right
         return " & ".join(cells).lstrip()
 

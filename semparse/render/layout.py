@@ -105,5 +105,5 @@ def _set_text(node: Node, metrics: Metrics, free: int) -> None:
         Line(line, role)
         for text, role in [(node.text, node.role), (node.meaning, "meaning")]
         for line in wrap(text, room, partial(metrics.measure, role))
-    ] or [Line("", node.role)]
+    ]
     node.width = max(1, *(metrics.measure(line.role, line.text) for line in node.lines))

@@ -23,7 +23,7 @@ class Node:
     """`role` is `label` for a constituent, `word` for a word, and `faint` for the ε of an empty one."""
 
     def __init__(self, text: str, role: str, depth: int, meaning: str = "", combinator: str = "") -> None:
-        self.text = printable(text).strip()
+        self.text = printable(text).strip() or "_"
         self.meaning = printable(meaning)
         self.combinator = printable(combinator).strip()
         self.role, self.depth = role, depth

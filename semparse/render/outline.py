@@ -6,7 +6,7 @@ from semparse.render.nodes import Line, Node
 from semparse.render.terminal import columns, paint
 from semparse.render.wrap import wrap
 
-_NARROWEST = 16
+_NARROWEST = 16  # any less leaves no room beside the margin
 
 
 def outline(nodes: list[Node], colour: bool, width: int) -> str:
@@ -30,7 +30,7 @@ def outline(nodes: list[Node], colour: bool, width: int) -> str:
         first, under = (_shorten(margin, node.depth, width * 3 // 5) for margin in (first, under))
         for i, row in enumerate(_fill(parts, width - len(under))):
             text = "  ".join(paint(text, role, colour) for text, role in row)
-            rows.append((paint(under if i else first, "faint", colour) + text).rstrip())
+            rows.append(paint(under if i else first, "faint", colour) + text)
     return "\n".join(rows)
 
 
@@ -53,4 +53,4 @@ def _fill(parts: list[Line], room: int) -> list[list[Line]]:
             rows[-1].append(Line(text, role))
         else:
             rows += [[Line(line, role)] for line in wrap(text, room, columns, cut=True)]
-    return rows or [[]]
+    return rows

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 # The basic colours only, so that they follow the user's light or dark theme.
 _CODES = {
@@ -39,6 +40,7 @@ def columns(text: str) -> int:
     return len(text) if text.isascii() else sum(map(_columns, text))
 
 
+@cache
 def _columns(character: str) -> int:
     import unicodedata  # wcwidth knows emoji sequences too, but takes 40 ms to import
 

@@ -85,4 +85,4 @@ def _row(cells: dict[int, Line], colour: bool) -> str:
     for x, (text, role) in sorted(cells.items()):
         row += " " * (x - end) + paint(text, role, colour)
         end = x + columns(text)
-    return row.rstrip()
+    return row
