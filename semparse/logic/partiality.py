@@ -1,0 +1,279 @@
+"""Three values from two: a formula with `presup` or `iota` as the classical "is true" and "is false".
+
+Connectives filter from left to right (Peters 1979) and quantifiers are strong Kleene. A description is
+spelt in Russell's short form, `∃x.(∀y.(P(y) ↔ y = x) ∧ …)`, which mentions `P` once.
+
+Invariant: `true` and `false` exclude each other, `defined` is their disjunction, and `value` agrees
+with `true` wherever `defined` holds. All four are kept because each pair is short where the other
+doubles: quantifiers pass `true` and `false` through, and connectives pass `defined` and `value`.
+
+Cost: the results share their parts, and are built in time near linear in the formula. Written out
+they are at most quadratic, unless partial quantifiers nest within counts or within the left operands
+of connectives. Growth past `MAX_GROWTH` is refused.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeGuard
+
+from semparse.errors import LimitError, SemparseError
+from semparse.logic.operations import apply, mentions, parts, rebuild, shift, subterms
+from semparse.logic.terms import CONNECTIVES, FALSE, TRUE, App, Bind, Const, Op, Term, Var
+
+MAX_GROWTH = 1000
+"""How many times longer than a formula its conditions may be."""
+
+COUNTING = {"count": 1, "most": 2, "atleast": 3, "atmost": 3, "exactly": 3}
+"""The built-ins that count, and how many arguments each takes. The last two at most are sets."""
+
+
+class Conditions(NamedTuple):
+    """Classical formulas that say when a partial one is true, is false, and is either."""
+
+    true: Term
+    false: Term
+    defined: Term
+    value: Term
+
+    def negated(self) -> Conditions:
+        return Conditions(self.false, self.true, self.defined, _not(self.value))
+
+
+def is_partial(term: Term) -> bool:
+    return any(map(_is_trigger, subterms(term)))
+
+
+def conditions(formula: Term) -> Conditions:
+    """The conditions of a reduced formula, which may have loose variables."""
+    if not is_partial(formula):
+        return _total(formula)
+    translation = _Translation()
+    return Conditions(*[translation.checked(each, formula) for each in translation.formula(formula)])
+
+
+def definedness(term: Term) -> Term:
+    """When a reduced formula, entity term or lambda has a value.
+
+    A lambda stands for those of which it is true. It lacks a value only if it is true of none, is not
+    false of all, and one of its `projected` triggers fails.
+    """
+    if not is_partial(term):
+        return TRUE
+    translation = _Translation()
+    found = translation.answerable(term) if is_lambda(term) else translation.formula(term).defined
+    return translation.checked(found, term)
+
+
+def uniqueness(description: Term) -> Term:
+    """What `iota x.P(x)` presupposes: `exists x.(P(x) & all y.(P(y) -> y = x))`."""
+    assert type(description) is Bind
+    alone = Op("implies", (shift(description.body, 1, 1), Op("=", (Var(0), Var(1)))))
+    return Bind("exists", Op("and", (description.body, Bind("all", alone, "y"))), description.hint)
+
+
+def projected(term: Term, depth: int = 0) -> Iterator[Term]:
+    """The outermost triggers in a term that depend on none of its binders, as seen from outside it."""
+    inner = parts(term)
+    if _is_trigger(term):
+        trigger = Op("presup", (inner[0], TRUE), term.origin) if type(term) is Op else term
+        if not any(mentions(trigger, index) for index in range(depth)):
+            yield shift(trigger, -depth)
+            inner = inner[1:]
+    for part in inner:
+        yield from projected(part, depth + (type(term) is Bind))
+
+
+def is_lambda(term: Term) -> TypeGuard[Bind]:
+    return type(term) is Bind and term.kind == "lambda"
+
+
+def counter(term: Term) -> str | None:
+    """Which counting built-in a term applies. It takes a lambda, unlike a relation of the same name."""
+    if type(term) is App and type(term.function) is Const:
+        name = term.function.name
+        if COUNTING.get(name) == len(term.args) and any(map(_is_set, term.args[-2:])):
+            return name
+    return None
+
+
+def as_comparison(quantified: Term) -> Op:
+    """`most`, `atleast`, `atmost` or `exactly` as a comparison of counts, the greater on the left."""
+    name, (*_, restrictor, scope) = counter(quantified), parts(quantified)
+    hint = restrictor.hint if type(restrictor) is Bind else "x"
+    both = _count(_and(_member(restrictor), _member(scope)), hint)
+    if name == "most":
+        return Op(">", (both, _count(_and(_member(restrictor), _not(_member(scope))), hint)))
+    number = parts(quantified)[1]
+    return Op("=" if name == "exactly" else ">=", (number, both) if name == "atmost" else (both, number))
+
+
+def _is_trigger(term: Term) -> bool:
+    return (type(term) is Bind and term.kind == "iota") or (type(term) is Op and term.name == "presup")
+
+
+def _is_set(term: Term) -> bool:
+    return _is_set(term.args[1]) if type(term) is Op and term.name == "presup" else is_lambda(term)
+
+
+def _member(predicate: Term) -> Term:
+    """The body of a predicate, as if it were written as a lambda."""
+    return predicate.body if is_lambda(predicate) else apply(shift(predicate, 1), Var(0))
+
+
+def _count(body: Term, hint: str) -> Term:
+    return App(Const("count"), (Bind("lambda", body, hint),))
+
+
+def _not(term: Term) -> Term:
+    if type(term) is Op and term.name == "not":
+        return term.args[0]
+    return FALSE if term == TRUE else TRUE if term == FALSE else Op("not", (term,))
+
+
+def _join(name: str, unit: Term, operands: Sequence[Term]) -> Term:
+    kept = tuple([each for each in operands if each != unit])
+    if _not(unit) in kept:
+        return _not(unit)
+    return Op(name, kept) if len(kept) > 1 else kept[0] if kept else unit
+
+
+def _and(*operands: Term) -> Term:
+    return _join("and", TRUE, operands)
+
+
+def _or(*operands: Term) -> Term:
+    return _join("or", FALSE, operands)
+
+
+def _total(formula: Term) -> Conditions:
+    return Conditions(formula, _not(formula), TRUE, formula)
+
+
+def _either(true: Term, false: Term) -> Conditions:
+    return Conditions(true, false, _or(true, false), true)
+
+
+def _partial_argument(term: Term) -> Term | None:
+    """The first outermost trigger or partial count in an atom, leaving aside the sets of a quantifier."""
+    if _is_trigger(term):
+        return term
+    if (name := counter(term)) == "count":
+        return term if is_partial(term) else None
+    if type(term) is Bind:
+        if is_partial(term):
+            raise SemparseError(f"a presupposition cannot project out of the argument {term}")
+        return None
+    return next(filter(None, map(_partial_argument, parts(term)[: -2 if name else None])), None)
+
+
+def _replace(term: Term, old: Term, new: Term) -> Term:
+    """Outside binders only."""
+    if term == old:
+        return new
+    return term if type(term) is Bind else rebuild(term, lambda part: _replace(part, old, new))
+
+
+class _Translation:
+    def __init__(self) -> None:
+        self.sizes: dict[int, tuple[int, Term]] = {}  # holds each term, so that its id stays its own
+
+    def size(self, term: Term) -> int:
+        """The length of a term written out, found without writing it out."""
+        if id(term) not in self.sizes:
+            self.sizes[id(term)] = 1 + sum(map(self.size, parts(term))), term
+        return self.sizes[id(term)][0]
+
+    def checked(self, result: Term, source: Term) -> Term:
+        if self.size(result) > MAX_GROWTH * self.size(source):
+            raise LimitError("the formula's presuppositions are nested too deeply")
+        return result
+
+    def formula(self, term: Term) -> Conditions:
+        if type(term) is Op and term.name in CONNECTIVES:
+            operands = [self.formula(operand) for operand in term.args]
+            if all(each.defined is TRUE for each in operands):
+                return _total(term)
+            return self.connective(term.name, operands)
+        if type(term) is Bind and term.kind in ("all", "exists"):
+            body = self.formula(term.body)
+            if body.defined is TRUE:
+                return _total(term)
+            dual = "all" if term.kind == "exists" else "exists"
+            return _either(Bind(term.kind, body.true, term.hint), Bind(dual, body.false, term.hint))
+        if argument := _partial_argument(term):
+            return self.atom(term, argument)
+        return self.proportion(as_comparison(term)) if counter(term) and is_partial(term) else _total(term)
+
+    def connective(self, name: str, operands: list[Conditions]) -> Conditions:
+        first, last = operands[0], operands[-1]
+        match name:
+            case "not":
+                return first.negated()
+            case "and":
+                return self.conjunction(operands)
+            case "or":
+                return self.conjunction([each.negated() for each in operands]).negated()
+            case "implies":
+                return self.conjunction([first, last.negated()]).negated()
+        defined, value = _and(first.defined, last.defined), Op("iff", (first.value, last.value))
+        return Conditions(_and(defined, value), _and(defined, _not(value)), defined, value)
+
+    def conjunction(self, operands: list[Conditions]) -> Conditions:
+        """By halves, which filtering allows, so that a long chain does not nest deeply."""
+        if len(operands) == 1:
+            return operands[0]
+        half = len(operands) // 2
+        left, right = self.conjunction(operands[:half]), self.conjunction(operands[half:])
+
+        def fails_or(then: Term) -> Term:
+            by_value = _and(left.defined, _or(_not(left.value), then))
+            return min(by_value, _or(left.false, _and(left.true, then)), key=self.size)
+
+        true, value = _and(left.true, right.true), _and(left.value, right.value)
+        return Conditions(true, fails_or(right.false), fails_or(right.defined), value)
+
+    def atom(self, term: Term, argument: Term) -> Conditions:
+        """An atom has a value only if each argument has, so they can be taken out in any order."""
+        if type(argument) is Op:
+            condition, body = argument.args
+            given, rest = self.formula(condition).true, self.formula(_replace(term, argument, body))
+            return Conditions(*[_and(given, each) for each in rest])._replace(value=rest.value)
+        argument = shift(argument, 1)
+        rest = self.formula(_replace(shift(term, 1), argument, Var(0)))
+        if type(argument) is Bind:
+            hint, same = argument.hint, Op("=", (Var(0), Var(1)))
+            denotes: Term = Bind("all", Op("iff", (self.formula(argument.body).true, same)), hint)
+        else:
+            hint, body = "n", _member(parts(argument)[1])
+            members = self.formula(body)
+            answerable = self.answerable(Bind("lambda", body), members)
+            denotes = _and(answerable, Op("=", (Var(0), _count(members.true, "x"))))
+        return Conditions(*[Bind("exists", _and(denotes, each), hint) for each in rest])
+
+    def answerable(self, abstract: Term, members: Conditions | None = None) -> Term:
+        """When a lambda has a value. `members` are the conditions of its body, if already known."""
+        triggers = _and(*[self.formula(each).defined for each in dict.fromkeys(projected(abstract))])
+        hints = []
+        while is_lambda(abstract):
+            hints.append(abstract.hint)
+            abstract = abstract.body
+        some, none = (members or self.formula(abstract))[:2]
+        for hint in reversed(hints):
+            some, none = Bind("exists", some, hint), Bind("all", none, hint)
+        return _or(triggers, some, none)
+
+    def proportion(self, comparison: Op) -> Conditions:
+        """True or false only if it would be so however the cases without a value were settled."""
+        (low, high), (other_low, other_high) = map(self.bounds, comparison.args)
+        surely, possibly = (low, other_high), (high, other_low)
+        if comparison.name != "=":
+            return _either(Op(comparison.name, surely), _not(Op(comparison.name, possibly)))
+        between = _and(Op("<=", surely), Op(">=", possibly))
+        return _either(_and(Op("=", surely), Op("=", possibly)), _not(between))
+
+    def bounds(self, number: Term) -> tuple[Term, Term]:
+        if counter(number) != "count":
+            return number, number
+        members = self.formula(_member(parts(number)[1]))
+        return _count(members.true, "x"), _count(_not(members.false), "x")

@@ -1,0 +1,131 @@
+"""Turns a checked, classical formula into a goal."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import count
+
+import numpy as np
+
+from semparse.logic import TRUE, App, Bind, Const, Free, Num, Op, Term, Var, mentions, parts
+from semparse.logic.partiality import as_comparison, counter
+from semparse.world.goals import (
+    ALWAYS,
+    NEVER,
+    Arithmetic,
+    Atom,
+    Comparison,
+    Constant,
+    Count,
+    Expression,
+    Goal,
+    Iff,
+    Only,
+    Variable,
+    conjoin,
+    disjoin,
+    negate,
+)
+from semparse.world.model import Codebook, Relation
+from semparse.world.planning import has_equation
+
+Scope = tuple[Expression, ...]  # what each enclosing binder's variable stands for, outermost first
+
+
+class Compiler:
+    def __init__(self, codebook: Codebook) -> None:
+        self.codebook, self.model = codebook, codebook.model
+        self._numbering = count()
+        self._biconditionals = 0
+
+    def variable(self) -> Variable:
+        return Variable(next(self._numbering))
+
+    def goal(self, term: Term, scope: Scope) -> Goal:
+        match term:
+            case App(Const(name) | Free(name), args):
+                if counter(term):
+                    return self.goal(as_comparison(term), scope)
+                return self._atom(self.model.relations[name], [self._expression(a, scope) for a in args])
+            case Bind("exists", body):
+                variable = self.variable()
+                return self._exists(variable, self.goal(body, (*scope, variable)))
+            case Bind("all", Op("iff", (body, Op("=", (Var(0), Var(other)))))) if other:
+                if not mentions(body, other):
+                    return self._description(scope[-other], body, scope)
+            case Op("not", (operand,)):
+                return negate(self.goal(operand, scope))
+            case Op("and", operands):
+                return conjoin([self.goal(operand, scope) for operand in operands])
+            case Op("or", operands):
+                return disjoin([self.goal(operand, scope) for operand in operands])
+            case Op("implies", (left, right)):
+                return disjoin([negate(self.goal(left, scope)), self.goal(right, scope)])
+            case Op("iff", (left, right)):
+                return self._biconditional(left, right, scope)
+            case Op(operator, (left, right)):
+                return Comparison(operator, self._expression(left, scope), self._expression(right, scope))
+            case Const(name) | Free(name):
+                return ALWAYS if term == TRUE or self.model.propositions.get(name) else NEVER
+        assert type(term) is Bind
+        variable = self.variable()
+        return negate(self._exists(variable, negate(self.goal(term.body, (*scope, variable)))))
+
+    def _exists(self, variable: Variable, body: Goal) -> Goal:
+        # The solver takes it that a variable which no goal mentions has some value.
+        if not self.model.codes and not (variable.free <= body.free and has_equation(body)):
+            return NEVER
+        return conjoin([body], variable.free)
+
+    def _description(self, value: Expression, body: Term, scope: Scope) -> Goal:
+        """`all y.(P(y) <-> y = x)` says that `x` is the only `P`, which is an equation for `x`."""
+        variable = self.variable()
+        equation = Comparison("=", value, Only(variable.variable, self.goal(body, (*scope, variable))))
+        if type(body) is App and body.loose > 1 and not any(map(parts, body.args)):
+            # That x is a P follows, and saying so lets a join find P's other arguments from x.
+            return conjoin([equation, self.goal(body, (*scope, value))])
+        return equation
+
+    def _biconditional(self, left: Term, right: Term, scope: Scope) -> Goal:
+        """As two cases, which can confine variables; but not when nested, where cases would multiply."""
+        self._biconditionals = seen = self._biconditionals + 1
+        first, second = self.goal(left, scope), self.goal(right, scope)
+        if self._biconditionals > seen:
+            return Iff(first, second)
+        return disjoin([conjoin([first, second]), conjoin([negate(first), negate(second)])])
+
+    def _atom(self, relation: Relation, args: Sequence[Expression]) -> Goal:
+        """Constants select rows now. A repeated or computed argument becomes a variable and an equation."""
+        if not relation.size:
+            return NEVER
+        if fixed := {at: np.array([arg.code]) for at, arg in enumerate(args) if type(arg) is Constant}:
+            index = relation.index(tuple(fixed))
+            (start,), (size,) = index.find(list(fixed.values()))
+            if not size or len(fixed) == len(args):
+                return ALWAYS if size else NEVER
+            rows = index.order[start : start + size]
+            relation = Relation([c[rows] for at, c in enumerate(relation.columns) if at not in fixed])
+        variables: list[int] = []
+        equations: dict[int, Goal] = {}
+        for arg in args:
+            if type(arg) is Variable and arg.variable not in variables:
+                variables.append(arg.variable)
+            elif type(arg) is not Constant:
+                fresh = self.variable()
+                variables.append(fresh.variable)
+                equations[fresh.variable] = Comparison("=", fresh, arg)
+        atom = Atom(relation, variables)
+        return conjoin([atom, *equations.values()], equations) if equations else atom
+
+    def _expression(self, term: Term, scope: Scope) -> Expression:
+        match term:
+            case Var(index):
+                return scope[~index]
+            case Num(value):
+                return Constant(self.codebook.encode(value))
+            case Const(name) | Free(name):
+                return Constant(self.codebook.encode(self.model.names.get(name, name)))
+            case Op(operator, (left, right)):
+                return Arithmetic(operator, self._expression(left, scope), self._expression(right, scope))
+        (body,), variable = parts(parts(term)[1]), self.variable()
+        return Count(variable.variable, self.goal(body, (*scope, variable)))

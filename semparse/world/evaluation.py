@@ -1,0 +1,77 @@
+"""The value of a term in a world, and the verdict that carries it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+
+from semparse.errors import LimitError, SemparseError, nesting_limit
+from semparse.logic import Term
+from semparse.world import explanation
+from semparse.world.checking import check
+from semparse.world.explanation import Witness
+from semparse.world.failure import Failure, blame
+from semparse.world.inquiry import Inquiry, Values, unbind
+from semparse.world.model import Entity, Model
+
+Value = bool | Entity | list[Entity] | list[Values] | None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A term's value. `witness` and `reason` are worked out when first read."""
+
+    value: Value
+    failure: Failure | None = None
+    _witness: Callable[[], Witness | None] = field(default=lambda: None, repr=False, compare=False)
+    _reason: Callable[[], str] = field(default=str, repr=False, compare=False)
+
+    @cached_property
+    def witness(self) -> Witness | None:
+        """`examples` or `counterexamples`, a list of assignments; and `more`, whether it was cut short."""
+        try:
+            with nesting_limit("the formula"):
+                return self._witness()
+        except LimitError as error:
+            return {"omitted": str(error)}
+
+    @cached_property
+    def reason(self) -> str:
+        """One line for people, or "" where the value speaks for itself."""
+        try:
+            with nesting_limit("the formula"):
+                return str(self.failure) if self.failure else self._reason()
+        except LimitError as error:
+            return f"no reason given: {error}"
+
+
+@nesting_limit("the formula")
+def evaluate(model: Model, term: Term) -> Verdict:
+    """A truth value for a formula, an entity for an entity term, and a list if variables are open."""
+    term, is_entity = check(model, term)
+    inquiry = Inquiry(model)
+    names, body = unbind(term, "lambda")
+    if not names and not is_entity:
+        if (truth := inquiry.truth(term)) is not None:
+            witness = partial(explanation.witness, inquiry, term, truth)
+            return Verdict(truth, None, witness, partial(explanation.reason, inquiry, term, truth))
+    elif inquiry.defined(term):
+        return Verdict(_entity(inquiry, term) if is_entity else _listing(inquiry, body, len(names)))
+    return Verdict(None, blame(inquiry, term))
+
+
+def _entity(inquiry: Inquiry, term: Term) -> Entity:
+    entity = inquiry.entity(term)
+    if entity is None:
+        raise SemparseError(f"{term} calculates with something that is not a number, or overflows")
+    return entity
+
+
+def _listing(inquiry: Inquiry, body: Term, width: int) -> list[Entity] | list[Values]:
+    rows = inquiry.rows(body, width)
+    try:
+        rows.sort()
+    except TypeError:  # numbers and names in one column
+        rows.sort(key=lambda row: [(type(entity) is str, entity) for entity in row])
+    return rows if width > 1 else [entity for (entity,) in rows]

@@ -1,0 +1,135 @@
+"""Says why a formula in core form has its value, by following the part that decides it down to facts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from semparse.logic import TRUE, App, Bind, Op, Term, connect, parts
+from semparse.logic.terms import CONNECTIVES
+from semparse.world.inquiry import Inquiry, Values, as_term, filled, unbind
+
+MAX_WITNESSES = 10
+"""The most assignments that a witness lists."""
+
+_MOST_SHOWN = 3  # clauses in a reason
+
+Witness = dict[str, object]
+
+
+def witness(inquiry: Inquiry, formula: Term, value: bool) -> Witness | None:
+    """Assignments that decide the formula's outermost quantifiers, or that a counting quantifier counts."""
+    match formula:
+        case Op("not", (body,)):
+            return witness(inquiry, body, not value)
+        case Op("presup", (_, body)):
+            return witness(inquiry, body, value)
+        case Op("and" | "or" | "implies" | "iff"):
+            found = (witness(inquiry, *part) for part in _deciding(inquiry, formula, value, ())[:_MOST_SHOWN])
+            return next(filter(None, found), None)
+        case Bind(kind) if value == (kind == "exists"):
+            names, body = unbind(formula, kind)
+            return _listed(inquiry, "examples" if value else "counterexamples", names, _signed(body, value))
+        case App(_, (*_, Bind("lambda", restrictor, name), Bind("lambda", scope))):
+            return _listed(inquiry, "examples", [name], Op("and", (restrictor, scope)))
+    return None
+
+
+def _listed(inquiry: Inquiry, label: str, names: list[str], body: Term) -> Witness:
+    found = list(islice(inquiry.examples(body, len(names)), MAX_WITNESSES + 1))
+    assignments = [dict(zip(names, row, strict=True)) for row in found[:MAX_WITNESSES]]
+    return {label: assignments, "more": len(found) > MAX_WITNESSES}
+
+
+def reason(inquiry: Inquiry, formula: Term, value: bool, values: Values = ()) -> str:
+    match formula:
+        case Op("not", (body,)):
+            return reason(inquiry, body, not value, values)
+        case Op("presup", (_, body)):
+            return reason(inquiry, body, value, values)
+        case Op(name) if name in CONNECTIVES:
+            deciding = _deciding(inquiry, formula, value, values)
+            clauses = (reason(inquiry, part, truth, values) for part, truth in deciding)
+            return _few(clauses, len(deciding), " but " if name in ("implies", "iff") and not value else ", ")
+        case Bind(kind):
+            names, body = unbind(formula, kind)
+            if value != (kind == "exists"):
+                return _survey(inquiry, names, body, value, values)
+            found = next(inquiry.examples(_signed(body, value), len(names), values))
+            return _case(inquiry, names, found, body, value, values)
+        case App(_, (*_, Bind("lambda", restrictor, name), Bind("lambda", scope))):
+            cases = inquiry.count(restrictor, 1, values)
+            both = inquiry.count(Op("and", (restrictor, scope)), 1, values)
+            given, claim = (filled(each, (*values, name)) for each in (restrictor, scope))
+            return f"{claim} holds in {both} of {_cases(cases)} of {given}"
+    return str(_signed(_fact(inquiry, formula, values), value))
+
+
+def _signed(formula: Term, value: bool) -> Term:
+    return formula if value else Op("not", (formula,))
+
+
+def _cases(number: int) -> str:
+    return f"{number:,} case{'s' * (number != 1)}"
+
+
+def _few(clauses: Iterable[str], total: int, separator: str) -> str:
+    rest = [f"and {total - _MOST_SHOWN:,} more"] if total > _MOST_SHOWN else []
+    return separator.join([*islice(clauses, _MOST_SHOWN), *rest])
+
+
+def _deciding(inquiry: Inquiry, formula: Op, value: bool, values: Values) -> Sequence[tuple[Term, bool]]:
+    """The operands that give a connective its value, each with its own."""
+    if formula.name == "iff":
+        left = bool(inquiry.truth(formula.args[0], values))
+        return [(formula.args[0], left), (formula.args[1], left == value)]
+    signed = [(part, value) for part in formula.args]
+    if formula.name == "implies":
+        signed[0] = formula.args[0], not value
+    if value == (formula.name == "and"):
+        return signed
+    return [next((part, truth) for part, truth in signed if inquiry.truth(part, values) is truth)]
+
+
+def _case(inquiry: Inquiry, names: list[str], found: Values, body: Term, value: bool, values: Values) -> str:
+    assignment = ", ".join(f"{name} = {as_term(entity)}" for name, entity in zip(names, found, strict=True))
+    return f"{assignment}: {reason(inquiry, body, value, values + found)}"
+
+
+def _survey(inquiry: Inquiry, names: list[str], body: Term, value: bool, values: Values) -> str:
+    """For a true universal, how many cases there were; for a false existential, why the first few fail."""
+    restrictor: Term = TRUE
+    if type(body) is Op and body.name == ("implies" if value else "and"):
+        restrictor = body.args[0]
+    width, shown = len(names), (*values, *names)
+    cases = inquiry.count(restrictor, width, values)
+    if value:
+        if not cases:
+            lack = "the world is empty" if restrictor is TRUE else _nothing(restrictor, shown)
+            return f"vacuously true: {lack}"
+        scope = "" if restrictor is TRUE else f" of {filled(restrictor, shown)}"
+        return f"no exception in {_cases(cases)}{scope}"
+    if not cases and restrictor is not TRUE:
+        return _nothing(restrictor, shown)
+    rest = body if restrictor is TRUE else connect("and", *parts(body)[1:])
+    plain_fact = restrictor is TRUE and type(body) is not Bind
+    if values or plain_fact or not cases:  # a list of candidates within a list would not fit a line
+        return _nothing(body, shown)
+    found = inquiry.examples(restrictor, width, values)
+    return _few((_case(inquiry, names, row, rest, False, values) for row in found), cases, "; ")
+
+
+def _nothing(formula: Term, values: Values) -> str:
+    return f"nothing satisfies {filled(formula, values)}"
+
+
+def _fact(inquiry: Inquiry, atom: Term, values: Values) -> Term:
+    """An atom with each description, count and sum replaced by its value."""
+
+    def simple(arg: Term) -> Term:
+        entity = inquiry.entity(arg, values) if parts(arg) else None
+        return filled(arg, values) if entity is None else as_term(entity)
+
+    if type(atom) is App:
+        return App(atom.function, tuple(map(simple, atom.args)))
+    return Op(atom.name, tuple(map(simple, atom.args))) if type(atom) is Op else atom

@@ -1,0 +1,79 @@
+"""Finds the presupposition to blame for a term that has no value, by descending to where it fails."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from semparse.logic import App, Bind, Const, Free, Op, Term, Var, parts
+from semparse.logic.partiality import as_comparison, counter, definedness, is_lambda, projected
+from semparse.logic.terms import Span
+from semparse.world.inquiry import Inquiry, Values, as_term, filled
+
+_MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Failure:
+    """A failed `iota` or `presup`, with the values of outer variables written into `term`."""
+
+    term: Term
+    origin: Span | None
+    complaint: str
+    """Follows the trigger's words: "presupposes exactly one king, and there is none"."""
+
+    def __str__(self) -> str:
+        return f"{self.term} {self.complaint}"
+
+
+def blame(inquiry: Inquiry, term: Term, values: Values = ()) -> Failure:
+    """The first failure that leaves a term in core form without a value."""
+    for part, inner in _suspects(inquiry, term, values):
+        if not inquiry.defined(part, inner):
+            return blame(inquiry, part, inner)
+    shown = filled(term, values)
+    if type(term) is Bind:
+        return Failure(shown, term.origin, _not_unique(inquiry, term, values))
+    assert type(term) is Op
+    return Failure(shown, term.origin, f"presupposes {filled(term.args[0], values)}, which is false")
+
+
+def _suspects(inquiry: Inquiry, term: Term, values: Values) -> Iterator[tuple[Term, Values]]:
+    """The parts that a term's lack of a value may come from. If all have one, the term itself failed."""
+    suspects: Iterable[Term] = parts(term)
+    if is_lambda(term):
+        suspects = projected(term)
+    elif type(term) is Bind and term.kind == "iota":
+        suspects = [Bind("lambda", term.body)]
+    elif type(term) is Op and term.name == "presup":
+        suspects = term.args if inquiry.truth(term.args[0], values) else term.args[:1]
+    elif type(term) is Bind:
+        yield from _gaps(inquiry, term.body, values)
+        return
+    elif counter(term) not in (None, "count"):
+        yield from ((number, values) for number in parts(term)[1:-2])
+        members = parts(as_comparison(term).args[counter(term) == "atmost"])[1]
+        yield from _gaps(inquiry, parts(members)[0], values)
+        return
+    yield from ((part, values) for part in suspects)
+
+
+def _gaps(inquiry: Inquiry, body: Term, values: Values) -> Iterator[tuple[Term, Values]]:
+    """A binder's body, with each value of its variable for which it is neither true nor false."""
+    for found in inquiry.examples(Op("not", (definedness(body),)), 1, values):
+        yield body, values + found
+
+
+def _not_unique(inquiry: Inquiry, description: Bind, values: Values) -> str:
+    match description.body:
+        case App(Const(name) | Free(name), (Var(0),)):
+            what = name
+        case body:
+            what = f"{description.hint} such that {filled(body, (*values, description.hint))}"
+    number = inquiry.count(description.body, 1, values)
+    if not number:
+        return f"presupposes exactly one {what}, and there is none"
+    found = islice(inquiry.examples(description.body, 1, values), _MOST_NAMED)
+    names = ", ".join([str(as_term(entity)) for (entity,) in found] + ["…"] * (number > _MOST_NAMED))
+    return f"presupposes exactly one {what}, and there are {number}: {names}"

@@ -1,0 +1,136 @@
+"""The form in which classical formulas are solved: variables are numbers and predicates are relations.
+
+Invariant: conjunctions and disjunctions are flat, a conjunction holds the existential quantifiers of
+its parts, and negation stands only before an atom, a comparison or a quantified conjunction.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from semparse.world.model import Relation
+
+Variables = frozenset[int]
+NO_VARIABLES: Variables = frozenset()
+
+
+class Goal:
+    """A condition on the variables in `free`."""
+
+    free: Variables
+
+
+class Expression:
+    """An entity or number that depends on the variables in `free`."""
+
+    free: Variables
+
+
+def free_in(nodes: Iterable[Goal | Expression]) -> Variables:
+    return NO_VARIABLES.union(*[node.free for node in nodes])
+
+
+class Variable(Expression):
+    def __init__(self, variable: int) -> None:
+        self.variable, self.free = variable, frozenset([variable])
+
+
+class Constant(Expression):
+    def __init__(self, code: int) -> None:
+        self.code, self.free = code, NO_VARIABLES
+
+
+class Arithmetic(Expression):
+    def __init__(self, operator: str, left: Expression, right: Expression) -> None:
+        self.operator, self.left, self.right, self.free = operator, left, right, left.free | right.free
+
+
+class Aggregate(Expression):
+    """Something computed from the values of `variable` that satisfy `goal`."""
+
+    def __init__(self, variable: int, goal: Goal) -> None:
+        self.variable, self.goal, self.free = variable, goal, goal.free - {variable}
+
+
+class Count(Aggregate):
+    """How many they are."""
+
+
+class Only(Aggregate):
+    """The value if there is exactly one, and otherwise nothing."""
+
+
+class Atom(Goal):
+    """The relation has rows, and the variables are distinct."""
+
+    def __init__(self, relation: Relation, variables: Sequence[int]) -> None:
+        self.relation, self.variables, self.free = relation, variables, frozenset(variables)
+
+
+class Comparison(Goal):
+    def __init__(self, operator: str, left: Expression, right: Expression) -> None:
+        self.operator, self.left, self.right, self.free = operator, left, right, left.free | right.free
+
+    def solved(self, bound: Variables) -> tuple[int, Expression] | None:
+        """The unbound variable to which an equation gives a value, and that value."""
+        if self.operator == "=":
+            for target, value in (self.left, self.right), (self.right, self.left):
+                if type(target) is Variable and target.variable not in bound and value.free <= bound:
+                    return target.variable, value
+        return None
+
+
+class Not(Goal):
+    def __init__(self, goal: Goal) -> None:
+        self.goal, self.free = goal, goal.free
+
+
+class Iff(Goal):
+    def __init__(self, left: Goal, right: Goal) -> None:
+        self.left, self.right, self.free = left, right, left.free | right.free
+
+
+class And(Goal):
+    """Some values of the `hidden` variables satisfy all the parts."""
+
+    def __init__(self, parts: Sequence[Goal], hidden: Iterable[int] = ()) -> None:
+        mentioned = free_in(parts)
+        self.parts, self.hidden = parts, mentioned.intersection(hidden)
+        self.free = mentioned - self.hidden
+
+
+class Or(Goal):
+    def __init__(self, parts: Sequence[Goal]) -> None:
+        self.parts, self.free = parts, free_in(parts)
+
+
+ALWAYS, NEVER = And([]), Or([])
+
+
+def conjuncts(goal: Goal) -> Sequence[Goal]:
+    return goal.parts if type(goal) is And else [goal]
+
+
+def conjoin(goals: Sequence[Goal], hidden: Iterable[int] = ()) -> Goal:
+    if NEVER in goals:
+        return NEVER
+    parts = [part for goal in goals for part in conjuncts(goal)]
+    whole = And(parts, NO_VARIABLES.union(hidden, *[goal.hidden for goal in goals if type(goal) is And]))
+    return whole if len(parts) > 1 or whole.hidden else parts[0] if parts else ALWAYS
+
+
+def disjoin(goals: Sequence[Goal]) -> Goal:
+    if ALWAYS in goals:
+        return ALWAYS
+    parts = [part for goal in goals for part in (goal.parts if type(goal) is Or else [goal])]
+    return Or(parts) if len(parts) > 1 else parts[0] if parts else NEVER
+
+
+def negate(goal: Goal) -> Goal:
+    if type(goal) is Not:
+        return goal.goal
+    if type(goal) is Or:
+        return conjoin([negate(part) for part in goal.parts])
+    if type(goal) is And and not goal.hidden:
+        return disjoin([negate(part) for part in goal.parts])
+    return Not(goal)

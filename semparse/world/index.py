@@ -1,0 +1,125 @@
+"""Finding and grouping rows of small integers.
+
+A row is packed into one integer key, in mixed radix. Where the keys are few enough they address an
+array directly, and a look-up is one read; otherwise they are sorted, and a look-up is a binary search.
+
+Invariant: keys order as their rows do, and two rows share a key only if they are equal or both absent.
+Cost: linear in the rows with direct addressing, and n log n without.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+Column = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Numbers = NDArray[np.float64]
+
+_WIDEST_KEY = 2**62
+
+
+def _is_dense(span: int, rows: int) -> bool:
+    return span <= 8 * rows + 2**14
+
+
+def _search(known: Column, keys: Column) -> tuple[Column, Mask]:
+    """Where each key is in a sorted array, and whether it is there at all."""
+    at = known.searchsorted(keys)
+    return at, known.take(at, mode="clip") == keys
+
+
+class _Packing:
+    """Keys for some rows (at least one), and for any others that are to be compared with them."""
+
+    def __init__(self, columns: Sequence[Column]) -> None:
+        # The top digit of each radix stands for every value that the column lacks.
+        self.radices = [int(column.max()) + 2 for column in columns]
+        self.ranks: dict[int, Column] = {}  # before these columns, keys are renumbered lest they overflow
+        self.keys, self.span = columns[0], self.radices[0]
+        for at in range(1, len(columns)):
+            if self.span * self.radices[at] > _WIDEST_KEY:
+                self.ranks[at], self.keys = np.unique(self.keys, return_inverse=True)
+                self.span = len(self.ranks[at]) + 1
+            self.keys, self.span = self.keys * self.radices[at] + columns[at], self.span * self.radices[at]
+
+    def pack(self, columns: Sequence[Column]) -> Column:
+        keys = np.minimum(columns[0], self.radices[0] - 1)
+        for at in range(1, len(columns)):
+            if at in self.ranks:
+                rank, found = _search(self.ranks[at], keys)
+                keys = np.where(found, rank, len(self.ranks[at]))
+            keys *= self.radices[at]
+            keys += np.minimum(columns[at], self.radices[at] - 1)
+        return keys
+
+
+def group_rows(columns: Sequence[Column]) -> tuple[Column, Column]:
+    """One row number for each distinct row, in sorted order, and the group that each row is in."""
+    packing = _Packing(columns)
+    keys = packing.keys
+    if _is_dense(packing.span, len(keys)):
+        slots = np.full(packing.span, -1)
+        slots[keys] = np.arange(len(keys))
+        used = (slots >= 0).nonzero()[0]
+        chosen = slots[used]
+        slots[used] = np.arange(len(used))
+        return chosen, slots[keys]
+    order = keys.argsort()
+    keys = keys[order]
+    fresh = np.concatenate(([True], keys[1:] != keys[:-1]))
+    groups = np.empty_like(order)
+    groups[order] = fresh.cumsum() - 1
+    return order[fresh], groups
+
+
+class Index:
+    """Finds rows (at least one) by their values in some columns. Each part is built on first use."""
+
+    def __init__(self, columns: Sequence[Column]) -> None:
+        self._packing = _Packing(columns)
+        self._dense = len(columns) == 1 or _is_dense(self._packing.span, len(columns[0]))
+
+    @cached_property
+    def order(self) -> Column:
+        """The row numbers, with equal rows together."""
+        return self._packing.keys.argsort(kind="stable")
+
+    @cached_property
+    def _sorted(self) -> Column:
+        return np.sort(self._packing.keys)
+
+    @cached_property
+    def _counts(self) -> Column:
+        return np.bincount(self._packing.keys, minlength=self._packing.span)
+
+    @cached_property
+    def _starts(self) -> Column:
+        starts: Column = self._counts.cumsum() - self._counts
+        return starts
+
+    @cached_property
+    def _present(self) -> Mask:
+        present = np.zeros(self._packing.span, bool)
+        present[self._packing.keys] = True
+        return present
+
+    @cached_property
+    def variety(self) -> int:
+        """How many distinct values a one-column index has."""
+        return int(np.count_nonzero(self._present))
+
+    def contains(self, columns: Sequence[Column]) -> Mask:
+        keys = self._packing.pack(columns)
+        return self._present[keys] if self._dense else _search(self._sorted, keys)[1]
+
+    def find(self, columns: Sequence[Column]) -> tuple[Column, Column]:
+        """For each row sought, where its matches start in `order`, and how many there are."""
+        keys = self._packing.pack(columns)
+        if self._dense:
+            return self._starts[keys], self._counts[keys]
+        starts = self._sorted.searchsorted(keys)
+        return starts, self._sorted.searchsorted(keys, "right") - starts

@@ -1,0 +1,86 @@
+"""Reads JSON worlds: each key maps to an entity, a truth value, a list of entities or a list of tuples."""
+
+from __future__ import annotations
+
+import json
+import re
+import sys
+import unicodedata
+from collections import Counter
+
+from semparse.errors import SemparseError, nesting_limit
+from semparse.source import Source
+from semparse.world.model import Entity, Entry, Model, build_model, plain
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_KINDS = {dict: "an object", list: "a list", bool: "a truth value", type(None): "null", str: "a string"}
+
+
+def model_from_json(data: object, name: str = "world") -> Model:
+    """The world that an already decoded JSON object describes."""
+    return build_model(name, _entries(data, name))
+
+
+@nesting_limit("the world")
+def read_json_entries(source: Source) -> dict[str, Entry]:
+    def unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
+        for key, times in Counter(key for key, _ in pairs).items():
+            if times > 1:
+                raise SemparseError(f"{source.name}: the key '{key}' is given twice")
+        return dict(pairs)
+
+    try:
+        data = json.loads(source.text, object_pairs_hook=unique)
+    except json.JSONDecodeError as error:
+        complaint = error.msg.replace("Expecting", "expected").removesuffix(" at")
+        raise source.error(error.pos, f"this is not JSON: {complaint[0].lower()}{complaint[1:]}") from None
+    except ValueError:
+        raise SemparseError(f"{source.name}: a number has too many digits") from None
+    return _entries(data, source.name)
+
+
+def _entries(data: object, name: str) -> dict[str, Entry]:
+    if not isinstance(data, dict):
+        raise SemparseError(f'{name}: expected an object such as {{"dog": ["rex"]}}, found {_kind(data)}')
+    entries = {}
+    for key, value in data.items():
+        try:
+            symbol = str(_entity(key))
+            if symbol in entries:
+                raise SemparseError("it is given twice")
+            entries[symbol] = _entry(value)
+        except SemparseError as error:
+            raise SemparseError(f"{name}: at the key {key!r}: {error}") from None
+    return entries
+
+
+def _kind(value: object) -> str:
+    return _KINDS.get(type(value), "a number" if isinstance(value, int | float) else type(value).__name__)
+
+
+def _entry(value: object) -> Entry:
+    if isinstance(value, bool):
+        return value
+    if not isinstance(value, list | tuple):
+        return _entity(value, "a name, a number, a truth value or a list")
+    rows = [tuple(map(_entity, row)) if isinstance(row, list | tuple) else (_entity(row),) for row in value]
+    for number, row in enumerate(rows, 1):
+        if not row:
+            raise SemparseError(f"item {number} is empty")
+        if len(row) != len(rows[0]):
+            raise SemparseError(f"item {number} has length {len(row)}, but item 1 has length {len(rows[0])}")
+    return rows
+
+
+def _entity(value: object, wanted: str = "a name or a number") -> Entity:
+    if isinstance(value, str):
+        if value.isascii():
+            return value
+        if _SURROGATE.search(value):
+            raise SemparseError("this is not UTF-8 text; save the file as UTF-8")
+        return unicodedata.normalize("NFC", value)
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise SemparseError(f"expected {wanted}, found {_kind(value)}")
+    if not abs(value) <= sys.float_info.max:
+        raise SemparseError("a number is too large, or is NaN")
+    return plain(value)

@@ -1,0 +1,139 @@
+"""A world's data: entities as dense integer codes, and relations as columns of them."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, count
+
+import numpy as np
+
+from semparse.logic import Term
+from semparse.world.index import Column, Index, Numbers, group_rows
+
+Entity = str | int | float
+Entry = bool | Entity | Sequence[Sequence[Entity]] | Term
+"""What a symbol stands for: a truth value, an entity, rows of one length, or a definition."""
+
+NOTHING = 0
+"""The code of no entity. It is in no relation and equals nothing."""
+
+
+def plain(number: float) -> int | float:
+    """A number as it is shown: 2, not 2.0."""
+    return int(number) if abs(number) < 2**53 and number == int(number) else number
+
+
+class Relation:
+    """Distinct rows of codes, by column. An empty relation from a file has no columns."""
+
+    def __init__(self, columns: Sequence[Column]) -> None:
+        self.columns = columns
+        self.arity = len(columns)
+        self.size = len(columns[0]) if columns else 0
+        self._indexes: dict[tuple[int, ...], Index] = {}
+
+    @classmethod
+    def distinct(cls, columns: Sequence[Column]) -> Relation:
+        chosen, _ = group_rows(columns)
+        return cls([column[chosen] for column in columns])
+
+    def index(self, positions: tuple[int, ...]) -> Index:
+        if positions not in self._indexes:
+            self._indexes[positions] = Index([self.columns[at] for at in positions])
+        return self._indexes[positions]
+
+    def fits(self, arity: int) -> bool:
+        return arity == self.arity or not self.size
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """A closed world. `codes` numbers its entities from 1, in order."""
+
+    name: str
+    codes: Mapping[Entity, int]
+    names: Mapping[str, Entity]
+    relations: Mapping[str, Relation]
+    propositions: Mapping[str, bool] = field(default_factory=dict)
+    definitions: Mapping[str, Term] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"<Model {self.name}: {len(self.codes)} entities, {len(self.relations)} relations>"
+
+    @cached_property
+    def entities(self) -> Sequence[Entity]:
+        """The entity with code `n` is at `n - 1`."""
+        return list(self.codes)
+
+    @cached_property
+    def domain(self) -> Relation:
+        return Relation([np.arange(1, len(self.codes) + 1)])
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        """The value of each code, and NaN for what is not a number."""
+        return np.array([math.nan, *[math.nan if type(e) is str else e for e in self.codes]], float)
+
+    def denotation(self, name: str) -> Entity | None:
+        """The entity that a name stands for. A declared name comes before an entity's own."""
+        return self.names.get(name, name if name in self.codes else None)
+
+    def knows(self, name: str) -> bool:
+        tables = (self.names, self.codes, self.relations, self.propositions, self.definitions)
+        return any(name in table for table in tables)
+
+
+def build_model(name: str, entries: Mapping[str, Entry]) -> Model:
+    """The world of some symbols. Its entities are whatever they mention."""
+    codes: dict[Entity, int] = defaultdict(count(1).__next__)
+    names: dict[str, Entity] = {}
+    relations, propositions, definitions = {}, {}, {}
+    for symbol, entry in entries.items():
+        if isinstance(entry, bool):
+            propositions[symbol] = entry
+        elif isinstance(entry, Term):
+            definitions[symbol] = entry
+        elif isinstance(entry, str | int | float):
+            names[symbol], _ = entry, codes[entry]  # to look an entity up is to number it
+        elif entry:
+            cells = np.fromiter(map(codes.__getitem__, chain.from_iterable(entry)), np.intp)
+            relations[symbol] = Relation.distinct(list(cells.reshape(len(entry), -1).T))
+        else:
+            relations[symbol] = Relation([])
+    return Model(name, dict(codes), names, relations, propositions, definitions)
+
+
+class Codebook:
+    """A world's codes, and further ones for the numbers that one evaluation meets outside it."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self._codes: dict[Entity, int] = {}
+        self._extra: list[Entity] = []
+        self._numbers: Numbers | None = None
+
+    def encode(self, entity: Entity) -> int:
+        code = self.model.codes.get(entity) or self._codes.get(entity)
+        if code is None:
+            self._extra.append(entity)
+            self._numbers = None
+            code = self._codes[entity] = len(self.model.codes) + len(self._extra)
+        return code
+
+    def decode(self, code: int) -> Entity:
+        known = self.model.entities
+        return known[code - 1] if code <= len(known) else self._extra[code - 1 - len(known)]
+
+    def encode_numbers(self, numbers: Numbers) -> Column:
+        distinct, back = np.unique(numbers, return_inverse=True)
+        codes = [NOTHING if math.isnan(n) else self.encode(plain(n)) for n in distinct.tolist()]
+        return np.array(codes, np.intp)[back]
+
+    def numbers(self, codes: Column) -> Numbers:
+        if self._numbers is None:
+            self._numbers = np.concatenate((self.model.numbers, np.array(self._extra, float)))
+        return self._numbers[codes]
