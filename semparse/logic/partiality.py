@@ -147,6 +147,7 @@ def _or(*operands: Term) -> Term:
 
 
 def _total(formula: Term) -> Conditions:
+    """A formula without triggers is known by being its own `true`."""
     return Conditions(formula, _not(formula), TRUE, formula)
 
 
@@ -192,12 +193,12 @@ class _Translation:
     def formula(self, term: Term) -> Conditions:
         if type(term) is Op and term.name in CONNECTIVES:
             operands = [self.formula(operand) for operand in term.args]
-            if all(each.defined is TRUE for each in operands):
+            if all(each.true is operand for each, operand in zip(operands, term.args, strict=True)):
                 return _total(term)
             return self.connective(term.name, operands)
         if type(term) is Bind and term.kind in ("all", "exists"):
             body = self.formula(term.body)
-            if body.defined is TRUE:
+            if body.true is term.body:
                 return _total(term)
             dual = "all" if term.kind == "exists" else "exists"
             return _either(Bind(term.kind, body.true, term.hint), Bind(dual, body.false, term.hint))
@@ -249,7 +250,9 @@ class _Translation:
             members = self.formula(body)
             answerable = self.answerable(Bind("lambda", body), members)
             denotes = _and(answerable, Op("=", (Var(0), _count(members.true, "x"))))
-        return Conditions(*[Bind("exists", _and(denotes, each), hint) for each in rest])
+        true, defined = (Bind("exists", _and(denotes, each), hint) for each in (rest.true, rest.defined))
+        # Falsity is put so that its denial is a positive claim, from which a solver can list values.
+        return Conditions(true, _and(defined, _not(true)), defined, true)
 
     def answerable(self, abstract: Term, members: Conditions | None = None) -> Term:
         """When a lambda has a value. `members` are the conditions of its body, if already known."""

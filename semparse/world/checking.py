@@ -9,6 +9,8 @@ from __future__ import annotations
 
 from itertools import chain, count
 
+import numpy as np
+
 from semparse.errors import SemparseError, UnknownNameError, suggest
 from semparse.logic import (
     BUILTINS,
@@ -38,9 +40,7 @@ _Names = tuple[str, ...]  # of the enclosing binders, outermost first
 
 def check(model: Model, term: Term) -> tuple[Term, bool]:
     """The core form of a term, and whether it stands for an entity and not a truth value or a list."""
-    term = substitute(
-        term, {kind(n): body for n, body in model.definitions.items() for kind in (Const, Free)}
-    )
+    term = substitute(term, {kind(n): body for n, body in model.definitions.items() for kind in (Const, Free)})
     free = free_variables(term)
     checker = _Checker(model, {variable.name for variable in free})
     unknown = [variable for variable in free if not model.knows(variable.name)]
@@ -49,6 +49,14 @@ def check(model: Model, term: Term) -> tuple[Term, bool]:
     if unknown:
         raise checker.unknown(unknown[0].name, "name")
     return checker.entity(term, ()), True
+
+
+def quotient(dividend: Term, divisor: Term) -> Term:
+    """A division under its presupposition. That is no equation, which would give a variable the value 0."""
+    division = Op("/", (dividend, divisor))
+    if type(divisor) is Num and divisor.value:
+        return division
+    return Op("presup", (Op("or", (Op("<", (divisor, Num(0))), Op(">", (divisor, Num(0))))), division))
 
 
 def _arguments(number: int) -> str:
@@ -103,8 +111,7 @@ class _Checker:
         return not self.is_formula(term) and name not in self.model.relations
 
     def measures(self, relation: Relation) -> bool:
-        numbers = self.model.numbers[relation.columns[-1]]
-        return bool((numbers == numbers).all())
+        return not np.isnan(self.model.numbers[relation.columns[-1]]).any()
 
     def is_formula(self, term: Term) -> bool:
         """By its shape, and only if it could not be an entity."""
@@ -160,9 +167,7 @@ class _Checker:
                 return Op("presup", (self.formula(condition, names), self.entity(body, names)), term.origin)
             case Op(name, (left, right)) if name in ARITHMETIC:
                 left, right = self.number(left, names), self.number(right, names)
-                if name == "/" and not (type(right) is Num and right.value):
-                    return Op("presup", (Op("not", (Op("=", (right, Num(0))),)), Op(name, (left, right))))
-                return Op(name, (left, right))
+                return quotient(left, right) if name == "/" else Op(name, (left, right))
         name, args = _head(term)
         if name and not args and self.model.denotation(name) is not None:
             return term

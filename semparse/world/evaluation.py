@@ -17,6 +17,8 @@ from semparse.world.model import Entity, Model
 
 Value = bool | Entity | list[Entity] | list[Values] | None
 
+_LONGEST_REASON = 300
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -41,7 +43,7 @@ class Verdict:
         """One line for people, or "" where the value speaks for itself."""
         try:
             with nesting_limit("the formula"):
-                return str(self.failure) if self.failure else self._reason()
+                return str(self.failure) if self.failure else _shortened(self._reason())
         except LimitError as error:
             return f"no reason given: {error}"
 
@@ -59,6 +61,10 @@ def evaluate(model: Model, term: Term) -> Verdict:
     elif inquiry.defined(term):
         return Verdict(_entity(inquiry, term) if is_entity else _listing(inquiry, body, len(names)))
     return Verdict(None, blame(inquiry, term))
+
+
+def _shortened(line: str) -> str:
+    return line if len(line) <= _LONGEST_REASON else line[: _LONGEST_REASON - 1] + "…"
 
 
 def _entity(inquiry: Inquiry, term: Term) -> Entity:

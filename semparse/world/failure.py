@@ -9,6 +9,7 @@ from itertools import islice
 from semparse.logic import App, Bind, Const, Free, Op, Term, Var, parts
 from semparse.logic.partiality import as_comparison, counter, definedness, is_lambda, projected
 from semparse.logic.terms import Span
+from semparse.world.checking import quotient
 from semparse.world.inquiry import Inquiry, Values, as_term, filled
 
 _MOST_NAMED = 5
@@ -16,7 +17,7 @@ _MOST_NAMED = 5
 
 @dataclass(frozen=True)
 class Failure:
-    """A failed `iota` or `presup`, with the values of outer variables written into `term`."""
+    """A failed `iota`, `presup` or division, with the values of outer variables written into `term`."""
 
     term: Term
     origin: Span | None
@@ -36,7 +37,10 @@ def blame(inquiry: Inquiry, term: Term, values: Values = ()) -> Failure:
     if type(term) is Bind:
         return Failure(shown, term.origin, _not_unique(inquiry, term, values))
     assert type(term) is Op
-    return Failure(shown, term.origin, f"presupposes {filled(term.args[0], values)}, which is false")
+    condition, body = term.args
+    if type(body) is Op and body.name == "/" and term == quotient(*body.args):
+        return Failure(filled(body, values), None, "presupposes a divisor that is a number other than 0")
+    return Failure(shown, term.origin, f"presupposes {filled(condition, values)}, which is false")
 
 
 def _suspects(inquiry: Inquiry, term: Term, values: Values) -> Iterator[tuple[Term, Values]]:
@@ -76,4 +80,4 @@ def _not_unique(inquiry: Inquiry, description: Bind, values: Values) -> str:
         return f"presupposes exactly one {what}, and there is none"
     found = islice(inquiry.examples(description.body, 1, values), _MOST_NAMED)
     names = ", ".join([str(as_term(entity)) for (entity,) in found] + ["…"] * (number > _MOST_NAMED))
-    return f"presupposes exactly one {what}, and there are {number}: {names}"
+    return f"presupposes exactly one {what}, and there are {number:,}: {names}"

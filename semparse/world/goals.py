@@ -1,11 +1,13 @@
 """The form in which classical formulas are solved: variables are numbers and predicates are relations.
 
 Invariant: conjunctions and disjunctions are flat, a conjunction holds the existential quantifiers of
-its parts, and negation stands only before an atom, a comparison or a quantified conjunction.
+its parts, and negation stands only before an atom, a comparison or a conjunction that its
+quantifiers hold together.
 """
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from semparse.world.model import Relation
@@ -111,6 +113,27 @@ def conjuncts(goal: Goal) -> Sequence[Goal]:
     return goal.parts if type(goal) is And else [goal]
 
 
+def components(goals: Sequence[Goal], bound: Variables) -> list[list[Goal]]:
+    """The goals in groups that share no unbound variable, and so can be solved apart."""
+    if len(goals) < 2:
+        return [[goal] for goal in goals]
+    users = defaultdict(list)
+    for goal in goals:
+        for variable in goal.free - bound:
+            users[variable].append(goal)
+    groups, seen = [], set()
+    for first in goals:
+        if first not in seen:
+            seen.add(first)
+            groups.append(group := [first])
+            for goal in group:  # which grows as it is read
+                for variable in goal.free:
+                    linked = [other for other in users.pop(variable, ()) if other not in seen]
+                    seen.update(linked)
+                    group += linked
+    return groups
+
+
 def conjoin(goals: Sequence[Goal], hidden: Iterable[int] = ()) -> Goal:
     if NEVER in goals:
         return NEVER
@@ -131,6 +154,7 @@ def negate(goal: Goal) -> Goal:
         return goal.goal
     if type(goal) is Or:
         return conjoin([negate(part) for part in goal.parts])
-    if type(goal) is And and not goal.hidden:
-        return disjoin([negate(part) for part in goal.parts])
+    if type(goal) is And:
+        groups = [conjoin(group, goal.hidden) for group in components(goal.parts, goal.free)]
+        return disjoin([Not(group) if type(group) is And else negate(group) for group in groups])
     return Not(goal)

@@ -53,19 +53,6 @@ def seed(goals: Sequence[Goal], bound: Variables) -> int:
     return max(sorted(wanted - bound), key=lambda v: len(_follow(goals, bound | {v}, wanted)[0]))
 
 
-def components(goals: Sequence[Goal], bound: Variables) -> list[list[Goal]]:
-    """The goals in groups that share no unbound variable, and so can be solved apart."""
-    groups: list[tuple[Variables, list[Goal]]] = []
-    for goal in goals:
-        unbound = goal.free - bound
-        linked = [group for group in groups if group[0] & unbound]
-        groups = [group for group in groups if not group[0] & unbound]
-        members = linked[0][1] if linked else []
-        members += [other for _, others in linked[1:] for other in others] + [goal]
-        groups.append((unbound.union(*[variables for variables, _ in linked]), members))
-    return [members for _, members in groups]
-
-
 def case_split(goals: Sequence[Goal]) -> Or | None:
     """A disjunction whose cases can be solved one by one, unless the others would multiply them."""
     choices = sorted([goal for goal in goals if type(goal) is Or], key=lambda goal: -len(goal.parts))

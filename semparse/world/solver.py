@@ -34,6 +34,7 @@ from semparse.world.goals import (
     Or,
     Variable,
     Variables,
+    components,
     conjoin,
     conjuncts,
     free_in,
@@ -41,10 +42,10 @@ from semparse.world.goals import (
 )
 from semparse.world.index import Column, Mask, Numbers
 from semparse.world.model import NOTHING, Codebook, Relation
-from semparse.world.planning import case_split, cheapest, components, fanout, has_equation, seed
+from semparse.world.planning import case_split, cheapest, fanout, has_equation, seed
 from semparse.world.table import ROW, Table
 
-SMALL_PRODUCT = 2000
+SMALL_PRODUCT = 10_000
 """A cross product of up to this many rows is quicker to build than to avoid."""
 
 UNIT = Table({}, 1)
@@ -140,6 +141,7 @@ class Solver:
                 return self._cases(choice, _without(goals, choice), table, wanted), []
             if rows == inf:
                 return table.join(self.domain, [seed(goals, bound)]), list(goals)
+        rest = _without(goals, goal)
         if type(goal) is Atom:
             table = table.join(goal.relation, goal.variables)
         elif type(goal) is Comparison and (solved := goal.solved(bound)):
@@ -147,8 +149,8 @@ class Solver:
             table = table.assign(solved[0], codes).where(codes != NOTHING)
         else:
             assert type(goal) is Or
-            table = self._cases(goal, [], table, bound | goal.free)
-        return table, _without(goals, goal)
+            table = self._cases(goal, [], table, bound | (goal.free & (wanted | free_in(rest))))
+        return table, rest
 
     def _cases(self, choice: Or, others: list[Goal], table: Table, wanted: Variables) -> Table:
         cases = [self._search([*conjuncts(part), *others], table, wanted) for part in choice.parts]
@@ -185,7 +187,7 @@ class Solver:
         linked, broken = free_in(links) - bound, negate(conjoin(links))
         if (counted and not linked <= counted) or fanout(broken, bound) == inf:
             return None
-        if any(map(has_equation, links)):
+        if any(map(has_equation, links)) or (not counted and case_split(links)):
             return None
         varied, inner = counted or linked, [goal for goal in group if not goal.free & bound]
         pools = [Atom(self.domain, [variable]) for variable in varied - free_in(inner)]
