@@ -1,0 +1,159 @@
+"""The oracle: three-valued evaluation straight from the definitions, one assignment at a time.
+
+A world is a JSON-style dictionary. Sets must be written as lambdas. `None` is "no value", and NaN is
+the result of calculating with what is not a number.
+"""
+
+import itertools
+import math
+import operator
+
+from semparse.logic import App, Bind, Const, Free, Num, Op, Var, free_variables, mentions, parts, shift
+
+ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+
+
+def negation(value):
+    return None if value is None else not value
+
+
+def conjunction(values):
+    """The first value that is not true."""
+    return next((value for value in values if value is not True), True)
+
+
+def settled(values):
+    """The value that all of these agree on."""
+    values = set(values)
+    return values.pop() if len(values) == 1 else None
+
+
+def some(values):
+    values = list(values)
+    return True if True in values else None if None in values else False
+
+
+def number(value):
+    return math.nan if isinstance(value, str) else value
+
+
+class Naive:
+    def __init__(self, world):
+        self.names = {k: v for k, v in world.items() if not isinstance(v, list)}
+        self.relations = {
+            k: {tuple(row) if isinstance(row, list) else (row,) for row in v}
+            for k, v in world.items()
+            if isinstance(v, list)
+        }
+        mentioned = [cell for rows in self.relations.values() for row in rows for cell in row]
+        self.domain = list(dict.fromkeys(mentioned + [v for v in self.names.values() if type(v) is not bool]))
+        self.open = {}
+
+    def evaluate(self, term):
+        """As `semparse.world.evaluate`, but a list comes as a set of tuples."""
+        unknown = [v.name for v in free_variables(term) if v.name not in {*self.names, *self.domain}]
+        body, lambdas = term, 0
+        while type(body) is Bind and body.kind == "lambda":
+            body, lambdas = body.body, lambdas + 1
+        if not lambdas and not unknown:
+            return self.value(term, ())
+        values = {}
+        for row in itertools.product(self.domain, repeat=lambdas + len(unknown)):
+            self.open = dict(zip(unknown, row[lambdas:], strict=True))
+            values[row] = self.value(body, row[:lambdas])
+        return self.members(values, self.triggers(body, lambdas, unknown), ())
+
+    def triggers(self, term, depth, unknown=()):
+        """Those that depend on none of `depth` binders and on no open variable."""
+        found = None
+        if type(term) is Bind and term.kind == "iota":
+            found = term
+        elif type(term) is Op and term.name == "presup":
+            found = Op("presup", (term.args[0], Const("true")))
+        elif type(term) is Op and term.name == "/":
+            found = Op("/", (Num(1), term.args[1]))
+        inner = parts(term)
+        if found is not None:
+            is_open = any(v.name in unknown for v in free_variables(found))
+            if not is_open and not any(mentions(found, index) for index in range(depth)):
+                yield shift(found, -depth)
+                inner = () if found is term else inner[:1] if term.name == "/" else inner[1:]
+        for part in inner:
+            yield from self.triggers(part, depth + (type(term) is Bind), unknown)
+
+    def members(self, values, triggers, env):
+        if some(values.values()) is None and any(self.value(each, env) is None for each in triggers):
+            return None
+        return {row for row, value in values.items() if value}
+
+    def cases(self, body, env):
+        """The body's value for each entity; or for the one value that a leading equation gives."""
+        match body:
+            case Op("and" | "implies", (Op("=", (Var(0), Op("+") as given)), *_)):
+                if not mentions(given) and (found := self.value(given, (*env, None))) is not None:
+                    return {x: self.value(body, (*env, x)) for x in [*self.domain, found] if x == x}
+        return {x: self.value(body, (*env, x)) for x in self.domain}
+
+    def value(self, term, env):
+        match term:
+            case Var(index):
+                return env[~index]
+            case Num(value):
+                return value
+            case Const("true" | "false" as name):
+                return name == "true"
+            case Const(name) | Free(name):
+                return self.open.get(name, self.names.get(name, name))
+            case Bind("exists", body):
+                return some(self.cases(body, env).values())
+            case Bind("all", body):
+                return negation(some(map(negation, self.cases(body, env).values())))
+            case Bind("iota", body):
+                found = [x for x, value in self.cases(body, env).items() if value]
+                return found[0] if len(found) == 1 else None
+            case App(Const("count"), (Bind("lambda", body),)):
+                found = self.members(self.cases(body, env), self.triggers(body, 1), env)
+                return None if found is None else len(found)
+            case App(Const(name), (*given, Bind("lambda", restrictor), Bind("lambda", scope))):
+                return self.counting(name, [self.value(n, env) for n in given], restrictor, scope, env)
+            case App(Const(name), args):
+                row = tuple(self.value(arg, env) for arg in args)
+                return None if None in row else row in self.relations[name]
+        return self.operator(term.name, [self.value(arg, env) for arg in term.args])
+
+    def counting(self, name, given, restrictor, scope, env):
+        """Try each way to settle the cases that have no value."""
+        if None in given:
+            return None
+        outcomes = {(0, 0)}  # how many of the restrictor are in the scope, and how many are not
+        for x in self.domain:
+            inside, holds = self.value(restrictor, (*env, x)), self.value(scope, (*env, x))
+            steps = [(1, 0)] * (holds is not False) + [(0, 1)] * (holds is not True)
+            steps = {True: steps, False: [(0, 0)], None: [(0, 0), (1, 0), (0, 1)]}[inside]
+            outcomes = {(yes + a, no + b) for yes, no in outcomes for a, b in steps}
+        if name == "most":
+            return settled(yes > no for yes, no in outcomes)
+        n, counts = number(given[0]), [yes for yes, _ in outcomes]
+        if name == "exactly" and min(counts) < n < max(counts):
+            return None  # even for a fraction, which no settling would meet
+        test = {"atleast": operator.ge, "atmost": operator.le, "exactly": operator.eq}[name]
+        return settled(test(yes, n) for yes in counts)
+
+    def operator(self, name, values):
+        match name:
+            case "not":
+                return negation(values[0])
+            case "and":
+                return conjunction(values)
+            case "or":
+                return negation(conjunction(map(negation, values)))
+            case "implies":
+                return negation(conjunction([values[0], negation(values[1])]))
+            case "presup":
+                return values[1] if values[0] else None
+        if None in values or (name == "/" and not abs(number(values[1])) > 0):
+            return None
+        if name in ("=", "iff"):
+            return values[0] == values[1]
+        return (ORDER | ARITHMETIC)[name](*map(number, values))

@@ -1,0 +1,102 @@
+"""The evaluator, its witnesses and its blame, held against the oracle on random input."""
+
+import itertools
+import json
+from collections import Counter
+from random import Random
+
+import pytest
+
+from semparse.logic import Bind, Op, free_variables, subterms
+from semparse.world import evaluate, model_from_json, solver
+from semparse.world.explanation import MAX_WITNESSES
+from tests.world.generate import Formulas, random_world
+from tests.world.naive import Naive
+
+
+@pytest.fixture(params=[0, solver.SMALL_PRODUCT], ids=["avoiding products", "building small products"])
+def random(request, monkeypatch):
+    monkeypatch.setattr(solver, "SMALL_PRODUCT", request.param)
+    return Random(int(request.param > 0))
+
+
+def trials(random, number, make):
+    """Each term with its verdict and the oracle, leaving out the few that the oracle would be slow on."""
+    for _ in range(number):
+        world, term = random_world(random), make()
+        if len(list(subterms(term))) < 60 and nesting(term) + len(free_variables(term)) <= 4:
+            yield term, evaluate(model_from_json(world), term), Naive(world), f"{term} in {world}"
+
+
+def nesting(term):
+    inner = [part.body for part in subterms(term) if type(part) is Bind]
+    return max((1 + nesting(body) for body in inner), default=0)
+
+
+@pytest.mark.parametrize("partial", [False, True])
+def test_truth_values(random, partial):
+    seen = Counter()
+    for term, verdict, naive, case in trials(random, 400, lambda: Formulas(random, partial).formula(3)):
+        assert verdict.value is naive.evaluate(term), case
+        assert (verdict.failure is None) == (verdict.value is not None), case
+        assert verdict.reason and "\n" not in verdict.reason, case
+        assert "omitted" not in json.dumps(verdict.witness), case
+        seen[verdict.value] += 1
+    assert min(seen[True], seen[False]) > 30 and (seen[None] > 30) == partial
+
+
+def test_lambdas_and_open_formulas(random):
+    def make():
+        formulas = Formulas(random, random.random() < 0.5, random.choice([(), ("x",), ("y", "x")]))
+        return formulas.set(2, ()) if random.random() < 0.6 else formulas.formula(2)
+
+    listed = 0
+    for term, verdict, naive, case in trials(random, 450, make):
+        found = verdict.value
+        if isinstance(found, list):
+            listed += bool(found)
+            assert len(set(found)) == len(found), case
+            found = {row if isinstance(row, tuple) else (row,) for row in found}
+        assert found == naive.evaluate(term), case
+    assert listed > 60
+
+
+def test_descriptions_and_counts(random):
+    def make():
+        body = Formulas(random).formula(2, (False,))
+        return Bind("iota", body) if random.random() < 0.5 else Formulas(random).calculation(2, ())
+
+    for term, verdict, naive, case in trials(random, 300, make):
+        assert verdict.value == naive.evaluate(term), case
+
+
+def test_witnesses_are_the_assignments_that_decide(random):
+    def make():
+        kind = random.choice(["all", "exists"])
+        body = Op("or", tuple(Formulas(random).formula(1, (False, False)) for _ in range(2)))
+        return Bind(kind, Bind(kind, body, "y"), "x")
+
+    cut_short = Counter()
+    for term, verdict, naive, case in trials(random, 200, make):
+        wanted = term.kind == "exists"
+        pairs = itertools.product(naive.domain, repeat=2)
+        deciding = {pair for pair in pairs if naive.value(term.body.body, pair) is wanted}
+        if not deciding:
+            assert verdict.witness is None, case
+            continue
+        listed = {(each["x"], each["y"]) for each in verdict.witness["examples" if wanted else "counterexamples"]}
+        assert listed <= deciding and len(listed) == min(len(deciding), MAX_WITNESSES), case
+        assert verdict.witness["more"] == (listed != deciding), case
+        cut_short[verdict.witness["more"]] += 1
+    assert min(cut_short[True], cut_short[False]) > 5
+
+
+def test_the_blamed_trigger_fails_by_itself(random):
+    blamed = 0
+    for _, verdict, naive, case in trials(random, 300, lambda: Formulas(random).formula(2)):
+        if failure := verdict.failure:
+            blamed += 1
+            assert not failure.term.loose and naive.value(failure.term, ()) is None, case
+            if type(failure.term) is Op and failure.term.name == "presup":
+                assert naive.value(failure.term.args[0], ()) is False, case
+    assert blamed > 30

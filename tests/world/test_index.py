@@ -1,0 +1,32 @@
+import numpy as np
+import pytest
+
+from semparse.world.index import Index, group_rows
+
+SHAPES = pytest.mark.parametrize(
+    ("width", "largest"), [(1, 50), (2, 9), (2, 10**6), (7, 10**7)], ids=["one", "dense", "sparse", "overflow"]
+)
+
+
+def rows(width, largest, values, seed):
+    pool = np.random.default_rng(0).integers(1, largest, 4)[:values]
+    return np.random.default_rng(seed).choice(pool, (300, width))
+
+
+@SHAPES
+def test_an_index_finds_exactly_the_equal_rows(width, largest):
+    held = rows(width, largest, 2, 1)
+    sought = np.vstack([held[:50], rows(width, largest, 4, 2), held[:5] + largest])
+    index = Index(list(held.T))
+    starts, counts = index.find(list(sought.T))
+    for row, start, count, present in zip(sought, starts, counts, index.contains(list(sought.T)), strict=True):
+        equal = (held == row).all(axis=1).nonzero()[0].tolist()
+        assert index.order[start : start + count].tolist() == equal and present == bool(equal)
+
+
+@SHAPES
+def test_grouping(width, largest):
+    held = rows(width, largest, 2, 1)
+    chosen, groups = group_rows(list(held.T))
+    assert np.array_equal(held[chosen], np.unique(held, axis=0))
+    assert np.array_equal(held[chosen][groups], held)
