@@ -21,9 +21,7 @@ class SourceError(SemparseError):
 
     def __str__(self) -> str:
         start = max(0, self.column - 70)
-        shown = "".join(
-            c if c.isprintable() else " " if c.isspace() else "?" for c in self.source[start:][:110]
-        )
+        shown = "".join(c if c.isprintable() else " " if c.isspace() else "?" for c in self.source[start:][:110])
         caret = " " * (self.column - 1 - start) + "^"
         return f"{self.file}:{self.line}:{self.column}: {self.reason}\n    {shown}\n    {caret}"
 
@@ -62,5 +60,7 @@ def suggest(name: str, known: Iterable[str]) -> str:
     from difflib import get_close_matches
 
     spellings = {k.casefold(): k for k in sorted(known) if abs(len(k) - len(name)) <= 2 + len(name) // 3}
-    nearest = get_close_matches(name.casefold(), spellings, n=1, cutoff=0.5)
-    return f" (did you mean '{spellings[nearest[0]]}'?)" if nearest else ""
+    for cutoff, phrase in (0.6, "did you mean '{}'?"), (0.3, "the nearest known is '{}'"):
+        for nearest in get_close_matches(name.casefold(), spellings, n=1, cutoff=cutoff):
+            return f" ({phrase.format(spellings[nearest])})"
+    return ""

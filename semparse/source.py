@@ -15,8 +15,8 @@ _PACKAGE = Path(__file__).parent
 BUNDLED = _PACKAGE / "grammars" if (_PACKAGE / "grammars").is_dir() else _PACKAGE.parent / "grammars"
 
 _SPACE = re.compile(r"(?:\s+|#[^\n]*|\\[ \t]*(?:\n|\Z))*")
-_UNDECODED = re.compile("[\udc80-\udcff\0]")
-_NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
+UNDECODED = re.compile("[\udc80-\udcff\0]")
+NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
 
 
 def find(name: str | Path, kind: str, suffixes: Sequence[str], folder: Path = Path()) -> Path:
@@ -61,8 +61,8 @@ class Source:
     def error(self, offset: int, reason: str) -> SourceError:
         start = self.text.rfind("\n", 0, offset) + 1
         line = self.text[start:].partition("\n")[0]
-        if _UNDECODED.search(line.partition("#")[0]):
-            reason = _NOT_UTF8
+        if UNDECODED.search(line.partition("#")[0]):
+            reason = NOT_UTF8
         return SourceError(reason, self.name, self.text.count("\n", 0, start) + 1, offset - start + 1, line)
 
     def spans(self, statement: re.Pattern[str]) -> Iterator[Cursor]:
@@ -109,8 +109,8 @@ class Cursor:
         """Consume a pattern, if it comes next."""
         found = pattern.match(self.text, self.at, self.end)
         if found:
-            if not found[0].isascii() and _UNDECODED.search(found[0]):
-                raise self.place.error(_NOT_UTF8)
+            if not found[0].isascii() and UNDECODED.search(found[0]):
+                raise self.place.error(NOT_UTF8)
             self.move(found.end())
         return found
 
@@ -136,8 +136,6 @@ class Cursor:
 
     def expected(self, what: str) -> SourceError:
         if self.done:
-            return self.source.error(
-                len(self.text[: self.end].rstrip()), f"expected {what}, but the line ends"
-            )
+            return self.source.error(len(self.text[: self.end].rstrip()), f"expected {what}, but the line ends")
         found = self.text[self.at : self.end].split(maxsplit=1)[0][:20]
         return self.place.error(f"expected {what}, found '{found}'")

@@ -25,6 +25,11 @@ def parts(term: Term) -> tuple[Term, ...]:
     return (term.body,) if type(term) is Bind else ()
 
 
+def operator(term: Term) -> str | None:
+    """The name of an operator, or the kind of a binder."""
+    return term.name if type(term) is Op else term.kind if type(term) is Bind else None
+
+
 def subterms(term: Term) -> Iterator[Term]:
     """The term and all inside it, outermost first, left to right."""
     stack = [term]
@@ -120,7 +125,7 @@ def connect(name: str, *operands: Term, origin: Span | None = None) -> Term:
             operands = tuple([each for each in operands if each != TRUE]) or (TRUE,)
         if len(operands) == 1 and name != "not":
             return operands[0]
-    return Op(name, operands, origin)
+    return TRUE if name == "island" and operands == (TRUE,) else Op(name, operands, origin)
 
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:

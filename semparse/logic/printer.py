@@ -30,7 +30,7 @@ _LETTERS = ["xyzwuv", "PQRFGH", "pqr"]
 _LATEX_TEXT = str.maketrans(
     {c: "\\" + c for c in "#$%&_{}"}
     | {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "<": r"\textless{}", ">": r"\textgreater{}"}
-    | {"|": r"\textbar{}"}
+    | {"|": r"\textbar{}", "-": "-{}", "`": "{}`{}"}
 )
 
 
@@ -61,9 +61,7 @@ _STYLES = {
     "ascii": _Style(_signs("\\,all ,exists ,iota ,-,&,|,->,<->,!=,<=,>=,*")),
     "unicode": _Style(_signs("λ,∀,∃,ι,¬,∧,∨,→,↔,≠,≤,≥,×")),
     "latex": _Style(
-        _signs(
-            r"\lambda ,\forall ,\exists ,\iota ,\neg ,\land,\lor,\to,\leftrightarrow,\neq,\leq,\geq,\times"
-        ),
+        _signs(r"\lambda ,\forall ,\exists ,\iota ,\neg ,\land,\lor,\to,\leftrightarrow,\neq,\leq,\geq,\times"),
         _latex_name,
         r"\,",
     ),

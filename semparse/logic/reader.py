@@ -206,9 +206,7 @@ class _Reader:
         level = min(_level(operator) for operator, _ in rest)
         cuts = [i for i, (operator, _) in enumerate(rest) if _level(operator) == level]
         pieces = [self.fold(first, rest[: cuts[0]])]
-        pieces += [
-            self.fold(rest[a][1], rest[a + 1 : b]) for a, b in zip(cuts, [*cuts[1:], None], strict=True)
-        ]
+        pieces += [self.fold(rest[a][1], rest[a + 1 : b]) for a, b in zip(cuts, [*cuts[1:], None], strict=True)]
         names = [_OPERATORS[rest[cut][0]][1] for cut in cuts]
         if len(cuts) > 1 and (names[0] == "implies" or level == _COMPARISON):
             a, b = rest[cuts[0]][0], rest[cuts[1]][0]

@@ -71,7 +71,8 @@ class App(Term):
 
     def __init__(self, function: Term, args: tuple[Term, ...]) -> None:
         if type(function) is App:
-            function, args = function.function, function.args + args
+            args = function.args + args
+            function = function.function
         loose = function.loose
         for arg in args:
             if arg.loose > loose:
@@ -111,7 +112,10 @@ class Op(Term):
         if name == "and" or name == "or":
             flat: list[Term] = []
             for arg in args:
-                flat += arg.args if isinstance(arg, Op) and arg.name == name else (arg,)
+                if type(arg) is Op and arg.name == name:
+                    flat += arg.args
+                else:
+                    flat.append(arg)
             args = tuple(flat)
         self.name, self.args, self.origin = name, args, origin
         self.loose = max([arg.loose for arg in args])

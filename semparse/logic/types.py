@@ -147,8 +147,4 @@ class _Inference:
 
 
 def _occurs(variable: int, within: Type) -> bool:
-    return (
-        any(_occurs(variable, part) for part in within)
-        if isinstance(within, Function)
-        else within == variable
-    )
+    return any(_occurs(variable, part) for part in within) if isinstance(within, Function) else within == variable

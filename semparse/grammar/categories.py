@@ -1,0 +1,106 @@
+"""Categories: how CCG's are built and matched, and how any category is shown."""
+
+from __future__ import annotations
+
+from typing import TypeGuard
+
+from semparse.grammar.features import (
+    GAP,
+    JOINS,
+    NAME,
+    TAGS,
+    Bindings,
+    Compound,
+    Struct,
+    Value,
+    current,
+    unify,
+)
+from semparse.logic import Free, Term, apply, show
+
+FORWARD, BACKWARD = "/", "\\"
+NO_CROSSING, NO_COMPOSING = ".", ","  # restrictions, written after a slash
+ACTUAL = ""  # a tag on the atom inside a raised category: it is a constituent, never a slot
+
+
+class Slash(Compound):
+    """Only for type checkers: a compound of a result and an argument, whose kind is a slash."""
+
+    kind: str
+
+
+def is_function(category: Value) -> TypeGuard[Slash]:
+    return type(category) is Compound and type(category.kind) is str and category.kind[0] in "/\\"
+
+
+def function(result: Value, slash: str, argument: Value) -> Compound:
+    return Compound(slash, (result, argument))
+
+
+def spine(category: Value) -> tuple[Value, list[Slash]]:
+    """A category's last result, and the functions on the way to it, outermost first."""
+    functions = []
+    while is_function(category):
+        functions.append(category)
+        category = category.items[0]
+    return category, functions
+
+
+def name_of(category: Value) -> str | None:
+    """The name of an atomic category."""
+    name = category.features.get(NAME) if type(category) is Struct else category
+    return name if type(name) is str else None
+
+
+def fits(slot: Value, filler: Value, bindings: Bindings, inverted: bool = False) -> bool:
+    """Unify a CCG category with one that fills it.
+
+    Features unify both ways, but the slot's tags must all be on the filler. Inside an argument the roles
+    swap, so there either may have the extra tags. A function that cannot compose only fills a slot that says so.
+    """
+    slot, filler = current(slot, bindings), current(filler, bindings)
+    if is_function(slot) and is_function(filler):
+        return (
+            slot.kind[0] == filler.kind[0]
+            and (NO_COMPOSING in slot.kind or NO_COMPOSING not in filler.kind)
+            and fits(slot.items[0], filler.items[0], bindings, inverted)
+            and fits(slot.items[1], filler.items[1], bindings, not inverted)
+        )
+    if type(slot) is Struct and type(filler) is Struct:
+        wanted, given = slot.features.get(TAGS), filler.features.get(TAGS)
+        if isinstance(wanted, frozenset) and isinstance(given, frozenset):
+            swapped = (inverted or ACTUAL in wanted) and ACTUAL not in given
+            if not (wanted <= given or (swapped and given <= wanted)):
+                return False
+    return unify(slot, filler, bindings) is not None
+
+
+def show_category(category: Value) -> str:
+    """As a grammar file would spell it, with variables lettered in order."""
+    return category if type(category) is str else _show(category, {})
+
+
+def _show(value: Value, letters: dict[int, str]) -> str:
+    if type(value) is int:
+        number = len(letters)
+        return letters.setdefault(value, f"?{chr(97 + number % 26)}{number // 26 or ''}")
+    if is_function(value):
+        result, argument = (f"({_show(v, letters)})" if is_function(v) else _show(v, letters) for v in value.items)
+        return result + value.kind + argument
+    if type(value) is Compound:
+        items = [_show(item, letters) for item in value.items]
+        if isinstance(value.kind, Term):
+            return f"<{show(apply(value.kind, *map(Free, items)), 'ascii')}>"
+        return value.kind[0] + ("+" if value.kind in JOINS else ",").join(items) + value.kind[-1]
+    if type(value) is not Struct:
+        return str(value)
+    features = dict(value.features)
+    name, gap, tags = (
+        _show(features.pop(NAME, ""), letters),
+        features.pop(GAP, None),
+        features.pop(TAGS, None),
+    )
+    inside = sorted(tags - {ACTUAL}) if isinstance(tags, frozenset) else []
+    inside += [f"{v}{k}" if v in ("+", "-") else f"{k}={_show(v, letters)}" for k, v in sorted(features.items())]
+    shown = f"{name}[{','.join(inside)}]" if inside or not name else name
+    return shown if gap is None else f"{shown}/{_show(gap, letters)}"

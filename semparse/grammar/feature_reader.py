@@ -1,0 +1,175 @@
+"""Reads categories with features, in NLTK's notation: `NP[NUM=?n, +WH, AGR=[PER=3]]/NP`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+
+from semparse.errors import suggest
+from semparse.grammar.features import GAP, LIST, NAME, SET, TAGS, TUPLE, Struct, Value, compound
+from semparse.grammar.meanings import MeaningReader
+from semparse.logic import App, Const, Free, Term, bind, free_variables, rebuild
+from semparse.logic.spelling import LETTER, QUOTED
+from semparse.source import Cursor, Place
+
+WEIGHT = re.compile(r"\[\s*([-+]?[0-9.]+(?:[eE][-+]?[0-9]+)?)(?:\s*/\s*([0-9]+))?\s*\]")
+IDENTIFIER = re.compile(rf"{LETTER}+")
+
+_WORD = rf"{LETTER}(?:{LETTER}|[-.](?!>))*+"
+_PREFIX = re.compile(rf"\?{LETTER}+|{LETTER}(?:{LETTER}|-(?!>))*")
+_CATEGORY_VALUE = re.compile(rf"\??{_WORD}[\[/]|\[(?=\s*(?:\]|[-+$]\s*\D|{LETTER}+\s*(?:=|->)))|\([0-9]+\)\s*\??\w*\[")
+_SIMPLE = re.compile(rf"(?:([-+])({LETTER}+)|({LETTER}+)=(\??[a-z]\w*|\?\w+|[1-9]))\s*(?:,|(?=\]))")
+_ATOM = re.compile(rf"[?$]?-?{_WORD}|{QUOTED}")
+_OPEN = re.compile(r"\[")
+_SIGN, _LABEL = re.compile(r"[-+]"), re.compile(r"\([0-9]+\)")
+_FORMULA = re.compile(r"<(.*?)(?<!-)>", re.DOTALL)
+_BRACKETS = {"(": TUPLE, "{": SET, "[": LIST}
+_BOOLEANS = {"True": "+", "False": "-"}
+
+
+class FeatureReader:
+    """Holds what categories share across a grammar: its variables' numbers and its declared features."""
+
+    def __init__(self, meanings: MeaningReader) -> None:
+        self.meanings = meanings
+        self.variables: dict[str, int] = {}
+        self.declared: dict[str, list[str]] = {}
+        self.form: Mapping[str, Value] | None = None  # inside a family: the features of the word's form
+        self.labels: dict[str, Struct] = {}
+
+    def variable(self, name: str) -> int:
+        return self.variables.setdefault(name, len(self.variables))
+
+    def category(self, cursor: Cursor) -> Struct:
+        self.labels = {}
+        return self._category(cursor)
+
+    def _category(self, cursor: Cursor) -> Struct:
+        place, label = cursor.place, cursor.match(_LABEL)
+        features: dict[str, Value] = {}
+        prefix = cursor.match(_PREFIX)
+        if prefix:
+            features[NAME] = self.variable(prefix[0]) if prefix[0][0] == "?" else prefix[0]
+        if not prefix or (prefix.end() == cursor.at and not cursor.peek(WEIGHT) and cursor.peek(_OPEN)):
+            cursor.require("[", "a category")
+            features |= self.features(cursor)
+        if cursor.take("/"):
+            features[GAP] = self._category(cursor)
+        if not label:
+            return Struct(features)
+        self.labels[label[0]] = Struct(features, self.variable(f"{label[0]}{place.offset}"))
+        return self.labels[label[0]]
+
+    def features(self, cursor: Cursor, tags: bool = False) -> dict[str, Value]:
+        """What follows a `[`, through its `]`. With `tags`, a bare word that no feature declares is a tag."""
+        features: dict[str, Value] = {}
+        bare = set()
+        while not cursor.take("]"):
+            at = cursor.at
+            if simple := cursor.match(_SIMPLE):
+                sign, flag, name, spelt = simple.groups()
+                found: Mapping[str, Value] = {flag: sign} if sign else {name: self._atom(spelt)}
+            else:
+                found = self._feature(cursor, tags)
+                if not cursor.take(",") and not cursor.text.startswith("]", cursor.at, cursor.end):
+                    raise cursor.expected("',' or ']'")
+            for name, value in found.items():
+                if name == TAGS:
+                    bare.add(str(value))
+                elif name in features:
+                    raise Place(cursor.source, at).error(f"the feature '{name}' is given twice")
+                else:
+                    features[name] = value
+                    if name in self.declared and type(value) is str and value not in self.declared[name]:
+                        wanted = " | ".join(self.declared[name])
+                        reason = f"expected {name} = {wanted}, found '{value}'{suggest(value, self.declared[name])}"
+                        raise Place(cursor.source, at).error(reason)
+        return features | {TAGS: frozenset(bare)} if tags else features
+
+    def _feature(self, cursor: Cursor, tags: bool) -> Mapping[str, Value]:
+        if self.form is not None and cursor.take("$form"):
+            return self.form
+        place, sign = cursor.place, cursor.match(_SIGN)
+        name = cursor.expect(IDENTIFIER, "a feature or ']'")[0]
+        if sign:
+            return {name: sign[0]}
+        if cursor.take("->"):
+            place, label = cursor.place, cursor.expect(_LABEL, "a label such as (1)")[0]
+            if label not in self.labels:
+                raise place.error(f"no earlier structure in this category is labelled {label}")
+            return {name: self.labels[label]}
+        if cursor.take("="):
+            value = self._value(cursor)
+            if type(value) is str and value[0] == "$":
+                if self.form is None:
+                    raise place.error(f"{value} has a value only inside a %family")
+                return {name: self.form[value[1:]]} if value[1:] in self.form else {}
+            return {name: value}
+        owners = [feature for feature, values in self.declared.items() if name in values]
+        if len(owners) > 1:
+            raise place.error(f"expected {' or '.join(f'{owner}={name}' for owner in owners)}")
+        if not owners and not tags:
+            raise cursor.expected(f"'=' and a value for '{name}'")
+        return {owners[0] if owners else TAGS: name}
+
+    def _value(self, cursor: Cursor) -> Value:
+        if cursor.peek(_CATEGORY_VALUE):
+            return self._category(cursor)
+        if found := cursor.match(_FORMULA):
+            return self._formula(self.meanings.between(cursor.source, *found.span(1)))
+        for opening, kind in _BRACKETS.items():
+            if cursor.take(opening):
+                return self._sequence(cursor, kind)
+        return self._atom(cursor.expect(_ATOM, "a value")[0])
+
+    def _atom(self, spelt: str) -> Value:
+        if spelt[0] == "?":
+            return self.variable(spelt)
+        if spelt[0] in "'\"":
+            text = re.sub(r"\\(.)", r"\1", spelt[1:-1])
+            return text if re.fullmatch(_WORD, text) and not text.isdigit() else repr(text)
+        return _BOOLEANS.get(spelt, spelt)
+
+    def _sequence(self, cursor: Cursor, kind: str) -> Value:
+        items, joined = [], False
+        cursor.take("/")
+        while not cursor.take(kind[1]):
+            items.append(self._value(cursor))
+            if cursor.take("+"):
+                joined = True
+            elif not cursor.take(",") and not cursor.text.startswith(kind[1], cursor.at, cursor.end):
+                raise cursor.expected(f"',', '+' or '{kind[1]}'")
+        return compound(f"{kind[0]}+{kind[1]}" if joined else kind, items)
+
+    def _formula(self, term: Term) -> Value:
+        holes = [free for free in free_variables(term) if free.name[0] in "?@"]
+        term = _applications(term)
+        for hole in reversed(holes):
+            term = bind("lambda", hole, term)
+        return compound(term, [self.variable(hole.name) for hole in holes])
+
+
+def _applications(term: Term) -> Term:
+    """NLTK also spells `?f(?a)` as `app(?f,?a)`."""
+    match term:
+        case App(Const("app"), (Free(name) as function, argument)) if name[0] == "?":
+            return App(function, (_applications(argument),))
+    return rebuild(term, _applications)
+
+
+def read_weight(cursor: Cursor) -> float | None:
+    """A `[weight]`, if one comes next."""
+    at, found = cursor.at, cursor.match(WEIGHT)
+    if not found:
+        return None
+    return checked_weight(found[1], found[2] or "1", Place(cursor.source, at))
+
+
+def checked_weight(numerator: str, denominator: str, place: Place) -> float:
+    try:
+        weight = float(numerator) / float(denominator)
+    except (ValueError, ZeroDivisionError):
+        weight = -1
+    if not 0 <= weight < float("inf"):
+        raise place.error("expected a weight: a number that is not negative")
+    return weight

@@ -1,0 +1,250 @@
+"""Loads a grammar file: goes through its lines, follows its imports and obeys its directives."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from semparse.errors import LimitError, SemparseError, nesting_limit, suggest
+from semparse.grammar.categories import is_function, name_of
+from semparse.grammar.ccg_reader import ARROW, COMBINATORS, CcgReader, read_combinators
+from semparse.grammar.cfg_reader import TERMINAL, CfgReader, read_gr, word
+from semparse.grammar.families import Families
+from semparse.grammar.feature_reader import IDENTIFIER, FeatureReader
+from semparse.grammar.features import Value
+from semparse.grammar.meanings import MeaningReader
+from semparse.grammar.normal_form import as_struct, normal_form
+from semparse.grammar.rules import Rule, RuleSet, Word
+from semparse.logic import Term, Type, read_type
+from semparse.source import Cursor, Place, Source, find, read_text
+
+SUFFIXES = (".ccg", ".cfg", ".pcfg", ".fcfg", ".gr")
+MAX_IMPORT_DEPTH = 50
+
+# A line goes on after a final backslash, and on a line that begins with a bar.
+_LINE = re.compile(r"^[^\S\n]*+(?![#\n]).+(?:(?<=\\)\n.*|(?<=\\ )\n.*|\n[ \t]*\|(?!\s*[-=]+>).*)*", re.MULTILINE)
+_DIRECTIVE = re.compile(rf"%[ \t]*([a-z]++)(?!\s*(?:{ARROW.pattern}))")
+_ARGUMENT = re.compile(rf"{TERMINAL.pattern}|([^\s,#]+)")
+_BLOCKS = ("paradigm", "family", "words")
+
+
+def read_rules(name: str | Path) -> RuleSet:
+    """A grammar by path or bundled name."""
+    path = find(name, "grammar", SUFFIXES)
+    return read_rules_text(read_text(path), path)
+
+
+@nesting_limit("the grammar")
+def read_rules_text(text: str, path: Path) -> RuleSet:
+    """`path` gives the notation, by its extension, and the folder that imports start from."""
+    source = Source(text, str(path))
+    loader = _Loader(_is_ccg(source, path))
+    loader.read(source, path)
+    return loader.finish(source)
+
+
+def read_category(text: str, grammar: RuleSet) -> Value:
+    """One of a grammar's categories, as a user names it."""
+    features, cursor = FeatureReader(MeaningReader()), Cursor(Source(text, "category"))
+    features.declared |= grammar.declared
+    if grammar.ccg:
+        reader = CcgReader(features)
+        reader.names |= grammar.category_names
+        category = reader.category(cursor)
+    else:
+        names = {name for rule in grammar.rules if (name := name_of(rule.lhs))}
+        if grammar.ground and text in names:
+            return text
+        category = as_struct(CfgReader(features).category(cursor))
+        if grammar.ground or name_of(category) not in names:
+            raise SemparseError(f"the grammar has no category '{text}'{suggest(text, names)}")
+    cursor.finish("the end of the category")
+    return category
+
+
+def _is_ccg(source: Source, path: Path) -> bool:
+    return path.suffix == ".ccg" or bool(re.search(r"^[ \t]*:-", source.text[:20_000], re.MULTILINE))
+
+
+class _Loader:
+    def __init__(self, ccg: bool) -> None:
+        self.features = FeatureReader(MeaningReader())
+        self.reader = CcgReader(self.features) if ccg else CfgReader(self.features)
+        self.families = Families(self.features, self.reader.category)
+        self.rules: list[Rule] = []
+        self.start: Value | None = None
+        self.types: dict[str, Type] = {}
+        self.definitions: dict[str, tuple[Term, Place]] = {}
+        self.combinators = COMBINATORS
+        self.raising: list[Value] | None = None
+        self.open: list[Path] = []  # the files being read, outermost first
+        self.seen: set[Path] = set()
+
+    def read(self, source: Source, path: Path) -> None:
+        self.open.append(path)
+        self.seen.add(path.resolve())
+        if path.suffix == ".gr":
+            self.rules += read_gr(source)
+            self.start = self.start or ("ROOT" if any(rule.lhs == "ROOT" for rule in self.rules) else None)
+        else:
+            lines = list(source.spans(_LINE))[::-1]
+            while lines:
+                cursor = lines.pop()
+                if source.text.startswith("%", cursor.at) and cursor.peek(_DIRECTIVE):
+                    self.directive(cursor, lines)
+                elif not cursor.done:
+                    self.rules += self.reader.rules(cursor)
+        self.open.pop()
+
+    def directive(self, cursor: Cursor, later: list[Cursor]) -> None:
+        place, indent = cursor.place, _indent(cursor)
+        name = cursor.expect(_DIRECTIVE, "a directive")[1]
+        block = []
+        while name in _BLOCKS and later and _indent(later[-1]) > indent:
+            block.append(later.pop())
+        actions: dict[str, Callable[[Cursor], None]] = {
+            "start": self.set_start,
+            "import": self.add_import,
+            "override": self.override,
+            "drop": self.drop,
+            "feature": self.feature,
+            "type": self.set_types,
+            "define": self.define,
+            "paradigm": lambda cursor: self.families.paradigm(cursor, block),
+            "family": lambda cursor: self.families.family(cursor, block),
+            "words": lambda cursor: self.words(cursor, block),
+        }
+        if isinstance(self.reader, CcgReader):
+            actions |= {
+                "rule": self.unary_rule,
+                "combinators": self.set_combinators,
+                "raise": self.set_raising,
+            }
+        if name not in actions:
+            raise place.error(f"unknown directive %{name}{suggest(name, actions)}: expected {', '.join(actions)}")
+        actions[name](cursor)
+        cursor.finish()
+
+    def set_start(self, cursor: Cursor) -> None:
+        self.start = self.reader.category(cursor)
+
+    def add_import(self, cursor: Cursor) -> None:
+        place, name = cursor.place, _argument(cursor, "a path or a bundled name")
+        try:
+            path = find(name, "grammar", SUFFIXES, self.open[-1].parent)
+            source = Source(read_text(path), str(path))
+        except SemparseError as error:
+            raise place.error(str(error)) from None
+        if path.resolve() in map(Path.resolve, self.open):
+            raise place.error("imports run in a circle: " + " → ".join(p.name for p in [*self.open, path]))
+        if path.suffix in SUFFIXES and _is_ccg(source, path) != isinstance(self.reader, CcgReader):
+            raise place.error("a CCG and a CFG cannot import each other")
+        if len(self.open) >= MAX_IMPORT_DEPTH:
+            raise LimitError(f"{path}: imports go more than {MAX_IMPORT_DEPTH} deep")
+        if path.resolve() not in self.seen:
+            self.read(source, path)
+
+    def override(self, cursor: Cursor) -> None:
+        """Replace what other files say of a word (in a CCG, or for a CFG's lexical rule) or of a left side."""
+        place, rules = cursor.place, self.reader.rules(cursor)
+        heads = set(map(_head, rules))
+        own = [rule for rule in self.rules if rule.place.source is cursor.source]
+        if not heads.intersection(map(_head, own)):
+            self.remove(lambda rule: _head(rule) in heads, place, "no imported rule is there to override")
+        else:
+            self.rules = [r for r in self.rules if r.place.source is cursor.source or _head(r) not in heads]
+        self.rules += rules
+
+    def drop(self, cursor: Cursor) -> None:
+        """`%drop word, "two words"`, `%drop rule name`, or `%drop` and a rule or entry."""
+        place = cursor.place
+        if ARROW.search(cursor.text[cursor.at : cursor.end].partition("#")[0]):
+            for given in self.reader.rules(cursor):
+                self.remove(lambda rule: rule[:2] == given[:2], place, "there is no such rule to drop")  # noqa: B023
+        named = cursor.match(re.compile(r"rule\s+(?=\w)"))
+        while not cursor.done:
+            place, text = cursor.place, _argument(cursor, "a word")
+            matches = (lambda rule: rule.name == text) if named else (lambda rule: word(text) in rule.rhs)  # noqa: B023
+            self.remove(matches, place, f"there is no {'rule' if named else 'word'} '{text}' to drop")
+            cursor.take(",")
+
+    def remove(self, matches: Callable[[Rule], bool], place: Place, complaint: str) -> None:
+        kept = [rule for rule in self.rules if not matches(rule)]
+        if len(kept) == len(self.rules):
+            raise place.error(complaint)
+        self.rules = kept
+
+    def feature(self, cursor: Cursor) -> None:
+        values = self.features.declared.setdefault(cursor.expect(IDENTIFIER, "a feature")[0], [])
+        cursor.require("=")
+        values.append(cursor.expect(IDENTIFIER, "a value")[0])
+        while cursor.take("|"):
+            values.append(cursor.expect(IDENTIFIER, "a value")[0])
+
+    def set_types(self, cursor: Cursor) -> None:
+        while True:
+            name = cursor.expect(IDENTIFIER, "a category's name")[0]
+            cursor.require("=")
+            self.types[name] = read_type(cursor)
+            if not cursor.take(","):
+                return
+
+    def define(self, cursor: Cursor) -> None:
+        place, name = cursor.place, cursor.expect(IDENTIFIER, "the name to define")[0]
+        cursor.require("=")
+        body = cursor.expect(re.compile(r"""(?:'[^'\n]*'|"[^"\n]*"|[^#])++"""), "a formula")
+        self.definitions[name] = self.features.meanings.between(cursor.source, *body.span()), place
+
+    def words(self, cursor: Cursor, block: list[Cursor]) -> None:
+        cursor.end = block[-1].end if block else cursor.end
+        self.rules += self.families.words(cursor)
+
+    def unary_rule(self, cursor: Cursor) -> None:
+        assert isinstance(self.reader, CcgReader)
+        new = self.reader.unary_rule(cursor)
+        self.rules = [r for r in self.rules if r.name != new.name or r.place.source is cursor.source] + [new]
+
+    def set_combinators(self, cursor: Cursor) -> None:
+        self.combinators = read_combinators(cursor)
+
+    def set_raising(self, cursor: Cursor) -> None:
+        place, category = cursor.place, self.reader.category(cursor)
+        if not is_function(category) or not name_of(category.items[1]):
+            raise place.error("expected a function of an atomic category, such as S\\NP")
+        self.raising = [*(self.raising or []), category]
+
+    def finish(self, source: Source) -> RuleSet:
+        if not self.rules:
+            raise source.error(0, "expected at least one rule, but the grammar has none")
+        ccg = isinstance(self.reader, CcgReader)
+        start = self.start
+        if start is None:
+            first = self.reader.goal if isinstance(self.reader, CcgReader) else None
+            start = first or name_of(self.rules[0].lhs) or self.rules[0].lhs
+        written = RuleSet(
+            self.rules,
+            start,
+            ccg=ccg,
+            variables=list(self.features.variables),
+            types=self.types,
+            category_names=self.reader.names if isinstance(self.reader, CcgReader) else {},
+            declared=self.features.declared,
+            combinators=self.combinators,
+            raising=self.raising,
+        )
+        return normal_form(written, self.definitions)
+
+
+def _indent(cursor: Cursor) -> int:
+    return cursor.at - cursor.text.rfind("\n", 0, cursor.at)
+
+
+def _argument(cursor: Cursor, what: str) -> str:
+    found = cursor.expect(_ARGUMENT, what)
+    return found[found.lastindex or 0]
+
+
+def _head(rule: Rule) -> Word | str | None:
+    """What an override goes by: the word of an entry, or else the name of the left side."""
+    return rule.rhs[0] if len(rule.rhs) == 1 and type(rule.rhs[0]) is Word else name_of(rule.lhs)

@@ -1,0 +1,53 @@
+"""Reads the meanings in a grammar file, and picks out the marks that steer later stages."""
+
+from __future__ import annotations
+
+import re
+
+from semparse.logic import App, Bind, Const, Free, Op, Term, Var, read_formula_at, rebuild, reduce
+from semparse.source import Cursor, Source
+
+_BRACED = re.compile(r"""\{(?:(?<!\w)(?:'[^'\n]*'|"[^"\n]*")|[^}])*+\}""")
+_NOT_AN_ENTITY = re.compile(r"[p-sA-Z].*")
+
+
+class MeaningReader:
+    """Reads each distinct text once: a large lexicon repeats a few meanings many times."""
+
+    def __init__(self) -> None:
+        self.seen: dict[str, Term] = {}
+
+    def between(self, source: Source, start: int, end: int) -> Term:
+        text = source.text[start:end]
+        if text not in self.seen:
+            self.seen[text] = reduce(_marked(read_formula_at(source, start, end), ()))
+        return self.seen[text]
+
+    def braced(self, cursor: Cursor) -> Term | None:
+        """A `{meaning}`, if one comes next."""
+        if not cursor.text.startswith("{", cursor.at, cursor.end):
+            return None
+        place, found = cursor.place, cursor.match(_BRACED)
+        if not found:
+            raise place.error("expected '}' to close this meaning")
+        return self.between(cursor.source, found.start() + 1, found.end() - 1)
+
+
+def _marked(term: Term, hints: tuple[str, ...]) -> Term:
+    """With `scope`, `island`, `event` and `speech_act` as operators, except where they are said of an entity."""
+    inner = (*hints, term.hint) if type(term) is Bind else hints
+    term = rebuild(term, lambda part: _marked(part, inner))
+    match term:
+        case App(Const("speech_act", False), (Const(), _) as args):
+            return Op("speech_act", args)
+        case App(Const("event", False), (Bind("lambda"),) as args):
+            return Op("event", args)
+        case App(Const("scope" | "island" as name, False), (arg,)) if not _is_entity(arg, hints):
+            return Op(name, (arg,))
+    return term
+
+
+def _is_entity(term: Term, hints: tuple[str, ...]) -> bool:
+    if type(term) is Var:
+        return not _NOT_AN_ENTITY.match(hints[~term.index])
+    return type(term) is Const or (type(term) is Free and term.name[0] not in "$?")

@@ -1,0 +1,144 @@
+"""Turns the rules as written into the rules that are parsed, by a chain of small transforms."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from graphlib import CycleError, TopologicalSorter
+
+from semparse.grammar.categories import show_category
+from semparse.grammar.features import GAP, NAME, Compound, Struct, Value, variables
+from semparse.grammar.rules import Rule, RuleSet, Word
+from semparse.logic import Const, Free, Term, apply, substitute, subterms
+from semparse.source import Place
+
+Definitions = Mapping[str, tuple[Term, Place]]
+
+
+def normal_form(grammar: RuleSet, definitions: Definitions) -> RuleSet:
+    plain = _is_ground(grammar)
+    grammar = replace(grammar, ground=plain, weighted=any(rule.weight is not None for rule in grammar.rules))
+    if plain and grammar.weighted:
+        grammar = _normalised(grammar)
+    if not plain and not grammar.ccg:
+        grammar = _lift_meanings(_map_categories(grammar, as_struct))
+        simplest = _map_categories(grammar, _as_name)
+        grammar = replace(simplest, ground=True) if _is_ground(simplest) else grammar
+    if definitions:
+        grammar = _expanded(grammar, definitions)
+    return _without_duplicates(grammar, sum_weights=plain)
+
+
+def _is_ground(grammar: RuleSet) -> bool:
+    kinds = {type(item) for rule in grammar.rules for item in rule.rhs} | {type(r.lhs) for r in grammar.rules}
+    return type(grammar.start) is str and kinds <= {str, Word}
+
+
+def _map_categories(grammar: RuleSet, change: Callable[[Value], Value]) -> RuleSet:
+    rules = [
+        Rule(change(rule.lhs), tuple([i if isinstance(i, Word) else change(i) for i in rule.rhs]), *rule[2:])
+        for rule in grammar.rules
+    ]
+    return replace(grammar, rules=rules, start=change(grammar.start))
+
+
+def as_struct(category: Value) -> Value:
+    """Among features, `VP/NP` is a VP with a gap."""
+    if type(category) is not str:
+        return category
+    name, _, gap = category.partition("/")
+    return Struct({NAME: name, GAP: as_struct(gap)} if name and gap else {NAME: category})
+
+
+def _as_name(category: Value) -> Value:
+    return category.features[NAME] if type(category) is Struct and list(category.features) == [NAME] else category
+
+
+def _normalised(grammar: RuleSet) -> RuleSet:
+    """A PCFG: each left side's weights sum to one."""
+    weights = defaultdict(list)
+    for rule in grammar.rules:
+        if rule.weight is None:
+            shown = " ".join(repr(i.text) if isinstance(i, Word) else show_category(i) for i in rule.rhs)
+            raise rule.place.error(f"expected a [weight] for {rule.lhs} -> {shown}, since other rules have one")
+        weights[rule.lhs].append(rule.weight)
+    totals = {lhs: math.fsum(each) or 1.0 for lhs, each in weights.items()}
+    rules = [Rule(r.lhs, r.rhs, r.place, (r.weight or 0) / totals[r.lhs], r.meaning) for r in grammar.rules]
+    return replace(grammar, rules=rules)
+
+
+def _lift_meanings(grammar: RuleSet) -> RuleSet:
+    """Make NLTK's `SEM` feature the rules' meaning if it constrains nothing, so that the chart can pack."""
+    feature = next(
+        (
+            name
+            for rule in grammar.rules
+            if type(rule.lhs) is Struct
+            for name, value in rule.lhs.features.items()
+            if type(value) is Compound and isinstance(value.kind, Term) and name.upper() == "SEM"
+        ),
+        None,
+    )
+    if feature is None:
+        return grammar
+    lifted = [_lifted(rule, feature, grammar.variables) for rule in grammar.rules]
+    if None in lifted:
+        return replace(grammar, meaning_feature=feature)
+    return replace(grammar, rules=list(filter(None, lifted)))
+
+
+def _lifted(rule: Rule, feature: str, names: list[str]) -> Rule | None:
+    def split(category: Value) -> tuple[Value, Value | None]:
+        assert type(category) is Struct
+        rest = {name: value for name, value in category.features.items() if name != feature}
+        return Struct(rest, category.tag), category.features.get(feature)
+
+    lhs, own = split(rule.lhs)
+    children = [(item, None) if isinstance(item, Word) else split(item) for item in rule.rhs]
+    rhs = tuple(item for item, _ in children)
+    given = Counter(value for _, value in children if value is not None)
+    elsewhere = {v for item in (lhs, *rhs) if not isinstance(item, Word) for v in variables(item)}
+    if any(type(value) is not int or count > 1 or value in elsewhere for value, count in given.items()):
+        return None
+    if own is None:
+        return rule._replace(lhs=lhs, rhs=rhs)
+    if elsewhere.intersection(variables(own)):
+        return None
+    holes = {v: Free(names[v]) for v in variables(own)}
+    holes |= {value: Free(f"${i}") for i, (_, value) in enumerate(children, 1) if type(value) is int}
+    if type(own) is int:
+        return rule._replace(lhs=lhs, rhs=rhs, meaning=holes[own] if own in given else None)
+    if type(own) is not Compound or not isinstance(own.kind, Term) or any(h.name[0] == "@" for h in holes.values()):
+        return None
+    return rule._replace(lhs=lhs, rhs=rhs, meaning=apply(own.kind, *[holes[v] for v in variables(own)]))
+
+
+def _expanded(grammar: RuleSet, definitions: Definitions) -> RuleSet:
+    """With each `%define`d name replaced, in imported rules too."""
+    uses = {
+        name: [t.name for t in subterms(term) if type(t) is Const and t.name in definitions]
+        for name, (term, _) in definitions.items()
+    }
+    values: dict[Term, Term] = {}
+    try:
+        for name in TopologicalSorter(uses).static_order():
+            values[Const(name)] = values[Free(name)] = substitute(definitions[name][0], values)
+    except CycleError as error:
+        circle = error.args[1]
+        raise definitions[circle[0]][1].error(f"definitions run in a circle: {' → '.join(circle)}") from None
+    rules = [r._replace(meaning=substitute(r.meaning, values)) if r.meaning else r for r in grammar.rules]
+    return replace(grammar, rules=rules)
+
+
+def _without_duplicates(grammar: RuleSet, sum_weights: bool) -> RuleSet:
+    """A rule written twice gives one tree. Its probabilities add; of its scores the higher counts."""
+    kept: dict[object, Rule] = {}
+    for rule in grammar.rules:
+        key = rule.lhs, rule.rhs, rule.meaning
+        first = kept.setdefault(key, rule)
+        if first is not rule and grammar.weighted:
+            weights = [1.0 if each.weight is None else each.weight for each in (first, rule)]
+            kept[key] = first._replace(weight=sum(weights) if sum_weights else max(weights))
+    return replace(grammar, rules=list(kept.values()))

@@ -1,0 +1,49 @@
+"""A grammar as data. CFG rules, CCG entries and CCG unary rules are all one kind of rule."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from semparse.grammar.features import Value
+from semparse.logic import Term, Type
+from semparse.source import Place
+
+
+class Word(NamedTuple):
+    """A terminal. Single spaces part the words of a multiword one."""
+
+    text: str
+
+
+class Rule(NamedTuple):
+    """In `meaning`, `$1`, `$2`… stand for the meanings of the right side's items."""
+
+    lhs: Value
+    rhs: tuple[Value | Word, ...]
+    place: Place
+    weight: float | None = None
+    meaning: Term | None = None
+    name: str = ""
+
+
+@dataclass
+class RuleSet:
+    """A loaded grammar, with its imports and directives worked in.
+
+    In a `ground` grammar every category is a plain string; otherwise none is.
+    """
+
+    rules: list[Rule]
+    start: Value
+    ccg: bool = False
+    ground: bool = False
+    weighted: bool = False
+    variables: list[str] = field(default_factory=list)  # the name of each variable in the rules, by number
+    types: Mapping[str, Type] = field(default_factory=dict)
+    meaning_feature: str | None = None  # `SEM`, where it constrains parsing and so stays a feature
+    category_names: Mapping[str, Value] = field(default_factory=dict)  # a CCG's primitives and `::` names
+    declared: Mapping[str, list[str]] = field(default_factory=dict)  # the values of each `%feature`
+    combinators: Mapping[str, int] = field(default_factory=dict)  # each one's highest degree
+    raising: list[Value] | None = None  # the functions that arguments are raised over, if the grammar lists them

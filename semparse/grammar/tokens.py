@@ -1,0 +1,103 @@
+"""Splits a sentence as people type it into the words that a grammar has.
+
+The grammar's vocabulary decides everything: a chunk that it lists is left alone, and only the others
+lose their capitals, their punctuation or their clitics.
+"""
+
+from __future__ import annotations
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+from itertools import islice, product
+
+from semparse.errors import UnknownWordError, suggest
+from semparse.source import BUNDLED, read_text
+
+MAX_SPELLINGS = 16
+
+_STOPS = ".?!。？！…"
+_PUNCTUATION = _STOPS + ",;:\"'()[]¿¡«»„“”‘’"
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"", "\u200b\ufeff\u00ad")
+
+Tokens = tuple[str, ...]
+
+
+@cache
+def _contractions() -> dict[str, list[Tokens]]:
+    table = defaultdict(list)
+    for line in read_text(BUNDLED / "contractions.txt").splitlines():
+        if words := line.partition("#")[0].split():
+            table[words[0]].append(tuple(words[1:]))
+    return dict(table)
+
+
+class Vocabulary:
+    def __init__(self, terminals: Iterable[str]) -> None:
+        self.words = frozenset(" ".join(terminals).split())
+
+    def check(self, tokens: Iterable[str]) -> None:
+        """Raise an error that names each word that the grammar lacks."""
+        unknown = tuple(dict.fromkeys(token for token in tokens if token not in self.words))
+        if unknown:
+            named = [f"'{word}'{suggest(word, self.words) if i < 3 else ''}" for i, word in enumerate(unknown)]
+            raise UnknownWordError(f"unknown word{'s' * (len(named) > 1)} {', '.join(named)}", unknown)
+
+    def spellings(self, sentence: str) -> Iterator[Tokens]:
+        """The ways to split a sentence, nearest to what was typed first."""
+        chunks = unicodedata.normalize("NFC", sentence).split()
+        choices = [self._chunk(chunk, first=i == 0) for i, chunk in enumerate(chunks)]
+        for parts in islice(product(*choices), MAX_SPELLINGS):
+            tokens = tuple(token for part in parts for token in part)
+            yield tokens
+            if tokens and tokens[-1] not in _STOPS:
+                yield from ((*tokens, stop) for stop in ".?" if stop in self.words)
+
+    @cached_property
+    def _by_case(self) -> dict[str, list[str]]:
+        variants = defaultdict(list)
+        for word in sorted(self.words, reverse=True):  # lower case first
+            variants[word.translate(_STRAIGHT).casefold()].append(word)
+        return dict(variants)
+
+    def _cased(self, word: str, first: bool) -> list[str]:
+        """A capital that opens a sentence may or may not belong to its word."""
+        if word in self.words:
+            lower = word.lower()
+            return [word, lower] if first and lower != word and lower in self.words else [word]
+        return self._by_case.get(word.translate(_STRAIGHT).casefold(), [])
+
+    def _chunk(self, chunk: str, first: bool) -> list[Tokens]:
+        if cased := self._cased(chunk, first):
+            return [(word,) for word in cased]
+        chunk = chunk.translate(_STRAIGHT)
+        start, end = len(chunk) - len(chunk.lstrip(_PUNCTUATION)), len(chunk.rstrip(_PUNCTUATION))
+        if start >= end:
+            return [self._marks(chunk)]
+        # Take off as little as will do, since a word may have its own: "p.m.," or "dogs'".
+        for left, right in product(range(max(0, start - 2), start + 1), range(min(len(chunk), end + 2), end - 1, -1)):
+            if cores := self._core(chunk[left:right], first):
+                before, after = self._marks(chunk[:left]), self._marks(chunk[right:])
+                options = [before + core + after for core in cores]
+                return options + cores if before or after else options
+        return [(chunk[start:end],)]
+
+    def _marks(self, marks: str) -> Tokens:
+        return (marks,) if marks in self.words else tuple(mark for mark in marks if mark in self.words)
+
+    def _core(self, word: str, first: bool) -> list[Tokens]:
+        """A word whole, or as a host and a clitic, or with a contraction spelt out."""
+        if cased := self._cased(word, first):
+            return [(each,) for each in cased]
+        if "'" not in word:
+            return []
+        mark = word.rindex("'")
+        splits = [(word[:at], word[at:]) for at in (mark - 1, mark, mark + 1) if 0 < at < len(word)]
+        options = [*_contractions().get(word.lower(), []), *splits]
+        options += [(host, *full) for host, clitic in splits for full in _contractions().get(clitic.lower(), [])]
+        return [
+            tokens
+            for words in options
+            for tokens in product(*[self._cased(each, first and i == 0) for i, each in enumerate(words)])
+        ]
