@@ -1,0 +1,9 @@
+"""From tokens to a packed forest, and from a forest to its counts, scores and derivations."""
+
+from semparse.chart.derivation import Derivation, resolved_categories
+from semparse.chart.failure import describe_failure
+from semparse.chart.forest import Forest
+from semparse.chart.parser import Engine, Parser
+from semparse.chart.ranking import Ranking
+
+__all__ = ["Derivation", "Engine", "Forest", "Parser", "Ranking", "describe_failure", "resolved_categories"]

@@ -1,0 +1,136 @@
+"""A CCG in binary steps. A symbol is a category together with how it was made."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from semparse.chart.combinators import Use, combinations, raised, shape, step_for
+from semparse.chart.normal_form import PLAIN, RAISED, RAISED_CONJUNCT, Origin, is_spurious
+from semparse.chart.steps import LazyCombiner, Memo, Results, Seed, Step, bounded, rule_steps
+from semparse.grammar import RuleSet, Word
+from semparse.grammar.categories import BACKWARD, FORWARD, fits, is_function, name_of, spine
+from semparse.grammar.features import Bindings, Struct, Value, canonical, rename
+
+
+class _Item(NamedTuple):
+    category: Value
+    apart: Value  # the category with variables that no chart category has
+    origin: Origin
+    head: str | None  # the name of its last result
+    wants: dict[str, set[str | None]]  # in each direction, the heads that it might take
+
+
+class CcgCombiner(LazyCombiner):
+    def __init__(self, grammar: RuleSet) -> None:
+        super().__init__()
+        self.grammar = grammar
+        self._items: dict[int, _Item] = {}
+        self._entries: dict[int, list[Step]] = defaultdict(list)
+        self._rules: list[Step] = []
+        for rule, step in rule_steps(grammar):
+            child = rule.rhs[0]
+            (self._entries[self.symbol(child, child)] if isinstance(child, Word) else self._rules).append(step)
+        self._changed = Memo(self._change)
+        self._raised: Memo[tuple[int, Value], tuple[int, Step]] = Memo(self._raise)
+        self._targets = Memo(self._targets_of)
+
+    def _item(self, category: Value, origin: Origin = PLAIN) -> int:
+        symbol = self.symbol((bounded(category), origin), category)
+        if symbol not in self._items:
+            head, layers = spine(category)
+            wants: dict[str, set[str | None]] = {FORWARD: set(), BACKWARD: set()}
+            for layer in layers[:2]:
+                wants[layer.kind[0]].add(name_of(spine(layer.items[1])[0]))
+            self._items[symbol] = _Item(category, rename(category, lambda v: -v), origin, name_of(head), wants)
+        return symbol
+
+    def _change(self, symbol: int) -> list[tuple[int, Step]]:
+        """A word's entries, or what the grammar's unary rules make of a category."""
+        results = []
+        for step in self._rules if symbol in self._items else self._entries[symbol]:
+            assert step.rule
+            child, bindings = step.rule.rhs[0], Bindings()
+            if isinstance(child, Word) or fits(child, self._items[symbol].category, bindings):
+                results.append((self._item(canonical([step.rule.lhs], bindings)[0]), step))
+        return results
+
+    def _raise(self, key: tuple[int, Value]) -> tuple[int, Step]:
+        atom = self._items[key[0]].category
+        assert type(atom) is Struct
+        step, category = raised(atom, key[1])
+        return self._item(category, RAISED), step
+
+    def _targets_of(self, word: int) -> list[Value]:
+        """The shapes among a word's entries that their arguments may be raised over."""
+        goal = name_of(spine(self.grammar.start)[0])
+        return [
+            target
+            for parent, _ in self._changed[word]
+            for each in _raisable(self._items[parent].category, goal)
+            if (target := shape(each))
+        ]
+
+    def unary(self, seeds: list[Seed]) -> Callable[[int], Results]:
+        if self.grammar.raising is None:
+            shapes = [target for word, _, _ in seeds for target in self._targets[word]]
+        else:
+            shapes = list(filter(None, map(shape, self.grammar.raising)))
+        targets = defaultdict(list)
+        for target in dict.fromkeys(shapes):
+            assert is_function(target)
+            if ("<T" if target.kind == FORWARD else ">T") in self.grammar.combinators:
+                targets[target.items[1]].append(target)
+
+        def results(symbol: int) -> Results:
+            name = name_of(self._items[symbol].category) if symbol in self._items else None
+            return self._changed[symbol] + [self._raised[symbol, target] for target in targets.get(name or "", ())]
+
+        return Memo(results).__getitem__
+
+    def combiner_for(self, left: int) -> Callable[[int], Results] | None:
+        return partial(self._combine, self._items[left]) if left in self._items else None
+
+    def _combine(self, left: _Item, symbol: int) -> Results:
+        right = self._items.get(symbol)
+        if right is None:
+            return ()
+        results, combinators = [], self.grammar.combinators
+        for primary, secondary, direction in (left, right, FORWARD), (right, left, BACKWARD):
+            wants = primary.wants[direction]
+            if secondary.head in wants or None in wants or (wants and secondary.head is None):
+                for use, category in combinations(primary.apart, secondary.category, direction, combinators):
+                    if not is_spurious(use, primary.origin, secondary.origin, _modifies(primary.category), combinators):
+                        parent = self._item(category, _origin(use, primary, secondary))
+                        results.append((parent, step_for(use.name, len(use.passed))))
+        return results
+
+    def is_root(self, symbol: int, root: Value) -> bool:
+        return symbol in self._items and fits(root, self._items[symbol].category, {})
+
+
+def _raisable(category: Value, goal: str | None) -> Iterator[Value]:
+    """Functions of an atom: those on the way to a sentence, and the last of a word with several arguments."""
+    head, layers = spine(category)
+    for layer in layers:
+        if name_of(layer.items[1]) and (name_of(head) == goal or (layer is layers[-1] and len(layers) > 1)):
+            yield layer
+        yield from _raisable(layer.items[1], goal)
+
+
+def _modifies(category: Value) -> bool:
+    return is_function(category) and shape(category.items[0]) == shape(category.items[1])
+
+
+def _origin(use: Use, primary: _Item, secondary: _Item) -> Origin:
+    if use.passed and not use.substitution:
+        if primary.origin != RAISED:
+            return Origin(composed=use)
+        layers = spine(secondary.category)[1][len(use.passed) :]
+        return Origin(raised=bool(layers), composed=use, consumed=layers[0].kind if layers else "")
+    assert is_function(primary.category)
+    result, slot = primary.category.items
+    conjunction = type(slot) is int and is_function(result) and result.items == (slot, slot)
+    return RAISED_CONJUNCT if conjunction and secondary.origin == RAISED else PLAIN

@@ -1,0 +1,67 @@
+"""One derivation, in the author's own rules."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import count
+from operator import invert
+
+from semparse.chart.steps import Step
+from semparse.grammar import RuleSet, Word
+from semparse.grammar.features import Bindings, Compound, Value, canonical, rename, unify
+from semparse.logic import Free, Term
+
+
+class Derivation:
+    """Derivations of one sentence share their parts, so `meaning` is composed once for each, on demand."""
+
+    __slots__ = ("category", "children", "composed", "end", "meaning", "start", "step")
+
+    def __init__(
+        self, category: Value, step: Step, children: tuple[Derivation | Word, ...], start: int, end: int
+    ) -> None:
+        self.category, self.step, self.children, self.start, self.end = category, step, children, start, end
+        self.meaning: Term | None = None
+        self.composed = False
+
+    def nodes(self) -> Iterator[Derivation]:
+        """This and all below it, parents first, left to right."""
+        stack = [self]
+        while stack:
+            node = stack.pop()
+            yield node
+            stack += [child for child in node.children[::-1] if type(child) is Derivation]
+
+    @property
+    def logweight(self) -> float:
+        return math.fsum([node.step.logweight for node in self.nodes()])
+
+
+def resolved_categories(derivation: Derivation, grammar: RuleSet, root: Value) -> list[Value]:
+    """The category of each of `nodes()`, with what the whole tree says of its variables.
+
+    The chart only passes features upward. Each `@x` in a formula becomes a new variable here.
+    """
+    bindings: Bindings = {}
+    stride, fresh, copies = len(grammar.variables), count(1), count(1)
+    categories: list[Value] = []
+
+    def copy(node: Derivation) -> Value:
+        """Apply the node's rule, with variables of its own, to its children."""
+        rule, base = node.step.rule, next(copies) * stride
+        assert rule
+
+        def own(variable: int) -> int:
+            if grammar.variables[variable][0] == "@" and base + variable not in bindings:
+                bindings[base + variable] = Compound(Free(f"z{next(fresh)}"))
+            return base + variable
+
+        categories.append(lhs := rename(rule.lhs, own))
+        for pattern, child in zip(rule.rhs, node.children, strict=True):
+            if isinstance(child, Derivation) and not isinstance(pattern, Word):
+                unify(rename(pattern, own), copy(child), bindings)
+        return lhs
+
+    unify(rename(root, invert), copy(derivation), bindings)
+    return [canonical([category], bindings)[0] for category in categories]

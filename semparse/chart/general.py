@@ -1,0 +1,91 @@
+"""The general chart: CKY (Younger 1967) over any combiner, with unary and empty steps closed in each cell.
+
+It keeps every edge, takes time cubic in the sentence, and needs no compiler, so it starts at once.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from semparse.chart.forest import Edge, Forest, Node
+from semparse.chart.steps import HIDDEN, Combiner, Results, Seed, Step
+from semparse.errors import LimitError
+from semparse.grammar.features import Value
+
+MAX_CELL = 100_000
+MAX_EDGES = 20_000_000
+_TOP = -1  # the symbol of the node above all the categories that count as a sentence
+
+_Packed = tuple[Step, int, int, int]  # step, left symbol, split, right symbol; -1 where there is none
+_Cell = dict[int, list[_Packed]]
+
+
+class GeneralForest(Forest):
+    def __init__(self, combiner: Combiner, seeds: list[Seed], length: int, root: Value) -> None:
+        self.combiner, self._unary = combiner, combiner.unary(seeds)
+        self.cells: list[list[_Cell]] = [[defaultdict(list) for _ in range(length + 1)] for _ in range(length + 1)]
+        # Of each cell, the symbols that can be a right child: the chart's own never are.
+        self._rights: list[list[dict[int, None]]] = [[{} for _ in range(length + 1)] for _ in range(length + 1)]
+        for symbol, start, end in seeds:
+            self.cells[start][end][symbol].append((HIDDEN, -1, -1, -1))
+        edges = 0
+        for width in range(length + 1):
+            for start in range(length - width + 1):
+                edges += self._fill(start, start + width)
+            if edges > MAX_EDGES:
+                raise LimitError(f"the chart has grown past {MAX_EDGES:,} edges")
+        whole = self.cells[0][length]
+        tops = [(HIDDEN, symbol, length, -1) for symbol in whole if combiner.is_root(symbol, root)]
+        whole[_TOP] = tops
+        self.root = (_TOP, 0, length) if tops else None
+
+    def edges(self, node: Node, most: int | None = None) -> list[Edge]:
+        symbol, start, end = node
+        return [
+            (
+                step,
+                () if left < 0 else ((left, start, end),) if right < 0 else ((left, start, split), (right, split, end)),
+            )
+            for step, left, split, right in self.cells[start][end][symbol][:most]
+        ]
+
+    def symbols(self, start: int, end: int) -> Iterable[int]:
+        return [symbol for symbol in self.cells[start][end] if symbol != _TOP]
+
+    def _fill(self, start: int, end: int) -> int:
+        cell, pairs = self.cells[start][end], self.combiner.pairs
+        if start == end:
+            for symbol, step in self.combiner.empty:
+                cell[symbol].append((step, -1, -1, -1))
+        for split in range(start + 1, end):
+            lefts, rights = self.cells[start][split], self._rights[split][end]
+            if lefts and rights:
+                _add(cell, split, pairs(lefts, rights))
+        self._close(start, end)
+        return sum(map(len, cell.values()))
+
+    def _close(self, start: int, end: int) -> None:
+        """Add what unary steps and empty neighbours make of a cell's symbols, until nothing is new."""
+        cell, pairs, categories = self.cells[start][end], self.combiner.pairs, self.combiner.categories
+        done = 0
+        while done < len(cell):
+            if len(cell) > MAX_CELL:
+                raise LimitError(f"one stretch of the sentence has more than {MAX_CELL:,} categories")
+            symbols = list(cell)
+            new = symbols[done:]
+            rights = {symbol: None for symbol in new if categories[symbol] is not None}
+            self._rights[start][end] |= rights
+            for symbol in rights:
+                for parent, step in self._unary(symbol):
+                    cell[parent].append((step, symbol, end, -1))
+            if self.combiner.empty:
+                _add(cell, end, pairs(new, self._rights[end][end]))
+                _add(cell, start, pairs(symbols[:done] if start == end else self.cells[start][start], rights))
+            done = len(symbols)
+
+
+def _add(cell: _Cell, split: int, found: Iterable[tuple[int, int, Results]]) -> None:
+    for left, right, results in found:
+        for parent, step in results:
+            cell[parent].append((step, left, split, right))

@@ -1,0 +1,47 @@
+"""Strongly connected components (Tarjan 1972), in time linear in the graph and with no recursion.
+
+A library for this would take longer to import than a small parse takes to run.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import TypeVar
+
+Vertex = TypeVar("Vertex", bound=Hashable)
+
+
+def strong_components(
+    roots: Iterable[Vertex], successors: Callable[[Vertex], Iterable[Vertex]]
+) -> Iterator[list[Vertex]]:
+    """Each component that the roots reach, after all those that it reaches."""
+    low: dict[Vertex, int] = {}
+    open_: list[Vertex] = []
+    path: list[tuple[Vertex, int, Iterator[Vertex]]] = []
+
+    def enter(vertex: Vertex) -> None:
+        low[vertex] = len(open_)
+        path.append((vertex, len(open_), iter(successors(vertex))))
+        open_.append(vertex)
+
+    for root in roots:
+        if root not in low:
+            enter(root)
+        while path:
+            vertex, position, rest = path[-1]
+            for successor in rest:
+                if successor not in low:
+                    enter(successor)
+                    break
+                if low[successor] < low[vertex]:
+                    low[vertex] = low[successor]
+            else:
+                path.pop()
+                if low[vertex] == position:
+                    component = open_[position:]
+                    del open_[position:]
+                    low.update(dict.fromkeys(component, sys.maxsize))
+                    yield component
+                else:
+                    low[path[-1][0]] = min(low[path[-1][0]], low[vertex])

@@ -1,0 +1,6 @@
+"""The array chart for large grammars without features. Importing it imports numba."""
+
+from semparse.chart.kernel.forest import KernelForest
+from semparse.chart.kernel.tables import Tables
+
+__all__ = ["KernelForest", "Tables"]

@@ -1,0 +1,80 @@
+"""Vectors of LANES floats for numba.
+
+The kernel's inner loops are a few elements long, too short for the compiler to vectorise with profit, so
+they say outright what is one vector. LLVM splits it into whatever registers the processor has.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, models, register_model
+
+LANES = 8
+_VECTOR = ir.VectorType(ir.DoubleType(), LANES)
+
+
+class _Lanes(types.Type):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__("Lanes")
+
+
+register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+_LANES = _Lanes()
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, args[0]).data
+    return builder.bitcast(builder.gep(data, [args[1]]), _VECTOR.as_pointer())
+
+
+def _load(_: Any, array: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, signature, args), align=8)
+
+    return _LANES(array, types.intp), emit
+
+
+def _store(_: Any, array: Any, index: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[2], _address(context, builder, signature, args), align=8)
+
+    return types.void(array, types.intp, _LANES), emit
+
+
+def _splat(_: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        first = builder.insert_element(ir.Constant(_VECTOR, None), args[0], ir.IntType(32)(0))
+        return builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), LANES), None))
+
+    return _LANES(types.float64), emit
+
+
+def _lanewise(operation: Callable[[Any, Any, Any], Any], result: Any = _LANES) -> Any:
+    def typed(_: Any, a: Any, b: Any) -> Any:
+        return result(_LANES, _LANES), lambda context, builder, signature, args: operation(builder, *args)
+
+    return intrinsic(typed)
+
+
+def _differs(builder: Any, a: Any, b: Any) -> Any:
+    bits = builder.bitcast(builder.fcmp_unordered("!=", a, b), ir.IntType(LANES))
+    return builder.icmp_unsigned("!=", bits, ir.IntType(LANES)(0))
+
+
+def _remainder(builder: Any, a: Any, b: Any) -> Any:
+    """Congruent to `a` modulo `b` and no larger than `b` in size, for whole numbers below 2**52."""
+    rounder = ir.Constant(_VECTOR, [1.5 * 2**52] * LANES)
+    quotient = builder.fsub(builder.fadd(builder.fdiv(a, b), rounder), rounder)
+    return builder.fsub(a, builder.fmul(quotient, b))
+
+
+load, store, splat = intrinsic(_load), intrinsic(_store), intrinsic(_splat)
+add = _lanewise(lambda builder, a, b: builder.fadd(a, b))
+multiply = _lanewise(lambda builder, a, b: builder.fmul(a, b))
+larger = _lanewise(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
+remainder = _lanewise(_remainder)
+differs = _lanewise(_differs, types.boolean)

@@ -1,0 +1,131 @@
+"""What a chart needs to know of a grammar: which symbols combine, into what, and by which step."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from itertools import compress
+from typing import Generic, NamedTuple, TypeVar
+
+from semparse.errors import LimitError
+from semparse.grammar import Rule, RuleSet, Word
+from semparse.grammar.features import Compound, Struct, Value
+from semparse.logic import Term
+
+MAX_CATEGORY_SIZE = 2_000
+QUANTUM = 2.0**-36
+
+
+class Step(NamedTuple):
+    """One use of a rule or combinator. A step with neither is the chart's own, and never shows in a tree.
+
+    `score` ranks derivations. It is the log weight rounded to a multiple of QUANTUM, less one QUANTUM.
+    Sums of such numbers are exact, so every chart ranks alike whatever order it adds in, and
+    going round a cycle always costs something. `order` breaks ties.
+    """
+
+    rule: Rule | None = None
+    combinator: str | None = None
+    meaning: Term | None = None
+    logweight: float = 0.0
+    score: float = 0.0
+    order: int = 0
+
+
+HIDDEN = Step()
+Results = Sequence[tuple[int, Step]]  # each parent symbol, and the step that makes it
+Seed = tuple[int, int, int]  # a terminal's symbol, start and end
+
+
+def rule_steps(grammar: RuleSet) -> Iterator[tuple[Rule, Step]]:
+    """Each rule with its step. A rule of weight zero derives nothing, and is left out."""
+    for order, rule in enumerate(grammar.rules):
+        if rule.weight != 0:
+            logweight = math.log(rule.weight or 1)
+            score = (round(logweight / QUANTUM) - 1) * QUANTUM
+            yield rule, Step(rule, rule.name if grammar.ccg else None, rule.meaning, logweight, score, order)
+
+
+class Combiner(ABC):
+    """A grammar in binary steps over integer symbols."""
+
+    def __init__(self) -> None:
+        self.categories: list[Value | Word | None] = []  # None for a symbol that is the chart's own
+        self.symbols: dict[Hashable, int] = {}
+        self.empty: list[tuple[int, Step]] = []
+        self._lengths: dict[str, set[int]] = defaultdict(set)  # of the multiword terminals that a word opens
+
+    def symbol(self, key: Hashable, category: Value | Word | None) -> int:
+        symbol = self.symbols.setdefault(key, len(self.categories))
+        if symbol == len(self.categories):
+            self.categories.append(category)
+            if type(category) is Word and " " in category.text:
+                self._lengths[category.text.partition(" ")[0]].add(category.text.count(" ") + 1)
+        return symbol
+
+    def seeds(self, tokens: Sequence[str]) -> list[Seed]:
+        """Every terminal in a sentence."""
+        return [
+            (symbol, start, start + length)
+            for start, token in enumerate(tokens)
+            for length in (1, *self._lengths.get(token, ()))
+            if start + length <= len(tokens)
+            and (symbol := self.symbols.get(Word(" ".join(tokens[start : start + length])))) is not None
+        ]
+
+    @abstractmethod
+    def unary(self, seeds: list[Seed]) -> Callable[[int], Results]:
+        """What a symbol becomes by itself, in a sentence with these terminals."""
+
+    @abstractmethod
+    def pairs(self, lefts: Collection[int], rights: dict[int, None]) -> Iterable[tuple[int, int, Results]]:
+        """Each left and right symbol that combine."""
+
+    @abstractmethod
+    def is_root(self, symbol: int, root: Value) -> bool: ...
+
+
+Key = TypeVar("Key", bound=Hashable)
+Result = TypeVar("Result")
+
+
+class Memo(dict[Key, Result], Generic[Key, Result]):
+    """A function's results. Looking up one that is known runs no Python."""
+
+    def __init__(self, compute: Callable[[Key], Result]) -> None:
+        self.compute = compute
+
+    def __missing__(self, key: Key) -> Result:
+        result = self[key] = self.compute(key)
+        return result
+
+
+class LazyCombiner(Combiner):
+    """For grammars with no end of categories: each pair is worked out when it first meets."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._rows: Memo[int, Memo[int, Results] | None] = Memo(self._row)
+
+    def _row(self, left: int) -> Memo[int, Results] | None:
+        combine = self.combiner_for(left)
+        return None if combine is None else Memo(combine)
+
+    @abstractmethod
+    def combiner_for(self, left: int) -> Callable[[int], Results] | None:
+        """What a symbol makes with each one on its right, or None if it takes nothing."""
+
+    def pairs(self, lefts: Collection[int], rights: dict[int, None]) -> Iterator[tuple[int, int, Results]]:
+        for left in lefts:
+            row = self._rows[left]
+            if row is not None:
+                for right in compress(rights, map(row.__getitem__, rights)):
+                    yield left, right, row[right]
+
+
+def bounded(category: Value) -> Value:
+    if isinstance(category, (Struct, Compound)) and category.size > MAX_CATEGORY_SIZE:
+        raise LimitError(f"a category has grown past {MAX_CATEGORY_SIZE:,} parts: some rule feeds itself")
+    return category
