@@ -1,0 +1,30 @@
+"""A grammar and semantics engine: sentence → derivation → logical form → value in a world."""
+
+from semparse.api import Answer, Grammar, Parse, ParseTree, World, load_grammar, load_world
+from semparse.errors import LimitError, SemparseError, SourceError, UnknownNameError, UnknownWordError
+from semparse.logic import Term, read_formula, show
+from semparse.semantics import Annotation, Context, Layer, Reading
+from semparse.tree import Tree
+
+__all__ = [
+    "Annotation",
+    "Answer",
+    "Context",
+    "Grammar",
+    "Layer",
+    "LimitError",
+    "Parse",
+    "ParseTree",
+    "Reading",
+    "SemparseError",
+    "SourceError",
+    "Term",
+    "Tree",
+    "UnknownNameError",
+    "UnknownWordError",
+    "World",
+    "load_grammar",
+    "load_world",
+    "read_formula",
+    "show",
+]

@@ -1,0 +1,10 @@
+"""Pragmatic layers over semparse's readings: what a speaker takes for granted, and does."""
+
+from pragmatics.acts import speech_act
+from pragmatics.presupposition import presuppositions
+from semparse import Layer
+
+LAYERS: tuple[Layer, ...] = (presuppositions, speech_act)
+"""The layers that the command line uses, in order."""
+
+__all__ = ["LAYERS", "presuppositions", "speech_act"]

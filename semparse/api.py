@@ -1,0 +1,196 @@
+"""The few objects that users hold: a grammar, a parse, a tree and a world."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from semparse import render
+from semparse.chart import Derivation, Engine, Forest, Parser, Ranking, describe_failure
+from semparse.errors import SemparseError, UnknownNameError
+from semparse.grammar import RuleSet, Vocabulary, Word, read_category, read_rules, read_rules_text
+from semparse.grammar.features import Value
+from semparse.logic import Term, read_formula
+from semparse.semantics import Context, Interpreter, Layer, Reading, trigger_words
+from semparse.source import find
+from semparse.tree import Tree
+
+if TYPE_CHECKING:
+    from semparse.world import Model, Verdict
+
+
+def load_grammar(name: str | Path = "english") -> Grammar:
+    """A grammar by path or bundled name."""
+    return Grammar(read_rules(name))
+
+
+def load_world(name: str | Path) -> World:
+    """A world by path or bundled name."""
+    from semparse.world import WORLD_SUFFIXES, read_world
+
+    return World(read_world(find(name, "world", WORLD_SUFFIXES)))
+
+
+class Grammar:
+    def __init__(self, rules: RuleSet) -> None:
+        self.rules = rules
+        self.vocabulary = Vocabulary(item.text for rule in rules.rules for item in rule.rhs if type(item) is Word)
+        self._parser, self._interpreter = Parser(rules), Interpreter(rules)
+
+    @classmethod
+    def from_text(cls, text: str, notation: str = "cfg") -> Grammar:
+        """`notation` is the extension that the text would have as a file."""
+        return cls(read_rules_text(text, Path(f"grammar.{notation}")))
+
+    def category(self, name: str | None = None) -> Value:
+        """The category that a text names, or the start category."""
+        return self.rules.start if name is None else read_category(name, self.rules)
+
+    def parse(self, sentence: str | Sequence[str], *, root: str | None = None, engine: Engine = "auto") -> Parse:
+        """Parse a sentence as typed, or a list of tokens as it is. An unknown word raises an error."""
+        if isinstance(sentence, str):
+            spellings = list(self.vocabulary.spellings(sentence))
+        else:
+            spellings = [tuple(unicodedata.normalize("NFC", " ".join(sentence)).split())]
+        self.vocabulary.check(spellings[0])
+        goal = self.category(root)
+        parses = (Parse(self, tokens, goal, self._parser.parse(tokens, goal, engine)) for tokens in spellings)
+        first = next(parses)
+        return next(filter(None, chain([first], parses)), first) if len(spellings) > 1 else first
+
+
+class Parse:
+    """All analyses of a sentence, worked out as they are asked for. It is false if there is none."""
+
+    def __init__(self, grammar: Grammar, tokens: tuple[str, ...], root: Value, forest: Forest) -> None:
+        self.grammar, self.tokens, self._root, self._forest = grammar, tokens, root, forest
+
+    def __bool__(self) -> bool:
+        return self._forest.root is not None
+
+    def __repr__(self) -> str:
+        return f"<Parse of {' '.join(self.tokens)!r}{'' if self else ': none'}>"
+
+    @property
+    def count(self) -> int | float:
+        """The exact number of derivations, or `math.inf`."""
+        return self._forest.count
+
+    @property
+    def ambiguous(self) -> bool:
+        """Whether there is more than one derivation. Cheaper than `count`."""
+        return self._forest.ambiguous
+
+    @property
+    def total_logprob(self) -> float | None:
+        """The log of the summed weight of all derivations; None without weights or without a parse."""
+        return self._forest.total if self.grammar.rules.weighted and self else None
+
+    @property
+    def problem(self) -> str | None:
+        """Why there is no parse."""
+        return None if self else describe_failure(self._forest, self.tokens, self._root)
+
+    @cached_property
+    def best(self) -> ParseTree | None:
+        return next(self.trees(), None)
+
+    def trees(self) -> Iterator[ParseTree]:
+        """Every derivation, best first. There may be no end to them."""
+        return map(self._tree, Ranking(self._forest))
+
+    def _tree(self, derivation: Derivation) -> ParseTree:
+        logprob = derivation.logweight if self.grammar.rules.weighted else None
+        return ParseTree(self.grammar._interpreter.tree(derivation, self._root), logprob)
+
+    def readings(self, layers: Iterable[Layer] = (), world: World | None = None) -> Iterator[Reading]:
+        """Every distinct meaning, best first, passed through the layers in order."""
+        context = Context(world.model if world else None)
+
+        def through(layer: Layer, readings: Iterator[Reading]) -> Iterator[Reading]:
+            return (new for reading in readings for new in layer(reading, context))
+
+        readings = self.grammar._interpreter.readings(self._forest, self._root, self.tokens)
+        for layer in layers:
+            readings = through(layer, readings)
+        return readings
+
+
+class ParseTree(NamedTuple):
+    tree: Tree
+    logprob: float | None
+
+    def draw(self, format: str = "text", *, colour: bool = False, width: int | None = None) -> str:
+        """As `text`, `brackets`, `svg` or `latex`."""
+        return render.draw(self.tree, format, colour=colour, width=width)
+
+    def __str__(self) -> str:
+        return render.brackets(self.tree)
+
+
+class Answer(NamedTuple):
+    """A reading and its value in a world."""
+
+    reading: Reading
+    verdict: Verdict
+
+    @property
+    def reason(self) -> str:
+        """The verdict's reason, with a failed presupposition traced to its words."""
+        failure = self.verdict.failure
+        if failure is None or failure.origin is None:
+            return self.verdict.reason
+        return f'"{trigger_words(self.reading, failure.origin)}" {failure.complaint}'
+
+
+class World:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    @classmethod
+    def from_text(cls, text: str) -> World:
+        """From the text of a `.val` file."""
+        from semparse.world import read_valuation
+
+        return cls(read_valuation(text))
+
+    @classmethod
+    def from_dict(cls, facts: Mapping[str, object]) -> World:
+        """From what a JSON world holds."""
+        from semparse.world import model_from_json
+
+        return cls(model_from_json(facts))
+
+    def evaluate(self, formula: str | Term) -> object:
+        """True, False, None (a presupposition fails), a number, a name, or a list."""
+        return self.explain(formula).value
+
+    def explain(self, formula: str | Term) -> Verdict:
+        """The value, with its witness and reason."""
+        from semparse.world import evaluate
+
+        return evaluate(self.model, read_formula(formula) if isinstance(formula, str) else formula)
+
+    def answers(self, readings: Iterable[Reading]) -> Iterator[Answer]:
+        """The readings that use only what this world has, with their values. If none does, say what it lacks."""
+        faults: list[SemparseError] = []
+        answered = False
+        for reading in readings:
+            if reading.force not in (None, "statement", "question"):
+                faults = faults or [SemparseError(f"this is a {reading.force}, so it has no value")]
+                continue
+            for formula in dict.fromkeys([reading.formula, reading.eventful]):
+                try:
+                    verdict = self.explain(formula)
+                except UnknownNameError as error:
+                    faults = faults or [error]
+                else:
+                    answered = True
+                    yield Answer(reading, verdict)
+                    break
+        if not answered:
+            raise faults[0] if faults else SemparseError("the grammar gives this sentence no meaning")

@@ -1,0 +1,12 @@
+"""The command line: one short module a command, which reads options, calls the API and prints."""
+
+from semparse.commands.program import run
+
+COMMANDS = {
+    "parse": ("semparse.commands.parse", "show a sentence's derivations and readings"),
+    "eval": ("semparse.commands.evaluate", "give a formula's value in a world"),
+    "ask": ("semparse.commands.ask", "parse a sentence, then give its value in a world"),
+}
+"""Each command's module, which is imported only if the command is run, and its summary."""
+
+__all__ = ["COMMANDS", "run"]

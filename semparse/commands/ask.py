@@ -1,0 +1,60 @@
+"""`semparse ask`: a sentence's value in a world, and that of any reading which differs."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+
+from semparse.api import Answer, World
+from semparse.commands.batch import Record, run_batch
+from semparse.commands.options import add_sentence_options
+from semparse.commands.sentences import SAMPLE, SentenceJob, first, reading_record
+from semparse.commands.values import require_some_world, required, show_value
+from semparse.render import printable
+from semparse.semantics import Layer
+
+
+def add_options(parser: ArgumentParser) -> None:
+    add_sentence_options(parser)
+
+
+def main(options: Namespace, layers: Sequence[Layer]) -> int:
+    require_some_world(options)
+    return run_batch(AskJob, options, layers)
+
+
+class AskJob(SentenceJob):
+    def work(self, text: str, world: World | None, record: Record) -> list[str]:
+        world, parse = required(world), self.parse(text, record)
+        number = self.how_many(parse)
+        readings, more = first(parse.readings(self.layers, world), max(number, SAMPLE))
+        shown: list[Answer] = []
+        for answer in world.answers(readings):
+            if len(shown) < number or not any(_same(answer, other) for other in shown):
+                shown.append(answer)
+        best = shown[0]
+        notes = [f"only the best {len(readings):,} readings were evaluated; -n gives more"] * more
+        if not self.options.json:
+            record["note"] = "".join(notes)
+            return [line for answer in shown for line in self.lines(answer, shown)] + self.count_lines(record)
+        record["answer"] = best.verdict.value
+        record["readings"] = [
+            reading_record(each.reading)
+            | {"value": each.verdict.value, "witness": each.verdict.witness, "reason": each.reason}
+            for each in shown
+        ]
+        if notes := [best.reason] * (best.verdict.value is None) + notes:
+            record["message"] = "; ".join(notes)
+        return []
+
+    def lines(self, answer: Answer, shown: list[Answer]) -> list[str]:
+        value, role = show_value(answer.verdict.value)
+        formula, reason = self.paint(printable(str(answer.reading)), "meaning"), printable(answer.reason)
+        if answer.verdict.value is None:
+            return [f"{self.paint(value, role)}: {reason}", *[" " * 9 + formula] * (len(shown) > 1)]
+        gap = " " * (9 - len(value)) if len(value) < 8 else "\n" + " " * 9
+        return [self.paint(value, role) + gap + formula, *[" " * 9 + self.paint(reason, "faint")] * bool(reason)]
+
+
+def _same(a: Answer, b: Answer) -> bool:
+    return repr(a.verdict.value) == repr(b.verdict.value)  # True and 1 are different answers

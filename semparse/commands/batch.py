@@ -1,0 +1,100 @@
+"""Runs a command over its inputs: in order, each on its own, so that one bad line stops no other."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import sys
+from abc import ABC, abstractmethod
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from semparse.api import World, load_world
+from semparse.commands.inputs import Input, read_inputs
+from semparse.commands.program import complain
+from semparse.errors import SemparseError, nesting_limit
+from semparse.render import paint, printable
+from semparse.semantics import Layer
+
+Record = dict[str, Any]
+
+
+class Outcome(NamedTuple):
+    ok: bool
+    out: str  # for standard output
+    note: str  # for standard error
+
+
+class Job(ABC):
+    """One command's work on one input. Making one loads its files; a worker process makes its own."""
+
+    key: str  # the field of a `.jsonl` line that holds the input
+
+    def __init__(self, options: Namespace, layers: Sequence[Layer]) -> None:
+        self.options, self.layers = options, layers
+        self._load_world = lru_cache(maxsize=4)(load_world)
+        self._world = load_world(options.world) if options.world else None
+
+    @abstractmethod
+    def work(self, text: str, world: World | None, record: Record) -> list[str]:
+        """Fill in the JSON record, and return the lines for people (which `--json` does not need)."""
+
+    def blank(self) -> Record:
+        """The fields that a record has even if its input fails."""
+        return {}
+
+    def __call__(self, given: Input) -> Outcome:
+        record: Record = {"status": "ok", self.key: given.line, **self.blank()}
+        lines: list[str] = []
+        try:
+            with nesting_limit("the input"):
+                fields = given.fields(self.key)
+                record[self.key] = fields[self.key]
+                lines = self.work(fields[self.key], self._world_of(fields, given), record)
+        except SemparseError as error:
+            record |= {"status": error.status, "message": str(error)}
+        ok = record["status"] == "ok"
+        if self.options.json:
+            return Outcome(ok, json.dumps(record, ensure_ascii=False, allow_nan=False), "")
+        several = self.options.input is not None or len(self.options.texts) > 1
+        if several and lines and self.options.format == "text":
+            lines = [self.paint(printable(record[self.key]), "word"), *lines, ""]
+        place = given.place or (f'"{given.line}"' if several else "")
+        note = record.get("note" if ok else "message", "")
+        return Outcome(ok, "\n".join(lines), f"{place}: {note}" if place and note else note)
+
+    def _world_of(self, fields: Record, given: Input) -> World | None:
+        own = fields.get("world")
+        if isinstance(own, str):
+            beside = Path(given.place).parent / own
+            return self._load_world(str(beside) if os.path.isfile(beside) else own)
+        return self._world if own is None else World.from_dict(own)
+
+    def paint(self, text: str, role: str) -> str:
+        return paint(text, role, self.options.colour)
+
+
+def run_batch(kind: type[Job], options: Namespace, layers: Sequence[Layer]) -> int:
+    if not options.texts and options.input is None:
+        raise SemparseError(f"give a {kind.key}, or a file of them with -i")
+    on_terminal = sys.stdout.isatty()
+    options.colour = on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    options.width = shutil.get_terminal_size().columns if on_terminal else None
+    job, inputs = kind(options, layers), read_inputs(options)
+    outcomes: Iterator[Outcome] = map(job, inputs)
+    if options.jobs > 1:
+        from semparse.commands.workers import map_in_processes
+
+        outcomes = map_in_processes(partial(kind, options, layers), inputs, options.jobs)
+    failed = False
+    for ok, out, note in outcomes:
+        failed |= not ok
+        if out:
+            print(out, flush=options.input == "-" or bool(note))
+        if note:
+            complain(note)
+    return int(failed)

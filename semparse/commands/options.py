@@ -1,0 +1,31 @@
+"""The options that commands share."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, ArgumentTypeError
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError(f"expected a whole number above 0, found '{text.strip()}'")
+    return int(text)
+
+
+def add_batch_options(parser: ArgumentParser, what: str) -> None:
+    parser.add_argument("texts", nargs="*", metavar=what.upper())
+    parser.add_argument("-i", "--input", metavar="FILE", help=f"one {what} a line, or .jsonl; - is standard input")
+    parser.add_argument("-w", "--world", help="a world, by path or bundled name")
+    parser.add_argument("-j", "--jobs", type=positive, default=1, metavar="N", help="how many cores (default 1)")
+    parser.add_argument("--json", action="store_true", help="one JSON object for each input")
+    parser.set_defaults(format="text")
+
+
+def add_sentence_options(parser: ArgumentParser) -> None:
+    add_batch_options(parser, "sentence")
+    parser.add_argument("-g", "--grammar", default="english", help="by path or bundled name (default english)")
+    parser.add_argument("--root", metavar="CATEGORY", help="another start category")
+    parser.add_argument("--tokens", action="store_true", help="split at spaces and change nothing")
+    parser.add_argument("--count", action="store_true", help="also the number of derivations and their probability")
+    how_many = parser.add_mutually_exclusive_group()
+    how_many.add_argument("-n", type=positive, default=1, help="how many to show, best first")
+    how_many.add_argument("--all", action="store_true", help="show them all")

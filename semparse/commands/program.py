@@ -1,0 +1,77 @@
+"""Finds the command, reads its options, and turns how it ends into an exit status."""
+
+from __future__ import annotations
+
+import gc
+import io
+import os
+import re
+import sys
+from argparse import ArgumentParser
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+
+from semparse.errors import SemparseError, suggest
+from semparse.render import printable
+from semparse.semantics import Layer
+
+MAX_NESTING = 5_000
+_NOT_AN_OPTION = re.compile(r"-(?![ghijnow]$|[jn][0-9]+$|-[a-z-]*(?:=|$)).+", re.DOTALL)
+
+
+def prepare_process() -> None:
+    sys.setrecursionlimit(MAX_NESTING)
+    sys.set_int_max_str_digits(0)
+    gc.set_threshold(200_000, 50, 100)  # grammars and charts are many small objects with few cycles
+    for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+
+
+def run(argv: Sequence[str], commands: Mapping[str, tuple[str, str]], layers: Sequence[Layer]) -> int:
+    """A command's module has `add_options(parser)` and `main(options, layers)`, which returns the exit status."""
+    prepare_process()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    name = argv[0] if argv else ""
+    if name not in commands:
+        return _overview(name, commands)
+    path, summary = commands[name]
+    command = import_module(path)
+    parser = ArgumentParser(f"semparse {name}", description=f"{summary.capitalize()}.", allow_abbrev=False)
+    command.add_options(parser)
+    # A space keeps a negated formula, such as -walk(rex), from being read as an option.
+    options = parser.parse_intermixed_args([f" {a}" if _NOT_AN_OPTION.match(a) else a for a in argv[1:]])
+    try:
+        status: int = command.main(options, layers)
+        sys.stdout.flush()
+    except SemparseError as error:
+        complain(str(error))
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
+        return 141
+    return status
+
+
+def complain(message: str) -> None:
+    print("\n".join(map(printable, f"semparse: {message}".split("\n"))), file=sys.stderr)
+
+
+def _overview(name: str, commands: Mapping[str, tuple[str, str]]) -> int:
+    if name == "--version":
+        from importlib.metadata import version
+
+        print(f"semparse {version('semparse')}")
+        return 0
+    lines = [f"  {command:<7}{summary}" for command, (_, summary) in commands.items()]
+    usage = "\n".join(["usage: semparse COMMAND ...", "", *lines, "", "semparse COMMAND --help lists its options."])
+    if name in ("-h", "--help"):
+        print(usage)
+        return 0
+    if name:
+        complain(f"no command '{name}'{suggest(name, commands)}")
+    print(usage, file=sys.stderr)
+    return 2

@@ -1,0 +1,83 @@
+"""What `parse` and `ask` share: parsing an input, and describing its readings."""
+
+from __future__ import annotations
+
+import math
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import TypeVar
+
+from semparse.api import Parse, load_grammar
+from semparse.commands.batch import Job, Record
+from semparse.errors import SemparseError
+from semparse.logic import show
+from semparse.render import printable
+from semparse.semantics import Annotation, Layer, Reading
+
+MAX_ALL = 50_000  # past this many derivations, --all gives only a sample
+SAMPLE = 100
+
+Item = TypeVar("Item")
+
+
+class NoParse(SemparseError):
+    status = "no-parse"
+
+
+class SentenceJob(Job):
+    key = "sentence"
+
+    def __init__(self, options: Namespace, layers: Sequence[Layer]) -> None:
+        self.grammar = load_grammar(options.grammar)
+        self.grammar.category(options.root)  # a bad root is bad usage, not a fault of each sentence
+        super().__init__(options, layers)
+
+    def blank(self) -> Record:
+        return {"readings": []} | ({"count": 0, "total_logprob": None} if self.options.count else {})
+
+    def parse(self, text: str, record: Record) -> Parse:
+        parse = self.grammar.parse(text.split() if self.options.tokens else text, root=self.options.root)
+        record["tokens"] = parse.tokens
+        if not parse:
+            raise NoParse(parse.problem)
+        if self.options.count:
+            numbers = {"count": parse.count, "total_logprob": parse.total_logprob}
+            record |= {name: "infinite" if value == math.inf else value for name, value in numbers.items()}
+        return parse
+
+    def how_many(self, parse: Parse) -> int:
+        if not self.options.all:
+            return int(self.options.n)
+        return MAX_ALL if parse.count <= MAX_ALL else SAMPLE
+
+    def count_lines(self, record: Record) -> list[str]:
+        if not self.options.count:
+            return []
+        count, total = record["count"], record["total_logprob"]
+        line = "infinitely many derivations" if count == "infinite" else f"{count:,} derivation{'s' * (count != 1)}"
+        return [line + ("" if total is None else f", total log probability {total:.6}")]
+
+    def annotation_lines(self, reading: Reading) -> list[str]:
+        notes = [("presupposes", reading.presuppositions), ("implicates", reading.implicatures)]
+        lines = [f'"{each.trigger}" {verb} {each.formula}' for verb, some in notes for each in some]
+        return [self.paint("    " + printable(line), "faint") for line in lines]
+
+
+def first(items: Iterator[Item], number: int) -> tuple[list[Item], bool]:
+    """So many items, and whether there are more."""
+    taken = list(islice(items, number + 1))
+    return taken[:number], len(taken) > number
+
+
+def reading_record(reading: Reading) -> Record:
+    def records(annotations: tuple[Annotation, ...]) -> list[Record]:
+        return [{"formula": show(each.formula, "ascii"), "trigger": each.trigger} for each in annotations]
+
+    return {
+        "formula": show(reading.assertion, "ascii"),
+        "logprob": reading.logprob,
+        "act": reading.act,
+        "presuppositions": records(reading.presuppositions),
+        "implicatures": records(reading.implicatures),
+    }

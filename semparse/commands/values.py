@@ -1,0 +1,35 @@
+"""What `eval` and `ask` share: needing a world, and showing a value."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from semparse.api import World
+from semparse.errors import SemparseError
+from semparse.render import printable
+
+_NO_WORLD = "a world is needed: give one with -w, such as -w pets"
+
+
+def require_some_world(options: Namespace) -> None:
+    """Only the lines of a file can bring their own."""
+    if not options.world and options.texts:
+        raise SemparseError(_NO_WORLD)
+
+
+def required(world: World | None) -> World:
+    if world is None:
+        raise SemparseError(_NO_WORLD)
+    return world
+
+
+def show_value(value: object) -> tuple[str, str]:
+    """A value for people, and the role to paint it in."""
+    if value is None:
+        return "neither true nor false", "undefined"
+    if isinstance(value, bool):
+        return ("true", "true") if value else ("false", "false")
+    if isinstance(value, list):
+        items = [f"({', '.join(map(str, item))})" if isinstance(item, tuple) else str(item) for item in value]
+        return printable(", ".join(items)) or "none", "word"
+    return printable(str(value)), "word"

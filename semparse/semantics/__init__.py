@@ -1,0 +1,7 @@
+"""From derivations to readings: composition, quantifier scope, and the interface of pragmatic layers."""
+
+from semparse.semantics.interpreter import Interpreter
+from semparse.semantics.reading import Annotation, Context, Layer, Reading, asserted
+from semparse.semantics.triggers import trigger_words
+
+__all__ = ["Annotation", "Context", "Interpreter", "Layer", "Reading", "asserted", "trigger_words"]

@@ -1,0 +1,49 @@
+"""Like quantifiers commute: "a dog chased a cat" has one reading, whichever takes scope first.
+
+Variables are named after the words that bound them, and each run of ∃ and ∧, or of ∀ and →, becomes a set.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from itertools import count
+
+from semparse.logic import Bind, Free, Op, Term, instantiate, operator, parts
+
+
+def up_to_commuting(term: Term) -> Hashable:
+    """A key that is equal for scopings that differ only in the order of like quantifiers."""
+    serial = count()
+
+    def opened(binder: Bind) -> tuple[Term, Term]:
+        variable = Free(f"%{binder.origin or next(serial)}{binder.hint}")
+        return variable, instantiate(binder.body, variable)
+
+    def conjuncts(part: Term) -> Iterator[Hashable]:
+        if type(part) is Bind and part.kind == "exists":
+            variable, body = opened(part)
+            yield variable
+            yield from conjuncts(body)
+        elif type(part) is Op and part.name in ("and", "presup"):
+            for each in part.args[part.name == "presup" :]:
+                yield from conjuncts(each)
+        else:
+            yield frozenset(cases(part))
+
+    def cases(part: Term) -> Iterator[Hashable]:
+        if type(part) is Bind and part.kind == "all":
+            variable, body = opened(part)
+            yield variable
+            yield from cases(body)
+        elif type(part) is Op and part.name in ("implies", "presup"):
+            yield from (("if", each) for each in conjuncts(part.args[0]) if part.name == "implies")
+            yield from cases(part.args[1])
+        elif operator(part) in ("and", "exists"):
+            yield frozenset(conjuncts(part))
+        elif type(part) is Bind:
+            yield part.kind, frozenset(conjuncts(opened(part)[1]))
+        else:
+            below = tuple(frozenset(conjuncts(each)) for each in parts(part))
+            yield (part.name if type(part) is Op else "", below) if below else part
+
+    return frozenset(conjuncts(term))

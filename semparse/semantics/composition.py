@@ -1,0 +1,98 @@
+"""The one composition step: a node's meaning is its step's meaning over those of its children.
+
+A CFG rule, a CCG entry and a combinator all give their meaning as a term in `$1`, `$2`…, so nothing
+here knows which parser built the derivation.
+"""
+
+from __future__ import annotations
+
+from itertools import count
+from typing import NamedTuple
+
+from semparse.chart import Derivation
+from semparse.chart.steps import Memo
+from semparse.grammar import RuleSet
+from semparse.grammar.categories import name_of
+from semparse.logic import (
+    App,
+    Bind,
+    E,
+    Free,
+    Num,
+    Op,
+    Term,
+    Var,
+    free_variables,
+    operator,
+    rebuild,
+    shift,
+    substitute,
+    subterms,
+)
+
+_USUAL_TYPES = {"NP": E}
+_LOCATED = ("scope", "presup", "not", "all", "exists", "iota")
+
+
+class _Template(NamedTuple):
+    holes: list[tuple[Free, int]]  # each placeholder, and the index of its child
+    located: bool  # whether later stages need to know which words brought some part of it
+
+
+def _template(meaning: Term) -> _Template:
+    holes = [(free, int(free.name[1:]) - 1) for free in free_variables(meaning) if free.name[0] == "$"]
+    return _Template(holes, any(operator(part) in _LOCATED for part in subterms(meaning)))
+
+
+class Composer:
+    def __init__(self, grammar: RuleSet) -> None:
+        self._templates = Memo(_template)
+        self._entities = {name for name, kind in {**_USUAL_TYPES, **grammar.types}.items() if kind == E}
+
+    def meaning(self, node: Derivation) -> Term | None:
+        """None if the node's rule has no meaning, or needs one that a child lacks."""
+        if not node.composed:
+            meaning = self._compose(node)
+            if type(meaning) is Op and meaning.name in ("and", "or") and name_of(node.category) in self._entities:
+                meaning = _located(_as_quantifier(meaning), node)
+            node.meaning, node.composed = meaning, True
+        return node.meaning
+
+    def _compose(self, node: Derivation) -> Term | None:
+        term, children = node.step.meaning, node.children
+        if term is None:
+            return self.meaning(children[0]) if len(children) == 1 and type(children[0]) is Derivation else None
+        holes, located = self._templates[term]
+        values: dict[Term, Term] = {}
+        for hole, index in holes:
+            child = children[index]
+            if not isinstance(child, Derivation) or (value := self.meaning(child)) is None:
+                return None
+            values[hole] = value
+        term = _located(term, node) if located else term
+        return substitute(term, values) if values else term
+
+
+def _as_quantifier(joined: Op) -> Term:
+    """`john & mary` is no entity: it says of both whatever is said of it."""
+    each = tuple(App(Var(0), (shift(entity, 1),)) for entity in joined.args)
+    return Op("scope", (Bind("lambda", Op(joined.name, each), "P"),))
+
+
+def _located(term: Term, node: Derivation) -> Term:
+    """Note the node's span in each part that has none.
+
+    In a scope mark the span is part of identity: copies of one quantifier move together, and look-alikes do not.
+    """
+    span, serial = (node.start, node.end), count()
+
+    def locate(part: Term) -> Term:
+        if type(part) is Op and part.origin is None:
+            args = tuple(map(locate, part.args))
+            identity = tuple(map(Num, (*span, next(serial)))) if part.name == "scope" else ()
+            return Op(part.name, args + identity, span)
+        if type(part) is Bind and part.origin is None:
+            return Bind(part.kind, locate(part.body), part.hint, span)
+        return part if type(part) in (Op, Bind) else rebuild(part, locate)
+
+    return locate(term)

@@ -1,0 +1,81 @@
+"""From a forest to trees with their meanings, and to readings: best first, each distinct meaning once."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from functools import cache, partial
+
+from semparse.chart import Derivation, Forest, Ranking, resolved_categories
+from semparse.chart.ranking import Run
+from semparse.errors import nesting_limit
+from semparse.grammar import RuleSet, Word, show_category
+from semparse.grammar.features import Struct, Value, formula
+from semparse.logic import Const, Op, Term, eta_reduce, operator, rebuild, subterms
+from semparse.semantics.composition import Composer
+from semparse.semantics.events import with_events, without_idle_events
+from semparse.semantics.reading import Reading
+from semparse.semantics.scope import scopings
+from semparse.tree import Tree
+
+
+class Interpreter:
+    def __init__(self, grammar: RuleSet) -> None:
+        self.grammar, self._composer = grammar, Composer(grammar)
+        meanings = {rule.meaning for rule in grammar.rules if rule.meaning}
+        self.has_meanings = bool(meanings or grammar.meaning_feature)
+        self._operators = {operator(part) for meaning in meanings for part in subterms(meaning)}
+
+    @nesting_limit("the tree or its meaning")
+    def tree(self, derivation: Derivation, root: Value) -> Tree:
+        grammar = self.grammar
+        resolved = None if grammar.ground or grammar.ccg else iter(resolved_categories(derivation, grammar, root))
+
+        def build(node: Derivation) -> Tree:
+            category = node.category if resolved is None else next(resolved)
+            children = tuple([child.text if isinstance(child, Word) else build(child) for child in node.children])
+            meaning = self._composer.meaning(node) if self.has_meanings else None
+            if grammar.meaning_feature and type(category) is Struct:
+                features = dict(category.features)
+                if stored := formula(features.pop(grammar.meaning_feature, None)):
+                    category, meaning = Struct(features), meaning or stored
+            return Tree(show_category(category), children, meaning, node.step.combinator, node.start, node.end)
+
+        return build(derivation)
+
+    def readings(self, forest: Forest, root: Value, tokens: tuple[str, ...]) -> Iterator[Reading]:
+        if not self.has_meanings:
+            return
+        seen = set()
+        with nesting_limit("a meaning"):
+            for derivation in Ranking(forest, self._meanings):
+                tree = cache(partial(self.tree, derivation, root))
+                meaning = tree().meaning if self.grammar.meaning_feature else self._composer.meaning(derivation)
+                if meaning is None:
+                    continue
+                logprob = derivation.logweight if self.grammar.weighted else None
+                force, meaning = _force(meaning) if "speech_act" in self._operators else (None, meaning)
+                for term in scopings(meaning):
+                    plain, full = (
+                        (without_idle_events(term), with_events(term)) if "event" in self._operators else (term, term)
+                    )
+                    key = force, eta_reduce(plain)
+                    if key not in seen:
+                        seen.add(key)
+                        yield Reading(plain, full, force, logprob, tokens, tree)
+
+    def _meanings(self, run: Run) -> Hashable:
+        return tuple([self._composer.meaning(part) for part in run if type(part) is Derivation])
+
+
+def _force(meaning: Term) -> tuple[str | None, Term]:
+    """The outermost `speech_act` mark's name, and the meaning without any."""
+    names = []
+
+    def unmarked(term: Term) -> Term:
+        if type(term) is Op and term.name == "speech_act" and type(term.args[0]) is Const:
+            names.append(term.args[0].name)
+            return unmarked(term.args[1])
+        return rebuild(term, unmarked)
+
+    meaning = unmarked(meaning)
+    return next(iter(names), None), meaning

@@ -1,0 +1,62 @@
+"""A reading of a sentence, and what a pragmatic layer is."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from semparse.logic import Op, Term, rebuild
+from semparse.tree import Tree
+
+if TYPE_CHECKING:
+    from semparse.world import Model
+
+
+class Annotation(NamedTuple):
+    """Something conveyed beside what is said, and the words that convey it."""
+
+    formula: Term
+    trigger: str
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One meaning of a sentence. The last three fields are for layers to fill."""
+
+    formula: Term  # with its presuppositions inside it, so that a world can find it neither true nor false
+    eventful: Term  # the same, with every event kept
+    force: str | None  # what the grammar's `speech_act(…)` mark says
+    logprob: float | None
+    tokens: tuple[str, ...]
+    get_tree: Callable[[], Tree] = field(repr=False, compare=False)
+    act: str | None = None
+    presuppositions: tuple[Annotation, ...] = ()
+    implicatures: tuple[Annotation, ...] = ()
+
+    @property
+    def tree(self) -> Tree:
+        """The best derivation that has this meaning."""
+        return self.get_tree()
+
+    @property
+    def assertion(self) -> Term:
+        """The formula without its presupposed conditions."""
+        return asserted(self.formula)
+
+    def __str__(self) -> str:
+        return str(self.assertion)
+
+
+def asserted(term: Term) -> Term:
+    return asserted(term.args[1]) if type(term) is Op and term.name == "presup" else rebuild(term, asserted)
+
+
+class Context(NamedTuple):
+    """What a layer may know besides the reading."""
+
+    world: Model | None = None
+
+
+Layer = Callable[[Reading, Context], Iterable[Reading]]
+"""Maps a reading to readings: most layers annotate it, but one may rewrite, multiply or drop it."""

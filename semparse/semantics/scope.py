@@ -1,0 +1,193 @@
+"""Quantifier scope, after Hobbs and Shieber (1987).
+
+A grammar writes `scope(Q)` where an entity would stand. Each such mark lands at some formula around it,
+inside the nearest `island(…)` and inside any binder that it depends on. It lands only where that can change
+the meaning: at the lowest formula that holds all its copies, or above a negation, a conditional, another
+quantifier or a clause-taking predicate. The order of the words comes first. There can be factorially many
+scopings, so they are made one at a time.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+
+from semparse.logic import (
+    BUILTINS,
+    App,
+    Bind,
+    Const,
+    E,
+    Free,
+    Function,
+    Op,
+    Term,
+    abstract,
+    apply,
+    eta_reduce,
+    instantiate,
+    operator,
+    parts,
+    rebuild,
+    subterms,
+)
+from semparse.logic.terms import ARITHMETIC, CONNECTIVES
+from semparse.semantics.commuting import up_to_commuting
+
+_NUCLEUS = Free("%nucleus")  # stands for a quantifier's scope while its restrictor is worked on
+_HINTS = "xyzwuv"
+
+
+def scopings(term: Term) -> Iterator[Term]:
+    """Each way for a meaning's marks to take scope, once."""
+    marks = sorted({t.origin or (0, 0) for t in subterms(term) if type(t) is Op and t.name == "scope"})
+    scoper = _Scoper({span: _HINTS[i % len(_HINTS)] for i, span in enumerate(marks)})
+    seen = set()
+    for each in scoper.resolve(term, 0, site=not _is_entity(term)):
+        key = up_to_commuting(eta_reduce(each)) if marks else None
+        if key not in seen:
+            seen.add(key)
+            yield each
+
+
+def _is(term: Term, *names: str) -> bool:
+    return operator(term) in names
+
+
+def _is_entity(term: Term) -> bool:
+    if type(term) is App and type(term.function) is Const:
+        kind = BUILTINS.get(term.function.name)
+        return isinstance(kind, Function) and kind.result == E and _is(term.args[0], "lambda")
+    return _is(term, "scope", "iota", *ARITHMETIC)
+
+
+def _is_site(part: Term, parent: Term) -> bool:
+    """Whether a part is a formula, as far as its shape and place show."""
+    if _is_entity(part) or _is(part, "lambda"):
+        return False
+    return type(part) in (Op, Bind) or type(parent) is Bind or _is(parent, *CONNECTIVES, "presup", "island")
+
+
+def _marks(term: Term, islands: bool) -> Iterator[Op]:
+    """The marks in a term that depend on none of its binders."""
+    if type(term) is Op and term.name == "scope" and not term.loose:
+        yield term
+    if islands or not _is(term, "island"):
+        for part in parts(term):
+            yield from _marks(part, islands)
+
+
+def _homes(term: Term, in_event: bool = False) -> Iterator[tuple[Term, bool]]:
+    """The largest formulas below a term (True), and the marks that are in none of them (False).
+
+    An event and what is said of it count as one predication, so no quantifier lands between them.
+    """
+    in_event = _is(term, "event") or (in_event and _is(term, "lambda", "and", "exists"))
+    for part in parts(term):
+        if _is(part, "scope"):
+            yield part, False
+        elif _is_site(part, term) and not in_event:
+            yield part, True
+        else:
+            yield from _homes(part, in_event)
+
+
+def _stuck(term: Term) -> set[Term]:
+    """The marks that can land no lower than a formula."""
+    homes = list(_homes(term))
+    spread = Counter(mark for home, _ in homes for mark in set(_marks(home, islands=True)))
+    return {home for home, is_formula in homes if not is_formula} | {mark for mark in spread if spread[mark] > 1}
+
+
+def _replace(term: Term, old: Term, new: Term) -> Term:
+    return new if type(term) is Op and term == old else rebuild(term, lambda part: _replace(part, old, new))
+
+
+class _Scoper:
+    """Binders are opened on the way down, with a free variable named after their depth."""
+
+    def __init__(self, hints: dict[tuple[int, int], str]) -> None:
+        self.hints = hints
+
+    def resolve(self, term: Term, depth: int, site: bool, parent: Term | None = None) -> Iterator[Term]:
+        inside = list(subterms(term))
+        if not any(_is(each, "scope", "island") for each in inside):
+            yield term
+        elif type(term) is Op and term.name == "island":
+            yield from self.resolve(term.args[0], depth, site=not _is_entity(term.args[0]))
+        elif not site or _NUCLEUS in inside or _is(term, "lambda"):
+            yield from self.below(term, depth)
+        else:
+            movable = sorted(dict.fromkeys(_marks(term, islands=False)), key=lambda mark: mark.origin or (0, 0))
+            stuck = _stuck(term).intersection(movable)
+            if not stuck and not _bears_scope(term, parent):
+                movable = []
+            # Marks to the left of a negation go above it first; those to its right stay below it first.
+            start = term.origin if type(term) is Op and term.name == "not" and term.origin else (0, 0)
+            early = sum((mark.origin or (0, 0)) < start for mark in movable)
+            for mark in movable[:early]:
+                yield from self.land(mark, term, depth, parent)
+            if not stuck:
+                yield from self.below(term, depth)
+            for mark in movable[early:]:
+                yield from self.land(mark, term, depth, parent)
+
+    def land(self, mark: Op, term: Term, depth: int, parent: Term | None) -> Iterator[Term]:
+        variable = Free(f"%{depth}")
+        rest = _replace(term, mark, variable)
+        if not set(_marks(mark.args[0], islands=False)).isdisjoint(_marks(rest, islands=True)):
+            return  # a mark in this one's restrictor has a copy outside, so it must land first
+        skeleton = _renamed(apply(mark.args[0], _NUCLEUS), mark, self.hints.get(mark.origin or (0, 0), "x"))
+        for nucleus in self.resolve(rest, depth + 1, True, parent):
+            scope = Bind("lambda", abstract(nucleus, variable))
+            for quantifier in self.resolve(skeleton, depth + 1, True):
+                yield instantiate(abstract(quantifier, _NUCLEUS), scope)
+
+    def below(self, term: Term, depth: int) -> Iterator[Term]:
+        if type(term) is Bind:
+            variable = Free(f"%{depth}")
+            for body in self.resolve(instantiate(term.body, variable), depth + 1, _is_site(term.body, term), term):
+                yield Bind(term.kind, abstract(body, variable), term.hint, term.origin)
+            return
+
+        def options(part: Term) -> Iterator[Term]:
+            return self.resolve(part, depth, _is_site(part, term), term)
+
+        if type(term) is Op and term.name == "presup":
+            # A condition repeats material of its body, and is read as the body is.
+            for body in options(term.args[1]):
+                present = set(subterms(body))
+                condition = min(options(term.args[0]), key=lambda c: sum(t not in present for t in subterms(c)))
+                yield Op("presup", (condition, body), term.origin)
+            return
+        for chosen in _product(parts(term), options):
+            picks = iter(chosen)
+            yield rebuild(term, lambda _: next(picks))  # noqa: B023
+
+
+def _bears_scope(term: Term, parent: Term | None) -> bool:
+    """The conditional of `∀x.(… → …)` and the quantifier of `¬∃` are parts of one operator."""
+    if _is(term, "implies", "iff"):
+        return parent is None or not _is(parent, "all", "exists")
+    if _is(term, "exists"):
+        return parent is None or not _is(parent, "not")
+    return not _is(term, "and", "or", "presup")
+
+
+def _renamed(skeleton: Term, mark: Op, hint: str) -> Term:
+    """A quantifier's variable is named after its place in the sentence, so it is the same in every reading."""
+    term = rebuild(skeleton, lambda part: _renamed(part, mark, hint))
+    if type(term) is Bind and term.origin == mark.origin and _NUCLEUS in subterms(term):
+        return Bind(term.kind, term.body, hint, term.origin)
+    return term
+
+
+def _product(items: Sequence[Term], options: Callable[[Term], Iterator[Term]]) -> Iterator[tuple[Term, ...]]:
+    """Like `itertools.product`, which would run each iterator to its end before giving anything."""
+    if len(items) < 2:
+        yield from zip(options(items[0])) if items else [()]
+        return
+    half = len(items) // 2
+    for left in _product(items[:half], options):
+        for right in _product(items[half:], options):
+            yield left + right
