@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from semparse import render
-from semparse.chart import Derivation, Engine, Forest, Parser, Ranking, describe_failure
+from semparse.chart import Derivation, Engine, Parser, Ranking, describe_failure
 from semparse.errors import SemparseError, UnknownNameError
 from semparse.grammar import RuleSet, Vocabulary, Word, read_category, read_rules, read_rules_text
 from semparse.grammar.features import Value
@@ -38,7 +38,8 @@ def load_world(name: str | Path) -> World:
 class Grammar:
     def __init__(self, rules: RuleSet) -> None:
         self.rules = rules
-        self.vocabulary = Vocabulary(item.text for rule in rules.rules for item in rule.rhs if type(item) is Word)
+        words = [item.text for rule in rules.rules for item in rule.rhs if type(item) is Word]
+        self.vocabulary = Vocabulary(words, rules.guesses)
         self._parser, self._interpreter = Parser(rules), Interpreter(rules)
 
     @classmethod
@@ -56,9 +57,8 @@ class Grammar:
             spellings = list(self.vocabulary.spellings(sentence))
         else:
             spellings = [tuple(unicodedata.normalize("NFC", " ".join(sentence)).split())]
-        self.vocabulary.check(spellings[0])
         goal = self.category(root)
-        parses = (Parse(self, tokens, goal, self._parser.parse(tokens, goal, engine)) for tokens in spellings)
+        parses = (Parse(self, tokens, goal, engine) for tokens in spellings)
         first = next(parses)
         return next(filter(None, chain([first], parses)), first) if len(spellings) > 1 else first
 
@@ -66,8 +66,11 @@ class Grammar:
 class Parse:
     """All analyses of a sentence, worked out as they are asked for. It is false if there is none."""
 
-    def __init__(self, grammar: Grammar, tokens: tuple[str, ...], root: Value, forest: Forest) -> None:
-        self.grammar, self.tokens, self._root, self._forest = grammar, tokens, root, forest
+    def __init__(self, grammar: Grammar, tokens: tuple[str, ...], root: Value, engine: Engine) -> None:
+        self.grammar, self.tokens, self._root = grammar, tokens, root
+        terminals = grammar.vocabulary.terminals(tokens)
+        self.guesses = {token: word for token, word in zip(tokens, terminals, strict=True) if token != word}
+        self._forest = grammar._parser.parse(terminals, root, engine)
 
     def __bool__(self) -> bool:
         return self._forest.root is not None
@@ -105,7 +108,7 @@ class Parse:
 
     def _tree(self, derivation: Derivation) -> ParseTree:
         logprob = derivation.logweight if self.grammar.rules.weighted else None
-        return ParseTree(self.grammar._interpreter.tree(derivation, self._root), logprob)
+        return ParseTree(self.grammar._interpreter.tree(derivation, self._root, self.tokens), logprob)
 
     def readings(self, layers: Iterable[Layer] = (), world: World | None = None) -> Iterator[Reading]:
         """Every distinct meaning, best first, passed through the layers in order."""

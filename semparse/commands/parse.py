@@ -44,10 +44,11 @@ class ParseJob(SentenceJob):
             }
             return []
         notes = [record.get("message", f"there are more {more}: -n N or --all shows them")] * bool(more)
+        guessed = [f"guessed from their shape: {', '.join(parse.guesses)}"] * bool(parse.guesses)
         if form != "text":
             record["note"] = "; ".join(self.count_lines(record) + notes * (number > 1))
             return [tree.draw(form) for tree in trees]
-        record["note"] = "".join(notes)
+        record["note"] = "; ".join(guessed + notes)
         drawings = [line for tree in trees for line in self.tree_lines(tree)]
         lines = drawings + [line for reading in readings for line in self.reading_lines(reading)]
         lines += self.count_lines(record)

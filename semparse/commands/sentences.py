@@ -39,6 +39,8 @@ class SentenceJob(Job):
     def parse(self, text: str, record: Record) -> Parse:
         parse = self.grammar.parse(text.split() if self.options.tokens else text, root=self.options.root)
         record["tokens"] = parse.tokens
+        if parse.guesses:
+            record["guesses"] = parse.guesses
         if not parse:
             raise NoParse(parse.problem)
         if self.options.count:

@@ -11,7 +11,7 @@ from semparse.logic import Free, Term, free_variables, substitute
 from semparse.logic.spelling import LETTER
 from semparse.source import Cursor, Place, Source
 
-_START, _INSIDE = rf"(?:{LETTER}|/|-(?!>))", rf"{LETTER[:-1]}/^<>$@.-]"
+_START, _INSIDE = rf"(?:{LETTER}|[/@$]|-(?!>))", rf"{LETTER[:-1]}/^<>$@.-]"
 _PLAIN = rf"{_START}{_INSIDE}*+(?:(?![\[?])|(?={WEIGHT.pattern}))"
 SYMBOL = re.compile(_PLAIN)
 _SYMBOLS = re.compile(rf"{_PLAIN}(?:[ \t]+{_PLAIN})*")

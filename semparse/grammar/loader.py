@@ -13,6 +13,7 @@ from semparse.grammar.cfg_reader import TERMINAL, CfgReader, read_gr, word
 from semparse.grammar.families import Families
 from semparse.grammar.feature_reader import IDENTIFIER, FeatureReader
 from semparse.grammar.features import Value
+from semparse.grammar.labels import Labels
 from semparse.grammar.meanings import MeaningReader
 from semparse.grammar.normal_form import as_struct, normal_form
 from semparse.grammar.rules import Rule, RuleSet, Word
@@ -78,6 +79,7 @@ class _Loader:
         self.definitions: dict[str, tuple[Term, Place]] = {}
         self.combinators = COMBINATORS
         self.raising: list[Value] | None = None
+        self.labels, self.guesses = Labels(), False
         self.open: list[Path] = []  # the files being read, outermost first
         self.seen: set[Path] = set()
 
@@ -111,6 +113,10 @@ class _Loader:
             "feature": self.feature,
             "type": self.set_types,
             "define": self.define,
+            "guess": self.allow_guesses,
+            "hide": self.hide,
+            "trim": self.trim,
+            "label": self.label,
             "paradigm": lambda cursor: self.families.paradigm(cursor, block),
             "family": lambda cursor: self.families.family(cursor, block),
             "words": lambda cursor: self.words(cursor, block),
@@ -196,6 +202,19 @@ class _Loader:
         body = cursor.expect(re.compile(r"""(?:'[^'\n]*'|"[^"\n]*"|[^#])++"""), "a formula")
         self.definitions[name] = self.features.meanings.between(cursor.source, *body.span()), place
 
+    def allow_guesses(self, cursor: Cursor) -> None:
+        self.guesses = True
+
+    def hide(self, cursor: Cursor) -> None:
+        self.labels.hidden += (_argument(cursor, "how the hidden categories begin"),)
+
+    def trim(self, cursor: Cursor) -> None:
+        self.labels.trimmed += (_argument(cursor, "the mark at which labels end"),)
+
+    def label(self, cursor: Cursor) -> None:
+        name = _argument(cursor, "a category")
+        self.labels.renamed[name] = _argument(cursor, "its label")
+
     def words(self, cursor: Cursor, block: list[Cursor]) -> None:
         cursor.end = block[-1].end if block else cursor.end
         self.rules += self.families.words(cursor)
@@ -232,6 +251,8 @@ class _Loader:
             declared=self.features.declared,
             combinators=self.combinators,
             raising=self.raising,
+            labels=self.labels,
+            guesses=self.guesses,
         )
         return normal_form(written, self.definitions)
 
@@ -241,6 +262,8 @@ def _indent(cursor: Cursor) -> int:
 
 
 def _argument(cursor: Cursor, what: str) -> str:
+    if cursor.text.startswith(("''", '""'), cursor.at):
+        raise cursor.expected(what)
     found = cursor.expect(_ARGUMENT, what)
     return found[found.lastindex or 0]
 

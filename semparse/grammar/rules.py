@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from semparse.grammar.features import Value
+from semparse.grammar.labels import Labels
 from semparse.logic import Term, Type
 from semparse.source import Place
 
@@ -45,5 +46,7 @@ class RuleSet:
     meaning_feature: str | None = None  # `SEM`, where it constrains parsing and so stays a feature
     category_names: Mapping[str, Value] = field(default_factory=dict)  # a CCG's primitives and `::` names
     declared: Mapping[str, list[str]] = field(default_factory=dict)  # the values of each `%feature`
+    labels: Labels = field(default_factory=Labels)
+    guesses: bool = False  # whether an unknown word is guessed from its shape
     combinators: Mapping[str, int] = field(default_factory=dict)  # each one's highest degree
     raising: list[Value] | None = None  # the functions that arguments are raised over, if the grammar lists them

@@ -13,6 +13,7 @@ from functools import cache, cached_property
 from itertools import islice, product
 
 from semparse.errors import UnknownWordError, suggest
+from semparse.grammar.shapes import stand_ins
 from semparse.source import BUNDLED, read_text
 
 MAX_SPELLINGS = 16
@@ -34,15 +35,23 @@ def _contractions() -> dict[str, list[Tokens]]:
 
 
 class Vocabulary:
-    def __init__(self, terminals: Iterable[str]) -> None:
-        self.words = frozenset(" ".join(terminals).split())
+    def __init__(self, terminals: Iterable[str], guesses: bool) -> None:
+        self.words, self.guesses = frozenset(" ".join(terminals).split()), guesses
 
-    def check(self, tokens: Iterable[str]) -> None:
-        """Raise an error that names each word that the grammar lacks."""
-        unknown = tuple(dict.fromkeys(token for token in tokens if token not in self.words))
-        if unknown:
+    def terminals(self, tokens: Tokens) -> Tokens:
+        """The grammar's word for each token. An error names those that it has none for."""
+        if self.words.issuperset(tokens):
+            return tokens
+        found = [self._terminal(token, first=i == 0) for i, token in enumerate(tokens)]
+        if unknown := tuple(dict.fromkeys(token for token, word in zip(tokens, found, strict=True) if not word)):
             named = [f"'{word}'{suggest(word, self.words) if i < 3 else ''}" for i, word in enumerate(unknown)]
             raise UnknownWordError(f"unknown word{'s' * (len(named) > 1)} {', '.join(named)}", unknown)
+        return tuple(filter(None, found))
+
+    def _terminal(self, token: str, first: bool) -> str | None:
+        if token in self.words:
+            return token
+        return next(filter(self.words.__contains__, stand_ins(token, first)), None) if self.guesses else None
 
     def spellings(self, sentence: str) -> Iterator[Tokens]:
         """The ways to split a sentence, nearest to what was typed first."""
@@ -51,7 +60,7 @@ class Vocabulary:
         for parts in islice(product(*choices), MAX_SPELLINGS):
             tokens = tuple(token for part in parts for token in part)
             yield tokens
-            if tokens and tokens[-1] not in _STOPS:
+            if tokens and tokens[-1] not in _STOPS and not self.guesses:
                 yield from ((*tokens, stop) for stop in ".?" if stop in self.words)
 
     @cached_property
@@ -66,6 +75,8 @@ class Vocabulary:
         if word in self.words:
             lower = word.lower()
             return [word, lower] if first and lower != word and lower in self.words else [word]
+        if self.guesses:  # the capital is evidence for the guess
+            return []
         return self._by_case.get(word.translate(_STRAIGHT).casefold(), [])
 
     def _chunk(self, chunk: str, first: bool) -> list[Tokens]:
@@ -81,10 +92,12 @@ class Vocabulary:
                 before, after = self._marks(chunk[:left]), self._marks(chunk[right:])
                 options = [before + core + after for core in cores]
                 return options + cores if before or after else options
-        return [(chunk[start:end],)]
+        word, mark = chunk[start:end], chunk.rfind("'", start, end) - start
+        host = (word[:mark], word[mark:]) if mark > 0 and self.guesses and word[mark:] in self.words else (word,)
+        return [(*self._marks(chunk[:start]), *host, *self._marks(chunk[end:]))]
 
     def _marks(self, marks: str) -> Tokens:
-        return (marks,) if marks in self.words else tuple(mark for mark in marks if mark in self.words)
+        return (marks,) if marks in self.words else tuple(mark for mark in marks if mark in self.words or self.guesses)
 
     def _core(self, word: str, first: bool) -> list[Tokens]:
         """A word whole, or as a host and a clitic, or with a contraction spelt out."""

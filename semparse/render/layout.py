@@ -61,9 +61,7 @@ def _extent(width: int) -> tuple[int, int]:
     return start(0, width), start(0, width) + width
 
 
-def _pack(
-    children: list[Node], contours: dict[Node, list[tuple[int, int]]], gap: int
-) -> list[tuple[int, int]]:
+def _pack(children: list[Node], contours: dict[Node, list[tuple[int, int]]], gap: int) -> list[tuple[int, int]]:
     """Push siblings together, set each `x` relative to their parent, and give their joint contour."""
     children[0].x = 0
     joint = contours.pop(children[0])

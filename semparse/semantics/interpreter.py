@@ -7,6 +7,7 @@ from functools import cache, partial
 
 from semparse.chart import Derivation, Forest, Ranking, resolved_categories
 from semparse.chart.ranking import Run
+from semparse.chart.steps import Memo
 from semparse.errors import nesting_limit
 from semparse.grammar import RuleSet, Word, show_category
 from semparse.grammar.features import Struct, Value, formula
@@ -23,24 +24,46 @@ class Interpreter:
         self.grammar, self._composer = grammar, Composer(grammar)
         meanings = {rule.meaning for rule in grammar.rules if rule.meaning}
         self.has_meanings = bool(meanings or grammar.meaning_feature)
+        self._labels: Memo[Value, str | None] = Memo(lambda category: grammar.labels(show_category(category)))
         self._operators = {operator(part) for meaning in meanings for part in subterms(meaning)}
 
     @nesting_limit("the tree or its meaning")
-    def tree(self, derivation: Derivation, root: Value) -> Tree:
+    def tree(self, derivation: Derivation, root: Value, tokens: tuple[str, ...]) -> Tree:
         grammar = self.grammar
         resolved = None if grammar.ground or grammar.ccg else iter(resolved_categories(derivation, grammar, root))
 
-        def build(node: Derivation) -> Tree:
+        def build(node: Derivation) -> list[Tree | str]:
             category = node.category if resolved is None else next(resolved)
-            children = tuple([child.text if isinstance(child, Word) else build(child) for child in node.children])
+            children: list[Tree | str] = []
+            at = node.start
+            for child in node.children:
+                if isinstance(child, Word):  # as typed, where the grammar has only a stand-in
+                    children.append(" ".join(tokens[at : (at := at + 1 + child.text.count(" "))]))
+                else:
+                    children += build(child)
+                    at = child.end
             meaning = self._composer.meaning(node) if self.has_meanings else None
             if grammar.meaning_feature and type(category) is Struct:
                 features = dict(category.features)
                 if stored := formula(features.pop(grammar.meaning_feature, None)):
                     category, meaning = Struct(features), meaning or stored
-            return Tree(show_category(category), children, meaning, node.step.combinator, node.start, node.end)
+            label = self._labels[category]
+            if label is None and node is not derivation:
+                return children
+            return [
+                Tree(
+                    label or show_category(category),
+                    tuple(children),
+                    meaning,
+                    node.step.combinator,
+                    node.start,
+                    node.end,
+                )
+            ]
 
-        return build(derivation)
+        (tree,) = build(derivation)
+        assert isinstance(tree, Tree)
+        return tree
 
     def readings(self, forest: Forest, root: Value, tokens: tuple[str, ...]) -> Iterator[Reading]:
         if not self.has_meanings:
@@ -48,7 +71,7 @@ class Interpreter:
         seen = set()
         with nesting_limit("a meaning"):
             for derivation in Ranking(forest, self._meanings):
-                tree = cache(partial(self.tree, derivation, root))
+                tree = cache(partial(self.tree, derivation, root, tokens))
                 meaning = tree().meaning if self.grammar.meaning_feature else self._composer.meaning(derivation)
                 if meaning is None:
                     continue

@@ -1,0 +1,20 @@
+"""How a grammar wants its categories shown, when it has finer ones than its trees should."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Labels:
+    hidden: tuple[str, ...] = ()  # `%hide`: a category that begins so gives way to its children
+    trimmed: tuple[str, ...] = ()  # `%trim`: a label ends before the first of these marks
+    renamed: dict[str, str] = field(default_factory=dict)  # `%label`: for labels that no category could be called
+
+    def __call__(self, category: str) -> str | None:
+        """A category's label, or None if it is hidden."""
+        if category.startswith(self.hidden):
+            return None
+        for mark in self.trimmed:
+            category = category[:1] + category[1:].partition(mark)[0]
+        return self.renamed.get(category, category)
