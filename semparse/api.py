@@ -2,17 +2,30 @@
 
 from __future__ import annotations
 
+import math
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
+from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from semparse import render
-from semparse.chart import Derivation, Engine, Parser, Ranking, describe_failure
+from semparse.chart import (
+    Derivation,
+    Engine,
+    Forest,
+    Parser,
+    Ranking,
+    Span,
+    describe_failure,
+    labelled_spans,
+    recall_tree,
+    sample,
+)
 from semparse.errors import SemparseError, UnknownNameError
-from semparse.grammar import RuleSet, Vocabulary, Word, read_category, read_rules, read_rules_text
+from semparse.grammar import Rule, RuleSet, Vocabulary, Word, read_category, read_rules, read_rules_text
 from semparse.grammar.features import Value
 from semparse.logic import Term, read_formula
 from semparse.semantics import Context, Interpreter, Layer, Reading, trigger_words
@@ -46,6 +59,15 @@ class Grammar:
     def from_text(cls, text: str, notation: str = "cfg") -> Grammar:
         """`notation` is the extension that the text would have as a file."""
         return cls(read_rules_text(text, Path(f"grammar.{notation}")))
+
+    def __reduce__(self) -> tuple[type[Grammar], tuple[RuleSet]]:
+        """Another process gets the rules, and makes its own tables."""
+        return Grammar, (self.rules,)
+
+    @cached_property
+    def _tags(self) -> set[str]:
+        lexical = {rule.lhs for rule in self.rules.rules if len(rule.rhs) == 1 and type(rule.rhs[0]) is Word}
+        return set(filter(None, map(self._interpreter.labels.__getitem__, lexical)))
 
     def category(self, name: str | None = None) -> Value:
         """The category that a text names, or the start category."""
@@ -105,6 +127,30 @@ class Parse:
     def trees(self) -> Iterator[ParseTree]:
         """Every derivation, best first. There may be no end to them."""
         return map(self._tree, Ranking(self._forest))
+
+    def samples(self, seed: int | None = None) -> Iterator[ParseTree]:
+        """Derivations drawn at random by their weight, without end."""
+        return map(self._tree, sample(self._weighed(), Random(seed))) if self else iter(())
+
+    def spans(self, least: float = 0.0) -> list[Span]:
+        """Each labelled span that some derivation has, if its posterior is at least `least`."""
+        return labelled_spans(self._weighed(), self.grammar._interpreter.labels.__getitem__, least) if self else []
+
+    def rule_counts(self) -> dict[Rule, float]:
+        """How often a derivation of this sentence uses each rule, on average."""
+        return self._weighed().rule_counts() if self else {}
+
+    def recall_tree(self, cost: float = 0.0) -> ParseTree | None:
+        """The tree with the most right brackets to be expected. A `cost` for each bracket buys precision."""
+        if not self.best:
+            return None
+        root, tags = self.best.tree.label, self.grammar._tags
+        return ParseTree(recall_tree(self.spans(1e-4), self.tokens, root, tags, cost), None)
+
+    def _weighed(self) -> Forest:
+        if self._forest.total == math.inf:
+            raise SemparseError("the derivations have no probabilities: a cycle of rules makes their total infinite")
+        return self._forest
 
     def _tree(self, derivation: Derivation) -> ParseTree:
         logprob = derivation.logweight if self.grammar.rules.weighted else None

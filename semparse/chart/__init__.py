@@ -5,5 +5,19 @@ from semparse.chart.failure import describe_failure
 from semparse.chart.forest import Forest
 from semparse.chart.parser import Engine, Parser
 from semparse.chart.ranking import Ranking
+from semparse.chart.sampling import sample
+from semparse.chart.spans import Span, labelled_spans, recall_tree
 
-__all__ = ["Derivation", "Engine", "Forest", "Parser", "Ranking", "describe_failure", "resolved_categories"]
+__all__ = [
+    "Derivation",
+    "Engine",
+    "Forest",
+    "Parser",
+    "Ranking",
+    "Span",
+    "describe_failure",
+    "labelled_spans",
+    "recall_tree",
+    "resolved_categories",
+    "sample",
+]

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from itertools import count
 from operator import invert
 
-from semparse.chart.steps import Step
+from semparse.chart.steps import HIDDEN, Combiner, Step
+from semparse.chart.sums import Node
 from semparse.grammar import RuleSet, Word
 from semparse.grammar.features import Bindings, Compound, Value, canonical, rename, unify
 from semparse.logic import Free, Term
@@ -36,6 +37,18 @@ class Derivation:
     @property
     def logweight(self) -> float:
         return math.fsum([node.step.logweight for node in self.nodes()])
+
+
+Run = tuple[Derivation | Word, ...]  # what a forest node adds to its parent's children
+
+
+def assemble(combiner: Combiner, node: Node, step: Step, children: Run) -> Run:
+    """A terminal adds its word, a step of the chart's own adds its children, and any other adds a derivation."""
+    if step is HIDDEN and children:
+        return children
+    category = combiner.categories[node[0]]
+    assert category is not None
+    return (category if isinstance(category, Word) else Derivation(category, step, children, node[1], node[2]),)
 
 
 def resolved_categories(derivation: Derivation, grammar: RuleSet, root: Value) -> list[Value]:

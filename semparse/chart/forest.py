@@ -1,24 +1,34 @@
-"""The packed forest, and the sums over it: exact count, best score and total weight.
+"""The packed forest: what every chart gives, and all that is asked of one.
 
-Each sum visits every reachable edge once, children first. Strongly connected components are solved
-together: a count there is infinite, a best score is a fixed point, and a total is found by Newton's method
-(Etessami and Yannakakis 2009), which is exact in one step for a unary cycle.
+A chart need only list each node's edges. The array chart overrides the sums with compiled ones.
 """
 
 from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
-from semparse.chart.graph import strong_components
-from semparse.chart.steps import Combiner, Step
-from semparse.errors import SemparseError
+from semparse.chart.steps import Combiner
+from semparse.chart.sums import Component, Edge, Node, best_scores, components, counts, expected_uses, totals
+from semparse.grammar import Rule
 
-Node = tuple[int, int, int]  # symbol, start, end
-Edge = tuple[Step, tuple[Node, ...]]
-Component = list[tuple[Node, list[Edge]]]
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class NodeCounts(NamedTuple):
+    """Arrays over the nodes that whole derivations use."""
+
+    symbol: NDArray[np.int64]
+    start: NDArray[np.int64]
+    end: NDArray[np.int64]
+    inside: NDArray[np.float64]  # a logarithm
+    expected: NDArray[np.float64]  # how often a derivation has the node, on average
 
 
 class Forest(ABC):
@@ -59,100 +69,44 @@ class Forest(ABC):
         """The number of derivations: an integer, or infinity."""
         return counts(self._components)[self.root] if self.root else 0
 
-    @cached_property
+    @property
     def total(self) -> float:
         """The log of the summed weight of all derivations."""
-        return totals(self._components, self._best)[self.root] if self.root else -math.inf
+        return self.inside(self.root) if self.root else -math.inf
+
+    def inside(self, node: Node) -> float:
+        return self._totals[node]
+
+    def rule_counts(self) -> dict[Rule, float]:
+        """How often a derivation uses each rule, on average. The total must be finite."""
+        expected: dict[Rule, float] = defaultdict(float)
+        for _, (step, _), uses in self._uses():
+            if step.rule and uses:
+                expected[step.rule] += uses
+        return dict(expected)
+
+    def node_counts(self) -> NodeCounts:
+        import numpy as np
+
+        expected: dict[Node, float] = defaultdict(float)
+        for node, _, uses in self._uses():
+            if uses and node[0] >= 0:
+                expected[node] += uses
+        symbol, start, end = np.array(list(expected)).T
+        inside = np.array([self._totals[node] for node in expected])
+        return NodeCounts(symbol, start, end, inside, np.array(list(expected.values())))
+
+    def _uses(self) -> Iterable[tuple[Node, Edge, float]]:
+        return expected_uses(self._components, self.root, self._totals.__getitem__) if self.root else ()
+
+    @cached_property
+    def _totals(self) -> dict[Node, float]:
+        return totals(self._components, self._best)
 
     @cached_property
     def _components(self) -> list[Component]:
-        return components(self, [self.root] if self.root else [])
+        return components(self.edges, [self.root] if self.root else [])
 
     @cached_property
     def _best(self) -> dict[Node, float]:
         return best_scores(self._components)
-
-
-def components(forest: Forest, roots: Iterable[Node]) -> list[Component]:
-    """What can be reached from some nodes, children first, each node with its edges."""
-    edges: dict[Node, list[Edge]] = {}
-
-    def children(node: Node) -> Iterable[Node]:
-        edges[node] = forest.edges(node)
-        return [child for _, below in edges[node] for child in below]
-
-    return [[(node, edges[node]) for node in each] for each in strong_components(roots, children)]
-
-
-def _is_cyclic(component: Component) -> bool:
-    node, edges = component[0]
-    return len(component) > 1 or any(node in children for _, children in edges)
-
-
-def counts(ordered: list[Component]) -> dict[Node, int | float]:
-    count: dict[Node, int | float] = {}
-    endless: set[Node] = set()
-    for component in ordered:
-        node, edges = component[0]
-        if _is_cyclic(component) or (endless and not all(endless.isdisjoint(children) for _, children in edges)):
-            endless.update(node for node, _ in component)
-        else:
-            count[node] = sum([math.prod([count[child] for child in children]) for _, children in edges])
-    return count | dict.fromkeys(endless, math.inf)
-
-
-def best_scores(ordered: list[Component]) -> dict[Node, float]:
-    best = {node: -math.inf for component in ordered for node, _ in component}
-    for component in ordered:
-        cyclic = _is_cyclic(component)
-        for _ in range(len(component) + 1):
-            changed = False
-            for node, edges in component:
-                score = max([step.score + sum([best[c] for c in children]) for step, children in edges])
-                changed, best[node] = changed or score > best[node], score
-            if not (cyclic and changed):
-                break
-        else:
-            raise SemparseError("no derivation is best: a cycle of rules has a weight above 1")
-    return best
-
-
-def totals(ordered: list[Component], best: dict[Node, float]) -> dict[Node, float]:
-    total: dict[Node, float] = {}
-    for component in ordered:
-        if _is_cyclic(component):
-            total |= _solve(component, best, total)
-            continue
-        node, edges = component[0]
-        terms = [step.logweight + sum([total[child] for child in children]) for step, children in edges]
-        top = max(terms)
-        total[node] = top if math.isinf(top) else top + math.log(sum([math.exp(term - top) for term in terms]))
-    return total
-
-
-def _solve(component: Component, best: dict[Node, float], total: dict[Node, float]) -> dict[Node, float]:
-    """The least solution of a cycle's equations. Each unknown is relative to its best score, so none underflows."""
-    import numpy as np
-
-    index = {node: i for i, (node, _) in enumerate(component)}
-    terms = []
-    for node, edges in component:
-        for step, children in edges:
-            known = step.logweight + sum(best[c] if c in index else total[c] for c in children) - best[node]
-            terms.append((index[node], known, [index[c] for c in children if c in index]))
-    endless = dict.fromkeys(index, math.inf)
-    if any(known > 700 for _, known, _ in terms):
-        return endless
-    x = np.zeros(len(index))
-    for _ in range(200):
-        value, slope = np.zeros(len(x)), np.zeros((len(x), len(x)))
-        for parent, known, unknowns in terms:
-            value[parent] += math.exp(known) * x[unknowns].prod()
-            for i, unknown in enumerate(unknowns):
-                slope[parent, unknown] += math.exp(known) * x[unknowns[:i] + unknowns[i + 1 :]].prod()
-        if np.allclose(value, x, rtol=1e-14, atol=0):
-            break
-        if np.abs(np.linalg.eigvals(slope)).max() >= 1 - 1e-10:
-            return endless
-        x += np.linalg.solve(np.eye(len(x)) - slope, value - x)
-    return {node: best[node] + math.log(x[i]) for node, i in index.items()}

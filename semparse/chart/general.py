@@ -8,8 +8,9 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable
 
-from semparse.chart.forest import Edge, Forest, Node
+from semparse.chart.forest import Forest
 from semparse.chart.steps import HIDDEN, Combiner, Results, Seed, Step
+from semparse.chart.sums import Edge, Node
 from semparse.errors import LimitError
 from semparse.grammar.features import Value
 

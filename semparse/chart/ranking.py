@@ -11,15 +11,13 @@ import heapq
 from collections.abc import Callable, Hashable, Iterator
 from itertools import count
 
-from semparse.chart.derivation import Derivation
-from semparse.chart.forest import Edge, Forest, Node
-from semparse.chart.steps import HIDDEN
+from semparse.chart.derivation import Derivation, Run, assemble
+from semparse.chart.forest import Forest
+from semparse.chart.sums import Edge, Node
 from semparse.errors import LimitError
-from semparse.grammar import Word
 
 MAX_REPEATS = 200_000
 
-Run = tuple[Derivation | Word, ...]  # what a node adds to its parent's children: the chart's own add several
 _Candidate = tuple[Edge, tuple[int, ...]]  # an edge, and the rank of the derivation taken from each child
 
 
@@ -99,10 +97,7 @@ class Ranking:
                 stream.waiting.append(((step, children), (*ranks[:i], ranks[i] + 1, *ranks[i + 1 :])))
                 if ranks[i]:
                     break
-            if step is not HIDDEN or not children:
-                category = self.forest.combiner.categories[node[0]]
-                assert category is not None
-                run = (category if isinstance(category, Word) else Derivation(category, step, run, *node[1:]),)
+            run = assemble(self.forest.combiner, node, step, run)
             if self._is_new(stream, run):
                 stream.found.append((-cost, run))
                 self._found += 1

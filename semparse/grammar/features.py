@@ -36,6 +36,9 @@ class Struct:
     def __eq__(self, other: object) -> bool:
         return type(other) is Struct and self.tag == other.tag and self.features == other.features
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Struct, (self.features, self.tag)  # strings hash differently in another process
+
 
 class Compound:
     """Items of fixed number: a tuple, set, list or join, a CCG slash, or a formula over its `?variables`."""
@@ -51,6 +54,9 @@ class Compound:
 
     def __eq__(self, other: object) -> bool:
         return type(other) is Compound and self.kind == other.kind and self.items == other.items
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Compound, (self.kind, self.items)
 
 
 Value = str | int | Struct | Compound | frozenset[str]  # a string is an atom as spelt; an int is a variable

@@ -8,7 +8,6 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
-from semparse.grammar.categories import show_category
 from semparse.grammar.features import GAP, NAME, Compound, Struct, Value, variables
 from semparse.grammar.rules import Rule, RuleSet, Word
 from semparse.logic import Const, Free, Term, apply, substitute, subterms
@@ -61,8 +60,7 @@ def _normalised(grammar: RuleSet) -> RuleSet:
     weights = defaultdict(list)
     for rule in grammar.rules:
         if rule.weight is None:
-            shown = " ".join(repr(i.text) if isinstance(i, Word) else show_category(i) for i in rule.rhs)
-            raise rule.place.error(f"expected a [weight] for {rule.lhs} -> {shown}, since other rules have one")
+            raise rule.place.error(f"expected a [weight] for {rule}, since other rules have one")
         weights[rule.lhs].append(rule.weight)
     totals = {lhs: math.fsum(each) or 1.0 for lhs, each in weights.items()}
     rules = [Rule(r.lhs, r.rhs, r.place, (r.weight or 0) / totals[r.lhs], r.meaning) for r in grammar.rules]

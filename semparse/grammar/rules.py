@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from semparse.grammar.categories import show_category
 from semparse.grammar.features import Value
 from semparse.grammar.labels import Labels
 from semparse.logic import Term, Type
@@ -27,6 +28,14 @@ class Rule(NamedTuple):
     weight: float | None = None
     meaning: Term | None = None
     name: str = ""
+
+    def __str__(self) -> str:
+        items = [_quoted(item.text) if isinstance(item, Word) else show_category(item) for item in self.rhs]
+        return " ".join([show_category(self.lhs), "->", *items])
+
+
+def _quoted(text: str) -> str:
+    return f'"{text}"' if "'" in text else f"'{text}'"
 
 
 @dataclass

@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from functools import cache, partial
 
 from semparse.chart import Derivation, Forest, Ranking, resolved_categories
-from semparse.chart.ranking import Run
+from semparse.chart.derivation import Run
 from semparse.chart.steps import Memo
 from semparse.errors import nesting_limit
 from semparse.grammar import RuleSet, Word, show_category
@@ -24,7 +24,7 @@ class Interpreter:
         self.grammar, self._composer = grammar, Composer(grammar)
         meanings = {rule.meaning for rule in grammar.rules if rule.meaning}
         self.has_meanings = bool(meanings or grammar.meaning_feature)
-        self._labels: Memo[Value, str | None] = Memo(lambda category: grammar.labels(show_category(category)))
+        self.labels: Memo[Value, str | None] = Memo(lambda category: grammar.labels(show_category(category)))
         self._operators = {operator(part) for meaning in meanings for part in subterms(meaning)}
 
     @nesting_limit("the tree or its meaning")
@@ -47,7 +47,7 @@ class Interpreter:
                 features = dict(category.features)
                 if stored := formula(features.pop(grammar.meaning_feature, None)):
                     category, meaning = Struct(features), meaning or stored
-            label = self._labels[category]
+            label = self.labels[category]
             if label is None and node is not derivation:
                 return children
             return [

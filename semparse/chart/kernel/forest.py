@@ -3,43 +3,21 @@
 from __future__ import annotations
 
 import math
-import sys
+import weakref
 from collections.abc import Iterator
-from functools import cache, cached_property
-from typing import Any
+from functools import cached_property
 
 import numpy as np
-from numba.core import event
 
-from semparse.chart.forest import Edge, Forest, Node
-from semparse.chart.kernel.lanes import LANES
-from semparse.chart.kernel.loops import MAX_PLUS, SUM_PRODUCT, Chart, Floats, edges_into, fill
+from semparse.chart.forest import Forest, NodeCounts
+from semparse.chart.kernel.arrays import Chart, Floats
+from semparse.chart.kernel.expectations import Expectations
+from semparse.chart.kernel.inside import MAX_PLUS, SUM_PRODUCT, edges_into, fill, fill_best
 from semparse.chart.kernel.tables import Tables
 from semparse.chart.steps import HIDDEN, Seed
-from semparse.errors import LimitError
-from semparse.grammar import Word
+from semparse.chart.sums import Edge, Node
+from semparse.grammar import Rule, Word
 from semparse.grammar.features import Value
-
-MAX_CHART_BYTES = 4 << 30
-
-
-class _Announcer(event.Listener):  # type: ignore[misc]
-    def on_start(self, compilation: Any) -> None:
-        if compilation.data["dispatcher"] is fill:
-            print("semparse: compiling the parser for large grammars; this happens once", file=sys.stderr)
-
-    def on_end(self, compilation: Any) -> None:
-        """Nothing to add."""
-
-
-event.register("numba:compile", _Announcer())
-
-
-@cache
-def _rows(length: int) -> Any:
-    """Where each width's row begins: whole vectors, with at least LANES - 1 spare places."""
-    sizes = [0] + [(length - width + 2 * LANES - 1) // LANES * LANES for width in range(1, length + 1)]
-    return np.cumsum([0, *sizes]).astype(np.int32)
 
 
 class KernelForest(Forest):
@@ -55,24 +33,43 @@ class KernelForest(Forest):
 
     @cached_property
     def _viterbi(self) -> tuple[Chart, float]:
-        return self._run(self.tables.scores, MAX_PLUS, 0.0)
+        return self._run(self.tables.scores, MAX_PLUS, 0.0, keep=True)
 
-    def _run(self, weights: Floats, semiring: float, per_word: float) -> tuple[Chart, float]:
-        """A filled chart, and the value of its root."""
-        tables, rows = self.tables, _rows(self.length)
-        while True:
-            room = min(tables.room, tables.size, MAX_CHART_BYTES // (8 * int(rows[-1])))
-            live, widths = np.empty((2, room, self.length + 1), np.int32)
-            chart = Chart(np.empty(room * int(rows[-1])), rows, np.full(tables.size, -1, np.int32), live, widths)
-            if fill(tables.upward, weights, semiring, self._seeds, per_word, chart) >= 0:
-                break
-            if room < tables.room:
-                raise LimitError(f"the chart for {self.length} words needs more than {MAX_CHART_BYTES >> 30} GB")
-            tables.room *= 2
-        slot = int(chart.slots[self._goal]) if self._goal >= 0 else -1
-        if slot < 0 or not chart.live[slot, self.length]:
-            return chart, -math.inf if semiring == MAX_PLUS else 0.0
-        return chart, float(chart.values[slot * int(rows[-1]) + int(rows[self.length])])
+    def _run(self, weights: Floats, semiring: float, per_word: float, keep: bool = False) -> tuple[Chart, float]:
+        """A filled chart and its root's value. Unless it is kept, the next run writes over the chart."""
+        memory, loop = self.tables.memory, fill_best if semiring == MAX_PLUS else fill
+        chart, block = memory.chart(self.length)
+        while not loop(self.tables.upward, weights, semiring, self._seeds, per_word, chart):
+            memory.grow()
+            chart, block = memory.chart(self.length)
+        row = int(chart.rows[0, self._goal]) if self._goal >= 0 else 0
+        value = float(chart.values[row + self.length - 1]) if row else -math.inf if semiring == MAX_PLUS else 0.0
+        if keep:
+            weakref.finalize(self, memory.release, block)
+        else:
+            memory.release(block)
+        return chart, value
+
+    def edges(self, node: Node, most: int | None = None) -> list[Edge]:
+        if type(self.combiner.categories[node[0]]) is Word:
+            return [(HIDDEN, ())]
+        return [self._edge(node, rule, split) for _, rule, split in self._found(node, most).tolist()]
+
+    def ranked(self, node: Node) -> Iterator[tuple[float, Edge]]:
+        if type(self.combiner.categories[node[0]]) is Word:
+            yield 0.0, (HIDDEN, ())
+            return
+        ((score, rule, split),) = self._found(node, 1, only_best=True).tolist()
+        yield score, self._edge(node, rule, split)
+        found = self._found(node, None)
+        for row in found[np.argsort(-found[:, 0], kind="stable")[1:]]:
+            score, rule, split = row.tolist()
+            yield score, self._edge(node, rule, split)
+
+    def _found(self, node: Node, most: int | None, only_best: bool = False) -> Floats:
+        rules, chart, (symbol, start, end) = self.tables.downward, self._viterbi[0], node
+        found = np.empty((most or int(rules.first_rule[symbol + 1] - rules.first_rule[symbol]) * (end - start + 1), 3))
+        return found[: edges_into(*rules, chart.values, chart.rows, symbol, start, end, only_best, found)]
 
     def _edge(self, node: Node, rule: float, split: float) -> Edge:
         _, start, end = node
@@ -81,30 +78,10 @@ class KernelForest(Forest):
             return step, ((left, start, int(split)), (right, int(split), end))
         return step, ((left, start, end),) if left >= 0 else ()
 
-    def edges(self, node: Node, most: int | None = None) -> list[Edge]:
-        if type(self.combiner.categories[node[0]]) is Word:
-            return [(HIDDEN, ())]
-        found = edges_into(self.tables.downward, self._viterbi[0], *node, False)
-        return [self._edge(node, rule, split) for _, rule, split in found[:most].tolist()]
-
     def symbols(self, start: int, end: int) -> list[int]:
         chart = self._viterbi[0]
-        symbols = np.flatnonzero(chart.slots[: len(self.combiner.categories)] >= 0)
-        symbols = symbols[chart.live[chart.slots[symbols], end - start] > 0]
-        places = chart.slots[symbols].astype(int) * int(chart.rows[-1]) + int(chart.rows[end - start]) + start
-        return list(symbols[chart.values[places] > -math.inf].tolist())
-
-    def ranked(self, node: Node) -> Iterator[tuple[float, Edge]]:
-        if type(self.combiner.categories[node[0]]) is Word:
-            yield 0.0, (HIDDEN, ())
-            return
-        rules, chart = self.tables.downward, self._viterbi[0]
-        ((score, rule, split),) = edges_into(rules, chart, *node, True).tolist()
-        yield score, self._edge(node, rule, split)
-        found = edges_into(rules, chart, *node, False)
-        for row in found[np.argsort(-found[:, 0], kind="stable")[1:]]:
-            score, rule, split = row.tolist()
-            yield score, self._edge(node, rule, split)
+        symbols = np.flatnonzero(chart.rows[start, : len(self.combiner.categories)])
+        return list(symbols[chart.values[chart.rows[start, symbols] + end - 1] > -math.inf].tolist())
 
     @cached_property
     def count(self) -> int | float:
@@ -127,10 +104,22 @@ class KernelForest(Forest):
         return count
 
     @cached_property
-    def total(self) -> float:
-        best = self._viterbi[1]
-        if best == -math.inf:
-            return best
-        # Scaling each word so that the best derivation weighs 1 keeps long sentences within a float's range.
-        scaled = self._run(self.tables.probabilities, SUM_PRODUCT, math.exp(min(-best / self.length, 700)))[1]
-        return math.log(scaled) + best if 0.5 < scaled < math.inf and -best < 700 * self.length else super().total
+    def _sums(self) -> Expectations | None:
+        """The sum-product chart, unless floats cannot hold it.
+
+        Each word is scaled so that the best derivation weighs 1, which keeps long sentences in range.
+        """
+        scale = -self._viterbi[1] / self.length
+        if scale > 700:
+            return None
+        chart, total = self._run(self.tables.probabilities, SUM_PRODUCT, math.exp(scale), keep=True)
+        return Expectations(self.tables, chart, self._goal, scale) if 0.5 < total < math.inf else None
+
+    def inside(self, node: Node) -> float:
+        return self._sums.inside(node) if self._sums else super().inside(node)
+
+    def rule_counts(self) -> dict[Rule, float]:
+        return self._sums.rule_counts() if self._sums and not self.combiner.empty else super().rule_counts()
+
+    def node_counts(self) -> NodeCounts:
+        return self._sums.node_counts() if self._sums and not self.combiner.empty else super().node_counts()

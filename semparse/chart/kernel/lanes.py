@@ -7,10 +7,12 @@ they say outright what is one vector. LLVM splits it into whatever registers the
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 LANES = 8
@@ -53,11 +55,33 @@ def _splat(_: Any, value: Any) -> Any:
     return _LANES(types.float64), emit
 
 
+def _first(_: Any, value: Any) -> Any:
+    return types.float64(_LANES), lambda context, builder, signature, args: _lane(builder, args[0], 0)
+
+
+def _across(_: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return reduce(builder.fadd, [_lane(builder, args[0], lane) for lane in range(LANES)])
+
+    return types.float64(_LANES), emit
+
+
+def _lane(builder: Any, vector: Any, lane: int) -> Any:
+    return builder.extract_element(vector, ir.IntType(32)(lane))
+
+
 def _lanewise(operation: Callable[[Any, Any, Any], Any], result: Any = _LANES) -> Any:
     def typed(_: Any, a: Any, b: Any) -> Any:
         return result(_LANES, _LANES), lambda context, builder, signature, args: operation(builder, *args)
 
     return intrinsic(typed)
+
+
+def _larger(builder: Any, a: Any, b: Any) -> Any:
+    """Written as a comparison, this becomes a masked store, which is several times slower on AMD processors."""
+    signature = ir.FunctionType(_VECTOR, [_VECTOR, _VECTOR])
+    maximum = cgutils.get_or_insert_function(builder.module, signature, f"llvm.maxnum.v{LANES}f64")
+    return builder.call(maximum, [a, b], fastmath=("nnan", "nsz"))
 
 
 def _differs(builder: Any, a: Any, b: Any) -> Any:
@@ -73,8 +97,9 @@ def _remainder(builder: Any, a: Any, b: Any) -> Any:
 
 
 load, store, splat = intrinsic(_load), intrinsic(_store), intrinsic(_splat)
+first_lane, sum_of_lanes = intrinsic(_first), intrinsic(_across)
 add = _lanewise(lambda builder, a, b: builder.fadd(a, b))
 multiply = _lanewise(lambda builder, a, b: builder.fmul(a, b))
-larger = _lanewise(lambda builder, a, b: builder.select(builder.fcmp_ordered(">", a, b), a, b))
+larger = _lanewise(_larger)
 remainder = _lanewise(_remainder)
 differs = _lanewise(_differs, types.boolean)

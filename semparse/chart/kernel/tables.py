@@ -9,19 +9,20 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from semparse.chart.forest import Node, best_scores, components, counts, totals
 from semparse.chart.general import GeneralForest
 from semparse.chart.graph import strong_components
 from semparse.chart.ground import GroundCombiner
-from semparse.chart.kernel.loops import Downward, Floats, Ints, Upward
+from semparse.chart.kernel.arrays import Downward, Floats, Ints, Upward
+from semparse.chart.kernel.memory import Memory
 from semparse.chart.steps import Memo, Step
+from semparse.chart.sums import Node, best_scores, components, counts, totals
 from semparse.grammar import Word
 
 _MAX_CYCLE = 400  # a cycle's closure has a rule for each pair of its symbols
@@ -39,16 +40,19 @@ def _firsts(keys: ArrayLike, size: int) -> Ints:
 class Tables:
     def __init__(self, combiner: GroundCombiner) -> None:
         self.combiner = combiner
-        self.room = 1024  # how many symbols a chart makes room for; it grows with what sentences need
         self.ones = Memo(self._ones)
         size = len(combiner.categories)
-        pairs = [(left, *entry) for left, row in sorted(combiner.binaries.items()) for entry in row.items()]
-        binary = [(parent, left, right, step) for left, right, results in pairs for parent, step in results]
+        binary = [
+            (parent, left, right, step)
+            for left, row in combiner.binaries.items()
+            for right, results in row.items()
+            for parent, step in results
+        ]
         unary = [(parent, child, -1, step) for child, results in combiner.unaries.items() for parent, step in results]
 
         nothing = GeneralForest(combiner, [], 0, "")
         nullable = {symbol for symbol in nothing.cells[0][0] if symbol >= 0}
-        self._empties = components(nothing, [(symbol, 0, 0) for symbol in nullable])
+        self._empties = components(nothing.edges, [(symbol, 0, 0) for symbol in nullable])
         self._set_downward(binary + unary + [(parent, -1, -1, step) for parent, step in combiner.empty], size)
 
         # From here on a unary rule is a parent, a child, the empty sibling or -1, and a step.
@@ -56,24 +60,35 @@ class Tables:
             unary += [(parent, one, other, step) for one, other in ((left, right), (right, left)) if other in nullable]
         order, twin = self._open_cycles(unary, size)
         cycle_of = {symbol: cycle for cycle in self._cycles for symbol in cycle}
-        self._inner = [rule for rule in unary if rule[0] in twin and cycle_of[rule[0]] is cycle_of.get(rule[1])]
+        self.in_cycles = [rule for rule in unary if rule[0] in twin and cycle_of[rule[0]] is cycle_of.get(rule[1])]
         outer = [rule for rule in unary if rule[0] not in twin or cycle_of[rule[0]] is not cycle_of.get(rule[1])]
         self.suitable = all(len(cycle) <= _MAX_CYCLE for cycle in self._cycles)
-        closure = [(a, twin[b]) for cycle in self._cycles if self.suitable for a, b in product(cycle, cycle)]
+        closure = [(twin[b], a) for cycle in self._cycles if self.suitable for a, b in product(cycle, cycle)]
 
-        self._steps = [rule[3] for rule in binary + outer]
-        self._siblings = _ints([-1] * len(binary) + [rule[2] for rule in outer])
-        parents = [twin.get(rule[0], rule[0]) for rule in binary + outer] + [parent for parent, _ in closure]
-        children = _ints([-1] * len(binary) + [rule[1] for rule in outer] + [child for _, child in closure])
-        self._by_child = np.argsort(children, kind="stable")
         self.size = size + len(twin)
+        self.steps = [rule[3] for rule in binary + outer]
+        self._siblings = _ints([-1] * len(binary) + [rule[2] for rule in outer])
+        rank = np.full(self.size, -1, np.int32)
+        rank[order] = np.arange(len(order))
+        self._set_upward(
+            [(left, twin.get(parent, parent), right) for parent, left, right, _ in binary],
+            [(child, twin.get(parent, parent)) for parent, child, _, _ in outer] + closure,
+            rank,
+        )
+        self.memory = Memory(self.upward)
+
+    def _set_upward(self, binary: list[tuple[int, int, int]], unary: list[tuple[int, int]], rank: Ints) -> None:
+        (lefts, parents, rights), (children, above) = _ints(binary).reshape(-1, 3).T, _ints(unary).reshape(-1, 2).T
+        by_left, by_child = np.lexsort((parents, lefts)), np.argsort(children, kind="stable")
+        groups, firsts = np.unique((lefts.astype(int) * self.size + parents)[by_left], return_index=True)
+        self.rule_order = np.concatenate([by_left, by_child + len(binary)])  # each array rule's place in `steps`
         self.upward = Upward(
-            _firsts([left for left, _, _ in pairs], self.size),
-            _ints([right for _, right, _ in pairs]),
-            _ints(np.cumsum([0] + [len(results) for _, _, results in pairs])),
-            _firsts(children[self._by_child], self.size),
-            _ints(parents)[self._by_child],
-            _ints(order),
+            _firsts(groups // self.size, self.size),
+            _ints(groups % self.size),
+            _ints(np.append(firsts, len(binary))),
+            _firsts(children[by_child], self.size) + len(binary),
+            np.concatenate([rights, above])[self.rule_order],
+            rank,
         )
 
     def _set_downward(self, rules: list[tuple[int, int, int, Step]], size: int) -> None:
@@ -115,14 +130,14 @@ class Tables:
     def _weights(
         self, of_step: Callable[[Step], float], empty: Floats, times: np.ufunc, close: Callable[[list[int]], Floats]
     ) -> Floats:
-        own = times(np.array([of_step(step) for step in self._steps], float), empty[self._siblings])
-        return np.concatenate([own, *[close(cycle).ravel() for cycle in self._cycles]])[self._by_child]
+        own = times(np.array([of_step(step) for step in self.steps], float), empty[self._siblings])
+        return np.concatenate([own, *[close(cycle).ravel() for cycle in self._cycles]]).take(self.rule_order)
 
     def _closed(self, of_step: Callable[[Step], float], empty: Floats, maximum: bool) -> Floats:
         """Weights, with each cycle closed by Kleene's algorithm."""
         plus, times, zero, one = (np.maximum, np.add, -np.inf, 0.0) if maximum else (np.add, np.multiply, 0.0, 1.0)
         inner = defaultdict(list)
-        for rule in self._inner:
+        for rule in self.in_cycles:
             inner[rule[0]].append(rule)
 
         def close(cycle: list[int]) -> Floats:
@@ -146,8 +161,19 @@ class Tables:
         return self._closed(lambda step: step.score, self.downward.empty, maximum=True)
 
     @cached_property
+    def empty_totals(self) -> dict[Node, float]:
+        return totals(self._empties, self._best_empty)
+
+    def closures(self) -> Iterator[tuple[list[int], Floats]]:
+        """Each cycle, with the summed probability of the unary chains from each of its symbols down to each."""
+        weights = self.probabilities[np.argsort(self.rule_order)][len(self.steps) :] if self._cycles else np.empty(0)
+        for cycle in self._cycles:
+            yield cycle, weights[: len(cycle) ** 2].reshape(len(cycle), -1)
+            weights = weights[len(cycle) ** 2 :]
+
+    @cached_property
     def probabilities(self) -> Floats:
-        empty = np.exp(self._by_symbol(totals(self._empties, self._best_empty), -np.inf, 0.0))
+        empty = np.exp(self._by_symbol(self.empty_totals, -np.inf, 0.0))
         return self._closed(lambda step: math.exp(step.logweight), empty, maximum=False)
 
     @cached_property

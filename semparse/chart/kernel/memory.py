@@ -1,0 +1,55 @@
+"""Memory for charts. Blocks are used again, since fresh pages cost a good part of what filling them does."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from semparse.chart.kernel.arrays import Chart, Upward
+from semparse.chart.kernel.lanes import LANES
+from semparse.errors import LimitError
+
+MAX_CHART_BYTES = 4 << 30
+_LINE = 8 * LANES  # each vector is one cache line
+
+Block = NDArray[np.uint8]
+
+
+class Memory:
+    def __init__(self, rules: Upward) -> None:
+        self._symbols = len(rules.rank)
+        self._most_lefts = int(np.count_nonzero(np.diff(rules.first_group)))
+        self._most_unaries = int(np.count_nonzero(np.diff(rules.first_unary)))
+        self._room = 512  # values for each span; it grows with what sentences need
+        self._spare: list[Block] = []
+
+    def chart(self, length: int) -> tuple[Chart, Block]:
+        """An empty chart, and the block that it lies in."""
+        size = self._room * (length + LANES) ** 2
+        shapes = [(length, self._symbols)] * 2 + [(size // LANES, 3)]
+        shapes += [(length, self._most_lefts + 1), (length, self._most_unaries + 1), (1, 2)]
+        needed = 8 * size + 4 * sum(map(math.prod, shapes)) + _LINE
+        if needed > MAX_CHART_BYTES:
+            raise LimitError(f"the chart for {length} words needs more than {MAX_CHART_BYTES >> 30} GB")
+        block = self._spare.pop() if self._spare else None
+        if block is None or len(block) < needed:
+            block = np.empty(needed, np.uint8)
+        at = -block.ctypes.data % _LINE
+        arrays: list[Any] = [np.ndarray(size, float, block, at)]
+        for shape in shapes:
+            at += arrays[-1].nbytes
+            arrays.append(np.ndarray(shape, np.int32, block, at))
+        chart = Chart._make([*arrays[:-1], arrays[-1][0]])
+        chart.rows.fill(0)
+        chart.folds.fill(0)
+        return chart, block
+
+    def release(self, block: Block) -> None:
+        if len(self._spare) < 2:
+            self._spare.append(block)
+
+    def grow(self) -> None:
+        self._room += self._room // 2
