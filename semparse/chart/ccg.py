@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from semparse.chart.combinators import Use, combinations, raised, shape, step_for
-from semparse.chart.normal_form import PLAIN, RAISED, RAISED_CONJUNCT, Origin, is_spurious
+from semparse.chart.combinators import combinations, raised, shape, step_for
+from semparse.chart.normal_form import PLAIN, RAISED, NormalForm, Origin
 from semparse.chart.steps import LazyCombiner, Memo, Results, Seed, Step, bounded, rule_steps
 from semparse.grammar import RuleSet, Word
 from semparse.grammar.categories import BACKWARD, FORWARD, fits, is_function, name_of, spine
@@ -26,7 +26,7 @@ class _Item(NamedTuple):
 class CcgCombiner(LazyCombiner):
     def __init__(self, grammar: RuleSet) -> None:
         super().__init__()
-        self.grammar = grammar
+        self.grammar, self._normal_form = grammar, NormalForm(grammar.combinators)
         self._items: dict[int, _Item] = {}
         self._entries: dict[int, list[Step]] = defaultdict(list)
         self._rules: list[Step] = []
@@ -102,9 +102,11 @@ class CcgCombiner(LazyCombiner):
             wants = primary.wants[direction]
             if secondary.head in wants or None in wants or (wants and secondary.head is None):
                 for use, category in combinations(primary.apart, secondary.category, direction, combinators):
-                    if not is_spurious(use, primary.origin, secondary.origin, _modifies(primary.category), combinators):
-                        parent = self._item(category, _origin(use, primary, secondary))
-                        results.append((parent, step_for(use.name, len(use.passed))))
+                    origin = self._normal_form.origin(
+                        use, primary.category, primary.origin, secondary.category, secondary.origin
+                    )
+                    if origin is not None:
+                        results.append((self._item(category, origin), step_for(use.name, len(use.passed))))
         return results
 
     def is_root(self, symbol: int, root: Value) -> bool:
@@ -118,19 +120,3 @@ def _raisable(category: Value, goal: str | None) -> Iterator[Value]:
         if name_of(layer.items[1]) and (name_of(head) == goal or (layer is layers[-1] and len(layers) > 1)):
             yield layer
         yield from _raisable(layer.items[1], goal)
-
-
-def _modifies(category: Value) -> bool:
-    return is_function(category) and shape(category.items[0]) == shape(category.items[1])
-
-
-def _origin(use: Use, primary: _Item, secondary: _Item) -> Origin:
-    if use.passed and not use.substitution:
-        if primary.origin != RAISED:
-            return Origin(composed=use)
-        layers = spine(secondary.category)[1][len(use.passed) :]
-        return Origin(raised=bool(layers), composed=use, consumed=layers[0].kind if layers else "")
-    assert is_function(primary.category)
-    result, slot = primary.category.items
-    conjunction = type(slot) is int and is_function(result) and result.items == (slot, slot)
-    return RAISED_CONJUNCT if conjunction and secondary.origin == RAISED else PLAIN

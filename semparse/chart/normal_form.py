@@ -10,44 +10,72 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from semparse.chart.combinators import Use
+from semparse.chart.combinators import Use, shape
+from semparse.grammar.categories import is_function, spine
+from semparse.grammar.features import Value
 
 
 class Origin(NamedTuple):
     """How an item was made, where that matters."""
 
-    raised: bool = False  # by type-raising, or by composing a function that was
+    raised: bool = False
     composed: Use | None = None
-    consumed: str = ""  # the secondary's slash that a raised function took
+    early: tuple[Use, str] | None = None  # how a raised argument composed into it, and the slash that it filled
     conjunct: bool = False  # by giving a raised argument to a conjunction
 
 
 PLAIN, RAISED, RAISED_CONJUNCT = Origin(), Origin(raised=True), Origin(conjunct=True)
 
 
-def is_spurious(use: Use, primary: Origin, secondary: Origin, modifier: bool, combinators: Mapping[str, int]) -> bool:
-    """`modifier` says that the primary's result has the shape of its argument."""
-    if not use.passed:
-        # X raised and applied to a function is that function applied to X.
-        if primary == RAISED:
-            return ("<" if use.name == ">" else ">") in combinators
-        # Two raised conjuncts are their conjunction, raised.
-        if primary == RAISED_CONJUNCT and secondary == RAISED:
-            return True
+class NormalForm:
+    def __init__(self, combinators: Mapping[str, int]) -> None:
+        self.combinators = combinators
 
-    # (A ∘ B) C is A (B C), and likewise where the second step composes or substitutes.
-    first = primary.composed
-    if first and first.direction == use.direction and len(first.passed) > use.substitution:
-        rest = first.passed[1 + use.substitution :]
-        if Use(first.slash, use.passed + rest).licensed(combinators):
-            return True
+    def origin(self, use: Use, function: Value, primary: Origin, other: Value, secondary: Origin) -> Origin | None:
+        """The origin of what a function makes of another category, or None if the step is spurious."""
+        assert is_function(function)
+        result, slot = function.items
+        if self._rotates(use, primary.composed) or self._rotates_in_part(use, primary.composed, secondary.composed):
+            return None
+        if use.substitution:
+            return PLAIN
+        if not use.passed:
+            # A raised X applied to F is F applied to X; so is X composed with F, once that has its last argument.
+            undone = primary.raised or (primary.early and len(primary.early[0].passed) == 1)
+            if undone and {">", "<"} <= self.combinators.keys():
+                return None
+            if primary.conjunct and secondary.raised:  # two raised conjuncts are their conjunction, raised
+                return None
+            joins = type(slot) is int and is_function(result) and result.items == (slot, slot)
+            return RAISED_CONJUNCT if joins and secondary.raised else PLAIN
+        if primary.raised:
+            layers = spine(other)[1][len(use.passed) :]
+            return Origin(composed=use, early=(use, layers[0].kind) if layers else None)
+        if secondary.early and self._overtakes(use, *secondary.early):
+            # (X ∘ F) ∘ M is X ∘ (F ∘ M), but only a modifier M leaves a shape that X is sure to be raised over.
+            if shape(result) == shape(slot) and secondary.composed == secondary.early[0]:
+                return None
+            return Origin(composed=use, early=(Use(secondary.early[0].slash, use.passed), secondary.early[1]))
+        return Origin(composed=use)
 
-    # A modifier composes with a function before a raised argument does: (X ∘ F) ∘ M is X ∘ (F ∘ M).
-    inner = secondary.composed
-    if inner and secondary.raised and modifier and inner.direction != use.direction and not use.substitution:
+    def _rotates(self, use: Use, first: Use | None) -> bool:
+        """(A ∘ B) C is A (B C), and likewise where the second step composes or substitutes."""
+        if not first or first.direction != use.direction or len(first.passed) <= use.substitution:
+            return False
+        return Use(first.slash, use.passed + first.passed[1 + use.substitution :]).licensed(self.combinators)
+
+    def _rotates_in_part(self, use: Use, first: Use | None, second: Use | None) -> bool:
+        """(A ∘ B) ∘ (C ∘ D) is (A ∘ (B ∘ C)) ∘ D, where A cannot compose with all three."""
+        if not second or second.direction != use.direction or use.substitution or len(use.passed) < len(second.passed):
+            return False
+        without_last = Use(use.slash, (second.slash, *use.passed[len(second.passed) :]))
+        return without_last.licensed(self.combinators) and self._rotates(without_last, first)
+
+    def _overtakes(self, use: Use, raising: Use, filled: str) -> bool:
+        """Whether a function could have composed with F before a raised argument did."""
         return (
-            len(use.passed) >= len(inner.passed)
-            and Use(use.slash, (*use.passed, secondary.consumed)).licensed(combinators)
-            and Use(inner.slash, use.passed).licensed(combinators)
+            raising.direction != use.direction
+            and len(use.passed) >= len(raising.passed)
+            and Use(use.slash, (*use.passed, filled)).licensed(self.combinators)
+            and Use(raising.slash, use.passed).licensed(self.combinators)
         )
-    return False

@@ -10,7 +10,7 @@ from semparse.chart.forest import Forest
 from semparse.chart.general import GeneralForest
 from semparse.chart.ground import GroundCombiner
 from semparse.chart.steps import Combiner
-from semparse.errors import LimitError
+from semparse.errors import LimitError, nesting_limit
 from semparse.grammar import RuleSet
 from semparse.grammar.features import Value
 
@@ -51,6 +51,7 @@ class Parser:
         tables = Tables(self.combiner)
         return tables if tables.suitable else None
 
+    @nesting_limit("a category")
     def parse(self, tokens: Sequence[str], root: Value, engine: Engine = "auto") -> Forest:
         """`kernel` is a preference: a grammar with features, and a sentence of no words, take the general chart."""
         if len(tokens) > MAX_WORDS:

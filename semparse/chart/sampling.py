@@ -24,7 +24,7 @@ def sample(forest: Forest, random: Random) -> Iterator[Derivation]:
 
     def draw(node: Node) -> Run:
         edges, bounds = wheels[node]
-        ((step, children),) = random.choices(edges, cum_weights=bounds)
+        ((step, children),) = random.choices(edges, cum_weights=bounds) if len(edges) > 1 else edges
         return assemble(forest.combiner, node, step, sum([draw(child) for child in children], ()))
 
     while forest.root:
