@@ -5,6 +5,7 @@ It keeps every edge, takes time cubic in the sentence, and needs no compiler, so
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -22,20 +23,30 @@ _Packed = tuple[Step, int, int, int]  # step, left symbol, split, right symbol; 
 _Cell = dict[int, list[_Packed]]
 
 
+class OverBudget(Exception):
+    """Another chart would be quicker."""
+
+
 class GeneralForest(Forest):
-    def __init__(self, combiner: Combiner, seeds: list[Seed], length: int, root: Value) -> None:
+    def __init__(
+        self, combiner: Combiner, seeds: list[Seed], length: int, root: Value, budget: float = math.inf
+    ) -> None:
+        """`work` counts edges and splits. As soon as it looks set to pass `budget`, this raises OverBudget."""
         self.combiner, self._unary = combiner, combiner.unary(seeds)
         self.cells: list[list[_Cell]] = [[defaultdict(list) for _ in range(length + 1)] for _ in range(length + 1)]
         # Of each cell, the symbols that can be a right child: the chart's own never are.
         self._rights: list[list[dict[int, None]]] = [[{} for _ in range(length + 1)] for _ in range(length + 1)]
         for symbol, start, end in seeds:
             self.cells[start][end][symbol].append((HIDDEN, -1, -1, -1))
-        edges = 0
+        self.work = splits = 0
         for width in range(length + 1):
             for start in range(length - width + 1):
-                edges += self._fill(start, start + width)
-            if edges > MAX_EDGES:
-                raise LimitError(f"the chart has grown past {MAX_EDGES:,} edges")
+                self.work += self._fill(start, start + width) + width
+                splits += max(width - 1, 0)
+                if width > 2 and self.work * (length**3 - length) / 6 > budget * splits:
+                    raise OverBudget
+                if self.work - splits > MAX_EDGES:
+                    raise LimitError(f"the chart has grown past {MAX_EDGES:,} edges")
         whole = self.cells[0][length]
         tops = [(HIDDEN, symbol, length, -1) for symbol in whole if combiner.is_root(symbol, root)]
         whole[_TOP] = tops

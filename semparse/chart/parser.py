@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
 from semparse.chart.forest import Forest
-from semparse.chart.general import GeneralForest
+from semparse.chart.general import GeneralForest, OverBudget
 from semparse.chart.ground import GroundCombiner
 from semparse.chart.steps import Combiner
 from semparse.errors import LimitError, nesting_limit
@@ -19,8 +20,10 @@ if TYPE_CHECKING:
 
 MAX_WORDS = 1_000
 
-# In rules times words cubed: about what the general chart does in the time that the kernel takes to start.
-_KERNEL_WORK = 10_000_000
+# The kernel takes about as long to start as the general chart takes for this many edges.
+_BUDGET = 400_000
+# A grammar of this many rules is worth starting it for as soon as there are this many sentences.
+_LARGE, _BATCH = 2_000, 4
 
 Engine = Literal["auto", "general", "kernel"]
 
@@ -28,7 +31,8 @@ Engine = Literal["auto", "general", "kernel"]
 class Parser:
     def __init__(self, grammar: RuleSet) -> None:
         self.grammar = grammar
-        self._work = 0
+        self._budget = _BUDGET if grammar.ground else math.inf
+        self._sentences = 0
 
     @cached_property
     def combiner(self) -> Combiner:
@@ -57,8 +61,18 @@ class Parser:
         if len(tokens) > MAX_WORDS:
             raise LimitError(f"the sentence has {len(tokens):,} words, and the limit is {MAX_WORDS:,}")
         seeds = self.combiner.seeds(tokens)
-        self._work += len(self.grammar.rules) * len(tokens) ** 3
-        if tokens and (engine == "kernel" or (engine == "auto" and self._work > _KERNEL_WORK)) and self._tables:
+        self._sentences += 1
+        if self._sentences >= _BATCH and self.grammar.ground and len(self.grammar.rules) >= _LARGE:
+            self._budget = 0
+        if engine == "auto" and self._budget > 0:
+            try:
+                forest = GeneralForest(self.combiner, seeds, len(tokens), root, self._budget)
+            except OverBudget:
+                self._budget = 0
+            else:
+                self._budget -= forest.work
+                return forest
+        if tokens and engine != "general" and self._tables:
             from semparse.chart.kernel import KernelForest
 
             return KernelForest(self._tables, seeds, len(tokens), root)

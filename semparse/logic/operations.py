@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 
-from semparse.logic.terms import CONNECTIVES, TRUE, App, Bind, Free, Op, Span, Term, Var
+from semparse.logic.terms import CONNECTIVES, LAMBDA, TRUE, App, Bind, Free, Op, Span, Term, Var
 
 _GUARDS = ("presup", "island")  # wrap their last operand, whatever its type
 
@@ -153,6 +153,8 @@ def mentions(term: Term, index: int = 0) -> bool:
 
 def eta_reduce(term: Term) -> Term:
     """With `\\x.f(x)` written as `f`: the form in which two meanings are compared."""
+    if not term.holds & LAMBDA:
+        return term
     term = rebuild(term, eta_reduce)
     if type(term) is Bind and term.kind == "lambda" and type(term.body) is App:
         *others, last = term.body.args

@@ -7,19 +7,27 @@ or name was spelt, and which words a term came from, ride along outside identity
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from typing import ClassVar
 
 Span = tuple[int, int]
 
 CONNECTIVES = ("not", "and", "or", "implies", "iff")
 COMPARISONS = ("=", "<", "<=", ">", ">=")
 ARITHMETIC = ("+", "-", "*", "/")
+MARKS = ("scope", "island", "event", "speech_act")
+LAMBDA, MARK = 1, 2
 
 
 class Term:
-    """`loose` is how many enclosing binders the term refers to: 0 if it can stand alone."""
+    """Two summaries let a walk pass over what cannot concern it.
+
+    `loose` is how many enclosing binders the term refers to: 0 if it can stand alone.
+    `holds` has the bit LAMBDA if there is a lambda in it, and MARK if there is one of a grammar's marks.
+    """
 
     __slots__ = ()
     loose: int = 0
+    holds: int = 0
 
     def __str__(self) -> str:
         from semparse.logic.printer import show
@@ -61,64 +69,89 @@ class Var(Term):
         self.index, self.loose = index, index + 1
 
 
-@dataclass(slots=True, unsafe_hash=True, repr=False, init=False)
-class App(Term):
+class _Branch(Term):
+    """A term with parts. It remembers its hash, so a term made of known ones is hashed in one step."""
+
+    __slots__ = ("_hash", "holds", "loose")
+    __match_args__: ClassVar[tuple[str, ...]]
+    _hash: int
+
+    def _identity(self) -> tuple[object, object]:
+        """What is compared: hints and origins are not."""
+        raise NotImplementedError
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        if not self._hash:
+            self._hash = hash(self._identity())
+        return self._hash
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), tuple(getattr(self, name) for name in self.__match_args__)  # hashes differ by process
+
+
+class App(_Branch):
     """An application. `f(a)(b)` is `f(a,b)`, so the function is never itself an application."""
 
-    function: Term
-    args: tuple[Term, ...]
-    loose: int = field(compare=False)
+    __slots__ = ("args", "function")
+    __match_args__ = ("function", "args")
 
     def __init__(self, function: Term, args: tuple[Term, ...]) -> None:
         if type(function) is App:
             args = function.args + args
             function = function.function
-        loose = function.loose
+        loose, holds = function.loose, function.holds
         for arg in args:
+            holds |= arg.holds
             if arg.loose > loose:
                 loose = arg.loose
-        self.function, self.args, self.loose = function, args, loose
+        self.function: Term = function
+        self.args: tuple[Term, ...] = args
+        self.loose, self.holds, self._hash = loose, holds, 0
+
+    def _identity(self) -> tuple[object, object]:
+        return self.function, self.args
 
 
-@dataclass(slots=True, unsafe_hash=True, repr=False, init=False)
-class Bind(Term):
+class Bind(_Branch):
     """A binder: `lambda`, `all`, `exists` or `iota`. `origin` is the tokens that introduced it."""
 
-    kind: str
-    body: Term
-    hint: str = field(compare=False)
-    origin: Span | None = field(compare=False)
-    loose: int = field(compare=False)
+    __slots__ = ("body", "hint", "kind", "origin")
+    __match_args__ = ("kind", "body", "hint", "origin")
 
     def __init__(self, kind: str, body: Term, hint: str = "x", origin: Span | None = None) -> None:
         self.kind, self.body, self.hint, self.origin = kind, body, hint, origin
-        self.loose = body.loose and body.loose - 1
+        self.loose, self.holds, self._hash = body.loose and body.loose - 1, body.holds | (kind == "lambda"), 0
+
+    def _identity(self) -> tuple[object, object]:
+        return self.kind, self.body
 
 
-@dataclass(slots=True, unsafe_hash=True, repr=False, init=False)
-class Op(Term):
+class Op(_Branch):
     """A connective, comparison, arithmetic operator, `presup`, or one of a grammar's marks.
 
     `and` and `or` take any number of operands and never nest directly, so their grouping is no part
     of identity. Their order is, since presuppositions are filtered from left to right.
     """
 
-    name: str
-    args: tuple[Term, ...]
-    origin: Span | None = field(compare=False)
-    loose: int = field(compare=False)
+    __slots__ = ("args", "name", "origin")
+    __match_args__ = ("name", "args", "origin")
 
     def __init__(self, name: str, args: tuple[Term, ...], origin: Span | None = None) -> None:
-        if name == "and" or name == "or":
-            flat: list[Term] = []
-            for arg in args:
-                if type(arg) is Op and arg.name == name:
-                    flat += arg.args
-                else:
-                    flat.append(arg)
-            args = tuple(flat)
-        self.name, self.args, self.origin = name, args, origin
-        self.loose = max([arg.loose for arg in args])
+        self.name: str = name
+        flat: list[Term] = []
+        loose, holds = 0, MARK * (name in MARKS)
+        for arg in args:
+            loose, holds = max(loose, arg.loose), holds | arg.holds
+            flat += arg.args if type(arg) is Op and arg.name == name and name in ("and", "or") else (arg,)
+        self.origin = origin
+        self.args: tuple[Term, ...] = tuple(flat)
+        self.loose, self.holds, self._hash = loose, holds, 0
+
+    def _identity(self) -> tuple[object, object]:
+        return self.name, self.args
 
 
 TRUE, FALSE = Const("true"), Const("false")

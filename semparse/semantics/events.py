@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from semparse.logic import App, Bind, Op, Term, Var, mentions, rebuild, shift
+from semparse.logic.terms import MARK
 
 
 def with_events(term: Term) -> Term:
@@ -16,6 +17,8 @@ def without_idle_events(term: Term) -> Term:
 
 
 def _convert(term: Term, erase: bool) -> Term:
+    if not term.holds & MARK:
+        return term
     term = rebuild(term, lambda part: _convert(part, erase))
     match term:
         case Op("event", (Bind(_, body, hint),)):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
-from functools import cache, partial
+from functools import partial
 
 from semparse.chart import Derivation, Forest, Ranking, resolved_categories
 from semparse.chart.derivation import Run
@@ -11,7 +11,8 @@ from semparse.chart.steps import Memo
 from semparse.errors import nesting_limit
 from semparse.grammar import RuleSet, Word, show_category
 from semparse.grammar.features import Struct, Value, formula
-from semparse.logic import Const, Op, Term, eta_reduce, operator, rebuild, subterms
+from semparse.logic import Const, Op, Term, eta_reduce, rebuild
+from semparse.logic.terms import MARK
 from semparse.semantics.composition import Composer
 from semparse.semantics.events import with_events, without_idle_events
 from semparse.semantics.reading import Reading
@@ -22,10 +23,8 @@ from semparse.tree import Tree
 class Interpreter:
     def __init__(self, grammar: RuleSet) -> None:
         self.grammar, self._composer = grammar, Composer(grammar)
-        meanings = {rule.meaning for rule in grammar.rules if rule.meaning}
-        self.has_meanings = bool(meanings or grammar.meaning_feature)
+        self.has_meanings = bool(grammar.meaning_feature) or any(rule.meaning for rule in grammar.rules)
         self.labels: Memo[Value, str | None] = Memo(lambda category: grammar.labels(show_category(category)))
-        self._operators = {operator(part) for meaning in meanings for part in subterms(meaning)}
 
     @nesting_limit("the tree or its meaning")
     def tree(self, derivation: Derivation, root: Value, tokens: tuple[str, ...]) -> Tree:
@@ -68,23 +67,20 @@ class Interpreter:
     def readings(self, forest: Forest, root: Value, tokens: tuple[str, ...]) -> Iterator[Reading]:
         if not self.has_meanings:
             return
-        seen = set()
+        seen: set[tuple[str | None, Term]] = set()
         with nesting_limit("a meaning"):
             for derivation in Ranking(forest, self._meanings):
-                tree = cache(partial(self.tree, derivation, root, tokens))
+                tree = partial(self.tree, derivation, root, tokens)
                 meaning = tree().meaning if self.grammar.meaning_feature else self._composer.meaning(derivation)
                 if meaning is None:
                     continue
                 logprob = derivation.logweight if self.grammar.weighted else None
-                force, meaning = _force(meaning) if "speech_act" in self._operators else (None, meaning)
+                force, meaning = _force(meaning)
                 for term in scopings(meaning):
-                    plain, full = (
-                        (without_idle_events(term), with_events(term)) if "event" in self._operators else (term, term)
-                    )
-                    key = force, eta_reduce(plain)
-                    if key not in seen:
-                        seen.add(key)
-                        yield Reading(plain, full, force, logprob, tokens, tree)
+                    plain, known = without_idle_events(term), len(seen)
+                    seen.add((force, eta_reduce(plain)))
+                    if len(seen) > known:
+                        yield Reading(plain, with_events(term), force, logprob, tokens, tree)
 
     def _meanings(self, run: Run) -> Hashable:
         return tuple([self._composer.meaning(part) for part in run if type(part) is Derivation])
@@ -98,7 +94,7 @@ def _force(meaning: Term) -> tuple[str | None, Term]:
         if type(term) is Op and term.name == "speech_act" and type(term.args[0]) is Const:
             names.append(term.args[0].name)
             return unmarked(term.args[1])
-        return rebuild(term, unmarked)
+        return rebuild(term, unmarked) if term.holds & MARK else term
 
     meaning = unmarked(meaning)
     return next(iter(names), None), meaning

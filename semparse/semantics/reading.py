@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from semparse.logic import Op, Term, rebuild
@@ -34,7 +35,7 @@ class Reading:
     presuppositions: tuple[Annotation, ...] = ()
     implicatures: tuple[Annotation, ...] = ()
 
-    @property
+    @cached_property
     def tree(self) -> Tree:
         """The best derivation that has this meaning."""
         return self.get_tree()

@@ -31,7 +31,7 @@ from semparse.logic import (
     rebuild,
     subterms,
 )
-from semparse.logic.terms import ARITHMETIC, CONNECTIVES
+from semparse.logic.terms import ARITHMETIC, CONNECTIVES, MARK
 from semparse.semantics.commuting import up_to_commuting
 
 _NUCLEUS = Free("%nucleus")  # stands for a quantifier's scope while its restrictor is worked on
@@ -40,6 +40,9 @@ _HINTS = "xyzwuv"
 
 def scopings(term: Term) -> Iterator[Term]:
     """Each way for a meaning's marks to take scope, once."""
+    if not term.holds & MARK:
+        yield term
+        return
     marks = sorted({t.origin or (0, 0) for t in subterms(term) if type(t) is Op and t.name == "scope"})
     scoper = _Scoper({span: _HINTS[i % len(_HINTS)] for i, span in enumerate(marks)})
     seen = set()
@@ -72,7 +75,7 @@ def _marks(term: Term, islands: bool) -> Iterator[Op]:
     """The marks in a term that depend on none of its binders."""
     if type(term) is Op and term.name == "scope" and not term.loose:
         yield term
-    if islands or not _is(term, "island"):
+    if term.holds & MARK and (islands or not _is(term, "island")):
         for part in parts(term):
             yield from _marks(part, islands)
 
@@ -110,12 +113,11 @@ class _Scoper:
         self.hints = hints
 
     def resolve(self, term: Term, depth: int, site: bool, parent: Term | None = None) -> Iterator[Term]:
-        inside = list(subterms(term))
-        if not any(_is(each, "scope", "island") for each in inside):
+        if not term.holds & MARK:
             yield term
         elif type(term) is Op and term.name == "island":
             yield from self.resolve(term.args[0], depth, site=not _is_entity(term.args[0]))
-        elif not site or _NUCLEUS in inside or _is(term, "lambda"):
+        elif not site or _is(term, "lambda") or _NUCLEUS in subterms(term):
             yield from self.below(term, depth)
         else:
             movable = sorted(dict.fromkeys(_marks(term, islands=False)), key=lambda mark: mark.origin or (0, 0))
