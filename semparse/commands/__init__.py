@@ -6,6 +6,8 @@ COMMANDS = {
     "parse": ("semparse.commands.parse", "show a sentence's derivations and readings"),
     "eval": ("semparse.commands.evaluate", "give a formula's value in a world"),
     "ask": ("semparse.commands.ask", "parse a sentence, then give its value in a world"),
+    "learn": ("semparse.commands.learn", "learn a grammar from a treebank, or its weights from sentences"),
+    "score": ("semparse.commands.score", "score parses against gold trees, or a grammar against a text"),
 }
 """Each command's module, which is imported only if the command is run, and its summary."""
 

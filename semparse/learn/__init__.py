@@ -1,0 +1,30 @@
+"""Grammars from treebanks, weights from sentences, and the scores of both."""
+
+from semparse.learn.attempts import read_parses
+from semparse.learn.em import Estimate, learn_sentences
+from semparse.learn.induction import learn_treebank
+from semparse.learn.likelihood import Likelihood, Sentence, likelihood
+from semparse.learn.parameters import Parameters, read_parameters
+from semparse.learn.parseval import Scores, SentenceScore, Summary, parseval
+from semparse.learn.treebank import read_treebank, read_trees
+from semparse.learn.writer import grammar_text, write_whole
+
+__all__ = [
+    "Estimate",
+    "Likelihood",
+    "Parameters",
+    "Scores",
+    "Sentence",
+    "SentenceScore",
+    "Summary",
+    "grammar_text",
+    "learn_sentences",
+    "learn_treebank",
+    "likelihood",
+    "parseval",
+    "read_parameters",
+    "read_parses",
+    "read_treebank",
+    "read_trees",
+    "write_whole",
+]

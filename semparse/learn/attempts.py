@@ -1,0 +1,39 @@
+"""Reads a parser's output to be scored: trees in brackets, or the JSON Lines of `semparse parse --json`."""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+
+from semparse.errors import SourceError
+from semparse.learn.parseval import Attempt
+from semparse.learn.treebank import entries, read_trees
+from semparse.source import Source, read_text
+from semparse.tree import Tree
+
+_LINE = re.compile(r"\S.*")
+
+
+def read_parses(path: str | Path, expected: int) -> list[Attempt]:
+    """If the file has a line for each of the `expected` sentences, a line may be blank or hold several fragments."""
+    source = Source(read_text(Path(path)), str(path))
+    if source.text.lstrip().startswith("{"):
+        return [_best(source, line) for line in _LINE.finditer(source.text)]
+    found = list(entries(source))
+    trees: list[Attempt] = [tree if tree.words() else None for tree, _, _ in found]
+    lines = source.text.removesuffix("\n").split("\n")
+    if len(lines) < expected or any(map(str.strip, lines[expected:])):
+        return trees
+    if any("\n" in source.text[start:end] for _, start, end in found):
+        return trees
+    by_line = [read_trees(line) for line in lines[:expected]]
+    return [None if fragments and not any(map(Tree.words, fragments)) else fragments for fragments in by_line]
+
+
+def _best(source: Source, line: re.Match[str]) -> Attempt:
+    try:
+        parses = json.loads(line[0])["parses"]
+        return read_trees(parses[0]["tree"]) if parses else None
+    except (ValueError, LookupError, TypeError, RecursionError, SourceError):
+        raise source.error(line.start(), "expected a line of 'semparse parse --json', with its \"parses\"") from None

@@ -1,0 +1,82 @@
+"""From a treebank to the text of a PCFG that parses unseen words and gives trees in the treebank's labels."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from semparse.errors import SemparseError, nesting_limit
+from semparse.grammar.labels import Labels
+from semparse.learn.lexicon import word_rules
+from semparse.learn.markov import Weights, fragment_rules, phrase_rules
+from semparse.learn.marks import cleaned, mark_ancestors, mark_structure
+from semparse.learn.writer import directive_lines, rule_block
+from semparse.tree import Tree
+
+_HEADER = """\
+# A PCFG from `semparse learn treebank --vertical {vertical} --horizontal {horizontal}{plain}`. Trees: {trees:,}.
+#
+# Categories are finer than the treebank's labels. Trees show a category up to its ^, and leave out those with @.
+#
+#   A^B          an A whose parent is a B (A^B^C: and whose grandparent is a C)
+#   A^B.unary    ... that has one child
+#   A^B.flat     ... whose children are all tags
+#   A^B.T        ... whose head word has the tag T
+#   T^B.only     a tag T that is the only child of a B
+#   T^B/w        a tag T kept for the frequent word w
+#   @A^B<C       the rest of an A^B after a child C (<C<D: after C and D; <...: after any)
+#   @A^.any<C    the same for an A of any kind, for what the finer category was not seen to do (<: from its start)
+#   @T           the words of every kind of T
+#   @.fragments  a last resort, so that every sentence has a parse
+#   _comma       a sign that a name cannot hold; %label gives it back
+#   <unk:Aa:xy>  an unlisted word of that shape and ending. Shapes: a lower case, Aa capitalised, ^Aa capitalised
+#                and first, A capitals; with 0 a digit, - a dash, . another sign
+"""
+
+
+@nesting_limit("a tree")
+def learn_treebank(trees: Sequence[Tree], vertical: int = 2, horizontal: int = 1, plain: bool = False) -> str:
+    """The text of a grammar file.
+
+    A category holds `vertical` labels, its own and its ancestors'. A child depends on `horizontal` earlier sisters.
+    A `plain` grammar has no other marks.
+    """
+    if vertical < 1 or horizontal < 0:
+        raise SemparseError("the vertical order must be at least 1, and the horizontal order at least 0")
+    roots = cleaned(trees)
+    if not roots:
+        raise SemparseError("the trees have no words to learn from")
+    mark_ancestors(roots, vertical)
+    if not plain:
+        mark_structure(roots)
+    renamed = {node.name: node.label for root in roots for node in root.walk() if node.label not in ("", node.name)}
+    words = word_rules(roots)
+    weights: Weights = defaultdict(dict)
+    for part in (phrase_rules(roots, horizontal), fragment_rules(roots), words):
+        for lhs, alternatives in part.items():
+            weights[lhs] |= alternatives
+    start = roots[0].category
+    return (
+        "\n\n".join(
+            [
+                _HEADER.format(
+                    vertical=vertical, horizontal=horizontal, plain=" --plain" * plain, trees=len(roots)
+                ).strip(),
+                "\n".join(directive_lines(start, True, Labels(("@",), ("^",), renamed))),
+                "# Phrases",
+                *_blocks({lhs: each for lhs, each in weights.items() if lhs not in words}, start),
+                "# Words",
+                *_blocks({lhs: weights[lhs] for lhs in words}, start),
+            ]
+        )
+        + "\n"
+    )
+
+
+def _blocks(weights: Weights, start: str) -> Iterator[str]:
+    """Each category beside its hidden helpers, with its likeliest rules first."""
+    for lhs in sorted(weights, key=lambda lhs: (lhs != start, lhs.lstrip("@"), lhs)):
+        total = math.fsum(weights[lhs].values())
+        ranked = sorted(weights[lhs].items(), key=lambda each: (-each[1], each[0]))
+        yield rule_block(lhs, [(rhs, weight / total) for rhs, weight in ranked], digits=4)

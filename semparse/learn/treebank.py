@@ -1,0 +1,76 @@
+"""Reads trees in the Penn Treebank's brackets, laid out in any way."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from semparse.errors import SemparseError
+from semparse.source import NOT_UTF8, UNDECODED, Source, read_text
+from semparse.tree import Tree
+
+TRACE = "-NONE-"
+MAX_DEPTH = 250
+
+_TOKEN = re.compile(r"\(\s*([^\s()]*)|\)|[^\s()]+")
+_COMMENT = re.compile(r"(?:#|\*x\*).*")  # the second is how the Penn Treebank's own files begin
+
+
+class Entry(NamedTuple):
+    """A tree, and the offsets of its text."""
+
+    tree: Tree
+    start: int
+    end: int
+
+
+def read_treebank(path: str | Path) -> list[Tree]:
+    """A file's trees as they are written, with their traces and function tags. An unlabelled root has the label ''."""
+    trees = read_trees(read_text(Path(path)), str(path))
+    if not trees:
+        raise SemparseError(f"'{path}' has no trees")
+    return trees
+
+
+def read_trees(text: str, name: str = "trees") -> list[Tree]:
+    return [entry.tree for entry in entries(Source(text, name))]
+
+
+def entries(source: Source) -> Iterator[Entry]:
+    text, at = source.text, 0
+    if stray := UNDECODED.search(text):
+        raise source.error(stray.start(), NOT_UTF8)
+    unclosed: list[tuple[str, list[Tree | str], int]] = []
+    while token := _TOKEN.search(text, at):
+        start, at = token.span()
+        if token[1] is not None:
+            if len(unclosed) == MAX_DEPTH:
+                raise source.error(unclosed[0][2], f"this tree lacks a ')', or is more than {MAX_DEPTH} levels deep")
+            unclosed.append((token[1], [], start))
+        elif not unclosed:
+            if not (comment := _COMMENT.match(text, start)):
+                raise source.error(start, f"expected '(' to open a tree, found '{token[0][:20]}'")
+            at = comment.end()
+        elif token[0] != ")":
+            unclosed[-1][1].append(token[0])
+        else:
+            label, children, start = unclosed.pop()
+            tree = Tree(label, tuple(children))
+            if unclosed:
+                unclosed[-1][1].append(tree)
+            else:
+                yield Entry(tree, start, at)
+    if unclosed:
+        raise source.error(unclosed[0][2], "this tree lacks a ')'")
+
+
+def is_tag(tree: Tree) -> bool:
+    """Whether this is a part of speech over its word."""
+    return len(tree.children) == 1 and isinstance(tree.children[0], str)
+
+
+def bare_label(label: str) -> str:
+    """Without function tags and indices: `NP-SBJ-1` gives `NP`. A label that begins with a dash is left whole."""
+    return label if label.startswith("-") else label[:1] + re.split("[-=]", label[1:])[0]

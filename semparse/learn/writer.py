@@ -1,0 +1,108 @@
+"""Writes a PCFG as a grammar file."""
+
+from __future__ import annotations
+
+import os
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from semparse.api import Grammar
+from semparse.errors import SemparseError
+from semparse.grammar import RuleSet, Word
+from semparse.grammar.cfg_reader import SYMBOL
+from semparse.grammar.labels import Labels
+from semparse.logic import show
+
+_QUOTES = (("'", "'"), ('"', '"'), ("“", "”"), ("‘", "’"))
+_SIGN = re.compile(r"[^\w$-]")
+
+
+@cache
+def spelt_out(text: str) -> str:
+    """With each sign that a category's name cannot hold, or that is a mark in one, put into words: `_comma`."""
+
+    def name(sign: re.Match[str]) -> str:
+        if unicodedata.category(sign[0])[0] == "M" and SYMBOL.fullmatch(sign[0]):
+            return sign[0]
+        return "_" + re.sub(r"\W", "_", unicodedata.name(sign[0], f"u{ord(sign[0]):x}").lower())
+
+    return _SIGN.sub(name, text)
+
+
+def quotable(word: str) -> bool:
+    return any(closing not in word for _, closing in _QUOTES)
+
+
+def quoted(word: str) -> str:
+    """A terminal has no escapes, so it takes the first kind of quotation mark that it does not hold."""
+    for opening, closing in _QUOTES:
+        if closing not in word:
+            return opening + word + closing
+    raise SemparseError(f"a grammar file cannot hold {word}, which has every kind of quotation mark")
+
+
+def directive_lines(start: str, guesses: bool, labels: Labels) -> list[str]:
+    return [
+        f"%start {start}",
+        *["%guess"] * guesses,
+        *[f"%hide {quoted(mark)}" for mark in labels.hidden],
+        *[f"%trim {quoted(mark)}" for mark in labels.trimmed],
+        *[f"%label {quoted(name)} {quoted(label)}" for name, label in sorted(labels.renamed.items())],
+    ]
+
+
+def rule_block(lhs: str, alternatives: Iterable[tuple[str, float]], digits: int) -> str:
+    """A left side, then a line for each right side and its weight."""
+    return f"{lhs} -> " + "\n    | ".join(f"{rhs} [{weight:.{digits}g}]".lstrip() for rhs, weight in alternatives)
+
+
+def require_plain(rules: RuleSet) -> None:
+    if not rules.ground:
+        kind = "is a CCG" if rules.ccg else "has features"
+        raise SemparseError(f"this needs a context-free grammar without features, and the grammar {kind}")
+
+
+def grammar_text(grammar: Grammar) -> str:
+    """A grammar without features as one `.pcfg` file, in the order of its rules, with its imports worked in."""
+    rules = grammar.rules
+    require_plain(rules)
+    renamed = dict(rules.labels.renamed)
+
+    def written(item: object) -> str:
+        if isinstance(item, Word):
+            return quoted(item.text)
+        category = str(item)
+        if SYMBOL.fullmatch(category):
+            return category
+        renamed[spelt_out(category)] = category  # a `.gr` file can call a category anything
+        return spelt_out(category)
+
+    blocks = defaultdict(list)
+    for rule in rules.rules:
+        meaning = [] if rule.meaning is None else ["{" + show(rule.meaning, "ascii") + "}"]
+        weight = 1.0 if rule.weight is None else rule.weight
+        blocks[written(rule.lhs)].append((" ".join([*map(written, rule.rhs), *meaning]), weight))
+    labels = Labels(rules.labels.hidden, rules.labels.trimmed, renamed)
+    head = directive_lines(written(rules.start), rules.guesses, labels)
+    head += [f"%type {name} = {kind}" for name, kind in rules.types.items()]
+    return "\n\n".join(["\n".join(head), *[rule_block(*block, digits=10) for block in blocks.items()]]) + "\n"
+
+
+def write_whole(path: str | Path, text: str) -> None:
+    """The file gets all of the text, or stays as it was."""
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".semparse-{os.getpid()}.part"
+    try:
+        if target.exists() and not target.is_file():
+            raise SemparseError(f"cannot write '{path}': it is not a file")
+        try:
+            draft.write_text(text, encoding="utf-8", newline="\n")
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise SemparseError(f"cannot write '{path}': {error.strerror}") from None
