@@ -1,7 +1,7 @@
 """The terminals that may stand in for a word that a grammar lacks, if it says `%guess`.
 
 A word's classes go by Unicode's kinds of character and by its last letters, so they suit any language:
-`Zorbing` is in `<unk:Aa:ing>`, `<unk:Aa:ng>`, `<unk:Aa:g>`, `<unk:Aa>` and `<unk>`.
+`Zorbing` is in `<unk:Aa:bing>`, `<unk:Aa:ing>`, `<unk:Aa:ng>`, `<unk:Aa:g>`, `<unk:Aa>` and `<unk>`.
 """
 
 from __future__ import annotations

@@ -22,7 +22,8 @@ _HEADER = """\
 #   A^B          an A whose parent is a B (A^B^C: and whose grandparent is a C)
 #   A^B.unary    ... that has one child
 #   A^B.flat     ... whose children are all tags
-#   A^B.T        ... whose head word has the tag T
+#   A^B.nested   ... whose last child is another A
+#   A^B.T        ... whose head word, as guessed from the counts, has the tag T
 #   T^B.only     a tag T that is the only child of a B
 #   T^B/w        a tag T kept for the frequent word w
 #   @A^B<C       the rest of an A^B after a child C (<C<D: after C and D; <...: after any)

@@ -21,7 +21,6 @@ SMOOTHED = 10  # words seen at most this often may also take the tags of their c
 MIN_CLASS = 8  # a class needs this many uses
 CLASS_PRIOR, WORD_PRIOR = 5.0, 0.5  # how many uses the wider evidence counts for
 MIN_CLASS_SHARE, MIN_WORD_SHARE = 0.002, 0.04  # a tag with less of a class is not given to it, or to its words
-SHARED = 1.0
 
 Shares = dict[str, float]
 
@@ -30,7 +29,8 @@ def word_rules(roots: Sequence[Node]) -> Weights:
     own: dict[str, Counter[str]] = defaultdict(Counter)
     shared: dict[str, str] = {}
     tags: dict[str, Counter[str]] = defaultdict(Counter)
-    inside, reserved = set(), set()
+    inside: set[str] = set()  # words seen after a sentence's first
+    reserved: set[str] = set()  # words with a tag of their own
     for root in roots:
         for at, tag in enumerate(node for node in root.walk() if node.word):
             word = tag.word if quotable(tag.word) else ANY_WORD
@@ -41,7 +41,7 @@ def word_rules(roots: Sequence[Node]) -> Weights:
             reserved.update([word] if tag.own_word else [])
     weights: Weights = defaultdict(lambda: defaultdict(float))
     for category, words in own.items():
-        weights[category] |= {**words, shared[category]: SHARED * len(words)}
+        weights[category] |= {**words, shared[category]: len(words)}  # as Witten and Bell weigh the unseen
     classes = {word: word_classes(word, first=word not in inside) for word in tags if word not in reserved}
     for word, counts in _smoothed(tags, classes):
         for tag_list, count in counts.items():

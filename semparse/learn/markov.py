@@ -23,13 +23,14 @@ BACK_OFF = 2.0  # how many uses the general state gets for each distinct rule of
 def phrase_rules(roots: Sequence[Node], horizontal: int) -> Weights:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     fallbacks: dict[str, str] = {}
+    least = min(horizontal, 1)
     for phrase in (node for root in roots for node in root.walk() if node.children):
         names = [child.name for child in phrase.children]
         # From the most particular: a state's name, and how many sisters it remembers.
-        views = [(phrase.category, memory) for memory in range(horizontal, min(horizontal, 1) - 1, -1)]
+        views = [(phrase.category, memory) for memory in range(min(horizontal, len(names)), least - 1, -1)]
         for at, child in enumerate(phrase.children):
             steps: dict[str, str] = {}
-            for owner, memory in [*views, (f"{phrase.name}^.any", min(horizontal, 1))]:
+            for owner, memory in [*views, (f"{phrase.name}^.any", least)]:
                 here = phrase.category if not at and owner == phrase.category else _state(owner, names[:at], memory)
                 rest = f" {_state(owner, names[: at + 1], memory)}" if at + 1 < len(names) else ""
                 steps.setdefault(here, child.category + rest)

@@ -97,6 +97,7 @@ def mark_structure(roots: Sequence[Node]) -> None:
     parents = [*roots, *phrases]
     _mark_where_telling(parents, _head_tags(parents).__getitem__)
     _mark_where_telling(parents, lambda phrase: "flat" * all(child.word for child in phrase.children))
+    _mark_where_telling(parents, lambda phrase: "nested" * (phrase.children[-1].label == phrase.label))
 
 
 def _head_tags(parents: Sequence[Node]) -> dict[Node, str]:
