@@ -1,6 +1,7 @@
 """A grammar and semantics engine: sentence → derivation → logical form → value in a world."""
 
 from semparse.api import Answer, Grammar, Parse, ParseTree, World, load_grammar, load_world
+from semparse.chart import Span
 from semparse.errors import LimitError, SemparseError, SourceError, UnknownNameError, UnknownWordError
 from semparse.logic import Term, read_formula, show
 from semparse.semantics import Annotation, Context, Layer, Reading
@@ -18,6 +19,7 @@ __all__ = [
     "Reading",
     "SemparseError",
     "SourceError",
+    "Span",
     "Term",
     "Tree",
     "UnknownNameError",

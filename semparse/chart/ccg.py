@@ -60,7 +60,7 @@ class CcgCombiner(LazyCombiner):
     def _raise(self, key: tuple[int, Value]) -> tuple[int, Step]:
         atom = self._items[key[0]].category
         assert type(atom) is Struct
-        step, category = raised(atom, key[1])
+        step, category = raised(atom, key[1], _raiser(key[1]) + "x" in self.grammar.combinators)
         return self._item(category, RAISED), step
 
     def _targets_of(self, word: int) -> list[Value]:
@@ -81,7 +81,7 @@ class CcgCombiner(LazyCombiner):
         targets = defaultdict(list)
         for target in dict.fromkeys(shapes):
             assert is_function(target)
-            if ("<T" if target.kind == FORWARD else ">T") in self.grammar.combinators:
+            if {_raiser(target), _raiser(target) + "x"} & self.grammar.combinators.keys():
                 targets[target.items[1]].append(target)
 
         def results(symbol: int) -> Results:
@@ -111,6 +111,10 @@ class CcgCombiner(LazyCombiner):
 
     def is_root(self, symbol: int, root: Value) -> bool:
         return symbol in self._items and fits(root, self._items[symbol].category, {})
+
+
+def _raiser(target: Value) -> str:
+    return "<T" if is_function(target) and target.kind == FORWARD else ">T"
 
 
 def _raisable(category: Value, goal: str | None) -> Iterator[Value]:

@@ -127,10 +127,10 @@ def shape(category: Value) -> Value | None:
     return None if result is None or argument is None else function(result, category.kind[0], argument)
 
 
-def raised(atom: Struct, over: Value) -> tuple[Step, Value]:
+def raised(atom: Struct, over: Value, crossing: bool) -> tuple[Step, Value]:
     """An atom X as `T/(T\\X)`, given the shape `T\\X`. The two T share whatever features they come to have.
 
-    The new function does not cross, or any argument could change places with its neighbour.
+    If the new function may cross, an argument can change places with its neighbour, so that takes `crossing`.
     """
     assert is_function(over)
     tags = count().__next__
@@ -143,5 +143,5 @@ def raised(atom: Struct, over: Value) -> tuple[Step, Value]:
     result, own = open_copy(over.items[0]), atom.features.get(TAGS)
     actual = Struct(atom.features | {TAGS: (own if isinstance(own, frozenset) else frozenset()) | {ACTUAL}}, atom.tag)
     direction = BACKWARD if over.kind == FORWARD else FORWARD
-    category = function(result, direction + NO_CROSSING, function(result, over.kind, actual))
-    return step_for(_SIGNS[direction] + "T", 0), canonical([category], {})[0]
+    category = function(result, direction + NO_CROSSING * (not crossing), function(result, over.kind, actual))
+    return step_for(_SIGNS[direction] + "T" + "x" * crossing, 0), canonical([category], {})[0]

@@ -50,7 +50,7 @@ class NormalForm:
             return RAISED_CONJUNCT if joins and secondary.raised else PLAIN
         if primary.raised:
             layers = spine(other)[1][len(use.passed) :]
-            return Origin(composed=use, early=(use, layers[0].kind) if layers else None)
+            return Origin(composed=use, early=(use, layers[0].kind) if layers and "x" not in use.name else None)
         if secondary.early and self._overtakes(use, *secondary.early):
             # (X ∘ F) ∘ M is X ∘ (F ∘ M), but only a modifier M leaves a shape that X is sure to be raised over.
             if shape(result) == shape(slot) and secondary.composed == secondary.early[0]:

@@ -20,6 +20,7 @@ from semparse.grammar.categories import name_of
 from semparse.grammar.features import Bindings, Struct, Value, canonical, rename, unify, variables
 
 _Path = tuple[str, ...]
+_QUICK_DEPTH = 2  # how far into nested structures the quick check looks
 
 
 class _Slot:
@@ -52,7 +53,7 @@ def _atoms(value: Value | Word, path: _Path = ()) -> Iterator[tuple[_Path, str]]
         for name, inner in value.features.items():
             if type(inner) is str:
                 yield (*path, name), inner
-            elif type(inner) is Struct:
+            elif type(inner) is Struct and len(path) < _QUICK_DEPTH:
                 yield from _atoms(inner, (*path, name))
 
 

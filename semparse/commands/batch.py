@@ -9,18 +9,20 @@ import sys
 from abc import ABC, abstractmethod
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from semparse.api import World, load_world
 from semparse.commands.inputs import Input, read_inputs
 from semparse.commands.program import complain
+from semparse.commands.progress import progress
 from semparse.errors import SemparseError, nesting_limit
 from semparse.render import paint, printable
 from semparse.semantics import Layer
 
 Record = dict[str, Any]
+_load_world = lru_cache(maxsize=4)(load_world)  # the lines of a batch often name the same one
 
 
 class Outcome(NamedTuple):
@@ -30,13 +32,13 @@ class Outcome(NamedTuple):
 
 
 class Job(ABC):
-    """One command's work on one input. Making one loads its files; a worker process makes its own."""
+    """One command's work on one input. Making one loads its files."""
 
     key: str  # the field of a `.jsonl` line that holds the input
 
     def __init__(self, options: Namespace, layers: Sequence[Layer]) -> None:
         self.options, self.layers = options, layers
-        self._load_world = lru_cache(maxsize=4)(load_world)
+        self.several = options.input is not None or len(options.texts) > 1
         self._world = load_world(options.world) if options.world else None
 
     @abstractmethod
@@ -60,10 +62,9 @@ class Job(ABC):
         ok = record["status"] == "ok"
         if self.options.json:
             return Outcome(ok, json.dumps(record, ensure_ascii=False, allow_nan=False), "")
-        several = self.options.input is not None or len(self.options.texts) > 1
-        if several and lines and self.options.format == "text":
+        if self.several and lines and self.options.format == "text":
             lines = [self.paint(printable(record[self.key]), "word"), *lines, ""]
-        place = given.place or (f'"{given.line}"' if several else "")
+        place = given.place or (f'"{given.line}"' if self.several else "")
         note = record.get("note" if ok else "message", "")
         return Outcome(ok, "\n".join(lines), f"{place}: {note}" if place and note else note)
 
@@ -71,7 +72,7 @@ class Job(ABC):
         own = fields.get("world")
         if isinstance(own, str):
             beside = Path(given.place).parent / own
-            return self._load_world(str(beside) if os.path.isfile(beside) else own)
+            return _load_world(str(beside) if os.path.isfile(beside) else own)
         return self._world if own is None else World.from_dict(own)
 
     def paint(self, text: str, role: str) -> str:
@@ -86,15 +87,18 @@ def run_batch(kind: type[Job], options: Namespace, layers: Sequence[Layer]) -> i
     options.width = shutil.get_terminal_size().columns if on_terminal else None
     job, inputs = kind(options, layers), read_inputs(options)
     outcomes: Iterator[Outcome] = map(job, inputs)
-    if options.jobs > 1:
-        from semparse.commands.workers import map_in_processes
+    if options.scheduler or options.jobs > 1:
+        from semparse.commands.workers import map_in_processes, map_on_cluster
 
-        outcomes = map_in_processes(partial(kind, options, layers), inputs, options.jobs)
+        scheduler = options.scheduler
+        outcomes = map_on_cluster(job, inputs, scheduler) if scheduler else map_in_processes(job, inputs, options.jobs)
     failed = False
-    for ok, out, note in outcomes:
-        failed |= not ok
-        if out:
-            print(out, flush=options.input == "-" or bool(note))
-        if note:
-            complain(note)
+    with progress(options) as step:
+        for ok, out, note in outcomes:
+            failed |= not ok
+            with step(on_terminal or bool(note)):
+                if out:
+                    print(out, flush=options.input == "-" or bool(note))
+                if note:
+                    complain(note)
     return int(failed)

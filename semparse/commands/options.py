@@ -11,11 +11,18 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def share(text: str) -> float:
+    if not 0 <= float(text) <= 1:
+        raise ArgumentTypeError(f"expected a number from 0 to 1, found '{text.strip()}'")
+    return float(text)
+
+
 def add_batch_options(parser: ArgumentParser, what: str) -> None:
     parser.add_argument("texts", nargs="*", metavar=what.upper())
     parser.add_argument("-i", "--input", metavar="FILE", help=f"one {what} a line, or .jsonl; - is standard input")
     parser.add_argument("-w", "--world", help="a world, by path or bundled name")
     parser.add_argument("-j", "--jobs", type=positive, default=1, metavar="N", help="how many cores (default 1)")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on the Dask cluster at this address")
     parser.add_argument("--json", action="store_true", help="one JSON object for each input")
     parser.set_defaults(format="text")
 

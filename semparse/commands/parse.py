@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from itertools import islice
 
-from semparse.api import ParseTree, World
+from semparse.api import Parse, ParseTree, World
 from semparse.commands.batch import Record, run_batch
-from semparse.commands.options import add_sentence_options
-from semparse.commands.sentences import SentenceJob, first, reading_record
+from semparse.commands.options import add_sentence_options, share
+from semparse.commands.sentences import SentenceJob, first, reading_record, rounded
+from semparse.errors import SemparseError
 from semparse.render import FORMATS, printable
 from semparse.semantics import Layer, Reading
 
@@ -16,9 +18,23 @@ from semparse.semantics import Layer, Reading
 def add_options(parser: ArgumentParser) -> None:
     add_sentence_options(parser)
     parser.add_argument("--format", choices=FORMATS, default="text", help="how to draw trees (default text)")
+    trees = parser.add_mutually_exclusive_group()
+    trees.add_argument("--sample", action="store_true", help="draw the -n trees at random, by their weight")
+    trees.add_argument(
+        "--recall",
+        action="store_true",
+        help="give the tree with the most right brackets to be expected, not the likeliest",
+    )
+    parser.add_argument("--seed", type=int, help="makes --sample repeatable")
+    parser.add_argument("--cost", type=share, default=0.0, metavar="P", help="--recall keeps no bracket less likely")
+    parser.add_argument("--spans", action="store_true", help="also each span's inside, outside and posterior")
+    parser.add_argument("--least", type=share, default=0.001, metavar="P", help="--spans lists none less likely")
+    parser.add_argument("--rule-counts", action="store_true", help="also each rule's expected number of uses")
 
 
 def main(options: Namespace, layers: Sequence[Layer]) -> int:
+    if options.all and options.sample:
+        raise SemparseError("--sample draws -n trees, and cannot draw --all")
     return run_batch(ParseJob, options, layers)
 
 
@@ -27,32 +43,50 @@ class ParseJob(SentenceJob):
         return {"parses": [], **super().blank()}
 
     def work(self, text: str, world: World | None, record: Record) -> list[str]:
-        parse, form = self.parse(text, record), self.options.format
+        options, parse = self.options, self.parse(text, record)
         number = self.how_many(parse)
-        trees, more_trees = ([next(parse.trees())], parse.ambiguous) if number == 1 else first(parse.trees(), number)
-        wanted = self.options.json or form == "text"
+        trees, more_trees = self.trees(parse, number)
+        wanted = options.json or options.format == "text"
         readings, more_readings = first(parse.readings(self.layers, world), number) if wanted else ([], False)
         more = " and ".join(["derivations"] * more_trees + ["readings"] * more_readings)
-        if more and self.options.all:
+        if more and options.all:
             record["message"] = f"there are too many {more} to list: these are the best {number:,}, and -n gives more"
-        if self.options.json:
-            record |= {
-                "parses": [self.tree_record(tree) for tree in trees],
-                "readings": [reading_record(reading) for reading in readings],
-                "more_parses": more_trees,
-                "more_readings": more_readings,
-            }
+        record |= self.expectations(parse)
+        if options.json:
+            record["parses"] = [self.tree_record(tree) for tree in trees]
+            record["readings"] = [reading_record(reading) for reading in readings]
+            record |= {"more_parses": more_trees, "more_readings": more_readings}
             return []
         notes = [record.get("message", f"there are more {more}: -n N or --all shows them")] * bool(more)
+        figures = self.count_lines(record) + _expectation_lines(record, parse.tokens)
+        if options.format != "text":
+            record["note"] = "\n".join(figures + notes * (number > 1 or not self.several))
+            return [tree.draw(options.format) for tree in trees]
         guessed = [f"guessed from their shape: {', '.join(parse.guesses)}"] * bool(parse.guesses)
-        if form != "text":
-            record["note"] = "; ".join(self.count_lines(record) + notes * (number > 1))
-            return [tree.draw(form) for tree in trees]
         record["note"] = "; ".join(guessed + notes)
-        drawings = [line for tree in trees for line in self.tree_lines(tree)]
-        lines = drawings + [line for reading in readings for line in self.reading_lines(reading)]
-        lines += self.count_lines(record)
+        lines = [line for tree in trees for line in self.tree_lines(tree)]
+        lines += [line for reading in readings for line in self.reading_lines(reading)] + figures
         return lines if lines[-1] else lines[:-1]
+
+    def trees(self, parse: Parse, number: int) -> tuple[list[ParseTree], bool]:
+        """The trees to show, and whether there are more to be had."""
+        if self.options.sample:
+            return list(islice(parse.samples(self.options.seed), number)), False
+        if self.options.recall:
+            return list(filter(None, [parse.recall_tree(self.options.cost)])), False
+        return ([next(parse.trees())], parse.ambiguous) if number == 1 else first(parse.trees(), number)
+
+    def expectations(self, parse: Parse) -> Record:
+        found: Record = {}
+        if self.options.spans:
+            found["spans"] = [
+                {name: rounded(value) if type(value) is float else value for name, value in span._asdict().items()}
+                for span in parse.spans(self.options.least)
+            ]
+        if self.options.rule_counts:
+            counts = sorted((-rounded(count), str(rule)) for rule, count in parse.rule_counts().items())
+            found["rule_counts"] = [{"rule": rule, "count": -count} for count, rule in counts if count]
+        return found
 
     def tree_record(self, tree: ParseTree) -> Record:
         form = self.options.format
@@ -68,3 +102,13 @@ class ParseJob(SentenceJob):
     def reading_lines(self, reading: Reading) -> list[str]:
         act = self.paint(f"{reading.act}: ", "faint") if reading.act else ""
         return [act + self.paint(printable(str(reading)), "meaning"), *self.annotation_lines(reading)]
+
+
+def _expectation_lines(record: Record, tokens: Sequence[str]) -> list[str]:
+    lines = ["posterior    inside   outside  span"] * ("spans" in record)
+    for span in record.get("spans", ()):
+        words = " ".join(tokens[span["start"] : span["end"]])
+        lines.append("{posterior:9.4f} {inside:9.4f} {outside:9.4f}  {label} {start}-{end}  ".format(**span) + words)
+    lines += [" expected  rule"] * ("rule_counts" in record)
+    lines += ["{count:9.4f}  {rule}".format(**each) for each in record.get("rule_counts", ())]
+    return list(map(printable, lines))

@@ -21,7 +21,6 @@ _NOT_AN_OPTION = re.compile(r"-(?![ghijnow]$|[jn][0-9]+$|-[a-z-]*(?:=|$)).+", re
 
 def prepare_process() -> None:
     sys.setrecursionlimit(MAX_NESTING)
-    sys.set_int_max_str_digits(0)
     gc.set_threshold(200_000, 50, 100)  # grammars and charts are many small objects with few cycles
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(variable, "1")

@@ -44,7 +44,8 @@ class SentenceJob(Job):
         if not parse:
             raise NoParse(parse.problem)
         if self.options.count:
-            numbers = {"count": parse.count, "total_logprob": parse.total_logprob}
+            total = parse.total_logprob
+            numbers = {"count": parse.count, "total_logprob": total and rounded(total)}
             record |= {name: "infinite" if value == math.inf else value for name, value in numbers.items()}
         return parse
 
@@ -64,6 +65,11 @@ class SentenceJob(Job):
         notes = [("presupposes", reading.presuppositions), ("implicates", reading.implicatures)]
         lines = [f'"{each.trigger}" {verb} {each.formula}' for verb, some in notes for each in some]
         return [self.paint("    " + printable(line), "faint") for line in lines]
+
+
+def rounded(number: float) -> float:
+    """The two charts add in different orders, so a sum's last digits would depend on which one ran."""
+    return round(number, 10) + 0.0
 
 
 def first(items: Iterator[Item], number: int) -> tuple[list[Item], bool]:

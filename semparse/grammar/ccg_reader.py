@@ -27,7 +27,8 @@ _GROUPS = {
     "raising": ">T <T",
 }
 COMBINATORS = {name: 2 if "B" in name else 1 for names in _GROUPS.values() for name in names.split()}
-"""Every combinator, with its highest degree unless a grammar gives another."""
+"""The combinators of a grammar that chooses none, with their highest degrees."""
+_KNOWN = COMBINATORS | {">Tx": 1, "<Tx": 1}
 
 
 class CcgReader:
@@ -127,10 +128,10 @@ def read_combinators(cursor: Cursor) -> dict[str, int]:
     while not chosen or not cursor.done:
         place, (given, degree) = cursor.place, cursor.expect(_COMBINATOR, "a combinator").groups()
         for name in _GROUPS.get(given, given).split():
-            if name not in COMBINATORS:
-                raise place.error(f"expected {', '.join(_GROUPS)} or one of {' '.join(COMBINATORS)}, found '{given}'")
+            if name not in _KNOWN:
+                raise place.error(f"expected {', '.join(_GROUPS)} or one of {' '.join(_KNOWN)}, found '{given}'")
             if degree and "B" not in name:
                 raise place.error("only composition has a degree")
-            chosen[name] = int(degree or COMBINATORS[name])
+            chosen[name] = int(degree or _KNOWN[name])
         cursor.take(",")
     return chosen

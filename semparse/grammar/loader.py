@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from semparse.errors import LimitError, SemparseError, nesting_limit, suggest
@@ -81,6 +82,7 @@ class _Loader:
         self.raising: list[Value] | None = None
         self.labels, self.guesses = Labels(), False
         self.open: list[Path] = []  # the files being read, outermost first
+        self.overridden: set[tuple[Word | str | None, Source]] = set()
         self.seen: set[Path] = set()
 
     def read(self, source: Source, path: Path) -> None:
@@ -154,12 +156,10 @@ class _Loader:
     def override(self, cursor: Cursor) -> None:
         """Replace what other files say of a word (in a CCG, or for a CFG's lexical rule) or of a left side."""
         place, rules = cursor.place, self.reader.rules(cursor)
-        heads = set(map(_head, rules))
-        own = [rule for rule in self.rules if rule.place.source is cursor.source]
-        if not heads.intersection(map(_head, own)):
-            self.remove(lambda rule: _head(rule) in heads, place, "no imported rule is there to override")
-        else:
-            self.rules = [r for r in self.rules if r.place.source is cursor.source or _head(r) not in heads]
+        for head in dict.fromkeys(map(_head, rules)):
+            if (head, cursor.source) not in self.overridden:
+                self.overridden.add((head, cursor.source))
+                self.remove(partial(_is_imported, head, cursor.source), place, "no imported rule is there to override")
         self.rules += rules
 
     def drop(self, cursor: Cursor) -> None:
@@ -266,6 +266,10 @@ def _argument(cursor: Cursor, what: str) -> str:
         raise cursor.expected(what)
     found = cursor.expect(_ARGUMENT, what)
     return found[found.lastindex or 0]
+
+
+def _is_imported(head: Word | str | None, into: Source, rule: Rule) -> bool:
+    return rule.place.source is not into and _head(rule) == head
 
 
 def _head(rule: Rule) -> Word | str | None:

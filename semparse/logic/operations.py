@@ -108,7 +108,7 @@ def apply(function: Term, *args: Term) -> Term:
         return function
     if type(function) is Op:
         if function.name in CONNECTIVES:
-            return connect(function.name, *[apply(operand, *args) for operand in function.args])
+            return connect(function.name, *[apply(operand, *args) for operand in function.args], origin=function.origin)
         if function.name in _GUARDS:
             return Op(function.name, (*function.args[:-1], apply(function.args[-1], *args)), function.origin)
     return App(function, args)
@@ -117,10 +117,10 @@ def apply(function: Term, *args: Term) -> Term:
 def connect(name: str, *operands: Term, origin: Span | None = None) -> Term:
     """The normal form of an operator over normal operands. A conjunction drops `true`."""
     if name in CONNECTIVES:
-        for operand in operands:
-            if type(operand) is Bind and operand.kind == "lambda":
-                body = connect(name, *[apply(shift(each, 1), Var(0)) for each in operands])
-                return Bind("lambda", body, operand.hint)
+        lambdas = [each for each in operands if type(each) is Bind and each.kind == "lambda"]
+        if lambdas and len(lambdas) == sum(bool(parts(each)) for each in operands):  # the rest are bare names
+            body = connect(name, *[apply(shift(each, 1), Var(0)) for each in operands], origin=origin)
+            return Bind("lambda", body, lambdas[0].hint)
         if name == "and":
             operands = tuple([each for each in operands if each != TRUE]) or (TRUE,)
         if len(operands) == 1 and name != "not":

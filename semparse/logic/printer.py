@@ -164,3 +164,8 @@ class _Printer:
         """Beside a comparison, or before arguments."""
         loose = type(term) is Bind or (type(term) is Op and (term.name == "not" or term.name in _INFIX))
         return f"({self.show(term)})" if loose else self.show(term)
+
+
+# Given here, so that the terms' module need not import this one.
+Term.__str__ = show  # type: ignore[method-assign, assignment]
+Term.__repr__ = lambda self: f"<Term {self}>"  # type: ignore[method-assign]

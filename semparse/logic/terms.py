@@ -29,14 +29,6 @@ class Term:
     loose: int = 0
     holds: int = 0
 
-    def __str__(self) -> str:
-        from semparse.logic.printer import show
-
-        return show(self)
-
-    def __repr__(self) -> str:
-        return f"<Term {self}>"
-
 
 @dataclass(slots=True, unsafe_hash=True, repr=False)
 class Const(Term):

@@ -124,9 +124,7 @@ class _Scoper:
             stuck = _stuck(term).intersection(movable)
             if not stuck and not _bears_scope(term, parent):
                 movable = []
-            # Marks to the left of a negation go above it first; those to its right stay below it first.
-            start = term.origin if type(term) is Op and term.name == "not" and term.origin else (0, 0)
-            early = sum((mark.origin or (0, 0)) < start for mark in movable)
+            early = sum((mark.origin or (0, 0)) < _operator_position(term) for mark in movable)
             for mark in movable[:early]:
                 yield from self.land(mark, term, depth, parent)
             if not stuck:
@@ -165,6 +163,12 @@ class _Scoper:
         for chosen in _product(parts(term), options):
             picks = iter(chosen)
             yield rebuild(term, lambda _: next(picks))  # noqa: B023
+
+
+def _operator_position(term: Term) -> tuple[int, int]:
+    """Where a formula's negation or description is. Marks to its left go above it first; the rest stay below first."""
+    own = [term] if _is(term, "not") else [part for part in subterms(term) if _is(part, "iota") and part.holds & MARK]
+    return max([(each.origin or (0, 0)) for each in own if isinstance(each, (Op, Bind))], default=(0, 0))
 
 
 def _bears_scope(term: Term, parent: Term | None) -> bool:

@@ -177,6 +177,8 @@ class _Checker:
             if type(term) is Free:
                 return term
             raise self.unknown(name, "name")
+        if name in self.model.relations and not args:
+            raise UnknownNameError(f"'{name}' is a predicate in '{self.model.name}', not an entity")
         if not name or not args or self.is_formula(term) or self.is_builtin(name, args):
             raise self.misplaced(term, "an entity", names)
         self.relation(name, len(args) + 1, given=len(args))

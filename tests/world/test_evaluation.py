@@ -117,7 +117,7 @@ def test_a_world_may_have_its_own_count_and_most():
         ("exists P.P(ida)", SemparseError, "P(ida) is higher-order"),
         ("ida & cat(c)", SemparseError, "ida stands where a truth value is needed"),
         ("exists x.x", SemparseError, "x stands where a truth value is needed"),
-        ("bark(dog)", SemparseError, "dog stands where an entity is needed"),
+        ("bark(dog)", UnknownNameError, "'dog' is a predicate in 'world', not an entity"),
         ("bark(bark(d1))", SemparseError, "bark(d1) stands where an entity is needed"),
         ("ida < 3", SemparseError, "'ida' is not a number"),
         ("(iota x.cat(x)) + 1", SemparseError, "not a number"),

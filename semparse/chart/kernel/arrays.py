@@ -17,13 +17,12 @@ Floats = NDArray[np.float64]
 
 
 class Upward(NamedTuple):
-    """Rules by their first child. Each `first_` array gives the range of the next level that a key owns."""
+    """Rules by their first child. Each `first_` array gives the range of rules that a symbol has."""
 
-    first_group: Ints  # [symbol + 1]; a group is the binary rules with one left child and one parent
-    group_parent: Ints  # [group]
-    first_binary: Ints  # [group + 1]
+    first_binary: Ints  # [symbol + 1]; a left child's rules are in order of parent
     first_unary: Ints  # [symbol + 1]
-    other: Ints  # [rule]: a binary rule's right child, or a unary rule's parent
+    parent: Ints  # [rule]
+    right: Ints  # [binary rule]
     rank: Ints  # [symbol]: unary rules are applied in this order of their children
 
 
@@ -46,22 +45,37 @@ class Chart(NamedTuple):
     entries: Ints  # [entry, (parent, first end - 1, place in `values`)]; a fold ends at a parent of -1
     lefts: Ints  # [start, 1 + symbol]: how many left children have a row there, then which
     unaries: Ints  # [start, 1 + symbol]: the same for the children of unary rules, by rank
+    chosen: Ints  # scratch for the rules of one fold
     used: Ints  # how much of `values` and of `entries` is taken
 
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
+# Numba's reference counts would cost more than the arithmetic, so they are off, and no loop allocates.
+_SETTINGS = {"nogil": True, "_nrt": False}
+
+
 def compiled(function: _Function) -> _Function:
-    """Without numba's reference counts, which would cost more than the arithmetic. So nothing allocates."""
+    """A loop that Python calls. Numba caches it beside the source, or else in the user's cache folder."""
     try:
-        return cast(_Function, numba.njit(cache=True, nogil=True, _nrt=False)(function))
-    except RuntimeError:  # there is no folder that numba can write to
-        return cast(_Function, numba.njit(nogil=True, _nrt=False)(function))
+        loop = numba.njit(cache=True, **_SETTINGS)(function)
+    except RuntimeError:  # there is no folder that it can write to
+        loop = numba.njit(**_SETTINGS)(function)
+
+    def call(*args: object) -> object:
+        try:
+            return loop(*args)
+        except Exception:  # the loops raise nothing, so the cache is damaged; this empties it
+            loop.recompile()
+            return loop(*args)
+
+    return cast(_Function, call)
 
 
 def inlined(function: _Function) -> _Function:
-    return cast(_Function, numba.njit(forceinline=True, _nrt=False, no_cpython_wrapper=True)(function))
+    """A part of a loop."""
+    return cast(_Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_SETTINGS)(function))
 
 
 @cache

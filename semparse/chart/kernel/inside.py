@@ -5,6 +5,8 @@ When a left child first ends at a split, its rules are folded (Eisner and Blatz 
 weighted sum of the right children that start there. Each span of that child then costs one pass over the
 fold, with no tests in it. Rows and folds exist only where they have a value, so the work follows what the
 sentence makes of the grammar. No back-pointers are kept: `edges_into` finds edges from the scores.
+
+Indices in the hot loops are unsigned, which spares numba a test for negative ones.
 """
 
 from __future__ import annotations
@@ -14,7 +16,19 @@ from typing import Any
 import numpy as np
 
 from semparse.chart.kernel.arrays import Chart, Floats, Ints, Upward, compiled, inlined
-from semparse.chart.kernel.lanes import LANES, add, differs, first_lane, larger, load, multiply, remainder, splat, store
+from semparse.chart.kernel.lanes import (
+    LANES,
+    add,
+    choose,
+    differs,
+    first_lane,
+    larger,
+    load,
+    multiply,
+    remainder,
+    splat,
+    store,
+)
 
 MAX_PLUS, SUM_PRODUCT = -1.0, 0.0  # a semiring; any greater number is sum-product modulo that number
 
@@ -34,7 +48,7 @@ def _plus_times(total: Any, a: Any, b: Any, semiring: float) -> Any:
     return remainder(add(multiply(remainder(a, modulus), b), total), modulus)
 
 
-@compiled
+@inlined
 def _open(rules: Upward, chart: Chart, start: int, symbol: int, zero: float) -> int:
     """Give a symbol a row. If there is no room, the chart is marked as full and the row is a spare one."""
     first, top = start // LANES * LANES, chart.used[0]
@@ -45,7 +59,7 @@ def _open(rules: Upward, chart: Chart, start: int, symbol: int, zero: float) -> 
     for at in range(top, top + size, LANES):
         store(chart.values, at, splat(zero))
     row = chart.rows[start, symbol] = top - first
-    if rules.first_group[symbol] < rules.first_group[symbol + 1]:
+    if rules.first_binary[symbol] < rules.first_binary[symbol + 1]:
         chart.lefts[start, 0] += 1
         chart.lefts[start, chart.lefts[start, 0]] = symbol
     if rules.first_unary[symbol] < rules.first_unary[symbol + 1]:
@@ -59,33 +73,31 @@ def _open(rules: Upward, chart: Chart, start: int, symbol: int, zero: float) -> 
 
 @inlined
 def _fold(rules: Upward, weights: Floats, semiring: float, chart: Chart, split: int, left: int) -> bool:
-    """Returns whether there was room."""
-    values, zero, length = chart.values, splat(_zero(semiring)), len(chart.rows)
-    top, entry = chart.used[0], chart.used[1]
-    groups = range(rules.first_group[left], rules.first_group[left + 1])
-    most = len(groups) * ((length - split) // LANES + 2)
-    if top + most * LANES > len(values) or entry + most >= len(chart.entries):
+    """Returns whether there was room. Which rules apply cannot be predicted, so no loop here branches on it."""
+    values, rows, zero, length = chart.values, chart.rows[split], splat(_zero(semiring)), len(chart.rows)
+    top, entry, chosen = chart.used[0], np.uint64(chart.used[1]), np.uint64(0)
+    for each in range(np.uint64(rules.first_binary[left]), np.uint64(rules.first_binary[left + 1])):
+        chart.chosen[chosen] = each
+        chosen += np.uint64(rows[np.uint32(rules.right[each])] != 0)
+    most = (np.int64(chosen) + 1) * ((length - split) // LANES + 2)
+    if top + most * LANES > len(values) or np.int64(entry) + most >= len(chart.entries):
         return False
     chart.folds[split, left] = entry
-    for group in groups:
-        for ends in range(split // LANES * LANES, length, LANES):
-            total, found = zero, False
-            for rule in range(np.uint32(rules.first_binary[group]), np.uint32(rules.first_binary[group + 1])):
-                row = chart.rows[np.uint32(split), np.uint32(rules.other[rule])]
-                if row:
-                    total, found = _plus_times(total, load(values, row + ends), splat(weights[rule]), semiring), True
-            if not found:
-                break
-            if differs(total, zero):
-                store(values, top, total)
-                chart.entries[entry, 0], chart.entries[entry, 1], chart.entries[entry, 2] = (
-                    rules.group_parent[group],
-                    ends,
-                    top,
-                )
-                top, entry = top + LANES, entry + 1
+    for ends in range(split // LANES * LANES, length if chosen else 0, LANES):
+        total, parent = zero, -1
+        for each in range(chosen):
+            rule = np.uint32(chart.chosen[each])
+            is_new, parent = rules.parent[rule] != parent, rules.parent[rule]
+            keep = is_new & differs(total, zero)
+            top, entry = top + keep * LANES, entry + np.uint64(keep)
+            right = load(values, rows[np.uint32(rules.right[rule])] + ends)
+            total = _plus_times(choose(is_new, zero, total), right, splat(weights[rule]), semiring)
+            store(values, top, total)
+            chart.entries[entry, 0], chart.entries[entry, 1], chart.entries[entry, 2] = parent, ends, top
+        keep = differs(total, zero)
+        top, entry = top + keep * LANES, entry + np.uint64(keep)
     chart.entries[entry, 0] = -1
-    chart.used[0], chart.used[1] = top, entry + 1
+    chart.used[0], chart.used[1] = top, entry + np.uint64(1)
     return True
 
 
@@ -108,7 +120,7 @@ def _fill(rules: Upward, weights: Floats, semiring: float, seeds: Ints, per_word
                 child = chart.unaries[start, turn]
                 value = values[rows[child] + last]
                 for rule in range(rules.first_unary[child], rules.first_unary[child + 1] if value != zero else 0):
-                    at = (rows[rules.other[rule]] or _open(rules, chart, start, rules.other[rule], zero)) + last
+                    at = (rows[rules.parent[rule]] or _open(rules, chart, start, rules.parent[rule], zero)) + last
                     values[at] = first_lane(
                         _plus_times(splat(values[at]), splat(value), splat(weights[rule]), semiring)
                     )

@@ -55,6 +55,10 @@ def _splat(_: Any, value: Any) -> Any:
     return _LANES(types.float64), emit
 
 
+def _choose(_: Any, condition: Any, a: Any, b: Any) -> Any:
+    return _LANES(types.boolean, _LANES, _LANES), lambda context, builder, signature, args: builder.select(*args)
+
+
 def _first(_: Any, value: Any) -> Any:
     return types.float64(_LANES), lambda context, builder, signature, args: _lane(builder, args[0], 0)
 
@@ -97,7 +101,7 @@ def _remainder(builder: Any, a: Any, b: Any) -> Any:
 
 
 load, store, splat = intrinsic(_load), intrinsic(_store), intrinsic(_splat)
-first_lane, sum_of_lanes = intrinsic(_first), intrinsic(_across)
+choose, first_lane, sum_of_lanes = intrinsic(_choose), intrinsic(_first), intrinsic(_across)
 add = _lanewise(lambda builder, a, b: builder.fadd(a, b))
 multiply = _lanewise(lambda builder, a, b: builder.fmul(a, b))
 larger = _lanewise(_larger)

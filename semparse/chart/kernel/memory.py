@@ -21,16 +21,17 @@ Block = NDArray[np.uint8]
 class Memory:
     def __init__(self, rules: Upward) -> None:
         self._symbols = len(rules.rank)
-        self._most_lefts = int(np.count_nonzero(np.diff(rules.first_group)))
+        self._most_lefts = int(np.count_nonzero(np.diff(rules.first_binary)))
         self._most_unaries = int(np.count_nonzero(np.diff(rules.first_unary)))
+        self._most_rules = int(np.diff(rules.first_binary).max())
         self._room = 512  # values for each span; it grows with what sentences need
         self._spare: list[Block] = []
 
     def chart(self, length: int) -> tuple[Chart, Block]:
         """An empty chart, and the block that it lies in."""
         size = self._room * (length + LANES) ** 2
-        shapes = [(length, self._symbols)] * 2 + [(size // LANES, 3)]
-        shapes += [(length, self._most_lefts + 1), (length, self._most_unaries + 1), (1, 2)]
+        shapes: list[tuple[int, ...]] = [(length, self._symbols), (length, self._symbols), (size // LANES, 3)]
+        shapes += [(length, self._most_lefts + 1), (length, self._most_unaries + 1), (self._most_rules + 1,), (2,)]
         needed = 8 * size + 4 * sum(map(math.prod, shapes)) + _LINE
         if needed > MAX_CHART_BYTES:
             raise LimitError(f"the chart for {length} words needs more than {MAX_CHART_BYTES >> 30} GB")
@@ -42,7 +43,7 @@ class Memory:
         for shape in shapes:
             at += arrays[-1].nbytes
             arrays.append(np.ndarray(shape, np.int32, block, at))
-        chart = Chart._make([*arrays[:-1], arrays[-1][0]])
+        chart = Chart._make(arrays)
         chart.rows.fill(0)
         chart.folds.fill(0)
         return chart, block

@@ -17,16 +17,17 @@ def _accumulate(values: Floats, at: int, a: Any, b: Any) -> None:
 def _unfold(
     rules: Upward, weights: Floats, chart: Chart, outside: Floats, slopes: Floats, split: int, left: int
 ) -> None:
-    entry, group = chart.folds[split, left], rules.first_group[left]
-    while chart.entries[entry, 0] >= 0:
-        while rules.group_parent[group] != chart.entries[entry, 0]:
-            group += 1
-        above, ends = load(outside, chart.entries[entry, 2]), chart.entries[entry, 1]
-        for rule in range(rules.first_binary[group], rules.first_binary[group + 1]):
-            row = chart.rows[split, rules.other[rule]]
-            if row:
+    entries, entry, rule = chart.entries, chart.folds[split, left], 0
+    while entries[entry, 0] >= 0:
+        parent, ends, above = entries[entry, 0], entries[entry, 1], load(outside, entries[entry, 2])
+        if entry == chart.folds[split, left] or ends != entries[entry - 1, 1]:
+            rule = rules.first_binary[left]
+        while rule < rules.first_binary[left + 1] and rules.parent[rule] <= parent:
+            row = chart.rows[split, rules.right[rule]]
+            if row and rules.parent[rule] == parent:
                 slopes[rule] += sum_of_lanes(multiply(above, load(chart.values, row + ends)))
                 _accumulate(outside, row + ends, above, splat(weights[rule]))
+            rule += 1
         entry += 1
 
 
@@ -56,6 +57,6 @@ def propagate(rules: Upward, weights: Floats, chart: Chart, outside: Floats, slo
                 child = chart.unaries[start, turn]
                 at = rows[child] + last
                 for rule in range(rules.first_unary[child], rules.first_unary[child + 1] if values[at] else 0):
-                    outer = outside[rows[rules.other[rule]] + last]
+                    outer = outside[rows[rules.parent[rule]] + last]
                     outside[at] += outer * weights[rule]
                     slopes[rule] += outer * values[at]

@@ -80,14 +80,12 @@ class Tables:
     def _set_upward(self, binary: list[tuple[int, int, int]], unary: list[tuple[int, int]], rank: Ints) -> None:
         (lefts, parents, rights), (children, above) = _ints(binary).reshape(-1, 3).T, _ints(unary).reshape(-1, 2).T
         by_left, by_child = np.lexsort((parents, lefts)), np.argsort(children, kind="stable")
-        groups, firsts = np.unique((lefts.astype(int) * self.size + parents)[by_left], return_index=True)
         self.rule_order = np.concatenate([by_left, by_child + len(binary)])  # each array rule's place in `steps`
         self.upward = Upward(
-            _firsts(groups // self.size, self.size),
-            _ints(groups % self.size),
-            _ints(np.append(firsts, len(binary))),
+            _firsts(lefts[by_left], self.size),
             _firsts(children[by_child], self.size) + len(binary),
-            np.concatenate([rights, above])[self.rule_order],
+            np.concatenate([parents, above])[self.rule_order],
+            rights[by_left],
             rank,
         )
 

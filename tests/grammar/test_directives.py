@@ -1,0 +1,84 @@
+import pytest
+
+from semparse import Grammar, SourceError, UnknownWordError, load_grammar
+
+
+def meanings(grammar, sentence):
+    return [str(reading) for reading in grammar.parse(sentence).readings()]
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, text):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+        return tmp_path / name
+
+    return write
+
+
+def test_a_grammar_extends_english():
+    grammar = Grammar.from_text(
+        r"""
+%import english
+%words Noun: city, "fire engine"
+%words Transitive: "look* at"(lemma=watch)
+%words Adjective: major
+%define major = \x.(population(x) > 150000)
+"New York" => NP[sg, +definite] {nyc} [0.9]
+%family Factive(verb)
+  (S[form=$form]\NP[agr=$agr])/S[fin] {\p x F.presup(island(Closed(p)), $lemma(x, island(Closed(p))))}
+%words Factive: know(past=knew), regret
+%override Rex => NP[sg] {the_rex}
+%drop Fido
+%drop rule bare
+""",
+        "ccg",
+    )
+    assert meanings(grammar, "New York is a major city") == ["population(nyc) > 150000 ∧ city(nyc)"]
+    assert meanings(grammar, "Fire engines look at Rex") == ["∀x.(fire_engine(x) → watch(x,the_rex))"]
+    assert meanings(grammar, "Mary knew a dog barks") == ["know(mary,∃x.(dog(x) ∧ bark(x)))"]
+    assert not grammar.parse("Mary know Rex barks")
+    with pytest.raises(UnknownWordError):
+        grammar.parse("Fido barks")
+
+
+def test_imports_are_relative_and_read_once(write):
+    write("parts/words.cfg", "A -> 'a' [1]")
+    write("parts/more.cfg", "%import words.cfg\nA -> 'b' [1]")
+    grammar = load_grammar(write("g.cfg", "S -> A [1]\n%import parts/words.cfg\n%import 'parts/more.cfg'"))
+    assert [rule.weight for rule in grammar.rules.rules] == [1, 0.5, 0.5]
+
+
+def test_a_cfg_overrides_a_left_side_and_drops_a_rule(write):
+    write("base.cfg", "S -> A B | B\nA -> B B | 'a'\nB -> 'b'")
+    grammar = load_grammar(write("g.cfg", "%import base.cfg\n%override A -> B\n%drop S -> B"))
+    assert list(map(str, grammar.rules.rules)) == ["S -> A B", "A -> 'a'", "B -> 'b'", "A -> B"]
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("%import g.cfg", "circle"),
+        ("%import nowhere.cfg", "no grammar"),
+        ("%import english", "cannot import"),
+        ("%override A -> 'a'", "no imported rule"),
+        ("%drop tea", "no word 'tea'"),
+    ],
+)
+def test_directives_that_do_nothing_are_faults(write, line, said):
+    with pytest.raises(SourceError, match=said):
+        load_grammar(write("g.cfg", f"S -> 'a'\n{line}"))
+
+
+def test_marks_are_ordinary_predicates_of_an_entity():
+    grammar = Grammar.from_text(r"S -> 'it' {exists x.(island(x) & scope(x) & event(x) & island(hawaii))}")
+    assert meanings(grammar, "it") == ["∃x.(island(x) ∧ scope(x) ∧ event(x) ∧ island(hawaii))"]
+
+
+def test_guesses_and_labels():
+    grammar = Grammar.from_text(
+        "%guess\n%hide @\n%trim ^\n%label COMMA ','\nS -> N^S @S\n@S -> COMMA 'go'\nN^S -> '<unk>'\nCOMMA -> ','"
+    )
+    parse = grammar.parse("Zorg, go")
+    assert (str(parse.best), parse.guesses) == ("(S (N Zorg) (, ,) go)", {"Zorg": "<unk>"})
