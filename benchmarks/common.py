@@ -1,0 +1,56 @@
+"""What the benchmarks share: finding the data, timing, and reporting against a target."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+PROGRAM = [sys.executable, Path(__file__).parents[1] / "cli.py"]
+
+
+def corpora():
+    """The data sets. The peers' workloads are in `baselines`, beside them."""
+    if not os.environ.get("SEMPARSE_CORPORA"):
+        sys.exit("skipped: SEMPARSE_CORPORA is not set")
+    return Path(os.environ["SEMPARSE_CORPORA"]).resolve()
+
+
+def baselines():
+    return corpora().parent / "baselines"
+
+
+def counted_sentences(name):
+    text = (corpora() / f"nltk/large_grammars/{name}_sentences.txt").read_text("latin-1")
+    return [(int(count), words.split()) for count, words in re.findall(r"^(\d+) *: *(.*)", text, re.MULTILINE)]
+
+
+def timed(work, runs=1):
+    """The shortest time of some runs, and the last result."""
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    return min(times), result
+
+
+def output(*command, **options):
+    """A process's standard output. Python may keep its bytecode, as it does once installed."""
+    environment = {k: v for k, v in os.environ.items() if k not in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED")}
+    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True, env=environment, **options).stdout
+
+
+def report(work, ours, theirs, peer, target):
+    verdict = "met" if theirs / ours >= target else "MISSED"
+    print(
+        f"{work}: {ours:.4g} s, {peer} {theirs:.4g} s, {theirs / ours:.3g}× (target {target}×, {verdict})", flush=True
+    )
+
+
+def main(*benchmarks):
+    """Run those named on the command line, or all."""
+    for benchmark in benchmarks:
+        if benchmark.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            benchmark()
