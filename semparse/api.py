@@ -24,7 +24,7 @@ from semparse.chart import (
     recall_tree,
     sample,
 )
-from semparse.errors import SemparseError, UnknownNameError
+from semparse.errors import SemparseError, UnknownNameError, nesting_limit
 from semparse.grammar import Rule, RuleSet, Vocabulary, Word, read_category, read_rules, read_rules_text
 from semparse.grammar.features import Value
 from semparse.logic import Term, read_formula
@@ -126,11 +126,13 @@ class Parse:
 
     def trees(self) -> Iterator[ParseTree]:
         """Every derivation, best first. There may be no end to them."""
-        return map(self._tree, Ranking(self._forest))
+        with nesting_limit("the tree"):
+            yield from map(self._tree, Ranking(self._forest))
 
     def samples(self, seed: int | None = None) -> Iterator[ParseTree]:
         """Derivations drawn at random by their weight, without end."""
-        return map(self._tree, sample(self._weighed(), Random(seed))) if self else iter(())
+        with nesting_limit("the tree"):
+            yield from map(self._tree, sample(self._weighed(), Random(seed))) if self else ()
 
     def spans(self, least: float = 0.0) -> list[Span]:
         """Each labelled span that some derivation has, if its posterior is at least `least`."""

@@ -14,7 +14,7 @@ from semparse.errors import SemparseError, SourceError, suggest
 _PACKAGE = Path(__file__).parent
 BUNDLED = _PACKAGE / "grammars" if (_PACKAGE / "grammars").is_dir() else _PACKAGE.parent / "grammars"
 
-_SPACE = re.compile(r"(?:\s+|#[^\n]*|\\[ \t]*(?:\n|\Z))*")
+_SPACE = re.compile(r"\s*+(?:(?:#[^\n]*|\\[ \t]*(?:\n|\Z))\s*+)*+")
 UNDECODED = re.compile("[\udc80-\udcff\0]")
 NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
 
@@ -92,7 +92,7 @@ class Cursor:
 
     def move(self, offset: int) -> None:
         """Go to the first thing at or after an offset."""
-        self.at = _SPACE.match(self.text, offset, self.end).end()  # type: ignore[union-attr]
+        self.at = _SPACE.match(self.text, offset, self.end).end() if offset < self.end else offset  # type: ignore[union-attr]
 
     @property
     def done(self) -> bool:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
 from operator import invert
 
+from semparse.chart.forest import Forest
 from semparse.chart.steps import HIDDEN, Combiner, Step
-from semparse.chart.sums import Node
+from semparse.chart.sums import Edge, Node
 from semparse.grammar import RuleSet, Word
 from semparse.grammar.features import Bindings, Compound, Value, canonical, rename, unify
 from semparse.logic import Free, Term
@@ -49,6 +50,23 @@ def assemble(combiner: Combiner, node: Node, step: Step, children: Run) -> Run:
     category = combiner.categories[node[0]]
     assert category is not None
     return (category if isinstance(category, Word) else Derivation(category, step, children, node[1], node[2]),)
+
+
+def derive(forest: Forest, choose: Callable[[Node], Edge]) -> Derivation:
+    """The derivation that takes the chosen edge at each node, from the root down."""
+    assert forest.root
+    (derivation,) = _derive(forest.combiner, choose, forest.root)
+    assert isinstance(derivation, Derivation)
+    return derivation
+
+
+def _derive(combiner: Combiner, choose: Callable[[Node], Edge], node: Node) -> Run:
+    # Not a closure: one that called itself would keep the chart alive until the next garbage collection.
+    step, children = choose(node)
+    run: Run = ()
+    for child in children:
+        run += _derive(combiner, choose, child)
+    return assemble(combiner, node, step, run)
 
 
 def resolved_categories(derivation: Derivation, grammar: RuleSet, root: Value) -> list[Value]:

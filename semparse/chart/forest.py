@@ -53,6 +53,9 @@ class Forest(ABC):
         ]
         return iter(sorted(scored, key=lambda each: (-each[0], each[1][0].order, each[1][1][:1] and each[1][1][0][2])))
 
+    def best_edge(self, node: Node) -> Edge:
+        return next(self.ranked(node))[1]
+
     @property
     def ambiguous(self) -> bool:
         """Whether there is a second derivation, without the cost of finding it."""

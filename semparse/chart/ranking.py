@@ -11,7 +11,7 @@ import heapq
 from collections.abc import Callable, Hashable, Iterator
 from itertools import count
 
-from semparse.chart.derivation import Derivation, Run, assemble
+from semparse.chart.derivation import Derivation, Run, assemble, derive
 from semparse.chart.forest import Forest
 from semparse.chart.sums import Edge, Node
 from semparse.errors import LimitError
@@ -43,8 +43,12 @@ class Ranking:
 
     def __iter__(self) -> Iterator[Derivation]:
         root = self.forest.root
-        for rank in count():
-            if root is None or not self._reach(root, rank):
+        if root is None:
+            return
+        if self.key is None:  # the best alone, which is often all that is wanted, needs no queues
+            yield derive(self.forest, self.forest.best_edge)
+        for rank in count(self.key is None):
+            if not self._reach(root, rank):
                 return
             (derivation,) = self._streams[root].found[rank][1]
             assert isinstance(derivation, Derivation)
@@ -58,7 +62,7 @@ class Ranking:
 
     def _reach(self, root: Node, rank: int) -> bool:
         """Find the root's derivation of a rank. The stack is explicit, since trees can be very deep."""
-        if rank >= len(self._stream(root).found):
+        for _ in range(len(self._stream(root).found), rank + 1):
             self._repeats = 0
             stack, busy = [(root, self._next(root))], self._busy
             busy.add(root)

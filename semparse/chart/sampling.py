@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from random import Random
 
-from semparse.chart.derivation import Derivation, Run, assemble
+from semparse.chart.derivation import Derivation, derive
 from semparse.chart.forest import Forest
 from semparse.chart.steps import Memo
 from semparse.chart.sums import Edge, Node, share
@@ -22,12 +22,9 @@ def sample(forest: Forest, random: Random) -> Iterator[Derivation]:
 
     wheels = Memo(wheel)
 
-    def draw(node: Node) -> Run:
+    def draw(node: Node) -> Edge:
         edges, bounds = wheels[node]
-        ((step, children),) = random.choices(edges, cum_weights=bounds) if len(edges) > 1 else edges
-        return assemble(forest.combiner, node, step, sum([draw(child) for child in children], ()))
+        return random.choices(edges, cum_weights=bounds)[0] if len(edges) > 1 else edges[0]
 
     while forest.root:
-        (derivation,) = draw(forest.root)
-        assert isinstance(derivation, Derivation)
-        yield derivation
+        yield derive(forest, draw)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import os
 import shutil
@@ -86,6 +87,7 @@ def run_batch(kind: type[Job], options: Namespace, layers: Sequence[Layer]) -> i
     options.colour = on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     options.width = shutil.get_terminal_size().columns if on_terminal else None
     job, inputs = kind(options, layers), read_inputs(options)
+    gc.freeze()  # what was loaded lasts to the end
     outcomes: Iterator[Outcome] = map(job, inputs)
     if options.scheduler or options.jobs > 1:
         from semparse.commands.workers import map_in_processes, map_on_cluster

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import io
 import os
@@ -22,6 +23,7 @@ _NOT_AN_OPTION = re.compile(r"-(?![ghijnow]$|[jn][0-9]+$|-[a-z-]*(?:=|$)).+", re
 def prepare_process() -> None:
     sys.setrecursionlimit(MAX_NESTING)
     gc.set_threshold(200_000, 50, 100)  # grammars and charts are many small objects with few cycles
+    atexit.register(gc.freeze)  # and need not be searched for cycles on the way out
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
 

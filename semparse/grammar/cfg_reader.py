@@ -55,19 +55,21 @@ class CfgReader:
         place = cursor.place
         rhs: list[Value | Word] = []
         weight = meaning = None
-        while cursor.at < cursor.end:
-            next_character = cursor.text[cursor.at]
+        while (at := cursor.at) < cursor.end:
+            next_character = cursor.text[at]
             if next_character in "'\"‘“":
                 quoted = cursor.expect(TERMINAL, "a word between matching quotes")
                 rhs.append(word(quoted[quoted.lastindex or 0]))
+            elif next_character == "|":
+                break
+            elif next_character == "[" and (given := read_weight(cursor)) is not None:
+                if weight is not None:
+                    raise Place(cursor.source, at).error("expected '|' before a second weight")
+                weight = given
             elif symbols := cursor.match(_SYMBOLS):
                 rhs += symbols[0].split()
             elif next_character == "{" and meaning is None:
                 meaning = self.features.meanings.braced(cursor)
-            elif cursor.peek(WEIGHT):
-                if weight is not None:
-                    raise cursor.expected("'|' before a second weight")
-                weight = read_weight(cursor)
             elif cursor.peek(_FEATURED):
                 rhs.append(self.features.category(cursor))
             else:

@@ -107,7 +107,7 @@ class Vocabulary:
             return []
         mark = word.rindex("'")
         splits = [(word[:at], word[at:]) for at in (mark - 1, mark, mark + 1) if 0 < at < len(word)]
-        options = [*_contractions().get(word.lower(), []), *splits]
+        options = [*splits, *_contractions().get(word.lower(), [])]
         options += [(host, *full) for host, clitic in splits for full in _contractions().get(clitic.lower(), [])]
         return [
             tokens

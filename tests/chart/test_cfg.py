@@ -1,4 +1,5 @@
 import math
+import weakref
 from collections import Counter
 from itertools import islice
 from random import Random
@@ -163,3 +164,11 @@ def test_a_sentence_past_the_limit_is_refused():
 @pytest.mark.parametrize("engine", ENGINES)
 def test_a_failure_names_the_pieces(engine):
     assert Grammar.from_text(ATTACHMENT).parse("n p n p", engine=engine).problem.endswith('"n p n" (NP), "p"')
+
+
+def test_a_chart_is_freed_as_soon_as_its_parse_is():
+    parse = Grammar.from_text(ATTACHMENT).parse("n v n p n", engine="kernel")
+    assert parse.best and len(list(parse.trees())) == parse.count and parse.spans() and next(parse.samples())
+    forest = weakref.ref(parse._forest)
+    del parse
+    assert forest() is None

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import sys
+import zlib
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numba
@@ -24,6 +26,8 @@ class Upward(NamedTuple):
     parent: Ints  # [rule]
     right: Ints  # [binary rule]
     rank: Ints  # [symbol]: unary rules are applied in this order of their children
+    lefts: Ints  # the symbols that are left children
+    column: Ints  # [symbol]: a left child's place among them
 
 
 class Downward(NamedTuple):
@@ -41,7 +45,7 @@ class Chart(NamedTuple):
 
     values: Floats  # rows, and the vectors of folds
     rows: Ints  # [start, symbol]; 0 where the symbol has no span that starts there
-    folds: Ints  # [split, left child]: its fold's first entry; 0 until it is needed
+    folds: Ints  # [split, column]: its fold's first entry; 0 until it is needed
     entries: Ints  # [entry, (parent, first end - 1, place in `values`)]; a fold ends at a parent of -1
     lefts: Ints  # [start, 1 + symbol]: how many left children have a row there, then which
     unaries: Ints  # [start, 1 + symbol]: the same for the children of unary rules, by rank
@@ -54,10 +58,13 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Numba's reference counts would cost more than the arithmetic, so they are off, and no loop allocates.
 _SETTINGS = {"nogil": True, "_nrt": False}
+# Numba notices a change to a loop's own file only, so a loop's name in the cache tells of the others too.
+_SOURCES = f"_{zlib.crc32(b''.join(map(Path.read_bytes, sorted(Path(__file__).parent.glob('*.py'))))):08x}"
 
 
 def compiled(function: _Function) -> _Function:
     """A loop that Python calls. Numba caches it beside the source, or else in the user's cache folder."""
+    function.__qualname__ += _SOURCES
     try:
         loop = numba.njit(cache=True, **_SETTINGS)(function)
     except RuntimeError:  # there is no folder that it can write to

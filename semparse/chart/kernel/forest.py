@@ -66,6 +66,11 @@ class KernelForest(Forest):
             score, rule, split = row.tolist()
             yield score, self._edge(node, rule, split)
 
+    def best_edge(self, node: Node) -> Edge:
+        if type(self.combiner.categories[node[0]]) is Word:
+            return HIDDEN, ()
+        return self._edge(node, *self._found(node, 1, only_best=True)[0, 1:].tolist())
+
     def _found(self, node: Node, most: int | None, only_best: bool = False) -> Floats:
         rules, chart, (symbol, start, end) = self.tables.downward, self._viterbi[0], node
         found = np.empty((most or int(rules.first_rule[symbol + 1] - rules.first_rule[symbol]) * (end - start + 1), 3))

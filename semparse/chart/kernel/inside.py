@@ -82,7 +82,7 @@ def _fold(rules: Upward, weights: Floats, semiring: float, chart: Chart, split: 
     most = (np.int64(chosen) + 1) * ((length - split) // LANES + 2)
     if top + most * LANES > len(values) or np.int64(entry) + most >= len(chart.entries):
         return False
-    chart.folds[split, left] = entry
+    chart.folds[split, rules.column[left]] = entry
     for ends in range(split // LANES * LANES, length if chosen else 0, LANES):
         total, parent = zero, -1
         for each in range(chosen):
@@ -129,9 +129,11 @@ def _fill(rules: Upward, weights: Floats, semiring: float, seeds: Ints, per_word
                 value = values[rows[left] + last]
                 if value == zero:
                     continue
-                if not chart.folds[last + 1, left] and not _fold(rules, weights, semiring, chart, last + 1, left):
+                if not chart.folds[last + 1, rules.column[left]] and not _fold(
+                    rules, weights, semiring, chart, last + 1, left
+                ):
                     return False
-                entry = np.uint64(chart.folds[last + 1, left])
+                entry = np.uint64(chart.folds[last + 1, rules.column[left]])
                 while entries[entry, 0] >= 0:
                     parent = entries[entry, 0]
                     at = (rows[np.uint32(parent)] or _open(rules, chart, start, parent, zero)) + entries[entry, 1]

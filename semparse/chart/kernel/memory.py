@@ -21,7 +21,7 @@ Block = NDArray[np.uint8]
 class Memory:
     def __init__(self, rules: Upward) -> None:
         self._symbols = len(rules.rank)
-        self._most_lefts = int(np.count_nonzero(np.diff(rules.first_binary)))
+        self._most_lefts = len(rules.lefts)
         self._most_unaries = int(np.count_nonzero(np.diff(rules.first_unary)))
         self._most_rules = int(np.diff(rules.first_binary).max())
         self._room = 512  # values for each span; it grows with what sentences need
@@ -30,7 +30,7 @@ class Memory:
     def chart(self, length: int) -> tuple[Chart, Block]:
         """An empty chart, and the block that it lies in."""
         size = self._room * (length + LANES) ** 2
-        shapes: list[tuple[int, ...]] = [(length, self._symbols), (length, self._symbols), (size // LANES, 3)]
+        shapes: list[tuple[int, ...]] = [(length, self._symbols), (length, self._most_lefts), (size // LANES, 3)]
         shapes += [(length, self._most_lefts + 1), (length, self._most_unaries + 1), (self._most_rules + 1,), (2,)]
         needed = 8 * size + 4 * sum(map(math.prod, shapes)) + _LINE
         if needed > MAX_CHART_BYTES:

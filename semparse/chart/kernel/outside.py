@@ -17,10 +17,10 @@ def _accumulate(values: Floats, at: int, a: Any, b: Any) -> None:
 def _unfold(
     rules: Upward, weights: Floats, chart: Chart, outside: Floats, slopes: Floats, split: int, left: int
 ) -> None:
-    entries, entry, rule = chart.entries, chart.folds[split, left], 0
+    entries, entry, rule = chart.entries, chart.folds[split, rules.column[left]], 0
     while entries[entry, 0] >= 0:
         parent, ends, above = entries[entry, 0], entries[entry, 1], load(outside, entries[entry, 2])
-        if entry == chart.folds[split, left] or ends != entries[entry - 1, 1]:
+        if entry == chart.folds[split, rules.column[left]] or ends != entries[entry - 1, 1]:
             rule = rules.first_binary[left]
         while rule < rules.first_binary[left + 1] and rules.parent[rule] <= parent:
             row = chart.rows[split, rules.right[rule]]
@@ -40,13 +40,13 @@ def propagate(rules: Upward, weights: Floats, chart: Chart, outside: Floats, slo
     values, entries, length = chart.values, chart.entries, len(chart.rows)
     for start in range(length):
         rows = chart.rows[start]
-        for left in range(len(rows)):
-            if chart.folds[start, left]:
-                _unfold(rules, weights, chart, outside, slopes, start, left)
+        for column in range(len(rules.lefts)):
+            if chart.folds[start, column]:
+                _unfold(rules, weights, chart, outside, slopes, start, rules.lefts[column])
         for last in range(length - 1, start - 1, -1):
             for turn in range(1, chart.lefts[start, 0] + 1 if last + 1 < length else 0):
                 left = chart.lefts[start, turn]
-                value, entry, total = values[rows[left] + last], chart.folds[last + 1, left], splat(0.0)
+                value, entry, total = values[rows[left] + last], chart.folds[last + 1, rules.column[left]], splat(0.0)
                 while value and entries[entry, 0] >= 0:
                     above = load(outside, rows[entries[entry, 0]] + entries[entry, 1])
                     total = add(total, multiply(above, load(values, entries[entry, 2])))

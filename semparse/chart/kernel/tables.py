@@ -87,6 +87,8 @@ class Tables:
             np.concatenate([parents, above])[self.rule_order],
             rights[by_left],
             rank,
+            np.unique(lefts),
+            _firsts(np.unique(lefts), self.size),
         )
 
     def _set_downward(self, rules: list[tuple[int, int, int, Step]], size: int) -> None:
