@@ -19,11 +19,11 @@ from semparse.chart import (
     Parser,
     Ranking,
     Span,
-    describe_failure,
     labelled_spans,
     recall_tree,
     sample,
 )
+from semparse.diagnosis import describe_failure
 from semparse.errors import SemparseError, UnknownNameError, nesting_limit
 from semparse.grammar import Rule, RuleSet, Vocabulary, Word, read_category, read_rules, read_rules_text
 from semparse.grammar.features import Value

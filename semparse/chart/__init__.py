@@ -1,7 +1,6 @@
 """From tokens to a packed forest, and from a forest to its counts, scores and derivations."""
 
 from semparse.chart.derivation import Derivation, resolved_categories
-from semparse.chart.failure import describe_failure
 from semparse.chart.forest import Forest
 from semparse.chart.parser import Engine, Parser
 from semparse.chart.ranking import Ranking
@@ -15,7 +14,6 @@ __all__ = [
     "Parser",
     "Ranking",
     "Span",
-    "describe_failure",
     "labelled_spans",
     "recall_tree",
     "resolved_categories",

@@ -60,7 +60,7 @@ class ParseJob(SentenceJob):
         notes = [record.get("message", f"there are more {more}: -n N or --all shows them")] * bool(more)
         figures = self.count_lines(record) + _expectation_lines(record, parse.tokens)
         if options.format != "text":
-            record["note"] = "\n".join(figures + notes * (number > 1 or not self.several))
+            record["note"] = "\n".join(figures + notes * options.all)
             return [tree.draw(options.format) for tree in trees]
         guessed = [f"guessed from their shape: {', '.join(parse.guesses)}"] * bool(parse.guesses)
         record["note"] = "; ".join(guessed + notes)

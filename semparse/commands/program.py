@@ -67,7 +67,7 @@ def _overview(name: str, commands: Mapping[str, tuple[str, str]]) -> int:
 
         print(f"semparse {version('semparse')}")
         return 0
-    lines = [f"  {command:<7}{summary}" for command, (_, summary) in commands.items()]
+    lines = [f"  {command:<10}{summary}" for command, (_, summary) in commands.items()]
     usage = "\n".join(["usage: semparse COMMAND ...", "", *lines, "", "semparse COMMAND --help lists its options."])
     if name in ("-h", "--help"):
         print(usage)

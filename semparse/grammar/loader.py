@@ -17,7 +17,7 @@ from semparse.grammar.features import Value
 from semparse.grammar.labels import Labels
 from semparse.grammar.meanings import MeaningReader
 from semparse.grammar.normal_form import as_struct, normal_form
-from semparse.grammar.rules import Rule, RuleSet, Word
+from semparse.grammar.rules import Directive, Rule, RuleSet, Word
 from semparse.logic import Term, Type, read_type
 from semparse.source import Cursor, Place, Source, find, read_text
 
@@ -28,7 +28,8 @@ MAX_IMPORT_DEPTH = 50
 _LINE = re.compile(r"^[^\S\n]*+(?![#\n]).+(?:(?<=\\)\n.*|(?<=\\ )\n.*|\n[ \t]*\|(?!\s*[-=]+>).*)*", re.MULTILINE)
 _DIRECTIVE = re.compile(rf"%[ \t]*([a-z]++)(?!\s*(?:{ARROW.pattern}))")
 _ARGUMENT = re.compile(rf"{TERMINAL.pattern}|([^\s,#]+)")
-_BLOCKS = ("paradigm", "family", "words")
+_TESTS = ("test", "reject")
+_BLOCKS = ("paradigm", "family", "words", *_TESTS)
 
 
 def read_rules(name: str | Path) -> RuleSet:
@@ -76,6 +77,7 @@ class _Loader:
         self.families = Families(self.features, self.reader.category)
         self.rules: list[Rule] = []
         self.start: Value | None = None
+        self.tests: list[Directive] = []
         self.types: dict[str, Type] = {}
         self.definitions: dict[str, tuple[Term, Place]] = {}
         self.combinators = COMBINATORS
@@ -107,6 +109,9 @@ class _Loader:
         block = []
         while name in _BLOCKS and later and _indent(later[-1]) > indent:
             block.append(later.pop())
+        if name in _TESTS:
+            self.tests.append(Directive(name, cursor, block))
+            return
         actions: dict[str, Callable[[Cursor], None]] = {
             "start": self.set_start,
             "import": self.add_import,
@@ -130,7 +135,8 @@ class _Loader:
                 "raise": self.set_raising,
             }
         if name not in actions:
-            raise place.error(f"unknown directive %{name}{suggest(name, actions)}: expected {', '.join(actions)}")
+            known = [*actions, *_TESTS]
+            raise place.error(f"unknown directive %{name}{suggest(name, known)}: expected {', '.join(known)}")
         actions[name](cursor)
         cursor.finish()
 
@@ -251,6 +257,8 @@ class _Loader:
             declared=self.features.declared,
             combinators=self.combinators,
             raising=self.raising,
+            written=self.rules,
+            tests=self.tests,
             labels=self.labels,
             guesses=self.guesses,
         )

@@ -10,7 +10,7 @@ from semparse.grammar.categories import show_category
 from semparse.grammar.features import Value
 from semparse.grammar.labels import Labels
 from semparse.logic import Term, Type
-from semparse.source import Place
+from semparse.source import Cursor, Place
 
 
 class Word(NamedTuple):
@@ -38,6 +38,14 @@ def _quoted(text: str) -> str:
     return f'"{text}"' if "'" in text else f"'{text}'"
 
 
+class Directive(NamedTuple):
+    """A directive left unread: the rest of its line, and the indented lines below it."""
+
+    name: str
+    line: Cursor
+    block: list[Cursor]
+
+
 @dataclass
 class RuleSet:
     """A loaded grammar, with its imports and directives worked in.
@@ -55,6 +63,8 @@ class RuleSet:
     meaning_feature: str | None = None  # `SEM`, where it constrains parsing and so stays a feature
     category_names: Mapping[str, Value] = field(default_factory=dict)  # a CCG's primitives and `::` names
     declared: Mapping[str, list[str]] = field(default_factory=dict)  # the values of each `%feature`
+    written: list[Rule] = field(default_factory=list)  # before weights are normalised and meanings lifted out
+    tests: list[Directive] = field(default_factory=list)  # `%test` and `%reject`, which only `semparse test` reads
     labels: Labels = field(default_factory=Labels)
     guesses: bool = False  # whether an unknown word is guessed from its shape
     combinators: Mapping[str, int] = field(default_factory=dict)  # each one's highest degree
