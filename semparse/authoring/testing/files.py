@@ -1,0 +1,84 @@
+"""Suite files: directives, `N : sentence` lines, or JSON Lines."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from semparse.api import World
+from semparse.authoring.testing import expectations as expect
+from semparse.authoring.testing.cases import Case, Expectation
+from semparse.authoring.testing.directives import directives_in, read_directive
+from semparse.authoring.testing.worlds import Worlds
+from semparse.errors import SemparseError, SourceError, nesting_limit
+from semparse.logic import read_formula
+from semparse.source import Cursor, Source, read_text
+
+_BESIDE = (".test", ".jsonl", "_sentences.txt")
+_LINE = re.compile(r"^.*", re.MULTILINE)
+_COUNTED = re.compile(r"([0-9]{1,4000}|infinite)\s*:(.*)")
+
+
+def suites_beside(grammar: Path) -> list[Path]:
+    return [path for ending in _BESIDE if (path := grammar.with_name(grammar.stem + ending)).is_file()]
+
+
+def read_suite(path: Path, worlds: Worlds) -> list[Case]:
+    """The first line that is no comment tells the kind of file."""
+    source = Source(read_text(path), str(path))
+    if Cursor(source).take("%"):
+        return [read_directive(directive, worlds) for directive in directives_in(source)]
+    lines = [(number, line) for number, line in enumerate(source.spans(_LINE), 1) if not line.done]
+    if path.suffix.lower() == ".jsonl" or Cursor(source).take("{"):
+        return [_json_case(number, line, worlds) for number, line in lines]
+    return [_counted_case(number, line) for number, line in lines]
+
+
+def _counted_case(number: int, line: Cursor) -> Case:
+    count, sentence = line.expect(_COUNTED, "a number of parses, ':' and a sentence").groups()
+    expectation = expect.parses(math.inf if count == "infinite" else int(count))
+    return Case(sentence.strip(), line.source.name, number, [expectation], tokenised=True)
+
+
+def _json_case(number: int, line: Cursor, worlds: Worlds) -> Case:
+    place, text = line.place, line.expect(re.compile(".+"), "an object")[0]
+    try:
+        with nesting_limit("the line"):
+            fields = json.loads(text)
+        if not isinstance(fields, dict) or not isinstance(fields.get("sentence"), str):
+            raise SemparseError('expected an object with a string under "sentence"')
+        expectations, own = list(_json_expectations(fields)), fields.get("world")
+        world = None if own is None or isinstance(own, str) else World.from_dict(own)
+    except json.JSONDecodeError as error:
+        raise line.source.error(place.offset + error.pos, f"this is not JSON: {error.msg.lower()}") from None
+    except SourceError as error:
+        raise place.error(f"in the formula, {error.reason}") from None
+    except SemparseError as error:
+        raise place.error(str(error)) from None
+    if isinstance(own, str):
+        world = worlds.named(own, place)
+    return Case(fields["sentence"], line.source.name, number, expectations, world=world)
+
+
+def _json_expectations(fields: dict[str, Any]) -> Iterator[Expectation]:
+    status, count, formula = map(fields.get, ("status", "count", "formula"))
+    if status is not None:
+        if status not in expect.STATUSES:
+            raise SemparseError(f'expected one of {", ".join(expect.STATUSES)} under "status"')
+        yield expect.status(status)
+    elif count is None:
+        yield expect.accepted()
+    if count is not None:
+        if count != "infinite" and (type(count) is not int or count < 0):
+            raise SemparseError('expected a whole number or "infinite" under "count"')
+        yield expect.parses(math.inf if count == "infinite" else count)
+    if formula is not None:
+        if not isinstance(formula, str):
+            raise SemparseError('expected a string under "formula"')
+        yield expect.means([read_formula(formula)])
+    if "answer" in fields:  # null is an answer: neither true nor false
+        yield expect.answer(fields["answer"])

@@ -1,0 +1,71 @@
+"""A grammar with its tests: gathers them, runs them, and remembers which rules they used."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from semparse.api import Grammar, World, load_grammar
+from semparse.authoring.testing.cases import Case, Result
+from semparse.authoring.testing.comparison import Difference, contrasts
+from semparse.authoring.testing.coverage import rules_used
+from semparse.authoring.testing.directives import read_directive
+from semparse.authoring.testing.files import read_suite, suites_beside
+from semparse.authoring.testing.worlds import Worlds
+from semparse.grammar import Rule
+from semparse.grammar.loader import SUFFIXES
+from semparse.semantics import Layer
+from semparse.source import Source, find
+
+
+class Suite:
+    """The tests in a grammar's own files, and those of `files`, or else of the suites beside it.
+
+    Its own files are itself and those in the folder of its name. What else it imports it may have overridden,
+    so those files count only with `imports`. `world` serves the tests that name none.
+    """
+
+    def __init__(
+        self,
+        grammar: str | Path,
+        files: Sequence[str | Path] = (),
+        *,
+        world: World | None = None,
+        layers: Sequence[Layer] = (),
+        imports: bool = False,
+    ) -> None:
+        path, worlds = find(grammar, "grammar", SUFFIXES), Worlds()
+
+        @cache
+        def counts(source: Source) -> bool:
+            file = Path(source.name).resolve()
+            return imports or file == path.resolve() or path.with_suffix("").resolve() in file.parents
+
+        self.grammar, self.world, self.layers = load_grammar(path), world, layers
+        self.rules = [rule for rule in self.grammar.rules.rules if counts(rule.place.source)]
+        self.cases = [read_directive(each, worlds) for each in self.grammar.rules.tests if counts(each.line.source)]
+        for file in files or suites_beside(path):
+            self.cases += read_suite(Path(file), worlds)
+        self._used: set[Rule] = set()
+
+    def run(self, case: Case) -> Result:
+        trial = case.trial(self.grammar, self.layers, self.world)
+        result = Result(case, list(case.mismatches(trial)))
+        if trial.status == "ok":
+            self._used |= rules_used(trial.parse)
+        return result
+
+    def results(self) -> Iterator[Result]:
+        return map(self.run, self.cases)
+
+    def unused(self) -> list[Rule]:
+        """The rules and entries that are in no derivation of a test that has been run."""
+        return [rule for rule in self.rules if rule not in self._used]
+
+    def compare(self, other: Grammar) -> Iterator[Difference]:
+        """The tests whose sentence another grammar treats differently, whatever they expect."""
+        for case in self.cases:
+            trials = (case.trial(grammar, self.layers, self.world) for grammar in (self.grammar, other))
+            if found := list(contrasts(*trials)):
+                yield Difference(case, found)

@@ -1,0 +1,82 @@
+"""What a grammar makes of one test's sentence, worked out as far as the test asks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from semparse.api import Answer, Grammar, Parse, World
+from semparse.errors import LimitError, SemparseError, UnknownWordError
+from semparse.semantics import Layer, Reading
+
+MAX_READINGS = 1_000
+
+
+@dataclass
+class Trial:
+    grammar: Grammar
+    sentence: str | Sequence[str]  # as typed, or its tokens
+    root: str | None
+    layers: Sequence[Layer]
+    world: World | None
+
+    @cached_property
+    def _outcome(self) -> Parse | SemparseError:
+        try:
+            return self.grammar.parse(self.sentence, root=self.root)
+        except SemparseError as error:
+            return error
+
+    @property
+    def parse(self) -> Parse:
+        if isinstance(self._outcome, SemparseError):
+            raise self._outcome
+        return self._outcome
+
+    @property
+    def status(self) -> str:
+        """As in the JSON of `parse`."""
+        if isinstance(self._outcome, SemparseError):
+            return self._outcome.status
+        return "ok" if self._outcome else "no-parse"
+
+    @property
+    def problem(self) -> str | None:
+        """Why there is no parse."""
+        return str(self._outcome) if isinstance(self._outcome, SemparseError) else self._outcome.problem
+
+    @property
+    def count(self) -> int | float:
+        """As in the JSON of `parse`, a sentence with an unknown word has no derivations."""
+        return 0 if isinstance(self._outcome, UnknownWordError) else self.parse.count
+
+    @cached_property
+    def best(self) -> Reading:
+        for reading in self.parse.readings(self.layers, self.world):
+            return reading
+        raise SemparseError(self.problem or "the grammar gives this sentence no meaning")
+
+    @property
+    def annotated(self) -> Reading:
+        """The best reading, for a test that would pass or fail for no reason if nothing annotated it."""
+        if not self.layers:
+            raise SemparseError("this needs pragmatic layers, and none were given")
+        return self.best
+
+    @cached_property
+    def readings(self) -> list[Reading]:
+        return list(self._capped(self.world))
+
+    def answer(self, world: World | None) -> Answer:
+        """What `ask` answers, in this world or else the default one."""
+        if (world := world or self.world) is None:
+            raise SemparseError("a world is needed: give one with -w, such as -w pets")
+        return next(world.answers(self._capped(world)))
+
+    def _capped(self, world: World | None) -> Iterator[Reading]:
+        readings = self.parse.readings(self.layers, world)
+        yield from islice(readings, MAX_READINGS)
+        if next(readings, None):
+            raise LimitError(f"more than {MAX_READINGS:,} readings")

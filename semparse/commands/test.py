@@ -1,0 +1,77 @@
+"""`semparse test`: run a grammar's tests, or compare two grammars on them."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping, Sequence
+
+from semparse.api import load_grammar, load_world
+from semparse.authoring.testing import Case, Suite, report
+from semparse.commands.program import complain
+from semparse.semantics import Layer
+
+
+def add_options(parser: ArgumentParser) -> None:
+    parser.add_argument("grammar", metavar="GRAMMAR", help="by path or bundled name")
+    parser.add_argument("files", nargs="*", metavar="FILE", help="suites (default: those beside the grammar)")
+    parser.add_argument("-w", "--world", help="the world of the tests that name none")
+    parser.add_argument("--imports", action="store_true", help="also the tests of other grammars that it imports")
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--unused", action="store_true", help="list every rule and entry that no test uses")
+    instead.add_argument("--compare", metavar="GRAMMAR", help="list the sentences on which this grammar differs")
+    parser.add_argument("--json", action="store_true", help="one JSON object for each test or difference")
+
+
+def main(options: Namespace, layers: Sequence[Layer]) -> int:
+    world = load_world(options.world) if options.world else None
+    suite = Suite(options.grammar, options.files, world=world, layers=layers, imports=options.imports)
+    if not suite.cases:
+        complain(f"{options.grammar} has no tests: add %test lines to it, or name a file of tests")
+        return 0
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 120
+    return (_compare if options.compare else _run)(suite, options, width)
+
+
+def _run(suite: Suite, options: Namespace, width: int) -> int:
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    results = []
+    for result in suite.results():
+        results.append(result)
+        if options.json:
+            fields = {"outcome": result.outcome, "mismatches": [each._asdict() for each in result.mismatches]}
+            _record(result.case, result.ok, result.outcome, fields)
+        elif result.outcome != "passed":
+            print(report.show_result(result, width, colour), end="\n\n", flush=True)
+    if not options.json:
+        print(*report.show_unused(suite.unused(), suite.rules, options.unused), report.show_totals(results), sep="\n")
+    elif options.unused:
+        for rule in suite.unused():
+            _print({"status": "ok", "file": rule.place.source.name, "line": report.line_of(rule), "unused": str(rule)})
+    return int(not all(result.ok for result in results))
+
+
+def _compare(suite: Suite, options: Namespace, width: int) -> int:
+    differing = 0
+    for case, contrasts in suite.compare(load_grammar(options.compare)):
+        differing += 1
+        if options.json:
+            _record(case, False, "differs", {"differences": [each._asdict() for each in contrasts]})
+        else:
+            table = report.side_by_side((options.grammar, options.compare), contrasts, width)
+            print(report.heading(case, "differs"), *table, "", sep="\n", flush=True)
+    if not options.json:
+        print(f"the grammars differ on {differing:,} of {len(suite.cases):,} tests")
+    return int(differing > 0)
+
+
+def _record(case: Case, ok: bool, verdict: str, fields: Mapping[str, object]) -> None:
+    record = {"status": "ok" if ok else "error", "file": case.file, "line": case.line, "sentence": case.sentence}
+    _print({**record, **fields} | ({} if verdict == "passed" else {"message": verdict}))
+
+
+def _print(record: object) -> None:
+    print(json.dumps(record, ensure_ascii=False))
