@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from semparse import render
 from semparse.chart import (
@@ -23,7 +23,6 @@ from semparse.chart import (
     recall_tree,
     sample,
 )
-from semparse.diagnosis import describe_failure
 from semparse.errors import SemparseError, UnknownNameError, nesting_limit
 from semparse.grammar import Rule, RuleSet, Vocabulary, Word, read_category, read_rules, read_rules_text
 from semparse.grammar.features import Value
@@ -33,6 +32,7 @@ from semparse.source import find
 from semparse.tree import Tree
 
 if TYPE_CHECKING:
+    from semparse.diagnosis import Diagnoser, Diagnosis, Trace
     from semparse.world import Model, Verdict
 
 
@@ -69,6 +69,12 @@ class Grammar:
         lexical = {rule.lhs for rule in self.rules.rules if len(rule.rhs) == 1 and type(rule.rhs[0]) is Word}
         return set(filter(None, map(self._interpreter.labels.__getitem__, lexical)))
 
+    @cached_property
+    def _diagnoser(self) -> Diagnoser:
+        from semparse.diagnosis import Diagnoser
+
+        return Diagnoser(self._parser, self._interpreter.labels.__getitem__)
+
     def category(self, name: str | None = None) -> Value:
         """The category that a text names, or the start category."""
         return self.rules.start if name is None else read_category(name, self.rules)
@@ -90,7 +96,7 @@ class Parse:
 
     def __init__(self, grammar: Grammar, tokens: tuple[str, ...], root: Value, engine: Engine) -> None:
         self.grammar, self.tokens, self._root = grammar, tokens, root
-        terminals = grammar.vocabulary.terminals(tokens)
+        self._terminals = terminals = grammar.vocabulary.terminals(tokens)
         self.guesses = {token: word for token, word in zip(tokens, terminals, strict=True) if token != word}
         self._forest = grammar._parser.parse(terminals, root, engine)
 
@@ -99,6 +105,9 @@ class Parse:
 
     def __repr__(self) -> str:
         return f"<Parse of {' '.join(self.tokens)!r}{'' if self else ': none'}>"
+
+    def _repr_svg_(self) -> str | None:
+        return self.best._repr_svg_() if self.best else None
 
     @property
     def count(self) -> int | float:
@@ -118,7 +127,20 @@ class Parse:
     @property
     def problem(self) -> str | None:
         """Why there is no parse."""
-        return None if self else describe_failure(self._forest, self.tokens, self._root)
+        return None if self else str(self.diagnosis)
+
+    @cached_property
+    def diagnosis(self) -> Diagnosis | None:
+        """The parts of `problem`: the word where the sentence broke, its pieces, and the nearest miss."""
+        if self:
+            return None
+        return self.grammar._diagnoser.diagnose(self._forest, self.tokens, self._terminals, self._root)
+
+    def trace(self) -> Trace:
+        """Each span's categories, and each reduction of the best derivation."""
+        from semparse.diagnosis import trace
+
+        return trace(self._forest, self.grammar.rules, self.tokens)
 
     @cached_property
     def best(self) -> ParseTree | None:
@@ -182,6 +204,12 @@ class ParseTree(NamedTuple):
     def __str__(self) -> str:
         return render.brackets(self.tree)
 
+    def _repr_svg_(self) -> str:
+        return self.draw("svg")
+
+    def to_nltk(self) -> Any:
+        return self.tree.to_nltk()
+
 
 class Answer(NamedTuple):
     """A reading and its value in a world."""
@@ -201,6 +229,9 @@ class Answer(NamedTuple):
 class World:
     def __init__(self, model: Model) -> None:
         self.model = model
+
+    def _repr_html_(self) -> str:
+        return render.world_html(self.model)
 
     @classmethod
     def from_text(cls, text: str) -> World:

@@ -9,8 +9,9 @@ from itertools import islice
 from semparse.api import Parse, ParseTree, World
 from semparse.commands.batch import Record, run_batch
 from semparse.commands.options import add_sentence_options, share
-from semparse.commands.sentences import SentenceJob, first, reading_record, rounded
+from semparse.commands.sentences import NoParse, SentenceJob, first, reading_record, rounded
 from semparse.errors import SemparseError
+from semparse.logic import Term, show
 from semparse.render import FORMATS, printable
 from semparse.semantics import Layer, Reading
 
@@ -30,11 +31,14 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--spans", action="store_true", help="also each span's inside, outside and posterior")
     parser.add_argument("--least", type=share, default=0.001, metavar="P", help="--spans lists none less likely")
     parser.add_argument("--rule-counts", action="store_true", help="also each rule's expected number of uses")
+    parser.add_argument("--trace", action="store_true", help="also the chart, and each reduction of the best tree")
 
 
 def main(options: Namespace, layers: Sequence[Layer]) -> int:
     if options.all and options.sample:
         raise SemparseError("--sample draws -n trees, and cannot draw --all")
+    if options.trace and options.format != "text" and not options.json:
+        raise SemparseError(f"--format {options.format} prints trees alone, so --trace needs --json with it")
     return run_batch(ParseJob, options, layers)
 
 
@@ -43,8 +47,24 @@ class ParseJob(SentenceJob):
         return {"parses": [], **super().blank()}
 
     def work(self, text: str, world: World | None, record: Record) -> list[str]:
-        options, parse = self.options, self.parse(text, record)
-        number = self.how_many(parse)
+        try:
+            parse = self.parse(text, record)
+        except NoParse as failure:  # its chart is still worth showing
+            record |= {"status": failure.status, "message": str(failure)}
+            return self.trace(failure.parse, record)
+        traced, lines = self.trace(parse, record), self.results(parse, world, record)
+        return [*traced, "", *lines] if traced else lines
+
+    def trace(self, parse: Parse, record: Record) -> list[str]:
+        if not self.options.trace:
+            return []
+        trace = parse.trace()
+        record["chart"] = [cell._asdict() for cell in trace.chart]
+        record["reductions"] = [_spelt(step._asdict()) for step in trace.reductions]
+        return list(map(printable, str(trace).splitlines()))
+
+    def results(self, parse: Parse, world: World | None, record: Record) -> list[str]:
+        options, number = self.options, self.how_many(parse)
         trees, more_trees = self.trees(parse, number)
         wanted = options.json or options.format == "text"
         readings, more_readings = first(parse.readings(self.layers, world), number) if wanted else ([], False)
@@ -102,6 +122,14 @@ class ParseJob(SentenceJob):
     def reading_lines(self, reading: Reading) -> list[str]:
         act = self.paint(f"{reading.act}: ", "faint") if reading.act else ""
         return [act + self.paint(printable(str(reading)), "meaning"), *self.annotation_lines(reading)]
+
+
+def _spelt(fields: Record) -> Record:
+    """With its formulas in ASCII."""
+    return {
+        name: show(value, "ascii") if isinstance(value, Term) else _spelt(value) if isinstance(value, dict) else value
+        for name, value in fields.items()
+    }
 
 
 def _expectation_lines(record: Record, tokens: Sequence[str]) -> list[str]:

@@ -24,6 +24,10 @@ Item = TypeVar("Item")
 class NoParse(SemparseError):
     status = "no-parse"
 
+    def __init__(self, parse: Parse) -> None:
+        super().__init__(parse.problem)
+        self.parse = parse
+
 
 class SentenceJob(Job):
     key = "sentence"
@@ -41,8 +45,9 @@ class SentenceJob(Job):
         record["tokens"] = parse.tokens
         if parse.guesses:
             record["guesses"] = parse.guesses
-        if not parse:
-            raise NoParse(parse.problem)
+        if why := parse.diagnosis:
+            record |= {"position": why.position, "word": why.word, "pieces": [each._asdict() for each in why.pieces]}
+            raise NoParse(parse)
         if self.options.count:
             total = parse.total_logprob
             numbers = {"count": parse.count, "total_logprob": total and rounded(total)}

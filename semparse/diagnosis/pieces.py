@@ -1,32 +1,50 @@
-"""Says how far a sentence with no derivation got."""
+"""How far a sentence with no derivation got: its longest first constituent, the longest after that, and so on."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from semparse.chart.forest import Forest
-from semparse.grammar import Word, show_category
+from semparse.chart import Forest
+from semparse.grammar import Word
 from semparse.grammar.features import Value
 
-_MOST_PIECES = 8
+Labeller = Callable[[Value], str | None]  # None for a category that the grammar hides
 
 
-def describe_failure(forest: Forest, tokens: Sequence[str], root: Value) -> str:
-    if not tokens:
-        return "no parse: the sentence has no words"
+class Piece(NamedTuple):
+    """The tokens from `start` up to `end`. A word that makes nothing by itself has no category."""
 
-    def labels(start: int, end: int) -> list[str]:
-        categories = [forest.combiner.categories[symbol] for symbol in forest.symbols(start, end)]
-        shown = {show_category(c) for c in categories if c is not None and not isinstance(c, Word)}
-        return sorted(shown, key=lambda label: (len(label), label))
+    start: int
+    end: int
+    words: str
+    category: str | None
 
-    if whole := labels(0, len(tokens)):
-        return f"no parse: the words make {' or '.join(whole[:3])}, but {show_category(root)} is needed"
-    pieces: list[str] = []
+    def __str__(self) -> str:
+        return f'"{self.words}"' + (f" ({self.category})" if self.category else "")
+
+
+def categories(forest: Forest, start: int, end: int) -> dict[int, Value]:
+    """The grammar's own categories over a span, by symbol."""
+    found = ((symbol, forest.combiner.categories[symbol]) for symbol in forest.symbols(start, end))
+    return {symbol: each for symbol, each in found if each is not None and not isinstance(each, Word)}
+
+
+def labels(forest: Forest, start: int, end: int, label: Labeller) -> list[str]:
+    """What a span makes, plainest first: a category that a unary rule makes of another comes after it."""
+    shown = {symbol: text for symbol, each in categories(forest, start, end).items() if (text := label(each))}
+    unary = forest.combiner.unary([])
+    derived = {parent for symbol in shown for parent, _ in unary(symbol)}
+    ranked = sorted((symbol in derived, len(text), text) for symbol, text in shown.items())
+    return list(dict.fromkeys(text for _, _, text in ranked))
+
+
+def largest_pieces(forest: Forest, tokens: Sequence[str], label: Labeller) -> list[Piece]:
+    pieces: list[Piece] = []
     start = 0
-    while start < len(tokens) and len(pieces) < _MOST_PIECES:
-        found = ((end, some[0]) for end in range(len(tokens), start, -1) if (some := labels(start, end)))
-        end, label = next(found, (start + 1, ""))
-        pieces.append(f'"{" ".join(tokens[start:end])}"' + (f" ({label})" if label else ""))
+    while start < len(tokens):
+        found = ((end, some[0]) for end in range(len(tokens), start, -1) if (some := labels(forest, start, end, label)))
+        end, category = next(found, (start + 1, None))
+        pieces.append(Piece(start, end, " ".join(tokens[start:end]), category))
         start = end
-    return f"no parse: these pieces do not join: {', '.join(pieces)}{', …' * (start < len(tokens))}"
+    return pieces

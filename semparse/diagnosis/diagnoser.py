@@ -1,0 +1,101 @@
+"""Puts together why a sentence has no derivation: the pieces, the word where it broke, and the nearest miss."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import NamedTuple
+
+from semparse.chart import Forest, Parser
+from semparse.diagnosis.budget import Budget
+from semparse.diagnosis.clashes import Clash, find_clash
+from semparse.diagnosis.lexicon import Lexicon
+from semparse.diagnosis.outlines import outline, without_features
+from semparse.diagnosis.pieces import Labeller, Piece, labels, largest_pieces
+from semparse.diagnosis.repairs import Repair, Search
+from semparse.diagnosis.wording import describe_clash, describe_repair
+from semparse.grammar import Word, show_category
+from semparse.grammar.features import Value
+
+# Past either limit, parsing a sentence again costs too much, and only the pieces are given.
+MAX_PHRASE_RULES = 500
+MAX_WORDS = 40
+_MOST_PIECES = 8
+
+
+class Diagnosis(NamedTuple):
+    """`position` is the index in `tokens` of the word where the sentence broke, or None if it has no words.
+
+    `miss` says in words what `clash` and `repair` hold, and names the category if the words make the wrong one.
+    """
+
+    tokens: tuple[str, ...]
+    position: int | None
+    pieces: list[Piece]
+    miss: str | None = None
+    clash: Clash | None = None
+    repair: Repair | None = None
+
+    @property
+    def word(self) -> str | None:
+        return None if self.position is None else self.tokens[self.position]
+
+    def __str__(self) -> str:
+        if self.position is None:
+            return "no parse: the sentence has no words"
+        parts = [self.miss] if self.miss else []
+        if len(self.pieces) > 1 or not parts:
+            shown = [*map(str, self.pieces[:_MOST_PIECES]), *["…"] * (len(self.pieces) > _MOST_PIECES)]
+            parts.append(f"these pieces do not join: {', '.join(shown)}")
+        located = self.repair or self.clash or len(self.pieces) > 1
+        where = f' at "{self.word}" (word {self.position + 1})' if located else ""
+        return f"no parse{where}: {'; '.join(parts)}"
+
+
+class Diagnoser:
+    def __init__(self, parser: Parser, label: Labeller) -> None:
+        self._parser, self._grammar, self._label = parser, parser.grammar, label
+        phrasal = sum(len(rule.rhs) != 1 or type(rule.rhs[0]) is not Word for rule in self._grammar.rules)
+        self._small = phrasal <= MAX_PHRASE_RULES
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        return Lexicon(self._grammar, self._parser.combiner)
+
+    @cached_property
+    def _featureless(self) -> Parser:
+        return Parser(without_features(self._grammar))
+
+    def diagnose(self, forest: Forest, tokens: tuple[str, ...], words: tuple[str, ...], root: Value) -> Diagnosis:
+        """`tokens` are as typed, and `words` are the grammar's terminals for them."""
+        if not tokens:
+            return Diagnosis(tokens, None, [])
+        pieces = largest_pieces(forest, tokens, self._brief)
+        position, repair, clash = min(pieces[0].end, len(tokens) - 1), None, None
+        if self._small and len(tokens) <= MAX_WORDS:
+            found = Search(forest.combiner, self._lexicon, words, root).likeliest(position)
+            repair, position = found or (None, position)
+            clash = None if self._grammar.ground else self._clash(forest, repair, words, root)
+            if clash and not repair:
+                position = min(max(side.span[0] for side in clash if side.span), len(tokens) - 1)
+        parts = []
+        if whole := labels(forest, 0, len(tokens), self._label):
+            parts.append(f"the words make {' or '.join(whole[:2])}, but {show_category(root)} is needed")
+        if clash:
+            parts.append(describe_clash(clash, tokens))
+        if repair:
+            parts.append(describe_repair(repair, tokens, position, self._brief))
+        return Diagnosis(tokens, position, pieces, "; ".join(parts) or None, clash, repair)
+
+    def _brief(self, category: Value) -> str | None:
+        """Features would bury the message, and those that matter are in the clash."""
+        return self._label(outline(category))
+
+    def _clash(self, forest: Forest, repair: Repair | None, words: tuple[str, ...], root: Value) -> Clash | None:
+        if repair and repair.kind in ("form", "wrong"):
+            return find_clash(forest, self._grammar, repair.derivation)
+        if repair and (repair.kind == "swapped" or self._grammar.ccg):  # a CCG without features parses almost anything
+            return None
+        guide = Budget().best(self._featureless.combiner, words, outline(root))
+        clash = find_clash(forest, self._grammar, guide) if guide else None
+        # Beside a repair, only words that disagree are worth telling of.
+        return None if repair and clash and not clash.needs.span else clash

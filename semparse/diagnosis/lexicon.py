@@ -1,0 +1,72 @@
+"""The words worth trying in a repair. Words that parse alike are tried once, and the grammar says which are kin."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from itertools import takewhile
+
+from semparse.chart.steps import Combiner, Seed
+from semparse.diagnosis.outlines import outline
+from semparse.grammar import RuleSet, Word
+from semparse.grammar.categories import spine
+from semparse.grammar.features import Compound, canonical
+
+
+class Lexicon:
+    def __init__(self, grammar: RuleSet, combiner: Combiner) -> None:
+        self._combiner = combiner
+        self._uses: dict[str, set[Hashable]] = defaultdict(set)  # a word's categories, and itself if a rule names it
+        self._lemmas: dict[str, list[Hashable]] = defaultdict(list)
+        self._forms: dict[Hashable, list[str]] = defaultdict(list)
+        self._phrases: dict[str, set[tuple[str, ...]]] = defaultdict(set)  # the multiword terminals that hold a word
+        for rule in grammar.rules:
+            for item in rule.rhs if rule.weight != 0 else ():
+                if not isinstance(item, Word):
+                    continue
+                if len(rule.rhs) == 1 and " " not in item.text:
+                    self._uses[item.text].add(canonical([rule.lhs], {})[0])
+                    # A family's forms are written in one place. Forms that are listed apart mean the same.
+                    for lemma in rule.place, (outline(rule.lhs), rule.meaning):
+                        self._lemmas[item.text].append(lemma)
+                        self._forms[lemma].append(item.text)
+                    continue
+                words = tuple(item.text.split())
+                for word in words:
+                    self._uses[word].add(Word(word))
+                    self._phrases[word] |= {words} if len(words) > 1 else set()
+        self.samples = self._unlike(sorted(self._uses, key=self._complexity), set())
+
+    def _complexity(self, word: str) -> int:
+        """How many arguments a word takes at most. The plainest word that fits makes the best example."""
+        return max(len(spine(use)[1]) if isinstance(use, Compound) else 0 for use in self._uses[word])
+
+    def forms(self, word: str) -> list[str]:
+        """The other forms of a word that parse in some other way, nearest in spelling first."""
+        kin = dict.fromkeys(form for lemma in dict.fromkeys(self._lemmas[word]) for form in self._forms[lemma])
+        return self._unlike(sorted(kin, key=lambda form: -_shared(form, word)), self._uses[word])
+
+    def _unlike(self, words: Iterable[str], known: set[Hashable]) -> list[str]:
+        """Each word that has a use which none before it has."""
+        known, found = set(known), []
+        for word in words:
+            if not self._uses[word] <= known:
+                known |= self._uses[word]
+                found.append(word)
+        return found
+
+    def seeds(self, before: Sequence[str], words: Iterable[str], after: Sequence[str]) -> Iterator[Seed]:
+        """Every terminal of a sentence in which any of some words may stand at one place."""
+        at = len(before)
+        yield from self._combiner.seeds([*before, "", *after])
+        for word in words:
+            for phrase in (word,), *sorted(self._phrases[word]):
+                for start in range(max(0, at + 1 - len(phrase)), at + 1):
+                    fits = (*before[start:], word, *after[: start + len(phrase) - at - 1]) == phrase
+                    if fits and (symbol := self._combiner.symbols.get(Word(" ".join(phrase)))) is not None:
+                        yield symbol, start, start + len(phrase)
+
+
+def _shared(a: str, b: str) -> int:
+    """How many letters two words begin with alike."""
+    return len(list(takewhile(bool, map(str.__eq__, a, b))))

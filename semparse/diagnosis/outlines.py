@@ -1,0 +1,31 @@
+"""Categories and rules with their features left out."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from semparse.grammar import Rule, RuleSet, Word
+from semparse.grammar.categories import function, is_function
+from semparse.grammar.features import GAP, NAME, Struct, Value, canonical
+
+
+def _bare(category: Value) -> Value:
+    if is_function(category):
+        return function(_bare(category.items[0]), category.kind, _bare(category.items[1]))
+    if type(category) is Struct:
+        return Struct({name: _bare(value) for name, value in category.features.items() if name in (NAME, GAP)})
+    return category
+
+
+def outline(category: Value) -> Value:
+    """A category's names, slashes and gaps. It is equal for all that differ only in features."""
+    return canonical([_bare(category)], {})[0]
+
+
+def rule_outline(rule: Rule) -> tuple[Value, tuple[Value | Word, ...]]:
+    return _bare(rule.lhs), tuple(item if isinstance(item, Word) else _bare(item) for item in rule.rhs)
+
+
+def without_features(grammar: RuleSet) -> RuleSet:
+    rules = {rule_outline(rule): rule for rule in grammar.rules if rule.weight != 0}
+    return replace(grammar, rules=[rule._replace(lhs=lhs, rhs=rhs) for (lhs, rhs), rule in rules.items()])
