@@ -1,0 +1,8 @@
+"""From a grammar to its sentences: all of them in order, some at random, or a word at a time."""
+
+from semparse.authoring.generate.continuation import NextWords, next_words
+from semparse.authoring.generate.listing import sentences
+from semparse.authoring.generate.meanings import with_value
+from semparse.authoring.generate.sampling import samples
+
+__all__ = ["NextWords", "next_words", "samples", "sentences", "with_value"]

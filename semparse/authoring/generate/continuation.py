@@ -1,0 +1,53 @@
+"""The words that may come after the beginning of a sentence."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain, islice
+from typing import NamedTuple
+
+from semparse.api import Grammar
+from semparse.authoring.generate.prediction import Predictor
+from semparse.authoring.generate.skeleton import Skeleton
+from semparse.authoring.generate.unfolding import Unfolding, unfolding_of
+from semparse.grammar.features import Value
+
+# The search for a sentence that shows a word to be possible, where the unfolded grammar alone cannot.
+_WITNESSES, _WITNESS_WORDS = 30, 12
+
+
+class NextWords(NamedTuple):
+    words: tuple[str, ...]  # sorted; each leads to a sentence
+    may_end: bool  # whether the prefix is itself a sentence
+    exhaustive: bool  # if not, a limit may have kept some words out
+
+
+def next_words(grammar: Grammar, prefix: Sequence[str], root: str | None = None) -> NextWords:
+    """`prefix` is tokens, as the grammar spells them. An unknown one raises an error."""
+    may_end = bool(grammar.parse(list(prefix), root=root))
+    unfolding = unfolding_of(grammar)
+    unfolding.attempt(math.inf)
+    predictor = _predictor(unfolding, grammar.category(root))
+    tokens = grammar.vocabulary.terminals(tuple(" ".join(prefix).split()))
+    pattern = [symbol for symbol in map(predictor.class_of, tokens) if symbol is not None]
+    possible = predictor.following(pattern) if len(pattern) == len(tokens) else []
+
+    def witnessed(symbol: int) -> bool:
+        begun = [*pattern, symbol]
+        lengths = range(len(begun) + 1, len(begun) + _WITNESS_WORDS)
+        longer = (each for length in lengths for each in predictor.patterns(length, begun))
+        return any(
+            grammar.parse([predictor.classes[each][0] for each in sentence], root=root)
+            for sentence in islice(chain([begun], longer), _WITNESSES)
+        )
+
+    sure = list(filter(witnessed, possible)) if unfolding.overgenerates else possible
+    words = sorted(word for symbol in sure for word in predictor.classes[symbol])
+    return NextWords(tuple(words), may_end, unfolding.complete and sure == possible)
+
+
+@lru_cache(maxsize=2)  # a caller who completes words asks again at every one
+def _predictor(unfolding: Unfolding, root: Value) -> Predictor:
+    return Predictor(Skeleton(unfolding, root, math.inf))

@@ -1,0 +1,32 @@
+"""A grammar's sentences in order of length. Each sequence of word classes is found once, so no sentence repeats."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import count, product
+
+from semparse.api import Grammar
+from semparse.authoring.generate.prediction import Predictor
+from semparse.authoring.generate.skeleton import Skeleton
+from semparse.authoring.generate.unfolding import unfolding_of
+from semparse.chart.parser import MAX_WORDS
+from semparse.errors import LimitError
+
+
+def sentences(grammar: Grammar, root: str | None = None, max_length: int | None = None) -> Iterator[tuple[str, ...]]:
+    """Every sentence once, shortest first. It ends if the language does, and raises LimitError if it cannot go on."""
+    goal, unfolding = grammar.category(root), unfolding_of(grammar)
+    whole = False
+    for length in count() if max_length is None else range(max_length + 1):
+        if not whole:
+            unfolding.reach(length)
+            predictor = Predictor(Skeleton(unfolding, goal, length))
+            whole = unfolding.complete and length >= len(unfolding.layers) - 1
+        if whole and predictor.exhausted(length):
+            return
+        for pattern in predictor.patterns(length):
+            if length > MAX_WORDS:
+                raise LimitError(f"the next sentence has {length:,} words, and the limit is {MAX_WORDS:,}")
+            choices = [predictor.classes[symbol] for symbol in pattern]
+            if not unfolding.overgenerates or grammar.parse([words[0] for words in choices], root=root):
+                yield from product(*choices)

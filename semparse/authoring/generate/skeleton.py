@@ -1,0 +1,75 @@
+"""The part of an unfolded grammar that sentences use: a plain binary CFG whose leaves are single words."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+from semparse.authoring.generate.unfolding import Unfolding, Way
+from semparse.grammar import Word
+from semparse.grammar.features import Value
+
+TOP = 0  # the symbol above all the categories that count as a sentence
+
+
+class Skeleton:
+    """Symbols are numbered from TOP without gaps. Each can be reached from TOP, and derives some words."""
+
+    def __init__(self, unfolding: Unfolding, root: Value, length: float) -> None:
+        """It has every sentence of up to `length` words that has been unfolded, and no string that is none."""
+        combiner = unfolding.combiner
+        made: dict[int, list[Way]] = defaultdict(list)
+        for size, layer in enumerate(unfolding.layers):
+            for way in layer.ways if size <= length else ():
+                made[way.parent].append(way)
+        made[-1] = [Way(-1, (symbol,), 0.0) for symbol in made if combiner.is_root(symbol, root)]
+        keys: list[int | str] = [-1]
+        numbers = {keys[TOP]: TOP}
+
+        def number(key: int | str) -> int:
+            if isinstance(key, int) and type(word := combiner.categories[key]) is Word:
+                key = word.text
+            if key not in numbers:
+                numbers[key] = len(keys)
+                keys.append(key)
+            return numbers[key]
+
+        self.ways: list[Way] = []
+        self.words: dict[int, str] = {}
+        for symbol, key in enumerate(keys):
+            if isinstance(key, int):
+                self.ways += [Way(symbol, tuple(map(number, way.children)), way.logweight) for way in made[key]]
+            elif " " in key:
+                self.ways.append(Way(symbol, tuple(map(number, key.split(" ", 1))), 0.0))
+            else:
+                self.words[symbol] = key
+        self.size = len(keys)
+
+    @cached_property
+    def nullable(self) -> set[int]:
+        """The symbols that can have no words."""
+        found: set[int] = set()
+        while new := {way.parent for way in self.ways if found.issuperset(way.children)} - found:
+            found |= new
+        return found
+
+    def heirs(self, way: Way) -> Iterator[int]:
+        """The children that can have all of their parent's words."""
+        for child, sibling in zip(way.children, reversed(way.children), strict=True):
+            if len(way.children) == 1 or sibling in self.nullable:
+                yield child
+
+    @cached_property
+    def classes(self) -> dict[int, list[str]]:
+        """Words that can stand in the same places, under the symbol of the first of them."""
+        places: dict[int, set[tuple[int, ...]]] = {symbol: set() for symbol in self.words}
+        for parent, children, _ in self.ways:
+            for at, child in enumerate(children):
+                if child in places:
+                    places[child].add((parent, at, *children[:at], *children[at + 1 :]))
+        firsts: dict[frozenset[tuple[int, ...]], int] = {}
+        classes: dict[int, list[str]] = defaultdict(list)
+        for symbol, word in self.words.items():
+            classes[firsts.setdefault(frozenset(places[symbol]), symbol)].append(word)
+        return dict(classes)
