@@ -33,6 +33,8 @@ def read_suite(path: Path, worlds: Worlds) -> list[Case]:
     if Cursor(source).take("%"):
         return [read_directive(directive, worlds) for directive in directives_in(source)]
     lines = [(number, line) for number, line in enumerate(source.spans(_LINE), 1) if not line.done]
+    if not lines:
+        raise source.error(0, "expected a test, but the file has none")
     if path.suffix.lower() == ".jsonl" or Cursor(source).take("{"):
         return [_json_case(number, line, worlds) for number, line in lines]
     return [_counted_case(number, line) for number, line in lines]
@@ -73,9 +75,9 @@ def _json_expectations(fields: dict[str, Any]) -> Iterator[Expectation]:
     elif count is None:
         yield expect.accepted()
     if count is not None:
-        if count != "infinite" and (type(count) is not int or count < 0):
+        if count != "infinite" and (type(count) not in (int, float) or count < 0 or count % 1):
             raise SemparseError('expected a whole number or "infinite" under "count"')
-        yield expect.parses(math.inf if count == "infinite" else count)
+        yield expect.parses(math.inf if count == "infinite" else int(count))
     if formula is not None:
         if not isinstance(formula, str):
             raise SemparseError('expected a string under "formula"')

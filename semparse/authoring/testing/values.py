@@ -40,10 +40,9 @@ def show_value(value: object, brackets: str = "{}") -> str:
 
 
 def same_value(a: object, b: object) -> bool:
-    """A list is a set of entities or of rows."""
-    if isinstance(a, list) and isinstance(b, list):
-        return set(map(_key, a)) == set(map(_key, b))
-    return _key(a) == _key(b)
+    """A list is a set of entities or of rows, and a single value is a set of one."""
+    first, second = (set(map(_key, each if isinstance(each, list) else [each])) for each in (a, b))
+    return first == second
 
 
 def _key(value: object) -> Hashable:
