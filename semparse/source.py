@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +19,7 @@ BUNDLED = _PACKAGE / "grammars" if (_PACKAGE / "grammars").is_dir() else _PACKAG
 _SPACE = re.compile(r"\s*+(?:(?:#[^\n]*|\\[ \t]*(?:\n|\Z))\s*+)*+")
 UNDECODED = re.compile("[\udc80-\udcff\0]")
 NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
+_files_read: ContextVar[dict[Path, int | None] | None] = ContextVar("files_read", default=None)
 
 
 def find(name: str | Path, kind: str, suffixes: Sequence[str], folder: Path = Path()) -> Path:
@@ -43,8 +46,28 @@ def find(name: str | Path, kind: str, suffixes: Sequence[str], folder: Path = Pa
     raise SemparseError(f"no {kind} '{name}'{hint}: it is neither a file nor a bundled name ({names})")
 
 
+@contextmanager
+def files_read() -> Iterator[dict[Path, int | None]]:
+    """Collects each file that is read meanwhile, with its `last_change` at the time."""
+    files: dict[Path, int | None] = {}
+    token = _files_read.set(files)
+    try:
+        yield files
+    finally:
+        _files_read.reset(token)
+
+
+def last_change(path: Path) -> int | None:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return None
+
+
 def read_text(path: Path) -> str:
     """A file's text. Stray bytes survive as surrogates, so that one in a comment does no harm."""
+    if (files := _files_read.get()) is not None:
+        files[path] = last_change(path)
     try:
         return path.read_text(encoding="utf-8-sig", errors="surrogateescape")
     except OSError as error:

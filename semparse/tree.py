@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from semparse.logic import Term
 
@@ -30,6 +30,23 @@ class Tree(NamedTuple):
             tree = stack.pop()
             yield tree
             stack += [child for child in reversed(tree.children) if isinstance(child, Tree)]
+
+    def to_nltk(self) -> Any:
+        """As an `nltk.Tree`, which has no place for meanings. This needs NLTK."""
+        import nltk
+
+        return nltk.Tree(self.label, [child if isinstance(child, str) else child.to_nltk() for child in self.children])
+
+    @classmethod
+    def from_nltk(cls, tree: Any, start: int = 0) -> Tree:
+        children: list[Tree | str] = []
+        end = start
+        for child in tree:
+            converted = cls.from_nltk(child, end) if isinstance(child, list) else str(child)
+            end = end + len(converted.split()) if isinstance(converted, str) else converted.end
+            children.append(converted)
+        label = tree.label()
+        return cls(label if isinstance(label, str) else repr(label), tuple(children), start=start, end=end)
 
     def words(self) -> list[str]:
         return [w for child in self.children for w in ([child] if isinstance(child, str) else child.words())]

@@ -33,14 +33,14 @@ class Outcome(NamedTuple):
 
 
 class Job(ABC):
-    """One command's work on one input. Making one loads its files."""
+    """One command's work on one input. Making one loads the files that its options name."""
 
     key: str  # the field of a `.jsonl` line that holds the input
 
     def __init__(self, options: Namespace, layers: Sequence[Layer]) -> None:
         self.options, self.layers = options, layers
         self.several = options.input is not None or len(options.texts) > 1
-        self._world = load_world(options.world) if options.world else None
+        self._world = load_world(options.world) if isinstance(options.world, str) else options.world
 
     @abstractmethod
     def work(self, text: str, world: World | None, record: Record) -> list[str]:
@@ -80,12 +80,18 @@ class Job(ABC):
         return paint(text, role, self.options.colour)
 
 
-def run_batch(kind: type[Job], options: Namespace, layers: Sequence[Layer]) -> int:
-    if not options.texts and options.input is None:
-        raise SemparseError(f"give a {kind.key}, or a file of them with -i")
+def set_display(options: Namespace) -> bool:
+    """Give the options a `colour` and a `width`, and say whether the output is a terminal."""
     on_terminal = sys.stdout.isatty()
     options.colour = on_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     options.width = shutil.get_terminal_size().columns if on_terminal else None
+    return on_terminal
+
+
+def run_batch(kind: type[Job], options: Namespace, layers: Sequence[Layer]) -> int:
+    if not options.texts and options.input is None:
+        raise SemparseError(f"give a {kind.key}, or a file of them with -i")
+    on_terminal = set_display(options)
     job, inputs = kind(options, layers), read_inputs(options)
     gc.freeze()  # what was loaded lasts to the end
     outcomes: Iterator[Outcome] = map(job, inputs)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
@@ -34,7 +35,8 @@ class Input(NamedTuple):
 
 def read_inputs(options: Namespace) -> Iterator[Input]:
     """Lazily, so a batch of any length runs in constant memory. Blank lines are not inputs."""
-    yield from (Input(text.strip()) for text in options.texts)
+    # Arguments are UTF-8 like everything else, whatever the locale.
+    yield from (Input(os.fsencode(text).decode("utf-8", "surrogateescape").strip()) for text in options.texts)
     name = options.input
     if name is None:
         return

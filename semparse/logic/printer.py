@@ -169,3 +169,4 @@ class _Printer:
 # Given here, so that the terms' module need not import this one.
 Term.__str__ = show  # type: ignore[method-assign, assignment]
 Term.__repr__ = lambda self: f"<Term {self}>"  # type: ignore[method-assign]
+Term._repr_latex_ = lambda self: f"${show(self, 'latex')}$"  # type: ignore[attr-defined]

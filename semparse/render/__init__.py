@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from semparse.errors import SemparseError, suggest
 from semparse.render.bracketed import brackets
 from semparse.render.terminal import paint, printable
+from semparse.render.world import world_html
+from semparse.tree import Tree
 
-if TYPE_CHECKING:
-    from semparse.tree import Tree
-
-__all__ = ["FORMATS", "brackets", "draw", "paint", "printable"]
+__all__ = ["FORMATS", "brackets", "draw", "paint", "printable", "world_html"]
 
 FORMATS = ("text", "brackets", "svg", "latex")
 
@@ -35,3 +32,7 @@ def draw(tree: Tree, format: str = "text", *, colour: bool = False, width: int |
 
             return latex(tree)
     raise SemparseError(f"unknown format '{format}'{suggest(format, FORMATS)}; use {', '.join(FORMATS)}")
+
+
+# A notebook asks the tree itself, whose module cannot import this one.
+Tree._repr_svg_ = lambda self: draw(self, "svg")  # type: ignore[attr-defined]

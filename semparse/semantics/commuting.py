@@ -8,7 +8,26 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from itertools import count
 
-from semparse.logic import Bind, Free, Op, Term, instantiate, operator, parts
+from semparse.logic import App, Bind, Free, Op, Term, Var, instantiate, mentions, operator, parts
+
+
+def is_existential(term: Term) -> bool:
+    """Whether a term only says that there are things, so that the scope of its marks makes no difference."""
+    if type(term) is App:
+        return all(not parts(arg) or (operator(arg) == "scope" and is_existential(arg)) for arg in parts(term))
+    if operator(term) in (None, "and", "exists", "event", "lambda", "scope"):
+        return all(map(is_existential, parts(term)))
+    return operator(term) == "island"
+
+
+def is_universal(quantifier: Term) -> bool:
+    """Whether a quantifier is `\\P.all x.(… -> P(x))`, perhaps with a presupposition."""
+    match quantifier:
+        case Bind("lambda", Op("presup", (_, body))):
+            return is_universal(Bind("lambda", body))
+        case Bind("lambda", Bind("all", Op("implies", (restrictor, App(Var(1), (Var(0),)))))):
+            return not mentions(restrictor, 1)
+    return False
 
 
 def up_to_commuting(term: Term) -> Hashable:

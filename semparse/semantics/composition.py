@@ -22,6 +22,7 @@ from semparse.logic import (
     Op,
     Term,
     Var,
+    apply,
     free_variables,
     operator,
     rebuild,
@@ -75,8 +76,11 @@ class Composer:
 
 def _as_quantifier(joined: Op) -> Term:
     """`john & mary` is no entity: it says of both whatever is said of it."""
-    each = tuple(App(Var(0), (shift(entity, 1),)) for entity in joined.args)
-    return Op("scope", (Bind("lambda", Op(joined.name, each), "P"),))
+    said = [
+        apply(each.args[0], Var(0)) if type(each) is Op and each.name == "scope" else App(Var(0), (each,))
+        for each in (shift(entity, 1) for entity in joined.args)
+    ]
+    return Op("scope", (Bind("lambda", Op(joined.name, tuple(said)), "P"),))
 
 
 def _located(term: Term, node: Derivation) -> Term:

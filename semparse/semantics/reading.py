@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from semparse.logic import Op, Term, rebuild
+from semparse.logic import Op, Term, rebuild, show
 from semparse.tree import Tree
 
 if TYPE_CHECKING:
@@ -47,6 +47,9 @@ class Reading:
 
     def __str__(self) -> str:
         return str(self.assertion)
+
+    def _repr_latex_(self) -> str:
+        return f"${show(self.assertion, 'latex')}$"
 
 
 def asserted(term: Term) -> Term:

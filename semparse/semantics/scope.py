@@ -12,6 +12,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
+from semparse.errors import LimitError
 from semparse.logic import (
     BUILTINS,
     App,
@@ -32,7 +33,9 @@ from semparse.logic import (
     subterms,
 )
 from semparse.logic.terms import ARITHMETIC, CONNECTIVES, MARK
-from semparse.semantics.commuting import up_to_commuting
+from semparse.semantics.commuting import is_existential, is_universal, up_to_commuting
+
+MAX_LANDINGS = 5_000
 
 _NUCLEUS = Free("%nucleus")  # stands for a quantifier's scope while its restrictor is worked on
 _HINTS = "xyzwuv"
@@ -43,13 +46,14 @@ def scopings(term: Term) -> Iterator[Term]:
     if not term.holds & MARK:
         yield term
         return
-    marks = sorted({t.origin or (0, 0) for t in subterms(term) if type(t) is Op and t.name == "scope"})
+    marks = sorted({_position(t) for t in subterms(term) if type(t) is Op and t.name == "scope"})
     scoper = _Scoper({span: _HINTS[i % len(_HINTS)] for i, span in enumerate(marks)})
     seen = set()
     for each in scoper.resolve(term, 0, site=not _is_entity(term)):
         key = up_to_commuting(eta_reduce(each)) if marks else None
         if key not in seen:
             seen.add(key)
+            scoper.landings = 0
             yield each
 
 
@@ -106,13 +110,34 @@ def _replace(term: Term, old: Term, new: Term) -> Term:
     return new if type(term) is Op and term == old else rebuild(term, lambda part: _replace(part, old, new))
 
 
+def _position(term: Op | Bind) -> tuple[int, int]:
+    return term.origin or (0, 0)
+
+
+def _can_land(mark: Op, term: Term) -> bool:
+    """Not while a mark in its restrictor has a copy outside it: that one must land first."""
+    inside = set(_marks(mark.args[0], islands=False))
+    return not inside or inside.isdisjoint(_marks(_replace(term, mark, _NUCLEUS), islands=True))
+
+
+def _could_have_led(mark: Op, previous: Op, variable: Free) -> bool:
+    """Whether a mark that comes earlier in the sentence would have meant the same had it landed first."""
+    if _position(mark) >= _position(previous):
+        return False
+    universal = is_universal(mark.args[0]) and is_universal(previous.args[0]) and variable not in subterms(mark)
+    return universal or (is_existential(mark) and is_existential(previous))
+
+
 class _Scoper:
     """Binders are opened on the way down, with a free variable named after their depth."""
 
     def __init__(self, hints: dict[tuple[int, int], str]) -> None:
-        self.hints = hints
+        self.hints, self.landings = hints, 0
 
-    def resolve(self, term: Term, depth: int, site: bool, parent: Term | None = None) -> Iterator[Term]:
+    def resolve(
+        self, term: Term, depth: int, site: bool, parent: Term | None = None, previous: Op | None = None
+    ) -> Iterator[Term]:
+        """`previous` is the mark that has just landed at this same formula."""
         if not term.holds & MARK:
             yield term
         elif type(term) is Op and term.name == "island":
@@ -120,11 +145,17 @@ class _Scoper:
         elif not site or _is(term, "lambda") or _NUCLEUS in subterms(term):
             yield from self.below(term, depth)
         else:
-            movable = sorted(dict.fromkeys(_marks(term, islands=False)), key=lambda mark: mark.origin or (0, 0))
+            movable = sorted(dict.fromkeys(_marks(term, islands=False)), key=_position)
             stuck = _stuck(term).intersection(movable)
-            if not stuck and not _bears_scope(term, parent):
+            if is_existential(term):  # every order means the same, so one will do
+                movable = [mark for mark in movable if mark in stuck and _can_land(mark, term)][:1] or movable * bool(
+                    stuck
+                )
+            elif not stuck and not _bears_scope(term, parent):
                 movable = []
-            early = sum((mark.origin or (0, 0)) < _operator_position(term) for mark in movable)
+            elif previous and _bears_scope(term, parent):
+                movable = [mark for mark in movable if not _could_have_led(mark, previous, Free(f"%{depth - 1}"))]
+            early = sum(_position(mark) < _operator_position(term) for mark in movable)
             for mark in movable[:early]:
                 yield from self.land(mark, term, depth, parent)
             if not stuck:
@@ -133,12 +164,15 @@ class _Scoper:
                 yield from self.land(mark, term, depth, parent)
 
     def land(self, mark: Op, term: Term, depth: int, parent: Term | None) -> Iterator[Term]:
+        self.landings += 1
+        if self.landings > MAX_LANDINGS:
+            raise LimitError(f"{MAX_LANDINGS:,} placings of quantifiers in a row gave no new reading")
+        if not _can_land(mark, term):
+            return
         variable = Free(f"%{depth}")
         rest = _replace(term, mark, variable)
-        if not set(_marks(mark.args[0], islands=False)).isdisjoint(_marks(rest, islands=True)):
-            return  # a mark in this one's restrictor has a copy outside, so it must land first
-        skeleton = _renamed(apply(mark.args[0], _NUCLEUS), mark, self.hints.get(mark.origin or (0, 0), "x"))
-        for nucleus in self.resolve(rest, depth + 1, True, parent):
+        skeleton = _renamed(apply(mark.args[0], _NUCLEUS), mark, self.hints.get(_position(mark), "x"))
+        for nucleus in self.resolve(rest, depth + 1, True, parent, mark):
             scope = Bind("lambda", abstract(nucleus, variable))
             for quantifier in self.resolve(skeleton, depth + 1, True):
                 yield instantiate(abstract(quantifier, _NUCLEUS), scope)
@@ -168,7 +202,7 @@ class _Scoper:
 def _operator_position(term: Term) -> tuple[int, int]:
     """Where a formula's negation or description is. Marks to its left go above it first; the rest stay below first."""
     own = [term] if _is(term, "not") else [part for part in subterms(term) if _is(part, "iota") and part.holds & MARK]
-    return max([(each.origin or (0, 0)) for each in own if isinstance(each, (Op, Bind))], default=(0, 0))
+    return max([_position(each) for each in own if isinstance(each, (Op, Bind))], default=(0, 0))
 
 
 def _bears_scope(term: Term, parent: Term | None) -> bool:

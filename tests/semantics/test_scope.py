@@ -1,8 +1,12 @@
 from itertools import islice
+from random import Random
 
 import pytest
 
 from semparse import Grammar, read_formula
+from semparse.logic import eta_reduce
+from semparse.semantics import scope
+from semparse.semantics.commuting import up_to_commuting
 
 GRAMMAR = Grammar.from_text(
     r"""
@@ -54,6 +58,7 @@ Det -> 'each' {\P.scope(\Q.presup(exists x.P(x), all x.(P(x) -> Q(x))))}
             ],
         ),
         ("ida and max ran", ["run(ida) & run(max)"]),
+        ("ida and max and a dog ran", ["run(ida) & run(max) & exists x.(dog(x) & run(x))"]),
         ("every dog stopped", ["all x.(dog(x) -> presup(moved(x), -move(x)))"]),
     ],
 )
@@ -74,6 +79,31 @@ def test_a_presupposed_restrictor_is_read_as_the_asserted_one():
 def test_scopings_are_made_as_they_are_asked_for():
     sentence = "most dog " + "near no box near most cat " * 8 + "ran"
     assert len(list(islice(GRAMMAR.parse(sentence).readings(), 5))) == 5
+
+
+def test_many_like_quantifiers_are_not_tried_in_every_order():
+    nested = Grammar.from_text(
+        r"""S -> NP 'ran' {run($1)}
+        NP -> 'a' N {scope(\Q.exists x.($2(x) & Q(x)))}
+        N -> 'dog' {dog} | 'dog' 'near' NP {\x.(dog(x) & near(x,$3))}"""
+    ).parse("a dog near " * 20 + "a dog ran")
+    assert len(list(nested.readings())) == 1
+
+
+def test_skipping_orders_loses_no_reading(monkeypatch):
+    def readings(words):
+        return {up_to_commuting(eta_reduce(reading.formula)) for reading in GRAMMAR.parse(words).readings()}
+
+    random = Random(0)
+    frames = ["_ dog saw _ cat", "_ dog near _ box never saw _ cat", "_ dog saw _ cat near _ box near _ dog"]
+    sentences = [
+        [random.choice(["a", "a", "every", "each", "no"]) if word == "_" else word for word in frame.split()]
+        for frame in random.choices([*frames, "_ dog saw _ cat and never saw _ box"], k=40)
+    ]
+    quick = list(map(readings, sentences))
+    for shortcut in ("is_existential", "is_universal"):
+        monkeypatch.setattr(scope, shortcut, lambda _: False)
+    assert quick == list(map(readings, sentences))
 
 
 def test_countless_derivations_of_one_meaning_are_one_reading():

@@ -1,0 +1,33 @@
+"""A world as an HTML table, for notebooks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from semparse.world import Model
+
+_MOST_SYMBOLS, _MOST_ROWS = 100, 20
+
+
+def world_html(model: Model) -> str:
+    from html import escape
+
+    symbols = _symbols(model)
+    rows = list(islice(symbols, _MOST_SYMBOLS)) + [("…", "")] * any(symbols)
+    cell = '<td style="text-align: left">{}</td>'
+    body = "".join(f"<tr><th>{escape(name)}</th>{cell.format(escape(value))}</tr>" for name, value in rows)
+    return f"<table><caption>{escape(model.name)}: {len(model.codes):,} entities</caption>{body}</table>"
+
+
+def _symbols(model: Model) -> Iterator[tuple[str, str]]:
+    for name, relation in model.relations.items():
+        rows = zip(*[column[:_MOST_ROWS].tolist() for column in relation.columns], strict=True)
+        facts = [", ".join(str(model.entities[code - 1]) for code in row) for row in rows]
+        facts = [f"({fact})" if relation.arity > 1 else fact for fact in facts]
+        facts += [f"… {relation.size:,} in all"] * (relation.size > _MOST_ROWS)
+        yield name, "{" + ", ".join(facts) + "}"
+    for table in (model.names, model.propositions, model.definitions):
+        yield from ((name, str(value)) for name, value in table.items())
