@@ -45,6 +45,7 @@ class Template(NamedTuple):
     category: Value
     meaning: Term | None
     weight: float | None
+    place: Place
 
 
 class Family(NamedTuple):
@@ -87,7 +88,7 @@ class Families:
             self.features.form = paradigm[_known(place, form, "form", paradigm)].features
             category = self.read_category(line)
             self.features.form = None
-            yield Template(form, category, *read_ending(line, self.features, [_LEMMA.name]))
+            yield Template(form, category, *read_ending(line, self.features, [_LEMMA.name]), place)
 
     def words(self, cursor: Cursor) -> Iterator[Rule]:
         """`%words Name: walk, bite(past=bit), "look* at"(lemma=watch)`"""
@@ -105,9 +106,10 @@ class Families:
             cursor.take(",")
             name = given.get("lemma", "_".join(lemma.replace("*", "").split()))
             predicate = Num(int(name)) if name.isdecimal() else Const(name)
-            for form, category, meaning, weight in family.templates:
+            for form, category, meaning, weight, template in family.templates:
                 spelt = word(given.get(form) or family.paradigm[form].spell(lemma))
-                yield Rule(category, (spelt,), place, weight, meaning and substitute(meaning, {_LEMMA: predicate}))
+                own = meaning and substitute(meaning, {_LEMMA: predicate})
+                yield Rule(category, (spelt,), place, weight, own, template=template)
 
 
 def _name(cursor: Cursor, what: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from semparse.errors import LimitError, SemparseError, nesting_limit, suggest
+from semparse.errors import LimitError, SemparseError, SourceError, nesting_limit, suggest
 from semparse.grammar.categories import is_function, name_of
 from semparse.grammar.ccg_reader import ARROW, COMBINATORS, CcgReader, read_combinators
 from semparse.grammar.cfg_reader import TERMINAL, CfgReader, read_gr, word
@@ -23,6 +23,7 @@ from semparse.source import Cursor, Place, Source, find, read_text
 
 SUFFIXES = (".ccg", ".cfg", ".pcfg", ".fcfg", ".gr")
 MAX_IMPORT_DEPTH = 50
+MAX_FAULTS = 1_000
 
 # A line goes on after a final backslash, and on a line that begins with a bar.
 _LINE = re.compile(r"^[^\S\n]*+(?![#\n]).+(?:(?<=\\)\n.*|(?<=\\ )\n.*|\n[ \t]*\|(?!\s*[-=]+>).*)*", re.MULTILINE)
@@ -32,18 +33,20 @@ _TESTS = ("test", "reject")
 _BLOCKS = ("paradigm", "family", "words", *_TESTS)
 
 
-def read_rules(name: str | Path) -> RuleSet:
-    """A grammar by path or bundled name."""
+def read_rules(name: str | Path, faults: list[SourceError] | None = None) -> RuleSet:
+    """A grammar by path or bundled name. Given `faults`, it lists every bad line there before it raises the first."""
     path = find(name, "grammar", SUFFIXES)
-    return read_rules_text(read_text(path), path)
+    return read_rules_text(read_text(path), path, faults)
 
 
 @nesting_limit("the grammar")
-def read_rules_text(text: str, path: Path) -> RuleSet:
+def read_rules_text(text: str, path: Path, faults: list[SourceError] | None = None) -> RuleSet:
     """`path` gives the notation, by its extension, and the folder that imports start from."""
     source = Source(text, str(path))
-    loader = _Loader(_is_ccg(source, path))
+    loader = _Loader(_is_ccg(source, path), faults)
     loader.read(source, path)
+    if faults:
+        raise faults[0]
     return loader.finish(source)
 
 
@@ -71,12 +74,15 @@ def _is_ccg(source: Source, path: Path) -> bool:
 
 
 class _Loader:
-    def __init__(self, ccg: bool) -> None:
+    def __init__(self, ccg: bool, faults: list[SourceError] | None) -> None:
+        self.faults = faults
         self.features = FeatureReader(MeaningReader())
         self.reader = CcgReader(self.features) if ccg else CfgReader(self.features)
         self.families = Families(self.features, self.reader.category)
         self.rules: list[Rule] = []
         self.start: Value | None = None
+        self.start_place: Place | None = None
+        self.type_places: dict[str, Place] = {}
         self.tests: list[Directive] = []
         self.types: dict[str, Type] = {}
         self.definitions: dict[str, tuple[Term, Place]] = {}
@@ -88,19 +94,25 @@ class _Loader:
         self.seen: set[Path] = set()
 
     def read(self, source: Source, path: Path) -> None:
-        self.open.append(path)
         self.seen.add(path.resolve())
         if path.suffix == ".gr":
             self.rules += read_gr(source)
             self.start = self.start or ("ROOT" if any(rule.lhs == "ROOT" for rule in self.rules) else None)
-        else:
-            lines = list(source.spans(_LINE))[::-1]
-            while lines:
-                cursor = lines.pop()
+            return
+        self.open.append(path)
+        lines = list(source.spans(_LINE))[::-1]
+        while lines:
+            cursor = lines.pop()
+            try:
                 if source.text.startswith("%", cursor.at) and cursor.peek(_DIRECTIVE):
                     self.directive(cursor, lines)
                 elif not cursor.done:
                     self.rules += self.reader.rules(cursor)
+            except SourceError as fault:
+                if self.faults is None or len(self.faults) >= MAX_FAULTS:
+                    raise
+                self.faults.append(fault)
+                self.features.form = None  # the fault may have been inside a family
         self.open.pop()
 
     def directive(self, cursor: Cursor, later: list[Cursor]) -> None:
@@ -141,7 +153,7 @@ class _Loader:
         cursor.finish()
 
     def set_start(self, cursor: Cursor) -> None:
-        self.start = self.reader.category(cursor)
+        self.start_place, self.start = cursor.place, self.reader.category(cursor)
 
     def add_import(self, cursor: Cursor) -> None:
         place, name = cursor.place, _argument(cursor, "a path or a bundled name")
@@ -196,9 +208,9 @@ class _Loader:
 
     def set_types(self, cursor: Cursor) -> None:
         while True:
-            name = cursor.expect(IDENTIFIER, "a category's name")[0]
+            place, name = cursor.place, cursor.expect(IDENTIFIER, "a category's name")[0]
             cursor.require("=")
-            self.types[name] = read_type(cursor)
+            self.types[name], self.type_places[name] = read_type(cursor), place
             if not cursor.take(","):
                 return
 
@@ -258,6 +270,8 @@ class _Loader:
             combinators=self.combinators,
             raising=self.raising,
             written=self.rules,
+            start_place=self.start_place,
+            type_places=self.type_places,
             tests=self.tests,
             labels=self.labels,
             guesses=self.guesses,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from semparse.grammar.categories import show_category
 from semparse.grammar.features import Value
 from semparse.grammar.labels import Labels
-from semparse.logic import Term, Type
+from semparse.logic import E, Term, Type
 from semparse.source import Cursor, Place
 
 
@@ -28,6 +28,7 @@ class Rule(NamedTuple):
     weight: float | None = None
     meaning: Term | None = None
     name: str = ""
+    template: Place | None = None  # the line of the `%family` that made it; `place` is then its word's
 
     def __str__(self) -> str:
         items = [_quoted(item.text) if isinstance(item, Word) else show_category(item) for item in self.rhs]
@@ -64,8 +65,15 @@ class RuleSet:
     category_names: Mapping[str, Value] = field(default_factory=dict)  # a CCG's primitives and `::` names
     declared: Mapping[str, list[str]] = field(default_factory=dict)  # the values of each `%feature`
     written: list[Rule] = field(default_factory=list)  # before weights are normalised and meanings lifted out
+    start_place: Place | None = None  # None if there is no `%start`
+    type_places: Mapping[str, Place] = field(default_factory=dict)
     tests: list[Directive] = field(default_factory=list)  # `%test` and `%reject`, which only `semparse test` reads
     labels: Labels = field(default_factory=Labels)
     guesses: bool = False  # whether an unknown word is guessed from its shape
     combinators: Mapping[str, int] = field(default_factory=dict)  # each one's highest degree
     raising: list[Value] | None = None  # the functions that arguments are raised over, if the grammar lists them
+
+    @property
+    def entities(self) -> set[str]:
+        """The categories whose meanings are entities: `NP` is one unless `%type` says otherwise."""
+        return {name for name, kind in {"NP": E, **self.types}.items() if kind == E}

@@ -64,42 +64,65 @@ def read_type(text: str | Cursor) -> Type:
 
 def infer_type(term: Term, signature: Mapping[str, Type] = BUILTINS) -> Type:
     """The most general type of a term. A name outside the signature has one type throughout it."""
-    inference = _Inference(term, signature)
+    solution = Solution()
+    inference = Inference(term, solution, signature)
     found = inference.infer(term, [])
     for joined, where in inference.joined:
-        while isinstance(joined := inference.resolve(joined), Function):
-            joined = joined.result
-        inference.unify(joined, T, where)
-    return inference.resolve(found)
+        inference.unify(last_result(solution.resolve(joined)), T, where)
+    return solution.resolve(found)
 
 
-class _Inference:
-    def __init__(self, whole: Term, signature: Mapping[str, Type]) -> None:
-        self.whole = whole
+def last_result(found: Type) -> Type:
+    """What a function gives once it has all its arguments."""
+    while isinstance(found, Function):
+        found = found.result
+    return found
+
+
+class Solution:
+    """What is known of some type variables. Several terms may share one."""
+
+    def __init__(self) -> None:
         self.fresh = count(1).__next__
-        self.names: dict[str, Type] = defaultdict(self.fresh, signature)
         self.solved: dict[int, Type] = {}
-        self.joined: list[tuple[Type, Term]] = []  # what connectives join: any type that ends in t
 
     def resolve(self, found: Type) -> Type:
         if isinstance(found, Function):
             return Function(self.resolve(found.argument), self.resolve(found.result))
         return self.resolve(self.solved[found]) if isinstance(found, int) and found in self.solved else found
 
-    def unify(self, found: Type, wanted: Type, where: Term) -> None:
+    def clash(self, found: Type, wanted: Type) -> tuple[Type, Type] | None:
+        """Make two types one, or else give the parts of them that differ."""
         found, wanted = self.resolve(found), self.resolve(wanted)
         if isinstance(found, Function) and isinstance(wanted, Function):
-            self.unify(found.argument, wanted.argument, where)
-            self.unify(found.result, wanted.result, where)
-        elif isinstance(found, int) and not _occurs(found, wanted):
-            self.solved[found] = wanted
-        elif isinstance(wanted, int) and not _occurs(wanted, found):
-            self.solved[wanted] = found
-        elif found != wanted:
+            return self.clash(found.argument, wanted.argument) or self.clash(found.result, wanted.result)
+        if found == wanted or self.bind(found, wanted) or self.bind(wanted, found):
+            return None
+        return found, wanted
+
+    def bind(self, variable: Type, value: Type) -> bool:
+        if not isinstance(variable, int) or _occurs(variable, value):
+            return False
+        self.solved[variable] = value
+        return True
+
+
+class Inference:
+    """The types within one term."""
+
+    def __init__(self, whole: Term, solution: Solution, signature: Mapping[str, Type] = BUILTINS) -> None:
+        self.whole, self.solution, self.fresh = whole, solution, solution.fresh
+        self.names: dict[str, Type] = defaultdict(self.fresh, signature)
+        self.joined: list[tuple[Type, Term]] = []  # what connectives join: any type that ends in t
+        self.stated: list[Type] = []  # what the applications of constants give
+
+    def unify(self, found: Type, wanted: Type, where: Term) -> None:
+        if parts := self.solution.clash(found, wanted):
+            found, wanted = parts
             shown = show(self.whole if where.loose else where)
-            if isinstance(found, int) or isinstance(wanted, int):
+            if any(isinstance(a, int) and _occurs(a, b) for a, b in (parts, parts[::-1])):
                 raise TypeClash(f"{shown} has no type: something in it is applied to itself")
-            raise TypeClash(f"{shown} has no type: {found} stands where {wanted} is needed")
+            raise TypeClash(f"{shown} has no type: {show_type(found)} stands where {show_type(wanted)} is needed")
 
     def infer(self, term: Term, bound: list[Type]) -> Type:
         match term:
@@ -114,6 +137,7 @@ class _Inference:
                 for arg in args:
                     applied, result = result, self.fresh()
                     self.unify(applied, Function(self.infer(arg, bound), result), term)
+                self.stated += [result] if type(function) is Const else []
                 return result
             case Bind("lambda", body):
                 variable = self.fresh()
@@ -139,7 +163,7 @@ class _Inference:
             "=": ([same, same], T),
             "presup": ([T, same], same),
             "island": ([same], same),
-            "speech_act": ([self.fresh(), same], same),
+            "speech_act": ([self.fresh(), same], T),
             "scope": ([Function(_SET, T)], E),
             "event": ([_SET], T),
         }
@@ -148,3 +172,8 @@ class _Inference:
 
 def _occurs(variable: int, within: Type) -> bool:
     return any(_occurs(variable, part) for part in within) if isinstance(within, Function) else within == variable
+
+
+def show_type(found: Type) -> str:
+    """With `?` for whatever is not fixed."""
+    return re.sub(r"\??[0-9]+", "?", str(found))

@@ -1,0 +1,54 @@
+"""What is wrong or doubtful in a grammar: one module for each kind of finding.
+
+An error is certain to be a fault. A warning rests on a guess at what the author meant, or does no harm.
+"""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from semparse.api import Grammar, World
+from semparse.authoring.check import (
+    combining,
+    cycles,
+    duplicates,
+    matching,
+    meanings,
+    misspellings,
+    symbols,
+    typecheck,
+    variables,
+    weights,
+    worlds,
+)
+from semparse.authoring.check.backbone import Backbone
+from semparse.authoring.check.findings import Finding, grouped, unreadable
+from semparse.errors import SourceError, nesting_limit
+from semparse.grammar import read_rules
+
+__all__ = ["Finding", "check"]
+
+
+@nesting_limit("the grammar")
+def check(grammar: Grammar | str | Path, world: World | None = None) -> list[Finding]:
+    """Errors first, then by place. Given a path or a bundled name, lines that cannot be read are findings too."""
+    faults: list[SourceError] = []
+    try:
+        rules = grammar.rules if isinstance(grammar, Grammar) else read_rules(grammar, faults)
+    except SourceError as fault:
+        return grouped(map(unreadable, faults or [fault]))
+    backbone, model = Backbone(rules), world.model if world else None
+    return grouped(
+        [
+            *(combining.find(rules) if rules.ccg else symbols.find(backbone)),
+            *matching.find(rules),
+            *cycles.find(backbone),
+            *misspellings.find(rules),
+            *variables.find(rules),
+            *meanings.find(backbone, model),
+            *typecheck.find(rules),
+            *duplicates.find(rules),
+            *weights.find(backbone),
+            *(worlds.find(rules, model) if model else ()),
+        ]
+    )

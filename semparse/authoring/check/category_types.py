@@ -1,0 +1,155 @@
+"""The types of a grammar's categories, as declared or as its meanings show them to be."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable
+
+from semparse.authoring.check.backbone import ANY, categories, label
+from semparse.authoring.check.meanings import children_used, meaning_of
+from semparse.grammar import Rule, RuleSet, show_category
+from semparse.grammar.categories import is_function, spine
+from semparse.grammar.features import GAP, TAGS, Struct, Value
+from semparse.logic import BUILTINS, Const, E, Free, Function, T, Term, Type, TypeClash, subterms
+from semparse.logic.types import Inference, Solution, last_result, show_type
+
+
+class _Solution(Solution):
+    """Some variables are known to be no function, though not whether they are `e` or `t`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.basic: set[Type] = set()
+
+    def bind(self, variable: Type, value: Type) -> bool:
+        if variable in self.basic:
+            if isinstance(value, Function):
+                return False
+            self.basic.add(value)
+        return super().bind(variable, value)
+
+
+class Typing:
+    def __init__(self, grammar: RuleSet) -> None:
+        self.grammar, self.start = grammar, label(grammar.start)
+        self.forget()
+        # Features that a name always has a value for split it into categories that never meet.
+        self.splitting: dict[str, set[str]] = {}
+        own: dict[str, list[Rule]] = defaultdict(list)
+        for rule in () if grammar.ccg else grammar.rules:
+            own[label(rule.lhs)].append(rule)
+            for each in categories(rule):
+                fixed = {f for f, v in each.features.items() if type(v) is str} if type(each) is Struct else set()
+                self.splitting[label(each)] = self.splitting.get(label(each), fixed) & fixed
+        # These take another type at each use: a conjunction, a word with no meaning, a start that nothing embeds.
+        self.generic = {name for name, rules in own.items() if all(map(_is_generic, rules))} | {ANY}
+        if not grammar.ccg and not any(label(c) == self.start for r in grammar.rules for c in categories(r)[1:]):
+            self.generic.add(self.start)
+
+    def forget(self) -> None:
+        self.solution = _Solution()
+        self.atoms: dict[Hashable, Type] = defaultdict(self.solution.fresh)
+
+    def key(self, category: Value) -> Hashable:
+        """Equal for categories that must have one type."""
+        if is_function(category):
+            return tuple(map(self.key, category.items))
+        if type(category) is not Struct:
+            return category
+        name, features = label(category), category.features
+        split = [features.get(feature) for feature in sorted(self.splitting.get(name, ()))]
+        return name, GAP in features, features.get(TAGS), *split
+
+    def of(self, category: Value, local: dict[Hashable, Type]) -> Type:
+        """`local` has the types of one rule's category variables."""
+        if is_function(category):
+            return Function(self.of(category.items[1], local), self.of(category.items[0], local))
+        if type(category) is int:
+            return local[category]
+        name, gapped = label(category), type(category) is Struct and GAP in category.features
+        if name in self.grammar.types and not gapped:
+            return self.grammar.types[name]
+        return self.solution.fresh() if name in self.generic else self.atoms[self.key(category)]
+
+    def expect_truth(self) -> None:
+        """Take a CCG's goal for a truth value, unless the rules so far say otherwise."""
+        if self.grammar.ccg and not is_function(self.grammar.start):
+            self.solution.clash(self.of(self.grammar.start, defaultdict(self.solution.fresh)), T)
+
+    def misfit(self, rule: Rule, plainly: bool = False) -> str | None:
+        """Learn from a rule, or else say why it does not fit what is known.
+
+        `plainly` assumes that each constant is given all its arguments, which is usual and tells more.
+        """
+        solution, meaning = self.solution, meaning_of(rule)
+        assert meaning
+        before = dict(solution.solved), set(solution.basic)
+        local: dict[Hashable, Type] = defaultdict(solution.fresh)
+        children = children_used(rule)
+        holes = {hole: self.of(child, local) for hole, child in children.items()}
+        wanted = self.of(rule.lhs, local) if plainly else self._asking(rule.lhs, local)
+        known = [f"{label(children[h])} is {self._show(t)}" for h, t in holes.items() if self._show(t) != "?"]
+        needed = self._show(wanted)
+        try:
+            reason = self._infer(meaning, holes, wanted, plainly)
+            reason = reason and f"it has type {reason}, where {needed} is needed"
+        except TypeClash as clash:
+            reason = str(clash)
+        if reason:
+            solution.solved, solution.basic = before
+            return reason + f" ({', '.join(dict.fromkeys(known))})" * bool(known)
+        return None
+
+    def _infer(self, meaning: Term, holes: dict[str, Type], wanted: Type, plainly: bool) -> str | None:
+        """The meaning's own type, if it is not the one wanted."""
+        solution = self.solution
+        inference = Inference(meaning, solution, {**BUILTINS, **holes})
+        found = inference.infer(meaning, [])
+        shown = self._show(found)
+        if solution.clash(found, wanted):
+            return shown
+        for joined, where in inference.joined:
+            # Joined entities distribute, so what is joined may also be, or give, the entity that is the result.
+            end = last_result(solution.resolve(joined))
+            if isinstance(end, str) and not end == last_result(solution.resolve(wanted)) == E:
+                inference.unify(end, T, where)
+        for result in inference.stated if plainly else ():
+            if isinstance(result := solution.resolve(result), Function):
+                return shown
+            solution.basic.add(result)
+        return None
+
+    def _asking(self, category: Value, local: dict[Hashable, Type]) -> Type:
+        """A word that makes a sentence of a function may be asking, and a question is a lambda."""
+        head, layers = spine(category)
+        if not layers or label(head) != self.start or self.start in self.grammar.types:
+            return self.of(category, local)
+        found = self.solution.fresh() if is_function(layers[-1].items[1]) else self.of(head, local)
+        for layer in reversed(layers):
+            found = Function(self.of(layer.items[1], local), found)
+        return found
+
+    def misused_name(self, rule: Rule) -> str | None:
+        """A bare constant fits any type, but one that gets a function for its argument is seldom meant to."""
+        name = rule.meaning.name if type(rule.meaning) is Const else None
+        if (
+            name
+            and name not in BUILTINS
+            and type(rule.lhs) in (str, Struct)
+            and label(rule.lhs) not in self.grammar.types
+        ):
+            found = self.solution.resolve(self.of(rule.lhs, {}))
+            if isinstance(found, Function) and isinstance(found.argument, Function):
+                return f"it is a bare name, but other rules apply {show_category(rule.lhs)} to a function"
+        return None
+
+    def _show(self, found: Type) -> str:
+        return show_type(self.solution.resolve(found))
+
+
+def _is_generic(rule: Rule) -> bool:
+    """Whether a rule's meaning, if it has one, is made of variables and connectives alone."""
+    meaning = meaning_of(rule)
+    return meaning is None or not any(
+        isinstance(part, (Const, Free)) or getattr(part, "kind", "lambda") != "lambda" for part in subterms(meaning)
+    )

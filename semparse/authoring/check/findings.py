@@ -1,0 +1,116 @@
+"""A finding, and how many alike become one."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
+from typing import Literal, NamedTuple
+
+from semparse.errors import SourceError
+from semparse.grammar import Rule, Word, show_category
+from semparse.source import Place, Source
+
+Severity = Literal["error", "warning"]
+MAX_OF_A_KIND = 5
+_LONGEST = 80
+
+
+class Finding(NamedTuple):
+    """`subject` is the name or rule at fault. `others` are the findings that this one also stands for."""
+
+    severity: Severity
+    kind: str
+    subject: str
+    message: str
+    fix: str
+    file: str
+    line: int
+    column: int
+    source: str
+    others: tuple[Finding, ...] = ()
+
+    def __str__(self) -> str:
+        located = SourceError(f"{self.severity}: {self.message}", self.file, self.line, self.column, self.source)
+        places = [f"{other.file}:" * (other.file != self.file) + str(other.line) for other in self.others]
+        return f"{located}\n    fix: {self.fix}" + f"\n    also at line {listed(places)}" * bool(places)
+
+
+def _finding(severity: Severity, kind: str, place: Place, subject: str, message: str, fix: str) -> Finding:
+    starts = _line_starts(place.source)
+    line = line_of(place)
+    text = place.source.text[starts[line - 1] : starts[line] - 1]
+    column = place.offset - starts[line - 1] + 1
+    return Finding(severity, kind, subject, message, fix, place.source.name, line, column, text)
+
+
+error, warning = partial(_finding, "error"), partial(_finding, "warning")
+
+
+def line_of(place: Place) -> int:
+    return bisect_right(_line_starts(place.source), place.offset)
+
+
+@lru_cache(maxsize=16)
+def _line_starts(source: Source) -> list[int]:
+    """A large grammar has many findings, so its lines are counted once."""
+    return [0, *[found.end() for found in re.finditer("\n", source.text)], len(source.text) + 2]
+
+
+def unreadable(fault: SourceError) -> Finding:
+    fix = "correct the line; the other checks run once every line can be read"
+    return Finding("error", "syntax", "", fault.reason, fix, fault.file, fault.line, fault.column, fault.source)
+
+
+def written_at(rule: Rule) -> Place:
+    """Where a rule's categories and meaning were written."""
+    return rule.template or rule.place
+
+
+def pointing(place: Place, name: str) -> Place:
+    """The place of a name on the line of a rule: within the rule if it is there, else before it."""
+    text, pattern = place.source.text, re.compile(rf"(?<![\w'\"]){re.escape(name)}(?!\w)")
+    start, end = text.rfind("\n", 0, place.offset) + 1, text.find("\n", place.offset) % (len(text) + 1)
+    found = pattern.search(text, place.offset, end) or pattern.search(text, start, end)
+    return Place(place.source, found.start()) if found else place
+
+
+def describe(rule: Rule, ccg: bool) -> str:
+    """A rule as its notation has it, cut short if it is long."""
+    if not ccg:
+        return clipped(str(rule))
+    child = rule.rhs[0]
+    return clipped(f"{child.text if isinstance(child, Word) else show_category(child)} => {show_category(rule.lhs)}")
+
+
+def clipped(text: str) -> str:
+    return text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
+
+
+def listed(names: Iterable[str], most: int = 10) -> str:
+    distinct = list(dict.fromkeys(names))
+    return ", ".join(distinct[:most]) + f" and {len(distinct) - most:,} more" * (len(distinct) > most)
+
+
+def grouped(findings: Iterable[Finding]) -> list[Finding]:
+    """Each message once, and no more than MAX_OF_A_KIND of a kind: the last of those stands for the rest."""
+    kinds: dict[tuple[str, str], dict[str, list[Finding]]] = defaultdict(dict)
+    for finding in sorted(dict.fromkeys(findings), key=_order):
+        kinds[finding.severity, finding.kind].setdefault(finding.message, []).append(finding)
+    return sorted([one for kind in kinds.values() for one in _folded(list(kind.values()))], key=_order)
+
+
+def _folded(alike: list[list[Finding]]) -> Iterator[Finding]:
+    for first, *others in alike[: MAX_OF_A_KIND - 1]:
+        yield first._replace(others=tuple(others))
+    if rest := [finding for same in alike[MAX_OF_A_KIND - 1 :] for finding in same]:
+        first, *others = rest
+        subjects = [other.subject for other in others if other.subject != first.subject]
+        more = f"; likewise {listed(subjects, max(2, 300 // max(map(len, subjects))))}" if subjects else ""
+        yield first._replace(message=first.message + more, others=tuple(others))
+
+
+def _order(finding: Finding) -> tuple[object, ...]:
+    return finding.severity, finding.file, finding.line, finding.column

@@ -1,0 +1,98 @@
+"""Predicates and names that a grammar uses and a world lacks, or has with another arity."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from semparse.authoring.check.backbone import label
+from semparse.authoring.check.findings import Finding, error, pointing, warning
+from semparse.authoring.check.meanings import formulas
+from semparse.authoring.check.spelling import respelt
+from semparse.chart.steps import Memo
+from semparse.grammar import Rule, RuleSet
+from semparse.grammar.categories import spine
+from semparse.logic import BUILTINS, App, Bind, Const, Op, Term, Var
+from semparse.logic.terms import ARITHMETIC, COMPARISONS
+
+if TYPE_CHECKING:
+    from semparse.world import Model
+
+
+class _Use(NamedTuple):
+    name: str
+    given: int  # how many arguments
+    eventful: bool  # whether the first is an event, which a world need not record
+    open: bool  # whether it may be short of arguments: as a function's value, or to get more later
+
+
+def _uses(term: Term, events: tuple[bool, ...], open_: bool) -> Iterator[_Use]:
+    """`events` says of each enclosing binder whether its variable is an event."""
+    match term:
+        case Const(name):
+            yield _Use(name, 0, False, True)
+        case App(function, args):
+            if type(function) is Const:
+                yield _Use(function.name, len(args), type(args[0]) is Var and events[~args[0].index], open_)
+            for part in args if type(function) is Const else (function, *args):
+                yield from _uses(part, events, True)
+        case Op("event", (Bind(_, body),)):
+            yield from _uses(body, (*events, True), False)
+        case Bind(kind, body):
+            yield from _uses(body, (*events, False), open_ and kind == "lambda")
+        case Op(name, args):
+            for part in args[name == "speech_act" :]:
+                yield from _uses(part, events, name in (*COMPARISONS, *ARITHMETIC) or open_)
+
+
+def _is_open(rule: Rule, term: Term, grammar: RuleSet) -> bool:
+    """Whether what stands under a meaning's lambdas may be an entity, or a function still."""
+    head, layers = spine(rule.lhs)
+    lambdas = 0
+    while type(term) is Bind and term.kind == "lambda":
+        term, lambdas = term.body, lambdas + 1
+    entity = label(head) in grammar.entities
+    return entity or (lambdas < len(layers) if layers else not lambdas)
+
+
+def find(grammar: RuleSet, model: Model) -> Iterator[Finding]:
+    uses = [
+        (rule, use)
+        for rule in grammar.rules
+        for term in formulas(rule)
+        for use in _uses(term, (), _is_open(rule, term, grammar))
+        if use.name not in BUILTINS and use.name not in model.definitions
+    ]
+    known = [*model.relations, *model.propositions, *model.definitions, *model.names]
+    fixes = Memo[str, str](lambda name: respelt(name, known, f"add {name} to the world, or %define it"))
+    clashes = [(rule, use, _clash(use, model)) for rule, use in uses]
+    # Readings that do not suit a world are passed over, so a word needs only one entry that does.
+    unsuited = {(id(rule), use.name) for rule, use, clash in clashes if clash}
+    served = {
+        (rule.rhs, use.name)
+        for rule, use in uses
+        if (id(rule), use.name) not in unsuited and (use.given or use.name not in model.relations)
+    }
+    for rule, (name, given, eventful, _), clash in clashes:
+        if not model.knows(name):
+            message = f"'{model.name}' has no {'predicate' if given else 'name'} '{name}'"
+            yield warning("world", pointing(rule.place, name), name, message, fixes[name])
+        elif clash and (rule.rhs, name) not in served:
+            message = f"'{name}' is given {_arguments(given - eventful)}" + " besides its event" * eventful
+            message += f", but in '{model.name}' it {clash}"
+            yield error("arity", pointing(rule.place, name), name, message, "change the meaning or the world")
+
+
+def _clash(use: _Use, model: Model) -> str | None:
+    """What a name is in the world, if that does not suit its use."""
+    relation, plain = model.relations.get(use.name), use.given - use.eventful
+    if relation is None and use.name in model.propositions:
+        return "takes none" if plain else None
+    if relation is None:
+        return "is an entity" if use.given else None
+    suits = relation.fits(use.given) or relation.fits(plain) or (use.open and relation.arity > use.given)
+    return None if suits else f"takes {relation.arity}"
+
+
+def _arguments(number: int) -> str:
+    return f"{number} argument{'s' * (number != 1)}"
