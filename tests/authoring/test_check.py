@@ -1,5 +1,9 @@
 """Each kind of finding: a grammar that has it, and a near neighbour that must not."""
 
+import math
+from itertools import product
+from random import Random
+
 import pytest
 
 import semparse
@@ -172,3 +176,43 @@ def test_real_grammars_draw_no_false_errors_and_no_flood(corpora):
     assert len(paths) > 50
     # Each of these uses a category that it never defines.
     assert with_errors == {(name, "undefined") for name in ("sql.fcfg", "spanish2.fcfg", "grammar.cfg")}
+
+
+def random_cfg(random):
+    def side():
+        return " ".join(random.choices(["S", "A", "B", "'a'"], k=random.randrange(3)))
+
+    return "\n".join(f"{name} -> 'a' | {side()} | {side()}" for name in "SAB")
+
+
+def test_a_cycle_is_found_exactly_where_counts_are_infinite():
+    random, infinite = Random(0), 0
+    for _ in range(150):
+        text = random_cfg(random)
+        grammar = Grammar.from_text(text)
+        endless = any(grammar.parse(["a"] * length).count == math.inf for length in range(6))
+        assert endless == any(finding.kind == "cycle" for finding in check(grammar)), text
+        infinite += endless
+    assert 20 < infinite < 130
+
+
+def test_no_entry_that_can_never_combine_is_in_a_parse():
+    random, condemned = Random(0), 0
+
+    def category(depth):
+        if not depth or random.random() < 0.4:
+            return random.choice(["S", "S", "NP", "N", "S[q]"])
+        return "(" + category(depth - 1) + random.choice("/\\") + category(depth - 1) + ")"
+
+    for _ in range(60):
+        grammar = Grammar.from_text(ccg(*[f"{word} => {category(2)}" for word in "abcd"]), "ccg")
+        dead = {each.source[0] for f in check(grammar) if f.kind == "combination" for each in (f, *f.others)}
+        sentences = [words for length in (1, 2, 3) for words in product("abcd", repeat=length) if dead & set(words)]
+        assert not any(map(grammar.parse, sentences))
+        condemned += len(dead)
+    assert condemned > 20
+
+
+@pytest.mark.parametrize("text", ["S -> ?x\nA/B -> S 'a'", "?x ->\nA ->\nA[f=(?x+?y)] -> A[f=?x]"])
+def test_category_variables_and_endless_empty_categories(text):
+    assert any(finding.kind in ("unproductive", "cycle") for finding in found(text))

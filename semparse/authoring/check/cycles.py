@@ -19,7 +19,7 @@ from semparse.grammar.categories import fits
 from semparse.grammar.features import Bindings, Compound, Struct, Value, canonical, rename
 
 _MAX_GROWTH = 40  # parts that a category may gain before it is taken to grow without end
-_MAX_EMPTY = 200  # kinds of empty category that are told apart
+_MAX_EMPTY = 50  # kinds of empty category that are told apart
 
 
 class _Step(NamedTuple):
@@ -39,7 +39,8 @@ def find(backbone: Backbone) -> Iterator[Finding]:
     suspects = _suspects(wordless, nullable)
     if not suspects:
         return
-    empty = _empty([each.rule for each in wordless if nullable.issuperset(each.needs)])
+    emptying = [each.rule for each in wordless if nullable.issuperset(each.needs)]
+    empty: list[Value] = [*nullable] if backbone.grammar.ground else _empty(emptying)
     steps = [step for production, at in suspects for step in _steps(production.rule, at, empty)]
     cyclic = {id(production.rule) for production, _ in suspects}
     seeds = [each.rule.lhs for each in backbone.productions if id(each.rule) not in cyclic]
@@ -93,12 +94,13 @@ def _apart(category: Value) -> Value:
 def _empty(rules: list[Rule]) -> list[Value]:
     """The categories that derive no words."""
     found: dict[Value, None] = {}
-    known = -1
-    while known < len(found) < _MAX_EMPTY:
-        known, fillers = len(found), list(found)
+    for _ in range(len(rules) + 1):  # enough for each rule to feed each other; some would go on for ever
+        fillers = list(found)[:_MAX_EMPTY]
         for rule in rules:
             made = _filled(categories(rule)[1:], fillers, [rule.lhs])
             found |= dict.fromkeys(canonical(each, {})[0] for each in made if _size(each[0]) < 10 * _MAX_GROWTH)
+        if list(found)[:_MAX_EMPTY] == fillers:
+            break
     return list(found)
 
 

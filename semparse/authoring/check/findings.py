@@ -35,6 +35,7 @@ class Finding(NamedTuple):
     def __str__(self) -> str:
         located = SourceError(f"{self.severity}: {self.message}", self.file, self.line, self.column, self.source)
         places = [f"{other.file}:" * (other.file != self.file) + str(other.line) for other in self.others]
+        places = [place for place in places if place != str(self.line)]
         return f"{located}\n    fix: {self.fix}" + f"\n    also at line {listed(places)}" * bool(places)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from semparse.authoring.check.backbone import Backbone
+from semparse.authoring.check.backbone import ANY, Backbone
 from semparse.authoring.check.findings import Finding, error, listed, pointing, warning
 from semparse.authoring.check.spelling import respelt, slip_for
 from semparse.chart.graph import strong_components
@@ -51,12 +51,12 @@ def _unproductive(backbone: Backbone, unfinished: bool) -> Iterator[Finding]:
     barren = [name for name in backbone.by_head if name not in backbone.productive]
 
     def blockers(name: str) -> set[str]:
-        return backbone.children[name] - backbone.productive
+        return set(barren) if name == ANY else backbone.children[name] - backbone.productive
 
     for component in strong_components(barren, blockers):
-        own = [each for name in component for each in backbone.by_head[name] if each.rule.weight != 0]
+        own = [each for name in component for each in backbone.by_head.get(name, ()) if each.rule.weight != 0]
         outside = {need for each in own for need in each.needs}.difference(component)
-        if stuck := sorted(set(component) - backbone.deriving(own, outside)):
+        if stuck := sorted(set(component) - backbone.deriving(own, outside) - {ANY}):
             names, report = listed(stuck), warning if unfinished or backbone.reachable.isdisjoint(stuck) else error
             message = f"no words can be derived from {names}: every rule leads back there, or has weight 0"
             fix = f"add a rule for {stuck[0]} that ends the recursion"
