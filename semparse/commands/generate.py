@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
+import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from semparse.api import Grammar, World, load_grammar, load_world
-from semparse.authoring.generate import samples, sentences, with_value
+from semparse.authoring.generate import PartialSamples, samples, sentences, with_value
 from semparse.commands.options import positive, share
 from semparse.commands.program import complain
 from semparse.commands.sentences import reading_record
@@ -50,7 +51,9 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
     grammar.category(options.root)  # a bad root is bad usage
     found, shown = _found(grammar, _candidates(grammar, options), world, options, layers), 0
     try:
-        with nesting_limit("a sentence"):
+        with nesting_limit("a sentence"), warnings.catch_warnings():
+            warnings.simplefilter("always", PartialSamples)
+            warnings.showwarning = lambda message, *_, **__: complain(str(message))
             for words, reading in islice(found, options.n):
                 print(_line(" ".join(words), reading, options), flush=True)
                 shown += 1

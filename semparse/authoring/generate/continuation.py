@@ -14,6 +14,7 @@ from semparse.authoring.generate.skeleton import Skeleton
 from semparse.authoring.generate.unfolding import Unfolding, unfolding_of
 from semparse.grammar.features import Value
 
+_HORIZON = 40  # a grammar that still makes new categories at this length is taken to make them for ever
 # The search for a sentence that shows a word to be possible, where the unfolded grammar alone cannot.
 _WITNESSES, _WITNESS_WORDS = 30, 12
 
@@ -27,10 +28,19 @@ class NextWords(NamedTuple):
 def next_words(grammar: Grammar, prefix: Sequence[str], root: str | None = None) -> NextWords:
     """`prefix` is tokens, as the grammar spells them. An unknown one raises an error."""
     may_end = bool(grammar.parse(list(prefix), root=root))
-    unfolding = unfolding_of(grammar)
-    unfolding.attempt(math.inf)
-    predictor = _predictor(unfolding, grammar.category(root))
     tokens = grammar.vocabulary.terminals(tuple(" ".join(prefix).split()))
+    unfolding = unfolding_of(grammar)
+    words, exhaustive = _following(grammar, unfolding, tokens, root)
+    if grammar.rules.ccg and not unfolding.complete:
+        words |= _following(grammar, unfolding.applicative, tokens, root)[0]
+    return NextWords(tuple(sorted(words)), may_end, exhaustive)
+
+
+def _following(
+    grammar: Grammar, unfolding: Unfolding, tokens: Sequence[str], root: str | None
+) -> tuple[set[str], bool]:
+    unfolding.attempt(math.inf if grammar.rules.ground else _HORIZON)
+    predictor = _predictor(unfolding, grammar.category(root))
     pattern = [symbol for symbol in map(predictor.class_of, tokens) if symbol is not None]
     possible = predictor.following(pattern) if len(pattern) == len(tokens) else []
 
@@ -44,8 +54,7 @@ def next_words(grammar: Grammar, prefix: Sequence[str], root: str | None = None)
         )
 
     sure = list(filter(witnessed, possible)) if unfolding.overgenerates else possible
-    words = sorted(word for symbol in sure for word in predictor.classes[symbol])
-    return NextWords(tuple(words), may_end, unfolding.complete and sure == possible)
+    return {word for symbol in sure for word in predictor.classes[symbol]}, unfolding.complete and sure == possible
 
 
 @lru_cache(maxsize=2)  # a caller who completes words asks again at every one

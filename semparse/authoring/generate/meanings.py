@@ -1,15 +1,19 @@
-"""What generated sentences mean, and which of them are true or false in a world."""
+"""Keeps the generated sentences that are true, or false, in a world."""
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from semparse.api import Grammar, World
-from semparse.errors import LimitError, SemparseError
+from semparse.errors import LimitError, SemparseError, UnknownNameError
+from semparse.grammar import Word
+from semparse.logic import Const, Term, subterms
+from semparse.logic.types import BUILTINS
 from semparse.semantics import Layer, Reading
 
-MAX_MISSES = 5_000
+MAX_EFFORT = 300_000  # between one sentence that is kept and the next
 MAX_READINGS = 100
 
 
@@ -21,20 +25,56 @@ def with_value(
     root: str | None = None,
     layers: Sequence[Layer] = (),
 ) -> Iterator[Reading]:
-    """The best reading that the world can value, of each candidate that is a statement with this value."""
-    misses, fault, valued = 0, "", False
+    """Of each candidate, the best reading that uses only what the world has, if it is a statement with this value."""
+    foreign = _ForeignWords(grammar, world)
+    misses, effort = 0, 0.0
+    fault, valued = "", False
     for words in candidates:
+        if effort >= MAX_EFFORT:
+            what = f"{misses:,} sentences in a row that are not {str(value).lower()}"
+            raise LimitError(f"gave up after {what}{'' if valued else fault}")
+        skip = not foreign.words.isdisjoint(words)
         misses += 1
+        effort += (10 + len(words) ** 2) / (10 if skip else 1)  # roughly the time, but the same on every machine
+        if skip:
+            continue
+        parse = grammar.parse(words, root=root)
         try:
-            readings = grammar.parse(words, root=root).readings(layers, world)
-            answer = next(world.answers(islice(readings, MAX_READINGS)))
+            answer = next(world.answers(islice(parse.readings(layers, world), MAX_READINGS)))
+        except LimitError:
+            raise  # the sentence may well have the value
         except SemparseError as error:
-            fault = f'; none had a value (of "{" ".join(words)}": {error})'
-        else:
-            valued = True
-            if answer.verdict.value is value and answer.reading.force != "question":
-                misses = 0
-                yield answer.reading
-        if misses >= MAX_MISSES:
-            reason = "" if valued else fault
-            raise LimitError(f"gave up after {misses:,} sentences in a row that are not {str(value).lower()}{reason}")
+            fault = fault or f'; none had a value ("{" ".join(words)}": {error})'
+            if isinstance(error, UnknownNameError):
+                foreign.learn(next(parse.readings(layers, world)))
+            continue
+        valued = True
+        if answer.verdict.value is value and answer.reading.force != "question":
+            misses, effort = 0, 0.0
+            yield answer.reading
+
+
+class _ForeignWords:
+    """The words whose every entry names something that the world lacks. Most of a large lexicon is such words.
+
+    A name counts as lacking only once a reading has shown it, since others may never reach a formula.
+    """
+
+    def __init__(self, grammar: Grammar, world: World) -> None:
+        self.words: set[str] = set()
+        self._knows = world.model.knows
+        self._lacking: set[str] = set()
+        self._entries: dict[str, list[set[str]]] = defaultdict(list)
+        for rule in grammar.rules.rules:
+            for word in " ".join(item.text for item in rule.rhs if type(item) is Word).split():
+                self._entries[word].append(_names(rule.meaning) if rule.meaning else set())
+
+    def learn(self, reading: Reading) -> None:
+        names = _names(reading.formula) & _names(reading.eventful)
+        if new := {name for name in names - self._lacking if name not in BUILTINS and not self._knows(name)}:
+            self._lacking |= new
+            self.words = {word for word, some in self._entries.items() if all(self._lacking & each for each in some)}
+
+
+def _names(term: Term) -> set[str]:
+    return {each.name for each in subterms(term) if type(each) is Const}

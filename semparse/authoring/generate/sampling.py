@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from random import Random
+from warnings import warn
 
 from semparse.api import Grammar
 from semparse.authoring.generate.skeleton import Skeleton
@@ -17,6 +18,10 @@ MAX_LENGTH = 200
 MAX_REJECTED = 1_000
 
 
+class PartialSamples(UserWarning):
+    """A limit keeps the samples to a part of the language."""
+
+
 def samples(
     grammar: Grammar,
     seed: int | None = None,
@@ -27,21 +32,25 @@ def samples(
     root: str | None = None,
 ) -> Iterator[tuple[str, ...]]:
     """Independent draws, without end. If there is nothing to draw, that is an error."""
+    rules = reweighted(grammar.rules, temperature, top_k, top_p)
+    if max_length is not None and not 0 <= max_length <= MAX_LENGTH:
+        raise SemparseError(f"the greatest length of a sample must be from 0 to {MAX_LENGTH}")
+    unfolding = unfolding_of(grammar) if rules is grammar.rules else Unfolding(rules)
+    return _draws(grammar, unfolding, root, max_length, Random(seed), cut=top_k is not None or top_p is not None)
+
+
+def _draws(
+    grammar: Grammar, unfolding: Unfolding, root: str | None, max_length: int | None, random: Random, cut: bool
+) -> Iterator[tuple[str, ...]]:
     from semparse.authoring.generate.drawing import Drawer  # numpy is slow to import, and listing does without it
 
-    goal, rules = grammar.category(root), reweighted(grammar.rules, temperature, top_k, top_p)
-    unfolding = unfolding_of(grammar) if rules is grammar.rules else Unfolding(rules)
-    if max_length is None:
-        max_length = int(unfolding.attempt(PLAIN_LENGTH if rules.ground else SCORED_LENGTH))
-    elif not 0 <= max_length <= MAX_LENGTH:
-        raise LimitError(f"the greatest length of a sample must be from 0 to {MAX_LENGTH}")
-    unfolding.reach(max_length)
-    drawer = Drawer(Skeleton(unfolding, goal, max_length), max_length, proper=rules.ground)
+    goal = grammar.category(root)
+    unfolding, max_length = _affordable(unfolding, max_length)
+    drawer = Drawer(Skeleton(unfolding, goal, max_length), max_length, proper=grammar.rules.ground)
     if not drawer:
-        unfolding.reach(max_length + 1)  # if a limit is to blame, say that instead
-        cut = "" if top_k is top_p is None else " among the rules that top-k and top-p keep"
-        raise SemparseError(f"the grammar has no sentence of at most {max_length} words{cut}")
-    random, rejected = Random(seed), 0
+        among = " among the rules that top-k and top-p keep" * cut
+        raise SemparseError(f"the grammar has no sentence of at most {max_length} word{'s' * (max_length != 1)}{among}")
+    rejected = 0
     while rejected < MAX_REJECTED:
         words = drawer.draw(random)
         if unfolding.overgenerates and not grammar.parse(words, root=root):
@@ -50,3 +59,18 @@ def samples(
             rejected = 0
             yield words
     raise LimitError(f"{MAX_REJECTED:,} draws in a row needed raising that their words do not license; use %raise")
+
+
+def _affordable(unfolding: Unfolding, max_length: int | None) -> tuple[Unfolding, int]:
+    """As much of the grammar as the budget allows, and the greatest length that it serves."""
+    default = PLAIN_LENGTH if unfolding.rules.ground else SCORED_LENGTH
+    wanted, cuts = default if max_length is None else max_length, []
+    if unfolding.attempt(wanted) < wanted and unfolding.rules.ccg:
+        unfolding = unfolding.applicative
+        cuts.append("use application alone")
+    reached = int(unfolding.attempt(wanted))
+    if reached < wanted:
+        cuts.append(f"have at most {reached} word{'s' * (reached != 1)}")
+    if cuts:
+        warn(f"the grammar has too many categories, so the samples {' and '.join(cuts)}", PartialSamples, stacklevel=3)
+    return unfolding, reached

@@ -8,17 +8,20 @@ which is quadratic in the categories; features and combinators may make no end o
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from semparse.api import Grammar
+from semparse.authoring.generate.outlines import Block, Outlines
 from semparse.chart import Parser
 from semparse.errors import LimitError, nesting_limit
 from semparse.grammar import RuleSet, Word
 
-MAX_PAIRS = 3_000_000
-MAX_SYMBOLS = 30_000
+MAX_PAIRS = 1_000_000
+MAX_SYMBOLS = 20_000
 
 
 class Way(NamedTuple):
@@ -46,6 +49,7 @@ class Unfolding:
         self._unary = self.combiner.unary([(each, 0, size) for size, some in self._terminals.items() for each in some])
         # Most words only have entries, and need never meet another symbol.
         self._in_phrases = {item for rule in rules.rules if len(rule.rhs) > 1 for item in rule.rhs}
+        self._outlines = Outlines(self.combiner, rules.combinators)
         self._known: set[int] = set()
         self._deepest = self._pairs = 0
         self._fault: str | None = None
@@ -59,6 +63,12 @@ class Unfolding:
     def overgenerates(self) -> bool:
         """A CCG that lists no targets raises over those of a sentence's own words, but here over every word's."""
         return self.rules.ccg and self.rules.raising is None and any("T" in name for name in self.rules.combinators)
+
+    @cached_property
+    def applicative(self) -> Unfolding:
+        """A CCG with application alone: it has only some of the sentences, but far fewer categories."""
+        kept = {name: degree for name, degree in self.rules.combinators.items() if name in (">", "<")}
+        return Unfolding(replace(self.rules, combinators=kept))
 
     def attempt(self, length: float) -> float:
         """Unfold for this length if the budget allows, and return the length that was reached."""
@@ -109,18 +119,29 @@ class Unfolding:
             self._deepest = length
         return layer
 
-    def _join(self, *splits: tuple[Collection[int], dict[int, None]]) -> list[Way]:
-        self._pairs += sum(len(lefts) * len(rights) for lefts, rights in splits)
-        self._check()
-        return [way for lefts, rights in splits if rights for way in self._ways(lefts, rights)]
+    def _join(self, *blocks: Block) -> list[Way]:
+        """The cost is counted before the work, so that a hopeless layer is refused at once."""
+        if self.rules.ccg:
+            outlines = self._outlines
+            self._spend(sum(outlines.count(lefts) * outlines.count(rights) for lefts, rights in blocks if rights))
+            blocks = tuple(block for lefts, rights in blocks if rights for block in outlines.blocks(lefts, rights))
+        self._spend(sum(len(lefts) * len(rights) for lefts, rights in blocks))
+        return [way for lefts, rights in blocks if rights for way in self._ways(lefts, rights)]
 
-    def _ways(self, lefts: Collection[int], rights: dict[int, None]) -> Iterator[Way]:
-        for left, right, results in self.combiner.pairs(lefts, rights):
-            self._check()
-            for parent, step in results:
-                yield Way(parent, (left, right), step.logweight)
+    def _ways(self, lefts: list[int], rights: dict[int, None]) -> list[Way]:
+        try:
+            found = list(self.combiner.pairs(lefts, rights))
+        except LimitError:
+            if not self.rules.ccg:
+                raise
+            # A row of conjunctions doubles a category at each word. What is too large to parse is left out.
+            singles = [([left], {right: None}) for left, right in product(lefts, rights)]
+            return [way for single in singles for way in self._ways(*single)] if len(singles) > 1 else []
+        self._spend(0)
+        return [Way(parent, (left, right), step.logweight) for left, right, some in found for parent, step in some]
 
-    def _check(self) -> None:
+    def _spend(self, pairs: int) -> None:
+        self._pairs += pairs
         if not self.rules.ground and (self._pairs > MAX_PAIRS or len(self.combiner.categories) > MAX_SYMBOLS):
             raise LimitError(f"the grammar has too many categories for phrases of {len(self.layers)} words")
 

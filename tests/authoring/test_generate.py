@@ -1,0 +1,192 @@
+"""Listing and next words, against the parser on every short string."""
+
+from collections import defaultdict
+from itertools import islice, product
+from random import Random
+
+import pytest
+
+from semparse import Grammar, LimitError, UnknownWordError, load_grammar
+from semparse.authoring.generate import PartialSamples, next_words, samples, sentences, unfolding
+from tests.chart.enumerator import grammar_text, random_rules
+from tests.chart.unrestricted import random_sentence, spelt
+
+FEATURE_VALUES = ["x", "y", "?v", "?v"]
+CONJUNCTION = r"""
+:- S, NP
+ida => NP
+sang => S\NP
+saw => (S\NP)/NP
+and => var\.,var/.,var
+"""
+COUNTING = """
+S -> A[n=?n] B[n=?n] C[n=?n]
+A[n=one] -> 'a'
+B[n=one] -> 'b'
+C[n=one] -> 'c'
+A[n=[more=?n]] -> 'a' A[n=?n]
+B[n=[more=?n]] -> 'b' B[n=?n]
+C[n=[more=?n]] -> 'c' C[n=?n]
+"""
+
+
+def random_cfg(random):
+    text = grammar_text(random_rules(random, empty=random.choice([0, 2])))
+    return Grammar.from_text(text + random.choice(["", "\nS -> 'a b' [0.5] | 'b b a' S [0.5]"]))
+
+
+def spelt_rules(random, values):
+    def item(name):
+        return repr(name) if name.islower() else f"{name}[f={random.choice(values)}]" if values else name
+
+    return [(item(lhs), list(map(item, rhs))) for lhs, rhs, _ in random_rules(random, empty=random.choice([0, 2]))]
+
+
+def from_rules(start, rules):
+    return Grammar.from_text("\n".join([f"%start {start}", *[" ".join([lhs, "->", *rhs]) for lhs, rhs in rules]]))
+
+
+def random_feature_grammar(random):
+    return from_rules("S", spelt_rules(random, FEATURE_VALUES))
+
+
+def random_ccg(random):
+    choices = ["", "%combinators application", "%combinators application, composition, raising\n%raise S\\A"]
+    entries = [f"{random.choice('abc')} => {spelt(each)}" for each in random_sentence(random, "S", 3, ["", "", ","])]
+    return Grammar.from_text("\n".join([":- S, A, B", random.choice(choices), *entries]), "ccg")
+
+
+def brute_force(grammar, longest):
+    strings = (each for size in range(longest + 1) for each in product(sorted(grammar.vocabulary.words), repeat=size))
+    return [words for words in strings if grammar.parse(words)]
+
+
+def text(found):
+    return [" ".join(words) for words in found]
+
+
+@pytest.mark.parametrize(("make", "longest"), [(random_cfg, 5), (random_feature_grammar, 4), (random_ccg, 4)])
+def test_listing_matches_brute_force(make, longest):
+    random, total = Random(1), 0
+    for _ in range(40):
+        grammar = make(random)
+        listed, expected = list(sentences(grammar, max_length=longest)), brute_force(grammar, longest)
+        assert sorted(listed) == sorted(expected)
+        assert list(map(len, listed)) == list(map(len, expected))
+        if expected:
+            assert set(islice(samples(grammar, seed=0, max_length=longest), 10)) <= set(expected)
+        total += len(expected)
+    assert total > 40
+
+
+def beginnings(rules):
+    """Rules whose `BeginS` derives the beginnings of what `S` does. `GoneS` is `S` with its words erased."""
+    for lhs, rhs in rules:
+        yield lhs, rhs
+        gone = ["" if item[0] == "'" else "Gone" + item for item in rhs]
+        yield "Gone" + lhs, gone
+        for at, item in enumerate(rhs):
+            yield "Begin" + lhs, [*rhs[:at], item if item[0] == "'" else "Begin" + item, *gone[at + 1 :]]
+
+
+@pytest.mark.parametrize("values", [[], FEATURE_VALUES])
+def test_next_words_match_a_grammar_of_beginnings(values):
+    random, compared = Random(2), 0
+    for _ in range(40):
+        rules = spelt_rules(random, values)
+        grammar, oracle = from_rules("S", rules), from_rules("BeginS", beginnings(rules))
+        for prefix in (each for size in range(4) for each in product("ab", repeat=size)):
+            expected = tuple(word for word in "ab" if oracle.parse([*prefix, word]))
+            assert next_words(grammar, prefix) == (expected, bool(grammar.parse(prefix)), True)
+            compared += bool(expected)
+    assert compared > 100
+
+
+def test_next_words_of_a_ccg_match_the_listing():
+    grammar = load_grammar("textbook.ccg")
+    following = defaultdict(set)
+    for words in sentences(grammar, max_length=3):
+        for size in range(len(words)):
+            following[words[:size]].add(words[size])
+    for prefix in list(following)[:30]:
+        assert following[prefix] <= set(next_words(grammar, prefix).words)
+    finite = Grammar.from_text(CONJUNCTION.partition("and")[0], "ccg")
+    assert [next_words(finite, prefix.split()).words for prefix in ("", "ida", "ida saw", "ida saw ida")] == [
+        ("ida",),
+        ("sang", "saw"),
+        ("ida",),
+        (),
+    ]
+
+
+def test_raising_is_over_the_words_of_the_sentence_only():
+    """`q` wants `a` raised, which only `z` licenses."""
+    entries = [":- S, A, B, X", "q => S/,(X/(X\\A))", "a => A", "z => (S\\,S)/,((X\\A)/B)", "c => (X\\A)/B"]
+    grammar = Grammar.from_text("\n".join(entries), "ccg")
+    assert text(sentences(grammar, max_length=4)) == text(brute_force(grammar, 4)) == ["q a z c"]
+    assert text(islice(samples(grammar, seed=0, max_length=4), 5)) == ["q a z c"] * 5
+    assert next_words(grammar, ["q", "a"])[:2] == (("z",), False)
+
+
+def test_a_finite_language_ends_and_has_no_repeats():
+    grammar = Grammar.from_text("S -> A A | 'x y' | S | Never\nA -> 'x' | 'y' |\nNever -> Never 'z'")
+    assert sorted(text(sentences(grammar))) == ["", "x", "x x", "x y", "y", "y x", "y y"]
+    assert list(sentences(Grammar.from_text("S -> S 'a' | S"))) == []
+
+
+def test_gaps_between_lengths_do_not_end_the_list():
+    rules = [f"A{i + 1} -> A{i} A{i}" for i in range(6)]
+    grammar = Grammar.from_text("\n".join(["S -> 'b' | A6", "A0 -> 'a'", *rules]))
+    assert list(map(len, sentences(grammar))) == [1, 64]
+
+
+def test_recursion_does_not_overflow():
+    grammar = Grammar.from_text("S -> S 'a' | 'b'")
+    assert len(next(islice(sentences(grammar), 99, None))) == 100
+
+
+def test_features_beyond_context_free():
+    grammar = Grammar.from_text(COUNTING)
+    assert text(islice(sentences(grammar), 3)) == ["a b c", "a a b b c c", "a a a b b b c c c"]
+    assert next_words(grammar, ["a", "a", "b"]) == (("b",), False, False)
+
+
+def test_a_conjunction_of_any_category():
+    grammar = Grammar.from_text(CONJUNCTION, "ccg")
+    assert sorted(sentences(grammar, max_length=4)) == sorted(brute_force(grammar, 4))
+    drawn = list(islice(samples(grammar, seed=0), 30))
+    assert all(map(grammar.parse, drawn)) and max(map(len, drawn)) == 10
+
+
+def test_past_the_budget(monkeypatch):
+    monkeypatch.setattr(unfolding, "MAX_PAIRS", 400)
+    grammar = Grammar.from_text(CONJUNCTION.replace("var\\.,var/.,var", "(S\\S)/S"), "ccg")
+    with pytest.raises(LimitError, match="too many categories"):
+        list(sentences(grammar))
+    with pytest.warns(PartialSamples, match="application alone"):
+        assert all(map(grammar.parse, islice(samples(grammar, seed=0), 10)))
+    assert next_words(grammar, ["ida", "sang"]) == (("and",), True, False)
+
+
+def test_next_words_inside_a_multiword_terminal():
+    grammar = Grammar.from_text("S -> 'New York' | 'New' N\nN -> 'Delhi'")
+    assert next_words(grammar, ["New"]).words == ("Delhi", "York")
+    assert next_words(grammar, [], root="N").words == ("Delhi",)
+    assert next_words(grammar, ["York"]).words == ()
+    with pytest.raises(UnknownWordError):
+        next_words(grammar, ["Old"])
+
+
+@pytest.mark.parametrize("name", ["english", "textbook.ccg", "textbook.cfg"])
+def test_sentences_of_the_bundled_grammars_parse(name):
+    grammar = load_grammar(name)
+    for words in [*islice(sentences(grammar), 0, 3000, 100), *islice(samples(grammar, seed=0, max_length=4), 30)]:
+        assert grammar.parse(words), words
+
+
+@pytest.mark.parametrize("name", ["nltk/large_grammars/atis.cfg", "nltk/large_grammars/commandtalk.cfg"])
+def test_large_grammars(corpora, name):
+    grammar = load_grammar(corpora / name)
+    for words in [*islice(sentences(grammar), 0, 2000, 100), *islice(samples(grammar, seed=0, max_length=6), 5)]:
+        assert grammar.parse(words, engine="general")
+        assert words[-1] in next_words(grammar, words[:-1]).words
