@@ -42,37 +42,56 @@ class _Conflict(NamedTuple):
     wanted: Value
 
 
-_Miss = tuple[list[_Conflict], Node, Node | Rule]  # all that is wrong, the child that has it, and what needs otherwise
+class _Miss(NamedTuple):
+    conflicts: list[_Conflict]
+    child: Node  # which has the first of them
+    needer: Node | Rule
 
 
 def find_clash(forest: Forest, grammar: RuleSet, guide: Derivation) -> Clash | None:
-    children_first = list(guide.nodes())[::-1]
-    for node in sorted(children_first, key=lambda node: (node.end, -node.start)):
-        if _stand_ins(forest, node):
-            continue
-        choices = [_stand_ins(forest, child) for child in node.children if isinstance(child, Derivation)]
-        trials = list(islice(product(*choices), _MOST_TRIALS)) if choices else []
-        if node.step.rule:
-            wanted = rule_outline(node.step.rule)
-            rules = [r for r in grammar.rules if len(r.rhs) == len(wanted[1]) and rule_outline(r) == wanted]
-            misses = [miss for rule in rules for trial in trials for miss in _in_rule(forest, rule, trial)]
-        else:
-            misses = [miss for trial in trials for miss in _in_combinator(forest, node.step.combinator or "", trial)]
-        if not (misses := [miss for miss in misses if miss[0]]):
-            return None
-        ((name, given, needed), *_), child, other = min(misses, key=lambda miss: len(miss[0]))
-        needs = (
-            Side(None, _show(name, needed), other) if isinstance(other, Rule) else _side(forest, other, name, needed)
-        )
-        return Clash(_side(forest, child, name, given), needs)
-    return None
+    misses = _nearest_misses(forest, grammar, guide, None)
+    if misses and isinstance(misses[0].needer, Rule):
+        # The chart may have got this far by entries that the rule was never meant for, past a clash of two words.
+        misses = _nearest_misses(forest, grammar, guide, misses[0].conflicts[0].name) or misses
+    if not misses:
+        return None
+    ((name, given, wanted), *_), child, needer = misses[0]
+    has = Side(child[1:], _show(name, given), _source(forest, child, name, given))
+    if isinstance(needer, Rule):
+        return Clash(has, Side(None, _show(name, wanted), needer))
+    # A word may have an entry for each of several values, and any would do.
+    rivals = [miss.conflicts[0] for miss in misses if miss.child == child and miss.needer[1:] == needer[1:]]
+    options = dict.fromkeys(_show(name, each.wanted) for each in rivals if (each.name, each.given) == (name, given))
+    return Clash(has, Side(needer[1:], " or ".join(options), _source(forest, needer, name, wanted)))
 
 
-def _stand_ins(forest: Forest, node: Derivation) -> list[Node]:
-    """The chart's nodes that are a guide's node: exactly if any is, or else in outline."""
+def _nearest_misses(forest: Forest, grammar: RuleSet, guide: Derivation, kept: str | None) -> list[_Miss]:
+    backwards = list(guide.nodes())[::-1]  # so that a child sorts before a parent of the same span
+    children_first = sorted(backwards, key=lambda node: (node.end, -node.start))
+    node = next((node for node in children_first if not _stand_ins(forest, node, kept)), None)
+    if node is None:
+        return []
+    choices = [_stand_ins(forest, child, kept) for child in node.children if isinstance(child, Derivation)]
+    trials = list(islice(product(*choices), _MOST_TRIALS)) if choices else []
+    if node.step.rule:
+        wanted = rule_outline(node.step.rule)
+        rules = [rule for rule in grammar.rules if len(rule.rhs) == len(wanted[1]) and rule_outline(rule) == wanted]
+        misses = [miss for rule in rules for trial in trials for miss in _in_rule(forest, rule, trial)]
+    else:
+        misses = [miss for trial in trials for miss in _in_combinator(forest, node.step.combinator or "", trial)]
+    fewest = min((len(miss.conflicts) for miss in misses if miss.conflicts), default=None)
+    return [miss for miss in misses if len(miss.conflicts) == fewest]
+
+
+def _stand_ins(forest: Forest, node: Derivation, kept: str | None) -> list[Node]:
+    """The chart's nodes that are a guide's node: exactly if any is, or else in outline and in the `kept` feature."""
     found, wanted = categories(forest, node.start, node.end), outline(node.category)
-    exact = [symbol for symbol, category in found.items() if category == node.category]
-    return [(s, node.start, node.end) for s in exact or [s for s in found if outline(found[s]) == wanted]]
+    symbols = [symbol for symbol, category in found.items() if category == node.category] or [
+        symbol
+        for symbol, category in found.items()
+        if outline(category) == wanted and all(each.name != kept for each in _conflicts(category, node.category))
+    ]
+    return [(symbol, node.start, node.end) for symbol in symbols]
 
 
 def _category(forest: Forest, node: Node) -> Value:
@@ -86,16 +105,13 @@ def _in_rule(forest: Forest, rule: Rule, children: Sequence[Node]) -> Iterator[_
     direct = [list(_conflicts(category, pattern)) for category, pattern in zip(given, patterns, strict=True)]
     for child, conflicts in zip(children, direct, strict=True):
         if conflicts:
-            yield [each for some in (conflicts, *direct) for each in some], child, rule
+            yield _Miss([each for some in (conflicts, *direct) for each in some], child, rule)
     for later, pattern in enumerate(patterns if not any(direct) else ()):
         bindings: Bindings = {}
         if unify(pattern, given[later], bindings) is not None:
             for earlier in range(later):
-                yield (
-                    list(_conflicts(given[earlier], resolve(patterns[earlier], bindings))),
-                    children[earlier],
-                    children[later],
-                )
+                conflicts = list(_conflicts(given[earlier], resolve(patterns[earlier], bindings)))
+                yield _Miss(conflicts, children[earlier], children[later])
 
 
 def _in_combinator(forest: Forest, name: str, children: Sequence[Node]) -> Iterator[_Miss]:
@@ -107,7 +123,7 @@ def _in_combinator(forest: Forest, name: str, children: Sequence[Node]) -> Itera
         slot = function.items[1]
         parts = [argument, *(layer.items[0] for layer in spine(argument)[1])]
         filler = next((part for part in parts if len(spine(part)[1]) == len(spine(slot)[1])), argument)
-        yield list(_conflicts(filler, slot)), secondary, primary
+        yield _Miss(list(_conflicts(filler, slot)), secondary, primary)
 
 
 def _conflicts(given: Value, wanted: Value, name: str = "") -> Iterator[_Conflict]:
@@ -129,10 +145,10 @@ def _show(name: str, value: Value) -> str:
     return shown[1:-1] if name != TAGS else f"the tag {shown[1:-1]}" if value else "no tag"
 
 
-def _side(forest: Forest, node: Node, name: str, value: Value) -> Side:
+def _source(forest: Forest, node: Node, name: str, value: Value) -> Rule | None:
+    """The rule that gave a node a feature's value."""
     rules = list(_rules(forest, node))
-    source = next((rule for rule in rules if _mentions(rule.lhs, name, value)), rules[0] if rules else None)
-    return Side(node[1:], _show(name, value), source)
+    return next((rule for rule in rules if _mentions(rule.lhs, name, value)), rules[0] if rules else None)
 
 
 def _rules(forest: Forest, node: Node) -> Iterator[Rule]:

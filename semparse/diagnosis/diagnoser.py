@@ -77,13 +77,11 @@ class Diagnoser:
             clash = None if self._grammar.ground else self._clash(forest, repair, words, root)
             if clash and not repair:
                 position = min(max(side.span[0] for side in clash if side.span), len(tokens) - 1)
-        parts = []
-        if whole := labels(forest, 0, len(tokens), self._label):
-            parts.append(f"the words make {' or '.join(whole[:2])}, but {show_category(root)} is needed")
-        if clash:
-            parts.append(describe_clash(clash, tokens))
+        parts = [describe_clash(clash, tokens)] if clash else []
         if repair:
             parts.append(describe_repair(repair, tokens, position, self._brief))
+        if whole := labels(forest, 0, len(tokens), self._label):
+            parts.append(f"the words make {' or '.join(whole[:2])}, but {show_category(root)} is needed")
         return Diagnosis(tokens, position, pieces, "; ".join(parts) or None, clash, repair)
 
     def _brief(self, category: Value) -> str | None:

@@ -8,33 +8,39 @@ from itertools import takewhile
 
 from semparse.chart.steps import Combiner, Seed
 from semparse.diagnosis.outlines import outline
-from semparse.grammar import RuleSet, Word
+from semparse.grammar import Rule, RuleSet, Word
 from semparse.grammar.categories import spine
 from semparse.grammar.features import Compound, canonical
+from semparse.source import Place
 
 
 class Lexicon:
     def __init__(self, grammar: RuleSet, combiner: Combiner) -> None:
         self._combiner = combiner
         self._uses: dict[str, set[Hashable]] = defaultdict(set)  # a word's categories, and itself if a rule names it
-        self._lemmas: dict[str, list[Hashable]] = defaultdict(list)
-        self._forms: dict[Hashable, list[str]] = defaultdict(list)
         self._phrases: dict[str, set[tuple[str, ...]]] = defaultdict(set)  # the multiword terminals that hold a word
+        entries: dict[Place, list[tuple[str, Rule]]] = defaultdict(list)
         for rule in grammar.rules:
             for item in rule.rhs if rule.weight != 0 else ():
                 if not isinstance(item, Word):
                     continue
                 if len(rule.rhs) == 1 and " " not in item.text:
                     self._uses[item.text].add(canonical([rule.lhs], {})[0])
-                    # A family's forms are written in one place. Forms that are listed apart mean the same.
-                    for lemma in rule.place, (outline(rule.lhs), rule.meaning):
-                        self._lemmas[item.text].append(lemma)
-                        self._forms[lemma].append(item.text)
+                    entries[rule.place].append((item.text, rule))
                     continue
                 words = tuple(item.text.split())
                 for word in words:
                     self._uses[word].add(Word(word))
                     self._phrases[word] |= {words} if len(words) > 1 else set()
+        self._lemmas: dict[str, list[Hashable]] = defaultdict(list)
+        self._forms: dict[Hashable, list[str]] = defaultdict(list)
+        for place, written in entries.items():
+            # A family's forms are written in one place. Forms that are listed apart mean the same.
+            inflected = len({word for word, _ in written}) > 1 and len({rule.lhs for _, rule in written}) > 1
+            for word, rule in written:
+                lemma = place if inflected else (outline(rule.lhs), rule.meaning)
+                self._lemmas[word].append(lemma)
+                self._forms[lemma].append(word)
         self.samples = self._unlike(sorted(self._uses, key=self._complexity), set())
 
     def _complexity(self, word: str) -> int:

@@ -1,11 +1,11 @@
 """Finds the edits of one word that make a sentence parse, and the likeliest of them.
 
-An edit that supplies a word takes one parse: all the candidates are seeded at that place, and a derivation of
-the whole says which one fits. So there are five parses a word at most, each cubic. They are tried nearest to
-the break first, until a fixed amount of chart work is spent, so the result never depends on the machine.
+An edit that supplies a word takes one trial: all the candidates are seeded at that place, and the derivations of
+the whole say which fit. So there are five trials a word at most, each cubic. The cheap kinds come first, and each
+kind starts at the break, in case the budget runs out.
 
-A sentence often has several repairs. Each is weighed by how common its kind of slip is, and the word to blame is
-the one with most weight on or beside it.
+A sentence often has several repairs. Each is weighed by its kind and by the derivations that it allows, and the
+word to blame is the one with most weight on or beside it.
 """
 
 from __future__ import annotations
@@ -23,9 +23,8 @@ from semparse.grammar import Word
 from semparse.grammar.features import Value
 
 Kind = Literal["form", "swapped", "extra", "missing", "wrong"]
-_ODDS: dict[Kind, float] = {"form": 4, "swapped": 8, "extra": 0.5, "missing": 1, "wrong": 1}
-# A round is tried only if those before it found nothing, since seeding every class of word costs most.
-_ROUNDS: list[tuple[Kind, ...]] = [("form", "swapped"), ("extra", "missing"), ("wrong",)]
+# Far more sentences can be mended by adding or dropping a word, so that says less of what went wrong.
+_ODDS: dict[Kind, float] = {"form": 10, "swapped": 30, "extra": 1.5, "missing": 1, "wrong": 1}
 _TAKEN: dict[Kind, int] = {"form": 1, "swapped": 2, "extra": 1, "missing": 0, "wrong": 1}
 
 
@@ -37,7 +36,7 @@ class Repair(NamedTuple):
     end: int
     words: tuple[str, ...]
     derivation: Derivation  # of the repaired sentence
-    choices: int  # how many unlike words would do
+    logweight: float  # against the sentence's other repairs
 
     def apply(self, tokens: Sequence[str]) -> tuple[str, ...]:
         return (*tokens[: self.start], *self.words, *tokens[self.end :])
@@ -57,18 +56,21 @@ class Search:
     def likeliest(self, near: int) -> tuple[Repair, int] | None:
         """A repair, and the position of the word to blame."""
         length = len(self.words)
-        repairs = next(filter(None, (list(self._repairs(kinds, near)) for kinds in _ROUNDS)), None)
+        repairs = [*self._repairs(("form", "swapped"), near), *self._repairs(("extra", "missing"), near)]
+        repairs = repairs or list(self._repairs(("wrong",), near))
         if not repairs:
             return None
+        top = max(repair.logweight for repair in repairs)
+        support = [0.0] * length
+        for repair in repairs:
+            for at in range(max(repair.start - 1, 0), min(repair.end + 1, length)):
+                support[at] += math.exp(repair.logweight - top)
 
         def merit(choice: tuple[Repair, int]) -> tuple[float, ...]:
             repair, at = choice
-            beside = [
-                each
-                for each in repairs
-                if at in each.blames(length) or (each.kind != "missing" and each.start - 1 <= at <= each.end)
-            ]
-            return sum(map(_weight, beside)), _weight(repair), at == repair.start, -abs(at - near), at
+            # A likely change of form or order says the most, so it must not lose its own word to a neighbour.
+            own = math.exp(repair.logweight - top) if repair.kind in ("form", "swapped") else 0
+            return support[at] + own, repair.logweight, at == repair.start, -abs(at - near), at
 
         return max(((repair, at) for repair in repairs for at in repair.blames(length)), key=merit)
 
@@ -86,22 +88,27 @@ class Search:
         end = start + _TAKEN[kind]
         before, taken, after = self.words[:start], self.words[start:end], self.words[end:]
         if kind in ("swapped", "extra"):
-            options: list[tuple[str, ...]] = [taken[::-1] if kind == "swapped" else ()]
+            words = taken[::-1] if kind == "swapped" else ()
+            forest, options = self._parse(before + words + after), [words]
         else:
             choices = self.lexicon.forms(*taken) if kind == "form" else self.lexicon.samples
-            options = [(word,) for word in self._fitting(before, choices, after)]
+            forest = self._parse_with_any(before, choices, after) if choices else None
+            fitting = _words_at(forest, start) if forest else ()
+            options = [(word,) for word in choices if word in fitting]
         # One candidate may have let a CCG raise a category for another, so each is checked by itself.
         for words in options:
-            if (repaired := before + words + after) and (
-                found := self._budget.best(self.combiner, repaired, self.root)
-            ):
-                return Repair(kind, start, end, words, found, len(options))
+            if forest and (best := self._budget.best(self.combiner, before + words + after, self.root)):
+                total = forest.total if math.isfinite(forest.total) else best.logweight
+                # Halved, so that a repair does not win by ambiguity alone.
+                return Repair(kind, start, end, words, best, math.log(_ODDS[kind]) + total / 2)
         return None
 
-    def _fitting(self, before: tuple[str, ...], choices: list[str], after: tuple[str, ...]) -> list[str]:
-        seeds, at = list(dict.fromkeys(self.lexicon.seeds(before, choices, after))), len(before)
-        forest = self._budget.parse(self.combiner, seeds, at + 1 + len(after), self.root) if choices else None
-        return list(filter(_words_at(forest, at).__contains__, choices)) if forest else []
+    def _parse(self, words: tuple[str, ...]) -> Forest | None:
+        return self._budget.parse(self.combiner, self.combiner.seeds(words), len(words), self.root) if words else None
+
+    def _parse_with_any(self, before: tuple[str, ...], choices: list[str], after: tuple[str, ...]) -> Forest | None:
+        seeds = list(dict.fromkeys(self.lexicon.seeds(before, choices, after)))
+        return self._budget.parse(self.combiner, seeds, len(before) + 1 + len(after), self.root)
 
 
 def _words_at(forest: Forest, at: int) -> set[str]:
@@ -112,7 +119,3 @@ def _words_at(forest: Forest, at: int) -> set[str]:
         (forest.combiner.categories[symbol], start) for symbol, start, end in nodes if start <= at < end and symbol >= 0
     ]
     return {word.text.split()[at - start] for word, start in found if isinstance(word, Word)}
-
-
-def _weight(repair: Repair) -> float:
-    return _ODDS[repair.kind] * math.exp(repair.derivation.logweight)

@@ -31,6 +31,7 @@ def bundled(request):
     [
         ("every dogs barks", "form", ["dogs"]),
         ("Rex does not barks", "form", ["barks"]),
+        ("John see Mary", "form", ["see"]),
         ("Rex are happy", "form", ["are"]),
         ("Rex the chased cat", "swapped", ["the", "chased"]),
         ("Rex chased the", "missing", ["the"]),
@@ -41,6 +42,11 @@ def test_a_repair_is_found_and_parses(bundled, sentence, kind, blamed):
     assert " ".join(piece.words for piece in why.pieces) == sentence
     assert (why.repair.kind, why.word in blamed) == (kind, True)
     assert bundled.parse(why.repair.apply(why.tokens))
+
+
+def test_agreement_is_blamed_though_the_verb_has_a_bare_form_too(bundled):
+    has, needs = bundled.parse("every dog bark").diagnosis.clash
+    assert (has.span, has.feature[-3:], needs.span) == ((0, 2), "=sg", (2, 3))
 
 
 def test_a_parse_has_no_diagnosis(bundled):
@@ -68,6 +74,7 @@ def test_the_first_of_two_clashes_is_named():
         ("cfg", "S -> A[g=?x] B[g=?x]\nA[g=[n=1]] -> 'a'\nB[g=[n=2]] -> 'b'", '"a" has n=1, but "b" needs n=2'),
         ("cfg", "S -> A[n=?x] E B[n=?x]\nE ->\nA[n=1] -> 'a'\nB[n=2] -> 'b'", '"a" has n=1, but "b" needs n=2'),
         ("ccg", ":- S, A\na => A[n=1]\nb => S\\A[n=2]", '"a" has n=1, but "b" needs n=2'),
+        ("ccg", ":- S, A\na => A[n=1]\nb => S\\A[n=2]\nb => S\\A[n=3]", '"a" has n=1, but "b" needs n=2 or n=3'),
         ("ccg", ":- S, A\na => S/A[dcl]\nb => A", '"b" has no tag, but "a" needs the tag dcl'),
     ],
 )
