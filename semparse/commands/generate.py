@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from semparse.api import Grammar, World, load_grammar, load_world
-from semparse.authoring.generate import PartialSamples, samples, sentences, with_value
+from semparse.authoring.generate import PartialSamples, samples, sentences, statements, with_value
 from semparse.commands.options import positive, share
 from semparse.commands.program import complain
 from semparse.commands.sentences import reading_record
@@ -74,7 +74,8 @@ def _candidates(grammar: Grammar, options: Namespace) -> Iterator[tuple[str, ...
     settings = {name: getattr(options, name) for name in ("seed", "temperature", "top_k", "top_p")}
     given = {name: value for name, value in settings.items() if value is not None}
     generate = samples if options.sample or given else sentences
-    return generate(grammar, root=options.root, max_length=options.max_length, **given)
+    source = grammar if options.value is None else statements(grammar)
+    return generate(source, root=options.root, max_length=options.max_length, **given)
 
 
 def _found(

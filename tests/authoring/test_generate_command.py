@@ -45,6 +45,12 @@ def test_meanings_and_values(generate):
     assert (record["sentence"], record["reading"]["formula"], record["value"]) == ("Tom barks", "bark(tom)", False)
 
 
+def test_commands_do_not_crowd_out_statements(generate, monkeypatch):
+    monkeypatch.setattr(meanings, "MAX_EFFORT", 50)
+    commands = "".join(f"\nS -> 'go{i}' {{speech_act(command, bark(rex))}}" for i in range(9))
+    assert generate(PETS + commands, "-w", "pets", "--true", "-n", 1) == (0, "Rex barks\n", "")
+
+
 def test_a_hopeless_search_stops(generate, monkeypatch):
     monkeypatch.setattr(meanings, "MAX_EFFORT", 1_000)
     ran = generate(PETS.replace("{tom}", "{fido}"), "-w", "pets", "--false", "--json")

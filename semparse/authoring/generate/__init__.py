@@ -2,7 +2,7 @@
 
 from semparse.authoring.generate.continuation import NextWords, next_words
 from semparse.authoring.generate.listing import sentences
-from semparse.authoring.generate.meanings import with_value
+from semparse.authoring.generate.meanings import statements, with_value
 from semparse.authoring.generate.sampling import PartialSamples, samples
 
-__all__ = ["NextWords", "PartialSamples", "next_words", "samples", "sentences", "with_value"]
+__all__ = ["NextWords", "PartialSamples", "next_words", "samples", "sentences", "statements", "with_value"]

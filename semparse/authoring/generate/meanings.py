@@ -4,17 +4,29 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from semparse.api import Grammar, World
 from semparse.errors import LimitError, SemparseError, UnknownNameError
 from semparse.grammar import Word
-from semparse.logic import Const, Term, subterms
+from semparse.logic import Bind, Const, Op, Term, subterms
 from semparse.logic.types import BUILTINS
 from semparse.semantics import Layer, Reading
 
 MAX_EFFORT = 300_000  # between one sentence that is kept and the next
 MAX_READINGS = 100
+
+
+def statements(grammar: Grammar) -> Grammar:
+    """The grammar without its rules for other speech acts, whose sentences could crowd out a search by value."""
+
+    def states(meaning: Term | None) -> bool:
+        while type(meaning) is Bind:
+            meaning = meaning.body
+        return not (type(meaning) is Op and meaning.name == "speech_act") or meaning.args[0] == Const("statement")
+
+    return Grammar(replace(grammar.rules, rules=[rule for rule in grammar.rules.rules if states(rule.meaning)]))
 
 
 def with_value(
