@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from semparse.chart import Forest, Parser
+from semparse.chart.steps import Memo
 from semparse.diagnosis.budget import Budget
 from semparse.diagnosis.clashes import Clash, find_clash
 from semparse.diagnosis.lexicon import Lexicon
@@ -54,6 +55,8 @@ class Diagnosis(NamedTuple):
 class Diagnoser:
     def __init__(self, parser: Parser, label: Labeller) -> None:
         self._parser, self._grammar, self._label = parser, parser.grammar, label
+        # Features would bury the message, and those that matter are in the clash.
+        self._brief: Labeller = Memo[Value, str | None](lambda category: label(outline(category))).__getitem__
         phrasal = sum(len(rule.rhs) != 1 or type(rule.rhs[0]) is not Word for rule in self._grammar.rules)
         self._small = phrasal <= MAX_PHRASE_RULES
 
@@ -80,13 +83,9 @@ class Diagnoser:
         parts = [describe_clash(clash, tokens)] if clash else []
         if repair:
             parts.append(describe_repair(repair, tokens, position, self._brief))
-        if whole := labels(forest, 0, len(tokens), self._label):
+        if len(pieces) == 1 and (whole := labels(forest, 0, len(tokens), self._label)):
             parts.append(f"the words make {' or '.join(whole[:2])}, but {show_category(root)} is needed")
         return Diagnosis(tokens, position, pieces, "; ".join(parts) or None, clash, repair)
-
-    def _brief(self, category: Value) -> str | None:
-        """Features would bury the message, and those that matter are in the clash."""
-        return self._label(outline(category))
 
     def _clash(self, forest: Forest, repair: Repair | None, words: tuple[str, ...], root: Value) -> Clash | None:
         if repair and repair.kind in ("form", "wrong"):
