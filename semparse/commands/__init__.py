@@ -6,6 +6,10 @@ COMMANDS = {
     "parse": ("semparse.commands.parse", "show a sentence's derivations and readings"),
     "eval": ("semparse.commands.evaluate", "give a formula's value in a world"),
     "ask": ("semparse.commands.ask", "parse a sentence, then give its value in a world"),
+    "check": ("semparse.commands.check", "report what is wrong or doubtful in a grammar"),
+    "test": ("semparse.commands.test", "run a grammar's tests"),
+    "generate": ("semparse.commands.generate", "list or sample a grammar's sentences"),
+    "shell": ("semparse.commands.shell", "try sentences as you edit a grammar"),
     "learn": ("semparse.commands.learn", "learn a grammar from a treebank, or its weights from sentences"),
     "score": ("semparse.commands.score", "score parses against gold trees, or a grammar against a text"),
 }

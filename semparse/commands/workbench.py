@@ -1,0 +1,137 @@
+"""What a shell holds: a grammar and a world that follow their files, and the last sentence."""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+from argparse import ArgumentParser
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from types import ModuleType
+from typing import Generic, TypeVar
+
+from semparse.api import Grammar, World, load_grammar, load_world
+from semparse.commands import ask, evaluate, parse
+from semparse.commands.batch import Job, set_display
+from semparse.commands.inputs import Input
+from semparse.commands.program import complain
+from semparse.errors import SemparseError
+from semparse.logic import show
+from semparse.semantics import Layer
+from semparse.source import BUNDLED, files_read, last_change
+
+Loaded = TypeVar("Loaded")
+
+
+class Watched(Generic[Loaded]):
+    """Loads again when a file has changed. While the files are faulty, each use reports the fault."""
+
+    def __init__(self, load: Callable[[str], Loaded], name: str) -> None:
+        self.load, self.name = load, name
+        with files_read() as self.files:
+            self._loaded = load(name)
+        self.path = next(iter(self.files))
+
+    def get(self) -> Loaded:
+        if any(last_change(path) != when for path, when in self.files.items()):
+            with files_read() as files:
+                self._loaded = self.load(self.name)
+            self.files = files
+            complain(f"read {self.name} again")
+        return self._loaded
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.path.parent == BUNDLED
+
+
+class Workbench:
+    def __init__(self, grammar: str, world: str | None, layers: Sequence[Layer]) -> None:
+        self.layers, self.sentence = layers, ""
+        self.switch_grammar(grammar)
+        self.switch_world(world)
+
+    def switch_grammar(self, name: str) -> None:
+        if not name:
+            raise SemparseError("give a grammar, by path or bundled name")
+        self._grammar, self.grammar_name = Watched(load_grammar, name), name
+
+    def switch_world(self, name: str | None) -> None:
+        self._world = Watched(load_world, name) if name else None
+
+    @property
+    def grammar(self) -> Grammar:
+        return self._grammar.get()
+
+    @property
+    def world(self) -> World | None:
+        return self._world.get() if self._world else None
+
+    def say(self, sentence: str) -> None:
+        self.sentence = sentence
+        if self._run(parse, parse.ParseJob, sentence) and self._world:
+            self._run(ask, ask.AskJob, sentence)
+
+    def parse_again(self, arguments: list[str]) -> None:
+        with suppress(SystemExit):  # bad options have been reported
+            self._run(parse, parse.ParseJob, self._last(), arguments)
+
+    def evaluate(self, formula: str) -> None:
+        if not self._world:
+            raise SemparseError("a world is needed: choose one with :world, such as :world pets")
+        self._run(evaluate, evaluate.EvalJob, formula)
+
+    def _last(self) -> str:
+        if not self.sentence:
+            raise SemparseError("type a sentence first")
+        return self.sentence
+
+    def _run(self, command: ModuleType, kind: type[Job], text: str, arguments: Sequence[str] = ()) -> bool:
+        parser = ArgumentParser(":parse")
+        command.add_options(parser)
+        options = parser.parse_args(arguments)
+        options.grammar, options.world = self.grammar, self.world
+        set_display(options)
+        ok, out, note = kind(options, self.layers)(Input(text))
+        if out:
+            print(out, flush=True)
+        if note:
+            complain(note)
+        return ok
+
+    def save(self, name: str) -> None:
+        """Tests go to the suite beside the grammar, since the grammar itself may be open in an editor."""
+        if not name and self._grammar.is_bundled:
+            raise SemparseError("this grammar is bundled, so name a file for its tests: :save my.test")
+        path = Path(name) if name else self._grammar.path.with_suffix(".test")
+        test = "\n  ".join(self._test(path.parent))
+        try:
+            with path.open("a", encoding="utf-8") as file:
+                file.write("\n" * bool(file.tell()) + test + "\n")
+        except OSError as error:
+            raise SemparseError(f"cannot write '{path}': {error.strerror}") from None
+        print(test)
+        complain(f"added to {path}")
+
+    def _test(self, folder: Path) -> list[str]:
+        parsed, quoted = self.grammar.parse(self._last()), json.dumps(self._last(), ensure_ascii=False)
+        if not parsed:
+            return [f"%reject {quoted}"]
+        lines = [f"%test {quoted}", f"parses {'infinite' if parsed.count == math.inf else parsed.count}"]
+        reading = next(parsed.readings(self.layers, self.world), None)
+        if reading:
+            lines.append(f"means {show(reading.assertion, 'ascii')}")
+        if reading and self._world:
+            world = self._world.name if self._world.is_bundled else os.path.relpath(self._world.path, folder)
+            with suppress(SemparseError):  # the world cannot answer it
+                answer = next(self._world.get().answers(parsed.readings(self.layers, self.world)))
+                lines.append(f"in {world}: {_spelt(answer.verdict.value)}")
+        return lines
+
+
+def _spelt(value: object) -> str:
+    if isinstance(value, (list, tuple)):
+        return ("{%s}" if isinstance(value, list) else "(%s)") % ", ".join(map(_spelt, value))
+    return "undefined" if value is None else json.dumps(value, ensure_ascii=False)
