@@ -30,7 +30,10 @@ def _conditions(term: Term, local: _Local, hints: tuple[str, ...]) -> Iterator[t
     if type(term) is Bind:
         yield from _conditions(term.body, tuple(shift(each, 1) for each in local), (*hints, term.hint))
         if term.kind == "iota":
-            yield from _projected(uniqueness(term), term.origin, local, hints)
+            existence, condition = Bind("exists", term.body), uniqueness(term)
+            if existence in local:  # "if there is a king" leaves only his uniqueness to be presupposed
+                condition = connect("implies", existence, condition)
+            yield from _projected(condition, term.origin, local, hints)
         return
     name = term.name if type(term) is Op else None
     for index, part in enumerate(parts(term)):

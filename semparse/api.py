@@ -26,7 +26,7 @@ from semparse.chart import (
 from semparse.errors import SemparseError, UnknownNameError, nesting_limit
 from semparse.grammar import Rule, RuleSet, Vocabulary, Word, read_category, read_rules, read_rules_text
 from semparse.grammar.features import Value
-from semparse.logic import Term, read_formula
+from semparse.logic import Bind, Term, free_variables, read_formula, subterms
 from semparse.semantics import Context, Interpreter, Layer, Reading, trigger_words
 from semparse.source import find
 from semparse.tree import Tree
@@ -136,6 +136,12 @@ class Parse:
             return None
         return self.grammar._diagnoser.diagnose(self._forest, self.tokens, self._terminals, self._root)
 
+    @property
+    def missing_meaning(self) -> str | None:
+        """In a grammar with meanings, why the best derivation has none."""
+        derivation = next(iter(Ranking(self._forest)), None)
+        return self.grammar._interpreter.missing_meaning(derivation) if derivation else None
+
     def trace(self) -> Trace:
         """Each span's categories, and each reduction of the best derivation."""
         from semparse.diagnosis import trace
@@ -231,7 +237,9 @@ class World:
         self.model = model
 
     def _repr_html_(self) -> str:
-        return render.world_html(self.model)
+        from semparse.render.world import world_html
+
+        return world_html(self.model)
 
     @classmethod
     def from_text(cls, text: str) -> World:
@@ -262,17 +270,31 @@ class World:
         faults: list[SemparseError] = []
         answered = False
         for reading in readings:
-            if reading.force not in (None, "statement", "question"):
-                faults = faults or [SemparseError(f"this is a {reading.force}, so it has no value")]
-                continue
-            for formula in dict.fromkeys([reading.formula, reading.eventful]):
-                try:
-                    verdict = self.explain(formula)
-                except UnknownNameError as error:
-                    faults = faults or [error]
-                else:
-                    answered = True
-                    yield Answer(reading, verdict)
-                    break
+            try:
+                verdict = self._answer(reading)
+            except (UnknownNameError, _NoValue) as error:
+                faults = faults or [error]
+            else:
+                answered = True
+                yield Answer(reading, verdict)
         if not answered:
             raise faults[0] if faults else SemparseError("the grammar gives this sentence no meaning")
+
+    def _answer(self, reading: Reading) -> Verdict:
+        if reading.force not in (None, "statement", "question"):
+            raise _NoValue(f"this is a {reading.force}, so it has no value")
+        for free in free_variables(reading.formula) if reading.force != "question" else ():
+            if not self.model.knows(free.name):
+                raise UnknownNameError(f"'{self.model.name}' has no name '{free.name}'")
+        try:
+            return self.explain(reading.formula)
+        except UnknownNameError as error:
+            if self.model.knows("event"):  # otherwise a relation's first column could be mistaken for events
+                return self.explain(reading.eventful)
+            if any(type(part) is Bind and part.hint == "e" for part in subterms(reading.formula)):
+                raise UnknownNameError(f"{error}: this reading is about an event, and the world lists none") from None
+            raise
+
+
+class _NoValue(SemparseError):
+    """A reading that no world could answer."""

@@ -18,6 +18,7 @@ SUITE = Suite("english", layers=pragmatics.LAYERS)
 ENGLISH = SUITE.grammar
 
 test_english = as_test(SUITE)
+test_german = as_test(Suite("german", layers=pragmatics.LAYERS))
 
 
 def test_every_construction_of_english_has_a_test():
@@ -35,9 +36,14 @@ def test_every_construction_of_english_has_a_test():
 
 
 def test_a_world_that_records_events_is_asked_with_them():
-    world = semparse.World.from_text("bark => {(e1, rex)}\nloudly => {}")
+    world = semparse.World.from_text("event => {e1}\nbark => {(e1, rex)}\nloudly => {}")
     values = [next(world.answers(ENGLISH.parse(s).readings())).verdict.value for s in ("Rex barks", "Rex barks loudly")]
     assert values == [True, False]
+
+
+def test_a_first_column_is_not_taken_for_events():
+    with pytest.raises(semparse.UnknownNameError, match="2 arguments"):
+        next(semparse.World.from_text("play => {(mary, rex)}").answers(ENGLISH.parse("Rex plays").readings()))
 
 
 def test_the_two_textbook_grammars_mean_the_same():

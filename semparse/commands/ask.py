@@ -10,6 +10,7 @@ from semparse.commands.batch import Record, run_batch
 from semparse.commands.options import add_sentence_options
 from semparse.commands.sentences import SAMPLE, SentenceJob, first, reading_record
 from semparse.commands.values import require_some_world, required, show_value
+from semparse.errors import SemparseError
 from semparse.render import printable
 from semparse.semantics import Layer
 
@@ -28,6 +29,8 @@ class AskJob(SentenceJob):
         world, parse = required(world), self.parse(text, record)
         number = self.how_many(parse)
         readings, more = first(parse.readings(self.layers, world), max(number, SAMPLE))
+        if not readings and (gap := parse.missing_meaning):
+            raise SemparseError(gap)
         shown: list[Answer] = []
         for answer in world.answers(readings):
             if len(shown) < number or not any(_same(answer, other) for other in shown):

@@ -71,13 +71,16 @@ class ParseJob(SentenceJob):
         more = " and ".join(["derivations"] * more_trees + ["readings"] * more_readings)
         if more and options.all:
             record["message"] = f"there are too many {more} to list: these are the best {number:,}, and -n gives more"
+        if wanted and not readings and (gap := parse.missing_meaning):
+            record["message"] = gap
         record |= self.expectations(parse)
         if options.json:
             record["parses"] = [self.tree_record(tree) for tree in trees]
             record["readings"] = [reading_record(reading) for reading in readings]
             record |= {"more_parses": more_trees, "more_readings": more_readings}
             return []
-        notes = [record.get("message", f"there are more {more}: -n N or --all shows them")] * bool(more)
+        notes = [record.get("message", f"there are more {more}: -n N or --all shows them")]
+        notes *= bool(more) or "message" in record
         figures = self.count_lines(record) + _expectation_lines(record, parse.tokens)
         if options.format != "text":
             record["note"] = "\n".join(figures + notes * options.all)

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TypeVar
 
-from semparse.api import Parse, load_grammar
+from semparse.api import Grammar, Parse, load_grammar
 from semparse.commands.batch import Job, Record
-from semparse.errors import SemparseError
+from semparse.errors import LimitError, SemparseError
 from semparse.logic import show
 from semparse.render import printable
 from semparse.semantics import Annotation, Layer, Reading
@@ -33,7 +33,7 @@ class SentenceJob(Job):
     key = "sentence"
 
     def __init__(self, options: Namespace, layers: Sequence[Layer]) -> None:
-        self.grammar = load_grammar(options.grammar)
+        self.grammar: Grammar = load_grammar(options.grammar) if isinstance(options.grammar, str) else options.grammar
         self.grammar.category(options.root)  # a bad root is bad usage, not a fault of each sentence
         super().__init__(options, layers)
 
@@ -79,8 +79,11 @@ def rounded(number: float) -> float:
 
 def first(items: Iterator[Item], number: int) -> tuple[list[Item], bool]:
     """So many items, and whether there are more."""
-    taken = list(islice(items, number + 1))
-    return taken[:number], len(taken) > number
+    taken = list(islice(items, number))
+    try:
+        return taken, bool(list(islice(items, 1)))
+    except LimitError:  # there may be, and asking for them will name the limit
+        return taken, True
 
 
 def reading_record(reading: Reading) -> Record:

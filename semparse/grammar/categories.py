@@ -14,9 +14,10 @@ from semparse.grammar.features import (
     Struct,
     Value,
     current,
+    open_formula,
     unify,
 )
-from semparse.logic import Free, Term, apply, show
+from semparse.logic import Free, show
 
 FORWARD, BACKWARD = "/", "\\"
 NO_CROSSING, NO_COMPOSING = ".", ","  # restrictions, written after a slash
@@ -88,9 +89,10 @@ def _show(value: Value, letters: dict[int, str]) -> str:
         result, argument = (f"({_show(v, letters)})" if is_function(v) else _show(v, letters) for v in value.items)
         return result + value.kind + argument
     if type(value) is Compound:
+        if term := open_formula(value, lambda hole: Free(_show(hole, letters))):
+            return f"<{show(term, 'ascii')}>"
+        assert isinstance(value.kind, str)
         items = [_show(item, letters) for item in value.items]
-        if isinstance(value.kind, Term):
-            return f"<{show(apply(value.kind, *map(Free, items)), 'ascii')}>"
         return value.kind[0] + ("+" if value.kind in JOINS else ",").join(items) + value.kind[-1]
     if type(value) is not Struct:
         return str(value)

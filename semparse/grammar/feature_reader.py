@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from semparse.errors import suggest
 from semparse.grammar.features import GAP, LIST, NAME, SET, TAGS, TUPLE, Struct, Value, compound
 from semparse.grammar.meanings import MeaningReader
 from semparse.logic import App, Const, Free, Term, bind, free_variables, rebuild
 from semparse.logic.spelling import LETTER, QUOTED
-from semparse.source import Cursor, Place
+from semparse.source import Cursor, Place, Source
 
 WEIGHT = re.compile(r"\[\s*([-+]?[0-9.]+(?:[eE][-+]?[0-9]+)?)(?:\s*/\s*([0-9]+))?\s*\]")
 IDENTIFIER = re.compile(rf"{LETTER}+")
@@ -116,7 +117,7 @@ class FeatureReader:
         if cursor.peek(_CATEGORY_VALUE):
             return self._category(cursor)
         if found := cursor.match(_FORMULA):
-            return self._formula(self.meanings.between(cursor.source, *found.span(1)))
+            return self._formula(self.meanings.between(cursor.source, *found.span(1), _has_marks(cursor.source)))
         for opening, kind in _BRACKETS.items():
             if cursor.take(opening):
                 return self._sequence(cursor, kind)
@@ -147,6 +148,12 @@ class FeatureReader:
         for hole in reversed(holes):
             term = bind("lambda", hole, term)
         return compound(term, [self.variable(hole.name) for hole in holes])
+
+
+@lru_cache(maxsize=1)
+def _has_marks(source: Source) -> bool:
+    """A file written for NLTK knows nothing of marks, so its `island(?x)` is a predicate."""
+    return "scope(\\" in source.text or "scope(λ" in source.text
 
 
 def _applications(term: Term) -> Term:

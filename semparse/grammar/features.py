@@ -175,6 +175,13 @@ def formula(value: Value | None) -> Term | None:
     return value.kind if type(value) is Compound and isinstance(value.kind, Term) and not value.items else None
 
 
+def open_formula(value: Value | None, hole: Callable[[Value], Term]) -> Term | None:
+    """The same for a formula that still waits for some of its parts, with `hole` standing in for each."""
+    if type(value) is not Compound or not isinstance(value.kind, Term):
+        return None
+    return apply(value.kind, *[open_formula(item, hole) or hole(item) for item in value.items])
+
+
 def variables(value: Value) -> Iterator[int]:
     """Each occurrence of a variable or tag, in an order that depends on the value alone."""
     if type(value) is int:

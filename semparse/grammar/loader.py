@@ -70,7 +70,7 @@ def read_category(text: str, grammar: RuleSet) -> Value:
 
 
 def _is_ccg(source: Source, path: Path) -> bool:
-    return path.suffix == ".ccg" or bool(re.search(r"^[ \t]*:-", source.text[:20_000], re.MULTILINE))
+    return path.suffix.lower() == ".ccg" or bool(re.search(r"^[ \t]*:-", source.text[:20_000], re.MULTILINE))
 
 
 class _Loader:
@@ -95,7 +95,7 @@ class _Loader:
 
     def read(self, source: Source, path: Path) -> None:
         self.seen.add(path.resolve())
-        if path.suffix == ".gr":
+        if path.suffix.lower() == ".gr":
             self.rules += read_gr(source)
             self.start = self.start or ("ROOT" if any(rule.lhs == "ROOT" for rule in self.rules) else None)
             return
@@ -164,7 +164,7 @@ class _Loader:
             raise place.error(str(error)) from None
         if path.resolve() in map(Path.resolve, self.open):
             raise place.error("imports run in a circle: " + " → ".join(p.name for p in [*self.open, path]))
-        if path.suffix in SUFFIXES and _is_ccg(source, path) != isinstance(self.reader, CcgReader):
+        if path.suffix.lower() in SUFFIXES and _is_ccg(source, path) != isinstance(self.reader, CcgReader):
             raise place.error("a CCG and a CFG cannot import each other")
         if len(self.open) >= MAX_IMPORT_DEPTH:
             raise LimitError(f"{path}: imports go more than {MAX_IMPORT_DEPTH} deep")

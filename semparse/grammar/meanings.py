@@ -8,20 +8,21 @@ from semparse.logic import App, Bind, Const, Free, Op, Term, Var, read_formula_a
 from semparse.source import Cursor, Source
 
 _BRACED = re.compile(r"""\{(?:(?<!\w)(?:'[^'\n]*'|"[^"\n]*")|[^}])*+\}""")
-_NOT_AN_ENTITY = re.compile(r"[p-sA-Z].*")
+_NOT_AN_ENTITY = re.compile(r"[a-df-t][0-9]*|[A-Z].*")
 
 
 class MeaningReader:
     """Reads each distinct text once: a large lexicon repeats a few meanings many times."""
 
     def __init__(self) -> None:
-        self.seen: dict[str, Term] = {}
+        self.seen: dict[tuple[str, bool], Term] = {}
 
-    def between(self, source: Source, start: int, end: int) -> Term:
-        text = source.text[start:end]
-        if text not in self.seen:
-            self.seen[text] = reduce(_marked(read_formula_at(source, start, end), ()))
-        return self.seen[text]
+    def between(self, source: Source, start: int, end: int, marks: bool = True) -> Term:
+        key = source.text[start:end], marks
+        if key not in self.seen:
+            term = read_formula_at(source, start, end)
+            self.seen[key] = reduce(marked(term) if marks else term)
+        return self.seen[key]
 
     def braced(self, cursor: Cursor) -> Term | None:
         """A `{meaning}`, if one comes next."""
@@ -33,10 +34,10 @@ class MeaningReader:
         return self.between(cursor.source, found.start() + 1, found.end() - 1)
 
 
-def _marked(term: Term, hints: tuple[str, ...]) -> Term:
+def marked(term: Term, hints: tuple[str, ...] = ()) -> Term:
     """With `scope`, `island`, `event` and `speech_act` as operators, except where they are said of an entity."""
     inner = (*hints, term.hint) if type(term) is Bind else hints
-    term = rebuild(term, lambda part: _marked(part, inner))
+    term = rebuild(term, lambda part: marked(part, inner))
     match term:
         case App(Const("speech_act", False), (Const(), _) as args):
             return Op("speech_act", args)

@@ -9,6 +9,7 @@ from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
 from semparse.grammar.features import GAP, NAME, Compound, Struct, Value, variables
+from semparse.grammar.meanings import marked
 from semparse.grammar.rules import Rule, RuleSet, Word
 from semparse.logic import Const, Free, Term, apply, substitute, subterms
 from semparse.source import Place
@@ -126,7 +127,7 @@ def _expanded(grammar: RuleSet, definitions: Definitions) -> RuleSet:
     except CycleError as error:
         circle = error.args[1]
         raise definitions[circle[0]][1].error(f"definitions run in a circle: {' → '.join(circle)}") from None
-    rules = [r._replace(meaning=substitute(r.meaning, values)) if r.meaning else r for r in grammar.rules]
+    rules = [r._replace(meaning=marked(substitute(r.meaning, values))) if r.meaning else r for r in grammar.rules]
     return replace(grammar, rules=rules)
 
 

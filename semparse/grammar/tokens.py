@@ -19,7 +19,8 @@ from semparse.source import BUNDLED, read_text
 MAX_SPELLINGS = 16
 
 _STOPS = ".?!。？！…"
-_PUNCTUATION = _STOPS + ",;:\"'()[]¿¡«»„“”‘’"
+_BRACKETS = "()[]"  # these group words, so they are never dropped
+_PUNCTUATION = _STOPS + _BRACKETS + ",;:\"'¿¡«»„“”‘’—–"
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"", "\u200b\ufeff\u00ad")
 
 Tokens = tuple[str, ...]
@@ -60,8 +61,10 @@ class Vocabulary:
         for parts in islice(product(*choices), MAX_SPELLINGS):
             tokens = tuple(token for part in parts for token in part)
             yield tokens
+            if tokens and tokens[-1] in _STOPS and tokens[-1] != chunks[-1]:  # the grammar may not want it here
+                yield tokens[:-1]
             if tokens and tokens[-1] not in _STOPS and not self.guesses:
-                yield from ((*tokens, stop) for stop in ".?" if stop in self.words)
+                yield from ((*tokens, stop) for stop in ".?!" if stop in self.words)
 
     @cached_property
     def _by_case(self) -> dict[str, list[str]]:
@@ -90,14 +93,17 @@ class Vocabulary:
         for left, right in product(range(max(0, start - 2), start + 1), range(min(len(chunk), end + 2), end - 1, -1)):
             if cores := self._core(chunk[left:right], first):
                 before, after = self._marks(chunk[:left]), self._marks(chunk[right:])
-                options = [before + core + after for core in cores]
-                return options + cores if before or after else options
+                return [before + core + after for core in cores]
         word, mark = chunk[start:end], chunk.rfind("'", start, end) - start
         host = (word[:mark], word[mark:]) if mark > 0 and self.guesses and word[mark:] in self.words else (word,)
         return [(*self._marks(chunk[:start]), *host, *self._marks(chunk[end:]))]
 
     def _marks(self, marks: str) -> Tokens:
-        return (marks,) if marks in self.words else tuple(mark for mark in marks if mark in self.words or self.guesses)
+        return (
+            (marks,)
+            if marks in self.words
+            else tuple(mark for mark in marks if mark in self.words or mark in _BRACKETS or self.guesses)
+        )
 
     def _core(self, word: str, first: bool) -> list[Tokens]:
         """A word whole, or as a host and a clitic, or with a contraction spelt out."""

@@ -4,7 +4,7 @@ import re
 
 # Any letter of any script, with its marks: everything outside ASCII that is not a space, a symbol or a quote.
 LETTER = r"[\w\u0300-\u036f\u0900-\u167f]"
-NAME = rf"[?@$]?{LETTER}(?:{LETTER}|['’]|(?<=\d)\.(?=\d))*"
+NAME = rf"[?@$]?{LETTER}(?:{LETTER}|['’]|(?<=\d)\.(?=\d)|(?<=[^\W\d]{{2}})-(?=[^\W\d]))*"
 NUMBER = rf"[-−]?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?(?!{LETTER}|['’]|\.\d)"
 QUOTED = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
 END = rf"(?!{LETTER}|['’])"

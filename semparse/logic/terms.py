@@ -14,7 +14,7 @@ Span = tuple[int, int]
 CONNECTIVES = ("not", "and", "or", "implies", "iff")
 COMPARISONS = ("=", "<", "<=", ">", ">=")
 ARITHMETIC = ("+", "-", "*", "/")
-MARKS = ("scope", "island", "event", "speech_act")
+MARKS = ("scope", "island", "event", "speech_act", "clause")
 LAMBDA, MARK = 1, 2
 
 

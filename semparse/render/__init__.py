@@ -5,10 +5,9 @@ from __future__ import annotations
 from semparse.errors import SemparseError, suggest
 from semparse.render.bracketed import brackets
 from semparse.render.terminal import paint, printable
-from semparse.render.world import world_html
 from semparse.tree import Tree
 
-__all__ = ["FORMATS", "brackets", "draw", "paint", "printable", "world_html"]
+__all__ = ["FORMATS", "brackets", "draw", "paint", "printable"]
 
 FORMATS = ("text", "brackets", "svg", "latex")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from html import escape
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -13,8 +14,6 @@ _MOST_SYMBOLS, _MOST_ROWS = 100, 20
 
 
 def world_html(model: Model) -> str:
-    from html import escape
-
     symbols = _symbols(model)
     rows = list(islice(symbols, _MOST_SYMBOLS)) + [("…", "")] * any(symbols)
     cell = '<td style="text-align: left">{}</td>'

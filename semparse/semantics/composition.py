@@ -16,7 +16,6 @@ from semparse.grammar.categories import name_of
 from semparse.logic import (
     App,
     Bind,
-    E,
     Free,
     Num,
     Op,
@@ -31,7 +30,6 @@ from semparse.logic import (
     subterms,
 )
 
-_USUAL_TYPES = {"NP": E}
 _LOCATED = ("scope", "presup", "not", "all", "exists", "iota")
 
 
@@ -48,7 +46,7 @@ def _template(meaning: Term) -> _Template:
 class Composer:
     def __init__(self, grammar: RuleSet) -> None:
         self._templates = Memo(_template)
-        self._entities = {name for name, kind in {**_USUAL_TYPES, **grammar.types}.items() if kind == E}
+        self._entities = grammar.entities
 
     def meaning(self, node: Derivation) -> Term | None:
         """None if the node's rule has no meaning, or needs one that a child lacks."""
@@ -58,6 +56,14 @@ class Composer:
                 meaning = _located(_as_quantifier(meaning), node)
             node.meaning, node.composed = meaning, True
         return node.meaning
+
+    def lacking(self, node: Derivation) -> Derivation | None:
+        """A child whose meaning the node needs, but which has none."""
+        term, children = node.step.meaning, node.children
+        needed = (
+            [children[index] for _, index in self._templates[term].holes] if term else children[: len(children) == 1]
+        )
+        return next((child for child in needed if isinstance(child, Derivation) and not self.meaning(child)), None)
 
     def _compose(self, node: Derivation) -> Term | None:
         term, children = node.step.meaning, node.children

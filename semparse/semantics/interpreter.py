@@ -10,8 +10,9 @@ from semparse.chart.derivation import Run
 from semparse.chart.steps import Memo
 from semparse.errors import nesting_limit
 from semparse.grammar import RuleSet, Word, show_category
-from semparse.grammar.features import Struct, Value, formula
-from semparse.logic import Const, Op, Term, eta_reduce, rebuild
+from semparse.grammar.categories import name_of
+from semparse.grammar.features import Struct, Value, open_formula
+from semparse.logic import App, Const, Free, Op, T, Term, Type, eta_reduce, rebuild
 from semparse.logic.terms import MARK
 from semparse.semantics.composition import Composer
 from semparse.semantics.events import with_events, without_idle_events
@@ -24,6 +25,9 @@ class Interpreter:
     def __init__(self, grammar: RuleSet) -> None:
         self.grammar, self._composer = grammar, Composer(grammar)
         self.has_meanings = bool(grammar.meaning_feature) or any(rule.meaning for rule in grammar.rules)
+        types: dict[str | None, Type] = {"S": T, name_of(grammar.start): T}
+        types.update(grammar.types.items())
+        self._clauses = {name for name, kind in types.items() if kind == T and name is not None}
         self.labels: Memo[Value, str | None] = Memo(lambda category: grammar.labels(show_category(category)))
 
     @nesting_limit("the tree or its meaning")
@@ -44,7 +48,7 @@ class Interpreter:
             meaning = self._composer.meaning(node) if self.has_meanings else None
             if grammar.meaning_feature and type(category) is Struct:
                 features = dict(category.features)
-                if stored := formula(features.pop(grammar.meaning_feature, None)):
+                if stored := open_formula(features.pop(grammar.meaning_feature, None), _unfilled):
                     category, meaning = Struct(features), meaning or stored
             label = self.labels[category]
             if label is None and node is not derivation:
@@ -76,14 +80,34 @@ class Interpreter:
                     continue
                 logprob = derivation.logweight if self.grammar.weighted else None
                 force, meaning = _force(meaning)
-                for term in scopings(meaning):
+                for term in scopings(meaning, self._predicates(derivation) if meaning.holds & MARK else ()):
                     plain, known = without_idle_events(term), len(seen)
                     seen.add((force, eta_reduce(plain)))
                     if len(seen) > known:
                         yield Reading(plain, with_events(term), force, logprob, tokens, tree)
 
+    def missing_meaning(self, derivation: Derivation) -> str | None:
+        """Names the rule at which a derivation's meaning gives out."""
+        if not self.has_meanings or self.grammar.meaning_feature or self._composer.meaning(derivation):
+            return None
+        node = derivation
+        while lacking := self._composer.lacking(node):
+            node = lacking
+        assert node.step.rule
+        where = node.step.rule.place.error("")
+        return f"there is no reading, since {node.step.rule} has no meaning ({where.file}:{where.line})"
+
+    def _predicates(self, derivation: Derivation) -> set[Term]:
+        """The heads of the clauses' meanings. By its shape alone, `bark(x)` might be a function of `x`."""
+        clauses = (node.meaning for node in derivation.nodes() if name_of(node.category) in self._clauses)
+        return {meaning.function for meaning in clauses if type(meaning) is App}
+
     def _meanings(self, run: Run) -> Hashable:
         return tuple([self._composer.meaning(part) for part in run if type(part) is Derivation])
+
+
+def _unfilled(hole: Value) -> Term:
+    return Free(f"?v{abs(hole)}") if type(hole) is int else Const(show_category(hole))
 
 
 def _force(meaning: Term) -> tuple[str | None, Term]:

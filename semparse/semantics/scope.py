@@ -10,7 +10,7 @@ scopings, so they are made one at a time.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from semparse.errors import LimitError
 from semparse.logic import (
@@ -41,20 +41,33 @@ _NUCLEUS = Free("%nucleus")  # stands for a quantifier's scope while its restric
 _HINTS = "xyzwuv"
 
 
-def scopings(term: Term) -> Iterator[Term]:
-    """Each way for a meaning's marks to take scope, once."""
+def scopings(term: Term, predicates: Collection[Term] = ()) -> Iterator[Term]:
+    """Each way for a meaning's marks to take scope, once. `predicates` are known to make formulas."""
     if not term.holds & MARK:
         yield term
         return
     marks = sorted({_position(t) for t in subterms(term) if type(t) is Op and t.name == "scope"})
     scoper = _Scoper({span: _HINTS[i % len(_HINTS)] for i, span in enumerate(marks)})
     seen = set()
-    for each in scoper.resolve(term, 0, site=not _is_entity(term)):
+    for each in scoper.resolve(_with_clauses(term, predicates), 0, site=not _is_entity(term)):
         key = up_to_commuting(eta_reduce(each)) if marks else None
         if key not in seen:
             seen.add(key)
             scoper.landings = 0
             yield each
+
+
+def _with_clauses(term: Term, predicates: Collection[Term]) -> Term:
+    """With an operator round each argument that is a formula, so that its shape shows it."""
+    if not term.holds & MARK:
+        return term
+    term = rebuild(term, lambda part: _with_clauses(part, predicates))
+    if type(term) is not App:
+        return term
+    clauses = [type(arg) is App and arg.holds & MARK and arg.function in predicates for arg in term.args]
+    return App(
+        term.function, tuple(Op("clause", (a,)) if is_one else a for a, is_one in zip(term.args, clauses, strict=True))
+    )
 
 
 def _is(term: Term, *names: str) -> bool:
@@ -140,7 +153,7 @@ class _Scoper:
         """`previous` is the mark that has just landed at this same formula."""
         if not term.holds & MARK:
             yield term
-        elif type(term) is Op and term.name == "island":
+        elif type(term) is Op and term.name in ("island", "clause"):
             yield from self.resolve(term.args[0], depth, site=not _is_entity(term.args[0]))
         elif not site or _is(term, "lambda") or _NUCLEUS in subterms(term):
             yield from self.below(term, depth)

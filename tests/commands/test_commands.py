@@ -124,3 +124,11 @@ def test_all_of_endless_derivations_says_that_it_stopped(semparse):
     Path("g.cfg").write_text("S -> S | 'a'")
     (record,) = semparse("parse", "a", "-g", "g.cfg", "--all", "--json").records
     assert record["more_parses"] and "too many" in record["message"]
+
+
+def test_a_missing_meaning_names_its_rule(semparse):
+    Path("g.cfg").write_text("S -> NP VP {$2($1)}\nNP -> 'a' {ann} | 'k' {k}\nVP -> 'not' VP | 'b' {run}")
+    (record,) = semparse("parse", "a not b", "-g", "g.cfg", "--json").records
+    assert (record["status"], record["readings"]) == ("ok", [])
+    assert "VP -> 'not' VP has no meaning (g.cfg:3)" in record["message"]
+    assert "has no name 'k'" in semparse("ask", "k b", "-g", "g.cfg", "-w", "pets").err

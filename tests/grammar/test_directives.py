@@ -82,3 +82,14 @@ def test_guesses_and_labels():
     )
     parse = grammar.parse("Zorg, go")
     assert (str(parse.best), parse.guesses) == ("(S (N Zorg) (, ,) go)", {"Zorg": "<unk>"})
+
+
+def test_a_file_for_nltk_has_no_marks():
+    assert meanings(Grammar.from_text("S[SEM=<island(?n)>] -> N[SEM=?n]\nN[SEM=<cuba>] -> 'it'"), "it") == [
+        "island(cuba)"
+    ]
+
+
+def test_a_sem_feature_that_is_left_open_is_still_a_reading():
+    grammar = Grammar.from_text("S[SEM=<?v(?o)>] -> V[SEM=?v, OBJECT=?o] V[SEM=?v]\nV[SEM=<\\x.see(x)>] -> 'it'")
+    assert meanings(grammar, "it it") == ["see(?v1)"]

@@ -100,6 +100,11 @@ def test_a_byte_order_mark_and_a_stray_byte_in_a_comment_do_no_harm(tmp_path):
     assert load_grammar(tmp_path / "g.cfg").parse("a")
 
 
+def test_an_extension_may_be_in_capitals(tmp_path):
+    (tmp_path / "G.GR").write_text("1 ROOT a")
+    assert load_grammar(tmp_path / "G.GR").parse("a")
+
+
 def test_utf16_is_refused_with_the_cure(tmp_path):
     (tmp_path / "g.cfg").write_text("S -> 'a'\n", "utf-16")
     with pytest.raises(SourceError, match="save the file as UTF-8"):

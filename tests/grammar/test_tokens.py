@@ -47,3 +47,10 @@ def test_tokens_are_left_alone():
     with pytest.raises(UnknownWordError, match=r"'Dogs' \(did you mean 'dogs'\?\), 'bark\.'") as caught:
         grammar_of("dogs bark").parse(["Dogs", "bark."])
     assert caught.value.words == ("Dogs", "bark.")
+
+
+def test_listed_punctuation_and_brackets_are_never_dropped():
+    assert not Grammar.from_text("S -> '(' S ')' | 'a'").parse("((a)")
+    assert not grammar_of("a a", "b , b").parse("a, a")
+    with pytest.raises(UnknownWordError, match=r"'\('"):
+        grammar_of("a a").parse("a (a)")

@@ -53,6 +53,7 @@ def test_grouping(written, meant):
         ("λόγος", Const("λόγος")),
         ("हिन्दी", Const("हिन्दी")),
         ("cafe\u0301", Const("café")),
+        ("ice-skate", Const("ice-skate")),
         ("1990s", Const("1990s")),
         ("-2.5", Num(-2.5)),
     ],

@@ -114,3 +114,15 @@ def test_countless_derivations_of_one_meaning_are_one_reading():
 def test_a_cycle_can_make_readings_without_end():
     parse = Grammar.from_text("S -> T {-$1} | 'p' {rain}\nT -> S").parse("p")
     assert [str(reading) for reading in islice(parse.readings(), 3)] == ["rain", "¬rain", "¬¬rain"]
+
+
+def test_a_clause_that_is_an_argument_is_a_place_to_land_and_a_function_is_not():
+    grammar = Grammar.from_text(
+        r"""S -> NP 'ran' {run($1)} | 'ida' 'thinks' S {think(ida,$3)}
+        NP -> 'someone' {scope(Someone)} | NP 'senior' {father($1)}
+        %define Someone = \Q.exists x.Q(x)"""
+    )
+    assert list(map(str, grammar.parse("ida thinks someone senior ran").readings())) == [
+        "think(ida,∃x.run(father(x)))",
+        "∃x.think(ida,run(father(x)))",
+    ]
