@@ -147,7 +147,7 @@ WORLD = {"ida": "i", "sing": ["i"], "run": ["i"], "like": [["i", "i"]], "father"
         ("a => S\\NP {\\x.like(x,y)}", "error y is free"),
         ("a => S\\NP {\\x.event(\\e.run(e,x,x))}", "error 2 arguments besides its event"),
         ("a => S\\NP {\\x.event(\\e.run(e,x))}", None),
-        ("a => S\\NP {\\x.event(\\e.like(e,x))}", None),
+        ("a => S\\NP {\\x.event(\\e.like(e,x))}", "error 1 argument besides its event"),
         ("a => S\\NP {\\x.like(x,i)}", None),
         ("a => S\\NP {\\x.sing(father(x))}", None),
         ("sings => (S\\NP)/NP {\\y x.sing(x,y)}", None),
@@ -216,3 +216,8 @@ def test_no_entry_that_can_never_combine_is_in_a_parse():
 @pytest.mark.parametrize("text", ["S -> ?x\nA/B -> S 'a'", "?x ->\nA ->\nA[f=(?x+?y)] -> A[f=?x]"])
 def test_category_variables_and_endless_empty_categories(text):
     assert any(finding.kind in ("unproductive", "cycle") for finding in found(text))
+
+
+def test_a_world_that_lists_events_may_give_predicates_one():
+    world = type(WORLD).from_text("event => {e1}\nsing => {(e1, ida)}")
+    assert found(ccg(IDA, "sings => S\\NP {\\x.event(\\e.sing(e,x))}"), world=world) == []

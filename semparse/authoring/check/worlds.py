@@ -90,7 +90,8 @@ def _clash(use: _Use, model: Model) -> str | None:
         return "takes none" if plain else None
     if relation is None:
         return "is an entity" if use.given else None
-    suits = relation.fits(use.given) or relation.fits(plain) or (use.open and relation.arity > use.given)
+    with_event = model.knows("event") and relation.fits(use.given)
+    suits = with_event or relation.fits(plain) or (use.open and relation.arity > use.given)
     return None if suits else f"takes {relation.arity}"
 
 
