@@ -219,5 +219,5 @@ def test_category_variables_and_endless_empty_categories(text):
 
 
 def test_a_world_that_lists_events_may_give_predicates_one():
-    world = type(WORLD).from_text("event => {e1}\nsing => {(e1, ida)}")
+    world = {"event": ["e1"], "sing": [["e1", "ida"]], "ida": "ida"}
     assert found(ccg(IDA, "sings => S\\NP {\\x.event(\\e.sing(e,x))}"), world=world) == []
