@@ -139,8 +139,7 @@ class Parse:
     @property
     def missing_meaning(self) -> str | None:
         """In a grammar with meanings, why the best derivation has none."""
-        derivation = next(iter(Ranking(self._forest)), None)
-        return self.grammar._interpreter.missing_meaning(derivation) if derivation else None
+        return self.grammar._interpreter.missing_meaning(self._forest)
 
     def trace(self) -> Trace:
         """Each span's categories, and each reduction of the best derivation."""

@@ -86,11 +86,11 @@ class Interpreter:
                     if len(seen) > known:
                         yield Reading(plain, with_events(term), force, logprob, tokens, tree)
 
-    def missing_meaning(self, derivation: Derivation) -> str | None:
-        """Names the rule at which a derivation's meaning gives out."""
-        if not self.has_meanings or self.grammar.meaning_feature or self._composer.meaning(derivation):
+    def missing_meaning(self, forest: Forest) -> str | None:
+        """Names the rule at which the best derivation's meaning gives out."""
+        node = next(iter(Ranking(forest)), None) if self.has_meanings and not self.grammar.meaning_feature else None
+        if node is None or self._composer.meaning(node):
             return None
-        node = derivation
         while lacking := self._composer.lacking(node):
             node = lacking
         assert node.step.rule
