@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import shutil
 import sys
 from argparse import ArgumentParser, Namespace
@@ -11,6 +10,7 @@ from collections.abc import Mapping, Sequence
 
 from semparse.api import load_grammar, load_world
 from semparse.authoring.testing import Case, Suite, report
+from semparse.commands.batch import set_display
 from semparse.commands.program import complain
 from semparse.semantics import Layer
 
@@ -37,7 +37,8 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
 
 
 def _run(suite: Suite, options: Namespace, width: int) -> int:
-    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    set_display(options)
+    colour = options.colour
     results = []
     for result in suite.results():
         results.append(result)
