@@ -66,7 +66,7 @@ class Grammar:
 
     @cached_property
     def _tags(self) -> set[str]:
-        lexical = {rule.lhs for rule in self.rules.rules if len(rule.rhs) == 1 and type(rule.rhs[0]) is Word}
+        lexical = {rule.lhs for rule in self.rules.rules if rule.word}
         return set(filter(None, map(self._interpreter.labels.__getitem__, lexical)))
 
     @cached_property

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -81,12 +83,17 @@ class Source:
         self.text = unicodedata.normalize("NFC", text).replace("\r\n", "\n")
         self.name = name
 
+    @cached_property
+    def line_starts(self) -> list[int]:
+        """Where each line begins, and where one more would."""
+        return [0, *[found.end() for found in re.finditer("\n", self.text)], len(self.text) + 1]
+
     def error(self, offset: int, reason: str) -> SourceError:
         start = self.text.rfind("\n", 0, offset) + 1
         line = self.text[start:].partition("\n")[0]
         if UNDECODED.search(line.partition("#")[0]):
             reason = NOT_UTF8
-        return SourceError(reason, self.name, self.text.count("\n", 0, start) + 1, offset - start + 1, line)
+        return SourceError(reason, self.name, Place(self, offset).line, offset - start + 1, line)
 
     def spans(self, statement: re.Pattern[str]) -> Iterator[Cursor]:
         """A cursor over each match of a pattern."""
@@ -98,6 +105,10 @@ class Place(NamedTuple):
 
     source: Source
     offset: int
+
+    @property
+    def line(self) -> int:
+        return bisect_right(self.source.line_starts, self.offset)
 
     def error(self, reason: str) -> SourceError:
         return self.source.error(self.offset, reason)

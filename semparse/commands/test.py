@@ -51,7 +51,7 @@ def _run(suite: Suite, options: Namespace, width: int) -> int:
         print(*report.show_unused(suite.unused(), suite.rules, options.unused), report.show_totals(results), sep="\n")
     elif options.unused:
         for rule in suite.unused():
-            _print({"status": "ok", "file": rule.place.source.name, "line": report.line_of(rule), "unused": str(rule)})
+            _print({"status": "ok", "file": rule.place.source.name, "line": rule.place.line, "unused": str(rule)})
     return int(not all(result.ok for result in results))
 
 

@@ -12,8 +12,7 @@ from semparse.grammar import Rule
 
 
 def written_at(rule: Rule) -> str:
-    found = rule.place.error("")
-    return f"{Path(found.file).name}:{found.line}"
+    return f"{Path(rule.place.source.name).name}:{rule.place.line}"
 
 
 def describe_clash(clash: Clash, tokens: Sequence[str]) -> str:

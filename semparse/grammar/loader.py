@@ -296,4 +296,4 @@ def _is_imported(head: Word | str | None, into: Source, rule: Rule) -> bool:
 
 def _head(rule: Rule) -> Word | str | None:
     """What an override goes by: the word of an entry, or else the name of the left side."""
-    return rule.rhs[0] if len(rule.rhs) == 1 and type(rule.rhs[0]) is Word else name_of(rule.lhs)
+    return rule.word or name_of(rule.lhs)

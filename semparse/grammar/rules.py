@@ -30,6 +30,11 @@ class Rule(NamedTuple):
     name: str = ""
     template: Place | None = None  # the line of the `%family` that made it; `place` is then its word's
 
+    @property
+    def word(self) -> Word | None:
+        """The word of a lexical entry, and None for any other rule."""
+        return self.rhs[0] if len(self.rhs) == 1 and type(self.rhs[0]) is Word else None
+
     def __str__(self) -> str:
         items = [_quoted(item.text) if isinstance(item, Word) else show_category(item) for item in self.rhs]
         return " ".join([show_category(self.lhs), "->", *items])

@@ -94,8 +94,8 @@ class Interpreter:
         while lacking := self._composer.lacking(node):
             node = lacking
         assert node.step.rule
-        where = node.step.rule.place.error("")
-        return f"there is no reading, since {node.step.rule} has no meaning ({where.file}:{where.line})"
+        where = node.step.rule.place
+        return f"there is no reading, since {node.step.rule} has no meaning ({where.source.name}:{where.line})"
 
     def _predicates(self, derivation: Derivation) -> set[Term]:
         """The heads of the clauses' meanings. By its shape alone, `bark(x)` might be a function of `x`."""

@@ -161,9 +161,9 @@ class _Scoper:
             movable = sorted(dict.fromkeys(_marks(term, islands=False)), key=_position)
             stuck = _stuck(term).intersection(movable)
             if is_existential(term):  # every order means the same, so one will do
-                movable = [mark for mark in movable if mark in stuck and _can_land(mark, term)][:1] or movable * bool(
-                    stuck
-                )
+                ready = [mark for mark in movable if mark in stuck and _can_land(mark, term)]
+                if ready or not stuck:
+                    movable = ready[:1]
             elif not stuck and not _bears_scope(term, parent):
                 movable = []
             elif previous and _bears_scope(term, parent):

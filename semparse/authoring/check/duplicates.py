@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count
 
-from semparse.authoring.check.findings import Finding, describe, line_of, warning
+from semparse.authoring.check.findings import Finding, describe, warning
 from semparse.grammar import Rule, RuleSet, Word
 from semparse.grammar.features import rename
 
@@ -19,7 +19,7 @@ def find(grammar: RuleSet) -> Iterator[Finding]:
         first = seen.setdefault((_renumbered(rule), rule.meaning), rule)
         if first.place != rule.place:  # the forms of one word may well coincide
             shown, earlier = describe(rule, grammar.ccg), first.place
-            where = f"{line_of(earlier)}" + f" of {earlier.source.name}" * (earlier.source is not rule.place.source)
+            where = f"{earlier.line}" + f" of {earlier.source.name}" * (earlier.source is not rule.place.source)
             fix = "remove one" + "; as it is, their weights add" * (grammar.ground and grammar.weighted)
             yield warning("duplicate", rule.place, shown, f"{shown} repeats line {where}", fix)
 

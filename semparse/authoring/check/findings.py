@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 from typing import Literal, NamedTuple
 
 from semparse.errors import SourceError
 from semparse.grammar import Rule, Word, show_category
-from semparse.source import Place, Source
+from semparse.source import Place
 
 Severity = Literal["error", "warning"]
 MAX_OF_A_KIND = 5
@@ -40,24 +39,14 @@ class Finding(NamedTuple):
 
 
 def _finding(severity: Severity, kind: str, place: Place, subject: str, message: str, fix: str) -> Finding:
-    starts = _line_starts(place.source)
-    line = line_of(place)
+    starts = place.source.line_starts
+    line = place.line
     text = place.source.text[starts[line - 1] : starts[line] - 1]
     column = place.offset - starts[line - 1] + 1
     return Finding(severity, kind, subject, message, fix, place.source.name, line, column, text)
 
 
 error, warning = partial(_finding, "error"), partial(_finding, "warning")
-
-
-def line_of(place: Place) -> int:
-    return bisect_right(_line_starts(place.source), place.offset)
-
-
-@lru_cache(maxsize=16)
-def _line_starts(source: Source) -> list[int]:
-    """A large grammar has many findings, so its lines are counted once."""
-    return [0, *[found.end() for found in re.finditer("\n", source.text)], len(source.text) + 2]
 
 
 def unreadable(fault: SourceError) -> Finding:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from semparse.api import Parse
 from semparse.chart import Forest
 from semparse.errors import SemparseError
-from semparse.grammar import Rule, Word
+from semparse.grammar import Rule
 
 
 def rules_used(parse: Parse) -> set[Rule]:
@@ -27,8 +27,3 @@ def _walk(forest: Forest) -> set[Rule]:
             stack += set(children) - seen
             seen.update(children)
     return rules
-
-
-def entry_word(rule: Rule) -> str | None:
-    """The word of a lexical entry, and None for any other rule."""
-    return rule.rhs[0].text if len(rule.rhs) == 1 and type(rule.rhs[0]) is Word else None

@@ -41,12 +41,12 @@ def directives_in(source: Source) -> list[Directive]:
 
 def read_directive(directive: Directive, worlds: Worlds) -> Case:
     head = copy(directive.line)  # reading moves a cursor, and the grammar may be tested again
-    where = head.place.error("")
+    where = head.place
     quoted = head.expect(_SENTENCE, "a sentence in quotes")
     head.finish("the end of the line (expectations are indented below it)")
     sentence = re.sub(r"""\\(["'\\])""", r"\1", quoted[quoted.lastindex or 0])
     rejects = directive.name == "reject"
-    case = Case(sentence, where.file, where.line, [expect.rejected() if rejects else expect.accepted()])
+    case = Case(sentence, where.source.name, where.line, [expect.rejected() if rejects else expect.accepted()])
     meanings = []
     for line in map(copy, directive.block):
         place, keyword = line.place, " ".join(line.expect(_KEYWORD, "an expectation")[0].split())

@@ -3,20 +3,15 @@
 from __future__ import annotations
 
 import os
-import re
-from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import zip_longest
 from textwrap import wrap
 
 from semparse.authoring.testing.cases import Case, Result
-from semparse.authoring.testing.coverage import entry_word
 from semparse.grammar import Rule
 from semparse.render import paint, printable
 from semparse.render.terminal import columns
-from semparse.source import Source
 
 _FILES, _RULES, _WORDS, _ITEMS = 10, 3, 8, 12  # how many of each are shown
 
@@ -64,35 +59,25 @@ def show_unused(unused: Sequence[Rule], rules: Sequence[Rule], everything: bool)
     if not unused:
         yield "the tests use every rule and entry"
         return
-    idle, total = (Counter(entry_word(rule) is None for rule in each) for each in (unused, rules))
+    idle, total = (Counter(rule.word is None for rule in each) for each in (unused, rules))
     shares = [
         f"{idle[key]:,} of {total[key]:,} {name}" for key, name in ((True, "rules"), (False, "entries")) if idle[key]
     ]
     yield f"no test uses {' and '.join(shares)}:"
     if everything:
-        yield from (f"  {_short(rule.place.source.name)}:{line_of(rule)}: {printable(str(rule))}" for rule in unused)
+        yield from (f"  {_short(rule.place.source.name)}:{rule.place.line}: {printable(str(rule))}" for rule in unused)
         return
     files = defaultdict(list)
     for rule in unused:
         files[rule.place.source.name].append(rule)
     for file, some in list(files.items())[:_FILES]:
         yield f"  {_short(file)}"
-        phrasal = [f"line {line_of(rule)}: {rule}" for rule in some if entry_word(rule) is None]
+        phrasal = [f"line {rule.place.line}: {rule}" for rule in some if rule.word is None]
         yield from (f"    {printable(line)}" for line in _some(phrasal, _RULES))
-        if words := list(dict.fromkeys(filter(None, map(entry_word, some)))):
+        if words := list(dict.fromkeys(rule.word.text for rule in some if rule.word)):
             yield f"    entries of {printable(', '.join(_some(words, _WORDS)))}"
     if len(files) > _FILES:
         yield f"  and {len(files) - _FILES:,} more files"
-
-
-def line_of(rule: Rule) -> int:
-    return bisect_left(_line_ends(rule.place.source), rule.place.offset) + 1
-
-
-@lru_cache(maxsize=4)
-def _line_ends(source: Source) -> list[int]:
-    """Counting from the top for each of 30,000 rules would take longer than the tests."""
-    return [found.start() for found in re.finditer("\n", source.text)]
 
 
 def _some(items: list[str], most: int) -> list[str]:
