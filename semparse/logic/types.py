@@ -27,6 +27,7 @@ Type = str | int | Function  # a basic type, a type that nothing has fixed, or a
 E, T = "e", "t"  # numbers and events are entities
 _SET = Function(E, T)
 _DETERMINER = Function(_SET, Function(_SET, T))
+_MEASURE = Function(E, E)
 
 BUILTINS: Mapping[str, Type] = {
     "true": T,
@@ -36,6 +37,10 @@ BUILTINS: Mapping[str, Type] = {
     "atleast": Function(E, _DETERMINER),
     "atmost": Function(E, _DETERMINER),
     "exactly": Function(E, _DETERMINER),
+    **dict.fromkeys(("sum", "average", "maximum", "minimum"), Function(_SET, Function(_MEASURE, E))),
+    **dict.fromkeys(("argmax", "argmin"), Function(_SET, Function(_MEASURE, _SET))),
+    **dict.fromkeys(("possibly", "necessarily", "accommodated"), Function(T, T)),
+    "holds": Function(E, Function(T, T)),
 }
 """The constants with fixed meanings."""
 

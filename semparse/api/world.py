@@ -1,0 +1,105 @@
+"""A world as users hold it, and its answers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from semparse.errors import SemparseError, UnknownNameError
+from semparse.logic import Bind, Term, free_variables, read_formula, subterms
+from semparse.semantics import Reading, trigger_words
+from semparse.source import find
+
+if TYPE_CHECKING:
+    from semparse.world import Model, Verdict
+
+
+def load_world(name: str | Path) -> World:
+    """A world by path or bundled name."""
+    from semparse.world import WORLD_SUFFIXES, read_world
+
+    return World(read_world(find(name, "world", WORLD_SUFFIXES)))
+
+
+class Answer(NamedTuple):
+    """A reading and its value in a world."""
+
+    reading: Reading
+    verdict: Verdict
+
+    @property
+    def reason(self) -> str:
+        """The verdict's reason, with a failed presupposition traced to its words."""
+        failure = self.verdict.failure
+        if failure is None or failure.origin is None:
+            return self.verdict.reason
+        return f'"{trigger_words(self.reading, failure.origin)}" {failure.complaint}'
+
+
+class World:
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    def _repr_html_(self) -> str:
+        from semparse.render.world import world_html
+
+        return world_html(self.model)
+
+    @classmethod
+    def from_text(cls, text: str) -> World:
+        """From the text of a `.val` file."""
+        from semparse.world import read_valuation
+
+        return cls(read_valuation(text))
+
+    @classmethod
+    def from_dict(cls, facts: Mapping[str, object]) -> World:
+        """From what a JSON world holds."""
+        from semparse.world import model_from_json
+
+        return cls(model_from_json(facts))
+
+    def evaluate(self, formula: str | Term) -> object:
+        """True, False, None (a presupposition fails), a number, a name, or a list."""
+        return self.explain(formula).value
+
+    def explain(self, formula: str | Term) -> Verdict:
+        """The value, with its witness and reason."""
+        from semparse.world import evaluate
+
+        return evaluate(self.model, read_formula(formula) if isinstance(formula, str) else formula)
+
+    def answers(self, readings: Iterable[Reading]) -> Iterator[Answer]:
+        """The readings that use only what this world has, with their values. If none does, say what it lacks."""
+        faults: list[SemparseError] = []
+        answered = False
+        for reading in readings:
+            try:
+                verdict = self._answer(reading)
+            except (UnknownNameError, _NoValue) as error:
+                faults = faults or [error]
+            else:
+                answered = True
+                yield Answer(reading, verdict)
+        if not answered:
+            raise faults[0] if faults else SemparseError("the grammar gives this sentence no meaning")
+
+    def _answer(self, reading: Reading) -> Verdict:
+        if reading.force not in (None, "statement", "question"):
+            raise _NoValue(f"this is a {reading.force}, so it has no value")
+        for free in free_variables(reading.formula) if reading.force != "question" else ():
+            if not self.model.knows(free.name):
+                raise UnknownNameError(f"'{self.model.name}' has no name '{free.name}'")
+        try:
+            return self.explain(reading.formula)
+        except UnknownNameError as error:
+            if self.model.knows("event"):  # otherwise a relation's first column could be mistaken for events
+                return self.explain(reading.eventful)
+            if any(type(part) is Bind and part.hint == "e" for part in subterms(reading.formula)):
+                raise UnknownNameError(f"{error}: this reading is about an event, and the world lists none") from None
+            raise
+
+
+class _NoValue(SemparseError):
+    """A reading that no world could answer."""
