@@ -4,7 +4,21 @@ from __future__ import annotations
 
 import re
 
-from semparse.logic import App, Bind, Const, Free, Op, Term, Var, read_formula_at, rebuild, reduce
+from semparse.logic import (
+    App,
+    Bind,
+    Const,
+    Free,
+    Op,
+    Term,
+    Var,
+    apply,
+    connect,
+    parts,
+    read_formula_at,
+    rebuild,
+    reduce,
+)
 from semparse.source import Cursor, Source
 
 _BRACED = re.compile(r"""\{(?:(?<!\w)(?:'[^'\n]*'|"[^"\n]*")|[^}])*+\}""")
@@ -35,7 +49,7 @@ class MeaningReader:
 
 
 def marked(term: Term, hints: tuple[str, ...] = ()) -> Term:
-    """With `scope`, `island`, `event` and `speech_act` as operators, except where they are said of an entity."""
+    """With the marks as operators, except where they are said of an entity."""
     inner = (*hints, term.hint) if type(term) is Bind else hints
     term = rebuild(term, lambda part: marked(part, inner))
     match term:
@@ -43,8 +57,18 @@ def marked(term: Term, hints: tuple[str, ...] = ()) -> Term:
             return Op("speech_act", args)
         case App(Const("event", False), (Bind("lambda"),) as args):
             return Op("event", args)
-        case App(Const("scope" | "island" as name, False), (arg,)) if not _is_entity(arg, hints):
-            return Op(name, (arg,))
+        case App(Const("scope" | "island" | "detail" as name, False), (arg,) as args) if not _is_entity(arg, hints):
+            return Op(name, args)
+        case App(Const("scope" | "detail" as name, False), (arg, _) as args) if parts(arg):
+            return Op(name, args)
+        case App(Const("let" as name, False), (Const(), _, _) as args) | App(
+            Const("outscopes" as name, False), (_, _) as args
+        ):
+            return Op(name, args)
+        case App(Const("joined", False), (first, second, *rest)):
+            return apply(connect("joined", first, second), *rest)
+        case App(Const("computed", False), (sum_,)):
+            return connect("computed", sum_)
     return term
 
 

@@ -9,9 +9,10 @@ entry for a conjunction join constituents of any type that ends in a truth value
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 
-from semparse.logic.terms import CONNECTIVES, LAMBDA, TRUE, App, Bind, Free, Op, Span, Term, Var
+from semparse.logic.terms import CONNECTIVES, LAMBDA, TRUE, App, Bind, Const, Free, Num, Op, Span, Term, Var
 
 _GUARDS = ("presup", "island")  # wrap their last operand, whatever its type
 
@@ -115,7 +116,10 @@ def apply(function: Term, *args: Term) -> Term:
 
 
 def connect(name: str, *operands: Term, origin: Span | None = None) -> Term:
-    """The normal form of an operator over normal operands. A conjunction drops `true`."""
+    """The normal form of an operator over normal operands. A conjunction drops `true`.
+
+    Two are for grammars: `joined(pick, up)` is the name `pick_up`, and `computed(2 * 100)` is the number 200.
+    """
     if name in CONNECTIVES:
         lambdas = [each for each in operands if type(each) is Bind and each.kind == "lambda"]
         if lambdas and len(lambdas) == sum(bool(parts(each)) for each in operands):  # the rest are bare names
@@ -125,7 +129,19 @@ def connect(name: str, *operands: Term, origin: Span | None = None) -> Term:
             operands = tuple([each for each in operands if each != TRUE]) or (TRUE,)
         if len(operands) == 1 and name != "not":
             return operands[0]
+    elif name == "joined" and all(type(each) in (Const, Num) for each in operands):
+        return Const("_".join(each.name if type(each) is Const else str(_value(each)) for each in operands))
+    elif name == "computed" and (value := _value(operands[0])) is not None:
+        return Num(int(value) if value == int(value) else value)
     return TRUE if name == "island" and operands == (TRUE,) else Op(name, operands, origin)
+
+
+def _value(term: Term) -> int | float | None:
+    """Of a number, or of sums and products of numbers."""
+    if type(term) is Op and term.name in ("+", "*"):
+        values = [value for part in term.args if (value := _value(part)) is not None]
+        return None if len(values) < len(term.args) else sum(values) if term.name == "+" else math.prod(values)
+    return term.value if type(term) is Num else None
 
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:

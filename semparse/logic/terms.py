@@ -14,7 +14,7 @@ Span = tuple[int, int]
 CONNECTIVES = ("not", "and", "or", "implies", "iff")
 COMPARISONS = ("=", "<", "<=", ">", ">=")
 ARITHMETIC = ("+", "-", "*", "/")
-MARKS = ("scope", "island", "event", "speech_act", "clause")
+MARKS = ("scope", "island", "event", "speech_act", "clause", "detail", "let", "outscopes")
 LAMBDA, MARK = 1, 2
 
 

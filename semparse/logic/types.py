@@ -171,6 +171,11 @@ class Inference:
             "speech_act": ([self.fresh(), same], T),
             "scope": ([Function(_SET, T)], E),
             "event": ([_SET], T),
+            "detail": ([T, T], T),
+            "let": ([same, same, T], T),
+            "outscopes": ([E, T], T),
+            "joined": ([self.fresh(), self.fresh()], same),
+            "computed": ([E], E),
         }
         return others.get(term.name, ([E, E], T))
 

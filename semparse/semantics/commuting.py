@@ -9,13 +9,14 @@ from collections.abc import Hashable, Iterator
 from itertools import count
 
 from semparse.logic import App, Bind, Free, Op, Term, Var, instantiate, mentions, operator, parts
+from semparse.semantics.events import HOLDS
 
 
 def is_existential(term: Term) -> bool:
     """Whether a term only says that there are things, so that the scope of its marks makes no difference."""
-    if type(term) is App:
+    if type(term) is App and term.function != HOLDS:
         return all(not parts(arg) or (operator(arg) == "scope" and is_existential(arg)) for arg in parts(term))
-    if operator(term) in (None, "and", "exists", "event", "lambda", "scope"):
+    if operator(term) in (None, "and", "exists", "event", "lambda", "scope", "detail", "outscopes"):
         return all(map(is_existential, parts(term)))
     return operator(term) == "island"
 

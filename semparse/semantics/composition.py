@@ -16,6 +16,7 @@ from semparse.grammar.categories import name_of
 from semparse.logic import (
     App,
     Bind,
+    Const,
     Free,
     Num,
     Op,
@@ -86,7 +87,7 @@ def _as_quantifier(joined: Op) -> Term:
         apply(each.args[0], Var(0)) if type(each) is Op and each.name == "scope" else App(Var(0), (each,))
         for each in (shift(entity, 1) for entity in joined.args)
     ]
-    return Op("scope", (Bind("lambda", Op(joined.name, tuple(said)), "P"),))
+    return Op("scope", (Bind("lambda", Op(joined.name, tuple(said)), "P"), Const("fixed")))
 
 
 def _located(term: Term, node: Derivation) -> Term:

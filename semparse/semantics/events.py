@@ -1,36 +1,43 @@
-"""Events. A grammar writes `event(\\e.bark(e,x))`; plain sentences then get plain forms."""
+"""Events and details. A grammar writes `event(\\e.(bark(e,x) & detail(past(e))))`; plain sentences get plain forms."""
 
 from __future__ import annotations
 
-from semparse.logic import App, Bind, Op, Term, Var, mentions, rebuild, shift
-from semparse.logic.terms import MARK
+from semparse.logic import App, Bind, Const, Op, Term, Var, connect, mentions, rebuild, shift
+from semparse.logic.terms import MARK, TRUE
+
+HOLDS = Const("holds")
 
 
 def with_events(term: Term) -> Term:
-    """Each event as an existential quantifier."""
-    return _convert(term, erase=False)
+    """With each event as an existential quantifier, and every detail. A state of which nothing is said just holds."""
+    return _convert(term, plain=False)
 
 
 def without_idle_events(term: Term) -> Term:
-    """The same, but an event that is only the first argument of one predicate disappears."""
-    return _convert(term, erase=True)
+    """Without details; and an event that is then only the first argument of one predicate disappears."""
+    return _convert(term, plain=True)
 
 
-def _convert(term: Term, erase: bool) -> Term:
+def _convert(term: Term, plain: bool) -> Term:
     if not term.holds & MARK:
         return term
-    term = rebuild(term, lambda part: _convert(part, erase))
+    if type(term) is not Op:
+        return rebuild(term, lambda part: _convert(part, plain))
+    if term.name == "detail":
+        return _convert((*term.args, TRUE)[plain], plain)
+    term = connect(term.name, *[_convert(part, plain) for part in term.args], origin=term.origin)
     match term:
         case Op("event", (Bind(_, body, hint),)):
-            plain = _erased(body, 0) if erase else None
-            return shift(plain, -1) if plain else Bind("exists", body, hint)
+            bare = type(body) is App and body.function == HOLDS
+            erased = _erased(body, 0) if plain or bare else None
+            return shift(erased, -1) if erased else Bind("exists", body, hint)
     return term
 
 
 def _erased(term: Term, event: int) -> Term | None:
     match term:
         case App(function, (Var(index), *rest)) if index == event:
-            plain = App(function, tuple(rest)) if rest else function
+            plain = function if not rest else rest[0] if function == HOLDS else App(function, tuple(rest))
             return None if mentions(plain, event) else plain
         case Bind("exists", body, hint) if inner := _erased(body, event + 1):
             return Bind("exists", inner, hint)

@@ -12,12 +12,13 @@ from semparse.errors import nesting_limit
 from semparse.grammar import RuleSet, Word, show_category
 from semparse.grammar.categories import name_of
 from semparse.grammar.features import Struct, Value, open_formula
-from semparse.logic import App, Const, Free, Op, T, Term, Type, eta_reduce, rebuild
+from semparse.logic import App, Const, Free, T, Term, Type, eta_reduce
 from semparse.logic.terms import MARK
 from semparse.semantics.composition import Composer
 from semparse.semantics.events import with_events, without_idle_events
 from semparse.semantics.reading import Reading
 from semparse.semantics.scope import scopings
+from semparse.semantics.settling import settled
 from semparse.tree import Tree
 
 
@@ -79,7 +80,7 @@ class Interpreter:
                 if meaning is None:
                     continue
                 logprob = derivation.logweight if self.grammar.weighted else None
-                force, meaning = _force(meaning)
+                force, meaning = settled(meaning)
                 for term in scopings(meaning, self._predicates(derivation) if meaning.holds & MARK else ()):
                     plain, known = without_idle_events(term), len(seen)
                     seen.add((force, eta_reduce(plain)))
@@ -108,17 +109,3 @@ class Interpreter:
 
 def _unfilled(hole: Value) -> Term:
     return Free(f"?v{abs(hole)}") if type(hole) is int else Const(show_category(hole))
-
-
-def _force(meaning: Term) -> tuple[str | None, Term]:
-    """The outermost `speech_act` mark's name, and the meaning without any."""
-    names = []
-
-    def unmarked(term: Term) -> Term:
-        if type(term) is Op and term.name == "speech_act" and type(term.args[0]) is Const:
-            names.append(term.args[0].name)
-            return unmarked(term.args[1])
-        return rebuild(term, unmarked) if term.holds & MARK else term
-
-    meaning = unmarked(meaning)
-    return next(iter(names), None), meaning

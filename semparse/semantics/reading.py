@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from semparse.logic import Op, Term, rebuild, show
+from semparse.logic import App, Const, Op, Term, rebuild, show
 from semparse.tree import Tree
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ class Reading:
     """One meaning of a sentence. The last three fields are for layers to fill."""
 
     formula: Term  # with its presuppositions inside it, so that a world can find it neither true nor false
-    eventful: Term  # the same, with every event kept
+    eventful: Term  # the same, with every event and detail kept
     force: str | None  # what the grammar's `speech_act(…)` mark says
     logprob: float | None
     tokens: tuple[str, ...]
@@ -53,7 +53,10 @@ class Reading:
 
 
 def asserted(term: Term) -> Term:
-    return asserted(term.args[1]) if type(term) is Op and term.name == "presup" else rebuild(term, asserted)
+    match term:
+        case Op("presup", (_, body)) | App(Const("accommodated"), (body,)):
+            return asserted(body)
+    return rebuild(term, asserted)
 
 
 class Context(NamedTuple):

@@ -5,6 +5,8 @@ inside the nearest `island(…)` and inside any binder that it depends on. It la
 the meaning: at the lowest formula that holds all its copies, or above a negation, a conditional, another
 quantifier or a clause-taking predicate. The order of the words comes first. There can be factorially many
 scopings, so they are made one at a time.
+
+`scope(Q, fixed)` keeps to the order of the words. `outscopes(x, p)` is `p`, but the marks in `x` land outside it.
 """
 
 from __future__ import annotations
@@ -34,11 +36,13 @@ from semparse.logic import (
 )
 from semparse.logic.terms import ARITHMETIC, CONNECTIVES, MARK
 from semparse.semantics.commuting import is_existential, is_universal, up_to_commuting
+from semparse.semantics.events import HOLDS
 
 MAX_LANDINGS = 5_000
 
 _NUCLEUS = Free("%nucleus")  # stands for a quantifier's scope while its restrictor is worked on
 _HINTS = "xyzwuv"
+_FIXED = Const("fixed")
 
 
 def scopings(term: Term, predicates: Collection[Term] = ()) -> Iterator[Term]:
@@ -85,7 +89,9 @@ def _is_site(part: Term, parent: Term) -> bool:
     """Whether a part is a formula, as far as its shape and place show."""
     if _is_entity(part) or _is(part, "lambda"):
         return False
-    return type(part) in (Op, Bind) or type(parent) is Bind or _is(parent, *CONNECTIVES, "presup", "island")
+    return (
+        type(part) in (Op, Bind) or type(parent) is Bind or _is(parent, *CONNECTIVES, "presup", "island", "outscopes")
+    )
 
 
 def _marks(term: Term, islands: bool) -> Iterator[Op]:
@@ -100,9 +106,14 @@ def _marks(term: Term, islands: bool) -> Iterator[Op]:
 def _homes(term: Term, in_event: bool = False) -> Iterator[tuple[Term, bool]]:
     """The largest formulas below a term (True), and the marks that are in none of them (False).
 
-    An event and what is said of it count as one predication, so no quantifier lands between them.
+    An event, what is said of it and an `exists` just outside it are one predication: nothing lands between them.
     """
-    in_event = _is(term, "event") or (in_event and _is(term, "lambda", "and", "exists"))
+    if type(term) is App:
+        in_event = in_event and term.function == HOLDS
+    elif type(term) is Bind and term.kind == "exists" and _is(term.body, "event"):
+        in_event = True
+    else:
+        in_event = _is(term, "event") or (in_event and _is(term, "lambda", "and", "exists", "detail", "presup"))
     for part in parts(term):
         if _is(part, "scope"):
             yield part, False
@@ -133,6 +144,21 @@ def _can_land(mark: Op, term: Term) -> bool:
     return not inside or inside.isdisjoint(_marks(_replace(term, mark, _NUCLEUS), islands=True))
 
 
+def _in_order(mark: Op, term: Term, stuck: set[Term], turn: tuple[int, int]) -> bool:
+    """Whether a mark would land no higher than it must, and after all that come before it in the sentence."""
+    if mark not in stuck:
+        return _position(mark) < turn and _is(term, "not") and _is_outermost(mark, term)
+    earlier = (other for other in stuck if type(other) is Op and _position(other) < _position(mark))
+    return not any(_can_land(other, term) and other not in subterms(mark) for other in earlier)
+
+
+def _is_outermost(mark: Op, term: Term) -> bool:
+    """Whether a mark stands somewhere outside every other mark and description."""
+    if not term.holds & MARK or _is(term, "scope", "iota"):
+        return term == mark
+    return any(_is_outermost(mark, part) for part in parts(term))
+
+
 def _could_have_led(mark: Op, previous: Op, variable: Free) -> bool:
     """Whether a mark that comes earlier in the sentence would have meant the same had it landed first."""
     if _position(mark) >= _position(previous):
@@ -155,6 +181,8 @@ class _Scoper:
             yield term
         elif type(term) is Op and term.name in ("island", "clause"):
             yield from self.resolve(term.args[0], depth, site=not _is_entity(term.args[0]))
+        elif type(term) is Op and term.name == "outscopes" and not any(_marks(term.args[0], islands=False)):
+            yield from self.resolve(term.args[1], depth, True, parent, previous)
         elif not site or _is(term, "lambda") or _NUCLEUS in subterms(term):
             yield from self.below(term, depth)
         else:
@@ -168,10 +196,12 @@ class _Scoper:
                 movable = []
             elif previous and _bears_scope(term, parent):
                 movable = [mark for mark in movable if not _could_have_led(mark, previous, Free(f"%{depth - 1}"))]
-            early = sum(_position(mark) < _operator_position(term) for mark in movable)
+            turn = _operator_position(term) if movable else (0, 0)
+            movable = [mark for mark in movable if _FIXED not in mark.args or _in_order(mark, term, stuck, turn)]
+            early = sum(_position(mark) < turn for mark in movable)
             for mark in movable[:early]:
                 yield from self.land(mark, term, depth, parent)
-            if not stuck:
+            if not stuck and not (_is(term, "not") and any(_FIXED in mark.args for mark in movable[:early])):
                 yield from self.below(term, depth)
             for mark in movable[early:]:
                 yield from self.land(mark, term, depth, parent)
@@ -224,7 +254,7 @@ def _bears_scope(term: Term, parent: Term | None) -> bool:
         return parent is None or not _is(parent, "all", "exists")
     if _is(term, "exists"):
         return parent is None or not _is(parent, "not")
-    return not _is(term, "and", "or", "presup")
+    return not _is(term, "and", "or", "presup", "detail")
 
 
 def _renamed(skeleton: Term, mark: Op, hint: str) -> Term:
