@@ -1,0 +1,42 @@
+"""The marks that are settled before scope: the sentence's force, and names that a `let` gives a value."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from semparse.logic import App, Bind, Const, Op, Term, apply, connect, rebuild, shift
+from semparse.logic.terms import MARK
+
+_Values = Mapping[Term, tuple[Term, int]]  # each value, and under how many binders it was given
+
+
+def settled(meaning: Term) -> tuple[str | None, Term]:
+    """The outermost `speech_act` mark's name, and the meaning without any, and with each `let` obeyed."""
+    forces: list[str] = []
+    phrases: dict[Term, Term] = {}  # copies of one phrase stay alike, even under different values
+
+    def settle(term: Term, values: _Values, depth: int) -> Term:
+        if type(term) is Const and term in values:
+            value, given_at = values[term]
+            return shift(value, depth - given_at)
+        if not values and not term.holds & MARK:
+            return term
+        if type(term) is App:
+            return apply(settle(term.function, values, depth), *[settle(arg, values, depth) for arg in term.args])
+        if type(term) is not Op:
+            return rebuild(term, lambda part: settle(part, values, depth + (type(term) is Bind)))
+        if term.name == "speech_act" and type(term.args[0]) is Const:
+            forces.append(term.args[0].name)
+            return settle(term.args[1], values, depth)
+        if term.name == "let":
+            name, value, body = term.args
+            return settle(body, {**values, name: (settle(value, values, depth), depth)}, depth)
+        if term in phrases:
+            return phrases[term]
+        new = connect(term.name, *[settle(arg, values, depth) for arg in term.args], origin=term.origin)
+        if term.name == "scope" and not term.loose and not new.loose:
+            phrases[term] = new
+        return new
+
+    meaning = settle(meaning, {}, 0)
+    return next(iter(forces), None), meaning
