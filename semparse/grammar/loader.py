@@ -84,6 +84,7 @@ class _Loader:
         self.start_place: Place | None = None
         self.type_places: dict[str, Place] = {}
         self.tests: list[Directive] = []
+        self.axioms: list[Path] = []
         self.types: dict[str, Type] = {}
         self.definitions: dict[str, tuple[Term, Place]] = {}
         self.combinators = COMBINATORS
@@ -127,6 +128,7 @@ class _Loader:
         actions: dict[str, Callable[[Cursor], None]] = {
             "start": self.set_start,
             "import": self.add_import,
+            "axioms": self.add_axioms,
             "override": self.override,
             "drop": self.drop,
             "feature": self.feature,
@@ -170,6 +172,14 @@ class _Loader:
             raise LimitError(f"{path}: imports go more than {MAX_IMPORT_DEPTH} deep")
         if path.resolve() not in self.seen:
             self.read(source, path)
+
+    def add_axioms(self, cursor: Cursor) -> None:
+        place, name = cursor.place, _argument(cursor, "a path or a bundled name")
+        try:
+            path = find(name, "axiom file", (".ax",), self.open[-1].parent).resolve()
+        except SemparseError as error:
+            raise place.error(str(error)) from None
+        self.axioms += [path] * (path not in self.axioms)
 
     def override(self, cursor: Cursor) -> None:
         """Replace what other files say of a word (in a CCG, or for a CFG's lexical rule) or of a left side."""
@@ -273,6 +283,7 @@ class _Loader:
             start_place=self.start_place,
             type_places=self.type_places,
             tests=self.tests,
+            axioms=self.axioms,
             labels=self.labels,
             guesses=self.guesses,
         )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from semparse.grammar.categories import show_category
@@ -73,6 +74,7 @@ class RuleSet:
     start_place: Place | None = None  # None if there is no `%start`
     type_places: Mapping[str, Place] = field(default_factory=dict)
     tests: list[Directive] = field(default_factory=list)  # `%test` and `%reject`, which only `semparse test` reads
+    axioms: list[Path] = field(default_factory=list)  # the `%axioms` files, which only the prover reads
     labels: Labels = field(default_factory=Labels)
     guesses: bool = False  # whether an unknown word is guessed from its shape
     combinators: Mapping[str, int] = field(default_factory=dict)  # each one's highest degree
