@@ -1,7 +1,8 @@
 """Three values from two: a formula with `presup` or `iota` as the classical "is true" and "is false".
 
 Connectives filter from left to right (Peters 1979) and quantifiers are strong Kleene. A description is
-spelt in Russell's short form, `∃x.(∀y.(P(y) ↔ y = x) ∧ …)`, which mentions `P` once.
+spelt in Russell's short form, `∃x.(∀y.(P(y) ↔ y = x) ∧ …)`, which mentions `P` once. An atom is a hole
+for its formula arguments (Karttunen 1973), and `accommodated(p)` is a plug: it is false wherever `p` is not true.
 
 Invariant: `true` and `false` exclude each other, `defined` is their disjunction, and `value` agrees
 with `true` wherever `defined` holds. All four are kept because each pair is short where the other
@@ -17,15 +18,21 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeGuard
 
-from semparse.errors import LimitError, SemparseError
-from semparse.logic.operations import apply, mentions, parts, rebuild, shift, subterms
-from semparse.logic.terms import CONNECTIVES, FALSE, TRUE, App, Bind, Const, Op, Term, Var
+from semparse.errors import LimitError
+from semparse.logic.operations import apply, mentions, operator, parts, rebuild, shift, subterms
+from semparse.logic.terms import ARITHMETIC, COMPARISONS, CONNECTIVES, FALSE, TRUE, App, Bind, Const, Op, Term, Var
 
 MAX_GROWTH = 1000
 """How many times longer than a formula its conditions may be."""
 
 COUNTING = {"count": 1, "most": 2, "atleast": 3, "atmost": 3, "exactly": 3}
 """The built-ins that count, and how many arguments each takes. The last two at most are sets."""
+
+MEASURING = {"sum": 2, "average": 2, "maximum": 2, "minimum": 2, "argmax": 3, "argmin": 3}
+"""The built-ins that take a set and then a measure, and how many arguments each takes."""
+
+MODAL = {"possibly": 1, "necessarily": 1, "holds": 2}
+"""The built-ins whose last argument is a formula that is taken in other worlds."""
 
 
 class Conditions(NamedTuple):
@@ -41,7 +48,8 @@ class Conditions(NamedTuple):
 
 
 def is_partial(term: Term) -> bool:
-    return any(map(_is_trigger, subterms(term)))
+    """Whether there is anything to translate."""
+    return any(_is_trigger(each) or _is_plug(each) for each in subterms(term))
 
 
 def conditions(formula: Term) -> Conditions:
@@ -74,7 +82,7 @@ def uniqueness(description: Term) -> Term:
 
 def projected(term: Term, depth: int = 0) -> Iterator[Term]:
     """The outermost triggers in a term that depend on none of its binders, as seen from outside it."""
-    inner = parts(term)
+    inner = () if _is_plug(term) else parts(term)
     if _is_trigger(term):
         trigger = Op("presup", (inner[0], TRUE), term.origin) if type(term) is Op else term
         if not any(mentions(trigger, index) for index in range(depth)):
@@ -97,6 +105,31 @@ def counter(term: Term) -> str | None:
     return None
 
 
+def measurer(term: Term) -> str | None:
+    """Which of the built-ins that take a set and a measure a term applies."""
+    match term:
+        case App(Const(name), args) if MEASURING.get(name) == len(args) and any(map(_is_set, args[:2])):
+            return name
+    return None
+
+
+def modality(term: Term) -> str | None:
+    match term:
+        case App(Const(name), args) if MODAL.get(name) == len(args):
+            return name
+    return None
+
+
+def is_formula(term: Term) -> bool:
+    """By its shape alone. `f(a)` might be a function's value, so it is not known to be one."""
+    if type(term) is Op:
+        return is_formula(term.args[1]) if term.name == "presup" else term.name in CONNECTIVES + COMPARISONS
+    if type(term) is Bind:
+        return term.kind in ("all", "exists")
+    named = counter(term) or measurer(term) or modality(term)
+    return _is_plug(term) or named not in (None, "count", "sum", "average", "maximum", "minimum")
+
+
 def as_comparison(quantified: Term) -> Op:
     """`most`, `atleast`, `atmost` or `exactly` as a comparison of counts, the greater on the left."""
     name, (*_, restrictor, scope) = counter(quantified), parts(quantified)
@@ -110,6 +143,10 @@ def as_comparison(quantified: Term) -> Op:
 
 def _is_trigger(term: Term) -> bool:
     return (type(term) is Bind and term.kind == "iota") or (type(term) is Op and term.name == "presup")
+
+
+def _is_plug(term: Term) -> bool:
+    return type(term) is App and term.function == Const("accommodated") and len(term.args) == 1
 
 
 def _is_set(term: Term) -> bool:
@@ -155,17 +192,20 @@ def _either(true: Term, false: Term) -> Conditions:
     return Conditions(true, false, _or(true, false), true)
 
 
-def _partial_argument(term: Term) -> Term | None:
-    """The first outermost trigger or partial count in an atom, leaving aside the sets of a quantifier."""
-    if _is_trigger(term):
-        return term
-    if (name := counter(term)) == "count":
-        return term if is_partial(term) else None
-    if type(term) is Bind:
-        if is_partial(term):
-            raise SemparseError(f"a presupposition cannot project out of the argument {term}")
-        return None
-    return next(filter(None, map(_partial_argument, parts(term)[: -2 if name else None])), None)
+def _partial_argument(atom: Term) -> tuple[Term, Term] | None:
+    """The first outermost trigger, or partial count, formula or lambda, in an atom; and what it is an argument of.
+
+    The sets of a quantifier are left aside.
+    """
+    if _is_trigger(atom):
+        return atom, atom
+    if (name := counter(atom)) == "count":
+        return (atom, atom) if is_partial(atom) else None
+    arguments = parts(atom)[: -2 if name else None]
+    for argument in filter(is_partial, arguments):
+        whole = is_lambda(argument) or is_formula(argument) or (modality(atom) and argument is arguments[-1])
+        return (argument, atom) if whole else _partial_argument(argument)
+    return None
 
 
 def _replace(term: Term, old: Term, new: Term) -> Term:
@@ -202,8 +242,10 @@ class _Translation:
                 return _total(term)
             dual = "all" if term.kind == "exists" else "exists"
             return _either(Bind(term.kind, body.true, term.hint), Bind(dual, body.false, term.hint))
-        if argument := _partial_argument(term):
-            return self.atom(term, argument)
+        if _is_plug(term):
+            return _total(self.formula(parts(term)[1]).true)
+        if found := _partial_argument(term):
+            return self.atom(term, *found)
         return self.proportion(as_comparison(term)) if counter(term) and is_partial(term) else _total(term)
 
     def connective(self, name: str, operands: list[Conditions]) -> Conditions:
@@ -234,11 +276,11 @@ class _Translation:
         true, value = _and(left.true, right.true), _and(left.value, right.value)
         return Conditions(true, fails_or(right.false), fails_or(right.defined), value)
 
-    def atom(self, term: Term, argument: Term) -> Conditions:
+    def atom(self, term: Term, argument: Term, owner: Term) -> Conditions:
         """An atom has a value only if each argument has, so they can be taken out in any order."""
-        if type(argument) is Op:
-            condition, body = argument.args
-            given, rest = self.formula(condition).true, self.formula(_replace(term, argument, body))
+        if argument is not owner or type(argument) is Op:
+            given, classical = self.argument(argument, owner)
+            rest = self.formula(_replace(term, argument, classical))
             return Conditions(*[_and(given, each) for each in rest])._replace(value=rest.value)
         argument = shift(argument, 1)
         rest = self.formula(_replace(shift(term, 1), argument, Var(0)))
@@ -254,10 +296,31 @@ class _Translation:
         # Falsity is put so that its denial is a positive claim, from which a solver can list values.
         return Conditions(true, _and(defined, _not(true)), defined, true)
 
+    def argument(self, argument: Term, owner: Term) -> tuple[Term, Term]:
+        """When a `presup`, a formula or a lambda has a value, and what then stands for it."""
+        if argument is owner:
+            condition, body = parts(argument)
+            return self.formula(condition).true, body
+        if not is_lambda(argument):
+            found = self.formula(argument)
+            return found.defined, found.value
+        measure = bool(measurer(owner)) and argument is parts(owner)[2] and not is_lambda(argument.body)
+        return self.triggers(argument), self.accommodated(argument, measure)
+
+    def accommodated(self, term: Term, measure: bool) -> Term:
+        """A lambda that is false wherever it was not true. A measure becomes the relation `λx n.(f(x) = n)`."""
+        if is_lambda(term):
+            return Bind("lambda", self.accommodated(term.body, measure), term.hint)
+        if measure or operator(term) in ("iota", *ARITHMETIC):
+            return Bind("lambda", self.formula(Op("=", (shift(term, 1), Var(0)))).true, "n")
+        return self.formula(term).true
+
+    def triggers(self, abstract: Term) -> Term:
+        return _and(*[self.formula(each).defined for each in dict.fromkeys(projected(abstract))])
+
     def answerable(self, abstract: Term, members: Conditions | None = None) -> Term:
         """When a lambda has a value. `members` are the conditions of its body, if already known."""
-        triggers = _and(*[self.formula(each).defined for each in dict.fromkeys(projected(abstract))])
-        hints = []
+        triggers, hints = self.triggers(abstract), []
         while is_lambda(abstract):
             hints.append(abstract.hint)
             abstract = abstract.body

@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from semparse.errors import LimitError, SemparseError
+from semparse.errors import LimitError
 from semparse.logic import TRUE, Bind, read_formula, subterms
 from semparse.logic.partiality import conditions, definedness, is_partial, projected, uniqueness
 from tests.world.generate import Formulas, random_world
@@ -89,6 +89,20 @@ def test_runaway_growth_is_refused():
         conditions(read_formula(text))
 
 
-def test_a_trigger_under_an_unknown_binding_argument_is_refused():
-    with pytest.raises(SemparseError, match="cannot project"):
-        conditions(read_formula("believe(ann, all x.P(iota y.R(x, y)))"))
+@pytest.mark.parametrize(
+    ("formula", "defined", "value"),
+    [
+        ("believe(a, r & presup(p, q))", "-r | p", "believe(a, r & q)"),
+        ("possibly(-presup(p, q))", "p", "possibly(-q)"),
+        ("holds(s, believe(a, all x.presup(p, Q(x))))", None, "holds(s, believe(a, all x.(p & Q(x))))"),
+        (r"good(a, \x.presup(p, presup(P(x), Q(x))))", "p", r"good(a, \x.(p & P(x) & Q(x)))"),
+        (r"good(a, \x.accommodated(presup(p, Q(x))))", "true", r"good(a, \x.(p & Q(x)))"),
+        (r"sum(\x.P(x), \x.presup(Q(x), f(x))) > 2", "true", r"sum(\x.P(x), \x n.(Q(x) & f(x) = n)) > 2"),
+        ("-accommodated(presup(p, q))", "true", "-(p & q)"),
+        ("say(a, accommodated(presup(p, q)))", "true", "say(a, p & q)"),
+    ],
+)
+def test_arguments_are_holes_and_accommodation_is_a_plug(formula, defined, value):
+    found = conditions(read_formula(formula))
+    assert not any(map(is_partial, found)) and found.value == read_formula(value)
+    assert defined is None or found.defined == read_formula(defined)
