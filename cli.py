@@ -3,11 +3,12 @@
 import sys
 
 import pragmatics
+import pragmatics.commands
 from semparse.commands import COMMANDS, run
 
 
 def main() -> int:
-    return run(sys.argv[1:], COMMANDS, pragmatics.LAYERS)
+    return run(sys.argv[1:], COMMANDS | pragmatics.commands.COMMANDS, pragmatics.LAYERS)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,81 @@
+"""A game as a JSON file: its keys are the arguments of `Game`, or those of `Game.from_grammar`."""
+
+from __future__ import annotations
+
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from pragmatics.rsa.game import Game
+from semparse import SemparseError, World, load_grammar, load_world
+from semparse.errors import nesting_limit, suggest
+from semparse.source import NOT_UTF8, UNDECODED, Source, read_text
+
+_COMMENT = re.compile(r"^[ \t]*#.*", re.MULTILINE)
+_NUMBER = (int, float, str)
+_KEYS: dict[str, tuple[Any, Any, str]] = {  # the value's type, its members' type, and both in words
+    "meanings": (dict, list, "an object that gives each utterance a list of states"),
+    "states": (list, str, "a list of names"),
+    "grammar": (str, None, "a path or a bundled name"),
+    "sentences": (list, str, "a list of strings"),
+    "worlds": (dict, (str, dict), "an object that gives each state a world's path, or its facts"),
+    "any_reading": (bool, None, "true or false"),
+    "prior": (dict, _NUMBER, "an object that gives each state a number"),
+    "costs": (dict, _NUMBER, "an object that gives utterances a number"),
+    "rationality": (_NUMBER, None, "a number"),
+    "literal_prior": (bool, None, "true or false"),
+}
+_OF_SENTENCES = {"grammar", "sentences", "worlds", "any_reading"}
+
+
+def load_game(path: str | Path, **changes: Any) -> Game:
+    """`changes` take the place of the file's own values. Paths in the file are taken from its folder."""
+    fields = _read(Path(path)) | changes
+    if "meanings" in fields and not fields.keys() & _OF_SENTENCES:
+        return Game(**fields)
+    if not fields.keys() >= {"sentences", "worlds"} or fields.keys() & {"meanings", "states"}:
+        raise SemparseError(f'\'{path}\': a game has either "meanings", or "sentences" and "worlds"')
+
+    def beside(name: str) -> str | Path:
+        return near if (near := Path(path).parent / name).is_file() else name
+
+    fields["grammar"] = load_grammar(changes.get("grammar") or beside(fields.get("grammar", "english")))
+    fields["worlds"] = {
+        state: load_world(beside(world)) if isinstance(world, str) else World.from_dict(world)
+        for state, world in fields["worlds"].items()
+    }
+    return Game.from_grammar(**fields)
+
+
+@nesting_limit("the game")
+def _read(path: Path) -> dict[str, Any]:
+    def once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        members: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in members:
+                raise SemparseError(f"'{path}': \"{key}\" is given twice")
+            members[key] = value
+        return members
+
+    source = Source(read_text(path), str(path))
+    text = _COMMENT.sub(lambda line: " " * len(line[0]), source.text)
+    if stray := UNDECODED.search(text):
+        raise source.error(stray.start(), NOT_UTF8)
+    try:
+        fields = json.loads(text, object_pairs_hook=once)
+    except json.JSONDecodeError as error:
+        raise source.error(error.pos, f"this is not JSON: {error.msg.lower()}") from None
+    if not isinstance(fields, dict):
+        raise SemparseError(f"'{path}': a game is one JSON object")
+    for key, value in fields.items():
+        if key not in _KEYS:
+            raise SemparseError(f"'{path}': a game has no \"{key}\"{suggest(key, _KEYS)}")
+        kind, inner, wanted = _KEYS[key]
+        members = value.values() if isinstance(value, dict) else value
+        if not isinstance(value, kind) or (inner and not all(isinstance(member, inner) for member in members)):
+            raise SemparseError(f"'{path}': \"{key}\" should be {wanted}")
+    for utterance, states in fields.get("meanings", {}).items():
+        if not all(isinstance(state, str) for state in states):
+            raise SemparseError(f"'{path}': the states of \"{utterance}\" should be names in quotes")
+    return fields
