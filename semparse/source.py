@@ -24,9 +24,14 @@ NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
 _files_read: ContextVar[dict[Path, int | None] | None] = ContextVar("files_read", default=None)
 
 
-def find(name: str | Path, kind: str, suffixes: Sequence[str], folder: Path = Path()) -> Path:
-    """The file at a path (from `folder`), or else the bundled file of that name."""
-    bundled = {
+def find(
+    name: str | Path, kind: str, suffixes: Sequence[str], folder: Path = Path(), members: Sequence[str] = ()
+) -> Path:
+    """The file at a path (from `folder`), or else the bundled one of that name.
+
+    A folder will do if it has files with the suffixes `members`.
+    """
+    bundled = {path.parent.name: path.parent for suffix in members for path in BUNDLED.glob(f"*/*{suffix}")} | {
         key: path
         for suffix in reversed(suffixes)
         for path in BUNDLED.glob(f"*{suffix}")
@@ -34,18 +39,25 @@ def find(name: str | Path, kind: str, suffixes: Sequence[str], folder: Path = Pa
     }
     path = folder / name
     try:
-        if path.exists() and not path.is_dir():
+        if path.exists() and (not path.is_dir() or (members and files_in(path, members))):
             return path
     except (OSError, ValueError) as error:
         raise SemparseError(f"cannot open the {kind} '{name}': {error}") from None
     if str(name) in bundled:
         return bundled[str(name)]
     if path.is_dir():
-        raise SemparseError(f"'{name}' is a folder, not a {kind} file")
+        lack = f" with no {' or '.join(members)} files" if members else f", not a {kind} file"
+        raise SemparseError(f"'{name}' is a folder{lack}")
     nearby = [str(Path(name).with_name(p.name)) for s in suffixes for p in path.parent.glob(f"*{s}")]
     names = ", ".join(sorted({p.stem for p in bundled.values()}))
     hint = suggest(str(name), [*bundled, *nearby])
     raise SemparseError(f"no {kind} '{name}'{hint}: it is neither a file nor a bundled name ({names})")
+
+
+def files_in(folder: Path, suffixes: Sequence[str]) -> list[Path]:
+    """In order of name, without hidden files and editors' locks."""
+    with reading(folder):
+        return sorted(p for p in folder.iterdir() if p.suffix.lower() in suffixes and p.name[0] not in ".~")
 
 
 @contextmanager
@@ -66,14 +78,21 @@ def last_change(path: Path) -> int | None:
         return None
 
 
-def read_text(path: Path) -> str:
-    """A file's text. Stray bytes survive as surrogates, so that one in a comment does no harm."""
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Notes that a file is being read, and reports it if it cannot be."""
     if (files := _files_read.get()) is not None:
         files[path] = last_change(path)
     try:
-        return path.read_text(encoding="utf-8-sig", errors="surrogateescape")
+        yield
     except OSError as error:
         raise SemparseError(f"cannot read '{path}': {error.strerror}") from None
+
+
+def read_text(path: Path) -> str:
+    """A file's text. Stray bytes survive as surrogates, so that one in a comment does no harm."""
+    with reading(path):
+        return path.read_text(encoding="utf-8-sig", errors="surrogateescape")
 
 
 class Source:

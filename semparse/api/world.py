@@ -9,17 +9,16 @@ from typing import TYPE_CHECKING, NamedTuple
 from semparse.errors import SemparseError, UnknownNameError
 from semparse.logic import Bind, Term, free_variables, read_formula, subterms
 from semparse.semantics import Reading, trigger_words
-from semparse.source import find
 
 if TYPE_CHECKING:
-    from semparse.world import Model, Verdict
+    from semparse.world import Model, Record, Verdict
 
 
 def load_world(name: str | Path) -> World:
     """A world by path or bundled name."""
-    from semparse.world import WORLD_SUFFIXES, read_world
+    from semparse.world import find_world, read_world
 
-    return World(read_world(find(name, "world", WORLD_SUFFIXES)))
+    return World(read_world(find_world(name)))
 
 
 class Answer(NamedTuple):
@@ -69,6 +68,12 @@ class World:
         from semparse.world import evaluate
 
         return evaluate(self.model, read_formula(formula) if isinstance(formula, str) else formula)
+
+    def support(self, formula: str | Term) -> list[Record]:
+        """The rows of the world's tables that a formula's value rests on."""
+        from semparse.world import support
+
+        return support(self.model, read_formula(formula) if isinstance(formula, str) else formula)
 
     def answers(self, readings: Iterable[Reading]) -> Iterator[Answer]:
         """The readings that use only what this world has, with their values. If none does, say what it lacks."""

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, count
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from semparse.logic import Term
 from semparse.world.index import Column, Index, Numbers, group_rows
+from semparse.world.names import Entity as Entity
+from semparse.world.names import Tagged, magnitude
+from semparse.world.names import plain as plain
+from semparse.world.schema import Schema
 
-Entity = str | int | float
 Entry = bool | Entity | Sequence[Sequence[Entity]] | Term
 """What a symbol stands for: a truth value, an entity, rows of one length, or a definition."""
 
@@ -22,9 +27,17 @@ NOTHING = 0
 """The code of no entity. It is in no relation and equals nothing."""
 
 
-def plain(number: float) -> int | float:
-    """A number as it is shown: 2, not 2.0."""
-    return int(number) if abs(number) < 2**53 and number == int(number) else number
+class Attitude(NamedTuple):
+    """That someone believes something, or has whatever attitude the verb names."""
+
+    verb: str
+    holder: str
+    content: Term
+
+
+def listed(symbol: str) -> Tagged:
+    """The name under which a symbol's own facts are kept, once a definition has taken its place."""
+    return Tagged(symbol, "listed")
 
 
 class Relation:
@@ -60,6 +73,13 @@ class Model:
     relations: Mapping[str, Relation]
     propositions: Mapping[str, bool] = field(default_factory=dict)
     definitions: Mapping[str, Term] = field(default_factory=dict)
+    schema: Schema | None = None
+    """The tables that it came from, if any."""
+    kinds: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The taxonomy: the kinds directly under each kind."""
+    sorts: Mapping[str, Sequence[str | None]] = field(default_factory=dict)
+    """What each argument of a predicate must be for it to make sense."""
+    attitudes: Sequence[Attitude] = ()
 
     def __repr__(self) -> str:
         return f"<Model {self.name}: {len(self.codes)} entities, {len(self.relations)} relations>"
@@ -78,6 +98,13 @@ class Model:
         """The value of each code, and NaN for what is not a number."""
         return np.array([math.nan, *[math.nan if type(e) is str else e for e in self.codes]], float)
 
+    def extended(self, relations: dict[str, Relation]) -> Self:
+        """With more relations over the same entities, for one evaluation. It shares what has been worked out."""
+        _ = self.entities, self.domain, self.numbers
+        view = copy(self)
+        vars(view)["relations"] = ChainMap(relations, self.relations)  # type: ignore[arg-type]
+        return view
+
     def denotation(self, name: str) -> Entity | None:
         """The entity that a name stands for. A declared name comes before an entity's own."""
         return self.names.get(name, name if name in self.codes else None)
@@ -87,9 +114,13 @@ class Model:
         return any(name in table for table in tables)
 
 
-def build_model(name: str, entries: Mapping[str, Entry]) -> Model:
-    """The world of some symbols. Its entities are whatever they mention."""
-    codes: dict[Entity, int] = defaultdict(count(1).__next__)
+Facts = Sequence[Sequence[Entity]]
+
+
+def sort_entries(
+    entries: Mapping[str, Entry],
+) -> tuple[dict[str, Entity], dict[str, Facts], dict[str, bool], dict[str, Term]]:
+    """The names, relations, propositions and definitions."""
     names: dict[str, Entity] = {}
     relations, propositions, definitions = {}, {}, {}
     for symbol, entry in entries.items():
@@ -98,11 +129,24 @@ def build_model(name: str, entries: Mapping[str, Entry]) -> Model:
         elif isinstance(entry, Term):
             definitions[symbol] = entry
         elif isinstance(entry, str | int | float):
-            names[symbol], _ = entry, codes[entry]  # to look an entity up is to number it
-        elif entry:
-            cells = np.fromiter(map(codes.__getitem__, chain.from_iterable(entry)), np.intp)
-            relations[symbol] = Relation.distinct(list(cells.reshape(len(entry), -1).T))
+            names[symbol] = entry
         else:
+            relations[symbol] = entry
+    return names, relations, propositions, definitions
+
+
+def build_model(name: str, entries: Mapping[str, Entry]) -> Model:
+    """The world of some symbols. Its entities are whatever they mention."""
+    codes: dict[Entity, int] = defaultdict(count(1).__next__)
+    names, facts, propositions, definitions = sort_entries(entries)
+    relations = {}
+    for symbol in entries:
+        if symbol in names:
+            _ = codes[names[symbol]]  # to look an entity up is to number it
+        elif rows := facts.get(symbol):
+            cells = np.fromiter(map(codes.__getitem__, chain.from_iterable(rows)), np.intp)
+            relations[symbol] = Relation.distinct(list(cells.reshape(len(rows), -1).T))
+        elif symbol in facts:
             relations[symbol] = Relation([])
     return Model(name, dict(codes), names, relations, propositions, definitions)
 
@@ -135,5 +179,5 @@ class Codebook:
 
     def numbers(self, codes: Column) -> Numbers:
         if self._numbers is None:
-            self._numbers = np.concatenate((self.model.numbers, np.array(self._extra, float)))
+            self._numbers = np.concatenate((self.model.numbers, np.fromiter(map(magnitude, self._extra), float)))
         return self._numbers[codes]

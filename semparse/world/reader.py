@@ -1,35 +1,38 @@
-"""Reads world files: NLTK's valuations, with `%define` and `%import`, and by their suffix JSON."""
+"""Finds and reads world files of every kind, and joins a valuation to what it imports."""
 
 from __future__ import annotations
 
-import math
-import re
+from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from semparse.errors import SemparseError, SourceError, nesting_limit
-from semparse.logic import Const, Free, Term, free_variables, read_formula_at, substitute, subterms
-from semparse.logic.spelling import NAME, NUMBER, QUOTED
-from semparse.source import Cursor, Place, Source, find, read_text
+from semparse.errors import SemparseError, SourceError, nesting_limit, suggest
+from semparse.logic import Const, Free, Op, Term, free_variables, substitute, subterms
+from semparse.source import Source, files_in, find, read_text, reading
+from semparse.world.attitudes import attitude_entries
 from semparse.world.json_reader import read_json_entries
-from semparse.world.model import Entity, Entry, Model, build_model, plain
+from semparse.world.model import Entry, Model, build_model, listed, sort_entries
+from semparse.world.names import Date, Entity, read_date
+from semparse.world.times import TENSES, time_entries
+from semparse.world.valuation import Valuation, parse_valuation
 
-WORLD_SUFFIXES = (".val", ".json")
+if TYPE_CHECKING:
+    from semparse.world.tables import Sheet
 
-_OPAQUE = rf"(?<![\w'’])(?:{QUOTED})"  # a quote that follows a letter is an apostrophe
-_SET = rf"\{{(?:{_OPAQUE}|#.*|(?!=>)[^{{}}])*+\}}"
-_STATEMENT = re.compile(rf"(?:{_OPAQUE}|#.*|{_SET}|\\[ \t]*\n|.)++")  # a line, or more while a set is open
-_FORMULA = re.compile(rf"(?:{_OPAQUE}|[^#])*+")
-_WORD = r"""(?!['"“‘])(?:(?!=+>)[^\s,(){}#])++"""
-_BARE, _PHRASE = re.compile(_WORD), re.compile(rf"{_WORD}(?: +{_WORD})*")
-_QUOTED, _NUMBER, _NAME = re.compile(QUOTED), re.compile(NUMBER), re.compile(NAME)
-_ARROW, _DIRECTIVE = re.compile("=+>"), re.compile(r"%\s*(define|import)\b")
-_TRUTH = {"True": True, "true": True, "False": False, "false": False}
+_CSV, _SQLITE = (".csv", ".tsv"), (".sqlite", ".sqlite3", ".db")
+_SPREADSHEETS = (".xlsx", ".xls", ".ods", ".numbers")
+WORLD_SUFFIXES = (".val", ".json", *_CSV, *_SQLITE)
+
+
+def find_world(name: str | Path, folder: Path = Path()) -> Path:
+    return find(name, "world", WORLD_SUFFIXES, folder, _CSV)
 
 
 def read_world(path: Path) -> Model:
-    """The world in a `.json` file, or in a valuation of any other name."""
+    """The world in a folder of tables, or in a file of the kind that its suffix says: by default a valuation."""
     reader = _Reader()
-    return reader.model(path.stem, reader.file(path))
+    return reader.model(path.resolve().name if path.is_dir() else path.stem, reader.file(path))
 
 
 def read_valuation(text: str, name: str = "world") -> Model:
@@ -38,142 +41,155 @@ def read_valuation(text: str, name: str = "world") -> Model:
     return reader.model(name, reader.valuation(Source(text.removeprefix("\ufeff"), name), Path()))
 
 
+def _is_database(path: Path) -> bool:
+    if path.suffix.lower() in WORLD_SUFFIXES or not path.is_file():  # a pipe can be read only once
+        return path.suffix.lower() in _SQLITE
+    with reading(path), path.open("rb") as file:
+        return file.read(16) == b"SQLite format 3\0"
+
+
 class _Reader:
     def __init__(self) -> None:
         self.files: dict[Path, dict[str, Entry] | None] = {}  # None while a file is being read
-        self.places: dict[int, tuple[Place, Term]] = {}  # of the definitions, by identity
+        self.sheets: dict[str, Sheet] = {}
+        self.faults: dict[str, str] = {}
+        self.said = Valuation()  # the directives of all files, of which the importer's come last
 
     @nesting_limit("the world")
     def file(self, path: Path) -> dict[str, Entry]:
         key = path.resolve()
         if key not in self.files:
             self.files[key] = None
-            source = Source(read_text(path), str(path))
-            is_json = path.suffix.lower() == ".json"
-            self.files[key] = read_json_entries(source) if is_json else self.valuation(source, path.parent)
+            self.files[key] = self.read(path)
         entries = self.files[key]
         if entries is None:
             raise SemparseError(f"'{path}' imports itself")
         return entries
 
+    def read(self, path: Path) -> dict[str, Entry]:
+        suffix = path.suffix.lower()
+        if path.is_dir():
+            for member in files_in(path, _CSV):
+                self.file(member)
+        elif suffix in _SPREADSHEETS:
+            raise SemparseError(f"'{path}' is a spreadsheet: save each of its sheets as CSV")
+        elif suffix in _CSV or _is_database(path):
+            self.tables(path)
+        else:
+            source = Source(read_text(path), str(path))
+            return read_json_entries(source) if suffix == ".json" else self.valuation(source, path.parent)
+        return {}
+
+    def tables(self, path: Path) -> None:
+        from semparse.world.tables import read_csv, read_database
+
+        sheets, faults = ([read_csv(path)], {}) if path.suffix.lower() in _CSV else read_database(path)
+        self.faults |= faults
+        for sheet in sheets:
+            if (other := self.sheets.setdefault(sheet.name, sheet)) is not sheet:
+                raise SemparseError(f"{sheet.file}: '{other.file}' has a table called '{sheet.name}' too: rename one")
+
     def valuation(self, source: Source, folder: Path) -> dict[str, Entry]:
-        own: dict[str, Entry] = {}
-        imports = []
-        for cursor in source.spans(_STATEMENT):
-            if cursor.done:
-                continue
-            directive = cursor.match(_DIRECTIVE)
-            place = cursor.place
-            if directive and directive[1] == "import":
-                imports.append((place, self.imported(cursor, folder)))
-                continue
-            symbol, entry = self.definition(cursor) if directive else _assignment(cursor)
-            if symbol in own:
-                raise place.error(f"'{symbol}' is given twice: expected each symbol once")
-            own[symbol] = entry
+        own, said = parse_valuation(source), self.said
         entries: dict[str, Entry] = {}
-        for place, imported in imports:
+        for place, name in own.imports:
+            try:
+                imported = self.file(find_world(name, folder))
+            except SourceError:
+                raise
+            except SemparseError as error:
+                raise place.error(str(error)) from None
             for symbol, entry in imported.items():
-                if symbol not in own and entries.setdefault(symbol, entry) != entry:
+                if symbol not in own.entries and entries.setdefault(symbol, entry) != entry:
                     raise place.error(f"an earlier import has another '{symbol}': give it in this file")
-        return entries | own
-
-    def imported(self, cursor: Cursor, folder: Path) -> dict[str, Entry]:
-        place, (name, _) = cursor.place, _text(cursor, _PHRASE, "a file or the name of a bundled world")
-        cursor.finish()
-        try:
-            return self.file(find(name, "world", WORLD_SUFFIXES, folder))
-        except SourceError:
-            raise
-        except SemparseError as error:
-            raise place.error(str(error)) from None
-
-    def definition(self, cursor: Cursor) -> tuple[str, Term]:
-        place, (symbol, _) = cursor.place, _text(cursor, _NAME, "a name to define")
-        cursor.require("=")
-        term = read_formula_at(cursor.source, *cursor.expect(_FORMULA, "a formula").span())
-        self.places[id(term)] = place, term
-        return symbol, term
+        said.places |= own.places
+        said.kinds += own.kinds
+        said.sorts |= own.sorts
+        said.periods |= own.periods
+        said.now = own.now or said.now
+        said.attitudes += own.attitudes
+        return entries | own.entries
 
     @nesting_limit("a definition")
     def model(self, name: str, entries: dict[str, Entry]) -> Model:
-        """Each definition is spelt out here in terms of the data, so that one substitution applies it."""
+        kinds: dict[str, list[str]] = defaultdict(list)
+        for kind, under in dict.fromkeys(self.said.kinds):
+            kinds[kind].append(under)
+        entries = self.derived(dict(entries), kinds)
+        written = {symbol: entry for symbol, entry in entries.items() if isinstance(entry, Term)}
+        entries |= self.expanded(written)
+        names, facts, _, _ = sort_entries(entries)
+        values = (value for rows in (*facts.values(), [names.values()]) for row in rows for value in row)
+        if self.sheets or Date in map(type, values):
+            from semparse.world.tables import build_table_model
+
+            model: Model = build_table_model(name, list(self.sheets.values()), entries, self.faults)
+        else:
+            model = build_model(name, entries)
+        self.check(model, written)
+        sorts = {predicate: sorts for predicate, (_, sorts) in self.said.sorts.items()}
+        return replace(model, kinds=dict(kinds), sorts=sorts, attitudes=self.said.attitudes)
+
+    def derived(self, entries: dict[str, Entry], kinds: dict[str, list[str]]) -> dict[str, Entry]:
+        """With what times, attitudes and the taxonomy add."""
+
+        def denote(name: str) -> Entity:
+            entry = entries.get(name)
+            return (
+                entry if isinstance(entry, str | int | float) and type(entry) is not bool else read_date(name) or name
+            )
+
+        def widen(symbol: str, *more: Term) -> None:
+            entries[listed(symbol)] = entries.get(symbol, [])
+            entries[symbol] = Op("or", (Const(listed(symbol)), *more))
+
+        said, events = self.said, entries.get("event")
+        if said.periods or (events and not any(tense in entries for tense in TENSES)):
+            known = [row[0] for row in events] if isinstance(events, list) else []
+            periods = {denote(event): period for event, period in said.periods.items()}
+            for symbol, entry in time_entries(known, periods, said.now).items():
+                given = entries.setdefault(symbol, entry)
+                if given is not entry and isinstance(entry, Term):
+                    widen(symbol, entry)
+                elif given is not entry and isinstance(entry, list) and isinstance(given, list):
+                    entries[symbol] = self.checked(symbol, given + entry)
+        for symbol, rows in attitude_entries(said.attitudes, denote).items():
+            entries[symbol] = self.checked(symbol, rows)
+        for kind, under in kinds.items():
+            for each in (kind, *under):
+                if isinstance(entries.setdefault(each, []), str | int | float):
+                    raise said.places[kind].error(f"'{each}' is not a predicate, so it cannot be a kind")
+            widen(kind, *map(Const, under))
+        return entries
+
+    @staticmethod
+    def checked(symbol: str, rows: list[tuple[Entity, ...]]) -> Entry:
+        if len(set(map(len, rows))) > 1:
+            raise SemparseError(f"the world gives '{symbol}' two different numbers of arguments")
+        return rows
+
+    def expanded(self, written: dict[str, Term]) -> dict[str, Term]:
+        """Each definition spelt out in terms of the data, so that one substitution applies it."""
         expanded: dict[str, Term] = {}
 
         def expand(symbol: str, within: tuple[str, ...]) -> Term:
             term = written[symbol]
             if symbol in within:
-                raise self.places[id(term)][0].error(f"'{symbol}' is defined in terms of itself")
+                raise self.said.places[str(symbol)].error(f"'{symbol}' is defined in terms of itself")
             if symbol not in expanded:
                 used = [t for t in subterms(term) if isinstance(t, Const | Free) and t.name in written]
                 expanded[symbol] = substitute(term, {t: expand(t.name, (*within, symbol)) for t in used})
             return expanded[symbol]
 
-        written = {symbol: entry for symbol, entry in entries.items() if isinstance(entry, Term)}
-        model = build_model(name, entries | {symbol: expand(symbol, ()) for symbol in written})
-        for term in written.values():
+        return {symbol: expand(symbol, ()) for symbol in written}
+
+    def check(self, model: Model, written: dict[str, Term]) -> None:
+        for symbol, term in written.items():
             for variable in free_variables(term):
                 if not model.knows(variable.name):
-                    raise self.places[id(term)][0].error(f"nothing binds '{variable}' in this definition")
-        return model
-
-
-def _assignment(cursor: Cursor) -> tuple[str, Entry]:
-    if cursor.text.startswith("%", cursor.at):
-        raise cursor.expected("%define or %import")
-    symbol, _ = _text(cursor, _BARE, "a symbol, as in dog => {rex}")
-    cursor.expect(_ARROW, "'=>'")
-    entry: Entry
-    if cursor.take("{"):
-        entry = _rows(cursor)
-    elif (word := cursor.peek(_PHRASE)) and word[0] in _TRUTH:
-        entry = _TRUTH[cursor.expect(_PHRASE, "")[0]]
-    else:
-        entry = _entity(cursor, "a name, a number, True, False or '{'", _PHRASE)
-    cursor.finish("the end of the line" + (" (a set needs braces)" if isinstance(entry, str) else ""))
-    return symbol, entry
-
-
-def _rows(cursor: Cursor) -> list[tuple[Entity, ...]]:
-    rows: list[tuple[Entity, ...]] = []
-    while not cursor.take("}"):
-        start = cursor.at
-        row = _tuple(cursor) if cursor.take("(") else (_entity(cursor, "a name, a number, '(' or '}'"),)
-        if rows and len(row) != len(rows[0]):
-            wanted = f"a tuple of {len(rows[0])}" if len(rows[0]) > 1 else "a single entity"
-            raise cursor.source.error(start, f"expected {wanted}, like the first member of this set")
-        rows.append(row)
-        _separator(cursor, "}")
-    return rows
-
-
-def _tuple(cursor: Cursor) -> tuple[Entity, ...]:
-    row: list[Entity] = []
-    while not (row and cursor.take(")")):
-        row.append(_entity(cursor, "a name or a number"))
-        _separator(cursor, ")")
-    return tuple(row)
-
-
-def _separator(cursor: Cursor, closing: str) -> None:
-    if not cursor.take(",") and not cursor.text.startswith(closing, cursor.at, cursor.end):
-        hint = " (a name with spaces needs quotes)" if cursor.peek(_BARE) else ""
-        raise cursor.expected(f"',' or '{closing}'{hint}")
-
-
-def _text(cursor: Cursor, bare: re.Pattern[str], what: str) -> tuple[str, bool]:
-    """A name, and whether it was quoted."""
-    if quoted := cursor.match(_QUOTED):
-        return re.sub(r"\\(.)", r"\1", quoted[0][1:-1]), True
-    return cursor.expect(bare, what)[0], False
-
-
-def _entity(cursor: Cursor, what: str, bare: re.Pattern[str] = _BARE) -> Entity:
-    start = cursor.at
-    text, quoted = _text(cursor, bare, what)
-    if quoted or not _NUMBER.fullmatch(text):
-        return text
-    text = text.replace("−", "-")
-    if not math.isfinite(float(text)):
-        raise cursor.source.error(start, "this number is too large")
-    return int(text) if text.lstrip("-").isdigit() else plain(float(text))
+                    raise self.said.places[str(symbol)].error(f"nothing binds '{variable}' in this definition")
+        for place, sorts in self.said.sorts.values():
+            for sort in filter(None, sorts):
+                if sort not in model.relations and sort not in model.definitions:
+                    hint = suggest(sort, [*model.relations, *model.definitions])
+                    raise place.error(f"the world has no predicate '{sort}' to be a sort{hint}")

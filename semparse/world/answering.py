@@ -1,0 +1,105 @@
+"""The steps around the evaluator: sorts, attitudes, and the passage to and from a world's tables."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, cast
+
+from semparse.errors import SemparseError, nesting_limit
+from semparse.logic import App, Bind, Const, Free, Term, Var, parts, substitute
+from semparse.world import evaluation
+from semparse.world.attitudes import without_attitudes
+from semparse.world.evaluation import Value, Verdict
+from semparse.world.explanation import Witness
+from semparse.world.model import Model
+from semparse.world.names import DAY, Row, date_at, shown
+from semparse.world.schema import Record
+from semparse.world.sorts import SortChecker
+
+if TYPE_CHECKING:
+    from semparse.world.tables import Grounding
+
+
+@nesting_limit("the formula")
+def evaluate(model: Model, term: Term) -> Verdict:
+    """A truth value for a formula, an entity for an entity term, and a list if variables are open."""
+    if model.sorts and (failure := SortChecker(model, partial(_value, model)).violation(substitute(term, {}))):
+        return Verdict(None, failure)
+    return _evaluate(model, term)
+
+
+def _value(model: Model, term: Term) -> Value:
+    return _evaluate(model, term).value
+
+
+def _evaluate(model: Model, term: Term) -> Verdict:
+    if model.schema is None:
+        return evaluation.evaluate(*_plain(model, term)) if model.attitudes else evaluation.evaluate(model, term)
+    grounding = _ground(model, term)
+    verdict = evaluation.evaluate(grounding.model, grounding.term)
+    value = cast(Value, shown(_with_dates(verdict.value, [slot.dated() for slot in grounding.outputs])))
+    return replace(verdict, value=value, _witness=lambda: cast(Witness | None, shown(verdict.witness)))
+
+
+def _plain(model: Model, term: Term) -> tuple[Model, Term]:
+    """Without definitions or attitudes, either of which may be inside the other."""
+    if model.attitudes:
+        model, term = without_attitudes(model, substitute(term, {}))
+    term = substitute(term, {kind(n): body for n, body in model.definitions.items() for kind in (Const, Free)})
+    return without_attitudes(model, term) if model.attitudes else (model, term)
+
+
+def _ground(model: Model, term: Term) -> Grounding:
+    from semparse.world.tables import Grounding, TableModel
+
+    model, term = _plain(model, term)
+    assert isinstance(model, TableModel)
+    return Grounding(model, term)
+
+
+def _with_dates(value: object, dated: list[bool]) -> object:
+    """A date that was computed comes back as a number of days."""
+    if not any(dated) or isinstance(value, str | bool | None):
+        return value
+    if isinstance(value, list):
+        return [_with_dates(item, dated) for item in value]
+    if isinstance(value, tuple):
+        return tuple(_with_dates(item, [each]) for item, each in zip(value, dated, strict=False))
+    try:
+        return date_at(cast(float, value) * DAY)
+    except OverflowError:
+        raise SemparseError("the date is outside the years 1 to 9999") from None
+
+
+@nesting_limit("the formula")
+def support(model: Model, term: Term) -> list[Record]:
+    """The rows that a formula names, lists, counts, adds up or describes, and those of its witness."""
+    if model.schema is None:
+        return []
+    grounding = _ground(model, term)
+    verdict = evaluation.evaluate(grounding.model, grounding.term)
+    found: list[object] = [verdict.value, verdict.witness, [model.entities[code - 1] for code in grounding.named]]
+    found += [evaluation.evaluate(grounding.model, members).value for members in _sets(grounding.term)]
+    return model.schema.records(list(_rows(found)))
+
+
+def _sets(term: Term) -> Iterator[Term]:
+    """What is counted, added up or described, wherever that depends on no variable."""
+    if type(term) is Bind and term.kind == "iota" and not term.loose:
+        yield Bind("lambda", term.body, term.hint)
+    elif type(term) is App and str(term.function) in ("count", "sum", "average") and not term.loose:
+        yield term.args[0]
+    elif type(term) is App and term.function in (Const("maximum"), Const("minimum")) and not term.loose:
+        yield Bind("lambda", App(Const("arg" + str(term.function)[:3]), (*term.args, Var(0))))
+    for part in parts(term):
+        yield from _sets(part)
+
+
+def _rows(value: object) -> Iterator[Row]:
+    if isinstance(value, Row):
+        yield value
+    elif isinstance(value, list | tuple | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _rows(item)

@@ -1,0 +1,126 @@
+"""What a world knows of the tables that it came from: enough to derive a vocabulary, and to show rows."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple, Protocol
+
+import numpy as np
+
+from semparse.world.index import Column as Codes
+from semparse.world.index import Index, Mask
+from semparse.world.names import Entity, Row, shown
+
+Kind = Literal["text", "number", "date", "flag", "empty"]
+
+
+@dataclass(eq=False)
+class Column:
+    name: str
+    """As a relation: `unit_price` for the header "Unit Price"."""
+    header: str
+    kind: Kind
+    codes: Codes = field(repr=False)
+    """Of each row's value, and 0 for an empty cell."""
+    doubt: str = ""
+    """Why a column that looks like numbers or dates is text."""
+    truths: Mask | None = field(default=None, repr=False)
+    """The rows that say yes, in a flag."""
+    refers: Table | None = field(default=None, repr=False)
+    referents: Codes | None = field(default=None, repr=False)
+    """The row that each cell refers to, or the cell's own value if there is no such row."""
+    relation: str = ""
+    """The relation that gives the referents: `publisher` for `publisher_id`. Otherwise the same as `name`."""
+
+    @cached_property
+    def unique(self) -> bool:
+        """Whether it has values, and none twice."""
+        return bool(np.bincount(self.codes)[1:].max(initial=0) == 1)
+
+    @cached_property
+    def index(self) -> Index:
+        return Index([self.codes])
+
+    def rows_with(self, code: int) -> Codes:
+        return np.flatnonzero(self.codes == code)
+
+
+@dataclass(eq=False)
+class Table:
+    name: str
+    """As a predicate: `order_lines` for the title "Order Lines"."""
+    title: str
+    file: str
+    size: int
+    columns: list[Column] = field(repr=False)
+    label: Column | None = field(default=None, repr=False)
+    """What rows are shown by. It is not among `columns` if it joins two of them."""
+    key: Column | None = field(default=None, repr=False)
+    role: Literal["things", "link", "extension"] = "things"
+    """A link relates its two columns directly. An extension says more of the rows that its `label` refers to."""
+    rows: Codes = field(default_factory=lambda: np.empty(0, np.intp), repr=False)
+    """The code of each row's entity."""
+    composites: list[Column] = field(default_factory=list, repr=False)
+    """References that take several columns, each as one."""
+
+    @property
+    def naming(self) -> list[Column]:
+        """The columns by whose values a row can be named."""
+        return [column for column in dict.fromkeys((self.label, self.key)) if column]
+
+
+class Mention(NamedTuple):
+    """A text, and a column that has it. `rows` are the entities that it names there, if the column is a label."""
+
+    text: str
+    table: Table
+    column: Column
+    rows: list[Row]
+
+
+class Record(NamedTuple):
+    """A row as its file has it. Rows count from 1, below the header; an empty cell is None."""
+
+    table: str
+    number: int
+    cells: dict[str, object]
+
+
+class Store(Protocol):
+    def decode(self, code: int) -> Entity: ...
+
+    def spelt_like(self, text: str) -> list[int]: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Schema:
+    tables: Mapping[str, Table]
+    _store: Store = field(repr=False)
+
+    def lookup(self, text: str) -> list[Mention]:
+        """Where a text is a value, ignoring case."""
+        found = []
+        for code in self._store.spelt_like(text):
+            for table in self.tables.values():
+                for column in dict.fromkeys([*table.columns, *table.naming]):
+                    if column.kind in ("text", "flag") and len(at := column.rows_with(code)):
+                        named = map(self._store.decode, table.rows[at].tolist() if column is table.label else [])
+                        rows = [row for row in named if isinstance(row, Row)]
+                        found.append(Mention(str(self._store.decode(code)), table, column, rows))
+        return found
+
+    def records(self, rows: Sequence[Row]) -> list[Record]:
+        """The rows of the tables that some entities are, in the tables' order."""
+        codes = np.array([row.tag for row in rows], np.intp)
+        return [
+            self.record(table, at)
+            for table in self.tables.values()
+            for at in np.flatnonzero(np.isin(table.rows, codes)).tolist()
+        ]
+
+    def record(self, table: Table, at: int) -> Record:
+        codes = {column.header: int(column.codes[at]) for column in table.columns}
+        cells = {header: shown(self._store.decode(code)) if code else None for header, code in codes.items()}
+        return Record(table.name, at + 1, cells)

@@ -1,0 +1,123 @@
+"""What the names, numbers and dates in a formula stand for in a world of tables."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from semparse.errors import SemparseError, UnknownNameError, suggest
+from semparse.logic import App, Const, Free, Num, Op, Term
+from semparse.world.model import Relation
+from semparse.world.names import Entity, Row, Tagged, read_date
+from semparse.world.schema import Table
+from semparse.world.tables.slots import Slot
+from semparse.world.tables.world import TableModel
+
+_CONVERSE = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "="}
+
+
+class Constants:
+    def __init__(self, model: TableModel) -> None:
+        self._model = model
+        self._values: dict[Slot, Entity] = {}
+        self._merged: dict[Slot, tuple[int, ...]] = {}
+        self.relations: dict[str, Relation] = {}
+        """The set of rows that each name of several stands for."""
+        self.rows: list[int] = []
+        """All that were named."""
+
+    def add(self, term: Const | Free | Num, slot: Slot) -> Callable[[], Term]:
+        model = self._model
+        if isinstance(term, Num):
+            self._values[slot] = term.value
+        elif (date := read_date(term.name)) and term.name not in model.names:
+            self._values[slot] = date
+        elif (entity := model.denotation(term.name)) is not None:
+            self._values[slot] = entity
+        elif model.knows(term.name):
+            return lambda: term  # a predicate, which the evaluator reports
+        else:
+            hint = suggest(term.name, [*model.names, *model.store.spellings(term.name)])
+            raise UnknownNameError(f"'{model.name}' has no name '{term.name}'{hint}")
+        slot.is_date = read_date(str(self._values[slot])) is not None
+        return lambda: self._resolved(term, slot)
+
+    def settle(self) -> None:
+        """Once the slots are unified: fits each value to the columns that it meets."""
+        for slot, value in self._values.items():
+            columns = [place.column for place in slot.all_places() if place.column and not place.holds]
+            if type(value) is not str and columns and all(column.kind == "text" for column in columns):
+                code = self._model.codes.get(str(value), 0)
+                if code and any(len(column.rows_with(code)) for column in columns):  # a zip code, or the title 1984
+                    self._values[slot], slot.is_date = str(value), False
+                    continue
+            if type(value) is not str and any(column.doubt for column in columns):
+                slot.insist_on_numbers()
+            for place in slot.all_places():
+                # A name given where a table has keys, as in `wrote(Ann, b)` over `author_id` and `book_id`
+                keyed = place.names and place.column and place.column.refers and isinstance(value, str)
+                if keyed and place.names and self._named(value, place.names):
+                    slot.wanted |= set() if self._model.codes[value] in place.codes else {place.names}
+
+    def _named(self, value: Entity, table: Table) -> list[int]:
+        code = self._model.codes.get(value)
+        return [row for column in table.naming if code for row in table.rows[column.rows_with(code)].tolist()]
+
+    def _resolved(self, term: Term, slot: Slot) -> Term:
+        value, tables = self._values[slot], slot.tables()
+        rows = sorted({row for table in tables for row in self._named(value, table)})
+        if not rows and tables and not isinstance(value, str):
+            rows = sorted({row for table in tables for row in self._named(str(value), table)})
+        self.rows += rows
+        if len(rows) == 1:
+            return Const(self._row(rows[0]))
+        if not rows:
+            known = isinstance(term, Const | Free) and term.name in self._model.names
+            return term if known else Const(value) if isinstance(value, str) else Num(value)
+        if slot.places:  # an argument: its relation is given the first row in place of each
+            self._merged[slot] = tuple(rows)
+            return Const(self._row(rows[0]))
+        self.relations[name := Tagged(str(value), tuple(rows))] = Relation([np.array(rows)])
+        return Const(name)
+
+    def _row(self, code: int) -> Row:
+        row = self._model.store.decode(code)
+        assert isinstance(row, Row)
+        return row
+
+    def merged(self, slot: Slot) -> tuple[int, ...]:
+        return self._merged.get(slot, ())
+
+    def equated(self, term: Term) -> Term:
+        """To equal a name of several rows is to be one of them."""
+        if type(term) is Op and term.name == "=":
+            for name, other in term.args, term.args[::-1]:
+                if type(name) is Const and type(name.name) is Tagged:
+                    return App(name, (other,))
+        return term
+
+
+def is_year(term: Term) -> bool:
+    return type(term) is Num and type(term.value) is int and 1000 <= term.value < 9999
+
+
+def compare(operator: str, left: Term, right: Term, first: Slot, second: Slot) -> Term:
+    """A comparison. Against a date, a year stands for all its days."""
+    if not first.dated() and not second.dated():
+        return Op(operator, (left, right))
+    if is_year(left) and not is_year(right):
+        return compare(_CONVERSE[operator], right, left, second, first)
+    if type(right) is Num and is_year(right):
+        start, end = (Const(read_date(f"{year}-01-01") or "") for year in (right.value, right.value + 1))
+        bounds = {"<": [("<", start)], "<=": [("<", end)], ">": [(">=", end)], ">=": [(">=", start)]}
+        tests = [Op(name, (left, day)) for name, day in bounds.get(operator, [(">=", start), ("<", end)])]
+        return tests[0] if len(tests) == 1 else Op("and", tuple(tests))
+    for term, slot in (left, first), (right, second):
+        if type(term) is Num or (not slot.dated() and (slot.computed() or any(slot.all_places()))):
+            raise SemparseError("a date can be compared only with a year or another date, such as '2020-12-31'")
+    # A computed date is a number of days, which has the date's size but not its code.
+    stored = any(first.all_places()) or any(slot.is_date for slot in first.members)
+    if operator == "=" and first.computed() and stored:
+        return Op("and", (Op("<=", (left, right)), Op(">=", (left, right))))
+    return Op(operator, (left, right))

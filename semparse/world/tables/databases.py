@@ -1,0 +1,103 @@
+"""Reads the tables and views of a SQLite database, which is opened read-only."""
+
+from __future__ import annotations
+
+import math
+import sqlite3
+from contextlib import closing
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from semparse.errors import LimitError, SemparseError
+from semparse.source import reading
+from semparse.world.names import plain
+from semparse.world.tables.cells import read_columns, text_cells
+from semparse.world.tables.headers import symbols
+from semparse.world.tables.sheets import Array, Cells, ForeignKey, Sheet
+
+MAX_VIEW_STEPS = 200_000_000
+"""The most steps of SQLite's machine that one view may take: a recursive view may never end."""
+
+_BATCH = 20_000
+_LISTING = r"""select name, type from pragma_table_list
+    where schema = 'main' and type in ('table', 'view') and name not like 'sqlite\_%' escape '\' order by type, name"""
+
+
+def read_database(path: Path) -> tuple[list[Sheet], dict[str, str]]:
+    """The tables, and for each view that cannot be read, why not."""
+    sheets, faults = [], {}
+    with reading(path):
+        path.open("rb").close()  # for the system's own words, where SQLite says only that it cannot open it
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+            database.execute("pragma trusted_schema = off")
+            database.execute("begin")  # every table as of one moment
+            for title, kind in database.execute(_LISTING).fetchall():
+                try:
+                    sheets.append(_sheet(database, path, title, kind == "view"))
+                except (sqlite3.Error, LimitError) as error:
+                    faults[title] = f"{path}: cannot read the {kind} '{title}': {error}"
+                    if kind != "view":
+                        raise SemparseError(faults[title]) from None
+    except sqlite3.Error as error:
+        raise SemparseError(f"cannot read '{path}' as a SQLite database: {error}") from None
+    if not sheets:
+        raise SemparseError(f"the database '{path}' has no tables")
+    return sheets, faults
+
+
+def _sheet(database: sqlite3.Connection, path: Path, title: str, is_view: bool) -> Sheet:
+    database.set_progress_handler((lambda: True) if is_view else None, MAX_VIEW_STEPS)
+    declared = database.execute("select name, type, pk from pragma_table_xinfo(?)", [title]).fetchall()
+    cursor = database.execute('select * from "{}"'.format(title.replace('"', '""')))
+    batches: list[list[Array]] = [[] for _ in declared]
+    size = 0
+    while rows := cursor.fetchmany(_BATCH):
+        size += len(rows)
+        if is_view and size > MAX_VIEW_STEPS // 100:
+            raise LimitError(f"it has more than {MAX_VIEW_STEPS // 100:,} rows")
+        for at, column in enumerate(batches):
+            column.append(_array([row[at] for row in rows]))
+    headers = [header for header, _, _ in declared]
+    columns = [_cells(column, kind) for column, (_, kind, _) in zip(batches, declared, strict=True)]
+    key = [header for header, _, place in sorted(declared, key=lambda column: column[2]) if place]
+    columns = read_columns(symbols(headers), columns, ".")
+    return Sheet(title, str(path), headers, columns, size, key, _foreign_keys(database, title), is_view)
+
+
+def _array(values: list[Any]) -> Array:
+    """Doubles if all are numbers that doubles hold, and otherwise text. A blob is an empty cell."""
+    try:
+        array = pa.array(values)
+        if pa.types.is_string(array.type):
+            return array
+        if not pa.types.is_binary(array.type) and not pc.any(pc.is_inf(array := array.cast(pa.float64()))).as_py():
+            return array
+    except (pa.ArrowInvalid, pa.ArrowTypeError):
+        pass
+    return pa.array([_text(value) for value in values], pa.string())
+
+
+def _text(value: Any) -> str | None:
+    if isinstance(value, float) and math.isfinite(value):
+        value = plain(value)
+    return None if value is None or isinstance(value, bytes) else str(value)
+
+
+def _cells(batches: list[Array], declared: str) -> Cells:
+    if any(pa.types.is_string(batch.type) for batch in batches):
+        return text_cells(pa.chunked_array([batch.cast(pa.string()) for batch in batches]))
+    numbers = pc.add(pa.chunked_array(batches, pa.float64()).combine_chunks(), 0.0)
+    if numbers.null_count == len(numbers):
+        return Cells("empty", numbers)
+    return Cells("flag" if declared.lower() in ("bool", "boolean", "bit") else "number", numbers)
+
+
+def _foreign_keys(database: sqlite3.Connection, title: str) -> list[ForeignKey]:
+    query = 'select id, "table", "from", "to" from pragma_foreign_key_list(?) order by id, seq'
+    keys = [list(parts) for _, parts in groupby(database.execute(query, [title]), lambda part: part[0])]
+    return [ForeignKey([p[2] for p in parts], parts[0][1], [p[3] for p in parts if p[3]]) for parts in keys]

@@ -1,0 +1,160 @@
+"""The codes of a world of tables, without a Python object for each entity.
+
+Codes run through the distinct numbers, dates and texts, then each table's rows, and last `BLANK`.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from semparse.world.index import Column as Codes
+from semparse.world.index import Numbers
+from semparse.world.names import BLANK, DAY, Date, Entity, Row, Tagged, date_at, plain
+from semparse.world.schema import Table
+from semparse.world.tables.sheets import Array, Cells
+
+_TYPES = (pa.float64(), pa.int64(), pa.string())
+_FEW = 50_000  # up to so many texts, a dictionary costs less than a few scans
+
+
+def as_cells(entities: Sequence[Entity]) -> list[Cells]:
+    """Some entities as a column of each type, in which those of the other types are empty."""
+    numbers = [None if isinstance(e, str) else float(e) for e in entities]
+    dates = [e.tag if isinstance(e, Date) else None for e in entities]
+    texts = [e if type(e) is str else None for e in entities]
+    return [Cells("text", pa.array(*each)) for each in zip((numbers, dates, texts), _TYPES, strict=True)]
+
+
+def encode(columns: Sequence[Cells]) -> tuple[Entities, list[Codes]]:
+    """Numbers the values of some columns."""
+    pools, codes, start = [], {}, 1
+    for kind in _TYPES:
+        members = [(at, cells) for at, cells in enumerate(columns) if cells.values.type == kind]
+        encoded = pc.dictionary_encode(pa.chunked_array([cells.values for _, cells in members], kind))
+        indices = pa.chunked_array([chunk.indices for chunk in encoded.chunks], pa.int32())
+        for at, cells in members:
+            own, indices = indices[: len(cells.values)], indices[len(cells.values) :]
+            own = cells.spread(pc.add(own.cast(pa.int64()), start))
+            codes[at] = np.asarray(pc.fill_null(own, 0).to_numpy(), np.intp)
+        pools.append(encoded.chunks[0].dictionary if encoded.num_chunks else pa.array([], kind))
+        start += len(pools[-1])
+    return Entities(*pools), [codes[at] for at in range(len(columns))]
+
+
+class Entities(Mapping[Entity, int]):
+    def __init__(self, numbers: Array, dates: Array, texts: Array) -> None:
+        self._numbers, self._dates, self._texts = numbers.to_numpy(), dates.to_numpy(), texts
+        self._starts = np.cumsum([1, len(numbers), len(dates), len(texts)]).tolist()
+        self._tables: list[Table] = []
+        self._find = lru_cache(4096, typed=True)(self._search)
+
+    def add_rows(self, table: Table) -> None:
+        table.rows = np.arange(self.blank, self.blank + table.size)
+        self._tables.append(table)
+        self._starts.append(self.blank + table.size)
+
+    @property
+    def blank(self) -> int:
+        return int(self._starts[-1])
+
+    def __len__(self) -> int:
+        return self.blank
+
+    def __iter__(self) -> Iterator[Entity]:
+        return map(self.decode, range(1, self.blank + 1))
+
+    def __getitem__(self, entity: Entity) -> int:
+        code = entity.tag if isinstance(entity, Row) else self.blank if entity == BLANK else self._find(entity)
+        if not code:
+            raise KeyError(entity)
+        return code
+
+    def _search(self, entity: Entity) -> int:
+        if isinstance(entity, Date):
+            found, start = np.flatnonzero(self._dates == entity.tag).tolist(), self._starts[1]
+        elif isinstance(entity, str):
+            found, start = [] if isinstance(entity, Tagged) else _places(self._texts, entity), self._starts[2]
+        else:
+            found, start = np.flatnonzero(self._numbers == float(entity)).tolist(), self._starts[0]
+        return int(start + found[0]) if found else 0
+
+    def decode(self, code: int) -> Entity:
+        block = bisect_right(self._starts, code) - 1
+        at = code - self._starts[block]
+        if block < 2:
+            return date_at(int(self._dates[at])) if block else plain(float(self._numbers[at]))
+        if block == 2:
+            return str(self._texts[at].as_py())
+        if code == self.blank:
+            return BLANK
+        table = self._tables[block - 3]
+        named = next((int(column.codes[at]) for column in table.naming if column.codes[at]), 0)
+        label = self.decode(named) if named else f"{table.name} {at + 1}"
+        row = Row(str(label), code)
+        row.label = label
+        return row
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        """As `Model.numbers`. A row that goes by a number counts as that number."""
+        numbers = np.full(self.blank + 1, np.nan)
+        numbers[1 : self._starts[2]] = np.concatenate((self._numbers, self._dates / DAY))
+        for table in self._tables:
+            if table.naming and table.naming[0].kind == "number":
+                numbers[table.rows] = numbers[table.naming[0].codes]
+        return numbers
+
+    def has_dates(self, codes: Codes) -> bool:
+        return bool(((codes >= self._starts[1]) & (codes < self._starts[2])).any())
+
+    def spelt_like(self, text: str) -> list[int]:
+        """The codes of the texts that differ from this one at most in case."""
+        folded = pc.utf8_lower(pa.scalar(text.encode(errors="replace").decode())).as_py()
+        found = self._by_folded.get(folded, []) if len(self._texts) <= _FEW else _places(self._folded, folded)
+        return [self._starts[2] + at for at in found]
+
+    @cached_property
+    def _folded(self) -> Array:
+        return pc.utf8_lower(self._texts)
+
+    @cached_property
+    def _by_folded(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for at, text in enumerate(self._folded.to_pylist()):
+            places.setdefault(text, []).append(at)
+        return places
+
+    def spellings(self, name: str) -> list[str]:
+        """Texts among which to look for what a name was meant to be: in a large world, those that begin alike."""
+        texts = self._texts
+        for length in range(1, len(name) + 1):
+            if len(texts) > 2000:
+                texts = texts.filter(
+                    pc.starts_with(pc.utf8_lower(texts), name[:length].lower().encode(errors="replace"))
+                )
+        return list(texts[:2000].to_pylist())
+
+
+def _places(texts: Array, text: str) -> list[int]:
+    return list(pc.indices_nonzero(pc.equal(texts.view(pa.binary()), text.encode(errors="replace"))).to_pylist())
+
+
+class Decoded(Sequence[Entity]):
+    """As `Model.entities`."""
+
+    def __init__(self, entities: Entities) -> None:
+        self._entities = entities
+
+    def __len__(self) -> int:
+        return len(self._entities)
+
+    def __getitem__(self, at: Any) -> Any:
+        codes = range(1, len(self) + 1)[at]
+        return list(map(self._entities.decode, codes)) if isinstance(codes, range) else self._entities.decode(codes)

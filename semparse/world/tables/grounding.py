@@ -1,0 +1,232 @@
+"""Rewrites a formula so that it speaks of one world's rows, values and dates, and the evaluator needs no tables.
+
+A walk gives each argument a slot and unifies slots, as in type inference. It returns a builder, which is run once all
+is known. Then each use of a name gets the relation of its arity; a value becomes a row where it meets rows; a name
+becomes the rows so named; and an empty cell matches a variable that is asked nothing else.
+
+Invariant: the result prints as the formula did, except where a date is compared with a year or a computed date.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from semparse.errors import SemparseError
+from semparse.logic import BUILTINS, App, Bind, Const, Free, Function, Num, Op, Term, Var, shift
+from semparse.logic.partiality import is_lambda
+from semparse.logic.terms import ARITHMETIC, COMPARISONS
+from semparse.world.model import Relation
+from semparse.world.names import Tagged
+from semparse.world.tables.constants import Constants, compare, is_year
+from semparse.world.tables.slots import Slot
+from semparse.world.tables.symbols import Symbol, Use
+from semparse.world.tables.world import TableModel
+
+Builder = Callable[[], Term]
+
+
+@dataclass(eq=False)
+class _Variable:
+    slot: Slot = field(default_factory=Slot)
+    uses: int = 0
+
+
+class _Context(NamedTuple):
+    scope: tuple[_Variable, ...] = ()
+    some: frozenset[_Variable] = frozenset()
+    """Variables whose binders could move in to here, as `exists`."""
+    every: frozenset[_Variable] = frozenset()
+
+    def negated(self) -> _Context:
+        return _Context(self.scope, self.every, self.some)
+
+    def closed(self) -> _Context:
+        return _Context(self.scope)
+
+
+class Grounding:
+    """`term` and `model` are for the evaluator. `outputs` has a slot for each part of an answer."""
+
+    def __init__(self, model: TableModel, term: Term) -> None:
+        self._model, self._constants = model, Constants(model)
+        self._relations: dict[str, Relation] = self._constants.relations
+        self._open: dict[str, Slot] = {}
+        self._measured: list[Slot] = []
+        result = Slot()
+        if self._is_function(term):
+            term = Bind("iota", App(term, (Var(0),)))
+        entity = self._is_entity(term)
+        lambdas = [Slot() for _ in range(0 if entity else self._lacking(term))]
+        build = self._walk(term, _Context(), lambdas, result if entity else None)
+        for slot in self._measured:
+            slot.insist_on_numbers()
+        self._constants.settle()
+        self.term = build()
+        self.model = model.extended(self._relations)
+        self.outputs = [result] if entity else [*lambdas, *self._open.values()]
+        self.named = self._constants.rows
+
+    def _symbol(self, term: Term) -> Symbol:
+        return self._model.symbols.get(term.name, {}) if isinstance(term, Const | Free) else {}
+
+    def _is_function(self, term: Term) -> bool:
+        """As `author(Dune)` is, standing alone."""
+        arities = self._symbol(term.function) if type(term) is App else {}
+        named = type(term) is App and all(type(a) is not Free or self._model.knows(a.name) for a in term.args)
+        return named and type(term) is App and len(term.args) not in arities and len(term.args) + 1 in arities
+
+    def _is_entity(self, term: Term) -> bool:
+        if type(term) is Op:
+            return term.name in ARITHMETIC or (term.name in ("presup", "island") and self._is_entity(term.args[-1]))
+        if type(term) is App:
+            if self._is_builtin(term):
+                return str(term.function) in ("count", "sum", "average", "maximum", "minimum")
+            return len(term.args) not in (arities := self._symbol(term.function)) and len(term.args) + 1 in arities
+        if isinstance(term, Const | Free):
+            return not self._symbol(term) and term.name not in (*self._model.propositions, *BUILTINS)
+        return type(term) is Num or (type(term) is Bind and term.kind == "iota")
+
+    def _lacking(self, term: Term) -> int:
+        """How many arguments a question plainly lacks. A table that stands alone lacks all its columns."""
+        if is_lambda(term):
+            return 1 + (self._lacking(term.body) if not self._symbol(term.body) else 0)
+        if type(term) is Op and term.name not in COMPARISONS:
+            operands = term.args[term.name == "presup" :]
+            return min(1 if 1 in self._symbol(each) else self._lacking(each) for each in operands)
+        if type(term) is App and self._is_builtin(term):
+            return int(str(term.function) in ("argmax", "argmin") and len(term.args) == 2)
+        return next(iter(self._symbol(term)), 0)
+
+    def _is_builtin(self, term: App) -> bool:
+        """A column may be called `count` or `sum`: the built-in is the one that is given a set."""
+        if not isinstance(term.function, Const | Free) or term.function.name not in BUILTINS:
+            return False
+        sets = [a for a in term.args if is_lambda(a) or self._symbol(a.function if type(a) is App else a)]
+        return not self._symbol(term.function) or any(type(a) is not App or len(term.args) > 1 for a in sets)
+
+    def _walk(self, term: Term, context: _Context, pending: Sequence[Slot] = (), result: Slot | None = None) -> Builder:
+        """`pending` are arguments that the term will be applied to; `result` is given where an entity is needed."""
+        match term:
+            case Bind():
+                return self._binder(term, context, pending, result)
+            case Op(name, (left, right)) if name in COMPARISONS or name in ARITHMETIC:
+                return self._operation(name, left, right, context.closed(), result)
+            case Op(name, args):
+                flipped = [name == "not" or (name == "implies" and at == 0) for at in range(len(args))]
+                sealed = [name == "iff" or (name == "presup" and at == 0) for at in range(len(args))]
+                inner = [
+                    self._walk(arg, context.closed(), pending if name == "iff" else ())
+                    if seal
+                    else self._walk(arg, context.negated() if flip else context, pending, result)
+                    for arg, flip, seal in zip(args, flipped, sealed, strict=True)
+                ]
+                return lambda: Op(name, tuple([build() for build in inner]), term.origin)
+            case App() if self._is_builtin(term):
+                return self._builtin(term, context.closed(), pending, result)
+            case App(function, args):
+                return self._atom(function, args, context, pending, result)
+            case Var(index) if result:
+                context.scope[~index].uses += 1
+                result.merge(context.scope[~index].slot)
+            case Free(name) if result and not self._model.knows(name):
+                result.merge(self._open.setdefault(name, result))
+            case Const() | Free() | Num() if result:
+                return self._constants.add(term, result)
+            case Const() | Free():
+                return self._atom(term, (), context, pending, None)
+        return lambda: term
+
+    def _binder(self, term: Bind, context: _Context, pending: Sequence[Slot], result: Slot | None) -> Builder:
+        variable = _Variable()
+        scope = (*context.scope, variable)
+        if term.kind == "exists":
+            inner = self._walk(term.body, _Context(scope, some=context.some | {variable}))
+        elif term.kind == "all":
+            inner = self._walk(term.body, _Context(scope, every=context.every | {variable}))
+        elif term.kind == "iota":
+            variable.slot.merge(result or variable.slot)
+            inner = self._walk(term.body, _Context(scope))
+        else:
+            variable.slot.merge(pending[0] if pending else variable.slot)
+            inner = self._walk(term.body, _Context(scope), pending[1:], result)
+        return lambda: Bind(term.kind, inner(), term.hint, term.origin)
+
+    def _operation(self, name: str, left: Term, right: Term, context: _Context, result: Slot | None) -> Builder:
+        slots = Slot(), Slot()
+        if name == "=" and not all(type(side) is not Op or self._is_entity(side) for side in (left, right)):
+            return self._walk(Op("iff", (left, right)), context)
+        first, second = self._walk(left, context, (), slots[0]), self._walk(right, context, (), slots[1])
+        if name == "=":
+            slots[0].merge(slots[1])
+        else:
+            self._measured += slots
+        if name in ARITHMETIC:
+            if result:
+                result.origin = name, *slots
+            return lambda: Op(name, (first(), second()))
+        return lambda: self._constants.equated(compare(name, first(), second(), *slots))
+
+    def _builtin(self, term: App, context: _Context, pending: Sequence[Slot], result: Slot | None) -> Builder:
+        """By its type: the sets and the measure share their member."""
+        name, member, measure = str(term.function), Slot(), Slot()
+        kind, inner = BUILTINS[name], []
+        for arg in term.args:
+            wanted, kind = (kind.argument, kind.result) if isinstance(kind, Function) else (None, kind)
+            if isinstance(wanted, Function):
+                measures = wanted.result == wanted.argument
+                inner.append(self._walk(arg, context, [member], measure if measures else None))
+                self._measured += [measure] * measures
+            elif wanted == BUILTINS["true"]:
+                inner.append(self._walk(arg, context))
+            else:
+                inner.append(self._walk(arg, context, (), slot := Slot()))
+                slot.merge(member if name in ("argmax", "argmin") else slot)
+        for slot in pending[:1]:
+            slot.merge(member)
+        if result:
+            result.origin = "=" if name in ("average", "maximum", "minimum") else name, measure, measure
+        return lambda: App(term.function, tuple([build() for build in inner]))
+
+    def _atom(
+        self, head: Term, args: tuple[Term, ...], context: _Context, pending: Sequence[Slot], result: Slot | None
+    ) -> Builder:
+        given = [Slot() for _ in args]
+        inner = [self._walk(arg, context.closed(), (), slot) for arg, slot in zip(args, given, strict=True)]
+        slots, symbol = [*given, *pending, *[result] * bool(result)], self._symbol(head)
+        if len(slots) not in symbol and len(args) in symbol and not pending:
+            slots = [*given]  # a formula after all, as a side of `=` may be
+        name = head.name if isinstance(head, Const | Free) else ""
+        parts = symbol.get(len(slots), [])
+        if not parts:
+            self._model.refuse(name, len(args))
+        places = [slot for slot in slots if slot]
+        for facts in parts:
+            for slot, place in zip(places, facts, strict=True):
+                slot.places.append(place)
+        idle = {at: v for at, a in enumerate(args) if type(a) is Var and (v := context.scope[~a.index]) in context.some}
+
+        def build() -> Term:
+            function, built = head, [each() for each in inner]
+            if parts:
+                blanks = [self._model.store.blank * (at in idle and idle[at].uses == 1) for at in range(len(places))]
+                uses = [Use(s.tables(), b, self._constants.merged(s)) for s, b in zip(places, blanks, strict=True)]
+                key, relation = self._model.variants.variant(name, tuple(uses))
+                function = Const(Tagged(name, key))
+                self._relations[function.name] = relation
+            for at, (slot, arg) in enumerate(zip(given, built, strict=True)):
+                if slot.dated() and (slot.origin or is_year(arg)):
+                    if len(slots) > len(args):
+                        raise SemparseError(f"a year or a computed date cannot be given to '{name}' as a function")
+                    return _dated(function, built, at, slot)
+            return App(function, tuple(built)) if built else function
+
+        return build
+
+
+def _dated(function: Term, args: list[Term], at: int, slot: Slot) -> Term:
+    """An atom whose argument is a year or a computed date is true of any date that equals it."""
+    args = [shift(arg, 1) for arg in args]
+    same = compare("=", Var(0), args[at], slot, slot)
+    return Bind("exists", Op("and", (App(function, (*args[:at], Var(0), *args[at + 1 :])), same)), "d")

@@ -1,0 +1,40 @@
+"""How headers become names, and the words that `grammars/tables.toml` gives a meaning."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+import unicodedata
+from typing import Any
+
+from semparse.logic.spelling import LETTER
+from semparse.source import BUNDLED
+
+WORDS: dict[str, Any] = tomllib.loads((BUNDLED / "tables.toml").read_text("utf-8"))
+
+
+def symbol(header: str) -> str:
+    """`unit_price` for "Unit Price", "unitPrice" or "UNIT-PRICE"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", unicodedata.normalize("NFC", header))
+    return "_".join(re.findall(f"{LETTER}+", spaced.replace("_", " ").lower())) or header
+
+
+def symbols(headers: list[str]) -> list[str]:
+    """A unit in brackets is left out, unless it tells two columns apart."""
+    short = [symbol(re.sub(r"(?<=\S)\s*[(\[].*[)\]]$", "", header)) for header in headers]
+    return [name if short.count(name) == 1 else symbol(header) for name, header in zip(short, headers, strict=True)]
+
+
+def ends_in(name: str, words: list[str]) -> bool:
+    return any(name == word or name.endswith(f"_{word}") for word in words)
+
+
+def stem(name: str) -> str:
+    """`publisher` for `publisher_id` or `publisher_name`."""
+    first, _, last = name.rpartition("_")
+    return first if first and last in (*WORDS["key"], *WORDS["label"]) else name
+
+
+def singulars(name: str) -> list[str]:
+    """What one row of a table of this name may be called."""
+    return [name, *[name.removesuffix(many) + one for one, many in WORDS["plurals"] if name.endswith(many)]]

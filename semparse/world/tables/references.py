@@ -1,0 +1,186 @@
+"""Works out how tables fit together: what names a row, what identifies it, and which columns refer to other rows.
+
+A declared foreign key is believed. Otherwise a reference needs the header to name the table and half the values to be
+in it; or else text that is wholly among the names of just one table. Numbers never refer by their values alone.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from semparse.world.index import Column as Codes
+from semparse.world.index import Index
+from semparse.world.schema import Column, Table
+from semparse.world.tables.entities import Entities
+from semparse.world.tables.headers import WORDS, ends_in, singulars, stem
+from semparse.world.tables.sheets import ForeignKey, Sheet
+
+_LEAST_EVIDENCE = 3  # distinct values, for a reference that no header suggests
+
+Target = tuple[Table, Codes]
+"""A table, and for each cell the number of its row there, or -1."""
+
+
+def connect(sheets: Mapping[Table, Sheet], entities: Entities) -> None:
+    """Fills in each table's label, key, role and rows, and each column's referents."""
+    tables = list(sheets)
+    for table, sheet in sheets.items():
+        table.key = _key(table, sheet, tables)
+        table.label = table.label or _titled(table)
+    targets: dict[Column, Target] = {}
+    for table, sheet in sheets.items():
+        for key in sheet.foreign_keys:
+            targets |= _declared(table, key, sheets)
+    stored = [table for table in tables if table.size and not sheets[table].is_view]
+    for table in tables:
+        for column in table.columns:
+            if column not in targets and column not in table.naming and (found := _by_header(table, column, stored)):
+                targets[column] = found
+    for table in tables:
+        table.label = table.label or _likely_label(table, targets)
+    # Widest last, so that of two tables with the same names it is the one that the other extends.
+    for table in sorted(tables, key=lambda table: len(table.columns)):
+        bases = [other for other in stored if other.label not in targets]
+        for column in table.columns:
+            if column not in targets and (found := _by_values(table, column, bases, sheets[table].is_view)):
+                targets[column] = found
+    _assign_rows(tables, targets, entities)
+
+
+def _own(table: Table, words: list[str]) -> list[Column]:
+    """The columns called by one of some words, alone or after the table's name, in the words' order."""
+    prefixes = ["", *[one + gap for one in singulars(table.name) for gap in ("_", "")]]
+    return [c for word in words for c in table.columns if any(c.name == prefix + word for prefix in prefixes)]
+
+
+def _key(table: Table, sheet: Sheet, tables: Sequence[Table]) -> Column | None:
+    if sheet.primary_key:
+        return table.columns[sheet.headers.index(sheet.primary_key[0])] if len(sheet.primary_key) == 1 else None
+    first = table.columns[0]
+    foreign = any(ends_in(stem(first.name), singulars(other.name)) for other in tables if other is not table)
+    likely = _own(table, WORDS["key"]) + [first] * (ends_in(first.name, WORDS["key"]) and not foreign)
+    return next((column for column in likely if column.unique and column.codes.all()), None)
+
+
+def _titled(table: Table) -> Column | None:
+    same = [column for column in table.columns if column.name in singulars(table.name) and column.kind == "text"]
+    return next((column for column in _own(table, WORDS["label"]) + same if column.kind != "empty"), None)
+
+
+def _likely_label(table: Table, targets: Mapping[Column, Target]) -> Column | None:
+    """The first column but the key, if it is text that tells most rows apart; or else one that ends like a label."""
+    others = [column for column in table.columns if column is not table.key]
+    if not others or (table.columns[0] in targets and table.key is None):
+        return None
+    texts = [column for column in others if column.kind == "text" and column not in targets and not column.doubt]
+    likely = [c for c in texts if c is others[0] or (table.key and ends_in(c.name, WORDS["label"]))]
+    return next((c for c in likely if len(others) == 1 or 2 * c.index.variety > table.size), None)
+
+
+def _places(index: Index, columns: Sequence[Codes]) -> Codes:
+    starts, counts = index.find(columns)
+    found = (counts == 1) & np.all(columns, axis=0)
+    return np.where(found, index.order.take(starts, mode="clip"), -1)
+
+
+def _declared(table: Table, key: ForeignKey, sheets: Mapping[Table, Sheet]) -> dict[Column, Target]:
+    def columns(owner: Table, headers: list[str]) -> list[Column]:
+        return [c for header in headers for c in owner.columns if c.header.lower() == header.lower()]
+
+    for other, sheet in sheets.items():
+        if other.title.lower() == key.table.lower() and other.file == table.file and other.size and table.size:
+            own, theirs = columns(table, key.columns), columns(other, key.targets or sheet.primary_key)
+            if len(own) == len(theirs):
+                places = _places(Index([c.codes for c in theirs]), [c.codes for c in own])
+                if len(own) > 1:
+                    own = [Column(other.name, other.title, "empty", np.zeros(table.size, np.intp))]
+                    table.composites += own
+                return {own[0]: (other, places)}
+    return {}
+
+
+def _by_header(table: Table, column: Column, tables: Sequence[Table]) -> Target | None:
+    if column.kind not in ("text", "number"):
+        return None
+    for _, theirs, other in sorted(_suggested(table, column, tables), key=lambda found: -found[0]):
+        if theirs is not column and theirs.kind == column.kind and theirs.unique:
+            places = _places(theirs.index, [column.codes])
+            if 2 * np.count_nonzero(places >= 0) >= np.count_nonzero(column.codes):
+                return other, places
+    return None
+
+
+def _suggested(table: Table, column: Column, tables: Sequence[Table]) -> Iterator[tuple[int, Column, Table]]:
+    """The columns that a header may mean, each with the length of the match."""
+    base = stem(column.name)
+    for other in tables:
+        ones = singulars(other.name)
+        if other is table:
+            named = base in WORDS["same_table"] or (base != column.name and ends_in(base, ones))
+        elif column.kind == "number":  # `books`, in a table of shops, is a count; and so may `best_book` be
+            named = ends_in(base, ones) if base != column.name else base in (ones[1:] or ones)
+        else:
+            named = ends_in(base, ones)
+        if named:
+            exact = [c for c in other.columns if column.name in (f"{base}_{c.name}", c.name)]
+            first = [c for c in other.columns[:1] if c.kind == "text"]
+            yield from ((len(other.name), c, other) for c in [*exact, *other.naming[::-1], *first])
+        elif other is not table and other.key and other.key.name == column.name and column.name not in WORDS["key"]:
+            yield 0, other.key, other
+
+
+def _by_values(table: Table, column: Column, tables: Sequence[Table], is_view: bool) -> Target | None:
+    found = []
+    filled = column.codes[column.codes > 0] if column.kind == "text" or is_view else column.codes[:0]
+    for other in tables if len(filled) else ():
+        for theirs in other.naming:
+            copied = is_view and theirs.name == column.name and (column.kind == "text" or _shares(table, other))
+            if theirs is column or not (copied or theirs.kind == column.kind == "text"):
+                continue
+            if column in table.naming and (other is table or not (column.unique and theirs.name == column.name)):
+                continue
+            among = (theirs.codes == filled[0]).any() and theirs.unique and theirs.index.contains([filled]).all()
+            if among and (copied or len(np.unique(filled[:10_000])) >= _LEAST_EVIDENCE):
+                found.append((other, _places(theirs.index, [column.codes])))
+                break
+    return found[0] if len(found) == 1 else None
+
+
+def _shares(view: Table, table: Table) -> bool:
+    return {column.name for column in view.columns} <= {column.name for column in table.columns}
+
+
+def _assign_rows(tables: Sequence[Table], targets: dict[Column, Target], entities: Entities) -> None:
+    done: set[Table] = set()
+
+    def assign(table: Table) -> None:
+        done.add(table)
+        subject = table.label or table.key or table.columns[0]
+        others = [column for column in table.columns if column is not table.key or column in targets]
+        if len(others) == 2 and not table.label and all(c in targets or c.kind == "text" for c in others):
+            table.role = "link" if any(column in targets for column in others) else "things"
+        if table.role != "link" and subject in targets and subject.unique:
+            base, places = targets[subject]
+            if base not in done:
+                assign(base)
+            # An order with one customer each, or with a second reference, is still not a customer.
+            alone = subject in table.naming or all(targets.get(c, (base,))[0] is base for c in table.columns)
+            if len(base.rows) and (places >= 0).all() and alone:
+                table.role, table.label, table.rows = "extension", subject, base.rows[places]
+                return
+        entities.add_rows(table)
+
+    for table in tables:
+        if table not in done:
+            assign(table)
+    for table in tables:
+        taken = {column.name for column in table.columns}
+        for column in (*table.columns, *table.composites):
+            column.relation = column.name
+            if column in targets:
+                column.refers, places = targets[column]
+                column.referents = np.where(places >= 0, column.refers.rows[places], column.codes)
+                column.relation = column.name if stem(column.name) in taken else stem(column.name)
+                taken.add(column.relation)

@@ -1,0 +1,157 @@
+"""The relations that tables give, as views of their columns. One is built when a formula first needs it.
+
+A name may have facts of several arities: `books(x)` is true of rows, and `books(t,a,p)` of their values.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from semparse.world.index import Column as Codes
+from semparse.world.index import Index
+from semparse.world.model import Relation
+from semparse.world.schema import Column, Table
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """One argument of some facts. It holds either values or the rows of one table."""
+
+    codes: Codes
+    holds: Table | None = None
+    table: Table | None = None
+    column: Column | None = None
+    distinct: bool = False
+    dated: bool = False
+
+    @property
+    def names(self) -> Table | None:
+        """The table whose rows these values are known to stand for."""
+        if self.table is None or self.column is None or self.holds:
+            return None
+        if self.column.refers:
+            return base(self.column.refers)
+        return base(self.table) if self.column in self.table.naming or len(self.table.columns) == 1 else None
+
+
+Facts = tuple[Place, ...]
+Symbol = dict[int, list[Facts]]
+"""By arity. The first is meant where a formula does not show which."""
+
+
+class Use(NamedTuple):
+    """What a formula wants of one argument."""
+
+    tables: frozenset[Table] = frozenset()
+    """Values that name rows of these become those rows."""
+    blank: int = 0
+    """The code for an empty cell, or 0 to leave its fact out."""
+    merged: tuple[int, ...] = ()
+    """The others become the first: a name stands for several rows."""
+
+
+def base(table: Table) -> Table:
+    while table.role == "extension" and table.label and table.label.refers:
+        table = table.label.refers
+    return table
+
+
+def table_symbols(tables: Iterable[Table]) -> dict[str, Symbol]:
+    """A table's own relations come before those of columns with the same name and arity."""
+    symbols: dict[str, Symbol] = defaultdict(dict)
+    shared: dict[tuple[str, int], list[Facts]] = defaultdict(list)
+    spare: dict[tuple[str, int], list[Facts]] = {}
+    for table in tables:
+        for name in dict.fromkeys((table.name, table.title)):
+            symbols[name][len(table.columns)] = [tuple(_values(table, column) for column in table.columns)]
+            symbols[name].setdefault(1, [(_rows(table),)])
+        for column in dict.fromkeys([*table.columns, *table.composites, *table.naming]):
+            for name, facts in _column_facts(table, column):
+                idle = table.role == "extension" and column is table.label  # it would relate each row to itself
+                (spare.setdefault((name, len(facts)), []) if idle else shared[name, len(facts)]).append(facts)
+    for (name, arity), parts in sorted((spare | shared).items(), key=lambda item: item[0][1]):
+        symbols[name].setdefault(arity, parts)
+    return dict(symbols)
+
+
+def _rows(table: Table) -> Place:
+    return Place(table.rows, base(table), table, distinct=True)
+
+
+def _values(table: Table, column: Column) -> Place:
+    return Place(column.codes, None, table, column, dated=column.kind == "date")
+
+
+def _referents(table: Table, column: Column) -> Place:
+    if column.refers is None or column.referents is None:
+        return _values(table, column)
+    return Place(column.referents, base(column.refers), table, column)
+
+
+def _column_facts(table: Table, column: Column) -> Iterator[tuple[str, Facts]]:
+    subject = _rows(table)
+    if table.role == "link" and column is not table.key:
+        ends = [each for each in table.columns if each is not table.key or each.refers]
+        if column is ends[0] and ends[0].refers is ends[1].refers:
+            return  # `neighbor` goes one way; its inverse would be called by the table's own noun
+        subject = _referents(table, ends[column is ends[0]])
+    relation = column.relation or column.name
+    for name in dict.fromkeys((column.name, column.header, relation)):
+        raw = name != relation and relation != column.name
+        yield name, (subject, _values(table, column) if raw else _referents(table, column))
+        if column.truths is not None:
+            yield name, (Place(subject.codes[column.truths], subject.holds, table),)
+
+
+def build(parts: Sequence[Facts], uses: Sequence[Use]) -> Relation:
+    built = [_columns(facts, uses) for facts in parts]
+    columns = built[0] if len(built) == 1 else [np.concatenate(each) for each in zip(*built, strict=True)]
+    keyed = len(parts) == 1 and any(map(_tells_apart, parts[0])) and not any(use.merged for use in uses)
+    return Relation(columns) if keyed or not len(columns[0]) else Relation.distinct(columns)
+
+
+def _tells_apart(place: Place) -> bool:
+    return place.distinct or bool(place.column and place.column.unique and place.column.codes.all())
+
+
+def _columns(facts: Facts, uses: Sequence[Use]) -> list[Codes]:
+    columns, unsure = [], []
+    for at, (place, use) in enumerate(zip(facts, uses, strict=True)):
+        codes = place.codes
+        if use.tables and not place.holds:
+            if place.column and place.column.referents is not None:
+                codes = place.column.referents
+            elif place.table and place.names in use.tables:
+                codes = np.where(codes, place.table.rows, 0)
+            else:
+                unsure.append(at)
+        columns.append(np.where(codes, codes, use.blank) if use.blank else codes)
+    if not all(column.all() for column in columns):
+        whole = np.all(columns, axis=0)
+        columns = [column[whole] for column in columns]
+    for at in unsure:
+        columns = _by_name(columns, at, uses[at].tables)
+    for at, use in enumerate(uses):
+        if use.merged:
+            columns[at] = np.where(np.isin(columns[at], use.merged), use.merged[0], columns[at])
+    return columns
+
+
+def _by_name(columns: list[Codes], at: int, tables: frozenset[Table]) -> list[Codes]:
+    """Each fact once for each row that its value at one place names, and as it was if that names none."""
+    naming = [(column.codes, table.rows) for table in tables for column in table.naming if table.size]
+    if not naming:
+        return columns
+    names, rows = (np.concatenate(each) for each in zip(*naming, strict=True))
+    index = Index([names])
+    starts, counts = index.find([columns[at]])
+    copies = np.maximum(counts, 1)
+    found = (starts - copies.cumsum() + copies).repeat(copies) + np.arange(copies.sum())
+    columns = [column.repeat(copies) for column in columns]
+    columns[at] = np.where(counts.repeat(copies), rows[index.order.take(found, mode="clip")], columns[at])
+    return columns

@@ -1,0 +1,160 @@
+"""A world made of tables, and of whatever a valuation adds to them."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, count, islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from semparse.errors import SemparseError, UnknownNameError, suggest
+from semparse.world.index import Column as Codes
+from semparse.world.index import Numbers
+from semparse.world.model import Entry, Model, Relation, listed, sort_entries
+from semparse.world.names import Date, Entity
+from semparse.world.schema import Column, Schema, Table
+from semparse.world.tables.entities import Decoded, Entities, as_cells, encode
+from semparse.world.tables.headers import WORDS
+from semparse.world.tables.references import connect
+from semparse.world.tables.sheets import Cells, Sheet
+from semparse.world.tables.symbols import Place, Symbol, Use, build, table_symbols
+
+_MOST_KEPT = 64  # built relations, with their indexes
+
+
+class _Relations(Mapping[str, Relation]):
+    """Each symbol at its first arity, for those who look through a world."""
+
+    def __init__(self, symbols: Mapping[str, Symbol]) -> None:
+        self._symbols = symbols
+        self._built: dict[Hashable, tuple[int, Relation]] = {}
+        self._numbering = count()
+
+    def variant(self, name: str, uses: tuple[Use, ...]) -> tuple[int, Relation]:
+        """A relation as some formula uses it, and a number that tells it from other uses."""
+        parts = self._symbols[name].get(len(uses))
+        if not parts:
+            return -1, Relation([])
+        uses = tuple(_needed(use, places) for use, places in zip(uses, zip(*parts, strict=True), strict=True))
+        found = self._built.pop((name, uses), None) or (next(self._numbering), build(parts, uses))
+        self._built[name, uses] = found
+        if len(self._built) > _MOST_KEPT:
+            del self._built[next(iter(self._built))]
+        return found
+
+    def __getitem__(self, name: str) -> Relation:
+        return self.variant(name, (Use(),) * next(iter(self._symbols[name]), 0))[1]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._symbols
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._symbols)
+
+    def __len__(self) -> int:
+        return len(self._symbols)
+
+
+def _needed(use: Use, places: Sequence[Place]) -> Use:
+    """Without what would change nothing, so that more formulas share one relation."""
+    use = use._replace(tables=frozenset()) if all(place.holds for place in places) else use
+    return use._replace(blank=0) if use.blank and all(place.codes.all() for place in places) else use
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class TableModel(Model):
+    store: Entities
+    symbols: Mapping[str, Symbol]
+    variants: _Relations
+    faults: Mapping[str, str] = field(default_factory=dict)
+    """Why each view that could not be read is missing."""
+
+    @cached_property
+    def entities(self) -> Sequence[Entity]:
+        return Decoded(self.store)
+
+    @cached_property
+    def domain(self) -> Relation:
+        return Relation([np.arange(1, self.store.blank)])
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        return self.store.numbers
+
+    def denotation(self, name: str) -> Entity | None:
+        return name if isinstance(name, Date) else super().denotation(name)
+
+    def refuse(self, name: str, given: int) -> None:
+        """Says what is wrong with an application that no relation fits, where the evaluator would say less."""
+        if name in self.faults:
+            raise SemparseError(self.faults[name])
+        if given and len(self.symbols.get(name, ())) > 1:
+            arities = " or ".join(map(str, sorted(self.symbols[name])))
+            raise UnknownNameError(f"'{name}' takes {arities} arguments, not {given}")
+        if name and not self.knows(name) and given:
+            hint = suggest(name, [*self.symbols, *self.definitions])
+            raise UnknownNameError(f"'{self.name}' has no predicate '{name}'{hint}")
+
+
+def build_table_model(
+    name: str, sheets: Sequence[Sheet], entries: Mapping[str, Entry], faults: Mapping[str, str]
+) -> TableModel:
+    """An entry replaces a table's symbol of the same name, unless it is an empty set."""
+    names, facts, propositions, definitions = sort_entries(entries)
+    mentioned = list(dict.fromkeys(chain(names.values(), *chain.from_iterable(facts.values()))))
+    own = [[*sheet.columns, *_joined_label(sheet)] for sheet in sheets]
+    store, codes = encode([*as_cells(mentioned), *chain.from_iterable(own)])
+    stream = iter(codes)
+    code_of = dict(zip(mentioned, np.sum(list(islice(stream, 3)), axis=0).tolist(), strict=True))
+    tables = {_table(s, list(islice(stream, len(cells)))): s for s, cells in zip(sheets, own, strict=True)}
+    connect(tables, store)
+    symbols = table_symbols(tables)
+    symbols |= {listed(symbol): symbols[symbol] for symbol in definitions if symbol in symbols}
+    for symbol in (*names, *propositions, *definitions):
+        symbols.pop(symbol, None)
+    for symbol, rows in facts.items():
+        columns = [np.array([code_of[entity] for entity in column], np.intp) for column in zip(*rows, strict=True)]
+        if columns or symbol not in symbols:
+            places = tuple(Place(column, dated=store.has_dates(column)) for column in columns)
+            symbols[symbol] = {len(places): [places]} if places else {}
+    relations, schema = _Relations(symbols), Schema({table.name: table for table in tables}, store)
+    parts = name, store, names, relations, propositions, definitions, schema
+    return TableModel(*parts, store=store, symbols=symbols, variants=relations, faults=faults)
+
+
+def _label_parts(sheet: Sheet) -> list[int]:
+    for names in WORDS["label_parts"] if WORDS["label"][0] not in sheet.names else ():
+        found = [sheet.names.index(name) for name in names if name in sheet.names]
+        if len(found) == len(names) and all(sheet.columns[at].kind == "text" for at in found):
+            return found
+    return []
+
+
+def _joined_label(sheet: Sheet) -> list[Cells]:
+    """A first name and a last name as one, if the table has them."""
+    parts = [cells.spread(cells.values) for cells in map(sheet.columns.__getitem__, _label_parts(sheet))]
+    return [Cells("text", pc.coalesce(pc.binary_join_element_wise(*parts, " "), *parts))] if parts else []
+
+
+def _table(sheet: Sheet, codes: list[Codes]) -> Table:
+    columns = list(map(_column, sheet.names, sheet.headers, sheet.columns, codes))
+    table = Table(sheet.name, sheet.title, sheet.file, sheet.size, columns)
+    if len(codes) > len(columns):
+        name = WORDS["label"][0]
+        table.label = Column(name, name, "text", codes[-1], relation=name)
+    return table
+
+
+def _column(name: str, header: str, cells: Cells, codes: Codes) -> Column:
+    column = Column(name, header, cells.kind, codes, cells.doubt)
+    binary = cells.kind == "number" and name.partition("_")[0] in WORDS["flag"]
+    if cells.kind == "flag" or (binary and set(pc.unique(cells.values).to_pylist()) <= {0, 1, None}):
+        worded = pa.types.is_string(cells.values.type)
+        yes = pc.is_in(pc.utf8_lower(cells.values), pa.array(WORDS["yes"])) if worded else pc.not_equal(cells.values, 0)
+        column.kind = "flag"
+        column.truths = pc.fill_null(cells.spread(yes), False).to_numpy(zero_copy_only=False)
+    return column
