@@ -18,7 +18,7 @@ from semparse.semantics.composition import Composer
 from semparse.semantics.events import with_events, without_idle_events
 from semparse.semantics.reading import Reading
 from semparse.semantics.scope import scopings
-from semparse.semantics.settling import settled
+from semparse.semantics.settling import displayed, settled
 from semparse.tree import Tree
 
 
@@ -58,7 +58,7 @@ class Interpreter:
                 Tree(
                     label or show_category(category),
                     tuple(children),
-                    meaning,
+                    meaning and displayed(meaning),
                     node.step.combinator,
                     node.start,
                     node.end,

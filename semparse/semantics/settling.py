@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from semparse.logic import App, Bind, Const, Op, Term, apply, connect, rebuild, shift
-from semparse.logic.terms import MARK
+from semparse.logic.terms import MARK, TRUE
 
 _Values = Mapping[Term, tuple[Term, int]]  # each value, and under how many binders it was given
 
@@ -40,3 +40,16 @@ def settled(meaning: Term) -> tuple[str | None, Term]:
 
     meaning = settle(meaning, {}, 0)
     return next(iter(forces), None), meaning
+
+
+def displayed(meaning: Term) -> Term:
+    """A node's meaning as a tree shows it: without details, and without the marks that only do bookkeeping."""
+    if not meaning.holds & MARK:
+        return meaning
+    if type(meaning) is not Op:
+        return rebuild(meaning, displayed)
+    if meaning.name in ("let", "outscopes"):
+        return displayed(meaning.args[-1])
+    if meaning.name == "detail":
+        return displayed((*meaning.args, TRUE)[1])
+    return connect(meaning.name, *map(displayed, meaning.args), origin=meaning.origin)
