@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import math
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
-from itertools import chain
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -23,9 +22,12 @@ from semparse.chart import (
     recall_tree,
     sample,
 )
+from semparse.chart.attempts import Attempt, Reader
 from semparse.errors import SemparseError, nesting_limit
-from semparse.grammar import Rule, RuleSet, Vocabulary, Word, read_category, read_rules, read_rules_text
+from semparse.grammar import Rule, RuleSet, Vocabulary, read_category, read_rules, read_rules_text, spelt_out
 from semparse.grammar.features import Value
+from semparse.grammar.words.sources import WordSource
+from semparse.grammar.words.vocabulary import OpenVocabulary
 from semparse.semantics import Context, Interpreter, Layer, Reading
 from semparse.tree import Tree
 
@@ -42,9 +44,21 @@ def load_grammar(name: str | Path = "english") -> Grammar:
 class Grammar:
     def __init__(self, rules: RuleSet) -> None:
         self.rules = rules
-        words = [item.text for rule in rules.rules for item in rule.rhs if type(item) is Word]
-        self.vocabulary = Vocabulary(words, rules.guesses)
-        self._parser, self._interpreter = Parser(rules), Interpreter(rules)
+        self.vocabulary = OpenVocabulary(rules) if rules.lexicon else Vocabulary(rules.terminals, rules.guesses)
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        """Forget the entries that sentences have brought, so that a long batch takes bounded memory."""
+        rules, words = self.rules, self.vocabulary
+        self._parser = Parser(rules, words.lookup if isinstance(words, OpenVocabulary) else None)
+        # One entry with a meaning is enough to tell the interpreter that the families have them.
+        entries = rules.lexicon.meaningful() if rules.lexicon else []
+        self._interpreter = Interpreter(replace(rules, rules=rules.rules + entries) if entries else rules)
+
+    @cached_property
+    def closed(self) -> Grammar:
+        """The grammar with no open class, and with all its words, or the first of each family, among its rules."""
+        return Grammar(spelt_out(self.rules)) if self.rules.lexicon else self
 
     @classmethod
     def from_text(cls, text: str, notation: str = "cfg") -> Grammar:
@@ -57,39 +71,48 @@ class Grammar:
 
     @cached_property
     def _tags(self) -> set[str]:
-        lexical = {rule.lhs for rule in self.rules.rules if rule.word}
+        lexical = {rule.lhs for rule in self.closed.rules.rules if rule.word}
         return set(filter(None, map(self._interpreter.labels.__getitem__, lexical)))
 
     @cached_property
     def _diagnoser(self) -> Diagnoser:
         from semparse.diagnosis import Diagnoser
 
-        return Diagnoser(self._parser, self._interpreter.labels.__getitem__)
+        return Diagnoser(self._parser, self.vocabulary, self._interpreter.labels.__getitem__)
 
     def category(self, name: str | None = None) -> Value:
         """The category that a text names, or the start category."""
         return self.rules.start if name is None else read_category(name, self.rules)
 
-    def parse(self, sentence: str | Sequence[str], *, root: str | None = None, engine: Engine = "auto") -> Parse:
-        """Parse a sentence as typed, or a list of tokens as it is. An unknown word raises an error."""
-        if isinstance(sentence, str):
-            spellings = list(self.vocabulary.spellings(sentence))
-        else:
-            spellings = [tuple(unicodedata.normalize("NFC", " ".join(sentence)).split())]
-        goal = self.category(root)
-        parses = (Parse(self, tokens, goal, engine) for tokens in spellings)
-        first = next(parses)
-        return next(filter(None, chain([first], parses)), first) if len(spellings) > 1 else first
+    def parse(
+        self,
+        sentence: str | Sequence[str],
+        *,
+        root: str | None = None,
+        engine: Engine = "auto",
+        world: WordSource | None = None,
+    ) -> Parse:
+        """Parse a sentence as typed, or a list of tokens as it is. An unknown word raises an error.
+
+        A `world` adds its names to the classes `table`, `column` and `value`, if the grammar opens them.
+        """
+        if self._parser.full:
+            self._start_afresh()
+        words, goal = self.vocabulary, self.category(root)
+        words = words.with_source(world) if isinstance(words, OpenVocabulary) else words
+        return Parse(self, Reader(self._parser, words, goal, engine).read(sentence), goal)
 
 
 class Parse:
-    """All analyses of a sentence, worked out as they are asked for. It is false if there is none."""
+    """All analyses of a sentence, worked out as they are asked for. It is false if there is none.
 
-    def __init__(self, grammar: Grammar, tokens: tuple[str, ...], root: Value, engine: Engine) -> None:
-        self.grammar, self.tokens, self._root = grammar, tokens, root
-        self._terminals = terminals = grammar.vocabulary.terminals(tokens)
-        self.guesses = {token: word for token, word in zip(tokens, terminals, strict=True) if token != word}
-        self._forest = grammar._parser.parse(terminals, root, engine)
+    `guesses` has what each word that nothing knows was taken for, and `repairs` what each mistyped one was read as.
+    """
+
+    def __init__(self, grammar: Grammar, attempt: Attempt, root: Value) -> None:
+        self.grammar, self.tokens, self._root = grammar, attempt.tokens, root
+        self.guesses, self.repairs = attempt.guesses, attempt.repairs
+        self._terminals, self._forest = attempt.terminals, attempt.forest
 
     def __bool__(self) -> bool:
         return self._forest.root is not None

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from semparse.chart.combinators import combinations, raised, shape, step_for
 from semparse.chart.normal_form import PLAIN, RAISED, NormalForm, Origin
-from semparse.chart.steps import LazyCombiner, Memo, Results, Seed, Step, bounded, rule_steps
+from semparse.chart.steps import LazyCombiner, Lookup, Memo, Results, Seed, Step, bounded, rule_steps
 from semparse.grammar import RuleSet, Word
 from semparse.grammar.categories import BACKWARD, FORWARD, fits, is_function, name_of, spine
 from semparse.grammar.features import Bindings, Struct, Value, canonical, rename
@@ -24,15 +24,16 @@ class _Item(NamedTuple):
 
 
 class CcgCombiner(LazyCombiner):
-    def __init__(self, grammar: RuleSet) -> None:
-        super().__init__()
-        self.grammar, self._normal_form = grammar, NormalForm(grammar.combinators)
+    def __init__(self, grammar: RuleSet, lookup: Lookup | None = None) -> None:
+        super().__init__(grammar, lookup)
+        self._normal_form = NormalForm(grammar.combinators)
         self._items: dict[int, _Item] = {}
-        self._entries: dict[int, list[Step]] = defaultdict(list)
         self._rules: list[Step] = []
         for rule, step in rule_steps(grammar):
             child = rule.rhs[0]
-            (self._entries[self.symbol(child, child)] if isinstance(child, Word) else self._rules).append(step)
+            (self.entries.setdefault(self.symbol(child, child), []) if isinstance(child, Word) else self._rules).append(
+                step
+            )
         self._changed = Memo(self._change)
         self._raised: Memo[tuple[int, Value], tuple[int, Step]] = Memo(self._raise)
         self._targets = Memo(self._targets_of)
@@ -50,7 +51,7 @@ class CcgCombiner(LazyCombiner):
     def _change(self, symbol: int) -> list[tuple[int, Step]]:
         """A word's entries, or what the grammar's unary rules make of a category."""
         results = []
-        for step in self._rules if symbol in self._items else self._entries[symbol]:
+        for step in self._rules if symbol in self._items else self.entries[symbol]:
             assert step.rule
             child, bindings = step.rule.rhs[0], Bindings()
             if isinstance(child, Word) or fits(child, self._items[symbol].category, bindings):

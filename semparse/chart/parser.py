@@ -10,15 +10,17 @@ from typing import TYPE_CHECKING, Literal
 from semparse.chart.forest import Forest
 from semparse.chart.general import GeneralForest, OverBudget
 from semparse.chart.ground import GroundCombiner
-from semparse.chart.steps import Combiner
+from semparse.chart.steps import Combiner, LazyCombiner, Lookup
 from semparse.errors import LimitError, nesting_limit
 from semparse.grammar import RuleSet
 from semparse.grammar.features import Value
+from semparse.grammar.rules import Match
 
 if TYPE_CHECKING:
     from semparse.chart.kernel import Tables
 
 MAX_WORDS = 1_000
+MAX_ENTRIES = 30_000  # that sentences have brought, before the parser is made anew
 
 # The kernel takes about as long to start as the general chart takes for this many edges.
 _BUDGET = 400_000
@@ -28,9 +30,14 @@ _LARGE, _BATCH = 2_000, 4
 Engine = Literal["auto", "general", "kernel"]
 
 
+def check_length(words: int) -> None:
+    if words > MAX_WORDS:
+        raise LimitError(f"the sentence has {words:,} words, and the limit is {MAX_WORDS:,}")
+
+
 class Parser:
-    def __init__(self, grammar: RuleSet) -> None:
-        self.grammar = grammar
+    def __init__(self, grammar: RuleSet, lookup: Lookup | None = None) -> None:
+        self.grammar, self.lookup = grammar, lookup
         self._budget = _BUDGET if grammar.ground else math.inf
         self._sentences = 0
 
@@ -41,10 +48,10 @@ class Parser:
         if self.grammar.ccg:
             from semparse.chart.ccg import CcgCombiner
 
-            return CcgCombiner(self.grammar)
+            return CcgCombiner(self.grammar, self.lookup)
         from semparse.chart.unification import FeatureCombiner
 
-        return FeatureCombiner(self.grammar)
+        return FeatureCombiner(self.grammar, self.lookup)
 
     @cached_property
     def _tables(self) -> Tables | None:
@@ -55,11 +62,20 @@ class Parser:
         tables = Tables(self.combiner)
         return tables if tables.suitable else None
 
+    @property
+    def full(self) -> bool:
+        return bool(self.lookup) and isinstance(self.combiner, LazyCombiner) and self.combiner.entry_count > MAX_ENTRIES
+
+    @nesting_limit("a category")
+    def parse_matches(self, tokens: Sequence[str], matches: list[Match], root: Value) -> Forest:
+        """For a grammar whose entries are made on demand."""
+        assert isinstance(self.combiner, LazyCombiner)
+        return GeneralForest(self.combiner, list(self.combiner.seeds_of(tokens, matches)), len(tokens), root)
+
     @nesting_limit("a category")
     def parse(self, tokens: Sequence[str], root: Value, engine: Engine = "auto") -> Forest:
         """`kernel` is a preference: a grammar with features, and a sentence of no words, take the general chart."""
-        if len(tokens) > MAX_WORDS:
-            raise LimitError(f"the sentence has {len(tokens):,} words, and the limit is {MAX_WORDS:,}")
+        check_length(len(tokens))
         seeds = self.combiner.seeds(tokens)
         self._sentences += 1
         if self._sentences >= _BATCH and self.grammar.ground and len(self.grammar.rules) >= _LARGE:

@@ -12,6 +12,7 @@ from typing import Generic, NamedTuple, TypeVar
 from semparse.errors import LimitError
 from semparse.grammar import Rule, RuleSet, Word
 from semparse.grammar.features import Compound, Struct, Value
+from semparse.grammar.rules import Match
 from semparse.logic import Term
 
 MAX_CATEGORY_SIZE = 2_000
@@ -37,15 +38,20 @@ class Step(NamedTuple):
 HIDDEN = Step()
 Results = Sequence[tuple[int, Step]]  # each parent symbol, and the step that makes it
 Seed = tuple[int, int, int]  # a terminal's symbol, start and end
+Lookup = Callable[[Sequence[str]], list[Match]]
 
 
 def rule_steps(grammar: RuleSet) -> Iterator[tuple[Rule, Step]]:
     """Each rule with its step. A rule of weight zero derives nothing, and is left out."""
     for order, rule in enumerate(grammar.rules):
-        if rule.weight != 0:
-            logweight = math.log(rule.weight or 1)
-            score = (round(logweight / QUANTUM) - 1) * QUANTUM
-            yield rule, Step(rule, rule.name if grammar.ccg else None, rule.meaning, logweight, score, order)
+        if rule.weight != 0 and not (grammar.lexicon and rule.word):  # with a lexicon, entries come with the sentence
+            yield rule, _step(rule, grammar.ccg, order)
+
+
+def _step(rule: Rule, ccg: bool, order: int) -> Step:
+    logweight = math.log(rule.weight or 1)
+    score = (round(logweight / QUANTUM) - 1) * QUANTUM
+    return Step(rule, rule.name if ccg else None, rule.meaning, logweight, score, order)
 
 
 class Combiner(ABC):
@@ -105,9 +111,29 @@ class Memo(dict[Key, Result], Generic[Key, Result]):
 class LazyCombiner(Combiner):
     """For grammars with no end of categories: each pair is worked out when it first meets."""
 
-    def __init__(self) -> None:
+    def __init__(self, grammar: RuleSet, lookup: Lookup | None) -> None:
+        """`lookup` finds the words of a grammar whose entries are made on demand."""
         super().__init__()
+        self.grammar, self.lookup = grammar, lookup
+        self.entries: dict[int, list[Step]] = {}  # of each terminal that is known by its entries
+        self.entry_count = 0
         self._rows: Memo[int, Memo[int, Results] | None] = Memo(self._row)
+
+    def seeds(self, tokens: Sequence[str]) -> list[Seed]:
+        return list(self.seeds_of(tokens, self.lookup(tokens))) if self.lookup else super().seeds(tokens)
+
+    def seeds_of(self, tokens: Sequence[str], matches: Iterable[Match]) -> Iterator[Seed]:
+        for start, end, rules, spellings in matches:
+            for spelling in spellings:
+                if (symbol := self.symbols.get(Word(spelling))) is not None:
+                    yield symbol, start, end
+            word = Word(" ".join(tokens[start:end]))
+            symbol = self.symbol((word, rules), word)
+            if symbol not in self.entries:
+                numbered = enumerate(rules, -len(rules))
+                self.entries[symbol] = [_step(rule, self.grammar.ccg, i) for i, rule in numbered if rule.weight != 0]
+                self.entry_count += len(rules) + 1
+            yield symbol, start, end
 
     def _row(self, left: int) -> Memo[int, Results] | None:
         combine = self.combiner_for(left)

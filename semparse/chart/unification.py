@@ -14,7 +14,7 @@ from functools import partial
 from operator import invert
 from typing import NamedTuple
 
-from semparse.chart.steps import HIDDEN, LazyCombiner, Memo, Results, Seed, Step, bounded, rule_steps
+from semparse.chart.steps import HIDDEN, LazyCombiner, Lookup, Memo, Results, Seed, Step, bounded, rule_steps
 from semparse.grammar import Rule, RuleSet, Word
 from semparse.grammar.categories import name_of
 from semparse.grammar.features import Bindings, Struct, Value, canonical, rename, unify, variables
@@ -76,8 +76,8 @@ def _index(state: _State) -> _Index:
 
 
 class FeatureCombiner(LazyCombiner):
-    def __init__(self, grammar: RuleSet) -> None:
-        super().__init__()
+    def __init__(self, grammar: RuleSet, lookup: Lookup | None = None) -> None:
+        super().__init__(grammar, lookup)
         self._first_fresh = len(grammar.variables)
         self._states: dict[int, _State] = {}
         slots, starts = [], []
@@ -94,7 +94,7 @@ class FeatureCombiner(LazyCombiner):
         self._starts = _index(tuple(starts))
         self._set_masks(slots)
         self._masks = Memo(self._mask)
-        self._opened = Memo(partial(self._advance, self._starts))
+        self._opened = Memo(self._open)
 
     def _set_masks(self, slots: list[_Slot]) -> None:
         """One bit for each value that a slot asks for at a path, and one for any other value there."""
@@ -118,10 +118,15 @@ class FeatureCombiner(LazyCombiner):
         category = bounded(canonical([lhs], bindings)[0])
         return self.symbol(category, category)
 
+    def _open(self, symbol: int) -> tuple[list[tuple[int, Step]], _State]:
+        if symbol in self.entries:
+            return [(self._category(step.rule.lhs, {}), step) for step in self.entries[symbol] if step.rule], ()
+        return self._advance(self._starts, symbol)
+
     def _advance(self, index: _Index, child: int) -> tuple[list[tuple[int, Step]], _State]:
         """Give a child to each waiting rule: the parents of those that it completes, and the rest."""
         category, mask = self.categories[child], self._masks[child]
-        if category is None:
+        if category is None or child in self.entries:
             waiting = []
         elif isinstance(category, Word):
             waiting = index.get(category, [])

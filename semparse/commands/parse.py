@@ -9,7 +9,7 @@ from itertools import islice
 from semparse.api import Parse, ParseTree, World
 from semparse.commands.batch import Record, run_batch
 from semparse.commands.options import add_sentence_options, share
-from semparse.commands.sentences import NoParse, SentenceJob, first, reading_record, rounded
+from semparse.commands.sentences import NoParse, SentenceJob, first, reading_record, remark, rounded
 from semparse.errors import SemparseError
 from semparse.logic import Term, show
 from semparse.render import FORMATS, printable
@@ -70,23 +70,22 @@ class ParseJob(SentenceJob):
         readings, more_readings = first(parse.readings(self.layers, world), number) if wanted else ([], False)
         more = " and ".join(["derivations"] * more_trees + ["readings"] * more_readings)
         if more and options.all:
-            record["message"] = f"there are too many {more} to list: these are the best {number:,}, and -n gives more"
+            remark(record, f"there are too many {more} to list: these are the best {number:,}, and -n gives more")
         if wanted and not readings and (gap := parse.missing_meaning):
-            record["message"] = gap
+            remark(record, gap)
         record |= self.expectations(parse)
         if options.json:
             record["parses"] = [self.tree_record(tree) for tree in trees]
             record["readings"] = [reading_record(reading) for reading in readings]
             record |= {"more_parses": more_trees, "more_readings": more_readings}
             return []
-        notes = [record.get("message", f"there are more {more}: -n N or --all shows them")]
-        notes *= bool(more) or "message" in record
+        notes = [record["message"]] if "message" in record else []
         figures = self.count_lines(record) + _expectation_lines(record, parse.tokens)
         if options.format != "text":
-            record["note"] = "\n".join(figures + notes * options.all)
+            record["note"] = "\n".join(figures + notes)
             return [tree.draw(options.format) for tree in trees]
-        guessed = [f"guessed from their shape: {', '.join(parse.guesses)}"] * bool(parse.guesses)
-        record["note"] = "; ".join(guessed + notes)
+        offer = [f"there are more {more}: -n N or --all shows them"] * bool(more and not options.all)
+        record["note"] = "; ".join(notes + offer)
         lines = [line for tree in trees for line in self.tree_lines(tree)]
         lines += [line for reading in readings for line in self.reading_lines(reading)] + figures
         return lines if lines[-1] else lines[:-1]

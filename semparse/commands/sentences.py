@@ -25,7 +25,7 @@ class NoParse(SemparseError):
     status = "no-parse"
 
     def __init__(self, parse: Parse) -> None:
-        super().__init__(parse.problem)
+        super().__init__("; ".join(filter(None, [parse.problem, _liberties(parse)])))
         self.parse = parse
 
 
@@ -43,8 +43,8 @@ class SentenceJob(Job):
     def parse(self, text: str, record: Record) -> Parse:
         parse = self.grammar.parse(text.split() if self.options.tokens else text, root=self.options.root)
         record["tokens"] = parse.tokens
-        if parse.guesses:
-            record["guesses"] = parse.guesses
+        record |= {name: found for name, found in (("guesses", parse.guesses), ("repairs", parse.repairs)) if found}
+        remark(record, _liberties(parse))
         if why := parse.diagnosis:
             record |= {"position": why.position, "word": why.word, "pieces": [each._asdict() for each in why.pieces]}
             raise NoParse(parse)
@@ -70,6 +70,18 @@ class SentenceJob(Job):
         notes = [("presupposes", reading.presuppositions), ("implicates", reading.implicatures)]
         lines = [f'"{each.trigger}" {verb} {each.formula}' for verb, some in notes for each in some]
         return [self.paint("    " + printable(line), "faint") for line in lines]
+
+
+def remark(record: Record, text: str) -> None:
+    """Add to the `message`, which is also the note on standard error."""
+    if text:
+        record["message"] = "; ".join(filter(None, [record.get("message"), text]))
+
+
+def _liberties(parse: Parse) -> str:
+    """What was repaired or guessed, in words."""
+    notes = [f'read "{typed}" as "{meant}"' for typed, meant in parse.repairs.items()]
+    return "; ".join(notes + [f"guessed from their shape: {', '.join(parse.guesses)}"] * bool(parse.guesses))
 
 
 def rounded(number: float) -> float:

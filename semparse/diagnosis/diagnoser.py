@@ -10,11 +10,11 @@ from semparse.chart.steps import Memo
 from semparse.diagnosis.budget import Budget
 from semparse.diagnosis.clashes import Clash, find_clash
 from semparse.diagnosis.lexicon import Lexicon
-from semparse.diagnosis.outlines import outline, without_features
+from semparse.diagnosis.outlines import bare_match, outline, without_features
 from semparse.diagnosis.pieces import Labeller, Piece, labels, largest_pieces
 from semparse.diagnosis.repairs import Repair, Search
 from semparse.diagnosis.wording import describe_clash, describe_repair
-from semparse.grammar import Word, show_category
+from semparse.grammar import Vocabulary, Word, show_category
 from semparse.grammar.features import Value
 
 # Past either limit, parsing a sentence again costs too much, and only the pieces are given.
@@ -53,8 +53,8 @@ class Diagnosis(NamedTuple):
 
 
 class Diagnoser:
-    def __init__(self, parser: Parser, label: Labeller) -> None:
-        self._parser, self._grammar, self._label = parser, parser.grammar, label
+    def __init__(self, parser: Parser, vocabulary: Vocabulary, label: Labeller) -> None:
+        self._lookup, self._grammar, self._vocabulary, self._label = parser.lookup, parser.grammar, vocabulary, label
         # Features would bury the message, and those that matter are in the clash.
         self._brief: Labeller = Memo[Value, str | None](lambda category: label(outline(category))).__getitem__
         phrasal = sum(len(rule.rhs) != 1 or type(rule.rhs[0]) is not Word for rule in self._grammar.rules)
@@ -62,11 +62,12 @@ class Diagnoser:
 
     @cached_property
     def _lexicon(self) -> Lexicon:
-        return Lexicon(self._grammar, self._parser.combiner)
+        return Lexicon(self._grammar, self._vocabulary)
 
     @cached_property
     def _featureless(self) -> Parser:
-        return Parser(without_features(self._grammar))
+        lookup = self._lookup
+        return Parser(without_features(self._grammar), lookup and (lambda words: list(map(bare_match, lookup(words)))))
 
     def diagnose(self, forest: Forest, tokens: tuple[str, ...], words: tuple[str, ...], root: Value) -> Diagnosis:
         """`tokens` are as typed, and `words` are the grammar's terminals for them."""

@@ -8,19 +8,20 @@ from itertools import takewhile
 
 from semparse.chart.steps import Combiner, Seed
 from semparse.diagnosis.outlines import outline
-from semparse.grammar import Rule, RuleSet, Word
+from semparse.grammar import Rule, RuleSet, Vocabulary, Word, spelt_out
 from semparse.grammar.categories import spine
 from semparse.grammar.features import Compound, canonical
+from semparse.grammar.words.vocabulary import OpenVocabulary
 from semparse.source import Place
 
 
 class Lexicon:
-    def __init__(self, grammar: RuleSet, combiner: Combiner) -> None:
-        self._combiner = combiner
+    def __init__(self, grammar: RuleSet, vocabulary: Vocabulary) -> None:
+        self._chain = vocabulary.chain if isinstance(vocabulary, OpenVocabulary) else None
         self._uses: dict[str, set[Hashable]] = defaultdict(set)  # a word's categories, and itself if a rule names it
         self._phrases: dict[str, set[tuple[str, ...]]] = defaultdict(set)  # the multiword terminals that hold a word
         entries: dict[Place, list[tuple[str, Rule]]] = defaultdict(list)
-        for rule in grammar.rules:
+        for rule in spelt_out(grammar, most=0).rules:
             for item in rule.rhs if rule.weight != 0 else ():
                 if not isinstance(item, Word):
                     continue
@@ -49,28 +50,36 @@ class Lexicon:
 
     def forms(self, word: str) -> list[str]:
         """The other forms of a word that parse in some other way, nearest in spelling first."""
-        kin = dict.fromkeys(form for lemma in dict.fromkeys(self._lemmas[word]) for form in self._forms[lemma])
-        return self._unlike(sorted(kin, key=lambda form: -_shared(form, word)), self._uses[word])
+        kin = dict.fromkeys(form for lemma in dict.fromkeys(self._lemmas.get(word, ())) for form in self._forms[lemma])
+        kin |= dict.fromkeys(self._chain.kin(word) if self._chain else ())
+        return self._unlike(sorted(kin, key=lambda form: -_shared(form, word)), self._uses_of(word))
+
+    def _uses_of(self, word: str) -> set[Hashable]:
+        made = self._chain.entries(word, False) + self._chain.guessed(word, False) if self._chain else ()
+        return self._uses.get(word, set()) | {canonical([rule.lhs], {})[0] for rule in made}
 
     def _unlike(self, words: Iterable[str], known: set[Hashable]) -> list[str]:
         """Each word that has a use which none before it has."""
         known, found = set(known), []
         for word in words:
-            if not self._uses[word] <= known:
-                known |= self._uses[word]
+            if not (uses := self._uses_of(word)) <= known:
+                known |= uses
                 found.append(word)
         return found
 
-    def seeds(self, before: Sequence[str], words: Iterable[str], after: Sequence[str]) -> Iterator[Seed]:
+    def seeds(
+        self, combiner: Combiner, before: Sequence[str], words: Iterable[str], after: Sequence[str]
+    ) -> Iterator[Seed]:
         """Every terminal of a sentence in which any of some words may stand at one place."""
         at = len(before)
-        yield from self._combiner.seeds([*before, "", *after])
+        yield from combiner.seeds([*before, "", *after])
         for word in words:
-            for phrase in (word,), *sorted(self._phrases[word]):
+            for phrase in (word,), *sorted(self._phrases.get(word, ())):
                 for start in range(max(0, at + 1 - len(phrase)), at + 1):
                     fits = (*before[start:], word, *after[: start + len(phrase) - at - 1]) == phrase
-                    if fits and (symbol := self._combiner.symbols.get(Word(" ".join(phrase)))) is not None:
-                        yield symbol, start, start + len(phrase)
+                    for symbol, left, right in combiner.seeds(phrase) if fits else ():
+                        if right - left == len(phrase):
+                            yield symbol, start, start + len(phrase)
 
 
 def _shared(a: str, b: str) -> int:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from semparse.grammar import Rule, RuleSet, Word
 from semparse.grammar.categories import function, is_function
 from semparse.grammar.features import GAP, NAME, Struct, Value, canonical
+from semparse.grammar.rules import Match
 
 
 def _bare(category: Value) -> Value:
@@ -27,5 +29,13 @@ def rule_outline(rule: Rule) -> tuple[Value, tuple[Value | Word, ...]]:
 
 
 def without_features(grammar: RuleSet) -> RuleSet:
-    rules = {rule_outline(rule): rule for rule in grammar.rules if rule.weight != 0}
-    return replace(grammar, rules=[rule._replace(lhs=lhs, rhs=rhs) for (lhs, rhs), rule in rules.items()])
+    return replace(grammar, rules=_bare_rules(grammar.rules))
+
+
+def bare_match(match: Match) -> Match:
+    return match._replace(rules=tuple(_bare_rules(match.rules)))
+
+
+def _bare_rules(rules: Iterable[Rule]) -> list[Rule]:
+    kept = {rule_outline(rule): rule for rule in rules if rule.weight != 0}
+    return [rule._replace(lhs=lhs, rhs=rhs) for (lhs, rhs), rule in kept.items()]

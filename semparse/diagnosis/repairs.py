@@ -107,7 +107,7 @@ class Search:
         return self._budget.parse(self.combiner, self.combiner.seeds(words), len(words), self.root) if words else None
 
     def _parse_with_any(self, before: tuple[str, ...], choices: list[str], after: tuple[str, ...]) -> Forest | None:
-        seeds = list(dict.fromkeys(self.lexicon.seeds(before, choices, after)))
+        seeds = list(dict.fromkeys(self.lexicon.seeds(self.combiner, before, choices, after)))
         return self._budget.parse(self.combiner, seeds, len(before) + 1 + len(after), self.root)
 
 

@@ -2,6 +2,7 @@
 
 from semparse.grammar.categories import show_category
 from semparse.grammar.loader import read_category, read_rules, read_rules_text
+from semparse.grammar.normal_form import spelt_out
 from semparse.grammar.rules import Rule, RuleSet, Word
 from semparse.grammar.tokens import Vocabulary
 
@@ -14,4 +15,5 @@ __all__ = [
     "read_rules",
     "read_rules_text",
     "show_category",
+    "spelt_out",
 ]

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from contextlib import nullcontext
 
 from semparse.errors import suggest
 from semparse.grammar.categories import function, is_function
 from semparse.grammar.cfg_reader import check_placeholders, word
-from semparse.grammar.feature_reader import IDENTIFIER, WEIGHT, FeatureReader, read_weight
+from semparse.grammar.feature_reader import IDENTIFIER, WEIGHT, FeatureReader, for_form, read_weight
 from semparse.grammar.features import NAME, TAGS, Struct, Value
 from semparse.grammar.rules import Rule
 from semparse.logic import Free, Term, apply
@@ -35,6 +36,7 @@ class CcgReader:
     def __init__(self, features: FeatureReader) -> None:
         self.features = features
         self.names: dict[str, Value] = {}
+        self.templates: dict[str, Value] = {}  # the `::` names as a family sees them, with any `$form`
         self.goal: Value | None = None
         self.usual_meanings: dict[str, Term] = {}
 
@@ -49,10 +51,11 @@ class CcgReader:
             cursor.match(re.compile(r"\S+"))
             raise cursor.expected("'=>' after the word (several words go in quotes)")
         text, first = head[1] or head[2] or head[3], cursor.peek(IDENTIFIER)
-        category = self.category(cursor)
+        with self.features.template() if head[4] == "::" else nullcontext():
+            category = self.category(cursor)
         meaning, weight = read_ending(cursor, self.features, [])
         if head[4] == "::":
-            self.names[text] = category
+            self.templates[text], self.names[text] = category, for_form(category, {})
             self.usual_meanings |= {text: meaning} if meaning else {}
             return []
         if not meaning and first and category is self.names.get(first[0]):
@@ -94,6 +97,7 @@ class CcgReader:
             if name not in self.names and not re.fullmatch(r"var[0-9]*", name):
                 raise place.error(f"the category '{name}' is not declared by ':-' or '::'{suggest(name, self.names)}")
             category = self.names[name] if name in self.names else self.features.variable(name)
+            category = self.templates.get(name, category) if self.features.in_template else category
         if cursor.text[cursor.at - 1].isspace() or cursor.peek(WEIGHT) or not cursor.take("["):
             return category
         return self.featured(category, cursor)

@@ -1,4 +1,4 @@
-"""Families: one template that is inflected for each word that joins it.
+"""Reads paradigms, families, their words, and the classes of words that a grammar leaves open.
 
 A paradigm lists a word class's forms, each with its features and its spelling rules, so the engine
 knows no language's morphology.
@@ -8,49 +8,37 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterator
-from typing import NamedTuple
+from dataclasses import replace
 
 from semparse.errors import suggest
 from semparse.grammar.ccg_reader import read_ending
-from semparse.grammar.cfg_reader import word
-from semparse.grammar.feature_reader import IDENTIFIER, FeatureReader
+from semparse.grammar.cfg_reader import check_placeholders, word
+from semparse.grammar.feature_reader import IDENTIFIER, WEIGHT, FeatureReader, read_weight
 from semparse.grammar.features import Value
-from semparse.grammar.rules import Rule
-from semparse.logic import Const, Free, Num, Term, substitute
+from semparse.grammar.words.dictionary import BASE_TAGS
+from semparse.grammar.words.lexicon import Lexicon
+from semparse.grammar.words.paradigms import (
+    CLASSES,
+    FORM,
+    LEMMA,
+    TAGS,
+    UNINFLECTED,
+    Family,
+    Form,
+    Line,
+    Listing,
+    Opening,
+    Paradigm,
+    product,
+)
+from semparse.logic import free_variables
 from semparse.source import Cursor, Place
 
 _SPELLING = re.compile(r"([^\s,>+#]*)[>+]([^\s,>+#]*)")
 _FORM_NAMES = re.compile(r"(\w+(?:[\s,]+\w+)*)\s*:")
-_WORD = re.compile(r""""([^"\n]+)"|([^\s,()="#]+)""")
-_LEMMA = Free("$lemma")
-
-
-class Form(NamedTuple):
-    features: dict[str, Value]
-    endings: dict[str, str]  # what replaces each ending; the longest that a word has is used
-
-    def spell(self, lemma: str) -> str:
-        """Of several words, the last is inflected, or the one that ends in `*`."""
-        head, _, rest = lemma.partition("*")
-        ending = max((old for old in self.endings if head.endswith(old)), key=len, default="")
-        return head.removesuffix(ending) + self.endings.get(ending, "") + rest
-
-
-Paradigm = dict[str, Form]
-_UNINFLECTED: Paradigm = {"word": Form({}, {})}
-
-
-class Template(NamedTuple):
-    form: str
-    category: Value
-    meaning: Term | None
-    weight: float | None
-    place: Place
-
-
-class Family(NamedTuple):
-    paradigm: Paradigm
-    templates: list[Template]
+_WORD = re.compile(r""""([^"\n]*[^"\s*][^"\n]*)"|([^\s,()="#]+?)(?=[\s,()="#]|\[[0-9.]|\Z)""")
+_AS, _INCLUDE = re.compile(r"as\s+(?=\w)"), re.compile(r"include\s+(?=\w)")
+_HEAD = re.compile(r"(.*?)([^ *]*)(?:\*(.*))?")
 
 
 class Families:
@@ -58,41 +46,65 @@ class Families:
         self.features, self.read_category = features, read_category
         self.paradigms: dict[str, Paradigm] = {}
         self.families: dict[str, Family] = {}
+        self.lexicon = Lexicon()
 
     def paradigm(self, cursor: Cursor, block: list[Cursor]) -> None:
-        """`%paradigm noun`, then lines such as `plural [num=pl] +s, y>ies`."""
+        """`%paradigm noun`, then lines such as `plural [num=pl] {meaning} [0.9] as NNS +s, y>ies`."""
         forms = self.paradigms[_name(cursor, "the paradigm's name")] = {}
         _need_block(cursor, block, "its forms")
         for line in block:
-            name = _name(line, "the name of a form")
-            forms[name] = Form(self.features.features(line) if line.take("[") else {}, {})
+            form = Form(_name(line, "the name of a form"))
+            forms[form.name] = form
+            self.lexicon.forms.append(form)
+            if not line.peek(WEIGHT) and line.take("["):
+                form.features = self.features.features(line)
+            form.weight, place, form.meaning = read_weight(line), line.place, self.features.meanings.braced(line)
+            if form.meaning:
+                check_placeholders(form.meaning, [], place)
+            form.weight = read_weight(line) if form.weight is None else form.weight
+            if line.match(_AS):
+                form.tag = _one_of(line, "a tag", TAGS)
             while not line.done:
                 old, new = line.expect(_SPELLING, "a spelling rule, such as +s or y>ies").groups()
-                forms[name].endings[old] = new
+                form.endings[old] = new
                 line.take(",")
 
     def family(self, cursor: Cursor, block: list[Cursor]) -> None:
-        """`%family Name(paradigm)`, then lines of `forms: category {meaning} [weight]`."""
-        name, paradigm = _name(cursor, "the family's name"), _UNINFLECTED
+        """`%family Name(paradigm)`, then lines of `forms: category {meaning} [weight]` or `include Name [weight]`."""
+        name, paradigm = _name(cursor, "the family's name"), UNINFLECTED
         if cursor.take("("):
             paradigm = self.paradigms[_known(cursor.place, _name(cursor, "a paradigm"), "paradigm", self.paradigms)]
             cursor.require(")")
         _need_block(cursor, block, "its categories")
-        self.families[name] = Family(paradigm, [t for line in block for t in self.templates(line, paradigm)])
+        self.families[name] = Family(name, paradigm, [each for line in block for each in self._lines(line, paradigm)])
 
-    def templates(self, line: Cursor, paradigm: Paradigm) -> Iterator[Template]:
+    def _lines(self, line: Cursor, paradigm: Paradigm) -> list[Line]:
         place, chosen = line.place, line.match(_FORM_NAMES)
-        start = line.at
-        for form in re.findall(r"\w+", chosen[1]) if chosen else paradigm:
-            line.move(start)
-            self.features.form = paradigm[_known(place, form, "form", paradigm)].features
+        names = re.findall(r"\w+", chosen[1]) if chosen else paradigm
+        forms = [paradigm[_known(place, name, "form", paradigm)] for name in names]
+        if line.match(_INCLUDE):
+            other, weight = self._family(line), read_weight(line)
+            line.finish("a [weight] or the end of the line")
+            if other.paradigm is not paradigm:
+                raise place.error(f"the family '{other.name}' cannot be included, since it has another paradigm")
+            return [
+                replace(each, forms=[f for f in each.forms if f in forms], weight=product(each.weight, weight))
+                for each in other.lines
+            ]
+        with self.features.template():
             category = self.read_category(line)
-            self.features.form = None
-            yield Template(form, category, *read_ending(line, self.features, [_LEMMA.name]), place)
+        meaning, weight = read_ending(line, self.features, [LEMMA.name, FORM.name])
+        lacking = [form.name for form in forms if not form.meaning]
+        if meaning and lacking and FORM in free_variables(meaning):
+            raise place.error(f"$form stands for nothing here: the paradigm gives '{lacking[0]}' no {{meaning}}")
+        return [Line(forms, category, meaning, weight, place)]
 
-    def words(self, cursor: Cursor) -> Iterator[Rule]:
-        """`%words Name: walk, bite(past=bit), "look* at"(lemma=watch)`"""
-        family = self.families[_known(cursor.place, _name(cursor, "a family"), "family", self.families)]
+    def _family(self, cursor: Cursor) -> Family:
+        return self.families[_known(cursor.place, _name(cursor, "a family"), "family", self.families)]
+
+    def words(self, cursor: Cursor) -> Iterator[Listing]:
+        """`%words Name: walk, saw [0.1], bite(past=bit), "look* at"(lemma=watch)`"""
+        family = self._family(cursor)
         cursor.require(":")
         while not cursor.done:
             place, lemma = cursor.place, _word(cursor)
@@ -103,13 +115,45 @@ class Families:
                     cursor.require("=")
                     given[key] = _word(cursor)
                     cursor.take(",")
+            parts = _HEAD.fullmatch(lemma)
+            assert parts
+            before, head, after = parts.groups("") if parts[2] else ("", lemma, "")
+            listing = Listing(family, before, head, after, given, read_weight(cursor), place)
             cursor.take(",")
-            name = given.get("lemma", "_".join(lemma.replace("*", "").split()))
-            predicate = Num(int(name)) if name.isdecimal() else Const(name)
-            for form, category, meaning, weight, template in family.templates:
-                spelt = word(given.get(form) or family.paradigm[form].spell(lemma))
-                own = meaning and substitute(meaning, {_LEMMA: predicate})
-                yield Rule(category, (spelt,), place, weight, own, template=template)
+            self.lexicon.add(listing)
+            yield listing
+
+    def open(self, cursor: Cursor) -> None:
+        """`%open noun: Count, Mass [0.5]`"""
+        kind = _one_of(cursor, "a class of words", CLASSES)
+        cursor.require(":")
+        openings = self.lexicon.open[kind] = []
+        while not cursor.done:
+            place, family, weight = cursor.place, self._family(cursor), read_weight(cursor)
+            if kind in BASE_TAGS and kind not in family.kinds:
+                example = f"as {BASE_TAGS[kind][0]}"
+                raise place.error(f"'{family.name}' needs a paradigm whose forms have this class's tags: '{example}'…")
+            openings.append(Opening(family, 1.0 if weight is None else weight, place))
+            cursor.take(",")
+
+    def ending(self, cursor: Cursor) -> None:
+        """`%ending adverb: ly`"""
+        kind = _one_of(cursor, "a class of words", [*BASE_TAGS, "ordinal"])
+        cursor.require(":")
+        endings: list[str] = []
+        while not endings or not cursor.done:
+            endings.append(_word(cursor))
+            cursor.take(",")
+        self.lexicon.endings[kind] = tuple(endings)
+
+    def allow_repairs(self, cursor: Cursor) -> None:
+        self.lexicon.repairs = True
+
+    def finish(self) -> Lexicon:
+        if "ordinal" not in self.lexicon.endings:
+            for opening in self.lexicon.open.get("ordinal", ()):
+                raise opening.place.error("ordinals need a line '%ending ordinal: …' with what may follow their digits")
+        return self.lexicon
 
 
 def _name(cursor: Cursor, what: str) -> str:
@@ -118,7 +162,14 @@ def _name(cursor: Cursor, what: str) -> str:
 
 def _word(cursor: Cursor) -> str:
     found = cursor.expect(_WORD, "a word")
-    return found[1] or found[2]
+    return word(found[1] or found[2]).text
+
+
+def _one_of(cursor: Cursor, what: str, known: Collection[str]) -> str:
+    place, name = cursor.place, _name(cursor, what)
+    if name not in known:
+        raise place.error(f"expected {what} ({', '.join(known)}), found '{name}'")
+    return name
 
 
 def _known(place: Place, name: str, kind: str, known: Collection[str]) -> str:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import lru_cache
 
 from semparse.errors import suggest
-from semparse.grammar.features import GAP, LIST, NAME, SET, TAGS, TUPLE, Struct, Value, compound
+from semparse.grammar.features import GAP, LIST, NAME, SET, TAGS, TUPLE, Compound, Struct, Value, compound
 from semparse.grammar.meanings import MeaningReader
 from semparse.logic import App, Const, Free, Term, bind, free_variables, rebuild
 from semparse.logic.spelling import LETTER, QUOTED
@@ -25,6 +26,7 @@ _OPEN = re.compile(r"\[")
 _SIGN, _LABEL = re.compile(r"[-+]"), re.compile(r"\([0-9]+\)")
 _FORMULA = re.compile(r"<(.*?)(?<!-)>", re.DOTALL)
 _BRACKETS = {"(": TUPLE, "{": SET, "[": LIST}
+_WHOLE_FORM = "$"  # the feature that holds the place of `$form`
 _BOOLEANS = {"True": "+", "False": "-"}
 
 
@@ -35,11 +37,20 @@ class FeatureReader:
         self.meanings = meanings
         self.variables: dict[str, int] = {}
         self.declared: dict[str, list[str]] = {}
-        self.form: Mapping[str, Value] | None = None  # inside a family: the features of the word's form
+        self.in_template = False
         self.labels: dict[str, Struct] = {}
 
     def variable(self, name: str) -> int:
         return self.variables.setdefault(name, len(self.variables))
+
+    @contextmanager
+    def template(self) -> Iterator[None]:
+        """Meanwhile `$form` and `$num` may be written, and are kept for `for_form` to fill in."""
+        self.in_template = True
+        try:
+            yield
+        finally:
+            self.in_template = False
 
     def category(self, cursor: Cursor) -> Struct:
         self.labels = {}
@@ -81,15 +92,20 @@ class FeatureReader:
                     raise Place(cursor.source, at).error(f"the feature '{name}' is given twice")
                 else:
                     features[name] = value
-                    if name in self.declared and type(value) is str and value not in self.declared[name]:
+                    if (
+                        name in self.declared
+                        and type(value) is str
+                        and value[0] != "$"
+                        and value not in self.declared[name]
+                    ):
                         wanted = " | ".join(self.declared[name])
                         reason = f"expected {name} = {wanted}, found '{value}'{suggest(value, self.declared[name])}"
                         raise Place(cursor.source, at).error(reason)
         return features | {TAGS: frozenset(bare)} if tags else features
 
     def _feature(self, cursor: Cursor, tags: bool) -> Mapping[str, Value]:
-        if self.form is not None and cursor.take("$form"):
-            return self.form
+        if self.in_template and cursor.take("$form"):
+            return {_WHOLE_FORM: "+"}
         place, sign = cursor.place, cursor.match(_SIGN)
         name = cursor.expect(IDENTIFIER, "a feature or ']'")[0]
         if sign:
@@ -101,10 +117,8 @@ class FeatureReader:
             return {name: self.labels[label]}
         if cursor.take("="):
             value = self._value(cursor)
-            if type(value) is str and value[0] == "$":
-                if self.form is None:
-                    raise place.error(f"{value} has a value only inside a %family")
-                return {name: self.form[value[1:]]} if value[1:] in self.form else {}
+            if type(value) is str and value[0] == "$" and not self.in_template:
+                raise place.error(f"{value} has a value only inside a %family")
             return {name: value}
         owners = [feature for feature, values in self.declared.items() if name in values]
         if len(owners) > 1:
@@ -148,6 +162,23 @@ class FeatureReader:
         for hole in reversed(holes):
             term = bind("lambda", hole, term)
         return compound(term, [self.variable(hole.name) for hole in holes])
+
+
+def for_form(value: Value, form: Mapping[str, Value]) -> Value:
+    """A family's category with a form's features. What the form lacks is left open, and what is written stays."""
+    if type(value) is Compound:
+        return Compound(value.kind, tuple([for_form(item, form) for item in value.items]))
+    if type(value) is not Struct:
+        return value
+    features: dict[str, Value] = {}
+    for name, inner in value.features.items():
+        if name == _WHOLE_FORM:
+            features = {**form, **features}
+        elif type(inner) is not str or inner[:1] != "$":
+            features[name] = for_form(inner, form)
+        elif inner[1:] in form:
+            features[name] = form[inner[1:]]
+    return Struct(features, value.tag)
 
 
 @lru_cache(maxsize=1)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -16,8 +16,9 @@ from semparse.grammar.feature_reader import IDENTIFIER, FeatureReader
 from semparse.grammar.features import Value
 from semparse.grammar.labels import Labels
 from semparse.grammar.meanings import MeaningReader
-from semparse.grammar.normal_form import as_struct, normal_form
+from semparse.grammar.normal_form import MOST_WORDS, as_struct, normal_form
 from semparse.grammar.rules import Directive, Rule, RuleSet, Word
+from semparse.grammar.words.paradigms import Listing
 from semparse.logic import Term, Type, read_type
 from semparse.source import Cursor, Place, Source, find, read_text
 
@@ -59,7 +60,7 @@ def read_category(text: str, grammar: RuleSet) -> Value:
         reader.names |= grammar.category_names
         category = reader.category(cursor)
     else:
-        names = {name for rule in grammar.rules if (name := name_of(rule.lhs))}
+        names = {name for category in grammar.made if (name := name_of(category))}
         if grammar.ground and text in names:
             return text
         category = as_struct(CfgReader(features).category(cursor))
@@ -79,7 +80,7 @@ class _Loader:
         self.features = FeatureReader(MeaningReader())
         self.reader = CcgReader(self.features) if ccg else CfgReader(self.features)
         self.families = Families(self.features, self.reader.category)
-        self.rules: list[Rule] = []
+        self.rules: list[Rule | Listing] = []
         self.start: Value | None = None
         self.start_place: Place | None = None
         self.type_places: dict[str, Place] = {}
@@ -97,8 +98,9 @@ class _Loader:
     def read(self, source: Source, path: Path) -> None:
         self.seen.add(path.resolve())
         if path.suffix.lower() == ".gr":
-            self.rules += read_gr(source)
-            self.start = self.start or ("ROOT" if any(rule.lhs == "ROOT" for rule in self.rules) else None)
+            rules = read_gr(source)
+            self.rules += rules
+            self.start = self.start or ("ROOT" if any(rule.lhs == "ROOT" for rule in rules) else None)
             return
         self.open.append(path)
         lines = list(source.spans(_LINE))[::-1]
@@ -113,7 +115,6 @@ class _Loader:
                 if self.faults is None or len(self.faults) >= MAX_FAULTS:
                     raise
                 self.faults.append(fault)
-                self.features.form = None  # the fault may have been inside a family
         self.open.pop()
 
     def directive(self, cursor: Cursor, later: list[Cursor]) -> None:
@@ -140,6 +141,9 @@ class _Loader:
             "label": self.label,
             "paradigm": lambda cursor: self.families.paradigm(cursor, block),
             "family": lambda cursor: self.families.family(cursor, block),
+            "open": self.families.open,
+            "ending": self.families.ending,
+            "repair": self.families.allow_repairs,
             "words": lambda cursor: self.words(cursor, block),
         }
         if isinstance(self.reader, CcgReader):
@@ -184,6 +188,7 @@ class _Loader:
     def override(self, cursor: Cursor) -> None:
         """Replace what other files say of a word (in a CCG, or for a CFG's lexical rule) or of a left side."""
         place, rules = cursor.place, self.reader.rules(cursor)
+        self.spell_out(rule.word for rule in rules)
         for head in dict.fromkeys(map(_head, rules)):
             if (head, cursor.source) not in self.overridden:
                 self.overridden.add((head, cursor.source))
@@ -195,16 +200,29 @@ class _Loader:
         place = cursor.place
         if ARROW.search(cursor.text[cursor.at : cursor.end].partition("#")[0]):
             for given in self.reader.rules(cursor):
+                self.spell_out([given.word])
                 self.remove(lambda rule: rule[:2] == given[:2], place, "there is no such rule to drop")  # noqa: B023
         named = cursor.match(re.compile(r"rule\s+(?=\w)"))
         while not cursor.done:
             place, text = cursor.place, _argument(cursor, "a word")
+            self.spell_out([] if named else [word(text)])
             matches = (lambda rule: rule.name == text) if named else (lambda rule: word(text) in rule.rhs)  # noqa: B023
             self.remove(matches, place, f"there is no {'rule' if named else 'word'} '{text}' to drop")
             cursor.take(",")
 
+    def spell_out(self, words: Iterable[Word | None]) -> None:
+        """Turn the listings that have any of these words into rules, so that some can be removed."""
+        if listings := self.families.lexicon.spend(each.text for each in words if each):
+            self.rules = self.with_entries(listings)
+
+    def with_entries(self, listings: Container[Listing]) -> list[Rule | Listing]:
+        entries = self.families.lexicon.spelt_out
+        return [
+            new for old in self.rules for new in (entries([old]) if type(old) is Listing and old in listings else [old])
+        ]
+
     def remove(self, matches: Callable[[Rule], bool], place: Place, complaint: str) -> None:
-        kept = [rule for rule in self.rules if not matches(rule)]
+        kept = [rule for rule in self.rules if isinstance(rule, Listing) or not matches(rule)]
         if len(kept) == len(self.rules):
             raise place.error(complaint)
         self.rules = kept
@@ -250,7 +268,9 @@ class _Loader:
     def unary_rule(self, cursor: Cursor) -> None:
         assert isinstance(self.reader, CcgReader)
         new = self.reader.unary_rule(cursor)
-        self.rules = [r for r in self.rules if r.name != new.name or r.place.source is cursor.source] + [new]
+        self.rules = [
+            r for r in self.rules if isinstance(r, Listing) or r.name != new.name or r.place.source is cursor.source
+        ] + [new]
 
     def set_combinators(self, cursor: Cursor) -> None:
         self.combinators = read_combinators(cursor)
@@ -262,15 +282,18 @@ class _Loader:
         self.raising = [*(self.raising or []), category]
 
     def finish(self, source: Source) -> RuleSet:
-        if not self.rules:
+        ccg, lexicon = isinstance(self.reader, CcgReader), self.families.finish()
+        # Few words are spelt out at once, and so are a CFG's, whose weights and charts go by all its rules.
+        lazy = any(lexicon.open.values()) or lexicon.repairs or (ccg and len(lexicon.listings) > MOST_WORDS)
+        rules = [each for each in self.with_entries(() if lazy else set(lexicon.listings)) if isinstance(each, Rule)]
+        if not rules and not (lazy and ccg):
             raise source.error(0, "expected at least one rule, but the grammar has none")
-        ccg = isinstance(self.reader, CcgReader)
         start = self.start
         if start is None:
             first = self.reader.goal if isinstance(self.reader, CcgReader) else None
-            start = first or name_of(self.rules[0].lhs) or self.rules[0].lhs
+            start = first or name_of(rules[0].lhs) or rules[0].lhs
         written = RuleSet(
-            self.rules,
+            rules,
             start,
             ccg=ccg,
             variables=list(self.features.variables),
@@ -279,13 +302,14 @@ class _Loader:
             declared=self.features.declared,
             combinators=self.combinators,
             raising=self.raising,
-            written=self.rules,
+            written=rules,
             start_place=self.start_place,
             type_places=self.type_places,
             tests=self.tests,
             axioms=self.axioms,
             labels=self.labels,
             guesses=self.guesses,
+            lexicon=lexicon if lazy else None,
         )
         return normal_form(written, self.definitions)
 

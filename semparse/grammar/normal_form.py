@@ -14,21 +14,39 @@ from semparse.grammar.rules import Rule, RuleSet, Word
 from semparse.logic import Const, Free, Term, apply, substitute, subterms
 from semparse.source import Place
 
+MOST_WORDS = 1_000
+
 Definitions = Mapping[str, tuple[Term, Place]]
 
 
 def normal_form(grammar: RuleSet, definitions: Definitions) -> RuleSet:
-    plain = _is_ground(grammar)
-    grammar = replace(grammar, ground=plain, weighted=any(rule.weight is not None for rule in grammar.rules))
+    lexicon = grammar.lexicon
+    plain = not lexicon and _is_ground(grammar)
+    weighted = any(rule.weight is not None for rule in grammar.rules) or bool(lexicon and lexicon.weighted)
+    grammar = replace(grammar, ground=plain, weighted=weighted)
     if plain and grammar.weighted:
         grammar = _normalised(grammar)
     if not plain and not grammar.ccg:
+        for line in lexicon.lines if lexicon else ():
+            line.category = as_struct(line.category)
         grammar = _lift_meanings(_map_categories(grammar, as_struct))
         simplest = _map_categories(grammar, _as_name)
-        grammar = replace(simplest, ground=True) if _is_ground(simplest) else grammar
+        grammar = replace(simplest, ground=True) if not lexicon and _is_ground(simplest) else grammar
     if definitions:
         grammar = _expanded(grammar, definitions)
     return _without_duplicates(grammar, sum_weights=plain)
+
+
+def spelt_out(grammar: RuleSet, most: int = MOST_WORDS) -> RuleSet:
+    """A grammar that opens nothing, and has its families' words among its rules: for tools that go through them all.
+
+    Each family gives its first words, so many that there are at most about `most` in all, and at least one.
+    """
+    if not grammar.lexicon:
+        return grammar
+    entries = list(grammar.lexicon.samples(most))
+    whole = replace(grammar, rules=grammar.rules + entries, written=grammar.written + entries, lexicon=None)
+    return _without_duplicates(whole, sum_weights=False)
 
 
 def _is_ground(grammar: RuleSet) -> bool:
@@ -127,6 +145,8 @@ def _expanded(grammar: RuleSet, definitions: Definitions) -> RuleSet:
     except CycleError as error:
         circle = error.args[1]
         raise definitions[circle[0]][1].error(f"definitions run in a circle: {' → '.join(circle)}") from None
+    if grammar.lexicon:
+        grammar.lexicon.define(values)
     rules = [r._replace(meaning=marked(substitute(r.meaning, values))) if r.meaning else r for r in grammar.rules]
     return replace(grammar, rules=rules)
 

@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from semparse.grammar.categories import show_category
 from semparse.grammar.features import Value
 from semparse.grammar.labels import Labels
 from semparse.logic import E, Term, Type
 from semparse.source import Cursor, Place
+
+if TYPE_CHECKING:
+    from semparse.grammar.words.lexicon import Lexicon
 
 
 class Word(NamedTuple):
@@ -30,6 +33,7 @@ class Rule(NamedTuple):
     meaning: Term | None = None
     name: str = ""
     template: Place | None = None  # the line of the `%family` that made it; `place` is then its word's
+    guess: str = ""  # what its word was taken for, if that is a guess
 
     @property
     def word(self) -> Word | None:
@@ -45,6 +49,15 @@ def _quoted(text: str) -> str:
     return f'"{text}"' if "'" in text else f"'{text}'"
 
 
+class Match(NamedTuple):
+    """A stretch of a sentence, the entries that it has, and its spellings as a word of longer rules."""
+
+    start: int
+    end: int
+    rules: tuple[Rule, ...]
+    spellings: tuple[str, ...] = ()
+
+
 class Directive(NamedTuple):
     """A directive left unread: the rest of its line, and the indented lines below it."""
 
@@ -57,7 +70,8 @@ class Directive(NamedTuple):
 class RuleSet:
     """A loaded grammar, with its imports and directives worked in.
 
-    In a `ground` grammar every category is a plain string; otherwise none is.
+    In a `ground` grammar every category is a plain string; otherwise none is. If there is a `lexicon`, the words of
+    families are in it and not among the `rules`: see `spelt_out`.
     """
 
     rules: list[Rule]
@@ -79,6 +93,18 @@ class RuleSet:
     guesses: bool = False  # whether an unknown word is guessed from its shape
     combinators: Mapping[str, int] = field(default_factory=dict)  # each one's highest degree
     raising: list[Value] | None = None  # the functions that arguments are raised over, if the grammar lists them
+    lexicon: Lexicon | None = None
+
+    @property
+    def made(self) -> list[Value]:
+        """The categories that its rules and families make."""
+        return [rule.lhs for rule in self.rules] + [
+            line.category for line in (self.lexicon.lines if self.lexicon else ())
+        ]
+
+    @property
+    def terminals(self) -> list[str]:
+        return [item.text for rule in self.rules for item in rule.rhs if type(item) is Word]
 
     @property
     def entities(self) -> set[str]:

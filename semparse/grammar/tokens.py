@@ -18,9 +18,9 @@ from semparse.source import BUNDLED, read_text
 
 MAX_SPELLINGS = 16
 
-_STOPS = ".?!。？！…"
+STOPS = ".?!。？！…"
 _BRACKETS = "()[]"  # these group words, so they are never dropped
-_PUNCTUATION = _STOPS + _BRACKETS + ",;:\"'¿¡«»„“”‘’—–"
+_PUNCTUATION = STOPS + _BRACKETS + ",;:\"'¿¡«»„“”‘’—–"
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"", "\u200b\ufeff\u00ad")
 
 Tokens = tuple[str, ...]
@@ -37,50 +37,73 @@ def _contractions() -> dict[str, list[Tokens]]:
 
 class Vocabulary:
     def __init__(self, terminals: Iterable[str], guesses: bool) -> None:
-        self.words, self.guesses = frozenset(" ".join(terminals).split()), guesses
+        self._written, self.guesses = frozenset(" ".join(terminals).split()), guesses
+
+    @property
+    def words(self) -> frozenset[str]:
+        return self._written
+
+    def lists(self, word: str) -> bool:
+        return word in self._written
 
     def terminals(self, tokens: Tokens) -> Tokens:
         """The grammar's word for each token. An error names those that it has none for."""
         if self.words.issuperset(tokens):
             return tokens
         found = [self._terminal(token, first=i == 0) for i, token in enumerate(tokens)]
-        if unknown := tuple(dict.fromkeys(token for token, word in zip(tokens, found, strict=True) if not word)):
+        self._refuse(token for token, word in zip(tokens, found, strict=True) if not word)
+        return tuple(filter(None, found))
+
+    def _refuse(self, tokens: Iterable[str]) -> None:
+        if unknown := tuple(dict.fromkeys(tokens)):
             named = [f"'{word}'{suggest(word, self.words) if i < 3 else ''}" for i, word in enumerate(unknown)]
             raise UnknownWordError(f"unknown word{'s' * (len(named) > 1)} {', '.join(named)}", unknown)
-        return tuple(filter(None, found))
 
     def _terminal(self, token: str, first: bool) -> str | None:
         if token in self.words:
             return token
         return next(filter(self.words.__contains__, stand_ins(token, first)), None) if self.guesses else None
 
+    def choices(self, sentence: str) -> list[list[Tokens]]:
+        """The ways to split each chunk between spaces."""
+        chunks = unicodedata.normalize("NFC", sentence).split()
+        return [self._chunk(chunk, first=i == 0) for i, chunk in enumerate(chunks)]
+
     def spellings(self, sentence: str) -> Iterator[Tokens]:
         """The ways to split a sentence, nearest to what was typed first."""
-        chunks = unicodedata.normalize("NFC", sentence).split()
-        choices = [self._chunk(chunk, first=i == 0) for i, chunk in enumerate(chunks)]
-        for parts in islice(product(*choices), MAX_SPELLINGS):
+        for parts in islice(product(*self.choices(sentence)), MAX_SPELLINGS):
             tokens = tuple(token for part in parts for token in part)
             yield tokens
-            if tokens and tokens[-1] in _STOPS and tokens[-1] != chunks[-1]:  # the grammar may not want it here
+            if (
+                tokens and tokens[-1] in STOPS and tokens[-1] != sentence.split()[-1]
+            ):  # the grammar may not want it here
                 yield tokens[:-1]
-            if tokens and tokens[-1] not in _STOPS and not self.guesses:
+            if tokens and tokens[-1] not in STOPS and not self.guesses:
                 yield from ((*tokens, stop) for stop in ".?!" if stop in self.words)
+
+    def _casings(self) -> Iterable[str]:
+        """The words that may be typed in another case."""
+        return self._written
 
     @cached_property
     def _by_case(self) -> dict[str, list[str]]:
         variants = defaultdict(list)
-        for word in sorted(self.words, reverse=True):  # lower case first
+        for word in sorted(self._casings(), reverse=True):  # lower case first
             variants[word.translate(_STRAIGHT).casefold()].append(word)
         return dict(variants)
 
     def _cased(self, word: str, first: bool) -> list[str]:
         """A capital that opens a sentence may or may not belong to its word."""
-        if word in self.words:
+        if self.lists(word):
             lower = word.lower()
-            return [word, lower] if first and lower != word and lower in self.words else [word]
+            return [word, lower] if first and lower != word and self.lists(lower) else [word]
         if self.guesses:  # the capital is evidence for the guess
             return []
         return self._by_case.get(word.translate(_STRAIGHT).casefold(), [])
+
+    def _host(self, word: str, first: bool) -> list[str]:
+        """What a clitic leans on."""
+        return self._cased(word, first)
 
     def _chunk(self, chunk: str, first: bool) -> list[Tokens]:
         if cased := self._cased(chunk, first):
@@ -95,14 +118,14 @@ class Vocabulary:
                 before, after = self._marks(chunk[:left]), self._marks(chunk[right:])
                 return [before + core + after for core in cores]
         word, mark = chunk[start:end], chunk.rfind("'", start, end) - start
-        host = (word[:mark], word[mark:]) if mark > 0 and self.guesses and word[mark:] in self.words else (word,)
+        host = (word[:mark], word[mark:]) if mark > 0 and self.guesses and self.lists(word[mark:]) else (word,)
         return [(*self._marks(chunk[:start]), *host, *self._marks(chunk[end:]))]
 
     def _marks(self, marks: str) -> Tokens:
         return (
             (marks,)
-            if marks in self.words
-            else tuple(mark for mark in marks if mark in self.words or mark in _BRACKETS or self.guesses)
+            if marks and self.lists(marks)
+            else tuple(mark for mark in marks if self.lists(mark) or mark in _BRACKETS or self.guesses)
         )
 
     def _core(self, word: str, first: bool) -> list[Tokens]:
@@ -113,10 +136,12 @@ class Vocabulary:
             return []
         mark = word.rindex("'")
         splits = [(word[:at], word[at:]) for at in (mark - 1, mark, mark + 1) if 0 < at < len(word)]
+        if word.lower() in _contractions():  # its host is no word, though it may look like a name
+            splits = [split for split in splits if self.lists(split[0].lower()) or self.lists(split[0])]
         options = [*splits, *_contractions().get(word.lower(), [])]
         options += [(host, *full) for host, clitic in splits for full in _contractions().get(clitic.lower(), [])]
         return [
             tokens
-            for words in options
-            for tokens in product(*[self._cased(each, first and i == 0) for i, each in enumerate(words)])
+            for host, *rest in options
+            for tokens in product(self._host(host, first), *[self._cased(each, False) for each in rest])
         ]

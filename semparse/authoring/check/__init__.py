@@ -24,7 +24,7 @@ from semparse.authoring.check import (
 from semparse.authoring.check.backbone import Backbone
 from semparse.authoring.check.findings import Finding, grouped, unreadable
 from semparse.errors import SourceError, nesting_limit
-from semparse.grammar import read_rules
+from semparse.grammar import read_rules, spelt_out
 
 __all__ = ["Finding", "check"]
 
@@ -34,7 +34,7 @@ def check(grammar: Grammar | str | Path, world: World | None = None) -> list[Fin
     """Errors first, then by place. Given a path or a bundled name, lines that cannot be read are findings too."""
     faults: list[SourceError] = []
     try:
-        rules = grammar.rules if isinstance(grammar, Grammar) else read_rules(grammar, faults)
+        rules = spelt_out(grammar.rules if isinstance(grammar, Grammar) else read_rules(grammar, faults))
     except SourceError as fault:
         return grouped(map(unreadable, faults or [fault]))
     backbone, model = Backbone(rules), world.model if world else None

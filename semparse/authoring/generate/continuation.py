@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
@@ -12,7 +13,9 @@ from semparse.api import Grammar
 from semparse.authoring.generate.prediction import Predictor
 from semparse.authoring.generate.skeleton import Skeleton
 from semparse.authoring.generate.unfolding import Unfolding, unfolding_of
+from semparse.grammar import Word
 from semparse.grammar.features import Value
+from semparse.grammar.words.vocabulary import OpenVocabulary
 
 _HORIZON = 40  # a grammar that still makes new categories at this length is taken to make them for ever
 # The search for a sentence that shows a word to be possible, where the unfolded grammar alone cannot.
@@ -29,11 +32,25 @@ def next_words(grammar: Grammar, prefix: Sequence[str], root: str | None = None)
     """`prefix` is tokens, as the grammar spells them. An unknown one raises an error."""
     may_end = bool(grammar.parse(list(prefix), root=root))
     tokens = grammar.vocabulary.terminals(tuple(" ".join(prefix).split()))
+    whole, grammar = grammar, _closed_over(grammar, tokens)
     unfolding = unfolding_of(grammar)
     words, exhaustive = _following(grammar, unfolding, tokens, root)
     if grammar.rules.ccg and not unfolding.complete:
         words |= _following(grammar, unfolding.applicative, tokens, root)[0]
-    return NextWords(tuple(sorted(words)), may_end, exhaustive)
+    return NextWords(tuple(sorted(words)), may_end, exhaustive and grammar is whole)
+
+
+def _closed_over(grammar: Grammar, tokens: tuple[str, ...]) -> Grammar:
+    """A grammar with a fixed list of words, among them these."""
+    closed, words = grammar.closed, grammar.vocabulary
+    if not isinstance(words, OpenVocabulary) or closed.vocabulary.words.issuperset(tokens):
+        return closed
+    entries = [
+        rule._replace(rhs=(Word(" ".join(tokens[start:end])),))
+        for start, end, rules, _ in words.lookup(tokens)
+        for rule in rules
+    ]
+    return Grammar(replace(closed.rules, rules=closed.rules.rules + entries))
 
 
 def _following(

@@ -15,7 +15,7 @@ from semparse.errors import LimitError
 
 def sentences(grammar: Grammar, root: str | None = None, max_length: int | None = None) -> Iterator[tuple[str, ...]]:
     """Every sentence once, shortest first. It ends if the language does, and raises LimitError if it cannot go on."""
-    goal, unfolding = grammar.category(root), unfolding_of(grammar)
+    goal, unfolding = grammar.category(root), unfolding_of(grammar.closed)
     whole = False
     for length in count() if max_length is None else range(max_length + 1):
         if not whole:

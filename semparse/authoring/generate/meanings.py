@@ -26,7 +26,8 @@ def statements(grammar: Grammar) -> Grammar:
             meaning = meaning.body
         return not (type(meaning) is Op and meaning.name == "speech_act") or meaning.args[0] == Const("statement")
 
-    return Grammar(replace(grammar.rules, rules=[rule for rule in grammar.rules.rules if states(rule.meaning)]))
+    rules = grammar.closed.rules
+    return Grammar(replace(rules, rules=[rule for rule in rules.rules if states(rule.meaning)]))
 
 
 def with_value(
@@ -77,7 +78,7 @@ class _ForeignWords:
         self._knows = world.model.knows
         self._lacking: set[str] = set()
         self._entries: dict[str, list[set[str]]] = defaultdict(list)
-        for rule in grammar.rules.rules:
+        for rule in grammar.closed.rules.rules:
             for word in " ".join(item.text for item in rule.rhs if type(item) is Word).split():
                 self._entries[word].append(_names(rule.meaning) if rule.meaning else set())
 

@@ -32,6 +32,7 @@ def samples(
     root: str | None = None,
 ) -> Iterator[tuple[str, ...]]:
     """Independent draws, without end. If there is nothing to draw, that is an error."""
+    grammar = grammar.closed
     rules = reweighted(grammar.rules, temperature, top_k, top_p)
     if max_length is not None and not 0 <= max_length <= MAX_LENGTH:
         raise SemparseError(f"the greatest length of a sample must be from 0 to {MAX_LENGTH}")

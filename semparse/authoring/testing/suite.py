@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from semparse.authoring.testing.coverage import rules_used
 from semparse.authoring.testing.directives import read_directive
 from semparse.authoring.testing.files import read_suite, suites_beside
 from semparse.authoring.testing.worlds import Worlds
-from semparse.grammar import Rule
+from semparse.grammar import Rule, spelt_out
 from semparse.grammar.loader import SUFFIXES
 from semparse.semantics import Layer
 from semparse.source import Source, find
@@ -43,17 +43,17 @@ class Suite:
             return imports or file == path.resolve() or path.with_suffix("").resolve() in file.parents
 
         self.grammar, self.world, self.layers = load_grammar(path), world, layers
-        self.rules = [rule for rule in self.grammar.rules.rules if counts(rule.place.source)]
+        self.rules = [rule for rule in spelt_out(self.grammar.rules, most=0).rules if counts(rule.place.source)]
         self.cases = [read_directive(each, worlds) for each in self.grammar.rules.tests if counts(each.line.source)]
         for file in files or suites_beside(path):
             self.cases += read_suite(Path(file), worlds)
-        self._used: set[Rule] = set()
+        self._used: set[Hashable] = set()
 
     def run(self, case: Case) -> Result:
         trial = case.trial(self.grammar, self.layers, self.world)
         result = Result(case, list(case.mismatches(trial)))
         if trial.status == "ok":
-            self._used |= rules_used(trial.parse)
+            self._used.update(map(self._identity, rules_used(trial.parse)))
         return result
 
     def results(self) -> Iterator[Result]:
@@ -61,7 +61,13 @@ class Suite:
 
     def unused(self) -> list[Rule]:
         """The rules and entries that are in no derivation of a test that has been run."""
-        return [rule for rule in self.rules if rule not in self._used]
+        return [rule for rule in self.rules if self._identity(rule) not in self._used]
+
+    def _identity(self, rule: Rule) -> Hashable:
+        """Where entries are made on demand, their weight depends on the sentence, and a family's words count as one."""
+        if not self.grammar.rules.lexicon:
+            return rule
+        return (rule.template, rule.lhs) if rule.template else rule._replace(weight=None)
 
     def compare(self, other: Grammar) -> Iterator[Difference]:
         """The tests whose sentence another grammar treats differently, whatever they expect."""

@@ -1,0 +1,143 @@
+"""Parses a sentence as typed: tries the ways to read it as words, and keeps the first that has a derivation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from unicodedata import normalize
+
+from semparse.chart.derivation import Derivation
+from semparse.chart.forest import Forest
+from semparse.chart.parser import Engine, Parser, check_length
+from semparse.chart.ranking import Ranking
+from semparse.chart.steps import HIDDEN
+from semparse.chart.sums import Edge, Node
+from semparse.errors import nesting_limit
+from semparse.grammar import Vocabulary, Word
+from semparse.grammar.features import Value
+from semparse.grammar.tokens import Tokens
+from semparse.grammar.words.vocabulary import Choices, Lattice, OpenVocabulary, as_lattice, mended
+
+
+@dataclass
+class Attempt:
+    """`terminals` are the grammar's words for the tokens. `guesses` and `repairs` go by what was typed."""
+
+    tokens: Tokens
+    terminals: Tokens
+    forest: Forest
+    guesses: Mapping[str, str]
+    repairs: Mapping[str, str] = field(default_factory=dict)
+
+
+class Reader:
+    """Reads one sentence."""
+
+    def __init__(self, parser: Parser, vocabulary: Vocabulary, root: Value, engine: Engine) -> None:
+        self.parser, self.vocabulary, self.root, self.engine = parser, vocabulary, root, engine
+
+    def read(self, sentence: str | Sequence[str]) -> Attempt:
+        """If nothing parses, the attempt that is nearest to what was typed."""
+        attempts = self._attempts(sentence)
+        first = next(attempts)
+        return first if first.forest.root else next((each for each in attempts if each.forest.root), first)
+
+    def _attempts(self, sentence: str | Sequence[str]) -> Iterator[Attempt]:
+        words = self.vocabulary
+        if not isinstance(sentence, str):
+            tokens = tuple(normalize("NFC", " ".join(sentence)).split())
+            yield self._open(words, as_lattice(tokens)) if isinstance(words, OpenVocabulary) else self._closed(tokens)
+        elif isinstance(words, OpenVocabulary):
+            check_length(len(sentence.split()))
+            yield from (self._with_repairs(words, lattice) for lattice in words.lattices(sentence))
+        else:
+            yield from map(self._closed, words.spellings(sentence))
+
+    def _closed(self, tokens: Tokens) -> Attempt:
+        terminals = self.vocabulary.terminals(tokens)
+        guesses = {token: word for token, word in zip(tokens, terminals, strict=True) if token != word}
+        return Attempt(tokens, terminals, self.parser.parse(terminals, self.root, self.engine), guesses)
+
+    def _open(self, words: OpenVocabulary, lattice: Lattice) -> Attempt:
+        check_length(lattice.ends[0])
+        tokens, matches = lattice.tokens, words.matches(lattice)
+        words.require(tokens, matches)
+        forest = self._rooted(self.parser.parse_matches(tokens, matches, self.root), lattice.ends)
+        end = forest.root[2] if forest.root else lattice.ends[0]
+        # Where there is a derivation, a token that might also be a name is a guess only if the best one says so.
+        guessed = [(m.start, m.end, m.rules[0].guess) for m in matches if m.rules and all(r.guess for r in m.rules)]
+        guessed = [each for each in guessed if each[1] - each[0] == 1]
+        if forest.root and (end > lattice.ends[0] or any(rule.guess for match in matches for rule in match.rules)):
+            best = _best(forest)
+            guessed = [(n.start, n.end, n.step.rule.guess) for n in best.nodes() if n.step.rule and n.step.rule.guess]
+            tokens = (*tokens[: lattice.ends[0]], *_words(best)[lattice.ends[0] :])
+        guesses = {lattice.hyphenated.get((start, stop), tokens[start]): guess for start, stop, guess in guessed}
+        return Attempt(tokens[:end], tokens[:end], forest, guesses)
+
+    def _rooted(self, forest: Forest, ends: Iterable[int]) -> Forest:
+        for end in ends:
+            if tops := [symbol for symbol in forest.symbols(0, end) if forest.combiner.is_root(symbol, self.root)]:
+                return forest if forest.root and forest.root[2] == end else _Beginning(forest, tops, end)
+        return forest
+
+    def _with_repairs(self, words: OpenVocabulary, lattice: Lattice) -> Attempt:
+        """A repair comes before a guess, but after taking a first word for a name."""
+        tokens, slips = lattice.tokens, {at: some for at, some in words.slips(lattice).items() if some}
+        names = {at for at in slips if words.chain.entries(tokens[at], True)}
+        plain = self._open(words, lattice) if names == slips.keys() else None
+        if plain and (not slips or (plain.forest.root and not plain.guesses)):
+            return plain
+        for at in names:
+            slips[at].append(((tokens[at],), 1.0))
+        return self._repaired(words, lattice, slips) or plain or self._open(words, lattice)
+
+    def _repaired(self, words: OpenVocabulary, lattice: Lattice, slips: Mapping[int, Choices]) -> Attempt | None:
+        found = []
+        for trial, taken in mended(lattice, slips):
+            matches = words.matches(trial)
+            forest = self._rooted(self.parser.parse_matches(trial.tokens, matches, self.root), trial.ends)
+            if forest.root:
+                found.append((_best(forest), trial, taken))
+        if not found:
+            return None
+        best, trial, taken = max(found, key=lambda each: each[0].logweight)
+        # Parsed again with those words alone, so that every reading is of the sentence that the result reports.
+        used, places, repairs = _words(best), list(trial.places), {}
+        for at, span in taken.items():
+            chosen = [next((w for w in places[i] if w.lower() == used[i].lower()), trial.tokens[i]) for i in span]
+            places[span.start : span.stop] = [{word: 1.0} for word in chosen]
+            if chosen != [lattice.tokens[at]]:
+                repairs[lattice.tokens[at]] = " ".join(chosen)
+        attempt = self._open(words, trial._replace(places=places))
+        attempt.repairs = repairs
+        return attempt
+
+
+class _Beginning(Forest):
+    """The derivations of a sentence's first tokens."""
+
+    def __init__(self, whole: Forest, tops: list[int], end: int) -> None:
+        self.combiner, self.root = whole.combiner, (-1, 0, end)
+        self._whole = whole
+        self._tops: list[Edge] = [(HIDDEN, ((symbol, 0, end),)) for symbol in tops]
+
+    def edges(self, node: Node, most: int | None = None) -> list[Edge]:
+        return self._tops[:most] if node[0] < 0 else self._whole.edges(node, most)
+
+    def symbols(self, start: int, end: int) -> Iterable[int]:
+        return self._whole.symbols(start, end)
+
+
+@nesting_limit("the tree")
+def _best(forest: Forest) -> Derivation:
+    return next(iter(Ranking(forest)))
+
+
+def _words(node: Derivation) -> list[str]:
+    """The word that a derivation has at each place."""
+    rule = node.step.rule
+    if rule and rule.word:
+        return (rule.word.text.split() * (node.end - node.start))[: node.end - node.start]
+    return [
+        word for child in node.children for word in (child.text.split() if isinstance(child, Word) else _words(child))
+    ]

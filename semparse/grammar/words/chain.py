@@ -1,0 +1,199 @@
+"""The entries of one token, from each source in turn: the grammar's lists, the dictionary, its shape, a guess.
+
+A source adds to what those before it gave, at a lower weight where they say what the word usually is. Entries are made
+when a token is first met, and those of the latest tokens are kept.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+
+from semparse.grammar.rules import Rule, RuleSet, Word
+from semparse.grammar.words import dictionary
+from semparse.grammar.words.guessing import guesses
+from semparse.grammar.words.lexicon import Use
+from semparse.grammar.words.paradigms import ONE, OTHER_NUMBERS, Form, Opening
+from semparse.logic import Const, Num, Term
+
+OTHER_CLASS = 0.1  # for a lemma that is listed, but not in this class
+LOWER_CASE = 0.3  # for a common word that has a capital in mid-sentence
+FIRST_NAME = 0.05  # for a name that opens a sentence, and is also a common word
+MAX_LETTERS = 100  # of a number, or of a word that is guessed or repaired
+
+_CAPITALISED_KINDS = ["noun", "adjective"]
+_NUMBER = re.compile(r"[-+−]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)")
+_NAME = re.compile(r"(?:\w'(?=\w\w))?\w+(?:[-&]\w+)*|(?:[^\W\d]\.){2,}")
+_LETTERS = re.compile(r"(?=.*[^\W\d_])[^\W_]+(?:-[^\W_]+)*")
+_KEPT = 1 << 12
+
+Entries = tuple[Rule, ...]
+
+
+class Chain:
+    def __init__(self, grammar: RuleSet) -> None:
+        assert grammar.lexicon
+        self.lexicon = grammar.lexicon
+        self._written: dict[str, dict[str, list[Rule]]] = defaultdict(dict)  # by first word, then by whole spelling
+        for rule in grammar.rules:
+            if rule.word:
+                self._written[rule.word.text.partition(" ")[0]].setdefault(rule.word.text, []).append(rule)
+        # The words that longer rules name, as in `S -> NP 'and' NP`.
+        self.in_rules = {i.text for rule in grammar.rules if not rule.word for i in rule.rhs if type(i) is Word}
+        for spelling in self.in_rules:
+            self._written[spelling.partition(" ")[0]].setdefault(spelling, [])
+        self._kinds = [kind for kind in dictionary.BASE_TAGS if self.lexicon.open.get(kind)]
+        self.uses = lru_cache(_KEPT)(self.lexicon.uses)
+        self.phrases = lru_cache(_KEPT)(self._phrases)
+        self.listed = lru_cache(_KEPT)(self._listed)
+        self.entries = lru_cache(_KEPT)(self._entries)
+        self.guessed = lru_cache(_KEPT)(self._guessed)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        spellings = [spelling for some in self._written.values() for spelling in some]
+        return frozenset(" ".join([*spellings, *self.lexicon.spellings()]).split())
+
+    def _phrases(self, word: str) -> list[tuple[str, ...]]:
+        """The multiword entries that are found under a word."""
+        spellings = dict.fromkeys([*self._written.get(word, ()), *self.uses(word)])
+        return [tuple(spelling.split()) for spelling in spellings if " " in spelling]
+
+    def _listed(self, spelling: str) -> Entries:
+        words = spelling.split(" ")
+        uses: Iterable[Use] = dict.fromkeys(use for word in words for use in self.uses(word).get(spelling, ()))
+        rules = list(self._written.get(words[0], {}).get(spelling, ()))
+        for listing, form in uses:
+            if listing not in self.lexicon.spent:
+                rules += self.lexicon.entries(
+                    listing.family, form, spelling, listing.predicate, listing.weight, listing.place
+                )
+        return distinct(rules)
+
+    def is_closed(self, word: str) -> bool:
+        """Whether it is a function word: one with an entry that the dictionary does not inflect."""
+        plain = any(rule.template is None for rule in self._written.get(word, {}).get(word, ()))
+        return (
+            plain
+            or word in self.in_rules
+            or any(not listing.family.kinds for listing, _ in self.uses(word).get(word, ()))
+        )
+
+    def _entries(self, token: str, first: bool) -> Entries:
+        """All but guesses. `first` says that a capital may be only the sentence's."""
+        lower, rules = token.lower(), list(self.listed(token))
+        if self.is_closed(token):
+            return distinct([*rules, *self.entries(lower, False)] if first and lower != token else rules)
+        rules += self._numbers(token)
+        if lower == token:
+            return distinct([*rules, *self._in_dictionary(token, self._kinds)])
+        common, shouted = self.entries(lower, False), token.isupper() and len(token) > 1
+        if first or shouted or self.is_closed(lower):
+            rules += weighed(common, 1 if first else LOWER_CASE)
+        else:
+            rules += weighed(self._as_kinds(lower, _CAPITALISED_KINDS), LOWER_CASE)
+        if not self.is_closed(lower):
+            rules += weighed(self._in_dictionary(token, _CAPITALISED_KINDS), LOWER_CASE)
+        if is_name(token) and not (first and self.is_closed(lower) and not shouted):
+            weight = FIRST_NAME if first and common else OTHER_CLASS if self.listed(token) else 1
+            rules += self.opened("name", token, constant(token), weight)
+        return distinct(rules)
+
+    def _as_kinds(self, word: str, kinds: list[str]) -> Iterator[Rule]:
+        places = {each.place for each, _ in self.uses(word).get(word, ()) if each.family.kinds.intersection(kinds)}
+        yield from (rule for rule in self.listed(word) if rule.place in places)
+        yield from self._in_dictionary(word, kinds)
+
+    def _in_dictionary(self, word: str, kinds: list[str]) -> Iterator[Rule]:
+        for lemma in self.lexicon.stems(word) if self._kinds else ():
+            listed = self.lexicon.kinds(lemma) | self.lexicon.kinds(lemma.lower())
+            # "men" is no noun in its own right once "man" is listed, whatever the dictionary says.
+            taken = {form.kind for each, form in self.uses(word).get(word, ()) if each.head != word == lemma}
+            for kind in kinds:
+                forms = None if kind in listed | taken else dictionary.inflections(lemma, kind)
+                for opening in self.lexicon.open.get(kind, ()) if forms else ():
+                    for form in opening.family.paradigm.values():
+                        if forms and word in forms.get(form.tag, ()):
+                            yield from self.made(opening, form, word, constant(lemma), OTHER_CLASS if listed else 1)
+
+    def _numbers(self, token: str) -> Iterator[Rule]:
+        digits = _NUMBER.match(token) if len(token) <= MAX_LETTERS else None
+        if not digits:
+            return
+        plain, ending = digits[0].replace(",", "").replace("−", "-"), token[digits.end() :]
+        value = float(plain) if "." in plain else int(plain)
+        if not ending:
+            yield from self.opened("number", token, Num(value), 1, OTHER_NUMBERS if plain == "1" else ONE)
+        elif plain.isdecimal() and ending.lower() in self.lexicon.endings.get("ordinal", ()):
+            yield from self.opened("ordinal", token, Num(value), 1)
+
+    def _guessed(self, token: str, first: bool) -> Entries:
+        """Nothing, if the word is known."""
+        word = token.lower()
+        if len(word) > MAX_LETTERS or not _LETTERS.fullmatch(word) or not self._kinds:
+            return ()
+        if self.listed(token) or self.entries(word, False) or self.is_closed(word) or dictionary.is_word(word):
+            return ()
+        named = self.entries(token, first)
+        if named and (not token.istitle() or not token.isalpha() or dictionary.lemmas(token)):
+            return ()
+        kinds = self._kinds if (first or not named) and "-" not in word else _CAPITALISED_KINDS
+        return distinct(
+            rule._replace(guess=f"{kind} {lemma}")
+            for kind, opening, form, lemma, weight in guesses(self.lexicon, word, kinds)
+            for rule in self.made(opening, form, word, constant(lemma), weight * (LOWER_CASE if named else 1))
+        )
+
+    def opened(self, kind: str, spelling: str, lemma: Term, weight: float, barred: str | None = None) -> Iterator[Rule]:
+        """The entries of a class that is not inflected: those of each form, unless it has the `barred` tag."""
+        for opening in self.lexicon.open.get(kind, ()):
+            for form in opening.family.paradigm.values():
+                if form.tag != barred and not form.endings:
+                    yield from self.made(opening, form, spelling, lemma, weight)
+
+    def made(self, opening: Opening, form: Form, spelling: str, lemma: Term, weight: float) -> Iterator[Rule]:
+        return self.lexicon.entries(opening.family, form, spelling, lemma, opening.weight * weight, opening.place)
+
+    def kin(self, word: str) -> list[str]:
+        """The forms of each lemma that a word may be a form of."""
+        families = [each.family for kind in self._kinds for each in self.lexicon.open[kind]]
+        forms = [form for family in families for form in family.paradigm.values() if form.kind]
+        lemmas = dictionary.lemmas(word) or [rule.guess.split()[-1] for rule in self.guessed(word, False)]
+        listings = [listing for listing, _ in self.uses(word).get(word, ())]
+        found = [text for each in listings for form in each.family.paradigm.values() for text in each.spellings(form)]
+        found += [text for lemma in lemmas for form in forms for text in form.spellings(lemma)] if forms else []
+        return [
+            text for text in dict.fromkeys(found) if " " not in text and (self.entries(text, False) or not listings)
+        ]
+
+
+def constant(word: str) -> Const:
+    return Const(re.sub(r"[-&]", "_", word.lower().replace(".", "")))
+
+
+def is_name(token: str) -> bool:
+    """Each part has a capital or a digit, and some part a capital."""
+    parts = token.split("-")
+    if token == token.lower() or ("'" in token and not token.rpartition("'")[2].istitle()):
+        return False
+    return bool(_NAME.fullmatch(token)) and all(part != part.lower() or re.search(r"\d", part) for part in parts)
+
+
+def weighed(rules: Iterable[Rule], factor: float) -> Iterable[Rule]:
+    return rules if factor == 1 else [rule._replace(weight=_weight(rule) * factor) for rule in rules]
+
+
+def distinct(rules: Iterable[Rule]) -> Entries:
+    """An entry that comes in two ways gives one tree, at the higher weight."""
+    kept: dict[object, Rule] = {}
+    for rule in rules:
+        key = rule.lhs, rule.meaning
+        if _weight(rule) > (_weight(kept[key]) if key in kept else 0):
+            kept[key] = rule
+    return tuple(kept.values())
+
+
+def _weight(rule: Rule) -> float:
+    return 1.0 if rule.weight is None else rule.weight

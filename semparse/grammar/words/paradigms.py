@@ -1,0 +1,114 @@
+"""Paradigms, families and the words that join them, as data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from semparse.grammar.features import Value
+from semparse.grammar.words import dictionary
+from semparse.logic import Const, Free, Num, Term
+from semparse.source import Place
+
+LEMMA, FORM = Free("$lemma"), Free("$form")
+ONE, OTHER_NUMBERS = "ONE", "CD"
+TAGS = (*dictionary.CLASS_OF, ONE, OTHER_NUMBERS)
+SHAPE_CLASSES = ("name", "number", "ordinal")
+WORLD_CLASSES = ("table", "column", "value")
+CLASSES = (*dictionary.BASE_TAGS, *SHAPE_CLASSES, *WORLD_CLASSES)
+
+
+@dataclass(eq=False)
+class Form:
+    name: str
+    features: Mapping[str, Value] = field(default_factory=dict)
+    meaning: Term | None = None
+    weight: float | None = None
+    tag: str = ""
+    endings: dict[str, str] = field(default_factory=dict)  # what replaces each; the longest that a word has is used
+
+    @property
+    def kind(self) -> str | None:
+        """The dictionary's class for this form's tag."""
+        return dictionary.CLASS_OF.get(self.tag)
+
+    def by_rule(self, lemma: str) -> str:
+        ending = max((old for old in self.endings if lemma.endswith(old)), key=len, default="")
+        return lemma.removesuffix(ending) + self.endings.get(ending, "")
+
+    def stems(self, spelling: str) -> Iterator[str]:
+        """The spelling rules, run backwards. Not each stem gives the spelling again."""
+        return (spelling.removesuffix(new) + old for old, new in self.endings.items() if spelling.endswith(new))
+
+    def spellings(self, lemma: str) -> tuple[str, ...]:
+        """By the dictionary, if it has the lemma in this form's class, and else by rule."""
+        known = dictionary.inflections(lemma, self.kind) if self.kind else None
+        return (self.by_rule(lemma),) if known is None else known.get(self.tag, ())
+
+
+Paradigm = dict[str, Form]
+UNINFLECTED: Paradigm = {"word": Form("word")}
+
+
+@dataclass(eq=False)
+class Line:
+    """A line of a family. Its category and meaning still have their `$` placeholders."""
+
+    forms: list[Form]
+    category: Value
+    meaning: Term | None
+    weight: float | None
+    place: Place
+
+
+@dataclass(eq=False)
+class Family:
+    name: str
+    paradigm: Paradigm
+    lines: list[Line]
+
+    @property
+    def kinds(self) -> set[str]:
+        """The dictionary's classes that inflect it."""
+        return {form.kind for form in self.paradigm.values() if form.kind}
+
+
+@dataclass(eq=False, slots=True)
+class Listing:
+    """A word in `%words`. Of several words only `head` is inflected."""
+
+    family: Family
+    before: str
+    head: str
+    after: str
+    given: Mapping[str, str]  # its irregular forms, and `lemma`
+    weight: float | None
+    place: Place
+
+    @property
+    def predicate(self) -> Term:
+        name = self.given.get("lemma") or "_".join((self.before + self.head + self.after).split())
+        return Num(int(name)) if name.isdecimal() else Const(name)
+
+    def spellings(self, form: Form) -> list[str]:
+        if form.name in self.given:
+            return [self.given[form.name]]
+        return [self.before + each + self.after for each in form.spellings(self.head)]
+
+
+class Opening(NamedTuple):
+    """A family that `%open` gives to a class of words."""
+
+    family: Family
+    weight: float
+    place: Place
+
+
+def product(*weights: float | None) -> float | None:
+    """None only if no weight was written."""
+    result = None
+    for weight in weights:
+        if weight is not None:
+            result = weight if result is None else result * weight
+    return result

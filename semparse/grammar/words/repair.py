@@ -1,0 +1,59 @@
+"""What a mistyped token may have been meant for, each with the chance of that slip (Kernighan, Church and Gale 1990).
+
+This is the channel of a noisy-channel model, and the grammar is its source: the parser adds the weight of the best
+derivation. A slip is a letter dropped, added, changed or swapped with the next, or a space left out. Two slips are
+looked for only in a long word that one does not explain.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator
+
+MAX_CANDIDATES = 12
+_SHORTEST, _TWO_SLIPS = 3, range(6, 17)  # lengths of a token
+_SWAPPED, _DROPPED, _DOUBLED, _JOINED, _ADDED, _CHANGED = 0.01, 0.01, 0.01, 0.005, 0.002, 0.002
+_UNLISTED = 0.02  # the prior of a word that only the dictionary has, against one of the grammar's or the world's
+_FIRST_LETTER = 0.2  # people seldom get it wrong
+
+Tokens = tuple[str, ...]
+
+
+def candidates(
+    token: str, listed: Callable[[str], bool], others: Collection[str], letters: str
+) -> list[tuple[Tokens, float]]:
+    """Likeliest first."""
+
+    def prior(word: str) -> float:
+        return 1.0 if listed(word) else _UNLISTED if word in others and len(word) >= _SHORTEST else 0.0
+
+    found: dict[Tokens, float] = {}
+
+    def add(words: Tokens, chance: float) -> None:
+        if chance > found.get(words, 0):
+            found[words] = chance
+
+    near = list(_slips(token, letters)) if len(token) >= _SHORTEST else []
+    for word, chance in near:
+        add((word,), chance * prior(word))
+    for at in range(1, len(token)):
+        add((token[:at], token[at:]), _JOINED * prior(token[:at]) * prior(token[at:]))
+    if len(token) in _TWO_SLIPS and not any(all(map(listed, words)) for words in found):
+        for slipped, chance in near:
+            for word, again in _slips(slipped, letters):
+                if listed(word):
+                    add((word,), chance * again)
+    return sorted(found.items(), key=lambda each: (-each[1], each[0]))[:MAX_CANDIDATES]
+
+
+def _slips(typed: str, letters: str) -> Iterator[tuple[str, float]]:
+    """Each string that one slip turns into what was typed."""
+    for at in range(len(typed) + 1):
+        head, tail, place = typed[:at], typed[at:], 1 if at else _FIRST_LETTER
+        if tail:
+            yield head + tail[1:], place * (_DOUBLED if head[-1:] == tail[0] else _ADDED)
+        if len(tail) > 1:
+            yield head + tail[1] + tail[0] + tail[2:], place * _SWAPPED
+        for letter in letters:
+            yield head + letter + tail, place * _DROPPED
+            if tail:
+                yield head + letter + tail[1:], place * _CHANGED

@@ -1,0 +1,237 @@
+"""The words of a grammar whose entries are made on demand, and the lattice that a sentence is among them.
+
+Ways to read a sentence that have equally many tokens share one lattice, and so one chart: a capital or none, what a
+clitic is short for, a hyphenated word or its parts, a last stop or none, and each repair of a typing slip.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from functools import cached_property
+from itertools import accumulate, islice, product
+from typing import NamedTuple
+
+from semparse.grammar.rules import Match, Rule, RuleSet
+from semparse.grammar.shapes import stand_ins
+from semparse.grammar.tokens import MAX_SPELLINGS, STOPS, Tokens, Vocabulary
+from semparse.grammar.words import dictionary
+from semparse.grammar.words.chain import LOWER_CASE, MAX_LETTERS, OTHER_CLASS, Chain, distinct, is_name, weighed
+from semparse.grammar.words.repair import candidates
+from semparse.grammar.words.sources import WordSource, last_words, source_matches
+
+WHOLE = 0.005  # for guessing at a hyphenated word whose parts are known
+
+_QUOTED = re.compile(r"(?<!\S)['‘](\w.*?\S)['’](?!\w)")
+_DIGITS = re.compile(r"(\d+(?:[.,]\d+)*)")
+
+Options = Mapping[str, float]  # the words that may stand at one place, and their weights; the first is as typed
+Choices = list[tuple[Tokens, float]]  # the ways to split one chunk
+
+
+class Lattice(NamedTuple):
+    places: list[Options]
+    ends: tuple[int, ...]  # how many places a sentence may take, best first; the first is as typed
+    hyphenated: Mapping[tuple[int, int], str]  # the stretches that were typed as one word
+
+    @property
+    def tokens(self) -> Tokens:
+        return tuple(next(iter(options)) for options in self.places)
+
+
+class OpenVocabulary(Vocabulary):
+    def __init__(self, grammar: RuleSet) -> None:
+        self.chain, self.guesses = Chain(grammar), grammar.guesses
+        self._written = frozenset(" ".join(grammar.terminals).split())
+        self._source: WordSource | None = None
+
+    def with_source(self, source: WordSource | None) -> OpenVocabulary:
+        if source is None:
+            return self
+        joined = copy(self)
+        joined._source = source
+        return joined
+
+    @property
+    def words(self) -> frozenset[str]:
+        """Those that the grammar lists, in every form."""
+        return self.chain.words
+
+    def lists(self, word: str) -> bool:
+        chain = self.chain
+        return (
+            word in self._written
+            or word in chain.lexicon.phrase_words
+            or bool(chain.listed(word) or chain.phrases(word))
+        )
+
+    def _in_source(self, word: str) -> bool:
+        return bool(self._source and last_words(self.chain, self._source, word.casefold()))
+
+    def _cased(self, word: str, first: bool) -> list[str]:
+        if self.lists(word) or self._in_source(word):
+            return [word]
+        if first and word.istitle() and self.chain.is_closed(word.lower()):
+            return [word.lower()]
+        if self.chain.entries(word, first) and (("'" not in word and word[-1] != ".") or is_name(word)):
+            return [word]
+        return super()._cased(word, first)
+
+    def _casings(self) -> Iterable[str]:
+        return {*self._written, *self.chain.lexicon.capitalised}
+
+    def _host(self, word: str, first: bool) -> list[str]:
+        return self._cased(word, first) or [word] * word.replace("-", "").isalpha()
+
+    def _core(self, word: str, first: bool) -> list[Tokens]:
+        """Also a number and its unit: `50%`, `8pm`."""
+        parts = tuple(filter(None, _DIGITS.split(word)))
+        return super()._core(word, first) or [parts] * (len(parts) == 2 and all(self._cased(p, False) for p in parts))
+
+    def lattices(self, sentence: str) -> Iterator[Lattice]:
+        """The ways to split a sentence, nearest to what was typed first."""
+        chunks = self.choices(_QUOTED.sub(r"\1", sentence))
+        for places in _aligned([[(tokens, 1.0) for tokens in choices] for choices in chunks]):
+            lattice = self._without_hyphens(places)
+            size, last = len(lattice.places), lattice.tokens[-1:]
+            if last and last[0] in STOPS:  # the grammar may not want it here
+                yield lattice._replace(ends=(size, size - 1)) if last[0] != sentence.split()[-1] else lattice
+            elif last and (stops := {stop: 1.0 for stop in ".?!" if self.lists(stop)}) and not self.guesses:
+                yield Lattice([*lattice.places, stops], (size, size + 1), lattice.hyphenated)
+            else:
+                yield lattice
+
+    def _without_hyphens(self, places: list[Options]) -> Lattice:
+        split: list[Options] = []
+        hyphenated = {}
+        for options in places:
+            token = next(iter(options))
+            parts = token.split("-")
+            whole = len(parts) == 1 or is_name(token) or self._in_source(token)
+            if whole or self.lists(token) or self.lists(token.lower()) or not all(map(self._is_part, parts)):
+                split.append(options)
+            else:
+                hyphenated[len(split), len(split) + len(parts)] = token
+                split += [{part: 1.0} for part in parts]
+        return Lattice(split, (len(split),), hyphenated)
+
+    def _is_part(self, word: str) -> bool:
+        return bool(word and (self.chain.entries(word, False) or self.lists(word) or self._in_source(word)))
+
+    def matches(self, lattice: Lattice, guessing: bool = True) -> list[Match]:
+        """All that the sources make of each stretch. Only a token that is in no longer one is guessed."""
+        chain, tokens = self.chain, lattice.tokens
+        found: dict[tuple[int, int], list[Match]] = defaultdict(list)
+        first = _first_word(tokens)
+        longer = [*self._phrases(lattice.places, first)]
+        longer += source_matches(chain, self._source, tokens) if self._source else ()
+        covered = {at for match in longer for at in range(match.start, match.end)}
+        for at, options in enumerate(lattice.places):
+            for word, weight in options.items():
+                rules = chain.entries(word, at == first)
+                spellings = tuple(chain.in_rules.intersection({word, word.lower()}))
+                if guessing and at not in covered and not spellings:
+                    rules += self._stand_in(word, at == first) if not rules else ()
+                    rules += chain.guessed(word, at == first) if not self.guesses else ()
+                longer.append(Match(at, at + 1, tuple(weighed(rules, weight)), spellings))
+        for (start, end), word in lattice.hyphenated.items():
+            rules = (*weighed(chain.entries(word, True), OTHER_CLASS), *weighed(chain.guessed(word, True), WHOLE))
+            longer.append(Match(start, end, rules))
+        for match in longer:
+            if match.rules or match.spellings:
+                found[match.start, match.end].append(match)
+        return [some[0] if len(some) == 1 else _merged(some) for some in found.values()]
+
+    def _stand_in(self, word: str, first: bool) -> tuple[Rule, ...]:
+        stand_in = next(filter(self.chain.listed, stand_ins(word, first)), "") if self.guesses and word else ""
+        return tuple(rule._replace(guess=stand_in) for rule in self.chain.listed(stand_in))
+
+    def _phrases(self, places: list[Options], first: int) -> Iterator[Match]:
+        def weight_at(at: int, word: str) -> float:
+            alike = (weight for each, weight in places[at].items() if each.lower() == word.lower())
+            return places[at].get(word) or max(alike, default=0) * (1 if at == first else LOWER_CASE)
+
+        cases = {case for options in places for word in options for case in (word, word.lower(), word.title())}
+        for phrase in sorted({phrase for word in cases for phrase in self.chain.phrases(word)}):
+            spelling = " ".join(phrase)
+            for start in range(len(places) - len(phrase) + 1):
+                weight = 1.0
+                for at, word in enumerate(phrase, start):
+                    weight = weight and weight * weight_at(at, word)
+                if weight:
+                    rules = tuple(weighed(self.chain.listed(spelling), weight))
+                    yield Match(start, start + len(phrase), rules, tuple(self.chain.in_rules & {spelling}))
+
+    def lookup(self, tokens: Sequence[str]) -> list[Match]:
+        return self.matches(as_lattice(tokens))
+
+    def terminals(self, tokens: Tokens) -> Tokens:
+        self.require(tokens, self.lookup(tokens))
+        return tokens
+
+    def require(self, tokens: Tokens, matches: list[Match]) -> None:
+        """An error names the tokens that nothing covers."""
+        covered = {at for match in matches for at in range(match.start, match.end)}
+        self._refuse(token for at, token in enumerate(tokens) if at not in covered and not self._in_phrase(token))
+
+    def _in_phrase(self, token: str) -> bool:
+        """Out of its phrase such a word fails to parse, but to call it unknown would mislead."""
+        return self.lists(token) or self._in_source(token)
+
+    def slips(self, lattice: Lattice) -> dict[int, Choices]:
+        """By place, what each token that is no real word may have been meant for."""
+        found = {}
+        first = _first_word(lattice.tokens)
+        for at, token in enumerate(lattice.tokens if self.chain.lexicon.repairs else ()):
+            word = token.lower()
+            if word.isalpha() and len(word) <= MAX_LETTERS and (word == token or (at == first and token.istitle())):
+                real = any(self.lists(each) or dictionary.is_word(each) for each in (word, word.title()))
+                if not real and not self._in_source(word):
+                    found[at] = candidates(word, self._is_listed, dictionary.spellings(), self._letters)
+        return found
+
+    def _is_listed(self, word: str) -> bool:
+        return word in self.words or bool(self._source and self._source.has_word(word))
+
+    @cached_property
+    def _letters(self) -> str:
+        return "".join(sorted({letter for letter in "".join(self.words) if letter.islower()} | set(dictionary.LETTERS)))
+
+
+def as_lattice(tokens: Sequence[str]) -> Lattice:
+    return Lattice([{token: 1.0} for token in tokens], (len(tokens),), {})
+
+
+def mended(lattice: Lattice, slips: Mapping[int, Choices]) -> Iterator[tuple[Lattice, dict[int, range]]]:
+    """The lattices of the repairs, each with the places that every slip takes in it."""
+    by_length = [_by_length(slips[at]) if at in slips else [[options]] for at, options in enumerate(lattice.places)]
+    for parts in islice(product(*by_length), MAX_SPELLINGS):
+        moved = [0, *accumulate(map(len, parts))]
+        hyphenated = {(moved[start], moved[end]): word for (start, end), word in lattice.hyphenated.items()}
+        places = [options for part in parts for options in part]
+        taken = {at: range(moved[at], moved[at + 1]) for at in slips}
+        yield Lattice(places, tuple(moved[end] for end in lattice.ends), hyphenated), taken
+
+
+def _aligned(chunks: list[Choices]) -> Iterator[list[Options]]:
+    for parts in islice(product(*map(_by_length, chunks)), MAX_SPELLINGS):
+        yield [options for part in parts for options in part]
+
+
+def _by_length(choices: Choices) -> list[list[Options]]:
+    """Choices that differ in one token share their places."""
+    groups: dict[Tokens, dict[str, float]] = {}
+    for tokens, weight in choices:
+        groups.setdefault(tokens[:-1], {}).setdefault(tokens[-1], weight) if tokens else None
+    return [[*({word: 1.0} for word in before), last] for before, last in groups.items()] or [[]]
+
+
+def _merged(matches: list[Match]) -> Match:
+    spellings = dict.fromkeys(spelling for match in matches for spelling in match.spellings)
+    return Match(*matches[0][:2], distinct(rule for match in matches for rule in match.rules), tuple(spellings))
+
+
+def _first_word(tokens: Tokens) -> int:
+    return next((at for at, token in enumerate(tokens) if any(map(str.isalnum, token))), 0)
