@@ -110,14 +110,17 @@ def _crf(examples: _Examples) -> _Fit:
     import pycrfsuite
 
     # Features and labels go by number, because CRFsuite gives its weights back as text that a name could confuse.
-    matrix, size = examples.matrix, examples.matrix.shape[1]
+    matrix, (turns, size) = examples.matrix, examples.matrix.shape
     names = [b"%d" % number for number in range(size + 1)]  # the last is always on, and its weights are the bias
-    trainer = pycrfsuite.Trainer("lbfgs", {"c2": examples.penalty, "max_iterations": 70, "num_memories": 12}, False)
+    # With common features scaled down, the optimiser needs half as many steps.
+    scales = (1 + np.append(np.bincount(matrix.indices), turns) / max(turns / 100, 100)) ** -0.5
+    values = scales.tolist()
+    settings = {"c2": 0.8 * examples.penalty, "max_iterations": 40, "num_memories": 12}
+    trainer = pycrfsuite.Trainer("lbfgs", settings, verbose=False)
     for start, end in pairwise(examples.bounds):
         rows = [matrix.indices[a:b].tolist() for a, b in pairwise(matrix.indptr[start : end + 1])]
-        trainer.append(
-            [[names[at] for at in (*row, size)] for row in rows], list(map(str, examples.targets[start:end]))
-        )
+        items = [{names[at]: values[at] for at in (*row, size)} for row in rows]
+        trainer.append(items, list(map(str, examples.targets[start:end])))
     with TemporaryDirectory() as folder:
         trainer.train(path := str(Path(folder, "model")))
         tagger = pycrfsuite.Tagger()
@@ -127,6 +130,7 @@ def _crf(examples: _Examples) -> _Fit:
     for table, entries in (weights, learnt.state_features), (transitions, learnt.transitions):
         for (row, column), weight in entries.items():
             table[int(row), int(column)] = weight
+    weights *= scales[:, None]
     return weights[:-1], weights[-1], transitions
 
 
