@@ -56,8 +56,13 @@ class Vocabulary:
 
     def _refuse(self, tokens: Iterable[str]) -> None:
         if unknown := tuple(dict.fromkeys(tokens)):
-            named = [f"'{word}'{suggest(word, self.words) if i < 3 else ''}" for i, word in enumerate(unknown)]
+            named = [
+                f"'{word}'{suggest(word, self._alternatives(word)) if i < 3 else ''}" for i, word in enumerate(unknown)
+            ]
             raise UnknownWordError(f"unknown word{'s' * (len(named) > 1)} {', '.join(named)}", unknown)
+
+    def _alternatives(self, unknown: str) -> Iterable[str]:
+        return self.words
 
     def _terminal(self, token: str, first: bool) -> str | None:
         if token in self.words:
@@ -138,7 +143,7 @@ class Vocabulary:
         splits = [(word[:at], word[at:]) for at in (mark - 1, mark, mark + 1) if 0 < at < len(word)]
         if word.lower() in _contractions():  # its host is no word, though it may look like a name
             splits = [split for split in splits if self.lists(split[0].lower()) or self.lists(split[0])]
-        options = [*splits, *_contractions().get(word.lower(), [])]
+        options = [*splits, *(full for full in _contractions().get(word.lower(), []) if self._cased(full[0], first))]
         options += [(host, *full) for host, clitic in splits for full in _contractions().get(clitic.lower(), [])]
         return [
             tokens

@@ -16,7 +16,7 @@ from semparse.grammar.words import dictionary
 from semparse.grammar.words.guessing import guesses
 from semparse.grammar.words.lexicon import Use
 from semparse.grammar.words.paradigms import ONE, OTHER_NUMBERS, Form, Opening
-from semparse.logic import Const, Num, Term
+from semparse.logic import BUILTINS, Const, Num, Term
 
 OTHER_CLASS = 0.1  # for a lemma that is listed, but not in this class
 LOWER_CASE = 0.3  # for a common word that has a capital in mid-sentence
@@ -158,19 +158,20 @@ class Chain:
 
     def kin(self, word: str) -> list[str]:
         """The forms of each lemma that a word may be a form of."""
-        families = [each.family for kind in self._kinds for each in self.lexicon.open[kind]]
-        forms = [form for family in families for form in family.paradigm.values() if form.kind]
-        lemmas = dictionary.lemmas(word) or [rule.guess.split()[-1] for rule in self.guessed(word, False)]
         listings = [listing for listing, _ in self.uses(word).get(word, ())]
         found = [text for each in listings for form in each.family.paradigm.values() for text in each.spellings(form)]
-        found += [text for lemma in lemmas for form in forms for text in form.spellings(lemma)] if forms else []
-        return [
-            text for text in dict.fromkeys(found) if " " not in text and (self.entries(text, False) or not listings)
-        ]
+        known = [(kind, lemma) for kind in self._kinds for lemma in dictionary.lemmas(word)]
+        lemmas = [(kind, lemma) for kind, lemma in known if dictionary.inflections(lemma, kind)]
+        for kind, lemma in lemmas or dict.fromkeys(tuple(rule.guess.split()) for rule in self.guessed(word, False)):
+            forms = [form for each in self.lexicon.open[kind] for form in each.family.paradigm.values()]
+            found += [text for form in forms for text in form.spellings(lemma)]
+        return [text for text in dict.fromkeys(found) if " " not in text]
 
 
 def constant(word: str) -> Const:
-    return Const(re.sub(r"[-&]", "_", word.lower().replace(".", "")))
+    """A word that only happens to be spelt like a built-in must not take its meaning."""
+    name = re.sub(r"[-&]", "_", word.lower().replace(".", ""))
+    return Const(name + "_" * (name in BUILTINS))
 
 
 def is_name(token: str) -> bool:

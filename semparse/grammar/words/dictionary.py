@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from importlib.util import find_spec
@@ -90,20 +91,17 @@ def _function_words() -> frozenset[str]:
 
 
 @lru_cache(maxsize=1 << 12)
-def lemmas_ending(ending: str, kind: str) -> int:
-    """How many lemmas of a class end in these letters."""
-    return _table(_INFLECTIONS).count(f"{ending},{_CODES[kind]},".encode(errors="replace"))
+def analogies(ending: str, kind: str) -> Counter[str]:
+    """What the spellings of a class that have this ending have in its place in their lemmas, and how often."""
+    data, found = _table(_LEMMAS), Counter[str]()
+    for row in re.finditer(re.escape(f"{ending},{_CODES[kind]},".encode(errors="replace")) + rb"([^/\n]+)", data):
+        start = data[data.rfind(b"\n", 0, row.start()) + 1 : row.start()]
+        if row[1].startswith(start):
+            found[row[1].removeprefix(start).decode()] += 1
+    return found
 
 
 @cache
 def spellings() -> frozenset[str]:
     """Every form of every word."""
     return frozenset(line.partition(",")[0] for line in _table(_LEMMAS).decode().splitlines())
-
-
-@lru_cache(maxsize=1 << 10)
-def doubles(letter: str, suffix: str) -> bool:
-    """Whether some lemma doubles this last letter before this suffix."""
-    doubled = re.escape(f"{letter * 2}{suffix},".encode(errors="replace"))
-    found = re.findall(doubled + rb"\w+,(.+)", _table(_LEMMAS))
-    return any(lemma.decode().endswith(letter) and not lemma.decode().endswith(letter * 2) for lemma in found)

@@ -1,13 +1,14 @@
 """Guesses what a word is that nothing knows, by running the open classes' spelling rules backwards.
 
-Several lemmas may give one spelling (`zorbed` is from `zorb` or `zorbe`). The one that ends most like the dictionary's
-lemmas is taken, so that the forms of a word agree on it.
+Several lemmas may give one spelling (`zorbed` is from `zorb` or `zorbe`). The choice is by analogy with the
+dictionary's words that end alike (`absorbed`, `curbed`), so that the forms of a word agree on it.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from os.path import commonprefix
 from typing import NamedTuple
 
 from semparse.grammar.words import dictionary
@@ -40,9 +41,10 @@ def _as(lexicon: Lexicon, kind: str, opening: Opening, word: str) -> Iterator[Gu
     stems = {form: set(_stems(form, word)) for form in forms if form.endings}
     candidates = sorted({stem for some in stems.values() for stem in some})
     known = [stem for stem in candidates if _is_known(lexicon, stem, kind)]
-    likeness = partial(_likeness, kind)
-    best = max(known or [stem for stem in candidates if len(stem) >= _SHORTEST], key=likeness, default=word)
-    for lemma in dict.fromkeys([best, word] if likeness(word) > likeness(best) else [best]):
+    candidates = known or [stem for stem in candidates if len(stem) >= _SHORTEST]
+    likeness = partial(_likeness, kind, word, len(commonprefix([word, *candidates])))
+    best = max(candidates, key=likeness, default=word)
+    for lemma in [best, word] if best != word and likeness(word) > likeness(best) else [best]:
         if lemma.endswith(lexicon.endings.get(kind, () if kind == "adverb" else "")):
             for form in forms:
                 if lemma in stems.get(form, [word]):
@@ -57,15 +59,16 @@ def _stems(form: Form, word: str) -> Iterator[str]:
     for stem in form.stems(word):
         if form.by_rule(stem) == word:
             yield stem
-            if len(stem) > _SHORTEST and stem[-1] == stem[-2] and _doubles(form, word, stem):
+            if len(stem) > _SHORTEST and stem[-1] == stem[-2] and word.startswith(stem) and _doubles(form, word, stem):
                 yield stem[:-1]
 
 
 def _doubles(form: Form, word: str, stem: str) -> bool:
-    """Whether the dictionary's words double this letter before this ending."""
-    return word.startswith(stem) and dictionary.doubles(stem[-1], word[len(stem) :])
+    """Whether any of the dictionary's words doubles this letter before this ending."""
+    return bool(form.kind and dictionary.analogies(word[len(stem) - 2 :], form.kind)[stem[-1]])
 
 
-def _likeness(kind: str, lemma: str) -> float:
-    """The chance of its last letters in a lemma of the class, by interpolated counts."""
-    return sum(dictionary.lemmas_ending(lemma[-size:], kind) * 4.0**size for size in (2, 3, 4) if size <= len(lemma))
+def _likeness(kind: str, word: str, shared: int, lemma: str) -> float:
+    """How often a word that ends so has a lemma that ends so. The more letters alike, the more that counts."""
+    cuts = range(shared - 1, max(shared - 4, -1), -1)
+    return sum(dictionary.analogies(word[cut:], kind)[lemma[cut:]] * 20.0 ** (shared - cut) for cut in cuts)

@@ -79,6 +79,11 @@ class OpenVocabulary(Vocabulary):
             return [word]
         return super()._cased(word, first)
 
+    def _alternatives(self, unknown: str) -> Iterable[str]:
+        """For a wrong form of a known word, its right forms."""
+        stems = [stem for stem in self.chain.lexicon.stems(unknown) if self.chain.entries(stem, False)]
+        return [form for stem in stems for form in self.chain.kin(stem) if form not in stems] or self.words
+
     def _casings(self) -> Iterable[str]:
         return {*self._written, *self.chain.lexicon.capitalised}
 
