@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, cast
 
 from semparse.errors import SemparseError, nesting_limit
-from semparse.logic import App, Bind, Const, Free, Term, Var, parts, substitute
+from semparse.logic import App, Bind, Const, Free, Term, Var, free_variables, parts, substitute
 from semparse.world import evaluation
 from semparse.world.attitudes import without_attitudes
 from semparse.world.evaluation import Value, Verdict
@@ -81,20 +81,24 @@ def support(model: Model, term: Term) -> list[Record]:
     grounding = _ground(model, term)
     verdict = evaluation.evaluate(grounding.model, grounding.term)
     found: list[object] = [verdict.value, verdict.witness, [model.entities[code - 1] for code in grounding.named]]
-    found += [evaluation.evaluate(grounding.model, members).value for members in _sets(grounding.term)]
+    found += [evaluation.evaluate(grounding.model, members).value for members in _sets(grounding.model, grounding.term)]
     return model.schema.records(list(_rows(found)))
 
 
-def _sets(term: Term) -> Iterator[Term]:
+def _sets(model: Model, term: Term) -> Iterator[Term]:
     """What is counted, added up or described, wherever that depends on no variable."""
-    if type(term) is Bind and term.kind == "iota" and not term.loose:
-        yield Bind("lambda", term.body, term.hint)
-    elif type(term) is App and str(term.function) in ("count", "sum", "average") and not term.loose:
-        yield term.args[0]
-    elif type(term) is App and term.function in (Const("maximum"), Const("minimum")) and not term.loose:
-        yield Bind("lambda", App(Const("arg" + str(term.function)[:3]), (*term.args, Var(0))))
+    if not term.loose and not free_variables(term):
+        match term:
+            case Bind("iota", body, hint):
+                yield Bind("lambda", body, hint)
+            case App(Const("count" | "sum" | "average"), (members, *_)):
+                yield members
+            case App(Const("maximum" | "minimum" as name), args):
+                yield Bind("lambda", App(Const("arg" + name[:3]), (*args, Var(0))))
+            case App(Const(name), args) if name in model.relations and model.relations[name].arity == len(args) + 1:
+                yield Bind("lambda", App(term, (Var(0),)))
     for part in parts(term):
-        yield from _sets(part)
+        yield from _sets(model, part)
 
 
 def _rows(value: object) -> Iterator[Row]:

@@ -98,11 +98,12 @@ class Model:
         """The value of each code, and NaN for what is not a number."""
         return np.array([math.nan, *[math.nan if type(e) is str else e for e in self.codes]], float)
 
-    def extended(self, relations: dict[str, Relation]) -> Self:
+    def extended(self, relations: dict[str, Relation], domain: Relation | None = None) -> Self:
         """With more relations over the same entities, for one evaluation. It shares what has been worked out."""
         _ = self.entities, self.domain, self.numbers
         view = copy(self)
         vars(view)["relations"] = ChainMap(relations, self.relations)  # type: ignore[arg-type]
+        vars(view)["domain"] = domain or self.domain
         return view
 
     def denotation(self, name: str) -> Entity | None:

@@ -129,24 +129,32 @@ def _numbers(cells: Cells, sample: Array) -> Readings:
         return {}
     for unit in filter(None, max(units)):
         values = pc.replace_substring(values, unit, "", max_replacements=1)
-    if _all(pc.ascii_is_decimal(values)):  # the commonest case, without a pattern
-        length = pc.binary_length(values)
-        code = pc.or_(pc.greater(length, 15), pc.and_(pc.starts_with(values, "0"), pc.greater(length, 1)))
-        return {} if pc.any(code).as_py() else {"": Cells("number", values.cast(pa.float64()), cells.at)}
     readings = {}
     for mark, grouping in _GROUPING.items():
         number = rf"(?:(?:0|[1-9]\d{{0,14}})(?:\{mark}\d*)?|\{mark}\d+)(?:[eE][-+]?\d\d?)?"
         grouped = rf"[1-9]\d{{0,2}}(?:{grouping}\d\d)*(?:{grouping}\d{{3}}){{1,4}}(?:\{mark}\d+)?"
-        if _all(_matches(values.slice(0, _SAMPLE), f"[-+−]?(?:{number}|{grouped})")):
-            if mark == "." and _all(_matches(values, f"-?{number}")):
-                digits = values
-            elif _all(_matches(values, f"[-+−]?(?:{number}|{grouped})")):
-                digits = pc.replace_substring_regex(values, rf"{grouping}|^\+", "")
-                digits = pc.replace_substring(pc.replace_substring(digits, ",", "."), "−", "-")
-            else:
-                continue
-            readings[mark] = Cells("number", pc.add(digits.cast(pa.float64()), 0.0), cells.at)  # -0 + 0 is 0
+        pattern = f"[-+−]?(?:{number}|{grouped})"
+        if not _all(_matches(values.slice(0, _SAMPLE), pattern)):
+            continue
+        numbers = _plain_numbers(values) if mark == "." else None
+        if numbers is not None and (not pc.any(pc.match_substring(values, ".")).as_py()):
+            return {"": Cells("number", numbers, cells.at)}
+        if numbers is None and _all(_matches(values, pattern)):
+            digits = pc.replace_substring_regex(values, rf"{grouping}|^\+", "")
+            numbers = pc.replace_substring(pc.replace_substring(digits, ",", "."), "−", "-").cast(pa.float64())
+        if numbers is not None:
+            readings[mark] = Cells("number", numbers, cells.at)
     return _unless_alike(readings)
+
+
+def _plain_numbers(values: Array) -> Array | None:
+    """The commonest case, without a pattern: Arrow reads them all, and none has a leading zero or too many digits."""
+    try:
+        numbers = values.cast(pa.float64())
+    except pa.ArrowInvalid:
+        return None
+    padded = pc.any(pc.and_(pc.greater_equal(values, "00"), pc.less(values, "0:"))).as_py()  # ":" follows "9"
+    return numbers if not padded and _all(pc.less(pc.abs(numbers), 1e15)) else None
 
 
 def _dates(cells: Cells, sample: Array) -> Readings:

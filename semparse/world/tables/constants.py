@@ -66,9 +66,14 @@ class Constants:
 
     def _resolved(self, term: Term, slot: Slot) -> Term:
         value, tables = self._values[slot], slot.tables()
-        rows = sorted({row for table in tables for row in self._named(value, table)})
-        if not rows and tables and not isinstance(value, str):
-            rows = sorted({row for table in tables for row in self._named(str(value), table)})
+        found = {row for table in tables for row in self._named(value, table)}
+        if not found and not isinstance(value, str):
+            found = {row for table in tables for row in self._named(str(value), table)}
+        code = self._model.codes.get(value)
+        for column in [place.column for place in slot.all_places() if place.column and code and tables and not found]:
+            if column.referents is not None:  # by whatever the reference itself calls it
+                found |= set(column.referents[column.codes == code].tolist()) - {code}
+        rows = sorted(found)
         self.rows += rows
         if len(rows) == 1:
             return Const(self._row(rows[0]))

@@ -178,9 +178,7 @@ def _typed(path: Path, names: list[str], columns: list[Cells], mark: str) -> lis
             raise SemparseError(f"{path}: {cause}: delete it, or move it up if it is data")
         columns = _only(columns, pa.array([True] * (size - 1) + [False]))
     typed = read_columns(names, columns, mark)
-    units = [(cell, c.doubt) for cell, c in zip(first, typed, strict=False) if cell]
-    if units and not first[0] and all(doubt.startswith("row 1 ") and not re.search(r"\d", u) for u, doubt in units):
-        raise SemparseError(
-            f"{path}: the row below the header has '{units[0][0]}' above numbers: delete a row of units"
-        )
+    stray = [cell for cell, c in zip(first, typed, strict=False) if c.doubt.startswith(f"row 1 has {cell!r},")]
+    if stray and not first[0] and not re.search(r"\d", "".join(first)):
+        raise SemparseError(f"{path}: the first row has '{stray[0]}' above numbers: delete a row of units")
     return typed

@@ -91,7 +91,7 @@ def _text(value: Any) -> str | None:
 def _cells(batches: list[Array], declared: str) -> Cells:
     if any(pa.types.is_string(batch.type) for batch in batches):
         return text_cells(pa.chunked_array([batch.cast(pa.string()) for batch in batches]))
-    numbers = pc.add(pa.chunked_array(batches, pa.float64()).combine_chunks(), 0.0)
+    numbers = pa.chunked_array(batches, pa.float64()).combine_chunks()
     if numbers.null_count == len(numbers):
         return Cells("empty", numbers)
     return Cells("flag" if declared.lower() in ("bool", "boolean", "bit") else "number", numbers)

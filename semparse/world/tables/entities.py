@@ -6,9 +6,9 @@ Codes run through the distinct numbers, dates and texts, then each table's rows,
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
-from typing import Any
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +19,8 @@ from semparse.world.index import Numbers
 from semparse.world.names import BLANK, DAY, Date, Entity, Row, Tagged, date_at, plain
 from semparse.world.schema import Table
 from semparse.world.tables.sheets import Array, Cells
+
+Value = TypeVar("Value")
 
 _TYPES = (pa.float64(), pa.int64(), pa.string())
 _FEW = 50_000  # up to so many texts, a dictionary costs less than a few scans
@@ -37,15 +39,47 @@ def encode(columns: Sequence[Cells]) -> tuple[Entities, list[Codes]]:
     pools, codes, start = [], {}, 1
     for kind in _TYPES:
         members = [(at, cells) for at, cells in enumerate(columns) if cells.values.type == kind]
-        encoded = pc.dictionary_encode(pa.chunked_array([cells.values for _, cells in members], kind))
-        indices = pa.chunked_array([chunk.indices for chunk in encoded.chunks], pa.int32())
+        values = pa.chunked_array([cells.values for _, cells in members], kind)
+        pool, places = _distinct_numbers(values) if kind == pa.float64() else _distinct(values)
         for at, cells in members:
-            own, indices = indices[: len(cells.values)], indices[len(cells.values) :]
-            own = cells.spread(pc.add(own.cast(pa.int64()), start))
-            codes[at] = np.asarray(pc.fill_null(own, 0).to_numpy(), np.intp)
-        pools.append(encoded.chunks[0].dictionary if encoded.num_chunks else pa.array([], kind))
-        start += len(pools[-1])
+            own, places = places[: len(cells.values)], places[len(cells.values) :]
+            own = np.where(own < 0, 0, own + start)
+            codes[at] = own if cells.at is None else np.append(own, 0)[pc.fill_null(cells.at, -1).to_numpy()]
+        pools.append(pool)
+        start += len(pool)
     return Entities(*pools), [codes[at] for at in range(len(columns))]
+
+
+def _distinct(values: Array) -> tuple[Array, Codes]:
+    """The distinct values, and where each value is among them: -1 for a null."""
+    chunks = pc.dictionary_encode(values).chunks
+    places = pc.fill_null(pa.chunked_array([chunk.indices for chunk in chunks], pa.int32()), -1)
+    return chunks[0].dictionary if chunks else pa.array([], values.type), places.to_numpy().astype(np.intp)
+
+
+def _distinct_numbers(values: Array) -> tuple[Array, Codes]:
+    """As `_distinct`. Small whole numbers, such as keys, address an array and so need no hashing."""
+    numbers = values.to_numpy() + 0.0  # -0 + 0 is 0
+    small = (numbers >= 0) & (numbers < 4 * len(numbers)) & (numbers == np.floor(numbers))
+    whole = numbers[small].astype(np.intp)
+    seen = np.zeros(whole.max(initial=0) + 1, bool)
+    seen[whole] = True
+    others, found = _distinct(pa.chunked_array([pa.array(numbers[~small], from_pandas=True)]))
+    places = np.empty(len(numbers), np.intp)
+    places[small], places[~small] = (seen.cumsum() + len(others) - 1)[whole], found
+    return pa.concat_arrays([others, pa.array(np.flatnonzero(seen).astype(float))]), places
+
+
+class Recent(dict[Hashable, Value]):
+    """A cache of the last few values. Unlike `lru_cache`, it can be sent to another process."""
+
+    most = 64
+
+    def recall(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        value = self[key] = self.pop(key) if key in self else make()
+        if len(self) > self.most:
+            del self[next(iter(self))]
+        return value
 
 
 class Entities(Mapping[Entity, int]):
@@ -53,12 +87,16 @@ class Entities(Mapping[Entity, int]):
         self._numbers, self._dates, self._texts = numbers.to_numpy(), dates.to_numpy(), texts
         self._starts = np.cumsum([1, len(numbers), len(dates), len(texts)]).tolist()
         self._tables: list[Table] = []
-        self._find = lru_cache(4096, typed=True)(self._search)
+        self._found = Recent[int]()
 
     def add_rows(self, table: Table) -> None:
         table.rows = np.arange(self.blank, self.blank + table.size)
         self._tables.append(table)
         self._starts.append(self.blank + table.size)
+
+    @property
+    def first_row(self) -> int:
+        return int(self._starts[3])
 
     @property
     def blank(self) -> int:
@@ -71,19 +109,32 @@ class Entities(Mapping[Entity, int]):
         return map(self.decode, range(1, self.blank + 1))
 
     def __getitem__(self, entity: Entity) -> int:
-        code = entity.tag if isinstance(entity, Row) else self.blank if entity == BLANK else self._find(entity)
+        code = entity.tag if isinstance(entity, Row) else self._found.recall(entity, lambda: self._search(entity))
         if not code:
             raise KeyError(entity)
         return code
 
     def _search(self, entity: Entity) -> int:
+        if entity == BLANK:
+            return self.blank
         if isinstance(entity, Date):
             found, start = np.flatnonzero(self._dates == entity.tag).tolist(), self._starts[1]
         elif isinstance(entity, str):
             found, start = [] if isinstance(entity, Tagged) else _places(self._texts, entity), self._starts[2]
-        else:
+        elif len(self._found) < Recent.most:  # a scan serves a formula's few numbers; a sort, many computed ones
             found, start = np.flatnonzero(self._numbers == float(entity)).tolist(), self._starts[0]
+        else:
+            at = self._by_size.searchsorted(float(entity))
+            found, start = [n for n in self._order[at : at + 1] if self._numbers[n] == entity], self._starts[0]
         return int(start + found[0]) if found else 0
+
+    @cached_property
+    def _order(self) -> Codes:
+        return np.asarray(self._numbers.argsort())
+
+    @cached_property
+    def _by_size(self) -> Numbers:
+        return np.asarray(self._numbers[self._order])
 
     def decode(self, code: int) -> Entity:
         block = bisect_right(self._starts, code) - 1

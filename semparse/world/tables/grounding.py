@@ -19,6 +19,7 @@ from semparse.logic.partiality import is_lambda
 from semparse.logic.terms import ARITHMETIC, COMPARISONS
 from semparse.world.model import Relation
 from semparse.world.names import Tagged
+from semparse.world.schema import Table
 from semparse.world.tables.constants import Constants, compare, is_year
 from semparse.world.tables.slots import Slot
 from semparse.world.tables.symbols import Symbol, Use
@@ -53,6 +54,7 @@ class Grounding:
         self._model, self._constants = model, Constants(model)
         self._relations: dict[str, Relation] = self._constants.relations
         self._open: dict[str, Slot] = {}
+        self._tables: set[Table] = set()
         self._measured: list[Slot] = []
         result = Slot()
         if self._is_function(term):
@@ -64,7 +66,8 @@ class Grounding:
             slot.insist_on_numbers()
         self._constants.settle()
         self.term = build()
-        self.model = model.extended(self._relations)
+        domain = model.variants.domain(frozenset(self._tables), frozenset(self._relations.values()))
+        self.model = model.extended(self._relations, domain)
         self.outputs = [result] if entity else [*lambdas, *self._open.values()]
         self.named = self._constants.rows
 
@@ -74,7 +77,7 @@ class Grounding:
     def _is_function(self, term: Term) -> bool:
         """As `author(Dune)` is, standing alone."""
         arities = self._symbol(term.function) if type(term) is App else {}
-        named = type(term) is App and all(type(a) is not Free or self._model.knows(a.name) for a in term.args)
+        named = type(term) is App and all(type(a) is not Free or self._model.denotation(a.name) for a in term.args)
         return named and type(term) is App and len(term.args) not in arities and len(term.args) + 1 in arities
 
     def _is_entity(self, term: Term) -> bool:
@@ -130,8 +133,9 @@ class Grounding:
             case Var(index) if result:
                 context.scope[~index].uses += 1
                 result.merge(context.scope[~index].slot)
-            case Free(name) if result and not self._model.knows(name):
+            case Free(name) if result and self._model.denotation(name) is None:
                 result.merge(self._open.setdefault(name, result))
+                term = Free(Tagged(name)) if self._model.knows(name) else term  # a column may be called `x`
             case Const() | Free() | Num() if result:
                 return self._constants.add(term, result)
             case Const() | Free():
@@ -212,8 +216,9 @@ class Grounding:
             if parts:
                 blanks = [self._model.store.blank * (at in idle and idle[at].uses == 1) for at in range(len(places))]
                 uses = [Use(s.tables(), b, self._constants.merged(s)) for s, b in zip(places, blanks, strict=True)]
-                key, relation = self._model.variants.variant(name, tuple(uses))
-                function = Const(Tagged(name, key))
+                self._tables.update(*[use.tables for use in uses])
+                relation = self._model.variants.variant(name, tuple(uses))
+                function = Const(Tagged(name, relation))
                 self._relations[function.name] = relation
             for at, (slot, arg) in enumerate(zip(given, built, strict=True)):
                 if slot.dated() and (slot.origin or is_year(arg)):

@@ -152,6 +152,11 @@ def _shares(view: Table, table: Table) -> bool:
     return {column.name for column in view.columns} <= {column.name for column in table.columns}
 
 
+def _is_end(link: Table, column: Column) -> bool:
+    """Whether a column holds things, and not their amounts."""
+    return column.kind == "text" or ends_in(column.name, WORDS["key"]) or column.name in link.name.split("_")[:-1]
+
+
 def _assign_rows(tables: Sequence[Table], targets: dict[Column, Target], entities: Entities) -> None:
     done: set[Table] = set()
 
@@ -159,7 +164,7 @@ def _assign_rows(tables: Sequence[Table], targets: dict[Column, Target], entitie
         done.add(table)
         subject = table.label or table.key or table.columns[0]
         others = [column for column in table.columns if column is not table.key or column in targets]
-        if len(others) == 2 and not table.label and all(c in targets or c.kind == "text" for c in others):
+        if len(others) == 2 and not table.label and all(c in targets or _is_end(table, c) for c in others):
             table.role = "link" if any(column in targets for column in others) else "things"
         if table.role != "link" and subject in targets and subject.unique:
             base, places = targets[subject]

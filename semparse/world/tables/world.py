@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, count, islice
+from itertools import chain, islice
 
 import numpy as np
 import pyarrow as pa
@@ -17,37 +17,49 @@ from semparse.world.index import Numbers
 from semparse.world.model import Entry, Model, Relation, listed, sort_entries
 from semparse.world.names import Date, Entity
 from semparse.world.schema import Column, Schema, Table
-from semparse.world.tables.entities import Decoded, Entities, as_cells, encode
+from semparse.world.tables.entities import Decoded, Entities, Recent, as_cells, encode
 from semparse.world.tables.headers import WORDS
 from semparse.world.tables.references import connect
 from semparse.world.tables.sheets import Cells, Sheet
 from semparse.world.tables.symbols import Place, Symbol, Use, build, table_symbols
 
-_MOST_KEPT = 64  # built relations, with their indexes
-
 
 class _Relations(Mapping[str, Relation]):
     """Each symbol at its first arity, for those who look through a world."""
 
-    def __init__(self, symbols: Mapping[str, Symbol]) -> None:
-        self._symbols = symbols
-        self._built: dict[Hashable, tuple[int, Relation]] = {}
-        self._numbering = count()
+    def __init__(self, symbols: Mapping[str, Symbol], store: Entities) -> None:
+        self._symbols, self._store = symbols, store
+        self._values = Relation([np.arange(1, store.first_row)])
+        self._domains = Recent[Relation]()
+        self._built = Recent[Relation]()
 
-    def variant(self, name: str, uses: tuple[Use, ...]) -> tuple[int, Relation]:
-        """A relation as some formula uses it, and a number that tells it from other uses."""
+    def variant(self, name: str, uses: tuple[Use, ...]) -> Relation:
+        """A relation as some formula uses it."""
         parts = self._symbols[name].get(len(uses))
         if not parts:
-            return -1, Relation([])
+            return Relation([])
         uses = tuple(_needed(use, places) for use, places in zip(uses, zip(*parts, strict=True), strict=True))
-        found = self._built.pop((name, uses), None) or (next(self._numbering), build(parts, uses))
-        self._built[name, uses] = found
-        if len(self._built) > _MOST_KEPT:
-            del self._built[next(iter(self._built))]
-        return found
+        return self._built.recall((name, uses), lambda: build(parts, uses))
+
+    def domain(self, tables: frozenset[Table], used: frozenset[Relation]) -> Relation:
+        """What variables range over: the values, and in place of their names the rows that a formula speaks of."""
+        return self._domains.recall((tables, used), lambda: self._with_rows(tables, used)) if tables else self._values
+
+    def _with_rows(self, tables: frozenset[Table], used: frozenset[Relation]) -> Relation:
+        present = np.zeros(self._store.blank + 1, bool)
+        present[: self._store.first_row] = True
+        for table in tables:
+            present[table.rows] = True
+            if table.label and table.label.kind == "text":
+                present[table.label.codes] = False
+        for relation in used:
+            for column in relation.columns:
+                present[column] = True
+        present[[0, -1]] = False
+        return Relation([np.flatnonzero(present)])
 
     def __getitem__(self, name: str) -> Relation:
-        return self.variant(name, (Use(),) * next(iter(self._symbols[name]), 0))[1]
+        return self.variant(name, (Use(),) * next(iter(self._symbols[name]), 0))
 
     def __contains__(self, name: object) -> bool:
         return name in self._symbols
@@ -79,7 +91,7 @@ class TableModel(Model):
 
     @cached_property
     def domain(self) -> Relation:
-        return Relation([np.arange(1, self.store.blank)])
+        return self.variants.domain(frozenset(), frozenset())
 
     @cached_property
     def numbers(self) -> Numbers:
@@ -121,7 +133,7 @@ def build_table_model(
         if columns or symbol not in symbols:
             places = tuple(Place(column, dated=store.has_dates(column)) for column in columns)
             symbols[symbol] = {len(places): [places]} if places else {}
-    relations, schema = _Relations(symbols), Schema({table.name: table for table in tables}, store)
+    relations, schema = _Relations(symbols, store), Schema({table.name: table for table in tables}, store)
     parts = name, store, names, relations, propositions, definitions, schema
     return TableModel(*parts, store=store, symbols=symbols, variants=relations, faults=faults)
 
