@@ -116,7 +116,7 @@ def apply(function: Term, *args: Term) -> Term:
 
 
 def connect(name: str, *operands: Term, origin: Span | None = None) -> Term:
-    """The normal form of an operator over normal operands. A conjunction drops `true`.
+    """The normal form of an operator over normal operands. A conjunction or an antecedent drops `true`.
 
     Two are for grammars: `joined(pick, up)` is the name `pick_up`, and `computed(2 * 100)` is the number 200.
     """
@@ -127,8 +127,8 @@ def connect(name: str, *operands: Term, origin: Span | None = None) -> Term:
             return Bind("lambda", body, lambdas[0].hint)
         if name == "and":
             operands = tuple([each for each in operands if each != TRUE]) or (TRUE,)
-        if len(operands) == 1 and name != "not":
-            return operands[0]
+        if (len(operands) == 1 and name != "not") or (name == "implies" and operands[0] == TRUE):
+            return operands[-1]
     elif name == "joined" and all(type(each) in (Const, Num) for each in operands):
         return Const("_".join(each.name if type(each) is Const else str(_value(each)) for each in operands))
     elif name == "computed" and (value := _value(operands[0])) is not None:

@@ -172,7 +172,7 @@ class Inference:
             "scope": ([Function(_SET, T)], E),
             "event": ([_SET], T),
             "detail": ([T, T], T),
-            "let": ([same, same, T], T),
+            "let": ([value := self.fresh(), value, same], same),
             "outscopes": ([E, T], T),
             "joined": ([self.fresh(), self.fresh()], same),
             "computed": ([E], E),

@@ -31,6 +31,7 @@ from semparse.logic import (
     subterms,
 )
 
+_JOINING = ("and", "or", "not")
 _LOCATED = ("scope", "presup", "not", "all", "exists", "iota")
 
 
@@ -53,7 +54,7 @@ class Composer:
         """None if the node's rule has no meaning, or needs one that a child lacks."""
         if not node.composed:
             meaning = self._compose(node)
-            if type(meaning) is Op and meaning.name in ("and", "or") and name_of(node.category) in self._entities:
+            if type(meaning) is Op and meaning.name in _JOINING and name_of(node.category) in self._entities:
                 meaning = _located(_as_quantifier(meaning), node)
             node.meaning, node.composed = meaning, True
         return node.meaning
@@ -83,11 +84,13 @@ class Composer:
 
 def _as_quantifier(joined: Op) -> Term:
     """`john & mary` is no entity: it says of both whatever is said of it."""
-    said = [
-        apply(each.args[0], Var(0)) if type(each) is Op and each.name == "scope" else App(Var(0), (each,))
-        for each in (shift(entity, 1) for entity in joined.args)
-    ]
-    return Op("scope", (Bind("lambda", Op(joined.name, tuple(said)), "P"), Const("fixed")))
+
+    def said(entity: Term) -> Term:
+        if type(entity) is Op and entity.name in _JOINING:
+            return Op(entity.name, tuple(map(said, entity.args)))
+        return apply(entity.args[0], Var(0)) if type(entity) is Op and entity.name == "scope" else App(Var(0), (entity,))
+
+    return Op("scope", (Bind("lambda", said(shift(joined, 1)), "P"), Const("fixed")))
 
 
 def _located(term: Term, node: Derivation) -> Term:

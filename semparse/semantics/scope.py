@@ -25,6 +25,7 @@ from semparse.logic import (
     Function,
     Op,
     Term,
+    Var,
     abstract,
     apply,
     eta_reduce,
@@ -117,10 +118,17 @@ def _homes(term: Term, in_event: bool = False) -> Iterator[tuple[Term, bool]]:
     for part in parts(term):
         if _is(part, "scope"):
             yield part, False
+            yield from ((mark, False) for mark in _subjects(part))
         elif _is_site(part, term) and not in_event:
             yield part, True
         else:
             yield from _homes(part, in_event)
+
+
+def _subjects(mark: Term) -> Iterator[Term]:
+    """The marks of which a quantifier says its own scope, as "only" does. They cannot land inside it."""
+    said = (part for part in subterms(mark) if type(part) is App and type(part.function) is Var)
+    return (arg for part in said for arg in part.args if _is(arg, "scope") and not arg.loose)
 
 
 def _stuck(term: Term) -> set[Term]:
@@ -141,6 +149,8 @@ def _position(term: Op | Bind) -> tuple[int, int]:
 def _can_land(mark: Op, term: Term) -> bool:
     """Not while a mark in its restrictor has a copy outside it: that one must land first."""
     inside = set(_marks(mark.args[0], islands=False))
+    if inside and any(_subjects(mark)):
+        return False
     return not inside or inside.isdisjoint(_marks(_replace(term, mark, _NUCLEUS), islands=True))
 
 
