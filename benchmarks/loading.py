@@ -14,8 +14,10 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 import semparse
 
 ROWS = 10**6
-MEMORY = """import resource, sys, semparse
-print(semparse.load_world(sys.argv[1]).evaluate(sys.argv[2]), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"""
+# The peak of the process itself: `ru_maxrss` would include that of its parent.
+MEMORY = """import sys, semparse
+semparse.load_world(sys.argv[1]).evaluate(sys.argv[2])
+print(next(line for line in open("/proc/self/status") if "VmHWM" in line))"""
 
 
 def named(prefix, numbers):

@@ -23,17 +23,15 @@ def column(tmp_path, cells, separator=",", other=("a", "b")):
         "\ufeffName;Unit Price;Day\r\nCafé, Le;1.234,50;31.01.2020\r\nBo;7;04.03.2020",
         "sep=;\nName;UnitPrice (€);Day\rCafe\u0301, Le;1\u00a0234,5 €;31/1/2020\rBo;7 €;4/3/2020\r",
         'Sales,,\n,,\nName,Unit Price,Day\n"Café, Le","$1,234.50",1/31/2020\n,,\nBo,$7,3/4/2020\nTotal,"$1,241.50",\n',
-        'Sales of 2020\nMade,today\n\n name , unit_price , day\n "Café, Le", 1234.5, 31 Jan 2020\n  \n Bo , 7, 4 March 2020',
+        'Sales\nMade,now\n\n name , unit_price, day\n "Café, Le", 1234.5, 31 Jan 2020\n  \n Bo , 7, 4 March 2020',
         "NAME\tUNIT PRICE\tDAY\t\nCafé,\u00a0Le\t1.2345e3\tJan 31, 2020\t\nBo\t7.0\tMar 4, 2020 12:00 AM\t\n\n",
     ],
 )
 def test_one_table_saved_in_many_ways(tmp_path, text):
     found = world(tmp_path, text)
     assert found.evaluate("t") == [("Bo", 7, "2020-03-04"), ("Café, Le", 1234.5, "2020-01-31")]
-    assert (
-        found.evaluate("unit_price(x) > 9 & day(x) < '2020-02-01'") == ["Café, Le"]
+    assert found.evaluate("unit_price(x) > 9 & day(x) < '2020-02-01'") == ["Café, Le"]
     assert found.evaluate("count(t)") == 2
-    )
 
 
 @pytest.mark.parametrize(

@@ -135,7 +135,7 @@ class Grounding:
                 result.merge(context.scope[~index].slot)
             case Free(name) if result and self._model.denotation(name) is None:
                 result.merge(self._open.setdefault(name, result))
-                term = Free(Tagged(name)) if self._model.knows(name) else term  # a column may be called `x`
+                return lambda: Free(Tagged(name))  # as a column may be called `x`
             case Const() | Free() | Num() if result:
                 return self._constants.add(term, result)
             case Const() | Free():
