@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable, Container, Iterable
 from functools import partial
@@ -86,6 +87,7 @@ class _Loader:
         self.type_places: dict[str, Place] = {}
         self.tests: list[Directive] = []
         self.axioms: list[Path] = []
+        self.odds = math.inf
         self.types: dict[str, Type] = {}
         self.definitions: dict[str, tuple[Term, Place]] = {}
         self.combinators = COMBINATORS
@@ -130,6 +132,7 @@ class _Loader:
             "start": self.set_start,
             "import": self.add_import,
             "axioms": self.add_axioms,
+            "odds": self.set_odds,
             "override": self.override,
             "drop": self.drop,
             "feature": self.feature,
@@ -176,6 +179,9 @@ class _Loader:
             raise LimitError(f"{path}: imports go more than {MAX_IMPORT_DEPTH} deep")
         if path.resolve() not in self.seen:
             self.read(source, path)
+
+    def set_odds(self, cursor: Cursor) -> None:
+        self.odds = float(cursor.expect(re.compile(r"[1-9][0-9]*(?:\.[0-9]+)?"), "a number that is at least 1")[0])
 
     def add_axioms(self, cursor: Cursor) -> None:
         place, name = cursor.place, _argument(cursor, "a path or a bundled name")
@@ -307,6 +313,7 @@ class _Loader:
             type_places=self.type_places,
             tests=self.tests,
             axioms=self.axioms,
+            odds=self.odds,
             labels=self.labels,
             guesses=self.guesses,
             lexicon=lexicon if lazy else None,

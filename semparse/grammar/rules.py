@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -88,6 +89,7 @@ class RuleSet:
     start_place: Place | None = None  # None if there is no `%start`
     type_places: Mapping[str, Place] = field(default_factory=dict)
     tests: list[Directive] = field(default_factory=list)  # `%test` and `%reject`, which only `semparse test` reads
+    odds: float = math.inf  # a derivation gives no reading if the best is more than this many times as likely
     axioms: list[Path] = field(default_factory=list)  # the `%axioms` files, which only the prover reads
     labels: Labels = field(default_factory=Labels)
     guesses: bool = False  # whether an unknown word is guessed from its shape

@@ -88,7 +88,9 @@ def _as_quantifier(joined: Op) -> Term:
     def said(entity: Term) -> Term:
         if type(entity) is Op and entity.name in _JOINING:
             return Op(entity.name, tuple(map(said, entity.args)))
-        return apply(entity.args[0], Var(0)) if type(entity) is Op and entity.name == "scope" else App(Var(0), (entity,))
+        return (
+            apply(entity.args[0], Var(0)) if type(entity) is Op and entity.name == "scope" else App(Var(0), (entity,))
+        )
 
     return Op("scope", (Bind("lambda", said(shift(joined, 1)), "P"), Const("fixed")))
 
