@@ -49,8 +49,9 @@ class Grammar:
 
     def _start_afresh(self) -> None:
         """Forget the entries that sentences have brought, so that a long batch takes bounded memory."""
-        rules, words = self.rules, self.vocabulary
-        self._parser = Parser(rules, words.lookup if isinstance(words, OpenVocabulary) else None)
+        rules = self.rules
+        self._parser = Parser(rules)
+        vars(self).pop("_diagnoser", None)
         # One entry with a meaning is enough to tell the interpreter that the families have them.
         entries = rules.lexicon.meaningful() if rules.lexicon else []
         self._interpreter = Interpreter(replace(rules, rules=rules.rules + entries) if entries else rules)
@@ -78,7 +79,7 @@ class Grammar:
     def _diagnoser(self) -> Diagnoser:
         from semparse.diagnosis import Diagnoser
 
-        return Diagnoser(self._parser, self.vocabulary, self._interpreter.labels.__getitem__)
+        return Diagnoser(self.rules, self.vocabulary, self._interpreter.labels.__getitem__)
 
     def category(self, name: str | None = None) -> Value:
         """The category that a text names, or the start category."""
@@ -100,7 +101,7 @@ class Grammar:
             self._start_afresh()
         words, goal = self.vocabulary, self.category(root)
         words = words.with_source(world) if isinstance(words, OpenVocabulary) else words
-        return Parse(self, Reader(self._parser, words, goal, engine).read(sentence), goal)
+        return Parse(self, Reader(self._parser, words, goal, engine).read(sentence), goal, words)
 
 
 class Parse:
@@ -109,10 +110,10 @@ class Parse:
     `guesses` has what each word that nothing knows was taken for, and `repairs` what each mistyped one was read as.
     """
 
-    def __init__(self, grammar: Grammar, attempt: Attempt, root: Value) -> None:
+    def __init__(self, grammar: Grammar, attempt: Attempt, root: Value, vocabulary: Vocabulary) -> None:
         self.grammar, self.tokens, self._root = grammar, attempt.tokens, root
         self.guesses, self.repairs = attempt.guesses, attempt.repairs
-        self._terminals, self._forest = attempt.terminals, attempt.forest
+        self._terminals, self._forest, self._vocabulary = attempt.terminals, attempt.forest, vocabulary
 
     def __bool__(self) -> bool:
         return self._forest.root is not None
@@ -148,7 +149,9 @@ class Parse:
         """The parts of `problem`: the word where the sentence broke, its pieces, and the nearest miss."""
         if self:
             return None
-        return self.grammar._diagnoser.diagnose(self._forest, self.tokens, self._terminals, self._root)
+        return self.grammar._diagnoser.diagnose(
+            self._forest, self.tokens, self._terminals, self._root, self._vocabulary
+        )
 
     @property
     def missing_meaning(self) -> str | None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from semparse.chart.combinators import combinations, raised, shape, step_for
 from semparse.chart.normal_form import PLAIN, RAISED, NormalForm, Origin
-from semparse.chart.steps import LazyCombiner, Lookup, Memo, Results, Seed, Step, bounded, rule_steps
+from semparse.chart.steps import LazyCombiner, Memo, Results, Seed, Step, bounded, rule_steps
 from semparse.grammar import RuleSet, Word
 from semparse.grammar.categories import BACKWARD, FORWARD, fits, is_function, name_of, spine
 from semparse.grammar.features import Bindings, Struct, Value, canonical, rename
@@ -24,8 +24,8 @@ class _Item(NamedTuple):
 
 
 class CcgCombiner(LazyCombiner):
-    def __init__(self, grammar: RuleSet, lookup: Lookup | None = None) -> None:
-        super().__init__(grammar, lookup)
+    def __init__(self, grammar: RuleSet) -> None:
+        super().__init__(grammar)
         self._normal_form = NormalForm(grammar.combinators)
         self._items: dict[int, _Item] = {}
         self._rules: list[Step] = []

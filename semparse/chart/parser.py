@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 from semparse.chart.forest import Forest
 from semparse.chart.general import GeneralForest, OverBudget
 from semparse.chart.ground import GroundCombiner
-from semparse.chart.steps import Combiner, LazyCombiner, Lookup
+from semparse.chart.steps import Combiner, LazyCombiner
 from semparse.errors import LimitError, nesting_limit
 from semparse.grammar import RuleSet
 from semparse.grammar.features import Value
@@ -36,8 +36,8 @@ def check_length(words: int) -> None:
 
 
 class Parser:
-    def __init__(self, grammar: RuleSet, lookup: Lookup | None = None) -> None:
-        self.grammar, self.lookup = grammar, lookup
+    def __init__(self, grammar: RuleSet) -> None:
+        self.grammar = grammar
         self._budget = _BUDGET if grammar.ground else math.inf
         self._sentences = 0
 
@@ -48,10 +48,10 @@ class Parser:
         if self.grammar.ccg:
             from semparse.chart.ccg import CcgCombiner
 
-            return CcgCombiner(self.grammar, self.lookup)
+            return CcgCombiner(self.grammar)
         from semparse.chart.unification import FeatureCombiner
 
-        return FeatureCombiner(self.grammar, self.lookup)
+        return FeatureCombiner(self.grammar)
 
     @cached_property
     def _tables(self) -> Tables | None:
@@ -64,7 +64,7 @@ class Parser:
 
     @property
     def full(self) -> bool:
-        return bool(self.lookup) and isinstance(self.combiner, LazyCombiner) and self.combiner.entry_count > MAX_ENTRIES
+        return isinstance(self.combiner, LazyCombiner) and self.combiner.entry_count > MAX_ENTRIES
 
     @nesting_limit("a category")
     def parse_matches(self, tokens: Sequence[str], matches: list[Match], root: Value) -> Forest:

@@ -6,8 +6,9 @@ import math
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from copy import copy
 from itertools import compress
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple, Self, TypeVar
 
 from semparse.errors import LimitError
 from semparse.grammar import Rule, RuleSet, Word
@@ -111,16 +112,22 @@ class Memo(dict[Key, Result], Generic[Key, Result]):
 class LazyCombiner(Combiner):
     """For grammars with no end of categories: each pair is worked out when it first meets."""
 
-    def __init__(self, grammar: RuleSet, lookup: Lookup | None) -> None:
-        """`lookup` finds the words of a grammar whose entries are made on demand."""
+    def __init__(self, grammar: RuleSet) -> None:
         super().__init__()
-        self.grammar, self.lookup = grammar, lookup
+        self.grammar = grammar
+        self.lookup: Lookup | None = None
         self.entries: dict[int, list[Step]] = {}  # of each terminal that is known by its entries
         self.entry_count = 0
         self._rows: Memo[int, Memo[int, Results] | None] = Memo(self._row)
 
     def seeds(self, tokens: Sequence[str]) -> list[Seed]:
         return list(self.seeds_of(tokens, self.lookup(tokens))) if self.lookup else super().seeds(tokens)
+
+    def looking_up(self, lookup: Lookup) -> Self:
+        """The same symbols and steps, with a way to find the words of a grammar whose entries are made on demand."""
+        other = copy(self)
+        other.lookup = lookup
+        return other
 
     def seeds_of(self, tokens: Sequence[str], matches: Iterable[Match]) -> Iterator[Seed]:
         for start, end, rules, spellings in matches:

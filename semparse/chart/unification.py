@@ -14,7 +14,7 @@ from functools import partial
 from operator import invert
 from typing import NamedTuple
 
-from semparse.chart.steps import HIDDEN, LazyCombiner, Lookup, Memo, Results, Seed, Step, bounded, rule_steps
+from semparse.chart.steps import HIDDEN, LazyCombiner, Memo, Results, Seed, Step, bounded, rule_steps
 from semparse.grammar import Rule, RuleSet, Word
 from semparse.grammar.categories import name_of
 from semparse.grammar.features import Bindings, Struct, Value, canonical, rename, unify, variables
@@ -76,8 +76,8 @@ def _index(state: _State) -> _Index:
 
 
 class FeatureCombiner(LazyCombiner):
-    def __init__(self, grammar: RuleSet, lookup: Lookup | None = None) -> None:
-        super().__init__(grammar, lookup)
+    def __init__(self, grammar: RuleSet) -> None:
+        super().__init__(grammar)
         self._first_fresh = len(grammar.variables)
         self._states: dict[int, _State] = {}
         slots, starts = [], []

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
 from semparse.chart import Forest, Parser
-from semparse.chart.steps import Memo
+from semparse.chart.steps import Combiner, LazyCombiner, Memo
 from semparse.diagnosis.budget import Budget
 from semparse.diagnosis.clashes import Clash, find_clash
 from semparse.diagnosis.lexicon import Lexicon
@@ -14,8 +15,10 @@ from semparse.diagnosis.outlines import bare_match, outline, without_features
 from semparse.diagnosis.pieces import Labeller, Piece, labels, largest_pieces
 from semparse.diagnosis.repairs import Repair, Search
 from semparse.diagnosis.wording import describe_clash, describe_repair
-from semparse.grammar import Vocabulary, Word, show_category
+from semparse.grammar import RuleSet, Vocabulary, Word, show_category
 from semparse.grammar.features import Value
+from semparse.grammar.rules import Match
+from semparse.grammar.words.vocabulary import OpenVocabulary
 
 # Past either limit, parsing a sentence again costs too much, and only the pieces are given.
 MAX_PHRASE_RULES = 500
@@ -53,8 +56,8 @@ class Diagnosis(NamedTuple):
 
 
 class Diagnoser:
-    def __init__(self, parser: Parser, vocabulary: Vocabulary, label: Labeller) -> None:
-        self._lookup, self._grammar, self._vocabulary, self._label = parser.lookup, parser.grammar, vocabulary, label
+    def __init__(self, grammar: RuleSet, vocabulary: Vocabulary, label: Labeller) -> None:
+        self._grammar, self._vocabulary, self._label = grammar, vocabulary, label
         # Features would bury the message, and those that matter are in the clash.
         self._brief: Labeller = Memo[Value, str | None](lambda category: label(outline(category))).__getitem__
         phrasal = sum(len(rule.rhs) != 1 or type(rule.rhs[0]) is not Word for rule in self._grammar.rules)
@@ -66,19 +69,20 @@ class Diagnoser:
 
     @cached_property
     def _featureless(self) -> Parser:
-        lookup = self._lookup
-        return Parser(without_features(self._grammar), lookup and (lambda words: list(map(bare_match, lookup(words)))))
+        return Parser(without_features(self._grammar))
 
-    def diagnose(self, forest: Forest, tokens: tuple[str, ...], words: tuple[str, ...], root: Value) -> Diagnosis:
-        """`tokens` are as typed, and `words` are the grammar's terminals for them."""
+    def diagnose(
+        self, forest: Forest, tokens: tuple[str, ...], words: tuple[str, ...], root: Value, vocabulary: Vocabulary
+    ) -> Diagnosis:
+        """`tokens` are as typed, and `words` are the terminals for them. The `vocabulary` may have a world's too."""
         if not tokens:
             return Diagnosis(tokens, None, [])
         pieces = largest_pieces(forest, tokens, self._brief)
         position, repair, clash = min(pieces[0].end, len(tokens) - 1), None, None
         if self._small and len(tokens) <= MAX_WORDS:
-            found = Search(forest.combiner, self._lexicon, words, root).likeliest(position)
+            found = Search(_among(forest.combiner, vocabulary), self._lexicon, words, root).likeliest(position)
             repair, position = found or (None, position)
-            clash = None if self._grammar.ground else self._clash(forest, repair, words, root)
+            clash = None if self._grammar.ground else self._clash(forest, repair, words, root, vocabulary)
             if clash and not repair:
                 position = min(max(side.span[0] for side in clash if side.span), len(tokens) - 1)
         parts = [describe_clash(clash, tokens)] if clash else []
@@ -88,12 +92,21 @@ class Diagnoser:
             parts.append(f"the words make {' or '.join(whole[:2])}, but {show_category(root)} is needed")
         return Diagnosis(tokens, position, pieces, "; ".join(parts) or None, clash, repair)
 
-    def _clash(self, forest: Forest, repair: Repair | None, words: tuple[str, ...], root: Value) -> Clash | None:
+    def _clash(
+        self, forest: Forest, repair: Repair | None, words: tuple[str, ...], root: Value, vocabulary: Vocabulary
+    ) -> Clash | None:
         if repair and repair.kind in ("form", "wrong"):
             return find_clash(forest, self._grammar, repair.derivation)
         if repair and (repair.kind == "swapped" or self._grammar.ccg):  # a CCG without features parses almost anything
             return None
-        guide = Budget().best(self._featureless.combiner, words, outline(root))
+        guide = Budget().best(_among(self._featureless.combiner, vocabulary, bare_match), words, outline(root))
         clash = find_clash(forest, self._grammar, guide) if guide else None
         # Beside a repair, only words that disagree are worth telling of.
         return None if repair and clash and not clash.needs.span else clash
+
+
+def _among(combiner: Combiner, words: Vocabulary, change: Callable[[Match], Match] = lambda match: match) -> Combiner:
+    """A combiner that finds the words of an edited sentence as the parser would."""
+    if isinstance(words, OpenVocabulary) and isinstance(combiner, LazyCombiner):
+        return combiner.looking_up(lambda tokens: list(map(change, words.lookup(tokens))))
+    return combiner

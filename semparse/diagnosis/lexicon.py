@@ -14,6 +14,8 @@ from semparse.grammar.features import Compound, canonical
 from semparse.grammar.words.vocabulary import OpenVocabulary
 from semparse.source import Place
 
+_MANY_KINDS = 100  # of words
+
 
 class Lexicon:
     def __init__(self, grammar: RuleSet, vocabulary: Vocabulary) -> None:
@@ -43,6 +45,7 @@ class Lexicon:
                 self._lemmas[word].append(lemma)
                 self._forms[lemma].append(word)
         self.samples = self._unlike(sorted(self._uses, key=self._complexity), set())
+        self.wide = grammar.ccg and len(self.samples) > _MANY_KINDS
 
     def _complexity(self, word: str) -> int:
         """How many arguments a word takes at most. The plainest word that fits makes the best example."""

@@ -11,6 +11,7 @@ word to blame is the one with most weight on or beside it.
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -25,6 +26,7 @@ from semparse.grammar.features import Value
 Kind = Literal["form", "swapped", "extra", "missing", "wrong"]
 # Far more sentences can be mended by adding or dropping a word, so that says less of what went wrong.
 _ODDS: dict[Kind, float] = {"form": 10, "swapped": 30, "extra": 1.5, "missing": 1, "wrong": 1}
+_WIDE_TRIALS = 2  # of each kind, nearest to the break
 _TAKEN: dict[Kind, int] = {"form": 1, "swapped": 2, "extra": 1, "missing": 0, "wrong": 1}
 
 
@@ -52,6 +54,7 @@ class Search:
     def __init__(self, combiner: Combiner, lexicon: Lexicon, words: tuple[str, ...], root: Value) -> None:
         self.combiner, self.lexicon, self.words, self.root = combiner, lexicon, words, root
         self._budget = Budget()
+        self._sampled: Counter[Kind] = Counter()
 
     def likeliest(self, near: int) -> tuple[Repair, int] | None:
         """A repair, and the position of the word to blame."""
@@ -91,7 +94,7 @@ class Search:
             words = taken[::-1] if kind == "swapped" else ()
             forest, options = self._parse(before + words + after), [words]
         else:
-            choices = self.lexicon.forms(*taken) if kind == "form" else self.lexicon.samples
+            choices = self.lexicon.forms(*taken) if kind == "form" else self._samples(kind)
             forest = self._parse_with_any(before, choices, after) if choices else None
             fitting = _words_at(forest, start) if forest else ()
             options = [(word,) for word in choices if word in fitting]
@@ -102,6 +105,11 @@ class Search:
                 # Halved, so that a repair does not win by ambiguity alone.
                 return Repair(kind, start, end, words, best, math.log(_ODDS[kind]) + total / 2)
         return None
+
+    def _samples(self, kind: Kind) -> list[str]:
+        """In a wide grammar, trying every kind of word makes categories that edges do not count: so do it seldom."""
+        self._sampled[kind] += 1
+        return [] if self.lexicon.wide and self._sampled[kind] > _WIDE_TRIALS else self.lexicon.samples
 
     def _parse(self, words: tuple[str, ...]) -> Forest | None:
         return self._budget.parse(self.combiner, self.combiner.seeds(words), len(words), self.root) if words else None

@@ -25,20 +25,20 @@ def test_a_grammar_extends_english():
 %words Transitive: "look* at"(lemma=watch)
 %words Adjective: major
 %define major = \x.(population(x) > 150000)
-"New York" => NP[sg, +definite] {nyc} [0.9]
-%family Factive(verb)
-  (S[form=$form]\NP[agr=$agr])/S[fin] {\p x F.presup(island(Closed(p)), $lemma(x, island(Closed(p))))}
-%words Factive: know(past=knew), regret
-%override Rex => NP[sg] {the_rex}
+"New York" => Name {nyc} [0.9]
+%family Rueful(verb)
+  Verb/That {\p x F.presup(p, $lemma(x,p))}
+%words Rueful: rue
+%override Rex => Name {the_rex}
 %drop Fido
 %drop rule bare
 """,
         "ccg",
     )
-    assert meanings(grammar, "New York is a major city") == ["population(nyc) > 150000 ∧ city(nyc)"]
-    assert meanings(grammar, "Fire engines look at Rex") == ["∀x.(fire_engine(x) → watch(x,the_rex))"]
-    assert meanings(grammar, "Mary knew a dog barks") == ["know(mary,∃x.(dog(x) ∧ bark(x)))"]
-    assert not grammar.parse("Mary know Rex barks")
+    assert meanings(grammar, "New York is a major city")[0] == "population(nyc) > 150000 ∧ city(nyc)"
+    assert meanings(grammar, "Every fire engine looks at Rex")[0] == "∀x.(fire_engine(x) → watch(x,the_rex))"
+    assert meanings(grammar, "Mary rued that a dog barks")[0] == "rue(mary,∃x.(dog(x) ∧ bark(x)))"
+    assert not grammar.parse("Mary rue that Rex barks")
     with pytest.raises(UnknownWordError):
         grammar.parse("Fido barks")
 

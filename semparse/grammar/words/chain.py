@@ -115,7 +115,7 @@ class Chain:
                 forms = None if kind in listed | taken else dictionary.inflections(lemma, kind)
                 for opening in self.lexicon.open.get(kind, ()) if forms else ():
                     for form in opening.family.paradigm.values():
-                        if forms and word in forms.get(form.tag, ()):
+                        if forms and (word in forms.get(form.tag, ()) or _is_only(form, word, lemma)):
                             yield from self.made(opening, form, word, constant(lemma), OTHER_CLASS if listed else 1)
 
     def _numbers(self, token: str) -> Iterator[Rule]:
@@ -134,7 +134,9 @@ class Chain:
         word = token.lower()
         if len(word) > MAX_LETTERS or not _LETTERS.fullmatch(word) or not self._kinds:
             return ()
-        if self.listed(token) or self.entries(word, False) or self.is_closed(word) or dictionary.is_word(word):
+        if self.uses(token).get(token) or self.listed(token) or self.entries(word, False):
+            return ()
+        if self.is_closed(word) or dictionary.is_word(word):
             return ()
         named = self.entries(token, first)
         if named and (not token.istitle() or not token.isalpha() or dictionary.lemmas(token)):
@@ -162,7 +164,8 @@ class Chain:
         found = [text for each in listings for form in each.family.paradigm.values() for text in each.spellings(form)]
         known = [(kind, lemma) for kind in self._kinds for lemma in dictionary.lemmas(word)]
         lemmas = [(kind, lemma) for kind, lemma in known if dictionary.inflections(lemma, kind)]
-        for kind, lemma in lemmas or dict.fromkeys(tuple(rule.guess.split()) for rule in self.guessed(word, False)):
+        guessed = guesses(self.lexicon, word, self._kinds) if self.guessed(word, False) else []
+        for kind, lemma in lemmas or [(each.kind, each.lemma) for each in guessed if each.weight == 1]:
             forms = [form for each in self.lexicon.open[kind] for form in each.family.paradigm.values()]
             found += [text for form in forms for text in form.spellings(lemma)]
         return [text for text in dict.fromkeys(found) if " " not in text]
@@ -172,6 +175,13 @@ def constant(word: str) -> Const:
     """A word that only happens to be spelt like a built-in must not take its meaning."""
     name = re.sub(r"[-&]", "_", word.lower().replace(".", ""))
     return Const(name + "_" * (name in BUILTINS))
+
+
+def _is_only(form: Form, word: str, lemma: str) -> bool:
+    """Whether a noun with no other plural is itself spelt like the plural of a word: `clothes`, but not `water`."""
+    if form.tag != "NNS" or word != lemma or form.spellings(lemma):
+        return False
+    return any(form.by_rule(stem) == word and dictionary.lemmas(stem) for stem in form.stems(word))
 
 
 def is_name(token: str) -> bool:

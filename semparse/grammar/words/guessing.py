@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from os.path import commonprefix
 from typing import NamedTuple
 
 from semparse.grammar.words import dictionary
@@ -42,7 +41,8 @@ def _as(lexicon: Lexicon, kind: str, opening: Opening, word: str) -> Iterator[Gu
     candidates = sorted({stem for some in stems.values() for stem in some})
     known = [stem for stem in candidates if _is_known(lexicon, stem, kind)]
     candidates = known or [stem for stem in candidates if len(stem) >= _SHORTEST]
-    likeness = partial(_likeness, kind, word, len(commonprefix([word, *candidates])))
+    shared = max(size for size in range(len(word) + 1) if all(each.startswith(word[:size]) for each in candidates))
+    likeness = partial(_likeness, kind, word, shared)
     best = max(candidates, key=likeness, default=word)
     for lemma in [best, word] if best != word and likeness(word) > likeness(best) else [best]:
         if lemma.endswith(lexicon.endings.get(kind, () if kind == "adverb" else "")):

@@ -156,9 +156,9 @@ class Lexicon:
         lemma = kind + self.endings.get(kind, [""])[0]
         return kind.title() if kind == "name" else next(iter(form.spellings(lemma)), lemma), Const(lemma)
 
-    def spellings(self) -> Iterator[str]:
-        """Of every listed form."""
+    def spellings(self, beginning: str = "") -> Iterator[str]:
+        """Of the forms of every listed lemma that begins so."""
         for each in self.listings:
-            if each not in self.spent:
+            if each.head.startswith(beginning) and each not in self.spent:
                 for form in dict.fromkeys(form for line in each.family.lines for form in line.forms):
                     yield from each.spellings(form)

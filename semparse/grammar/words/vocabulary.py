@@ -24,6 +24,7 @@ from semparse.grammar.words.sources import WordSource, last_words, source_matche
 
 WHOLE = 0.005  # for guessing at a hyphenated word whose parts are known
 
+_COMPARED = 20_000  # past so many lemmas, a suggestion must begin as the unknown word does
 _QUOTED = re.compile(r"(?<!\S)['‘](\w.*?\S)['’](?!\w)")
 _DIGITS = re.compile(r"(\d+(?:[.,]\d+)*)")
 
@@ -82,7 +83,10 @@ class OpenVocabulary(Vocabulary):
     def _alternatives(self, unknown: str) -> Iterable[str]:
         """For a wrong form of a known word, its right forms."""
         stems = [stem for stem in self.chain.lexicon.stems(unknown) if self.chain.entries(stem, False)]
-        return [form for stem in stems for form in self.chain.kin(stem) if form not in stems] or self.words
+        if forms := [form for stem in stems for form in self.chain.kin(stem) if form not in stems]:
+            return forms
+        lexicon = self.chain.lexicon
+        return self.words if len(lexicon.listings) <= _COMPARED else [*self._written, *lexicon.spellings(unknown[:2])]
 
     def _casings(self) -> Iterable[str]:
         return {*self._written, *self.chain.lexicon.capitalised}
@@ -119,13 +123,13 @@ class OpenVocabulary(Vocabulary):
                 split.append(options)
             else:
                 hyphenated[len(split), len(split) + len(parts)] = token
-                split += [{part: 1.0} for part in parts]
+                split += _fixed(parts)
         return Lattice(split, (len(split),), hyphenated)
 
     def _is_part(self, word: str) -> bool:
         return bool(word and (self.chain.entries(word, False) or self.lists(word) or self._in_source(word)))
 
-    def matches(self, lattice: Lattice, guessing: bool = True) -> list[Match]:
+    def matches(self, lattice: Lattice) -> list[Match]:
         """All that the sources make of each stretch. Only a token that is in no longer one is guessed."""
         chain, tokens = self.chain, lattice.tokens
         found: dict[tuple[int, int], list[Match]] = defaultdict(list)
@@ -137,7 +141,7 @@ class OpenVocabulary(Vocabulary):
             for word, weight in options.items():
                 rules = chain.entries(word, at == first)
                 spellings = tuple(chain.in_rules.intersection({word, word.lower()}))
-                if guessing and at not in covered and not spellings:
+                if at not in covered and not spellings:
                     rules += self._stand_in(word, at == first) if not rules else ()
                     rules += chain.guessed(word, at == first) if not self.guesses else ()
                 longer.append(Match(at, at + 1, tuple(weighed(rules, weight)), spellings))
@@ -206,13 +210,13 @@ class OpenVocabulary(Vocabulary):
 
 
 def as_lattice(tokens: Sequence[str]) -> Lattice:
-    return Lattice([{token: 1.0} for token in tokens], (len(tokens),), {})
+    return Lattice(_fixed(tokens), (len(tokens),), {})
 
 
 def mended(lattice: Lattice, slips: Mapping[int, Choices]) -> Iterator[tuple[Lattice, dict[int, range]]]:
     """The lattices of the repairs, each with the places that every slip takes in it."""
-    by_length = [_by_length(slips[at]) if at in slips else [[options]] for at, options in enumerate(lattice.places)]
-    for parts in islice(product(*by_length), MAX_SPELLINGS):
+    rows = [_shared(slips[at]) if at in slips else [[options]] for at, options in enumerate(lattice.places)]
+    for parts in islice(product(*rows), MAX_SPELLINGS):
         moved = [0, *accumulate(map(len, parts))]
         hyphenated = {(moved[start], moved[end]): word for (start, end), word in lattice.hyphenated.items()}
         places = [options for part in parts for options in part]
@@ -221,16 +225,22 @@ def mended(lattice: Lattice, slips: Mapping[int, Choices]) -> Iterator[tuple[Lat
 
 
 def _aligned(chunks: list[Choices]) -> Iterator[list[Options]]:
-    for parts in islice(product(*map(_by_length, chunks)), MAX_SPELLINGS):
+    for parts in islice(product(*map(_shared, chunks)), MAX_SPELLINGS):
         yield [options for part in parts for options in part]
 
 
-def _by_length(choices: Choices) -> list[list[Options]]:
-    """Choices that differ in one token share their places."""
-    groups: dict[Tokens, dict[str, float]] = {}
-    for tokens, weight in choices:
-        groups.setdefault(tokens[:-1], {}).setdefault(tokens[-1], weight) if tokens else None
-    return [[*({word: 1.0} for word in before), last] for before, last in groups.items()] or [[]]
+def _shared(choices: Choices) -> list[list[Options]]:
+    """The choices as few rows of places: those that differ in one token alone share a row."""
+    rows: dict[tuple[Tokens, Tokens], dict[str, float]] = {}
+    for tokens, weight in (choice for choice in choices if choice[0]):
+        rivals = [other for other, _ in choices if len(other) == len(tokens)]
+        at = max((i for i, token in enumerate(tokens) if any(other[i] != token for other in rivals)), default=0)
+        rows.setdefault((tokens[:at], tokens[at + 1 :]), {}).setdefault(tokens[at], weight)
+    return [[*_fixed(before), options, *_fixed(after)] for (before, after), options in rows.items()] or [[]]
+
+
+def _fixed(tokens: Iterable[str]) -> list[Options]:
+    return [{token: 1.0} for token in tokens]
 
 
 def _merged(matches: list[Match]) -> Match:
