@@ -112,7 +112,11 @@ class Model:
 
     def knows(self, name: str) -> bool:
         tables = (self.names, self.codes, self.relations, self.propositions, self.definitions)
-        return any(name in table for table in tables)
+        return any(name in table for table in tables) or any(name == each.verb for each in self.attitudes)
+
+    def arities(self, name: str) -> list[int]:
+        """How many arguments a relation may take, if it has facts to show. Only tables give more than one."""
+        return [self.relations[name].arity] if name in self.relations and self.relations[name].size else []
 
 
 Facts = Sequence[Sequence[Entity]]

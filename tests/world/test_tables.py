@@ -30,6 +30,8 @@ def folder(path, **tables):
         (r"\x.(publishers(x) & -exists y.publisher(y,x))", ["Foxglove"]),
         (r"\x.(books(x) & -in_print(x))", ["A Winter Atlas", "Night Ferry"]),
         ("-books(Dune) | -publishers(Orbit) | books(Orbit)", False),
+        (r"count(\x.(books(x) | -books(x))) = count(\x.(x = x)) + 1", True),
+        (r"\x.(-books(x) & x = Dune)", []),
         # Two rows with one name
         ("author('Night Ferry', y)", ["Mara Quill", "Tomas Reyes"]),
         (r"count(\x.(books(x) & x = 'Night Ferry'))", 2),

@@ -116,6 +116,8 @@ def _parse(path: Path, data: bytes, start: int, separator: str, header: _Line) -
         )
     except pa.ArrowInvalid:
         return _parse_slowly(path, data, start, separator, header)
+    if quoted and any(pc.any(pc.match_substring(column, "\n")).as_py() for column in table.columns):
+        return _parse_slowly(path, data, start, separator, header)  # two stray quotes would swallow the rows between
     return list(table.columns)
 
 

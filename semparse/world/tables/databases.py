@@ -24,7 +24,7 @@ MAX_VIEW_STEPS = 200_000_000
 
 _BATCH = 20_000
 _LISTING = r"""select name, type from pragma_table_list
-    where schema = 'main' and type in ('table', 'view') and name not like 'sqlite\_%' escape '\' order by type, name"""
+    where schema = 'main' and type != 'shadow' and name not like 'sqlite\_%' escape '\' order by type, name"""
 
 
 def read_database(path: Path) -> tuple[list[Sheet], dict[str, str]]:
@@ -38,10 +38,10 @@ def read_database(path: Path) -> tuple[list[Sheet], dict[str, str]]:
             database.execute("begin")  # every table as of one moment
             for title, kind in database.execute(_LISTING).fetchall():
                 try:
-                    sheets.append(_sheet(database, path, title, kind == "view"))
+                    sheets.append(_sheet(database, path, title, kind != "table"))
                 except (sqlite3.Error, LimitError) as error:
                     faults[title] = f"{path}: cannot read the {kind} '{title}': {error}"
-                    if kind != "view":
+                    if kind == "table":
                         raise SemparseError(faults[title]) from None
     except sqlite3.Error as error:
         raise SemparseError(f"cannot read '{path}' as a SQLite database: {error}") from None
@@ -52,7 +52,9 @@ def read_database(path: Path) -> tuple[list[Sheet], dict[str, str]]:
 
 def _sheet(database: sqlite3.Connection, path: Path, title: str, is_view: bool) -> Sheet:
     database.set_progress_handler((lambda: True) if is_view else None, MAX_VIEW_STEPS)
-    declared = database.execute("select name, type, pk from pragma_table_xinfo(?)", [title]).fetchall()
+    declared = database.execute(
+        "select name, type, pk from pragma_table_xinfo(?) where hidden != 1", [title]
+    ).fetchall()
     cursor = database.execute('select * from "{}"'.format(title.replace('"', '""')))
     batches: list[list[Array]] = [[] for _ in declared]
     size = 0

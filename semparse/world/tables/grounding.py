@@ -14,13 +14,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from semparse.errors import SemparseError
-from semparse.logic import BUILTINS, App, Bind, Const, Free, Function, Num, Op, Term, Var, shift
+from semparse.logic import BUILTINS, App, Bind, Const, Free, Function, Num, Op, Term, Var, apply, operator, shift
 from semparse.logic.partiality import is_lambda
-from semparse.logic.terms import ARITHMETIC, COMPARISONS
+from semparse.logic.terms import ARITHMETIC, COMPARISONS, CONNECTIVES
 from semparse.world.model import Relation
 from semparse.world.names import Tagged
 from semparse.world.schema import Table
 from semparse.world.tables.constants import Constants, compare, is_year
+from semparse.world.tables.ranges import Ranges
 from semparse.world.tables.slots import Slot
 from semparse.world.tables.symbols import Symbol, Use
 from semparse.world.tables.world import TableModel
@@ -54,20 +55,23 @@ class Grounding:
         self._model, self._constants = model, Constants(model)
         self._relations: dict[str, Relation] = self._constants.relations
         self._open: dict[str, Slot] = {}
-        self._tables: set[Table] = set()
+        self._arguments: list[Slot] = []
         self._measured: list[Slot] = []
         result = Slot()
         if self._is_function(term):
             term = Bind("iota", App(term, (Var(0),)))
         entity = self._is_entity(term)
         lambdas = [Slot() for _ in range(0 if entity else self._lacking(term))]
-        build = self._walk(term, _Context(), lambdas, result if entity else None)
+        build = self._walk(_opened(term, len(lambdas)), _Context(), lambdas, result if entity else None)
         for slot in self._measured:
             slot.insist_on_numbers()
         self._constants.settle()
+        tables = frozenset[Table]().union(*[slot.tables() for slot in self._arguments])
+        self._ranges = Ranges(model, tables, self._relations)
         self.term = build()
-        domain = model.variants.domain(frozenset(self._tables), frozenset(self._relations.values()))
-        self.model = model.extended(self._relations, domain)
+        for name, slot in () if entity else self._open.items():
+            self.term = self._ranges.guarded("lambda", self.term, Free(Tagged(name)), slot.tables())
+        self.model = model.extended(self._relations, self._ranges.domain)
         self.outputs = [result] if entity else [*lambdas, *self._open.values()]
         self.named = self._constants.rows
 
@@ -142,7 +146,9 @@ class Grounding:
                 return self._atom(term, (), context, pending, None)
         return lambda: term
 
-    def _binder(self, term: Bind, context: _Context, pending: Sequence[Slot], result: Slot | None) -> Builder:
+    def _binder(
+        self, term: Bind, context: _Context, pending: Sequence[Slot], result: Slot | None, confined: bool = False
+    ) -> Builder:
         variable = _Variable()
         scope = (*context.scope, variable)
         if term.kind == "exists":
@@ -155,11 +161,20 @@ class Grounding:
         else:
             variable.slot.merge(pending[0] if pending else variable.slot)
             inner = self._walk(term.body, _Context(scope), pending[1:], result)
-        return lambda: Bind(term.kind, inner(), term.hint, term.origin)
+
+        def build() -> Term:
+            body = inner()
+            if not confined:
+                body = self._ranges.guarded(term.kind, body, Var(0), variable.slot.tables())
+            return Bind(term.kind, body, term.hint, term.origin)
+
+        return build
 
     def _operation(self, name: str, left: Term, right: Term, context: _Context, result: Slot | None) -> Builder:
         slots = Slot(), Slot()
-        if name == "=" and not all(type(side) is not Op or self._is_entity(side) for side in (left, right)):
+        if name == "=" and any(
+            operator(side) in (*CONNECTIVES, *COMPARISONS, "all", "exists") for side in (left, right)
+        ):
             return self._walk(Op("iff", (left, right)), context)
         first, second = self._walk(left, context, (), slots[0]), self._walk(right, context, (), slots[1])
         if name == "=":
@@ -175,12 +190,17 @@ class Grounding:
     def _builtin(self, term: App, context: _Context, pending: Sequence[Slot], result: Slot | None) -> Builder:
         """By its type: the sets and the measure share their member."""
         name, member, measure = str(term.function), Slot(), Slot()
-        kind, inner = BUILTINS[name], []
+        kind, inner, restricted = BUILTINS[name], [], False
         for arg in term.args:
             wanted, kind = (kind.argument, kind.result) if isinstance(kind, Function) else (None, kind)
             if isinstance(wanted, Function):
                 measures = wanted.result == wanted.argument
-                inner.append(self._walk(arg, context, [member], measure if measures else None))
+                arg = _opened(arg, 1)
+                if is_lambda(arg):  # only the first set need confine the member
+                    inner.append(self._binder(arg, context, [member], measure if measures else None, restricted))
+                else:
+                    inner.append(self._walk(arg, context, [member], measure if measures else None))
+                restricted = True
                 self._measured += [measure] * measures
             elif wanted == BUILTINS["true"]:
                 inner.append(self._walk(arg, context))
@@ -206,6 +226,7 @@ class Grounding:
         if not parts:
             self._model.refuse(name, len(args))
         places = [slot for slot in slots if slot]
+        self._arguments += places
         for facts in parts:
             for slot, place in zip(places, facts, strict=True):
                 slot.places.append(place)
@@ -216,7 +237,6 @@ class Grounding:
             if parts:
                 blanks = [self._model.store.blank * (at in idle and idle[at].uses == 1) for at in range(len(places))]
                 uses = [Use(s.tables(), b, self._constants.merged(s)) for s, b in zip(places, blanks, strict=True)]
-                self._tables.update(*[use.tables for use in uses])
                 relation = self._model.variants.variant(name, tuple(uses))
                 function = Const(Tagged(name, relation))
                 self._relations[function.name] = relation
@@ -228,6 +248,13 @@ class Grounding:
             return App(function, tuple(built)) if built else function
 
         return build
+
+
+def _opened(term: Term, lacking: int) -> Term:
+    """A connective over bare predicates as a lambda, whose variable can be given a range."""
+    if type(term) is not Op or not lacking or term.name not in CONNECTIVES:
+        return term
+    return Bind("lambda", _opened(apply(shift(term, 1), Var(0)), lacking - 1))
 
 
 def _dated(function: Term, args: list[Term], at: int, slot: Slot) -> Term:

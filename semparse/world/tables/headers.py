@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import tomllib
 import unicodedata
+from collections import Counter
 from typing import Any
 
 from semparse.logic.spelling import LETTER
@@ -20,9 +21,12 @@ def symbol(header: str) -> str:
 
 
 def symbols(headers: list[str]) -> list[str]:
-    """A unit in brackets is left out, unless it tells two columns apart."""
-    short = [symbol(re.sub(r"(?<=\S)\s*[(\[].*[)\]]$", "", header)) for header in headers]
-    return [name if short.count(name) == 1 else symbol(header) for name, header in zip(short, headers, strict=True)]
+    """A unit in brackets is left out, and a header respelt, unless that makes two columns alike."""
+    names = [symbol(re.sub(r"(?<=\S)\s*[(\[].*[)\]]$", "", header)) for header in headers]
+    for fuller in map(symbol, headers), headers:
+        uses = Counter(names)
+        names = [name if uses[name] == 1 else other for name, other in zip(names, fuller, strict=True)]
+    return names
 
 
 def ends_in(name: str, words: list[str]) -> bool:

@@ -27,11 +27,8 @@ from semparse.world.tables.symbols import Place, Symbol, Use, build, table_symbo
 class _Relations(Mapping[str, Relation]):
     """Each symbol at its first arity, for those who look through a world."""
 
-    def __init__(self, symbols: Mapping[str, Symbol], store: Entities) -> None:
-        self._symbols, self._store = symbols, store
-        self._values = Relation([np.arange(1, store.first_row)])
-        self._domains = Recent[Relation]()
-        self._built = Recent[Relation]()
+    def __init__(self, symbols: Mapping[str, Symbol]) -> None:
+        self._symbols, self._built = symbols, Recent[Relation]()
 
     def variant(self, name: str, uses: tuple[Use, ...]) -> Relation:
         """A relation as some formula uses it."""
@@ -40,23 +37,6 @@ class _Relations(Mapping[str, Relation]):
             return Relation([])
         uses = tuple(_needed(use, places) for use, places in zip(uses, zip(*parts, strict=True), strict=True))
         return self._built.recall((name, uses), lambda: build(parts, uses))
-
-    def domain(self, tables: frozenset[Table], used: frozenset[Relation]) -> Relation:
-        """What variables range over: the values, and in place of their names the rows that a formula speaks of."""
-        return self._domains.recall((tables, used), lambda: self._with_rows(tables, used)) if tables else self._values
-
-    def _with_rows(self, tables: frozenset[Table], used: frozenset[Relation]) -> Relation:
-        present = np.zeros(self._store.blank + 1, bool)
-        present[: self._store.first_row] = True
-        for table in tables:
-            present[table.rows] = True
-            if table.label and table.label.kind == "text":
-                present[table.label.codes] = False
-        for relation in used:
-            for column in relation.columns:
-                present[column] = True
-        present[[0, -1]] = False
-        return Relation([np.flatnonzero(present)])
 
     def __getitem__(self, name: str) -> Relation:
         return self.variant(name, (Use(),) * next(iter(self._symbols[name]), 0))
@@ -82,6 +62,7 @@ class TableModel(Model):
     store: Entities
     symbols: Mapping[str, Symbol]
     variants: _Relations
+    ranges: Recent[Relation] = field(default_factory=Recent)
     faults: Mapping[str, str] = field(default_factory=dict)
     """Why each view that could not be read is missing."""
 
@@ -91,7 +72,8 @@ class TableModel(Model):
 
     @cached_property
     def domain(self) -> Relation:
-        return self.variants.domain(frozenset(), frozenset())
+        """The values. A formula adds the rows that it speaks of."""
+        return Relation([np.arange(1, self.store.first_row)])
 
     @cached_property
     def numbers(self) -> Numbers:
@@ -100,12 +82,15 @@ class TableModel(Model):
     def denotation(self, name: str) -> Entity | None:
         return name if isinstance(name, Date) else super().denotation(name)
 
+    def arities(self, name: str) -> list[int]:
+        return sorted(self.symbols.get(name, ()))
+
     def refuse(self, name: str, given: int) -> None:
         """Says what is wrong with an application that no relation fits, where the evaluator would say less."""
         if name in self.faults:
             raise SemparseError(self.faults[name])
         if given and len(self.symbols.get(name, ())) > 1:
-            arities = " or ".join(map(str, sorted(self.symbols[name])))
+            arities = " or ".join(map(str, self.arities(name)))
             raise UnknownNameError(f"'{name}' takes {arities} arguments, not {given}")
         if name and not self.knows(name) and given:
             hint = suggest(name, [*self.symbols, *self.definitions])
@@ -133,7 +118,7 @@ def build_table_model(
         if columns or symbol not in symbols:
             places = tuple(Place(column, dated=store.has_dates(column)) for column in columns)
             symbols[symbol] = {len(places): [places]} if places else {}
-    relations, schema = _Relations(symbols, store), Schema({table.name: table for table in tables}, store)
+    relations, schema = _Relations(symbols), Schema({table.name: table for table in tables}, store)
     parts = name, store, names, relations, propositions, definitions, schema
     return TableModel(*parts, store=store, symbols=symbols, variants=relations, faults=faults)
 
