@@ -1,6 +1,6 @@
 """A grammar and semantics engine: sentence → derivation → logical form → value in a world."""
 
-from semparse.api import Answer, Grammar, Parse, ParseTree, World, load_grammar, load_world
+from semparse.api import Answer, Grammar, Parse, ParseTree, Reasoner, World, load_grammar, load_world
 from semparse.chart import Span
 from semparse.errors import LimitError, SemparseError, SourceError, UnknownNameError, UnknownWordError
 from semparse.logic import Term, read_formula, show
@@ -17,6 +17,7 @@ __all__ = [
     "Parse",
     "ParseTree",
     "Reading",
+    "Reasoner",
     "SemparseError",
     "SourceError",
     "Span",

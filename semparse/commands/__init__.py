@@ -6,6 +6,7 @@ COMMANDS = {
     "parse": ("semparse.commands.parse", "show a sentence's derivations and readings"),
     "eval": ("semparse.commands.evaluate", "give a formula's value in a world"),
     "ask": ("semparse.commands.ask", "parse a sentence, then give its value in a world"),
+    "entail": ("semparse.commands.entail", "say whether a hypothesis follows from some premises"),
     "check": ("semparse.commands.check", "report what is wrong or doubtful in a grammar"),
     "test": ("semparse.commands.test", "run a grammar's tests"),
     "generate": ("semparse.commands.generate", "list or sample a grammar's sentences"),

@@ -50,6 +50,9 @@ class Job(ABC):
         """The fields that a record has even if its input fails."""
         return {}
 
+    def take(self, fields: Record, record: Record) -> None:  # noqa: B027
+        """Copy to the record whatever else of a `.jsonl` line the work needs."""
+
     def __call__(self, given: Input) -> Outcome:
         record: Record = {"status": "ok", self.key: given.line, **self.blank()}
         lines: list[str] = []
@@ -57,6 +60,7 @@ class Job(ABC):
             with nesting_limit("the input"):
                 fields = given.fields(self.key)
                 record[self.key] = fields[self.key]
+                self.take(fields, record)
                 lines = self.work(fields[self.key], self._world_of(fields, given), record)
         except SemparseError as error:
             record |= {"status": error.status, "message": str(error)}

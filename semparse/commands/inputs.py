@@ -33,10 +33,14 @@ class Input(NamedTuple):
         return fields
 
 
+def argument_text(argument: str) -> str:
+    """Arguments are UTF-8 like everything else, whatever the locale."""
+    return os.fsencode(argument).decode("utf-8", "surrogateescape").strip()
+
+
 def read_inputs(options: Namespace) -> Iterator[Input]:
     """Lazily, so a batch of any length runs in constant memory. Blank lines are not inputs."""
-    # Arguments are UTF-8 like everything else, whatever the locale.
-    yield from (Input(os.fsencode(text).decode("utf-8", "surrogateescape").strip()) for text in options.texts)
+    yield from (Input(argument_text(text)) for text in options.texts)
     name = options.input
     if name is None:
         return

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, _ActionsContainer
 
 
 def positive(text: str) -> int:
@@ -17,19 +17,30 @@ def share(text: str) -> float:
     return float(text)
 
 
-def add_batch_options(parser: ArgumentParser, what: str) -> None:
+def seconds(text: str) -> float:
+    if not float(text) > 0:
+        raise ArgumentTypeError(f"expected a number of seconds above 0, found '{text.strip()}'")
+    return float(text)
+
+
+def add_batch_options(parser: ArgumentParser, what: str, world: bool = True) -> None:
     parser.add_argument("texts", nargs="*", metavar=what.upper())
     parser.add_argument("-i", "--input", metavar="FILE", help=f"one {what} a line, or .jsonl; - is standard input")
-    parser.add_argument("-w", "--world", help="a world, by path or bundled name")
+    if world:
+        parser.add_argument("-w", "--world", help="a world, by path or bundled name")
     parser.add_argument("-j", "--jobs", type=positive, default=1, metavar="N", help="how many cores (default 1)")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on the Dask cluster at this address")
     parser.add_argument("--json", action="store_true", help="one JSON object for each input")
-    parser.set_defaults(format="text")
+    parser.set_defaults(format="text", world=None)
+
+
+def add_grammar_option(parser: _ActionsContainer) -> None:
+    parser.add_argument("-g", "--grammar", default="english", help="by path or bundled name (default english)")
 
 
 def add_sentence_options(parser: ArgumentParser) -> None:
     add_batch_options(parser, "sentence")
-    parser.add_argument("-g", "--grammar", default="english", help="by path or bundled name (default english)")
+    add_grammar_option(parser)
     parser.add_argument("--root", metavar="CATEGORY", help="another start category")
     parser.add_argument("--tokens", action="store_true", help="split at spaces and change nothing")
     parser.add_argument("--count", action="store_true", help="also the number of derivations and their probability")

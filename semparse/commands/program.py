@@ -17,7 +17,7 @@ from semparse.render import printable
 from semparse.semantics import Layer
 
 MAX_NESTING = 5_000
-_NOT_AN_OPTION = re.compile(r"-(?![ghijnow]$|[jn][0-9]+$|-[a-z-]*(?:=|$)).+", re.DOTALL)
+_NOT_AN_OPTION = re.compile(r"-(?![ghijnopw]$|[jn][0-9]+$|-[a-z-]*(?:=|$)).+", re.DOTALL)
 
 
 def prepare_process() -> None:

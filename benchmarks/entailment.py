@@ -1,0 +1,152 @@
+"""Measures `entail` on FraCaS, SICK and FOLIO, against the targets.
+
+Run from the root of a checkout: python -m benchmarks.entailment [fracas] [sick] [folio] [--limit N] [--misses]
+
+A fifth of FraCaS and of SICK is held out, by a hash of each problem. It has a column of its own and is never listed.
+"""
+
+import json
+import resource
+import statistics
+import tempfile
+import time
+import zlib
+from argparse import ArgumentParser
+from collections import Counter
+from pathlib import Path
+from subprocess import PIPE, run
+
+import pragmatics
+from benchmarks.common import PROGRAM, corpora
+from semparse import SemparseError, load_grammar
+from semparse.logic import BUILTINS, App, Const, T, free_variables, infer_type, rebuild
+from semparse.logic.partiality import counter, measurer, modality
+
+SIX = ("quantifiers", "plurals", "adjectives", "comparatives", "verbs", "attitudes")
+DECIDED = ("entailment", "contradiction")
+
+
+def held_out(problem):
+    return zlib.crc32(" ".join([*problem["premises"], problem["hypothesis"]]).encode()) % 5 == 0
+
+
+def load(name, options):
+    (path,) = (corpora() / name).glob("*.jsonl")
+    problems = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
+    problems = [each for each in problems if not options.section or each.get("section") in options.section]
+    problems = problems[:: max(1, len(problems) // options.limit)][: options.limit] if options.limit else problems
+    return [each | {"held": name != "folio" and held_out(each)} for each in problems]
+
+
+def entail(problems, options, *flags):
+    """Puts the command line's record in each problem, and returns the processor seconds of the whole process."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "problems.jsonl")
+        path.write_text("".join(json.dumps(each) + "\n" for each in problems))
+        flags += ("--timeout", options.timeout) if options.timeout else ()
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        lines = run([*PROGRAM, "entail", "--json", "-i", path, *flags], stdout=PIPE, encoding="utf-8").stdout
+    for problem, line in zip(problems, lines.split("\n")[:-1], strict=True):
+        problem["record"] = record = json.loads(line)
+        problem["given"] = record["verdict"] or record["status"]
+        problem["right"] = problem["given"] == problem["verdict"]
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
+def share(name, items, target=None, key="right"):
+    """A row: the items to work on, those held out, and all."""
+    columns = [[each[key] for each in items if each["held"] in held] for held in ([False], [True], [False, True])]
+    cells = [f"{sum(each)}/{len(each)} {sum(each) / len(each):6.1%}" if each else "" for each in columns]
+    met = items and target and sum(columns[2]) >= target * len(items)
+    print(f"  {name:22}{''.join(f'{cell:>19}' for cell in cells)}{against(f'{target:.0%}', met) if target else ''}")
+
+
+def against(target, met):
+    return f"   (target {target}, {'met' if met else 'MISSED'})"
+
+
+def heading(name, problems, options):
+    for each in problems if options.misses else ():
+        if not each["right"] and not each["held"]:
+            record = each["record"]
+            print(f"{each.get('id', '')} {each.get('section', '')}: wanted {each['verdict']}, got {each['given']}")
+            print(*[f"    P {text}" for text in each["premises"]], f"    H {each['hypothesis']}", sep="\n")
+            for line in record.get("formulas", []) * options.formulas + record.get("message", "").splitlines()[:1]:
+                print(f"      {line}")
+    print(f"{name:24}{'open':>19}{'held out':>19}{'all':>19}")
+    verdicts = Counter(each["given"] for each in problems)
+    print("  " + ", ".join(f"{verdict} {number}" for verdict, number in verdicts.most_common()))
+
+
+def fracas(options):
+    entail(problems := load("fracas", options), options)
+    heading("FraCaS", problems, options)
+    for section in dict.fromkeys(each["section"] for each in problems):
+        share(section, [each for each in problems if each["section"] == section])
+    share("the six sections", [each for each in problems if each["section"] in SIX], 0.92)
+    share("all", problems, 0.65)
+
+
+def sick(options):
+    seconds = entail(problems := load("sick", options), options)
+    heading("SICK", problems, options)
+    share("precision", [each for each in problems if each["given"] in DECIDED], 0.95)
+    share("accuracy", problems, 0.73)
+    grammar, held = load_grammar("english"), {}
+    for problem in problems:
+        for text in [*problem["premises"], problem["hypothesis"]]:
+            held[text] = held.get(text, True) and problem["held"]
+    sentences = [best_reading(grammar, text) | {"text": text, "held": held[text]} for text in held]
+    share("closed and well typed", sentences, 0.97)
+    median, rate = 1000 * statistics.median(each["seconds"] for each in sentences), len(problems) / seconds
+    print(f"  a best reading: median {median:.1f} ms of processor time{against('10 ms', median <= 10)}")
+    print(f"  entail --json: {rate:.1f} pairs a processor second, start included{against(30, rate >= 30)}")
+    for each in sentences if options.misses else ():
+        if not each["right"] and not each["held"]:
+            print(f"no good reading: {each['text']}")
+
+
+def best_reading(grammar, sentence):
+    start = time.process_time()
+    try:
+        reading = next(grammar.parse(sentence).readings(pragmatics.LAYERS), None)
+    except SemparseError:
+        reading = None
+    return {"seconds": time.process_time() - start, "right": bool(reading) and well_formed(reading.eventful)}
+
+
+def well_formed(formula):
+    try:
+        return not free_variables(formula) and infer_type(apart(formula), BUILTINS) == T
+    except SemparseError:
+        return False
+
+
+def apart(term):
+    """A name with two arities is two symbols, and a built-in's name may also be an ordinary word."""
+    if type(term) is App and type(term.function) is Const:
+        fixed = counter(term) or measurer(term) or modality(term) or term.function.name == "accommodated"
+        function = term.function if fixed else Const(f"{term.function.name}/{len(term.args)}")
+        return App(function, tuple(map(apart, term.args)))
+    return rebuild(term, apart)
+
+
+def folio(options):
+    seconds = entail(problems := load("folio", options), options, "--logic")
+    heading("FOLIO", problems, options)
+    share("with --logic", problems, 1)
+    print(f"  entail --json: {len(problems) / seconds:.1f} problems a processor second, start included")
+
+
+if __name__ == "__main__":
+    sets = {each.__name__: each for each in (fracas, sick, folio)}
+    parser = ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("sets", nargs="*", metavar="SET", help=", ".join(sets))
+    parser.add_argument("--limit", type=int, metavar="N", help="only so many problems of each set, evenly spread")
+    parser.add_argument("--section", action="append", help="only this section of FraCaS; may be repeated")
+    parser.add_argument("--misses", action="store_true", help="list the wrong verdicts that are not held out")
+    parser.add_argument("--formulas", action="store_true", help="with the misses, their formulas")
+    parser.add_argument("--timeout", metavar="SECONDS", help="the prover's, if not its default")
+    options = parser.parse_args()
+    for name in options.sets or sets:
+        sets[name](options) if name in sets else parser.error(f"no set '{name}'")

@@ -1,0 +1,127 @@
+"""Inference between sentences or formulas, as users hold it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from semparse.api.grammar import Grammar, Parse
+from semparse.errors import SemparseError, SourceError
+from semparse.logic import TRUE, Op, Term, connect, read_formula
+from semparse.logic.partiality import definedness, is_lambda, projected
+from semparse.semantics import Layer, Reading
+
+if TYPE_CHECKING:
+    from semparse.inference import Comparison, Judgement
+
+TIMEOUT = 10.0
+
+Said = str | Reading | Term
+"""Text is a sentence if there is a grammar, and otherwise a formula."""
+
+
+class NoParseError(SemparseError):
+    status = "no-parse"
+
+
+class Argument(NamedTuple):
+    """Premises and a hypothesis as formulas, with the parses of those that were sentences."""
+
+    premises: list[Term]
+    hypothesis: Term
+    parses: list[Parse]
+
+
+class Reasoner:
+    """A grammar's own axiom files are read before `axioms`. Each question gets `timeout` seconds."""
+
+    def __init__(
+        self,
+        grammar: Grammar | None = None,
+        axioms: Iterable[str | Path] | str | Path = (),
+        timeout: float = TIMEOUT,
+        layers: Sequence[Layer] = (),
+    ) -> None:
+        from semparse.inference import Prover, read_axioms
+
+        files = [*(grammar.rules.axioms if grammar else ()), *([axioms] if isinstance(axioms, str | Path) else axioms)]
+        self.grammar, self.layers, self.prover = grammar, layers, Prover(read_axioms(files), timeout)
+
+    def entail(self, premises: Iterable[Said] | Said, hypothesis: Said) -> Judgement:
+        """Entailment, contradiction, neutral or unknown. Inconsistent premises raise an error that names them."""
+        said = _listed(premises)
+        return self.judge(self.argument(said, hypothesis), said)
+
+    def judge(self, argument: Argument, said: Sequence[Said]) -> Judgement:
+        """`said` is how an error is to quote the premises."""
+        return self.prover.judge(argument.premises, argument.hypothesis, quoted=said)
+
+    def entails(self, premises: Iterable[Said] | Said, hypothesis: Said) -> bool | None:
+        """None if it is not known in time. Anything follows from inconsistent premises."""
+        return self.prover.entails(*self.argument(premises, hypothesis)[:2])
+
+    def consistent(self, premises: Iterable[Said] | Said) -> bool | None:
+        return self.prover.consistent(self.argument(premises, TRUE).premises)
+
+    def compare(self, first: Said, second: Said, premises: Iterable[Said] | Said = ()) -> Comparison:
+        """Whether two things have one value wherever the premises are true, or else a world that tells them apart."""
+        one, other = (_formula(self._meaning(each)) for each in (first, second))
+        return self.prover.compare(one, other, self.argument(premises, TRUE).premises)
+
+    def export(self, premises: Iterable[Said] | Said, hypothesis: Said, notation: str) -> str:
+        """The question whether the hypothesis follows, in `tptp` or `smtlib`."""
+        return self.prover.export(*self.argument(premises, hypothesis)[:2], notation)
+
+    def argument(self, premises: Iterable[Said] | Said, hypothesis: Said) -> Argument:
+        """From what was said to formulas. Each sentence takes its best reading."""
+        parses: list[Parse] = []
+        given = [self._meaning(each, f"premise {at}, ", parses) for at, each in enumerate(_listed(premises), 1)]
+        asked = self._meaning(hypothesis, "the hypothesis, ", parses)
+        force = asked.force if isinstance(asked, Reading) else None
+        if is_lambda(_formula(asked)) or force not in (None, "statement", "question"):
+            raise SemparseError(f"the hypothesis is a {force or 'lambda'}, which is neither true nor false")
+        return Argument(list(map(_granted, given)), _formula(asked), parses)
+
+    def readings(self, sentence: str, parses: list[Parse] | None = None) -> Iterator[Reading]:
+        """At least one, best first. The parse is added to `parses`."""
+        if self.grammar is None:
+            raise SemparseError("a sentence needs a grammar")
+        if not (parse := self.grammar.parse(sentence)):
+            raise NoParseError(parse.problem)
+        if parses is not None:
+            parses.append(parse)
+        readings = parse.readings(self.layers)
+        for best in readings:
+            return chain([best], readings)
+        raise SemparseError(parse.missing_meaning or "the grammar gives this sentence no meaning")
+
+    def _meaning(self, said: Said, role: str = "", parses: list[Parse] | None = None) -> Reading | Term:
+        if not isinstance(said, str):
+            return said
+        try:
+            return next(self.readings(said, parses)) if self.grammar else read_formula(said)
+        except SourceError as error:
+            raise SemparseError(f"{role}{error}") from None
+        except SemparseError as error:
+            error.args = (f'{role}"{said}": {error}',)
+            raise
+
+
+def _listed(premises: Iterable[Said] | Said) -> list[Said]:
+    return [premises] if isinstance(premises, str | Reading | Term) else list(premises)
+
+
+def _formula(meaning: Reading | Term) -> Term:
+    return meaning.eventful if isinstance(meaning, Reading) else meaning
+
+
+def _granted(meaning: Reading | Term) -> Term:
+    """What a premise contributes: all of a statement, and of anything else only what it presupposes."""
+    if not isinstance(meaning, Reading) or meaning.force in (None, "statement"):
+        return _formula(meaning)
+    formula = meaning.eventful
+    if is_lambda(formula):
+        return connect("and", TRUE, *[definedness(each) for each in projected(formula)])
+    return Op("or", (formula, Op("not", (formula,))))  # true just where it has a value

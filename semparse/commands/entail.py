@@ -1,0 +1,130 @@
+"""`semparse entail`: whether a hypothesis follows from some premises, or is equivalent to something else."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+
+from semparse.api import Reasoner, World, load_grammar
+from semparse.api.entailment import TIMEOUT
+from semparse.commands.batch import Job, Record, run_batch
+from semparse.commands.inputs import argument_text
+from semparse.commands.options import add_batch_options, add_grammar_option, seconds
+from semparse.commands.sentences import _liberties, first, remark
+from semparse.errors import SemparseError
+from semparse.inference import NOTATIONS, Comparison
+from semparse.logic import show
+from semparse.render import printable
+from semparse.semantics import Layer
+
+MAX_READINGS = 12
+
+_ROLES = {"entailment": "true", "equivalent": "true", "contradiction": "false", "different": "false"}
+_AGAINST = {"entailment": "not true", "contradiction": "true"}
+
+
+def add_options(parser: ArgumentParser) -> None:
+    add_batch_options(parser, "hypothesis", world=False)
+    add = parser.add_argument
+    add("-p", "--premise", nargs="+", action="append", default=[], help="one or more; may be repeated")
+    language = parser.add_mutually_exclusive_group()
+    add_grammar_option(language)
+    language.add_argument("--logic", action="store_true", help="the inputs are formulas")
+    add("--axioms", metavar="FILE", action="append", default=[], help="background knowledge; may be repeated")
+    add("--timeout", type=seconds, default=TIMEOUT, metavar="SECONDS", help=f"for each input (default {TIMEOUT:g})")
+    instead = parser.add_mutually_exclusive_group().add_argument
+    instead("--equivalent", metavar="OTHER", help="say whether the hypothesis is equivalent to this")
+    instead("--readings", action="store_true", help="say which of the hypothesis's readings are equivalent")
+    instead("--export", choices=list(NOTATIONS), help="write the problem for another prover")
+
+
+def main(options: Namespace, layers: Sequence[Layer]) -> int:
+    if not options.texts and options.input is None and options.premise and len(options.premise[-1]) > 1:
+        options.texts = [options.premise[-1].pop()]
+    if options.readings and options.logic:
+        raise SemparseError("--readings needs a sentence: a formula has only one")
+    return run_batch(EntailJob, options, layers)
+
+
+class EntailJob(Job):
+    key = "hypothesis"
+
+    def __init__(self, options: Namespace, layers: Sequence[Layer]) -> None:
+        super().__init__(options, layers)
+        self.premises = [argument_text(each) for group in options.premise for each in group]
+        grammar = None if options.logic else load_grammar(options.grammar)
+        self.reasoner = Reasoner(grammar, [each.strip() for each in options.axioms], options.timeout, layers)
+
+    def blank(self) -> Record:
+        return {"premises": self.premises, "verdict": None}
+
+    def take(self, fields: Record, record: Record) -> None:
+        own = fields.get("premises", [])
+        if not isinstance(own, list) or not all(isinstance(each, str) for each in own):
+            raise SemparseError('expected a list of strings under "premises"')
+        record["premises"] = self.premises + own
+
+    def work(self, text: str, world: World | None, record: Record) -> list[str]:
+        lines = self.answer(text, record)
+        if not self.options.json:
+            record["note"] = record.get("message", "")
+        return lines
+
+    def answer(self, text: str, record: Record) -> list[str]:
+        if self.options.export:
+            record["problem"] = self.reasoner.export(record["premises"], text, self.options.export)
+            return [record["problem"]]
+        if self.options.equivalent is not None:
+            other = argument_text(self.options.equivalent)
+            return self.comparison(self.reasoner.compare(other, text, record["premises"]), record)
+        return self.readings(text, record) if self.options.readings else self.entail(text, record)
+
+    def entail(self, text: str, record: Record) -> list[str]:
+        premises = record["premises"]
+        argument = self.reasoner.argument(premises, text)
+        record["formulas"] = [show(each, "ascii") for each in (*argument.premises, argument.hypothesis)]
+        judgement = self.reasoner.judge(argument, premises)
+        record["verdict"] = judgement.verdict
+        for note in dict.fromkeys([*map(_liberties, argument.parses), judgement.note]):
+            remark(record, note)
+        lines = []
+        if grounds := judgement.grounds:
+            axioms = [{"axiom": each.text("ascii"), "lines": each.lines} for each in grounds.axioms]
+            record["grounds"] = {"premises": [at + 1 for at in grounds.premises], "axioms": axioms}
+            lines += [f"premise {at + 1}: {premises[at]}" for at in grounds.premises]
+            lines += [f"axiom: {each}" for each in grounds.axioms]
+        for verdict, valuation in judgement.countermodels.items():
+            record.setdefault("countermodels", {})[verdict] = valuation
+            lines += [f"# The hypothesis is {_AGAINST[verdict]} in this world:", *valuation.split("\n")]
+        return self.shown(judgement.verdict, lines)
+
+    def comparison(self, found: Comparison, record: Record) -> list[str]:
+        record["verdict"] = found.verdict
+        if found.verdict != "different":
+            remark(record, found.note)
+            return self.shown(found.verdict, [])
+        record |= {"difference": found.note, "world": found.world}
+        lines = [f"# In this world {found.note}:", *found.world.split("\n")] if found.world else [found.note]
+        return self.shown(found.verdict, lines)
+
+    def readings(self, text: str, record: Record) -> list[str]:
+        """Each reading beside an earlier one that it is equivalent to, or else beside the best."""
+        readings, more = first(self.reasoner.readings(text), MAX_READINGS)
+        remark(record, f"only the best {MAX_READINGS} readings were compared" * more)
+        lines, record["readings"] = [], []
+        for number, reading in enumerate(readings, 1):
+            lines.append(f"{number}. {self.paint(printable(str(reading)), 'meaning')}")
+            own: Record = {"formula": show(reading.assertion, "ascii")}
+            record["readings"].append(own)
+            found = [self.reasoner.compare(each, reading, record["premises"]) for each in readings[: number - 1]]
+            if found:
+                at = next((at for at, each in enumerate(found) if each.verdict == "equivalent"), 0)
+                verdict, *world = self.comparison(found[at], own)
+                own["beside"], lines = at + 1, [*lines, f"    beside {at + 1}: {verdict}", *world]
+        verdicts = {each["verdict"] for each in record["readings"][1:] if each["beside"] == 1}
+        record["verdict"] = next((each for each in ("different", "unknown") if each in verdicts), "equivalent")
+        return lines
+
+    def shown(self, verdict: str, lines: list[str]) -> list[str]:
+        head = self.paint(verdict, _ROLES.get(verdict, "undefined"))
+        return [head, *[self.paint("    " + printable(line), "faint") for line in lines]]

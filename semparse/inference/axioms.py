@@ -1,0 +1,167 @@
+"""Reads axiom files: a formula a line, and directives for taxonomies, definitions and attitudes."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from semparse.errors import SemparseError, SourceError, nesting_limit, suggest
+from semparse.logic import Term, read_formula_at, show
+from semparse.logic.printer import Notation
+from semparse.logic.spelling import NAME, QUOTED
+from semparse.source import Cursor, Place, Source, find, read_text
+
+AXIOM_SUFFIXES = (".ax",)
+
+_TEXT = rf"(?<![\w'’])(?:{QUOTED})"  # a quote that follows a letter is an apostrophe
+_STATEMENT = re.compile(r"^[ \t]*[^\s#](?:\\[ \t]*\n|.|\n(?:[ \t]*(?:#.*)?\n)*[ \t]+(?=[^\s%#]))*+", re.MULTILINE)
+_COMMENT = re.compile(rf"({_TEXT})|#.*")
+_DIRECTIVE, _NAME = re.compile(r"%\s*(\w*)"), re.compile(rf"{NAME}|({QUOTED})")
+_PATH = re.compile(rf"({QUOTED})|.*\S")
+
+
+class Axiom(NamedTuple):
+    """A background formula, and the lines that it comes from. A law of degrees comes from none."""
+
+    formula: Term
+    places: tuple[Place, ...] = ()
+    directive: str = ""  # how it is written, if that is not as a formula
+
+    def __str__(self) -> str:
+        return self.text("unicode") + (f" ({', '.join(self.lines)})" if self.places else "")
+
+    def text(self, style: Notation) -> str:
+        return self.directive or show(self.formula, style)
+
+    @property
+    def lines(self) -> list[str]:
+        return list(dict.fromkeys(f"{place.source.name}:{place.line}" for place in self.places))
+
+
+class Link(NamedTuple):
+    word: str
+    place: Place
+
+
+@dataclass
+class Axioms:
+    """What some axiom files say. Each table is keyed by word."""
+
+    formulas: list[Axiom] = field(default_factory=list)
+    definitions: dict[str, Axiom] = field(default_factory=dict)
+    closed: dict[str, Place] = field(default_factory=dict)
+    implied: dict[str, list[Link]] = field(default_factory=lambda: defaultdict(list))
+    same: dict[str, list[Link]] = field(default_factory=lambda: defaultdict(list))
+    opposite: dict[str, list[Link]] = field(default_factory=lambda: defaultdict(list))
+    disjoint: dict[str, list[Place]] = field(default_factory=lambda: defaultdict(list))  # a line stands for its group
+
+
+def read_axioms(names: Iterable[str | Path]) -> Axioms:
+    """The axioms of some files, by path or bundled name."""
+    reader = _Reader()
+    for name in names:
+        reader.file(find(name, "axiom file", AXIOM_SUFFIXES))
+    return reader.axioms
+
+
+def read_axioms_text(text: str, name: str = "axioms") -> Axioms:
+    reader = _Reader()
+    reader.text(Source(text.removeprefix("\ufeff"), name), Path())
+    return reader.axioms
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.axioms, self.seen = Axioms(), set[Path]()
+        self.directives = {
+            "kinds": self.kinds,
+            "same": self.same,
+            "disjoint": self.disjoint,
+            "opposite": self.opposite,
+            "define": self.define,
+            "closed": self.closed,
+        }
+
+    @nesting_limit("the axiom file")
+    def file(self, path: Path) -> None:
+        if path.resolve() not in self.seen:  # axioms only add up, so a circle of imports does no harm
+            self.seen.add(path.resolve())
+            self.text(Source(read_text(path), str(path)), path.parent)
+
+    def text(self, source: Source, folder: Path) -> None:
+        source.text = _COMMENT.sub(lambda found: found[1] or "", source.text)  # a formula may run past a comment
+        for cursor in source.spans(_STATEMENT):
+            place = cursor.place
+            if not (directive := cursor.match(_DIRECTIVE)):
+                self.axioms.formulas.append(Axiom(read_formula_at(source, cursor.at, cursor.end), (place,)))
+            elif directive[1] == "import":
+                self.imported(cursor, folder)
+            elif directive[1] in self.directives:
+                self.directives[directive[1]](cursor, place)
+            else:
+                raise place.error(
+                    f"no directive '%{directive[1]}'{suggest(directive[1], [*self.directives, 'import'])}"
+                )
+
+    def imported(self, cursor: Cursor, folder: Path) -> None:
+        place, name = cursor.place, _text(cursor, _PATH, "a file or a bundled name")
+        cursor.finish()
+        try:
+            self.file(find(name, "axiom file", AXIOM_SUFFIXES, folder))
+        except SourceError:
+            raise
+        except SemparseError as error:
+            raise place.error(str(error)) from None
+
+    def kinds(self, cursor: Cursor, place: Place) -> None:
+        head = _text(cursor, _NAME, "a name")
+        cursor.require(":")
+        for word in _names(cursor, 1):
+            self.axioms.implied[word].append(Link(head, place))
+
+    def same(self, cursor: Cursor, place: Place) -> None:
+        first, *others = _names(cursor, 2)
+        for word in others:
+            for table in self.axioms.same, self.axioms.implied:
+                table[first].append(Link(word, place))
+                table[word].append(Link(first, place))
+
+    def disjoint(self, cursor: Cursor, place: Place) -> None:
+        for word in _names(cursor, 2):
+            self.axioms.disjoint[word].append(place)
+
+    def opposite(self, cursor: Cursor, place: Place) -> None:
+        words = _names(cursor, 2)
+        if len(words) > 2:
+            raise place.error(f"expected two opposites, found {len(words)}")
+        for word, other in words, words[::-1]:
+            self.axioms.opposite[word].append(Link(other, place))
+            self.axioms.disjoint[word].append(place)
+
+    def define(self, cursor: Cursor, place: Place) -> None:
+        name = _text(cursor, _NAME, "a name to define")
+        cursor.require("=")
+        new = Axiom(read_formula_at(cursor.source, cursor.at, cursor.end), (place,))
+        if (old := self.axioms.definitions.setdefault(name, new)).formula != new.formula:
+            raise place.error(f"'{name}' has another definition at {old.lines[0]}")
+
+    def closed(self, cursor: Cursor, place: Place) -> None:
+        self.axioms.closed |= dict.fromkeys(_names(cursor, 1), place)
+
+
+def _text(cursor: Cursor, pattern: re.Pattern[str], what: str) -> str:
+    found = cursor.expect(pattern, what)
+    return re.sub(r"\\(.)", r"\1", found[0][1:-1]) if found[1] else found[0]
+
+
+def _names(cursor: Cursor, least: int) -> list[str]:
+    names: dict[str, None] = {}
+    while len(names) < least or not cursor.done:
+        names[_text(cursor, _NAME, "another name" if names else "a name")] = None
+        if not cursor.done:
+            cursor.require(",")
+    return list(names)

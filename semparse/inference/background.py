@@ -1,0 +1,86 @@
+"""Chooses the axioms that bear on a problem, by syntactic locality (Cuenca Grau et al. 2008).
+
+Invariant: an axiom is left out only if it is true whenever the predicates that the problem does not reach are
+true of nothing. So a model of the chosen axioms extends to one of them all, and a plain fact is always chosen.
+
+Cost: axioms are indexed once by predicate, and a problem looks only at those of the predicates that it reaches.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Container, Iterable
+
+from semparse.errors import SemparseError, SourceError
+from semparse.inference.axioms import Axiom, Axioms
+from semparse.inference.taxonomy import degree_laws, implied, taxonomic
+from semparse.inference.translation import Setting, translate
+from semparse.inference.vocabulary import Unfolding, Vocabulary, Word, vocabulary
+from semparse.logic import FALSE, TRUE, App, Bind, Const, Op, Term
+from semparse.logic.partiality import conditions, is_formula, modality
+
+
+class Background:
+    def __init__(self, axioms: Axioms) -> None:
+        self.axioms = axioms
+        for definition in axioms.definitions.values():
+            Unfolding(axioms.definitions)(definition.formula)  # finds circles
+        self.classical = [self._classical(each) for each in axioms.formulas]
+        self.always = [at for at, each in enumerate(self.classical) if _settled(each, ()) is not True]
+        self.index: dict[Word, list[int]] = defaultdict(list)
+        for at, formula in enumerate(self.classical):
+            for word in vocabulary(formula).predicates:
+                self.index[word].append(at)
+
+    def _classical(self, axiom: Axiom) -> Term:
+        try:
+            formula = conditions(Unfolding(self.axioms.definitions)(axiom.formula)).true
+            translate(formula, Setting(modal=True), everywhere=True)  # a fault is reported now, and with its line
+        except SourceError:
+            raise
+        except SemparseError as error:
+            raise axiom.places[0].error(str(error)) from None
+        return formula
+
+    def select(self, formulas: Iterable[Term]) -> tuple[list[tuple[Term, Axiom]], Vocabulary]:
+        """The axioms for some classical formulas, each as a classical formula too; and the words of them all."""
+        used, reached, chosen = Vocabulary(), dict[Word, None](), set(self.always)
+        new = [*formulas, *[self.classical[at] for at in self.always]]
+        while True:
+            for formula in new:
+                used.update(vocabulary(formula))
+            laws = list(degree_laws(used, self.axioms))
+            for law in laws:
+                used.predicates |= vocabulary(law.formula).predicates
+            words = implied([word for word in used.predicates if word not in reached], self.axioms)
+            reached |= words
+            waking = {at for word in words for at in self.index.get(word, ())} - chosen
+            woken = sorted(at for at in waking if _settled(self.classical[at], reached) is not True)
+            if not woken:
+                break
+            chosen.update(woken)
+            new = [self.classical[at] for at in woken]
+        found = [(self.classical[at], self.axioms.formulas[at]) for at in sorted(chosen)]
+        return found + [(law.formula, law) for law in [*taxonomic(used, self.axioms), *laws]], used
+
+
+def _settled(formula: Term, reached: Container[Word]) -> bool | None:
+    """A formula's value if it is fixed by making every predicate false, other than those reached."""
+    match formula:
+        case Const(name):
+            return formula == TRUE if formula in (TRUE, FALSE) else None if (name, 0) in reached else False
+        case Bind(_, body):
+            return _settled(body, reached)
+        case App(_, args) if modality(formula):
+            return _settled(args[-1], reached)
+        case App(Const(name), args) if not is_formula(formula):
+            return None if (name, len(args)) in reached else False
+        case Op("not" | "iff" as name, args):
+            values = [_settled(each, reached) for each in args]
+            return None if None in values else values[0] == (values[1] if name == "iff" else False)
+        case Op("implies", (condition, result)):
+            return _settled(Op("or", (Op("not", (condition,)), result)), reached)
+        case Op("and" | "or" as name, args):
+            values, decisive = [_settled(each, reached) for each in args], name == "or"
+            return decisive if decisive in values else None if None in values else not decisive
+    return None

@@ -1,0 +1,102 @@
+"""Some formulas with the axioms that bear on them, translated together; and what a refutation of them rests on."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from time import monotonic
+from typing import NamedTuple
+
+from semparse.errors import SemparseError
+from semparse.inference.axioms import Axiom
+from semparse.inference.background import Background
+from semparse.inference.notation import smtlib_problem, tptp_problem
+from semparse.inference.search import Method, Search
+from semparse.inference.translation import Setting, translate
+from semparse.inference.valuation import valuation
+from semparse.inference.vocabulary import vocabulary
+from semparse.logic import Const, Term
+from semparse.logic.partiality import MODAL, Conditions
+
+NOTATIONS = {"tptp": (tptp_problem, "%"), "smtlib": (smtlib_problem, ";")}
+
+
+class Statement(NamedTuple):
+    """A formula made classical, and the definitions that were spelt out in it."""
+
+    conditions: Conditions
+    defined: tuple[str, ...]
+
+
+class Grounds(NamedTuple):
+    """What a proof rests on. Premises are counted from 0."""
+
+    premises: tuple[int, ...]
+    axioms: tuple[Axiom, ...]
+
+
+class Problem:
+    """Premises are taken as true. The questions are the other statements that searches will be about."""
+
+    def __init__(
+        self, background: Background, premises: Sequence[Statement], questions: Sequence[Statement], seconds: float
+    ) -> None:
+        self.background, self.premises, self.questions = background, premises, questions
+        self.seconds, self.deadline = seconds, monotonic() + seconds
+        stated = [each.conditions.true for each in premises]
+        asked = [formula for each in questions for formula in each.conditions[:3]]
+        self.axioms, used = background.select(stated + asked)
+        closed = frozenset(name for name, _ in used.predicates if name in background.axioms.closed)
+        setting = Setting(False, closed, frozenset(name for name, arity in used.predicates if closed and not arity))
+        reports = any(map(setting.is_attitude, used.reports)) or bool(setting.propositions)
+        self.setting = setting._replace(modal=reports or any(word in used.predicates for word in MODAL.items()))
+        self.given = [translate(each, self.setting) for each in stated]
+        self.given += [translate(formula, self.setting, everywhere=True) for formula, _ in self.axioms]
+
+    def search(self, *extra: Term) -> Search:
+        """For a model of the premises, the axioms and some classical formulas."""
+        return Search([*self.given, *[translate(each, self.setting) for each in extra]], self.deadline)
+
+    def world(self, found: Search) -> str:
+        return valuation(found.model(monotonic() + self.seconds), found.symbols)
+
+    def grounds(self, refuted: Search, *extra: Term) -> Grounds:
+        """Premises and axioms that clash with the extra formulas. None can be spared, as far as could be shown."""
+        fixed, deadline = [translate(each, self.setting) for each in extra], monotonic() + self.seconds
+        kept = _least(
+            len(self.given), lambda some: refuted.refutes([*[self.given[at] for at in some], *fixed], deadline)
+        )
+        premises = tuple(at for at in kept if at < len(self.premises))
+        statements = [*[self.premises[at] for at in premises], *self.questions[: len(extra)]]
+        axioms = [self.axioms[at - len(self.premises)][1] for at in kept[len(premises) :]]
+        for name in dict.fromkeys(name for each in statements for name in each.defined):
+            axioms.append(self.background.axioms.definitions[name]._replace(directive=f"%define {name}"))
+        reports = [each for statement in statements for each in vocabulary(statement.conditions.true).reports]
+        for name in sorted({str(each.function) for each in reports if self.setting.is_attitude(each)}):
+            if place := self.background.axioms.closed.get(name):
+                axioms.append(Axiom(Const(name), (place,), f"%closed {name}"))
+        return Grounds(premises, tuple(axioms))
+
+    def export(self, goal: Term, notation: str) -> str:
+        if notation not in NOTATIONS:
+            raise SemparseError(f"no notation '{notation}': there are {' and '.join(NOTATIONS)}")
+        (write, comment), search = NOTATIONS[notation], self.search(goal)
+        formulas = search.encoded(Method(laws=2))
+        names = [f"premise_{at + 1}" for at in range(len(self.premises))]
+        names += [f"axiom_{at + 1}" for at in range(len(self.axioms))]
+        hypothesis = formulas.pop(len(names))
+        names += [f"law_{at + 1}" for at in range(len(formulas) - len(names))]
+        notes = [f"{comment} Counts and aggregates have only some of their laws here: trust a proof, but not a model."]
+        lines = write(list(zip(names, formulas, strict=True)), hypothesis)
+        return "\n".join(notes * (search.counts or not search.exact) + lines)
+
+
+def _least(number: int, suffice: Callable[[list[int]], bool]) -> list[int]:
+    """Drops runs of items, the last first, and halves each run that is needed (Zeller and Hildebrandt 2002)."""
+    kept, runs = list(range(number)), [range(number)] * bool(number)
+    while runs:
+        run = runs.pop()
+        if suffice(rest := [each for each in kept if each not in run]):
+            kept = rest
+        elif len(run) > 1:
+            runs += [run[: len(run) // 2], run[len(run) // 2 :]]
+    return kept

@@ -1,0 +1,165 @@
+"""The questions that can be asked of formulas: what follows, what is consistent, and what is equivalent."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache, partial
+from itertools import count
+
+from semparse.errors import SemparseError, nesting_limit
+from semparse.inference.axioms import Axioms
+from semparse.inference.background import Background
+from semparse.inference.problem import Grounds, Problem, Statement
+from semparse.inference.search import Search, settle
+from semparse.inference.vocabulary import Unfolding, leading_lambdas
+from semparse.logic import Const, Op, Term, apply, subterms
+from semparse.logic.partiality import conditions
+
+
+class InconsistentError(SemparseError):
+    """The premises cannot all be true."""
+
+    def __init__(self, message: str, grounds: Grounds | None = None) -> None:
+        super().__init__(message)
+        self.grounds = grounds
+
+    @classmethod
+    def of(cls, grounds: Grounds, premises: Iterable[object]) -> InconsistentError:
+        named = [f'premise {at + 1} "{each}"' for at, each in enumerate(premises) if at in grounds.premises]
+        named += [f"the axiom {each}" for each in grounds.axioms]
+        clash = " and ".join(filter(None, [", ".join(named[:-1]), *named[-1:]]))
+        tail = {1: "cannot be true", 2: "cannot both be true"}.get(len(named), "cannot all be true")
+        return cls(f"the {'premises' if grounds.premises else 'axioms'} are inconsistent: {clash} {tail}", grounds)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """Whether a hypothesis follows. What shows it is worked out only when read."""
+
+    verdict: str  # entailment, contradiction, neutral or unknown
+    note: str = ""  # what was left undecided
+    _grounds: Callable[[], Grounds] | None = field(default=None, repr=False, compare=False)
+    _worlds: Callable[[], dict[str, str]] = field(default=dict, repr=False, compare=False)
+
+    @cached_property
+    def grounds(self) -> Grounds | None:
+        """What an entailment or a contradiction rests on."""
+        return self._grounds() if self._grounds else None
+
+    @cached_property
+    def countermodels(self) -> dict[str, str]:
+        """For a neutral verdict, the text of a world against `entailment`, and of one against `contradiction`."""
+        return self._worlds()
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Whether two formulas have the same value in every world."""
+
+    verdict: str  # equivalent, different or unknown
+    note: str = ""  # how they differ, or what was left undecided
+    _world: Callable[[], str] | None = field(default=None, repr=False, compare=False)
+
+    @cached_property
+    def world(self) -> str | None:
+        """The text of a world that tells them apart."""
+        return self._world() if self._world else None
+
+
+class Prover:
+    """Formulas may be partial. Each question gets `timeout` seconds, and so does each explanation."""
+
+    def __init__(self, axioms: Axioms, timeout: float) -> None:
+        if not timeout > 0:
+            raise SemparseError(f"the time limit must be above 0 seconds, not {timeout}")
+        self.axioms, self.timeout = axioms, timeout
+        self._background = Background(self.axioms)
+        self._statement = lru_cache(maxsize=4096)(self._classical)  # a conversation repeats its premises
+
+    def __reduce__(self) -> tuple[type[Prover], tuple[Axioms, float]]:
+        return Prover, (self.axioms, self.timeout)
+
+    def _classical(self, formula: Term) -> Statement:
+        unfolding = Unfolding(self.axioms.definitions)
+        return Statement(conditions(unfolding(formula)), tuple(unfolding.used))
+
+    def _problem(self, premises: Iterable[Term], *questions: Term) -> Problem:
+        stated, asked = list(map(self._statement, premises)), list(map(self._statement, questions))
+        return Problem(self._background, stated, asked, self.timeout)
+
+    def _undecided(self, search: Search) -> str:
+        return f"within {self.timeout:g} s" if search.exact else "as sums, averages and extremes are not interpreted"
+
+    @nesting_limit("the formula")
+    def judge(self, premises: Iterable[Term], hypothesis: Term, quoted: Sequence[object] = ()) -> Judgement:
+        """What the premises presuppose is taken as true. What the hypothesis presupposes must follow from them.
+
+        An error names a premise by what `quoted` has for it, such as its sentence.
+        """
+        premises = list(premises)
+        problem, true = self._problem(premises, hypothesis), self._statement(hypothesis).conditions.true
+        cases = {"entailment": Op("not", (true,)), "contradiction": true}
+        against = {verdict: problem.search(case) for verdict, case in cases.items()}
+        settle(*against.values())
+        proved = [verdict for verdict, search in against.items() if search.satisfiable is False]
+        if len(proved) == 2:
+            hardest = max(against.values(), key=lambda search: (search.method.laws, search.effort))
+            raise InconsistentError.of(problem.grounds(hardest), quoted or premises)
+        left = {verdict: search for verdict, search in against.items() if search.satisfiable is None}
+        why = "".join(map(self._undecided, list(left.values())[:1]))
+        if proved:
+            note = f"the premises could not be shown consistent {why}" if left and premises else ""
+            return Judgement(proved[0], note, partial(problem.grounds, against[proved[0]], cases[proved[0]]))
+        if left:
+            return Judgement("unknown", f"{' and '.join(left)} could be neither proved nor ruled out {why}")
+        return Judgement("neutral", _worlds=lambda: {name: problem.world(found) for name, found in against.items()})
+
+    @nesting_limit("the formula")
+    def consistent(self, formulas: Iterable[Term]) -> bool | None:
+        """Whether they can all be true, or None if that is not known in time."""
+        settle(search := self._problem(formulas).search())
+        return search.satisfiable
+
+    @nesting_limit("the formula")
+    def entails(self, premises: Iterable[Term], conclusion: Term) -> bool | None:
+        """Whether it is true whenever they are, or None. Anything follows from inconsistent premises."""
+        problem = self._problem(premises, conclusion)
+        settle(search := problem.search(Op("not", (self._statement(conclusion).conditions.true,))))
+        return None if search.satisfiable is None else not search.satisfiable
+
+    @nesting_limit("the formula")
+    def compare(self, first: Term, second: Term, premises: Iterable[Term] = ()) -> Comparison:
+        """In the worlds where the premises are true. Lambdas, such as wh-questions, are compared on any arguments."""
+        if leading_lambdas(first) != leading_lambdas(second):
+            return Comparison("different", "they take different numbers of arguments")
+        taken = {str(each) for each in (*subterms(first), *subterms(second)) if type(each) is Const}
+        names = (Const(name) for number in count(1) if (name := f"argument{number}") not in taken)
+        args = [next(names) for _ in range(leading_lambdas(first))]
+        problem = self._problem(premises, apply(first, *args), apply(second, *args))
+        one, other = (each.conditions for each in problem.questions)
+        clashes = {
+            "the first is true and the second false": (one.true, other.false),
+            "the first is false and the second true": (one.false, other.true),
+        }
+        gaps = {
+            "only the first has a value": (one.defined, Op("not", (other.defined,))),
+            "only the second has a value": (other.defined, Op("not", (one.defined,))),
+        }
+        left: list[Search] = []
+        for cases in [clashes, gaps][: 1 + (one.defined != other.defined)]:
+            searches = {how: problem.search(*case) for how, case in cases.items()}
+            settle(*searches.values(), until_model=True)
+            for how, search in searches.items():
+                if search.satisfiable:
+                    return Comparison("different", how, partial(problem.world, search))
+            left += [each for each in searches.values() if each.satisfiable is None]
+        if left:
+            why = self._undecided(left[0])
+            return Comparison("unknown", f"they could be neither proved equivalent nor told apart {why}")
+        return Comparison("equivalent")
+
+    @nesting_limit("the formula")
+    def export(self, premises: Iterable[Term], hypothesis: Term, notation: str) -> str:
+        """The question whether the hypothesis follows, with the axioms that bear on it, in `tptp` or `smtlib`."""
+        return self._problem(premises, hypothesis).export(self._statement(hypothesis).conditions.true, notation)

@@ -1,0 +1,148 @@
+"""Decides whether some formulas have a model, by turns of several methods with ever more effort.
+
+Invariant: a method is believed only in what it is sound for. With the laws of counts, Z3 can only refute. With
+a bounded domain or slots, it can only find models. An aggregate is left uninterpreted, so it rules out a model.
+
+Cost: effort triples each round, so the method that succeeds gets a fixed share of the time.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import count
+from time import monotonic
+from typing import Any, NamedTuple
+
+from semparse.inference import expressions as fol
+from semparse.inference.chase import chase
+from semparse.inference.counting import Laws, in_slots, slots
+from semparse.inference.expressions import THING, WORLD, Expression, Symbol
+from semparse.inference.notation import smt, smt_declarations
+from semparse.inference.solver import read_model, solve
+from semparse.inference.structure import Structure
+
+_EFFORT, _EFFORT_A_PART = 30_000, 100  # Z3 takes about 3,000 steps a millisecond
+_SMALL = (1, 2, 3, 4, 6)  # the sizes tried for a world to show
+
+
+class Method(NamedTuple):
+    laws: int = 0  # 1 for the basic laws of counts, 2 for them all
+    slots: int = 0
+    bound: int = 0  # on the number of things and of worlds
+
+
+def built_in(symbols: Sequence[Symbol]) -> list[Expression]:
+    """What the fixed symbols mean."""
+    laws: list[Expression] = []
+    for each in symbols:
+        if each.kind == "numeral":
+            laws.append(fol.both(fol.NUMERIC(each()), fol.relate("=", fol.VALUE(each()), Fraction(each.name))))
+    if fol.NUMERIC in symbols:
+        x, y = fol.variables("x", (THING, THING))
+        alike = fol.both(fol.NUMERIC(x), fol.NUMERIC(y), fol.relate("=", fol.VALUE(x), fol.VALUE(y)))
+        laws.append(fol.quantified("forall", (x, y), fol.implies(alike, fol.relate("=", x, y))))
+    if fol.POSSIBLE in symbols:
+        x, y = fol.variables("x", (WORLD, WORLD))
+        laws.append(fol.relate("forall", x, fol.relate("exists", y, fol.POSSIBLE(x, y))))
+    return laws
+
+
+class Search:
+    def __init__(self, formulas: Sequence[Expression], deadline: float) -> None:
+        heads = [node.head for node in fol.nodes(*formulas)]
+        self.symbols = [each for each in dict.fromkeys(heads) if isinstance(each, Symbol)]
+        self.formulas, self.deadline = [*formulas, *built_in(self.symbols)], deadline
+        self.parts, self.counts = len(heads), "count" in heads
+        self.exact = not any(each.kind == "aggregate" for each in self.symbols)
+        self.satisfiable: bool | None = None
+        self.method, self.effort = Method(), 0  # those that last ran
+        self._texts: dict[Method, str] = {}
+        self._chased: Structure | None = None
+        self._model: Any = None
+
+    def turns(self) -> Iterator[bool]:
+        """Works a little before each yield, until it knows, the time is up, or no method is left."""
+        if self.chase():
+            return
+        spent: set[Method] = set()
+        for round in count():
+            methods = [each for each in self._methods(round) if each not in spent]
+            for self.method in methods:
+                self.effort = (_EFFORT + _EFFORT_A_PART * self.parts) * 3**round
+                if monotonic() >= self.deadline:
+                    return
+                found, self._model = solve(self.text(self.method), self.effort, self.deadline - monotonic(), round)
+                can_refute = not (self.method.slots or self.method.bound)
+                if found is not None and (self.exact and not self.method.laws if found else can_refute):
+                    self.satisfiable = found
+                    return
+                spent |= {self.method} if found is not None else set()
+                yield True
+            if not methods:
+                return
+
+    def chase(self) -> bool:
+        if self.exact and (model := chase(self.formulas, self.symbols, self.parts)):
+            self.satisfiable, self._chased = True, model
+        return bool(self.satisfiable)
+
+    def _methods(self, round: int) -> list[Method]:
+        size = 2 + round + round * round // 2
+        if self.counts:
+            return [Method(laws=1), *[Method(slots=size + 1)] * self.exact, Method(laws=2)]
+        return [Method(), *[Method(bound=size)] * self.exact]
+
+    def text(self, method: Method) -> str:
+        if method not in self._texts:
+            formulas = self.encoded(method)
+            assertions = [f"(assert {smt(each)})" for each in formulas]
+            self._texts[method] = "\n".join(smt_declarations(fol.symbols(*formulas)) + assertions)
+        return self._texts[method]
+
+    def encoded(self, method: Method) -> list[Expression]:
+        """Formulas without counts, the first of which stand for those given."""
+        formulas = self.formulas
+        if self.counts and method.laws:
+            laws = Laws()
+            formulas = [*map(laws.replaced, formulas), *laws.laws(thorough=method.laws > 1)]
+        elif self.counts:
+            formulas = in_slots(formulas, method.slots)
+        for sort in (THING, WORLD) if method.bound else ():
+            x = fol.Variable("x", sort)
+            cases = [fol.relate("=", x, Symbol(f"{sort}{at}", (), sort, "bound")()) for at in range(method.bound)]
+            formulas = [*formulas, fol.relate("forall", x, fol.joined("or", cases))]
+        return formulas
+
+    def refutes(self, formulas: Sequence[Expression], deadline: float) -> bool:
+        """Whether other formulas are refuted as these were, with a little more effort."""
+        other = Search(formulas, deadline)
+        if monotonic() >= deadline or other.chase():
+            return False
+        return solve(other.text(self.method), 3 * self.effort, deadline - monotonic())[0] is False
+
+    def model(self, deadline: float) -> Structure:
+        """A small model of satisfiable formulas, the same whatever was solved before."""
+        if self._chased:
+            return self._chased
+        model, method = self._model, self.method
+        for trial in [*[Method(slots=size * self.counts, bound=size) for size in _SMALL], self.method]:
+            found, small = solve(self.text(trial), 3 * self.effort, deadline - monotonic(), afresh=True)
+            if found:
+                model, method = small, trial
+                break
+        structure = read_model(
+            model, fol.symbols(*self.formulas, *[each for pair in slots(method.slots) for each in pair])
+        )
+        for pair in slots(method.slots):
+            thing, weight = (structure.value(each, {}) for each in pair)
+            structure.weights |= {thing: int(weight)} if weight > 1 else {}
+        structure.thin(self.formulas)
+        return structure
+
+
+def settle(*searches: Search, until_model: bool = False) -> None:
+    """Run searches by turns, until each has ended, or if so asked until one has a model."""
+    running = [each.turns() for each in searches]
+    while running and not (until_model and any(each.satisfiable for each in searches)):
+        running = [each for each in running if next(each, False)]

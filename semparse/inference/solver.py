@@ -1,0 +1,63 @@
+"""One call to Z3. Problems go in as text, which it reads many times faster than Python can build its terms."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable
+from fractions import Fraction
+from itertools import product
+from typing import Any
+
+from semparse.inference.expressions import BOOL, THING, WORLD, Symbol
+from semparse.inference.notation import label
+from semparse.inference.structure import Structure, Value
+
+_held = threading.local()  # a context costs as much as several problems, and serves one thread
+
+
+def solve(text: str, effort: int, seconds: float, seed: int = 0, afresh: bool = False) -> tuple[bool | None, Any]:
+    """Whether some assertions are satisfiable, and Z3's model if so.
+
+    `effort` is in Z3's own steps, which are the same on any machine. The model depends on earlier problems
+    unless it is sought `afresh`.
+    """
+    import z3
+
+    if not afresh and not hasattr(_held, "context"):
+        _held.context = z3.Context()
+    solver = z3.SimpleSolver(ctx=z3.Context() if afresh else _held.context)
+    limits = {"rlimit": effort, "timeout": max(1, int(1000 * min(seconds, 1e6)))}
+    solver.set(**{name: min(value, 2**31) for name, value in limits.items()}, random_seed=seed)
+    solver.from_string(text)
+    result = solver.check()
+    if result == z3.unknown and "keyboard" in solver.reason_unknown():
+        raise KeyboardInterrupt
+    return (True, solver.model()) if result == z3.sat else (False if result == z3.unsat else None, None)
+
+
+def read_model(model: Any, symbols: Iterable[Symbol]) -> Structure:
+    """Z3's model as tables. A symbol that it leaves out may be anything."""
+    import z3
+
+    found, declared = Structure(), {each.name(): each for each in model.decls()}
+    universes = {sort.name(): list(model.get_universe(sort)) for sort in model.sorts()}
+    for sort in THING, WORLD:
+        anything = z3.Const(sort, z3.DeclareSort(sort, model.ctx))
+        found.sizes[sort] = len(universes.setdefault(sort, [model.eval(anything, True)]))
+    numbers = {each.get_id(): at for universe in universes.values() for at, each in enumerate(universe)}
+
+    def plain(value: Any, sort: str) -> Value:
+        if sort in universes:
+            return numbers.get(value.get_id(), 0)
+        if sort == BOOL:
+            return bool(z3.is_true(value))
+        return Fraction((value.approx(20) if z3.is_algebraic_value(value) else value).as_string())
+
+    for symbol in symbols:
+        if (function := declared.get(label(symbol))) is not None and set(symbol.args) <= universes.keys():
+            for row in product(*[range(found.sizes[sort]) for sort in symbol.args]):
+                args = [universes[sort][at] for sort, at in zip(symbol.args, row, strict=True)]
+                value = plain(model.eval(function(*args), True), symbol.result)
+                if value or symbol.result != BOOL:
+                    found.tables[symbol][row] = value
+    return found

@@ -1,0 +1,218 @@
+"""Translates a classical term to many-sorted first-order logic with counts.
+
+Modals take the standard translation (van Benthem 1976), with rigid names and one domain, and a closed attitude is
+true of what holds in all the worlds of its content (Hintikka 1962). Any other formula or lambda that is an argument
+is a function, named by its form, of the things that it mentions.
+
+A thing may be a number: it is then `NUMERIC` and has a `VALUE`. A comparison of anything else is false.
+
+Cost: linear, except that a variable which is only calculated with doubles its scope.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import lru_cache
+from itertools import count
+from typing import NamedTuple
+
+from semparse.errors import SemparseError
+from semparse.inference import expressions as fol
+from semparse.inference.expressions import BOOL, REAL, THING, WORLD, Expression, Node, Symbol, Variable
+from semparse.inference.forms import defining, form, is_number, only_calculated, superlative
+from semparse.inference.vocabulary import graded
+from semparse.logic import FALSE, TRUE, App, Bind, Const, Num, Op, Term, Var, apply, eta_reduce, shift
+from semparse.logic.partiality import as_comparison, counter, is_formula, is_lambda, measurer, modality
+from semparse.logic.terms import ARITHMETIC, COMPARISONS
+
+
+class Setting(NamedTuple):
+    """What the translation of one formula must know of the rest of its problem."""
+
+    modal: bool = False
+    closed: frozenset[str] = frozenset()
+    propositions: frozenset[str] = frozenset()
+
+    def is_attitude(self, atom: App) -> bool:
+        """Whether an atom is a closed predicate said of a formula."""
+        last = atom.args[-1]
+        stated = type(last) is App or is_formula(last) or (type(last) is Const and last.name in self.propositions)
+        return type(atom.function) is Const and atom.function.name in self.closed and stated and not is_number(last)
+
+
+class _Scope(NamedTuple):
+    world: tuple[Expression, ...]  # empty if the problem is not modal
+    values: tuple[Expression, ...] = ()  # of the enclosing binders' variables, outermost first
+
+    def binding(self, value: Expression) -> _Scope:
+        return _Scope(self.world, (*self.values, value))
+
+    def at(self, world: Expression) -> _Scope:
+        return _Scope((world,), self.values)
+
+
+@lru_cache(maxsize=4096)
+def translate(formula: Term, setting: Setting, everywhere: bool = False) -> Expression:
+    """The formula at the actual world, or at all worlds; and that the names it calculates with are numbers."""
+    translator, world = _Translator(setting), Variable("w", WORLD)
+    found = translator.formula(formula, _Scope((world if everywhere else fol.ACTUAL(),) * setting.modal))
+    found = fol.quantified("forall", [world] * (everywhere and setting.modal), found)
+    for symbol in translator.numeric:
+        args = fol.variables("x", symbol.args)
+        found = fol.both(fol.quantified("forall", args, fol.NUMERIC(symbol(*args))), found)
+    return found
+
+
+class _Translator:
+    def __init__(self, setting: Setting) -> None:
+        self.setting, self.numbers = setting, count()
+        self.numeric: dict[Symbol, None] = {}
+        self.needs: list[Expression] = []  # what the atom at hand needs of its arguments
+        self.standing: list[Variable] = []  # the things that stand in it for calculated numbers
+
+    def fresh(self, sort: str) -> Variable:
+        return Variable(f"x{next(self.numbers)}", sort)
+
+    def formula(self, term: Term, scope: _Scope) -> Expression:
+        match term:
+            case Op("and" | "or" as name, args):
+                return fol.joined(name, [self.formula(each, scope) for each in args])
+            case Bind("all" | "exists"):
+                return self.quantifier(term, scope)
+            case Op("not", (body,)):
+                return fol.negation(self.formula(body, scope))
+            case Op("implies", (condition, result)):
+                return fol.implies(self.formula(condition, scope), self.formula(result, scope))
+            case Op("iff", args):
+                return Node("iff", tuple([self.formula(each, scope) for each in args]))
+            case Const() if term in (TRUE, FALSE):
+                return fol.TRUE if term == TRUE else fol.FALSE
+        outer, self.needs, self.standing = (self.needs, self.standing), [], []
+        atom = self.atom(term, scope)
+        found = fol.quantified("exists", self.standing, fol.both(*self.needs, atom))
+        self.needs, self.standing = outer
+        return found
+
+    def quantifier(self, term: Bind, scope: _Scope) -> Expression:
+        if (number := defining(term)) is not None:
+            outer, self.needs, self.standing = (self.needs, self.standing), [], []
+            value = self.number(number, scope)  # the equation stays in the body, and repeats its needs there
+            standing, (self.needs, self.standing) = self.standing, outer
+            if not standing:
+                return self.formula(term.body, scope.binding(value))
+        binder, connective = ("exists", "or") if term.kind == "exists" else ("forall", "and")
+        variables = [self.fresh(sort) for sort in ((REAL, THING) if only_calculated(term.body) else (THING,))]
+        cases = [Node(binder, (each, self.formula(term.body, scope.binding(each)))) for each in variables]
+        return fol.joined(connective, cases)
+
+    def atom(self, term: Term, scope: _Scope) -> Expression:
+        match term:
+            case Const(name):
+                return _applied(name, BOOL, "", *scope.world)
+            case Op(name, (left, right)) if name in COMPARISONS:
+                return self.comparison(name, left, right, scope)
+            case App(Const(name), args) if not is_number(term) or graded(term):
+                if counter(term):
+                    return self.formula(as_comparison(term), scope)
+                if measurer(term):
+                    return self.formula(superlative(term), scope)
+                if modality(term):
+                    return self.modal(name, args, scope)
+                if self.setting.is_attitude(term):
+                    return self.attitude(name, args, scope)
+                return _applied(name, BOOL, "", *scope.world, *[self.thing(each, scope) for each in args])
+        raise _misplaced(term, "a truth value")
+
+    def modal(self, name: str, args: tuple[Term, ...], scope: _Scope) -> Expression:
+        if name == "holds":
+            return self.formula(args[1], scope.at(fol.STATE(self.thing(args[0], scope))))
+        world = self.fresh(WORLD)
+        possible, body = fol.POSSIBLE(*scope.world, world), self.formula(args[0], scope.at(world))
+        if name == "possibly":
+            return Node("exists", (world, fol.both(possible, body)))
+        return Node("forall", (world, fol.implies(possible, body)))
+
+    def attitude(self, name: str, args: tuple[Term, ...], scope: _Scope) -> Expression:
+        holder, world = (*scope.world, *[self.thing(each, scope) for each in args[:-1]]), self.fresh(WORLD)
+        throughout = fol.implies(
+            _applied(name, BOOL, "content", *holder, world), self.formula(args[-1], scope.at(world))
+        )
+        return fol.both(_applied(name, BOOL, "attitude", *holder), Node("forall", (world, throughout)))
+
+    def comparison(self, name: str, left: Term, right: Term, scope: _Scope) -> Expression:
+        if name != "=":
+            sides = self.number(left, scope), self.number(right, scope)
+            return Node(name.replace(">", "<"), sides[::-1] if ">" in name else sides)
+        values = [self.value(left, scope), self.value(right, scope)]
+        if THING in map(fol.sort_of, values):
+            values = [_numeral(each) if isinstance(each, Fraction) else each for each in values]
+        return Node("=", tuple(map(self.as_number, values) if REAL in map(fol.sort_of, values) else values))
+
+    def value(self, term: Term, scope: _Scope) -> Expression:
+        """A thing or a number."""
+        match term:
+            case Var(index):
+                return scope.values[~index]
+            case Const(name):
+                return _applied(name, THING, "")
+            case Num(number):
+                return Fraction(str(number))
+            case Op(name, args) if name in ARITHMETIC:
+                return Node(name, tuple([self.number(each, scope) for each in args]))
+            case App(_, (members,)) if counter(term):
+                variable = self.fresh(THING)
+                body = self.formula(apply(shift(members, 1), Var(0)), scope.binding(variable))
+                return Node("count", (variable, body))
+            case App(Const(name), args) if not is_formula(term) and not measurer(term):
+                scale = graded(term)
+                things = [self.thing(each, scope) for each in args[bool(scale) :]]
+                return (
+                    _applied(scale, REAL, name, *scope.world, *things) if scale else _applied(name, THING, "", *things)
+                )
+            case App(Var()):
+                raise _misplaced(term, "a name")
+        if is_lambda(term) and not is_lambda(short := eta_reduce(term)):
+            return self.value(short, scope)
+        name, mentioned = form(term)
+        things = [self.thing(each, scope) for each in mentioned]
+        if is_number(term):
+            return _applied(name, REAL, "aggregate", *scope.world, *things)
+        return _applied(name, THING, "form", *things)
+
+    def thing(self, term: Term, scope: _Scope) -> Expression:
+        value = self.value(term, scope)
+        if isinstance(value, Fraction):
+            return _numeral(value)
+        if fol.sort_of(value) == THING:
+            return value
+        self.standing.append(variable := self.fresh(THING))
+        self.needs.append(fol.relate("=", self.as_number(variable), value))
+        return variable
+
+    def number(self, term: Term, scope: _Scope) -> Expression:
+        if is_formula(term) or is_lambda(term):
+            raise _misplaced(term, "a number")
+        value = self.value(term, scope)
+        if isinstance(value, Node) and isinstance(value.head, Symbol) and value.head.result == THING:
+            self.numeric[value.head] = None
+        return self.as_number(value)
+
+    def as_number(self, value: Expression) -> Expression:
+        if fol.sort_of(value) == REAL:
+            return value
+        self.needs.append(fol.NUMERIC(value))
+        return fol.VALUE(value)
+
+
+def _applied(name: str, result: str, kind: str, *args: Expression) -> Node:
+    return Node(Symbol(name, tuple(map(fol.sort_of, args)), result, kind), args)
+
+
+def _numeral(number: Fraction) -> Node:
+    return _applied(str(number), THING, "numeral")
+
+
+def _misplaced(term: Term, wanted: str) -> SemparseError:
+    if type(term.function if type(term) is App else term) is Var:
+        return SemparseError("the formula is higher-order: a variable can stand only for an entity")
+    return SemparseError(f"{'a part of the formula' if term.loose else term} stands where {wanted} is needed")

@@ -1,0 +1,128 @@
+"""Writes a model as a world file. What a world file cannot say, such as other possible worlds, goes in comments."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import count, product
+
+from semparse.inference import expressions as fol
+from semparse.inference.expressions import BOOL, REAL, THING, WORLD, Symbol
+from semparse.inference.structure import Row, Structure, Value
+
+MAX_FACTS = 20_000  # past this, things that are alike are written once, and a comment gives their number
+
+_PLAIN = re.compile(r"(?!(?:[Tt]rue|[Ff]alse)$)[^\W\d]\w*")
+
+
+def valuation(model: Structure, symbols: Sequence[Symbol]) -> str:
+    return "\n".join(_Writer(model, symbols).lines())
+
+
+def _quoted(name: str) -> str:
+    return name if _PLAIN.fullmatch(name) else "'" + re.sub(r"(['\\])", r"\\\1", name) + "'"
+
+
+def _number(number: Value) -> str:
+    return str(number if number == int(number) else float(Fraction(number)))
+
+
+class _Writer:
+    def __init__(self, model: Structure, symbols: Sequence[Symbol]) -> None:
+        self.model, self.symbols = model, [each for each in symbols if each.kind not in ("fixed", "numeral")]
+        self.fixed = [each for each in (fol.POSSIBLE, fol.STATE) if each in symbols]
+        self.constants = [each for each in self.symbols if each == Symbol(each.name, (), THING)]
+        self.taken = {each.name for each in self.symbols}
+        self.actual = model.value(fol.ACTUAL(), {})
+        self.written: set[str] = set()  # the entities mentioned so far
+        self.keys: set[str] = set()
+        sizes = [
+            math.prod(self.weight(sort, cell) for sort, cell in zip(each.args, row, strict=True))
+            for each in self.symbols
+            for row in self.rows(each)
+        ]
+        self.abridged = sum(sizes) + sum(model.weights.values()) > MAX_FACTS
+        self.names = self.entities()
+
+    def weight(self, sort: str, value: Value) -> int:
+        return self.model.weights.get(value, 1) if sort == THING else 1
+
+    def entities(self) -> dict[Value, list[str]]:
+        """A number is called by its value, and a thing by its first name if it has one."""
+        names: dict[Value, list[str]] = {}
+        for row in self.model.tables[fol.NUMERIC]:
+            names[row[0]] = [_number(self.model.tables[fol.VALUE].get(row, 0))]
+        for constant in self.constants:
+            names.setdefault(self.model.value(constant(), {}), [_quoted(constant.name)])
+        unused = (name for number in count(1) if (name := f"d{number}") not in self.taken)
+        for thing in range(self.model.sizes[THING]):
+            if thing not in names:
+                names[thing] = [next(unused) for _ in range(1 if self.abridged else self.weight(THING, thing))]
+        return names
+
+    def rows(self, symbol: Symbol) -> Iterable[Row]:
+        """A function of the user's is total. Of a form or a state, only what was chosen is worth showing."""
+        if symbol.result == BOOL or symbol.kind in ("form", "fixed"):
+            return sorted(self.model.tables[symbol])
+        return product(*[range(self.model.sizes[sort]) for sort in symbol.args])
+
+    def cells(self, sort: str, value: Value) -> list[str]:
+        if sort == WORLD:
+            return ["actual" if value == self.actual else f"world{value + (value < self.actual)}"]
+        return [_number(value)] if sort == REAL else self.names[value]
+
+    def tuples(self, symbol: Symbol, world: Value) -> Iterator[tuple[str, ...]]:
+        start = int(symbol.args[:1] == (WORLD,))
+        for row in self.rows(symbol):
+            if not start or row[0] == world:
+                cells = [self.cells(sort, cell) for sort, cell in zip(symbol.args[start:], row[start:], strict=True)]
+                if symbol.result != BOOL:
+                    cells.append(self.cells(symbol.result, self.model.tables[symbol].get(row, 0)))
+                yield from product(*[[_quoted(symbol.name)]] * (symbol.result == REAL), *cells)
+
+    def relations(self, symbols: Iterable[Symbol], world: Value) -> Iterator[tuple[str, int, list[tuple[str, ...]]]]:
+        """The name, arity and tuples of each. The degrees of all scales are one relation."""
+        found: dict[tuple[str, int, bool], list[tuple[str, ...]]] = {}
+        for symbol in symbols:
+            name = symbol.kind if symbol.result == REAL else symbol.name
+            name = f"{name} {symbol.kind}" if symbol.kind in ("content", "attitude") else name
+            arity = len(symbol.args) - (symbol.args[:1] == (WORLD,)) + {BOOL: 0, REAL: 2}.get(symbol.result, 1)
+            found.setdefault((name, arity, symbol.result == BOOL), []).extend(self.tuples(symbol, world))
+        return ((name, arity, rows) for (name, arity, _), rows in found.items())
+
+    def key(self, name: str, arity: int) -> str:
+        """A world has one symbol of each name, so a second one is told apart by its arity."""
+        while name in self.keys:
+            name = f"{name}/{arity}"
+        self.keys.add(name)
+        return _quoted(name)
+
+    def lines(self) -> Iterator[str]:
+        relations = [each for each in self.symbols if each not in self.constants]
+        modal = [each for each in relations if each.kind in ("content", "attitude")] + self.fixed
+        for name, arity, rows in self.relations([each for each in relations if each not in modal], self.actual):
+            self.written.update(*rows)
+            yield f"{self.key(name, arity)} => {_extension(arity, rows)}"
+        for constant in self.constants:
+            (entity,) = self.names[self.model.value(constant(), {})]
+            if entity != _quoted(constant.name):
+                self.written.add(entity)
+                yield f"{self.key(constant.name, 0)} => {entity}"
+        if rest := [(name,) for names in self.names.values() for name in names if name not in self.written]:
+            self.keys |= self.taken
+            yield f"{self.key('entity', 1)} => {_extension(1, rest)}"
+        for thing, weight in self.model.weights.items() if self.abridged else ():
+            yield f"# {self.names[thing][0]} stands for {weight:,} things that are alike"
+        for world in sorted(range(self.model.sizes[WORLD]), key=lambda each: each != self.actual):
+            varying = [each for each in relations + self.fixed if each.args[:1] == (WORLD,)]
+            for name, arity, rows in self.relations(modal if world == self.actual else varying, world):
+                if rows:
+                    yield f"# {self.cells(WORLD, world)[0]}: {_quoted(name)} => {_extension(arity, rows)}"
+
+
+def _extension(arity: int, rows: Sequence[tuple[str, ...]]) -> str:
+    if not arity:
+        return str(bool(rows))
+    return "{" + ", ".join(row[0] if arity == 1 else f"({', '.join(row)})" for row in rows) + "}"

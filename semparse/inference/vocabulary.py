@@ -1,0 +1,134 @@
+"""Puts a formula in the prover's normal form, and says which words it uses."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from semparse.inference.axioms import Axiom
+from semparse.logic import FALSE, TRUE, App, Bind, Const, Free, Num, Op, Term, Var, apply, connect, eta_reduce, shift
+from semparse.logic.partiality import COUNTING, counter, is_formula, is_lambda, measurer, modality
+from semparse.logic.terms import CONNECTIVES
+
+Word = tuple[str, int]  # a name and its number of arguments
+
+DEGREES = (("degree", 2), ("standard", 1), ("standard", 2))
+
+
+def graded(term: Term) -> str | None:
+    """The predicate whose degree or standard a term is."""
+    match term:
+        case App(Const(name), (Const(predicate), *_) as args) if (name, len(args)) in DEGREES:
+            return predicate
+    return None
+
+
+def leading_lambdas(term: Term) -> int:
+    return 1 + leading_lambdas(term.body) if is_lambda(term) else 0
+
+
+class Unfolding:
+    """Reduces terms, makes free names constants, and spells out definitions, which it lists in `used`."""
+
+    def __init__(self, definitions: Mapping[str, Axiom]) -> None:
+        self.definitions = definitions
+        self.used: dict[str, None] = {}
+        self._within: list[str] = []
+
+    def __call__(self, term: Term) -> Term:
+        if isinstance(term, Const | Free):
+            return self.applied(term.name, [])
+        if type(term) is Bind:
+            return Bind(term.kind, self(term.body), term.hint, term.origin)
+        if type(term) is Op:
+            operands = [self(each) for each in term.args]
+            if term.name == "island":
+                return operands[0]
+            if term.name not in CONNECTIVES:
+                operands = [self.counting(each, ("count",)) for each in operands]
+            if term.name == "/":
+                from semparse.world.checking import quotient
+
+                return quotient(*operands)
+            name = "iff" if term.name == "=" and any(map(is_formula, operands)) else term.name
+            return connect(name, *operands, origin=term.origin)
+        if type(term) is App:
+            args = [self(each) for each in term.args]
+            if isinstance(term.function, Const | Free):
+                return self.counting(self.applied(term.function.name, args), ("most", "atleast", "atmost", "exactly"))
+            return (
+                self(apply(self(term.function), *args))
+                if type(term.function) is not Var
+                else App(term.function, (*args,))
+            )
+        return term
+
+    def applied(self, name: str, args: list[Term]) -> Term:
+        definition = self.definitions.get(name)
+        if definition is None or leading_lambdas(definition.formula) != len(args):
+            return apply(Const(name), *args)
+        if name in self._within:
+            raise definition.places[0].error(f"'{name}' is defined in terms of itself")
+        self.used[name] = None
+        self._within.append(name)
+        body = self(definition.formula)
+        self._within.pop()
+        return self(apply(body, *args))
+
+    def counting(self, term: Term, names: tuple[str, ...]) -> Term:
+        """Sets may be written `dog` or `chase(rex)`, as in a world. Here they become lambdas."""
+        match term:
+            case App(Const(name) as function, args) if name in names and COUNTING[name] == len(args):
+                if not any(isinstance(each, Var | Num) for each in args[-2:]):
+                    return App(function, (*args[:-2], *map(self.opened, args[-2:])))
+        return term
+
+    def opened(self, predicate: Term) -> Term:
+        return predicate if is_lambda(predicate) else Bind("lambda", self(apply(shift(predicate, 1), Var(0))))
+
+
+@dataclass
+class Vocabulary:
+    """The words of some formulas, in order of first use. The dictionaries are ordered sets."""
+
+    predicates: dict[Word, None] = field(default_factory=dict)  # and functions
+    names: dict[str, None] = field(default_factory=dict)
+    scales: dict[str, None] = field(default_factory=dict)  # the predicates whose degree or standard is mentioned
+    reports: dict[App, None] = field(default_factory=dict)  # the atoms with an argument that may be a formula or lambda
+
+    def update(self, other: Vocabulary) -> None:
+        self.predicates |= other.predicates
+        self.names |= other.names
+        self.scales |= other.scales
+        self.reports |= other.reports
+
+    def add(self, term: Term, stated: bool) -> None:
+        """`stated` says that a formula is expected here."""
+        if type(term) is Const and term not in (TRUE, FALSE):
+            if stated:
+                self.predicates[term.name, 0] = None
+            else:
+                self.names[term.name] = None
+        elif type(term) is Bind:
+            self.add(term.body, True)
+        elif type(term) is Op:
+            for operand in term.args:
+                self.add(operand, term.name in CONNECTIVES)
+        elif type(term) is App and type(term.function) is Const:
+            self.predicates[term.function.name, len(term.args)] = None
+            args, fixed = term.args, counter(term) or measurer(term) or modality(term)
+            if scale := graded(term):
+                self.scales[scale], args = None, args[1:]
+            elif stated and not fixed and any(isinstance(each, App | Bind | Op) for each in args):
+                self.reports[term] = None
+            for at, each in enumerate(args, 1):
+                self.add(each if fixed else eta_reduce(each), at == len(args) and bool(modality(term)))
+
+
+@lru_cache(maxsize=4096)
+def vocabulary(formula: Term) -> Vocabulary:
+    """Shared, so not to be changed."""
+    found = Vocabulary()
+    found.add(formula, True)
+    return found
