@@ -26,7 +26,7 @@ from semparse.grammar.features import Value
 Kind = Literal["form", "swapped", "extra", "missing", "wrong"]
 # Far more sentences can be mended by adding or dropping a word, so that says less of what went wrong.
 _ODDS: dict[Kind, float] = {"form": 10, "swapped": 30, "extra": 1.5, "missing": 1, "wrong": 1}
-_WIDE_TRIALS = 2  # of each kind, nearest to the break
+_WIDE_TRIALS = 3  # of each kind, nearest to the break
 _TAKEN: dict[Kind, int] = {"form": 1, "swapped": 2, "extra": 1, "missing": 0, "wrong": 1}
 
 

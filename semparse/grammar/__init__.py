@@ -3,7 +3,8 @@
 from semparse.grammar.categories import show_category
 from semparse.grammar.loader import read_category, read_rules, read_rules_text
 from semparse.grammar.normal_form import spelt_out
-from semparse.grammar.rules import Rule, RuleSet, Word
+from semparse.grammar.rules import Rule, Word
+from semparse.grammar.ruleset import RuleSet
 from semparse.grammar.tokens import Vocabulary
 
 __all__ = [

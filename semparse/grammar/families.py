@@ -15,9 +15,9 @@ from semparse.grammar.ccg_reader import read_ending
 from semparse.grammar.cfg_reader import check_placeholders, word
 from semparse.grammar.feature_reader import IDENTIFIER, WEIGHT, FeatureReader, read_weight
 from semparse.grammar.features import Value
-from semparse.grammar.words.dictionary import BASE_TAGS
-from semparse.grammar.words.lexicon import Lexicon
-from semparse.grammar.words.paradigms import (
+from semparse.grammar.lexicon.dictionary import BASE_TAGS
+from semparse.grammar.lexicon.listed import Lexicon
+from semparse.grammar.lexicon.paradigms import (
     CLASSES,
     FORM,
     LEMMA,

@@ -4,22 +4,22 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Container, Iterable
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
 
 from semparse.errors import LimitError, SemparseError, SourceError, nesting_limit, suggest
 from semparse.grammar.categories import is_function, name_of
 from semparse.grammar.ccg_reader import ARROW, COMBINATORS, CcgReader, read_combinators
-from semparse.grammar.cfg_reader import TERMINAL, CfgReader, read_gr, word
+from semparse.grammar.cfg_reader import CfgReader, read_gr
+from semparse.grammar.draft import Draft, read_argument
 from semparse.grammar.families import Families
 from semparse.grammar.feature_reader import IDENTIFIER, FeatureReader
 from semparse.grammar.features import Value
 from semparse.grammar.labels import Labels
 from semparse.grammar.meanings import MeaningReader
 from semparse.grammar.normal_form import MOST_WORDS, as_struct, normal_form
-from semparse.grammar.rules import Directive, Rule, RuleSet, Word
-from semparse.grammar.words.paradigms import Listing
+from semparse.grammar.rules import Directive, Rule
+from semparse.grammar.ruleset import RuleSet
 from semparse.logic import Term, Type, read_type
 from semparse.source import Cursor, Place, Source, find, read_text
 
@@ -30,7 +30,6 @@ MAX_FAULTS = 1_000
 # A line goes on after a final backslash, and on a line that begins with a bar.
 _LINE = re.compile(r"^[^\S\n]*+(?![#\n]).+(?:(?<=\\)\n.*|(?<=\\ )\n.*|\n[ \t]*\|(?!\s*[-=]+>).*)*", re.MULTILINE)
 _DIRECTIVE = re.compile(rf"%[ \t]*([a-z]++)(?!\s*(?:{ARROW.pattern}))")
-_ARGUMENT = re.compile(rf"{TERMINAL.pattern}|([^\s,#]+)")
 _TESTS = ("test", "reject")
 _BLOCKS = ("paradigm", "family", "words", *_TESTS)
 
@@ -81,7 +80,7 @@ class _Loader:
         self.features = FeatureReader(MeaningReader())
         self.reader = CcgReader(self.features) if ccg else CfgReader(self.features)
         self.families = Families(self.features, self.reader.category)
-        self.rules: list[Rule | Listing] = []
+        self.draft = Draft(self.reader, self.families.lexicon)
         self.start: Value | None = None
         self.start_place: Place | None = None
         self.type_places: dict[str, Place] = {}
@@ -94,14 +93,13 @@ class _Loader:
         self.raising: list[Value] | None = None
         self.labels, self.guesses = Labels(), False
         self.open: list[Path] = []  # the files being read, outermost first
-        self.overridden: set[tuple[Word | str | None, Source]] = set()
         self.seen: set[Path] = set()
 
     def read(self, source: Source, path: Path) -> None:
         self.seen.add(path.resolve())
         if path.suffix.lower() == ".gr":
             rules = read_gr(source)
-            self.rules += rules
+            self.draft.rules += rules
             self.start = self.start or ("ROOT" if any(rule.lhs == "ROOT" for rule in rules) else None)
             return
         self.open.append(path)
@@ -112,7 +110,7 @@ class _Loader:
                 if source.text.startswith("%", cursor.at) and cursor.peek(_DIRECTIVE):
                     self.directive(cursor, lines)
                 elif not cursor.done:
-                    self.rules += self.reader.rules(cursor)
+                    self.draft.rules += self.reader.rules(cursor)
             except SourceError as fault:
                 if self.faults is None or len(self.faults) >= MAX_FAULTS:
                     raise
@@ -133,8 +131,8 @@ class _Loader:
             "import": self.add_import,
             "axioms": self.add_axioms,
             "odds": self.set_odds,
-            "override": self.override,
-            "drop": self.drop,
+            "override": self.draft.override,
+            "drop": self.draft.drop,
             "feature": self.feature,
             "type": self.set_types,
             "define": self.define,
@@ -151,7 +149,7 @@ class _Loader:
         }
         if isinstance(self.reader, CcgReader):
             actions |= {
-                "rule": self.unary_rule,
+                "rule": self.draft.unary_rule,
                 "combinators": self.set_combinators,
                 "raise": self.set_raising,
             }
@@ -165,7 +163,7 @@ class _Loader:
         self.start_place, self.start = cursor.place, self.reader.category(cursor)
 
     def add_import(self, cursor: Cursor) -> None:
-        place, name = cursor.place, _argument(cursor, "a path or a bundled name")
+        place, name = cursor.place, read_argument(cursor, "a path or a bundled name")
         try:
             path = find(name, "grammar", SUFFIXES, self.open[-1].parent)
             source = Source(read_text(path), str(path))
@@ -184,54 +182,12 @@ class _Loader:
         self.odds = float(cursor.expect(re.compile(r"[1-9][0-9]*(?:\.[0-9]+)?"), "a number that is at least 1")[0])
 
     def add_axioms(self, cursor: Cursor) -> None:
-        place, name = cursor.place, _argument(cursor, "a path or a bundled name")
+        place, name = cursor.place, read_argument(cursor, "a path or a bundled name")
         try:
             path = find(name, "axiom file", (".ax",), self.open[-1].parent).resolve()
         except SemparseError as error:
             raise place.error(str(error)) from None
         self.axioms += [path] * (path not in self.axioms)
-
-    def override(self, cursor: Cursor) -> None:
-        """Replace what other files say of a word (in a CCG, or for a CFG's lexical rule) or of a left side."""
-        place, rules = cursor.place, self.reader.rules(cursor)
-        self.spell_out(rule.word for rule in rules)
-        for head in dict.fromkeys(map(_head, rules)):
-            if (head, cursor.source) not in self.overridden:
-                self.overridden.add((head, cursor.source))
-                self.remove(partial(_is_imported, head, cursor.source), place, "no imported rule is there to override")
-        self.rules += rules
-
-    def drop(self, cursor: Cursor) -> None:
-        """`%drop word, "two words"`, `%drop rule name`, or `%drop` and a rule or entry."""
-        place = cursor.place
-        if ARROW.search(cursor.text[cursor.at : cursor.end].partition("#")[0]):
-            for given in self.reader.rules(cursor):
-                self.spell_out([given.word])
-                self.remove(lambda rule: rule[:2] == given[:2], place, "there is no such rule to drop")  # noqa: B023
-        named = cursor.match(re.compile(r"rule\s+(?=\w)"))
-        while not cursor.done:
-            place, text = cursor.place, _argument(cursor, "a word")
-            self.spell_out([] if named else [word(text)])
-            matches = (lambda rule: rule.name == text) if named else (lambda rule: word(text) in rule.rhs)  # noqa: B023
-            self.remove(matches, place, f"there is no {'rule' if named else 'word'} '{text}' to drop")
-            cursor.take(",")
-
-    def spell_out(self, words: Iterable[Word | None]) -> None:
-        """Turn the listings that have any of these words into rules, so that some can be removed."""
-        if listings := self.families.lexicon.spend(each.text for each in words if each):
-            self.rules = self.with_entries(listings)
-
-    def with_entries(self, listings: Container[Listing]) -> list[Rule | Listing]:
-        entries = self.families.lexicon.spelt_out
-        return [
-            new for old in self.rules for new in (entries([old]) if type(old) is Listing and old in listings else [old])
-        ]
-
-    def remove(self, matches: Callable[[Rule], bool], place: Place, complaint: str) -> None:
-        kept = [rule for rule in self.rules if isinstance(rule, Listing) or not matches(rule)]
-        if len(kept) == len(self.rules):
-            raise place.error(complaint)
-        self.rules = kept
 
     def feature(self, cursor: Cursor) -> None:
         values = self.features.declared.setdefault(cursor.expect(IDENTIFIER, "a feature")[0], [])
@@ -258,25 +214,18 @@ class _Loader:
         self.guesses = True
 
     def hide(self, cursor: Cursor) -> None:
-        self.labels.hidden += (_argument(cursor, "how the hidden categories begin"),)
+        self.labels.hidden += (read_argument(cursor, "how the hidden categories begin"),)
 
     def trim(self, cursor: Cursor) -> None:
-        self.labels.trimmed += (_argument(cursor, "the mark at which labels end"),)
+        self.labels.trimmed += (read_argument(cursor, "the mark at which labels end"),)
 
     def label(self, cursor: Cursor) -> None:
-        name = _argument(cursor, "a category")
-        self.labels.renamed[name] = _argument(cursor, "its label")
+        name = read_argument(cursor, "a category")
+        self.labels.renamed[name] = read_argument(cursor, "its label")
 
     def words(self, cursor: Cursor, block: list[Cursor]) -> None:
         cursor.end = block[-1].end if block else cursor.end
-        self.rules += self.families.words(cursor)
-
-    def unary_rule(self, cursor: Cursor) -> None:
-        assert isinstance(self.reader, CcgReader)
-        new = self.reader.unary_rule(cursor)
-        self.rules = [
-            r for r in self.rules if isinstance(r, Listing) or r.name != new.name or r.place.source is cursor.source
-        ] + [new]
+        self.draft.rules += self.families.words(cursor)
 
     def set_combinators(self, cursor: Cursor) -> None:
         self.combinators = read_combinators(cursor)
@@ -291,7 +240,9 @@ class _Loader:
         ccg, lexicon = isinstance(self.reader, CcgReader), self.families.finish()
         # Few words are spelt out at once, and so are a CFG's, whose weights and charts go by all its rules.
         lazy = any(lexicon.open.values()) or lexicon.repairs or (ccg and len(lexicon.listings) > MOST_WORDS)
-        rules = [each for each in self.with_entries(() if lazy else set(lexicon.listings)) if isinstance(each, Rule)]
+        rules = [
+            each for each in self.draft.with_entries(() if lazy else set(lexicon.listings)) if isinstance(each, Rule)
+        ]
         if not rules and not (lazy and ccg):
             raise source.error(0, "expected at least one rule, but the grammar has none")
         start = self.start
@@ -323,19 +274,3 @@ class _Loader:
 
 def _indent(cursor: Cursor) -> int:
     return cursor.at - cursor.text.rfind("\n", 0, cursor.at)
-
-
-def _argument(cursor: Cursor, what: str) -> str:
-    if cursor.text.startswith(("''", '""'), cursor.at):
-        raise cursor.expected(what)
-    found = cursor.expect(_ARGUMENT, what)
-    return found[found.lastindex or 0]
-
-
-def _is_imported(head: Word | str | None, into: Source, rule: Rule) -> bool:
-    return rule.place.source is not into and _head(rule) == head
-
-
-def _head(rule: Rule) -> Word | str | None:
-    """What an override goes by: the word of an entry, or else the name of the left side."""
-    return rule.word or name_of(rule.lhs)

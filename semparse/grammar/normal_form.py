@@ -10,7 +10,8 @@ from graphlib import CycleError, TopologicalSorter
 
 from semparse.grammar.features import GAP, NAME, Compound, Struct, Value, variables
 from semparse.grammar.meanings import marked
-from semparse.grammar.rules import Rule, RuleSet, Word
+from semparse.grammar.rules import Rule, Word
+from semparse.grammar.ruleset import RuleSet
 from semparse.logic import Const, Free, Term, apply, substitute, subterms
 from semparse.source import Place
 

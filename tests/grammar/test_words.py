@@ -13,7 +13,7 @@ from semparse.authoring.testing import Suite
 from semparse.chart import general, parser
 from semparse.commands import COMMANDS, run
 from semparse.grammar import loader
-from semparse.grammar.words import dictionary
+from semparse.grammar.lexicon import dictionary
 from semparse.logic import Const
 
 PATH = Path(__file__).with_name("open.ccg")

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
@@ -13,7 +13,6 @@ from semparse.api import Grammar
 from semparse.authoring.generate.prediction import Predictor
 from semparse.authoring.generate.skeleton import Skeleton
 from semparse.authoring.generate.unfolding import Unfolding, unfolding_of
-from semparse.grammar import Word
 from semparse.grammar.features import Value
 from semparse.grammar.words.vocabulary import OpenVocabulary
 
@@ -32,25 +31,28 @@ def next_words(grammar: Grammar, prefix: Sequence[str], root: str | None = None)
     """`prefix` is tokens, as the grammar spells them. An unknown one raises an error."""
     may_end = bool(grammar.parse(list(prefix), root=root))
     tokens = grammar.vocabulary.terminals(tuple(" ".join(prefix).split()))
-    whole, grammar = grammar, _closed_over(grammar, tokens)
-    unfolding = unfolding_of(grammar)
-    words, exhaustive = _following(grammar, unfolding, tokens, root)
+    closed = grammar.closed
+    tokens = tuple(_stand_in(grammar, token, first=not i) for i, token in enumerate(tokens))
+    unfolding = unfolding_of(closed)
+    words, exhaustive = (set(), False) if unfolding.wide else _following(closed, unfolding, tokens, root)
     if grammar.rules.ccg and not unfolding.complete:
-        words |= _following(grammar, unfolding.applicative, tokens, root)[0]
-    return NextWords(tuple(sorted(words)), may_end, exhaustive and grammar is whole)
+        words |= _following(closed, unfolding.applicative, tokens, root)[0]
+    return NextWords(tuple(sorted(words)), may_end, exhaustive and closed is grammar)
 
 
-def _closed_over(grammar: Grammar, tokens: tuple[str, ...]) -> Grammar:
-    """A grammar with a fixed list of words, among them these."""
-    closed, words = grammar.closed, grammar.vocabulary
-    if not isinstance(words, OpenVocabulary) or closed.vocabulary.words.issuperset(tokens):
-        return closed
-    entries = [
-        rule._replace(rhs=(Word(" ".join(tokens[start:end])),))
-        for start, end, rules, _ in words.lookup(tokens)
-        for rule in rules
-    ]
-    return Grammar(replace(closed.rules, rules=closed.rules.rules + entries))
+def _stand_in(grammar: Grammar, token: str, first: bool) -> str:
+    """For a word that the closed grammar lacks, the one that has its likeliest categories and no other."""
+    words = grammar.vocabulary
+    if not isinstance(words, OpenVocabulary) or grammar.closed.vocabulary.lists(token):
+        return token
+    entries = words.chain.entries(token, first) + words.chain.guessed(token, first)
+    own = {rule.lhs: rule.weight or 1.0 for rule in entries}
+    categories = defaultdict(set)
+    for rule in grammar.closed.rules.rules:
+        if rule.word and " " not in rule.word.text:
+            categories[rule.word.text].add(rule.lhs)
+    fitting = [word for word, some in categories.items() if some <= own.keys()]
+    return max(fitting, key=lambda word: math.fsum(map(own.__getitem__, categories[word])), default=token)
 
 
 def _following(

@@ -66,7 +66,7 @@ def _affordable(unfolding: Unfolding, max_length: int | None) -> tuple[Unfolding
     """As much of the grammar as the budget allows, and the greatest length that it serves."""
     default = PLAIN_LENGTH if unfolding.rules.ground else SCORED_LENGTH
     wanted, cuts = default if max_length is None else max_length, []
-    if unfolding.attempt(wanted) < wanted and unfolding.rules.ccg:
+    if unfolding.rules.ccg and ((wanted > 2 and unfolding.wide) or unfolding.attempt(wanted) < wanted):
         unfolding = unfolding.applicative
         cuts.append("use application alone")
     reached = int(unfolding.attempt(wanted))

@@ -22,6 +22,7 @@ from semparse.grammar import RuleSet, Word
 
 MAX_PAIRS = 1_000_000
 MAX_SYMBOLS = 20_000
+_WIDE = 500
 
 
 class Way(NamedTuple):
@@ -63,6 +64,11 @@ class Unfolding:
     def overgenerates(self) -> bool:
         """A CCG that lists no targets raises over those of a sentence's own words, but here over every word's."""
         return self.rules.ccg and self.rules.raising is None and any("T" in name for name in self.rules.combinators)
+
+    @property
+    def wide(self) -> bool:
+        """Whether a CCG's words have so many categories that only application is worth unfolding."""
+        return self.rules.ccg and self.attempt(1) == 1 and len(self.layers) > 1 and len(self.layers[1].lefts) > _WIDE
 
     @cached_property
     def applicative(self) -> Unfolding:

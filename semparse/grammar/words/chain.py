@@ -11,11 +11,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
-from semparse.grammar.rules import Rule, RuleSet, Word
-from semparse.grammar.words import dictionary
+from semparse.grammar.lexicon import dictionary
+from semparse.grammar.lexicon.listed import Use
+from semparse.grammar.lexicon.paradigms import ONE, OTHER_NUMBERS, Form, Opening
+from semparse.grammar.rules import Rule, Word
+from semparse.grammar.ruleset import RuleSet
 from semparse.grammar.words.guessing import guesses
-from semparse.grammar.words.lexicon import Use
-from semparse.grammar.words.paradigms import ONE, OTHER_NUMBERS, Form, Opening
 from semparse.logic import BUILTINS, Const, Num, Term
 
 OTHER_CLASS = 0.1  # for a lemma that is listed, but not in this class

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from semparse.grammar.words import dictionary
-from semparse.grammar.words.lexicon import Lexicon
-from semparse.grammar.words.paradigms import Form, Opening
+from semparse.grammar.lexicon import dictionary
+from semparse.grammar.lexicon.listed import Lexicon
+from semparse.grammar.lexicon.paradigms import Form, Opening
 
 UNLIKELY = 0.1  # for a word that is taken to be uninflected, though it has another class's ending
 _SHORTEST = 3  # of a guessed stem

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
+from semparse.grammar.lexicon.dictionary import inflections
+from semparse.grammar.lexicon.paradigms import WORLD_CLASSES
 from semparse.grammar.rules import Match, Rule
 from semparse.grammar.words.chain import Chain, distinct
-from semparse.grammar.words.dictionary import inflections
-from semparse.grammar.words.paradigms import WORLD_CLASSES
 from semparse.logic import Term
 
 

@@ -12,10 +12,10 @@ from functools import cached_property
 
 from semparse.grammar.feature_reader import for_form
 from semparse.grammar.features import Value
+from semparse.grammar.lexicon import dictionary
+from semparse.grammar.lexicon.paradigms import FORM, LEMMA, ONE, Family, Form, Line, Listing, Opening, product
 from semparse.grammar.meanings import marked
 from semparse.grammar.rules import Rule, Word
-from semparse.grammar.words import dictionary
-from semparse.grammar.words.paradigms import FORM, LEMMA, ONE, Family, Form, Line, Listing, Opening, product
 from semparse.logic import Const, Num, Term, substitute
 from semparse.source import Place
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from semparse.grammar.features import Value
-from semparse.grammar.words import dictionary
+from semparse.grammar.lexicon import dictionary
 from semparse.logic import Const, Free, Num, Term
 from semparse.source import Place
 

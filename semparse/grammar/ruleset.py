@@ -1,0 +1,62 @@
+"""A whole grammar as data."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from semparse.grammar.features import Value
+from semparse.grammar.labels import Labels
+from semparse.grammar.lexicon.listed import Lexicon
+from semparse.grammar.rules import Directive, Rule, Word
+from semparse.logic import E, Type
+from semparse.source import Place
+
+
+@dataclass
+class RuleSet:
+    """A loaded grammar, with its imports and directives worked in.
+
+    In a `ground` grammar every category is a plain string; otherwise none is. If there is a `lexicon`, the words of
+    families are in it and not among the `rules`: see `spelt_out`.
+    """
+
+    rules: list[Rule]
+    start: Value
+    ccg: bool = False
+    ground: bool = False
+    weighted: bool = False
+    variables: list[str] = field(default_factory=list)  # the name of each variable in the rules, by number
+    types: Mapping[str, Type] = field(default_factory=dict)
+    meaning_feature: str | None = None  # `SEM`, where it constrains parsing and so stays a feature
+    category_names: Mapping[str, Value] = field(default_factory=dict)  # a CCG's primitives and `::` names
+    declared: Mapping[str, list[str]] = field(default_factory=dict)  # the values of each `%feature`
+    written: list[Rule] = field(default_factory=list)  # before weights are normalised and meanings lifted out
+    start_place: Place | None = None  # None if there is no `%start`
+    type_places: Mapping[str, Place] = field(default_factory=dict)
+    tests: list[Directive] = field(default_factory=list)  # `%test` and `%reject`, which only `semparse test` reads
+    odds: float = math.inf  # a derivation gives no reading if the best is more than this many times as likely
+    axioms: list[Path] = field(default_factory=list)  # the `%axioms` files, which only the prover reads
+    labels: Labels = field(default_factory=Labels)
+    guesses: bool = False  # whether an unknown word is guessed from its shape
+    combinators: Mapping[str, int] = field(default_factory=dict)  # each one's highest degree
+    raising: list[Value] | None = None  # the functions that arguments are raised over, if the grammar lists them
+    lexicon: Lexicon | None = None
+
+    @property
+    def made(self) -> list[Value]:
+        """The categories that its rules and families make."""
+        return [rule.lhs for rule in self.rules] + [
+            line.category for line in (self.lexicon.lines if self.lexicon else ())
+        ]
+
+    @property
+    def terminals(self) -> list[str]:
+        return [item.text for rule in self.rules for item in rule.rhs if type(item) is Word]
+
+    @property
+    def entities(self) -> set[str]:
+        """The categories whose meanings are entities: `NP` is one unless `%type` says otherwise."""
+        return {name for name, kind in {"NP": E, **self.types}.items() if kind == E}
