@@ -69,26 +69,30 @@ def cpu_time(work, *args):
     return min(times), result
 
 
-def ours(path, formula):
-    return semparse.load_world(path).evaluate(formula)
+def ours(path, formula=None):
+    world = semparse.load_world(path)
+    return formula and world.evaluate(formula)
 
 
-def theirs(path, condition):
+def theirs(path, condition=None):
     import duckdb
 
     database = duckdb.connect(config={"threads": 1})
     database.execute("create table t as select * from read_csv(?, header = true)", [str(path)])
-    return database.execute(f"select count(*) from t where {condition}").fetchone()[0]
+    return condition and database.execute(f"select count(*) from t where {condition}").fetchone()[0]
 
 
 def speed():
-    """To load and answer one question, so that nothing is gained by putting work off."""
+    """To load; and to load and answer a question, where nothing is gained by putting work off."""
     with tempfile.TemporaryDirectory() as folder:
         for shape, (formula, condition) in QUESTIONS.items():
             path = write(folder, shape, ROWS)
+            report(
+                f"{ROWS:,} rows of {shape.__name__}", cpu_time(ours, path)[0], cpu_time(theirs, path)[0], "DuckDB", 0.5
+            )
             (our_time, answer), (their_time, check) = cpu_time(ours, path, formula), cpu_time(theirs, path, condition)
             assert answer == check, (answer, check)
-            report(f"{ROWS:,} rows of {shape.__name__}", our_time, their_time, "DuckDB", 0.5)
+            report("  with a question", our_time, their_time, "DuckDB", 0.5)
 
 
 def database():

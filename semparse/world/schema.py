@@ -32,7 +32,9 @@ class Column:
     referents: Codes | None = field(default=None, repr=False)
     """The row that each cell refers to, or the cell's own value if there is no such row."""
     relation: str = ""
-    """The relation that gives the referents: `publisher` for `publisher_id`. Otherwise the same as `name`."""
+    """The relation that gives the referents: `publisher` for `publisher_id`. Otherwise spelt as `name`.
+
+    Put this very string in a `Const`: it tells the column from a table of the same name."""
 
     @cached_property
     def unique(self) -> bool:

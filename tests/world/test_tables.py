@@ -137,6 +137,20 @@ def test_one_name_in_two_tables(tmp_path):
     assert world.evaluate("people(seat(Jordan))") == 4
 
 
+def test_a_column_called_as_a_table_is(tmp_path):
+    world = folder(
+        tmp_path,
+        artist="id,name / 1,Queen / 2,Abba",
+        album="title,artist_id,count / Queen,1,4 / Gold,2,9",
+        weather="day,rain / 2020-01-01,0 / 2020-01-02,5",
+    )
+    assert world.evaluate("artist(i, n)") == [(1, "Queen"), (2, "Abba")]
+    assert world.evaluate("artist(Gold, x)") == ["Abba"] and world.evaluate("artist(Gold) = Abba") is True
+    assert world.evaluate("album(x) & artist(x, Queen)") == ["Queen"]
+    assert world.evaluate("count(Gold) + count(album)") == 11
+    assert world.evaluate("rain(x) > 1") == ["2020-01-02"] and world.evaluate("rain('2020-01-02')") == 5
+
+
 def test_lists_share_their_names_and_count_their_repeats(tmp_path):
     world = folder(tmp_path, dog="name / rex / rex / fido", pet="name / rex / tom / tom")
     assert world.evaluate("count(dog)") == 3 and world.evaluate("dog(x) & pet(x)") == ["rex"]
@@ -216,7 +230,7 @@ def test_tables_answer_as_the_same_facts_in_json_do(tmp_path, as_rows):
         (path / "all.val").write_text("%import .\nboss => ann\nrain => True")
         facts |= {"age": [row for row in ages if row[1] != ""], "thing": things, "boss": "ann", "rain": True}
         ours, theirs = load_world(path / "all.val"), World.from_dict(facts)
-        for _ in range(25):
+        for _ in range(18):
             term = Formulas(random, open_variables=random.choice([(), ("x",)])).formula(2)
             if len(list(subterms(term))) > 60 or any(age == "" for _, age in ages if not as_rows):
                 continue

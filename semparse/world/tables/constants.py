@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from semparse.world.model import Relation
 from semparse.world.names import Entity, Row, Tagged, read_date
 from semparse.world.schema import Table
 from semparse.world.tables.slots import Slot
+from semparse.world.tables.symbols import Place
 from semparse.world.tables.world import TableModel
 
 _CONVERSE = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "="}
@@ -46,19 +47,33 @@ class Constants:
     def settle(self) -> None:
         """Once the slots are unified: fits each value to the columns that it meets."""
         for slot, value in self._values.items():
-            columns = [place.column for place in slot.all_places() if place.column and not place.holds]
-            if type(value) is not str and columns and all(column.kind == "text" for column in columns):
-                code = self._model.codes.get(str(value), 0)
-                if code and any(len(column.rows_with(code)) for column in columns):  # a zip code, or the title 1984
+            places = list(slot.all_places())
+            textual = [place for place in places if not place.column or place.column.kind == "text"]
+            if type(value) is not str and textual and not self._occurs(value, places):
+                if self._occurs(str(value), places):  # a zip code, or the title 1984
                     self._values[slot], slot.is_date = str(value), False
-                    continue
-            if type(value) is not str and any(column.doubt for column in columns):
-                slot.insist_on_numbers()
-            for place in slot.all_places():
+                elif any(place.column and place.column.doubt for place in places):
+                    slot.insist_on_numbers()
+            for place in places if isinstance(value, str) else ():
                 # A name given where a table has keys, as in `wrote(Ann, b)` over `author_id` and `book_id`
-                keyed = place.names and place.column and place.column.refers and isinstance(value, str)
-                if keyed and place.names and self._named(value, place.names):
-                    slot.wanted |= set() if self._model.codes[value] in place.codes else {place.names}
+                if (
+                    place.names
+                    and place.column
+                    and place.column.refers
+                    and self._named(value, place.names)
+                    and not self._occurs(value, [place])
+                ):
+                    slot.wanted.add(place.names)
+
+    def _occurs(self, value: Entity, places: Sequence[Place]) -> bool:
+        code = self._model.codes.get(value)
+        return code is not None and any(code in place.codes for place in places)
+
+    def is_row(self, slot: Slot, tables: set[Table], rival: Place) -> bool:
+        """Whether a slot has a name of a row of these tables, and not a value that another place has."""
+        values = [self._values[member] for member in slot.members if member in self._values]
+        named = [value for value in values if any(self._named(value, table) for table in tables)]
+        return any(not self._occurs(value, [rival]) for value in named)
 
     def _named(self, value: Entity, table: Table) -> list[int]:
         code = self._model.codes.get(value)

@@ -154,11 +154,11 @@ class Entities(Mapping[Entity, int]):
 
     @cached_property
     def numbers(self) -> Numbers:
-        """As `Model.numbers`. A row that goes by a number counts as that number."""
+        """As `Model.numbers`. A row that goes by a number or a date counts as that."""
         numbers = np.full(self.blank + 1, np.nan)
         numbers[1 : self._starts[2]] = np.concatenate((self._numbers, self._dates / DAY))
         for table in self._tables:
-            if table.naming and table.naming[0].kind == "number":
+            if table.naming and table.naming[0].kind in ("number", "date"):
                 numbers[table.rows] = numbers[table.naming[0].codes]
         return numbers
 

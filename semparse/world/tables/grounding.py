@@ -23,7 +23,7 @@ from semparse.world.schema import Table
 from semparse.world.tables.constants import Constants, compare, is_year
 from semparse.world.tables.ranges import Ranges
 from semparse.world.tables.slots import Slot
-from semparse.world.tables.symbols import Symbol, Use
+from semparse.world.tables.symbols import Symbol, Use, shadowed
 from semparse.world.tables.world import TableModel
 
 Builder = Callable[[], Term]
@@ -56,6 +56,7 @@ class Grounding:
         self._relations: dict[str, Relation] = self._constants.relations
         self._open: dict[str, Slot] = {}
         self._arguments: list[Slot] = []
+        self._choices: list[Callable[[], None]] = []
         self._measured: list[Slot] = []
         result = Slot()
         if self._is_function(term):
@@ -63,6 +64,8 @@ class Grounding:
         entity = self._is_entity(term)
         lambdas = [Slot() for _ in range(0 if entity else self._lacking(term))]
         build = self._walk(_opened(term, len(lambdas)), _Context(), lambdas, result if entity else None)
+        for choose in self._choices:
+            choose()
         for slot in self._measured:
             slot.insist_on_numbers()
         self._constants.settle()
@@ -80,9 +83,10 @@ class Grounding:
 
     def _is_function(self, term: Term) -> bool:
         """As `author(Dune)` is, standing alone."""
-        arities = self._symbol(term.function) if type(term) is App else {}
-        named = type(term) is App and all(type(a) is not Free or self._model.denotation(a.name) for a in term.args)
-        return named and type(term) is App and len(term.args) not in arities and len(term.args) + 1 in arities
+        if type(term) is not App or self._is_builtin(term):
+            return False
+        named = all(type(arg) is not Free or self._model.denotation(arg.name) for arg in term.args)
+        return named and self._is_entity(term)
 
     def _is_entity(self, term: Term) -> bool:
         if type(term) is Op:
@@ -213,6 +217,11 @@ class Grounding:
             result.origin = "=" if name in ("average", "maximum", "minimum") else name, measure, measure
         return lambda: App(term.function, tuple([build() for build in inner]))
 
+    def _fill(self, slots: Sequence[Slot], name: str) -> None:
+        for facts in self._model.symbols.get(name, {}).get(len(slots), []):
+            for slot, place in zip(slots, facts, strict=True):
+                slot.places.append(place)
+
     def _atom(
         self, head: Term, args: tuple[Term, ...], context: _Context, pending: Sequence[Slot], result: Slot | None
     ) -> Builder:
@@ -222,19 +231,28 @@ class Grounding:
         if len(slots) not in symbol and len(args) in symbol and not pending:
             slots = [*given]  # a formula after all, as a side of `=` may be
         name = head.name if isinstance(head, Const | Free) else ""
-        parts = symbol.get(len(slots), [])
-        if not parts:
-            self._model.refuse(name, len(args))
         places = [slot for slot in slots if slot]
         self._arguments += places
-        for facts in parts:
-            for slot, place in zip(places, facts, strict=True):
-                slot.places.append(place)
+        if len(places) not in symbol:
+            self._model.refuse(name, len(args))
+
+        def choose() -> None:
+            """Between a table of two columns and the columns called as it is, by what the first argument is."""
+            nonlocal name
+            subjects = {facts[0].holds for facts in self._model.symbols[shadowed(name)][2] if facts[0].holds}
+            rows = subjects & places[0].tables() or self._constants.is_row(places[0], subjects, symbol[2][0][0])
+            name = shadowed(name) if result or rows else name
+            self._fill(places, name)
+
+        if len(places) == 2 and shadowed(name) in self._model.symbols and type(name) is str:
+            self._choices.append(choose)
+        else:
+            self._fill(places, name)
         idle = {at: v for at, a in enumerate(args) if type(a) is Var and (v := context.scope[~a.index]) in context.some}
 
         def build() -> Term:
             function, built = head, [each() for each in inner]
-            if parts:
+            if len(places) in symbol:
                 blanks = [self._model.store.blank * (at in idle and idle[at].uses == 1) for at in range(len(places))]
                 uses = [Use(s.tables(), b, self._constants.merged(s)) for s, b in zip(places, blanks, strict=True)]
                 relation = self._model.variants.variant(name, tuple(uses))

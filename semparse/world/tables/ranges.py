@@ -40,7 +40,7 @@ class Ranges:
         return Op("implies" if kind == "all" else "and", (guard, body))
 
     def _aliases(self, own: frozenset[Table]) -> Relation:
-        names = [table.label.codes for table in own if table.label and table.label.kind == "text"]
+        names = [column.codes for table in own for column in table.naming]
         codes = np.concatenate([[0], *names, *[table.rows for table in self._tables - own]]).astype(np.intp)
         return Relation([np.flatnonzero(np.bincount(codes))[1:]])
 

@@ -60,20 +60,24 @@ def _key(table: Table, sheet: Sheet, tables: Sequence[Table]) -> Column | None:
         return table.columns[sheet.headers.index(sheet.primary_key[0])] if len(sheet.primary_key) == 1 else None
     first = table.columns[0]
     foreign = any(ends_in(stem(first.name), singulars(other.name)) for other in tables if other is not table)
-    likely = _own(table, WORDS["key"]) + [first] * (ends_in(first.name, WORDS["key"]) and not foreign)
+    keylike = ends_in(first.name, WORDS["key"]) or first.header == "_1"  # a data frame's index has no header
+    likely = _own(table, WORDS["key"]) + [first] * (keylike and not foreign)
     return next((column for column in likely if column.unique and column.codes.all()), None)
 
 
 def _titled(table: Table) -> Column | None:
-    same = [column for column in table.columns if column.name in singulars(table.name) and column.kind == "text"]
+    called = [column for column in table.columns if column.name in singulars(table.name) and column.kind == "text"]
+    same = [column for column in called if column is table.columns[0] or column.unique]
     return next((column for column in _own(table, WORDS["label"]) + same if column.kind != "empty"), None)
 
 
 def _likely_label(table: Table, targets: Mapping[Column, Target]) -> Column | None:
-    """The first column but the key, if it is text that tells most rows apart; or else one that ends like a label."""
+    """The first column but the key, if it tells most rows apart; or else one that ends like a label."""
     others = [column for column in table.columns if column is not table.key]
     if not others or (table.columns[0] in targets and table.key is None):
         return None
+    if table.key is None and len(others) > 1 and others[0].kind in ("number", "date") and others[0].unique:
+        return others[0] if len(others) > 2 or others[1] not in targets else None
     texts = [column for column in others if column.kind == "text" and column not in targets and not column.doubt]
     likely = [c for c in texts if c is others[0] or (table.key and ends_in(c.name, WORDS["label"]))]
     return next((c for c in likely if len(others) == 1 or 2 * c.index.variety > table.size), None)
@@ -127,8 +131,9 @@ def _suggested(table: Table, column: Column, tables: Sequence[Table]) -> Iterato
             exact = [c for c in other.columns if column.name in (f"{base}_{c.name}", c.name)]
             first = [c for c in other.columns[:1] if c.kind == "text"]
             yield from ((len(other.name), c, other) for c in [*exact, *other.naming[::-1], *first])
-        elif other is not table and other.key and other.key.name == column.name and column.name not in WORDS["key"]:
-            yield 0, other.key, other
+        elif other is not table and column.name not in (*WORDS["key"], *WORDS["label"]):
+            heads = [c for c in other.columns[:1] if c.kind == "text" and column is not table.columns[0]]
+            yield from ((0, c, other) for c in (*other.naming, *heads) if c.name == column.name)
 
 
 def _by_values(table: Table, column: Column, tables: Sequence[Table], is_view: bool) -> Target | None:

@@ -6,7 +6,7 @@ A name may have facts of several arities: `books(x)` is true of rows, and `books
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ import numpy as np
 from semparse.world.index import Column as Codes
 from semparse.world.index import Index
 from semparse.world.model import Relation
+from semparse.world.names import Tagged
 from semparse.world.schema import Column, Table
 
 
@@ -61,26 +62,39 @@ def base(table: Table) -> Table:
     return table
 
 
-def table_symbols(tables: Iterable[Table]) -> dict[str, Symbol]:
-    """A table's own relations come before those of columns with the same name and arity."""
+def shadowed(name: str) -> Tagged:
+    """For columns called as a table of two columns is: `artist` in albums, beside `artist(id,name)`."""
+    return Tagged(name, "column")
+
+
+def table_symbols(tables: Collection[Table]) -> dict[str, Symbol]:
     symbols: dict[str, Symbol] = defaultdict(dict)
     shared: dict[tuple[str, int], list[Facts]] = defaultdict(list)
-    spare: dict[tuple[str, int], list[Facts]] = {}
+    spare: dict[tuple[str, int], list[Facts]] = defaultdict(list)
+    referring = {column.relation for table in tables for column in table.columns if column.refers}
     for table in tables:
         for name in dict.fromkeys((table.name, table.title)):
             symbols[name][len(table.columns)] = [tuple(_values(table, column) for column in table.columns)]
             symbols[name].setdefault(1, [(_rows(table),)])
         for column in dict.fromkeys([*table.columns, *table.composites, *table.naming]):
             for name, facts in _column_facts(table, column):
-                idle = table.role == "extension" and column is table.label  # it would relate each row to itself
-                (spare.setdefault((name, len(facts)), []) if idle else shared[name, len(facts)]).append(facts)
+                # A customer is not its own customer.
+                idle = column is table.label and (
+                    table.role == "extension" or (name in referring and not column.refers)
+                )
+                (spare if idle else shared)[name, len(facts)].append(facts)
     for (name, arity), parts in sorted((spare | shared).items(), key=lambda item: item[0][1]):
-        symbols[name].setdefault(arity, parts)
+        taken = symbols[name].setdefault(arity, parts)
+        if taken is not parts and arity == 2 and any(facts[1].table is not taken[0][0].table for facts in parts):
+            symbols[shadowed(name)][arity] = parts
+            for column in [facts[1].column for facts in parts if facts[1].column]:
+                column.relation = shadowed(name) if column.relation == name else column.relation
     return dict(symbols)
 
 
 def _rows(table: Table) -> Place:
-    return Place(table.rows, base(table), table, distinct=True)
+    naming = base(table).naming
+    return Place(table.rows, base(table), table, distinct=True, dated=bool(naming) and naming[0].kind == "date")
 
 
 def _values(table: Table, column: Column) -> Place:
