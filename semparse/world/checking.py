@@ -2,7 +2,8 @@
 
 A name is looked up by where it stands, so `bone` can be both a predicate and an entity. In core form
 every set is a lambda, a relation used as a function is an `iota`, a division presupposes its divisor,
-open variables are lambdas, and no binder has the name of one around it.
+a sum, average or extreme is `iota n.(n = …)` since it may have no value, open variables are lambdas,
+and no binder has the name of one around it.
 """
 
 from __future__ import annotations
@@ -30,12 +31,13 @@ from semparse.logic import (
     shift,
     substitute,
 )
-from semparse.logic.partiality import COUNTING, is_lambda
+from semparse.logic.partiality import COUNTING, MEASURING, is_lambda
 from semparse.logic.terms import ARITHMETIC, COMPARISONS, CONNECTIVES
 from semparse.world.inquiry import filled
 from semparse.world.model import Model, Relation
 
 _Names = tuple[str, ...]  # of the enclosing binders, outermost first
+_NUMERIC = ("count", "sum", "average", "maximum", "minimum")
 
 
 def check(model: Model, term: Term) -> tuple[Term, bool]:
@@ -93,7 +95,7 @@ class _Checker:
         name, args = _head(term)
         if name in self.model.relations and not args:
             return self.model.relations[name].arity or 1
-        return int(is_lambda(term))
+        return int(is_lambda(term) or (MEASURING.get(name) == len(args) + 1 == 3 and self.is_builtin(name, args)))
 
     def is_entity(self, term: Term) -> bool:
         """By its shape. A relation short of one argument is a function here only if it gives numbers."""
@@ -104,7 +106,7 @@ class _Checker:
             return term.kind == "iota"
         name, args = _head(term)
         if self.is_builtin(name, args):
-            return name == "count"
+            return name in _NUMERIC
         if args:
             relation = self.model.relations.get(name)
             return relation is not None and relation.arity == len(args) + 1 and self.measures(relation)
@@ -126,11 +128,16 @@ class _Checker:
 
     def is_builtin(self, name: str, args: tuple[Term, ...]) -> bool:
         """A world's own relation of the same name takes entities, where the built-in takes sets."""
-        if name not in COUNTING or not args:
+        if not args or not (name in COUNTING or (name in MEASURING and 2 <= len(args) <= MEASURING[name])):
             return False
-        last, given = _head(args[-1])
+        members = args[-1 if name in COUNTING else 0]
+        last, given = _head(members)
         short = last in self.model.relations and self.model.relations[last].fits(len(given) + 1)
-        return name not in self.model.relations or short or self.missing(args[-1]) > 0
+        if short or self.missing(members) > 0:
+            return True
+        # A name that the world lacks is reported as a predicate; but an entity is no set, so `count(x,y)` is unknown.
+        entity = type(members) in (Var, Num) or (not given and self.model.denotation(last) is not None)
+        return name not in self.model.relations and not entity
 
     def formula(self, term: Term, names: _Names) -> Term:
         match term:
@@ -148,10 +155,12 @@ class _Checker:
         name, args = _head(term)
         if term in (TRUE, FALSE) or (name in self.model.propositions and not args):
             return term
-        if name != "count" and self.is_builtin(name, args):
+        if name not in _NUMERIC and self.is_builtin(name, args):
             return self.builtin(name, args, names)
         if not name or self.is_builtin(name, args) or (not args and self.model.denotation(name) is not None):
             raise self.misplaced(term, "a truth value", names)
+        if name == "accommodated" and len(args) == 1 and name not in self.model.relations:
+            return App(Const(name), (self.formula(args[0], names),))
         self.relation(name, len(args))
         return self.atom(term, names)
 
@@ -171,7 +180,7 @@ class _Checker:
         name, args = _head(term)
         if name and not args and self.model.denotation(name) is not None:
             return term
-        if name == "count" and self.is_builtin(name, args):
+        if name in _NUMERIC and self.is_builtin(name, args):
             return self.builtin(name, args, names)
         if name and not args and not self.model.knows(name) and name not in BUILTINS:
             if type(term) is Free:
@@ -197,13 +206,28 @@ class _Checker:
         return App(term.function, tuple([self.entity(arg, names) for arg in term.args]))
 
     def builtin(self, name: str, args: tuple[Term, ...], names: _Names) -> Term:
+        if name in MEASURING:
+            return self.measuring(name, args, names)
         if len(args) != COUNTING[name]:
             raise UnknownNameError(f"'{name}' takes {_arguments(COUNTING[name])}, not {len(args)}")
         checked = [self.number(arg, names) for arg in args[:-2]]
-        for predicate in args[-2:]:
-            hint, body = self.opened(predicate, names)
-            checked.append(Bind("lambda", self.formula(body, (*names, hint)), hint))
-        return App(Const(name), tuple(checked))
+        return App(Const(name), (*checked, *[self.members(predicate, names) for predicate in args[-2:]]))
+
+    def members(self, predicate: Term, names: _Names) -> Term:
+        hint, body = self.opened(predicate, names)
+        return Bind("lambda", self.formula(body, (*names, hint)), hint)
+
+    def measuring(self, name: str, args: tuple[Term, ...], names: _Names) -> Term:
+        if len(args) != MEASURING[name]:
+            raise self.misplaced(App(Const(name), args), "a truth value", names)
+        hint, body = self.opened(args[1], names)
+        members, measure = self.members(args[0], names), Bind("lambda", self.number(body, (*names, hint)), hint)
+        function = self.model.relations.get(_head(body)[0])
+        if function and function.size and not self.is_builtin(*_head(body)):
+            if np.isnan(self.model.numbers.take(function.columns[-1], mode="clip")).all():
+                raise SemparseError(f"'{_head(body)[0]}' gives no numbers, so '{name}' cannot use it")
+        term = App(Const(name), (members, measure, *[self.entity(arg, names) for arg in args[2:]]))
+        return Bind("iota", Op("=", (Var(0), shift(term, 1))), "n") if name in _NUMERIC else term
 
     def binder(self, term: Bind, names: _Names) -> Term:
         hint = self.fresh(term.hint, names)
@@ -235,7 +259,7 @@ class _Checker:
             return UnknownNameError(f"'{name}' is an entity in '{model.name}', not a {kind}")
         known = [*model.relations, *model.propositions, *model.definitions, *BUILTINS]
         entities = [*model.names, *[entity for entity in model.codes if isinstance(entity, str)]]
-        hint = (kind == "name" and suggest(name, entities)) or suggest(name, known)
+        hint = (kind == "name" and suggest(name, entities)) or suggest(name, [k for k in known if k != name])
         return UnknownNameError(f"'{model.name}' has no {kind} '{name}'{hint}")
 
     def misplaced(self, term: Term, wanted: str, names: _Names) -> SemparseError:

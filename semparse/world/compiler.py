@@ -8,10 +8,11 @@ from itertools import count
 import numpy as np
 
 from semparse.logic import TRUE, App, Bind, Const, Free, Num, Op, Term, Var, mentions, parts
-from semparse.logic.partiality import as_comparison, counter
+from semparse.logic.partiality import as_comparison, counter, is_lambda, measurer
 from semparse.world.goals import (
     ALWAYS,
     NEVER,
+    NO_VARIABLES,
     Arithmetic,
     Atom,
     Comparison,
@@ -20,14 +21,16 @@ from semparse.world.goals import (
     Expression,
     Goal,
     Iff,
+    Measure,
     Only,
     Variable,
+    Variables,
     conjoin,
     disjoin,
     negate,
 )
 from semparse.world.model import Codebook, Relation
-from semparse.world.planning import has_equation
+from semparse.world.planning import determines, has_equation
 
 Scope = tuple[Expression, ...]  # what each enclosing binder's variable stands for, outermost first
 
@@ -46,6 +49,8 @@ class Compiler:
             case App(Const(name) | Free(name), args):
                 if counter(term):
                     return self.goal(as_comparison(term), scope)
+                if measurer(term):
+                    return self._superlative(name, args, scope)
                 return self._atom(self.model.relations[name], [self._expression(a, scope) for a in args])
             case Bind("exists", body):
                 variable = self.variable()
@@ -80,11 +85,40 @@ class Compiler:
     def _description(self, value: Expression, body: Term, scope: Scope) -> Goal:
         """`all y.(P(y) <-> y = x)` says that `x` is the only `P`, which is an equation for `x`."""
         variable = self.variable()
-        equation = Comparison("=", value, Only(variable.variable, self.goal(body, (*scope, variable))))
+        goal = self.goal(body, (*scope, variable))
+        if type(goal) is Atom and variable.free <= goal.free and determines(goal.free - variable.free, goal):
+            if type(value) is Variable and not value.free & goal.free:  # there is never a second one to rule out
+                return Atom(goal.relation, [value.variable if v in variable.free else v for v in goal.variables])
+        equation = Comparison("=", value, Only(variable.variable, goal))
         if type(body) is App and body.loose > 1 and not any(map(parts, body.args)):
             # That x is a P follows, and saying so lets a join find P's other arguments from x.
             return conjoin([equation, self.goal(body, (*scope, value))])
         return equation
+
+    def _superlative(self, name: str, args: Sequence[Term], scope: Scope) -> Goal:
+        """A member whose value reaches the extreme."""
+        members, measure, candidate = args
+        inner = (*scope, self._expression(candidate, scope))
+        extreme, operator = ("maximum", ">=") if name == "argmax" else ("minimum", "<=")
+        condition, value, hidden = self._valued(measure, inner)
+        reaches = Comparison(operator, value, self._measure(extreme, members, measure, scope))
+        return conjoin([self.goal(parts(members)[0], inner), condition, reaches], hidden)
+
+    def _measure(self, name: str, members: Term, measure: Term, scope: Scope) -> Measure:
+        inner = (*scope, member := self.variable())
+        condition, value, hidden = self._valued(measure, inner)
+        return Measure(name, member.variable, self.goal(parts(members)[0], inner), condition, value, hidden)
+
+    def _valued(self, measure: Term, scope: Scope) -> tuple[Goal, Expression, Variables]:
+        """When the innermost variable has a value, the value, and the variables that the one binds for the other.
+
+        A measure that may lack a value comes as the relation `λx n.(f(x) = n)`.
+        """
+        (body,) = parts(measure)
+        if not is_lambda(body):
+            return ALWAYS, self._expression(body, scope), NO_VARIABLES
+        value = self.variable()
+        return self.goal(body.body, (*scope, value)), value, value.free
 
     def _biconditional(self, left: Term, right: Term, scope: Scope) -> Goal:
         """As two cases, which can confine variables; but not when nested, where cases would multiply."""
@@ -127,5 +161,7 @@ class Compiler:
                 return Constant(self.codebook.encode(self.model.names.get(name, name)))
             case Op(operator, (left, right)):
                 return Arithmetic(operator, self._expression(left, scope), self._expression(right, scope))
+            case App(_, (members, measure)) if builtin := measurer(term):
+                return self._measure(builtin, members, measure, scope)
         (body,), variable = parts(parts(term)[1]), self.variable()
         return Count(variable.variable, self.goal(body, (*scope, variable)))

@@ -12,7 +12,7 @@ from semparse.world import explanation
 from semparse.world.checking import check
 from semparse.world.explanation import Witness
 from semparse.world.failure import Failure, blame
-from semparse.world.inquiry import Inquiry, Values, unbind
+from semparse.world.inquiry import Inquiry, Values, filled, unbind
 from semparse.world.model import Entity, Model
 
 Value = bool | Entity | list[Entity] | list[Values] | None
@@ -58,8 +58,13 @@ def evaluate(model: Model, term: Term) -> Verdict:
         if (truth := inquiry.truth(term)) is not None:
             witness = partial(explanation.witness, inquiry, term, truth)
             return Verdict(truth, None, witness, partial(explanation.reason, inquiry, term, truth))
+    elif is_entity and (entity := inquiry.entity(term)) is not None:
+        witness = partial(explanation.measure_witness, inquiry, term)
+        return Verdict(entity, None, witness, partial(explanation.coverage, inquiry, term))
     elif inquiry.defined(term):
-        return Verdict(_entity(inquiry, term) if is_entity else _listing(inquiry, body, len(names)))
+        if not is_entity:
+            return Verdict(_listing(inquiry, body, len(names)))
+        raise SemparseError(f"{filled(term, ())} calculates with something that is not a number, or overflows")
     return Verdict(None, blame(inquiry, term))
 
 
@@ -67,17 +72,10 @@ def _shortened(line: str) -> str:
     return line if len(line) <= _LONGEST_REASON else line[: _LONGEST_REASON - 1] + "…"
 
 
-def _entity(inquiry: Inquiry, term: Term) -> Entity:
-    entity = inquiry.entity(term)
-    if entity is None:
-        raise SemparseError(f"{term} calculates with something that is not a number, or overflows")
-    return entity
-
-
 def _listing(inquiry: Inquiry, body: Term, width: int) -> list[Entity] | list[Values]:
     rows = inquiry.rows(body, width)
     try:
         rows.sort()
     except TypeError:  # numbers and names in one column
-        rows.sort(key=lambda row: [(type(entity) is str, entity) for entity in row])
+        rows.sort(key=lambda row: [(isinstance(entity, str), entity) for entity in row])
     return rows if width > 1 else [entity for (entity,) in rows]

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from semparse.logic import TRUE, App, Bind, Op, Term, connect, parts
+from semparse.logic import TRUE, App, Bind, Const, Op, Term, Var, connect, instantiate, parts, shift
+from semparse.logic.partiality import measurer
 from semparse.logic.terms import CONNECTIVES
-from semparse.world.inquiry import Inquiry, Values, as_term, filled, unbind
+from semparse.world.inquiry import Inquiry, Values, as_term, filled, measured, unbind
 
 MAX_WITNESSES = 10
 """The most assignments that a witness lists."""
@@ -30,6 +31,8 @@ def witness(inquiry: Inquiry, formula: Term, value: bool) -> Witness | None:
         case Bind(kind) if value == (kind == "exists"):
             names, body = unbind(formula, kind)
             return _listed(inquiry, "examples" if value else "counterexamples", names, _signed(body, value))
+        case App(_, (Bind(hint=name), _, _)) if measurer(formula):
+            return _listed(inquiry, "examples" if value else "counterexamples", [name], _winning(formula))
         case App(_, (*_, Bind("lambda", restrictor, name), Bind("lambda", scope))):
             return _listed(inquiry, "examples", [name], Op("and", (restrictor, scope)))
     return None
@@ -57,12 +60,83 @@ def reason(inquiry: Inquiry, formula: Term, value: bool, values: Values = ()) ->
                 return _survey(inquiry, names, body, value, values)
             found = next(inquiry.examples(_signed(body, value), len(names), values))
             return _case(inquiry, names, found, body, value, values)
+        case App(Const("accommodated"), (body,)) if not isinstance(body, Var) and parts(body):
+            defined = inquiry.defined(body, values)
+            return reason(inquiry, body, value, values) if defined else f"{filled(body, values)} has no value"
+        case App() if measurer(formula):
+            return _standing(inquiry, formula, value, values)
         case App(_, (*_, Bind("lambda", restrictor, name), Bind("lambda", scope))):
             cases = inquiry.count(restrictor, 1, values)
             both = inquiry.count(Op("and", (restrictor, scope)), 1, values)
             given, claim = (filled(each, (*values, name)) for each in (restrictor, scope))
             return f"{claim} holds in {both} of {_cases(cases)} of {given}"
-    return str(_signed(_fact(inquiry, formula, values), value))
+    notes = [coverage(inquiry, part, values, always=False) for part in parts(formula)]
+    return "; ".join([str(_signed(_fact(inquiry, formula, values), value)), *filter(None, notes)])
+
+
+def measure_witness(inquiry: Inquiry, term: Term) -> Witness | None:
+    """The members that a sum or average is over, or that reach an extreme."""
+    if not (whole := measured(term)):
+        return None
+    name, members = str(whole.function), whole.args[0]
+    assert type(members) is Bind
+    best = App(Const("arg" + name[:3]), whole.args)
+    return _listed(inquiry, "examples", [members.hint], _valued(whole) if name in ("sum", "average") else _winning(best))
+
+
+def coverage(inquiry: Inquiry, term: Term, values: Values = (), always: bool = True) -> str:
+    """What each sum, average or extreme in a calculation is over; or, unless `always`, only what it left out."""
+    if not (whole := measured(term)):
+        inner = parts(term) if type(term) is Op and term.name != "presup" else parts(term)[1:]
+        return "; ".join(filter(None, [coverage(inquiry, part, values, always) for part in inner if not part.loose]))
+    members = whole.args[0]
+    assert type(members) is Bind
+    cases, valued = inquiry.count(members.body, 1, values), inquiry.count(_valued(whole), 1, values)
+    given = f"{_cases(cases)} of {filled(members.body, (*values, members.hint))}"
+    if cases == valued:
+        return f"{whole.function} over {given}" * always
+    lacking = Op("and", (members.body, Op("not", (App(Const("accommodated"), (_valued(whole),)),))))
+    names = _few((str(as_term(each)) for (each,) in inquiry.examples(lacking, 1, values)), cases - valued, ", ")
+    return f"{whole.function} over {valued:,} of {given}, leaving out for lack of a number: {names}"
+
+
+def unmeasured(inquiry: Inquiry, whole: App, values: Values) -> str:
+    """Why a sum, average or extreme has no value."""
+    members = whole.args[0]
+    assert type(members) is Bind
+    shown = (*values, members.hint)
+    if inquiry.count(_valued(whole), 1, values):
+        return "is too large to calculate"
+    if cases := inquiry.count(members.body, 1, values):
+        return f"presupposes a member with a number, and there is none in {_cases(cases)} of {filled(members.body, shown)}"
+    return f"presupposes a member, and {_nothing(members.body, shown)}"
+
+
+def _valued(whole: App) -> Term:
+    """Of a member, that it has a number."""
+    (member,), (value,) = map(parts, whole.args[:2])
+    return Op("and", (member, Op("<=", (value, value))))
+
+
+def _winning(superlative: App) -> Term:
+    return App(superlative.function, (*[shift(arg, 1) for arg in superlative.args[:2]], Var(0)))
+
+
+def _standing(inquiry: Inquiry, superlative: App, value: bool, values: Values) -> str:
+    """How a candidate compares with the best."""
+    (member,), (measure,) = map(parts, superlative.args[:2])
+    candidate = inquiry.entity(superlative.args[2], values)
+    if candidate is None or not inquiry.truth(member, (*values, candidate)):
+        return str(_signed(filled(instantiate(member, superlative.args[2]), values), False))
+    own = inquiry.entity(measure, (*values, candidate))
+    if not inquiry.truth(_valued(superlative), (*values, candidate)):
+        return f"{as_term(candidate)} has no number to compare"
+    extreme = "greatest" if superlative.function == Const("argmax") else "least"
+    if value:
+        ties = inquiry.count(_winning(superlative), 1, values) - 1
+        return f"{as_term(candidate)} has the {extreme} value, {own}" + f", tied with {ties:,} more" * bool(ties)
+    (best,) = next(inquiry.examples(_winning(superlative), 1, values))
+    return f"{as_term(candidate)} has {own}, but {as_term(best)} has {inquiry.entity(measure, (*values, best))}"
 
 
 def _signed(formula: Term, value: bool) -> Term:

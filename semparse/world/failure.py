@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from semparse.logic import App, Bind, Const, Free, Op, Term, Var, parts
-from semparse.logic.partiality import as_comparison, counter, definedness, is_lambda, projected
+from semparse.logic.partiality import as_comparison, counter, definedness, is_lambda, measurer, projected
 from semparse.logic.terms import Span
 from semparse.world.checking import quotient
-from semparse.world.inquiry import Inquiry, Values, as_term, filled
+from semparse.world.explanation import unmeasured
+from semparse.world.inquiry import Inquiry, Values, as_term, filled, measured
 
 _MOST_NAMED = 5
 
@@ -34,6 +35,8 @@ def blame(inquiry: Inquiry, term: Term, values: Values = ()) -> Failure:
         if not inquiry.defined(part, inner):
             return blame(inquiry, part, inner)
     shown = filled(term, values)
+    if inner_term := measured(term):
+        return Failure(shown, term.origin, unmeasured(inquiry, inner_term, values))
     if type(term) is Bind:
         return Failure(shown, term.origin, _not_unique(inquiry, term, values))
     assert type(term) is Op
@@ -48,6 +51,8 @@ def _suspects(inquiry: Inquiry, term: Term, values: Values) -> Iterator[tuple[Te
     suspects: Iterable[Term] = parts(term)
     if is_lambda(term):
         suspects = projected(term)
+    elif measurer(whole := measured(term) or term):
+        suspects = [*projected(parts(whole)[1]), *projected(parts(whole)[2]), *parts(whole)[3:]]
     elif type(term) is Bind and term.kind == "iota":
         suspects = [Bind("lambda", term.body)]
     elif type(term) is Op and term.name == "presup":

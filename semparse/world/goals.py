@@ -62,6 +62,16 @@ class Only(Aggregate):
     """The value if there is exactly one, and otherwise nothing."""
 
 
+class Measure(Expression):
+    """The sum, average, maximum or minimum of a number over the values of `variable` that satisfy `members`."""
+
+    def __init__(self, name: str, variable: int, members: Goal, condition: Goal, value: Expression, own: Variables) -> None:
+        """`condition` says that a member has a value, and binds the variables `own` for `value`."""
+        self.name, self.variable, self.members, self.value = name, variable, members, value
+        self.goal, self.own = conjoin([members, condition]), own | {variable}
+        self.free = free_in([members, condition, value]) - self.own
+
+
 class Atom(Goal):
     """The relation has rows, and the variables are distinct."""
 

@@ -112,6 +112,12 @@ class Index:
         """How many distinct values a one-column index has."""
         return int(np.count_nonzero(self._present))
 
+    @cached_property
+    def unique(self) -> bool:
+        """Whether no two rows are equal."""
+        keys = self._packing.keys
+        return self.variety == len(keys) if self._dense else bool(np.diff(np.sort(keys)).all())
+
     def contains(self, columns: Sequence[Column]) -> Mask:
         keys = self._packing.pack(columns)
         return self._present[keys] if self._dense else _search(self._sorted, keys)[1]

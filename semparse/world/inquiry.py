@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from semparse.logic import Bind, Const, Free, Num, Op, Term, Var, instantiate, shift
-from semparse.logic.partiality import conditions, definedness
+from semparse.logic import App, Bind, Const, Free, Num, Op, Term, Var, instantiate, mentions, shift
+from semparse.logic.operations import rebuild
+from semparse.logic.partiality import conditions, definedness, measurer
 from semparse.logic.spelling import VARIABLE
 from semparse.world.compiler import Compiler
 from semparse.world.goals import Constant, Goal, conjuncts
@@ -42,7 +43,19 @@ def filled(term: Term, values: Values) -> Term:
     """A term with the values of its loose variables written in, for showing."""
     for entity in reversed(values):
         term = instantiate(term, as_term(entity))
-    return term
+    return _as_written(term)
+
+
+def measured(term: Term) -> App | None:
+    """The sum, average or extreme that a term is the core form of."""
+    match term:
+        case Bind("iota", Op("=", (Var(0), App() as inner))) if measurer(inner) and not mentions(inner):
+            return App(inner.function, tuple([shift(arg, -1) for arg in inner.args]))
+    return None
+
+
+def _as_written(term: Term) -> Term:
+    return rebuild(measured(term) or term, _as_written) if term.holds else term
 
 
 class Inquiry:

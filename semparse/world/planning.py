@@ -31,6 +31,14 @@ def fanout(goal: Goal, bound: Variables) -> float:
     return inf
 
 
+def determines(known: Variables, atom: Atom) -> bool:
+    """Whether some of an atom's variables fix the rest."""
+    positions = tuple([at for at, variable in enumerate(atom.variables) if variable in known])
+    if not positions:
+        return atom.relation.size == 1
+    return atom.free <= known or atom.relation.index(positions).unique
+
+
 def cheapest(goals: Sequence[Goal], bound: Variables) -> tuple[Goal, float]:
     """Of some goals with unbound variables, the one with the least fan-out, and that fan-out."""
     return min([(goal, fanout(goal, bound)) for goal in goals], key=lambda choice: choice[1])

@@ -29,6 +29,7 @@ from semparse.world.goals import (
     Expression,
     Goal,
     Iff,
+    Measure,
     Not,
     Only,
     Or,
@@ -41,6 +42,7 @@ from semparse.world.goals import (
     negate,
 )
 from semparse.world.index import Column, Mask, Numbers
+from semparse.world.measures import summarise
 from semparse.world.model import NOTHING, Codebook, Relation
 from semparse.world.planning import case_split, cheapest, fanout, has_equation, seed
 from semparse.world.table import ROW, Table
@@ -201,7 +203,7 @@ class Solver:
 
     def _compare(self, goal: Comparison, table: Table) -> Mask:
         sides = goal.left, goal.right
-        if goal.operator == "=" and not any(isinstance(side, Arithmetic | Count) for side in sides):
+        if goal.operator == "=" and not any(isinstance(side, Arithmetic | Count | Measure) for side in sides):
             left, right = (self._codes(side, table) for side in sides)
             return np.asarray((left == right) & (left != NOTHING))
         return np.asarray(_OPERATORS[goal.operator](*[self._numbers(side, table) for side in sides]))
@@ -221,10 +223,22 @@ class Solver:
             return codes[back]
         return self.codebook.encode_numbers(self._numbers(expression, table))
 
+    def _measure(self, measure: Measure, table: Table) -> Numbers:
+        keys, back = table.group(measure.free)
+        rows = self.solve(conjuncts(measure.goal), keys.numbered(measure.free), measure.free | measure.own | {ROW})
+        values = self._numbers(measure.value, rows) if rows.size else np.empty(0)
+        found, lacking = summarise(measure.name, values, rows.columns[ROW], keys.size)
+        if measure.name == "sum" and lacking.any():  # no members add up to 0, but members without values do not
+            members = self.count(measure.members, frozenset([measure.variable]), keys.where(lacking))
+            found[lacking] = np.where(members, np.nan, 0)
+        return found[back]
+
     def _numbers(self, expression: Expression, table: Table) -> Numbers:
         """NaN stands for what is not a number, so that no comparison with it holds."""
         if type(expression) is Count:
             return self.count(expression.goal, frozenset([expression.variable]), table)
+        if type(expression) is Measure:
+            return self._measure(expression, table)
         if type(expression) is Arithmetic:
             left, right = self._numbers(expression.left, table), self._numbers(expression.right, table)
             with np.errstate(all="ignore"):

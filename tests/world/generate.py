@@ -30,6 +30,7 @@ class Formulas:
         kinds = ["atom"] * 3 + ["equation"]
         if depth > 0:
             kinds += ["not", "and", "or", "implies", "all", "exists"] * 3 + ["iff", "order", "counting", "let"]
+            kinds += ["superlative"] * 2
             kinds += ["presup"] * self.partial
         kind, below = self.random.choice(kinds), depth - 1
         match kind:
@@ -52,6 +53,9 @@ class Formulas:
                 name = self.random.choice(["most", "atleast", "atmost", "exactly"])
                 given = [] if name == "most" else [self.calculation(below - 1, scope)]
                 return App(Const(name), (*given, self.set(below, scope), self.set(below, scope)))
+            case "superlative":
+                name = self.random.choice(["argmax", "argmin"])
+                return App(Const(name), (self.set(below, scope), self.measure(below, scope), self.entity(-1, scope)))
             case "let":
                 equation = Op("=", (Var(0), shift(Op("+", (self.calculation(below, scope), Num(1))), 1)))
                 binder, connective = self.random.choice([("exists", "and"), ("all", "implies")])
@@ -61,6 +65,9 @@ class Formulas:
 
     def set(self, depth, scope):
         return Bind("lambda", self.formula(depth, (*scope, False)))
+
+    def measure(self, depth, scope):
+        return Bind("lambda", self.number(depth, (*scope, False)))
 
     def argument(self, depth, scope):
         return self.number(depth, scope) if self.random.random() < 0.1 else self.entity(depth, scope)
@@ -86,6 +93,9 @@ class Formulas:
         return self.calculation(depth, scope) if depth >= 0 else Num(self.random.randint(0, 3))
 
     def calculation(self, depth, scope):
+        if self.partial and depth >= 0 and self.random.random() < 0.3:
+            name = self.random.choice(["sum", "average", "maximum", "minimum"])
+            return App(Const(name), (self.set(depth - 1, scope), self.measure(depth - 1, scope)))
         if depth >= 0 and self.random.random() < 0.5:
             return App(Const("count"), (self.set(depth, scope),))
         operator = self.random.choice("+-*/" if self.partial else "+-*")

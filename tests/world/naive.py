@@ -7,11 +7,14 @@ the result of calculating with what is not a number.
 import itertools
 import math
 import operator
+from fractions import Fraction
 
-from semparse.logic import App, Bind, Const, Free, Num, Op, Var, free_variables, mentions, parts, shift
+from semparse.logic import FALSE, TRUE, App, Bind, Const, Free, Num, Op, Var, free_variables, mentions, parts, shift
 
 ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
+MEASURES = {"sum": sum, "average": lambda values: sum(values) / len(values), "maximum": max, "minimum": min}
+SUPERLATIVES = {"argmax": max, "argmin": min}
 
 
 def negation(value):
@@ -67,7 +70,7 @@ class Naive:
     def triggers(self, term, depth, unknown=()):
         """Those that depend on none of `depth` binders and on no open variable."""
         found = None
-        if type(term) is Bind and term.kind == "iota":
+        if (type(term) is Bind and term.kind == "iota") or (type(term) is App and str(term.function) in MEASURES):
             found = term
         elif type(term) is Op and term.name == "presup":
             found = Op("presup", (term.args[0], Const("true")))
@@ -115,12 +118,26 @@ class Naive:
             case App(Const("count"), (Bind("lambda", body),)):
                 found = self.members(self.cases(body, env), self.triggers(body, 1), env)
                 return None if found is None else len(found)
+            case App(Const(name), (members, measure, *candidate)) if name in MEASURES | SUPERLATIVES:
+                return self.measuring(name, members.body, measure.body, [self.value(c, env) for c in candidate], env)
             case App(Const(name), (*given, Bind("lambda", restrictor), Bind("lambda", scope))):
                 return self.counting(name, [self.value(n, env) for n in given], restrictor, scope, env)
             case App(Const(name), args):
                 row = tuple(self.value(arg, env) for arg in args)
                 return None if None in row else row in self.relations[name]
         return self.operator(term.name, [self.value(arg, env) for arg in term.args])
+
+    def measuring(self, name, members, measure, candidate, env):
+        triggers = [*self.triggers(members, 1), *self.triggers(measure, 1)]
+        if None in candidate or any(self.value(each, env) is None for each in triggers):
+            return None
+        values = {x: self.value(measure, (*env, x)) for x, inside in self.cases(members, env).items() if inside}
+        numbers = {x: value for x, value in values.items() if value is not None and not math.isnan(number(value))}
+        if candidate:
+            return candidate[0] in numbers and numbers[candidate[0]] == SUPERLATIVES[name](numbers.values())
+        if not numbers:
+            return 0 if name == "sum" and not values else None
+        return float(MEASURES[name]([Fraction(str(value)) for value in numbers.values()]))
 
     def counting(self, name, given, restrictor, scope, env):
         """Try each way to settle the cases that have no value."""
@@ -130,7 +147,8 @@ class Naive:
         for x in self.domain:
             inside, holds = self.value(restrictor, (*env, x)), self.value(scope, (*env, x))
             steps = [(1, 0)] * (holds is not False) + [(0, 1)] * (holds is not True)
-            steps = {True: steps, False: [(0, 0)], None: [(0, 0), (1, 0), (0, 1)]}[inside]
+            either = steps if scope in (TRUE, FALSE) else [(1, 0), (0, 1)]  # a constant scope needs no member
+            steps = {True: steps, False: [(0, 0)], None: [(0, 0), *either]}[inside]
             outcomes = {(yes + a, no + b) for yes, no in outcomes for a, b in steps}
         if name == "most":
             return settled(yes > no for yes, no in outcomes)

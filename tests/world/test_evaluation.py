@@ -196,6 +196,64 @@ def test_long_formulas():
     assert ask("next(" * 21 + "a" + ")" * 21 + " = b", world).value is True
 
 
+class TestMeasures:
+    SHOP = read_valuation(
+        """
+        book => {dune, emma, kim, odes}
+        press => {orbit, tor, zed}
+        map => {atlas}
+        price => {(dune, 0.1), (emma, 0.1), (kim, 0.7)}
+        by => {(dune, orbit), (emma, orbit), (kim, tor)}
+        count => {(dune, 3)}
+        sum => {kim}
+        """
+    )
+
+    @pytest.mark.parametrize(
+        ("formula", "value", "reason"),
+        [
+            ("sum(book, price)", 0.9, "sum over 3 of 4 cases of book(x), leaving out for lack of a number: odes"),
+            ("average(book, price) = 0.3", True, "leaving out for lack of a number: odes"),
+            (r"2 * maximum(\x.by(x,orbit), price)", 0.2, "maximum over 2 cases of by(x,orbit)"),
+            (r"sum(\x.by(x,zed), price)", 0, "sum over 0 cases"),
+            (r"minimum(\x.by(x,zed), price)", None, "presupposes a member, and nothing satisfies by(x,zed)"),
+            ("sum(map, price) < 1", None, "presupposes a member with a number, and there is none in 1 case of map(x)"),
+            ("argmin(book, price)", ["dune", "emma"], ""),
+            ("argmin(book, price, dune)", True, "dune has the least value, 0.1, tied with 1 more"),
+            ("argmax(book, price, dune)", False, "dune has 0.1, but kim has 0.7"),
+            ("argmin(book, price, odes)", False, "odes has no number to compare"),
+            ("argmin(book, price, tor)", False, "¬book(tor)"),
+            (r"argmin(press, \p.count(\x.by(x,p)))", ["zed"], ""),
+            (r"argmax(press, \p.sum(\x.by(x,p), price))", ["tor"], ""),
+            ("sum(argmin(book, price), price)", 0.2, "over 2 cases"),
+            ("sum(kim) & count(dune, 3)", True, ""),
+            ("accommodated(price(odes) < 1)", False, "has no value"),
+        ],
+    )
+    def test_values_and_reasons(self, formula, value, reason):
+        verdict = ask(formula, self.SHOP)
+        assert verdict.value == value and reason in verdict.reason
+
+    def test_witnesses(self):
+        cheapest = [{"x": "dune"}, {"x": "emma"}]
+        assert ask("minimum(book, price)", self.SHOP).witness["examples"] == cheapest
+        assert ask("argmin(book, price, kim)", self.SHOP).witness["counterexamples"] == cheapest
+
+    @pytest.mark.parametrize(
+        ("formula", "message"),
+        [
+            ("sum(book, by)", "'by' gives no numbers"),
+            ("average(dune)", "no predicate 'average'"),
+            ("maximum(dune, kim)", "no predicate 'maximum'"),
+            ("sum(book, cost)", "no predicate 'cost'"),
+            ("possibly(book(dune))", "no predicate 'possibly'"),
+        ],
+    )
+    def test_errors(self, formula, message):
+        with pytest.raises(SemparseError, match=message):
+            ask(formula, self.SHOP)
+
+
 class TestTablesFollowTheFacts:
     """A ring of 2,000 entities, under a row limit far below the number of pairs."""
 
