@@ -15,7 +15,8 @@ from semparse.grammar.rules import Directive
 from semparse.logic import Term, read_formula_at
 from semparse.source import Cursor, Source
 
-_KEYWORDS = ("parses", "readings", "means", "presupposes", "act", "in", "answer", "root", "known failure")
+_VERDICTS = {"entails": "entailment", "contradicts": "contradiction", "leaves": "neutral"}
+_KEYWORDS = ("parses", "readings", "means", *_VERDICTS, "presupposes", "act", "in", "answer", "root", "known failure")
 
 _LINE = re.compile(r"^[^\S\n]*+(?![#\n]).+(?:(?<=\\)\n.*)*", re.MULTILINE)
 _DIRECTIVE = re.compile(r"%[ \t]*(test|reject)\b")
@@ -42,9 +43,8 @@ def directives_in(source: Source) -> list[Directive]:
 def read_directive(directive: Directive, worlds: Worlds) -> Case:
     head = copy(directive.line)  # reading moves a cursor, and the grammar may be tested again
     where = head.place
-    quoted = head.expect(_SENTENCE, "a sentence in quotes")
+    sentence = _sentence(head)
     head.finish("the end of the line (expectations are indented below it)")
-    sentence = re.sub(r"""\\(["'\\])""", r"\1", quoted[quoted.lastindex or 0])
     rejects = directive.name == "reject"
     case = Case(sentence, where.source.name, where.line, [expect.rejected() if rejects else expect.accepted()])
     meanings = []
@@ -78,6 +78,8 @@ def _expectation(keyword: str, line: Cursor, worlds: Worlds) -> Expectation:
             return expect.parses(count)
         case "readings":
             return expect.readings(int(line.expect(_NUMBER, "a number")[0]))
+        case "entails" | "contradicts" | "leaves":
+            return expect.verdict(_sentence(line), _VERDICTS[keyword])
         case "presupposes":
             return expect.presupposes(None if line.match(_NOTHING) else _formula(line))
         case "act":
@@ -88,6 +90,11 @@ def _expectation(keyword: str, line: Cursor, worlds: Worlds) -> Expectation:
             name = found[found.lastindex or 0]
             return expect.answer(read_value(line), worlds.named(name, place), f"in {name}")
     return expect.answer(read_value(line))
+
+
+def _sentence(line: Cursor) -> str:
+    quoted = line.expect(_SENTENCE, "a sentence in quotes")
+    return re.sub(r"""\\(["'\\])""", r"\1", quoted[quoted.lastindex or 0])
 
 
 def _formula(line: Cursor) -> Term:

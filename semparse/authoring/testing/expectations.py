@@ -75,6 +75,16 @@ def presupposes(formula: Term | None) -> Expectation:
     return Expectation("presupposes", show_formulas(formulas), differs)
 
 
+def verdict(hypothesis: str, expected: str) -> Expectation:
+    """That of `entail`, with the sentence as its premise."""
+
+    def differs(trial: Trial) -> list[str] | None:
+        found = trial.judge(hypothesis)
+        return None if found == expected else [found]
+
+    return Expectation(f'"{hypothesis}"', [expected], differs)
+
+
 def act(name: str) -> Expectation:
     return Expectation("act", [name], lambda t: None if t.annotated.act == name else [t.annotated.act or "none"])
 

@@ -53,7 +53,8 @@ class Suite:
         trial = case.trial(self.grammar, self.layers, self.world)
         result = Result(case, list(case.mismatches(trial)))
         if trial.status == "ok":
-            self._used.update(map(self._identity, rules_used(trial.parse)))
+            for parse in [trial.parse, *trial.hypotheses]:
+                self._used.update(map(self._identity, rules_used(parse)))
         return result
 
     def results(self) -> Iterator[Result]:

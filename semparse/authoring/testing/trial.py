@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from itertools import islice
 
-from semparse.api import Answer, Grammar, Parse, World
+from semparse.api import Answer, Grammar, Parse, Reasoner, World
 from semparse.errors import LimitError, SemparseError, UnknownWordError
 from semparse.semantics import Layer, Reading
 
 MAX_READINGS = 1_000
+
+
+@lru_cache(maxsize=1)
+def _reasoner(grammar: Grammar, layers: tuple[Layer, ...]) -> Reasoner:
+    return Reasoner(grammar, layers=layers)
 
 
 @dataclass
@@ -21,6 +26,7 @@ class Trial:
     root: str | None
     layers: Sequence[Layer]
     world: World | None
+    hypotheses: list[Parse] = field(default_factory=list)  # those that it has been judged against
 
     @cached_property
     def _outcome(self) -> Parse | SemparseError:
@@ -74,6 +80,13 @@ class Trial:
         if (world := world or self.world) is None:
             raise SemparseError("a world is needed: give one with -w, such as -w pets")
         return next(world.answers(self._capped(world)))
+
+    def judge(self, hypothesis: str) -> str:
+        reasoner = _reasoner(self.grammar, tuple(self.layers))
+        premise = self.sentence if isinstance(self.sentence, str) else " ".join(self.sentence)
+        argument = reasoner.argument(premise, hypothesis)
+        self.hypotheses += argument.parses[1:]
+        return reasoner.judge(argument, [premise]).verdict
 
     def _capped(self, world: World | None) -> Iterator[Reading]:
         readings = self.parse.readings(self.layers, world)
