@@ -43,16 +43,20 @@ def next_words(grammar: Grammar, prefix: Sequence[str], root: str | None = None)
 def _stand_in(grammar: Grammar, token: str, first: bool) -> str:
     """For a word that the closed grammar lacks, the one that has its likeliest categories and no other."""
     words = grammar.vocabulary
-    if not isinstance(words, OpenVocabulary) or grammar.closed.vocabulary.lists(token):
+    if not isinstance(words, OpenVocabulary):
         return token
-    entries = words.chain.entries(token, first) + words.chain.guessed(token, first)
+    entries = words.chain.entries(token, first) or words.chain.guessed(token, first)
     own = {rule.lhs: rule.weight or 1.0 for rule in entries}
     categories = defaultdict(set)
     for rule in grammar.closed.rules.rules:
         if rule.word and " " not in rule.word.text:
             categories[rule.word.text].add(rule.lhs)
     fitting = [word for word, some in categories.items() if some <= own.keys()]
-    return max(fitting, key=lambda word: math.fsum(map(own.__getitem__, categories[word])), default=token)
+    return (
+        token
+        if token in categories
+        else max(fitting, key=lambda word: math.fsum(map(own.__getitem__, categories[word])), default=token)
+    )
 
 
 def _following(
