@@ -59,7 +59,8 @@ class Search:
     def likeliest(self, near: int) -> tuple[Repair, int] | None:
         """A repair, and the position of the word to blame."""
         length = len(self.words)
-        repairs = [*self._repairs(("form", "swapped"), near), *self._repairs(("extra", "missing"), near)]
+        repairs = list(self._repairs(("form", "swapped"), near))
+        repairs += self._repairs(("extra",) if repairs and self.lexicon.wide else ("extra", "missing"), near)
         repairs = repairs or list(self._repairs(("wrong",), near))
         if not repairs:
             return None

@@ -41,7 +41,7 @@ def next_words(grammar: Grammar, prefix: Sequence[str], root: str | None = None)
 
 
 def _stand_in(grammar: Grammar, token: str, first: bool) -> str:
-    """For a word that the closed grammar lacks, the one that has its likeliest categories and no other."""
+    """The closed grammar's word that has a token's likeliest categories and no other."""
     words = grammar.vocabulary
     if not isinstance(words, OpenVocabulary):
         return token
@@ -49,13 +49,11 @@ def _stand_in(grammar: Grammar, token: str, first: bool) -> str:
     own = {rule.lhs: rule.weight or 1.0 for rule in entries}
     categories = defaultdict(set)
     for rule in grammar.closed.rules.rules:
-        if rule.word and " " not in rule.word.text:
+        if rule.word and rule.weight != 0 and " " not in rule.word.text:
             categories[rule.word.text].add(rule.lhs)
     fitting = [word for word, some in categories.items() if some <= own.keys()]
-    return (
-        token
-        if token in categories
-        else max(fitting, key=lambda word: math.fsum(map(own.__getitem__, categories[word])), default=token)
+    return max(
+        fitting, key=lambda word: (math.fsum(map(own.__getitem__, categories[word])), word == token), default=token
     )
 
 
