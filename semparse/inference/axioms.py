@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from semparse.errors import SemparseError, SourceError, nesting_limit, suggest
-from semparse.logic import Term, read_formula_at, show
+from semparse.logic import App, Free, Term, read_formula_at, show, subterms
 from semparse.logic.printer import Notation
 from semparse.logic.spelling import NAME, QUOTED
 from semparse.source import Cursor, Place, Source, find, read_text
@@ -97,7 +97,7 @@ class _Reader:
         for cursor in source.spans(_STATEMENT):
             place = cursor.place
             if not (directive := cursor.match(_DIRECTIVE)):
-                self.axioms.formulas.append(Axiom(read_formula_at(source, cursor.at, cursor.end), (place,)))
+                self.axioms.formulas.append(_axiom(cursor, place))
             elif directive[1] == "import":
                 self.imported(cursor, folder)
             elif directive[1] in self.directives:
@@ -145,12 +145,21 @@ class _Reader:
     def define(self, cursor: Cursor, place: Place) -> None:
         name = _text(cursor, _NAME, "a name to define")
         cursor.require("=")
-        new = Axiom(read_formula_at(cursor.source, cursor.at, cursor.end), (place,))
+        new = _axiom(cursor, place)
         if (old := self.axioms.definitions.setdefault(name, new)).formula != new.formula:
             raise place.error(f"'{name}' has another definition at {old.lines[0]}")
 
     def closed(self, cursor: Cursor, place: Place) -> None:
         self.axioms.closed |= dict.fromkeys(_names(cursor, 1), place)
+
+
+def _axiom(cursor: Cursor, place: Place) -> Axiom:
+    formula = read_formula_at(cursor.source, cursor.at, cursor.end)
+    for part in subterms(formula):
+        for each in part.args if type(part) is App else ():
+            if type(each) is Free:  # as a constant, it would make a rule about everything into a fact about one thing
+                raise place.error(f"nothing binds '{each}': write all {each}.(…), or quote it if it is a name")
+    return Axiom(formula, (place,))
 
 
 def _text(cursor: Cursor, pattern: re.Pattern[str], what: str) -> str:

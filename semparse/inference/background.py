@@ -10,10 +10,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Container, Iterable
+from dataclasses import replace
 
 from semparse.errors import SemparseError, SourceError
 from semparse.inference.axioms import Axiom, Axioms
-from semparse.inference.taxonomy import degree_laws, implied, taxonomic
+from semparse.inference.taxonomy import degree_laws, implied, reach, taxonomic
 from semparse.inference.translation import Setting, translate
 from semparse.inference.vocabulary import Unfolding, Vocabulary, Word, vocabulary
 from semparse.logic import FALSE, TRUE, App, Bind, Const, Op, Term
@@ -22,7 +23,8 @@ from semparse.logic.partiality import conditions, is_formula, modality
 
 class Background:
     def __init__(self, axioms: Axioms) -> None:
-        self.axioms = axioms
+        closed = {word: place for name, place in axioms.closed.items() for word in reach(name, axioms.same)}
+        self.axioms = replace(axioms, closed=closed)
         for definition in axioms.definitions.values():
             Unfolding(axioms.definitions)(definition.formula)  # finds circles
         self.classical = [self._classical(each) for each in axioms.formulas]

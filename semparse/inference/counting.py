@@ -19,6 +19,7 @@ from typing import NamedTuple
 
 from semparse.inference import expressions as fol
 from semparse.inference.expressions import INT, THING, Expression, Node, Symbol, Variable, both, implies, relate
+from semparse.inference.grounding import elements
 
 MAX_DIAGRAM = 6  # sets in one Venn diagram
 MAX_SPELT = 5  # the greatest count that is also stated as so many different things
@@ -117,7 +118,7 @@ def _diagram(group: list[_Set], name: str) -> Expression:
 
 def slots(number: int) -> list[tuple[Node, Node]]:
     """Each slot's thing, and how many things it stands for."""
-    return [(Symbol(str(at), (), THING, "slot")(), Symbol(str(at), (), INT, "weight")()) for at in range(number)]
+    return [(thing, Symbol(str(at), (), INT, "weight")()) for at, thing in enumerate(elements(THING, number))]
 
 
 def in_slots(formulas: Sequence[Expression], number: int) -> list[Expression]:

@@ -30,6 +30,10 @@ def smt_declarations(symbols: Iterable[Symbol]) -> list[str]:
     return [f"(declare-sort {THING} 0)", f"(declare-sort {WORLD} 0)", *lines]
 
 
+def smt_assertions(formulas: Sequence[Expression]) -> str:
+    return "\n".join(smt_declarations(fol.symbols(*formulas)) + [f"(assert {smt(each)})" for each in formulas])
+
+
 def smt(expression: Expression) -> str:
     if isinstance(expression, Variable):
         return expression.name

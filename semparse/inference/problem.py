@@ -9,6 +9,7 @@ from typing import NamedTuple
 from semparse.errors import SemparseError
 from semparse.inference.axioms import Axiom
 from semparse.inference.background import Background
+from semparse.inference.expressions import symbols
 from semparse.inference.notation import smtlib_problem, tptp_problem
 from semparse.inference.search import Method, Search
 from semparse.inference.translation import Setting, translate
@@ -57,7 +58,8 @@ class Problem:
         return Search([*self.given, *[translate(each, self.setting) for each in extra]], self.deadline)
 
     def world(self, found: Search) -> str:
-        return valuation(found.model(monotonic() + self.seconds), found.symbols)
+        asked = [translate(each.conditions.true, self.setting) for each in self.questions]
+        return valuation(found.model(monotonic() + self.seconds), symbols(*self.given, *asked, *found.formulas))
 
     def grounds(self, refuted: Search, *extra: Term) -> Grounds:
         """Premises and axioms that clash with the extra formulas. None can be spared, as far as could be shown."""

@@ -138,11 +138,11 @@ class Prover:
         args = [next(names) for _ in range(leading_lambdas(first))]
         problem = self._problem(premises, apply(first, *args), apply(second, *args))
         one, other = (each.conditions for each in problem.questions)
-        clashes = {
+        clashes: dict[str, tuple[Term, Term]] = {
             "the first is true and the second false": (one.true, other.false),
             "the first is false and the second true": (one.false, other.true),
         }
-        gaps = {
+        gaps: dict[str, tuple[Term, Term]] = {
             "only the first has a value": (one.defined, Op("not", (other.defined,))),
             "only the second has a value": (other.defined, Op("not", (one.defined,))),
         }

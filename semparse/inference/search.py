@@ -17,9 +17,10 @@ from typing import Any, NamedTuple
 from semparse.inference import expressions as fol
 from semparse.inference.chase import chase
 from semparse.inference.counting import Laws, in_slots, slots
-from semparse.inference.expressions import THING, WORLD, Expression, Symbol
-from semparse.inference.notation import smt, smt_declarations
-from semparse.inference.solver import read_model, solve
+from semparse.inference.expressions import BOOL, THING, WORLD, Expression, Symbol
+from semparse.inference.grounding import grounded
+from semparse.inference.notation import smt_assertions
+from semparse.inference.solver import Outcome, read_model, solve
 from semparse.inference.structure import Structure
 
 _EFFORT, _EFFORT_A_PART = 30_000, 100  # Z3 takes about 3,000 steps a millisecond
@@ -38,6 +39,10 @@ def built_in(symbols: Sequence[Symbol]) -> list[Expression]:
     for each in symbols:
         if each.kind == "numeral":
             laws.append(fol.both(fol.NUMERIC(each()), fol.relate("=", fol.VALUE(each()), Fraction(each.name))))
+        if each.kind == "attitude" and (plain := Symbol(each.name, (*each.args, THING), BOOL)) in symbols:
+            *holder, said = fol.variables("x", plain.args)  # an attitude to a formula is one to something
+            something = fol.relate("exists", said, plain(*holder, said))
+            laws.append(fol.quantified("forall", holder, fol.implies(each(*holder), something)))
     if fol.NUMERIC in symbols:
         x, y = fol.variables("x", (THING, THING))
         alike = fol.both(fol.NUMERIC(x), fol.NUMERIC(y), fol.relate("=", fol.VALUE(x), fol.VALUE(y)))
@@ -57,7 +62,7 @@ class Search:
         self.exact = not any(each.kind == "aggregate" for each in self.symbols)
         self.satisfiable: bool | None = None
         self.method, self.effort = Method(), 0  # those that last ran
-        self._texts: dict[Method, str] = {}
+        self._texts: dict[Method, str | None] = {}
         self._chased: Structure | None = None
         self._model: Any = None
 
@@ -72,7 +77,7 @@ class Search:
                 self.effort = (_EFFORT + _EFFORT_A_PART * self.parts) * 3**round
                 if monotonic() >= self.deadline:
                     return
-                found, self._model = solve(self.text(self.method), self.effort, self.deadline - monotonic(), round)
+                found, self._model = self.run(self.method, self.effort, self.deadline, round)
                 can_refute = not (self.method.slots or self.method.bound)
                 if found is not None and (self.exact and not self.method.laws if found else can_refute):
                     self.satisfiable = found
@@ -88,38 +93,34 @@ class Search:
         return bool(self.satisfiable)
 
     def _methods(self, round: int) -> list[Method]:
-        size = 2 + round + round * round // 2
-        if self.counts:
-            return [Method(laws=1), *[Method(slots=size + 1)] * self.exact, Method(laws=2)]
-        return [Method(), *[Method(bound=size)] * self.exact]
+        size = 3 + round * (round + 3) // 2
+        if not self.counts:
+            return [Method(), *[Method(bound=size)] * self.exact]
+        models = [Method(slots=size, bound=size), Method(slots=3 + round)] * self.exact
+        return [Method(laws=1), *models[:1], Method(laws=2), *models[1:]]
 
-    def text(self, method: Method) -> str:
+    def run(self, method: Method, effort: int, deadline: float, seed: int = 0, afresh: bool = False) -> Outcome:
         if method not in self._texts:
             formulas = self.encoded(method)
-            assertions = [f"(assert {smt(each)})" for each in formulas]
-            self._texts[method] = "\n".join(smt_declarations(fol.symbols(*formulas)) + assertions)
-        return self._texts[method]
+            self._texts[method] = grounded(formulas, method.bound) if method.bound else smt_assertions(formulas)
+        text, seconds = self._texts[method], deadline - monotonic()
+        return solve(text, effort, seconds, seed, afresh) if text and seconds > 0 else (None, None)
 
     def encoded(self, method: Method) -> list[Expression]:
         """Formulas without counts, the first of which stand for those given."""
-        formulas = self.formulas
-        if self.counts and method.laws:
-            laws = Laws()
-            formulas = [*map(laws.replaced, formulas), *laws.laws(thorough=method.laws > 1)]
-        elif self.counts:
-            formulas = in_slots(formulas, method.slots)
-        for sort in (THING, WORLD) if method.bound else ():
-            x = fol.Variable("x", sort)
-            cases = [fol.relate("=", x, Symbol(f"{sort}{at}", (), sort, "bound")()) for at in range(method.bound)]
-            formulas = [*formulas, fol.relate("forall", x, fol.joined("or", cases))]
-        return formulas
+        if not self.counts:
+            return list(self.formulas)
+        if method.slots:
+            return in_slots(self.formulas, method.slots)
+        laws = Laws()
+        return [*map(laws.replaced, self.formulas), *laws.laws(thorough=method.laws > 1)]
 
     def refutes(self, formulas: Sequence[Expression], deadline: float) -> bool:
         """Whether other formulas are refuted as these were, with a little more effort."""
         other = Search(formulas, deadline)
         if monotonic() >= deadline or other.chase():
             return False
-        return solve(other.text(self.method), 3 * self.effort, deadline - monotonic())[0] is False
+        return other.run(self.method, 3 * self.effort, deadline)[0] is False
 
     def model(self, deadline: float) -> Structure:
         """A small model of satisfiable formulas, the same whatever was solved before."""
@@ -127,7 +128,7 @@ class Search:
             return self._chased
         model, method = self._model, self.method
         for trial in [*[Method(slots=size * self.counts, bound=size) for size in _SMALL], self.method]:
-            found, small = solve(self.text(trial), 3 * self.effort, deadline - monotonic(), afresh=True)
+            found, small = self.run(trial, 3 * self.effort, deadline, afresh=True)
             if found:
                 model, method = small, trial
                 break

@@ -12,10 +12,12 @@ from semparse.inference.expressions import BOOL, THING, WORLD, Symbol
 from semparse.inference.notation import label
 from semparse.inference.structure import Structure, Value
 
+Outcome = tuple[bool | None, Any]
+
 _held = threading.local()  # a context costs as much as several problems, and serves one thread
 
 
-def solve(text: str, effort: int, seconds: float, seed: int = 0, afresh: bool = False) -> tuple[bool | None, Any]:
+def solve(text: str, effort: int, seconds: float, seed: int = 0, afresh: bool = False) -> Outcome:
     """Whether some assertions are satisfiable, and Z3's model if so.
 
     `effort` is in Z3's own steps, which are the same on any machine. The model depends on earlier problems

@@ -15,6 +15,8 @@ def test_fault(case, semparse):
     if case["command"] == "parse":
         Path(f"g.{case['format']}").write_text(case["grammar"])
         ran = semparse("parse", case["input"], "-g", f"g.{case['format']}", "--all", "--count", "--json")
+    elif case["command"] == "entail":
+        ran = semparse("entail", "--logic", case["input"], "--json")
     else:
         Path("w.val").write_text(case["world"])
         ran = semparse("eval", case["input"], "-w", "w.val", "--json")
