@@ -31,7 +31,8 @@ MAX_FAULTS = 1_000
 _LINE = re.compile(r"^[^\S\n]*+(?![#\n]).+(?:(?<=\\)\n.*|(?<=\\ )\n.*|\n[ \t]*\|(?!\s*[-=]+>).*)*", re.MULTILINE)
 _DIRECTIVE = re.compile(rf"%[ \t]*([a-z]++)(?!\s*(?:{ARROW.pattern}))")
 _TESTS = ("test", "reject")
-_BLOCKS = ("paradigm", "family", "words", *_TESTS)
+_FOR_LAYERS = ("scale", "convention", "anaphor")
+_BLOCKS = ("paradigm", "family", "words", *_TESTS, *_FOR_LAYERS)
 
 
 def read_rules(name: str | Path, faults: list[SourceError] | None = None) -> RuleSet:
@@ -85,6 +86,7 @@ class _Loader:
         self.start_place: Place | None = None
         self.type_places: dict[str, Place] = {}
         self.tests: list[Directive] = []
+        self.declarations: list[Directive] = []
         self.axioms: list[Path] = []
         self.odds = math.inf
         self.types: dict[str, Type] = {}
@@ -123,8 +125,8 @@ class _Loader:
         block = []
         while name in _BLOCKS and later and _indent(later[-1]) > indent:
             block.append(later.pop())
-        if name in _TESTS:
-            self.tests.append(Directive(name, cursor, block))
+        if name in _TESTS or name in _FOR_LAYERS:
+            (self.tests if name in _TESTS else self.declarations).append(Directive(name, cursor, block))
             return
         actions: dict[str, Callable[[Cursor], None]] = {
             "start": self.set_start,
@@ -154,7 +156,7 @@ class _Loader:
                 "raise": self.set_raising,
             }
         if name not in actions:
-            known = [*actions, *_TESTS]
+            known = [*actions, *_TESTS, *_FOR_LAYERS]
             raise place.error(f"unknown directive %{name}{suggest(name, known)}: expected {', '.join(known)}")
         actions[name](cursor)
         cursor.finish()
@@ -263,6 +265,7 @@ class _Loader:
             start_place=self.start_place,
             type_places=self.type_places,
             tests=self.tests,
+            declarations=self.declarations,
             axioms=self.axioms,
             odds=self.odds,
             labels=self.labels,
