@@ -202,9 +202,15 @@ class Parse:
         logprob = derivation.logweight if self.grammar.rules.weighted else None
         return ParseTree(self.grammar._interpreter.tree(derivation, self._root, self.tokens), logprob)
 
-    def readings(self, layers: Iterable[Layer] = (), world: World | None = None) -> Iterator[Reading]:
-        """Every distinct meaning, best first, passed through the layers in order."""
-        context = Context(world.model if world else None)
+    def readings(
+        self, layers: Iterable[Layer] = (), world: World | None = None, context: Context | None = None
+    ) -> Iterator[Reading]:
+        """Every distinct meaning, best first, passed through the layers in order. `context` is what else they know."""
+        context = (context or Context())._replace(
+            world=world.model if world else None,
+            grammar=self.grammar.rules,
+            read=lambda tokens: self.grammar.parse(tokens).readings(),
+        )
 
         def through(layer: Layer, readings: Iterator[Reading]) -> Iterator[Reading]:
             return (new for reading in readings for new in layer(reading, context))

@@ -39,6 +39,7 @@ class RuleSet:
     tests: list[Directive] = field(default_factory=list)  # `%test` and `%reject`, which only `semparse test` reads
     odds: float = math.inf  # a derivation gives no reading if the best is more than this many times as likely
     axioms: list[Path] = field(default_factory=list)  # the `%axioms` files, which only the prover reads
+    declarations: list[Directive] = field(default_factory=list)  # `%scale` and its kin, which only layers read
     labels: Labels = field(default_factory=Labels)
     guesses: bool = False  # whether an unknown word is guessed from its shape
     combinators: Mapping[str, int] = field(default_factory=dict)  # each one's highest degree

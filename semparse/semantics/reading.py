@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,6 +11,8 @@ from semparse.logic import App, Const, Op, Term, rebuild, show
 from semparse.tree import Tree
 
 if TYPE_CHECKING:
+    from semparse.grammar import RuleSet
+    from semparse.inference import Prover
     from semparse.world import Model
 
 
@@ -63,6 +65,12 @@ class Context(NamedTuple):
     """What a layer may know besides the reading."""
 
     world: Model | None = None
+    grammar: RuleSet | None = None
+    read: Callable[[Sequence[str]], Iterable[Reading]] | None = None  # other tokens' readings, through no layer
+    prover: Prover | None = None  # where the caller has one, with its axioms
+    ground: tuple[Term, ...] = ()  # the common ground
+    questions: tuple[Term, ...] = ()  # those that are open
+    earlier: tuple[Reading, ...] = ()  # the discourse so far
 
 
 Layer = Callable[[Reading, Context], Iterable[Reading]]
