@@ -80,6 +80,10 @@ def lemmas(spelling: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(lemma for _, cell in _rows(_LEMMAS, spelling) for lemma in cell.split("/")))
 
 
+def is_mass(lemma: str) -> bool:
+    return any(row[0] == _CODES["noun"] and lemma in row[1].split("/") for row in _rows(_INFLECTIONS, lemma))
+
+
 def is_word(spelling: str) -> bool:
     return bool(lemmas(spelling)) or spelling in _function_words()
 

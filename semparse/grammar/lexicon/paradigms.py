@@ -16,7 +16,7 @@ ONE, OTHER_NUMBERS = "ONE", "CD"
 TAGS = (*dictionary.CLASS_OF, ONE, OTHER_NUMBERS)
 SHAPE_CLASSES = ("name", "number", "ordinal")
 WORLD_CLASSES = ("table", "column", "value")
-CLASSES = (*dictionary.BASE_TAGS, *SHAPE_CLASSES, *WORLD_CLASSES)
+CLASSES = (*dictionary.BASE_TAGS, *SHAPE_CLASSES, "mass", *WORLD_CLASSES)
 
 
 @dataclass(eq=False)

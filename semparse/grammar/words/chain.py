@@ -86,11 +86,12 @@ class Chain:
         """All but guesses. `first` says that a capital may be only the sentence's."""
         lower, rules = token.lower(), list(self.listed(token))
         if self.is_closed(token):
-            return distinct([*rules, *self.entries(lower, False)] if first and lower != token else rules)
+            common = self.entries(lower, False) if first and lower != token else ()
+            return distinct([*rules, *weighed(common, 1 if self.is_closed(lower) else FIRST_NAME)])
         rules += self._numbers(token)
-        if lower == token:
-            return distinct([*rules, *self._in_dictionary(token, self._kinds)])
-        common, shouted = self.entries(lower, False), token.isupper() and len(token) > 1
+        if lower == token and not is_name(token):
+            return distinct([*rules, *self._in_dictionary(token, self._kinds), *self._as_mass(token)])
+        common, shouted = self.entries(lower, False) if lower != token else (), token.isupper() and len(token) > 1
         if first or shouted or self.is_closed(lower):
             rules += weighed(common, 1 if first else LOWER_CASE)
         else:
@@ -98,9 +99,20 @@ class Chain:
         if not self.is_closed(lower):
             rules += weighed(self._in_dictionary(token, _CAPITALISED_KINDS), LOWER_CASE)
         if is_name(token) and not (first and self.is_closed(lower) and not shouted):
-            weight = FIRST_NAME if first and common else OTHER_CLASS if self.listed(token) else 1
-            rules += self.opened("name", token, constant(token), weight)
+            weight = self._as_first_name(token) if first and common and not shouted else 1
+            rules += self.opened("name", token, constant(token), OTHER_CLASS if self.listed(token) else weight)
         return distinct(rules)
+
+    def _as_first_name(self, token: str) -> float:
+        """How likely a common word is to be a name, where its capital says nothing."""
+        lower, proper = token.lower(), token in dictionary.lemmas(token)
+        if self.listed(lower) or lower not in dictionary.lemmas(lower):
+            return FIRST_NAME * proper
+        return 1 if proper else FIRST_NAME
+
+    def _as_mass(self, word: str) -> Iterable[Rule]:
+        usable = dictionary.is_mass(word) and not self.lexicon.kinds(word) if self.lexicon.open.get("mass") else False
+        return self.opened("mass", word, constant(word), 1) if usable else ()
 
     def _as_kinds(self, word: str, kinds: list[str]) -> Iterator[Rule]:
         places = {each.place for each, _ in self.uses(word).get(word, ()) if each.family.kinds.intersection(kinds)}
@@ -143,11 +155,14 @@ class Chain:
         if named and (not token.istitle() or not token.isalpha() or dictionary.lemmas(token)):
             return ()
         kinds = self._kinds if (first or not named) and "-" not in word else _CAPITALISED_KINDS
-        return distinct(
+        rules = [
             rule._replace(guess=f"{kind} {lemma}")
             for kind, opening, form, lemma, weight in guesses(self.lexicon, word, kinds)
             for rule in self.made(opening, form, word, constant(lemma), weight * (LOWER_CASE if named else 1))
-        )
+        ]
+        if not named and any(rule.guess == f"noun {word}" for rule in rules):
+            rules += [rule._replace(guess=f"noun {word}") for rule in self.opened("mass", word, constant(word), 1)]
+        return distinct(rules)
 
     def opened(self, kind: str, spelling: str, lemma: Term, weight: float, barred: str | None = None) -> Iterator[Rule]:
         """The entries of a class that is not inflected: those of each form, unless it has the `barred` tag."""
@@ -186,8 +201,10 @@ def _is_only(form: Form, word: str, lemma: str) -> bool:
 
 
 def is_name(token: str) -> bool:
-    """Each part has a capital or a digit, and some part a capital."""
+    """Each part has a capital or a digit, and some part a capital; or it is a code, such as 555-0199."""
     parts = token.split("-")
+    if len(parts) > 1 and all(map(str.isdecimal, parts)):
+        return True
     if token == token.lower() or ("'" in token and not token.rpartition("'")[2].istitle()):
         return False
     return bool(_NAME.fullmatch(token)) and all(part != part.lower() or re.search(r"\d", part) for part in parts)
