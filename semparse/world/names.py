@@ -35,13 +35,6 @@ class Tagged(str):
     def __ne__(self, other: object) -> bool:
         return not self == other
 
-    def __lt__(self, other: object) -> bool:
-        """Answers are sorted, numbers first."""
-        return isinstance(other, str) and str.__lt__(self, other)
-
-    def __gt__(self, other: object) -> bool:
-        return not isinstance(other, str) or str.__gt__(self, other)
-
     def __hash__(self) -> int:
         return str.__hash__(self) ^ hash(self.tag)
 

@@ -45,7 +45,11 @@ def folder(path, **tables):
             r"\t.exists a p r d i u c f.(books(t,a,p,r,d,i,u) & publishers(u,c,f) & f > 1990 & rating(t) < 3.6)",
             ["A Winter Atlas"],
         ),
+        (r"average(\x.publisher(x, Orbit), price)", pytest.approx(11.245)),
+        ("argmin(books, price, 'Night Ferry')", True),
+        (r"argmax(publishers, \y.count(\z.publisher(z, y)), x)", ["Orbit"]),
         # Dates
+        ("maximum(books, published)", "2021-01-12"),
         ("published(Dune) + 31", "1965-09-01"),
         ("published(Dune) - '1965-07-01'", 31),
         ("published(x) > '2016-10-01'", ["Night Ferry", "Small Engines"]),
@@ -65,6 +69,8 @@ def test_the_bookshop(formula, expected):
         ("price(dune)", "did you mean 'Dune'"),
         ("prise(x, y)", "did you mean 'price'"),
         ("books(x, y)", "takes 1 or 7 arguments"),
+        ("sum(books, published)", "dates cannot be added"),
+        ("sum(books, author)", "'author' of 'books'"),
         ("author(x) > 3", "'author' of 'books'"),
         ("published(x) > price(x)", "only with a year or another date"),
     ],
@@ -93,6 +99,7 @@ def test_the_rows_that_support_an_answer():
     assert rows("city(publisher(Dune))") == [("books", 1), ("publishers", 1)]
     assert rows(r"count(\x.(price(x) > 13))") == [("books", 4), ("books", 6)]
     assert rows("all x.(publishers(x) -> founded(x) < 2000)") == [("publishers", 4)]
+    assert rows("maximum(books, price)") == [("books", 6)]
     assert SHOP.support("rating('Small Engines')")[0].cells["price"] is None
 
 
@@ -149,6 +156,11 @@ def test_a_column_called_as_a_table_is(tmp_path):
     assert world.evaluate("album(x) & artist(x, Queen)") == ["Queen"]
     assert world.evaluate("count(Gold) + count(album)") == 11
     assert world.evaluate("rain(x) > 1") == ["2020-01-02"] and world.evaluate("rain('2020-01-02')") == 5
+
+
+def test_a_reference_to_codes_is_text_too(tmp_path):
+    world = folder(tmp_path, agents="id,name / 007,Bond / 12,Cole", jobs="title,agent_id,days / Cairo,12,12")
+    assert world.evaluate("agent(Cairo) = Cole & days(Cairo) = 12") is True
 
 
 def test_lists_share_their_names_and_count_their_repeats(tmp_path):

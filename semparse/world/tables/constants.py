@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from semparse.errors import SemparseError, UnknownNameError, suggest
-from semparse.logic import App, Const, Free, Num, Op, Term
+from semparse.logic import App, Bind, Const, Free, Num, Op, Term, Var, shift
 from semparse.world.model import Relation
 from semparse.world.names import Entity, Row, Tagged, read_date
 from semparse.world.schema import Table
@@ -98,7 +98,7 @@ class Constants:
         if slot.places:  # an argument: its relation is given the first row in place of each
             self._merged[slot] = tuple(rows)
             return Const(self._row(rows[0]))
-        self.relations[name := Tagged(str(value), tuple(rows))] = Relation([np.array(rows)])
+        self.relations[name := _Namesakes(str(value), tuple(rows))] = Relation([np.array(rows)])
         return Const(name)
 
     def _row(self, code: int) -> Row:
@@ -109,13 +109,21 @@ class Constants:
     def merged(self, slot: Slot) -> tuple[int, ...]:
         return self._merged.get(slot, ())
 
-    def equated(self, term: Term) -> Term:
-        """To equal a name of several rows is to be one of them."""
-        if type(term) is Op and term.name == "=":
-            for name, other in term.args, term.args[::-1]:
-                if type(name) is Const and type(name.name) is Tagged:
-                    return App(name, (other,))
-        return term
+
+class _Namesakes(Tagged):
+    """The set of the rows that have one name."""
+
+
+def any_named(term: Term) -> Term:
+    """An equation, or a superlative, with a name of several rows is true if it is of any of them."""
+    match term:
+        case Op("=", (Const(_Namesakes()) as name, other)) | Op("=", (other, Const(_Namesakes()) as name)):
+            return App(name, (other,))
+        case App(function, (*others, Const(_Namesakes()) as name)):
+            return Bind(
+                "exists", Op("and", (App(name, (Var(0),)), App(function, (*[shift(o, 1) for o in others], Var(0)))))
+            )
+    return term
 
 
 def is_year(term: Term) -> bool:

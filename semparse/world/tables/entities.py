@@ -8,6 +8,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import count
 from typing import Any, TypeVar
 
 import numpy as np
@@ -109,7 +110,12 @@ class Entities(Mapping[Entity, int]):
         return map(self.decode, range(1, self.blank + 1))
 
     def __getitem__(self, entity: Entity) -> int:
-        code = entity.tag if isinstance(entity, Row) else self._found.recall(entity, lambda: self._search(entity))
+        if isinstance(entity, Row):
+            code = entity.tag
+        elif isinstance(entity, str) or len(self._found) < Recent.most:
+            code = self._found.recall(entity, lambda: self._search(entity))
+        else:  # a scan serves a formula's few numbers, but not a column of computed ones
+            code = self._number_codes.get(entity, 0)
         if not code:
             raise KeyError(entity)
         return code
@@ -121,20 +127,13 @@ class Entities(Mapping[Entity, int]):
             found, start = np.flatnonzero(self._dates == entity.tag).tolist(), self._starts[1]
         elif isinstance(entity, str):
             found, start = [] if isinstance(entity, Tagged) else _places(self._texts, entity), self._starts[2]
-        elif len(self._found) < Recent.most:  # a scan serves a formula's few numbers; a sort, many computed ones
-            found, start = np.flatnonzero(self._numbers == float(entity)).tolist(), self._starts[0]
         else:
-            at = self._by_size.searchsorted(float(entity))
-            found, start = [n for n in self._order[at : at + 1] if self._numbers[n] == entity], self._starts[0]
+            found, start = np.flatnonzero(self._numbers == float(entity)).tolist(), self._starts[0]
         return int(start + found[0]) if found else 0
 
     @cached_property
-    def _order(self) -> Codes:
-        return np.asarray(self._numbers.argsort())
-
-    @cached_property
-    def _by_size(self) -> Numbers:
-        return np.asarray(self._numbers[self._order])
+    def _number_codes(self) -> dict[float, int]:
+        return dict(zip(self._numbers.tolist(), count(1), strict=False))
 
     def decode(self, code: int) -> Entity:
         block = bisect_right(self._starts, code) - 1
@@ -146,7 +145,7 @@ class Entities(Mapping[Entity, int]):
         if code == self.blank:
             return BLANK
         table = self._tables[block - 3]
-        named = next((int(column.codes[at]) for column in table.naming if column.codes[at]), 0)
+        named = (table.label and table.label.codes.item(at)) or (table.key and table.key.codes.item(at))
         label = self.decode(named) if named else f"{table.name} {at + 1}"
         row = Row(str(label), code)
         row.label = label
@@ -201,11 +200,11 @@ class Decoded(Sequence[Entity]):
     """As `Model.entities`."""
 
     def __init__(self, entities: Entities) -> None:
-        self._entities = entities
+        self._entities, self._codes = entities, range(1, len(entities) + 1)
 
     def __len__(self) -> int:
-        return len(self._entities)
+        return len(self._codes)
 
     def __getitem__(self, at: Any) -> Any:
-        codes = range(1, len(self) + 1)[at]
+        codes = self._codes[at]
         return list(map(self._entities.decode, codes)) if isinstance(codes, range) else self._entities.decode(codes)

@@ -20,7 +20,7 @@ from semparse.logic.terms import ARITHMETIC, COMPARISONS, CONNECTIVES
 from semparse.world.model import Relation
 from semparse.world.names import Tagged
 from semparse.world.schema import Table
-from semparse.world.tables.constants import Constants, compare, is_year
+from semparse.world.tables.constants import Constants, any_named, compare, is_year
 from semparse.world.tables.ranges import Ranges
 from semparse.world.tables.slots import Slot
 from semparse.world.tables.symbols import Symbol, Use, shadowed
@@ -144,10 +144,10 @@ class Grounding:
             case Free(name) if result and self._model.denotation(name) is None:
                 result.merge(self._open.setdefault(name, result))
                 return lambda: Free(Tagged(name))  # as a column may be called `x`
-            case Const() | Free() | Num() if result:
+            case Const() | Free() | Num() if result and not pending:
                 return self._constants.add(term, result)
             case Const() | Free():
-                return self._atom(term, (), context, pending, None)
+                return self._atom(term, (), context, pending, result)
         return lambda: term
 
     def _binder(
@@ -189,7 +189,7 @@ class Grounding:
             if result:
                 result.origin = name, *slots
             return lambda: Op(name, (first(), second()))
-        return lambda: self._constants.equated(compare(name, first(), second(), *slots))
+        return lambda: any_named(compare(name, first(), second(), *slots))
 
     def _builtin(self, term: App, context: _Context, pending: Sequence[Slot], result: Slot | None) -> Builder:
         """By its type: the sets and the measure share their member."""
@@ -215,7 +215,13 @@ class Grounding:
             slot.merge(member)
         if result:
             result.origin = "=" if name in ("average", "maximum", "minimum") else name, measure, measure
-        return lambda: App(term.function, tuple([build() for build in inner]))
+
+        def build() -> Term:
+            if name == "sum" and measure.dated():
+                raise SemparseError("dates cannot be added to one another")
+            return any_named(App(term.function, tuple([each() for each in inner])))
+
+        return build
 
     def _fill(self, slots: Sequence[Slot], name: str) -> None:
         for facts in self._model.symbols.get(name, {}).get(len(slots), []):

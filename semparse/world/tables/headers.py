@@ -6,6 +6,7 @@ import re
 import tomllib
 import unicodedata
 from collections import Counter
+from functools import lru_cache
 from typing import Any
 
 from semparse.logic.spelling import LETTER
@@ -33,12 +34,14 @@ def ends_in(name: str, words: list[str]) -> bool:
     return any(name == word or name.endswith(f"_{word}") for word in words)
 
 
+@lru_cache(4096)
 def stem(name: str) -> str:
     """`publisher` for `publisher_id` or `publisher_name`."""
     first, _, last = name.rpartition("_")
     return first if first and last in (*WORDS["key"], *WORDS["label"]) else name
 
 
+@lru_cache(4096)
 def singulars(name: str) -> list[str]:
     """What one row of a table of this name may be called."""
     return [name, *[name.removesuffix(many) + one for one, many in WORDS["plurals"] if name.endswith(many)]]

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from semparse.errors import SemparseError
 from semparse.world.schema import Kind
-from semparse.world.tables.headers import symbol, symbols
+from semparse.world.tables.headers import WORDS, ends_in, singulars, stem, symbol, symbols
 
 Array = Any  # pyarrow has no type stubs
 
@@ -53,3 +58,34 @@ class Sheet:
             if (first := self.names.index(name)) < at:
                 where = f"{self.file}: columns {first + 1} and {at + 1} of '{self.title}'"
                 raise SemparseError(f"{where} are both called '{name}': rename one")
+
+
+def keep_codes_as_text(sheets: Sequence[Sheet]) -> None:
+    """Where one table's keys are text (`007`, `12`), a column that refers to them is too, though it has only `12`."""
+    for sheet in sheets:
+        coded = [name for name, cells in zip(sheet.names, sheet.columns, strict=True) if _has_digits(cells)]
+        keys = [name for name in coded if name == sheet.names[0] or ends_in(name, WORDS["key"] + WORDS["label"])]
+        called = {
+            f"{one}{end}"
+            for one in singulars(sheet.name)[1:] or [sheet.name]
+            for key in keys
+            for end in ("", f"_{key}")
+        }
+        called |= {key for key in keys if stem(key) != key}
+        for other in sheets if keys else ():
+            declared = [key.columns for key in other.foreign_keys if key.table.lower() == sheet.title.lower()]
+            for at, cells in enumerate(other.columns):
+                keyed = [other.headers[at]] in declared and {*symbols(sheet.primary_key)} & {*coded}
+                if cells.kind == "number" and other is not sheet and (keyed or other.names[at] in called):
+                    with suppress(pa.ArrowInvalid):  # fractions are no codes
+                        digits = cells.values.cast(pa.int64()).cast(pa.string())
+                        if pc.any(pc.is_in(digits, _texts(sheet, keys))).as_py():
+                            other.columns[at] = Cells("text", digits, cells.at)
+
+
+def _has_digits(cells: Cells) -> bool:
+    return cells.kind == "text" and bool(pc.any(pc.ascii_is_decimal(cells.values)).as_py())
+
+
+def _texts(sheet: Sheet, names: list[str]) -> Array:
+    return pa.concat_arrays([sheet.columns[sheet.names.index(name)].values for name in names]).drop_null()

@@ -20,7 +20,7 @@ from semparse.world.schema import Column, Schema, Table
 from semparse.world.tables.entities import Decoded, Entities, Recent, as_cells, encode
 from semparse.world.tables.headers import WORDS
 from semparse.world.tables.references import connect
-from semparse.world.tables.sheets import Cells, Sheet
+from semparse.world.tables.sheets import Cells, Sheet, keep_codes_as_text
 from semparse.world.tables.symbols import Place, Symbol, Use, build, table_symbols
 
 
@@ -103,6 +103,7 @@ def build_table_model(
     """An entry replaces a table's symbol of the same name, unless it is an empty set."""
     names, facts, propositions, definitions = sort_entries(entries)
     mentioned = list(dict.fromkeys(chain(names.values(), *chain.from_iterable(facts.values()))))
+    keep_codes_as_text(sheets)
     own = [[*sheet.columns, *_joined_label(sheet)] for sheet in sheets]
     store, codes = encode([*as_cells(mentioned), *chain.from_iterable(own)])
     stream = iter(codes)
