@@ -168,6 +168,8 @@ class _Checker:
         match term:
             case Var() | Num():
                 return term
+            case App(Const("literal"), (Const() as value,)) if not self.model.knows("literal"):
+                return value  # a value that this world may happen not to mention
             case Bind("iota"):
                 return self.binder(term, names)
             case Op("island", (body,)):
@@ -223,9 +225,11 @@ class _Checker:
         hint, body = self.opened(args[1], names)
         members, measure = self.members(args[0], names), Bind("lambda", self.number(body, (*names, hint)), hint)
         function = self.model.relations.get(_head(body)[0])
-        if function and function.size and not self.is_builtin(*_head(body)):
-            if np.isnan(self.model.numbers.take(function.columns[-1], mode="clip")).all():
-                raise SemparseError(f"'{_head(body)[0]}' gives no numbers, so '{name}' cannot use it")
+        given = function.columns[-1] if function and function.size and not self.is_builtin(*_head(body)) else None
+        if given is not None and all(
+            np.isnan(self.model.numbers.take(c, mode="clip")).all() for c in (given[:1], given)
+        ):
+            raise SemparseError(f"'{_head(body)[0]}' gives no numbers, so '{name}' cannot use it")
         term = App(Const(name), (members, measure, *[self.entity(arg, names) for arg in args[2:]]))
         return Bind("iota", Op("=", (Var(0), shift(term, 1))), "n") if name in _NUMERIC else term
 

@@ -86,8 +86,9 @@ class Compiler:
         """`all y.(P(y) <-> y = x)` says that `x` is the only `P`, which is an equation for `x`."""
         variable = self.variable()
         goal = self.goal(body, (*scope, variable))
-        if type(goal) is Atom and variable.free <= goal.free and determines(goal.free - variable.free, goal):
-            if type(value) is Variable and not value.free & goal.free:  # there is never a second one to rule out
+        if type(goal) is Atom and type(value) is Variable and goal.free & (variable.free | value.free) == variable.free:
+            single = determines(goal.free - variable.free, goal)
+            if single:  # there is never a second one to rule out
                 return Atom(goal.relation, [value.variable if v in variable.free else v for v in goal.variables])
         equation = Comparison("=", value, Only(variable.variable, goal))
         if type(body) is App and body.loose > 1 and not any(map(parts, body.args)):

@@ -81,7 +81,9 @@ def measure_witness(inquiry: Inquiry, term: Term) -> Witness | None:
     name, members = str(whole.function), whole.args[0]
     assert type(members) is Bind
     best = App(Const("arg" + name[:3]), whole.args)
-    return _listed(inquiry, "examples", [members.hint], _valued(whole) if name in ("sum", "average") else _winning(best))
+    return _listed(
+        inquiry, "examples", [members.hint], _valued(whole) if name in ("sum", "average") else _winning(best)
+    )
 
 
 def coverage(inquiry: Inquiry, term: Term, values: Values = (), always: bool = True) -> str:
@@ -108,7 +110,9 @@ def unmeasured(inquiry: Inquiry, whole: App, values: Values) -> str:
     if inquiry.count(_valued(whole), 1, values):
         return "is too large to calculate"
     if cases := inquiry.count(members.body, 1, values):
-        return f"presupposes a member with a number, and there is none in {_cases(cases)} of {filled(members.body, shown)}"
+        return (
+            f"presupposes a member with a number, and there is none in {_cases(cases)} of {filled(members.body, shown)}"
+        )
     return f"presupposes a member, and {_nothing(members.body, shown)}"
 
 

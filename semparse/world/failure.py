@@ -35,8 +35,8 @@ def blame(inquiry: Inquiry, term: Term, values: Values = ()) -> Failure:
         if not inquiry.defined(part, inner):
             return blame(inquiry, part, inner)
     shown = filled(term, values)
-    if inner_term := measured(term):
-        return Failure(shown, term.origin, unmeasured(inquiry, inner_term, values))
+    if whole := measured(term):
+        return Failure(shown, None, unmeasured(inquiry, whole, values))
     if type(term) is Bind:
         return Failure(shown, term.origin, _not_unique(inquiry, term, values))
     assert type(term) is Op

@@ -65,7 +65,9 @@ class Only(Aggregate):
 class Measure(Expression):
     """The sum, average, maximum or minimum of a number over the values of `variable` that satisfy `members`."""
 
-    def __init__(self, name: str, variable: int, members: Goal, condition: Goal, value: Expression, own: Variables) -> None:
+    def __init__(
+        self, name: str, variable: int, members: Goal, condition: Goal, value: Expression, own: Variables
+    ) -> None:
         """`condition` says that a member has a value, and binds the variables `own` for `value`."""
         self.name, self.variable, self.members, self.value = name, variable, members, value
         self.goal, self.own = conjoin([members, condition]), own | {variable}
@@ -121,6 +123,10 @@ ALWAYS, NEVER = And([]), Or([])
 
 def conjuncts(goal: Goal) -> Sequence[Goal]:
     return goal.parts if type(goal) is And else [goal]
+
+
+def without(goals: Sequence[Goal], done: Goal) -> list[Goal]:
+    return [goal for goal in goals if goal is not done]
 
 
 def components(goals: Sequence[Goal], bound: Variables) -> list[list[Goal]]:

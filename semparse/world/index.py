@@ -20,6 +20,7 @@ Mask = NDArray[np.bool_]
 Numbers = NDArray[np.float64]
 
 _WIDEST_KEY = 2**62
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # Knuth's multiplicative hash
 
 
 def _is_dense(span: int, rows: int) -> bool:
@@ -82,6 +83,8 @@ class Index:
     def __init__(self, columns: Sequence[Column]) -> None:
         self._packing = _Packing(columns)
         self._dense = len(columns) == 1 or _is_dense(self._packing.span, len(columns[0]))
+        self.span = self._packing.span
+        self._signatures: NDArray[np.uint64] | None = None
 
     @cached_property
     def order(self) -> Column:
@@ -108,6 +111,18 @@ class Index:
         return present
 
     @cached_property
+    def _hashes(self) -> Mask:
+        """Rules out most absent keys with one read, which spares their binary search."""
+        hashes = np.zeros(8 << len(self._packing.keys).bit_length(), bool)
+        hashes[self._slots(self._packing.keys)] = True
+        return hashes
+
+    def _slots(self, keys: Column) -> Column:
+        slots = keys.view(np.uint64) * _GOLDEN
+        slots >>= np.uint64(61 - len(self._packing.keys).bit_length())
+        return slots.view(np.intp)
+
+    @cached_property
     def variety(self) -> int:
         """How many distinct values a one-column index has."""
         return int(np.count_nonzero(self._present))
@@ -119,8 +134,26 @@ class Index:
         return self.variety == len(keys) if self._dense else bool(np.diff(np.sort(keys)).all())
 
     def contains(self, columns: Sequence[Column]) -> Mask:
+        if len(columns) == 1:
+            return self._present.take(columns[0], mode="clip")
         keys = self._packing.pack(columns)
-        return self._present[keys] if self._dense else _search(self._sorted, keys)[1]
+        if self._dense:
+            return self._present[keys]
+        found = self._hashes.take(self._slots(keys))
+        likely = found.nonzero()[0]
+        found[likely] = _search(self._sorted, keys[likely])[1]
+        return found
+
+    def count(self, columns: Sequence[Column]) -> Column:
+        return self._counts.take(columns[0], mode="clip") if len(columns) == 1 else self.find(columns)[1]
+
+    def signatures(self, values: Column) -> NDArray[np.uint64]:
+        """For each key of a binary relation, 512 bits with one set for each of its `values`, the other column."""
+        if self._signatures is None:
+            words = np.zeros(8 * self.span, np.uint64)
+            np.bitwise_or.at(words, 8 * self._packing.keys + (values >> 6 & 7), (1 << (values & 63)).view(np.uint64))
+            self._signatures = words.reshape(-1, 8)
+        return self._signatures
 
     def find(self, columns: Sequence[Column]) -> tuple[Column, Column]:
         """For each row sought, where its matches start in `order`, and how many there are."""

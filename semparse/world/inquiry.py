@@ -12,7 +12,8 @@ from semparse.world.compiler import Compiler
 from semparse.world.goals import Constant, Goal, conjuncts
 from semparse.world.index import Column
 from semparse.world.model import Codebook, Entity, Model
-from semparse.world.solver import UNIT, Solver
+from semparse.world.solver import Solver
+from semparse.world.table import UNIT
 
 Values = tuple[Entity, ...]  # of the enclosing binders' variables, outermost first
 

@@ -4,9 +4,8 @@ A conjunction first filters by the goals whose variables are bound. What remains
 share no unbound variable. A group whose variables nobody wants is a semi-join (Yannakakis 1981): it is
 solved once for each distinct key, and gives a mask. Otherwise the goal of least fan-out is joined in.
 
-Where that join would pair every row with every candidate, two rewritings avoid it. A negative link is
-counted: some `y` has `A(y) ∧ ¬R(x,y)` if fewer than all have `A(y) ∧ R(x,y)`. A disjunction is split
-into its cases. Only a variable that nothing confines runs over the domain.
+Where that join would pair every row with every candidate, a disjunction is split into its cases, and
+`tally` has ways round negations and inequalities. Only a variable that nothing confines runs over the domain.
 
 Invariant: a table's rows are distinct, and satisfy every goal that has been taken off the list.
 Cost: the sum of the tables' sizes, which for tree-shaped conjunctions is linear in the facts.
@@ -14,8 +13,9 @@ Cost: the sum of the tables' sizes, which for tree-shaped conjunctions is linear
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from math import inf, prod
+from collections.abc import Hashable, Sequence
+from itertools import pairwise
+from math import inf
 
 import numpy as np
 
@@ -36,21 +36,22 @@ from semparse.world.goals import (
     Variable,
     Variables,
     components,
-    conjoin,
     conjuncts,
     free_in,
-    negate,
+    without,
 )
 from semparse.world.index import Column, Mask, Numbers
 from semparse.world.measures import summarise
-from semparse.world.model import NOTHING, Codebook, Relation
-from semparse.world.planning import case_split, cheapest, fanout, has_equation, seed
-from semparse.world.table import ROW, Table
+from semparse.world.model import NOTHING, Codebook
+from semparse.world.planning import case_split, cheapest, seed
+from semparse.world.table import ROW, UNIT, Table, check_rows, check_work
+from semparse.world.tally import Counts, Tally
 
 SMALL_PRODUCT = 10_000
 """A cross product of up to this many rows is quicker to build than to avoid."""
 
-UNIT = Table({}, 1)
+PIECE = 2**18
+"""A larger join is made in pieces of about this many rows."""
 
 _OPERATORS: dict[str, np.ufunc] = {
     "=": np.equal,
@@ -65,13 +66,19 @@ _OPERATORS: dict[str, np.ufunc] = {
 }
 
 
-def _without(goals: Sequence[Goal], done: Goal) -> list[Goal]:
-    return [goal for goal in goals if goal is not done]
+def _in_order(goals: Sequence[Goal], bound: Variables) -> list[list[Goal]]:
+    """Groups that can be solved apart: first each bound goal alone, atoms leading."""
+    if len(goals) == 1:
+        return [[goals[0]]]
+    tests = sorted([[goal] for goal in goals if goal.free <= bound], key=lambda group: type(group[0]) is not Atom)
+    return tests + components([goal for goal in goals if not goal.free <= bound], bound)
 
 
 class Solver:
     def __init__(self, codebook: Codebook) -> None:
         self.codebook, self.domain = codebook, codebook.model.domain
+        self.known: dict[Hashable, Counts] = {}  # what would be the same for every piece of a table
+        self._work = 0
 
     def test(self, goal: Goal, table: Table) -> Mask:
         """Which rows satisfy a goal whose variables they all bind."""
@@ -83,16 +90,26 @@ class Solver:
             return self._compare(goal, table)
         if type(goal) is Iff:
             return ~(self.test(goal.left, table) ^ self.test(goal.right, table))
+        table = table if table.variables <= goal.free else table.numbered(goal.free)
         if type(goal) is Or:
-            rest = table.numbered(goal.free)
-            for part in goal.parts:
-                if rest.size:
-                    rest = rest.where(~self.test(part, rest))
-        else:
-            rest, _ = self._narrow(conjuncts(goal), table.numbered(goal.free), NO_VARIABLES)
-        mask = np.full(table.size, type(goal) is Or)
-        mask[rest.columns[ROW]] = type(goal) is not Or
-        return mask
+            return ~self.holds([Not(part) for part in goal.parts], table)
+        return self.holds(conjuncts(goal), table)
+
+    def holds(self, goals: Sequence[Goal], table: Table) -> Mask:
+        """Which rows have some extension that satisfies the goals. Each goal sees only the rows that are left."""
+        mask = None
+        for group in _in_order(goals, table.variables):
+            if mask is None or (left := np.count_nonzero(mask)) == table.size:
+                mask = self._allows(group, table)
+            elif left:
+                rows = mask.nonzero()[0]
+                mask[rows] = self._allows(group, table.take(rows))
+        return np.ones(table.size, bool) if mask is None else mask
+
+    def _allows(self, group: list[Goal], table: Table) -> Mask:
+        if group[0].free <= table.variables:
+            return self.test(group[0], table)
+        return self._tally(group, NO_VARIABLES, table).astype(bool, copy=False)
 
     def count(self, goal: Goal, counted: Variables, table: Table) -> Numbers:
         """For each row, how many assignments to the goal's other variables, `counted`, satisfy it."""
@@ -113,7 +130,12 @@ class Solver:
         """As `solve`, but other columns may be left in."""
         table, goals = self._narrow(goals, table, wanted)
         while goals and table.size:
-            table, goals = self._advance(goals, table.project(wanted | free_in(goals)), wanted)
+            table = table.project(wanted | free_in(goals))
+            goal, rows = cheapest(goals, table.variables)
+            filtered = len(goals) > 1 or rows == inf  # otherwise the join is the result, and is built or refused whole
+            if filtered and len(pieces := self.pieces(goal, rows, goals, table)) > 1:
+                return self._piecewise(goal, rows, goals, pieces, wanted)
+            table, goals = self.advance(goal, rows, goals, table, wanted)
             table, goals = self._narrow(goals, table, wanted)
         if not table.size:
             return Table.empty(wanted)
@@ -123,27 +145,40 @@ class Solver:
 
     def _narrow(self, goals: Sequence[Goal], table: Table, wanted: Variables) -> tuple[Table, list[Goal]]:
         """Filter by each goal that has no wanted variable to bind, and return the others."""
-        bound, others = table.variables, []
-        for goal in sorted([g for g in goals if g.free <= bound], key=lambda g: type(g) is not Atom):
-            if table.size:
-                table = table.where(self.test(goal, table))
-        for group in components([g for g in goals if not g.free <= bound], bound):
-            if (free_in(group) - bound) & wanted:
+        others, wanted = [], wanted - table.variables
+        for group in _in_order(goals, table.variables):
+            if free_in(group) & wanted:
                 others += group
             elif table.size:
-                table = table.where(self._tally(group, NO_VARIABLES, table) > 0)
+                table = table.where(self._allows(group, table))
         return table, others
 
-    def _advance(self, goals: Sequence[Goal], table: Table, wanted: Variables) -> tuple[Table, list[Goal]]:
-        """Bind at least one more variable, and return the goals that are left."""
+    def _piecewise(
+        self, goal: Goal, rows: float, goals: Sequence[Goal], pieces: list[Table], wanted: Variables
+    ) -> Table:
+        found, size = [], 0
+        for piece in pieces:
+            table, rest = self.advance(goal, rows, goals, piece, wanted)
+            found.append(self.solve(rest, table, wanted))
+            size = check_rows(size + found[-1].size)
+        return Table.union(found, wanted)
+
+    def _splits(self, goal: Goal, rows: float, goals: Sequence[Goal], table: Table) -> Or | None:
+        """The disjunction to take case by case, if joining a goal of this fan-out would be a cross product."""
+        if rows == inf:
+            return case_split(goals)
+        return case_split([g for g in goals if g.free & table.variables]) if self.crosses(goal, rows, table) else None
+
+    def advance(
+        self, goal: Goal, rows: float, goals: Sequence[Goal], table: Table, wanted: Variables
+    ) -> tuple[Table, list[Goal]]:
+        """Bind at least one more variable, by a goal of this fan-out if it can, and return the goals that are left."""
         bound = table.variables
-        goal, rows = cheapest(goals, bound)
-        if rows == inf or self._crosses(goal, rows, table):
-            if choice := case_split(goals if rows == inf else [g for g in goals if g.free & bound]):
-                return self._cases(choice, _without(goals, choice), table, wanted), []
-            if rows == inf:
-                return table.join(self.domain, [seed(goals, bound)]), list(goals)
-        rest = _without(goals, goal)
+        if choice := self._splits(goal, rows, goals, table):
+            return self._cases(choice, without(goals, choice), table, wanted), []
+        if rows == inf:
+            return table.join(self.domain, [seed(goals, bound)]), list(goals)
+        rest = without(goals, goal)
         if type(goal) is Atom:
             table = table.join(goal.relation, goal.variables)
         elif type(goal) is Comparison and (solved := goal.solved(bound)):
@@ -158,55 +193,37 @@ class Solver:
         cases = [self._search([*conjuncts(part), *others], table, wanted) for part in choice.parts]
         return Table.union(cases, wanted)
 
-    def _crosses(self, goal: Goal, rows: float, table: Table) -> bool:
+    def crosses(self, goal: Goal, rows: float, table: Table) -> bool:
         """Whether joining a goal of this fan-out might pair many rows with many unrelated ones."""
         unrelated = rows == inf or type(goal) is Or or not goal.free & table.variables
         return unrelated and table.size > 1 and table.size * min(rows, self.domain.size) > SMALL_PRODUCT
 
-    def _tally(self, group: list[Goal], counted: Variables, table: Table) -> Column | Numbers | Mask:
+    def pieces(self, goal: Goal, rows: float, goals: Sequence[Goal], table: Table) -> list[Table]:
+        """A table in runs, each small enough to `advance`."""
+        most = goal.relation.size if type(goal) is Atom else self.domain.size if rows == inf else int(rows)
+        if table.size < 2 or table.size * most <= PIECE or self._splits(goal, rows, goals, table):
+            return [table]
+        sizes = table.matches(goal.relation, goal.variables) if type(goal) is Atom else np.full(table.size, most)
+        ends = sizes.cumsum()
+        self._work = check_work(self._work + int(ends[-1]))
+        cuts = np.unique(ends.searchsorted(np.arange(PIECE, ends[-1], PIECE), "right")).tolist()
+        return [table.run(start, end) for start, end in pairwise([0, *cuts, table.size]) if start < end]
+
+    def _tally(self, group: list[Goal], counted: Variables, table: Table) -> Counts:
         """As `count`, for one connected group. With nothing counted, only zero or not has meaning."""
         if len(group) == 1 and type(atom := group[0]) is Atom:
             if not counted:
                 return table.matched(atom.relation, atom.variables)
             if atom.free - table.variables == counted:
                 return table.matches(atom.relation, atom.variables)
-        keys, back = table.group(free_in(group))
-        counts: Column | Numbers | None = self._by_exceptions(group, counted, keys)
-        if counts is None:
-            # Keeping the keys spares a sort: with them, the rows are often distinct as they stand.
-            wanted = counted | {ROW} | (keys.variables if counted else NO_VARIABLES)
-            rows, rest = self._advance(group, keys.numbered(keys.variables), wanted)
-            rows = self.solve(rest, rows, wanted) if counted else self._search(rest, rows, wanted)
-            counts = np.bincount(rows.columns[ROW], minlength=keys.size)
-        return counts[back]
-
-    def _by_exceptions(self, group: list[Goal], counted: Variables, keys: Table) -> Numbers | None:
-        """The candidates less those that break a link to the keys, if that saves a cross product."""
-        bound = keys.variables
-        if keys.size < 2 or not self._crosses(*cheapest(group, bound), keys):
-            return None
-        links = [goal for goal in group if goal.free & bound]
-        linked, broken = free_in(links) - bound, negate(conjoin(links))
-        if (counted and not linked <= counted) or fanout(broken, bound) == inf:
-            return None
-        if any(map(has_equation, links)) or (not counted and case_split(links)):
-            return None
-        varied, inner = counted or linked, [goal for goal in group if not goal.free & bound]
-        pools = [Atom(self.domain, [variable]) for variable in varied - free_in(inner)]
-        for goals in components(inner, bound):
-            pool = self.solve(goals, UNIT, varied & free_in(goals))
-            pools.append(Atom(Relation(list(pool.columns.values())), list(pool.columns)))
-        candidates = float(prod(pool.relation.size for pool in pools))
-        if not candidates:
-            return np.zeros(keys.size)
-        return candidates - self.count(conjoin([*pools, broken]), varied, keys)
+        return Tally(self, group, counted, table.variables).of(table)
 
     def _compare(self, goal: Comparison, table: Table) -> Mask:
         sides = goal.left, goal.right
         if goal.operator == "=" and not any(isinstance(side, Arithmetic | Count | Measure) for side in sides):
             left, right = (self._codes(side, table) for side in sides)
             return np.asarray((left == right) & (left != NOTHING))
-        return np.asarray(_OPERATORS[goal.operator](*[self._numbers(side, table) for side in sides]))
+        return np.asarray(_OPERATORS[goal.operator](*[self.numbers(side, table) for side in sides]))
 
     def _codes(self, expression: Expression, table: Table) -> Column:
         if type(expression) is Variable:
@@ -221,26 +238,30 @@ class Solver:
             codes[found[ROW]] = found[expression.variable]
             codes[np.bincount(found[ROW], minlength=keys.size) > 1] = NOTHING
             return codes[back]
-        return self.codebook.encode_numbers(self._numbers(expression, table))
+        return self.codebook.encode_numbers(self.numbers(expression, table))
 
     def _measure(self, measure: Measure, table: Table) -> Numbers:
         keys, back = table.group(measure.free)
         rows = self.solve(conjuncts(measure.goal), keys.numbered(measure.free), measure.free | measure.own | {ROW})
-        values = self._numbers(measure.value, rows) if rows.size else np.empty(0)
+        values = self.numbers(measure.value, rows) if rows.size else np.empty(0)
         found, lacking = summarise(measure.name, values, rows.columns[ROW], keys.size)
         if measure.name == "sum" and lacking.any():  # no members add up to 0, but members without values do not
             members = self.count(measure.members, frozenset([measure.variable]), keys.where(lacking))
             found[lacking] = np.where(members, np.nan, 0)
         return found[back]
 
-    def _numbers(self, expression: Expression, table: Table) -> Numbers:
+    def numbers(self, expression: Expression, table: Table) -> Numbers:
         """NaN stands for what is not a number, so that no comparison with it holds."""
+        if not expression.free and table is not UNIT:
+            if expression not in self.known:
+                self.known[expression] = self.numbers(expression, UNIT)
+            return np.full(table.size, self.known[expression][0], float)
         if type(expression) is Count:
             return self.count(expression.goal, frozenset([expression.variable]), table)
         if type(expression) is Measure:
             return self._measure(expression, table)
         if type(expression) is Arithmetic:
-            left, right = self._numbers(expression.left, table), self._numbers(expression.right, table)
+            left, right = self.numbers(expression.left, table), self.numbers(expression.right, table)
             with np.errstate(all="ignore"):
                 result = _OPERATORS[expression.operator](left, right)
             return np.where(np.isfinite(result), result, np.nan)

@@ -2,24 +2,41 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Sequence, Set
 
 import numpy as np
 
-from semparse.errors import LimitError
+from semparse.errors import LimitError, SemparseError
 from semparse.world.index import Column, Mask, group_rows
 from semparse.world.model import Relation
 
 MAX_ROWS = 30_000_000
-"""The most assignments that one step of an evaluation may hold."""
+"""The most assignments that one step of an evaluation may hold, unless the environment gives another number."""
+
+_SETTING = "SEMPARSE_MAX_ROWS"
+_WORK = 30  # times as many may pass through an evaluation in pieces
+_BLOCK = 2**13  # rows whose signatures fit in the cache
 
 ROW = -1
 """A variable that holds the number of the row that an assignment grew from."""
 
 
-def _check(rows: int) -> int:
-    if rows > MAX_ROWS:
-        raise LimitError(f"the formula needs a table of {rows:,} rows, and the limit is {MAX_ROWS:,}")
+def check_rows(rows: int) -> int:
+    return _within(rows, 1, "needs a table of")
+
+
+def check_work(rows: int) -> int:
+    return _within(rows, _WORK, "needs to try")
+
+
+def _within(rows: int, times: int, needs: str) -> int:
+    setting = os.environ.get(_SETTING) if rows > _BLOCK else None  # reading it would cost more than a small join
+    if setting and not setting.isdecimal():
+        raise SemparseError(f"{_SETTING} is '{setting}': expected a number of rows, in digits")
+    if rows > (limit := times * (int(setting) if setting else MAX_ROWS)):
+        advice = f"set {_SETTING}={-(-rows // times)} or more in the environment to raise it"
+        raise LimitError(f"the formula {needs} {rows:,} rows, and the limit is {limit:,}: {advice}")
     return rows
 
 
@@ -37,12 +54,17 @@ class Table:
 
     @classmethod
     def union(cls, tables: Sequence[Table], variables: Set[int]) -> Table:
-        size = _check(sum(table.size for table in tables))
+        size = check_rows(sum(table.size for table in tables))
         columns = {v: np.concatenate([table.columns[v] for table in tables]) for v in variables}
         return cls(columns, size)._distinct()[0]
 
     def take(self, rows: Column) -> Table:
         return Table({v: column[rows] for v, column in self.columns.items()}, len(rows))
+
+    def run(self, start: int, end: int) -> Table:
+        if not start and end >= self.size:
+            return self
+        return Table({v: column[start:end] for v, column in self.columns.items()}, min(end, self.size) - start)
 
     def where(self, mask: Mask) -> Table:
         rows = mask.nonzero()[0]
@@ -53,18 +75,18 @@ class Table:
 
     def numbered(self, variables: Set[int]) -> Table:
         """Some of the columns, and `ROW` to keep the rows apart."""
-        return self._only(variables).assign(ROW, np.arange(self.size))
+        return self.only(variables).assign(ROW, np.arange(self.size))
 
     def project(self, variables: Set[int]) -> Table:
-        return self if self.variables <= variables else self._only(variables)._distinct()[0]
+        return self if self.variables <= variables else self.only(variables)._distinct()[0]
 
     def group(self, variables: Set[int]) -> tuple[Table, Column]:
         """The projection, and the row of it that each row became."""
         if self.variables <= variables:
             return self, np.arange(self.size)
-        return self._only(variables)._distinct()
+        return self.only(variables)._distinct()
 
-    def _only(self, variables: Set[int]) -> Table:
+    def only(self, variables: Set[int]) -> Table:
         return Table({v: column for v, column in self.columns.items() if v in variables}, self.size)
 
     def _distinct(self) -> tuple[Table, Column]:
@@ -85,7 +107,29 @@ class Table:
     def matches(self, relation: Relation, variables: Sequence[int]) -> Column:
         """With how many rows of the relation each row agrees."""
         positions, columns = self._shared(variables)
-        return relation.index(positions).find(columns)[1] if positions else np.full(self.size, relation.size)
+        return relation.index(positions).count(columns) if positions else np.full(self.size, relation.size)
+
+    def may_meet(self, *sides: tuple[Relation, Sequence[int]]) -> Mask:
+        """False for most rows from which two binary relations lead to nothing in common, and for no others."""
+        found, mask = [], np.ones(self.size, bool)
+        for relation, variables in sides:
+            (at,), (keys,) = self._shared(variables)
+            if 2 * relation.index((at,)).span > relation.size + _BLOCK or 16 * self.size < relation.size:
+                return mask  # the signatures would outweigh the facts, or the work that they save
+            found.append((relation.index((at,)).signatures(relation.columns[1 - at]), keys))
+        for start in range(0, self.size, _BLOCK):
+            one, other = (bits.take(keys[start : start + _BLOCK], axis=0, mode="clip") for bits, keys in found)
+            one &= other
+            mask[start : start + _BLOCK] = (one != 0).view(np.uint64)[:, 0]  # eight truth values read as one
+        return mask
+
+    def nth(self, relation: Relation, variables: Sequence[int], n: int) -> Table:
+        """Each row, extended by one of the more than `n` rows of the relation that agree with it."""
+        positions, columns = self._shared(variables)
+        index = relation.index(positions)
+        rows = index.order[index.find(columns)[0] + n]
+        fresh = {v: relation.columns[at][rows] for at, v in enumerate(variables) if at not in positions}
+        return Table(self.columns | fresh, self.size)
 
     def join(self, relation: Relation, variables: Sequence[int]) -> Table:
         """Each row, extended by each row of the relation that agrees with it."""
@@ -95,13 +139,16 @@ class Table:
         if positions:
             index = relation.index(positions)
             starts, counts = index.find(columns)
-            size = _check(int(counts.sum()))
+            size = check_rows(int(counts.sum()))
             rows = (starts - counts.cumsum() + counts).repeat(counts)
             rows += np.arange(size)
             rows = index.order[rows]
             fresh = {v: column[rows] for v, column in fresh.items()}
         else:
-            counts, size = relation.size, _check(self.size * relation.size)
+            counts, size = relation.size, check_rows(self.size * relation.size)
             if self.size != 1:
                 fresh = {v: np.tile(column, self.size) for v, column in fresh.items()}
         return Table({v: column.repeat(counts) for v, column in self.columns.items()} | fresh, size)
+
+
+UNIT = Table({}, 1)

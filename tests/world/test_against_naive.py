@@ -7,8 +7,8 @@ from random import Random
 
 import pytest
 
-from semparse.logic import Bind, Op, free_variables, subterms
-from semparse.world import evaluate, model_from_json, solver
+from semparse.logic import Bind, Op, free_variables, read_formula, subterms
+from semparse.world import evaluate, model_from_json, solver, tally
 from semparse.world.explanation import MAX_WITNESSES
 from tests.world.generate import Formulas, random_world
 from tests.world.naive import Naive
@@ -17,6 +17,9 @@ from tests.world.naive import Naive
 @pytest.fixture(params=[0, solver.SMALL_PRODUCT], ids=["avoiding products", "building small products"])
 def random(request, monkeypatch):
     monkeypatch.setattr(solver, "SMALL_PRODUCT", request.param)
+    if not request.param:  # so that small worlds take the paths of large ones
+        monkeypatch.setattr(solver, "PIECE", 8)
+        monkeypatch.setattr(tally, "FEW", 1)
     return Random(int(request.param > 0))
 
 
@@ -89,6 +92,29 @@ def test_witnesses_are_the_assignments_that_decide(random):
         assert verdict.witness["more"] == (listed != deciding), case
         cut_short[verdict.witness["more"]] += 1
     assert min(cut_short[True], cut_short[False]) > 5
+
+
+JOINS = [
+    r"\x.exists y z.(see(x,y) & own(y,z) & {}see(x,z))",
+    r"\x.exists y z.(see(x,y) & own(y,z) & {}dog(z))",
+    r"\x y z.(see(x,y) & own(y,z) & {}own(z,x))",
+    r"\x.exists y z w.(see(x,y) & own(y,z) & see(z,w) & {}own(w,x))",
+    r"\x.(count(\y.(see(x,y) & {}exists z.(own(y,z) & own(x,z)))) > 1)",
+    r"\x y.(see(x,y) & count(\z.(own(y,z) & see(x,z) & {}dog(z))) = 1)",
+    r"\x.all y.(dog(y) -> {}see(x,y))",
+    *[rf"\x.exists y.(dog(y) & {{}}(x {order} y))" for order in ("<", "<=", ">", ">=")],
+    *[rf"\x.(count(\y.exists z.(see(y,z) & {{}}(z {order} x + 1))) > 3)" for order in ("<", "<=", ">", ">=")],
+]
+
+
+@pytest.mark.parametrize("pattern", JOINS)
+def test_cycles_chains_and_inequalities(random, pattern):
+    for sign in "", "-", "", "-":
+        things = ["a", "b", 1, 2, 3, 5]
+        world = {name: [random.choices(things, k=2) for _ in range(random.randint(6, 24))] for name in ("see", "own")}
+        world["dog"], term = random.sample(things, random.randint(1, 4)), read_formula(pattern.format(sign))
+        found = evaluate(model_from_json(world), term).value
+        assert {row if isinstance(row, tuple) else (row,) for row in found} == Naive(world).evaluate(term), world
 
 
 def test_the_blamed_trigger_fails_by_itself(random):
