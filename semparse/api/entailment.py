@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from semparse.api.grammar import Grammar, Parse
 from semparse.errors import SemparseError, SourceError
 from semparse.logic import TRUE, Op, Term, connect, read_formula
-from semparse.logic.partiality import definedness, is_lambda, projected
+from semparse.logic.partiality import conceding, definedness, is_lambda, projected
 from semparse.semantics import Layer, Reading
 
 if TYPE_CHECKING:
@@ -56,7 +57,13 @@ class Reasoner:
 
     def judge(self, argument: Argument, said: Sequence[Said]) -> Judgement:
         """`said` is how an error is to quote the premises."""
-        return self.prover.judge(argument.premises, argument.hypothesis, quoted=said)
+        premises, hypothesis = argument.premises, argument.hypothesis
+        judgement = self.prover.judge(premises, hypothesis, quoted=said)
+        if judgement.verdict in ("neutral", "unknown") and (rest := conceding(hypothesis)):
+            weaker = self.prover.judge(premises, rest, quoted=said)
+            if weaker.verdict == "entailment":
+                return replace(weaker, note="granting that there are such things as the hypothesis quantifies over")
+        return judgement
 
     def entails(self, premises: Iterable[Said] | Said, hypothesis: Said) -> bool | None:
         """None if it is not known in time. Anything follows from inconsistent premises."""

@@ -73,6 +73,22 @@ def definedness(term: Term) -> Term:
     return translation.checked(found, term)
 
 
+def conceding(formula: Term) -> Term | None:
+    """What is left to prove of a formula once each `presup(accommodated(p), …)` is granted, if it has any.
+
+    That is Strawson entailment (von Fintel 1999): it is not false, and its other presuppositions hold.
+    """
+
+    def without(term: Term) -> Term:
+        if type(term) is Op and term.name == "presup" and _is_plug(term.args[0]):
+            return without(term.args[1])
+        return rebuild(term, without)
+
+    rest = without(formula)
+    false = App(Const("accommodated"), (_not(formula),))
+    return None if rest == formula else Op("and", (_not(false), Op("or", (rest, Op("not", (rest,))))))
+
+
 def uniqueness(description: Term) -> Term:
     """What `iota x.P(x)` presupposes: `exists x.(P(x) & all y.(P(y) -> y = x))`."""
     assert type(description) is Bind

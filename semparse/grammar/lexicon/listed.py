@@ -137,7 +137,7 @@ class Lexicon:
         """The entries of each family's first words. An open family that lists none has one made up, named for it."""
         members: dict[Family, list[Listing]] = defaultdict(list)
         for listing in self.listings:
-            members[listing.family] += [listing] * (listing not in self.spent)
+            members[listing.family] += [listing] * (listing not in self.spent and listing.weight != 0)
         sizes, share = sorted(map(len, members.values())), most
         for i, size in enumerate(sizes):  # small families leave more for the large
             share = max(1, most // (len(sizes) - i))
