@@ -161,7 +161,7 @@ def best_peer(peers, queries, expected):
 
 def large():
     """The databases' loading and indexes are not timed. Our indexes are built in a first run, which is shown apart."""
-    for seed, (skewed, holds) in enumerate([(False, True), (True, True), (False, False)]):
+    for seed, (skewed, holds) in enumerate([(False, True), (True, True), (False, False), (True, False)]):
         facts = make_world(40_000, 8, skewed, holds, seed)
         world, peers = as_world(facts), databases(facts)
         print(f"{sum(map(len, facts.values())):,} facts, {'skewed' if skewed else 'uniform'}")

@@ -148,6 +148,8 @@ class Table:
             counts, size = relation.size, check_rows(self.size * relation.size)
             if self.size != 1:
                 fresh = {v: np.tile(column, self.size) for v, column in fresh.items()}
+            elif size > _BLOCK:  # a search may stop at the first few rows, so nothing is copied
+                return Table({v: np.broadcast_to(column, size) for v, column in self.columns.items()} | fresh, size)
         return Table({v: column.repeat(counts) for v, column in self.columns.items()} | fresh, size)
 
 

@@ -23,14 +23,15 @@ class Formulas:
     know that the variable ranges beyond the world's entities.
     """
 
-    def __init__(self, random, partial=True, open_variables=()):
+    def __init__(self, random, partial=True, open_variables=(), measures=False):
+        self.measures = measures
         self.random, self.partial, self.open_variables = random, partial, open_variables
 
     def formula(self, depth, scope=()):
         kinds = ["atom"] * 3 + ["equation"]
         if depth > 0:
             kinds += ["not", "and", "or", "implies", "all", "exists"] * 3 + ["iff", "order", "counting", "let"]
-            kinds += ["superlative"] * 2
+            kinds += ["superlative"] * 4 * self.measures
             kinds += ["presup"] * self.partial
         kind, below = self.random.choice(kinds), depth - 1
         match kind:
@@ -93,7 +94,7 @@ class Formulas:
         return self.calculation(depth, scope) if depth >= 0 else Num(self.random.randint(0, 3))
 
     def calculation(self, depth, scope):
-        if self.partial and depth >= 0 and self.random.random() < 0.3:
+        if self.measures and depth >= 0 and self.random.random() < 0.4:
             name = self.random.choice(["sum", "average", "maximum", "minimum"])
             return App(Const(name), (self.set(depth - 1, scope), self.measure(depth - 1, scope)))
         if depth >= 0 and self.random.random() < 0.5:

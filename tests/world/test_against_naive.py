@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from semparse.logic import Bind, Op, free_variables, read_formula, subterms
+from semparse.logic import App, Bind, Const, Op, Var, free_variables, read_formula, subterms
 from semparse.world import evaluate, model_from_json, solver, tally
 from semparse.world.explanation import MAX_WITNESSES
 from tests.world.generate import Formulas, random_world
@@ -71,6 +71,20 @@ def test_descriptions_and_counts(random):
 
     for term, verdict, naive, case in trials(random, 300, make):
         assert verdict.value == naive.evaluate(term), case
+
+
+def test_measures_and_superlatives(random):
+    def make():
+        formulas = Formulas(random, measures=True)
+        best = App(Const("argmax"), (formulas.set(0, (False,)), formulas.measure(0, (False,)), Var(0)))
+        return random.choice([formulas.calculation(1, ()), formulas.formula(2), Bind("exists", best)])
+
+    seen = Counter()
+    for term, verdict, naive, case in trials(random, 120, make):
+        assert verdict.value == naive.evaluate(term), case
+        assert "\n" not in verdict.reason and "omitted" not in json.dumps(verdict.witness), case
+        seen[type(verdict.value)] += 1
+    assert min(seen[bool], seen[int], seen[type(None)]) > 5
 
 
 def test_witnesses_are_the_assignments_that_decide(random):

@@ -273,6 +273,8 @@ class TestTablesFollowTheFacts:
             ("all x.exists y.(next(y,x) | node(y))", True),
             ("all x y.(node(x) | -node(y))", True),
             ("exists x y z.(next(x,y) & next(y,z) & next(z,x))", False),
+            ("all x.exists y.(node(y) & next(x) <= next(y))", True),
+            (r"exists x.(count(\y.(node(y) & y > x)) = 1999)", True),
             (r"all x.most(node, \y.-next(x,y))", True),
             ("all x y.((node(x) & node(y) & next(x) = next(y)) -> x = y)", True),
         ],
@@ -284,6 +286,13 @@ class TestTablesFollowTheFacts:
     def test_a_table_past_the_limit_is_refused(self):
         with pytest.raises(LimitError, match="4,000,000 rows"):
             ask("node(x) & node(y)", self.RING)
+
+    def test_the_limit_can_be_raised(self, monkeypatch):
+        pairs = "node(x) & node(y) & x < 20"
+        with pytest.raises(LimitError, match="SEMPARSE_MAX_ROWS=40000"):
+            ask(pairs, self.RING)
+        monkeypatch.setenv("SEMPARSE_MAX_ROWS", "40000")
+        assert len(ask(pairs, self.RING).value) == 40_000
 
     def test_an_explanation_past_the_limit_leaves_the_value(self):
         verdict = ask("all x y.((x < y | next(x,y)) -> true)", self.RING)
