@@ -4,52 +4,79 @@ Each existential gets a new thing if it can, so the model has no coincidences an
 only if it fails at once. This finds most models of everyday sentences well before a solver has read them.
 
 Invariant: a model is returned only once every formula has been evaluated in it. Failure shows nothing.
-Cost: a fixed number of steps for each part of the formulas.
+Cost: a bounded number of steps for each new formula, and a few evaluations of them all.
 """
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import chain
 
 from semparse.inference import expressions as fol
-from semparse.inference.expressions import BOOL, REAL, THING, Expression, Node, Symbol
-from semparse.inference.structure import Assignment, Row, Structure, Undecided, Value
+from semparse.inference.descriptions import Description
+from semparse.inference.expressions import BOOL, REAL, THING, Expression, Node, Symbol, Variable
+from semparse.inference.structure import MAX_STEPS, Assignment, Row, Structure, Undecided, Value
 
-_PASSES = 4
-_REPAIRS, _STEPS = 3, 60  # for each part of the formulas
-
-
-def chase(formulas: Sequence[Expression], symbols: Sequence[Symbol], parts: int) -> Structure | None:
-    builder = _Builder(symbols, parts)
-    try:
-        for _ in range(_PASSES):
-            if not all(builder.make(each, {}, True) for each in formulas):
-                return None
-            if all(builder.model.value(each, {}) for each in formulas):
-                return builder.model
-    except (Undecided, RecursionError):
-        pass
-    return None
+_PASSES, _MAX_THINGS = 4, 5_000
+_REPAIRS, _STEPS = 4, 60  # that a formula may take, for each of its parts and each thing so far
 
 
-class _Builder:
-    def __init__(self, symbols: Sequence[Symbol], parts: int) -> None:
-        self.model, self.repairs = Structure(), 20 + _REPAIRS * parts
-        self.model.steps = 200 + _STEPS * parts
+class Chase:
+    """Keeps what it built for the premises, so a question that begins with the same ones starts from there."""
+
+    def __init__(self) -> None:
+        self.model = Structure()
         self.trail: list[Callable[[], object]] = []  # how to undo each change
-        self.promises: dict[Symbol, list[tuple[Node, Assignment, bool]]] = defaultdict(list)  # the universals so far
+        self.premises: list[tuple[Expression, int]] = []  # each with the length of the trail once it was built
+        self.promises: dict[Symbol | str, list[tuple[int, Node, Assignment, bool]]] = defaultdict(list)
+        self.keeping: set[tuple[int, Value]] = set()  # the cases that are being mended
         self.unused = True  # a domain is never empty, so the first thing is there before it is asked for
+        self.repairs, self.late = 0, False
+
+    def find(self, formulas: Sequence[Expression], premises: int) -> Structure | None:
+        """A model, which is the same whatever was asked before. So many of the formulas are premises."""
+        same = [old == new for (old, _), new in zip(self.premises, formulas[:premises], strict=False)]
+        del self.premises[[*same, False].index(False) :]
+        self.undo(self.premises[-1][1] if self.premises else 0)
+        self.keeping, self.late = set(), False
+        if not self.premises:
+            self.model = Structure()
+        try:
+            for formula in formulas[len(self.premises) : premises]:
+                if not self.build(formula):
+                    return None
+                self.premises.append((formula, len(self.trail)))
+            false = formulas[premises:]
+            for _ in range(_PASSES):
+                if not all(map(self.build, false)):
+                    return None
+                self.model.steps, self.late = MAX_STEPS, True
+                if not (false := [each for each in formulas if not self.model.value(each, {})]):
+                    return self.model.copy()
+        except (Undecided, RecursionError):
+            pass
+        return None
+
+    def build(self, formula: Expression) -> bool:
+        if self.model.sizes[THING] > _MAX_THINGS:
+            return False
+        symbols, parts, _ = fol.summary(formula)
+        size = parts + self.model.sizes[THING]
+        self.repairs, self.model.steps = _REPAIRS * size, _STEPS * size
         for symbol in symbols:
-            if symbol.result == THING and not symbol.args:
-                self.model.tables[symbol][()] = thing = self.new(THING)
+            if symbol.result == THING and not symbol.args and not self.model.tables[symbol]:
+                self.enter(symbol, (), thing := self.new(THING))
                 if symbol.kind == "numeral":
-                    self.model.tables[fol.NUMERIC][thing,] = True
-                    self.model.tables[fol.VALUE][thing,] = Fraction(symbol.name)
-        self.model.tables[fol.ACTUAL][()] = 0
+                    self.enter(fol.VALUE, (thing,), Fraction(symbol.name))
+                    self.enter(fol.NUMERIC, (thing,), True)
+        return self.make(formula, {}, True)
+
+    def undo(self, mark: int) -> None:
+        while len(self.trail) > mark:
+            self.trail.pop()()
 
     def new(self, sort: str) -> int:
         if sort == THING and self.unused:
@@ -67,8 +94,7 @@ class _Builder:
         for way in ways:
             if way():
                 return True
-            while len(self.trail) > mark:
-                self.trail.pop()()
+            self.undo(mark)
         return False
 
     def make(self, formula: Expression, given: Assignment, wanted: bool) -> bool:
@@ -79,11 +105,10 @@ class _Builder:
             return self.make(args[0], given, not wanted)
         if head == ("and" if wanted else "or"):
             return all(self.make(each, given, wanted) for each in args)
+        if found := head == "exists" and self.model.described(formula):
+            return self.describe(found, given, wanted)
         if head == ("forall" if wanted else "exists"):
-            for symbol in fol.symbols(formula):
-                self.promises[symbol].append((formula, given, wanted))
-                self.trail.append(self.promises[symbol].pop)
-            return self.keep(formula, given, wanted)
+            return self.promise(formula, given, wanted)
         if self.model.value(formula, given) == wanted:
             return True
         self.repairs -= 1
@@ -100,49 +125,84 @@ class _Builder:
             return self.first(partial(self.make, a, given, bool(self.model.value(b, given)) == wanted) for a, b in ways)
         return self.compare(formula, given, wanted)
 
-    def keep(self, universal: Node, given: Assignment, wanted: bool) -> bool:
-        variable, body = fol.bound(universal)
-        while broken := self.model.cases(universal, given, 1):
-            inner = given | {variable: broken[0]}
-            if not (self.mend(body, inner, wanted)):
-                return False
-        return True
+    def describe(self, found: Description, given: Assignment, wanted: bool) -> bool:
+        member, kind = fol.bound(found.members)
+        named = self.equated(found.variable, found.rest, given) if wanted else []
+        if wanted and not (
+            self.make(kind, given | {member: named[0]}, True) if named else self.make(found.members, given, True)
+        ):
+            return False
+        members = self.model.cases(found.members, given, 2)
+        if len(members) != 1:
+            return not wanted
+        inner = given | {found.variable: members[0]}
+        if wanted:
+            return self.promise(found.alone, inner, True) and self.make(found.rest, inner, True)
+        rival = partial(self.witness, found.members, given, True, members)
+        return self.first(iter([partial(self.make, found.rest, inner, False), rival]))
 
-    def mend(self, body: Expression, given: Assignment, wanted: bool) -> bool:
-        """The inner variables of a universal need no promise of their own."""
-        if isinstance(body, Node) and body.head == ("forall" if wanted else "exists"):
-            return self.keep(body, given, wanted)
-        return self.make(body, given, wanted)
+    def promise(self, universal: Node, given: Assignment, wanted: bool) -> bool:
+        """Keep a universal now, and again of each thing as soon as more is said of it."""
+        variable, body = fol.bound(universal)
+        atoms = [each for each in fol.nodes(body) if isinstance(each.head, Symbol) and variable in each.args]
+        for symbol, at in {(atom.head, atom.args.index(variable)): None for atom in atoms}:
+            self.promises[symbol].append((at, universal, given, wanted))
+            self.trail.append(self.promises[symbol].pop)
+        return all(self.keep(each, universal, given, wanted) for each in self.model.cases(universal, given, math.inf))
+
+    def keep(self, thing: Value, universal: Node, given: Assignment, wanted: bool) -> bool:
+        (variable, body), case = fol.bound(universal), (id(universal), thing)
+        inner = given | {variable: thing}
+        if case in self.keeping or self.model.value(body, inner) == wanted:
+            return True
+        self.keeping.add(case)
+        kept = self.make(body, inner, wanted)
+        self.keeping.remove(case)
+        return kept
 
     def witness(self, binder: Node, given: Assignment, wanted: bool, taken: Sequence[Value] = ()) -> bool:
-        """A new thing, or else one that is already of the right kind."""
+        """A new thing, or else one that is already of the right kind. Where new ones might never end, the reverse."""
         variable, body = fol.bound(binder)
 
         def way(old: Value | None) -> bool:
             return self.make(body, given | {variable: self.new(variable.sort) if old is None else old}, wanted)
 
-        olds = [each for each in self.model.candidates(binder) if each not in taken]
-        return self.first(partial(way, each) for each in chain([None], olds))
+        ways: list[Value | None] = [each for each in self.model.candidates(binder, given) if each not in taken]
+        looping = self.late or len({universal for universal, _ in self.keeping}) < len(self.keeping)
+        ways = [*ways, None] if looping else [None, *ways]
+        return self.first(
+            partial(way, each) for each in (self.equated(variable, body, given) if wanted else []) or ways
+        )
+
+    def equated(self, variable: Variable, formula: Expression, given: Assignment) -> list[Value]:
+        """The thing that a conjunct says the variable is, if that is known."""
+        for each in formula.args if isinstance(formula, Node) and formula.head == "and" else (formula,):
+            if isinstance(each, Node) and each.head == "=" and variable in each.args:
+                other = each.args[each.args[0] == variable]
+                if all(free in given for free in fol.free(other)):
+                    return [self.model.value(other, given)]
+        return []
 
     def row(self, node: Node, given: Assignment) -> Row:
         """The arguments of a symbol. A function among them that has no value yet gets a new one."""
         for each in node.args:
-            if isinstance(each, Node) and isinstance(each.head, Symbol):
+            if isinstance(each, Node) and isinstance(each.head, Symbol) and each.head != fol.ACTUAL:
                 row = self.row(each, given)
                 if row not in self.model.tables[each.head]:
                     self.enter(each.head, row, self.new(each.head.result))
         return tuple([self.model.value(each, given) for each in node.args])
 
     def enter(self, symbol: Symbol, row: Row, value: Value) -> bool:
-        self.model.tables[symbol][row] = value
-        self.trail.append(partial(self.model.tables[symbol].pop, row))
-        return symbol.result not in (BOOL, REAL) or all(self.keep(*each) for each in self.promises[symbol][:])
+        self.model.put(symbol, row, value)
+        self.trail.append(partial(self.model.remove, symbol, row))
+        promises = self.promises[symbol][:] if symbol.result in (BOOL, REAL) else []
+        return all(self.keep(row[at], universal, given, wanted) for at, universal, given, wanted in promises)
 
     def compare(self, formula: Node, given: Assignment, wanted: bool) -> bool:
         """Add members to a count that is too low, or choose a degree that is still open."""
         sides = formula.args
         values = [self.model.value(each, given) for each in sides]
-        for at, side in enumerate(sides):
+        for at, side in sorted(enumerate(sides), key=lambda each: _kind(each[1]) == "standard"):
             higher = (at == 1) == wanted if formula.head != "=" else not wanted or values[at] < values[1 - at]
             if not isinstance(side, Node):
                 continue
@@ -150,8 +210,12 @@ class _Builder:
                 members = self.model.cases(side, given, values[at])  # type: ignore[arg-type]
                 grown = self.witness(side, given, True, members) and self.model.value(side, given) > values[at]
                 return grown and self.make(formula, given, wanted)
-            if isinstance(side.head, Symbol) and side.head.kind in ("degree", "standard"):
+            if isinstance(side.head, Symbol) and _kind(side) in ("degree", "standard"):
                 row, step = self.row(side, given), 0 if formula.head == "=" and wanted else 1 if higher else -1
                 if row not in self.model.tables[side.head]:
                     return self.enter(side.head, row, values[1 - at] + step)
         return False
+
+
+def _kind(term: Expression) -> str:
+    return term.head.kind if isinstance(term, Node) and isinstance(term.head, Symbol) else ""

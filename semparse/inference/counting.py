@@ -116,6 +116,11 @@ def _diagram(group: list[_Set], name: str) -> Expression:
     return fol.quantified("forall", variables, both(*laws))
 
 
+def nesting(node: Expression) -> int:
+    """How deeply counts lie within counts."""
+    return (node.head == "count") + max(map(nesting, node.args), default=0) if isinstance(node, Node) else 0
+
+
 def slots(number: int) -> list[tuple[Node, Node]]:
     """Each slot's thing, and how many things it stands for."""
     return [(thing, Symbol(str(at), (), INT, "weight")()) for at, thing in enumerate(elements(THING, number))]
@@ -164,15 +169,9 @@ class _Slotted:
         slotted = fol.joined("or", [relate("=", member, thing) for thing, _ in self.slots])
         need = implies(possibly, slotted if possibly is surely else both(slotted, surely))
         self.needs[fol.quantified("forall", fol.free(need), need)] = None
-        parts = [relate("ite", _with(surely, member, thing), weight, ZERO) for thing, weight in self.slots]
+        parts = [relate("ite", fol.replaced(surely, member, thing), weight, ZERO) for thing, weight in self.slots]
         return relate("+", ZERO, *parts)
 
 
 def _tells_apart(node: Node) -> bool:
     return node.head == "=" and all(isinstance(each, Variable) and each.sort == THING for each in node.args)
-
-
-def _with(expression: Expression, variable: Variable, constant: Node) -> Expression:
-    if isinstance(expression, Node):
-        return Node(expression.head, tuple([_with(each, variable, constant) for each in expression.args]))
-    return constant if expression == variable else expression

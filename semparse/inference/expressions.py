@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 THING, WORLD, REAL, INT, BOOL = "Thing", "World", "Real", "Int", "Bool"
@@ -109,11 +110,25 @@ def symbols(*expressions: Expression) -> list[Symbol]:
     return list(dict.fromkeys([node.head for node in nodes(*expressions) if isinstance(node.head, Symbol)]))
 
 
+@lru_cache(maxsize=4096)
+def summary(formula: Expression) -> tuple[list[Symbol], int, bool]:
+    """A formula's symbols, its number of parts, and whether it has a count."""
+    heads = [node.head for node in nodes(formula)]
+    return [each for each in dict.fromkeys(heads) if isinstance(each, Symbol)], len(heads), "count" in heads
+
+
 def free(expression: Expression) -> list[Variable]:
     if not isinstance(expression, Node):
         return [expression] if isinstance(expression, Variable) else []
     found = dict.fromkeys(variable for arg in expression.args for variable in free(arg))
     return [each for each in found if not (expression.head in BINDERS and each == expression.args[0])]
+
+
+def replaced(expression: Expression, variable: Variable, value: Expression) -> Expression:
+    """Nothing within may bind the variable, or any in the value."""
+    if isinstance(expression, Node):
+        return Node(expression.head, tuple([replaced(each, variable, value) for each in expression.args]))
+    return value if expression == variable else expression
 
 
 def filled(expression: Expression, values: Mapping[Variable, Expression], depth: int = 0) -> Expression:

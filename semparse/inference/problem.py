@@ -9,7 +9,7 @@ from typing import NamedTuple
 from semparse.errors import SemparseError
 from semparse.inference.axioms import Axiom
 from semparse.inference.background import Background
-from semparse.inference.expressions import symbols
+from semparse.inference.chase import Chase
 from semparse.inference.notation import smtlib_problem, tptp_problem
 from semparse.inference.search import Method, Search
 from semparse.inference.translation import Setting, translate
@@ -39,10 +39,15 @@ class Problem:
     """Premises are taken as true. The questions are the other statements that searches will be about."""
 
     def __init__(
-        self, background: Background, premises: Sequence[Statement], questions: Sequence[Statement], seconds: float
+        self,
+        background: Background,
+        builder: Chase,
+        premises: Sequence[Statement],
+        questions: Sequence[Statement],
+        seconds: float,
     ) -> None:
         self.background, self.premises, self.questions = background, premises, questions
-        self.seconds, self.deadline = seconds, monotonic() + seconds
+        self.builder, self.seconds, self.deadline = builder, seconds, monotonic() + seconds
         stated = [each.conditions.true for each in premises]
         asked = [formula for each in questions for formula in each.conditions[:3]]
         self.axioms, used = background.select(stated + asked)
@@ -55,11 +60,11 @@ class Problem:
 
     def search(self, *extra: Term) -> Search:
         """For a model of the premises, the axioms and some classical formulas."""
-        return Search([*self.given, *[translate(each, self.setting) for each in extra]], self.deadline)
+        formulas = [*self.given, *[translate(each, self.setting) for each in extra]]
+        return Search(formulas, self.deadline, self.builder, len(self.premises))
 
     def world(self, found: Search) -> str:
-        asked = [translate(each.conditions.true, self.setting) for each in self.questions]
-        return valuation(found.model(monotonic() + self.seconds), symbols(*self.given, *asked, *found.formulas))
+        return valuation(found.model(monotonic() + self.seconds), found.symbols)
 
     def grounds(self, refuted: Search, *extra: Term) -> Grounds:
         """Premises and axioms that clash with the extra formulas. None can be spared, as far as could be shown."""

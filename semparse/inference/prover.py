@@ -10,10 +10,11 @@ from itertools import count
 from semparse.errors import SemparseError, nesting_limit
 from semparse.inference.axioms import Axioms
 from semparse.inference.background import Background
+from semparse.inference.chase import Chase
 from semparse.inference.problem import Grounds, Problem, Statement
 from semparse.inference.search import Search, settle
 from semparse.inference.vocabulary import Unfolding, leading_lambdas
-from semparse.logic import Const, Op, Term, apply, subterms
+from semparse.logic import TRUE, Const, Op, Term, apply, subterms
 from semparse.logic.partiality import conditions
 
 
@@ -68,13 +69,16 @@ class Comparison:
 
 
 class Prover:
-    """Formulas may be partial. Each question gets `timeout` seconds, and so does each explanation."""
+    """Formulas may be partial. Each question gets `timeout` seconds, and so does each explanation.
+
+    A prover serves one thread. It is quickest on premises that begin as those of its last question did.
+    """
 
     def __init__(self, axioms: Axioms, timeout: float) -> None:
         if not timeout > 0:
             raise SemparseError(f"the time limit must be above 0 seconds, not {timeout}")
         self.axioms, self.timeout = axioms, timeout
-        self._background = Background(self.axioms)
+        self._background, self._builder = Background(self.axioms), Chase()
         self._statement = lru_cache(maxsize=4096)(self._classical)  # a conversation repeats its premises
 
     def __reduce__(self) -> tuple[type[Prover], tuple[Axioms, float]]:
@@ -86,7 +90,7 @@ class Prover:
 
     def _problem(self, premises: Iterable[Term], *questions: Term) -> Problem:
         stated, asked = list(map(self._statement, premises)), list(map(self._statement, questions))
-        return Problem(self._background, stated, asked, self.timeout)
+        return Problem(self._background, self._builder, stated, asked, self.timeout)
 
     def _undecided(self, search: Search) -> str:
         return f"within {self.timeout:g} s" if search.exact else "as sums, averages and extremes are not interpreted"
@@ -146,9 +150,10 @@ class Prover:
             "only the first has a value": (one.defined, Op("not", (other.defined,))),
             "only the second has a value": (other.defined, Op("not", (one.defined,))),
         }
-        left: list[Search] = []
+        idle = [Op("or", (each.true, Op("not", (each.true,)))) for each in (one, other) if each.defined != TRUE]
+        left: list[Search] = []  # `idle` is always true, and gives the world all the words of both formulas
         for cases in [clashes, gaps][: 1 + (one.defined != other.defined)]:
-            searches = {how: problem.search(*case) for how, case in cases.items()}
+            searches = {how: problem.search(*case, *idle) for how, case in cases.items()}
             settle(*searches.values(), until_model=True)
             for how, search in searches.items():
                 if search.satisfiable:

@@ -15,8 +15,9 @@ from time import monotonic
 from typing import Any, NamedTuple
 
 from semparse.inference import expressions as fol
-from semparse.inference.chase import chase
-from semparse.inference.counting import Laws, in_slots, slots
+from semparse.inference.chase import Chase
+from semparse.inference.counting import Laws, in_slots, nesting, slots
+from semparse.inference.descriptions import with_choices
 from semparse.inference.expressions import BOOL, THING, WORLD, Expression, Symbol
 from semparse.inference.grounding import grounded
 from semparse.inference.notation import smt_assertions
@@ -24,13 +25,19 @@ from semparse.inference.solver import Outcome, read_model, solve
 from semparse.inference.structure import Structure
 
 _EFFORT, _EFFORT_A_PART = 30_000, 100  # Z3 takes about 3,000 steps a millisecond
-_SMALL = (1, 2, 3, 4, 6)  # the sizes tried for a world to show
+_LARGEST, _MAX_SUMMANDS = 30, 5_000
+_SMALL = (3, 6)  # the sizes tried for a world to show
 
 
 class Method(NamedTuple):
     laws: int = 0  # 1 for the basic laws of counts, 2 for them all
     slots: int = 0
     bound: int = 0  # on the number of things and of worlds
+    hasty: bool = False  # instances of universals come only from the terms at hand, which settles most proofs at once
+
+    @property
+    def refutes(self) -> bool:
+        return not (self.slots or self.bound)
 
 
 def built_in(symbols: Sequence[Symbol]) -> list[Expression]:
@@ -43,7 +50,7 @@ def built_in(symbols: Sequence[Symbol]) -> list[Expression]:
             *holder, said = fol.variables("x", plain.args)  # an attitude to a formula is one to something
             something = fol.relate("exists", said, plain(*holder, said))
             laws.append(fol.quantified("forall", holder, fol.implies(each(*holder), something)))
-    if fol.NUMERIC in symbols:
+    if fol.NUMERIC in symbols or any(each.kind == "numeral" for each in symbols):
         x, y = fol.variables("x", (THING, THING))
         alike = fol.both(fol.NUMERIC(x), fol.NUMERIC(y), fol.relate("=", fol.VALUE(x), fol.VALUE(y)))
         laws.append(fol.quantified("forall", (x, y), fol.implies(alike, fol.relate("=", x, y))))
@@ -54,11 +61,13 @@ def built_in(symbols: Sequence[Symbol]) -> list[Expression]:
 
 
 class Search:
-    def __init__(self, formulas: Sequence[Expression], deadline: float) -> None:
-        heads = [node.head for node in fol.nodes(*formulas)]
-        self.symbols = [each for each in dict.fromkeys(heads) if isinstance(each, Symbol)]
+    def __init__(self, formulas: Sequence[Expression], deadline: float, builder: Chase, premises: int = 0) -> None:
+        """`premises` is how many of the first formulas the builder is likely to meet again."""
+        summaries = list(map(fol.summary, formulas))
+        self.symbols = list({symbol: None for symbols, _, _ in summaries for symbol in symbols})
         self.formulas, self.deadline = [*formulas, *built_in(self.symbols)], deadline
-        self.parts, self.counts = len(heads), "count" in heads
+        self.builder, self.premises = builder, premises
+        self.parts, self.counts = sum(each[1] for each in summaries), any(each[2] for each in summaries)
         self.exact = not any(each.kind == "aggregate" for each in self.symbols)
         self.satisfiable: bool | None = None
         self.method, self.effort = Method(), 0  # those that last ran
@@ -78,8 +87,7 @@ class Search:
                 if monotonic() >= self.deadline:
                     return
                 found, self._model = self.run(self.method, self.effort, self.deadline, round)
-                can_refute = not (self.method.slots or self.method.bound)
-                if found is not None and (self.exact and not self.method.laws if found else can_refute):
+                if found is not None and (self.exact and not self.method.laws if found else self.method.refutes):
                     self.satisfiable = found
                     return
                 spent |= {self.method} if found is not None else set()
@@ -88,36 +96,34 @@ class Search:
                 return
 
     def chase(self) -> bool:
-        if self.exact and (model := chase(self.formulas, self.symbols, self.parts)):
+        if self.exact and (model := self.builder.find(self.formulas, self.premises)):
             self.satisfiable, self._chased = True, model
         return bool(self.satisfiable)
 
     def _methods(self, round: int) -> list[Method]:
-        size = 3 + round * (round + 3) // 2
-        if not self.counts:
-            return [Method(), *[Method(bound=size)] * self.exact]
-        models = [Method(slots=size, bound=size), Method(slots=3 + round)] * self.exact
-        return [Method(laws=1), *models[:1], Method(laws=2), *models[1:]]
+        laws, size = int(self.counts), min(_LARGEST, 3 + round * (round + 3) // 2)
+        methods = [Method(laws, hasty=True)] * (round < 3) + [Method(slots=size * laws, bound=size), Method(laws)]
+        methods += [Method(laws=2), Method(slots=min(_LARGEST, 3 + round))] * laws
+        depth = max(map(nesting, self.formulas)) if laws else 1
+        return [each for each in methods if each.refutes or (self.exact and each.slots**depth <= _MAX_SUMMANDS)]
 
     def run(self, method: Method, effort: int, deadline: float, seed: int = 0, afresh: bool = False) -> Outcome:
         if method not in self._texts:
             formulas = self.encoded(method)
             self._texts[method] = grounded(formulas, method.bound) if method.bound else smt_assertions(formulas)
         text, seconds = self._texts[method], deadline - monotonic()
-        return solve(text, effort, seconds, seed, afresh) if text and seconds > 0 else (None, None)
+        return solve(text, effort, seconds, seed, afresh, method.hasty) if text and seconds > 0 else (None, None)
 
     def encoded(self, method: Method) -> list[Expression]:
         """Formulas without counts, the first of which stand for those given."""
-        if not self.counts:
-            return list(self.formulas)
         if method.slots:
             return in_slots(self.formulas, method.slots)
-        laws = Laws()
-        return [*map(laws.replaced, self.formulas), *laws.laws(thorough=method.laws > 1)]
+        formulas, laws = with_choices(self.formulas), Laws()
+        return [*map(laws.replaced, formulas), *laws.laws(thorough=method.laws > 1)] if self.counts else formulas
 
     def refutes(self, formulas: Sequence[Expression], deadline: float) -> bool:
         """Whether other formulas are refuted as these were, with a little more effort."""
-        other = Search(formulas, deadline)
+        other = Search(formulas, deadline, Chase())
         if monotonic() >= deadline or other.chase():
             return False
         return other.run(self.method, 3 * self.effort, deadline)[0] is False
@@ -127,7 +133,7 @@ class Search:
         if self._chased:
             return self._chased
         model, method = self._model, self.method
-        for trial in [*[Method(slots=size * self.counts, bound=size) for size in _SMALL], self.method]:
+        for trial in [*[Method(slots=size * self.counts, bound=size) for size in _SMALL if not method.bound], method]:
             found, small = self.run(trial, 3 * self.effort, deadline, afresh=True)
             if found:
                 model, method = small, trial

@@ -17,7 +17,7 @@ Outcome = tuple[bool | None, Any]
 _held = threading.local()  # a context costs as much as several problems, and serves one thread
 
 
-def solve(text: str, effort: int, seconds: float, seed: int = 0, afresh: bool = False) -> Outcome:
+def solve(text: str, effort: int, seconds: float, seed: int = 0, afresh: bool = False, hasty: bool = False) -> Outcome:
     """Whether some assertions are satisfiable, and Z3's model if so.
 
     `effort` is in Z3's own steps, which are the same on any machine. The model depends on earlier problems
@@ -29,7 +29,7 @@ def solve(text: str, effort: int, seconds: float, seed: int = 0, afresh: bool = 
         _held.context = z3.Context()
     solver = z3.SimpleSolver(ctx=z3.Context() if afresh else _held.context)
     limits = {"rlimit": effort, "timeout": max(1, int(1000 * min(seconds, 1e6)))}
-    solver.set(**{name: min(value, 2**31) for name, value in limits.items()}, random_seed=seed)
+    solver.set(**{name: min(value, 2**31) for name, value in limits.items()}, random_seed=seed, mbqi=not hasty)
     solver.from_string(text)
     result = solver.check()
     if result == z3.unknown and "keyboard" in solver.reason_unknown():
@@ -61,5 +61,5 @@ def read_model(model: Any, symbols: Iterable[Symbol]) -> Structure:
                 args = [universes[sort][at] for sort, at in zip(symbol.args, row, strict=True)]
                 value = plain(model.eval(function(*args), True), symbol.result)
                 if value or symbol.result != BOOL:
-                    found.tables[symbol][row] = value
+                    found.put(symbol, row, value)
     return found

@@ -9,17 +9,18 @@ from __future__ import annotations
 import math
 import operator
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from fractions import Fraction
 from typing import Any
 
 from semparse.inference import expressions as fol
+from semparse.inference.descriptions import Description, description
 from semparse.inference.expressions import BOOL, THING, WORLD, Expression, Node, Symbol, Variable
 
 Value = int | Fraction  # things and worlds are each numbered from 0
 Row = tuple[Value, ...]
 Assignment = dict[Variable, Value]
-Guard = tuple[Symbol, int]  # a predicate, and a place among its arguments
+Guard = tuple[Symbol, int, tuple[int, Expression] | None]  # a predicate, the variable's place, and a known argument
 
 MAX_STEPS = 200_000
 
@@ -47,7 +48,26 @@ class Structure:
         self.tables: dict[Symbol, dict[Row, Value]] = defaultdict(dict)
         self.weights: dict[Value, int] = {}  # of the things that stand for several alike
         self.steps = math.inf  # how many more values of variables may be tried
-        self._guards: dict[int, tuple[Node, Guard | None]] = {}  # holds each binder, so that its id stays its own
+        self._guards: dict[int, tuple[Node, list[Guard]]] = {}  # holds each binder, so that its id stays its own
+        self._descriptions: dict[int, tuple[Node, Description | None]] = {}
+        self._index: dict[tuple[Symbol, int, Value], dict[Row, Value]] = defaultdict(dict)
+
+    def copy(self) -> Structure:
+        """To be read: it has no index, so no formula with a quantifier can be evaluated in it."""
+        found = Structure()
+        found.sizes |= self.sizes
+        found.tables |= {symbol: table.copy() for symbol, table in self.tables.items()}
+        return found
+
+    def put(self, symbol: Symbol, row: Row, value: Value = True) -> None:
+        self.tables[symbol][row] = value
+        for at, cell in enumerate(row):
+            self._index[symbol, at, cell][row] = value
+
+    def remove(self, symbol: Symbol, row: Row) -> None:
+        del self.tables[symbol][row]
+        for at, cell in enumerate(row):
+            del self._index[symbol, at, cell][row]
 
     def value(self, expression: Expression, given: Assignment) -> Value:
         if type(expression) is not Node:
@@ -65,16 +85,24 @@ class Structure:
             return not self.value(args[0], given)
         if head == "count":
             return len(self.cases(expression, given, math.inf))
+        if head == "exists" and (found := self.described(expression)):
+            members = self.cases(found.members, given, 2)
+            return len(members) == 1 and self.value(found.rest, given | {found.variable: members[0]})
         if head == "exists" or head == "forall":
             return bool(self.cases(expression, given, 1)) == (head == "exists")
-        found: Value = _OPERATORS[head](self.value(args[0], given), self.value(args[1], given))
-        return found
+        result: Value = _OPERATORS[head](self.value(args[0], given), self.value(args[1], given))
+        return result
+
+    def described(self, binder: Node) -> Description | None:
+        if id(binder) not in self._descriptions:
+            self._descriptions[id(binder)] = binder, description(binder)
+        return self._descriptions[id(binder)][1]
 
     def cases(self, binder: Node, given: Assignment, limit: float) -> list[Value]:
         """The examples of an existential or a count, or the counterexamples of a universal."""
         (variable, body), wanted, found = fol.bound(binder), binder.head != "forall", []
         inner = given.copy()
-        for inner[variable] in self.candidates(binder):
+        for inner[variable] in self.candidates(binder, given):
             self.steps -= 1
             if self.value(body, inner) == wanted:
                 found.append(inner[variable])
@@ -84,16 +112,19 @@ class Structure:
             raise Undecided
         return found
 
-    def candidates(self, binder: Node) -> Collection[Value]:
-        """All that could be cases."""
+    def candidates(self, binder: Node, given: Assignment) -> Collection[Value]:
+        """All that could be cases, by the guard that has the fewest facts to fit it."""
         if id(binder) not in self._guards:
             variable, body = fol.bound(binder)
             if variable.sort not in self.sizes:
                 raise Undecided
-            self._guards[id(binder)] = binder, _guard(body, variable, binder.head != "forall")
-        if guard := self._guards[id(binder)][1]:
-            return {row[guard[1]]: None for row in self.tables[guard[0]]}
-        return range(self.sizes[fol.sort_of(binder.args[0])])
+            self._guards[id(binder)] = binder, list(_guards(body, binder.head != "forall", (variable,)))
+        best: tuple[Collection[Row], int] | None = None
+        for symbol, at, known in self._guards[id(binder)][1]:
+            rows = self._index[symbol, known[0], self.value(known[1], given)] if known else self.tables[symbol]
+            if best is None or len(rows) < len(best[0]):
+                best = rows, at
+        return {row[best[1]]: None for row in best[0]} if best else range(self.sizes[fol.sort_of(binder.args[0])])
 
     def thin(self, formulas: list[Expression]) -> None:
         """Drop each fact that the formulas do not need, as far as there is time."""
@@ -102,26 +133,27 @@ class Structure:
         while not self.weights and self.steps > 0 and before != (before := sum(map(len, self.tables.values()))):
             for symbol in [each for each in self.tables if each.result == BOOL]:
                 for row in list(self.tables[symbol]):
-                    del self.tables[symbol][row]
+                    self.remove(symbol, row)
                     try:
                         spare = all(self.value(formula, {}) for formula, used in users if symbol in used)
                     except Undecided:
                         spare = False
                     if not spare:
-                        self.tables[symbol][row] = True
+                        self.put(symbol, row)
 
 
-def _guard(formula: Expression, variable: Variable, value: bool) -> Guard | None:
-    """An atom about the variable that must be true for the formula to have this value."""
-    if not isinstance(formula, Node):
-        return None
+def _guards(formula: Expression, value: bool, bound: tuple[Variable, ...]) -> Iterator[Guard]:
+    """The atoms about the first bound variable that must be true for the formula to have this value."""
+    assert isinstance(formula, Node)
     head, args = formula
     if isinstance(head, Symbol):
-        return (head, args.index(variable)) if value and variable in args else None
-    if head == "not":
-        return _guard(args[0], variable, not value)
-    if head in ("exists", "forall"):
-        return _guard(args[1], variable, value)
-    if head == ("and" if value else "or"):
-        return next(filter(None, (_guard(each, variable, value) for each in args)), None)
-    return None
+        if value and bound[0] in args:
+            known = [(at, each) for at, each in enumerate(args) if set(bound).isdisjoint(fol.free(each))]
+            yield head, args.index(bound[0]), known[-1] if known else None
+    elif head == "not":
+        yield from _guards(args[0], not value, bound)
+    elif head in ("exists", "forall"):
+        yield from _guards(args[1], value, (*bound, fol.bound(formula)[0]))
+    elif head == ("and" if value else "or"):
+        for each in args:
+            yield from _guards(each, value, bound)

@@ -142,7 +142,10 @@ class _Translator:
     def comparison(self, name: str, left: Term, right: Term, scope: _Scope) -> Expression:
         if name != "=":
             sides = self.number(left, scope), self.number(right, scope)
-            return Node(name.replace(">", "<"), sides[::-1] if ">" in name else sides)
+            match found := Node(name.replace(">", "<"), sides[::-1] if ">" in name else sides):
+                case Node("<=", (1, Node("count", counted))) | Node("<", (0, Node("count", counted))):
+                    return Node("exists", counted)
+            return found
         values = [self.value(left, scope), self.value(right, scope)]
         if THING in map(fol.sort_of, values):
             values = [_numeral(each) if isinstance(each, Fraction) else each for each in values]

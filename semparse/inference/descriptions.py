@@ -1,0 +1,63 @@
+"""Russell's descriptions, `∃x.(∀y.(P(y) ↔ y = x) ∧ rest)`, which are far quicker to reason with once recognised.
+
+For a solver, `x` becomes a term that is a `P` if anything is (Hilbert's ε), the same wherever `P` is described.
+Invariant: the models of the new formulas are those of the old, with values for the new symbols. Cost: linear.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from semparse.inference import expressions as fol
+from semparse.inference.expressions import BOOL, THING, Expression, Node, Symbol, Variable
+
+
+class Description(NamedTuple):
+    variable: Variable
+    members: Node  # ∃y.P(y)
+    alone: Node  # ∀y.(P(y) → y = x)
+    rest: Expression
+
+
+def description(node: Node) -> Description | None:
+    if node.head != "exists":
+        return None
+    variable, body = fol.bound(node)
+    first, *rest = body.args if isinstance(body, Node) and body.head == "and" and body.args else (body,)
+    match first:
+        case Node("forall", (Variable() as member, Node("iff", (kind, Node("=", pair) as same)))):
+            if pair == (member, variable) and variable.sort == THING and variable not in fol.free(kind):
+                alone = fol.relate("forall", member, fol.implies(kind, same))
+                return Description(variable, fol.relate("exists", member, kind), alone, fol.both(*rest))
+    return None
+
+
+def with_choices(formulas: Sequence[Expression]) -> list[Expression]:
+    """The formulas with a term for each description, and then what those terms mean."""
+    chosen: dict[Expression, tuple[Symbol, Symbol]] = {}
+    laws: list[Expression] = []
+    member = Variable("m", THING)
+
+    def rewritten(node: Expression) -> Expression:
+        if not isinstance(node, Node):
+            return node
+        if not (found := description(node)):
+            return Node(node.head, tuple(map(rewritten, node.args)))
+        (old, kind), free = fol.bound(found.members), fol.free(found.members)
+        sorts = tuple(each.sort for each in free)
+        variables = fol.variables("p", sorts)
+        kind = fol.filled(rewritten(kind), dict(zip([old, *free], [member, *variables], strict=True)))
+        if kind not in chosen:
+            name = str(len(chosen))
+            unique, choice = chosen[kind] = Symbol(name, sorts, BOOL, "unique"), Symbol(name, sorts, THING, "the")
+            fits = fol.replaced(kind, member, choice(*variables))
+            alone = fol.relate("forall", member, fol.implies(kind, fol.relate("=", member, choice(*variables))))
+            laws.append(fol.quantified("forall", [*variables, member], fol.implies(kind, fits)))
+            laws.append(
+                fol.quantified("forall", variables, fol.relate("iff", unique(*variables), fol.both(fits, alone)))
+            )
+        unique, choice = chosen[kind]
+        return fol.both(unique(*free), fol.replaced(rewritten(found.rest), found.variable, choice(*free)))
+
+    return [*map(rewritten, formulas), *laws]
