@@ -59,10 +59,11 @@ class Reasoner:
         """`said` is how an error is to quote the premises."""
         premises, hypothesis = argument.premises, argument.hypothesis
         judgement = self.prover.judge(premises, hypothesis, quoted=said)
-        if judgement.verdict in ("neutral", "unknown") and (rest := conceding(hypothesis)):
+        rest = conceding(hypothesis) if judgement.verdict in ("neutral", "unknown") else None
+        if rest and self.prover.entails(premises, rest):
             weaker = self.prover.judge(premises, rest, quoted=said)
-            if weaker.verdict == "entailment":
-                return replace(weaker, note="granting that there are such things as the hypothesis quantifies over")
+            granting = "granting that there are such things as the hypothesis quantifies over"
+            return replace(weaker, note="; ".join(filter(None, [granting, weaker.note])))
         return judgement
 
     def entails(self, premises: Iterable[Said] | Said, hypothesis: Said) -> bool | None:

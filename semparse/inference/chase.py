@@ -14,10 +14,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import count
 
 from semparse.inference import expressions as fol
 from semparse.inference.descriptions import Description
-from semparse.inference.expressions import BOOL, REAL, THING, Expression, Node, Symbol, Variable
+from semparse.inference.expressions import BOOL, REAL, THING, WORLD, Expression, Node, Symbol, Variable
 from semparse.inference.structure import MAX_STEPS, Assignment, Row, Structure, Undecided, Value
 
 _PASSES, _MAX_THINGS = 4, 5_000
@@ -34,7 +35,7 @@ class Chase:
         self.promises: dict[Symbol | str, list[tuple[int, Node, Assignment, bool]]] = defaultdict(list)
         self.keeping: set[tuple[int, Value]] = set()  # the cases that are being mended
         self.unused = True  # a domain is never empty, so the first thing is there before it is asked for
-        self.repairs, self.late = 0, False
+        self.repairs, self.late, self.states = 0, False, False
 
     def find(self, formulas: Sequence[Expression], premises: int) -> Structure | None:
         """A model, which is the same whatever was asked before. So many of the formulas are premises."""
@@ -64,7 +65,7 @@ class Chase:
         if self.model.sizes[THING] > _MAX_THINGS:
             return False
         symbols, parts, _ = fol.summary(formula)
-        size = parts + self.model.sizes[THING]
+        size, self.states = parts + self.model.sizes[THING], fol.STATE in symbols
         self.repairs, self.model.steps = _REPAIRS * size, _STEPS * size
         for symbol in symbols:
             if symbol.result == THING and not symbol.args and not self.model.tables[symbol]:
@@ -115,11 +116,13 @@ class Chase:
         if self.repairs < 0:
             raise Undecided
         if isinstance(head, Symbol):
-            return wanted and head != fol.NUMERIC and self.enter(head, self.row(formula, given), True)
+            if wanted and head == fol.NUMERIC:
+                return self.number(args[0], given)
+            return wanted and self.enter(head, self.row(formula, given), True)
         if head in ("exists", "forall"):
             return self.witness(formula, given, wanted)
         if head in ("and", "or"):
-            return self.first(partial(self.make, each, given, wanted) for each in args)
+            return self.first(partial(self.make, each, given, wanted) for each in args[::-1])  # consequents first
         if head == "iff":
             ways = zip(args, args[::-1], strict=True)
             return self.first(partial(self.make, a, given, bool(self.model.value(b, given)) == wanted) for a, b in ways)
@@ -165,11 +168,15 @@ class Chase:
         variable, body = fol.bound(binder)
 
         def way(old: Value | None) -> bool:
-            return self.make(body, given | {variable: self.new(variable.sort) if old is None else old}, wanted)
+            thing = self.new(variable.sort) if old is None else old
+            if old is None and self.states and fol.STATE(variable) in fol.nodes(body):
+                self.enter(fol.STATE, (thing,), self.new(WORLD))
+            return self.make(body, given | {variable: thing}, wanted)
 
         ways: list[Value | None] = [each for each in self.model.candidates(binder, given) if each not in taken]
         looping = self.late or len({universal for universal, _ in self.keeping}) < len(self.keeping)
-        ways = [*ways, None] if looping else [None, *ways]
+        near = [value for each, value in given.items() if each.sort == variable.sort and value not in taken]
+        ways = [*ways, *near, None] if looping else [None, *ways]
         return self.first(
             partial(way, each) for each in (self.equated(variable, body, given) if wanted else []) or ways
         )
@@ -198,8 +205,20 @@ class Chase:
         promises = self.promises[symbol][:] if symbol.result in (BOOL, REAL) else []
         return all(self.keep(row[at], universal, given, wanted) for at, universal, given, wanted in promises)
 
+    def number(self, term: Expression, given: Assignment) -> bool:
+        """Make a thing a number. A variable's value is left for a comparison to choose. A function gets only one."""
+        values = self.model.tables[fol.VALUE]
+        if isinstance(term, Node) and isinstance(term.head, Symbol):
+            table, row = self.model.tables[term.head], self.row(term, given)
+            if row not in table:
+                self.enter(term.head, row, next(iter(table.values())) if table else self.new(THING))
+            if (table[row],) not in values:
+                self.enter(fol.VALUE, (table[row],), next(each for each in count() if each not in values.values()))
+        row = (self.model.value(term, given),)
+        return row in self.model.tables[fol.NUMERIC] or self.enter(fol.NUMERIC, row, True)
+
     def compare(self, formula: Node, given: Assignment, wanted: bool) -> bool:
-        """Add members to a count that is too low, or choose a degree that is still open."""
+        """Add members to a count that is too low, or choose a number that is still open."""
         sides = formula.args
         values = [self.model.value(each, given) for each in sides]
         for at, side in sorted(enumerate(sides), key=lambda each: _kind(each[1]) == "standard"):
@@ -210,7 +229,7 @@ class Chase:
                 members = self.model.cases(side, given, values[at])  # type: ignore[arg-type]
                 grown = self.witness(side, given, True, members) and self.model.value(side, given) > values[at]
                 return grown and self.make(formula, given, wanted)
-            if isinstance(side.head, Symbol) and _kind(side) in ("degree", "standard"):
+            if isinstance(side.head, Symbol) and side.head.result == REAL:
                 row, step = self.row(side, given), 0 if formula.head == "=" and wanted else 1 if higher else -1
                 if row not in self.model.tables[side.head]:
                     return self.enter(side.head, row, values[1 - at] + step)
