@@ -2,30 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from semparse.logic import App, Bind, Const, Op, Term, Var, connect, mentions, rebuild, shift
 from semparse.logic.terms import MARK, TRUE
 
 HOLDS = Const("holds")
 
 
-def with_events(term: Term) -> Term:
-    """With each event as an existential quantifier, and every detail. A state of which nothing is said just holds."""
-    return _convert(term, plain=False)
+def with_events(term: Term, wanted: Callable[[Term], bool] = bool) -> Term:
+    """With each event as an existential quantifier, and the wanted details. A state with nothing said of it holds."""
+    return _convert(term, wanted, plain=False)
 
 
 def without_idle_events(term: Term) -> Term:
     """Without details; and an event that is then only the first argument of one predicate disappears."""
-    return _convert(term, plain=True)
+    return _convert(term, lambda _: False, plain=True)
 
 
-def _convert(term: Term, plain: bool) -> Term:
+def _convert(term: Term, wanted: Callable[[Term], bool], plain: bool) -> Term:
     if not term.holds & MARK:
         return term
     if type(term) is not Op:
-        return rebuild(term, lambda part: _convert(part, plain))
+        return rebuild(term, lambda part: _convert(part, wanted, plain))
     if term.name == "detail":
-        return _convert((*term.args, TRUE)[plain], plain)
-    term = connect(term.name, *[_convert(part, plain) for part in term.args], origin=term.origin)
+        return _convert((*term.args, TRUE)[not wanted(term.args[0])], wanted, plain)
+    term = connect(term.name, *[_convert(part, wanted, plain) for part in term.args], origin=term.origin)
     match term:
         case Op("event", (Bind(_, body, hint),)):
             bare = type(body) is App and body.function == HOLDS

@@ -33,6 +33,7 @@ class Reading:
     logprob: float | None
     tokens: tuple[str, ...]
     get_tree: Callable[[], Tree] = field(repr=False, compare=False)
+    marked: Term | None = field(default=None, repr=False, compare=False)  # with its events and details still as marks
     act: str | None = None
     presuppositions: tuple[Annotation, ...] = ()
     implicatures: tuple[Annotation, ...] = ()
