@@ -12,6 +12,7 @@ from semparse.authoring.testing import Suite
 from semparse.authoring.testing.for_pytest import as_test
 from semparse.grammar import show_category
 from semparse.logic import Const, Num, Op, T, free_variables, infer_type, rebuild
+from tests.english.pairs import minimal_pairs
 from tests.nltk_oracle import draw_sentence
 
 SUITE = Suite("english", layers=pragmatics.LAYERS)
@@ -23,8 +24,9 @@ test_german = as_test(Suite("german", layers=pragmatics.LAYERS))
 
 def test_every_construction_of_english_has_a_test():
     def construction(rule):
-        """The same for the forms of a word, and for the words of a family."""
-        return re.sub(r"\[.*?\]", "", show_category(rule.lhs)), rule.name, rule.meaning and unnamed(rule.meaning)
+        """The same for all that one line of a family makes, and for entries that differ only in their constants."""
+        shape = re.sub(r"\[.*?\]", "", show_category(rule.lhs)), rule.name, rule.meaning and unnamed(rule.meaning)
+        return rule.template or shape
 
     def unnamed(term):
         return Const("") if type(term) in (Const, Num) else rebuild(term, unnamed)
@@ -33,6 +35,18 @@ def test_every_construction_of_english_has_a_test():
     unused = set(SUITE.unused())
     tested = {construction(rule) for rule in SUITE.rules if rule not in unused}
     assert [str(rule) for rule in unused if construction(rule) not in tested] == []
+
+
+def test_english_rejects_nine_in_ten_minimal_pairs():
+    def accepted(sentence):
+        try:
+            return bool(ENGLISH.parse(sentence))
+        except semparse.UnknownWordError:
+            return False
+
+    pairs = list(minimal_pairs())
+    assert [good for _, good, _ in pairs if not accepted(good)] == []
+    assert sum(accepted(bad) for _, _, bad in pairs) <= len(pairs) / 10
 
 
 def test_a_world_that_records_events_is_asked_with_them():
