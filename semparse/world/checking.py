@@ -193,8 +193,8 @@ class _Checker:
         if not name or not args or self.is_formula(term) or self.is_builtin(name, args):
             raise self.misplaced(term, "an entity", names)
         self.relation(name, len(args) + 1, given=len(args))
-        value = App(shift(self.atom(term, names), 1), (Var(0),))
-        return Bind("iota", value, self.fresh("x", names))
+        gives = App(shift(self.atom(term, names), 1), (Var(0),))
+        return Bind("iota", gives, self.fresh("x", names))
 
     def number(self, term: Term, names: _Names) -> Term:
         name, args = _head(term)

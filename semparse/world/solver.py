@@ -53,6 +53,8 @@ SMALL_PRODUCT = 10_000
 PIECE = 2**18
 """A larger join is made in pieces of about this many rows."""
 
+_SAMPLE = 16
+
 _OPERATORS: dict[str, np.ufunc] = {
     "=": np.equal,
     "<": np.less,
@@ -157,10 +159,12 @@ class Solver:
         self, goal: Goal, rows: float, goals: Sequence[Goal], pieces: list[Table], wanted: Variables
     ) -> Table:
         found, size = [], 0
-        for piece in pieces:
-            table, rest = self.advance(goal, rows, goals, piece, wanted)
+        for at in np.random.default_rng(0).permutation(len(pieces)):  # so that the first few are a fair sample
+            table, rest = self.advance(goal, rows, goals, pieces[at], wanted)
             found.append(self.solve(rest, table, wanted))
             size = check_rows(size + found[-1].size)
+            if len(found) == _SAMPLE:  # refuse now what is well on the way to twice the limit
+                check_rows(size * len(pieces) // _SAMPLE // 2)
         return Table.union(found, wanted)
 
     def _splits(self, goal: Goal, rows: float, goals: Sequence[Goal], table: Table) -> Or | None:
@@ -205,9 +209,12 @@ class Solver:
             return [table]
         sizes = table.matches(goal.relation, goal.variables) if type(goal) is Atom else np.full(table.size, most)
         ends = sizes.cumsum()
-        self._work = check_work(self._work + int(ends[-1]))
+        self.spend(int(ends[-1]))
         cuts = np.unique(ends.searchsorted(np.arange(PIECE, ends[-1], PIECE), "right")).tolist()
         return [table.run(start, end) for start, end in pairwise([0, *cuts, table.size]) if start < end]
+
+    def spend(self, rows: int) -> None:
+        self._work = check_work(self._work + rows)
 
     def _tally(self, group: list[Goal], counted: Variables, table: Table) -> Counts:
         """As `count`, for one connected group. With nothing counted, only zero or not has meaning."""

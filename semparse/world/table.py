@@ -23,11 +23,11 @@ ROW = -1
 
 
 def check_rows(rows: int) -> int:
-    return _within(rows, 1, "needs a table of")
+    return _within(rows, 1, "needs a table of at least")
 
 
 def check_work(rows: int) -> int:
-    return _within(rows, _WORK, "needs to try")
+    return _within(rows, _WORK, "needs to try at least")
 
 
 def _within(rows: int, times: int, needs: str) -> int:
@@ -35,7 +35,7 @@ def _within(rows: int, times: int, needs: str) -> int:
     if setting and not setting.isdecimal():
         raise SemparseError(f"{_SETTING} is '{setting}': expected a number of rows, in digits")
     if rows > (limit := times * (int(setting) if setting else MAX_ROWS)):
-        advice = f"set {_SETTING}={-(-rows // times)} or more in the environment to raise it"
+        advice = f"set {_SETTING} in the environment to raise it" + f" (it is {times} times that)" * (times > 1)
         raise LimitError(f"the formula {needs} {rows:,} rows, and the limit is {limit:,}: {advice}")
     return rows
 

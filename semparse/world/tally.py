@@ -6,7 +6,9 @@ come first where they apply:
 - *Probing* tries each key's first match, then its second, for as long as that settles many keys.
 - *Upward* solves a tree-shaped group for a whole relation at once (Yannakakis 1981).
 - *By order* answers an inequality by binary search in the sorted values of its other side.
+- *By difference* counts those with `y ≠ x` as all of them less the one with `y = x`.
 - *By exceptions* counts a negative link: some `y` has `A(y) ∧ ¬R(x,y)` if fewer than all have `A(y) ∧ R(x,y)`.
+- *By trial* pairs the keys with a few unrelated candidates at a time, for as long as that settles some.
 - *By intersection* closes a cycle from whichever side is shorter for each row (Ngo, Ré and Rudra 2013).
 
 Invariant: all give the same result. With nothing counted, only zero or not has meaning.
@@ -15,8 +17,9 @@ Cost: linear in the facts for a tree, n log n for an inequality, n^1.5 for a tri
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Sequence
 from math import inf, prod
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
@@ -24,6 +27,7 @@ from semparse.world.goals import (
     NO_VARIABLES,
     Atom,
     Comparison,
+    Expression,
     Goal,
     Not,
     Variables,
@@ -38,17 +42,32 @@ from semparse.world.model import Relation
 from semparse.world.planning import case_split, cheapest, determines, fanout, has_equation
 from semparse.world.table import ROW, UNIT, Table
 
-if TYPE_CHECKING:
-    from semparse.world.solver import Solver
-
 Counts = Column | Numbers | Mask
 
 FEW = 1024
 """For up to this many rows, the general way is quicker than choosing another."""
 
 
+class Solving(Protocol):
+    """What a tally asks of the solver that it works for."""
+
+    domain: Relation
+    known: dict[Hashable, Counts]
+
+    def holds(self, goals: Sequence[Goal], table: Table) -> Mask: ...
+    def count(self, goal: Goal, counted: Variables, table: Table) -> Numbers: ...
+    def solve(self, goals: Sequence[Goal], table: Table, wanted: Variables) -> Table: ...
+    def numbers(self, expression: Expression, table: Table) -> Numbers: ...
+    def crosses(self, goal: Goal, rows: float, table: Table) -> bool: ...
+    def pieces(self, goal: Goal, rows: float, goals: Sequence[Goal], table: Table) -> list[Table]: ...
+    def advance(
+        self, goal: Goal, rows: float, goals: Sequence[Goal], table: Table, wanted: Variables
+    ) -> tuple[Table, list[Goal]]: ...
+    def spend(self, rows: int) -> None: ...
+
+
 class Tally:
-    def __init__(self, solver: Solver, group: list[Goal], counted: Variables, bound: Variables) -> None:
+    def __init__(self, solver: Solving, group: list[Goal], counted: Variables, bound: Variables) -> None:
         self.solver, self.group, self.counted, self.bound = solver, group, counted, bound & free_in(group)
         self.first, self.fanout = cheapest(group, self.bound)
 
@@ -59,8 +78,8 @@ class Tally:
         keys, back = table.group(self.bound)
         counts: Counts | None = None
         if self.solver.crosses(first, self.fanout, keys):
-            counts = self._by_order(keys)
-            counts = self._by_exceptions(keys) if counts is None else counts
+            ways = self._by_order, self._by_difference, self._by_exceptions, self._by_trial
+            counts = next((found for way in ways if (found := way(keys)) is not None), None)
         elif many and type(first) is Atom:
             counts = self._probed(first, keys) if self._is_root(first) else self._by_intersection(first, keys)
         counts = self._joined(first, keys) if counts is None else counts
@@ -173,6 +192,32 @@ class Tally:
         best.sort()
         counts = members.size - best.searchsorted(sought, "right" if strict else "left")
         return np.where(np.isnan(sought), members.size * negated, counts)
+
+    def _by_difference(self, keys: Table) -> Counts | None:
+        listed = free_in([goal for goal in self.group if type(goal) is Atom])
+        for link in self.group:
+            if type(link) is Not and type(same := link.goal) is Comparison and same.free & self.bound:
+                solved, rest = same.solved(self.bound), without(self.group, link)
+                if solved and solved[0] in listed and solved[0] in (counted := self.counted or frozenset(solved[:1])):
+                    everyone, equal = (self.solver.count(conjoin(g), counted, keys) for g in (rest, [same, *rest]))
+                    return everyone - equal
+        return None
+
+    def _by_trial(self, keys: Table) -> Counts | None:
+        atom = self.first
+        if self.counted or type(atom) is not Atom or case_split([g for g in self.group if g.free & self.bound]):
+            return None
+        found, start, rest = np.zeros(keys.size, bool), 0, without(self.group, atom)
+        while len(waiting := (~found).nonzero()[0]) and start < atom.relation.size:
+            end = start + 1 + FEW * FEW // 4 // len(waiting)
+            rows = keys.take(waiting).only(self.bound)
+            rows = rows.join(Relation([column[start:end] for column in atom.relation.columns]), atom.variables)
+            self.solver.spend(rows.size)
+            found[waiting], start = self.solver.holds(rest, rows).reshape(len(waiting), -1).any(axis=1), end
+            if start < atom.relation.size and not found[waiting].any():
+                found[waiting] = self._joined(atom, keys.take(waiting))
+                break
+        return found
 
     def _by_exceptions(self, keys: Table) -> Counts | None:
         """The candidates less those that break a link to the keys."""

@@ -116,6 +116,9 @@ JOINS = [
     r"\x.(count(\y.(see(x,y) & {}exists z.(own(y,z) & own(x,z)))) > 1)",
     r"\x y.(see(x,y) & count(\z.(own(y,z) & see(x,z) & {}dog(z))) = 1)",
     r"\x.all y.(dog(y) -> {}see(x,y))",
+    r"\x.exists y.(dog(y) & x != y & {}(x < y))",
+    r"\x.(count(\y.exists z.(see(y,z) & x != y & {}own(z,x))) > 2)",
+    r"\x.exists y z.(see(y,z) & x <= y & {}(z < x + 1))",
     *[rf"\x.exists y.(dog(y) & {{}}(x {order} y))" for order in ("<", "<=", ">", ">=")],
     *[rf"\x.(count(\y.exists z.(see(y,z) & {{}}(z {order} x + 1))) > 3)" for order in ("<", "<=", ">", ">=")],
 ]

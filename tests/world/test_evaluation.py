@@ -196,6 +196,12 @@ def test_long_formulas():
     assert ask("next(" * 21 + "a" + ")" * 21 + " = b", world).value is True
 
 
+def test_a_literal_need_not_be_in_the_world():
+    assert ask("dog(literal(rex)) & -dog(literal(nobody)) & literal(nobody) != rex", PETS).value is True
+    with pytest.raises(SemparseError, match="no name 'nobody'"):
+        ask("dog(nobody)", PETS)
+
+
 class TestMeasures:
     SHOP = read_valuation(
         """
@@ -289,7 +295,7 @@ class TestTablesFollowTheFacts:
 
     def test_the_limit_can_be_raised(self, monkeypatch):
         pairs = "node(x) & node(y) & x < 20"
-        with pytest.raises(LimitError, match="SEMPARSE_MAX_ROWS=40000"):
+        with pytest.raises(LimitError, match="40,000 rows, and the limit is 20,000: set SEMPARSE_MAX_ROWS"):
             ask(pairs, self.RING)
         monkeypatch.setenv("SEMPARSE_MAX_ROWS", "40000")
         assert len(ask(pairs, self.RING).value) == 40_000
