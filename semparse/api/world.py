@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from semparse.errors import SemparseError, UnknownNameError
-from semparse.logic import Bind, Term, free_variables, read_formula, subterms
+from semparse.logic import Bind, Const, Term, free_variables, read_formula, subterms
 from semparse.semantics import Reading, trigger_words
+from semparse.semantics.events import with_events
 
 if TYPE_CHECKING:
     from semparse.world import Model, Record, Verdict
@@ -100,10 +101,13 @@ class World:
             return self.explain(reading.formula)
         except UnknownNameError as error:
             if self.model.knows("event"):  # otherwise a relation's first column could be mistaken for events
-                return self.explain(reading.eventful)
+                return self.explain(with_events(reading.marked, self._has_all) if reading.marked else reading.eventful)
             if any(type(part) is Bind and part.hint == "e" for part in subterms(reading.formula)):
                 raise UnknownNameError(f"{error}: this reading is about an event, and the world lists none") from None
             raise
+
+    def _has_all(self, detail: Term) -> bool:
+        return all(self.model.knows(part.name) for part in subterms(detail) if type(part) is Const)
 
 
 class _NoValue(SemparseError):

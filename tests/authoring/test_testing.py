@@ -141,14 +141,15 @@ def test_counts_and_coverage_where_the_total_is_infinite():
 def test_json_lines_and_their_worlds():
     write("suites/quiet.val", "bark => {}\nrex => r")
     lines = [
-        ({"sentence": "Rex barks", "answer": True, "formula": "bark(rex)", "count": 1.0, "status": "ok"}, "passed"),
+        ({"sentence": "Rex barks", "answer": True, "formula": "bark(rex)", "status": "ok"}, "passed"),
         ({"sentence": "Rex barks", "answer": False, "world": "quiet.val"}, "passed"),
         ({"sentence": "Who barks?", "answer": ["b", "a"], "world": {"bark": ["a", "b"]}}, "passed"),
         ({"sentence": "How many dogs bark?", "answer": [2]}, "passed"),
+        ({"sentence": "You exist", "count": 1.0}, "passed"),
         ({"sentence": "Rex barks", "answer": None}, "failed"),
         ({"sentence": "Rex bark", "status": "no-parse"}, "passed"),
-        ({"sentence": "Rex yodels", "status": "unknown-word", "count": 0}, "passed"),
-        ({"sentence": "Rex yodels", "status": "no-parse"}, "failed"),
+        ({"sentence": "Rex goed", "status": "unknown-word", "count": 0}, "passed"),
+        ({"sentence": "Rex goed", "status": "no-parse"}, "failed"),
         ({"sentence": "Rex swims", "status": "error"}, "passed"),
         ({"sentence": "Rex bark"}, "failed"),
     ]

@@ -61,7 +61,7 @@ def test_a_negated_formula_is_not_an_option(semparse, formula):
 def test_one_bad_line_stops_no_other(semparse):
     lines = [
         '{"sentence": "Rex barks", "id": 1}',
-        '{"sentence": "Rex barkz"}',
+        '{"sentence": "Rex goed"}',
         '{"sentence": "Rex bark"}',
         "{oops",
         "",

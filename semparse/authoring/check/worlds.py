@@ -68,16 +68,18 @@ def find(grammar: RuleSet, model: Model) -> Iterator[Finding]:
     clashes = [(rule, use, _clash(use, model)) for rule, use in uses]
     # Readings that do not suit a world are passed over, so a word needs only one entry that does.
     unsuited = {(id(rule), use.name) for rule, use, clash in clashes if clash}
-    served = {
+    served: set[tuple[object, str | None]] = {
         (rule.rhs, use.name)
         for rule, use in uses
         if (id(rule), use.name) not in unsuited and (use.given or use.name not in model.relations)
     }
+    faulty = {id(rule) for rule, _, clash in clashes if clash}
+    served |= {(rule.rhs, None) for rule, _ in uses if id(rule) not in faulty}  # by another line of its family
     for rule, (name, given, eventful, _), clash in clashes:
         if not model.knows(name):
             message = f"'{model.name}' has no {'predicate' if given else 'name'} '{name}'"
             yield warning("world", pointing(rule.place, name), name, message, fixes[name])
-        elif clash and (rule.rhs, name) not in served:
+        elif clash and (rule.rhs, name) not in served and not (rule.template and (rule.rhs, None) in served):
             message = f"'{name}' is given {_arguments(given - eventful)}" + " besides its event" * eventful
             message += f", but in '{model.name}' it {clash}"
             yield error("arity", pointing(rule.place, name), name, message, "change the meaning or the world")
