@@ -40,7 +40,8 @@ def test_examples_and_links(page, tmp_path, monkeypatch):
 
 def test_the_formulas_of_the_english_page():
     english, text = semparse.load_grammar("english"), (ROOT / "docs/english.md").read_text("utf-8")
-    rows = re.findall(r"\| ([^|]+) \| `(.+)` \|", text)
-    for sentence, formula in rows:
-        assert semparse.show(next(english.parse(sentence).readings()).assertion, "ascii") == formula
-    assert len(rows) > 10
+    for part, form in zip(text.split("## What the prover sees"), ("assertion", "eventful"), strict=True):
+        rows = re.findall(r"\| ([^|]+) \| `(.+)` \|", part)
+        for sentence, formula in rows:
+            assert semparse.show(getattr(next(english.parse(sentence).readings()), form), "ascii") == formula
+        assert len(rows) > 4

@@ -73,7 +73,7 @@ def find(grammar: RuleSet, model: Model) -> Iterator[Finding]:
         for rule, use in uses
         if (id(rule), use.name) not in unsuited and (use.given or use.name not in model.relations)
     }
-    faulty = {id(rule) for rule, _, clash in clashes if clash}
+    faulty = {id(rule) for rule, use, clash in clashes if clash and model.knows(use.name)}
     served |= {(rule.rhs, None) for rule, _ in uses if id(rule) not in faulty}  # by another line of its family
     for rule, (name, given, eventful, _), clash in clashes:
         if not model.knows(name):
