@@ -12,12 +12,13 @@ from semparse.grammar.categories import is_function, name_of
 from semparse.grammar.ccg_reader import ARROW, COMBINATORS, CcgReader, read_combinators
 from semparse.grammar.cfg_reader import CfgReader, read_gr
 from semparse.grammar.draft import Draft, read_argument
+from semparse.grammar.factors import read_factor, require_known
 from semparse.grammar.families import Families
 from semparse.grammar.feature_reader import IDENTIFIER, FeatureReader
 from semparse.grammar.features import Value
 from semparse.grammar.labels import Labels
 from semparse.grammar.meanings import MeaningReader
-from semparse.grammar.normal_form import MOST_WORDS, as_struct, normal_form
+from semparse.grammar.normal_form import MOST_WORDS, as_struct, normal_form, with_factors
 from semparse.grammar.rules import Directive, Rule
 from semparse.grammar.ruleset import RuleSet
 from semparse.logic import Term, Type, read_type
@@ -32,7 +33,7 @@ _LINE = re.compile(r"^[^\S\n]*+(?![#\n]).+(?:(?<=\\)\n.*|(?<=\\ )\n.*|\n[ \t]*\|
 _DIRECTIVE = re.compile(rf"%[ \t]*([a-z]++)(?!\s*(?:{ARROW.pattern}))")
 _TESTS = ("test", "reject")
 _FOR_LAYERS = ("scale", "convention", "anaphor")
-_BLOCKS = ("paradigm", "family", "words", *_TESTS, *_FOR_LAYERS)
+_BLOCKS = ("factors", "paradigm", "family", "words", *_TESTS, *_FOR_LAYERS)
 
 
 def read_rules(name: str | Path, faults: list[SourceError] | None = None) -> RuleSet:
@@ -91,6 +92,7 @@ class _Loader:
         self.odds = math.inf
         self.types: dict[str, Type] = {}
         self.definitions: dict[str, tuple[Term, Place]] = {}
+        self.factors: dict[str, tuple[float, Place]] = {}
         self.combinators = COMBINATORS
         self.raising: list[Value] | None = None
         self.labels, self.guesses = Labels(), False
@@ -133,6 +135,7 @@ class _Loader:
             "import": self.add_import,
             "axioms": self.add_axioms,
             "odds": self.set_odds,
+            "factors": lambda _: self.factors.update(map(read_factor, block)),
             "override": self.draft.override,
             "drop": self.draft.drop,
             "feature": self.feature,
@@ -272,7 +275,12 @@ class _Loader:
             guesses=self.guesses,
             lexicon=lexicon if lazy else None,
         )
-        return normal_form(written, self.definitions)
+        grammar = normal_form(written, self.definitions)
+        if not self.factors:
+            return grammar
+        places = {name: place for name, (_, place) in self.factors.items()}
+        require_known(places, grammar.rules, [line.place for line in lexicon.lines], ccg)
+        return with_factors(grammar, {name: factor for name, (factor, _) in self.factors.items()})
 
 
 def _indent(cursor: Cursor) -> int:

@@ -5,9 +5,11 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
+from copy import copy
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
+from semparse.grammar.factors import Factors, scaled
 from semparse.grammar.features import GAP, NAME, Compound, Struct, Value, variables
 from semparse.grammar.meanings import marked
 from semparse.grammar.rules import Rule, Word
@@ -48,6 +50,16 @@ def spelt_out(grammar: RuleSet, most: int = MOST_WORDS) -> RuleSet:
     entries = list(grammar.lexicon.samples(most))
     whole = replace(grammar, rules=grammar.rules + entries, written=grammar.written + entries, lexicon=None)
     return _without_duplicates(whole, sum_weights=False)
+
+
+def with_factors(grammar: RuleSet, factors: Factors) -> RuleSet:
+    """With these in place of the factors that it has."""
+    change = {name: factors.get(name, 1.0) / grammar.factors.get(name, 1.0) for name in {*factors, *grammar.factors}}
+    lexicon = copy(grammar.lexicon)
+    if lexicon:
+        lexicon.factors = factors
+    rules = [scaled(rule, change, grammar.ccg) for rule in grammar.rules]
+    return replace(grammar, rules=rules, lexicon=lexicon, factors=factors, weighted=True)
 
 
 def _is_ground(grammar: RuleSet) -> bool:

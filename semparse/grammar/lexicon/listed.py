@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
+from semparse.grammar.factors import Factors, scaled
 from semparse.grammar.feature_reader import for_form
 from semparse.grammar.features import Value
 from semparse.grammar.lexicon import dictionary
@@ -30,6 +31,7 @@ class Lexicon:
         self.endings: dict[str, tuple[str, ...]] = {}
         self.repairs = False
         self.definitions: Mapping[Term, Term] = {}
+        self.factors: Factors = {}
         self.forms: list[Form] = []  # of every paradigm
         self._by_word: dict[str, list[Listing]] = defaultdict(list)  # under its head, and each irregular form's words
         self._templates: dict[tuple[Line, Form], tuple[Value, Term | None]] = {}
@@ -114,7 +116,9 @@ class Lexicon:
         category, meaning = self._templates[line, form]
         meaning = meaning and substitute(meaning, {LEMMA: self.definitions.get(predicate, predicate)})
         weight = product(line.weight, form.weight, weight)
-        return Rule(category, (Word(spelling),), place, weight, meaning, template=line.place)
+        return scaled(
+            Rule(category, (Word(spelling),), place, weight, meaning, template=line.place), self.factors, True
+        )
 
     def define(self, definitions: Mapping[Term, Term]) -> None:
         self.definitions, self._templates = definitions, {}
