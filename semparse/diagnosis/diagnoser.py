@@ -88,7 +88,8 @@ class Diagnoser:
         parts = [describe_clash(clash, tokens)] if clash else []
         if repair:
             parts.append(describe_repair(repair, tokens, position, self._brief))
-        if len(pieces) == 1 and (whole := labels(forest, 0, len(tokens), self._label)):
+        idle = repair and self._lexicon.wide  # there almost any words make some category
+        if len(pieces) == 1 and not idle and (whole := labels(forest, 0, len(tokens), self._label)):
             parts.append(f"the words make {' or '.join(whole[:2])}, but {show_category(root)} is needed")
         return Diagnosis(tokens, position, pieces, "; ".join(parts) or None, clash, repair)
 
