@@ -1,22 +1,37 @@
-"""`semparse learn`: a grammar from a treebank, or a grammar's weights from sentences."""
+"""`semparse learn`: a grammar from a treebank, or a grammar's weights from sentences or from answers."""
 
 from __future__ import annotations
 
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
+from typing import Any
 
-from semparse.api import load_grammar
+from semparse.api import World, load_grammar
+from semparse.commands.batch import Job, Record
+from semparse.commands.inputs import Input, read_inputs
 from semparse.commands.options import positive
 from semparse.commands.program import complain
 from semparse.commands.score import figures, read_sentences, report_unparsed
+from semparse.commands.values import required
 from semparse.errors import SemparseError
-from semparse.learn import grammar_text, learn_sentences, learn_treebank, read_treebank, write_whole
+from semparse.grammar.loader import SUFFIXES
+from semparse.learn import (
+    Example,
+    factors_text,
+    grammar_text,
+    learn_answers,
+    learn_sentences,
+    learn_treebank,
+    read_treebank,
+    write_whole,
+)
 from semparse.semantics import Layer
 
 _OWN_OPTIONS = {
     "treebank": ("vertical", "horizontal", "plain"),
     "sentences": ("grammar", "tokens", "iterations", "seed"),
+    "answers": ("grammar", "tokens", "world", "rounds", "spread"),
 }
 
 
@@ -26,43 +41,61 @@ def _whole(text: str) -> int:
     return int(text)
 
 
+def _spread(text: str) -> float:
+    if not 0.001 <= float(text) <= 10:
+        raise ArgumentTypeError(f"expected a number from 0.001 to 10, found '{text.strip()}'")
+    return float(text)
+
+
 def add_options(parser: ArgumentParser) -> None:
     parser.usage = (
         "%(prog)s treebank FILE... -o OUT.pcfg [options]\n"
-        "       %(prog)s sentences FILE... -g GRAMMAR -o OUT.pcfg [options]"
+        "       %(prog)s sentences FILE... -g GRAMMAR -o OUT.pcfg [options]\n"
+        "       %(prog)s answers FILE.jsonl... -g GRAMMAR [-w WORLD] -o OUT.weights [options]"
     )
     parser.add_argument("source", choices=_OWN_OPTIONS, help="what to learn from")
-    parser.add_argument("files", nargs="+", metavar="FILE", help="trees in Penn brackets, or one sentence a line")
-    parser.add_argument("-o", "--output", required=True, metavar="OUT.pcfg", help="the grammar file to write")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="Penn trees, sentences, or questions with answers")
+    parser.add_argument("-o", "--output", required=True, metavar="OUT", help="the file to write")
     add = parser.add_argument_group("from a treebank").add_argument
     add("--vertical", type=positive, metavar="N", help="labels in a category: its own, then those above (default 2)")
     add("--horizontal", type=_whole, metavar="N", help="how many earlier sisters a child depends on (default 1)")
     add("--plain", action="store_true", default=None, help="no other marks: smaller, faster and less accurate")
-    add = parser.add_argument_group("from sentences").add_argument
-    add("-g", "--grammar", help="the context-free grammar to weigh, by path or bundled name")
+    add = parser.add_argument_group("from sentences or answers").add_argument
+    add("-g", "--grammar", help="the grammar to weigh, by path or bundled name")
     add("--tokens", action="store_true", default=None, help="split at spaces and change nothing")
+    add = parser.add_argument_group("from sentences").add_argument
     add("--iterations", type=positive, metavar="N", help="how many (default 10)")
     add("--seed", type=_whole, metavar="N", help="disturb the starting weights, to break ties between rules")
+    add = parser.add_argument_group("from answers").add_argument
+    add("-w", "--world", help="the world of each question that names none")
+    add("--rounds", type=positive, metavar="N", help="how often to gather readings and fit (default 2)")
+    add("--spread", type=_spread, metavar="X", help="how far a log weight is expected to move (default 1)")
 
 
 def main(options: Namespace, layers: Sequence[Layer]) -> int:
     for source, names in _OWN_OPTIONS.items():
-        if source != options.source and (stray := _given(options, *names)):
+        if stray := _given(options, *[name for name in names if name not in _OWN_OPTIONS[options.source]]):
             raise SemparseError(f"--{next(iter(stray))} is an option of 'learn {source}'")
-    _check_output(options.output, options.files)
+    _check_output(options.output, options.files, options.source == "answers")
+    if options.source != "treebank" and options.grammar is None:
+        raise SemparseError("give the grammar to weigh with -g")
+    if options.source == "answers":
+        return _from_answers(options, layers)
     return _from_treebank(options) if options.source == "treebank" else _from_sentences(options)
 
 
-def _given(options: Namespace, *names: str) -> dict[str, int]:
+def _given(options: Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(options, name)) is not None}
 
 
-def _check_output(output: str, inputs: Sequence[str]) -> None:
+def _check_output(output: str, inputs: Sequence[str], factors: bool) -> None:
     """Before the work, which may be long."""
     if os.path.realpath(output) in map(os.path.realpath, inputs):
         raise SemparseError(f"'{output}' is one of the files to learn from: give -o another name")
     if not os.path.isdir(os.path.dirname(output) or "."):
         raise SemparseError(f"cannot write '{output}': there is no such folder")
+    if factors and output.lower().endswith(SUFFIXES):
+        raise SemparseError(f"'{output}' is a grammar's name, but the file will only be imported: end it in .weights")
     if output.endswith((".gr", ".ccg")):
         raise SemparseError(f"'{output}' would be read in another notation: end its name in .pcfg")
 
@@ -76,8 +109,6 @@ def _from_treebank(options: Namespace) -> int:
 
 
 def _from_sentences(options: Namespace) -> int:
-    if options.grammar is None:
-        raise SemparseError("give the grammar to weigh with -g")
     grammar = load_grammar(options.grammar)
     places, sentences = read_sentences(options.files, options.tokens)
     for number, estimate in enumerate(learn_sentences(grammar, sentences, **_given(options, "iterations", "seed"))):
@@ -91,3 +122,43 @@ def _from_sentences(options: Namespace) -> int:
     unused = sum(not rule.weight for rule in estimate.grammar.rules.rules)
     complain(f"wrote {options.output}" + f"; rules that no sentence uses, now of weight 0: {unused:,}" * bool(unused))
     return int(bool(estimate.likelihood.unparsed))
+
+
+class _Examples(Job):
+    """Reads lines as `ask` does, each with its world."""
+
+    key = "sentence"
+
+    def work(self, text: str, world: World | None, record: Record) -> list[str]:
+        return []
+
+    def read(self, given: Input) -> Example:
+        try:
+            fields = given._replace(is_json=True).fields(self.key)
+            if "answer" not in fields:
+                raise SemparseError('expected an object with an "answer"')
+            text, world = fields[self.key], required(self._world_of(fields, given))
+        except SemparseError as error:
+            raise SemparseError(f"{given.place}: {error}") from None
+        return Example(text.split() if self.options.tokens else text, fields["answer"], world)
+
+
+def _from_answers(options: Namespace, layers: Sequence[Layer]) -> int:
+    grammar, reader = load_grammar(options.grammar), _Examples(Namespace(**vars(options), input=None, texts=[]), layers)
+    lines = [given for name in options.files for given in read_inputs(Namespace(texts=[], input=name))]
+    examples = list(map(reader.read, lines))
+    if not examples:
+        raise SemparseError(f"there are no questions in {', '.join(map(repr, options.files))}")
+    for number, fit in enumerate(
+        learn_answers(grammar, examples, layers=layers, **_given(options, "rounds", "spread"))
+    ):
+        if len(fit.problems) == len(examples):
+            raise SemparseError(f"no question has a right reading to learn from. {lines[0].place}: {fit.problems[0]}")
+        score = f"{fit.right:,} of {len(examples):,} right"
+        complain(f"round {number}: {score}")
+    for index, problem in fit.problems.items():
+        complain(f"{lines[index].place}: left out: {problem}")
+    header = f"# Learnt from questions and their answers, with {score}. Each factor multiplies a written weight.\n"
+    write_whole(options.output, header + factors_text(fit.factors))
+    complain(f"wrote {options.output}, with {len(fit.factors):,} factor{'s' * (len(fit.factors) != 1)}")
+    return int(bool(fit.problems))

@@ -1,5 +1,6 @@
-"""Grammars from treebanks, weights from sentences, and the scores of both."""
+"""Grammars from treebanks, weights from sentences or answers, and the scores of both."""
 
+from semparse.learn.answers import Example, Fit, factors_text, learn_answers
 from semparse.learn.attempts import read_parses
 from semparse.learn.em import Estimate, learn_sentences
 from semparse.learn.induction import learn_treebank
@@ -11,13 +12,17 @@ from semparse.learn.writer import grammar_text, write_whole
 
 __all__ = [
     "Estimate",
+    "Example",
+    "Fit",
     "Likelihood",
     "Parameters",
     "Scores",
     "Sentence",
     "SentenceScore",
     "Summary",
+    "factors_text",
     "grammar_text",
+    "learn_answers",
     "learn_sentences",
     "learn_treebank",
     "likelihood",
