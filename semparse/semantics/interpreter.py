@@ -91,7 +91,7 @@ class Interpreter:
                     plain, known = without_idle_events(term), len(seen)
                     seen.add((force, eta_reduce(plain)))
                     if len(seen) > known:
-                        yield Reading(plain, with_events(term), force, logprob, tokens, tree, term)
+                        yield Reading(plain, with_events(term), force, logprob, tokens, tree, term, derivation)
 
     def missing_meaning(self, forest: Forest) -> str | None:
         """Names the rule at which the best derivation's meaning gives out."""

@@ -11,6 +11,7 @@ from semparse.logic import App, Const, Op, Term, rebuild, show
 from semparse.tree import Tree
 
 if TYPE_CHECKING:
+    from semparse.chart import Derivation
     from semparse.grammar import RuleSet
     from semparse.inference import Prover
     from semparse.world import Model
@@ -34,6 +35,7 @@ class Reading:
     tokens: tuple[str, ...]
     get_tree: Callable[[], Tree] = field(repr=False, compare=False)
     marked: Term | None = field(default=None, repr=False, compare=False)  # with its events and details still as marks
+    derivation: Derivation | None = field(default=None, repr=False, compare=False)
     act: str | None = None
     presuppositions: tuple[Annotation, ...] = ()
     implicatures: tuple[Annotation, ...] = ()
