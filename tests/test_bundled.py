@@ -12,7 +12,7 @@ from semparse.authoring.testing import Suite
 from semparse.authoring.testing.for_pytest import as_test
 from semparse.grammar import show_category
 from semparse.logic import Const, Num, Op, T, free_variables, infer_type, rebuild
-from tests.english.pairs import minimal_pairs
+from tests.english.pairs import accepted, minimal_pairs
 from tests.nltk_oracle import draw_sentence
 
 SUITE = Suite("english", layers=pragmatics.LAYERS)
@@ -38,15 +38,9 @@ def test_every_construction_of_english_has_a_test():
 
 
 def test_english_rejects_nine_in_ten_minimal_pairs():
-    def accepted(sentence):
-        try:
-            return bool(ENGLISH.parse(sentence))
-        except semparse.UnknownWordError:
-            return False
-
     pairs = list(minimal_pairs())
-    assert [good for _, good, _ in pairs if not accepted(good)] == []
-    assert sum(accepted(bad) for _, _, bad in pairs) <= len(pairs) / 10
+    assert [good for _, good, _ in pairs if not accepted(ENGLISH, good)] == []
+    assert sum(accepted(ENGLISH, bad) for _, _, bad in pairs) <= len(pairs) / 10
 
 
 def test_a_world_that_records_events_is_asked_with_them():

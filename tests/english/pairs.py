@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from semparse import UnknownWordError
+
 _CHOICE = re.compile(r"\[(.*)\|(.*)\]")
 
 
@@ -12,3 +14,10 @@ def minimal_pairs():
         if line and not line.startswith("#"):
             kind, _, text = line.partition(": ")
             yield kind, _CHOICE.sub(r"\1", text), _CHOICE.sub(r"\2", text)
+
+
+def accepted(grammar, sentence):
+    try:
+        return bool(grammar.parse(sentence))
+    except UnknownWordError:  # a wrong form, such as "goed"
+        return False
