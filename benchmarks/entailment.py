@@ -1,11 +1,12 @@
 """Measures `entail` on FraCaS, SICK and FOLIO, against the targets.
 
-Run from the root of a checkout: python -m benchmarks.entailment [fracas] [sick] [folio] [--limit N] [--misses]
+Run from the root of a checkout: python -m benchmarks.entailment [fracas] [sick] [folio] [talk] [--limit N] [--misses]
 
 A fifth of FraCaS and of SICK is held out, by a hash of each problem. It has a column of its own and is never listed.
 """
 
 import json
+import math
 import resource
 import statistics
 import tempfile
@@ -14,11 +15,12 @@ import zlib
 from argparse import ArgumentParser
 from collections import Counter
 from pathlib import Path
+from random import Random
 from subprocess import PIPE, run
 
 import pragmatics
 from benchmarks.common import PROGRAM, corpora
-from semparse import SemparseError, load_grammar
+from semparse import Reasoner, SemparseError, load_grammar
 from semparse.logic import BUILTINS, App, Const, T, free_variables, infer_type, rebuild
 from semparse.logic.partiality import counter, measurer, modality
 
@@ -138,8 +140,32 @@ def folio(options):
     print(f"  entail --json: {len(problems) / seconds:.1f} problems a processor second, start included")
 
 
+def talk(options):
+    """What a turn of a conversation asks of the prover, after 200 statements drawn from a few patterns."""
+    random, reasoner = Random(0), Reasoner(load_grammar("english"), layers=pragmatics.LAYERS)
+    words = {
+        "name": "John Mary Rex Anna Peter Susan Tom Lucy Paul Kate",
+        "noun": "dog cat farmer teacher student doctor book car horse table lawyer bird house letter",
+        "verb": "saw liked found followed painted visited helped pushed bought washed",
+        "title": "king queen mayor bishop",
+    }
+    patterns = ["name verb a red noun", "a noun verb a noun in a noun"] * 3 + ["name did not meet name"]
+    patterns += ["every noun verb name", "the title verb name", "name verb two dogs", "name believes that name verb me"]
+    drawn = [random.choice(patterns).split() for _ in range(220)]
+    turns = [" ".join(random.choice(words.get(word, word).split()) for word in each) for each in drawn]
+    said, prover, times = reasoner.argument(turns, turns[0]).premises, reasoner.prover, []
+    prover.consistent(said[:200])
+    for turn in range(200, 220):
+        start = time.process_time()
+        answers = prover.entails(said[:turn], said[turn]), prover.consistent(said[: turn + 1])
+        times.append(1000 * (time.process_time() - start) if None not in answers else math.inf)
+    median = statistics.median(times)
+    print(f"is a turn news, and consistent: median {median:.0f} ms, at most {max(times):.0f} ms", end="")
+    print(against("200 ms", median <= 200))
+
+
 if __name__ == "__main__":
-    sets = {each.__name__: each for each in (fracas, sick, folio)}
+    sets = {each.__name__: each for each in (fracas, sick, folio, talk)}
     parser = ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("sets", nargs="*", metavar="SET", help=", ".join(sets))
     parser.add_argument("--limit", type=int, metavar="N", help="only so many problems of each set, evenly spread")

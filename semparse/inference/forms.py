@@ -49,7 +49,8 @@ def superlative(term: App) -> Term:
     if not (is_lambda(measure) and is_lambda(measure.body)):
         above, rival = shift(measure, 1), apply(shift(members, 1), Var(0))
         beats = Op(order, (apply(above, Var(0)), apply(above, shift(best, 1))))
-        return Op("and", (apply(members, best), Op("not", (Bind("exists", Op("and", (rival, beats))),))))
+        unbeaten, own = Op("not", (Bind("exists", Op("and", (rival, beats))),)), apply(measure, best)
+        return Op("and", (apply(members, best), *[Op("<=", (own, own))] * (not is_number(own)), unbeaten))
     own, rival = apply(shift(measure, 1), shift(best, 1), Var(0)), apply(shift(members, 3), Var(1))
     beats = Op("and", (rival, apply(shift(measure, 3), Var(1), Var(0)), Op(order, (Var(0), Var(2)))))
     unbeaten = Op("not", (Bind("exists", Bind("exists", beats)),))

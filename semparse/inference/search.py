@@ -138,13 +138,12 @@ class Search:
             if found:
                 model, method = small, trial
                 break
-        structure = read_model(
-            model, fol.symbols(*self.formulas, *[each for pair in slots(method.slots) for each in pair])
-        )
-        for pair in slots(method.slots):
-            thing, weight = (structure.value(each, {}) for each in pair)
-            structure.weights |= {thing: int(weight)} if weight > 1 else {}
-        structure.thin(self.formulas)
+        formulas = in_slots(self.formulas, method.slots) if method.slots else self.formulas
+        structure = read_model(model, fol.symbols(*formulas))
+        for thing, weight in slots(method.slots):
+            if (least := structure.lower(weight, formulas)) > 1:
+                structure.weights[structure.value(thing, {})] = least
+        structure.thin(formulas)
         return structure
 
 

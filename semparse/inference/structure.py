@@ -9,8 +9,9 @@ from __future__ import annotations
 import math
 import operator
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 from semparse.inference import expressions as fol
@@ -90,7 +91,9 @@ class Structure:
             return len(members) == 1 and self.value(found.rest, given | {found.variable: members[0]})
         if head == "exists" or head == "forall":
             return bool(self.cases(expression, given, 1)) == (head == "exists")
-        result: Value = _OPERATORS[head](self.value(args[0], given), self.value(args[1], given))
+        if head == "ite":
+            return self.value(args[1 if self.value(args[0], given) else 2], given)
+        result: Value = reduce(_OPERATORS[head], [self.value(each, given) for each in args])
         return result
 
     def described(self, binder: Node) -> Description | None:
@@ -126,19 +129,32 @@ class Structure:
                 best = rows, at
         return {row[best[1]]: None for row in best[0]} if best else range(self.sizes[fol.sort_of(binder.args[0])])
 
+    def holds(self, formulas: Iterable[Expression]) -> bool:
+        try:
+            return all(self.value(each, {}) for each in formulas)
+        except Undecided:
+            return False
+
+    def lower(self, constant: Node, formulas: list[Expression]) -> int:
+        """Give a whole number as low a value as bisection finds that keeps the formulas true."""
+        symbol, self.steps = constant.head, MAX_STEPS
+        assert isinstance(symbol, Symbol)
+        low, high = 1, int(self.value(constant, {}))
+        while low < high:
+            self.put(symbol, (), middle := (low + high) // 2)
+            low, high = (low, middle) if self.holds(formulas) else (middle + 1, high)
+        self.put(symbol, (), high)
+        return high
+
     def thin(self, formulas: list[Expression]) -> None:
         """Drop each fact that the formulas do not need, as far as there is time."""
         self.steps, before = MAX_STEPS, None
         users = [(formula, set(fol.symbols(formula))) for formula in formulas]
-        while not self.weights and self.steps > 0 and before != (before := sum(map(len, self.tables.values()))):
+        while self.steps > 0 and before != (before := sum(map(len, self.tables.values()))):
             for symbol in [each for each in self.tables if each.result == BOOL]:
                 for row in list(self.tables[symbol]):
                     self.remove(symbol, row)
-                    try:
-                        spare = all(self.value(formula, {}) for formula, used in users if symbol in used)
-                    except Undecided:
-                        spare = False
-                    if not spare:
+                    if not self.holds(formula for formula, used in users if symbol in used):
                         self.put(symbol, row)
 
 

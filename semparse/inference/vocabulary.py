@@ -7,13 +7,31 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from semparse.inference.axioms import Axiom
-from semparse.logic import FALSE, TRUE, App, Bind, Const, Free, Num, Op, Term, Var, apply, connect, eta_reduce, shift
-from semparse.logic.partiality import COUNTING, counter, is_formula, is_lambda, measurer, modality
+from semparse.logic import (
+    FALSE,
+    TRUE,
+    App,
+    Bind,
+    Const,
+    Free,
+    Num,
+    Op,
+    Term,
+    Var,
+    apply,
+    connect,
+    eta_reduce,
+    parts,
+    shift,
+)
+from semparse.logic.partiality import COUNTING, MEASURING, counter, is_formula, is_lambda, measurer, modality
 from semparse.logic.terms import CONNECTIVES
 
 Word = tuple[str, int]  # a name and its number of arguments
 
 DEGREES = (("degree", 2), ("standard", 1), ("standard", 2))
+_NUMBERS = ("count", "sum", "average", "maximum", "minimum")
+_QUANTIFIERS = ("most", "atleast", "atmost", "exactly", "argmax", "argmin")
 
 
 def graded(term: Term) -> str | None:
@@ -46,7 +64,7 @@ class Unfolding:
             if term.name == "island":
                 return operands[0]
             if term.name not in CONNECTIVES:
-                operands = [self.counting(each, ("count",)) for each in operands]
+                operands = [_of_some(self.with_sets(each, _NUMBERS)) for each in operands]
             if term.name == "/":
                 from semparse.world.checking import quotient
 
@@ -54,9 +72,9 @@ class Unfolding:
             name = "iff" if term.name == "=" and any(map(is_formula, operands)) else term.name
             return connect(name, *operands, origin=term.origin)
         if type(term) is App:
-            args = [self(each) for each in term.args]
+            args = [_of_some(self(each)) for each in term.args]
             if isinstance(term.function, Const | Free):
-                return self.counting(self.applied(term.function.name, args), ("most", "atleast", "atmost", "exactly"))
+                return self.with_sets(self.applied(term.function.name, args), _QUANTIFIERS)
             return (
                 self(apply(self(term.function), *args))
                 if type(term.function) is not Var
@@ -76,16 +94,27 @@ class Unfolding:
         self._within.pop()
         return self(apply(body, *args))
 
-    def counting(self, term: Term, names: tuple[str, ...]) -> Term:
-        """Sets may be written `dog` or `chase(rex)`, as in a world. Here they become lambdas."""
+    def with_sets(self, term: Term, names: tuple[str, ...]) -> Term:
+        """The sets of these built-ins may be written `dog` or `chase(rex)`, as in a world. They become lambdas."""
         match term:
-            case App(Const(name) as function, args) if name in names and COUNTING[name] == len(args):
-                if not any(isinstance(each, Var | Num) for each in args[-2:]):
-                    return App(function, (*args[:-2], *map(self.opened, args[-2:])))
+            case App(Const(name) as function, args) if name in names and (COUNTING | MEASURING)[name] == len(args):
+                start = int(COUNTING.get(name) == 3)
+                sets = args[start : start + 2]
+                if not any(isinstance(each, Var | Num) for each in sets):
+                    return App(function, (*args[:start], *map(self.opened, sets), *args[start + 2 :]))
         return term
 
     def opened(self, predicate: Term) -> Term:
         return predicate if is_lambda(predicate) else Bind("lambda", self(apply(shift(predicate, 1), Var(0))))
+
+
+def _of_some(term: Term) -> Term:
+    """An average or an extreme presupposes a member that has a number."""
+    if measurer(term) not in ("average", "maximum", "minimum"):
+        return term
+    member, number = (apply(shift(each, 1), Var(0)) for each in parts(term)[1:])
+    measured = Bind("exists", number.body) if is_lambda(number) else Op("<=", (number, number))
+    return Op("presup", (Bind("exists", Op("and", (member, measured))), term))
 
 
 @dataclass

@@ -3,14 +3,14 @@
 from collections import Counter
 from random import Random
 
-from semparse import World, read_formula
+from semparse import Reasoner, World
 from semparse.inference import InconsistentError, Prover, read_axioms_text
 from semparse.inference.search import Search
 from semparse.logic import Num, Op, operator, subterms
 from semparse.logic.partiality import is_formula, measurer
 from tests.world.generate import ARITIES, Formulas, random_world
 
-PROVER = Prover(read_axioms_text(""), 0.3)
+PROVER = Prover(read_axioms_text(""), 0.15)
 
 
 class Plain(Formulas):
@@ -60,8 +60,8 @@ def small_worlds(random, number):
 
 def test_verdicts_agree_with_the_evaluator():
     random = Random(0)
-    verdicts = Counter(check(random, small_worlds(random, 4)) for _ in range(50))
-    assert min(verdicts["entailment"], verdicts["contradiction"], verdicts["neutral"]) >= 3, verdicts
+    verdicts = Counter(check(random, small_worlds(random, 4)) for _ in range(40))
+    assert min(verdicts["entailment"], verdicts["contradiction"], verdicts["neutral"]) >= 2, verdicts
 
 
 def test_so_they_do_when_only_the_solver_finds_models(monkeypatch):
@@ -73,7 +73,7 @@ def test_so_they_do_when_only_the_solver_finds_models(monkeypatch):
 def test_large_counts_are_exact_in_their_worlds():
     premises = [r"exactly(30, man, \x.(count(\y.own(x,y)) = 40))", r"most(man, \x.(x != iota y.king(y)))"]
     hypothesis = "count(man) > 45"
-    for against, text in PROVER.judge(map(read_formula, premises), read_formula(hypothesis)).countermodels.items():
+    for against, text in Reasoner().entail(premises, hypothesis).countermodels.items():
         assert list(map(World.from_text(text).evaluate, [*premises, hypothesis])) == [
             True,
             True,

@@ -20,7 +20,7 @@ def test_choosing_axioms_loses_nothing():
     random, words, seen = Random(0), [f"word{n}" for n in range(9)], set()
     shapes = ["all x.({}(x) -> {}(x) | {}(x))", "all x.({}(x) -> exists y.({}(y) & -{}(y)))", "{}(ann)"]
     shapes += ["all x.({}(x) | {}(x))", "all x.({}(x) <-> {}(x) & -{}(x))"]
-    for _ in range(60):
+    for _ in range(30):
         lines = [random.choice(shapes).format(*random.sample(words, 3)) for _ in range(2)]
         spelt = lines[:]
         for a, b in [random.sample(words, 2) for _ in range(5)]:

@@ -73,7 +73,7 @@ COUNTS = [
     ("most(A,B); most(A,C) |= exists x.(B(x) & C(x))", E),
     (r"most(A,B); most(A,C) |= most(A, \x.(B(x) & C(x)))", N),
     (r"most(A,B) |= most(A, \x.-B(x))", C),
-    ("all y.(most(A,R(y)) & most(A,S(y))) |= all y.exists x.(R(y,x) & S(y,x))", E),
+    ("all y.most(A,R(y)); all x.(R(a,x) -> B(x)) |= most(A,B)", E),
     (r"atmost(10,A,B) |= atmost(10, \x.(A(x) & C(x)), B)", E),
     (r"atmost(10, \x.(A(x) & C(x)), B) |= atmost(10,A,B)", N),
     (r"exactly(20,A,B); exactly(30, A, \x.-B(x)) |= count(A) = 50", E),
@@ -83,6 +83,8 @@ COUNTS = [
     (r"argmax(\x.A(x), \x.f(x), a); A(b) |= f(a) >= f(b)", E),
     (r"argmin(\x.A(x), \x.f(x), a); A(b) |= f(a) < f(b)", N),
     (r"sum(\x.A(x), \x.f(x)) > 5 |= sum(\x.A(x), \x.f(x)) > 4", E),
+    ("argmax(A, age, a); A(b) |= age(b) > age(a)", C),
+    ("-(average(A, age) > 5) |= exists x.A(x)", E),
     (r"-exists x.A(x) |= sum(\x.A(x), \x.f(x)) = 0", "unknown"),
 ]
 MODALS = [
