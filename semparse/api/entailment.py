@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from semparse.api.grammar import Grammar, Parse
 from semparse.errors import SemparseError, SourceError
-from semparse.logic import TRUE, Op, Term, connect, read_formula
+from semparse.logic import TRUE, Op, Term, connect, parts, read_formula, subterms
 from semparse.logic.partiality import conceding, definedness, is_lambda, projected
-from semparse.semantics import Layer, Reading
+from semparse.semantics import Context, Layer, Reading
+from semparse.semantics.contribution import without_uniqueness
 
 if TYPE_CHECKING:
     from semparse.inference import Comparison, Judgement
@@ -33,6 +34,14 @@ class Argument(NamedTuple):
     premises: list[Term]
     hypothesis: Term
     parses: list[Parse]
+    readings: Sequence[Reading] = ()  # of those that were sentences
+
+    @property
+    def cautious(self) -> Argument:
+        """Without taking any plain description to fit only one thing."""
+        found = [each for reading in self.readings if reading.contribution for each in reading.contribution.defeasible]
+        *premises, hypothesis = [without_uniqueness(each, found) for each in (*self.premises, self.hypothesis)]
+        return self._replace(premises=premises, hypothesis=hypothesis)
 
 
 class Reasoner:
@@ -56,22 +65,35 @@ class Reasoner:
         return self.judge(self.argument(said, hypothesis), said)
 
     def judge(self, argument: Argument, said: Sequence[Said]) -> Judgement:
-        """`said` is how an error is to quote the premises."""
+        """`said` is how an error is to quote the premises. No clash rests on a description's default uniqueness."""
+        try:
+            if (judgement := self._judged(argument, said)).verdict != "contradiction" or argument.cautious == argument:
+                return judgement
+        except SemparseError:
+            if argument.cautious == argument:
+                raise
+        return self._judged(argument.cautious, said)
+
+    def _judged(self, argument: Argument, said: Sequence[Said]) -> Judgement:
         premises, hypothesis = argument.premises, argument.hypothesis
         judgement = self.prover.judge(premises, hypothesis, quoted=said)
         rest = conceding(hypothesis) if judgement.verdict in ("neutral", "unknown") else None
         if rest and self.prover.entails(premises, rest):
             weaker = self.prover.judge(premises, rest, quoted=said)
             granting = "granting that there are such things as the hypothesis quantifies over"
-            return replace(weaker, note="; ".join(filter(None, [granting, weaker.note])))
+            if weaker.verdict == "entailment":
+                return replace(weaker, note="; ".join(filter(None, [granting, weaker.note])))
         return judgement
 
     def entails(self, premises: Iterable[Said] | Said, hypothesis: Said) -> bool | None:
         """None if it is not known in time. Anything follows from inconsistent premises."""
-        return self.prover.entails(*self.argument(premises, hypothesis)[:2])
+        argument = self.argument(premises, hypothesis)
+        if argument.cautious != argument and self.prover.consistent(argument.premises) is False:
+            argument = argument.cautious
+        return self.prover.entails(argument.premises, argument.hypothesis)
 
     def consistent(self, premises: Iterable[Said] | Said) -> bool | None:
-        return self.prover.consistent(self.argument(premises, TRUE).premises)
+        return self.prover.consistent(self.argument(premises, TRUE).cautious.premises)
 
     def compare(self, first: Said, second: Said, premises: Iterable[Said] | Said = ()) -> Comparison:
         """Whether two things have one value wherever the premises are true, or else a world that tells them apart."""
@@ -83,16 +105,25 @@ class Reasoner:
         return self.prover.export(*self.argument(premises, hypothesis)[:2], notation)
 
     def argument(self, premises: Iterable[Said] | Said, hypothesis: Said) -> Argument:
-        """From what was said to formulas. Each sentence takes its best reading."""
+        """From what was said to formulas. Each sentence takes its best reading after those before it."""
         parses: list[Parse] = []
-        given = [self._meaning(each, f"premise {at}, ", parses) for at, each in enumerate(_listed(premises), 1)]
-        asked = self._meaning(hypothesis, "the hypothesis, ", parses)
+        given: list[Reading | Term] = []
+        for at, each in enumerate(_listed(premises), 1):
+            given.append(self._meaning(each, f"premise {at}, ", parses, given))
+        asked = self._meaning(hypothesis, "the hypothesis, ", parses, given)
         force = asked.force if isinstance(asked, Reading) else None
         if is_lambda(_formula(asked)) or force not in (None, "statement", "question"):
             raise SemparseError(f"the hypothesis is a {force or 'lambda'}, which is neither true nor false")
-        return Argument(list(map(_granted, given)), _formula(asked), parses)
+        readings = [each for each in (*given, asked) if isinstance(each, Reading)]
+        used = {part for each in readings if each.resolutions for part in subterms(each.eventful)}
+        used.update(
+            part for each in readings if each.contribution for fact in each.contribution.assumed for part in parts(fact)
+        )
+        return Argument([_told(each, used) for each in given], _formula(asked), parses, readings)
 
-    def readings(self, sentence: str, parses: list[Parse] | None = None) -> Iterator[Reading]:
+    def readings(
+        self, sentence: str, parses: list[Parse] | None = None, earlier: Iterable[Said] = ()
+    ) -> Iterator[Reading]:
         """At least one, best first. The parse is added to `parses`."""
         if self.grammar is None:
             raise SemparseError("a sentence needs a grammar")
@@ -100,16 +131,19 @@ class Reasoner:
             raise NoParseError(parse.problem)
         if parses is not None:
             parses.append(parse)
-        readings = parse.readings(self.layers)
+        before = tuple(each for each in earlier if isinstance(each, Reading))
+        readings = parse.readings(self.layers, context=Context(prover=self.prover, earlier=before))
         for best in readings:
             return chain([best], readings)
         raise SemparseError(parse.missing_meaning or "the grammar gives this sentence no meaning")
 
-    def _meaning(self, said: Said, role: str = "", parses: list[Parse] | None = None) -> Reading | Term:
+    def _meaning(
+        self, said: Said, role: str = "", parses: list[Parse] | None = None, earlier: Iterable[Said] = ()
+    ) -> Reading | Term:
         if not isinstance(said, str):
             return said
         try:
-            return next(self.readings(said, parses)) if self.grammar else read_formula(said)
+            return next(self.readings(said, parses, earlier)) if self.grammar else read_formula(said)
         except SourceError as error:
             raise SemparseError(f"{role}{error}") from None
         except SemparseError as error:
@@ -123,6 +157,13 @@ def _listed(premises: Iterable[Said] | Said) -> list[Said]:
 
 def _formula(meaning: Reading | Term) -> Term:
     return meaning.eventful if isinstance(meaning, Reading) else meaning
+
+
+def _told(meaning: Reading | Term, used: set[Term]) -> Term:
+    """A premise with what its pronouns assume, and with names for those of its indefinites that are picked up."""
+    if not isinstance(meaning, Reading) or not (added := meaning.contribution):
+        return _granted(meaning)
+    return connect("and", *added.assumed, added.witnessed(_granted(meaning), used))
 
 
 def _granted(meaning: Reading | Term) -> Term:

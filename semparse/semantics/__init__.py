@@ -1,7 +1,18 @@
 """From derivations to readings: composition, quantifier scope, and the interface of pragmatic layers."""
 
+from semparse.semantics.contribution import Contribution, Resolution
 from semparse.semantics.interpreter import Interpreter
 from semparse.semantics.reading import Annotation, Context, Layer, Reading, asserted
 from semparse.semantics.triggers import trigger_words
 
-__all__ = ["Annotation", "Context", "Interpreter", "Layer", "Reading", "asserted", "trigger_words"]
+__all__ = [
+    "Annotation",
+    "Context",
+    "Contribution",
+    "Interpreter",
+    "Layer",
+    "Reading",
+    "Resolution",
+    "asserted",
+    "trigger_words",
+]

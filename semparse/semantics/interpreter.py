@@ -17,7 +17,7 @@ from semparse.logic import App, Const, Free, T, Term, Type, eta_reduce
 from semparse.logic.terms import MARK
 from semparse.semantics.composition import Composer
 from semparse.semantics.events import with_events, without_idle_events
-from semparse.semantics.reading import Reading
+from semparse.semantics.reading import Reading, Source
 from semparse.semantics.scope import scopings
 from semparse.semantics.settling import displayed, settled
 from semparse.tree import Tree
@@ -87,11 +87,19 @@ class Interpreter:
                     continue
                 logprob = logweight if self.grammar.weighted else None
                 force, meaning = settled(meaning)
+                source = Source(derivation, True, self._composer.meaning, self._scopings)
                 for term in scopings(meaning, self._predicates(derivation) if meaning.holds & MARK else ()):
                     plain, known = without_idle_events(term), len(seen)
                     seen.add((force, eta_reduce(plain)))
                     if len(seen) > known:
-                        yield Reading(plain, with_events(term), force, logprob, tokens, tree, term, derivation)
+                        yield Reading(
+                            plain, with_events(term), force, logprob, tokens, tree, term, derivation, source=source
+                        )
+                        source = source._replace(first=False)
+
+    def _scopings(self, meaning: Term, derivation: Derivation) -> Iterator[Term]:
+        with nesting_limit("a meaning"):
+            yield from scopings(settled(meaning)[1], self._predicates(derivation))
 
     def missing_meaning(self, forest: Forest) -> str | None:
         """Names the rule at which the best derivation's meaning gives out."""

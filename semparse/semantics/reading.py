@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from semparse.chart import Derivation
 from semparse.logic import App, Const, Op, Term, rebuild, show
+from semparse.semantics.contribution import Contribution, Resolution
 from semparse.tree import Tree
 
 if TYPE_CHECKING:
-    from semparse.chart import Derivation
     from semparse.grammar import RuleSet
     from semparse.inference import Prover
     from semparse.world import Model
@@ -24,9 +25,52 @@ class Annotation(NamedTuple):
     trigger: str
 
 
+class Felicity(NamedTuple):
+    """What must be so for an act to be in order. `holds` is None where that is not known."""
+
+    kind: str  # content, preparatory, sincerity or essential
+    gloss: str
+    formula: Term
+    eventful: Term
+    holds: bool | None
+
+
+class Illocution(NamedTuple):
+    """The particulars of a reading's act."""
+
+    literal: str  # the force that the sentence has by its form
+    kind: str | None  # Searle's class
+    content: Term  # what is stated, asked for or promised
+    eventful: Term
+    felicity: tuple[Felicity, ...]
+
+
+class Source(NamedTuple):
+    """Where a reading comes from, for a layer that rewrites a meaning before it takes scope."""
+
+    derivation: Derivation  # each node has its full meaning
+    first: bool  # whether no earlier reading has this derivation
+    compose: Callable[[Derivation], Term | None]
+    scopings: Callable[[Term, Derivation], Iterator[Term]]  # of a whole meaning, each as `Reading.marked` is
+
+    def recomposed(self, meanings: Mapping[Derivation, Term]) -> Derivation:
+        """A copy of the derivation in which some nodes mean something else."""
+
+        def copy(node: Derivation) -> Derivation:
+            children = tuple(copy(child) if type(child) is Derivation else child for child in node.children)
+            if node not in meanings and children == node.children:
+                return node
+            new = Derivation(node.category, node.step, children, node.start, node.end)
+            new.meaning, new.composed = meanings.get(node), node in meanings
+            return new
+
+        self.compose(root := copy(self.derivation))
+        return root
+
+
 @dataclass(frozen=True)
 class Reading:
-    """One meaning of a sentence. The last three fields are for layers to fill."""
+    """One meaning of a sentence. The fields from `act` on are for layers to fill."""
 
     formula: Term  # with its presuppositions inside it, so that a world can find it neither true nor false
     eventful: Term  # the same, with every event and detail kept
@@ -36,9 +80,13 @@ class Reading:
     get_tree: Callable[[], Tree] = field(repr=False, compare=False)
     marked: Term | None = field(default=None, repr=False, compare=False)  # with its events and details still as marks
     derivation: Derivation | None = field(default=None, repr=False, compare=False)
+    source: Source | None = field(default=None, repr=False, compare=False)
     act: str | None = None
     presuppositions: tuple[Annotation, ...] = ()
     implicatures: tuple[Annotation, ...] = ()
+    illocution: Illocution | None = None
+    resolutions: tuple[Resolution, ...] = ()
+    contribution: Contribution | None = field(default=None, repr=False, compare=False)
 
     @cached_property
     def tree(self) -> Tree:

@@ -1,0 +1,5 @@
+"""Pronouns, definites and ellipsis, within a sentence and across a discourse. docs/discourse.md has the theory."""
+
+from pragmatics.discourse.layer import anaphora
+
+__all__ = ["anaphora"]

@@ -1,0 +1,246 @@
+"""Fills a sentence's holes, in the order of the words, each with the referents that suit it, best first.
+
+A pronoun cannot pick up another argument of its own predicate or event (condition B). A singular one that picks up
+what depended on a quantifier puts its sentence under that quantifier again (Roberts 1989).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from pragmatics.discourse.knowledge import Facts, Knowledge
+from pragmatics.discourse.mentions import Mention, covers, is_list
+from pragmatics.discourse.referents import Hole, Reach, Referent, Walk
+from pragmatics.discourse.salience import agreement, describes, distance, words
+from pragmatics.discourse.variables import binder, closed, free, kinds_of, listed, moved, replaced
+from semparse.logic import App, Const, Op, Term, connect, operator, parts
+from semparse.logic.terms import Span
+from semparse.semantics import Resolution
+
+MAX_CANDIDATES = 4
+
+Forced = Mapping[Span, Hashable]  # the identity that an anaphor must pick up, or None if it must stay as it is
+
+
+class Binding(NamedTuple):
+    """The choices so far. It is never changed."""
+
+    values: Mapping[Term, Term]  # of the holes
+    facts: Facts
+    chosen: Mapping[Span, Referent]
+    frame: Mapping[Term, Term]  # the variables that the sentence is to be under, and their conditions
+    ranges: tuple[tuple[Term, Term], ...] = ()  # a set's variable, and that of a plural which runs over it
+    assumed: tuple[Term, ...] = ()
+    resolutions: tuple[Resolution, ...] = ()
+
+
+class Binder:
+    def __init__(
+        self, walk: Walk, mentions: Sequence[Mention], earlier: Sequence[Referent], knowledge: Knowledge, forced: Forced
+    ) -> None:
+        self.walk, self.mentions, self.earlier, self.knowledge, self.forced = walk, mentions, earlier, knowledge, forced
+        groups: dict[tuple[int, int, bool], list[Hole]] = {}
+        for hole in walk.holes:
+            start, end = hole.mention.span
+            groups.setdefault((end, -start, hole.kind.startswith("definite")), []).append(hole)
+        self._groups = [groups[key] for key in sorted(groups)]  # a phrase comes after those inside it
+        self._others = {hole.mention.span for hole in walk.holes if hole.kind == "other"}
+        self._spans = {variable: mention.span for variable, mention in walk.owners.items()}
+        self._spans |= {each.term: each.mention.span for each in walk.constants if each.identity != each.term}
+
+    def bindings(self, so_far: Binding, done: int = 0) -> Iterator[Binding]:
+        if done == len(self._groups):
+            yield so_far
+            return
+        holes = self._groups[done]
+        kept = {hole.variable: replaced(hole.unresolved, so_far.values) for hole in holes}
+        for binding in self._choices(holes, so_far) or [so_far._replace(values={**so_far.values, **kept})]:
+            yield from self.bindings(binding, done + 1)
+
+    def _choices(self, holes: list[Hole], so_far: Binding) -> list[Binding]:
+        hole, span = holes[0], holes[0].mention.span
+        if hole.kind == "reciprocal":
+            return self._reciprocal(holes, so_far)
+        before = [each for each in self.mentions if each.span[0] < span[0]]
+        local = [own for each in before if (own := self.referent(each, hole.reach, so_far))]
+        barred = {
+            self._identity(each, so_far)
+            for each in hole.beside
+            if self._spans.get(each) != span and hole.kind != "other"
+        }
+        ranked: list[tuple[float, Referent]] = []
+        description = replaced(hole.unresolved, so_far.values)
+        for referent in [*reversed(local), *self.earlier]:
+            if span in self.forced and hole.kind != "other":
+                cost = 0.0 if referent.identity == self.forced[span] else None
+            else:
+                cost = None if referent.identity in barred else self._cost(hole, description, referent, so_far)
+            if cost is not None:
+                ranked.append((cost + distance(referent, self.walk.turn), referent))
+        found: dict[Hashable, Binding] = {}
+        for _, referent in sorted(ranked, key=lambda pair: pair[0]):
+            room = len(found) < MAX_CANDIDATES and referent.identity not in found
+            if room and (binding := self._bound(holes, referent, so_far)):
+                found[referent.identity] = binding
+        return list(found.values())
+
+    def _identity(self, term: Term, so_far: Binding) -> Hashable:
+        if (span := self._spans.get(term)) is None:
+            return term
+        return so_far.chosen[span].identity if span in so_far.chosen else (self.walk.turn, span)
+
+    def referent(self, mention: Mention, reach: Reach, so_far: Binding) -> Referent | None:
+        """What a phrase of this sentence stands for, at some place."""
+        found = reach.referents.get(mention.span)
+        for constant in () if found else self.walk.constants:
+            if constant.mention is mention and _within(replaced(constant.term, so_far.values), reach, so_far):
+                found = constant
+                break
+        if found is None:
+            return self._list(mention, reach, so_far) if is_list(mention) else None
+        found = valued(found, so_far.values)._replace(other=mention.span in self._others)
+        if picked := so_far.chosen.get(mention.span):
+            return found._replace(kinds=picked.kinds, description=picked.description, identity=picked.identity)
+        anaphor = self.walk.declared.anaphors.get(mention.meaning)
+        return found._replace(kinds=tuple(anaphor.gender), identity=anaphor.term) if anaphor else found
+
+    def _list(self, mention: Mention, reach: Reach, so_far: Binding) -> Referent | None:
+        inner = [each for each in self.mentions if covers(mention.span, each.span) and each is not mention]
+        items = [each for each in inner if sum(covers(other.span, each.span) for other in inner) == 1]
+        members = tuple(found for each in items if (found := self.referent(each, reach, so_far)))
+        if not members or len(members) < len(items):
+            return None
+        turn = self.walk.turn
+        return Referent(mention, mention.meaning, members=members, identity=(turn, mention.span), turn=turn)
+
+    def _cost(self, hole: Hole, description: Term, referent: Referent, so_far: Binding) -> float | None:
+        if hole.kind in ("pronoun", "plural"):
+            return agreement(hole, referent, self.knowledge, so_far.facts)
+        if hole.kind == "other":
+            nouns = hole.reach.referents[hole.mention.span].kinds
+            known = {*referent.kinds, *so_far.facts.get(referent.term, ())}
+            noun = [each for each in nouns if Const(each) not in self.walk.declared.anaphors][-1:]
+            return 0 if not referent.other and noun and noun[0] in self._above(known) else None
+        plural = hole.kind == "definites"
+        variable, body = (hole.member, description) if plural else parts(description)
+        if hole.mention.span in self._others:
+            body = connect("and", *[each for each in parts(body) if operator(each) != "not"], Const("true"))
+            if not referent.other:
+                return None
+        if referent.mention.plural != plural or free(body) - {variable}:
+            return None
+        if referent.turn == self.walk.turn and words(referent.description) <= set(referent.kinds):
+            return None  # that there is one singles none out, and is left to filter the presupposition
+        return 0 if describes(body, variable, referent, self.knowledge, so_far.facts) else None
+
+    def _above(self, kinds: set[str]) -> set[str]:
+        return self.knowledge.above(kinds) if self.knowledge.at_hand else kinds
+
+    def _bound(self, holes: list[Hole], referent: Referent, so_far: Binding) -> Binding | None:
+        """None if some copy of the anaphor cannot reach it."""
+        first, turn = holes[0], self.walk.turn
+        if first.kind in ("pronoun", "definite") and referent.frame:
+            asked = operator(self.walk.opened) == "%lambda"
+            if asked or referent.turn != turn - 1 or (referent.universal and referent.term not in so_far.frame):
+                return None
+            frame = {variable: _at(condition, first.mention) for variable, condition in referent.frame}
+            so_far = so_far._replace(frame={**frame, **so_far.frame, **frame})
+        values = dict(so_far.values)
+        for hole in holes:
+            here = self.referent(referent.mention, hole.reach, so_far) if referent.turn == turn else referent
+            value = here and self._value(hole, here, so_far)
+            if not value or not _within(value, hole.reach, so_far, hole.member):
+                return None
+            values[hole.variable] = value
+        said = Resolution(first.mention.words, referent.mention.words, turn - referent.turn)
+        so_far = so_far._replace(values=values, resolutions=(*so_far.resolutions, said))
+        if first.kind == "other":
+            return so_far
+        ranges = tuple((referent.term, hole.member) for hole in holes if referent.frame and hole.kind == "plural")
+        so_far = so_far._replace(chosen={**so_far.chosen, first.mention.span: referent}, ranges=so_far.ranges + ranges)
+        if first.kind != "pronoun" or not first.anaphor or first.mention.span in self.forced:
+            return so_far
+        thing, known = referent.term, so_far.facts.get(referent.term, frozenset())
+        new = sorted(first.anaphor.names["implies"] - known) if type(thing) is Const else ()
+        facts = {**so_far.facts, thing: known | first.anaphor.gender}
+        return so_far._replace(facts=facts, assumed=so_far.assumed + tuple(App(Const(each), (thing,)) for each in new))
+
+    def _value(self, hole: Hole, referent: Referent, so_far: Binding) -> Term:
+        def here(term: Term) -> Term:
+            return term if referent.turn == self.walk.turn else _at(term, hole.mention)
+
+        if hole.kind == "pronoun":
+            return here(referent.term)
+        if hole.kind != "definite":
+            among = here(membership(referent, hole.member, _standing(hole.reach, so_far)))
+            return Op("not", (among,)) if hole.kind == "other" else among
+        description, thing = replaced(hole.unresolved, so_far.values), here(referent.term)
+        variable, body = parts(description)
+        if words(body) <= set(kinds_of(variable, body)) or closed(description) == closed(thing):
+            return thing
+        return Op("presup", (replaced(body, {variable: thing}), thing), hole.mention.span)
+
+    def _reciprocal(self, holes: list[Hole], so_far: Binding) -> list[Binding]:
+        """Some other one of the plural that it stands beside."""
+        values, span = dict(so_far.values), holes[0].mention.span
+        for mention in reversed([each for each in self.mentions if each.plural and each.span[1] <= span[0]]):
+            for hole in holes:
+                group, beside = self._group(mention, hole, so_far), [replaced(each, values) for each in hole.beside]
+                selves = [each for each in group.members or [group] if each.term in beside] if group else []
+                if not group or not selves:
+                    break
+                if rest := tuple(each for each in group.members if each is not selves[0]):
+                    values[hole.variable] = membership(group._replace(members=rest), hole.member, {})
+                else:
+                    limit = replaced(self.walk.limits.get(group.term, Const("true")), so_far.values)
+                    different = Op("not", (Op("=", (hole.member, group.term)),))
+                    values[hole.variable] = connect("and", replaced(limit, {group.term: hole.member}), different)
+                if not _within(values[hole.variable], hole.reach, so_far, hole.member):
+                    break
+            else:
+                said = Resolution(holes[0].mention.words, mention.words, 0)
+                return [so_far._replace(values=values, resolutions=(*so_far.resolutions, said))]
+        return []
+
+    def _group(self, mention: Mention, hole: Hole, so_far: Binding) -> Referent | None:
+        return self.referent(mention, hole.reach, so_far)
+
+
+def membership(referent: Referent, member: Term, standing: Mapping[Term, Term]) -> Term:
+    """That something is the referent, or one of them. `standing` has what some variables of its frame now are."""
+    if referent.members:
+        return connect("or", *[membership(each, member, standing) for each in referent.members])
+    own = referent.term in dict(referent.frame) and referent.term not in standing
+    formula = Const("true") if own else listed(member, referent.term)
+    for variable, condition in reversed(referent.frame):
+        if variable not in standing:
+            formula = connect("and", condition, formula)
+            formula = formula if own and variable == referent.term else binder("exists", variable, formula)
+    return replaced(formula, {**standing, referent.term: member} if own else standing)
+
+
+def valued(referent: Referent, values: Mapping[Term, Term]) -> Referent:
+    if not values:
+        return referent
+    own = {variable for variable, _ in referent.frame}
+    values = {variable: value for variable, value in values.items() if variable not in own}
+    return referent._replace(
+        term=replaced(referent.term, values),
+        description=replaced(referent.description, values),
+        frame=tuple((variable, replaced(condition, values)) for variable, condition in referent.frame),
+        members=tuple(valued(each, values) for each in referent.members),
+    )
+
+
+def _standing(reach: Reach, so_far: Binding) -> dict[Term, Term]:
+    return {each: each for each in so_far.frame} | {old: new for old, new in so_far.ranges if new in reach.variables}
+
+
+def _within(term: Term, reach: Reach, so_far: Binding, *own: Term) -> bool:
+    return free(term) <= reach.variables.union(so_far.frame, own)
+
+
+def _at(term: Term, mention: Mention) -> Term:
+    """What comes from another sentence has, in this one, the anaphor's words for its origin."""
+    return moved(term, lambda _: mention.span)

@@ -1,0 +1,82 @@
+"""What a derivation shows and a formula does not: each noun phrase's words, number and role."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from pragmatics.discourse.declarations import Anaphor, Declarations
+from semparse.chart import Derivation
+from semparse.logic import Const, Op, Term, operator
+from semparse.logic.terms import Span
+
+PRONOUNS = ("pronoun", "plural")
+
+
+class Mention(NamedTuple):
+    span: Span
+    words: str
+    meaning: Term
+    plural: bool = False
+    subject: bool = False
+    definite: bool = False
+
+
+class Outline:
+    """The noun phrases and clauses of one sentence, and the nodes that bring its anaphors."""
+
+    def __init__(self, derivation: Derivation, tokens: Sequence[str], declared: Declarations) -> None:
+        self.derivation, self.tokens = derivation, tokens
+        self.sites: list[tuple[Derivation, Anaphor]] = []
+        self.clauses, definite = {span_of(derivation)}, set()
+        found: dict[Span, Mention] = {}
+        for node in derivation.nodes():
+            span, meaning = (node.start, node.end), node.meaning
+            if lines := [each.line for each in declared.phrases.matching[node.category]]:
+                if "clause" in lines:
+                    self.clauses.add(span)
+                if "definite" in lines:
+                    definite.add(span)
+                if meaning and ("singular" in lines or "plural" in lines):
+                    found[span] = Mention(span, self.words(span), meaning, "singular" not in lines)
+            if node.step.rule and node.step.meaning:
+                self.sites += [(node, anaphor) for anaphor in declared.inside[node.step.meaning]]
+        for node, anaphor in self.sites:
+            if anaphor.kind in PRONOUNS:
+                span = span_of(node)
+                found[span] = Mention(span, self.words(span), anaphor.term, anaphor.kind == "plural")
+        phrases = sorted(found, key=lambda span: (span[0], -span[1]))
+        subjects = {next((span for span in phrases if covers(clause, span)), None) for clause in self.clauses}
+        never = declared.phrases.names["never"]
+        self.phrases = [found[span]._replace(subject=span in subjects, definite=span in definite) for span in phrases]
+        self.mentions = [
+            each for each in self.phrases if not (type(each.meaning) is Const and each.meaning.name in never)
+        ]
+
+    def words(self, span: Span) -> str:
+        return " ".join(self.tokens[slice(*span)])
+
+    def within(self, span: Span) -> Iterator[Mention]:
+        return (each for each in self.mentions if covers(span, each.span))
+
+    def subject_of(self, span: Span) -> Mention | None:
+        """That of the smallest clause round some words."""
+        clause = min((each for each in self.clauses if covers(each, span)), key=lambda each: each[1] - each[0])
+        return next((each for each in self.phrases if covers(clause, each.span)), None)
+
+    def in_subject(self, span: Span) -> bool:
+        return any(each.subject and covers(each.span, span) for each in self.phrases)
+
+
+def span_of(node: Derivation) -> Span:
+    return node.start, node.end
+
+
+def covers(outer: Span, inner: Span) -> bool:
+    return outer[0] <= inner[0] and inner[1] <= outer[1]
+
+
+def is_list(mention: Mention) -> bool:
+    """Whether it is phrases joined by a conjunction."""
+    mark = mention.meaning
+    return mention.plural and type(mark) is Op and operator(getattr(mark.args[0], "body", mark)) == "and"

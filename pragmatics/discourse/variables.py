@@ -1,0 +1,136 @@
+"""Formulas with named variables, and dynamic binding (Groenendijk and Stokhof 1991).
+
+An opened binder is an operator such as `%exists(v, body)`. A pronoun may put `v` to the right of its binder. Closing
+makes that classical: `∃v.p ∧ q` becomes `∃v.(p ∧ q)`, and `∃v.p → q` becomes `∀v.(p → q)`.
+
+Invariant: only a binder whose variable is needed moves, with those round it. Cost: quadratic in a formula's depth.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import TypeGuard
+
+from semparse.logic import FALSE, App, Bind, Const, Free, Num, Op, Term, abstract, connect, operator, parts, rebuild
+from semparse.logic.terms import Span
+from semparse.semantics.events import HOLDS
+
+PROPORTIONAL = Const("most")
+LISTED = (-1, -1)  # the origin of an equation that resolution has made, which may be simplified away
+
+
+def listed(variable: Term, thing: Term) -> Term:
+    return Op("=", (variable, thing), LISTED)
+
+
+def binder(kind: str, variable: Term, body: Term, origin: Span | None = None) -> Op:
+    return Op(f"%{kind}", (variable, body), origin)
+
+
+def is_binder(term: Term) -> TypeGuard[Op]:
+    return type(term) is Op and term.name[0] == "%"
+
+
+def free(term: Term) -> set[Term]:
+    if type(term) is Free:
+        return {term}
+    found = set[Term]().union(*map(free, parts(term)))
+    return found - {term.args[0]} if is_binder(term) else found
+
+
+def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
+    """With values for its free variables."""
+    if type(term) is Free:
+        return values.get(term, term)
+    if is_binder(term) and term.args[0] in values:
+        values = {key: value for key, value in values.items() if key != term.args[0]}
+    return rebuild(term, lambda part: replaced(part, values))
+
+
+def moved(term: Term, place: Callable[[Span], Span]) -> Term:
+    """With other origins. A quantifier's mark is known by its origin, so a moved one is a new one."""
+    term = rebuild(term, lambda part: moved(part, place))
+    if type(term) is Bind and term.origin:
+        return Bind(term.kind, term.body, term.hint, place(term.origin))
+    if type(term) is Op and term.origin and term.origin != LISTED:
+        span, args = place(term.origin), term.args
+        return Op(term.name, (*args[:-3], *map(Num, span), args[-1]) if term.name == "scope" else args, span)
+    return term
+
+
+def stated(term: Term) -> Iterator[App]:
+    """The atoms that a formula plainly states."""
+    if type(term) is App:
+        yield from stated(term.args[-1]) if term.function == HOLDS else (term,)
+    elif type(term) is Op and term.name in ("and", "presup", "detail", "event", "%exists", "%lambda"):
+        for part in term.args:
+            yield from stated(part)
+
+
+def kinds_of(entity: Term, formula: Term) -> tuple[str, ...]:
+    """The one-place predicates that a formula states of an entity."""
+    said = (atom.function for atom in stated(formula) if atom.args == (entity,))
+    return tuple(each.name for each in said if type(each) is Const)
+
+
+def closed(term: Term) -> Term:
+    """The ordinary formula."""
+    return _indexed(_widened(term))
+
+
+def _indexed(term: Term) -> Term:
+    if not is_binder(term):
+        return rebuild(term, _indexed)
+    variable, body = term.args
+    assert type(variable) is Free
+    return Bind(term.name[1:], abstract(_indexed(body), variable), variable.name.partition("%")[0], term.origin)
+
+
+def _widened(term: Term) -> Term:
+    term = rebuild(term, _widened)
+    match term:
+        case Op("and" | "presup" | "implies" as name, args) if len(args) > 1:
+            for at in reversed(range(len(args) - 1)):
+                lifted, rest = _lifted(args[at], set[Term]().union(*map(free, args[at + 1 :])))
+                if lifted:
+                    joined = _under(lifted, name, Op(name, (rest, *args[at + 1 :]), term.origin))
+                    args = (*args[:at], joined)
+            return args[0] if len(args) == 1 else Op(name, args, term.origin)
+        case App(function, (*number, Op("%lambda", (_, limit)) as first, Op("%lambda", (variable, body)))):
+            lifted, rest = _lifted(limit, free(body) - {variable})
+            if lifted:  # most who have one beat all that they have; three who have one beat some one
+                name = "implies" if function == PROPORTIONAL else "and"
+                body = _under(lifted, name, Op(name, (rest, body)))
+                return App(function, (*number, first, binder("lambda", variable, body)))
+        case Op("%all" | "%exists" as name, (variable, Op("implies" | "and" as inner, (limit, *body)))) if (
+            name == "%all"
+        ) == (inner == "implies") and (things := _things(variable, limit)) is not None:
+            cases = [replaced(connect("and", *body), {variable: each}) for each in things]
+            return connect("and" if name == "%all" else "or", *cases) if cases else FALSE
+    return term
+
+
+def _things(variable: Term, limit: Term) -> list[Term] | None:
+    """The things that a pronoun's restriction names one by one."""
+    cases = parts(limit) if operator(limit) == "or" else (limit,)
+    named = [each.args[1] for each in cases if type(each) is Op and each.name == "=" and each.origin == LISTED]
+    return named if len(named) == len(cases) and all(parts(each)[0] == variable for each in cases) else None
+
+
+def _under(binders: list[Op], connective: str, body: Term) -> Term:
+    for each in reversed(binders):
+        body = binder("all" if connective == "implies" else "exists", each.args[0], body, each.origin)
+    return body
+
+
+def _lifted(term: Term, needed: Collection[Term]) -> tuple[list[Op], Term]:
+    """The existential binders that reach out of a formula and are needed, and the formula without them."""
+    if not needed or type(term) is not Op or term.name not in ("%exists", "and", "presup"):
+        return [], term
+    if term.name == "%exists":
+        lifted, rest = _lifted(term.args[1], needed)
+        return ([term, *lifted], rest) if lifted or term.args[0] in needed else ([], term)
+    pieces = [_lifted(part, needed) for part in term.args]
+    return [each for lifted, _ in pieces for each in lifted], Op(
+        term.name, tuple(rest for _, rest in pieces), term.origin
+    )
