@@ -15,14 +15,22 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import count
+from typing import NamedTuple
 
 from semparse.inference import expressions as fol
 from semparse.inference.descriptions import Description
 from semparse.inference.expressions import BOOL, REAL, THING, WORLD, Expression, Node, Symbol, Variable
 from semparse.inference.structure import MAX_STEPS, Assignment, Row, Structure, Undecided, Value
 
+_POSITIVE = ("and", "or", "exists")
 _PASSES, _MAX_THINGS = 4, 5_000
 _REPAIRS, _STEPS = 4, 60  # that a formula may take, for each of its parts and each thing so far
+
+
+class _Premise(NamedTuple):
+    formula: Expression
+    mark: int  # the length of the trail once it was built
+    settled: bool  # it is true, and no further fact or thing can change that
 
 
 class Chase:
@@ -31,7 +39,7 @@ class Chase:
     def __init__(self) -> None:
         self.model = Structure()
         self.trail: list[Callable[[], object]] = []  # how to undo each change
-        self.premises: list[tuple[Expression, int]] = []  # each with the length of the trail once it was built
+        self.premises: list[_Premise] = []
         self.promises: dict[Symbol | str, list[tuple[int, Node, Assignment, bool]]] = defaultdict(list)
         self.keeping: set[tuple[int, Value]] = set()  # the cases that are being mended
         self.unused = True  # a domain is never empty, so the first thing is there before it is asked for
@@ -39,9 +47,9 @@ class Chase:
 
     def find(self, formulas: Sequence[Expression], premises: int) -> Structure | None:
         """A model, which is the same whatever was asked before. So many of the formulas are premises."""
-        same = [old == new for (old, _), new in zip(self.premises, formulas[:premises], strict=False)]
+        same = [old.formula == new for old, new in zip(self.premises, formulas[:premises], strict=False)]
         del self.premises[[*same, False].index(False) :]
-        self.undo(self.premises[-1][1] if self.premises else 0)
+        self.undo(self.premises[-1].mark if self.premises else 0)
         self.keeping, self.late = set(), False
         if not self.premises:
             self.model = Structure()
@@ -49,13 +57,15 @@ class Chase:
             for formula in formulas[len(self.premises) : premises]:
                 if not self.build(formula):
                     return None
-                self.premises.append((formula, len(self.trail)))
+                settled = _lasting(formula) and bool(self.model.value(formula, {}))
+                self.premises.append(_Premise(formula, len(self.trail), settled))
             false = formulas[premises:]
+            unsettled = [*[each.formula for each in self.premises if not each.settled], *false]
             for _ in range(_PASSES):
                 if not all(map(self.build, false)):
                     return None
                 self.model.steps, self.late = MAX_STEPS, True
-                if not (false := [each for each in formulas if not self.model.value(each, {})]):
+                if not (false := [each for each in unsettled if not self.model.value(each, {})]):
                     return self.model.copy()
         except (Undecided, RecursionError):
             pass
@@ -234,6 +244,14 @@ class Chase:
                 if row not in self.model.tables[side.head]:
                     return self.enter(side.head, row, values[1 - at] + step)
         return False
+
+
+def _lasting(formula: Expression) -> bool:
+    """Whether it only asks for things and facts, about variables and names."""
+    return all(
+        (head.result == BOOL or (not args and head.result != REAL)) if isinstance(head, Symbol) else head in _POSITIVE
+        for head, args in fol.nodes(formula)
+    )
 
 
 def _kind(term: Expression) -> str:

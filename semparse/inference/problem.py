@@ -7,11 +7,12 @@ from time import monotonic
 from typing import NamedTuple
 
 from semparse.errors import SemparseError
+from semparse.inference import expressions as fol
 from semparse.inference.axioms import Axiom
 from semparse.inference.background import Background
 from semparse.inference.chase import Chase
 from semparse.inference.notation import smtlib_problem, tptp_problem
-from semparse.inference.search import Method, Search
+from semparse.inference.search import Method, Search, settle
 from semparse.inference.translation import Setting, translate
 from semparse.inference.valuation import valuation
 from semparse.inference.vocabulary import vocabulary
@@ -65,6 +66,16 @@ class Problem:
 
     def world(self, found: Search) -> str:
         return valuation(found.model(monotonic() + self.seconds), found.symbols)
+
+    def telling_world(self, found: Search) -> str:
+        """One where each predicate is true of something, if there is one: an empty world explains little."""
+        somewhere = [
+            fol.quantified("exists", args := fol.variables("x", each.args), each(*args))
+            for each in found.symbols
+            if each.result == fol.BOOL and each.args and not each.kind
+        ]
+        settle(fuller := Search([*found.formulas, *somewhere], monotonic() + self.seconds, Chase()))
+        return self.world(fuller if fuller.satisfiable else found)
 
     def grounds(self, refuted: Search, *extra: Term) -> Grounds:
         """Premises and axioms that clash with the extra formulas. None can be spared, as far as could be shown."""

@@ -157,7 +157,7 @@ class Prover:
             settle(*searches.values(), until_model=True)
             for how, search in searches.items():
                 if search.satisfiable:
-                    return Comparison("different", how, partial(problem.world, search))
+                    return Comparison("different", how, partial(problem.telling_world, search))
             left += [each for each in searches.values() if each.satisfiable is None]
         if left:
             why = self._undecided(left[0])

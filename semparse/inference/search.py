@@ -107,12 +107,13 @@ class Search:
         depth = max(map(nesting, self.formulas)) if laws else 1
         return [each for each in methods if each.refutes or (self.exact and each.slots**depth <= _MAX_SUMMANDS)]
 
-    def run(self, method: Method, effort: int, deadline: float, seed: int = 0, afresh: bool = False) -> Outcome:
+    def run(self, method: Method, effort: int, deadline: float, seed: int = 0) -> Outcome:
         if method not in self._texts:
             formulas = self.encoded(method)
             self._texts[method] = grounded(formulas, method.bound) if method.bound else smt_assertions(formulas)
+        effort *= 4 if method.bound else 1  # without quantifiers, steps are cheap
         text, seconds = self._texts[method], deadline - monotonic()
-        return solve(text, effort, seconds, seed, afresh, method.hasty) if text and seconds > 0 else (None, None)
+        return solve(text, effort, seconds, seed, method.hasty) if text and seconds > 0 else (None, None)
 
     def encoded(self, method: Method) -> list[Expression]:
         """Formulas without counts, the first of which stand for those given."""
@@ -129,12 +130,12 @@ class Search:
         return other.run(self.method, 3 * self.effort, deadline)[0] is False
 
     def model(self, deadline: float) -> Structure:
-        """A small model of satisfiable formulas, the same whatever was solved before."""
+        """A small model of satisfiable formulas."""
         if self._chased:
             return self._chased
         model, method = self._model, self.method
-        for trial in [*[Method(slots=size * self.counts, bound=size) for size in _SMALL if not method.bound], method]:
-            found, small = self.run(trial, 3 * self.effort, deadline, afresh=True)
+        for trial in [Method(slots=size * self.counts, bound=size) for size in _SMALL if not method.bound]:
+            found, small = self.run(trial, 3 * self.effort, deadline)
             if found:
                 model, method = small, trial
                 break

@@ -2,32 +2,26 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Iterable
 from fractions import Fraction
-from itertools import product
 from typing import Any
 
 from semparse.inference.expressions import BOOL, THING, WORLD, Symbol
 from semparse.inference.notation import label
-from semparse.inference.structure import Structure, Value
+from semparse.inference.structure import Row, Structure, Value
 
 Outcome = tuple[bool | None, Any]
 
-_held = threading.local()  # a context costs as much as several problems, and serves one thread
 
-
-def solve(text: str, effort: int, seconds: float, seed: int = 0, afresh: bool = False, hasty: bool = False) -> Outcome:
+def solve(text: str, effort: int, seconds: float, seed: int, hasty: bool) -> Outcome:
     """Whether some assertions are satisfiable, and Z3's model if so.
 
-    `effort` is in Z3's own steps, which are the same on any machine. The model depends on earlier problems
-    unless it is sought `afresh`.
+    `effort` is in Z3's own steps, which are the same on any machine. A shared context would save a millisecond,
+    but make the outcome depend on earlier problems.
     """
     import z3
 
-    if not afresh and not hasattr(_held, "context"):
-        _held.context = z3.Context()
-    solver = z3.SimpleSolver(ctx=z3.Context() if afresh else _held.context)
+    solver = z3.SimpleSolver(ctx=z3.Context())
     limits = {"rlimit": effort, "timeout": max(1, int(1000 * min(seconds, 1e6)))}
     solver.set(**{name: min(value, 2**31) for name, value in limits.items()}, random_seed=seed, mbqi=not hasty)
     solver.from_string(text)
@@ -55,11 +49,17 @@ def read_model(model: Any, symbols: Iterable[Symbol]) -> Structure:
             return bool(z3.is_true(value))
         return Fraction((value.approx(20) if z3.is_algebraic_value(value) else value).as_string())
 
+    def read(symbol: Symbol, function: Any, row: Row, args: list[Any]) -> None:
+        """Fixes the arguments from left to right, and stops once a predicate is false whatever the rest are."""
+        at = len(row)
+        if at < len(args):
+            if not (at and z3.is_false(model.eval(function(*args)))):
+                for number, each in enumerate(universes[symbol.args[at]]):
+                    read(symbol, function, (*row, number), [*args[:at], each, *args[at + 1 :]])
+        elif (value := plain(model.eval(function(*args), True), symbol.result)) or symbol.result != BOOL:
+            found.put(symbol, row, value)
+
     for symbol in symbols:
         if (function := declared.get(label(symbol))) is not None and set(symbol.args) <= universes.keys():
-            for row in product(*[range(found.sizes[sort]) for sort in symbol.args]):
-                args = [universes[sort][at] for sort, at in zip(symbol.args, row, strict=True)]
-                value = plain(model.eval(function(*args), True), symbol.result)
-                if value or symbol.result != BOOL:
-                    found.put(symbol, row, value)
+            read(symbol, function, (), [z3.FreshConst(function.domain(at)) for at in range(len(symbol.args))])
     return found
