@@ -13,7 +13,7 @@ from semparse.commands.batch import Job, Record
 from semparse.errors import LimitError, SemparseError
 from semparse.logic import show
 from semparse.render import printable
-from semparse.semantics import Annotation, Layer, Reading
+from semparse.semantics import Annotation, Layer, Reading, asserted
 
 MAX_ALL = 50_000  # past this many derivations, --all gives only a sample
 SAMPLE = 100
@@ -68,8 +68,23 @@ class SentenceJob(Job):
 
     def annotation_lines(self, reading: Reading) -> list[str]:
         notes = [("presupposes", reading.presuppositions), ("implicates", reading.implicatures)]
-        lines = [f'"{each.trigger}" {verb} {each.formula}' for verb, some in notes for each in some]
-        return [self.paint("    " + printable(line), "faint") for line in lines]
+        lines = [
+            f'"{each.trigger}" {verb} {each.formula} ({each.outcome}: {each.reason})'
+            for verb, some in [*notes, ("does not convey", reading.suspended)]
+            for each in some
+        ]
+        return [self.paint("    " + printable(line), "faint") for line in lines + act_lines(reading)]
+
+
+def act_lines(reading: Reading) -> list[str]:
+    """The content of an act that is not the literal one, and the felicity conditions that fail."""
+    if (act := reading.illocution) is None:
+        return []
+    lines = [f"literally a {act.literal}; {act.kind}, with the content {asserted(act.content)}"]
+    failed = [each for each in act.felicity if each.holds is False]
+    return lines * (reading.act != act.literal) + [
+        f'the {each.kind} condition "{each.gloss}" fails: {asserted(each.formula)} is false' for each in failed
+    ]
 
 
 def remark(record: Record, text: str) -> None:
@@ -100,7 +115,11 @@ def first(items: Iterator[Item], number: int) -> tuple[list[Item], bool]:
 
 def reading_record(reading: Reading) -> Record:
     def records(annotations: tuple[Annotation, ...]) -> list[Record]:
-        return [{"formula": show(each.formula, "ascii"), "trigger": each.trigger} for each in annotations]
+        return [
+            {"formula": show(formula, "ascii"), "trigger": trigger, "outcome": outcome, "reason": reason}
+            | ({"fault": fault} if fault else {})
+            for formula, trigger, outcome, reason, fault, _ in annotations
+        ]
 
     return {
         "formula": show(reading.assertion, "ascii"),
@@ -108,4 +127,5 @@ def reading_record(reading: Reading) -> Record:
         "act": reading.act,
         "presuppositions": records(reading.presuppositions),
         "implicatures": records(reading.implicatures),
+        "suspended": records(reading.suspended),
     }

@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from semparse.chart import Derivation
-from semparse.logic import App, Const, Op, Term, rebuild, show
+from semparse.logic import TRUE, App, Const, Op, Term, connect, rebuild, show
+from semparse.logic.partiality import definedness, is_lambda, projected
 from semparse.semantics.contribution import Contribution, Resolution
 from semparse.tree import Tree
 
@@ -23,6 +24,10 @@ class Annotation(NamedTuple):
 
     formula: Term
     trigger: str
+    outcome: str = "global"  # docs/pragmatics.md lists them
+    reason: str = ""
+    fault: str = ""  # of one that is rejected: `failure` or `redundancy`
+    eventful: Term | None = None  # an implicature as the prover takes it
 
 
 class Felicity(NamedTuple):
@@ -84,6 +89,9 @@ class Reading:
     act: str | None = None
     presuppositions: tuple[Annotation, ...] = ()
     implicatures: tuple[Annotation, ...] = ()
+    suspended: tuple[Annotation, ...] = ()  # presuppositions that do not project, and cancelled implicatures
+    granted: Term = TRUE  # what is accommodated beyond what `eventful` needs to have a value
+    strengthened: Term | None = None  # `eventful` with its implicatures, if it has any
     illocution: Illocution | None = None
     resolutions: tuple[Resolution, ...] = ()
     contribution: Contribution | None = field(default=None, repr=False, compare=False)
@@ -97,6 +105,14 @@ class Reading:
     def assertion(self) -> Term:
         """The formula without its presupposed conditions."""
         return asserted(self.formula)
+
+    @property
+    def commitment(self) -> Term:
+        """What the common ground gains: all of a statement, and of anything else only what it presupposes."""
+        formula = self.eventful
+        if self.force not in (None, "statement"):
+            formula = connect("and", TRUE, *map(definedness, projected(formula) if is_lambda(formula) else [formula]))
+        return connect("and", self.granted, formula)
 
     def __str__(self) -> str:
         return str(self.assertion)
@@ -122,6 +138,8 @@ class Context(NamedTuple):
     ground: tuple[Term, ...] = ()  # the common ground
     questions: tuple[Term, ...] = ()  # those that are open
     earlier: tuple[Reading, ...] = ()  # the discourse so far
+    annotates: bool = True  # or else only the formulas are wanted
+    implicates: bool = True
 
 
 Layer = Callable[[Reading, Context], Iterable[Reading]]

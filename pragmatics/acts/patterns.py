@@ -1,0 +1,146 @@
+"""Formulas with holes, matched against what a sentence mainly says.
+
+A free variable is a hole, the name of a word list stands for any of its words, and a last argument `etc` for any
+further ones. Events are seen through: `put(x,y) & in(z)` matches `exists e.(put(e,a,b) & in(e,c) & past(e))`.
+
+Invariant: what fills a hole uses no binder that the match went under, so it can stand where the match stood.
+Cost: one attempt at each main position, each linear in the pattern.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from semparse.logic import App, Bind, Const, Free, Op, Term, Var, apply, connect, mentions, parts, rebuild, shift
+from semparse.logic.partiality import counter
+
+Fillers = dict[Term, Term]
+
+_REST, _PLUG, _STATE = Const("etc"), Const("accommodated"), Const("holds")
+
+
+def at_main(term: Term, change: Callable[[Term], Term | None]) -> Term | None:
+    """The term with the first main position that `change` accepts changed, or None if it accepts none.
+
+    The main positions are the whole, a conjunct, a consequent, and the scope of a quantifier or a presupposition.
+    """
+    if (changed := change(term)) is not None:
+        return changed
+    match term:
+        case Bind("exists" | "all" as kind, body) if new := at_main(body, change):
+            return Bind(kind, new, term.hint, term.origin)
+        case Op("and" | "implies" | "presup" as name, args):
+            for at in reversed(range(0 if name == "and" else 1, len(args))):
+                if new := at_main(args[at], change):
+                    return connect(name, *args[:at], new, *args[at + 1 :], origin=term.origin)
+        case App(function, (*others, Bind("lambda", body, hint))) if others and counter(term):
+            if new := at_main(body, change):
+                return App(function, (*others, Bind("lambda", new, hint)))
+    return None
+
+
+def filled(template: Term, fillers: Mapping[Term, Term], depth: int = 0) -> Term:
+    if type(template) is App:
+        return apply(*[filled(part, fillers, depth) for part in parts(template)])
+    if parts(template):
+        return rebuild(template, lambda part: filled(part, fillers, depth + (type(template) is Bind)))
+    return shift(fillers[template], depth) if template in fillers else template
+
+
+def event_parts(term: Term) -> tuple[Term, list[Term]] | None:
+    """If a term says that there is an event: what it is, and what else is said of it, both still under its binder."""
+    if type(term) is Bind and term.kind == "exists" and term.hint == "e":
+        head, *others = term.body.args if type(term.body) is Op and term.body.name == "and" else (term.body,)
+        return head, others
+    return None
+
+
+def without_event(atom: Term) -> Term | None:
+    """`bark(e,rex)` as `bark(rex)`, and `holds(e,p)` as `p`, where `e` is the nearest binder's variable."""
+    match atom:
+        case App(function, (Var(0), *rest)):
+            plain = rest[0] if function == _STATE and rest else apply(function, *rest)
+            return None if mentions(plain) else shift(plain, -1)
+    return None
+
+
+class Matcher(NamedTuple):
+    """A `lenient` one does not ask for marks without arguments, such as tenses, which a plain formula leaves out."""
+
+    lists: Mapping[str, frozenset[str]]
+    lenient: bool = False
+
+    def rewritten(self, term: Term, pattern: Term, template: Term | None) -> Term | None:
+        """With the template, if there is one, at the first main position that matches."""
+
+        def change(part: Term) -> Term | None:
+            fillers: Fillers = {}
+            return (filled(template, fillers) if template else part) if self.match(pattern, part, fillers) else None
+
+        return at_main(term, change)
+
+    def match(self, pattern: Term, term: Term, fillers: Fillers, depth: int = 0) -> bool:
+        if type(term) is App and term.function == _PLUG and type(pattern) is not Free:
+            term = term.args[0]
+        match pattern, term:
+            case Free(), _:
+                inner = any(mentions(term, index) for index in range(depth))
+                return not inner and fillers.setdefault(pattern, found := shift(term, -depth)) == found
+            case Const(name), Const(word) if name in self.lists:
+                return word in self.lists[name] and fillers.setdefault(pattern, term) == term
+            case Op("and", (head, *marks)), _:
+                return self._clause(head, marks, term, fillers, depth)
+            case App() | Const(), Bind("exists"):
+                return self._clause(pattern, [], term, fillers, depth)
+            case App(function, wanted), App(_, args):
+                if wanted[-1] == _REST:
+                    wanted, args = wanted[:-1], args[: len(wanted) - 1]
+                return self._all((function, *wanted), (term.function, *args), fillers, depth)
+            case Op(name, wanted), Op(other, args):
+                return name == other and self._all(wanted, args, fillers, depth)
+            case Bind(kind, body), Bind(other, inside):
+                return kind == other and self.match(body, inside, fillers, depth + 1)
+        return pattern == term
+
+    def _all(self, patterns: tuple[Term, ...], terms: tuple[Term, ...], fillers: Fillers, depth: int) -> bool:
+        pairs = zip(patterns, terms, strict=False)
+        return len(patterns) == len(terms) and all(self.match(*pair, fillers, depth) for pair in pairs)
+
+    def _clause(self, head: Term, marks: list[Term], term: Term, fillers: Fillers, depth: int) -> bool:
+        """A hole for a head takes the whole clause, less the marks."""
+        marks = [each for each in marks if not (self.lenient and type(each) is Const)]
+        if type(head) is Free:
+            rest = at_main(term, lambda part: self._unmarked(part, marks, fillers, depth, term)) if marks else term
+            return rest is not None and self.match(head, rest, fillers, depth)
+        if not (event := event_parts(term)):
+            return not marks and type(term) is not Bind and self.match(head, term, fillers, depth)
+        plain = without_event(event[0])
+        found = plain is not None and self.match(head, plain, fillers, depth)
+        return found and self._unmarked(term, marks, fillers, depth, term) is not None
+
+    def _unmarked(self, term: Term, marks: list[Term], fillers: Fillers, depth: int, top: Term) -> Term | None:
+        """An event without some marks, if it has them all."""
+        if not (event := event_parts(term)):
+            return None
+        head, others = event
+        below = _binders_above(term, top)
+        for mark in marks:
+            for other in others:
+                trial, plain = dict(fillers), without_event(other)
+                if plain and self.match(shift(mark, below), plain, trial, depth + below):
+                    fillers |= trial
+                    others.remove(other)
+                    break
+            else:
+                return None
+        plain = without_event(head) if self.lenient and not others else None
+        return plain or Bind("exists", connect("and", head, *others), "e")
+
+
+def _binders_above(part: Term, term: Term) -> int:
+    """How many binders of a term this very part of it is under."""
+    stack = [(term, 0)]
+    while (top := stack.pop())[0] is not part:
+        stack += [(each, top[1] + (type(top[0]) is Bind)) for each in parts(top[0])]
+    return top[1]
