@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from semparse.api.grammar import Grammar, Parse
 from semparse.errors import SemparseError, SourceError
 from semparse.logic import TRUE, Op, Term, connect, parts, read_formula, subterms
-from semparse.logic.partiality import conceding, definedness, is_lambda, projected
+from semparse.logic.partiality import answered, conceding, is_lambda
 from semparse.semantics import Context, Layer, Reading
 from semparse.semantics.contribution import without_uniqueness
 
@@ -45,7 +45,10 @@ class Argument(NamedTuple):
 
 
 class Reasoner:
-    """A grammar's own axiom files are read before `axioms`. Each question gets `timeout` seconds."""
+    """A grammar's own axiom files are read before `axioms`. Each question gets `timeout` seconds.
+
+    If `pragmatic`, each sentence is taken with the implicatures that the layers find.
+    """
 
     def __init__(
         self,
@@ -53,11 +56,13 @@ class Reasoner:
         axioms: Iterable[str | Path] | str | Path = (),
         timeout: float = TIMEOUT,
         layers: Sequence[Layer] = (),
+        pragmatic: bool = False,
     ) -> None:
         from semparse.inference import Prover, read_axioms
 
         files = [*(grammar.rules.axioms if grammar else ()), *([axioms] if isinstance(axioms, str | Path) else axioms)]
         self.grammar, self.layers, self.prover = grammar, layers, Prover(read_axioms(files), timeout)
+        self.pragmatic = pragmatic
 
     def entail(self, premises: Iterable[Said] | Said, hypothesis: Said) -> Judgement:
         """Entailment, contradiction, neutral or unknown. Inconsistent premises raise an error that names them."""
@@ -132,7 +137,9 @@ class Reasoner:
         if parses is not None:
             parses.append(parse)
         before = tuple(each for each in earlier if isinstance(each, Reading))
-        readings = parse.readings(self.layers, context=Context(prover=self.prover, earlier=before))
+        context = Context(prover=self.prover, earlier=before, annotates=False, implicates=self.pragmatic)
+        found = parse.readings(self.layers, context=context)
+        readings = (replace(each, eventful=each.strengthened) if each.strengthened else each for each in found)
         for best in readings:
             return chain([best], readings)
         raise SemparseError(parse.missing_meaning or "the grammar gives this sentence no meaning")
@@ -167,10 +174,11 @@ def _told(meaning: Reading | Term, used: set[Term]) -> Term:
 
 
 def _granted(meaning: Reading | Term) -> Term:
-    """What a premise contributes: all of a statement, and of anything else only what it presupposes."""
-    if not isinstance(meaning, Reading) or meaning.force in (None, "statement"):
-        return _formula(meaning)
-    formula = meaning.eventful
-    if is_lambda(formula):
-        return connect("and", TRUE, *[definedness(each) for each in projected(formula)])
-    return Op("or", (formula, Op("not", (formula,))))  # true just where it has a value
+    """What a premise contributes. Whoever asks a wh-question takes it that something answers it."""
+    if not isinstance(meaning, Reading):
+        return meaning
+    if meaning.force == "question" and is_lambda(meaning.eventful):
+        return connect("and", meaning.commitment, answered(meaning.eventful))
+    if meaning.force in (None, "statement") or is_lambda(formula := meaning.eventful):
+        return meaning.commitment
+    return connect("and", meaning.granted, Op("or", (formula, Op("not", (formula,)))))  # it keeps its descriptions

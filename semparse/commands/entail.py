@@ -32,6 +32,7 @@ def add_options(parser: ArgumentParser) -> None:
     language.add_argument("--logic", action="store_true", help="the inputs are formulas")
     add("--axioms", metavar="FILE", action="append", default=[], help="background knowledge; may be repeated")
     add("--timeout", type=seconds, default=TIMEOUT, metavar="SECONDS", help=f"for each input (default {TIMEOUT:g})")
+    add("--pragmatic", action="store_true", help="take each sentence with its implicatures")
     instead = parser.add_mutually_exclusive_group().add_argument
     instead("--equivalent", metavar="OTHER", help="say whether the hypothesis is equivalent to this")
     instead("--readings", action="store_true", help="say which of the hypothesis's readings are equivalent")
@@ -43,6 +44,8 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
         options.texts = [options.premise[-1].pop()]
     if options.readings and options.logic:
         raise SemparseError("--readings needs a sentence: a formula has only one")
+    if options.pragmatic and options.logic:
+        raise SemparseError("--pragmatic needs sentences: implicatures come from the choice of words")
     return run_batch(EntailJob, options, layers)
 
 
@@ -53,7 +56,8 @@ class EntailJob(Job):
         super().__init__(options, layers)
         self.premises = [argument_text(each) for group in options.premise for each in group]
         grammar = None if options.logic else load_grammar(options.grammar)
-        self.reasoner = Reasoner(grammar, [each.strip() for each in options.axioms], options.timeout, layers)
+        axioms = [each.strip() for each in options.axioms]
+        self.reasoner = Reasoner(grammar, axioms, options.timeout, layers, options.pragmatic)
 
     def blank(self) -> Record:
         return {"premises": self.premises, "verdict": None}

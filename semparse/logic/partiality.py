@@ -96,6 +96,11 @@ def uniqueness(description: Term) -> Term:
     return Bind("exists", Op("and", (description.body, Bind("all", alone, "y"))), description.hint)
 
 
+def answered(question: Term) -> Term:
+    """That something satisfies a lambda."""
+    return Bind("exists", answered(question.body), question.hint) if is_lambda(question) else question
+
+
 def projected(term: Term, depth: int = 0) -> Iterator[Term]:
     """The outermost triggers in a term that depend on none of its binders, as seen from outside it."""
     inner = () if _is_plug(term) else parts(term)

@@ -3,7 +3,7 @@
 from semparse.semantics.contribution import Contribution, Resolution
 from semparse.semantics.interpreter import Interpreter
 from semparse.semantics.reading import Annotation, Context, Layer, Reading, asserted
-from semparse.semantics.triggers import trigger_words
+from semparse.semantics.triggers import phrases, quantifier_phrase, trigger_words
 
 __all__ = [
     "Annotation",
@@ -14,5 +14,7 @@ __all__ = [
     "Reading",
     "Resolution",
     "asserted",
+    "phrases",
+    "quantifier_phrase",
     "trigger_words",
 ]

@@ -1,20 +1,52 @@
-"""Which words of a sentence a presupposition comes from."""
+"""Which words of a sentence a part of its meaning comes from."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
+from semparse.chart import Derivation
 from semparse.logic import Bind, Op, Term, Var, operator, parts
 from semparse.logic.terms import Span
 from semparse.semantics.reading import Reading
+from semparse.tree import Tree
+
+Phrase = Derivation | Tree
+
+
+def phrases(reading: Reading) -> Iterator[Phrase]:
+    """Parents first. A tree is built only where meanings are features, which a derivation lacks."""
+    derivation = reading.derivation
+    return derivation.nodes() if derivation and derivation.meaning else reading.tree.subtrees()
+
+
+def _around(reading: Reading, origin: Span) -> list[Phrase]:
+    """Smallest first."""
+    return [each for each in phrases(reading) if each.start <= origin[0] and origin[1] <= each.end][::-1]
 
 
 def trigger_words(reading: Reading, origin: Span | None) -> str:
     """The smallest phrase round a trigger that says what is presupposed: "the king", not "the"."""
-    if origin is None:
-        return " ".join(reading.tokens)
-    around = [tree for tree in reading.tree.subtrees() if tree.start <= origin[0] and origin[1] <= tree.end]
-    complete = (tree for tree in reversed(around) if tree.meaning and _is_complete(tree.meaning, origin))
-    phrase = next(complete, around[0])
-    return " ".join(reading.tokens[phrase.start : phrase.end])
+    around = _around(reading, origin) if origin else []
+    complete = (each for each in around if origin and each.meaning and _is_complete(each.meaning, origin))
+    phrase = next(complete, None)
+    return " ".join(reading.tokens[phrase.start : phrase.end] if phrase else reading.tokens)
+
+
+def quantifier_phrase(reading: Reading, origin: Span) -> Phrase | None:
+    """The determiner that brought a quantifier, with its restrictor: it waits for nothing but its scope."""
+    for phrase in _around(reading, origin):
+        meaning = phrase.meaning
+        if operator(meaning or Var(0)) == "scope":
+            return phrase
+        if type(meaning) is Bind and meaning.kind == "lambda" and _quantifies(meaning.body, origin):
+            return phrase
+    return None
+
+
+def _quantifies(term: Term, origin: Span) -> bool:
+    if operator(term) in ("not", "presup"):
+        return _quantifies(parts(term)[-1], origin)
+    return type(term) is Bind and term.kind in ("all", "exists") and term.origin == origin
 
 
 def _is_complete(term: Term, origin: Span, lambdas: tuple[bool, ...] = ()) -> bool:
@@ -26,6 +58,6 @@ def _is_complete(term: Term, origin: Span, lambdas: tuple[bool, ...] = ()) -> bo
 
 
 def _waits(term: Term, lambdas: tuple[bool, ...]) -> bool:
-    if type(term) is Var:
-        return lambdas[~term.index]
+    if not term.loose or type(term) is Var:
+        return type(term) is Var and lambdas[~term.index]
     return any(_waits(part, (*lambdas, False) if type(term) is Bind else lambdas) for part in parts(term))

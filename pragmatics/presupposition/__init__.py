@@ -1,0 +1,60 @@
+"""What a reading presupposes: each description's uniqueness, and each `presup` condition. See docs/pragmatics.md."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from pragmatics.paths import rewritten
+from pragmatics.presupposition.repairs import Need, Repairs, repaired
+from pragmatics.presupposition.sites import Given
+from semparse import Annotation, Context, Reading
+from semparse.logic import TRUE, connect
+from semparse.logic.partiality import answered, is_lambda
+from semparse.semantics import asserted, trigger_words
+from semparse.semantics.events import with_events, without_idle_events
+
+
+def presuppositions(reading: Reading, context: Context) -> Iterator[Reading]:
+    """Fills `presuppositions`, `suspended` and `granted`, and writes what is accommodated in place into the formula."""
+    repairs = Repairs(reading, context)
+    needs = repairs.needs
+    if local := [
+        each for each in needs if each.outcome == "local" and not (each.fixed and each.site.place.within == "set")
+    ]:
+        reading = rewritten(reading, repaired(repairs.term, local))
+    # The formula has a value only where a condition that stands in no context holds, so that needs no repeating.
+    hoisted = [each.site.met for each in needs if each.outcome == "global" and (local or _is_filtered(each))]
+    if hoisted:
+        reading = replace(reading, granted=with_events(connect("and", TRUE, *hoisted)))
+    if context.annotates and (needs or is_lambda(reading.formula)):
+        projected = (*_annotations(reading, [each for each in needs if each.projects]), *_expected(reading))
+        shown = {each.formula for each in projected}
+        suspended = _annotations(reading, [each for each in needs if not each.projects])
+        reading = replace(
+            reading, presuppositions=projected, suspended=tuple(each for each in suspended if each.formula not in shown)
+        )
+    yield reading
+
+
+def _is_filtered(need: Need) -> bool:
+    """Whether the sentence could be true, or a question have an answer, though the condition failed."""
+    return any(type(each) is not Given or each.said for each in need.site.place.frames)
+
+
+def _annotations(reading: Reading, needs: list[Need]) -> list[Annotation]:
+    found: dict[object, Annotation] = {}
+    for need in needs:
+        site = need.site
+        formula = site.conditional if need.outcome == "minimal" or site.needed.loose else site.condition
+        if (formula := asserted(without_idle_events(formula))) not in found:
+            words = trigger_words(reading, site.trigger.origin)
+            found[formula] = Annotation(formula, words, need.outcome, need.reason, need.fault)
+    return list(found.values())
+
+
+def _expected(reading: Reading) -> Iterator[Annotation]:
+    """A wh-question's is weak: "nobody" is an answer, so the formula does not hold it and nothing is granted."""
+    if reading.force == "question" and is_lambda(reading.formula):
+        reason = "a question expects that something answers it, though the answer may be that nothing does"
+        yield Annotation(asserted(answered(reading.formula)), trigger_words(reading, None), "weak", reason)

@@ -1,0 +1,152 @@
+"""Questions for the prover, asked only where the words that formulas share leave the answer open.
+
+Two formulas that can each be true can both be true, unless some predicate is positive in one and negative in the other
+(Lyndon 1959). The axioms lead from a word to others, which count as well. Comparisons and equations count as no word,
+so a clash that rests on them alone is missed.
+
+Cost: linear in the formulas, where a proof takes a millisecond or more and the first one loads the solver.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache, wraps
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from semparse import Context, Term
+from semparse.grammar import RuleSet
+from semparse.logic import BUILTINS, App, Bind, Const, Op, operator, parts
+from semparse.semantics.events import with_events
+
+if TYPE_CHECKING:
+    from semparse.inference import Prover
+
+TIMEOUT = 1.0
+"""For each proof, where the caller has no prover of its own."""
+
+Made = TypeVar("Made")
+
+
+class Signs(NamedTuple):
+    """The predicates that occur positively, and those that occur negatively."""
+
+    positive: frozenset[str] = frozenset()
+    negative: frozenset[str] = frozenset()
+
+    @property
+    def words(self) -> frozenset[str]:
+        return self.positive | self.negative
+
+    def either(self) -> Signs:
+        """Those of a formula that may be affirmed or denied."""
+        return Signs(self.words, self.words)
+
+
+@lru_cache(maxsize=4096)  # a conversation repeats its common ground
+def _signs(term: Term) -> Signs:
+    name = operator(term)
+    if name == "detail":
+        return signs(*parts(term)[1:])
+    if name == "not":
+        return Signs(*reversed(_signs(parts(term)[0])))
+    if name == "implies":
+        return signs(Op("not", parts(term)[:1]), parts(term)[1])
+    if type(term) is App and type(term.function) is Const:
+        own = frozenset([term.function.name]).difference(BUILTINS)
+        inner = signs(*term.args)
+        return inner if term.function.name in ("accommodated", "holds") else Signs(own | inner.words, inner.words)
+    inner = signs(*parts(term))
+    return inner if name in ("and", "or", "event", "all", "exists", "lambda") else inner.either()
+
+
+def signs(*terms: Term) -> Signs:
+    """Without the details, as every clause shares its tense with every other. A bare name is no predicate."""
+    found = [_signs(each) for each in terms if type(each) in (App, Op, Bind)]
+    if len(found) < 2:
+        return found[0] if found else Signs()
+    return Signs(*[frozenset[str]().union(*side) for side in zip(*found, strict=True)])
+
+
+def remembered(make: Callable[[RuleSet], Made]) -> Callable[[RuleSet], Made]:
+    """Keeps what was made of the last grammar, which has no hash."""
+    last: list[tuple[RuleSet, Made]] = []
+
+    @wraps(make)
+    def made(grammar: RuleSet) -> Made:
+        if not last or last[0][0] is not grammar:
+            last[:] = [(grammar, make(grammar))]
+        return last[0][1]
+
+    return made
+
+
+@remembered
+def _own_prover(grammar: RuleSet) -> Prover:
+    from semparse.inference import Prover, read_axioms
+
+    return Prover(read_axioms(grammar.axioms), TIMEOUT)
+
+
+class _Links:
+    """Where some axioms lead from a word."""
+
+    def __init__(self, prover: Prover) -> None:
+        self.axioms, self.mates = prover.axioms, defaultdict[str, set[str]](set)
+        for axiom in self.axioms.formulas:
+            for word in (words := signs(axiom.formula).words):
+                self.mates[word] |= words
+        for word, definition in self.axioms.definitions.items():
+            self.mates[word] |= signs(definition.formula).words
+        self.above = lru_cache(maxsize=4096)(self._above)
+
+    def _above(self, word: str) -> frozenset[str]:
+        found, stack = {word}, [word]
+        while stack:
+            word = stack.pop()
+            new = {link.word for link in self.axioms.implied.get(word, ())}.union(self.mates.get(word, ())) - found
+            found |= new
+            stack += new
+        return frozenset(found)
+
+
+_links = lru_cache(maxsize=4)(_Links)
+_NO_GRAMMAR = RuleSet([], "S")
+
+
+class Oracle:
+    """What follows from a context's common ground. What is not proved in time is taken not to follow."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+
+    @cached_property
+    def prover(self) -> Prover:
+        return self.context.prover or _own_prover(self.context.grammar or _NO_GRAMMAR)
+
+    @cached_property
+    def ground(self) -> Signs:
+        return signs(*self.context.ground)
+
+    def above(self, words: Iterable[str]) -> frozenset[str]:
+        """These words, and all that the axioms lead to from them."""
+        return frozenset[str]().union(*map(_links(self.prover).above, words))
+
+    def may_clash(self, one: Signs, other: Signs) -> bool:
+        pairs = (one.positive, other.negative), (other.positive, one.negative)
+        return any(said and denied and not denied.isdisjoint(self.above(said)) for said, denied in pairs)
+
+    def may_exclude(self, one: Iterable[str], other: Iterable[str]) -> bool:
+        """Whether the axioms keep the things of some word apart from those of another."""
+        disjoint = self.prover.axioms.disjoint
+        first, second = self.above(one), self.above(other)
+        groups = {id(place) for word in first - second for place in disjoint.get(word, ())}
+        return any(id(place) in groups for word in second - first for place in disjoint.get(word, ()))
+
+    def entails(self, premises: Iterable[Term], conclusion: Term) -> bool:
+        """With the common ground. The formulas may still have their marks."""
+        given = [*self.context.ground, *map(with_events, premises)]
+        return bool(self.prover.entails(given, with_events(conclusion)))
+
+    def consistent(self, formulas: Iterable[Term]) -> bool:
+        return self.prover.consistent([*self.context.ground, *map(with_events, formulas)]) is not False
