@@ -9,6 +9,7 @@ import json
 import math
 import resource
 import statistics
+import sys
 import tempfile
 import time
 import zlib
@@ -48,6 +49,8 @@ def entail(problems, options, *flags):
         flags += ("--timeout", options.timeout) if options.timeout else ()
         before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
         lines = run([*PROGRAM, "entail", "--json", "-i", path, *flags], stdout=PIPE, encoding="utf-8").stdout
+    if not lines:
+        sys.exit("entail gave no results")
     for problem, line in zip(problems, lines.split("\n")[:-1], strict=True):
         problem["record"] = record = json.loads(line)
         problem["given"] = record["verdict"] or record["status"]
