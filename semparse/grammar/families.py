@@ -38,6 +38,7 @@ _SPELLING = re.compile(r"([^\s,>+#]*)[>+]([^\s,>+#]*)")
 _FORM_NAMES = re.compile(r"(\w+(?:[\s,]+\w+)*)\s*:")
 _WORD = re.compile(r""""([^"\n]*[^"\s*][^"\n]*)"|([^\s,()="#]+?)(?=[\s,()="#]|\[[0-9.]|\Z)""")
 _AS, _INCLUDE = re.compile(r"as\s+(?=\w)"), re.compile(r"include\s+(?=\w)")
+_COLUMN = re.compile(r"\w+\.\w+")
 _HEAD = re.compile(r"(.*?)([^ *]*)(?:\*(.*))?")
 
 
@@ -124,8 +125,9 @@ class Families:
             yield listing
 
     def open(self, cursor: Cursor) -> None:
-        """`%open noun: Count, Mass [0.5]`"""
-        kind = _one_of(cursor, "a class of words", CLASSES)
+        """`%open noun: Count, Mass [0.5]`, or `%open table.column: …` for the values of one column"""
+        column = cursor.match(_COLUMN)
+        kind = column[0] if column else _one_of(cursor, "a class of words", CLASSES)
         cursor.require(":")
         openings = self.lexicon.open[kind] = []
         while not cursor.done:
