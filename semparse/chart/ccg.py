@@ -34,7 +34,7 @@ class CcgCombiner(LazyCombiner):
             (self.entries.setdefault(self.symbol(child, child), []) if isinstance(child, Word) else self._rules).append(
                 step
             )
-        self._changed = Memo(self._change)
+        self._rules_for, self._changed = Memo(self._rules_on), Memo(self._change)
         self._raised: Memo[tuple[int, Value], tuple[int, Step]] = Memo(self._raise)
         self._targets = Memo(self._targets_of)
 
@@ -48,10 +48,15 @@ class CcgCombiner(LazyCombiner):
             self._items[symbol] = _Item(category, rename(category, lambda v: -v), origin, name_of(head), wants)
         return symbol
 
+    def _rules_on(self, head: str | None) -> list[Step]:
+        """The unary rules that may take a category with this last result."""
+        heads = [name_of(spine(step.rule.rhs[0])[0]) for step in self._rules if step.rule]  # type: ignore[arg-type]
+        return [step for step, own in zip(self._rules, heads, strict=True) if head is None or own in (head, None)]
+
     def _change(self, symbol: int) -> list[tuple[int, Step]]:
         """A word's entries, or what the grammar's unary rules make of a category."""
         results = []
-        for step in self._rules if symbol in self._items else self.entries[symbol]:
+        for step in self._rules_for[self._items[symbol].head] if symbol in self._items else self.entries[symbol]:
             assert step.rule
             child, bindings = step.rule.rhs[0], Bindings()
             if isinstance(child, Word) or fits(child, self._items[symbol].category, bindings):

@@ -8,6 +8,7 @@ may come slightly out of order.
 from __future__ import annotations
 
 import heapq
+import math
 from collections.abc import Callable, Hashable, Iterator
 from itertools import count
 
@@ -34,8 +35,9 @@ class _Stream:
 
 
 class Ranking:
-    def __init__(self, forest: Forest, key: Callable[[Run], Hashable] | None = None) -> None:
-        self.forest, self.key = forest, key
+    def __init__(self, forest: Forest, key: Callable[[Run], Hashable] | None = None, odds: float = math.inf) -> None:
+        """A derivation is left out if the best is more than `odds` times as likely."""
+        self.forest, self.key, self._margin = forest, key, math.log(odds)
         self._streams: dict[Node, _Stream] = {}
         self._busy: set[Node] = set()
         self._ticket = count().__next__
@@ -86,7 +88,8 @@ class Ranking:
                 for score, edge in stream.edges:
                     heapq.heappush(stream.heap, (-score, self._ticket(), (edge, (0,) * len(edge[1]))))
                     break
-            if not stream.heap:
+            # What is too far behind its own node's best is as far behind in any derivation of the whole.
+            if not stream.heap or (stream.found and -stream.heap[0][0] < stream.found[0][0] - self._margin):
                 stream.stalled = self._found
                 return
             cost, _, ((step, children), ranks) = heapq.heappop(stream.heap)

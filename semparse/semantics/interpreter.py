@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Hashable, Iterator
 from functools import partial
 
@@ -74,18 +73,13 @@ class Interpreter:
         if not self.has_meanings:
             return
         seen: set[tuple[str | None, Term]] = set()
-        least = None
         with nesting_limit("a meaning"):
-            for derivation in Ranking(forest, self._meanings):
-                logweight = derivation.logweight
-                least = logweight - math.log(self.grammar.odds) if least is None else least
-                if logweight < least:
-                    return
+            for derivation in Ranking(forest, self._meanings, self.grammar.odds):
                 tree = partial(self.tree, derivation, root, tokens)
                 meaning = tree().meaning if self.grammar.meaning_feature else self._composer.meaning(derivation)
                 if meaning is None:
                     continue
-                logprob = logweight if self.grammar.weighted else None
+                logprob = derivation.logweight if self.grammar.weighted else None
                 force, meaning = settled(meaning)
                 source = Source(derivation, True, self._composer.meaning, self._scopings)
                 for term in scopings(meaning, self._predicates(derivation) if meaning.holds & MARK else ()):

@@ -53,10 +53,13 @@ def scopings(term: Term, predicates: Collection[Term] = ()) -> Iterator[Term]:
         return
     marks = sorted({_position(t) for t in subterms(term) if type(t) is Op and t.name == "scope"})
     scoper = _Scoper({span: _HINTS[i % len(_HINTS)] for i, span in enumerate(marks)})
-    seen = set()
-    for each in scoper.resolve(_with_clauses(term, predicates), 0, site=not _is_entity(term)):
-        key = up_to_commuting(eta_reduce(each)) if marks else None
-        if key not in seen:
+    found = scoper.resolve(_with_clauses(term, predicates), 0, site=not _is_entity(term))
+    if (first := next(found, None)) is None:
+        return
+    yield first  # often all that is wanted, so it gets its key later
+    seen, scoper.landings = {up_to_commuting(eta_reduce(first))}, 0
+    for each in found:
+        if (key := up_to_commuting(eta_reduce(each))) not in seen:
             seen.add(key)
             scoper.landings = 0
             yield each
@@ -64,7 +67,7 @@ def scopings(term: Term, predicates: Collection[Term] = ()) -> Iterator[Term]:
 
 def _with_clauses(term: Term, predicates: Collection[Term]) -> Term:
     """With an operator round each argument that is a formula, so that its shape shows it."""
-    if not term.holds & MARK:
+    if not term.holds & MARK or not predicates:
         return term
     term = rebuild(term, lambda part: _with_clauses(part, predicates))
     if type(term) is not App:
@@ -110,12 +113,14 @@ def _homes(term: Term, in_event: bool = False) -> Iterator[tuple[Term, bool]]:
     An event, what is said of it and an `exists` just outside it are one predication: nothing lands between them.
     """
     if type(term) is App:
-        in_event = in_event and term.function == HOLDS
+        in_event = in_event and term.function == HOLDS and not _has_own_scopes(term.args[-1])
     elif type(term) is Bind and term.kind == "exists" and _is(term.body, "event"):
         in_event = True
     else:
         in_event = _is(term, "event") or (in_event and _is(term, "lambda", "and", "exists", "detail", "presup"))
     for part in parts(term):
+        if not part.holds & MARK:
+            continue
         if _is(part, "scope"):
             yield part, False
             yield from ((mark, False) for mark in _subjects(part))
@@ -123,6 +128,11 @@ def _homes(term: Term, in_event: bool = False) -> Iterator[tuple[Term, bool]]:
             yield part, True
         else:
             yield from _homes(part, in_event)
+
+
+def _has_own_scopes(state: Term) -> bool:
+    """Whether a state is a conjunction, as in "is near no dog and on a mat", of which a quantifier is over one part."""
+    return _is(state, "and") and not all(map(is_existential, parts(state)))
 
 
 def _subjects(mark: Term) -> Iterator[Term]:
@@ -139,6 +149,8 @@ def _stuck(term: Term) -> set[Term]:
 
 
 def _replace(term: Term, old: Term, new: Term) -> Term:
+    if not term.holds & MARK:
+        return term
     return new if type(term) is Op and term == old else rebuild(term, lambda part: _replace(part, old, new))
 
 
