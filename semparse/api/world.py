@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from semparse.errors import SemparseError, UnknownNameError
+from semparse.errors import LimitError, SemparseError, UnknownNameError
 from semparse.logic import Bind, Const, Term, free_variables, read_formula, subterms
 from semparse.semantics import Reading, trigger_words
 from semparse.semantics.events import with_events
 
 if TYPE_CHECKING:
     from semparse.world import Model, Record, Verdict
+    from semparse.world.tables import Fitter
+    from semparse.world.words import Words
+
+TABLE_ODDS = 3  # columns can make something of nearly any parse, so one far below the best that fits is no reading
 
 
 def load_world(name: str | Path) -> World:
@@ -76,24 +83,62 @@ class World:
 
         return support(self.model, read_formula(formula) if isinstance(formula, str) else formula)
 
+    def has_word(self, word: str) -> bool:
+        """With `senses`, this makes a world a source of words for `Grammar.parse`."""
+        return self.words.has_word(word)
+
+    def senses(self, words: tuple[str, ...]) -> Iterator[tuple[str, Term]]:
+        return self.words.senses(words)
+
+    @cached_property
+    def words(self) -> Words:
+        from semparse.world.words import Words
+
+        return Words(self.model)
+
+    @cached_property
+    def _fitter(self) -> Fitter:
+        from semparse.world.tables import Fitter, TableModel
+
+        assert isinstance(self.model, TableModel)
+        return Fitter(self.model)
+
+    def fitted(self, reading: Reading) -> Reading:
+        """Among tables, the reading with the columns that its "of", "has" and "in" stand for."""
+        if self.model.schema is None:
+            return reading
+        # Only a universal determiner accommodates what it presupposes; a plural description does not.
+        cumulative = Const("accommodated") not in subterms(reading.eventful)
+        return replace(reading, formula=self._fitter(reading.formula, cumulative))
+
     def answers(self, readings: Iterable[Reading]) -> Iterator[Answer]:
         """The readings that use only what this world has, with their values. If none does, say what it lacks."""
         faults: list[SemparseError] = []
-        answered = False
+        answered: set[Term] = set()
+        least = -math.inf
         for reading in readings:
+            if (reading.logprob or 0) < least:
+                break
             try:
+                if reading.force not in (None, "statement", "question"):
+                    raise _NoValue(f"this is a {reading.force}, so it has no value")
+                if (reading := self.fitted(reading)).formula in answered and self.model.schema:
+                    continue
                 verdict = self._answer(reading)
             except (UnknownNameError, _NoValue) as error:
-                faults = faults or [error]
+                faults.append(error)
+            except SemparseError as error:
+                if not answered or isinstance(error, LimitError):  # a worse reading's fault takes no answer away
+                    raise
             else:
-                answered = True
+                answered.add(reading.formula)
+                least = max(least, (reading.logprob or 0) - math.log(TABLE_ODDS)) if self.model.schema else least
                 yield Answer(reading, verdict)
         if not answered:
+            faults.sort(key=lambda fault: isinstance(fault, _NoValue) and self.model.schema is not None)
             raise faults[0] if faults else SemparseError("the grammar gives this sentence no meaning")
 
     def _answer(self, reading: Reading) -> Verdict:
-        if reading.force not in (None, "statement", "question"):
-            raise _NoValue(f"this is a {reading.force}, so it has no value")
         for free in free_variables(reading.formula) if reading.force != "question" else ():
             if not self.model.knows(free.name):
                 raise UnknownNameError(f"'{self.model.name}' has no name '{free.name}'")

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from itertools import chain
 
 from semparse.api import Answer, World
 from semparse.commands.batch import Record, run_batch
 from semparse.commands.options import add_sentence_options
-from semparse.commands.sentences import SAMPLE, SentenceJob, first, reading_record
-from semparse.commands.values import require_some_world, required, show_value
+from semparse.commands.sentences import SAMPLE, SentenceJob, first, reading_record, remark
+from semparse.commands.values import add_rows_option, require_some_world, required, row_lines, show_value
 from semparse.errors import SemparseError
 from semparse.render import printable
 from semparse.semantics import Layer
@@ -17,6 +18,7 @@ from semparse.semantics import Layer
 
 def add_options(parser: ArgumentParser) -> None:
     add_sentence_options(parser)
+    add_rows_option(parser)
 
 
 def main(options: Namespace, layers: Sequence[Layer]) -> int:
@@ -26,7 +28,8 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
 
 class AskJob(SentenceJob):
     def work(self, text: str, world: World | None, record: Record) -> list[str]:
-        world, parse = required(world), self.parse(text, record)
+        world = required(world)
+        parse = self.parse(text, record, world)
         number = self.how_many(parse)
         readings, more = first(parse.readings(self.layers, world), max(number, SAMPLE))
         if not readings and (gap := parse.missing_meaning):
@@ -36,18 +39,20 @@ class AskJob(SentenceJob):
             if len(shown) < number or not any(_same(answer, other) for other in shown):
                 shown.append(answer)
         best = shown[0]
-        notes = [f"only the best {len(readings):,} readings were evaluated; -n gives more"] * more
+        rows = world.support(best.reading.formula) if self.options.rows else []
+        remark(record, best.reason if self.options.json and best.verdict.value is None else "")
+        remark(record, f"only the best {len(readings):,} readings were evaluated; -n gives more" * more)
         if not self.options.json:
-            record["note"] = "".join(notes)
-            return [line for answer in shown for line in self.lines(answer, shown)] + self.count_lines(record)
+            record["note"] = record.get("message", "")
+            first_lines, *others = (self.lines(answer, shown) for answer in shown)
+            return [*first_lines, *row_lines(rows, self.paint), *chain(*others), *self.count_lines(record)]
         record["answer"] = best.verdict.value
         record["readings"] = [
             reading_record(each.reading)
             | {"value": each.verdict.value, "witness": each.verdict.witness, "reason": each.reason}
             for each in shown
         ]
-        if notes := [best.reason] * (best.verdict.value is None) + notes:
-            record["message"] = "; ".join(notes)
+        record |= {"rows": [row._asdict() for row in rows]} if self.options.rows else {}
         return []
 
     def lines(self, answer: Answer, shown: list[Answer]) -> list[str]:

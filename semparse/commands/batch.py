@@ -77,7 +77,7 @@ class Job(ABC):
         own = fields.get("world")
         if isinstance(own, str):
             beside = Path(given.place).parent / own
-            return _load_world(str(beside) if os.path.isfile(beside) else own)
+            return _load_world(str(beside) if os.path.exists(beside) else own)
         return self._world if own is None else World.from_dict(own)
 
     def paint(self, text: str, role: str) -> str:

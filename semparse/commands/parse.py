@@ -48,7 +48,7 @@ class ParseJob(SentenceJob):
 
     def work(self, text: str, world: World | None, record: Record) -> list[str]:
         try:
-            parse = self.parse(text, record)
+            parse = self.parse(text, record, world)
         except NoParse as failure:  # its chart is still worth showing
             record |= {"status": failure.status, "message": str(failure)}
             return self.trace(failure.parse, record)

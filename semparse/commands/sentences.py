@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import TypeVar
 
-from semparse.api import Grammar, Parse, load_grammar
+from semparse.api import Grammar, Parse, World, load_grammar
 from semparse.commands.batch import Job, Record
 from semparse.errors import LimitError, SemparseError
 from semparse.logic import show
@@ -40,8 +40,9 @@ class SentenceJob(Job):
     def blank(self) -> Record:
         return {"readings": []} | ({"count": 0, "total_logprob": None} if self.options.count else {})
 
-    def parse(self, text: str, record: Record) -> Parse:
-        parse = self.grammar.parse(text.split() if self.options.tokens else text, root=self.options.root)
+    def parse(self, text: str, record: Record, world: World | None = None) -> Parse:
+        sentence = text.split() if self.options.tokens else text
+        parse = self.grammar.parse(sentence, root=self.options.root, world=world)
         record["tokens"] = parse.tokens
         record |= {name: found for name, found in (("guesses", parse.guesses), ("repairs", parse.repairs)) if found}
         remark(record, _liberties(parse))

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from semparse.api import World
 from semparse.errors import SemparseError
 from semparse.render import printable
+
+if TYPE_CHECKING:
+    from semparse.world import Record
 
 _NO_WORLD = "a world is needed: give one with -w, such as -w pets"
 
@@ -33,3 +38,14 @@ def show_value(value: object) -> tuple[str, str]:
         items = [f"({', '.join(map(str, item))})" if isinstance(item, tuple) else str(item) for item in value]
         return printable(", ".join(items)) or "none", "word"
     return printable(str(value)), "word"
+
+
+def add_rows_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--rows", action="store_true", help="also the rows of the tables that the answer rests on")
+
+
+def row_lines(rows: list[Record], paint: Callable[[str, str], str]) -> list[str]:
+    def cells(row: Record) -> str:
+        return ", ".join(f"{header}={value}" for header, value in row.cells.items() if value is not None)
+
+    return [paint(printable(f"    {row.table} {row.number}: {cells(row)}"), "faint") for row in rows]

@@ -116,7 +116,8 @@ class Workbench:
         complain(f"added to {path}")
 
     def _test(self, folder: Path) -> list[str]:
-        parsed, quoted = self.grammar.parse(self._last()), json.dumps(self._last(), ensure_ascii=False)
+        parsed = self.grammar.parse(self._last(), world=self.world)
+        quoted = json.dumps(self._last(), ensure_ascii=False)
         if not parsed:
             return [f"%reject {quoted}"]
         lines = [f"%test {quoted}", f"parses {'infinite' if parsed.count == math.inf else parsed.count}"]

@@ -90,16 +90,30 @@ class Record(NamedTuple):
     cells: dict[str, object]
 
 
+class TextIndex(Protocol):
+    def has_word(self, word: str) -> bool: ...
+
+    def texts(self, words: tuple[str, ...]) -> list[str]: ...
+
+
 class Store(Protocol):
     def decode(self, code: int) -> Entity: ...
 
     def spelt_like(self, text: str) -> list[int]: ...
+
+    @property
+    def by_words(self) -> TextIndex: ...
 
 
 @dataclass(frozen=True, eq=False)
 class Schema:
     tables: Mapping[str, Table]
     _store: Store = field(repr=False)
+
+    @property
+    def spellings(self) -> TextIndex:
+        """The texts, by their words."""
+        return self._store.by_words
 
     def lookup(self, text: str) -> list[Mention]:
         """Where a text is a value, ignoring case."""

@@ -60,15 +60,21 @@ def read_directive(directive: Directive, worlds: Worlds) -> Case:
             raise place.error(f"'{keyword}' needs a parse, so it goes under %test, not %reject")
         elif keyword == "means":
             meanings.append(_formula(line))
+        elif keyword == "in":
+            name = (found := line.expect(_WORLD, "a world"))[found.lastindex or 0]
+            line.require(":", "':' and a value")
+            value, world = read_value(line), worlds.named(name, place)
+            case.expectations.append(expect.answer(value, world, f"in {name}"))
+            case = case._replace(world=case.world or (world if world.model.schema else None))  # tables supply words
         else:
-            case.expectations.append(_expectation(keyword, line, worlds))
+            case.expectations.append(_expectation(keyword, line))
         line.finish()
     if meanings:
         case.expectations.insert(1, expect.means(meanings))
     return case
 
 
-def _expectation(keyword: str, line: Cursor, worlds: Worlds) -> Expectation:
+def _expectation(keyword: str, line: Cursor) -> Expectation:
     place = line.place
     match keyword:
         case "parses":
@@ -84,11 +90,6 @@ def _expectation(keyword: str, line: Cursor, worlds: Worlds) -> Expectation:
             return expect.presupposes(None if line.match(_NOTHING) else _formula(line))
         case "act":
             return expect.act(line.expect(_NAME, "the name of a speech act")[0])
-        case "in":
-            found = line.expect(_WORLD, "a world")
-            line.require(":", "':' and a value")
-            name = found[found.lastindex or 0]
-            return expect.answer(read_value(line), worlds.named(name, place), f"in {name}")
     return expect.answer(read_value(line))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import islice
 
@@ -31,7 +31,7 @@ class Trial:
     @cached_property
     def _outcome(self) -> Parse | SemparseError:
         try:
-            return self.grammar.parse(self.sentence, root=self.root)
+            return self.grammar.parse(self.sentence, root=self.root, world=self.world)
         except SemparseError as error:
             return error
 
@@ -79,7 +79,8 @@ class Trial:
         """What `ask` answers, in this world or else the default one."""
         if (world := world or self.world) is None:
             raise SemparseError("a world is needed: give one with -w, such as -w pets")
-        return next(world.answers(self._capped(world)))
+        trial = self if world is self.world else replace(self, world=world)  # it has words of its own
+        return next(world.answers(trial._capped(world)))
 
     def judge(self, hypothesis: str) -> str:
         reasoner = _reasoner(self.grammar, tuple(self.layers))

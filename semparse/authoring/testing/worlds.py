@@ -6,7 +6,7 @@ from pathlib import Path
 
 from semparse.api import World, load_world
 from semparse.errors import SemparseError, SourceError
-from semparse.source import Place, find
+from semparse.source import Place
 
 
 class Worlds:
@@ -17,10 +17,10 @@ class Worlds:
 
     def named(self, name: str, place: Place) -> World:
         """By a path from the file that names it, or by bundled name."""
-        from semparse.world import WORLD_SUFFIXES
+        from semparse.world import find_world
 
         try:
-            path = find(name, "world", WORLD_SUFFIXES, Path(place.source.name).parent)
+            path = find_world(name, Path(place.source.name).parent)
             if path not in self._loaded:
                 self._loaded[path] = load_world(path)
         except SourceError:

@@ -114,7 +114,10 @@ class Lexicon:
                 meaning = marked(substitute(meaning, self.definitions))
             self._templates[line, form] = for_form(line.category, form.features), meaning
         category, meaning = self._templates[line, form]
-        meaning = meaning and substitute(meaning, {LEMMA: self.definitions.get(predicate, predicate)})
+        literal = type(predicate) is Const and predicate.quoted  # a world's value, however it is spelt
+        meaning = meaning and substitute(
+            meaning, {LEMMA: predicate if literal else self.definitions.get(predicate, predicate)}
+        )
         weight = product(line.weight, form.weight, weight)
         return scaled(
             Rule(category, (Word(spelling),), place, weight, meaning, template=line.place), self.factors, True

@@ -15,7 +15,7 @@ LEMMA, FORM = Free("$lemma"), Free("$form")
 ONE, OTHER_NUMBERS = "ONE", "CD"
 TAGS = (*dictionary.CLASS_OF, ONE, OTHER_NUMBERS)
 SHAPE_CLASSES = ("name", "number", "ordinal")
-WORLD_CLASSES = ("table", "column", "value")
+WORLD_CLASSES = ("table", "column", "flag", "value", "category")
 CLASSES = (*dictionary.BASE_TAGS, *SHAPE_CLASSES, "mass", *WORLD_CLASSES)
 
 
@@ -44,7 +44,11 @@ class Form:
     def spellings(self, lemma: str) -> tuple[str, ...]:
         """By the dictionary, if it has the lemma in this form's class, and else by rule."""
         known = dictionary.inflections(lemma, self.kind) if self.kind else None
-        return (self.by_rule(lemma),) if known is None else known.get(self.tag, ())
+        if known is None:
+            return (self.by_rule(lemma),)
+        # A verb with a regular past has that participle too ("has mowed"), which the tables may leave out.
+        regular = [self.by_rule(lemma)] if self.tag == "VBN" and self.by_rule(lemma) in known["VBD"] else []
+        return tuple(dict.fromkeys([*known.get(self.tag, ()), *regular]))
 
 
 Paradigm = dict[str, Form]

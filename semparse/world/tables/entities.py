@@ -20,6 +20,7 @@ from semparse.world.index import Numbers
 from semparse.world.names import BLANK, DAY, Date, Entity, Row, Tagged, date_at, plain
 from semparse.world.schema import Table
 from semparse.world.tables.sheets import Array, Cells
+from semparse.world.tables.spellings import Spellings
 
 Value = TypeVar("Value")
 
@@ -163,6 +164,10 @@ class Entities(Mapping[Entity, int]):
 
     def has_dates(self, codes: Codes) -> bool:
         return bool(((codes >= self._starts[1]) & (codes < self._starts[2])).any())
+
+    @cached_property
+    def by_words(self) -> Spellings:
+        return Spellings(self._texts)
 
     def spelt_like(self, text: str) -> list[int]:
         """The codes of the texts that differ from this one at most in case."""

@@ -259,7 +259,9 @@ class Grounding:
         def build() -> Term:
             function, built = head, [each() for each in inner]
             if len(places) in symbol:
-                blanks = [self._model.store.blank * (at in idle and idle[at].uses == 1) for at in range(len(places))]
+                whole = not any(place.holds for facts in self._model.symbols[name][len(places)] for place in facts)
+                blank = self._model.store.blank * whole  # a column alone is true only of the cells that are filled
+                blanks = [blank * (at in idle and idle[at].uses == 1) for at in range(len(places))]
                 uses = [Use(s.tables(), b, self._constants.merged(s)) for s, b in zip(places, blanks, strict=True)]
                 relation = self._model.variants.variant(name, tuple(uses))
                 function = Const(Tagged(name, relation))

@@ -1,0 +1,198 @@
+"""Fits a sentence's meaning to a world of tables: `have(x,y)` becomes the column that links their tables.
+
+Invariant: a predicate that the world has keeps its meaning, and any other is either replaced by the one thing that it
+can mean there or reported. A column that is asked of things that lack it is reported too, and is not just false.
+"""
+
+from __future__ import annotations
+
+from semparse.errors import UnknownNameError
+from semparse.logic import BUILTINS, TRUE, App, Bind, Const, Free, Op, Term, connect, parts, rebuild, subterms
+from semparse.world.schema import Column, Table
+from semparse.world.tables import scales
+from semparse.world.tables.headers import WORDS
+from semparse.world.tables.joins import Joins, Misfit
+from semparse.world.tables.linking import Linker, atom
+from semparse.world.tables.sorting import Sorter, binder, is_set, with_names, without_names
+from semparse.world.tables.world import TableModel
+
+_ORDERS = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+_EXTREMES = {"argmax": "argmin", "argmin": "argmax"}
+_BOUNDS = {"atleast": ">=", "atmost": "<=", "exactly": "="}
+_DENIED = {"atleast": "<", "atmost": ">"}
+
+
+class Fitter:
+    def __init__(self, model: TableModel) -> None:
+        self._model, self._joins = model, Joins(model)
+
+    def __call__(self, term: Term, cumulative: bool) -> Term:
+        """`cumulative` lets "the books of the publishers" be those of any of them."""
+        named = with_names(term)
+        return without_names(_Fitting(self._model, self._joins, named, cumulative).fit(named))
+
+
+class _Fitting:
+    def __init__(self, model: TableModel, joins: Joins, term: Term, cumulative: bool) -> None:
+        self._model, self._joins, self._cumulative = model, joins, cumulative
+        self._sorter = Sorter(model, joins, term)
+        self._linker = Linker(model, joins, self._sorter)
+
+    def fit(self, term: Term) -> Term:
+        linker = self._linker
+        match term:
+            case App(
+                Bind("exists", App(Bind("exists", Op("and", (App(_, (_, doer, _)), *_)) as body, "e"), (event,))),
+                (agent,),
+            ) if (
+                doer == agent and sum(part == agent for part in subterms(body)) == 1 and not self._model.knows("event")
+            ):
+                return self._event(event, body, passive=True) or rebuild(term, self.fit)
+            case App(Bind("exists", body, "e"), (event,)) if not self._model.knows("event"):
+                return self._event(event, body) or rebuild(term, self.fit)
+            case App(Bind("iota", Op("=", (left, value))), (variable,)) if left == variable:
+                return self.fit(value)
+            case App(Bind("iota", App(Const(name), (owner, value))), (variable,)) if self._is_measure(name):
+                if value == variable and variable not in subterms(owner):
+                    return self.fit(atom(name, owner))
+            case App(Const("degree"), (Const(name), _)) if not self._model.knows("degree"):
+                measure, sign = self._measure(term)
+                if sign < 0:
+                    raise Misfit(f"cannot ground '{name}': no column gives it as a number")
+                return measure
+            case App(Const(name), args) if name in BUILTINS and any(map(is_set, args)):
+                return self._builtin(name, args)
+            case App(Const(name), args):
+                return self._atom(name, tuple(map(self.fit, args)))
+            case Op("not", (App(Const(name), (number, members, scope)),)) if name in _DENIED and self._counted(members):
+                return self._amount(_DENIED[name], number, members, scope)
+            case Op("=", (left, right)):
+                return linker.same(self.fit(left), self.fit(right))
+            case Op(order, (left, right)) if order in _ORDERS:
+                (left, sign), (right, other) = self._measure(left), self._measure(right)
+                if sign != other:
+                    raise Misfit(f"{without_names(term)} compares two scales")
+                return Op(order if sign > 0 else _ORDERS[order], (left, right))
+            case Op("and", conjuncts):
+                return _without_repeats(connect("and", *map(self.fit, conjuncts)))
+            case Op("presup", (condition, App(Bind("all", Op("implies", (members, scope))), (member,)))):
+                if self._cumulative and self._is_link(scope, member):
+                    some = binder("exists", member, connect("and", members, scope))
+                    return Op("presup", (self.fit(condition), self.fit(some)), term.origin)
+        return rebuild(term, self.fit)
+
+    def _is_measure(self, name: str) -> bool:
+        edges = self._joins.by_relation.get(name, [])
+        return bool(edges) and self._model.arities(name) == [2]
+
+    def _is_link(self, term: Term, member: Term) -> bool:
+        match term:
+            case App(Bind("exists", Op("and", (*_, last)), "e")):
+                return any(self._is_link(App(Const(""), args), member) for args in _pairs(term, last))
+            case App(Const(), (Free() as first, Free() as second)):
+                return member in (first, second) and first != second
+        return False
+
+    def _atom(self, name: str, args: tuple[Term, ...]) -> Term:
+        model, linker = self._model, self._linker
+        if len(args) == 2 and name in self._joins.by_relation:
+            return linker.column(name, *args)
+        if len(args) == 1 and (edges := self._joins.by_relation.get(name)) and name not in self._tables:
+            linker.insist(name, args[0], frozenset(edge.source for edge in edges))
+        if len(args) in model.arities(name) or name in BUILTINS or name in model.definitions:
+            return atom(name, *args)
+        if len(args) == 2 and (name in WORDS["joins"] or name in WORDS["times"]["order"]):
+            return linker.join(name, *args)
+        if len(args) == 2 and (found := linker.verb(name, *args)):
+            return found
+        if not model.knows(name) and name not in model.faults:
+            raise UnknownNameError(f"'{model.name}' has no table, column or value '{name}'{self._sorter.nearest(name)}")
+        return atom(name, *args)
+
+    @property
+    def _tables(self) -> list[str]:
+        return [table.name for table in self._joins.tables]
+
+    def _measure(self, term: Term) -> tuple[Term, int]:
+        """A number, and -1 if less of it is meant."""
+        match term:
+            case App(Const("degree"), (Const(adjective), thing)) if not self._model.knows("degree"):
+                return self._linker.degree(adjective, self.fit(thing))
+        sorts = self._sorter.sorts(term) if type(term) is Free else ()
+        if sorts and all(isinstance(sort, Table) for sort in sorts):
+            raise Misfit(f"{self._joins.describe(sorts)} are not numbers: name the column to compare")
+        return self.fit(term), 1
+
+    def _builtin(self, name: str, args: tuple[Term, ...]) -> Term:
+        match name, args:
+            case "count", (App(Bind(_, body), (member,)) as members,) if self._counted(members):
+                return self.fit(binder("iota", member, body))
+            case _, (number, members, scope) if name in _BOUNDS and self._counted(members):
+                return self._amount(_BOUNDS[name], number, members, scope)
+            case _, (App(Bind(_, body), (member,)), App(Bind(_, measure), (other,)), *rest) if is_set(args[1]):
+                sorts = self._sorter.sorts(member)
+                if body == TRUE and len(sorts) == 1 and isinstance(table := next(iter(sorts)), Table):
+                    body = atom(table.name, member)
+                members = binder("lambda", member, self.fit(body))
+                measure, sign = self._measure(measure) if name in _EXTREMES else (self.fit(measure), 1)
+                name = name if sign > 0 else _EXTREMES[name]
+                return atom(name, members, binder("lambda", other, measure), *map(self.fit, rest))
+        return atom(name, *map(self.fit, args))
+
+    def _counted(self, members: Term) -> bool:
+        """Whether a set's members are themselves counts: a book has one number of pages, and not one page."""
+        sorts = self._sorter.sorts(members.args[0]) if type(members) is App and is_set(members) else ()
+        return bool(sorts) and all(isinstance(sort, Column) and scales.is_count(sort) for sort in sorts)
+
+    def _amount(self, order: str, number: Term, members: Term, scope: Term) -> Term:
+        match members, scope:
+            case App(Bind(_, first), (amount,)), App(Bind(_, second), (other,)):
+                both = connect("and", self.fit(first), _renamed(self.fit(second), other, amount))
+                return binder("exists", amount, connect("and", _without_repeats(both), Op(order, (amount, number))))
+        raise Misfit(f"{without_names(scope)} is no set")
+
+    def _event(self, event: Term, body: Term, passive: bool = False) -> Term | None:
+        """Tables have no events. What a phrase says of one is said of the verb's object, or else of its subject."""
+        conjuncts = list(body.args) if type(body) is Op and body.name == "and" else [body]
+        match conjuncts:
+            case [App(Const(verb), (first, *args)), *phrases] if first == event and args and phrases:
+                pass
+            case _:
+                return None
+        if verb == "holds":
+            raise Misfit(f"'{self._model.name}' does not say where or when things are so")
+        things = list(map(self.fit, args))
+        found = [self._atom(verb, tuple(things))] if len(things) > 1 and not passive else []
+        for phrase in phrases:
+            match phrase:
+                case App(Const(word), (first, other)) if first == event:
+                    found.append(self._linker.circumstance(verb, word, things[-1], self.fit(other)))
+                case _:
+                    return None
+        return connect("and", *found)
+
+
+def _pairs(event: Term, phrase: Term) -> list[tuple[Term, ...]]:
+    """The things that an event's last phrase relates."""
+    match event, phrase:
+        case App(Bind(_, Op(_, (App(_, (*_, topic)), *_)))), App(_, (_, other)):
+            return [(topic, other)]
+    return []
+
+
+def _renamed(term: Term, old: Term, new: Term) -> Term:
+    return new if term == old else rebuild(term, lambda part: _renamed(part, old, new))
+
+
+def _without_repeats(term: Term) -> Term:
+    """That something is a price goes without saying, once it is said whose."""
+
+    def repeats(conjunct: Term) -> bool:
+        match conjunct:
+            case App(Bind("exists", App(column, (owner, value))), (variable,)) if owner == variable:
+                return any(type(o) is App and o.function == column and o.args[1:] == (value,) for o in parts(term))
+        return False
+
+    if type(term) is not Op or term.name != "and":
+        return term
+    return connect("and", *[each for each in dict.fromkeys(term.args) if not repeats(each)])

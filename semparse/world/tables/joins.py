@@ -1,0 +1,186 @@
+"""How tables are linked: the sorts of things in them, and the shortest ways from one sort to another.
+
+A way follows references backwards and then forwards, never the other way round: two books of one publisher are not
+each other's. It is found breadth first, so the cost is that of the schema and not of the rows.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from semparse.errors import SemparseError, UnknownNameError
+from semparse.world.names import Entity
+from semparse.world.schema import Column, Table
+from semparse.world.tables.entities import Recent
+from semparse.world.tables.headers import WORDS, ends_in
+from semparse.world.tables.symbols import base
+from semparse.world.tables.world import TableModel
+
+LONGEST = 3
+
+Sort = Table | Column
+"""A table's rows, or a column's values."""
+Sorts = frozenset[Sort]
+
+NUMBERS = Column("numbers", "", "number", np.zeros(0, np.intp))
+"""The sort of what is counted or calculated."""
+
+
+class Misfit(UnknownNameError):
+    """A reading asks of some things what the tables do not say of them. Another reading may fit."""
+
+
+class Edge(NamedTuple):
+    """A column, as a relation from one sort to another."""
+
+    relation: str
+    source: Sort
+    target: Sort
+    table: Table
+    column: Column
+
+    def __str__(self) -> str:
+        return f"{self.table.name}.{self.column.name}"
+
+    def is_called(self, names: list[str]) -> bool:
+        return ends_in(str(self.relation), names) or self.column.name.partition("_")[0] in set(names) & {
+            *WORDS["joins"]
+        }
+
+
+class Step(NamedTuple):
+    edge: Edge
+    forward: bool
+
+    @property
+    def start(self) -> Sort:
+        return self.edge.source if self.forward else self.edge.target
+
+    @property
+    def end(self) -> Sort:
+        return self.edge.target if self.forward else self.edge.source
+
+
+Way = tuple[Step, ...]
+
+
+class Joins:
+    def __init__(self, model: TableModel) -> None:
+        assert model.schema
+        self._model, self._known = model, Recent[Sorts]()
+        self.tables = list(model.schema.tables.values())
+        self.by_relation: dict[str, list[Edge]] = defaultdict(list)
+        self.edges: list[Edge] = []
+        for name, symbol in model.symbols.items():
+            for subject, value in symbol.get(2, ()):
+                if value.table and value.column and (subject.holds or value.table.role == "link"):
+                    source = subject.holds or subject.column
+                    if source and (subject.holds or name not in (value.table.name, value.table.title)):
+                        edge = Edge(name, source, value.holds or value.column, value.table, value.column)
+                        self.by_relation[name].append(edge)
+                        self.edges += [edge] * (name == value.column.relation)
+        # A link's two columns are one way.
+        links = {edge.table: edge for edge in self.edges if edge.table.role == "link" and edge.column.kind != "flag"}
+        single = [e for e in self.edges if e.table.role != "link" and (e.source is not e.target or _refers_on(e))]
+        joining = single + [edge for edge in links.values() if edge.source is not edge.target]
+        self._steps = [Step(edge, forward) for edge in joining for forward in (True, False)]
+
+    def sorts(self, value: Entity) -> Sorts:
+        """What a value may stand for: the rows that it names, and itself in the columns that have it."""
+        return self._known.recall(value, lambda: frozenset(self._sorts(value)))
+
+    def _sorts(self, value: Entity) -> Iterator[Sort]:
+        codes = [code for each in {value, str(value)} if (code := self._model.codes.get(each))]
+        for table in self.tables if codes else ():
+            for column in dict.fromkeys([*table.columns, *table.naming]):
+                usable = column.kind == "text" or column in table.naming
+                if usable and any(code in column.codes for code in codes):
+                    yield base(column.refers) if column.refers else base(table) if column in table.naming else column
+
+    def twins(self, sorts: Sorts, preferred: list[str]) -> Sorts:
+        """The columns in which a value of these might have been: a customer's city, if a supplier's has it."""
+        own = [edge for edge in self.edges if edge.target in sorts and isinstance(edge.target, Column)]
+        return (
+            sorts
+            | {
+                other.target
+                for edge in own
+                for other in self.edges
+                if isinstance(other.target, Column)
+                and other.column.kind == "text"
+                and other.column not in other.table.naming
+                if other.column.name.rpartition("_")[2] == edge.column.name.rpartition("_")[2]
+                if other.table is not edge.table
+            }
+            | {
+                other.target
+                for edge in own
+                for other in self.edges
+                if other.table is edge.table and other.is_called(preferred) and _share(edge.column, other.column) > 0
+            }
+        )
+
+    def named(self, sorts: Sorts) -> Sorts:
+        """With the tables whose rows these values name, though no reference was seen."""
+        columns = [sort for sort in sorts if isinstance(sort, Column) and sort.kind == "text"]
+        labelled = [(table, table.label) for table in self.tables if table.label and table.role == "things"]
+        return sorts | {table for table, label in labelled if any(_share(each, label) >= 0.5 for each in columns)}
+
+    def ways(self, starts: Collection[Sort], ends: Collection[Sort]) -> Iterator[Way]:
+        """Shortest first."""
+        ways: list[Way] = [(step,) for step in self._steps if step.start in starts]
+        for _ in range(LONGEST):
+            yield from (way for way in ways if way[-1].end in ends)
+            ways = [(*way, step) for way in ways for step in self._steps if _continues(way, step)]
+
+    def from_sorts(self, sorts: Sorts) -> list[Edge]:
+        return [edge for edge in self.edges if edge.source in sorts]
+
+    def describe(self, sorts: Iterable[Sort]) -> str:
+        names = {f"the values of {s.name}" if isinstance(s, Column) and s.header else s.name for s in sorts}
+        return " or ".join(sorted(names)) or "just anything"
+
+
+def _refers_on(edge: Edge) -> bool:
+    """Whether a column leads to another row of its table, and is not what makes its table an extension."""
+    return edge.table.role == "things"
+
+
+def _share(column: Column, other: Column) -> float:
+    """Of a column's cells, the share whose value the other has."""
+    filled = column.codes[:10_000][column.codes[:10_000] > 0]
+    return float(np.isin(filled, other.codes).mean()) if len(filled) else 0
+
+
+def _continues(way: Way, step: Step) -> bool:
+    if step.start is not way[-1].end or isinstance(step.start, Column) or step.edge.source is step.edge.target:
+        return False
+    if any(step.edge.column is each.edge.column or each.edge.source is each.edge.target for each in way):
+        return False
+    turned = any(each.forward or each.edge.table.role == "link" for each in way)
+    return not turned or (step.forward and step.edge.table.role != "link")
+
+
+def turns(way: Way) -> bool:
+    """Whether it goes through rows that refer to both ends."""
+    return len({step.forward for step in way}) > 1 or (len(way) > 1 and any(s.edge.table.role == "link" for s in way))
+
+
+def shortest(ways: Iterable[Way]) -> list[Way]:
+    found = list(ways)
+    return [way for way in found if len(way) == len(found[0])]
+
+
+def only(word: str, choices: Collection[Way], lacking: str) -> Way:
+    """The one way that a word can mean."""
+    if not choices:
+        raise Misfit(f"cannot ground '{word}': {lacking}")
+    # Namesakes in two tables may share a relation, which then serves for both.
+    if len({tuple((step.edge.relation, step.forward) for step in way) for way in choices}) > 1:
+        named = sorted({" then ".join(str(step.edge) for step in way) for way in choices})
+        raise SemparseError(f"'{word}' is ambiguous here: it may mean {' or '.join(named)}; name the column")
+    return next(iter(choices))

@@ -1,0 +1,213 @@
+"""Says by which columns two terms are related, where a sentence has only "of", "has", "in" or a verb.
+
+Each method gives a formula over columns, in named form, or raises an error that names the word. Nothing is chosen
+among equals.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+from semparse.logic import App, Const, Free, Num, Op, Term, connect
+from semparse.world.schema import Column, Table
+from semparse.world.tables import scales
+from semparse.world.tables.headers import WORDS, singulars
+from semparse.world.tables.joins import Edge, Joins, Misfit, Sort, Sorts, Step, Way, only, shortest, turns
+from semparse.world.tables.sorting import Sorter, binder, fresh
+from semparse.world.tables.world import TableModel
+
+
+def atom(name: str, *args: Term) -> Term:
+    return App(Const(name), args)
+
+
+class Linker:
+    def __init__(self, model: TableModel, joins: Joins, sorter: Sorter) -> None:
+        self._model, self._joins, self._sorter, self._sorts = model, joins, sorter, sorter.sorts
+
+    def join(self, word: str, first: Term, second: Term) -> Term:
+        """`word` is one of the `joins` or of the `times`."""
+        if word in WORDS["times"]["order"] and self.is_time(second, word):
+            return self.timed(word, first, second)
+        if word not in WORDS["joins"]:
+            raise Misfit(f"cannot ground '{word}': {self.say(second)} is not a date")
+        use = WORDS["joins"][word]
+        owned, owner = (second, first) if use.get("owner") else (first, second)
+        parts, wholes, prefer = self._sorts(owned), self._sorts(owner), use.get("prefer", [])
+        lacking = f"no column links {self.say(first)} with {self.say(second)}"
+        if use.get("same") and parts and _are_values(parts) and (type(owner) is Num or parts & wholes):
+            return Op("=", (owned, owner))
+        parts, wholes = (
+            self._joins.twins(self._sorts(t), prefer) if _is_name(t) else self._sorts(t) for t in (owned, owner)
+        )
+        ways: Iterable[Way]
+        if parts and wholes:
+            ways = self._between(parts, wholes, bool(use.get("place")))
+        else:  # who is in it, or where it is
+            edges = [e for e in self._joins.edges if e.target in wholes or (e.source in parts and e.is_called(prefer))]
+            ways = [(Step(edge, True),) for edge in edges if use.get("place") or _is_name(owner)]
+        ways = [way for way in ways if not any(step.edge.is_called(use.get("never", [])) for step in way)]
+        roles, others = self._sorter.roles(owned), self._sorter.roles(owner)
+        found = _preferring(
+            shortest(ways),
+            lambda way: way[0].edge in roles and not way[0].forward,
+            lambda way: way[-1].edge in others and way[-1].forward,
+            lambda way: way[0].forward or way[0].start is not way[0].end,  # within a table, the owned refers
+            lambda way: any(step.edge.is_called(prefer) for step in way),
+        )
+        if not found and use.get("same") and _is_name(owner) and parts & wholes:
+            return Op("=", (owned, owner))
+        return self._along(only(word, found, lacking), owned, owner)
+
+    def _between(self, starts: Sorts, ends: Sorts, place: bool) -> list[Way]:
+        """A way through a third table to a value says little: a customer is not in the city that an order went to."""
+        ways = [*self._joins.ways(starts, ends)] or [*self._joins.ways(*map(self._joins.named, (starts, ends)))]
+        return [
+            way
+            for way in ways
+            if not turns(way)
+            or not (isinstance(way[0].start, Column) or isinstance(way[-1].end, Column))
+            or (len(way) == 2 and not (place and isinstance(way[-1].end, Column)))
+        ]
+
+    def column(self, name: str, owner: Term, value: Term) -> Term:
+        """A column said of what has it, or of what is linked to that: the authors of a publisher."""
+        edges, owners = self._joins.by_relation[name], self._sorts(owner)
+        sources, targets = frozenset(e.source for e in edges), frozenset(e.target for e in edges)
+        if not _are_values(targets) and _is_name(value) and (own := self._sorts(value)) and not own & targets:
+            raise Misfit(f"cannot ground '{name}': {self.say(value)} is not among {self._joins.describe(targets)}")
+        if owners & sources or not (owners or type(owner) is Num):
+            return atom(name, owner, value)
+        if len(named := self._joins.named(owners) & sources) == 1:
+            return connect("and", atom(next(iter(named)).name, owner), atom(name, owner, value))
+        ways = [
+            (*way, Step(edge, True))
+            for way in self._joins.ways(owners, sources)
+            for edge in edges
+            if edge.source is way[-1].end and (len(way) == 1 or all(step.forward for step in way))
+            if all(step.edge.column is not edge.column for step in way) and edge.column not in edge.table.naming[1:]
+        ]
+        return self._along(only(name, shortest(ways), f"it is no column of {self.say(owner)}"), owner, value)
+
+    def insist(self, name: str, owner: Term, owners: Sorts) -> None:
+        if (own := self._sorts(owner)) and not self._joins.named(own) & owners:
+            raise Misfit(f"cannot ground '{name}': it is no column of {self.say(owner)}")
+
+    def same(self, left: Term, right: Term) -> Term:
+        """A row is no value, but it may be called by one that it has: the car is a Ford."""
+        for row, other in (left, right), (right, left):
+            rows, others = self._sorts(row), self._sorts(other)
+            if rows and _are_rows(rows) and (others or type(other) is Num) and not rows & self._joins.named(others):
+                edges = [e for e in self._joins.from_sorts(rows) if e.target in others and _is_name(other)]
+                if not edges:
+                    raise Misfit(f"{self.say(other)} is not among {self._joins.describe(rows)}")
+                return atom(self._edge(str(other), edges, "").relation, row, other)
+        return Op("=", (left, right))
+
+    def verb(self, verb: str, subject: Term, object_: Term) -> Term | None:
+        """By a column for its doer or its amount, or a table that records it."""
+        edges = self._joins.edges
+        if doers := scales.of_doers(verb, edges):
+            own = [edge for edge in doers if edge.source in self._sorts(object_)] or doers
+            return self.column(self._edge(verb, own, "").relation, object_, subject)
+        if verb in WORDS["verbs"] and (
+            amounts := [e for e in scales.of_verb(verb, edges) if e.column.kind == "number"]
+        ):
+            own = [edge for edge in amounts if edge.source in self._sorts(subject)] or amounts
+            return self.column(self._edge(verb, own, "").relation, subject, object_)
+        if records := [table for table in self._joins.tables if verb in singulars(table.name)]:
+            ways = self._joins.ways(self._sorts(subject), self._sorts(object_))
+            through = shortest(way for way in ways if turns(way) or way[0].edge.table.role == "link")
+            found = [way for way in through if any(step.edge.table in records for step in way)]
+            lacking = f"'{records[0].name}' does not link {self.say(subject)} with {self.say(object_)}"
+            return self._along(only(verb, found, lacking), subject, object_)
+        return None
+
+    def circumstance(self, verb: str, word: str, topic: Term, other: Term) -> Term:
+        """When or where a verb's event was: published before 2000, works in Research."""
+        edges = self._joins.from_sorts(self._sorts(topic)) or self._joins.edges
+        own = scales.of_verb(verb, edges)
+        lacking = f"no column of {self.say(topic)} is called after it"
+        if word in WORDS["times"]["order"] and self.is_time(other, word):
+            dated = [edge for edge in own if scales.is_time(edge.column, self._model.numbers)]
+            if not dated and any(verb in singulars(sort.name) for sort in self._sorts(topic)):
+                return self.timed(word, topic, other)
+            return self._dated(self._edge(verb, dated, lacking), word, topic, other)
+        if verb in WORDS["light"] and not own:
+            return self.join(word, topic, other)
+        wanted = self._joins.twins(self._sorts(other), [])
+        own = [e for e in own if e.target in wanted or (not wanted and e.column.kind == "text")]
+        if not own and verb in WORDS["light"]:
+            return self.join(word, topic, other)
+        return atom(self._edge(verb, own, f"{lacking} and has {self.say(other)}").relation, topic, other)
+
+    def is_time(self, term: Term, word: str) -> bool:
+        if scales.period(term):
+            return True
+        if sorts := self._sorts(term):
+            return word not in WORDS["joins"] and self._are_times(sorts)
+        return bool(word == WORDS["times"]["when"])
+
+    def _are_times(self, sorts: Sorts) -> bool:
+        return all(isinstance(sort, Column) and scales.is_time(sort, self._model.numbers) for sort in sorts)
+
+    def timed(self, word: str, thing: Term, time: Term) -> Term:
+        if (sorts := self._sorts(thing)) and self._are_times(sorts):
+            return scales.compared(WORDS["times"]["order"][word], thing, time)
+        dated = [e for e in self._joins.from_sorts(sorts) if scales.is_time(e.column, self._model.numbers)]
+        return self._dated(self._edge(word, dated, f"no column of {self.say(thing)} has dates"), word, thing, time)
+
+    def _dated(self, edge: Edge, word: str, thing: Term, time: Term) -> Term:
+        order, value = WORDS["times"]["order"][word], fresh("d")
+        if type(time) is Free and order == "=":
+            return atom(edge.relation, thing, time)
+        if edge.column.kind != "date" and type(time) is Const:
+            raise Misfit(f"cannot ground '{word}': {edge} has only years")
+        test = scales.compared(order, value, time)
+        return binder("exists", value, connect("and", atom(edge.relation, thing, value), test))
+
+    def degree(self, adjective: str, thing: Term) -> tuple[Term, int]:
+        """What measures a thing on an adjective's scale, and in which direction."""
+        sorts = self._sorts(thing)
+        sign = scales.dating(adjective) if self._are_times(sorts) else scales.direction(adjective)
+        if sign and sorts and all(isinstance(sort, Column) and sort.kind != "text" for sort in sorts):
+            return thing, sign
+        signs = scales.on_scale(adjective, self._joins.from_sorts(self._joins.named(sorts)), self._model.numbers)
+        edge = self._edge(adjective, list(signs), f"no column of {self.say(thing)} is known to measure it")
+        return atom(edge.relation, thing), signs[edge]
+
+    def _edge(self, word: str, edges: list[Edge], lacking: str) -> Edge:
+        return only(word, [(Step(edge, True),) for edge in edges], lacking)[0].edge
+
+    def _along(self, way: Way, start: Term, end: Term) -> Term:
+        (edge, forward), *rest = way
+        if not rest:
+            return atom(edge.relation, *((start, end) if forward else (end, start)))
+        via = fresh("z")
+        shared = any(len(self._joins.by_relation[step.edge.relation]) > 1 for step in way[:2])
+        guard = [atom(way[0].end.name, via)] * shared
+        links = self._along(way[:1], start, via), self._along(way[1:], via, end)
+        return binder("exists", via, connect("and", *guard, *links))
+
+    def say(self, term: Term) -> str:
+        if type(term) is Const:
+            return f"'{term.name}'"
+        return str(term) if type(term) is Num else self._joins.describe(self._sorts(term))
+
+
+def _is_name(term: Term) -> bool:
+    return type(term) in (Const, Num)
+
+
+def _are_values(sorts: Iterable[Sort]) -> bool:
+    return all(isinstance(sort, Column) for sort in sorts)
+
+
+def _are_rows(sorts: Iterable[Sort]) -> bool:
+    return all(isinstance(sort, Table) for sort in sorts)
+
+
+def _preferring(ways: list[Way], *tests: Callable[[Way], bool]) -> list[Way]:
+    for test in tests:
+        ways = list(filter(test, ways)) or ways
+    return ways

@@ -1,0 +1,101 @@
+"""Which column a verb, an adjective or a time speaks of, by the lists in `grammars/tables.toml`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from datetime import date, timedelta
+from typing import Any
+
+import numpy as np
+
+from semparse.grammar.lexicon import dictionary
+from semparse.logic import Const, Num, Op, Term
+from semparse.world.index import Numbers
+from semparse.world.schema import Column
+from semparse.world.tables.constants import is_year
+from semparse.world.tables.headers import WORDS, ends_in, singulars
+from semparse.world.tables.joins import Edge
+
+
+def is_time(column: Column, numbers: Numbers) -> bool:
+    """Whether it has dates or years."""
+    named = set(column.name.split("_")) & {*WORDS["years"]} or column.name.endswith(tuple(WORDS["years_ending"]))
+    if column.kind != "number" or not named:
+        return column.kind == "date"
+    values = numbers[column.codes[column.codes > 0]]
+    return bool(np.all((values >= 1000) & (values < 3000) & (values % 1 == 0)))
+
+
+def is_count(column: Column) -> bool:
+    """Whether its numbers say how many there are of what it is called: pages."""
+    words = column.name.split("_")
+    plural = any(one != words[-1] for one in dictionary.lemmas(words[-1]) if one in singulars(words[-1]))
+    return column.kind == "number" and not column.refers and (plural or not {*words}.isdisjoint(WORDS["counts"]))
+
+
+def of_doers(verb: str, edges: Iterable[Edge]) -> list[Edge]:
+    """The columns for whoever does it."""
+    names = [verb.removesuffix(old) + new for old, new in WORDS["doers"] if verb.endswith(old)]
+    names += [name for name in WORDS["verbs"].get(verb, []) if name in WORDS["joins"]["by"]["prefer"]]
+    return [edge for edge in edges if edge.column.kind != "flag" and ends_in(str(edge.relation), names)]
+
+
+def of_verb(verb: str, edges: Iterable[Edge]) -> list[Edge]:
+    """The columns that are called after it: `published`, `hire_date`."""
+    own = {verb, *WORDS["verbs"].get(verb, [])}
+    return [e for e in edges if any(own & {word, *dictionary.lemmas(word)} for word in e.column.name.split("_"))]
+
+
+def direction(adjective: str) -> int:
+    """1 if more of it is a greater number, -1 if a smaller, and 0 if it is on no scale."""
+    return next((1 if adjective in scale["more"] else -1 for scale in _scales(adjective)), 0)
+
+
+def on_scale(adjective: str, edges: list[Edge], numbers: Numbers) -> dict[Edge, int]:
+    """The columns that may measure it, each with its direction. Dates serve only where nothing else does."""
+    measures, dates = {}, {}
+    for scale in _scales(adjective):
+        sign = 1 if adjective in scale["more"] else -1
+        for edge in edges:
+            if edge.column.kind == "number" and ends_in(edge.column.name, scale["columns"]):
+                measures[edge] = sign
+            elif "dated" in scale and is_time(edge.column, numbers):
+                dates[edge] = sign * scale["dated"]
+    return measures or dates
+
+
+def dating(adjective: str) -> int:
+    """As `direction`, of a date."""
+    return direction(adjective) * next((int(scale.get("dated", 1)) for scale in _scales(adjective)), 1)
+
+
+def _scales(adjective: str) -> list[dict[str, Any]]:
+    return [scale for scale in WORDS["scales"] if adjective in (*scale["more"], *scale["less"])]
+
+
+def period(term: Term) -> tuple[date, date] | None:
+    """The first day of a year, month or day, and the one after its last. A grammar joins a date's words with `_`."""
+    if type(term) is Num and is_year(term):
+        return date(int(term.value), 1, 1), date(int(term.value) + 1, 1, 1)
+    words = term.name.split("_") if type(term) is Const and not term.quoted else []
+    try:
+        match [WORDS["months"].index(word) + 1 if word in WORDS["months"] else word for word in words]:
+            case [int(month), str(year)] if re.fullmatch(r"\d{4}", year):
+                return date(int(year), month, 1), date(int(year) + month // 12, month % 12 + 1, 1)
+            case [int(month), str(day), str(year)] | [str(year), str(month), str(day)] if re.fullmatch(r"\d{4}", year):
+                first = date(int(year), int(month), int(day))
+                return first, first + timedelta(1)
+    except (ValueError, OverflowError):
+        pass  # a name, then, which the world may lack
+    return None
+
+
+def compared(order: str, value: Term, time: Term) -> Term:
+    """That a date is before, after or within a period."""
+    if type(time) is not Const or not (days := period(time)):
+        return Op(order, (value, time))
+    start, end = (Const(day.isoformat(), quoted=True) for day in days)
+    bounds = {"<": [("<", start)], "<=": [("<", end)], ">": [(">=", end)], ">=": [(">=", start)]}
+    tests = [Op(name, (value, day)) for name, day in bounds.get(order, [(">=", start), ("<", end)])]
+    return tests[0] if len(tests) == 1 else Op("and", tuple(tests))

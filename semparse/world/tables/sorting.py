@@ -1,0 +1,153 @@
+"""Works out from a formula what sort of thing each of its terms is: a row of which table, a value of which column.
+
+Each bound variable is first given a name of its own. Variables that are equated, or that stand for the members of one
+set, share what is known. A noun is the best evidence, then being a column's value, and last having a column.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from itertools import count
+
+from semparse.errors import UnknownNameError, suggest
+from semparse.logic import BUILTINS, App, Bind, Const, Free, Num, Op, Term, apply, parts, rebuild
+from semparse.logic.operations import abstract, instantiate
+from semparse.logic.partiality import is_lambda
+from semparse.world.names import Tagged
+from semparse.world.tables.joins import NUMBERS, Edge, Joins, Sorts
+from semparse.world.tables.world import TableModel
+
+NOUN, VALUE, NAME, OWNER = range(4)
+_numbers = count()
+
+
+def fresh(hint: str = "x") -> Free:
+    return Free(Tagged(hint, next(_numbers)))
+
+
+def binder(kind: str, variable: Term, body: Term) -> Term:
+    """In named form a binder is an application of it to its variable, so a term can be moved without shifting."""
+    assert type(variable) is Free
+    return App(Bind(kind, body, str(variable.name)), (variable,))
+
+
+def with_names(term: Term) -> Term:
+    if type(term) is not Bind:
+        return rebuild(term, with_names)
+    variable = fresh(term.hint)
+    return App(Bind(term.kind, with_names(instantiate(term.body, variable)), term.hint, term.origin), (variable,))
+
+
+def without_names(term: Term) -> Term:
+    match term:
+        case App(Bind(kind, body, hint, origin), (variable,)):
+            return Bind(kind, abstract(without_names(body), variable), hint, origin)
+    return rebuild(term, without_names)
+
+
+class Sorter:
+    """Of a term in named form."""
+
+    def __init__(self, model: TableModel, joins: Joins, term: Term) -> None:
+        self._model, self._joins = model, joins
+        self._same: dict[Term, set[Term]] = {}
+        self._evidence: dict[Term, list[tuple[int, Sorts]]] = defaultdict(list)
+        self._values: dict[Term, list[tuple[str, Term]]] = defaultdict(list)  # the columns and owners that give each
+        self._roles: dict[Term, list[Edge]] = defaultdict(list)
+        self._walk(term)
+
+    def sorts(self, term: Term, ranks: tuple[int, ...] = (NOUN, VALUE, NAME, OWNER)) -> Sorts:
+        """None, if the formula does not say."""
+        match term:
+            case Num(value):
+                return self._joins.sorts(value)
+            case Const(name):
+                return self._joins.sorts(self.entity(name))
+            case App(Bind("iota"), (variable,)):
+                return self.sorts(variable, ranks)
+            case Op("presup" | "island", (*_, body)):
+                return self.sorts(body, ranks)
+            case App(Const("maximum" | "minimum"), (_, App(Bind(_, measure), _))):
+                return self.sorts(measure) or frozenset([NUMBERS])
+            case App(Const("count" | "sum" | "average"), (members, *_)) if is_set(members):
+                return frozenset([NUMBERS])
+            case App(Const(name), (owner,)):
+                return self._targets(name, owner)
+        group = self._same.get(term, {term})
+        for rank in ranks:
+            found = [sorts for each in group for level, sorts in self._evidence.get(each, ()) if level == rank]
+            if rank == VALUE:
+                found += [self._targets(*given) for each in group for given in self._values.get(each, ())]
+            if found := list(filter(None, found)):
+                return (rank in (VALUE, OWNER) and frozenset.intersection(*found)) or frozenset().union(*found)
+        return frozenset()
+
+    def roles(self, term: Term) -> list[Edge]:
+        """The columns that it is called after, as a manager is."""
+        match term:
+            case App(Bind("iota"), (variable,)):
+                term = variable
+        return [edge for each in self._same.get(term, {term}) for edge in self._roles.get(each, ())]
+
+    def entity(self, name: str) -> str | int | float:
+        model = self._model
+        if (entity := model.denotation(name)) is None:
+            raise UnknownNameError(f"'{model.name}' has no name '{name}'{self.nearest(name)}")
+        return entity
+
+    def nearest(self, name: str) -> str:
+        model, spaced = self._model, name.replace("_", " ")
+        return suggest(spaced, [*map(str, model.symbols), *model.names, *model.store.spellings(spaced)])
+
+    def _targets(self, relation: str, owner: Term) -> Sorts:
+        edges, owners = self._joins.by_relation.get(relation, []), self.sorts(owner, (NOUN,))
+        return frozenset(edge.target for edge in [e for e in edges if e.source in owners] or edges)
+
+    def _unite(self, *terms: Term) -> None:
+        group = set().union(*[self._same.get(term, {term}) for term in terms])
+        self._same |= dict.fromkeys(group, group)
+
+    def _walk(self, term: Term) -> None:
+        match term:
+            case App(Bind("exists", App(Const(name), (owner, value))), (variable,)) if owner == variable:
+                self._roles[value] += self._joins.by_relation.get(name, [])
+            case App(Const(name), args) if name in self._model.definitions:
+                self._walk(with_names(apply(self._model.definitions[name], *map(_head, args))))
+            case App(Const(name), args) if name in BUILTINS and (sets := [a for a in args if is_set(a)]):
+                self._unite(*map(_variable, sets), *[_head(a) for a in args[2:] if type(_head(a)) is Free])
+            case App(Const(name), (member,)):
+                places = [place for (place,) in self._model.symbols.get(name, {}).get(1, ()) if place.holds]
+                noun = any(place.table and name in (place.table.name, place.table.title) for place in places)
+                owners = {p.holds for p in places if p.holds} or {e.source for e in self._joins.by_relation.get(name, ())}
+                self._evidence[_head(member)].append((NOUN if noun else OWNER, frozenset(owners)))
+            case Op("=", (left, right)):
+                if all(type(_head(side)) is Free for side in (left, right)):
+                    self._unite(_head(left), _head(right))
+                for one, other in (left, right), (right, left):
+                    if type(other) is Const and self._model.denotation(other.name) is not None:
+                        self._evidence[_head(one)].append((NAME, self.sorts(other)))
+                    elif type(other) is App and type(other.function) is Const:
+                        self._evidence[_head(one)].append((VALUE, self.sorts(other, (NOUN,))))
+        match term:
+            case App(Const(name), (owner, value)) if edges := self._joins.by_relation.get(name):
+                self._evidence[_head(owner)].append((OWNER, frozenset(edge.source for edge in edges)))
+                self._values[_head(value)].append((name, owner))
+        for part in parts(term):
+            self._walk(part)
+
+
+def is_set(term: Term) -> bool:
+    return type(term) is App and is_lambda(term.function)
+
+
+def _variable(term: Term) -> Term:
+    assert type(term) is App
+    return term.args[0]
+
+
+def _head(term: Term) -> Term:
+    """A description is known by its variable."""
+    match term:
+        case App(Bind("iota"), (variable,)):
+            return variable
+    return term

@@ -1,0 +1,117 @@
+"""The words that a world supplies to a grammar: a `WordSource`."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+
+import numpy as np
+
+from semparse.grammar.lexicon import dictionary
+from semparse.grammar.words.sources import name_words
+from semparse.logic import App, Bind, Const, Term, Var
+from semparse.world.model import Model
+from semparse.world.schema import Column, Schema
+
+Sense = tuple[str, Term]
+
+
+class Words:
+    def __init__(self, model: Model) -> None:
+        self._model, self._schema = model, model.schema
+
+    def has_word(self, word: str) -> bool:
+        return word in self._words or bool(self._schema and self._schema.spellings.has_word(word))
+
+    def senses(self, words: tuple[str, ...]) -> Iterator[Sense]:
+        yield from self._symbols.get(words, ())
+        for text in self._schema.spellings.texts(words) if self._schema else ():
+            assert self._schema
+            yield from _values(self._schema, text)
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return {word for name in self._symbols for word in name}
+
+    @cached_property
+    def _symbols(self) -> dict[tuple[str, ...], list[Sense]]:
+        found: dict[tuple[str, ...], list[Sense]] = defaultdict(list)
+        for spelling, *sense in [*(_headers(self._schema) if self._schema else ()), *self._declared()]:
+            if (own := (sense[0], sense[1])) not in (senses := found[name_words(spelling)]):
+                senses.append(own)  # type: ignore[arg-type]
+        return dict(found)
+
+    def _declared(self) -> Iterator[tuple[str, str, Term]]:
+        """A valuation's symbols. A grammar's dictionary already gives a predicate that is one ordinary word."""
+        model = self._model
+        own = [] if model.schema else [e for e in model.codes if isinstance(e, str) and e not in model.relations]
+        for name in dict.fromkeys([*model.names, *own]):
+            yield name, "value", Const(name, quoted=True)
+        tabled = {spelling for spelling, *_ in _headers(model.schema)} if model.schema else set()
+        for name in [*model.relations, *model.definitions]:
+            if type(name) is str and name not in tabled:
+                if self._arity(name) == 1 and (name != name.lower() or not dictionary.is_word(name)):
+                    yield from ((name, kind, Const(name)) for kind in ("table", "flag"))
+                elif self._arity(name) == 2 and self._is_attribute(name):
+                    yield name, "column", Const(name)
+
+    def _arity(self, name: str) -> int:
+        term, lambdas = self._model.definitions.get(name), 0
+        while type(term) is Bind and term.kind == "lambda":
+            term, lambdas = term.body, lambdas + 1
+        return lambdas if term else next(iter(self._model.arities(name)), 0)
+
+    def _is_attribute(self, name: str) -> bool:
+        """Of `father(a,b)` nothing says which is the father. An attribute's owners have a kind; its values none."""
+        model = self._model
+        if name in model.definitions:
+            return False
+        owners, values = model.relations[name].columns
+        if not np.isnan(model.numbers[values]).any():
+            return True
+        return not model.schema and bool(self._kinded[owners].all()) and not self._kinded[values].any()
+
+    @cached_property
+    def _kinded(self) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
+        kinded = np.zeros(len(self._model.codes) + 1, bool)
+        for relation in self._model.relations.values():
+            if relation.arity == 1:
+                kinded[relation.columns[0]] = True
+        return kinded
+
+
+def _headers(schema: Schema) -> Iterator[tuple[str, str, Term]]:
+    from semparse.world.tables.headers import WORDS, singulars
+
+    things = [table for table in schema.tables.values() if table.role != "link"]
+    nouns = {noun for table in things for noun in singulars(table.name)}
+    for table in schema.tables.values():
+        if table in things:
+            yield from ((name, "table", Const(table.name)) for name in (table.name, table.title))
+        for column in dict.fromkeys([*table.columns, *table.composites, *table.naming]):
+            first, _, rest = column.name.partition("_")
+            names = [column.name, column.header, *[rest] * (column.kind == "flag" and first in WORDS["flag"])]
+            raw = column.relation if column.relation.strip() == column.name else column.name  # the key, not its row
+            for name, relation in [*[(name, raw or column.name) for name in names], (column.relation,) * 2]:
+                if column.kind == "flag":
+                    yield name, "flag", Const(column.name)
+                yield name, "column", Const(relation)
+                if column.kind != "flag" and nouns.isdisjoint(singulars(str(name))):
+                    yield name, "table", Bind("lambda", Bind("exists", App(Const(relation), (Var(0), Var(1)))))
+
+
+def _values(schema: Schema, text: str) -> Iterator[Sense]:
+    """A text is a name. If it is common words that rows share, it also says what kind of thing each is."""
+    value, mentions = Const(text, quoted=True), [each for each in schema.lookup(text) if each.text == text]
+    if any(each.column.kind != "flag" for each in mentions):
+        yield "value", value
+    yield from ((f"{each.table.name}.{each.column.name}", value) for each in mentions)
+    if not text.istitle() or all(map(dictionary.lemmas, name_words(text))):
+        for _, table, column, _ in mentions:
+            if _is_category(column) and column not in table.naming and table.role != "link":
+                yield "category", Bind("lambda", App(Const(column.relation), (Var(0), value)))
+
+
+def _is_category(column: Column) -> bool:
+    return column.kind == "text" and not column.refers
