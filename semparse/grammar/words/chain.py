@@ -128,7 +128,7 @@ class Chain:
                 forms = None if kind in listed | taken else dictionary.inflections(lemma, kind)
                 for opening in self.lexicon.open.get(kind, ()) if forms else ():
                     for form in opening.family.paradigm.values():
-                        if forms and (word in forms.get(form.tag, ()) or _is_only(form, word, lemma)):
+                        if (form.kind == kind and word in form.spellings(lemma)) or _is_only(form, word, lemma):
                             yield from self.made(opening, form, word, constant(lemma), OTHER_CLASS if listed else 1)
 
     def _numbers(self, token: str) -> Iterator[Rule]:
