@@ -47,9 +47,10 @@ def _annotations(reading: Reading, needs: list[Need]) -> list[Annotation]:
     for need in needs:
         site = need.site
         formula = site.conditional if need.outcome == "minimal" or site.needed.loose else site.condition
-        if (formula := asserted(without_idle_events(formula))) not in found:
-            words = trigger_words(reading, site.trigger.origin)
-            found[formula] = Annotation(formula, words, need.outcome, need.reason, need.fault)
+        shown = asserted(with_events(formula) if site.place.in_detail else without_idle_events(formula))
+        words = trigger_words(reading, site.trigger.origin)
+        key = (site.trigger.origin, need.outcome) if site.needed.loose else shown  # a condition may copy its body
+        found[key] = Annotation(shown, words, need.outcome, need.reason, need.fault)
     return list(found.values())
 
 

@@ -162,7 +162,7 @@ class Repairs:
                             outcome != "local",
                         )
                 return
-        if not self.reject(contested) and next(tries, None):
+        if not self.reject(contested, exhausted := next(tries, None) is None) and not exhausted:
             for need in contested:
                 need.reason = f"it was not tested: there are over {MAX_TRIES} ways to repair the sentence"
 
@@ -185,7 +185,7 @@ class Repairs:
                 return "would settle an open question"
         return ""
 
-    def reject(self, contested: list[Need]) -> bool:
+    def reject(self, contested: list[Need], exhausted: bool) -> bool:
         """Finds the conditions that are to blame for there being no repair. The fault may lie with none of them."""
         oracle, stated = self.oracle, self.reading.force in (None, "statement")
         for need in contested:
@@ -194,7 +194,7 @@ class Repairs:
                 idle = stated and oracle.entails([], repaired(self.term, [need]))
                 known = "it is known to be false"
                 fault = ("redundancy", f"{known}, so the denial says nothing new") if idle else ("failure", known)
-            elif not site.needed.loose:
+            elif exhausted and not site.needed.loose:
                 fault = next(filter(None, (self.conflict(need, each) for each in self.clauses)), None)
             if fault:
                 need.outcome, (need.fault, need.reason) = "rejected", fault

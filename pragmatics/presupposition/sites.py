@@ -37,6 +37,7 @@ class Place(NamedTuple):
     within: str = ""  # a `plug`; a `restrictor`; or a `set`, which by itself leaves out whatever fails a condition
     negated: bool = False
     in_event: bool = False
+    in_detail: bool = False  # so that the plain formula lacks it
     restrictor: Term | None = None  # of the counting quantifier whose scope this is
 
 
@@ -112,7 +113,8 @@ def sites(term: Term, place: Place = Place()) -> Iterator[Site]:  # noqa: B008
     """Inner triggers come before the one whose condition holds them."""
     name = operator(term)
     for index, part in enumerate(parts(term)):
-        if parts(part) and not (name == "detail" and index == 0) and _is_partial(part):
+        repeats = name == "detail" and index == 0 and operator(part) != "presup"  # a detail copies what is said
+        if not repeats and _is_partial(part):
             yield from sites(part, _below(term, index, place))
         if name in ("iota", "presup") and index == 0:
             assert isinstance(term, Bind | Op)
@@ -124,7 +126,7 @@ def _is_partial(term: Term) -> bool:
 
 
 def _below(term: Term, index: int, place: Place) -> Place:
-    path, home, frames, within, negated, in_event, _ = place
+    path, home, frames, within, negated, in_event, in_detail, _ = place
     name, inner, now, restrictor = operator(term), parts(term), "", None
     if type(term) is Bind:
         frames += (Binder(term.hint, name in ("all", "exists") and (name == "all") != negated, term.origin),)
@@ -143,7 +145,7 @@ def _below(term: Term, index: int, place: Place) -> Place:
         restrictor = None if now else inner[-2]
     in_event = name == "event" or (in_event and name not in ("not", "or", "implies", "iff", "all", "iota"))
     formula = name in (*CONNECTIVES, "presup") or type(term) is Bind or bool(modality(term))
-    path = (*path, index)
+    path, in_detail = (*path, index), in_detail or (name == "detail" and index == 0)
     within = within if within == "plug" else now or within
     home = path if formula and not in_event else home
-    return Place(path, home, frames, within, negated != (name == "not"), in_event, restrictor)
+    return Place(path, home, frames, within, negated != (name == "not"), in_event, in_detail, restrictor)

@@ -1,0 +1,125 @@
+"""Scalar implicatures: a speaker who could have said something stronger, and did not, conveys that it is false."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import permutations
+
+from pragmatics.implicature.alternatives import Alternative, Alternatives
+from pragmatics.implicature.scales import scales
+from pragmatics.paths import Path, changed, marked
+from pragmatics.relevance import Oracle, signs
+from semparse import Annotation, Context, Reading, Term
+from semparse.logic import TRUE, App, Bind, Const, Op, connect, mentions, operator, parts, rebuild, shift
+from semparse.semantics import asserted
+from semparse.semantics.events import with_events, without_idle_events
+
+
+def implicatures(reading: Reading, context: Context) -> Iterator[Reading]:
+    """Fills `implicatures` and `strengthened`, from left to right. One that clashes with the rest is `suspended`."""
+    declared = scales(context.grammar) if context.grammar and context.implicates else {}
+    if not declared or reading.force not in (None, "statement") or operator(reading.formula) == "lambda":
+        yield reading
+        return
+    oracle, said = Oracle(context), marked(reading)
+    kept: list[Alternative] = []
+    found: dict[Term, Annotation] = {}
+    for each in Alternatives(reading, declared, lambda name: name in oracle.prover.axioms.closed):
+        objection = _objection(said, kept, each, oracle)
+        kept += [each] * (not objection)
+        if context.annotates:
+            annotation = _annotation(reading, each, objection)
+            found.setdefault(annotation.formula, annotation)
+    yield (
+        replace(
+            reading,
+            implicatures=tuple(each for each in found.values() if each.outcome == "implicated"),
+            suspended=(*reading.suspended, *[each for each in found.values() if each.outcome == "cancelled"]),
+            strengthened=with_events(_strengthened(said, kept)) if kept else None,
+        )
+        if kept or found
+        else reading
+    )
+
+
+def _denial(alternative: Alternative) -> Term:
+    stronger = alternative.stronger
+    return parts(stronger)[0] if operator(stronger) == "not" else Op("not", (stronger,))
+
+
+def _strengthened(said: Term, alternatives: Sequence[Alternative]) -> Term:
+    denials: dict[Path, list[Term]] = defaultdict(list)
+    for each in alternatives:
+        denials[each.path].append(_denial(each))
+    return changed(said, {path: partial(_with, some) for path, some in denials.items()})
+
+
+def _with(denials: list[Term], clause: Term) -> Term:
+    return connect("and", clause, *denials)
+
+
+def _objection(said: Term, kept: list[Alternative], new: Alternative, oracle: Oracle) -> str:
+    """Why an implicature does not arise. A scale itself vouches that its weaker member can hold alone."""
+    denial = signs(_denial(new))
+    rest = signs(changed(said, {new.path: lambda _: TRUE}), *map(_denial, kept))
+    sides = [rest, oracle.ground] if oracle.context.ground else [rest]
+    clash = any(oracle.may_clash(each, denial) or oracle.may_exclude(each.positive, denial.positive) for each in sides)
+    if not clash and not _is_entangled(new, oracle):
+        return ""
+    strengthened = _strengthened(said, [*kept, new])
+    if not oracle.consistent([strengthened]):
+        return "it contradicts what is said" + " or known" * bool(oracle.context.ground)
+    disjuncts = parts(new.clause) if operator(new.clause) == "or" and not new.clause.loose else ()
+    if any(not oracle.consistent([strengthened, each]) and oracle.consistent([said, each]) for each in disjuncts):
+        return "it rules out what the speaker leaves open"
+    return ""
+
+
+def _is_entangled(alternative: Alternative, oracle: Oracle) -> bool:
+    """Whether the clause's own words could make the stronger claim follow, as in "some poodles are dogs"."""
+    plain = asserted(without_idle_events(alternative.stronger))
+    if operator(alternative.clause) == "or" and not (own := signs(plain)).positive.isdisjoint(own.negative):
+        return True
+    said: dict[tuple[Term, ...], list[str]] = defaultdict(list)
+    for atom in _atoms(plain):
+        said[atom.args].append(str(atom.function))
+    pairs = (pair for words in said.values() for pair in permutations(words, 2))
+    return any(one in oracle.above([other]) or oracle.may_exclude([one], [other]) for one, other in pairs)
+
+
+def _atoms(term: Term) -> Iterator[App]:
+    """Outside descriptions."""
+    if type(term) is App and type(term.function) is Const:
+        yield term
+    for part in () if operator(term) == "iota" else parts(term):
+        yield from _atoms(part)
+
+
+def _annotation(reading: Reading, alternative: Alternative, objection: str) -> Annotation:
+    """The denial stands alone if its clause does, and otherwise in its place in the sentence."""
+    said = term = marked(reading)
+    alone = True
+    for index in alternative.path:
+        alone, term = alone and operator(term) in ("and", "presup"), parts(term)[index]
+    formula = _denial(alternative) if alone else _strengthened(said, [alternative])
+    stronger = _plain(alternative.stronger) if not alternative.stronger.loose else "a stronger claim"
+    reason = (
+        objection or f"the speaker did not say {stronger}" + ", as the scale is reversed here" * alternative.reversed
+    )
+    words = " ".join(reading.tokens[slice(*alternative.words)])
+    outcome = "cancelled" if objection else "implicated"
+    return Annotation(_plain(formula), words, outcome, reason, eventful=with_events(formula))
+
+
+def _plain(term: Term) -> Term:
+    return _without_idle_binders(asserted(without_idle_events(term)))
+
+
+def _without_idle_binders(term: Term) -> Term:
+    """An alternative may say nothing of the event that its member was about."""
+    if type(term) is Bind and term.kind == "exists" and not mentions(term.body):
+        return _without_idle_binders(shift(term.body, -1))
+    return rebuild(term, _without_idle_binders)
