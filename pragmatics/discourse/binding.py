@@ -10,11 +10,11 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pragmatics.discourse.knowledge import Facts, Knowledge
-from pragmatics.discourse.mentions import Mention, covers, is_list
+from pragmatics.discourse.mentions import Mention, covers, is_list, outermost
 from pragmatics.discourse.referents import Hole, Reach, Referent, Walk
 from pragmatics.discourse.salience import agreement, describes, distance, words
 from pragmatics.discourse.variables import binder, closed, free, kinds_of, listed, moved, replaced
-from semparse.logic import App, Const, Op, Term, connect, operator, parts
+from semparse.logic import TRUE, App, Const, Op, Term, connect, operator, parts
 from semparse.logic.terms import Span
 from semparse.semantics import Resolution
 
@@ -69,6 +69,7 @@ class Binder:
             for each in hole.beside
             if self._spans.get(each) != span and hole.kind != "other"
         }
+        barred |= {each.identity for one in so_far.chosen.values() if one.identity in barred for each in one.members}
         ranked: list[tuple[float, Referent]] = []
         description = replaced(hole.unresolved, so_far.values)
         for referent in [*reversed(local), *self.earlier]:
@@ -107,7 +108,7 @@ class Binder:
 
     def _list(self, mention: Mention, reach: Reach, so_far: Binding) -> Referent | None:
         inner = [each for each in self.mentions if covers(mention.span, each.span) and each is not mention]
-        items = [each for each in inner if sum(covers(other.span, each.span) for other in inner) == 1]
+        items = outermost(inner)
         members = tuple(found for each in items if (found := self.referent(each, reach, so_far)))
         if not members or len(members) < len(items):
             return None
@@ -121,11 +122,11 @@ class Binder:
             nouns = hole.reach.referents[hole.mention.span].kinds
             known = {*referent.kinds, *so_far.facts.get(referent.term, ())}
             noun = [each for each in nouns if Const(each) not in self.walk.declared.anaphors][-1:]
-            return 0 if not referent.other and noun and noun[0] in self._above(known) else None
+            return 0 if not referent.other and not referent.is_set and noun and noun[0] in self._above(known) else None
         plural = hole.kind == "definites"
         variable, body = (hole.member, description) if plural else parts(description)
         if hole.mention.span in self._others:
-            body = connect("and", *[each for each in parts(body) if operator(each) != "not"], Const("true"))
+            body = connect("and", *[each for each in parts(body) if operator(each) != "not"], TRUE)
             if not referent.other:
                 return None
         if referent.mention.plural != plural or free(body) - {variable}:
@@ -140,7 +141,7 @@ class Binder:
     def _bound(self, holes: list[Hole], referent: Referent, so_far: Binding) -> Binding | None:
         """None if some copy of the anaphor cannot reach it."""
         first, turn = holes[0], self.walk.turn
-        if first.kind in ("pronoun", "definite") and referent.frame:
+        if first.kind in ("pronoun", "definite") and referent.frame and not self._is_counted(referent):
             asked = operator(self.walk.opened) == "%lambda"
             if asked or referent.turn != turn - 1 or (referent.universal and referent.term not in so_far.frame):
                 return None
@@ -153,7 +154,9 @@ class Binder:
             if not value or not _within(value, hole.reach, so_far, hole.member):
                 return None
             values[hole.variable] = value
-        said = Resolution(first.mention.words, referent.mention.words, turn - referent.turn)
+        said = Resolution(
+            first.mention.words, referent.mention.words, turn - referent.turn, "≠" if first.kind == "other" else "="
+        )
         so_far = so_far._replace(values=values, resolutions=(*so_far.resolutions, said))
         if first.kind == "other":
             return so_far
@@ -166,10 +169,16 @@ class Binder:
         facts = {**so_far.facts, thing: known | first.anaphor.gender}
         return so_far._replace(facts=facts, assumed=so_far.assumed + tuple(App(Const(each), (thing,)) for each in new))
 
+    def _is_counted(self, referent: Referent) -> bool:
+        """Whether this sentence has brought it in with a number, so that it is the one that fits (Evans 1980)."""
+        return referent.turn == self.walk.turn and len(referent.frame) == 1 and not referent.universal
+
     def _value(self, hole: Hole, referent: Referent, so_far: Binding) -> Term:
         def here(term: Term) -> Term:
             return term if referent.turn == self.walk.turn else _at(term, hole.mention)
 
+        if hole.kind in ("pronoun", "definite") and self._is_counted(referent):
+            return binder("iota", *referent.frame[0], hole.mention.span)
         if hole.kind == "pronoun":
             return here(referent.term)
         if hole.kind != "definite":
@@ -182,29 +191,30 @@ class Binder:
         return Op("presup", (replaced(body, {variable: thing}), thing), hole.mention.span)
 
     def _reciprocal(self, holes: list[Hole], so_far: Binding) -> list[Binding]:
-        """Some other one of the plural that it stands beside."""
-        values, span = dict(so_far.values), holes[0].mention.span
-        for mention in reversed([each for each in self.mentions if each.plural and each.span[1] <= span[0]]):
-            for hole in holes:
-                group, beside = self._group(mention, hole, so_far), [replaced(each, values) for each in hole.beside]
-                selves = [each for each in group.members or [group] if each.term in beside] if group else []
-                if not group or not selves:
-                    break
-                if rest := tuple(each for each in group.members if each is not selves[0]):
-                    values[hole.variable] = membership(group._replace(members=rest), hole.member, {})
-                else:
-                    limit = replaced(self.walk.limits.get(group.term, Const("true")), so_far.values)
-                    different = Op("not", (Op("=", (hole.member, group.term)),))
-                    values[hole.variable] = connect("and", replaced(limit, {group.term: hole.member}), different)
-                if not _within(values[hole.variable], hole.reach, so_far, hole.member):
-                    break
-            else:
+        start = holes[0].mention.span[0]
+        for mention in reversed([each for each in self.mentions if each.plural and each.span[1] <= start]):
+            values = {hole.variable: value for hole in holes if (value := self._fellow(mention, hole, so_far))}
+            if len(values) == len(holes):
                 said = Resolution(holes[0].mention.words, mention.words, 0)
-                return [so_far._replace(values=values, resolutions=(*so_far.resolutions, said))]
+                return [so_far._replace(values={**so_far.values, **values}, resolutions=(*so_far.resolutions, said))]
         return []
 
-    def _group(self, mention: Mention, hole: Hole, so_far: Binding) -> Referent | None:
-        return self.referent(mention, hole.reach, so_far)
+    def _fellow(self, mention: Mention, hole: Hole, so_far: Binding) -> Term | None:
+        """That something is another member of a plural which it stands beside."""
+        group, beside = (
+            self.referent(mention, hole.reach, so_far),
+            [replaced(each, so_far.values) for each in hole.beside],
+        )
+        if not group or not any(each.term in beside for each in group.members or [group]):
+            return None
+        if group.members:
+            rest = tuple(each for each in group.members if each.term not in beside)
+            value = membership(group._replace(members=rest), hole.member, {}) if rest else None
+        else:
+            limit = replaced(replaced(self.walk.limits.get(group.term, TRUE), so_far.values), {group.term: hole.member})
+            different = Op("not", (Op("=", (hole.member, group.term)),))
+            value = None if operator(limit) == "=" else connect("and", limit, different)
+        return value if value and _within(value, hole.reach, so_far, hole.member) else None
 
 
 def membership(referent: Referent, member: Term, standing: Mapping[Term, Term]) -> Term:
@@ -212,7 +222,7 @@ def membership(referent: Referent, member: Term, standing: Mapping[Term, Term]) 
     if referent.members:
         return connect("or", *[membership(each, member, standing) for each in referent.members])
     own = referent.term in dict(referent.frame) and referent.term not in standing
-    formula = Const("true") if own else listed(member, referent.term)
+    formula = TRUE if own else listed(member, referent.term)
     for variable, condition in reversed(referent.frame):
         if variable not in standing:
             formula = connect("and", condition, formula)

@@ -24,14 +24,15 @@ if TYPE_CHECKING:
 
 _NAME, _CATEGORY = re.compile(NAME), re.compile(r"[^{#\n]*[^{#\s]")
 _PHRASE_LINES = ("singular", "plural", "clause", "definite")
-_CATEGORY_LINES = (*_PHRASE_LINES, "from", "else")
+_CATEGORY_LINES = (*_PHRASE_LINES, "from", "else", "except", "whole", "oblique")
+_TAKEN = ("subject", "object", "indefinite", "any")
 _LINES = {
     "phrases": (*_PHRASE_LINES, "never"),
     "pronoun": ("is", "implies", "prefers", "never", "names"),
     "plural": ("member",),
     "other": (),
     "reciprocal": (),
-    "copy": ("from", "else", "resets", "takes"),
+    "copy": ("from", "else", "except", "whole", "oblique", "resets", "takes"),
 }
 
 
@@ -51,6 +52,9 @@ class Anaphor:
         self.matching: Memo[Value, list[Pattern]] = Memo(
             lambda category: [each for each in self.patterns if fits(each.category, category, {})]
         )
+
+    def lines(self, category: Value, *keywords: str) -> list[Pattern]:
+        return [each for each in self.matching[category] if each.line in keywords]
 
     @property
     def gender(self) -> frozenset[str]:
@@ -97,6 +101,8 @@ class Declarations:
                 while line.take(",") and not line.done:
                     anaphor.names[keyword] |= {line.expect(_NAME, "a name")[0]}
             line.finish()
+        if unknown := sorted(anaphor.names["takes"].difference(_TAKEN)):
+            raise directive.line.place.error(f"a copy cannot take '{unknown[0]}', only {', '.join(_TAKEN)}")
         if kind == "plural" and len(anaphor.names["member"]) != 1:
             raise directive.line.place.error("expected one line 'member NAME' below this")
 

@@ -9,24 +9,24 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from pragmatics.discourse.contrast import oblique
 from pragmatics.discourse.declarations import Anaphor, Pattern
 from pragmatics.discourse.memory import Memory
-from pragmatics.discourse.mentions import Mention, Outline, covers, span_of
+from pragmatics.discourse.mentions import Mention, covers, outermost, span_of
 from pragmatics.discourse.variables import moved
 from semparse.chart import Derivation
-from semparse.logic import App, Bind, Const, Op, Term, Var, abstract, apply, connect, parts, rebuild, subterms
+from semparse.logic import Bind, Const, Op, Term, Var, abstract, apply, operator, rebuild, subterms
 from semparse.logic.terms import CONNECTIVES, Span
 from semparse.semantics import Resolution
 
 STRIDE = 10_000  # a copy's words are numbered as if they came this far on, for each gap
 MAX_SENTENCES, MAX_CANDIDATES = 4, 3
-INSTEAD = Const("instead")
 
 
 class Copy(NamedTuple):
     meaning: Term
     mentions: list[Mention]
-    forced: dict[Span, Hashable]
+    forced: dict[Span, Hashable]  # what each of its anaphors must pick up
     resolution: Resolution
 
 
@@ -34,94 +34,118 @@ class _Phrase(NamedTuple):
     node: Derivation
     pattern: Pattern
     back: int  # how many sentences ago
+    memory: Memory
 
 
-def copies(site: Derivation, anaphor: Anaphor, offset: int, memories: Sequence[Memory]) -> list[Copy]:
-    """Best first. The last of the memories is of the sentence itself, with its gaps still open."""
-    here, span = memories[-1].outline, span_of(site)
-    phrases = [
-        phrase
-        for back, memory in enumerate(reversed(memories[-MAX_SENTENCES:]))
-        for phrase in _phrases(memory.outline.derivation, anaphor, back, False)
-        if back or phrase.node.end <= site.start or ("object" in anaphor.names["takes"] and _holder(phrase, here, span))
-    ]
+class Gap:
+    """The last of the memories is of the gap's own sentence, with its gaps still open."""
 
-    def rank(phrase: _Phrase) -> tuple[int, ...]:
-        node, outline = phrase.node, memories[~phrase.back].outline
-        unlike = outline.in_subject(span_of(node)) != here.in_subject(span) and not covers(span_of(node), span)
-        return phrase.back, unlike, -node.end, phrase.pattern.line == "else", node.start
+    def __init__(self, site: Derivation, anaphor: Anaphor, number: int, memories: Sequence[Memory]) -> None:
+        self.span, self.anaphor, self.number, self.memories = span_of(site), anaphor, number, memories
+        self.takes, self.outline = anaphor.names["takes"], memories[-1].outline
 
-    found: dict[Term, list[Copy]] = {}
-    for phrase in sorted(phrases, key=rank):
-        if len(found) < MAX_CANDIDATES and (made := list(_copied(phrase, site, anaphor, offset, memories))):
-            found.setdefault(made[0].meaning, made)
-    return [each for made in found.values() for each in made]
+    def copies(self) -> list[Copy]:
+        """Best first: the nearest phrase that has the gap's role in its own sentence, and of those the widest."""
+        phrases = [
+            phrase
+            for back, memory in enumerate(reversed(self.memories[-MAX_SENTENCES:]))
+            for phrase in self._phrases(memory.outline.derivation, back, memory, [])
+        ]
+        found: dict[Term, list[Copy]] = {}
+        for phrase in sorted(phrases, key=self._rank):
+            for left_out in self._left_out(phrase):
+                if len(found) < MAX_CANDIDATES and (made := self._copied(phrase, left_out)):
+                    found.setdefault(moved(made[0].meaning, lambda _: self.span), made)
+        return [each for made in found.values() for each in made]
+
+    def _phrases(self, node: Derivation, back: int, memory: Memory, above: list[Pattern]) -> Iterator[_Phrase]:
+        """A phrase is taken with all its modifiers, unless it fits another line without them."""
+        patterns = self._patterns(node) if node.meaning else []
+        before = back or node.end <= self.span[0]
+        if patterns and patterns != above and (before or ("object" in self.takes and covers(span_of(node), self.span))):
+            yield _Phrase(node, patterns[0], back, memory)
+        for child in node.children:
+            if type(child) is Derivation:
+                yield from self._phrases(child, back, memory, patterns if before else [])
+
+    def _patterns(self, node: Derivation) -> list[Pattern]:
+        own, first = self.anaphor.lines(node.category, "from", "else"), node.children[:1]
+        if not own and first and type(first[0]) is Derivation and self.anaphor.lines(node.category, "whole"):
+            return self._patterns(first[0])
+        return own
+
+    def _rank(self, phrase: _Phrase) -> tuple[int, ...]:
+        span = span_of(phrase.node)
+        unlike = phrase.memory.outline.in_subject(span) != self.outline.in_subject(self.span)
+        theirs, own = phrase.memory.outline.subject_of(span), self.outline.subject_of(self.span)
+        again = theirs is not own and self._identity(theirs, phrase.back) == self._identity(own, 0)
+        again = again and "subject" in self.takes  # she wanted to leave, and she did: the narrowest comes first
+        return phrase.back, unlike, -span[1], phrase.pattern.line == "else", -span[0] if again else span[0]
+
+    def _identity(self, mention: Mention | None, back: int) -> Hashable:
+        if mention is None or type(mention.meaning) is Const:
+            return mention and mention.meaning
+        return self.memories[~back].identities.get(mention.span, (len(self.memories) - 1 - back, mention.span))
+
+    def _left_out(self, phrase: _Phrase) -> Sequence[Mention | None]:
+        """The noun phrases in whose place the gap may put its own."""
+        own = outermost([each for each in phrase.memory.outline.phrases if covers(span_of(phrase.node), each.span)])
+        if "object" in self.takes:
+            holder = [each for each in own if not phrase.back and covers(each.span, self.span)]
+            return holder if not phrase.back and phrase.node.end > self.span[0] else own[:1]
+        if "indefinite" in self.takes:
+            return [each for each in reversed(own) if operator(each.meaning) == "scope"]
+        return own[::-1] if "any" in self.takes else [None]
+
+    def _shifted(self, span: Span) -> Span:
+        return span[0] + self.number * STRIDE, span[1] + self.number * STRIDE
+
+    def _copied(self, phrase: _Phrase, left_out: Mention | None) -> list[Copy]:
+        """The sloppy copy, if there is one, and the strict one."""
+        span, outline, identities = span_of(phrase.node), phrase.memory.outline, phrase.memory.identities
+        meaning, mentions, turn = self._meaning(phrase), list(outline.within(span)), len(self.memories) - 1
+        if left_out:
+            meaning = Bind("lambda", abstract(meaning, left_out.meaning), "y")
+            mentions = [each for each in mentions if not covers(left_out.span, each.span)]
+        if self.anaphor.term in subterms(meaning):
+            return []
+        inner: dict[Hashable, Hashable] = {
+            (turn - phrase.back, each.span): (turn, self._shifted(each.span)) for each in mentions
+        }
+        picked = {self._shifted(each.span): identities.get(each.span) for each in mentions}
+        strict = Copy(
+            moved(meaning, self._shifted),
+            [
+                each._replace(span=self._shifted(each.span), meaning=moved(each.meaning, self._shifted))
+                for each in mentions
+            ],
+            {place: inner.get(identity, identity) for place, identity in picked.items()},
+            Resolution(self.outline.words(self.span), outline.words(span), phrase.back),
+        )
+        own = self._identity(outline.subject_of(span) if "subject" in self.takes else left_out, phrase.back)
+        bound = {place for place, identity in picked.items() if own and identity == own}
+        sloppy = strict._replace(
+            meaning=_sloppy(strict.meaning, bound, -1 - ("subject" in self.takes and bool(left_out))),
+            mentions=[each for each in strict.mentions if each.span not in bound],
+        )
+        return [sloppy, strict] if bound else [strict]
+
+    def _meaning(self, phrase: _Phrase) -> Term:
+        meaning = phrase.node.meaning
+        assert meaning
+        for node in phrase.node.nodes():
+            for pattern in self.anaphor.lines(node.category, "oblique"):
+                if pattern.adapter and node.meaning:
+                    meaning = oblique(meaning, node.meaning, pattern.adapter)
+        meaning = apply(phrase.pattern.adapter, meaning) if phrase.pattern.adapter else meaning
+        return _reset(meaning, self.anaphor.names["resets"])
 
 
-def _phrases(node: Derivation, anaphor: Anaphor, back: int, headed: bool) -> Iterator[_Phrase]:
-    """A phrase is taken with all its modifiers, unless it fits another line without them."""
-    patterns = anaphor.matching[node.category] if node.meaning else []
-    if patterns and not headed:
-        yield _Phrase(node, patterns[0], back)
-    for child in node.children:
-        if type(child) is Derivation:
-            yield from _phrases(child, anaphor, back, bool(patterns) and patterns == anaphor.matching[child.category])
-
-
-def _holder(phrase: _Phrase, outline: Outline, span: Span) -> Mention | None:
-    """The noun phrase of a verb phrase that has the gap inside it."""
-    return next((each for each in outline.within(span_of(phrase.node)) if covers(each.span, span)), None)
-
-
-def _copied(
-    phrase: _Phrase, site: Derivation, anaphor: Anaphor, offset: int, memories: Sequence[Memory]
-) -> Iterator[Copy]:
-    node, memory, turn = phrase.node, memories[~phrase.back], len(memories) - 1 - phrase.back
-    meaning, span, outline = node.meaning, span_of(node), memory.outline
-    assert meaning
-    meaning = apply(phrase.pattern.adapter, meaning) if phrase.pattern.adapter else meaning
-    meaning, mentions = _reset(meaning, anaphor.names["resets"]), list(outline.within(span))
-    if "object" in anaphor.names["takes"]:
-        holder = None if phrase.back else _holder(phrase, outline, span_of(site))
-        if not (left_out := holder or next(iter(mentions), None)):
-            return
-        meaning = Bind("lambda", abstract(meaning, left_out.meaning), "y")
-        mentions = [each for each in mentions if not covers(left_out.span, each.span)]
-    if anaphor.term in subterms(meaning):
-        return
-
-    def shifted(old: Span) -> Span:
-        return old[0] + offset, old[1] + offset
-
-    def followed(identity: Hashable) -> Hashable:
-        own = next((each.span for each in mentions if identity == (turn, each.span)), None)
-        return (len(memories) - 1, shifted(own)) if own else identity
-
-    forced = {shifted(each.span): followed(memory.identities.get(each.span)) for each in mentions}
-    copied = [each._replace(span=shifted(each.span), meaning=moved(each.meaning, shifted)) for each in mentions]
-    gap = memories[-1].outline.words(span_of(site))
-    strict = Copy(moved(meaning, shifted), copied, forced, Resolution(gap, outline.words(span), phrase.back))
-    subject = outline.subject_of(span)
-    if subject and subject.span[1] <= span[0] and "subject" in anaphor.names["takes"]:
-        own: Hashable = subject.meaning if type(subject.meaning) is Const else (turn, subject.span)
-        own = memory.identities.get(subject.span, own)
-        if bound := {shifted(each.span) for each in mentions if memory.identities.get(each.span) == own}:
-            rest = [each for each in copied if each.span not in bound]
-            yield strict._replace(
-                meaning=_sloppy(strict.meaning, bound, "object" in anaphor.names["takes"]), mentions=rest
-            )
-    yield strict
-
-
-def _sloppy(meaning: Term, pronouns: set[Span], skip: bool) -> Term:
-    """A predicate with its own subject in the place of some pronouns."""
-
-    def bind(term: Term, index: int) -> Term:
-        if type(term) is Bind and term.kind == "iota" and term.origin in pronouns:
-            return Var(index)
-        return rebuild(term, lambda part: bind(part, index + (type(term) is Bind)))
-
-    return bind(meaning, -1 - skip)
+def _sloppy(term: Term, pronouns: set[Span], index: int) -> Term:
+    """A function with one of its own arguments in the place of some pronouns: the first if `index` is -1."""
+    if type(term) is Bind and term.kind == "iota" and term.origin in pronouns:
+        return Var(index)
+    return rebuild(term, lambda part: _sloppy(part, pronouns, index + (type(term) is Bind)))
 
 
 def _reset(term: Term, names: frozenset[str]) -> Term:
@@ -129,30 +153,11 @@ def _reset(term: Term, names: frozenset[str]) -> Term:
     match term:
         case Op("let", (Const(name), _, body)) if name in names:
             return _reset(body, names)
-        case Bind("lambda") | Op("let" | "presup" | "outscopes" | "island"):
-            return rebuild(term, lambda part: _reset(part, names))
-        case Op(name) if name in CONNECTIVES:
-            return rebuild(term, lambda part: _reset(part, names))
+    if operator(term) in ("lambda", "let", "presup", "outscopes", "island", *CONNECTIVES):
+        return rebuild(term, lambda part: _reset(part, names))
     return term
 
 
-def contrasted(term: Term) -> Term:
-    """`instead(p)` is `p`, and displaces the conjuncts beside it that have one of its predicates."""
-    term = rebuild(term, _inside)
-    if type(term) is App and term.function == INSTEAD:
-        return term.args[0]
-    return term
-
-
-def _inside(term: Term) -> Term:
-    if type(term) is not Op or term.name != "and":
-        return contrasted(term)
-    new = [each.args[0] for each in term.args if type(each) is App and each.function == INSTEAD]
-    heads = {atom.function for atom in parts(Op("and", tuple(new))) if type(atom) is App}
-    kept = [each for each in term.args if not (type(each) is App and each.function in heads)]
-    return connect("and", *map(contrasted, kept), origin=term.origin)
-
-
-def returned(term: Term, sites: Mapping[int, Span]) -> Term:
-    """With the gap's own words as the origin of all that was copied into it."""
-    return moved(term, lambda span: sites.get(span[0] // STRIDE, span)) if sites else term
+def returned(term: Term, gaps: Mapping[int, Span]) -> Term:
+    """With each gap's own words as the origin of all that was copied into it."""
+    return moved(term, lambda span: gaps.get(span[0] // STRIDE, span)) if gaps else term

@@ -8,8 +8,9 @@ from itertools import product
 
 from pragmatics.discourse import memory
 from pragmatics.discourse.binding import Binder, Binding, Forced
+from pragmatics.discourse.contrast import contrasted
 from pragmatics.discourse.declarations import Declarations, declarations
-from pragmatics.discourse.ellipsis import STRIDE, Copy, contrasted, copies, returned
+from pragmatics.discourse.ellipsis import STRIDE, Copy, Gap, returned
 from pragmatics.discourse.knowledge import Knowledge
 from pragmatics.discourse.memory import Memory
 from pragmatics.discourse.mentions import Mention, Outline, span_of
@@ -49,7 +50,11 @@ class _Sentence:
         left = [each.contribution.memory for each in context.earlier if each.contribution]
         self.memories = [each for each in left if type(each) is Memory]
         self.earlier = [referent for each in reversed(self.memories) for referent in each.referents]
-        self.gaps = [(node, anaphor) for node, anaphor in self.outline.sites if anaphor.kind == "copy"]
+        self.gaps = [
+            (node, anaphor)
+            for node, anaphor in self.outline.sites
+            if anaphor.kind == "copy" and not anaphor.lines(node.category, "except")
+        ]
         self.filled: dict[int, Span] = {}
 
     def rescoped(self) -> Iterator[Reading]:
@@ -73,7 +78,7 @@ class _Sentence:
         options = {
             at: found
             for at, (node, anaphor) in enumerate(self.gaps, 1)
-            if (found := copies(node, anaphor, at * STRIDE, [*self.memories, own]))
+            if (found := Gap(node, anaphor, at, [*self.memories, own]).copies())
         }
         if not options:
             yield from [first] * bool(first.resolutions)
@@ -93,7 +98,9 @@ class _Sentence:
         assert derivation.meaning
         outline = Outline(derivation, self.reading.tokens, self.declared) if chosen else self.outline
         mentions = outline.mentions + [each for copy in chosen for each in copy.mentions]
-        for term in self.source.scopings(self._spread(contrasted(derivation.meaning)), derivation):
+        for term in self.source.scopings(
+            self._spread(contrasted(derivation.meaning) if chosen else derivation.meaning), derivation
+        ):
             yield from self.bound(term, outline, mentions, forced, changed=True)
 
     def _spread(self, term: Term) -> Term:

@@ -38,6 +38,11 @@ class Outline:
                 if "definite" in lines:
                     definite.add(span)
                 if meaning and ("singular" in lines or "plural" in lines):
+                    found = {
+                        wider: each
+                        for wider, each in found.items()
+                        if each.meaning != meaning or not covers(wider, span)
+                    }
                     found[span] = Mention(span, self.words(span), meaning, "singular" not in lines)
             if node.step.rule and node.step.meaning:
                 self.sites += [(node, anaphor) for anaphor in declared.inside[node.step.meaning]]
@@ -54,7 +59,7 @@ class Outline:
         ]
 
     def words(self, span: Span) -> str:
-        return " ".join(self.tokens[slice(*span)])
+        return " ".join(self.tokens[slice(*span)]).strip(" ,")
 
     def within(self, span: Span) -> Iterator[Mention]:
         return (each for each in self.mentions if covers(span, each.span))
@@ -74,6 +79,10 @@ def span_of(node: Derivation) -> Span:
 
 def covers(outer: Span, inner: Span) -> bool:
     return outer[0] <= inner[0] and inner[1] <= outer[1]
+
+
+def outermost(mentions: Sequence[Mention]) -> list[Mention]:
+    return [each for each in mentions if sum(covers(other.span, each.span) for other in mentions) == 1]
 
 
 def is_list(mention: Mention) -> bool:

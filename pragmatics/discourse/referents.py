@@ -17,6 +17,7 @@ from pragmatics.discourse.mentions import PRONOUNS, Mention
 from pragmatics.discourse.variables import binder, kinds_of, listed
 from semparse.logic import TRUE, App, Bind, Const, Free, Op, Term, Var, connect, operator, parts
 from semparse.logic.terms import Span
+from semparse.semantics.events import HOLDS
 
 Frame = tuple[tuple[Term, Term], ...]  # variables, outermost first, each with what it satisfies
 
@@ -85,6 +86,8 @@ class Walk:
         for mention in mentions:
             if type(mention.meaning) is Const:
                 self.constants.append(self._referent(mention, mention.meaning)._replace(identity=mention.meaning))
+            elif operator(mention.meaning) == "lambda":
+                self._mentions.setdefault(formula, mention)  # a wh-phrase's variable is the question's own
             elif mention.meaning in declared.anaphors:
                 self._mentions[mention.span] = mention
             else:
@@ -116,7 +119,9 @@ class Walk:
             )
         if type(term) is App:
             return (
-                self._quantity(term, bound, reach) if _is_quantity(term) else (self._atom(term, bound, reach), NOTHING)
+                self._quantity(term, bound, reach)
+                if _is_quantity(term)
+                else (self._atom(term, bound, reach, beside), NOTHING)
             )
         if type(term) is not Op:
             return term, NOTHING
@@ -131,7 +136,7 @@ class Walk:
                 brought = brought.then(new) if term.name == "and" else brought.shadowed(new)
         return Op(term.name, tuple(args), term.origin), NOTHING if term.name == "implies" else brought
 
-    def _atom(self, atom: App, bound: tuple[Term, ...], reach: Reach) -> Term:
+    def _atom(self, atom: App, bound: tuple[Term, ...], reach: Reach, outer: list[Term]) -> Term:
         function, last = self._visit(atom.function, bound, reach, [])[0], atom.args[-1]
         first = bound[~atom.args[0].index] if type(atom.args[0]) is Var else TRUE
         if type(last) is Bind and self._is(last, "plural") and (mention := self._mentions.get(last.origin)):
@@ -141,8 +146,13 @@ class Walk:
         if first in self.owners and len(atom.args) == 1 and self._is(function, "other", "reciprocal"):
             kind, fellows = self.declared.anaphors[function].kind, self._events.setdefault(first, [])
             return self._hole(kind, self.owners[first], App(function, (first,)), reach, fellows, first)
-        beside = self._events[first] if first in self._events and first not in self.origins else []
-        args = tuple([self._visit(arg, bound, reach, beside)[0] for arg in atom.args])
+        beside = self._events[first] if first in self._events and first not in self.origins else outer
+        args = tuple(
+            [
+                self._visit(arg, bound, reach, beside if function == HOLDS or type(arg) is not App else [])[0]
+                for arg in atom.args
+            ]
+        )
         for arg in args:  # a quantified anaphor's variable learns what it stands beside
             for each in beside:
                 if each in self.owners and each in self._events:
@@ -163,7 +173,7 @@ class Walk:
             self.constants.append(self._referent(mention, self._hole("pronoun", mention, term, reach, beside)))
             return self.constants[-1].term, NOTHING
         variable = self._fresh(term.hint)
-        body = self._visit(term.body, (*bound, variable), self._entered(reach, variable, mention, term, bound), [])[0]
+        body = self._visit(term.body, (*bound, variable), self._entered(reach, variable, mention, term), [])[0]
         opened: Term = binder("iota", variable, body, term.origin)
         if mention:
             if mention.definite:
@@ -171,9 +181,7 @@ class Walk:
             self.constants.append(self._referent(mention, variable, body)._replace(term=opened))
         return opened, NOTHING
 
-    def _entered(
-        self, reach: Reach, variable: Term, mention: Mention | None, term: Bind, bound: tuple[Term, ...]
-    ) -> Reach:
+    def _entered(self, reach: Reach, variable: Term, mention: Mention | None, term: Bind) -> Reach:
         """What is in reach inside a binder."""
         self.origins[variable] = term.origin
         if mention is None:
@@ -186,11 +194,14 @@ class Walk:
         variable = self._fresh(term.hint)
         inner = (*bound, variable)
         if term.kind == "lambda":
-            self._events[variable] = []
-            body = self._visit(term.body, inner, Reach(reach.referents, reach.variables | {variable}), [])[0]
+            if mention := None if bound else self._mentions.get(term):
+                reach = self._entered(reach, variable, mention, term)
+            else:
+                self._events[variable], reach = [], Reach(reach.referents, reach.variables | {variable})
+            body = self._visit(term.body, inner, reach, [])[0]
             return binder("lambda", variable, body, term.origin), NOTHING
         mention = self._mentions.get(term.origin)
-        inside = self._entered(reach, variable, mention, term, bound)
+        inside = self._entered(reach, variable, mention, term)
         if term.kind == "all" and type(term.body) is Op and term.body.name == "implies":
             limit, body, brought = self._restricted(term.body.args[0], term.body.args[1], inner, inside)
             description = limit
@@ -217,7 +228,7 @@ class Walk:
         *numbers, first, second = term.args
         assert type(first) is Bind and type(second) is Bind
         variable, mention = self._fresh(first.hint), self._mentions.get(_quantity_key(term))
-        inside = self._entered(reach, variable, mention, first, bound)
+        inside = self._entered(reach, variable, mention, first)
         limit, body, brought = self._restricted(first.body, second.body, (*bound, variable), inside)
         sets = binder("lambda", variable, limit), binder("lambda", variable, body)
         opened = App(term.function, (*[self._visit(each, bound, reach, [])[0] for each in numbers], *sets))

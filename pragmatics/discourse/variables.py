@@ -93,7 +93,8 @@ def _widened(term: Term) -> Term:
             for at in reversed(range(len(args) - 1)):
                 lifted, rest = _lifted(args[at], set[Term]().union(*map(free, args[at + 1 :])))
                 if lifted:
-                    joined = _under(lifted, name, Op(name, (rest, *args[at + 1 :]), term.origin))
+                    later = [_repeating(each, lifted) if name == "presup" else each for each in args[at + 1 :]]
+                    joined = _under(lifted, name, Op(name, (rest, *later), term.origin))
                     args = (*args[:at], joined)
             return args[0] if len(args) == 1 else Op(name, args, term.origin)
         case App(function, (*number, Op("%lambda", (_, limit)) as first, Op("%lambda", (variable, body)))):
@@ -115,6 +116,15 @@ def _things(variable: Term, limit: Term) -> list[Term] | None:
     cases = parts(limit) if operator(limit) == "or" else (limit,)
     named = [each.args[1] for each in cases if type(each) is Op and each.name == "=" and each.origin == LISTED]
     return named if len(named) == len(cases) and all(parts(each)[0] == variable for each in cases) else None
+
+
+def _repeating(body: Term, binders: list[Op]) -> Term:
+    """A body repeats the words of what it presupposes, and there they are about the same things."""
+    body = rebuild(body, lambda part: _repeating(part, binders))
+    for each in binders if type(body) is Op and body.name == "%exists" else ():
+        if each.origin and each.origin == getattr(body, "origin", None):
+            return replaced(parts(body)[1], {parts(body)[0]: each.args[0]})
+    return body
 
 
 def _under(binders: list[Op], connective: str, body: Term) -> Term:

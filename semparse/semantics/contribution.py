@@ -15,9 +15,10 @@ class Resolution(NamedTuple):
     anaphor: str
     antecedent: str
     back: int
+    relation: str = "="  # or ≠, where it is taken for something else
 
     def __str__(self) -> str:
-        return f"{self.anaphor} = {self.antecedent}"
+        return f"{self.anaphor} {self.relation} {self.antecedent}"
 
 
 class Contribution(NamedTuple):

@@ -1,0 +1,36 @@
+"""A formula for a world, which does not know the names that a discourse has given to its indefinites."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from semparse import Reading
+from semparse.logic import App, Bind, Term, abstract, connect, rebuild, shift, subterms
+from semparse.logic.partiality import counter, is_lambda
+
+
+def standalone(formula: Term, earlier: Sequence[Reading]) -> Term:
+    """With each such name as something of which all is true that the earlier statements say of it."""
+    told = [(each.contribution, each) for each in earlier if each.contribution and each.force in (None, "statement")]
+    names = {name: None for added, _ in told for name in added.witnesses.values()}
+    wanted, facts = names.keys() & subterms(formula), list[Term]()
+    while wanted:
+        facts = [
+            fact
+            for added, each in told
+            if not wanted.isdisjoint(subterms(fact := added.witnessed(each.formula, wanted)))
+        ]
+        if wanted == (wanted := wanted | (names.keys() & {part for fact in facts for part in subterms(fact)})):
+            break
+
+    def close(term: Term) -> Term:
+        if is_lambda(term):
+            return rebuild(term, close)
+        if type(term) is App and counter(term) == "count":
+            return App(term.function, (close(term.args[0]),))
+        term = connect("and", *facts, term)
+        for name in reversed([each for each in names if each in wanted]):
+            term = Bind("exists", abstract(shift(term, 1), name))
+        return term
+
+    return close(formula) if wanted else formula
