@@ -1,6 +1,7 @@
 """The pragmatic commands, in the shape of the engine's own."""
 
 COMMANDS = {
+    "talk": ("pragmatics.commands.talk", "hold a conversation with a common ground"),
     "rsa": ("pragmatics.commands.rsa", "show what rational listeners infer, and what speakers choose"),
     "acts": ("pragmatics.commands.acts", "learn dialogue acts from a table of turns, and tag them"),
 }

@@ -1,0 +1,178 @@
+"""`semparse talk`: a conversation, typed or read from a file."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator, Sequence
+from importlib import import_module
+
+from pragmatics.conversation import Conversation, Turn
+from pragmatics.conversation.answers import AtLeast
+from pragmatics.conversation.conversation import TIMEOUT
+from semparse import Layer, SemparseError, load_grammar, load_world, show
+from semparse.commands.batch import Record, set_display
+from semparse.commands.inputs import Input, argument_text, read_inputs
+from semparse.commands.options import add_grammar_option, seconds
+from semparse.commands.program import complain
+from semparse.commands.sentences import reading_record
+from semparse.errors import suggest
+from semparse.render import paint, printable
+
+HELP = """\
+SENTENCE       state, ask or request something
+:undo          take back the last turn
+:ground        list what has been established, and the open questions
+:save FILE     write the transcript
+:replay FILE   say a transcript's turns
+:help, :quit"""
+
+
+def add_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("texts", nargs="*", metavar="SENTENCE", help="the turns; without them or -i, standard input is read")
+    add("-i", "--input", metavar="FILE", help="one turn a line, or .jsonl; - is standard input")
+    add_grammar_option(parser)
+    add("-w", "--world", help="a world, by path or bundled name")
+    add("--axioms", metavar="FILE", action="append", default=[], help="background knowledge; may be repeated")
+    add("--timeout", type=seconds, default=TIMEOUT, metavar="SECONDS", help=f"for each proof (default {TIMEOUT:g})")
+    add("--replay", metavar="FILE", help="begin with the turns of this transcript")
+    add("--save", metavar="FILE", help="keep the transcript in this file, written after each turn")
+    add("--json", action="store_true", help="one JSON object for each turn")
+
+
+def main(options: Namespace, layers: Sequence[Layer]) -> int:
+    world = load_world(options.world) if options.world else None
+    conversation = Conversation(load_grammar(options.grammar), world, options.axioms, options.timeout, layers)
+    given = bool(options.texts) or options.input is not None
+    talk = _Talk(conversation, options, typed=not given and sys.stdin.isatty())
+    set_display(options)
+    if options.replay:
+        talk.replay(options.replay)
+    talk.keep()
+    if not given:
+        options.input = "-"
+    for line in _typed() if talk.typed else read_inputs(options):
+        if line.line == ":quit":
+            break
+        talk.take(line)
+    return int(talk.failed and not talk.typed)
+
+
+def _typed() -> Iterator[Input]:
+    with contextlib.suppress(ImportError):  # Windows has none, and its console edits lines itself
+        import_module("readline")
+    print("Say something, or :help.", file=sys.stderr)
+    while True:
+        try:
+            if line := argument_text(input("> ")):
+                yield Input(line)
+        except KeyboardInterrupt:
+            print()
+        except EOFError:
+            print()
+            return
+
+
+class _Talk:
+    def __init__(self, conversation: Conversation, options: Namespace, typed: bool) -> None:
+        self.conversation, self.options, self.typed, self.failed = conversation, options, typed, False
+        self.actions: dict[str, Callable[[str], None]] = {
+            ":undo": self.undo,
+            ":ground": self.ground,
+            ":save": self.save,
+            ":replay": self.replay,
+            ":help": lambda _: self.write({"help": HELP}, HELP.split("\n")),
+        }
+
+    def take(self, given: Input) -> None:
+        """A line that fails stops no other."""
+        sentences: list[str] = []
+        with self.reporting(given.line, given.place):
+            text = given.fields("sentence")["sentence"]
+            name, _, rest = text.partition(" ")
+            if name in self.actions:
+                self.actions[name](rest.strip())
+            elif name.startswith(":") and name[1:].isalpha():
+                raise SemparseError(f"no command '{name}'{suggest(name, [*self.actions, ':quit'])}")
+            else:
+                sentences = self.conversation.sentences(text) or [text]
+        for sentence in sentences:
+            with self.reporting(sentence, given.place):
+                self.show(self.conversation.say(sentence), echo=not self.typed or len(sentences) > 1)
+        self.keep()
+
+    @contextlib.contextmanager
+    def reporting(self, said: str, place: str) -> Iterator[None]:
+        try:
+            yield
+        except SemparseError as error:
+            self.failed = True
+            if self.options.json:
+                self.write({"status": error.status, "sentence": said, "message": str(error)}, [])
+            else:
+                complain(str(error) if self.typed else f"{place or repr(said)}: {error}")
+        except KeyboardInterrupt:
+            if not self.typed:
+                raise
+            print()
+
+    def keep(self) -> None:
+        if self.options.save:
+            self.conversation.save(self.options.save)
+
+    def write(self, record: Record, lines: Sequence[str]) -> None:
+        text = json.dumps({"status": "ok"} | record, ensure_ascii=False) if self.options.json else "\n".join(lines)
+        print(text, flush=True)
+
+    def painted(self, text: str, role: str) -> str:
+        return paint(printable(text), role, self.options.colour)
+
+    def show(self, turn: Turn, echo: bool) -> None:
+        remarks = [f"{each.maxim}: {each.reason}" for each in turn.flags if each.reason not in turn.reply]
+        remarks += [f"from {' and '.join(turn.basis)}"] * bool(turn.basis) + list(turn.notes)
+        said = [self.painted(f"> {turn.said}", "word")] * echo
+        lines = [*said, printable(turn.reply), *[self.painted(f"    {each}", "faint") for each in remarks]]
+        self.write(_record(turn), lines)
+
+    def undo(self, _: str) -> None:
+        turn = self.conversation.undo()
+        self.write({"undone": turn.number}, [self.painted(f'took back turn {turn.number}, "{turn.said}"', "faint")])
+
+    def ground(self, _: str) -> None:
+        ground, questions = self.conversation.ground, self.conversation.questions
+        entries = [
+            {"turn": each.turn, "sentence": each.said, "formula": show(each.formula, "ascii")} for each in ground
+        ]
+        lines = [f"{each.turn:>3}  {each.shown}" for each in ground] + [f"open {each}" for each in questions]
+        self.write({"ground": entries, "questions": questions}, list(map(printable, lines)) or ["nothing yet"])
+
+    def save(self, name: str) -> None:
+        self.conversation.save(_file(name))
+        self.write({"saved": name}, [self.painted(f"saved in {name}", "faint")])
+
+    def replay(self, name: str) -> None:
+        for turn in self.conversation.replay(_file(name)):
+            self.show(turn, echo=True)
+
+
+def _file(name: str) -> str:
+    if not name:
+        raise SemparseError("expected the name of a file")
+    return name
+
+
+def _record(turn: Turn) -> Record:
+    return {
+        "turn": turn.number,
+        "sentence": turn.said,
+        "act": turn.act,
+        "outcome": turn.outcome,
+        "reply": turn.reply,
+        "answer": {"at_least": turn.answer.number} if isinstance(turn.answer, AtLeast) else turn.answer,
+        "basis": turn.basis,
+        "flags": [each._asdict() for each in turn.flags],
+        "reading": reading_record(turn.reading),
+    } | ({"message": "; ".join(turn.notes)} if turn.notes else {})

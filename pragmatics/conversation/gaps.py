@@ -1,0 +1,48 @@
+"""What an utterance lacks, and the ways in which a short reply may complete it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from pragmatics.acts import Conventions
+from pragmatics.acts.layer import spoken
+from pragmatics.conversation.turns import Gap
+from pragmatics.discourse.declarations import declarations
+from semparse import Reading
+from semparse.grammar import RuleSet
+from semparse.grammar.tokens import STOPS
+from semparse.logic import Bind, subterms
+from semparse.semantics import trigger_words
+
+_TRAILING = 3  # how many words, such as a comma and "please", may follow the part
+
+
+def lacking(reading: Reading, declared: Conventions) -> Gap | None:
+    """The first part that the grammar says a request needs, and this one lacks."""
+    if reading.illocution and reading.illocution.kind == "directive" and reading.act != "question":
+        for need in declared.lacks:
+            if need.heard_in(spoken(reading.tokens)) and need.suits(reading.illocution.eventful, declared.strict):
+                return Gap(reading.tokens, need.outcome, joins=tuple(need.joins))
+    return None
+
+
+def unresolved(reading: Reading, rules: RuleSet) -> str | None:
+    """The first pronoun that nothing was found for."""
+    anaphors = declarations(rules).anaphors
+    for part in subterms(reading.formula):
+        if type(part) is Bind and part.origin and part in anaphors:
+            return trigger_words(reading, part.origin)
+    return None
+
+
+def completions(gap: Gap, reply: Sequence[str]) -> Iterator[tuple[str, ...]]:
+    """The utterance with the reply's words in it, in each place where they may go."""
+    tokens, part = gap.tokens, tuple(each for each in reply if each not in STOPS)
+    if size := len(gap.words):
+        at = next(at for at in range(len(tokens)) if tokens[at : at + size] == gap.words)
+        yield (*tokens[:at], *part, *tokens[at + size :])
+        return
+    end = len(tokens) - (tokens[-1] in STOPS)
+    for at in range(end, max(0, end - _TRAILING), -1):
+        for join in ("", *gap.joins):
+            yield (*tokens[:at], *join.split(), *part, *tokens[at:])

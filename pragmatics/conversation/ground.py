@@ -1,0 +1,117 @@
+"""The common ground's entries, and which of them bear on a formula.
+
+A least set of formulas that clash is connected by predicates that one affirms and another denies (Plaisted and Yahya
+2003). The ground is consistent, so only what such links reach from a formula can settle it. An equation is linked to
+everything.
+
+Cost: a few set operations for each entry and each step away from the formula.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from pragmatics.relevance import Oracle, signs
+from semparse import Context, Reading, Term
+from semparse.inference import Prover
+from semparse.inference.vocabulary import DEGREES, vocabulary
+from semparse.logic import Const, Op, subterms
+
+
+class Links(NamedTuple):
+    """The predicates that a formula may make true of something, and those that it may make false."""
+
+    affirms: frozenset[str]
+    denies: frozenset[str]
+
+    def meet(self, other: Links) -> bool:
+        return not (self.affirms.isdisjoint(other.denies) and self.denies.isdisjoint(other.affirms))
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    turn: int
+    said: str
+    formula: Term
+    reading: Reading = field(repr=False)
+    links: Links | None = field(repr=False)  # None if it may bear on anything
+
+    @property
+    def shown(self) -> str:
+        """The sentence; or what it took for granted, if that is all that it added."""
+        if self.reading.force in (None, "statement"):
+            return f"{self.said}  {self.reading}"
+        granted = [str(each.formula) for each in self.reading.presuppositions if each.outcome != "weak"]
+        return f"{self.said}  presupposing {' and '.join(granted) or self.formula}"
+
+    def __str__(self) -> str:
+        return f'turn {self.turn}, "{self.said}"'
+
+
+def equations(formula: Term) -> Iterator[tuple[Const, Const]]:
+    for part in subterms(formula):
+        match part:
+            case Op("=", (Const() as one, Const() as other)):
+                yield one, other
+
+
+class Linker:
+    """Finds links through a prover's axioms. `details`, such as tenses, are in every clause and so link none."""
+
+    def __init__(self, prover: Prover) -> None:
+        axioms = self.axioms = prover.axioms
+        self.details: set[str] = set()
+        self._above = Oracle(Context(prover=prover)).above
+        self._groups: dict[object, set[str]] = defaultdict(set)
+        for word, places in axioms.disjoint.items():
+            for place in places:
+                self._groups[place].add(word)
+        laws = [each.formula for each in (*axioms.formulas, *axioms.definitions.values())]
+        self._lawful = signs(*laws).words.union(axioms.definitions, axioms.opposite)
+        self._word = lru_cache(maxsize=None)(self._affirmed)
+
+    def _affirmed(self, word: str) -> Links:
+        above = self._above([word])
+        rivals = {
+            rival
+            for each in above
+            for place in self.axioms.disjoint.get(each, ())
+            for rival in self._groups[place] - {each}
+        }
+        opposites = self._above(link.word for each in above for link in self.axioms.opposite.get(each, ()))
+        return Links(above | opposites, (above & self._lawful) | rivals | opposites)
+
+    def links(self, formula: Term) -> Links:
+        found, words = signs(formula), vocabulary(formula)
+        unsigned = {name for name, arity in words.predicates if not arity}.union(words.scales)
+        idle = self.details.union(name for name, _ in DEGREES)
+        denied = (found.negative | unsigned) - idle
+        parts = [self._word(each) for each in (found.positive | unsigned | (denied & self._lawful)) - idle]
+        affirms = frozenset[str]().union(*[each.affirms for each in parts])
+        return Links(affirms - idle, denied.union(*[each.denies for each in parts]) - idle)
+
+    def either(self, *formulas: Term) -> Links:
+        """Those of formulas that may be affirmed or denied."""
+        return self.links(Op("and", tuple(part for each in formulas for part in (each, Op("not", (each,))))))
+
+    def entry(self, turn: int, said: str, formula: Term, reading: Reading) -> Entry:
+        links = self.links(formula)
+        return Entry(turn, said, formula, reading, links if any(links) and not any(equations(formula)) else None)
+
+
+def touching(ground: Iterable[Entry], links: Links) -> list[Entry]:
+    return [each for each in ground if each.links is None or each.links.meet(links)]
+
+
+def reached(ground: Sequence[Entry], links: Links) -> list[Entry]:
+    """In the order in which they were said."""
+    found: list[Entry] = []
+    while len(more := touching(ground, links)) > len(found):
+        found = more
+        linked = [each.links for each in found if each.links]
+        links = Links(*[side.union(*[each[at] for each in linked]) for at, side in enumerate(links)])
+    return found

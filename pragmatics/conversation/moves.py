@@ -1,0 +1,211 @@
+"""What one reading of a turn does to the conversation, and which of Grice's (1975) maxims it breaks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from pragmatics.acts import Conventions, value_in
+from pragmatics.conversation.answers import answer, is_polar
+from pragmatics.conversation.ground import Entry
+from pragmatics.conversation.knowledge import WORLD, Finding, Knowledge
+from pragmatics.conversation.turns import Flag, Question, State
+from semparse import Answer, Reading, Term, UnknownNameError
+from semparse.inference.vocabulary import vocabulary
+from semparse.logic import TRUE, Bind, connect
+from semparse.logic.partiality import is_lambda, projected
+from semparse.semantics import asserted
+
+MAX_OPEN = 5
+"""How many questions are kept open."""
+
+
+@dataclass
+class Move:
+    """`value` is an answer, or whether a statement was known to be true. `unclear` is a description that several fit."""
+
+    reading: Reading
+    outcome: str
+    state: State
+    found: Finding = field(default_factory=Finding)
+    flags: list[Flag] = field(default_factory=list)
+    unclear: str = ""
+    settled: list[str] = field(default_factory=list)  # the open questions that it answers
+
+    @property
+    def stands(self) -> bool:
+        return self.outcome in ("accepted", "answered")
+
+
+class Mover:
+    """Tries readings of what was `said` against one state."""
+
+    def __init__(self, knowledge: Knowledge, declared: Conventions, state: State, number: int, said: str) -> None:
+        self.knowledge, self.declared, self.state, self.number, self.said = knowledge, declared, state, number, said
+
+    def move(self, reading: Reading) -> Move:
+        """All that tells one reading from another. `finished` does the rest, for the one that is taken."""
+        self.knowledge.meet(reading)
+        question = self.question(reading)
+        if failed := self._failed(reading, "corrected" if question else "rejected"):
+            return failed
+        told = self._told(reading)
+        stated = reading.force in (None, "statement") and not question
+        ground = self.state.ground
+        if stated:
+            found = self.knowledge.truth(ground, reading.formula, connect("and", reading.granted, reading.eventful))
+        else:
+            found = self.knowledge.proved(ground, told) if told != TRUE else Finding(True)
+        if found.value is None and stated and reading.contribution and reading.contribution.assumed:
+            assumed = self.knowledge.proved(ground, told)  # a pronoun's gender must fit too
+            found = assumed if assumed.value is False else found
+        if found.value is False:
+            flag = Flag("quality", "it ") if stated else Flag("presupposition", "what it takes for granted ")
+            flag = flag._replace(reason=flag.reason + _contradicting(found.basis()))
+            return Move(reading, "corrected" if question else "rejected", self.state, Finding(False), [flag])
+        entries = [self.knowledge.linker.entry(self.number, self.said, told, reading)] * (told != TRUE)
+        state = self.state._replace(ground=(*ground, *entries), earlier=(*self.state.earlier, reading), gap=None)
+        if question:
+            return Move(reading, "answered", state, answer(self.knowledge, state.ground, question))
+        return Move(reading, "accepted", state, found if reading.act == "statement" else Finding())
+
+    def finished(self, move: Move) -> Move:
+        reading = move.reading
+        if not move.stands:
+            return move
+        if failures := list(self._infelicities(reading)):
+            if move.outcome == "accepted" and reading.act != "statement":
+                return Move(reading, "refused", self.state, flags=move.flags + failures)
+            move.flags += failures
+        if question := self.question(reading):
+            others = [each._replace(pressing=False) for each in self.state.questions if each[1:3] != question[1:3]]
+            questions = [*others, *[question] * (move.found.value is None)][-MAX_OPEN:]
+            return replace(move, state=move.state._replace(questions=tuple(questions)))
+        if reading.act == "statement":
+            move.flags += [*self._redundancy(move), *self._understatements(reading)]
+            self._address(move)
+        return move
+
+    def question(self, reading: Reading) -> Question | None:
+        """What a reading asks, if it does, be it by a request to be told."""
+        act = reading.illocution
+        assert act
+        if reading.act == "question":
+            return Question(self.said, act.content, act.eventful)
+        inner = (
+            self.declared.rewritten(self.declared.asks, act.content, act.eventful) if act.kind == "directive" else None
+        )
+        return Question(self.said, *inner) if inner and (is_lambda(inner[1]) or is_polar(inner[1])) else None
+
+    def _told(self, reading: Reading) -> Term:
+        added, formula = reading.contribution, reading.commitment
+        return self.knowledge.meant(connect("and", *added.assumed, added.witnessed(formula)) if added else formula)
+
+    def _failed(self, reading: Reading, outcome: str) -> Move | None:
+        """If a presupposition is false, by the common ground or in the world."""
+        world = self.knowledge.world
+        for each in reading.presuppositions:
+            if each.outcome == "rejected":
+                maxim = "quantity" if each.fault == "redundancy" else "presupposition"
+                reason = f'"{each.trigger}" presupposes {each.formula}, but {each.reason}'
+                return Move(reading, outcome, self.state, flags=[Flag(maxim, reason)])
+            if world and each.outcome != "weak":
+                verdict = self.knowledge.in_world(self.state.ground, each.formula, each.formula)
+                if verdict and verdict.value is False:
+                    reason, several = self._blamed(reading, each.trigger)
+                    reason = reason or f'"{each.trigger}" presupposes {each.formula}, which is false'
+                    flags = [Flag("presupposition", reason)]
+                    return Move(reading, outcome, self.state, flags=flags, unclear=each.trigger * several)
+        return None
+
+    def _blamed(self, reading: Reading, words: str) -> tuple[str, bool]:
+        """The world's own complaint about a trigger, and whether it is a description that several things fit."""
+        world = self.knowledge.world
+        assert world
+        for trigger in projected(reading.formula):
+            try:
+                verdict = world.explain(trigger)
+            except UnknownNameError:
+                continue
+            if verdict.failure and (reason := Answer(reading, verdict).reason).startswith(f'"{words}"'):
+                failed = verdict.failure.term
+                several = type(failed) is Bind and value_in(world.model, Bind("exists", failed.body))
+                return reason, bool(several)
+        return "", False
+
+    def _infelicities(self, reading: Reading) -> Iterator[Flag]:
+        """The prover is asked only about a condition whose own words, such as "want", the talk has used."""
+        act, ground = reading.illocution, self.state.ground
+        assert act
+        for each in act.felicity:
+            found = Finding(each.holds, lambda: [WORLD])
+            own = _words(each.eventful) - _words(act.eventful)
+            if each.holds is None and (not own or any(not own.isdisjoint(_words(told.formula)) for told in ground)):
+                found = self.knowledge.proved(ground, self.knowledge.meant(each.eventful))
+            if found.value is False:
+                yield Flag("felicity", f"the condition that {each.gloss} {_contradicting(found.basis())}")
+
+    def _redundancy(self, move: Move) -> Iterator[Flag]:
+        """To tell what is so in the world is not redundant: only what the talk has established is shared."""
+        if move.found.value is True:
+            knowledge, reading = self.knowledge, move.reading
+            said = knowledge.without_world().proved(self.state.ground, knowledge.meant(reading.eventful))
+            if said.value:
+                basis = said.basis()
+                yield Flag("quantity", f"it follows from {_joined(basis)}" if basis else "it could not be false")
+
+    def _understatements(self, reading: Reading) -> Iterator[Flag]:
+        for each in reading.implicatures:
+            verdict = self.knowledge.in_world(self.state.ground, each.formula, each.eventful or each.formula)
+            if verdict and verdict.value is False:
+                reason = (
+                    f'it is too weak: "{each.trigger}" suggests {asserted(each.formula)}, which is false in {WORLD}'
+                )
+                yield Flag("quantity", reason)
+
+    def _address(self, move: Move) -> None:
+        """Close the questions that a statement answers, and flag it if it leaves the one just asked open."""
+        new: Sequence[Entry] = move.state.ground[len(self.state.ground) :]
+        still = []
+        for question in self.state.questions:
+            links = self.knowledge.linker.either(question.eventful)
+            bears = any(each.links is None or each.links.meet(links) for each in new)
+            if bears and answer(self.knowledge, move.state.ground, question).value is not None:
+                move.settled.append(question.said)
+                continue
+            still.append(question._replace(pressing=False))
+            if question.pressing and bears:
+                move.flags.append(Flag("quantity", f'it is too weak to settle the open question, "{question.said}"'))
+            elif question.pressing:
+                move.flags.append(Flag("relation", f'it does not answer the open question, "{question.said}"'))
+        move.state = move.state._replace(questions=tuple(still))
+
+
+def chosen(moves: Sequence[Move]) -> Move:
+    """The best reading that can stand, flagged if another would have fared otherwise. Charity changes no antecedent."""
+    alike = [each for each in moves if each.reading.resolutions == moves[0].reading.resolutions]
+    taken = next((each for each in alike if each.stands), moves[0])
+    for other in moves:
+        values = [repr(each.found.value) for each in (taken, other)]  # True and 1 are different answers
+        if other.stands != taken.stands or (values[0] != values[1] and "None" not in values):
+            fate = "has another answer" if other.outcome == "answered" else f"would be {other.outcome}"
+            fate = "is false" if other.outcome == "rejected" and other.found.value is False else fate
+            taken.flags.append(
+                Flag("manner", f"it was taken as {taken.reading}, but may mean {other.reading}, which {fate}")
+            )
+            break
+    return taken
+
+
+def _words(formula: Term) -> set[str]:
+    return {name for name, _ in vocabulary(formula).predicates}
+
+
+def _joined(basis: Sequence[str]) -> str:
+    return " and ".join(basis)
+
+
+def _contradicting(basis: Sequence[str]) -> str:
+    if len(basis) == 1 and basis[0].startswith(WORLD):
+        return f"is false in {basis[0]}"
+    return f"contradicts {_joined(basis)}" if basis else "cannot be true"

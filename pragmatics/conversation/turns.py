@@ -1,0 +1,63 @@
+"""What comes of a turn, and how things stand after it. Nothing here is changed once made, so to undo is to go back."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pragmatics.conversation.ground import Entry
+from semparse import Reading, Term
+
+
+class Flag(NamedTuple):
+    """A breach of one of Grice's maxims, or an act that is out of order."""
+
+    maxim: str  # quality, quantity, relation or manner; or else presupposition or felicity
+    reason: str
+
+
+@dataclass(frozen=True)
+class Turn:
+    """`answer` is True, False, a number, a list, or None where there is no question or the answer is not known."""
+
+    number: int
+    said: str
+    outcome: str  # accepted, answered, incomplete, corrected, rejected or refused
+    reply: str
+    reading: Reading = field(repr=False)
+    answer: object = None
+    flags: tuple[Flag, ...] = ()
+    basis: tuple[str, ...] = ()  # what the answer rests on
+    notes: tuple[str, ...] = ()  # what was guessed, filled in, or left undecided
+
+    @property
+    def act(self) -> str | None:
+        return self.reading.act
+
+    def __str__(self) -> str:
+        return self.reply
+
+
+class Question(NamedTuple):
+    """What is asked, in both of a reading's forms."""
+
+    said: str
+    plain: Term
+    eventful: Term
+    pressing: bool = True  # no statement has come since
+
+
+class Gap(NamedTuple):
+    """An utterance that waits for a part: in place of some of its words, or else after one of `joins`."""
+
+    tokens: tuple[str, ...]
+    asks: str
+    words: tuple[str, ...] = ()
+    joins: tuple[str, ...] = ()
+
+
+class State(NamedTuple):
+    ground: tuple[Entry, ...] = ()
+    earlier: tuple[Reading, ...] = ()
+    questions: tuple[Question, ...] = ()  # those that are open, the latest last
+    gap: Gap | None = None
