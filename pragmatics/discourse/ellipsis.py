@@ -78,7 +78,8 @@ class Gap:
         span = span_of(phrase.node)
         unlike = phrase.memory.outline.in_subject(span) != self.outline.in_subject(self.span)
         theirs, own = phrase.memory.outline.subject_of(span), self.outline.subject_of(self.span)
-        again = theirs is not own and self._identity(theirs, phrase.back) == self._identity(own, 0)
+        later = own is not None and (phrase.back > 0 or own.span[0] >= span[1])
+        again = later and self._identity(theirs, phrase.back) == self._identity(own, 0)
         again = again and "subject" in self.takes  # she wanted to leave, and she did: the narrowest comes first
         return phrase.back, unlike, -span[1], phrase.pattern.line == "else", -span[0] if again else span[0]
 

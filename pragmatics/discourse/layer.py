@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import product
 
 from pragmatics.discourse import memory
@@ -49,7 +50,6 @@ class _Sentence:
         self.knowledge = Knowledge(declared, context.prover.axioms if context.prover else None)
         left = [each.contribution.memory for each in context.earlier if each.contribution]
         self.memories = [each for each in left if type(each) is Memory]
-        self.earlier = [referent for each in reversed(self.memories) for referent in each.referents]
         self.gaps = [
             (node, anaphor)
             for node, anaphor in self.outline.sites
@@ -122,7 +122,8 @@ class _Sentence:
         self, term: Term, outline: Outline, mentions: list[Mention], forced: Forced, changed: bool = False
     ) -> Iterator[Reading]:
         walk = Walk(term, mentions, self.declared, len(self.memories))
-        chooser = Binder(walk, mentions, self.earlier, self.knowledge, forced)
+        earlier = [referent for each in reversed(self.memories) if walk.holes for referent in each.referents()]
+        chooser = Binder(walk, mentions, earlier, self.knowledge, forced)
         for binding in chooser.bindings(Binding({}, self.memories[-1].facts if self.memories else {}, {}, {})):
             opened = replaced(walk.opened, binding.values)
             for variable, condition in reversed([*binding.frame.items()]):
@@ -148,7 +149,7 @@ class _Sentence:
                 names[variable] = name
         facts = memory.facts(opened if stated else Const("true"), binding.facts, names)
         identities = {span: each.identity for span, each in binding.chosen.items()}
-        left = Memory(outline, list(chooser.mentions), memory.referents(chooser, binding, names), facts, identities)
+        left = Memory(outline, cache(partial(memory.referents, chooser, binding, names)), facts, identities)
         plain = [binding.values[hole.variable] for hole in chooser.walk.holes if hole.kind == "definite"]
         defeasible = [
             with_events(closed(each)) for each in plain if type(each) is Op and each.name == "%iota" and not free(each)

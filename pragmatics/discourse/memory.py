@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import NamedTuple
 
 from pragmatics.discourse.binding import Binder, Binding, membership, valued
 from pragmatics.discourse.knowledge import Facts
-from pragmatics.discourse.mentions import Mention, Outline
+from pragmatics.discourse.mentions import Outline
 from pragmatics.discourse.referents import Referent, as_sets
 from pragmatics.discourse.variables import free, replaced, stated
 from semparse.logic import TRUE, Const, Free, Op, Term
@@ -16,8 +16,7 @@ from semparse.logic.terms import Span
 
 class Memory(NamedTuple):
     outline: Outline
-    mentions: list[Mention]  # with those that an ellipsis has copied
-    referents: list[Referent]
+    referents: Callable[[], list[Referent]]  # worked out once, if a later sentence asks
     facts: Facts  # of the whole discourse so far
     identities: Mapping[Span, Hashable]  # of what each anaphor picked up
 

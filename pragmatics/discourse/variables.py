@@ -40,8 +40,8 @@ def free(term: Term) -> set[Term]:
 
 def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
     """With values for its free variables."""
-    if type(term) is Free:
-        return values.get(term, term)
+    if type(term) is Free or not values:
+        return values.get(term, term) if values else term
     if is_binder(term) and term.args[0] in values:
         values = {key: value for key, value in values.items() if key != term.args[0]}
     return rebuild(term, lambda part: replaced(part, values))

@@ -74,6 +74,7 @@ class SentenceJob(Job):
             for verb, some in [*notes, ("does not convey", reading.suspended)]
             for each in some
         ]
+        lines[:0] = [f"resolves: {each}" for each in reading.resolutions]
         return [self.paint("    " + printable(line), "faint") for line in lines + act_lines(reading)]
 
 
@@ -126,6 +127,7 @@ def reading_record(reading: Reading) -> Record:
         "formula": show(reading.assertion, "ascii"),
         "logprob": reading.logprob,
         "act": reading.act,
+        "resolutions": [each._asdict() for each in reading.resolutions],
         "presuppositions": records(reading.presuppositions),
         "implicatures": records(reading.implicatures),
         "suspended": records(reading.suspended),
