@@ -17,6 +17,8 @@ from semparse.logic import TRUE, App, Bind, Const, Op, connect, mentions, operat
 from semparse.semantics import asserted
 from semparse.semantics.events import with_events, without_idle_events
 
+_IDLE = "the stronger claim could not be true, so to deny it says nothing"
+
 
 def implicatures(reading: Reading, context: Context) -> Iterator[Reading]:
     """Fills `implicatures` and `strengthened`, from left to right. One that clashes with the rest is `suspended`."""
@@ -30,7 +32,7 @@ def implicatures(reading: Reading, context: Context) -> Iterator[Reading]:
     for each in Alternatives(reading, declared, lambda name: name in oracle.prover.axioms.closed):
         objection = _objection(said, kept, each, oracle)
         kept += [each] * (not objection)
-        if context.annotates:
+        if context.annotates and objection != _IDLE:
             annotation = _annotation(reading, each, objection)
             found.setdefault(annotation.formula, annotation)
     yield (
@@ -69,6 +71,8 @@ def _objection(said: Term, kept: list[Alternative], new: Alternative, oracle: Or
     clash = any(oracle.may_clash(each, denial) or oracle.may_exclude(each.positive, denial.positive) for each in sides)
     if not clash and not _is_entangled(new, oracle):
         return ""
+    if not new.stronger.loose and not oracle.consistent([new.stronger]):
+        return _IDLE
     strengthened = _strengthened(said, [*kept, new])
     if not oracle.consistent([strengthened]):
         return "it contradicts what is said" + " or known" * bool(oracle.context.ground)

@@ -137,15 +137,14 @@ def _is_branch(children: Sequence[object]) -> bool:
 
 
 def _clause(steps: Sequence[_Step], words: Span) -> _Step:
-    """It holds the word's event, any modal or attitude over it, and the quantifiers that come later in the sentence."""
+    """It holds what reverses the scale, or else the word's event, its modals and attitudes, and later quantifiers."""
 
     def is_within(term: Term) -> bool:
         if type(term) is Bind:
             return bool(term.origin and term.origin[0] >= words[1])
         return operator(term) == "event" or (type(term) is App and not is_lambda(term.args[-1]))
 
-    at = next((at for at, step in enumerate(steps) if is_within(step.term)), len(steps) - 1)
-    reverses = not steps[-1].upward
-    while not steps[at].upward or is_lambda(steps[at].term) or (reverses and operator(steps[at].term) == "implies"):
-        at -= 1
-    return steps[at]
+    if steps[-1].upward:
+        steps = steps[: next((at + 1 for at, step in enumerate(steps) if is_within(step.term)), None)]
+    found = (step for step in reversed(steps) if step.upward and not is_lambda(step.term))
+    return next(step for step in found if step is steps[-1] or operator(step.term) != "implies")

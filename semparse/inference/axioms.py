@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,6 +54,7 @@ class Axioms:
 
     formulas: list[Axiom] = field(default_factory=list)
     definitions: dict[str, Axiom] = field(default_factory=dict)
+    named: dict[str, list[Link]] = field(default_factory=lambda: defaultdict(list))  # the kinds of a name's bearer
     closed: dict[str, Place] = field(default_factory=dict)
     implied: dict[str, list[Link]] = field(default_factory=lambda: defaultdict(list))
     same: dict[str, list[Link]] = field(default_factory=lambda: defaultdict(list))
@@ -77,8 +79,9 @@ def read_axioms_text(text: str, name: str = "axioms") -> Axioms:
 class _Reader:
     def __init__(self) -> None:
         self.axioms, self.seen = Axioms(), set[Path]()
-        self.directives = {
-            "kinds": self.kinds,
+        self.directives: dict[str, Callable[[Cursor, Place], None]] = {
+            "kinds": partial(self.kinds, self.axioms.implied),
+            "named": partial(self.kinds, self.axioms.named),
             "same": self.same,
             "disjoint": self.disjoint,
             "opposite": self.opposite,
@@ -117,11 +120,11 @@ class _Reader:
         except SemparseError as error:
             raise place.error(str(error)) from None
 
-    def kinds(self, cursor: Cursor, place: Place) -> None:
+    def kinds(self, table: dict[str, list[Link]], cursor: Cursor, place: Place) -> None:
         head = _text(cursor, _NAME, "a name")
         cursor.require(":")
         for word in _names(cursor, 1):
-            self.axioms.implied[word].append(Link(head, place))
+            table[word].append(Link(head, place))
 
     def same(self, cursor: Cursor, place: Place) -> None:
         first, *others = _names(cursor, 2)

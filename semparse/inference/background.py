@@ -2,6 +2,7 @@
 
 Invariant: an axiom is left out only if it is true whenever the predicates that the problem does not reach are
 true of nothing. So a model of the chosen axioms extends to one of them all, and a plain fact is always chosen.
+What `%named` says of a name is said only of a problem that has the name.
 
 Cost: axioms are indexed once by predicate, and a problem looks only at those of the predicates that it reaches.
 """
@@ -52,6 +53,11 @@ class Background:
             for formula in new:
                 used.update(vocabulary(formula))
             laws = list(degree_laws(used, self.axioms))
+            laws += [
+                Axiom(App(Const(kind), (Const(name),)), (place,))
+                for name in used.names
+                for kind, place in self.axioms.named.get(name, ())
+            ]
             for law in laws:
                 used.predicates |= vocabulary(law.formula).predicates
             words = implied([word for word in used.predicates if word not in reached], self.axioms)

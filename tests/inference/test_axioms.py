@@ -69,3 +69,9 @@ def test_files_continue_lines_and_import_each_other(tmp_path):
 def test_a_fault_names_its_line(text, reason):
     with pytest.raises(SourceError, match=f"axioms:3:.*{reason}"):
         Prover(read_axioms_text(f"rain\n# comment\n{text}\nsnow"), 10)
+
+
+def test_a_named_fact_goes_only_to_problems_with_its_name():
+    prover = Prover(read_axioms_text("%named person: ann, bo\n%kinds animal: person"), 10)
+    assert verdict(prover, ["sing(ann)"], "exists x.(animal(x) & sing(x))") == "entailment"
+    assert verdict(prover, ["sing(rex)"], "exists x.person(x)") == "neutral"
