@@ -124,7 +124,7 @@ class World:
                     raise _NoValue(f"this is a {reading.force}, so it has no value")
                 if (reading := self.fitted(reading)).formula in answered and self.model.schema:
                     continue
-                verdict = self._answer(reading)
+                answer = self._answer(reading)
             except (UnknownNameError, _NoValue) as error:
                 faults.append(error)
             except SemparseError as error:
@@ -133,20 +133,21 @@ class World:
             else:
                 answered.add(reading.formula)
                 least = max(least, (reading.logprob or 0) - math.log(TABLE_ODDS)) if self.model.schema else least
-                yield Answer(reading, verdict)
+                yield answer
         if not answered:
             faults.sort(key=lambda fault: isinstance(fault, _NoValue) and self.model.schema is not None)
             raise faults[0] if faults else SemparseError("the grammar gives this sentence no meaning")
 
-    def _answer(self, reading: Reading) -> Verdict:
+    def _answer(self, reading: Reading) -> Answer:
         for free in free_variables(reading.formula) if reading.force != "question" else ():
             if not self.model.knows(free.name):
                 raise UnknownNameError(f"'{self.model.name}' has no name '{free.name}'")
         try:
-            return self.explain(reading.formula)
+            return Answer(reading, self.explain(reading.formula))
         except UnknownNameError as error:
             if self.model.knows("event"):  # otherwise a relation's first column could be mistaken for events
-                return self.explain(with_events(reading.marked, self._has_all) if reading.marked else reading.eventful)
+                full = with_events(reading.marked, self._has_all) if reading.marked else reading.eventful
+                return Answer(replace(reading, formula=full), self.explain(full))
             if any(type(part) is Bind and part.hint == "e" for part in subterms(reading.formula)):
                 raise UnknownNameError(f"{error}: this reading is about an event, and the world lists none") from None
             raise

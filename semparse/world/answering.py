@@ -17,6 +17,7 @@ from semparse.world.model import Model
 from semparse.world.names import DAY, Row, date_at, shown
 from semparse.world.schema import Record
 from semparse.world.sorts import SortChecker
+from semparse.world.times import without_dates
 
 if TYPE_CHECKING:
     from semparse.world.tables import Grounding
@@ -35,6 +36,7 @@ def _value(model: Model, term: Term) -> Value:
 
 
 def _evaluate(model: Model, term: Term) -> Verdict:
+    term = without_dates(model, term)
     if model.schema is None:
         return evaluation.evaluate(*_plain(model, term)) if model.attitudes else evaluation.evaluate(model, term)
     grounding = _ground(model, term)

@@ -67,8 +67,14 @@ def without_attitudes(model: Model, term: Term) -> tuple[Model, Term]:
 def _reduced(model: Model, term: Term) -> Term:
     verb, args = _atom(term)
     if len(args) == 2 and any(verb == attitude.verb for attitude in model.attitudes):
-        return _held(model, verb, args[0], args[1], True)
+        return _held(model, verb, args[0], _reported(args[1]), True)
     return rebuild(term, lambda part: _reduced(model, part))
+
+
+def _reported(content: Term) -> Term:
+    """Without the mark that keeps a report's presuppositions inside it, which no stated belief has."""
+    name, args = _atom(content)
+    return _reported(args[0]) if name == "accommodated" and len(args) == 1 else rebuild(content, _reported)
 
 
 def _held(model: Model, verb: str, holder: Term, content: Term, positive: bool) -> Term:

@@ -6,9 +6,10 @@ import re
 from collections.abc import Mapping
 from datetime import date
 
-from semparse.logic import Const, Term, read_formula, substitute
+from semparse.errors import SemparseError
+from semparse.logic import App, Const, Num, Term, apply, read_formula, rebuild, substitute
 from semparse.source import Cursor
-from semparse.world.model import Entry
+from semparse.world.model import Entry, Model
 from semparse.world.names import Entity, Tagged
 
 Period = tuple[float, float]
@@ -21,6 +22,12 @@ _DAYS = 12 * 31  # months of one length keep the order of days, which is all tha
 _START, _END = Tagged("start"), Tagged("end")
 _BEFORE = r"""\a b.(exists s t.(end(a,s) & start(b,t) & s <= t)
     | exists s y.(end(a,s) & y = b & s <= y) | exists t y.(start(b,t) & y = a & y + 1 <= t))"""
+_AGAINST_PERIOD = {
+    "in": r"\e a b.exists s t.(start(e,s) & end(e,t) & s < b & t > a)",
+    "before": r"\e a b.exists t.(end(e,t) & t <= a)",
+    "after": r"\e a b.exists s.(start(e,s) & s >= b)",
+}
+_HIDDEN: dict[Term, Term] = {Const("start"): Const(_START), Const("end"): Const(_END)}
 
 
 def read_period(cursor: Cursor) -> Period:
@@ -36,10 +43,14 @@ def read_period(cursor: Cursor) -> Period:
 def _time(cursor: Cursor) -> Period:
     place, parts = cursor.place, cursor.expect(_TIME, "a time, such as 1993, 1993-05 or 1993-05-31").groups()
     try:
-        day = date(*[int(part or 1) for part in parts])
+        return _whole(*[int(part) for part in parts if part])
     except ValueError:
         raise place.error("there is no such day") from None
-    return _period(day, 1 if parts[2] else 31 if parts[1] else _DAYS)
+
+
+def _whole(*parts: int) -> Period:
+    """A year, a month or a day."""
+    return _period(date(*(*parts, 1, 1)[:3]), (_DAYS, 31, 1)[len(parts) - 1])
 
 
 def _period(day: date, length: int) -> Period:
@@ -55,8 +66,7 @@ def time_entries(events: list[Entity], periods: Mapping[Entity, Period], now: Pe
         tenses[TENSES[0 if end <= first else 2 if start >= last else 1]].append((event,))
     if not periods:
         return {**tenses}
-    hidden: dict[Term, Term] = {Const("start"): Const(_START), Const("end"): Const(_END)}
-    before = substitute(read_formula(_BEFORE), hidden)
+    before = substitute(read_formula(_BEFORE), _HIDDEN)
     return {
         **tenses,
         "event": [(event,) for event in periods],
@@ -66,3 +76,17 @@ def time_entries(events: list[Entity], periods: Mapping[Entity, Period], now: Pe
         _START: [(event, start) for event, (start, _) in periods.items()],
         _END: [(event, end) for event, (_, end) in periods.items()],
     }
+
+
+def without_dates(model: Model, term: Term) -> Term:
+    """In a world with times, `in(e, date(1993,5))` and its kin as comparisons of when the event starts and ends."""
+    match term:
+        case _ if _START not in model.relations or model.knows("date"):
+            return term
+        case App(Const(name), (event, App(Const("date"), parts))) if name in _AGAINST_PERIOD and len(parts) <= 3:
+            try:
+                period = _whole(*[int(part.value) if type(part) is Num else 0 for part in parts])
+            except (ValueError, OverflowError):
+                raise SemparseError(f"there is no such day as {term.args[1]}") from None
+            return apply(substitute(read_formula(_AGAINST_PERIOD[name]), _HIDDEN), event, *map(Num, period))
+    return rebuild(term, lambda part: without_dates(model, part))

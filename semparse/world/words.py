@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -11,6 +11,7 @@ import numpy as np
 from semparse.grammar.lexicon import dictionary
 from semparse.grammar.words.sources import name_words
 from semparse.logic import App, Bind, Const, Term, Var
+from semparse.world.index import Mask
 from semparse.world.model import Model
 from semparse.world.schema import Column, Schema
 
@@ -37,9 +38,9 @@ class Words:
     @cached_property
     def _symbols(self) -> dict[tuple[str, ...], list[Sense]]:
         found: dict[tuple[str, ...], list[Sense]] = defaultdict(list)
-        for spelling, *sense in [*(_headers(self._schema) if self._schema else ()), *self._declared()]:
-            if (own := (sense[0], sense[1])) not in (senses := found[name_words(spelling)]):
-                senses.append(own)  # type: ignore[arg-type]
+        for spelling, kind, lemma in [*(_headers(self._schema) if self._schema else ()), *self._declared()]:
+            senses = found[name_words(spelling)]
+            senses += [(kind, lemma)] * ((kind, lemma) not in senses)
         return dict(found)
 
     def _declared(self) -> Iterator[tuple[str, str, Term]]:
@@ -47,7 +48,7 @@ class Words:
         model = self._model
         own = [] if model.schema else [e for e in model.codes if isinstance(e, str) and e not in model.relations]
         for name in dict.fromkeys([*model.names, *own]):
-            yield name, "value", Const(name, quoted=True)
+            yield name, "value", Const(name, quoted=name != name.lower())
         tabled = {spelling for spelling, *_ in _headers(model.schema)} if model.schema else set()
         for name in [*model.relations, *model.definitions]:
             if type(name) is str and name not in tabled:
@@ -73,7 +74,7 @@ class Words:
         return not model.schema and bool(self._kinded[owners].all()) and not self._kinded[values].any()
 
     @cached_property
-    def _kinded(self) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
+    def _kinded(self) -> Mask:
         kinded = np.zeros(len(self._model.codes) + 1, bool)
         for relation in self._model.relations.values():
             if relation.arity == 1:
@@ -86,19 +87,32 @@ def _headers(schema: Schema) -> Iterator[tuple[str, str, Term]]:
 
     things = [table for table in schema.tables.values() if table.role != "link"]
     nouns = {noun for table in things for noun in singulars(table.name)}
-    for table in schema.tables.values():
-        if table in things:
-            yield from ((name, "table", Const(table.name)) for name in (table.name, table.title))
-        for column in dict.fromkeys([*table.columns, *table.composites, *table.naming]):
-            first, _, rest = column.name.partition("_")
-            names = [column.name, column.header, *[rest] * (column.kind == "flag" and first in WORDS["flag"])]
-            raw = column.relation if column.relation.strip() == column.name else column.name  # the key, not its row
-            for name, relation in [*[(name, raw or column.name) for name in names], (column.relation,) * 2]:
-                if column.kind == "flag":
-                    yield name, "flag", Const(column.name)
-                yield name, "column", Const(relation)
-                if column.kind != "flag" and nouns.isdisjoint(singulars(str(name))):
-                    yield name, "table", Bind("lambda", Bind("exists", App(Const(relation), (Var(0), Var(1)))))
+    yield from ((name, "table", Const(table.name)) for table in things for name in (table.name, table.title))
+    columns = [c for table in schema.tables.values() for c in (*table.columns, *table.composites, *table.naming)]
+    named = [(name, relation) for column in columns if column.kind != "flag" for name, relation in _names(column)]
+    # "Price" is enough for `unit_price`, if nothing else is called so.
+    endings = Counter(name.rpartition("_")[2] for name in {*nouns, *[column.name for column in columns]})
+    named += [(last, c.relation) for c in columns if endings[last := c.name.rpartition("_")[2]] == 1 and _is_plain(c)]
+    for name, relation in named:
+        yield name, "column", Const(relation)
+        if nouns.isdisjoint(singulars(name.lower())):
+            yield name, "role", Bind("lambda", Bind("exists", App(Const(relation), (Var(0), Var(1)))))
+    yield WORDS["label"][0], "column", Const(WORDS["label"][0])  # whatever a table's label is called
+    for column in [column for column in columns if column.kind == "flag"]:
+        first, _, rest = column.name.partition("_")
+        yield column.name, "column", Const(column.name)
+        yield rest if first == WORDS["flag"][0] else column.name, "flag", Const(column.name)
+
+
+def _names(column: Column) -> list[tuple[str, str]]:
+    """`publisher_id` gives the key, and `publisher` its row."""
+    own = column.relation if str(column.relation) == column.name else column.name
+    return [(column.name, own), (column.header, own), (str(column.relation), column.relation)]
+
+
+def _is_plain(column: Column) -> bool:
+    """Whether its last word is its head, as it is not in "units in stock"."""
+    return column.kind != "flag" and not column.refers and all(map(dictionary.lemmas, column.name.split("_")))
 
 
 def _values(schema: Schema, text: str) -> Iterator[Sense]:
@@ -109,9 +123,5 @@ def _values(schema: Schema, text: str) -> Iterator[Sense]:
     yield from ((f"{each.table.name}.{each.column.name}", value) for each in mentions)
     if not text.istitle() or all(map(dictionary.lemmas, name_words(text))):
         for _, table, column, _ in mentions:
-            if _is_category(column) and column not in table.naming and table.role != "link":
+            if column.kind == "text" and not column.refers and column not in table.naming and table.role != "link":
                 yield "category", Bind("lambda", App(Const(column.relation), (Var(0), value)))
-
-
-def _is_category(column: Column) -> bool:
-    return column.kind == "text" and not column.refers

@@ -87,14 +87,15 @@ def find(grammar: RuleSet, model: Model) -> Iterator[Finding]:
 
 def _clash(use: _Use, model: Model) -> str | None:
     """What a name is in the world, if that does not suit its use."""
-    relation, plain = model.relations.get(use.name), use.given - use.eventful
-    if relation is None and use.name in model.propositions:
+    related, plain = use.name in model.relations, use.given - use.eventful
+    if not related and use.name in model.propositions:
         return "takes none" if plain else None
-    if relation is None:
+    if not related:
         return "is an entity" if use.given else None
-    with_event = model.knows("event") and relation.fits(use.given)
-    suits = with_event or relation.fits(plain) or (use.open and relation.arity > use.given)
-    return None if suits else f"takes {relation.arity}"
+    arities = model.arities(use.name)
+    with_event = model.knows("event") and use.given in arities
+    suits = not arities or with_event or plain in arities or (use.open and max(arities) > use.given)
+    return None if suits else f"takes {' or '.join(map(str, arities))}"
 
 
 def _arguments(number: int) -> str:

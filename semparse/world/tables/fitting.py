@@ -6,12 +6,28 @@ can mean there or reported. A column that is asked of things that lack it is rep
 
 from __future__ import annotations
 
-from semparse.errors import UnknownNameError
-from semparse.logic import BUILTINS, TRUE, App, Bind, Const, Free, Op, Term, connect, parts, rebuild, subterms
+from semparse.errors import SemparseError, UnknownNameError
+from semparse.logic import (
+    BUILTINS,
+    TRUE,
+    App,
+    Bind,
+    Const,
+    Free,
+    Num,
+    Op,
+    Term,
+    connect,
+    parts,
+    rebuild,
+    substitute,
+    subterms,
+)
+from semparse.logic.partiality import MEASURING
 from semparse.world.schema import Column, Table
 from semparse.world.tables import scales
 from semparse.world.tables.headers import WORDS
-from semparse.world.tables.joins import Joins, Misfit
+from semparse.world.tables.joins import Joins, Misfit, Sort, is_people
 from semparse.world.tables.linking import Linker, atom
 from semparse.world.tables.sorting import Sorter, binder, is_set, with_names, without_names
 from semparse.world.tables.world import TableModel
@@ -28,6 +44,9 @@ class Fitter:
 
     def __call__(self, term: Term, cumulative: bool) -> Term:
         """`cumulative` lets "the books of the publishers" be those of any of them."""
+        people, person = [*filter(is_people, self._joins.tables)], WORDS["people"][0]
+        if len(people) == 1 and not self._model.knows(person):
+            term = substitute(term, {Const(person): Const(people[0].name)})
         named = with_names(term)
         return without_names(_Fitting(self._model, self._joins, named, cumulative).fit(named))
 
@@ -41,20 +60,14 @@ class _Fitting:
     def fit(self, term: Term) -> Term:
         linker = self._linker
         match term:
-            case App(
-                Bind("exists", App(Bind("exists", Op("and", (App(_, (_, doer, _)), *_)) as body, "e"), (event,))),
-                (agent,),
-            ) if (
-                doer == agent and sum(part == agent for part in subterms(body)) == 1 and not self._model.knows("event")
-            ):
+            case App(Bind("exists", App(Bind("exists", body, "e"), (event,))), (agent,)) if _is_idle(agent, body):
                 return self._event(event, body, passive=True) or rebuild(term, self.fit)
-            case App(Bind("exists", body, "e"), (event,)) if not self._model.knows("event"):
+            case App(Bind("exists", body, "e"), (event,)):
                 return self._event(event, body) or rebuild(term, self.fit)
-            case App(Bind("iota", Op("=", (left, value))), (variable,)) if left == variable:
-                return self.fit(value)
-            case App(Bind("iota", App(Const(name), (owner, value))), (variable,)) if self._is_measure(name):
-                if value == variable and variable not in subterms(owner):
-                    return self.fit(atom(name, owner))
+            case App(Bind("iota")):
+                return self._as_function(rebuild(term, self.fit))
+            case App(Const(), (Num(), *_)) if scales.period(term):
+                return term
             case App(Const("degree"), (Const(name), _)) if not self._model.knows("degree"):
                 measure, sign = self._measure(term)
                 if sign < 0:
@@ -69,33 +82,56 @@ class _Fitting:
             case Op("=", (left, right)):
                 return linker.same(self.fit(left), self.fit(right))
             case Op(order, (left, right)) if order in _ORDERS:
-                (left, sign), (right, other) = self._measure(left), self._measure(right)
-                if sign != other:
-                    raise Misfit(f"{without_names(term)} compares two scales")
-                return Op(order if sign > 0 else _ORDERS[order], (left, right))
+                return self._compared(order, left, right)
             case Op("and", conjuncts):
-                return _without_repeats(connect("and", *map(self.fit, conjuncts)))
+                linker.insist_on_one(fitted := list(map(self.fit, conjuncts)))
+                return _without_repeats(connect("and", *fitted))
+            case App(Bind("all", Op("implies", (App(Const(name), (_, _)) as link, scope))), (member,)):
+                if not self._model.knows(name):  # "has only engineers" is about employees, and not all else that it has
+                    members = _without_repeats(connect("and", self._restricted(member), self.fit(link)))
+                    return binder("all", member, connect("implies", members, self.fit(scope)))
             case Op("presup", (condition, App(Bind("all", Op("implies", (members, scope))), (member,)))):
                 if self._cumulative and self._is_link(scope, member):
                     some = binder("exists", member, connect("and", members, scope))
                     return Op("presup", (self.fit(condition), self.fit(some)), term.origin)
         return rebuild(term, self.fit)
 
-    def _is_measure(self, name: str) -> bool:
-        edges = self._joins.by_relation.get(name, [])
-        return bool(edges) and self._model.arities(name) == [2]
+    def _as_function(self, description: Term) -> Term:
+        match description:
+            case App(Bind(_, Op("=", (left, value))), (variable,)) if left == variable and variable not in subterms(
+                value
+            ):
+                return value
+            case App(Bind(_, App(Const(name), (owner, value))), (variable,)) if self._model.arities(name) == [2]:
+                return atom(name, owner) if value == variable and variable not in subterms(owner) else description
+        return description
+
+    def _compared(self, order: str, left: Term, right: Term) -> Term:
+        left, sign = self._measure(left)
+        match right:
+            case App(Const("degree"), (_, Num() as number)) if self._linker.is_comparable(left, number):
+                right, other = number, sign
+            case _:
+                right, other = self._measure(right)
+        if sign != other:
+            raise Misfit(f"{without_names(left)} and {without_names(right)} are on different scales")
+        return Op(order if sign > 0 else _ORDERS[order], (left, right))
 
     def _is_link(self, term: Term, member: Term) -> bool:
         match term:
             case App(Bind("exists", Op("and", (*_, last)), "e")):
                 return any(self._is_link(App(Const(""), args), member) for args in _pairs(term, last))
+            case Op("and", (first, *_)):
+                return self._is_link(first, member)
             case App(Const(), (Free() as first, Free() as second)):
                 return member in (first, second) and first != second
         return False
 
     def _atom(self, name: str, args: tuple[Term, ...]) -> Term:
         model, linker = self._model, self._linker
-        if len(args) == 2 and name in self._joins.by_relation:
+        if len(args) == 2 and (
+            name in self._joins.by_relation or (name == WORDS["label"][0] and not model.knows(name))
+        ):
             return linker.column(name, *args)
         if len(args) == 1 and (edges := self._joins.by_relation.get(name)) and name not in self._tables:
             linker.insist(name, args[0], frozenset(edge.source for edge in edges))
@@ -105,8 +141,12 @@ class _Fitting:
             return linker.join(name, *args)
         if len(args) == 2 and (found := linker.verb(name, *args)):
             return found
+        if len(args) == 1 and name in WORDS["distinct"]:
+            return TRUE
         if not model.knows(name) and name not in model.faults:
-            raise UnknownNameError(f"'{model.name}' has no table, column or value '{name}'{self._sorter.nearest(name)}")
+            raise UnknownNameError(
+                f"'{model.name}' has no table, column or value '{name}'{self._sorter.nearest(name, model.symbols)}"
+            )
         return atom(name, *args)
 
     @property
@@ -118,7 +158,7 @@ class _Fitting:
         match term:
             case App(Const("degree"), (Const(adjective), thing)) if not self._model.knows("degree"):
                 return self._linker.degree(adjective, self.fit(thing))
-        sorts = self._sorter.sorts(term) if type(term) is Free else ()
+        sorts = self._sorter.sorts(term) if type(term) is not Num and type(term) is not Const else ()
         if sorts and all(isinstance(sort, Table) for sort in sorts):
             raise Misfit(f"{self._joins.describe(sorts)} are not numbers: name the column to compare")
         return self.fit(term), 1
@@ -129,15 +169,28 @@ class _Fitting:
                 return self.fit(binder("iota", member, body))
             case _, (number, members, scope) if name in _BOUNDS and self._counted(members):
                 return self._amount(_BOUNDS[name], number, members, scope)
-            case _, (App(Bind(_, body), (member,)), App(Bind(_, measure), (other,)), *rest) if is_set(args[1]):
-                sorts = self._sorter.sorts(member)
-                if body == TRUE and len(sorts) == 1 and isinstance(table := next(iter(sorts)), Table):
-                    body = atom(table.name, member)
-                members = binder("lambda", member, self.fit(body))
+            case _, (App(Bind(_, body), (member,)), App(Bind(_, measure), (other,)), *rest) if name in MEASURING:
+                self._insist_on_numbers(measure)
+                members = binder("lambda", member, self._restricted(member) if body == TRUE else self.fit(body))
                 measure, sign = self._measure(measure) if name in _EXTREMES else (self.fit(measure), 1)
                 name = name if sign > 0 else _EXTREMES[name]
                 return atom(name, members, binder("lambda", other, measure), *map(self.fit, rest))
         return atom(name, *map(self.fit, args))
+
+    def _insist_on_numbers(self, measure: Term) -> None:
+        """A measure is the members' own column, as one that they shared would be counted again for each."""
+        match measure:
+            case App(Bind("iota", App(Const(name), (owner, _)))) if edges := self._joins.by_relation.get(name):
+                self._linker.insist(name, owner, frozenset(edge.source for edge in edges))
+                if all(_is_wordy(edge.target) for edge in edges):
+                    raise Misfit(f"cannot ground '{name}': it has no numbers or dates")
+
+    def _restricted(self, member: Term) -> Term:
+        """The set that is meant where none is given: the rows that have the measure."""
+        tables = [sort for sort in self._sorter.sorts(member) if isinstance(sort, Table)]
+        if len(tables) > 1:
+            raise SemparseError(f"the question is ambiguous: say whether {self._joins.describe(tables)} are meant")
+        return connect("and", *[atom(table.name, member) for table in tables])
 
     def _counted(self, members: Term) -> bool:
         """Whether a set's members are themselves counts: a book has one number of pages, and not one page."""
@@ -159,6 +212,8 @@ class _Fitting:
                 pass
             case _:
                 return None
+        if self._model.knows("event"):
+            return None
         if verb == "holds":
             raise Misfit(f"'{self._model.name}' does not say where or when things are so")
         things = list(map(self.fit, args))
@@ -170,6 +225,19 @@ class _Fitting:
                 case _:
                     return None
         return connect("and", *found)
+
+
+def _is_wordy(sort: Sort) -> bool:
+    """A column that only failed to be numbers is left for the evaluator, which says why."""
+    return isinstance(sort, Table) or (sort.kind == "text" and not sort.doubt)
+
+
+def _is_idle(agent: Term, event: Term) -> bool:
+    """Whether it is the doer of a passive, of which nothing is said."""
+    match event:
+        case Op("and", (App(_, (_, doer, _)), *_)):
+            return doer == agent and sum(part == agent for part in subterms(event)) == 1
+    return False
 
 
 def _pairs(event: Term, phrase: Term) -> list[tuple[Term, ...]]:

@@ -16,7 +16,7 @@ from semparse.errors import SemparseError, UnknownNameError
 from semparse.world.names import Entity
 from semparse.world.schema import Column, Table
 from semparse.world.tables.entities import Recent
-from semparse.world.tables.headers import WORDS, ends_in
+from semparse.world.tables.headers import WORDS, ends_in, singulars
 from semparse.world.tables.symbols import base
 from semparse.world.tables.world import TableModel
 
@@ -163,6 +163,11 @@ def _continues(way: Way, step: Step) -> bool:
         return False
     turned = any(each.forward or each.edge.table.role == "link" for each in way)
     return not turned or (step.forward and step.edge.table.role != "link")
+
+
+def is_people(sort: Sort) -> bool:
+    named = isinstance(sort, Table) and sort.label is not None and sort.label not in sort.columns
+    return isinstance(sort, Table) and (named or not {*singulars(sort.name)}.isdisjoint(WORDS["people"]))
 
 
 def turns(way: Way) -> bool:

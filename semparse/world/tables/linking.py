@@ -8,11 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
+from semparse.errors import SemparseError
 from semparse.logic import App, Const, Free, Num, Op, Term, connect
 from semparse.world.schema import Column, Table
 from semparse.world.tables import scales
 from semparse.world.tables.headers import WORDS, singulars
-from semparse.world.tables.joins import Edge, Joins, Misfit, Sort, Sorts, Step, Way, only, shortest, turns
+from semparse.world.tables.joins import Edge, Joins, Misfit, Sort, Sorts, Step, Way, is_people, only, shortest, turns
 from semparse.world.tables.sorting import Sorter, binder, fresh
 from semparse.world.tables.world import TableModel
 
@@ -24,9 +25,10 @@ def atom(name: str, *args: Term) -> Term:
 class Linker:
     def __init__(self, model: TableModel, joins: Joins, sorter: Sorter) -> None:
         self._model, self._joins, self._sorter, self._sorts = model, joins, sorter, sorter.sorts
+        self._single: dict[Term, tuple[Term, Way]] = {}  # the links that leave a row only one choice
 
-    def join(self, word: str, first: Term, second: Term) -> Term:
-        """`word` is one of the `joins` or of the `times`."""
+    def join(self, word: str, first: Term, second: Term, personal: bool = False) -> Term:
+        """`word` is one of the `joins` or of the `times`. If `personal`, the first is a person."""
         if word in WORDS["times"]["order"] and self.is_time(second, word):
             return self.timed(word, first, second)
         if word not in WORDS["joins"]:
@@ -40,12 +42,16 @@ class Linker:
         parts, wholes = (
             self._joins.twins(self._sorts(t), prefer) if _is_name(t) else self._sorts(t) for t in (owned, owner)
         )
-        ways: Iterable[Way]
-        if parts and wholes:
-            ways = self._between(parts, wholes, bool(use.get("place")))
-        else:  # who is in it, or where it is
-            edges = [e for e in self._joins.edges if e.target in wholes or (e.source in parts and e.is_called(prefer))]
-            ways = [(Step(edge, True),) for edge in edges if use.get("place") or _is_name(owner)]
+        guard = []
+        if not parts and _is_name(owner):  # who is in it
+            parts = frozenset(edge.source for edge in self._joins.edges if edge.target in wholes)
+            parts = frozenset(filter(is_people, parts) if personal else ()) or parts
+            if len(parts) > 1:
+                raise SemparseError(f"'{word}' is ambiguous here: say whether {self._joins.describe(parts)} are meant")
+            guard = [atom(sort.name, owned) for sort in parts if isinstance(sort, Table)]
+        if not wholes:  # where it is
+            wholes = frozenset(edge.target for edge in self._joins.edges if edge.is_called(prefer))
+        ways = self._between(parts, wholes, bool(use.get("place")))
         ways = [way for way in ways if not any(step.edge.is_called(use.get("never", [])) for step in way)]
         roles, others = self._sorter.roles(owned), self._sorter.roles(owner)
         found = _preferring(
@@ -55,9 +61,21 @@ class Linker:
             lambda way: way[0].forward or way[0].start is not way[0].end,  # within a table, the owned refers
             lambda way: any(step.edge.is_called(prefer) for step in way),
         )
-        if not found and use.get("same") and _is_name(owner) and parts & wholes:
+        if not found and use.get("same") and _is_name(owner) and parts & wholes and not roles:
             return Op("=", (owned, owner))
-        return self._along(only(word, found, lacking), owned, owner)
+        way = only(word, found, lacking)
+        link = connect("and", *guard, self._along(way, owned, owner))
+        if type(owned) is Free and _is_name(owner) and all(s.forward and s.edge.table.role != "link" for s in way):
+            self._single[link] = owned, way
+        return link
+
+    def insist_on_one(self, conjuncts: Iterable[Term]) -> None:
+        """No row is "in London and Paris", so the answer would be none whatever was meant."""
+        links = [self._single[each] for each in set(conjuncts) if each in self._single]
+        if twice := [way for owned, way in links if links.count((owned, way)) > 1]:
+            raise SemparseError(
+                f"a row has only one {twice[0][-1].edge.column.name}: ask for either, or for each in turn"
+            )
 
     def _between(self, starts: Sorts, ends: Sorts, place: bool) -> list[Way]:
         """A way through a third table to a value says little: a customer is not in the city that an order went to."""
@@ -72,12 +90,22 @@ class Linker:
 
     def column(self, name: str, owner: Term, value: Term) -> Term:
         """A column said of what has it, or of what is linked to that: the authors of a publisher."""
-        edges, owners = self._joins.by_relation[name], self._sorts(owner)
+        edges, owners = self._joins.by_relation.get(name, []), self._sorts(owner)
+        if name == WORDS["label"][0] and owners and not any(edge.source in owners for edge in edges):
+            labels = [edge for edge in self._joins.from_sorts(owners) if edge.column is edge.table.label]
+            if labels or _are_rows(owners):
+                return atom(self._edge(name, labels, f"{self.say(owner)} have none").relation, owner, value)
+            return Op("=", (value, owner))  # a value is its own name
+        if not edges:
+            raise Misfit(f"cannot ground '{name}': say whose it is")
         sources, targets = frozenset(e.source for e in edges), frozenset(e.target for e in edges)
         if not _are_values(targets) and _is_name(value) and (own := self._sorts(value)) and not own & targets:
             raise Misfit(f"cannot ground '{name}': {self.say(value)} is not among {self._joins.describe(targets)}")
         if owners & sources or not (owners or type(owner) is Num):
             return atom(name, owner, value)
+        if _are_rows(targets) and all(str(name) in singulars(table.name) for table in targets):
+            guard = [atom(table.name, value) for table in targets]  # it is the table's noun as much as the column's
+            return connect("and", *guard, self.join(WORDS["belonging"], value, owner))
         if len(named := self._joins.named(owners) & sources) == 1:
             return connect("and", atom(next(iter(named)).name, owner), atom(name, owner, value))
         ways = [
@@ -133,12 +161,10 @@ class Linker:
             if not dated and any(verb in singulars(sort.name) for sort in self._sorts(topic)):
                 return self.timed(word, topic, other)
             return self._dated(self._edge(verb, dated, lacking), word, topic, other)
-        if verb in WORDS["light"] and not own:
-            return self.join(word, topic, other)
         wanted = self._joins.twins(self._sorts(other), [])
         own = [e for e in own if e.target in wanted or (not wanted and e.column.kind == "text")]
         if not own and verb in WORDS["light"]:
-            return self.join(word, topic, other)
+            return self.join(word, topic, other, verb in WORDS["personal"])
         return atom(self._edge(verb, own, f"{lacking} and has {self.say(other)}").relation, topic, other)
 
     def is_time(self, term: Term, word: str) -> bool:
@@ -161,10 +187,14 @@ class Linker:
         order, value = WORDS["times"]["order"][word], fresh("d")
         if type(time) is Free and order == "=":
             return atom(edge.relation, thing, time)
-        if edge.column.kind != "date" and type(time) is Const:
+        if edge.column.kind != "date" and type(time) is not Num and scales.period(time):
             raise Misfit(f"cannot ground '{word}': {edge} has only years")
         test = scales.compared(order, value, time)
         return binder("exists", value, connect("and", atom(edge.relation, thing, value), test))
+
+    def is_comparable(self, measure: Term, number: Term) -> bool:
+        """A year is no age."""
+        return not self._are_times(self._sorts(measure)) or bool(scales.period(number))
 
     def degree(self, adjective: str, thing: Term) -> tuple[Term, int]:
         """What measures a thing on an adjective's scale, and in which direction."""

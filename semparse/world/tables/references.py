@@ -79,6 +79,7 @@ def _likely_label(table: Table, targets: Mapping[Column, Target]) -> Column | No
     if table.key is None and len(others) > 1 and others[0].kind in ("number", "date") and others[0].unique:
         return others[0] if len(others) > 2 or others[1] not in targets else None
     texts = [column for column in others if column.kind == "text" and column not in targets and not column.doubt]
+    texts = [c for c in texts if not ends_in(c.name, WORDS["joins"]["in"]["never"])]  # a flight is not its origin
     likely = [c for c in texts if c is others[0] or (table.key and ends_in(c.name, WORDS["label"]))]
     return next((c for c in likely if len(others) == 1 or 2 * c.index.variety > table.size), None)
 

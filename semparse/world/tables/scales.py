@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from semparse.errors import SemparseError
 from semparse.grammar.lexicon import dictionary
-from semparse.logic import Const, Num, Op, Term
+from semparse.logic import App, Const, Num, Op, Term
 from semparse.world.index import Numbers
 from semparse.world.schema import Column
 from semparse.world.tables.constants import is_year
@@ -30,7 +31,7 @@ def is_time(column: Column, numbers: Numbers) -> bool:
 def is_count(column: Column) -> bool:
     """Whether its numbers say how many there are of what it is called: pages."""
     words = column.name.split("_")
-    plural = any(one != words[-1] for one in dictionary.lemmas(words[-1]) if one in singulars(words[-1]))
+    plural = any(one in singulars(word)[1:] for word in words for one in dictionary.lemmas(word))
     return column.kind == "number" and not column.refers and (plural or not {*words}.isdisjoint(WORDS["counts"]))
 
 
@@ -75,25 +76,30 @@ def _scales(adjective: str) -> list[dict[str, Any]]:
 
 
 def period(term: Term) -> tuple[date, date] | None:
-    """The first day of a year, month or day, and the one after its last. A grammar joins a date's words with `_`."""
-    if type(term) is Num and is_year(term):
-        return date(int(term.value), 1, 1), date(int(term.value) + 1, 1, 1)
-    words = term.name.split("_") if type(term) is Const and not term.quoted else []
+    """The first day of a year, month or day, and the one after its last. The name `2020_01_31` is a day too."""
+    match term:
+        case Num(year) if is_year(term):
+            numbers = [int(year)]
+        case App(Const(name), args) if name == WORDS["times"]["date"] and all(type(arg) is Num for arg in args):
+            numbers = [int(arg.value) for arg in args if type(arg) is Num]
+        case Const(name) if re.fullmatch(r"\d{4}[-_]\d\d[-_]\d\d", name):
+            numbers = list(map(int, re.split("[-_]", name)))
+        case _:
+            return None
     try:
-        match [WORDS["months"].index(word) + 1 if word in WORDS["months"] else word for word in words]:
-            case [int(month), str(year)] if re.fullmatch(r"\d{4}", year):
-                return date(int(year), month, 1), date(int(year) + month // 12, month % 12 + 1, 1)
-            case [int(month), str(day), str(year)] | [str(year), str(month), str(day)] if re.fullmatch(r"\d{4}", year):
-                first = date(int(year), int(month), int(day))
-                return first, first + timedelta(1)
+        match numbers:
+            case [year]:
+                return date(year, 1, 1), date(year + 1, 1, 1)
+            case [year, month]:
+                return date(year, month, 1), date(year + month // 12, month % 12 + 1, 1)
+        return date(*numbers[:3]), date(*numbers[:3]) + timedelta(1)
     except (ValueError, OverflowError):
-        pass  # a name, then, which the world may lack
-    return None
+        raise SemparseError(f"there is no date {'-'.join(map(str, numbers))}") from None
 
 
 def compared(order: str, value: Term, time: Term) -> Term:
     """That a date is before, after or within a period."""
-    if type(time) is not Const or not (days := period(time)):
+    if type(time) is Num or not (days := period(time)):
         return Op(order, (value, time))
     start, end = (Const(day.isoformat(), quoted=True) for day in days)
     bounds = {"<": [("<", start)], "<=": [("<", end)], ">": [(">=", end)], ">=": [(">=", start)]}

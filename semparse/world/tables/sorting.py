@@ -7,6 +7,7 @@ set, share what is known. A noun is the best evidence, then being a column's val
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import count
 
 from semparse.errors import UnknownNameError, suggest
@@ -14,7 +15,7 @@ from semparse.logic import BUILTINS, App, Bind, Const, Free, Num, Op, Term, appl
 from semparse.logic.operations import abstract, instantiate
 from semparse.logic.partiality import is_lambda
 from semparse.world.names import Tagged
-from semparse.world.tables.joins import NUMBERS, Edge, Joins, Sorts
+from semparse.world.tables.joins import NUMBERS, Edge, Joins, Sort, Sorts
 from semparse.world.tables.world import TableModel
 
 NOUN, VALUE, NAME, OWNER = range(4)
@@ -95,9 +96,9 @@ class Sorter:
             raise UnknownNameError(f"'{model.name}' has no name '{name}'{self.nearest(name)}")
         return entity
 
-    def nearest(self, name: str) -> str:
+    def nearest(self, name: str, symbols: Iterable[str] = ()) -> str:
         model, spaced = self._model, name.replace("_", " ")
-        return suggest(spaced, [*map(str, model.symbols), *model.names, *model.store.spellings(spaced)])
+        return suggest(spaced, [*map(str, symbols), *model.names, *model.store.spellings(spaced)])
 
     def _targets(self, relation: str, owner: Term) -> Sorts:
         edges, owners = self._joins.by_relation.get(relation, []), self.sorts(owner, (NOUN,))
@@ -118,7 +119,8 @@ class Sorter:
             case App(Const(name), (member,)):
                 places = [place for (place,) in self._model.symbols.get(name, {}).get(1, ()) if place.holds]
                 noun = any(place.table and name in (place.table.name, place.table.title) for place in places)
-                owners = {p.holds for p in places if p.holds} or {e.source for e in self._joins.by_relation.get(name, ())}
+                columns = self._joins.by_relation.get(name, ())
+                owners: list[Sort] = [place.holds for place in places if place.holds] or [e.source for e in columns]
                 self._evidence[_head(member)].append((NOUN if noun else OWNER, frozenset(owners)))
             case Op("=", (left, right)):
                 if all(type(_head(side)) is Free for side in (left, right)):

@@ -1,0 +1,49 @@
+"""English questions through the command line, of a small table and of 10^6 rows, beside `eval` of their formulas."""
+
+import json
+import resource
+import tempfile
+
+from common import PROGRAM, main, output
+from loading import ROWS, books, write
+
+QUESTIONS = [
+    "How many books are there?",
+    "Who is the author of Book number 7?",
+    "How many books have a price below 10?",
+    "Which book has the most pages and the highest price?",
+    "What is the average price of the books of Press 3?",
+    "Which publisher has the most books?",
+]
+
+
+def run(*arguments):
+    """A command's JSON, and the CPU seconds that it takes at best."""
+    times = []
+    for _ in range(2):
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        record = json.loads(output(*PROGRAM, *arguments, "--json"))
+        times.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+    return record, min(times)
+
+
+def compare(rows):
+    with tempfile.TemporaryDirectory() as folder:
+        path = write(folder, books, rows)
+        for question in QUESTIONS:
+            asked, asking = run("ask", question, "-w", path)
+            evaluated, evaluating = run("eval", asked["readings"][0]["formula"], "-w", path)
+            assert asked["answer"] == evaluated["value"]
+            print(f"{rows:,} rows, {question} ask {asking:.2f} s, eval {evaluating:.2f} s", flush=True)
+
+
+def small():
+    compare(1000)
+
+
+def large():
+    compare(ROWS)
+
+
+if __name__ == "__main__":
+    main(small, large)
