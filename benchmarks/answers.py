@@ -27,6 +27,7 @@ class Set(NamedTuple):
 
 
 SETS = {
+    "geoquery": Set("geography", "geoquery/questions.jsonl", "geoquery/world", 0.97, 0.92),
     "nlvr": Set("shapes", "nlvr/sentences.jsonl", None, 0.95, 0.85),
 }
 

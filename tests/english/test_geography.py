@@ -1,0 +1,20 @@
+"""The grammar `geography`, by its own tests. The judgements are model-labelled."""
+
+import pragmatics
+import semparse
+from semparse.authoring.check import check
+from semparse.authoring.testing import Suite
+from semparse.authoring.testing.for_pytest import as_test
+
+SUITE = Suite("geography", layers=pragmatics.LAYERS)
+
+test_geography = as_test(SUITE)
+
+
+def test_check_finds_nothing():
+    assert [finding.message for finding in check(SUITE.grammar)] == []
+
+
+def test_a_slip_in_a_worlds_name_is_repaired():
+    parse = SUITE.grammar.parse("which rivers corss corrran", world=semparse.load_world("atlas"))
+    assert parse.repairs == {"corss": "cross", "corrran": "corran"}
