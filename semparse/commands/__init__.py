@@ -11,7 +11,7 @@ COMMANDS = {
     "test": ("semparse.commands.test", "run a grammar's tests"),
     "generate": ("semparse.commands.generate", "list or sample a grammar's sentences"),
     "shell": ("semparse.commands.shell", "try sentences as you edit a grammar"),
-    "learn": ("semparse.commands.learn", "learn a grammar from a treebank, or its weights from sentences"),
+    "learn": ("semparse.commands.learn", "learn a grammar from a treebank, or its weights from sentences or answers"),
     "score": ("semparse.commands.score", "score parses against gold trees, or a grammar against a text"),
 }
 """Each command's module, which is imported only if the command is run, and its summary."""

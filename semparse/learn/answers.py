@@ -14,9 +14,8 @@ import math
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import islice
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from semparse.api import Grammar, World
 from semparse.chart import Derivation
@@ -98,7 +97,7 @@ class _Question:
         """Note the best readings, and say whether `ask` would give the right answer."""
         sentence, _, world = self.example
         try:
-            parse = grammar.parse(sentence)
+            parse = grammar.parse(sentence, world=world)
             readings = list(islice(parse.readings(self.layers, world), READINGS))
             if not readings:
                 raise SemparseError(parse.problem or "the grammar gives this sentence no meaning")
@@ -107,8 +106,8 @@ class _Question:
             return False
         answers: dict[Derivation, bool | None] = {}
         for reading in readings:  # of a derivation's scopings, the first with a value is the one that can be given
-            if answers.get(derivation := _derivation(reading)) is None:
-                answers[derivation] = self._verdict(reading)
+            if reading.derivation and answers.get(reading.derivation) is None:
+                answers[reading.derivation] = self._verdict(reading)
         for derivation, right in answers.items():
             # A reading with no value is passed over, unless it puts the others beyond the odds.
             self._note(derivation, grammar, bool(right), math.log(odds) if right is None else 0)
@@ -133,10 +132,6 @@ class _Question:
         if handicap < math.inf:
             key = frozenset(uses.items()), derivation.meaning, right
             self.candidates.setdefault(key, _Candidate(uses, derivation.logweight - learnt - handicap, right))
-
-
-def _derivation(reading: Reading) -> Derivation:
-    return cast(Derivation, cast("partial[object]", reading.get_tree).args[0])
 
 
 def _as_set(value: object) -> set[Hashable]:
