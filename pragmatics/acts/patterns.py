@@ -12,7 +12,22 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from semparse.logic import App, Bind, Const, Free, Op, Term, Var, apply, connect, mentions, parts, rebuild, shift
+from semparse.logic import (
+    App,
+    Bind,
+    Const,
+    Free,
+    Op,
+    Term,
+    Var,
+    apply,
+    connect,
+    mentions,
+    parts,
+    rebuild,
+    shift,
+    subterms,
+)
 from semparse.logic.partiality import counter
 
 Fillers = dict[Term, Term]
@@ -48,12 +63,26 @@ def filled(template: Term, fillers: Mapping[Term, Term], depth: int = 0) -> Term
     return shift(fillers[template], depth) if template in fillers else template
 
 
-def event_parts(term: Term) -> tuple[Term, list[Term]] | None:
-    """If a term says that there is an event: what it is, and what else is said of it, both still under its binder."""
+class Event(NamedTuple):
+    """The conjuncts under an event's binder: what it is, what else is said of it, and what is said in passing."""
+
+    head: Term
+    marks: list[Term]
+    asides: list[Term]
+
+
+def as_event(term: Term) -> Event | None:
     if type(term) is Bind and term.kind == "exists" and term.hint == "e":
-        head, *others = term.body.args if type(term.body) is Op and term.body.name == "and" else (term.body,)
-        return head, others
+        conjuncts = term.body.args if type(term.body) is Op and term.body.name == "and" else (term.body,)
+        if about := [each for each in conjuncts if mentions(each)]:
+            return Event(about[0], about[1:], [each for each in conjuncts if not mentions(each)])
     return None
+
+
+def marks_in(term: Term) -> set[str]:
+    """The one-place predicates that are said of the term's events."""
+    marks = (mark for part in subterms(term) if (event := as_event(part)) for mark in event.marks)
+    return {str(each.function) for each in marks if type(each) is App and each.args == (Var(0),)}
 
 
 def without_event(atom: Term) -> Term | None:
@@ -113,17 +142,17 @@ class Matcher(NamedTuple):
         if type(head) is Free:
             rest = at_main(term, lambda part: self._unmarked(part, marks, fillers, depth, term)) if marks else term
             return rest is not None and self.match(head, rest, fillers, depth)
-        if not (event := event_parts(term)):
+        if not (event := as_event(term)):
             return not marks and type(term) is not Bind and self.match(head, term, fillers, depth)
-        plain = without_event(event[0])
+        plain = without_event(event.head)
         found = plain is not None and self.match(head, plain, fillers, depth)
         return found and self._unmarked(term, marks, fillers, depth, term) is not None
 
     def _unmarked(self, term: Term, marks: list[Term], fillers: Fillers, depth: int, top: Term) -> Term | None:
         """An event without some marks, if it has them all."""
-        if not (event := event_parts(term)):
+        if not (event := as_event(term)):
             return None
-        head, others = event
+        head, others, asides = event
         below = _binders_above(term, top)
         for mark in marks:
             for other in others:
@@ -134,8 +163,8 @@ class Matcher(NamedTuple):
                     break
             else:
                 return None
-        plain = without_event(head) if self.lenient and not others else None
-        return plain or Bind("exists", connect("and", head, *others), "e")
+        plain = without_event(head) if self.lenient and not others + asides else None
+        return plain or Bind("exists", connect("and", *asides, head, *others), "e")
 
 
 def _binders_above(part: Term, term: Term) -> int:

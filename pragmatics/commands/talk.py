@@ -12,6 +12,7 @@ from importlib import import_module
 from pragmatics.conversation import Conversation, Turn
 from pragmatics.conversation.answers import AtLeast
 from pragmatics.conversation.conversation import TIMEOUT
+from pragmatics.conversation.moves import joined
 from semparse import Layer, SemparseError, load_grammar, load_world, show
 from semparse.commands.batch import Record, set_display
 from semparse.commands.inputs import Input, argument_text, read_inputs
@@ -132,7 +133,7 @@ class _Talk:
 
     def show(self, turn: Turn, echo: bool) -> None:
         remarks = [f"{each.maxim}: {each.reason}" for each in turn.flags if each.reason not in turn.reply]
-        remarks += [f"from {' and '.join(turn.basis)}"] * bool(turn.basis) + list(turn.notes)
+        remarks += [f"from {joined(turn.basis)}"] * bool(turn.basis) + list(turn.notes)
         said = [self.painted(f"> {turn.said}", "word")] * echo
         lines = [*said, printable(turn.reply), *[self.painted(f"    {each}", "faint") for each in remarks]]
         self.write(_record(turn), lines)

@@ -6,18 +6,19 @@ satisfy takes few proofs.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from pragmatics.conversation.ground import Entry, touching
+from pragmatics.conversation.ground import Entry
 from pragmatics.conversation.knowledge import Case, Finding, Knowledge, from_world
 from pragmatics.conversation.turns import Question
-from semparse import Term
-from semparse.inference.vocabulary import graded, leading_lambdas
-from semparse.logic import Bind, Num, Op, Var, apply, connect, subterms
+from semparse import Reading, Term
+from semparse.inference.vocabulary import graded, leading_lambdas, vocabulary
+from semparse.logic import App, Bind, Const, Num, Op, Var, apply, connect, operator, subterms
 from semparse.logic.partiality import counter, is_lambda, measurer
 from semparse.semantics import quantifier_phrase, trigger_words
+from semparse.semantics.triggers import Phrase, phrases
 
 
 class AtLeast(NamedTuple):
@@ -26,16 +27,14 @@ class AtLeast(NamedTuple):
     number: int | float
 
 
-class Phrase(NamedTuple):
-    """Words that may answer a question: for one thing, or for all that satisfy a lambda."""
+class Candidate(NamedTuple):
+    """Words that may answer a question, and their meaning: one thing, or a quantifier."""
 
     words: str
     term: Term
 
     def claim(self, question: Term) -> Term:
-        if is_lambda(self.term):
-            return Bind("all", Op("implies", (self.term.body, apply(question, Var(0)))))
-        return apply(question, self.term)
+        return apply(self.term, question) if is_lambda(self.term) else apply(question, self.term)
 
 
 def is_polar(question: Term) -> bool:
@@ -59,61 +58,87 @@ def answer(knowledge: Knowledge, ground: Sequence[Entry], question: Question) ->
 
 
 def _things(knowledge: Knowledge, ground: Sequence[Entry], asked: Bind) -> Finding:
+    """Names come first. Another phrase is given only if it is not known to be about the same things."""
     some = Bind("exists", asked.body, asked.hint)
     case = knowledge.case(ground, some)
     anything = knowledge.judged(case, some)
     if anything.value is False:
         return Finding([], anything.basis)
-    near = case.entries
-    named = [Phrase(each.name, each) for each in case.names] * bool(anything.value)
-    names = _satisfying(knowledge, case, asked, named)
-    described = {each.term: each for entry in reversed(near) for each in _phrases(entry)}
-    candidates = [each for each in reversed(described.values()) if anything.value or is_lambda(each.term)]
-    others = [
-        each
-        for each in _satisfying(knowledge, case, asked, candidates)
-        if not names or not knowledge.follows(case, each.claim(_one_of(names)))
-    ]
-    if found := names + others:
+    found = _satisfying(knowledge, case, asked, [Candidate(each.name, each) for each in case.names if anything.value])
+    used = {Const(name) for each in case.premises for name in vocabulary(each).names}
+    met: dict[Term, Candidate] = {}
+    for entry in ground:
+        own = entry in case.entries
+        for phrase in _phrases(entry) if own or entry.witnesses & used else ():
+            if own or phrase.term in used:
+                met.setdefault(phrase.term, phrase)
+    for phrase in _satisfying(knowledge, case, asked, list(met.values())):
+        things = [each for each in found if not is_lambda(each.term)]
+        if not things or not knowledge.follows(case, _overlap(phrase, _one_of(things))):
+            found.append(phrase)
+    if found:
         claim = connect("and", *[each.claim(asked) for each in found])
         return Finding([each.words for each in found], lambda: knowledge.judged(case, claim).basis())
-    return Finding(None, anything.basis)
+    return Finding()
 
 
-def _one_of(phrases: Sequence[Phrase]) -> Term:
-    return Bind("lambda", connect("or", *[Op("=", (Var(0), each.term)) for each in phrases]))
+def _overlap(phrase: Candidate, things: Term) -> Term:
+    """That a phrase is about some of these things."""
+    match phrase.term:
+        case Bind("lambda", Bind("all", Op("implies", (limit, _)))):
+            return Bind("exists", connect("and", limit, apply(things, Var(0))))
+    return phrase.claim(things)
 
 
-def _satisfying(knowledge: Knowledge, case: Case, asked: Term, phrases: list[Phrase]) -> list[Phrase]:
-    if not phrases or not knowledge.follows(case, connect("or", *[each.claim(asked) for each in phrases])):
+def _one_of(things: Sequence[Candidate]) -> Term:
+    return Bind("lambda", connect("or", *[Op("=", (Var(0), each.term)) for each in things]))
+
+
+def _satisfying(knowledge: Knowledge, case: Case, asked: Term, group: list[Candidate]) -> list[Candidate]:
+    if not group or not knowledge.follows(case, connect("or", *[each.claim(asked) for each in group])):
         return []
-    if len(phrases) == 1:
-        return phrases
-    half = len(phrases) // 2
-    return [each for some in (phrases[:half], phrases[half:]) for each in _satisfying(knowledge, case, asked, some)]
+    if len(group) == 1:
+        return group
+    half = len(group) // 2
+    return [each for some in (group[:half], group[half:]) for each in _satisfying(knowledge, case, asked, some)]
 
 
 @lru_cache(maxsize=4096)
-def _phrases(entry: Entry) -> list[Phrase]:
-    return list(_phrases_of(entry))
-
-
-def _phrases_of(entry: Entry) -> Iterator[Phrase]:
-    """A turn's indefinites, descriptions and universals."""
+def _phrases(entry: Entry) -> list[Candidate]:
+    """A turn's indefinites, descriptions, universals and numerals."""
     reading = entry.reading
-
-    def words(origin: tuple[int, int]) -> str:
-        found = quantifier_phrase(reading, origin)
-        return " ".join(reading.tokens[found.start : found.end]) if found else ""
-
-    for (origin, _), witness in reading.contribution.witnesses.items() if reading.contribution else ():
-        yield from [Phrase(said, witness) for said in [words(origin)] if said]
+    witnesses = reading.contribution.witnesses if reading.contribution else {}
+    found = [Candidate(_words(reading, quantifier_phrase(reading, at)), name) for (at, _), name in witnesses.items()]
     for part in subterms(entry.formula):
+        origin = part.origin if type(part) is Bind and part.origin and part.origin[1] <= len(reading.tokens) else None
         match part:
-            case Bind("iota", _, _, origin) if origin and not part.loose and origin[1] <= len(reading.tokens):
-                yield Phrase(trigger_words(reading, origin), part)
-            case Bind("all", Op("implies", (limit, _)), hint, origin) if origin and limit.loose == 1:
-                yield from [Phrase(said, Bind("lambda", limit, hint)) for said in [words(origin)] if said]
+            case Bind("iota") if origin and not part.loose:
+                found.append(Candidate(trigger_words(reading, origin), part))
+            case Bind("all", Op("implies", (limit, _))) if origin and limit.loose == 1:
+                every = Bind("all", Op("implies", (limit, App(Var(1), (Var(0),)))))
+                found.append(Candidate(_words(reading, quantifier_phrase(reading, origin)), Bind("lambda", every)))
+            case App(Const("atleast" | "exactly" | "most") as head, (*given, _)) if not any(
+                each.loose for each in given
+            ):
+                counted = Bind("lambda", App(head, (*given, Var(0))))
+                found.append(Candidate(_words(reading, _counting(reading, head, given[:-1])), counted))
+    return [each for each in found if each.words]
+
+
+def _words(reading: Reading, phrase: Phrase | None) -> str:
+    return " ".join(reading.tokens[phrase.start : phrase.end]) if phrase else ""
+
+
+def _counting(reading: Reading, head: Term, number: Sequence[Term]) -> Phrase | None:
+    """The noun phrase with this determiner, if there is just one."""
+    found = {
+        (phrase.start, phrase.end): phrase
+        for phrase in phrases(reading)
+        if phrase.meaning and operator(phrase.meaning) == "scope"
+        for each in subterms(phrase.meaning)
+        if type(each) is App and each.function == head and each.args[:-2] == tuple(number)
+    }
+    return next(iter(found.values())) if len(found) == 1 else None
 
 
 def _number(knowledge: Knowledge, ground: Sequence[Entry], asked: Term) -> Finding:
@@ -121,11 +146,7 @@ def _number(knowledge: Knowledge, ground: Sequence[Entry], asked: Term) -> Findi
     case = knowledge.case(ground, Op(">=", (asked, Num(0))))
     told = {each.value for premise in case.premises for each in subterms(premise) if type(each) is Num}
     counted = counter(asked) == "count"
-    numbers = sorted(
-        told.union(
-            range(len(case.names) + len(touching(ground, knowledge.linker.either(asked))) + 1) if counted else ()
-        )
-    )
+    numbers = sorted(told.union(range(len(case.names) + len(case.entries) + 1) if counted else ()))
     low, high = 0, len(numbers)
     while low < high:
         middle = (low + high) // 2

@@ -65,11 +65,11 @@ class Conversation:
         said = " ".join(sentence.split())
         notes = self._knowledge.notes
         notes.clear()
-        readings = self._hearer.readings(said, self._state)
-        mover = Mover(self._knowledge, self._declared, self._state, len(self._history) + 1, said)
+        whole, readings = self._hearer.hear(said, self._state)
+        mover = Mover(self._knowledge, self._declared, self._state, len(self._history) + 1, whole)
         turn, state = self._incomplete(mover, readings[0]) or self._complete(mover, readings)
         notes += [str(each) for each in turn.reading.resolutions if each.anaphor != each.antecedent]
-        self._history.append((turn := replace(turn, notes=tuple(dict.fromkeys(notes))), state))
+        self._history.append((turn := replace(turn, said=said, notes=tuple(dict.fromkeys(notes))), state))
         return turn
 
     def sentences(self, text: str) -> list[str]:
@@ -124,7 +124,7 @@ class Conversation:
             reply = wording.answer(move.found.value, self._spelling)
             return replace(turn, reply=reply, answer=move.found.value, basis=tuple(move.found.basis())), move.state
         if move.stands:
-            return replace(turn, reply=wording.to_act(reading.act)), move.state
+            return replace(turn, reply=wording.to_act("redundant" if move.redundant else reading.act)), move.state
         return replace(turn, reply=wording(move.outcome, move.flags[0].reason)), mover.state
 
     def _spelling(self, name: str) -> str:

@@ -8,10 +8,10 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 
-from pragmatics.acts.patterns import event_parts, without_event
+from pragmatics.acts.patterns import as_event, without_event
 from semparse import SemparseError, Term, World
 from semparse.inference.vocabulary import Word, vocabulary
-from semparse.logic import FALSE, App, Bind, Const, Op, Var, connect, rebuild
+from semparse.logic import FALSE, App, Bind, Const, Op, Var, connect, rebuild, shift
 from semparse.world.inquiry import as_term
 
 MAX_ROWS = 200
@@ -46,13 +46,15 @@ class Facts:
     def _timeless(self, term: Term) -> Term:
         """With the world's own verbs as it has them, without events. One that says more implies that too."""
         term = rebuild(term, self._timeless)
-        if not (event := event_parts(term)) or not (plain := without_event(event[0])):
+        if not (event := as_event(term)) or not (plain := without_event(event.head)):
             return term
         words = list(vocabulary(plain).predicates)[: 1 if type(plain) is App else None]
-        marks = {name for each in event[1] for name, _ in vocabulary(each).predicates}
+        marks = {name for each in event.marks for name, _ in vocabulary(each).predicates}
         if any(self.rows(each) is None for each in words) or not marks.isdisjoint(self.unlisted):
             return term
-        return plain if marks.issubset(self.details) else connect("and", plain, term)
+        if not marks.issubset(self.details):
+            return connect("and", plain, term)
+        return connect("and", *[shift(each, -1) for each in event.asides], plain)
 
     def is_stranger(self, name: Const) -> bool:
         return self.world.model.denotation(name.name) is None
@@ -75,8 +77,8 @@ class Facts:
                 closure = Bind("all", closure)
             yield connect("and", *[App(Const(name), row) if row else Const(name) for row in rows], closure)
         for each in names:
-            if (entity := self.world.model.denotation(each.name)) not in (None, each.name):
-                yield Op("=", (each, as_term(entity)))  # type: ignore[arg-type]
+            if (entity := self.world.model.denotation(each.name)) is not None and entity != each.name:
+                yield Op("=", (each, as_term(entity)))
 
 
 def _atom(word: Word) -> Term:

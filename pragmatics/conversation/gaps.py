@@ -10,11 +10,8 @@ from pragmatics.conversation.turns import Gap
 from pragmatics.discourse.declarations import declarations
 from semparse import Reading
 from semparse.grammar import RuleSet
-from semparse.grammar.tokens import STOPS
 from semparse.logic import Bind, subterms
 from semparse.semantics import trigger_words
-
-_TRAILING = 3  # how many words, such as a comma and "please", may follow the part
 
 
 def lacking(reading: Reading, declared: Conventions) -> Gap | None:
@@ -35,14 +32,12 @@ def unresolved(reading: Reading, rules: RuleSet) -> str | None:
     return None
 
 
-def completions(gap: Gap, reply: Sequence[str]) -> Iterator[tuple[str, ...]]:
-    """The utterance with the reply's words in it, in each place where they may go."""
-    tokens, part = gap.tokens, tuple(each for each in reply if each not in STOPS)
+def completions(gap: Gap, part: Sequence[str], end: int, joined: bool) -> Iterator[tuple[str, ...]]:
+    """The utterance with a part in it: in place of the unclear words, or else at `end`."""
+    tokens = gap.tokens
     if size := len(gap.words):
         at = next(at for at in range(len(tokens)) if tokens[at : at + size] == gap.words)
         yield (*tokens[:at], *part, *tokens[at + size :])
         return
-    end = len(tokens) - (tokens[-1] in STOPS)
-    for at in range(end, max(0, end - _TRAILING), -1):
-        for join in ("", *gap.joins):
-            yield (*tokens[:at], *join.split(), *part, *tokens[at:])
+    for join in (*gap.joins, "") if joined else ("", *gap.joins):
+        yield (*tokens[:end], *join.split(), *part, *tokens[end:])

@@ -12,7 +12,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from pragmatics.relevance import Oracle, signs
@@ -40,6 +40,11 @@ class Entry:
     reading: Reading = field(repr=False)
     links: Links | None = field(repr=False)  # None if it may bear on anything
 
+    @cached_property
+    def witnesses(self) -> set[Const]:
+        """The names that its indefinites have got."""
+        return set(self.reading.contribution.witnesses.values() if self.reading.contribution else ())
+
     @property
     def shown(self) -> str:
         """The sentence; or what it took for granted, if that is all that it added."""
@@ -49,7 +54,8 @@ class Entry:
         return f"{self.said}  presupposing {' and '.join(granted) or self.formula}"
 
     def __str__(self) -> str:
-        return f'turn {self.turn}, "{self.said}"'
+        said = self.said.removesuffix(".")
+        return f'turn {self.turn} "{said}"'
 
 
 def equations(formula: Term) -> Iterator[tuple[Const, Const]]:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 from pragmatics.acts import Conventions
 from pragmatics.conversation.answers import is_polar
@@ -15,37 +17,44 @@ from pragmatics.conversation.knowledge import Knowledge
 from pragmatics.conversation.turns import Gap, State
 from semparse import Context, Grammar, Layer, Parse, Reading, SemparseError, Term
 from semparse.api.entailment import NoParseError
+from semparse.grammar.tokens import STOPS
+from semparse.inference.vocabulary import leading_lambdas
 from semparse.logic import Const, Op, substitute
-from semparse.logic.partiality import is_lambda
 
 MAX_READINGS, ODDS = 3, 3
 """A reading is a rival to the best if it is among so many, and at most so many times less likely."""
 
 _ASKED = Const("asked")
+_TRAILING = 3  # how many idle words may follow the place of a missing part
+
+
+class Heard(NamedTuple):
+    """A whole sentence, and its readings, best first."""
+
+    said: str
+    readings: list[Reading]
 
 
 class Hearer:
     def __init__(self, grammar: Grammar, layers: Sequence[Layer], knowledge: Knowledge, declared: Conventions) -> None:
         self.grammar, self.layers, self.knowledge, self.declared = grammar, layers, knowledge, declared
 
-    def readings(self, said: str, state: State) -> list[Reading]:
-        """At least one, best first."""
+    def hear(self, said: str, state: State) -> Heard:
         parse = self._parse(said)
-        readings = self._likeliest(parse, state)
-        if not readings or (len(said.split()) == 1 and readings[0].force == "command"):  # a noun may be a verb too
-            short = (state.gap and self._completed(state.gap, parse.tokens, state)) or self._fragment(said, state)
-            readings = short or readings
-        if not readings and not parse:
+        heard = Heard(said, self._likeliest(parse, state))
+        if not heard.readings or (len(said.split()) == 1 and heard.readings[0].force == "command"):  # or is it a noun?
+            heard = self._completed(said, parse.tokens, state) or self._fragment(said, state) or heard
+        if not heard.readings and not parse:
             raise NoParseError(parse.problem)
-        if not readings:
+        if not heard.readings:
             raise SemparseError(parse.missing_meaning or "the grammar gives this sentence no meaning")
-        if not readings[0].illocution:
+        if not heard.readings[0].illocution:
             raise SemparseError("a conversation needs the layer `speech_act`")
         self.knowledge.notes += [f'read "{typed}" as "{meant}"' for typed, meant in parse.repairs.items()]
-        return self._polar(readings[0], state) or readings
+        return self._polar(said, heard.readings[0], state) or heard
 
     def _parse(self, sentence: str | Sequence[str], root: str | None = None) -> Parse:
-        return self.grammar.parse(sentence, root=root)
+        return self.grammar.parse(sentence, root=root, world=self.knowledge.world)
 
     def _likeliest(self, parse: Parse, state: State) -> list[Reading]:
         knowledge = self.knowledge
@@ -53,41 +62,54 @@ class Hearer:
             return []
         knowledge.meet(bare)
         ground = tuple(each.formula for each in reached(state.ground, knowledge.linker.either(bare.eventful)))
-        questions = tuple(each.eventful for each in state.questions)
+        questions = tuple(each.eventful for each in state.questions if is_polar(each.eventful))
         context = Context(prover=knowledge.prover, ground=ground, questions=questions, earlier=state.earlier)
         found = list(islice(parse.readings(self.layers, knowledge.world, context), MAX_READINGS))
         return [each for each in found if _rivals(each, found[0])]
 
-    def _completed(self, gap: Gap, reply: tuple[str, ...], state: State) -> list[Reading]:
-        """The reply's capital may be only that of its place."""
-        lower = (reply[0].lower(), *reply[1:]) if reply else ()
-        for part in dict.fromkeys([lower, reply] if lower and self.grammar.vocabulary.lists(lower[0]) else [reply]):
-            for tokens in completions(gap, part):
+    def _completed(self, said: str, reply: tuple[str, ...], state: State) -> Heard | None:
+        """A noun phrase is first tried with a joining word. The reply's capital may be only that of its place."""
+        if not (gap := state.gap) or not (part := tuple(each for each in reply if each not in STOPS)):
+            return None
+        lower = (part[0].lower(), *part[1:])
+        nominal, end = bool(self.declared.fragments and self._parse(said, self.declared.fragments)), self._end(gap)
+        for each in dict.fromkeys([lower, part] if self.grammar.vocabulary.lists(lower[0]) else [part, lower]):
+            for tokens in completions(gap, each, end, nominal):
                 readings = self._likeliest(self._parse(tokens), state)
                 left = readings and lacking(readings[0], self.declared)
                 if readings and (gap.words or not left or left.asks != gap.asks):
-                    self.knowledge.notes.append(f'taken as "{" ".join(tokens)}"')
-                    return readings
-        return []
+                    whole = re.sub(r" (?=[^\w\s])", "", " ".join(tokens))
+                    self.knowledge.notes.append(f'taken as "{whole}"')
+                    return Heard(whole, readings)
+        return None
 
-    def _fragment(self, said: str, state: State) -> list[Reading]:
+    def _end(self, gap: Gap) -> int:
+        """Where the words end that add to the meaning, as a final "please" does not."""
+        meanings = (next(self._parse(gap.tokens[:at]).readings(), None) for at in range(len(gap.tokens), 0, -1))
+        whole, end = next(meanings), len(gap.tokens)
+        for at, each in enumerate(islice(meanings, _TRAILING), 1):
+            end = len(gap.tokens) - at if whole and each and each.formula == whole.formula else end
+        return end
+
+    def _fragment(self, said: str, state: State) -> Heard | None:
         """A phrase as the answer to the latest open wh-question."""
-        asked = next((each for each in reversed(state.questions) if is_lambda(each.eventful)), None)
+        asked = next((each for each in reversed(state.questions) if leading_lambdas(each.eventful) == 1), None)
         if asked and self.declared.fragments:
             for reading in self._likeliest(self._parse(said, self.declared.fragments), state):
                 plain = substitute(reading.formula, {_ASKED: asked.plain})
-                return [_statement(reading, plain, substitute(reading.eventful, {_ASKED: asked.eventful}))]
-        return []
+                eventful = substitute(reading.eventful, {_ASKED: asked.eventful})
+                return Heard(f"{asked.said} {said}", [_statement(reading, plain, eventful)])
+        return None
 
-    def _polar(self, reading: Reading, state: State) -> list[Reading]:
+    def _polar(self, said: str, reading: Reading, state: State) -> Heard | None:
         """Agreement or denial as the answer to a question that has just been left open."""
         for asked in state.questions[-1:] if reading.act in ("agreement", "denial") and not state.gap else ():
             if asked.pressing and is_polar(asked.eventful):
-                forms = (asked.plain, asked.eventful)
-                return [
-                    _statement(reading, *[Op("not", (each,)) if reading.act == "denial" else each for each in forms])
+                forms = [
+                    Op("not", (each,)) if reading.act == "denial" else each for each in (asked.plain, asked.eventful)
                 ]
-        return []
+                return Heard(f"{asked.said} {said}", [_statement(reading, *forms)])
+        return None
 
 
 def _statement(reading: Reading, plain: Term, eventful: Term) -> Reading:

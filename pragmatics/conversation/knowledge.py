@@ -12,6 +12,7 @@ from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
+from pragmatics.acts.patterns import marks_in
 from pragmatics.conversation.facts import MAX_ROWS, Facts
 from pragmatics.conversation.ground import Entry, Linker, equations, reached
 from semparse import Reading, Term, UnknownNameError, World
@@ -56,10 +57,7 @@ class Knowledge:
 
     def meet(self, reading: Reading) -> None:
         """Learn from a reading which of its symbols are details or witnesses. That commits to nothing."""
-        plain, full = (
-            {name for name, _ in vocabulary(each).predicates} for each in (reading.formula, reading.eventful)
-        )
-        self.linker.details |= full - plain
+        self.linker.details |= marks_in(reading.eventful) - marks_in(reading.formula)
         if added := reading.contribution:
             self._descriptions += [each for each in added.defeasible if each not in self._descriptions]
             self._witnesses.update(each.name for each in added.witnesses.values())
@@ -85,23 +83,27 @@ class Knowledge:
 
     def in_world(self, ground: Sequence[Entry], plain: Term, eventful: Term) -> Verdict | None:
         """The world's own verdict, if it has all the words and the talk has said nothing of strangers that matters."""
-        if (
-            not self.world
-            or not self.facts
-            or any(name in self.unlisted for name, _ in vocabulary(eventful).predicates)
-        ):
+        if not self.world or not marks_in(eventful).isdisjoint(self.unlisted):
             return None
-        told = reached(ground, self.linker.either(eventful))
-        if any(map(self.facts.is_stranger, self.names(each.formula for each in told if self._is_worldly(each)))):
-            return None
+        links = self.linker.either(eventful)
+        told = reached(ground, links)
+        if any(map(self._has_stranger, told)):
+            words = {name for name, _ in vocabulary(plain).predicates}
+            news = [each for each in told if self._has_stranger(each) or not self._is_listed(each)]
+            if any(each.links is None or words & each.links.affirms for each in news):
+                return None
         try:
             return self.world.explain(plain)
         except UnknownNameError:
             return None
 
-    def _is_worldly(self, entry: Entry) -> bool:
+    def _has_stranger(self, entry: Entry) -> bool:
+        return any(self.facts and self.facts.is_stranger(each) for each in self.names([entry.formula]))
+
+    def _is_listed(self, entry: Entry) -> bool:
+        """Whether it says no more than the world's rows do."""
         words = vocabulary(self.posed(entry.formula)).predicates
-        return any(self.facts and self.facts.rows(each) is not None for each in implied(words, self.prover.axioms))
+        return all(self.facts and self.facts.rows(each) is not None for each in words)
 
     def case(self, ground: Sequence[Entry], *formulas: Term) -> Case:
         entries = reached(ground, self.linker.either(*formulas))

@@ -22,7 +22,7 @@ MAX_OPEN = 5
 
 @dataclass
 class Move:
-    """`value` is an answer, or whether a statement was known to be true. `unclear` is a description that several fit."""
+    """`found` is an answer, or whether a statement was known. `unclear` is a description that several things fit."""
 
     reading: Reading
     outcome: str
@@ -30,6 +30,7 @@ class Move:
     found: Finding = field(default_factory=Finding)
     flags: list[Flag] = field(default_factory=list)
     unclear: str = ""
+    redundant: bool = False
     settled: list[str] = field(default_factory=list)  # the open questions that it answers
 
     @property
@@ -82,7 +83,8 @@ class Mover:
             questions = [*others, *[question] * (move.found.value is None)][-MAX_OPEN:]
             return replace(move, state=move.state._replace(questions=tuple(questions)))
         if reading.act == "statement":
-            move.flags += [*self._redundancy(move), *self._understatements(reading)]
+            self._redundancy(move)
+            move.flags += self._understatements(reading)
             self._address(move)
         return move
 
@@ -108,6 +110,9 @@ class Mover:
             if each.outcome == "rejected":
                 maxim = "quantity" if each.fault == "redundancy" else "presupposition"
                 reason = f'"{each.trigger}" presupposes {each.formula}, but {each.reason}'
+                denial = self.knowledge.proved(self.state.ground, self._told(reading))
+                if denial.value is False and (basis := denial.basis()):
+                    reason += f", from {joined(basis)}"
                 return Move(reading, outcome, self.state, flags=[Flag(maxim, reason)])
             if world and each.outcome != "weak":
                 verdict = self.knowledge.in_world(self.state.ground, each.formula, each.formula)
@@ -143,16 +148,21 @@ class Mover:
             if each.holds is None and (not own or any(not own.isdisjoint(_words(told.formula)) for told in ground)):
                 found = self.knowledge.proved(ground, self.knowledge.meant(each.eventful))
             if found.value is False:
-                yield Flag("felicity", f"the condition that {each.gloss} {_contradicting(found.basis())}")
+                yield Flag("felicity", f'its condition "{each.gloss}" {_contradicting(found.basis())}')
 
-    def _redundancy(self, move: Move) -> Iterator[Flag]:
+    def _redundancy(self, move: Move) -> None:
         """To tell what is so in the world is not redundant: only what the talk has established is shared."""
-        if move.found.value is True:
-            knowledge, reading = self.knowledge, move.reading
-            said = knowledge.without_world().proved(self.state.ground, knowledge.meant(reading.eventful))
-            if said.value:
-                basis = said.basis()
-                yield Flag("quantity", f"it follows from {_joined(basis)}" if basis else "it could not be false")
+        knowledge, ground = self.knowledge, self.state.ground
+        said = move.found
+        if said.value and knowledge.world:
+            said = knowledge.without_world().proved(ground, knowledge.meant(move.reading.eventful))
+        if said.value:
+            basis, move.redundant = said.basis(), True
+            move.flags.append(
+                Flag("quantity", f"it follows from {joined(basis)}" if basis else "it could not be false")
+            )
+            if not any(each.witnesses for each in move.state.ground[len(ground) :]):
+                move.state = move.state._replace(ground=ground)
 
     def _understatements(self, reading: Reading) -> Iterator[Flag]:
         for each in reading.implicatures:
@@ -201,11 +211,11 @@ def _words(formula: Term) -> set[str]:
     return {name for name, _ in vocabulary(formula).predicates}
 
 
-def _joined(basis: Sequence[str]) -> str:
-    return " and ".join(basis)
+def joined(basis: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(basis[:-1]), *basis[-1:]]))
 
 
 def _contradicting(basis: Sequence[str]) -> str:
     if len(basis) == 1 and basis[0].startswith(WORLD):
         return f"is false in {basis[0]}"
-    return f"contradicts {_joined(basis)}" if basis else "cannot be true"
+    return f"contradicts {joined(basis)}" if basis else "cannot be true"

@@ -19,7 +19,7 @@ class Wording:
         return text.replace("{}", str(part)).strip()
 
     def to_act(self, act: str | None) -> str:
-        return self(act if act in self.replies else "accepted")
+        return self(act if act and act in self.replies else "accepted")
 
     def answer(self, value: object, spelling: Callable[[str], str]) -> str:
         if value is None or isinstance(value, bool):
