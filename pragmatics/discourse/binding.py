@@ -131,6 +131,8 @@ class Binder:
                 return None
         if referent.mention.plural != plural or free(body) - {variable}:
             return None
+        if plural and (referent.universal or words(body) > set(kinds_of(variable, body))):
+            return None  # a plural that can stand alone is about all that fit it
         if referent.turn == self.walk.turn and words(referent.description) <= set(referent.kinds):
             return None  # that there is one singles none out, and is left to filter the presupposition
         return 0 if describes(body, variable, referent, self.knowledge, so_far.facts) else None

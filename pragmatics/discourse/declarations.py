@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from semparse.inference import Axioms
 
 _NAME, _CATEGORY = re.compile(NAME), re.compile(r"[^{#\n]*[^{#\s]")
-_PHRASE_LINES = ("singular", "plural", "clause", "definite")
-_CATEGORY_LINES = (*_PHRASE_LINES, "from", "else", "except", "whole", "oblique")
+_PHRASE_LINES = ("singular", "plural", "clause", "definite", "oblique")
+_CATEGORY_LINES = (*_PHRASE_LINES, "from", "else", "except", "whole")
 _TAKEN = ("subject", "object", "indefinite", "any")
 _LINES = {
     "phrases": (*_PHRASE_LINES, "never"),

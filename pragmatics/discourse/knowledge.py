@@ -31,11 +31,17 @@ class Knowledge:
 
         return {each for word in words for each in reach(word, self.axioms.implied)}
 
-    def kinds(self, referent: Referent, facts: Facts) -> set[str]:
-        kinds = {*referent.kinds, *facts.get(referent.term, ())}
+    def nature(self, referent: Referent) -> set[str]:
+        """What its own nouns say that it is, or the axioms say of its name."""
+        kinds = set(referent.kinds)
         if type(name := referent.identity) is Const:
+            kinds.update(link.word for link in self.axioms.named.get(name.name, ()))
             kinds.update(kind for axiom in self.axioms.formulas for kind in kinds_of(name, axiom.formula))
-        kinds = self.above(kinds)
+        return self.above(kinds)
+
+    def kinds(self, referent: Referent, facts: Facts) -> set[str]:
+        """With what has been said of it since; and, if nothing else gives a gender, the usual one for its name."""
+        kinds, name = self.nature(referent) | self.above(facts.get(referent.term, ())), referent.identity
         if type(name) is Const and kinds.isdisjoint(self.declared.genders):
             first = name.name.partition("_")[0]
             kinds.update(*[each.gender for each in self.declared.anaphors.values() if first in each.names["names"]])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -20,6 +21,7 @@ class Mention(NamedTuple):
     plural: bool = False
     subject: bool = False
     definite: bool = False
+    oblique: bool = False
 
 
 class Outline:
@@ -28,15 +30,13 @@ class Outline:
     def __init__(self, derivation: Derivation, tokens: Sequence[str], declared: Declarations) -> None:
         self.derivation, self.tokens = derivation, tokens
         self.sites: list[tuple[Derivation, Anaphor]] = []
-        self.clauses, definite = {span_of(derivation)}, set()
+        spans: dict[str, set[Span]] = defaultdict(set, clause={span_of(derivation)})
         found: dict[Span, Mention] = {}
         for node in derivation.nodes():
             span, meaning = (node.start, node.end), node.meaning
             if lines := [each.line for each in declared.phrases.matching[node.category]]:
-                if "clause" in lines:
-                    self.clauses.add(span)
-                if "definite" in lines:
-                    definite.add(span)
+                for line in lines:
+                    spans[line].add(span)
                 if meaning and ("singular" in lines or "plural" in lines):
                     found = {
                         wider: each
@@ -50,10 +50,17 @@ class Outline:
             if anaphor.kind in PRONOUNS:
                 span = span_of(node)
                 found[span] = Mention(span, self.words(span), anaphor.term, anaphor.kind == "plural")
-        phrases = sorted(found, key=lambda span: (span[0], -span[1]))
+        self.clauses, phrases = spans["clause"], sorted(found, key=lambda span: (span[0], -span[1]))
         subjects = {next((span for span in phrases if covers(clause, span)), None) for clause in self.clauses}
         never = declared.phrases.names["never"]
-        self.phrases = [found[span]._replace(subject=span in subjects, definite=span in definite) for span in phrases]
+        self.phrases = [
+            found[span]._replace(
+                subject=span in subjects,
+                definite=span in spans["definite"],
+                oblique=any(covers(each, span) for each in spans["oblique"]),
+            )
+            for span in phrases
+        ]
         self.mentions = [
             each for each in self.phrases if not (type(each.meaning) is Const and each.meaning.name in never)
         ]

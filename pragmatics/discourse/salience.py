@@ -11,11 +11,12 @@ from pragmatics.discourse.variables import kinds_of
 from semparse.logic import Const, Term, subterms
 from semparse.semantics.settling import displayed
 
-TURN, NO_SUBJECT, GUESS, STRETCH = 2.0, 1.0, 0.5, 10.0
+TURN, NO_SUBJECT, OBLIQUE, GUESS, STRETCH = 2.0, 1.0, 0.25, 0.5, 10.0
 
 
 def distance(referent: Referent, turn: int) -> float:
-    return TURN * (turn - referent.turn) + NO_SUBJECT * (not referent.mention.subject)
+    role = 0 if referent.mention.subject else NO_SUBJECT + OBLIQUE * referent.mention.oblique
+    return TURN * (turn - referent.turn) + role
 
 
 def agreement(hole: Hole, referent: Referent, knowledge: Knowledge, facts: Facts) -> float | None:
@@ -30,7 +31,7 @@ def agreement(hole: Hole, referent: Referent, knowledge: Knowledge, facts: Facts
         return STRETCH if named and knowledge.kinds(referent, facts).isdisjoint(knowledge.declared.genders) else None
     if referent.mention.plural:
         return None
-    kinds, own = knowledge.kinds(referent, facts), knowledge.above(referent.kinds)
+    kinds, own = knowledge.kinds(referent, facts), knowledge.nature(referent)
     if kinds & knowledge.declared.genders - hole.anaphor.gender or own & lines["never"]:
         return None
     if kinds & hole.anaphor.gender:

@@ -14,14 +14,11 @@ def standalone(formula: Term, earlier: Sequence[Reading]) -> Term:
     told = [(each.contribution, each) for each in earlier if each.contribution and each.force in (None, "statement")]
     names = {name: None for added, _ in told for name in added.witnesses.values()}
     wanted, facts = names.keys() & subterms(formula), list[Term]()
-    while wanted:
-        facts = [
-            fact
-            for added, each in told
-            if not wanted.isdisjoint(subterms(fact := added.witnessed(each.formula, wanted)))
-        ]
-        if wanted == (wanted := wanted | (names.keys() & {part for fact in facts for part in subterms(fact)})):
-            break
+    said = [added.witnessed(each.formula) for added, each in told] if wanted else []
+    known = -1
+    while known < len(wanted):  # what is said of one may bring in others
+        known, facts = len(wanted), [each for each in said if not wanted.isdisjoint(subterms(each))]
+        wanted |= names.keys() & {part for each in facts for part in subterms(each)}
 
     def close(term: Term) -> Term:
         if is_lambda(term):
