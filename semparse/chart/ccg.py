@@ -14,6 +14,8 @@ from semparse.grammar import RuleSet, Word
 from semparse.grammar.categories import BACKWARD, FORWARD, fits, is_function, name_of, spine
 from semparse.grammar.features import Bindings, Struct, Value, canonical, rename
 
+_Build = tuple[str | None, str]  # the name of a last result, and the directions of the slashes on the way to it
+
 
 class _Item(NamedTuple):
     category: Value
@@ -28,12 +30,13 @@ class CcgCombiner(LazyCombiner):
         super().__init__(grammar)
         self._normal_form = NormalForm(grammar.combinators)
         self._items: dict[int, _Item] = {}
-        self._rules: list[Step] = []
+        self._rules: list[tuple[Step, _Build]] = []
         for rule, step in rule_steps(grammar):
             child = rule.rhs[0]
-            (self.entries.setdefault(self.symbol(child, child), []) if isinstance(child, Word) else self._rules).append(
-                step
-            )
+            if isinstance(child, Word):
+                self.entries.setdefault(self.symbol(child, child), []).append(step)
+            else:
+                self._rules.append((step, _build(child)))
         self._rules_for, self._changed = Memo(self._rules_on), Memo(self._change)
         self._raised: Memo[tuple[int, Value], tuple[int, Step]] = Memo(self._raise)
         self._targets = Memo(self._targets_of)
@@ -48,15 +51,14 @@ class CcgCombiner(LazyCombiner):
             self._items[symbol] = _Item(category, rename(category, lambda v: -v), origin, name_of(head), wants)
         return symbol
 
-    def _rules_on(self, head: str | None) -> list[Step]:
-        """The unary rules that may take a category with this last result."""
-        heads = [name_of(spine(step.rule.rhs[0])[0]) for step in self._rules if step.rule]  # type: ignore[arg-type]
-        return [step for step, own in zip(self._rules, heads, strict=True) if head is None or own in (head, None)]
+    def _rules_on(self, build: _Build) -> list[Step]:
+        """The unary rules that may take a category so built."""
+        return [step for step, own in self._rules if own == build or None in (own[0], build[0])]
 
     def _change(self, symbol: int) -> list[tuple[int, Step]]:
         """A word's entries, or what the grammar's unary rules make of a category."""
-        results = []
-        for step in self._rules_for[self._items[symbol].head] if symbol in self._items else self.entries[symbol]:
+        results, item = [], self._items.get(symbol)
+        for step in self._rules_for[_build(item.category)] if item else self.entries[symbol]:
             assert step.rule
             child, bindings = step.rule.rhs[0], Bindings()
             if isinstance(child, Word) or fits(child, self._items[symbol].category, bindings):
@@ -117,6 +119,11 @@ class CcgCombiner(LazyCombiner):
 
     def is_root(self, symbol: int, root: Value) -> bool:
         return symbol in self._items and fits(root, self._items[symbol].category, {})
+
+
+def _build(category: Value) -> _Build:
+    head, layers = spine(category)
+    return name_of(head), "".join(layer.kind[0] for layer in layers)
 
 
 def _raiser(target: Value) -> str:
