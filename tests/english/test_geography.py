@@ -1,5 +1,7 @@
 """The grammar `geography`, by its own tests. The judgements are model-labelled."""
 
+import pytest
+
 import pragmatics
 import semparse
 from semparse.authoring.check import check
@@ -16,5 +18,8 @@ def test_check_finds_nothing():
 
 
 def test_a_slip_in_a_worlds_name_is_repaired():
-    parse = SUITE.grammar.parse("which rivers corss corrran", world=semparse.load_world("atlas"))
-    assert parse.repairs == {"corss": "cross", "corrran": "corran"}
+    grammar, atlas = SUITE.grammar, semparse.load_world("atlas")
+    assert grammar.parse("which rivers corss corrran", world=atlas).repairs == {"corss": "cross", "corrran": "corran"}
+    assert grammar.parse("Where is Dunmoore?", world=atlas).repairs == {"Dunmoore": "Dunmore"}
+    with pytest.raises(semparse.UnknownWordError):
+        grammar.parse("Where is Caldor?", world=atlas)

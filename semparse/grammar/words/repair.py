@@ -11,6 +11,7 @@ from collections.abc import Callable, Collection, Iterator
 
 MAX_CANDIDATES = 12
 _SHORTEST, _TWO_SLIPS = 3, range(6, 17)  # lengths of a token
+_SHORTEST_NAME = 7  # shorter names are too often one letter apart
 _SWAPPED, _DROPPED, _DOUBLED, _JOINED, _ADDED, _CHANGED = 0.01, 0.01, 0.01, 0.005, 0.002, 0.002
 _UNLISTED = 0.02  # the prior of a word that only the dictionary has, against one of the grammar's or the world's
 _FIRST_LETTER = 0.2  # people seldom get it wrong
@@ -42,6 +43,19 @@ def candidates(
             for word, again in _slips(slipped, letters):
                 if listed(word):
                     add((word,), chance * again)
+    return sorted(found.items(), key=lambda each: (-each[1], each[0]))[:MAX_CANDIDATES]
+
+
+def name_candidates(token: str, named: Callable[[str], bool], letters: str) -> list[tuple[Tokens, float]]:
+    """For a word with a capital, which may be a real name that is just not known: one slip, and only in a long word."""
+    near = _slips(token, letters) if len(token) >= _SHORTEST_NAME else ()
+    found = sorted((-chance, word) for word, chance in near if named(word))
+    return [((word.title(),), -cost) for cost, word in found[:1]]
+
+
+def near_misses(token: str, listed: Callable[[str], bool], letters: str) -> list[tuple[Tokens, float]]:
+    """Only the listed words that one slip explains, for a grammar in which most unknown words are new ones."""
+    found = {(word,): chance for word, chance in _slips(token, letters) if listed(word)}
     return sorted(found.items(), key=lambda each: (-each[1], each[0]))[:MAX_CANDIDATES]
 
 

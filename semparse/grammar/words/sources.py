@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Protocol
 
 from semparse.grammar.lexicon.dictionary import inflections
 from semparse.grammar.lexicon.paradigms import WORLD_CLASSES
 from semparse.grammar.rules import Match, Rule
 from semparse.grammar.words.chain import Chain, distinct
-from semparse.logic import Term
+from semparse.logic import Const, Term, subterms
 
-BETWEEN_WORDS = r"""[\s.,;:!?'"‘’“”()\[\]—–_…]+|-+\b"""
+BETWEEN_WORDS = r"""[\s\xa0.,;:!?'"‘’“”()\[\]—–_…-]+"""
 """What parts the words of a name, and is no part of them. Arrow's regular expressions must read it too."""
 
 UNMARKED = 0.05  # for a name of function words or numbers alone, unless a capital sets it off
 LONGER = 2  # for each word of a name after the first, against readings of its parts
+AS_TYPED = 1.4  # against a value of another case than was typed, and again if of other marks: A, for A-
 
 _CLOSING = frozenset(")]!?.")
 
@@ -38,13 +40,18 @@ def name_words(text: str) -> tuple[str, ...]:
 
 def last_words(chain: Chain, source: WordSource, word: str) -> list[str]:
     """The source's words that a word may be a form of, or share a lemma with: a table `books` has each `book`."""
+    return list(filter(source.has_word, _kin(chain, word)))
+
+
+@lru_cache(1 << 12)
+def _kin(chain: Chain, word: str) -> tuple[str, ...]:
     openings = [
         each for kind, some in chain.lexicon.open.items() if kind in WORLD_CLASSES or "." in kind for each in some
     ]
     forms = dict.fromkeys(form for each in openings for form in each.family.paradigm.values())
     lemmas = [stem for stem in chain.lexicon.stems(word) if any(word in form.spellings(stem) for form in forms)]
     spellings = [spelling for lemma in lemmas for form in forms for spelling in form.spellings(lemma)]
-    return list(filter(source.has_word, dict.fromkeys([word, *lemmas, *spellings]))) if forms else []
+    return tuple(dict.fromkeys([word, *lemmas, *spellings])) if forms else ()
 
 
 def source_matches(chain: Chain, source: WordSource, tokens: Sequence[str]) -> Iterator[Match]:
@@ -80,6 +87,9 @@ def _weight(chain: Chain, tokens: Sequence[str], start: int, end: int) -> float:
 def _entries(
     chain: Chain, name: str, kind: str, lemma: Term, word: str, spelling: str, weight: float
 ) -> Iterator[Rule]:
+    typed = spelling.replace(" ", "")
+    for text in {part.name.replace(" ", "") for part in subterms(lemma) if type(part) is Const and part.quoted}:
+        weight /= AS_TYPED ** ((text != typed) + (text.lower() != typed.lower()))
     for opening in chain.lexicon.open.get(kind, ()):
         forms = opening.family.paradigm.values()
         stems = [stem for stem in chain.lexicon.stems(name) if any(name in form.spellings(stem) for form in forms)]

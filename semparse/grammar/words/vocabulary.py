@@ -20,7 +20,7 @@ from semparse.grammar.ruleset import RuleSet
 from semparse.grammar.shapes import stand_ins
 from semparse.grammar.tokens import MAX_SPELLINGS, STOPS, Tokens, Vocabulary
 from semparse.grammar.words.chain import LOWER_CASE, MAX_LETTERS, OTHER_CLASS, Chain, distinct, is_name, weighed
-from semparse.grammar.words.repair import candidates
+from semparse.grammar.words.repair import candidates, near_misses, name_candidates
 from semparse.grammar.words.sources import WordSource, last_words, source_matches
 
 WHOLE = 0.005  # for guessing at a hyphenated word whose parts are known
@@ -196,11 +196,20 @@ class OpenVocabulary(Vocabulary):
         first = _first_word(lattice.tokens)
         for at, token in enumerate(lattice.tokens if self.chain.lexicon.repairs else ()):
             word = token.lower()
-            if word.isalpha() and len(word) <= MAX_LETTERS and (word == token or (at == first and token.istitle())):
+            if word.isalpha() and len(word) <= MAX_LETTERS and (word == token or token.istitle()):
                 real = any(self.lists(each) or dictionary.is_word(each) for each in (word, word.title()))
-                if not real and not self._in_source(word):
-                    found[at] = candidates(word, self._is_listed, dictionary.spellings(), self._letters)
+                if real or self._in_source(word):
+                    continue
+                if word == token or at == first:
+                    found[at] = self._meant(word)
+                elif self._source:
+                    found[at] = name_candidates(word, self._source.has_word, self._letters)
         return found
+
+    def _meant(self, word: str) -> Choices:
+        if not (least := self.chain.lexicon.long_word):
+            return candidates(word, self._is_listed, dictionary.spellings(), self._letters)
+        return near_misses(word, self._is_listed, self._letters) if len(word) >= least else []
 
     def _is_listed(self, word: str) -> bool:
         return word in self.words or bool(self._source and self._source.has_word(word))
