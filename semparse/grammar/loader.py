@@ -274,6 +274,7 @@ class _Loader:
             labels=self.labels,
             guesses=self.guesses,
             lexicon=lexicon if lazy else None,
+            path=Path(source.name),
         )
         grammar = normal_form(written, self.definitions)
         if not self.factors:

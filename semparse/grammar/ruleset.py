@@ -45,6 +45,7 @@ class RuleSet:
     combinators: Mapping[str, int] = field(default_factory=dict)  # each one's highest degree
     raising: list[Value] | None = None  # the functions that arguments are raised over, if the grammar lists them
     lexicon: Lexicon | None = None
+    path: Path = Path()  # of the file that imports the rest
     factors: Mapping[str, float] = field(default_factory=dict)  # the `%factors`, which the weights already include
 
     @property

@@ -221,3 +221,8 @@ def test_category_variables_and_endless_empty_categories(text):
 def test_a_world_that_lists_events_may_give_predicates_one():
     world = {"event": ["e1"], "sing": [["e1", "ida"]], "ida": "ida"}
     assert found(ccg(IDA, "sings => S\\NP {\\x.event(\\e.sing(e,x))}"), world=world) == []
+
+
+def test_a_bundled_line_that_has_lost_its_use_is_not_reported():
+    text = "%import textbook.ccg\n:- Lone\n%drop every, a, some, no, the\nalone => Lone {alone}"
+    assert [each.file for each in found(text, "ccg") if each.kind == "combination"] == ["grammar.ccg"]

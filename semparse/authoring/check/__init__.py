@@ -25,6 +25,7 @@ from semparse.authoring.check.backbone import Backbone
 from semparse.authoring.check.findings import Finding, grouped, unreadable
 from semparse.errors import SourceError, nesting_limit
 from semparse.grammar import read_rules, spelt_out
+from semparse.source import BUNDLED
 
 __all__ = ["Finding", "check"]
 
@@ -38,17 +39,24 @@ def check(grammar: Grammar | str | Path, world: World | None = None) -> list[Fin
     except SourceError as fault:
         return grouped(map(unreadable, faults or [fault]))
     backbone, model = Backbone(rules), world.model if world else None
-    return grouped(
-        [
-            *(combining.find(rules) if rules.ccg else symbols.find(backbone)),
-            *matching.find(rules),
-            *cycles.find(backbone),
-            *misspellings.find(rules),
-            *variables.find(rules),
-            *meanings.find(backbone, model),
-            *typecheck.find(rules),
-            *duplicates.find(rules),
-            *weights.find(backbone),
-            *(worlds.find(rules, model) if model else ()),
-        ]
-    )
+    findings = [
+        *(combining.find(rules) if rules.ccg else symbols.find(backbone)),
+        *matching.find(rules),
+        *cycles.find(backbone),
+        *misspellings.find(rules),
+        *variables.find(rules),
+        *meanings.find(backbone, model),
+        *typecheck.find(rules),
+        *duplicates.find(rules),
+        *weights.find(backbone),
+        *(worlds.find(rules, model) if model else ()),
+    ]
+    return grouped(each for each in findings if not _is_left_over(each, rules.path))
+
+
+def _is_left_over(finding: Finding, grammar: Path) -> bool:
+    """Whether it only says that a line of another, bundled grammar has lost its use, as one may after a `%drop`."""
+    if finding.severity == "error" or finding.kind not in ("combination", "weight"):
+        return False
+    file, grammar = Path(finding.file).resolve(), grammar.resolve()
+    return BUNDLED.resolve() in file.parents and file != grammar and grammar.with_suffix("") not in file.parents
