@@ -1,11 +1,15 @@
-"""How often a failed parse points at the damage, and what it costs: `python benchmarks/diagnosis.py [SEED]`.
+"""How often a failed parse points at the damage, and what it costs: `python benchmarks/diagnosis.py [NAME...]`.
 
-Each sentence drawn from a bundled grammar is damaged once, at a random word, and kept if it then fails.
+Each sentence is damaged once, at a random word, and kept if it then fails. SEED in the environment changes the draws.
 """
 
+import json
+import os
+import re
 import statistics
 import sys
 import time
+import warnings
 from collections import defaultdict
 from itertools import islice
 from pathlib import Path
@@ -13,25 +17,41 @@ from random import Random
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
-import semparse
-from semparse.authoring.generate import samples
-from semparse.grammar import Word
+from common import corpora, main
 
-GRAMMARS = ["english", "textbook.cfg", "textbook.ccg"]
-CASES, SHORTEST, LONGEST, TARGET = 300, 3, 10, 0.9
-LISTED_APART = [{"is", "are"}, {"does", "do"}]  # the forms that the textbook grammars give no family
+import semparse
+from semparse.authoring.generate import PartialSamples, samples
+from semparse.grammar.lexicon import dictionary
+
+SEED = int(os.environ.get("SEED", 2))
+CASES, TARGET = int(os.environ.get("CASES", 300)), 0.9
+LISTED_APART = [{"is", "are"}, {"was", "were"}, {"does", "do"}, {"has", "have"}]
 
 
 def inflections(grammar):
-    """Each word's other forms. A family's forms are all written in one place."""
-    lemmas, forms = defaultdict(set), defaultdict(set)
-    for rule in grammar.rules.rules:
-        if len(rule.rhs) == 1 and type(rule.rhs[0]) is Word and " " not in rule.rhs[0].text:
-            lemmas[rule.place].add(rule.rhs[0].text)
-    for words in [*lemmas.values(), *LISTED_APART]:
-        for word in words:
-            forms[word] |= words - {word}
-    return forms
+    """A function from a word to its other forms: those of its lemma in the class of its heaviest entry."""
+    families = defaultdict(set)
+    for rule in grammar.closed.rules.rules:
+        if rule.word and " " not in rule.word.text:
+            families[rule.place].add(rule.word.text)
+
+    def forms(word):
+        if apart := [words for words in LISTED_APART if word in words]:
+            return apart[0]
+        if not grammar.rules.lexicon:
+            return set().union(*[words for words in families.values() if word in words])
+        if grammar.vocabulary.chain.is_closed(word):
+            return set()
+        tables = [dictionary.inflections(lemma, kind) for lemma in dictionary.lemmas(word) for kind in ("noun", "verb")]
+        entries = grammar.vocabulary.chain.entries
+        kin = {form for table in tables for some in (table or {}).values() for form in some if entries(form, False)}
+        return {form for form in kin if usual_place(entries(form, False)) == usual_place(entries(word, False))}
+
+    return lambda word: sorted(forms(word) - {word})
+
+
+def usual_place(entries):
+    return max(entries, key=lambda rule: rule.weight or 1).place if entries else None
 
 
 # Each damage gives the words, and the positions that count as "that word or its neighbour".
@@ -44,35 +64,76 @@ def swapped(words, at, forms, random):
 
 
 def inflected(words, at, forms, random):
-    return [*words[:at], random.choice(sorted(forms[words[at]]) or [words[at]]), *words[at + 1 :]], {at - 1, at, at + 1}
+    return [*words[:at], random.choice(forms(words[at]) or [words[at]]), *words[at + 1 :]], {at - 1, at, at + 1}
 
 
-def failures(grammar, damage, seed):
-    random, forms, seen = Random(seed), inflections(grammar), set()
-    for sentence in samples(grammar, seed=seed, max_length=LONGEST):
-        words = list(sentence)
-        if len(words) >= SHORTEST:
-            damaged, near = damage(words, random.randrange(len(words)), forms, random)
-            if tuple(damaged) not in seen and not (parse := grammar.parse(damaged)):
-                seen.add(tuple(damaged))
-                yield parse, near
+def failures(grammar, sentences, damage):
+    random, forms, seen = Random(SEED), inflections(grammar), set()
+    for words in map(list, sentences):
+        damaged, near = damage(words, random.randrange(len(words)), forms, random)
+        if damaged != words and tuple(damaged) not in seen:
+            seen.add(tuple(damaged))
+            try:
+                if not (parse := grammar.parse(damaged)) and grammar.parse(words):
+                    yield parse, near
+            except semparse.UnknownWordError:
+                continue
 
 
-def measure(name, damage, seed):
-    hits, times, lengths = 0, [], []
-    for parse, near in islice(failures(semparse.load_grammar(name), damage, seed), CASES):
-        start = time.perf_counter()
-        hits += parse.diagnosis.position in near
-        times.append(1000 * (time.perf_counter() - start))
+def measure(name, cases):
+    hits, times, lengths = [], [], []
+    for parse, near in islice(cases, CASES):
+        start = time.process_time()
+        hits.append(parse.diagnosis.position in near)
+        times.append(1000 * (time.process_time() - start))
         lengths.append(len(parse.tokens))
+        if os.environ.get("MISSES") and not hits[-1]:
+            print("   ", *parse.tokens, sorted(near), parse.diagnosis.position, parse.diagnosis.miss)
+    rate = statistics.mean(hits)
     print(
-        f"{name:13}{damage.__name__:10}{hits / CASES:7.1%} ({'met' if hits / CASES >= TARGET else 'MISSED'})"
-        f"  {statistics.mean(lengths):.1f} words, mean {statistics.mean(times):.1f} ms, most {max(times):.0f} ms",
+        f"{name:24}{rate:7.1%} of {len(hits)} ({'met' if rate >= TARGET else 'MISSED'}), "
+        f"{statistics.mean(lengths):.1f} words, median {statistics.median(times):.0f} ms, mean {statistics.mean(times):.0f}, most {max(times):.0f}",
         flush=True,
     )
 
 
+def damaged(label, name, sentences):
+    for damage in deleted, swapped, inflected:
+        grammar = semparse.load_grammar(name)
+        measure(f"{label} {damage.__name__}", failures(grammar, sentences(grammar), damage))
+
+
+def drawn(shortest, longest):
+    warnings.simplefilter("ignore", PartialSamples)
+    return lambda grammar: (words for words in samples(grammar, SEED, max_length=longest) if len(words) >= shortest)
+
+
+def textbook():
+    for name in "textbook.cfg", "textbook.ccg":
+        damaged(name, name, drawn(3, 10))
+
+
+def english():
+    damaged("english", "english", drawn(6, 14))
+
+
+def captions():
+    """Sentences that people wrote, which the grammar's tests and weights know nothing of."""
+    pairs = map(json.loads, (corpora() / "sick/pairs.jsonl").read_text().splitlines())
+    texts = sorted({pair["hypothesis"] for pair in pairs})
+    Random(SEED).shuffle(texts)
+    damaged("captions", "english", lambda _: ((text[0].lower() + text[1:]).split() for text in texts))
+
+
+def slips():
+    grammar, cases = semparse.load_grammar(), []
+    for line in Path(__file__).with_name("slips.txt").read_text().splitlines()[1:]:
+        before, slip, after = re.split(r"[][]", line)
+        if not (parse := grammar.parse(before + slip + after)):
+            at = len(before.split())
+            cases.append((parse, range(at - 1, at + 1 + bool(slip))))
+    measure("learners' slips", cases)
+
+
 if __name__ == "__main__":
-    for name in GRAMMARS:
-        for damage in deleted, swapped, inflected:
-            measure(name, damage, int(sys.argv[1]) if sys.argv[1:] else 2)
+    main(textbook, english, captions, slips)

@@ -6,10 +6,11 @@ import json
 import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import filterfalse, islice
+from typing import Any
 
 from semparse.api import Grammar, World, load_grammar, load_world
-from semparse.authoring.generate import PartialSamples, samples, sentences, statements, with_value
+from semparse.authoring.generate import PartialSamples, is_wide, samples, sentences, statements, with_value
 from semparse.commands.options import positive, share
 from semparse.commands.program import complain
 from semparse.commands.sentences import reading_record
@@ -19,6 +20,8 @@ from semparse.render import printable
 from semparse.semantics import Layer, Reading
 
 _Found = tuple[tuple[str, ...], Reading | None]
+_SELECTION = "the grammar is wide, so this is a selection of its commoner sentences; --all lists them all in order"
+_REPEATS = 1_000
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -29,6 +32,7 @@ def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--max-length", type=positive, metavar="N", help="at most so many words")
     parser.add_argument("--meanings", action="store_true", help="also each sentence's best meaning")
     parser.add_argument("--json", action="store_true", help="one JSON object for each sentence")
+    parser.add_argument("--all", action="store_true", help="list in order even a grammar as wide as english")
     sampling = parser.add_argument_group("sampling", "Any of these draws sentences at random, by weight.")
     sampling.add_argument("--sample", action="store_true")
     sampling.add_argument("--seed", type=int, metavar="N", help="the same seed gives the same sentences")
@@ -49,12 +53,21 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
     world = None if options.value is None else required(load_world(options.world) if options.world else None)
     grammar = load_grammar(options.file or options.grammar or "english")
     grammar.category(options.root)  # a bad root is bad usage
-    found, shown = _found(grammar, _candidates(grammar, options), world, options, layers), 0
+    settings = _sampling(options)
+    if options.all and settings is not None:
+        raise SemparseError("--all lists sentences in order, so it does not go with sampling")
+    # The shortest sentences of a wide grammar are thousands of single words, which show nothing of it.
+    selection = settings is None and not options.all and is_wide(grammar.rules)
+    candidates = _candidates(
+        statements(grammar, world) if world else grammar, options, {"seed": 0} if selection else settings
+    )
+    found, shown = _found(grammar, _distinct(candidates) if selection else candidates, world, options, layers), 0
     try:
         with nesting_limit("a sentence"), warnings.catch_warnings():
             warnings.simplefilter("always", PartialSamples)
-            warnings.showwarning = lambda message, *_, **__: complain(str(message))
-            for words, reading in islice(found, options.n):
+            warnings.showwarning = lambda message, *_, **__: complain(_SELECTION if selection else str(message))
+            wanted = islice(found, options.n)
+            for words, reading in sorted(wanted, key=lambda each: len(each[0])) if selection else wanted:
                 print(_line(" ".join(words), reading, options), flush=True)
                 shown += 1
         if not shown:
@@ -70,12 +83,23 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
     return 0
 
 
-def _candidates(grammar: Grammar, options: Namespace) -> Iterator[tuple[str, ...]]:
+def _sampling(options: Namespace) -> dict[str, Any] | None:
     settings = {name: getattr(options, name) for name in ("seed", "temperature", "top_k", "top_p")}
     given = {name: value for name, value in settings.items() if value is not None}
-    generate = samples if options.sample or given else sentences
-    source = grammar if options.value is None else statements(grammar)
-    return generate(source, root=options.root, max_length=options.max_length, **given)
+    return given if options.sample or given else None
+
+
+def _candidates(grammar: Grammar, options: Namespace, sampling: dict[str, Any] | None) -> Iterator[tuple[str, ...]]:
+    generate = sentences if sampling is None else samples
+    return generate(grammar, root=options.root, max_length=options.max_length, **sampling or {})
+
+
+def _distinct(candidates: Iterator[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
+    """Endless draws without their repeats, until only repeats come."""
+    seen: set[tuple[str, ...]] = set()
+    while (new := next(filterfalse(seen.__contains__, islice(candidates, _REPEATS)), None)) is not None:
+        seen.add(new)
+        yield new
 
 
 def _found(

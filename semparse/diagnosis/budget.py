@@ -2,31 +2,37 @@
 
 from __future__ import annotations
 
-from semparse.chart import Derivation, Forest, Ranking
+from semparse.chart import Derivation, Ranking
 from semparse.chart.general import GeneralForest, OverBudget
-from semparse.chart.steps import Combiner, Seed
-from semparse.errors import LimitError
+from semparse.chart.steps import Combiner
+from semparse.diagnosis.edits import Edit, EditChart
+from semparse.diagnosis.lexicon import Terminals
+from semparse.errors import SemparseError
 from semparse.grammar.features import Value
 
 WORK = 150_000  # edges and splits, over all the trials for one sentence
+_FAULTS = (OverBudget, SemparseError, RecursionError)  # a candidate may feed a rule that runs away
 
 
 class Budget:
     def __init__(self) -> None:
         self.left = WORK
 
-    def parse(self, combiner: Combiner, seeds: list[Seed], length: int, root: Value) -> Forest | None:
-        """The forest, if it has a derivation and can be afforded. A trial that cannot be spends all that is left."""
-        if self.left <= 0:
-            return None
+    def scores(self, terminals: Terminals, words: tuple[str, ...], edits: list[Edit], root: Value) -> dict[Edit, float]:
+        """Of the edits that make a sentence. A trial that cannot be afforded finds none, and spends all."""
         try:
-            forest = GeneralForest(combiner, seeds, length, root, self.left)
-        except (OverBudget, LimitError, RecursionError):
+            chart = EditChart(terminals, words, edits, root, self.left)
+            self.left = chart.left
+            return chart.scores()
+        except _FAULTS:
             self.left = 0
-            return None
-        self.left -= forest.work
-        return forest if forest.root else None
+            return {}
 
     def best(self, combiner: Combiner, words: tuple[str, ...], root: Value) -> Derivation | None:
-        forest = self.parse(combiner, combiner.seeds(words), len(words), root)
-        return next(iter(Ranking(forest))) if forest else None
+        try:
+            forest = GeneralForest(combiner, combiner.seeds(words), len(words), root, self.left)
+            self.left -= forest.work
+            return next(iter(Ranking(forest)), None) if forest.root else None
+        except _FAULTS:
+            self.left = 0
+            return None

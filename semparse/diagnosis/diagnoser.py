@@ -97,7 +97,9 @@ class Diagnoser:
         self, forest: Forest, repair: Repair | None, words: tuple[str, ...], root: Value, vocabulary: Vocabulary
     ) -> Clash | None:
         if repair and repair.kind in ("form", "wrong"):
-            return find_clash(forest, self._grammar, repair.derivation)
+            clash = find_clash(forest, self._grammar, repair.derivation)
+            # The rules of a wide grammar have near misses everywhere, and mean nothing to its users.
+            return None if clash and not clash.needs.span and self._lexicon.wide else clash
         if repair and (repair.kind == "swapped" or self._grammar.ccg):  # a CCG without features parses almost anything
             return None
         guide = Budget().best(_among(self._featureless.combiner, vocabulary, bare_match), words, outline(root))

@@ -2,87 +2,149 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from difflib import get_close_matches
+from functools import cached_property, lru_cache
 from itertools import takewhile
 
-from semparse.chart.steps import Combiner, Seed
+from semparse.chart.steps import Combiner, LazyCombiner, Memo, Seed
 from semparse.diagnosis.outlines import outline
+from semparse.diagnosis.usage import is_wide, usage, words_of
 from semparse.grammar import Rule, RuleSet, Vocabulary, Word, spelt_out
 from semparse.grammar.categories import spine
 from semparse.grammar.features import Compound, canonical
+from semparse.grammar.rules import Match
 from semparse.grammar.words.vocabulary import OpenVocabulary
 from semparse.source import Place
 
-_MANY_KINDS = 100  # of words
+_COMMON = 200  # so many of the words that tests use most have all the kinds that are worth trying
+_ALIKE = 0.75  # one letter in four may differ
+_USUAL = 0.45  # an entry is one of a word's usual ones if it has this share of the weight of its heaviest
 
 
 class Lexicon:
     def __init__(self, grammar: RuleSet, vocabulary: Vocabulary) -> None:
         self._chain = vocabulary.chain if isinstance(vocabulary, OpenVocabulary) else None
-        self._uses: dict[str, set[Hashable]] = defaultdict(set)  # a word's categories, and itself if a rule names it
-        self._phrases: dict[str, set[tuple[str, ...]]] = defaultdict(set)  # the multiword terminals that hold a word
-        entries: dict[Place, list[tuple[str, Rule]]] = defaultdict(list)
-        for rule in spelt_out(grammar, most=0).rules:
+        self._counts, self.wide = usage(grammar, vocabulary), is_wide(grammar)
+        self._common = words_of(self._counts)[:_COMMON]
+        self._entries: dict[str, list[Rule]] = defaultdict(list)
+        self._in_rules: dict[str, None] = {}  # the words of multiword terminals and of longer rules
+        self._phrases: dict[str, list[tuple[str, ...]]] = defaultdict(list)  # the multiword terminals that hold a word
+        self._words: dict[str, None] = {}
+        written: dict[Place, list[tuple[str, Rule]]] = defaultdict(list)
+        for rule in (grammar if self.wide and len(self._common) == _COMMON else spelt_out(grammar, most=0)).rules:
             for item in rule.rhs if rule.weight != 0 else ():
-                if not isinstance(item, Word):
+                words = tuple(item.text.split()) if isinstance(item, Word) else ()
+                self._words |= dict.fromkeys(words)
+                if len(rule.rhs) == len(words) == 1:
+                    self._entries[words[0]].append(rule)
+                    written[rule.place].append((words[0], rule))
                     continue
-                if len(rule.rhs) == 1 and " " not in item.text:
-                    self._uses[item.text].add(canonical([rule.lhs], {})[0])
-                    entries[rule.place].append((item.text, rule))
-                    continue
-                words = tuple(item.text.split())
                 for word in words:
-                    self._uses[word].add(Word(word))
-                    self._phrases[word] |= {words} if len(words) > 1 else set()
+                    self._in_rules[word] = None
+                    self._phrases[word] += [words] * (len(words) > 1 and words not in self._phrases[word])
         self._lemmas: dict[str, list[Hashable]] = defaultdict(list)
         self._forms: dict[Hashable, list[str]] = defaultdict(list)
-        for place, written in entries.items():
+        for place, some in written.items():
             # A family's forms are written in one place. Forms that are listed apart mean the same.
-            inflected = len({word for word, _ in written}) > 1 and len({rule.lhs for _, rule in written}) > 1
-            for word, rule in written:
+            inflected = len({word for word, _ in some}) > 1 and len({rule.lhs for _, rule in some}) > 1
+            for word, rule in some:
                 lemma = place if inflected else (outline(rule.lhs), rule.meaning)
                 self._lemmas[word].append(lemma)
                 self._forms[lemma].append(word)
-        self.samples = self._unlike(sorted(self._uses, key=self._complexity), set())
-        self.wide = grammar.ccg and len(self.samples) > _MANY_KINDS
+        self.similar = lru_cache(1 << 12)(self._similar)
+        self.forms = lru_cache(1 << 12)(self._other_forms)
+
+    @cached_property
+    def models(self) -> dict[str, float]:
+        """A word of each kind, commonest kind first, with how common that is against the first.
+
+        The best example of a kind is the word that the tests use most, and else the one that takes fewest arguments.
+        """
+        rest = sorted(self._words, key=self._complexity)
+        kinds: dict[frozenset[Hashable], list[str]] = defaultdict(list)
+        for word in dict.fromkeys([*self._common, *rest]):
+            kinds[frozenset(self._uses(word, self.usual(word)))].append(word)
+        counts = Counter({words[0]: 1 + sum(self._counts[word] for word in words) for words in kinds.values()})
+        ranked = [word for word, _ in counts.most_common() if word[0].isalnum() or not self.wide]
+        return {word: counts[word] / counts[ranked[0]] for word in self._unlike(ranked, set(), usual=True)}
 
     def _complexity(self, word: str) -> int:
-        """How many arguments a word takes at most. The plainest word that fits makes the best example."""
-        return max(len(spine(use)[1]) if isinstance(use, Compound) else 0 for use in self._uses[word])
+        categories = [rule.lhs for rule in self._entries.get(word, ())]
+        return max((len(spine(each)[1]) for each in categories if isinstance(each, Compound)), default=0)
 
-    def forms(self, word: str) -> list[str]:
+    def usual(self, word: str) -> tuple[Rule, ...]:
+        """In a wide grammar any word can be forced into many places, and is a good example of few."""
+        entries = self._all(word)
+        least = _USUAL * min(1, max([rule.weight or 1 for rule in entries], default=0)) * self.wide
+        return tuple(rule for rule in entries if (rule.weight or 1) >= least)
+
+    def _all(self, word: str) -> Sequence[Rule]:
+        if not self._chain:
+            return self._entries.get(word, ())
+        return self._chain.entries(word, False) + self._chain.guessed(word, False)
+
+    def _uses(self, word: str, entries: Iterable[Rule]) -> set[Hashable]:
+        """A word's categories, and itself if a rule names it."""
+        uses: set[Hashable] = {canonical([rule.lhs], {})[0] for rule in entries}
+        return uses | {Word(word)} if word in self._in_rules and not (self.wide and uses) else uses
+
+    def _other_forms(self, word: str) -> list[str]:
         """The other forms of a word that parse in some other way, nearest in spelling first."""
-        kin = dict.fromkeys(form for lemma in dict.fromkeys(self._lemmas.get(word, ())) for form in self._forms[lemma])
-        kin |= dict.fromkeys(self._chain.kin(word) if self._chain else ())
-        return self._unlike(sorted(kin, key=lambda form: -_shared(form, word)), self._uses_of(word))
+        kin = [form for lemma in dict.fromkeys(self._lemmas.get(word, ())) for form in self._forms[lemma]]
+        if chain := self._chain:
+            # The dictionary makes a verb or a noun of many a function word, but no writer meant those.
+            kin += [form for form in chain.kin(word) if not chain.is_closed(word) or chain.listed(form)]
+        nearest = sorted(dict.fromkeys(kin), key=lambda form: (-_shared(form, word), -self._counts[form]))
+        return self._unlike(nearest, self._uses(word, self._all(word)), usual=False)
 
-    def _uses_of(self, word: str) -> set[Hashable]:
-        made = self._chain.entries(word, False) + self._chain.guessed(word, False) if self._chain else ()
-        return self._uses.get(word, set()) | {canonical([rule.lhs], {})[0] for rule in made}
+    def _similar(self, word: str) -> list[str]:
+        """The common function words that another may be a slip for. Any real word hides from `%repair`."""
+        if not self.wide or word not in self._entries:
+            return []
+        others = [each for each in self._common if each in self._entries and each != word and each[0] == word[0]]
+        return get_close_matches(word, others, cutoff=_ALIKE)
 
-    def _unlike(self, words: Iterable[str], known: set[Hashable]) -> list[str]:
+    def _unlike(self, words: Iterable[str], known: set[Hashable], usual: bool) -> list[str]:
         """Each word that has a use which none before it has."""
-        known, found = set(known), []
+        found = []
         for word in words:
-            if not (uses := self._uses_of(word)) <= known:
-                known |= uses
+            if not (uses := self._uses(word, self.usual(word) if usual else self._all(word))) <= known:
+                known = known | uses
                 found.append(word)
         return found
 
-    def seeds(
-        self, combiner: Combiner, before: Sequence[str], words: Iterable[str], after: Sequence[str]
-    ) -> Iterator[Seed]:
-        """Every terminal of a sentence in which any of some words may stand at one place."""
-        at = len(before)
-        yield from combiner.seeds([*before, "", *after])
-        for word in words:
-            for phrase in (word,), *sorted(self._phrases.get(word, ())):
-                for start in range(max(0, at + 1 - len(phrase)), at + 1):
-                    fits = (*before[start:], word, *after[: start + len(phrase) - at - 1]) == phrase
-                    for symbol, left, right in combiner.seeds(phrase) if fits else ():
-                        if right - left == len(phrase):
-                            yield symbol, start, start + len(phrase)
+    def phrases(self, word: str) -> list[tuple[str, ...]]:
+        return [*self._phrases.get(word, ()), *(self._chain.phrases(word) if self._chain else ())]
+
+
+class Terminals:
+    """Finds the terminals of edited sentences. Each word is looked up once, whatever the number of edits."""
+
+    def __init__(self, combiner: Combiner, lexicon: Lexicon) -> None:
+        self.combiner, self._lexicon = combiner, lexicon
+        self._symbols = Memo(self._look_up)
+        self._models = Memo(self._model)
+        self._phrases = Memo(lexicon.phrases)
+
+    def _look_up(self, words: tuple[str, ...]) -> list[int]:
+        return [symbol for symbol, start, end in self.combiner.seeds(words) if end - start == len(words)]
+
+    def _model(self, word: str) -> list[int]:
+        if not (self._lexicon.wide and isinstance(self.combiner, LazyCombiner) and self.combiner.lookup):
+            return self._symbols[word,]
+        match = Match(0, 1, self._lexicon.usual(word), (word,))
+        return [symbol for symbol, _, _ in self.combiner.seeds_of([word], [match])]
+
+    def over(self, words: tuple[str, ...], at: int, model: bool) -> Iterator[Seed]:
+        """Those that have the word at a place. A `model` stands for its kind, and has only its usual entries."""
+        word = words[at]
+        yield from ((symbol, at, at + 1) for symbol in (self._models[word] if model else self._symbols[word,]))
+        for phrase in self._phrases[word]:
+            for start in range(max(0, at + 1 - len(phrase)), at + 1):
+                if words[start : start + len(phrase)] == phrase:
+                    yield from ((symbol, start, start + len(phrase)) for symbol in self._symbols[phrase])
 
 
 def _shared(a: str, b: str) -> int:

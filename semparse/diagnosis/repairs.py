@@ -1,33 +1,28 @@
 """Finds the edits of one word that make a sentence parse, and the likeliest of them.
 
-An edit that supplies a word takes one trial: all the candidates are seeded at that place, and the derivations of
-the whole say which fit. So there are five trials a word at most, each cubic. The cheap kinds come first, and each
-kind starts at the break, in case the budget runs out.
-
-A sentence often has several repairs. Each is weighed by its kind and by the derivations that it allows, and the
-word to blame is the one with most weight on or beside it.
+A sentence often has several repairs. Each is weighed by its kind, by how common a word it supplies, and by its best
+derivation. The word to blame is the one with most weight on or beside it.
 """
 
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from semparse.chart import Derivation, Forest
+from semparse.chart import Derivation
 from semparse.chart.steps import Combiner
-from semparse.chart.sums import components
 from semparse.diagnosis.budget import Budget
-from semparse.diagnosis.lexicon import Lexicon
-from semparse.grammar import Word
+from semparse.diagnosis.edits import Edit, Kind
+from semparse.diagnosis.lexicon import Lexicon, Terminals
 from semparse.grammar.features import Value
 
-Kind = Literal["form", "swapped", "extra", "missing", "wrong"]
 # Far more sentences can be mended by adding or dropping a word, so that says less of what went wrong.
-_ODDS: dict[Kind, float] = {"form": 10, "swapped": 30, "extra": 1.5, "missing": 1, "wrong": 1}
-_WIDE_TRIALS = 3  # of each kind, nearest to the break
-_TAKEN: dict[Kind, int] = {"form": 1, "swapped": 2, "extra": 1, "missing": 0, "wrong": 1}
+_ODDS: dict[Kind, float] = {"form": 10, "similar": 3, "swapped": 10, "extra": 0.5, "missing": 1, "wrong": 0.1}
+_FEW, _MANY = 16, 48  # the kinds of word that are tried in a wide grammar: at first, and if no repair is likely
+_LIKELY = (0.5, 0.02, 0.0, 0.0)
+_POWER = 1.0
+_COMMON = 0.5
 
 
 class Repair(NamedTuple):
@@ -38,93 +33,76 @@ class Repair(NamedTuple):
     end: int
     words: tuple[str, ...]
     derivation: Derivation  # of the repaired sentence
-    logweight: float  # against the sentence's other repairs
 
     def apply(self, tokens: Sequence[str]) -> tuple[str, ...]:
         return (*tokens[: self.start], *self.words, *tokens[self.end :])
-
-    def blames(self, length: int) -> range:
-        """The positions of the words that it changes, or that stand beside the one that it adds."""
-        return range(self.start, self.end) or range(max(self.start - 1, 0), min(self.start + 1, length))
 
 
 class Search:
     """The repairs of one sentence."""
 
     def __init__(self, combiner: Combiner, lexicon: Lexicon, words: tuple[str, ...], root: Value) -> None:
-        self.combiner, self.lexicon, self.words, self.root = combiner, lexicon, words, root
-        self._budget = Budget()
-        self._sampled: Counter[Kind] = Counter()
+        self.lexicon, self.words, self.root = lexicon, words, root
+        self._terminals, self._budget = Terminals(combiner, lexicon), Budget()
 
     def likeliest(self, near: int) -> tuple[Repair, int] | None:
-        """A repair, and the position of the word to blame."""
-        length = len(self.words)
-        repairs = list(self._repairs(("form", "swapped"), near))
-        repairs += self._repairs(("extra",) if repairs and self.lexicon.wide else ("extra", "missing"), near)
-        repairs = repairs or list(self._repairs(("wrong",), near))
-        if not repairs:
-            return None
-        top = max(repair.logweight for repair in repairs)
-        support = [0.0] * length
-        for repair in repairs:
-            for at in range(max(repair.start - 1, 0), min(repair.end + 1, length)):
-                support[at] += math.exp(repair.logweight - top)
-
-        def merit(choice: tuple[Repair, int]) -> tuple[float, ...]:
-            repair, at = choice
-            # A likely change of form or order says the most, so it must not lose its own word to a neighbour.
-            own = math.exp(repair.logweight - top) if repair.kind in ("form", "swapped") else 0
-            return support[at] + own, repair.logweight, at == repair.start, -abs(at - near), at
-
-        return max(((repair, at) for repair in repairs for at in repair.blames(length)), key=merit)
-
-    def _repairs(self, kinds: tuple[Kind, ...], near: int) -> Iterator[Repair]:
-        for start in sorted(range(len(self.words) + 1), key=lambda start: abs(start - near)):
-            for kind in kinds:
-                if (
-                    start + _TAKEN[kind] <= len(self.words)
-                    and self._budget.left > 0
-                    and (repair := self._try(kind, start))
-                ):
-                    yield repair
-
-    def _try(self, kind: Kind, start: int) -> Repair | None:
-        end = start + _TAKEN[kind]
-        before, taken, after = self.words[:start], self.words[start:end], self.words[end:]
-        if kind in ("swapped", "extra"):
-            words = taken[::-1] if kind == "swapped" else ()
-            forest, options = self._parse(before + words + after), [words]
-        else:
-            choices = self.lexicon.forms(*taken) if kind == "form" else self._samples(kind)
-            forest = self._parse_with_any(before, choices, after) if choices else None
-            fitting = _words_at(forest, start) if forest else ()
-            options = [(word,) for word in choices if word in fitting]
-        # One candidate may have let a CCG raise a category for another, so each is checked by itself.
-        for words in options:
-            if forest and (best := self._budget.best(self.combiner, before + words + after, self.root)):
-                total = forest.total if math.isfinite(forest.total) else best.logweight
-                # Halved, so that a repair does not win by ambiguity alone.
-                return Repair(kind, start, end, words, best, math.log(_ODDS[kind]) + total / 2)
+        """A repair, and the position of the word to blame. Of equal ones, that `near` the break."""
+        weights: dict[Edit, float] = {}
+        for edits, likely in zip(self._rounds(), _LIKELY, strict=False):
+            for edit, score in self._budget.scores(self._terminals, self.words, edits, self.root).items():
+                common = self.lexicon.models[edit.words[0]] if edit.kind in ("missing", "wrong") else 1
+                weights[edit] = math.log(_ODDS[edit.kind] * common**_COMMON) + score * _POWER
+            if weights and (not self.lexicon.wide or math.exp(max(weights.values())) > likely):
+                break
+        # One candidate may have let a CCG raise a category for another, so the choice is checked by itself.
+        budget = Budget()
+        for edit, at in self._ranked(weights, near):
+            edited = (*self.words[: edit.start], *edit.words, *self.words[edit.end :])
+            if best := budget.best(self._terminals.combiner, edited, self.root):
+                return Repair(*edit, best), at
         return None
 
-    def _samples(self, kind: Kind) -> list[str]:
-        """In a wide grammar, trying every kind of word makes categories that edges do not count: so do it seldom."""
-        self._sampled[kind] += 1
-        return [] if self.lexicon.wide and self._sampled[kind] > _WIDE_TRIALS else self.lexicon.samples
+    def _rounds(self) -> Iterator[list[Edit]]:
+        words, models = self.words, list(self.lexicon.models)
+        edits = [Edit("form", at, at + 1, (form,)) for at in range(len(words)) for form in self._forms(at)]
+        for at in range(len(words)) if len(words) > 1 else ():
+            edits += [Edit("extra", at, at + 1, ())]
+            edits += [Edit("swapped", at - 1, at + 1, (words[at], words[at - 1]))] if at else []
+        edits += [
+            Edit("similar", at, at + 1, (each,)) for at, word in enumerate(words) for each in self.lexicon.similar(word)
+        ]
+        if not self.lexicon.wide:
+            yield edits + self._supplying("missing", models)
+            yield self._supplying("wrong", models)
+            return
+        yield edits
+        yield self._supplying("missing", models[:_FEW])
+        yield self._supplying("missing", models[_FEW:_MANY])
+        yield self._supplying("wrong", models[:_FEW])
 
-    def _parse(self, words: tuple[str, ...]) -> Forest | None:
-        return self._budget.parse(self.combiner, self.combiner.seeds(words), len(words), self.root) if words else None
+    def _forms(self, at: int) -> list[str]:
+        word = self.words[at]
+        return self.lexicon.forms(word) or (self.lexicon.forms(word.lower()) if at == 0 else [])
 
-    def _parse_with_any(self, before: tuple[str, ...], choices: list[str], after: tuple[str, ...]) -> Forest | None:
-        seeds = list(dict.fromkeys(self.lexicon.seeds(self.combiner, before, choices, after)))
-        return self._budget.parse(self.combiner, seeds, len(before) + 1 + len(after), self.root)
+    def _supplying(self, kind: Kind, models: list[str]) -> list[Edit]:
+        taken = kind == "wrong"
+        return [Edit(kind, at, at + taken, (word,)) for at in range(len(self.words) + 1 - taken) for word in models]
 
+    def _ranked(self, weights: dict[Edit, float], near: int) -> list[tuple[Edit, int]]:
+        """Each edit with each word that it changes, or that stands beside the one that it adds. Likeliest first."""
+        length, top = len(self.words), max(weights.values(), default=0)
+        shares = {edit: round(math.exp(weight - top), 6) for edit, weight in weights.items()}
+        support = [0.0] * length
+        for edit, share in shares.items():
+            for at in range(max(edit.start - 1, 0), min(edit.end + 1, length)):
+                support[at] += share
 
-def _words_at(forest: Forest, at: int) -> set[str]:
-    """The words that whole derivations have at a position."""
-    assert forest.root
-    nodes = [node for component in components(forest.edges, [forest.root]) for node, _ in component]
-    found = [
-        (forest.combiner.categories[symbol], start) for symbol, start, end in nodes if start <= at < end and symbol >= 0
-    ]
-    return {word.text.split()[at - start] for word, start in found if isinstance(word, Word)}
+        def blamed(edit: Edit) -> range:
+            return range(edit.start, edit.end) or range(max(edit.start - 1, 0), min(edit.start + 1, length))
+
+        def merit(choice: tuple[Edit, int]) -> tuple[float, ...]:
+            edit, at = choice
+            # Its own share counts again, so that a likely repair does not lose its word to an unlikely neighbour.
+            return round(support[at] + 2 * shares[edit], 5), at == edit.start, -abs(at - near), at
+
+        return sorted(((edit, at) for edit in shares for at in blamed(edit)), key=merit, reverse=True)

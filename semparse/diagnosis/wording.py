@@ -33,7 +33,7 @@ def describe_repair(repair: Repair, tokens: Sequence[str], position: int, label:
     if repair.kind == "extra":
         return f"{word} seems to be extra"
     example = f'"{repair.words[0]}"'
-    if repair.kind == "form":
+    if repair.kind in ("form", "similar"):
         return f"try {example} for {word}"
     over = [node for node in repair.derivation.nodes() if (node.start, node.end) == (repair.start, repair.start + 1)]
     if category := over and label(over[-1].category):

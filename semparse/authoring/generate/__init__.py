@@ -4,5 +4,6 @@ from semparse.authoring.generate.continuation import NextWords, next_words
 from semparse.authoring.generate.listing import sentences
 from semparse.authoring.generate.meanings import statements, with_value
 from semparse.authoring.generate.sampling import PartialSamples, samples
+from semparse.diagnosis.usage import is_wide
 
-__all__ = ["NextWords", "PartialSamples", "next_words", "samples", "sentences", "statements", "with_value"]
+__all__ = ["NextWords", "PartialSamples", "is_wide", "next_words", "samples", "sentences", "statements", "with_value"]

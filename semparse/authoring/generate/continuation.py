@@ -9,75 +9,71 @@ from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
 
-from semparse.api import Grammar
-from semparse.authoring.generate.prediction import Predictor
+from semparse.api import Grammar, Parse
+from semparse.authoring.generate.core import Core
+from semparse.authoring.generate.prediction import Ending, Predictor
 from semparse.authoring.generate.skeleton import Skeleton
-from semparse.authoring.generate.unfolding import Unfolding, unfolding_of
+from semparse.authoring.generate.source import source_of
+from semparse.authoring.generate.unfolding import Unfolding
+from semparse.diagnosis.pieces import categories
+from semparse.diagnosis.usage import EDGE
 from semparse.grammar.features import Value
-from semparse.grammar.words.vocabulary import OpenVocabulary
 
+CORE_WORK = 80_000
 _HORIZON = 40  # a grammar that still makes new categories at this length is taken to make them for ever
 # The search for a sentence that shows a word to be possible, where the unfolded grammar alone cannot.
 _WITNESSES, _WITNESS_WORDS = 30, 12
 
 
 class NextWords(NamedTuple):
-    words: tuple[str, ...]  # sorted; each leads to a sentence
+    words: tuple[str, ...]  # each leads to a sentence. The likeliest come first, as far as the grammar's tests tell
     may_end: bool  # whether the prefix is itself a sentence
     exhaustive: bool  # if not, a limit may have kept some words out
 
 
 def next_words(grammar: Grammar, prefix: Sequence[str], root: str | None = None) -> NextWords:
     """`prefix` is tokens, as the grammar spells them. An unknown one raises an error."""
-    may_end = bool(grammar.parse(list(prefix), root=root))
-    tokens = grammar.vocabulary.terminals(tuple(" ".join(prefix).split()))
-    closed = grammar.closed
-    tokens = tuple(_stand_in(grammar, token, first=not i) for i, token in enumerate(tokens))
-    unfolding = unfolding_of(closed)
-    words, exhaustive = (set(), False) if unfolding.wide else _following(closed, unfolding, tokens, root)
-    if grammar.rules.ccg and not unfolding.complete:
-        words |= _following(closed, unfolding.applicative, tokens, root)[0]
-    return NextWords(tuple(sorted(words)), may_end, exhaustive and closed is grammar)
-
-
-def _stand_in(grammar: Grammar, token: str, first: bool) -> str:
-    """The closed grammar's word that has a token's likeliest categories and no other."""
-    words = grammar.vocabulary
-    if not isinstance(words, OpenVocabulary):
-        return token
-    entries = words.chain.entries(token, first) or words.chain.guessed(token, first)
-    own = {rule.lhs: rule.weight or 1.0 for rule in entries}
-    categories = defaultdict(set)
-    for rule in grammar.closed.rules.rules:
-        if rule.word and rule.weight != 0 and " " not in rule.word.text:
-            categories[rule.word.text].add(rule.lhs)
-    fitting = [word for word, some in categories.items() if some <= own.keys()]
-    return max(
-        fitting, key=lambda word: (math.fsum(map(own.__getitem__, categories[word])), word == token), default=token
-    )
-
-
-def _following(
-    grammar: Grammar, unfolding: Unfolding, tokens: Sequence[str], root: str | None
-) -> tuple[set[str], bool]:
-    unfolding.attempt(math.inf if grammar.rules.ground else _HORIZON)
-    predictor = _predictor(unfolding, grammar.category(root))
-    pattern = [symbol for symbol in map(predictor.class_of, tokens) if symbol is not None]
-    possible = predictor.following(pattern) if len(pattern) == len(tokens) else []
+    parse, source = grammar.parse(list(prefix), root=root), source_of(grammar)
+    tokens = grammar.vocabulary.terminals(parse.tokens)
+    unfolded = source.unfolds(math.inf if grammar.rules.ground else _HORIZON)
+    joiner = source.unfolding if unfolded else source.cores[CORE_WORK]
+    whole = unfolded and source.unfolding.complete and not grammar.rules.lexicon
+    predictor, symbols = _predictor(joiner, grammar.category(root))
+    endings: list[Ending] = [[(predictor.class_of(token, -1), at)] for at, token in enumerate(tokens)]
+    if not whole:
+        _add_phrases(endings, parse, symbols)
+    possible = predictor.following(endings)
 
     def witnessed(symbol: int) -> bool:
-        begun = [*pattern, symbol]
+        begun = [*endings, [(symbol, len(tokens))]]
         lengths = range(len(begun) + 1, len(begun) + _WITNESS_WORDS)
         longer = (each for length in lengths for each in predictor.patterns(length, begun))
         return any(
-            grammar.parse([predictor.classes[each][0] for each in sentence], root=root)
-            for sentence in islice(chain([begun], longer), _WITNESSES)
+            grammar.parse([*tokens, *[predictor.classes[each][0] for each in (symbol, *rest)]], root=root)
+            for rest in islice(chain([()], longer), _WITNESSES)
         )
 
-    sure = list(filter(witnessed, possible)) if unfolding.overgenerates else possible
-    return {word for symbol in sure for word in predictor.classes[symbol]}, unfolding.complete and sure == possible
+    sure = list(filter(witnessed, possible)) if joiner.overgenerates else possible
+    words = sorted(word for symbol in sure for word in predictor.classes[symbol])
+    if source.usage:
+        last = (EDGE, *tokens)[-1]
+        words.sort(key=lambda word: -math.log(source.usage[word] + 0.1) - 2 * source.phrasing.logodds([last, word]))
+    return NextWords(tuple(words), bool(parse), whole and sure == possible)
+
+
+def _add_phrases(endings: list[Ending], parse: Parse, symbols: dict[Value, list[int]]) -> None:
+    """What the parser makes of the prefix, so that it may have words and phrases that were never unfolded."""
+    for end, ending in enumerate(endings, 1):
+        for start in range(end):
+            found = categories(parse._forest, start, end).values()
+            ending += [(symbol, start) for category in found for symbol in symbols.get(category, ())]
 
 
 @lru_cache(maxsize=2)  # a caller who completes words asks again at every one
-def _predictor(unfolding: Unfolding, root: Value) -> Predictor:
-    return Predictor(Skeleton(unfolding, root, math.inf))
+def _predictor(joiner: Unfolding | Core, root: Value) -> tuple[Predictor, dict[Value, list[int]]]:
+    """Also its symbols for each category."""
+    skeleton = Skeleton(joiner.combiner, joiner.ways if isinstance(joiner, Core) else joiner.ways(math.inf), root)
+    symbols = defaultdict(list)
+    for symbol, category in skeleton.categories.items():
+        symbols[category].append(symbol)
+    return Predictor(skeleton), symbols

@@ -78,9 +78,12 @@ class Drawer:
         terms = self._inside[: length + 1, self._lefts[ways]] + self._inside[length::-1, self._rights[ways]]
         return ways, _running((terms + self._logweights[ways]).ravel())
 
-    def draw(self, random: Random) -> tuple[str, ...]:
+    def length(self, random: Random) -> int:
+        return _spin(_running(self._lengths), random)
+
+    def draw(self, length: int, random: Random) -> tuple[str, ...]:
         words = []
-        agenda = [(TOP, _spin(_running(self._lengths), random))]
+        agenda = [(TOP, length)]
         while agenda:
             symbol, length = node = agenda.pop()
             if symbol in self._words:

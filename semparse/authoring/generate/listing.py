@@ -8,19 +8,19 @@ from itertools import count, product
 from semparse.api import Grammar
 from semparse.authoring.generate.prediction import Predictor
 from semparse.authoring.generate.skeleton import Skeleton
-from semparse.authoring.generate.unfolding import unfolding_of
+from semparse.authoring.generate.source import source_of
 from semparse.chart.parser import MAX_WORDS
 from semparse.errors import LimitError
 
 
 def sentences(grammar: Grammar, root: str | None = None, max_length: int | None = None) -> Iterator[tuple[str, ...]]:
     """Every sentence once, shortest first. It ends if the language does, and raises LimitError if it cannot go on."""
-    goal, unfolding = grammar.category(root), unfolding_of(grammar.closed)
+    goal, unfolding = grammar.category(root), source_of(grammar).unfolding
     whole = False
     for length in count() if max_length is None else range(max_length + 1):
         if not whole:
             unfolding.reach(length)
-            predictor = Predictor(Skeleton(unfolding, goal, length))
+            predictor = Predictor(Skeleton(unfolding.combiner, unfolding.ways(length), goal))
             whole = unfolding.complete and length >= len(unfolding.layers) - 1
         if whole and predictor.exhausted(length):
             return

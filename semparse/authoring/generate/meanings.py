@@ -8,8 +8,10 @@ from dataclasses import replace
 from itertools import islice
 
 from semparse.api import Grammar, World
+from semparse.authoring.generate.source import source_of
+from semparse.diagnosis.usage import is_wide
 from semparse.errors import LimitError, SemparseError, UnknownNameError
-from semparse.grammar import Word
+from semparse.grammar import Rule, Word
 from semparse.logic import Bind, Const, Op, Term, subterms
 from semparse.logic.types import BUILTINS
 from semparse.semantics import Layer, Reading
@@ -18,16 +20,29 @@ MAX_EFFORT = 300_000  # between one sentence that is kept and the next
 MAX_READINGS = 100
 
 
-def statements(grammar: Grammar) -> Grammar:
-    """The grammar without its rules for other speech acts, whose sentences could crowd out a search by value."""
+def statements(grammar: Grammar, world: World | None = None) -> Grammar:
+    """The grammar without what could crowd out a search by value: its rules for other speech acts, and, if it is
+    wide, the words of families that a world has no name for."""
 
     def states(meaning: Term | None) -> bool:
         while type(meaning) is Bind:
             meaning = meaning.body
         return not (type(meaning) is Op and meaning.name == "speech_act") or meaning.args[0] == Const("statement")
 
-    rules = grammar.closed.rules
-    return Grammar(replace(rules, rules=[rule for rule in rules.rules if states(rule.meaning)]))
+    rules = source_of(grammar).rules
+    kept = [rule for rule in rules.rules if states(rule.meaning)]
+    return Grammar(replace(rules, rules=list(_known(kept, world)) if world and is_wide(rules) else kept))
+
+
+def _known(rules: list[Rule], world: World) -> Iterator[Rule]:
+    """Entries that only a foreign word has get no weight. A word's own names are those that not all its family have."""
+    names = [_names(rule.meaning) if rule.template and rule.meaning else set() for rule in rules]
+    shared: dict[object, set[str]] = {}
+    for rule, some in zip(rules, names, strict=True):
+        shared[rule.template, rule.lhs] = shared.get((rule.template, rule.lhs), some) & some
+    for rule, some in zip(rules, names, strict=True):
+        own = some.difference(shared[rule.template, rule.lhs], BUILTINS)
+        yield rule._replace(weight=0) if own and not any(map(world.model.knows, own)) else rule
 
 
 def with_value(
@@ -78,7 +93,7 @@ class _ForeignWords:
         self._knows = world.model.knows
         self._lacking: set[str] = set()
         self._entries: dict[str, list[set[str]]] = defaultdict(list)
-        for rule in grammar.closed.rules.rules:
+        for rule in source_of(grammar).rules.rules:
             for word in " ".join(item.text for item in rule.rhs if type(item) is Word).split():
                 self._entries[word].append(_names(rule.meaning) if rule.meaning else set())
 

@@ -17,6 +17,7 @@ from semparse.authoring.generate.skeleton import TOP, Skeleton
 
 ANY = -1
 _NOTHING = -1  # the right child of a step that has only one with words
+Ending = list[tuple[int, int]]  # the symbols that end at one word of a prefix, and where each starts
 
 
 class Column(NamedTuple):
@@ -63,43 +64,44 @@ class Predictor:
                     self._longest = self._measured
                     found += [parent for parent, right in self._above[symbol] if right == _NOTHING]
 
-    def following(self, prefix: Sequence[int]) -> list[int]:
+    def following(self, prefix: Sequence[Ending]) -> list[int]:
         """The classes that can come next in a sentence of any length."""
         return self._next(self._read(prefix, ANY, self._any)[-1])
 
-    def patterns(self, length: int, prefix: Sequence[int] = ()) -> Iterator[tuple[int, ...]]:
-        """Each sequence of classes that is a sentence of this length and begins with a shorter prefix, once."""
+    def patterns(self, length: int, prefix: Sequence[Ending] = ()) -> Iterator[tuple[int, ...]]:
+        """Each sequence of classes that makes a shorter prefix into a sentence of this length, once."""
         if not length:
             yield from [()] * self.nullable
             return
         self._measure(length)
-        columns, pattern = self._read(prefix, 1 << length, self._lengths), list(prefix)
+        columns = self._read(prefix, 1 << length, self._lengths)
+        pattern: list[int] = []
         choices = [iter(self._next(columns[-1]))]
         while choices:
             choice = next(choices[-1], None)
             if choice is None:
                 del choices[-1], columns[-1], pattern[-1:]
-            elif len(pattern) + 1 == length:
+            elif len(columns) == length:
                 yield (*pattern, choice)
             else:
                 pattern.append(choice)
-                columns.append(self._advance(columns, choice, self._lengths))
+                columns.append(self._advance(columns, [(choice, len(columns) - 1)], self._lengths))
                 choices.append(iter(self._next(columns[-1])))
 
     def _next(self, column: Column) -> list[int]:
         return sorted(column.wanted.keys() & self.classes.keys())
 
-    def _read(self, prefix: Sequence[int], whole: int, lengths: list[int]) -> list[Column]:
+    def _read(self, prefix: Sequence[Ending], whole: int, lengths: list[int]) -> list[Column]:
         columns = [Column(self._predict({TOP: whole & lengths[TOP]}, lengths), {})]
-        for symbol in prefix:
-            columns.append(self._advance(columns, symbol, lengths))
+        for ending in prefix:
+            columns.append(self._advance(columns, ending, lengths))
         return columns
 
-    def _advance(self, columns: list[Column], word: int, lengths: list[int]) -> Column:
+    def _advance(self, columns: list[Column], ending: Ending, lengths: list[int]) -> Column:
         end = len(columns)
         wanted: dict[int, int] = {}
         waiting: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        agenda, done = [(word, end - 1)], set()
+        agenda, done = list(ending), set()
         while agenda:
             symbol, start = phrase = agenda.pop()
             if phrase in done:

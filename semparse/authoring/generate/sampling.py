@@ -2,20 +2,31 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from random import Random
+from typing import TYPE_CHECKING
 from warnings import warn
 
 from semparse.api import Grammar
+from semparse.authoring.generate.core import Core
+from semparse.authoring.generate.phrasing import Phrasing
 from semparse.authoring.generate.skeleton import Skeleton
-from semparse.authoring.generate.unfolding import Unfolding, unfolding_of
+from semparse.authoring.generate.source import Source, source_of
+from semparse.authoring.generate.unfolding import Unfolding
 from semparse.authoring.generate.weights import reweighted
+from semparse.diagnosis.usage import EDGE
 from semparse.errors import LimitError, SemparseError
+
+if TYPE_CHECKING:
+    from semparse.authoring.generate.drawing import Drawer
 
 # The default greatest lengths. Probabilities make long sentences rare, but scores do not.
 PLAIN_LENGTH, SCORED_LENGTH = 30, 10
 MAX_LENGTH = 200
 MAX_REJECTED = 1_000
+CORE_WORK = 30_000
+_RIVALS = 5  # draws from a core for each word of the one that is kept
 
 
 class PartialSamples(UserWarning):
@@ -32,29 +43,38 @@ def samples(
     root: str | None = None,
 ) -> Iterator[tuple[str, ...]]:
     """Independent draws, without end. If there is nothing to draw, that is an error."""
-    grammar = grammar.closed
-    rules = reweighted(grammar.rules, temperature, top_k, top_p)
-    if max_length is not None and not 0 <= max_length <= MAX_LENGTH:
+    source = source_of(grammar)
+    rules = reweighted(source.rules, temperature, top_k, top_p)
+    if max_length is None:
+        max_length = PLAIN_LENGTH if rules.ground else SCORED_LENGTH
+    if not 0 <= max_length <= MAX_LENGTH:
         raise SemparseError(f"the greatest length of a sample must be from 0 to {MAX_LENGTH}")
-    unfolding = unfolding_of(grammar) if rules is grammar.rules else Unfolding(rules)
-    return _draws(grammar, unfolding, root, max_length, Random(seed), cut=top_k is not None or top_p is not None)
+    source = source if rules is source.rules else Source(rules, source.usage)
+    return _draws(grammar, source, root, max_length, Random(seed), cut=top_k is not None or top_p is not None)
 
 
 def _draws(
-    grammar: Grammar, unfolding: Unfolding, root: str | None, max_length: int | None, random: Random, cut: bool
+    grammar: Grammar, source: Source, root: str | None, max_length: int, random: Random, cut: bool
 ) -> Iterator[tuple[str, ...]]:
     from semparse.authoring.generate.drawing import Drawer  # numpy is slow to import, and listing does without it
 
-    goal = grammar.category(root)
-    unfolding, max_length = _affordable(unfolding, max_length)
-    drawer = Drawer(Skeleton(unfolding, goal, max_length), max_length, proper=grammar.rules.ground)
+    goal, phrasing = grammar.category(root), None
+    joiner: Unfolding | Core
+    if source.unfolds(max_length):
+        joiner, ways = source.unfolding, source.unfolding.ways(max_length)
+    else:
+        warn("the grammar has too many categories to unfold, so these use its commonest ones", PartialSamples, 2)
+        joiner, phrasing = source.cores[CORE_WORK], source.phrasing
+        ways = joiner.ways
+    drawer = Drawer(Skeleton(joiner.combiner, ways, goal), max_length, proper=source.rules.ground)
     if not drawer:
+        none = f"no sentence of at most {max_length} word{'s' * (max_length != 1)}"
         among = " among the rules that top-k and top-p keep" * cut
-        raise SemparseError(f"the grammar has no sentence of at most {max_length} word{'s' * (max_length != 1)}{among}")
+        raise LimitError(f"those make {none}{among}") if phrasing else SemparseError(f"the grammar has {none}{among}")
     rejected = 0
     while rejected < MAX_REJECTED:
-        words = drawer.draw(random)
-        if unfolding.overgenerates and not grammar.parse(words, root=root):
+        words = _natural(drawer, phrasing, random) if phrasing else drawer.draw(drawer.length(random), random)
+        if joiner.overgenerates and not grammar.parse(words, root=root):
             rejected += 1
         else:
             rejected = 0
@@ -62,16 +82,8 @@ def _draws(
     raise LimitError(f"{MAX_REJECTED:,} draws in a row needed raising that their words do not license; use %raise")
 
 
-def _affordable(unfolding: Unfolding, max_length: int | None) -> tuple[Unfolding, int]:
-    """As much of the grammar as the budget allows, and the greatest length that it serves."""
-    default = PLAIN_LENGTH if unfolding.rules.ground else SCORED_LENGTH
-    wanted, cuts = default if max_length is None else max_length, []
-    if unfolding.rules.ccg and ((wanted > 2 and unfolding.wide) or unfolding.attempt(wanted) < wanted):
-        unfolding = unfolding.applicative
-        cuts.append("use application alone")
-    reached = int(unfolding.attempt(wanted))
-    if reached < wanted:
-        cuts.append(f"have at most {reached} word{'s' * (reached != 1)}")
-    if cuts:
-        warn(f"the grammar has too many categories, so the samples {' and '.join(cuts)}", PartialSamples, stacklevel=3)
-    return unfolding, reached
+def _natural(drawer: Drawer, phrasing: Phrasing, random: Random) -> tuple[str, ...]:
+    length = max(drawer.length(random), drawer.length(random))  # there are few short sentences, and they would repeat
+    rivals = [drawer.draw(length, random) for _ in range(1 + _RIVALS * length)]
+    odds = [phrasing.logodds([EDGE, *words, EDGE]) for words in rivals]
+    return random.choices(rivals, [math.exp(each - max(odds)) for each in odds])[0]

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from semparse.authoring.generate.unfolding import Unfolding, Way
+from semparse.authoring.generate.unfolding import Way
+from semparse.chart.steps import Combiner
 from semparse.grammar import Word
 from semparse.grammar.features import Value
 
@@ -16,13 +17,10 @@ TOP = 0  # the symbol above all the categories that count as a sentence
 class Skeleton:
     """Symbols are numbered from TOP without gaps. Each can be reached from TOP, and derives some words."""
 
-    def __init__(self, unfolding: Unfolding, root: Value, length: float) -> None:
-        """It has every sentence of up to `length` words that has been unfolded, and no string that is none."""
-        combiner = unfolding.combiner
+    def __init__(self, combiner: Combiner, ways: Iterable[Way], root: Value) -> None:
         made: dict[int, list[Way]] = defaultdict(list)
-        for size, layer in enumerate(unfolding.layers):
-            for way in layer.ways if size <= length else ():
-                made[way.parent].append(way)
+        for way in ways:
+            made[way.parent].append(way)
         made[-1] = [Way(-1, (symbol,), 0.0) for symbol in made if combiner.is_root(symbol, root)]
         keys: list[int | str] = [-1]
         numbers = {keys[TOP]: TOP}
@@ -45,6 +43,8 @@ class Skeleton:
             else:
                 self.words[symbol] = key
         self.size = len(keys)
+        named = [(symbol, combiner.categories[key]) for symbol, key in enumerate(keys) if type(key) is int and symbol]
+        self.categories = {symbol: each for symbol, each in named if each is not None and not isinstance(each, Word)}
 
     @cached_property
     def nullable(self) -> set[int]:
@@ -64,7 +64,7 @@ class Skeleton:
     def classes(self) -> dict[int, list[str]]:
         """Words that can stand in the same places, under the symbol of the first of them."""
         places: dict[int, set[tuple[int, ...]]] = {symbol: set() for symbol in self.words}
-        for parent, children, _ in self.ways:
+        for parent, children, *_ in self.ways:
             for at, child in enumerate(children):
                 if child in places:
                     places[child].add((parent, at, *children[:at], *children[at + 1 :]))

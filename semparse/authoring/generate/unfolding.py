@@ -8,21 +8,17 @@ which is quadratic in the categories; features and combinators may make no end o
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import replace
-from functools import cached_property
 from itertools import product
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
-from semparse.api import Grammar
-from semparse.authoring.generate.outlines import Block, Outlines
+from semparse.authoring.generate.partners import Index, Partners
 from semparse.chart import Parser
+from semparse.chart.steps import Step
 from semparse.errors import LimitError, nesting_limit
 from semparse.grammar import RuleSet, Word
 
 MAX_PAIRS = 1_000_000
 MAX_SYMBOLS = 20_000
-_WIDE = 500
 
 
 class Way(NamedTuple):
@@ -31,6 +27,7 @@ class Way(NamedTuple):
     parent: int
     children: tuple[int, ...]
     logweight: float
+    combinator: str = ""  # only one of CCG's own
 
 
 class Layer(NamedTuple):
@@ -39,18 +36,53 @@ class Layer(NamedTuple):
     ways: list[Way]
 
 
-class Unfolding:
+class Joiner:
+    """The steps of a grammar, apart from any sentence."""
+
     def __init__(self, rules: RuleSet) -> None:
         self.rules, self.combiner = rules, Parser(rules).combiner
-        self.layers: list[Layer] = []
-        self._terminals: dict[int, list[int]] = defaultdict(list)  # by their number of words
+        self.partners = Partners(self.combiner, rules)
+        self.terminals: dict[int, list[int]] = defaultdict(list)  # by their number of words
         for symbol, category in enumerate(self.combiner.categories):
             if type(category) is Word:
-                self._terminals[category.text.count(" ") + 1].append(symbol)
-        self._unary = self.combiner.unary([(each, 0, size) for size, some in self._terminals.items() for each in some])
-        # Most words only have entries, and need never meet another symbol.
+                self.terminals[category.text.count(" ") + 1].append(symbol)
+        self._unary = self.combiner.unary([(each, 0, size) for size, some in self.terminals.items() for each in some])
         self._in_phrases = {item for rule in rules.rules if len(rule.rhs) > 1 for item in rule.rhs}
-        self._outlines = Outlines(self.combiner, rules.combinators)
+
+    @property
+    def overgenerates(self) -> bool:
+        """A CCG that lists no targets raises over those of a sentence's own words, but here over every word's."""
+        return self.rules.ccg and self.rules.raising is None and any("T" in name for name in self.rules.combinators)
+
+    def joins(self, symbol: int) -> bool:
+        """Most words only have entries, and need never meet another symbol."""
+        category = self.combiner.categories[symbol]
+        return type(category) is not Word or category in self._in_phrases
+
+    def alone(self, symbol: int) -> list[Way]:
+        results = () if self.combiner.categories[symbol] is None else self._unary(symbol)
+        return [_way(parent, (symbol,), step) for parent, step in results]
+
+    def together(self, lefts: list[int], rights: dict[int, None]) -> list[Way]:
+        try:
+            found = list(self.combiner.pairs(lefts, rights))
+        except LimitError:
+            if not self.rules.ccg:
+                raise
+            # A row of conjunctions doubles a category at each word. What is too large to parse is left out.
+            singles = [([left], {right: None}) for left, right in product(lefts, rights)]
+            return [way for single in singles for way in self.together(*single)] if len(singles) > 1 else []
+        return [_way(parent, (left, right), step) for left, right, some in found for parent, step in some]
+
+
+def _way(parent: int, children: tuple[int, ...], step: Step) -> Way:
+    return Way(parent, children, step.logweight, "" if step.rule else step.combinator or "")
+
+
+class Unfolding(Joiner):
+    def __init__(self, rules: RuleSet) -> None:
+        super().__init__(rules)
+        self.layers: list[Layer] = []
         self._known: set[int] = set()
         self._deepest = self._pairs = 0
         self._fault: str | None = None
@@ -58,33 +90,19 @@ class Unfolding:
     @property
     def complete(self) -> bool:
         """Whether every pair has met, so that the layers hold the whole grammar."""
-        return len(self.layers) > max([2 * self._deepest, *self._terminals])
+        return len(self.layers) > max([2 * self._deepest, *self.terminals])
 
-    @property
-    def overgenerates(self) -> bool:
-        """A CCG that lists no targets raises over those of a sentence's own words, but here over every word's."""
-        return self.rules.ccg and self.rules.raising is None and any("T" in name for name in self.rules.combinators)
+    def ways(self, length: float) -> list[Way]:
+        """Those that are unfolded, of all that a sentence of so many words can use."""
+        return [way for size, layer in enumerate(self.layers) if size <= length for way in layer.ways]
 
-    @property
-    def wide(self) -> bool:
-        """Whether a CCG's words have so many categories that only application is worth unfolding."""
-        return self.rules.ccg and self.attempt(1) == 1 and len(self.layers) > 1 and len(self.layers[1].lefts) > _WIDE
-
-    @cached_property
-    def applicative(self) -> Unfolding:
-        """A CCG with application alone: it has only some of the sentences, but far fewer categories."""
-        kept = {name: degree for name, degree in self.rules.combinators.items() if name in (">", "<")}
-        return Unfolding(replace(self.rules, combinators=kept))
-
-    def attempt(self, length: float) -> float:
-        """Unfold for this length if the budget allows, and return the length that was reached."""
+    def reaches(self, length: float) -> bool:
+        """Unfold for this length, if the budget allows."""
         try:
             self.reach(length)
         except LimitError:
-            if len(self.layers) < 2:
-                raise
-            return len(self.layers) - 1
-        return length
+            return False
+        return True
 
     def reach(self, length: float) -> None:
         """Unfold all that a sentence of so many words can use."""
@@ -104,19 +122,14 @@ class Unfolding:
         if not length:
             found = [Way(parent, (), step.logweight) for parent, step in self.combiner.empty]
         empty = self.layers[0] if length else layer
-        words = self._terminals.get(length, [])
+        words = self.terminals.get(length, [])
         while found or words:
             layer.ways.extend(found)
             new = [*words, *dict.fromkeys(way.parent for way in found if way.parent not in self._known)]
             self._known.update(new)
-            lefts = [each for each in new if type(categories[each]) is not Word or categories[each] in self._in_phrases]
+            lefts = list(filter(self.joins, new))
             rights = {each: None for each in lefts if categories[each] is not None}
-            found = [
-                Way(parent, (each,), step.logweight)
-                for each in new
-                if categories[each] is not None
-                for parent, step in self._unary(each)
-            ]
+            found = [way for each in new for way in self.alone(each)]
             layer.rights.update(rights)
             found += self._join((lefts, empty.rights), (empty.lefts, rights))
             layer.lefts.extend(lefts)
@@ -125,38 +138,24 @@ class Unfolding:
             self._deepest = length
         return layer
 
-    def _join(self, *blocks: Block) -> list[Way]:
+    def _join(self, *sides: tuple[list[int], dict[int, None]]) -> list[Way]:
         """The cost is counted before the work, so that a hopeless layer is refused at once."""
-        if self.rules.ccg:
-            outlines = self._outlines
-            self._spend(sum(outlines.count(lefts) * outlines.count(rights) for lefts, rights in blocks if rights))
-            blocks = tuple(block for lefts, rights in blocks if rights for block in outlines.blocks(lefts, rights))
+        blocks = []
+        for lefts, rights in sides:
+            index, alike = Index(self.partners), defaultdict(list)
+            for right in rights if lefts else ():
+                index.add(right, self.partners.as_right[right])
+            for left in lefts if rights else ():
+                alike[self.partners.as_left[left]].append(left)
+            blocks += [(some, index.matching(keys)) for keys, some in alike.items()]
         self._spend(sum(len(lefts) * len(rights) for lefts, rights in blocks))
-        return [way for lefts, rights in blocks if rights for way in self._ways(lefts, rights)]
-
-    def _ways(self, lefts: list[int], rights: dict[int, None]) -> list[Way]:
-        try:
-            found = list(self.combiner.pairs(lefts, rights))
-        except LimitError:
-            if not self.rules.ccg:
-                raise
-            # A row of conjunctions doubles a category at each word. What is too large to parse is left out.
-            singles = [([left], {right: None}) for left, right in product(lefts, rights)]
-            return [way for single in singles for way in self._ways(*single)] if len(singles) > 1 else []
-        self._spend(0)
-        return [Way(parent, (left, right), step.logweight) for left, right, some in found for parent, step in some]
+        ways = []
+        for block in blocks:
+            ways += self.together(*block)
+            self._spend(0)
+        return ways
 
     def _spend(self, pairs: int) -> None:
         self._pairs += pairs
         if not self.rules.ground and (self._pairs > MAX_PAIRS or len(self.combiner.categories) > MAX_SYMBOLS):
             raise LimitError(f"the grammar has too many categories for phrases of {len(self.layers)} words")
-
-
-_unfoldings: WeakKeyDictionary[Grammar, Unfolding] = WeakKeyDictionary()
-
-
-def unfolding_of(grammar: Grammar) -> Unfolding:
-    """Unfolding is the costly part of generating, so it lasts as long as the grammar does."""
-    if grammar not in _unfoldings:
-        _unfoldings[grammar] = Unfolding(grammar.rules)
-    return _unfoldings[grammar]
