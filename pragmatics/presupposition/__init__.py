@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from pragmatics.paths import rewritten
 from pragmatics.presupposition.repairs import Need, Repairs, repaired
-from pragmatics.presupposition.sites import Given
+from pragmatics.presupposition.sites import Given, Place
 from semparse import Annotation, Context, Reading
-from semparse.logic import TRUE, connect
+from semparse.logic import TRUE, connect, operator
 from semparse.logic.partiality import answered, is_lambda
 from semparse.semantics import asserted, trigger_words
 from semparse.semantics.events import with_events, without_idle_events
@@ -23,8 +23,11 @@ def presuppositions(reading: Reading, context: Context) -> Iterator[Reading]:
         each for each in needs if each.outcome == "local" and not (each.fixed and each.site.place.within == "set")
     ]:
         reading = rewritten(reading, repaired(repairs.term, local))
-    # The formula has a value only where a condition that stands in no context holds, so that needs no repeating.
-    hoisted = [each.site.met for each in needs if each.outcome == "global" and (local or _is_filtered(each))]
+    stated = reading.force in (None, "statement")
+    needed = [each for each in needs if local or all(_can_fail(site.place, stated) for site in each.sites)]
+    hoisted = [each.site.met for each in needed if each.outcome == "global"]
+    if not stated or operator(repairs.term) in ("implies", "or"):
+        hoisted += [each.site.conditional for each in needs if each.outcome == "minimal" and each.site.is_universal]
     if hoisted:
         reading = replace(reading, granted=with_events(connect("and", TRUE, *hoisted)))
     if context.annotates and (needs or is_lambda(reading.formula)):
@@ -37,9 +40,9 @@ def presuppositions(reading: Reading, context: Context) -> Iterator[Reading]:
     yield reading
 
 
-def _is_filtered(need: Need) -> bool:
-    """Whether the sentence could be true, or a question have an answer, though the condition failed."""
-    return any(type(each) is not Given or each.said for each in need.site.place.frames)
+def _can_fail(place: Place, stated: bool) -> bool:
+    """Whether the sentence could be true, or a question have an answer, though a condition here were not."""
+    return not (stated and place.affirmed) and any(type(each) is not Given or each.said for each in place.frames)
 
 
 def _annotations(reading: Reading, needs: list[Need]) -> list[Annotation]:

@@ -81,9 +81,10 @@ class Repairs:
     def __init__(self, reading: Reading, context: Context) -> None:
         self.reading, self.term, self.oracle = reading, marked(reading), Oracle(context)
         self.needs: list[Need] = []
-        known: dict[tuple[Term, bool], Need] = {}
+        known: dict[tuple[Term, str], Need] = {}
         for site in sites(self.term):
-            key = site.conditional if site.needed.loose else site.condition, site.place.within == "plug"
+            within = site.place.within
+            key = (site.conditional, within) if site.needed.loose else (site.condition, within * (within == "plug"))
             if key in known and known[key].outcome != "satisfied":
                 known[key].sites.append(site)
             else:
@@ -171,6 +172,7 @@ class Repairs:
         oracle, local = self.oracle, [need for need, outcome in choice if outcome == "local"]
         term = repaired(self.term, local)
         added = [need.site.condition for need, outcome in choice if outcome == "global"]
+        added += [need.site.conditional for need, outcome in choice if outcome == "minimal" and need.site.is_universal]
         added.append(definedness(with_events(term)))
         if not oracle.consistent(added):
             return "would contradict what is known" if oracle.context.ground else "would contradict another"

@@ -37,6 +37,7 @@ class Place(NamedTuple):
     within: str = ""  # a `plug`; a `restrictor`; or a `set`, which by itself leaves out whatever fails a condition
     negated: bool = False
     in_event: bool = False
+    affirmed: bool = True  # the sentence is true only if this part is
     in_detail: bool = False  # so that the plain formula lacks it
     restrictor: Term | None = None  # of the counting quantifier whose scope this is
 
@@ -65,6 +66,11 @@ class Site(NamedTuple):
         """The local context. What is said of a bound variable does not bear on a condition that has none."""
         given = (each.formula for each in self.place.frames if type(each) is Given)
         return list(given) if self.needed.loose else [each for each in given if not each.loose]
+
+    @property
+    def is_universal(self) -> bool:
+        """Whether it is needed of all that a quantifier ranges over (Heim 1983), even where one case settles the value."""
+        return bool(self.needed.loose) and operator(self.conditional) == "all"
 
     def wherever(self, formula: Term) -> Term:
         """The closed formula that says that something holds whenever the local context does."""
@@ -126,7 +132,7 @@ def _is_partial(term: Term) -> bool:
 
 
 def _below(term: Term, index: int, place: Place) -> Place:
-    path, home, frames, within, negated, in_event, in_detail, _ = place
+    path, home, frames, within, negated, in_event, affirmed, in_detail, _ = place
     name, inner, now, restrictor = operator(term), parts(term), "", None
     if type(term) is Bind:
         frames += (Binder(term.hint, name in ("all", "exists") and (name == "all") != negated, term.origin),)
@@ -147,5 +153,6 @@ def _below(term: Term, index: int, place: Place) -> Place:
     formula = name in (*CONNECTIVES, "presup") or type(term) is Bind or bool(modality(term))
     path, in_detail = (*path, index), in_detail or (name == "detail" and index == 0)
     within = within if within == "plug" else now or within
+    affirmed &= name in ("and", "exists", "event", "presup", "detail", "iota") or in_event or not formula
     home = path if formula and not in_event else home
-    return Place(path, home, frames, within, negated != (name == "not"), in_event, in_detail, restrictor)
+    return Place(path, home, frames, within, negated != (name == "not"), in_event, affirmed, in_detail, restrictor)

@@ -38,6 +38,7 @@ _SPELLING = re.compile(r"([^\s,>+#]*)[>+]([^\s,>+#]*)")
 _FORM_NAMES = re.compile(r"(\w+(?:[\s,]+\w+)*)\s*:")
 _WORD = re.compile(r""""([^"\n]*[^"\s*][^"\n]*)"|([^\s,()="#]+?)(?=[\s,()="#]|\[[0-9.]|\Z)""")
 _AS, _INCLUDE = re.compile(r"as\s+(?=\w)"), re.compile(r"include\s+(?=\w)")
+_LENGTH = re.compile(r"[1-9][0-9]?\b")
 _COLUMN = re.compile(r"\w+\.\w+")
 _HEAD = re.compile(r"(.*?)([^ *]*)(?:\*(.*))?")
 
@@ -149,7 +150,9 @@ class Families:
         self.lexicon.endings[kind] = tuple(endings)
 
     def allow_repairs(self, cursor: Cursor) -> None:
-        self.lexicon.repairs = True
+        """`%repair`, or `%repair 8` for long words only"""
+        length = cursor.match(_LENGTH)
+        self.lexicon.repairs, self.lexicon.long_word = True, int(length[0]) if length else 0
 
     def finish(self) -> Lexicon:
         if "ordinal" not in self.lexicon.endings:

@@ -146,6 +146,12 @@ def test_repairs(sentence, repairs):
     assert not OPEN.parse(sentence).repairs
 
 
+def test_a_length_keeps_repair_to_long_words_with_one_slip():
+    cautious = extended("%repair 8")
+    found = [cautious.parse(f"The {word} sings").repairs for word in ("traingle", "traingel", "dgo")]
+    assert found == [{"traingle": "triangle"}, {}, {}]
+
+
 def test_a_real_word_is_never_repaired():
     with pytest.raises(UnknownWordError):
         REPAIRING.parse("thy dog sings")

@@ -30,6 +30,7 @@ class Lexicon:
         self.open: dict[str, list[Opening]] = {}
         self.endings: dict[str, tuple[str, ...]] = {}
         self.repairs = False
+        self.long_word = 0  # if above 0, only a word of so many letters is repaired, and only to a near listed one
         self.definitions: Mapping[Term, Term] = {}
         self.factors: Factors = {}
         self.forms: list[Form] = []  # of every paradigm

@@ -20,7 +20,7 @@ from semparse.grammar.ruleset import RuleSet
 from semparse.grammar.shapes import stand_ins
 from semparse.grammar.tokens import MAX_SPELLINGS, STOPS, Tokens, Vocabulary
 from semparse.grammar.words.chain import LOWER_CASE, MAX_LETTERS, OTHER_CLASS, Chain, distinct, is_name, weighed
-from semparse.grammar.words.repair import candidates, near_misses, name_candidates
+from semparse.grammar.words.repair import candidates, name_candidates, near_misses
 from semparse.grammar.words.sources import WordSource, last_words, source_matches
 
 WHOLE = 0.005  # for guessing at a hyphenated word whose parts are known
