@@ -1,24 +1,26 @@
 """The answer to a question: yes or no, a number, or the things that are known to satisfy it.
 
-Things are named as the talk named them. They are tested in groups (Dorfman 1943), so a question that few of many
-satisfy takes few proofs.
+Things are named as the talk named them. One small model of what is known rules most of them out without a proof.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
-from pragmatics.conversation.ground import Entry
+from pragmatics.conversation.ground import Entry, steps
 from pragmatics.conversation.knowledge import Case, Finding, Knowledge, from_world
 from pragmatics.conversation.turns import Question
 from semparse import Reading, Term
-from semparse.inference.vocabulary import graded, leading_lambdas, vocabulary
-from semparse.logic import App, Bind, Const, Num, Op, Var, apply, connect, operator, subterms
+from semparse.inference.vocabulary import graded, leading_lambdas
+from semparse.logic import FALSE, TRUE, App, Bind, Const, Num, Op, Var, apply, connect, operator, parts, subterms
 from semparse.logic.partiality import counter, is_lambda, measurer
 from semparse.semantics import quantifier_phrase, trigger_words
 from semparse.semantics.triggers import Phrase, phrases
+
+MAX_EXPLAINED = 4
 
 
 class AtLeast(NamedTuple):
@@ -60,26 +62,50 @@ def answer(knowledge: Knowledge, ground: Sequence[Entry], question: Question) ->
 def _things(knowledge: Knowledge, ground: Sequence[Entry], asked: Bind) -> Finding:
     """Names come first. Another phrase is given only if it is not known to be about the same things."""
     some = Bind("exists", asked.body, asked.hint)
-    case = knowledge.case(ground, some)
-    anything = knowledge.judged(case, some)
-    if anything.value is False:
-        return Finding([], anything.basis)
-    found = _satisfying(knowledge, case, asked, [Candidate(each.name, each) for each in case.names if anything.value])
-    used = {Const(name) for each in case.premises for name in vocabulary(each).names}
+    case = knowledge.case(knowledge.whole(ground, some), some)
+    found = _satisfying(knowledge, ground, case, asked, [Candidate(each.name, each) for each in case.names])
+    for phrase, finding in _satisfying(
+        knowledge, ground, case, asked, _mentioned(knowledge, ground, case, some)
+    ).items():
+        things = [each for each in found if not is_lambda(each.term)]
+        if not things or not _follows(knowledge, ground, case, _overlap(phrase, _one_of(things))):
+            found[phrase] = finding
+    if found:
+        return Finding([each.words for each in found], _bases(found.values()))
+    anything = knowledge.proved(ground, some)
+    return Finding([], anything.basis) if anything.value is False else Finding()
+
+
+def _mentioned(knowledge: Knowledge, ground: Sequence[Entry], case: Case, some: Term) -> list[Candidate]:
+    """The things of the case that are not names; and the quantifiers of the entries that use the question's words."""
+    used = {name for each in case.entries for name in each.names}
+    direct = set(next(steps(ground, knowledge.linker.either(some)), ()))
     met: dict[Term, Candidate] = {}
     for entry in ground:
-        own = entry in case.entries
-        for phrase in _phrases(entry) if own or entry.witnesses & used else ():
-            if own or phrase.term in used:
+        for phrase in _phrases(entry) if entry in direct or not used.isdisjoint(entry.names) else ():
+            if str(phrase.term) in used if type(phrase.term) is Const else entry in direct:
                 met.setdefault(phrase.term, phrase)
-    for phrase in _satisfying(knowledge, case, asked, list(met.values())):
-        things = [each for each in found if not is_lambda(each.term)]
-        if not things or not knowledge.follows(case, _overlap(phrase, _one_of(things))):
-            found.append(phrase)
-    if found:
-        claim = connect("and", *[each.claim(asked) for each in found])
-        return Finding([each.words for each in found], lambda: knowledge.judged(case, claim).basis())
-    return Finding()
+    return list(met.values())
+
+
+def _satisfying(
+    knowledge: Knowledge, ground: Sequence[Entry], case: Case, asked: Term, group: list[Candidate]
+) -> dict[Candidate, Finding]:
+    claims = [each.claim(asked) for each in group]
+    hopeful = compress(zip(group, claims, strict=True), knowledge.hopeful(case, claims) if group else ())
+    return {each: found for each, claim in hopeful if (found := knowledge.proved(ground, claim)).value}
+
+
+def _follows(knowledge: Knowledge, ground: Sequence[Entry], case: Case, formula: Term) -> Finding | None:
+    found = knowledge.proved(ground, formula) if knowledge.hopeful(case, [formula])[0] else Finding()
+    return found if found.value else None
+
+
+def _bases(findings: Collection[Finding]) -> Callable[[], list[str]]:
+    """Each takes several proofs, so a long answer goes without."""
+    return lambda: list(
+        dict.fromkeys(why for each in findings if len(findings) <= MAX_EXPLAINED for why in each.basis())
+    )
 
 
 def _overlap(phrase: Candidate, things: Term) -> Term:
@@ -91,16 +117,7 @@ def _overlap(phrase: Candidate, things: Term) -> Term:
 
 
 def _one_of(things: Sequence[Candidate]) -> Term:
-    return Bind("lambda", connect("or", *[Op("=", (Var(0), each.term)) for each in things]))
-
-
-def _satisfying(knowledge: Knowledge, case: Case, asked: Term, group: list[Candidate]) -> list[Candidate]:
-    if not group or not knowledge.follows(case, connect("or", *[each.claim(asked) for each in group])):
-        return []
-    if len(group) == 1:
-        return group
-    half = len(group) // 2
-    return [each for some in (group[:half], group[half:]) for each in _satisfying(knowledge, case, asked, some)]
+    return Bind("lambda", connect("or", *[Op("=", (Var(0), each.term)) for each in things]) if things else FALSE)
 
 
 @lru_cache(maxsize=4096)
@@ -110,10 +127,16 @@ def _phrases(entry: Entry) -> list[Candidate]:
     witnesses = reading.contribution.witnesses if reading.contribution else {}
     found = [Candidate(_words(reading, quantifier_phrase(reading, at)), name) for (at, _), name in witnesses.items()]
     for part in subterms(entry.formula):
-        origin = part.origin if type(part) is Bind and part.origin and part.origin[1] <= len(reading.tokens) else None
+        origin = (
+            part.origin
+            if isinstance(part, Bind | Op) and part.origin and part.origin[1] <= len(reading.tokens)
+            else None
+        )
         match part:
             case Bind("iota") if origin and not part.loose:
                 found.append(Candidate(trigger_words(reading, origin), part))
+            case Op("presup", (_, Const() as meant)) if origin and meant != TRUE:
+                found.append(Candidate(trigger_words(reading, origin), meant))
             case Bind("all", Op("implies", (limit, _))) if origin and limit.loose == 1:
                 every = Bind("all", Op("implies", (limit, App(Var(1), (Var(0),)))))
                 found.append(Candidate(_words(reading, quantifier_phrase(reading, origin)), Bind("lambda", every)))
@@ -142,21 +165,22 @@ def _counting(reading: Reading, head: Term, number: Sequence[Term]) -> Phrase | 
 
 
 def _number(knowledge: Knowledge, ground: Sequence[Entry], asked: Term) -> Finding:
-    """The greatest number that it is known to reach, by bisection over those that could be."""
-    case = knowledge.case(ground, Op(">=", (asked, Num(0))))
-    told = {each.value for premise in case.premises for each in subterms(premise) if type(each) is Num}
-    counted = counter(asked) == "count"
-    numbers = sorted(told.union(range(len(case.names) + len(case.entries) + 1) if counted else ()))
-    low, high = 0, len(numbers)
-    while low < high:
-        middle = (low + high) // 2
-        reaches = knowledge.follows(case, Op(">=", (asked, Num(numbers[middle]))))
-        low, high = (middle + 1, high) if reaches else (low, middle)
-    if not low:
-        return Finding()
-    least = Num(numbers[low - 1])
-    if (exact := knowledge.judged(case, Op("=", (asked, least)))).value:
-        return Finding(least.value, exact.basis)
-    if not least.value:
-        return Finding()
-    return Finding(AtLeast(least.value), lambda: knowledge.judged(case, Op(">=", (asked, least))).basis())
+    """Named things are counted first, which needs no arithmetic. Then comes the greatest number that is proved."""
+    bound = Op(">=", (asked, Num(0)))
+    case, near = knowledge.case(knowledge.whole(ground, bound), bound), knowledge.near(ground, bound)
+    numbers = {each.value for entry in near for each in subterms(entry.formula) if type(each) is Num}
+    best = Finding()
+    if counter(asked) == "count" and is_lambda(members := parts(asked)[1]):
+        named = _satisfying(knowledge, ground, case, members, [Candidate(each.name, each) for each in case.names])
+        others = Bind("all", Op("implies", (members.body, apply(_one_of(list(named)), Var(0)))))
+        if closed := _follows(knowledge, ground, case, others):
+            return Finding(len(named), _bases([*named.values(), closed]))
+        least = len(named)
+        best = Finding(AtLeast(least), _bases(named.values())) if named else best
+        numbers = {each for each in numbers.union(range(len(near) + 1)) if each > least}
+    case, bounds = knowledge.case(near, bound), {n: Op(">=", (asked, Num(n))) for n in sorted(numbers, reverse=True)}
+    for number in compress(bounds, knowledge.hopeful(case, list(bounds.values()))):
+        if (found := knowledge.judged(case, bounds[number])).value:
+            exact = knowledge.judged(case, Op("=", bounds[number].args))
+            return Finding(number, exact.basis) if exact.value else Finding(AtLeast(number), found.basis)
+    return best

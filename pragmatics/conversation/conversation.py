@@ -36,7 +36,9 @@ class Conversation:
     ) -> None:
         self.grammar, self.world = grammar, world
         self._declared = conventions_of(grammar.rules)
-        self._knowledge = Knowledge(Reasoner(grammar, axioms, timeout).prover, world, self._declared.unlisted)
+        self._knowledge = Knowledge(
+            Reasoner(grammar, axioms, timeout).prover.axioms, timeout, world, self._declared.unlisted
+        )
         self._hearer = Hearer(grammar, layers, self._knowledge, self._declared)
         self._wording = Wording(self._declared.replies)
         self._history: list[tuple[Turn, State]] = []

@@ -1,21 +1,24 @@
 """A world as premises, for a question that takes both the world and what has been said.
 
-The world is complete about its own entities, and silent about strangers: the names that only the talk has brought in.
+The world is complete about its own entities. It also has all the things of each of its kinds, until the talk brings in
+something new that might be one: a name that the world lacks, or a thing of a kind that it lacks.
 """
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from pragmatics.acts.patterns import as_event, without_event
 from semparse import SemparseError, Term, World
 from semparse.inference.vocabulary import Word, vocabulary
-from semparse.logic import FALSE, App, Bind, Const, Op, Var, connect, rebuild, shift
+from semparse.logic import FALSE, TRUE, App, Bind, Const, Op, Var, connect, operator, parts, rebuild, shift, subterms
+from semparse.logic.partiality import counter
 from semparse.world.inquiry import as_term
 
 MAX_ROWS = 200
 
+_LISTED = Const("listed_")
 _Rows = list[tuple[Term, ...]]
 
 
@@ -25,6 +28,8 @@ class Facts:
     def __init__(self, world: World, details: Collection[str], unlisted: Collection[str]) -> None:
         self.world, self.details, self.unlisted = world, details, unlisted
         self.rows = lru_cache(maxsize=None)(self._rows)
+        self.brings = lru_cache(maxsize=4096)(self._brings)
+        self._table = lru_cache(maxsize=None)(self._tabled)
         self.timeless = lru_cache(maxsize=4096)(self._timeless)
 
     def _rows(self, word: Word) -> _Rows | None:
@@ -56,29 +61,50 @@ class Facts:
             return connect("and", plain, term)
         return connect("and", *[shift(each, -1) for each in event.asides], plain)
 
-    def is_stranger(self, name: Const) -> bool:
-        return self.world.model.denotation(name.name) is None
+    def lists(self, formula: Term) -> bool:
+        return all(self.rows(each) is not None for each in vocabulary(self.timeless(formula)).predicates)
+
+    def _brings(self, formula: Term) -> bool:
+        """Whether a plain formula speaks of something that is new to the world."""
+        kinds = [each for part in subterms(formula) for each in _restrictor(part) if type(each) is App]
+        names = [name for name in vocabulary(formula).names if not self.world.model.knows(name)]
+        return bool(names) or any(len(each.args) == 1 and self.rows((str(each.function), 1)) is None for each in kinds)
 
     def too_long(self, word: Word) -> bool:
         return len(self.rows(word) or ()) > MAX_ROWS
 
-    def premises(self, words: Collection[Word], names: Sequence[Const]) -> Iterator[Term]:
-        """For each word that the world has, that it holds of its rows and otherwise only of strangers."""
-        strangers = list(filter(self.is_stranger, names))
-        for word in words:
-            if (rows := self.rows(word)) is None or self.too_long(word):
-                continue
-            name, arity = word
-            places = [Var(at) for at in reversed(range(arity))]
-            cases = [connect("and", *[Op("=", pair) for pair in zip(places, row, strict=True)]) for row in rows]
-            cases += [Op("=", (place, each)) for place in places for each in strangers]
-            closure: Term = Op("implies", (_atom(word), connect("or", *cases) if cases else FALSE))
-            for _ in places:
-                closure = Bind("all", closure)
-            yield connect("and", *[App(Const(name), row) if row else Const(name) for row in rows], closure)
-        for each in names:
-            if (entity := self.world.model.denotation(each.name)) is not None and entity != each.name:
-                yield Op("=", (each, as_term(entity)))
+    def premises(self, words: Collection[Word], names: Sequence[Const], unsealed: Collection[str]) -> list[Term]:
+        """The rows of each word that the world has, and that there are no others."""
+        words = sorted(each for each in words if self.rows(each) is not None and not self.too_long(each))
+        own = {each: self.world.model.denotation(each.name) for each in names}
+        aliases = [Op("=", (name, as_term(it))) for name, it in own.items() if it is not None and it != name.name]
+        things = {cell for each in words for row in self.rows(each) or () for cell in row}
+        things.update(as_term(each) for each in own.values() if each is not None)
+        listed = [App(_LISTED, (each,)) for each in sorted(things, key=str)]
+        tables = [self._table(each, each[1] == 1 and each[0] not in unsealed) for each in words]
+        return [*aliases, connect("and", TRUE, *listed), *tables] if tables or aliases else []
+
+    def _tabled(self, word: Word, sealed: bool) -> Term:
+        (name, arity), rows = word, self.rows(word) or []
+        if not arity:
+            return Const(name) if rows else Op("not", (Const(name),))
+        places = [Var(at) for at in reversed(range(arity))]
+        cases = [connect("and", *[Op("=", pair) for pair in zip(places, row, strict=True)]) for row in rows]
+        within = connect("and", _atom(word), *[App(_LISTED, (each,)) for each in places if not sealed])
+        closure: Term = Op("implies", (within, connect("or", *cases) if cases else FALSE))
+        for _ in places:
+            closure = Bind("all", closure)
+        return connect("and", *[App(Const(name), row) for row in rows], closure)
+
+
+def _restrictor(term: Term) -> Sequence[Term]:
+    """The conjuncts that say what kind of thing an indefinite, a description or a numeral is about."""
+    if counter(term):
+        term = parts(term)[-1 if counter(term) == "count" else -2]
+    elif type(term) is not Bind or term.kind not in ("exists", "iota") or as_event(term):
+        return ()
+    conjuncts = [each for body in parts(term) for each in (parts(body) if operator(body) == "and" else [body])]
+    return conjuncts[:-1] or conjuncts if operator(term) == "exists" else conjuncts
 
 
 def _atom(word: Word) -> Term:

@@ -13,13 +13,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
+from pragmatics.acts.patterns import as_event
 from pragmatics.relevance import Oracle, signs
 from semparse import Context, Reading, Term
 from semparse.inference import Prover
 from semparse.inference.vocabulary import DEGREES, vocabulary
-from semparse.logic import Const, Op, subterms
+from semparse.logic import Bind, Const, Op, operator, parts, subterms
 
 
 class Links(NamedTuple):
@@ -39,6 +42,23 @@ class Entry:
     formula: Term
     reading: Reading = field(repr=False)
     links: Links | None = field(repr=False)  # None if it may bear on anything
+
+    @cached_property
+    def conjuncts(self) -> frozenset[Term]:
+        return frozenset([self.formula, *(parts(self.formula) if operator(self.formula) == "and" else ())])
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """The things that it is about."""
+        return frozenset(vocabulary(self.formula).names)
+
+    @cached_property
+    def general(self) -> bool:
+        """Whether it denies something of all things, as "every" and "no" do, and so may be about any."""
+        quantifies = any(
+            type(each) is Bind and each.kind != "iota" and not as_event(each) for each in subterms(self.formula)
+        )
+        return quantifies and bool(signs(self.formula).negative)
 
     @cached_property
     def witnesses(self) -> set[Const]:
@@ -109,15 +129,40 @@ class Linker:
         return Entry(turn, said, formula, reading, links if any(links) and not any(equations(formula)) else None)
 
 
-def touching(ground: Iterable[Entry], links: Links) -> list[Entry]:
-    return [each for each in ground if each.links is None or each.links.meet(links)]
+def steps(ground: Sequence[Entry], links: Links) -> Iterator[list[Entry]]:
+    """The entries that are one link away, then those that are two, and so on."""
+    left = list(ground)
+    while found := [each for each in left if each.links is None or each.links.meet(links)]:
+        yield found
+        taken = set(found)
+        left = [each for each in left if each not in taken]
+        links = _united(found)
 
 
 def reached(ground: Sequence[Entry], links: Links) -> list[Entry]:
-    """In the order in which they were said."""
-    found: list[Entry] = []
-    while len(more := touching(ground, links)) > len(found):
-        found = more
-        linked = [each.links for each in found if each.links]
-        links = Links(*[side.union(*[each[at] for each in linked]) for at, side in enumerate(links)])
-    return found
+    """All that could bear on a formula, in the order in which it was said."""
+    return sorted(chain.from_iterable(steps(ground, links)), key=attrgetter("turn"))
+
+
+def nearest(ground: Sequence[Entry], links: Links, names: frozenset[str]) -> Iterator[Entry]:
+    """The entries that a proof about some things is likeliest to rest on, the likeliest first.
+
+    The links are followed as before, but an entry joins only by a thing that has been met, or as a general one. A
+    general entry goes first if what it needs in turn is said of those things. So some that matter may be missed.
+    """
+    left = list(reversed(ground))
+    while True:
+        linked = [each for each in left if each.links is None or each.links.meet(links)]
+        about = [each for each in linked if not names or not each.names.isdisjoint(names)]
+        known = _united(each for each in ground if not each.general and not each.names.isdisjoint(names))
+        general = [each for each in linked if each.general and each not in about]
+        if not (found := about + sorted(general, key=lambda each: not (each.links and each.links.meet(known)))):
+            return
+        yield from found
+        left = [each for each in left if each not in found]
+        links, names = _united(found), names.union(*[each.names for each in about if names])
+
+
+def _united(entries: Iterable[Entry]) -> Links:
+    linked = [each.links for each in entries if each.links]
+    return Links(*[frozenset[str]().union(*[each[side] for each in linked]) for side in (0, 1)])

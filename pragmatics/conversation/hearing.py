@@ -12,7 +12,6 @@ from typing import NamedTuple
 from pragmatics.acts import Conventions
 from pragmatics.conversation.answers import is_polar
 from pragmatics.conversation.gaps import completions, lacking
-from pragmatics.conversation.ground import reached
 from pragmatics.conversation.knowledge import Knowledge
 from pragmatics.conversation.turns import Gap, State
 from semparse import Context, Grammar, Layer, Parse, Reading, SemparseError, Term
@@ -61,8 +60,12 @@ class Hearer:
         if (bare := next(parse.readings(), None)) is None:
             return []
         knowledge.meet(bare)
-        ground = tuple(each.formula for each in reached(state.ground, knowledge.linker.either(bare.eventful)))
-        questions = tuple(each.eventful for each in state.questions if is_polar(each.eventful))
+        ground, links = (
+            tuple(each.formula for each in knowledge.near(state.ground, bare.eventful)),
+            knowledge.linker.either,
+        )
+        asked = (each.eventful for each in state.questions if is_polar(each.eventful))
+        questions = tuple(each for each in asked if links(each).meet(links(bare.eventful)))
         context = Context(prover=knowledge.prover, ground=ground, questions=questions, earlier=state.earlier)
         found = list(islice(parse.readings(self.layers, knowledge.world, context), MAX_READINGS))
         return [each for each in found if _rivals(each, found[0])]

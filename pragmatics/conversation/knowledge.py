@@ -9,23 +9,26 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import copy
 from functools import lru_cache
-from itertools import combinations
+from itertools import combinations, islice
+from operator import attrgetter
 from typing import NamedTuple
 
 from pragmatics.acts.patterns import marks_in
 from pragmatics.conversation.facts import MAX_ROWS, Facts
-from pragmatics.conversation.ground import Entry, Linker, equations, reached
+from pragmatics.conversation.ground import Entry, Linker, equations, nearest, reached
+from pragmatics.conversation.sifting import Sifter
 from semparse import Reading, Term, UnknownNameError, World
-from semparse.inference import InconsistentError, Prover
+from semparse.inference import Axioms, InconsistentError
 from semparse.inference.taxonomy import implied
 from semparse.inference.vocabulary import Vocabulary, vocabulary
-from semparse.logic import Const, Op, connect, operator, subterms
+from semparse.logic import Bind, Const, Op, connect, instantiate, operator, rebuild, subterms
 from semparse.logic.partiality import counter
-from semparse.semantics.contribution import without_uniqueness
 from semparse.world import Verdict
 
 WORLD = "the world"
+FEW = 16
 
+_STAGES = (FEW // 3, FEW, 3 * FEW)
 _TRUTH = {"entailment": True, "contradiction": False}
 
 
@@ -37,30 +40,34 @@ class Finding(NamedTuple):
 
 
 class Case(NamedTuple):
-    """The prover's premises: first one for each entry, and then what the world adds."""
+    """The prover's premises: that names differ, then what the world says, and last one for each entry."""
 
     entries: Sequence[Entry]
     premises: list[Term]
     worldly: int  # how many are the world's
     names: list[Const]
+    prover: Sifter
 
 
 class Knowledge:
     """`notes` collects what may have kept an answer back."""
 
-    def __init__(self, prover: Prover, world: World | None, unlisted: Collection[str]) -> None:
-        self.prover, self.world, self.unlisted, self.linker = prover, world, unlisted, Linker(prover)
+    def __init__(self, axioms: Axioms, timeout: float, world: World | None, unlisted: Collection[str]) -> None:
+        self.prover, self.world, self.unlisted = Sifter(axioms, timeout), world, unlisted
+        self.linker = Linker(self.prover)
         self.facts = Facts(world, self.linker.details, unlisted) if world else None
+        self._sifter = Sifter(axioms, timeout)  # for long cases, whose model it keeps between turns
         self.notes: list[str] = []
-        self._descriptions: list[Term] = []  # each is of the one that is meant, however many others fit it
-        self._witnesses: set[str] = set()
+        self._meant: dict[Term, Const] = {}
+        self._made_up: set[str] = set()
 
     def meet(self, reading: Reading) -> None:
         """Learn from a reading which of its symbols are details or witnesses. That commits to nothing."""
         self.linker.details |= marks_in(reading.eventful) - marks_in(reading.formula)
         if added := reading.contribution:
-            self._descriptions += [each for each in added.defeasible if each not in self._descriptions]
-            self._witnesses.update(each.name for each in added.witnesses.values())
+            for each in added.defeasible:
+                self._made_up.add(self._meant.setdefault(each, Const(f"iota_{len(self._meant) + 1}")).name)
+            self._made_up.update(each.name for each in added.witnesses.values())
 
     def without_world(self) -> Knowledge:
         """What the talk alone has established."""
@@ -69,7 +76,11 @@ class Knowledge:
         return view
 
     def meant(self, formula: Term) -> Term:
-        return without_uniqueness(formula, self._descriptions) if self._descriptions else formula
+        """With each plain description as a name for the one that is meant, however many others fit it."""
+        inner = rebuild(formula, self.meant)
+        if type(inner) is Bind and inner.kind == "iota" and (name := self._meant.get(formula)):
+            return Op("presup", (instantiate(inner.body, name), name), inner.origin)
+        return inner
 
     def posed(self, formula: Term) -> Term:
         """As the prover gets it, once its descriptions are `meant`."""
@@ -77,38 +88,46 @@ class Knowledge:
 
     def names(self, formulas: Iterable[Term]) -> list[Const]:
         """The proper names in them."""
-        made_up = self._witnesses.union(f"iota_{at}" for at in range(1, len(self._descriptions) + 1))
         found = dict.fromkeys(name for each in formulas for name in vocabulary(each).names)
-        return [Const(name) for name in found if name not in made_up]
+        return [Const(name) for name in found if name not in self._made_up]
 
     def in_world(self, ground: Sequence[Entry], plain: Term, eventful: Term) -> Verdict | None:
         """The world's own verdict, if it has all the words and the talk has said nothing of strangers that matters."""
         if not self.world or not marks_in(eventful).isdisjoint(self.unlisted):
             return None
-        links = self.linker.either(eventful)
-        told = reached(ground, links)
-        if any(map(self._has_stranger, told)):
-            words = {name for name, _ in vocabulary(plain).predicates}
-            news = [each for each in told if self._has_stranger(each) or not self._is_listed(each)]
-            if any(each.links is None or words & each.links.affirms for each in news):
-                return None
+        if self._unsealed(reached(ground, self.linker.either(eventful))) & words_of(plain):
+            return None
         try:
             return self.world.explain(plain)
         except UnknownNameError:
             return None
 
-    def _has_stranger(self, entry: Entry) -> bool:
-        return any(self.facts and self.facts.is_stranger(each) for each in self.names([entry.formula]))
+    def _unsealed(self, entries: Sequence[Entry], *formulas: Term) -> set[str]:
+        """The words that may be true of something new to the world."""
+        facts = self.facts
+        assert facts
+        new = [each for each in entries if facts.brings(each.reading.formula)]
+        asked = [self.linker.links(each) for each in formulas if facts.brings(each)]
+        told = [each for each in entries if each in new or not facts.lists(each.formula)] if new or asked else []
+        links = [*asked, *[each.links or self.linker.links(each.formula) for each in told]]
+        return set().union(*[each.affirms for each in links])
 
-    def _is_listed(self, entry: Entry) -> bool:
-        """Whether it says no more than the world's rows do."""
-        words = vocabulary(self.posed(entry.formula)).predicates
-        return all(self.facts and self.facts.rows(each) is not None for each in words)
+    def near(self, ground: Sequence[Entry], formula: Term, most: int = FEW) -> list[Entry]:
+        """All that could bear on it, or the nearest if there are many."""
+        links = self.linker.either(formula)
+        if len(entries := reached(ground, links)) <= most:
+            return entries
+        found = islice(nearest(entries, links, frozenset(vocabulary(formula).names)), most)
+        return sorted(found, key=attrgetter("turn"))
 
-    def case(self, ground: Sequence[Entry], *formulas: Term) -> Case:
-        entries = reached(ground, self.linker.either(*formulas))
+    def whole(self, ground: Sequence[Entry], formula: Term) -> list[Entry]:
+        """All that could bear on it. A long case takes the rest too, since it then begins as the last one did."""
+        entries = reached(ground, self.linker.either(formula))
         if self.facts:  # a world's rows both affirm and deny
-            entries = reached(ground, self.linker.either(*formulas, *[each.formula for each in entries]))
+            entries = reached(ground, self.linker.either(formula, *[each.formula for each in entries]))
+        return list(ground) if len(entries) > max(_STAGES[-1], len(ground) // 2) else entries
+
+    def case(self, entries: Sequence[Entry], *formulas: Term) -> Case:
         premises = [self.posed(each.formula) for each in entries]
         posed, worldly = [*premises, *map(self.posed, formulas)], []
         if self.facts:
@@ -117,42 +136,57 @@ class Knowledge:
                 used.update(vocabulary(each))
             words = [*implied(used.predicates, self.prover.axioms)]
             words += [(name, 1) for name in sorted(self.linker.either(*posed).denies) if (name, 1) not in words]
-            worldly = list(self.facts.premises(words, self.names(posed)))
+            worldly = list(self.facts.premises(words, self.names(posed), self._unsealed(entries, *formulas)))
             for name, _ in filter(self.facts.too_long, words):
                 self.notes.append(f"the prover was not given the world's '{name}', which has over {MAX_ROWS} rows")
-        names = self.names([*posed, *worldly])
-        return Case(entries, [*premises, *worldly, *self._distinct(names, [*posed, *worldly])], len(worldly), names)
+        names = self.names([*worldly, *posed])
+        first = [*self._distinct(names, [*posed, *worldly]), *worldly]  # a model is built best from these on
+        prover = self._sifter if len(entries) > _STAGES[-1] else self.prover
+        return Case(entries, [*first, *premises], len(worldly), names, prover)
 
     def _distinct(self, names: Sequence[Const], formulas: Sequence[Term]) -> list[Term]:
         if not any(map(_tells_apart, formulas)):
             return []
         equated = {name for each in formulas for pair in _equations(each) if set(pair) <= set(names) for name in pair}
         equated.update(each for each in names if each.name in self.prover.axioms.same)
-        pairs = [Op("not", (Op("=", pair),)) for pair in combinations(names, 2) if not equated.issuperset(pair)]
-        return [connect("and", *pairs)] if pairs else []
+        return _apart(tuple(names), frozenset(equated))
 
-    def follows(self, case: Case, formula: Term) -> bool:
-        found = self.prover.entails(case.premises, self.posed(formula))
-        if found is None:
-            self.notes.append(f"a question to the prover was not decided within {self.prover.timeout:g} s")
-        return bool(found)
+    def hopeful(self, case: Case, formulas: Sequence[Term]) -> list[bool]:
+        """For each formula, False if it is sure not to follow."""
+        return case.prover.hopeful(case.premises, list(map(self.posed, formulas)))
 
     def proved(self, ground: Sequence[Entry], formula: Term) -> Finding:
         """Of a formula whose descriptions are `meant`."""
-        return self.judged(self.case(ground, formula), formula)
+        for entry in ground:
+            if formula in entry.conjuncts:
+                return Finding(True, [str(entry)].copy)
+        entries, tried, whole = self.whole(ground, formula), 0, None
+        for most in _STAGES:  # a proof from few entries is much quicker than one from many
+            if len(entries) > 2 * most and len(near := self.near(ground, formula, most)) > tried:
+                if (found := self.judged(self.case(near, formula), formula)).value is not None:
+                    return found
+                if whole is None and (whole := self.case(entries, formula)).prover.leaves_open(
+                    whole.premises, self.posed(formula)
+                ):
+                    return Finding()
+                tried = len(near)
+        return self.judged(whole or self.case(entries, formula), formula)
 
     def judged(self, case: Case, formula: Term) -> Finding:
         try:
-            judgement = self.prover.judge(case.premises, self.posed(formula))
+            judgement = case.prover.judge(case.premises, self.posed(formula))
         except InconsistentError:
             self.notes.append("what has been said has turned out to be inconsistent, so nothing is drawn from it")
             return Finding()
         self.notes += filter(None, [judgement.note])
 
         def basis() -> list[str]:
-            used, told = judgement.grounds.premises if judgement.grounds else (), len(case.entries)
-            worldly = any(told <= at < told + case.worldly for at in used)
-            return [str(case.entries[at]) for at in used if at < told] + [WORLD] * worldly
+            used, first = (
+                judgement.grounds.premises if judgement.grounds else (),
+                len(case.premises) - len(case.entries),
+            )
+            worldly = any(first - case.worldly <= at < first for at in used)
+            return [str(case.entries[at - first]) for at in used if at >= first] + [WORLD] * worldly
 
         return Finding(_TRUTH.get(judgement.verdict), basis)
 
@@ -162,8 +196,18 @@ class Knowledge:
         return self.proved(ground, self.meant(eventful))
 
 
+def words_of(formula: Term) -> set[str]:
+    return {name for name, _ in vocabulary(formula).predicates}
+
+
 def from_world(verdict: Verdict) -> Finding:
     return Finding(verdict.value, lambda: [f"{WORLD}: {verdict.reason}" if verdict.reason else WORLD])
+
+
+@lru_cache(maxsize=64)
+def _apart(names: tuple[Const, ...], equated: frozenset[Const]) -> list[Term]:
+    pairs = [Op("not", (Op("=", pair),)) for pair in combinations(names, 2) if not equated.issuperset(pair)]
+    return [connect("and", *pairs)] if pairs else []
 
 
 @lru_cache(maxsize=4096)

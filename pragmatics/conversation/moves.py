@@ -8,13 +8,13 @@ from dataclasses import dataclass, field, replace
 from pragmatics.acts import Conventions, value_in
 from pragmatics.conversation.answers import answer, is_polar
 from pragmatics.conversation.ground import Entry
-from pragmatics.conversation.knowledge import WORLD, Finding, Knowledge
+from pragmatics.conversation.knowledge import FEW, WORLD, Finding, Knowledge, words_of
 from pragmatics.conversation.turns import Flag, Question, State
 from semparse import Answer, Reading, Term, UnknownNameError
-from semparse.inference.vocabulary import vocabulary
-from semparse.logic import TRUE, Bind, connect
-from semparse.logic.partiality import is_lambda, projected
-from semparse.semantics import asserted
+from semparse.logic import TRUE, Bind, Op, connect
+from semparse.logic.partiality import definedness, is_lambda, projected
+from semparse.logic.terms import Span
+from semparse.semantics import asserted, trigger_words
 
 MAX_OPEN = 5
 """How many questions are kept open."""
@@ -100,8 +100,16 @@ class Mover:
         return Question(self.said, *inner) if inner and (is_lambda(inner[1]) or is_polar(inner[1])) else None
 
     def _told(self, reading: Reading) -> Term:
-        added, formula = reading.contribution, reading.commitment
-        return self.knowledge.meant(connect("and", *added.assumed, added.witnessed(formula)) if added else formula)
+        """What the ground gains. Where all that is presupposed is global, the conditions alone say it more briefly."""
+        meant, added = self.knowledge.meant, reading.contribution
+        reading = replace(reading, eventful=meant(reading.eventful), granted=meant(reading.granted))
+        if reading.force in (None, "statement") or any(each.outcome == "minimal" for each in reading.presuppositions):
+            formula = reading.commitment
+        else:
+            words = {each.trigger for each in reading.presuppositions}
+            triggers = [each for each in projected(reading.eventful) if trigger_words(reading, _origin(each)) in words]
+            formula = connect("and", reading.granted, *map(definedness, dict.fromkeys(triggers)))
+        return connect("and", *map(meant, added.assumed), added.witnessed(formula)) if added else formula
 
     def _failed(self, reading: Reading, outcome: str) -> Move | None:
         """If a presupposition is false, by the common ground or in the world."""
@@ -144,8 +152,8 @@ class Mover:
         assert act
         for each in act.felicity:
             found = Finding(each.holds, lambda: [WORLD])
-            own = _words(each.eventful) - _words(act.eventful)
-            if each.holds is None and (not own or any(not own.isdisjoint(_words(told.formula)) for told in ground)):
+            own = words_of(each.eventful) - words_of(act.eventful)
+            if each.holds is None and (not own or any(not own.isdisjoint(words_of(told.formula)) for told in ground)):
                 found = self.knowledge.proved(ground, self.knowledge.meant(each.eventful))
             if found.value is False:
                 yield Flag("felicity", f'its condition "{each.gloss}" {_contradicting(found.basis())}')
@@ -180,7 +188,10 @@ class Mover:
         for question in self.state.questions:
             links = self.knowledge.linker.either(question.eventful)
             bears = any(each.links is None or each.links.meet(links) for each in new)
-            if bears and answer(self.knowledge, move.state.ground, question).value is not None:
+            ground: Sequence[Entry] = move.state.ground
+            if bears and not question.pressing:  # an older question is not worth a long search
+                ground = [*self.knowledge.near(self.state.ground, question.eventful, FEW // 2), *new]
+            if bears and answer(self.knowledge, ground, question).value is not None:
                 move.settled.append(question.said)
                 continue
             still.append(question._replace(pressing=False))
@@ -207,8 +218,8 @@ def chosen(moves: Sequence[Move]) -> Move:
     return taken
 
 
-def _words(formula: Term) -> set[str]:
-    return {name for name, _ in vocabulary(formula).predicates}
+def _origin(trigger: Term) -> Span | None:
+    return trigger.origin if isinstance(trigger, Bind | Op) else None
 
 
 def joined(basis: Sequence[str]) -> str:
