@@ -94,7 +94,9 @@ def _is_site(part: Term, parent: Term) -> bool:
     if _is_entity(part) or _is(part, "lambda"):
         return False
     return (
-        type(part) in (Op, Bind) or type(parent) is Bind or _is(parent, *CONNECTIVES, "presup", "island", "outscopes")
+        type(part) in (Op, Bind)
+        or type(parent) is Bind
+        or _is(parent, *CONNECTIVES, "presup", "island", "outscopes", "detail")
     )
 
 
@@ -107,17 +109,18 @@ def _marks(term: Term, islands: bool) -> Iterator[Op]:
             yield from _marks(part, islands)
 
 
-def _homes(term: Term, in_event: bool = False) -> Iterator[tuple[Term, bool]]:
-    """The largest formulas below a term (True), and the marks that are in none of them (False).
-
-    An event, what is said of it and an `exists` just outside it are one predication: nothing lands between them.
-    """
+def _is_predication(term: Term, in_event: bool) -> bool:
+    """An event, what is said of it and an `exists` just outside it are one predication: nothing lands between them."""
     if type(term) is App:
-        in_event = in_event and term.function == HOLDS and not _has_own_scopes(term.args[-1])
-    elif type(term) is Bind and term.kind == "exists" and _is(term.body, "event"):
-        in_event = True
-    else:
-        in_event = _is(term, "event") or (in_event and _is(term, "lambda", "and", "exists", "detail", "presup"))
+        return in_event and term.function == HOLDS and not _has_own_scopes(term.args[-1])
+    if type(term) is Bind and term.kind == "exists" and _is(term.body, "event"):
+        return True
+    return _is(term, "event") or (in_event and _is(term, "lambda", "and", "exists", "detail", "presup"))
+
+
+def _homes(term: Term, in_event: bool = False) -> Iterator[tuple[Term, bool]]:
+    """The largest formulas below a term (True), and the marks that are in none of them (False)."""
+    in_event = _is_predication(term, in_event)
     for part in parts(term):
         if not part.holds & MARK:
             continue
@@ -169,16 +172,21 @@ def _can_land(mark: Op, term: Term) -> bool:
 def _in_order(mark: Op, term: Term, stuck: set[Term], turn: tuple[int, int]) -> bool:
     """Whether a mark would land no higher than it must, and after all that come before it in the sentence."""
     if mark not in stuck:
-        return _position(mark) < turn and _is(term, "not") and _is_outermost(mark, term)
+        return _position(mark) < turn and (not _is(term, "not") or _is_outermost(mark, term))
     earlier = (other for other in stuck if type(other) is Op and _position(other) < _position(mark))
     return not any(_can_land(other, term) and other not in subterms(mark) for other in earlier)
 
 
 def _is_outermost(mark: Op, term: Term) -> bool:
     """Whether a mark stands somewhere outside every other mark and description."""
-    if not term.holds & MARK or _is(term, "scope", "iota"):
+    if not term.holds & MARK or _is(term, "scope") or (type(term) is Bind and _is_earlier(term, mark)):
         return term == mark
     return any(_is_outermost(mark, part) for part in parts(term))
+
+
+def _is_earlier(description: Bind, mark: Op) -> bool:
+    """Whether a description begins before a mark inside it, as one that has the mark for its owner does not."""
+    return description.kind == "iota" and _position(description) < _position(mark)
 
 
 def _could_have_led(mark: Op, previous: Op, variable: Free) -> bool:
@@ -196,7 +204,13 @@ class _Scoper:
         self.hints, self.landings = hints, 0
 
     def resolve(
-        self, term: Term, depth: int, site: bool, parent: Term | None = None, previous: Op | None = None
+        self,
+        term: Term,
+        depth: int,
+        site: bool,
+        parent: Term | None = None,
+        previous: Op | None = None,
+        in_event: bool = False,
     ) -> Iterator[Term]:
         """`previous` is the mark that has just landed at this same formula."""
         if not term.holds & MARK:
@@ -205,8 +219,8 @@ class _Scoper:
             yield from self.resolve(term.args[0], depth, site=not _is_entity(term.args[0]))
         elif type(term) is Op and term.name == "outscopes" and not any(_marks(term.args[0], islands=False)):
             yield from self.resolve(term.args[1], depth, True, parent, previous)
-        elif not site or _is(term, "lambda") or _NUCLEUS in subterms(term):
-            yield from self.below(term, depth)
+        elif not site or in_event or _is(term, "lambda", "detail") or _NUCLEUS in subterms(term):
+            yield from self.below(term, depth, in_event)
         else:
             movable = sorted(dict.fromkeys(_marks(term, islands=False)), key=_position)
             stuck = _stuck(term).intersection(movable)
@@ -223,7 +237,7 @@ class _Scoper:
             early = sum(_position(mark) < turn for mark in movable)
             for mark in movable[:early]:
                 yield from self.land(mark, term, depth, parent)
-            if not stuck and not (_is(term, "not") and any(_FIXED in mark.args for mark in movable[:early])):
+            if not stuck and not any(_FIXED in mark.args for mark in movable[:early]):
                 yield from self.below(term, depth)
             for mark in movable[early:]:
                 yield from self.land(mark, term, depth, parent)
@@ -242,15 +256,17 @@ class _Scoper:
             for quantifier in self.resolve(skeleton, depth + 1, True):
                 yield instantiate(abstract(quantifier, _NUCLEUS), scope)
 
-    def below(self, term: Term, depth: int) -> Iterator[Term]:
+    def below(self, term: Term, depth: int, in_event: bool = False) -> Iterator[Term]:
+        in_event = _is_predication(term, in_event)
         if type(term) is Bind:
             variable = Free(f"%{depth}")
-            for body in self.resolve(instantiate(term.body, variable), depth + 1, _is_site(term.body, term), term):
+            opened, site = instantiate(term.body, variable), _is_site(term.body, term)
+            for body in self.resolve(opened, depth + 1, site, term, in_event=in_event):
                 yield Bind(term.kind, abstract(body, variable), term.hint, term.origin)
             return
 
         def options(part: Term) -> Iterator[Term]:
-            return self.resolve(part, depth, _is_site(part, term), term)
+            return self.resolve(part, depth, _is_site(part, term), term, in_event=in_event)
 
         if type(term) is Op and term.name == "presup":
             # A condition repeats material of its body, and is read as the body is.
@@ -276,7 +292,7 @@ def _bears_scope(term: Term, parent: Term | None) -> bool:
         return parent is None or not _is(parent, "all", "exists")
     if _is(term, "exists"):
         return parent is None or not _is(parent, "not")
-    return not _is(term, "and", "or", "presup", "detail")
+    return not _is(term, "and", "or", "presup")
 
 
 def _renamed(skeleton: Term, mark: Op, hint: str) -> Term:

@@ -158,7 +158,7 @@ class Chain:
         rules = [
             rule._replace(guess=f"{kind} {lemma}")
             for kind, opening, form, lemma, weight in guesses(self.lexicon, word, kinds)
-            for rule in self.made(opening, form, word, constant(lemma), weight * (LOWER_CASE if named else 1))
+            for rule in self.made(opening, form, word, constant(lemma), weight * (OTHER_CLASS if named else 1))
         ]
         if not named and any(rule.guess == f"noun {word}" for rule in rules):
             rules += [rule._replace(guess=f"noun {word}") for rule in self.opened("mass", word, constant(word), 1)]
