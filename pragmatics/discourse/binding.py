@@ -6,15 +6,16 @@ what depended on a quantifier puts its sentence under that quantifier again (Rob
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pragmatics.discourse.knowledge import Facts, Knowledge
 from pragmatics.discourse.mentions import Mention, covers, is_list, outermost
 from pragmatics.discourse.referents import Hole, Reach, Referent, Walk
-from pragmatics.discourse.salience import agreement, describes, distance, words
-from pragmatics.discourse.variables import binder, closed, free, kinds_of, listed, moved, replaced
-from semparse.logic import TRUE, App, Const, Op, Term, connect, operator, parts
+from pragmatics.discourse.salience import Suitability, distance, words
+from pragmatics.discourse.sets import fellow, membership, valued
+from pragmatics.discourse.variables import binder, closed, free, kinds_of, moved, replaced
+from semparse.logic import App, Const, Op, Term, operator, parts
 from semparse.logic.terms import Span
 from semparse.semantics import Resolution
 
@@ -31,15 +32,23 @@ class Binding(NamedTuple):
     chosen: Mapping[Span, Referent]
     frame: Mapping[Term, Term]  # the variables that the sentence is to be under, and their conditions
     ranges: tuple[tuple[Term, Term], ...] = ()  # a set's variable, and that of a plural which runs over it
+    unresolved: frozenset[tuple[str, str]] = frozenset()
     assumed: tuple[Term, ...] = ()
     resolutions: tuple[Resolution, ...] = ()
 
 
 class Binder:
     def __init__(
-        self, walk: Walk, mentions: Sequence[Mention], earlier: Sequence[Referent], knowledge: Knowledge, forced: Forced
+        self,
+        walk: Walk,
+        mentions: Sequence[Mention],
+        earlier: Sequence[Referent],
+        knowledge: Knowledge,
+        forced: Forced,
+        unresolved: Collection[tuple[str, str]],
     ) -> None:
         self.walk, self.mentions, self.earlier, self.knowledge, self.forced = walk, mentions, earlier, knowledge, forced
+        self.unresolved = unresolved  # words that pointed outside the text in the last sentence, and so still do
         groups: dict[tuple[int, int, bool], list[Hole]] = {}
         for hole in walk.holes:
             start, end = hole.mention.span
@@ -55,7 +64,8 @@ class Binder:
             return
         holes = self._groups[done]
         kept = {hole.variable: replaced(hole.unresolved, so_far.values) for hole in holes}
-        for binding in self._choices(holes, so_far) or [so_far._replace(values={**so_far.values, **kept})]:
+        left = so_far._replace(values={**so_far.values, **kept}, unresolved=so_far.unresolved | {_key(holes[0])})
+        for binding in self._choices(holes, so_far) or [left]:
             yield from self.bindings(binding, done + 1)
 
     def _choices(self, holes: list[Hole], so_far: Binding) -> list[Binding]:
@@ -72,11 +82,13 @@ class Binder:
         barred |= {each.identity for one in so_far.chosen.values() if one.identity in barred for each in one.members}
         ranked: list[tuple[float, Referent]] = []
         description = replaced(hole.unresolved, so_far.values)
-        for referent in [*reversed(local), *self.earlier]:
+        suitability = Suitability(hole, description, span in self._others, self.walk.turn, self.knowledge, so_far.facts)
+        outside = _key(hole) in self.unresolved and span not in self.forced
+        for referent in [*reversed(local), *(() if outside else self.earlier)]:
             if span in self.forced and hole.kind != "other":
                 cost = 0.0 if referent.identity == self.forced[span] else None
             else:
-                cost = None if referent.identity in barred else self._cost(hole, description, referent, so_far)
+                cost = None if referent.identity in barred else suitability(referent)
             if cost is not None:
                 ranked.append((cost + distance(referent, self.walk.turn), referent))
         found: dict[Hashable, Binding] = {}
@@ -114,31 +126,6 @@ class Binder:
             return None
         turn = self.walk.turn
         return Referent(mention, mention.meaning, members=members, identity=(turn, mention.span), turn=turn)
-
-    def _cost(self, hole: Hole, description: Term, referent: Referent, so_far: Binding) -> float | None:
-        if hole.kind in ("pronoun", "plural"):
-            return agreement(hole, referent, self.knowledge, so_far.facts)
-        if hole.kind == "other":
-            nouns = hole.reach.referents[hole.mention.span].kinds
-            known = {*referent.kinds, *so_far.facts.get(referent.term, ())}
-            noun = [each for each in nouns if Const(each) not in self.walk.declared.anaphors][-1:]
-            return 0 if not referent.other and not referent.is_set and noun and noun[0] in self._above(known) else None
-        plural = hole.kind == "definites"
-        variable, body = (hole.member, description) if plural else parts(description)
-        if hole.mention.span in self._others:
-            body = connect("and", *[each for each in parts(body) if operator(each) != "not"], TRUE)
-            if not referent.other:
-                return None
-        if referent.mention.plural != plural or free(body) - {variable}:
-            return None
-        if plural and (referent.universal or words(body) > set(kinds_of(variable, body))):
-            return None  # a plural that can stand alone is about all that fit it
-        if referent.turn == self.walk.turn and words(referent.description) <= set(referent.kinds):
-            return None  # that there is one singles none out, and is left to filter the presupposition
-        return 0 if describes(body, variable, referent, self.knowledge, so_far.facts) else None
-
-    def _above(self, kinds: set[str]) -> set[str]:
-        return self.knowledge.above(kinds) if self.knowledge.at_hand else kinds
 
     def _bound(self, holes: list[Hole], referent: Referent, so_far: Binding) -> Binding | None:
         """None if some copy of the anaphor cannot reach it."""
@@ -195,54 +182,20 @@ class Binder:
     def _reciprocal(self, holes: list[Hole], so_far: Binding) -> list[Binding]:
         start = holes[0].mention.span[0]
         for mention in reversed([each for each in self.mentions if each.plural and each.span[1] <= start]):
-            values = {hole.variable: value for hole in holes if (value := self._fellow(mention, hole, so_far))}
+            values: dict[Term, Term] = {}
+            for hole in holes:
+                group = self.referent(mention, hole.reach, so_far)
+                value = group and fellow(group, hole, self.walk.limits, so_far.values)
+                if value and _within(value, hole.reach, so_far, hole.member):
+                    values[hole.variable] = value
             if len(values) == len(holes):
                 said = Resolution(holes[0].mention.words, mention.words, 0)
                 return [so_far._replace(values={**so_far.values, **values}, resolutions=(*so_far.resolutions, said))]
         return []
 
-    def _fellow(self, mention: Mention, hole: Hole, so_far: Binding) -> Term | None:
-        """That something is another member of a plural which it stands beside."""
-        group, beside = (
-            self.referent(mention, hole.reach, so_far),
-            [replaced(each, so_far.values) for each in hole.beside],
-        )
-        if not group or not any(each.term in beside for each in group.members or [group]):
-            return None
-        if group.members:
-            rest = tuple(each for each in group.members if each.term not in beside)
-            value = membership(group._replace(members=rest), hole.member, {}) if rest else None
-        else:
-            limit = replaced(replaced(self.walk.limits.get(group.term, TRUE), so_far.values), {group.term: hole.member})
-            different = Op("not", (Op("=", (hole.member, group.term)),))
-            value = None if operator(limit) == "=" else connect("and", limit, different)
-        return value if value and _within(value, hole.reach, so_far, hole.member) else None
 
-
-def membership(referent: Referent, member: Term, standing: Mapping[Term, Term]) -> Term:
-    """That something is the referent, or one of them. `standing` has what some variables of its frame now are."""
-    if referent.members:
-        return connect("or", *[membership(each, member, standing) for each in referent.members])
-    own = referent.term in dict(referent.frame) and referent.term not in standing
-    formula = TRUE if own else listed(member, referent.term)
-    for variable, condition in reversed(referent.frame):
-        if variable not in standing:
-            formula = connect("and", condition, formula)
-            formula = formula if own and variable == referent.term else binder("exists", variable, formula)
-    return replaced(formula, {**standing, referent.term: member} if own else standing)
-
-
-def valued(referent: Referent, values: Mapping[Term, Term]) -> Referent:
-    if not values:
-        return referent
-    own = {variable for variable, _ in referent.frame}
-    values = {variable: value for variable, value in values.items() if variable not in own}
-    return referent._replace(
-        term=replaced(referent.term, values),
-        description=replaced(referent.description, values),
-        frame=tuple((variable, replaced(condition, values)) for variable, condition in referent.frame),
-        members=tuple(valued(each, values) for each in referent.members),
-    )
+def _key(hole: Hole) -> tuple[str, str]:
+    return hole.kind, hole.mention.words.lower()
 
 
 def _standing(reach: Reach, so_far: Binding) -> dict[Term, Term]:

@@ -15,7 +15,7 @@ from semparse.grammar.categories import fits
 from semparse.grammar.features import Value
 from semparse.grammar.meanings import MeaningReader
 from semparse.grammar.rules import Directive
-from semparse.logic import Const, Term, operator, subterms
+from semparse.logic import App, Bind, Const, Term, Var, operator, subterms
 from semparse.logic.spelling import NAME
 from semparse.source import Cursor
 
@@ -79,6 +79,13 @@ class Declarations:
         from semparse.inference import read_axioms
 
         return read_axioms(self.grammar.axioms)
+
+    def is_membership(self, term: Term) -> bool:
+        """Whether a term says that something is one of a plural pronoun's members."""
+        match term:
+            case App(Const(name), (Var(), Bind("iota") as group)) if group in self.anaphors:
+                return name in self.anaphors[group].names["member"]
+        return False
 
     def _read(self, directive: Directive) -> None:
         cursor = _afresh(directive.line)

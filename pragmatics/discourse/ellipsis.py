@@ -43,12 +43,14 @@ class Gap:
     def __init__(self, site: Derivation, anaphor: Anaphor, number: int, memories: Sequence[Memory]) -> None:
         self.span, self.anaphor, self.number, self.memories = span_of(site), anaphor, number, memories
         self.takes, self.outline = anaphor.names["takes"], memories[-1].outline
+        self.words = self.outline.words(self.span)
 
     def copies(self) -> list[Copy]:
         """Best first: the nearest phrase that has the gap's role in its own sentence, and of those the widest."""
+        outside = len(self.memories) > 1 and ("copy", self.words.lower()) in self.memories[-2].unresolved
         phrases = [
             phrase
-            for back, memory in enumerate(reversed(self.memories[-MAX_SENTENCES:]))
+            for back, memory in enumerate(reversed(self.memories[-1 if outside else -MAX_SENTENCES :]))
             for phrase in self._phrases(memory.outline.derivation, back, memory, [])
         ]
         found: dict[Term, list[Copy]] = {}
@@ -96,7 +98,10 @@ class Gap:
             return holder if not phrase.back and phrase.node.end > self.span[0] else own[:1]
         if "indefinite" in self.takes:
             return [each for each in reversed(own) if operator(each.meaning) == "scope"]
-        return own[::-1] if "any" in self.takes else [None]
+        if "any" not in self.takes:
+            return [None]
+        like = next((type(each.meaning) for each in self.outline.phrases if each.span[0] >= self.span[0]), None)
+        return sorted(own, key=lambda each: (type(each.meaning) is not like, -each.span[0]))
 
     def _shifted(self, span: Span) -> Span:
         return span[0] + self.number * STRIDE, span[1] + self.number * STRIDE
@@ -121,7 +126,7 @@ class Gap:
                 for each in mentions
             ],
             {place: inner.get(identity, identity) for place, identity in picked.items()},
-            Resolution(self.outline.words(self.span), outline.words(span), phrase.back),
+            Resolution(self.words, outline.words(span), phrase.back),
         )
         own = self._identity(outline.subject_of(span) if "subject" in self.takes else left_out, phrase.back)
         bound = {place for place, identity in picked.items() if own and identity == own}

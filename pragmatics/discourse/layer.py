@@ -21,7 +21,7 @@ from semparse import Context, Reading
 from semparse.chart import Derivation
 from semparse.logic import App, Bind, Const, Free, Num, Op, Term, Var, rebuild, substitute
 from semparse.logic.terms import Span
-from semparse.semantics import Contribution
+from semparse.semantics import Contribution, Resolution
 from semparse.semantics.events import with_events, without_idle_events
 
 
@@ -48,8 +48,10 @@ class _Sentence:
         self.reading, self.source, self.declared = reading, reading.source, declared
         self.outline = Outline(reading.source.derivation, reading.tokens, declared)
         self.knowledge = Knowledge(declared, context.prover.axioms if context.prover else None)
-        left = [each.contribution.memory for each in context.earlier if each.contribution]
-        self.memories = [each for each in left if type(each) is Memory]
+        self.memories: list[Memory] = []
+        for left in [each.contribution.memory for each in context.earlier if each.contribution]:
+            if type(left) is Memory and left.turn == len(self.memories):  # not one that was read in another discourse
+                self.memories.append(left)
         self.gaps = [
             (node, anaphor)
             for node, anaphor in self.outline.sites
@@ -63,9 +65,13 @@ class _Sentence:
         if not plurals and not self.gaps:
             return
         seen: set[Term] = set()
+        tried: set[tuple[Resolution, ...]] = set()
         for first in self._scoped(self.source.derivation, [], {}):
             if not self.gaps and not first.resolutions and not seen:
                 return
+            if self.gaps and first.resolutions in tried:
+                continue
+            tried.add(first.resolutions)
             for each in self._filled(first) if self.gaps else [first]:
                 if each.formula not in seen:
                     seen.add(each.formula)
@@ -112,18 +118,16 @@ class _Sentence:
                 "all", Op("implies", (App(Const(member), (Var(0), term)), App(Var(1), (Var(0),)))), "x", term.origin
             )
             return Op("scope", (Bind("lambda", each, "Q"), Const("fixed"), *map(Num, (*term.origin, 0))), term.origin)
-        match term:
-            case App(Const(name), (Var(), Bind() as group)) if group in self.declared.anaphors:
-                if name in self.declared.anaphors[group].names["member"]:
-                    return term
-        return rebuild(term, self._spread)
+        return term if self.declared.is_membership(term) else rebuild(term, self._spread)
 
     def bound(
         self, term: Term, outline: Outline, mentions: list[Mention], forced: Forced, changed: bool = False
     ) -> Iterator[Reading]:
         walk = Walk(term, mentions, self.declared, len(self.memories))
         earlier = [referent for each in reversed(self.memories) if walk.holes for referent in each.referents()]
-        chooser = Binder(walk, mentions, earlier, self.knowledge, forced)
+        chooser = Binder(
+            walk, mentions, earlier, self.knowledge, forced, self.memories[-1].unresolved if self.memories else ()
+        )
         for binding in chooser.bindings(Binding({}, self.memories[-1].facts if self.memories else {}, {}, {})):
             opened = replaced(walk.opened, binding.values)
             for variable, condition in reversed([*binding.frame.items()]):
@@ -149,7 +153,18 @@ class _Sentence:
                 names[variable] = name
         facts = memory.facts(opened if stated else Const("true"), binding.facts, names)
         identities = {span: each.identity for span, each in binding.chosen.items()}
-        left = Memory(outline, cache(partial(memory.referents, chooser, binding, names)), facts, identities)
+        unspread = [each for each in outline.mentions if each.plural and each.span not in binding.chosen]
+        unresolved = binding.unresolved | {("plural", each.words.lower()) for each in unspread}
+        unfilled = [node for at, (node, _) in enumerate(self.gaps, 1) if at not in self.filled]
+        unresolved |= {("copy", outline.words(span_of(node)).lower()) for node in unfilled}
+        left = Memory(
+            len(self.memories),
+            outline,
+            cache(partial(memory.referents, chooser, binding, names)),
+            facts,
+            identities,
+            unresolved,
+        )
         plain = [binding.values[hole.variable] for hole in chooser.walk.holes if hole.kind == "definite"]
         defeasible = [
             with_events(closed(each)) for each in plain if type(each) is Op and each.name == "%iota" and not free(each)

@@ -5,20 +5,23 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import NamedTuple
 
-from pragmatics.discourse.binding import Binder, Binding, membership, valued
+from pragmatics.discourse.binding import Binder, Binding
 from pragmatics.discourse.knowledge import Facts
 from pragmatics.discourse.mentions import Outline
 from pragmatics.discourse.referents import Referent, as_sets
+from pragmatics.discourse.sets import membership, valued
 from pragmatics.discourse.variables import free, replaced, stated
 from semparse.logic import TRUE, Const, Free, Op, Term
 from semparse.logic.terms import Span
 
 
 class Memory(NamedTuple):
+    turn: int
     outline: Outline
     referents: Callable[[], list[Referent]]  # worked out once, if a later sentence asks
     facts: Facts  # of the whole discourse so far
     identities: Mapping[Span, Hashable]  # of what each anaphor picked up
+    unresolved: frozenset[tuple[str, str]]  # the kind and words of the anaphors that picked up nothing
 
 
 def witnesses(binder: Binder, binding: Binding) -> dict[Op, Const]:

@@ -139,7 +139,7 @@ class Walk:
     def _atom(self, atom: App, bound: tuple[Term, ...], reach: Reach, outer: list[Term]) -> Term:
         function, last = self._visit(atom.function, bound, reach, [])[0], atom.args[-1]
         first = bound[~atom.args[0].index] if type(atom.args[0]) is Var else TRUE
-        if type(last) is Bind and self._is(last, "plural") and (mention := self._mentions.get(last.origin)):
+        if type(last) is Bind and self.declared.is_membership(atom) and (mention := self._mentions.get(last.origin)):
             member = self._visit(atom.args[0], bound, reach, [])[0]
             unresolved = listed(member, last) if self.owners.get(member) is mention else App(function, (member, last))
             return self._hole("plural", mention, unresolved, reach, self._events.setdefault(member, []), member)

@@ -5,10 +5,12 @@ Each sentence back costs more than not being a subject does, and a gender that m
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from pragmatics.discourse.knowledge import Facts, Knowledge
 from pragmatics.discourse.referents import Hole, Referent
-from pragmatics.discourse.variables import kinds_of
-from semparse.logic import Const, Term, subterms
+from pragmatics.discourse.variables import free, kinds_of
+from semparse.logic import TRUE, Const, Term, connect, operator, parts, subterms
 from semparse.semantics.settling import displayed
 
 TURN, NO_SUBJECT, OBLIQUE, GUESS, STRETCH = 2.0, 1.0, 0.25, 0.5, 10.0
@@ -19,34 +21,74 @@ def distance(referent: Referent, turn: int) -> float:
     return TURN * (turn - referent.turn) + role
 
 
-def agreement(hole: Hole, referent: Referent, knowledge: Knowledge, facts: Facts) -> float | None:
-    """The cost of a pronoun's picking up a referent, or None if it cannot."""
-    assert hole.anaphor
-    named, lines = type(referent.identity) is Const, hole.anaphor.names
-    if hole.kind == "plural":
-        if referent.is_set or referent.mention.plural:
-            return GUESS * (not referent.mention.plural)
-        if referent.universal:  # everyone loves their mother
+class Suitability(NamedTuple):
+    hole: Hole
+    description: Term  # what stands there if nothing is picked up
+    other: bool  # whether the phrase is said to be another one
+    turn: int
+    knowledge: Knowledge
+    facts: Facts
+
+    def __call__(self, referent: Referent) -> float | None:
+        """The cost of picking up a referent, or None if it does not suit."""
+        if self.hole.kind == "pronoun":
+            return self._singular(referent)
+        if self.hole.kind == "plural":
+            return self._plural(referent)
+        return 0 if (self._is_like if self.hole.kind == "other" else self._is_described)(referent) else None
+
+    def _singular(self, referent: Referent) -> float | None:
+        assert self.hole.anaphor
+        lines, gender, knowledge = self.hole.anaphor.names, self.hole.anaphor.gender, self.knowledge
+        if referent.mention.plural:
+            return None
+        kinds = knowledge.kinds(referent, self.facts)
+        if kinds & knowledge.declared.genders - gender or knowledge.nature(referent) & lines["never"]:
+            return None
+        if kinds & gender:
+            return 0
+        return (
+            GUESS if type(referent.identity) is Const or kinds & lines["prefers"] else STRETCH * bool(lines["prefers"])
+        )
+
+    def _plural(self, referent: Referent) -> float | None:
+        if referent.mention.plural:
+            return 0
+        if referent.is_set or referent.universal:  # everyone loves their mother
             return GUESS
-        return STRETCH if named and knowledge.kinds(referent, facts).isdisjoint(knowledge.declared.genders) else None
-    if referent.mention.plural:
-        return None
-    kinds, own = knowledge.kinds(referent, facts), knowledge.nature(referent)
-    if kinds & knowledge.declared.genders - hole.anaphor.gender or own & lines["never"]:
-        return None
-    if kinds & hole.anaphor.gender:
-        return 0
-    return GUESS if named or kinds & lines["prefers"] else STRETCH if lines["prefers"] else 0
+        if type(referent.identity) is not Const:
+            return None
+        return None if self.knowledge.kinds(referent, self.facts) & self.knowledge.declared.genders else STRETCH
 
+    def _is_like(self, referent: Referent) -> bool:
+        """Whether it is one thing with the same noun. Of a set it is not known which members were meant."""
+        own = self.hole.reach.referents[self.hole.mention.span].kinds
+        nouns = [each for each in own if Const(each) not in self.knowledge.declared.anaphors]
+        return bool(nouns) and not referent.other and not referent.is_set and nouns[-1] in self._known(referent)
 
-def describes(description: Term, variable: Term, referent: Referent, knowledge: Knowledge, facts: Facts) -> bool:
-    """Whether a description says nothing that is new of a referent."""
-    nouns, known = set(kinds_of(variable, description)), {*referent.kinds, *facts.get(referent.term, ())}
-    if not nouns or not nouns <= (knowledge.above(known) if knowledge.at_hand else known):
-        return False
-    rest = words(description) - nouns
-    said = words(referent.description) if rest else rest
-    return rest <= (knowledge.above(said) if knowledge.at_hand else said)
+    def _is_described(self, referent: Referent) -> bool:
+        """Whether a description says nothing that is new of it."""
+        plural = self.hole.kind == "definites"
+        variable, body = (self.hole.member, self.description) if plural else parts(self.description)
+        if self.other:
+            body = connect("and", *[each for each in parts(body) if operator(each) != "not"], TRUE)
+        nouns = set(kinds_of(variable, body))
+        if not nouns or not nouns <= self._known(referent) or referent.mention.plural != plural:
+            return False
+        if (self.other and not referent.other) or free(body) - {variable}:
+            return False
+        rest, said = words(body) - nouns, words(referent.description)
+        if plural and (rest or referent.universal):
+            return False  # a plural that can stand alone is about all that fit it
+        if referent.turn == self.turn and said <= set(referent.kinds):
+            return False  # that there is one singles none out, and is left to filter the presupposition
+        return rest <= self._above(said)
+
+    def _known(self, referent: Referent) -> set[str]:
+        return self._above({*referent.kinds, *self.facts.get(referent.term, ())})
+
+    def _above(self, kinds: set[str]) -> set[str]:
+        return self.knowledge.above(kinds) if self.knowledge.at_hand else kinds
 
 
 def words(formula: Term) -> set[str]:

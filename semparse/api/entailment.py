@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from semparse.api.grammar import Grammar, Parse
 from semparse.errors import SemparseError, SourceError
-from semparse.logic import TRUE, Op, Term, connect, parts, read_formula, subterms
+from semparse.logic import TRUE, Bind, Op, Term, connect, parts, read_formula, subterms
 from semparse.logic.partiality import answered, conceding, is_lambda
 from semparse.semantics import Context, Layer, Reading
 from semparse.semantics.contribution import without_uniqueness
+from semparse.semantics.events import with_events
 
 if TYPE_CHECKING:
     from semparse.inference import Comparison, Judgement
@@ -35,6 +36,7 @@ class Argument(NamedTuple):
     hypothesis: Term
     parses: list[Parse]
     readings: Sequence[Reading] = ()  # of those that were sentences
+    asked: Reading | None = None  # that of the hypothesis
 
     @property
     def cautious(self) -> Argument:
@@ -82,12 +84,11 @@ class Reasoner:
     def _judged(self, argument: Argument, said: Sequence[Said]) -> Judgement:
         premises, hypothesis = argument.premises, argument.hypothesis
         judgement = self.prover.judge(premises, hypothesis, quoted=said)
-        rest = conceding(hypothesis) if judgement.verdict in ("neutral", "unknown") else None
-        if rest and self.prover.entails(premises, rest):
-            weaker = self.prover.judge(premises, rest, quoted=said)
-            granting = "granting that there are such things as the hypothesis quantifies over"
-            if weaker.verdict == "entailment":
-                return replace(weaker, note="; ".join(filter(None, [granting, weaker.note])))
+        for easier, verdict, granted in _concessions(argument) if judgement.verdict in ("neutral", "unknown") else ():
+            if self.prover.entails(premises, easier if verdict == "entailment" else Op("not", (easier,))):
+                weaker = self.prover.judge(premises, easier, quoted=said)
+                if weaker.verdict == verdict:
+                    return replace(weaker, note="; ".join(filter(None, [f"granting {granted}", weaker.note])))
         return judgement
 
     def entails(self, premises: Iterable[Said] | Said, hypothesis: Said) -> bool | None:
@@ -120,11 +121,12 @@ class Reasoner:
         if is_lambda(_formula(asked)) or force not in (None, "statement", "question"):
             raise SemparseError(f"the hypothesis is a {force or 'lambda'}, which is neither true nor false")
         readings = [each for each in (*given, asked) if isinstance(each, Reading)]
+        last = asked if isinstance(asked, Reading) else None
         used = {part for each in readings if each.resolutions for part in subterms(each.eventful)}
         used.update(
             part for each in readings if each.contribution for fact in each.contribution.assumed for part in parts(fact)
         )
-        return Argument([_told(each, used) for each in given], _formula(asked), parses, readings)
+        return Argument([_told(each, used) for each in given], _formula(asked), parses, readings, last)
 
     def readings(
         self, sentence: str, parses: list[Parse] | None = None, earlier: Iterable[Said] = ()
@@ -137,7 +139,7 @@ class Reasoner:
         if parses is not None:
             parses.append(parse)
         before = tuple(each for each in earlier if isinstance(each, Reading))
-        context = Context(prover=self.prover, earlier=before, annotates=False, implicates=self.pragmatic)
+        context = Context(prover=self.prover, earlier=before, annotates=self.pragmatic, implicates=self.pragmatic)
         found = parse.readings(self.layers, context=context)
         readings = (replace(each, eventful=each.strengthened) if each.strengthened else each for each in found)
         for best in readings:
@@ -158,6 +160,25 @@ class Reasoner:
             raise
 
 
+def _concessions(argument: Argument) -> Iterator[tuple[Term, str, str]]:
+    """What else may stand for an undecided hypothesis: for which verdict, and what is then granted."""
+    hypothesis, exist = argument.hypothesis, "that there are such things as the hypothesis quantifies over"
+    if rest := conceding(hypothesis):
+        yield rest, "entailment", exist
+    if argument.asked is None:
+        return
+    match hypothesis:
+        case Bind("all", Op("implies", (restrictor, _))):  # "dogs bark" and "dogs don't bark" are contraries
+            yield connect("and", Bind("exists", restrictor), hypothesis), "contradiction", exist
+    # A scalar word that only repeats a premise's was not chosen over others, so what it suggests need not be proved.
+    earlier = {each.trigger.casefold() for reading in argument.readings[:-1] for each in reading.implicatures}
+    implicatures = argument.asked.implicatures
+    new = [each.eventful or TRUE for each in implicatures if each.trigger.casefold() not in earlier]
+    if argument.asked.eventful == argument.asked.strengthened and len(new) < len(implicatures):
+        least = connect("and", with_events(argument.asked.marked or TRUE), *new)
+        yield conceding(least) or least, "entailment", "what the words that it repeats suggest"
+
+
 def _listed(premises: Iterable[Said] | Said) -> list[Said]:
     return [premises] if isinstance(premises, str | Reading | Term) else list(premises)
 
@@ -170,7 +191,9 @@ def _told(meaning: Reading | Term, used: set[Term]) -> Term:
     """A premise with what its pronouns assume, and with names for those of its indefinites that are picked up."""
     if not isinstance(meaning, Reading) or not (added := meaning.contribution):
         return _granted(meaning)
-    return connect("and", *added.assumed, added.witnessed(_granted(meaning), used))
+    formula = added.witnessed(_granted(meaning), used)
+    used.difference_update(added.witnesses.values())  # readings that were made apart may have the same names
+    return connect("and", *added.assumed, formula)
 
 
 def _granted(meaning: Reading | Term) -> Term:

@@ -62,6 +62,7 @@ def best(grammar, text):
         ("Does Rex bark? | Fido doesn't", "-bark(fido)"),
         # Out of reach, or of the wrong kind
         ("Bill saw him", f"see(bill, {HE})"),
+        ("Two cats fed them", "atleast(2, \\x.cat(x), \\x.feed(x, iota y.(mentioned(y) & plural(y))))"),
         ("Ann sang | He left", f"leave({HE})"),
         ("Ann doesn't own a car | It fell", f"fall({IT})"),
         ("Every boy sang | He left", f"leave({HE})"),
@@ -100,6 +101,7 @@ def test_the_antecedent_may_be_round_the_gap(english):
     [
         ("A man walks | He sings | He is bald", "A bald man walks and sings", "entailment"),
         ("A man walks | A man sings", "A man walks and sings", "neutral"),
+        ("His cat saw them with two dogs", "His cat saw them", "entailment"),
         ("A girl fed a poodle", "The child didn't feed the dog", "contradiction"),
         ("Kim fed Kim's dog", "Kim is female", "neutral"),
         ("Kim fed Kim's dog", "Kim fed her dog", "entailment"),
@@ -115,6 +117,11 @@ def test_the_antecedent_may_be_round_the_gap(english):
 )
 def test_premises_are_a_discourse(reasoner, premises, hypothesis, verdict):
     assert reasoner.entail(premises.split(" | "), hypothesis).verdict == verdict
+
+
+def test_readings_made_apart_are_not_about_one_thing(english, reasoner):
+    apart = [best(english, "A man walks"), best(english, "A man sings")]
+    assert reasoner.entail([*apart, "He is bald"], "A man walks and sings").verdict == "neutral"
 
 
 def test_only_a_default_uniqueness_gives_way(reasoner):
