@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, count, islice
 
 from semparse.api import Answer, World
 from semparse.commands.batch import Record, run_batch
@@ -31,17 +31,20 @@ class AskJob(SentenceJob):
         world = required(world)
         parse = self.parse(text, record, world)
         number = self.how_many(parse)
-        readings, more = first(parse.readings(self.layers, world), max(number, SAMPLE))
-        if not readings and (gap := parse.missing_meaning):
+        # Layers would evaluate a reading before it has been fitted to the tables.
+        stream, most = parse.readings(self.layers, None if world.model.schema else world), max(number, SAMPLE)
+        opening, taken = list(islice(stream, 1)), count()
+        if not opening and (gap := parse.missing_meaning):
             raise SemparseError(gap)
         shown: list[Answer] = []
-        for answer in world.answers(readings):
+        for answer in world.answers(each for each, _ in zip(islice(chain(opening, stream), most), taken, strict=False)):
             if len(shown) < number or not any(_same(answer, other) for other in shown):
                 shown.append(answer)
+        more = next(taken) == most and first(stream, 0)[1]
         best = shown[0]
         rows = world.support(best.reading.formula) if self.options.rows else []
         remark(record, best.reason if self.options.json and best.verdict.value is None else "")
-        remark(record, f"only the best {len(readings):,} readings were evaluated; -n gives more" * more)
+        remark(record, f"only the best {most:,} readings were evaluated; -n gives more" * more)
         if not self.options.json:
             record["note"] = record.get("message", "")
             first_lines, *others = (self.lines(answer, shown) for answer in shown)

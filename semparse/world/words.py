@@ -10,7 +10,7 @@ import numpy as np
 
 from semparse.grammar.lexicon import dictionary
 from semparse.grammar.words.sources import name_words
-from semparse.logic import App, Bind, Const, Term, Var
+from semparse.logic import App, Bind, Const, Op, Term, Var
 from semparse.world.index import Mask
 from semparse.world.model import Model
 from semparse.world.schema import Column, Schema
@@ -44,7 +44,7 @@ class Words:
         return dict(found)
 
     def _declared(self) -> Iterator[tuple[str, str, Term]]:
-        """A valuation's symbols. A grammar's dictionary already gives a predicate that is one ordinary word."""
+        """A valuation's symbols. A predicate of one plain word is left to the grammar, as it may be a verb."""
         model = self._model
         own = [] if model.schema else [e for e in model.codes if isinstance(e, str) and e not in model.relations]
         for name in dict.fromkeys([*model.names, *own]):
@@ -52,7 +52,7 @@ class Words:
         tabled = {spelling for spelling, *_ in _headers(model.schema)} if model.schema else set()
         for name in [*model.relations, *model.definitions]:
             if type(name) is str and name not in tabled:
-                if self._arity(name) == 1 and (name != name.lower() or not dictionary.is_word(name)):
+                if self._arity(name) == 1 and name_words(name) != (name,):
                     yield from ((name, kind, Const(name)) for kind in ("table", "flag"))
                 elif self._arity(name) == 2 and self._is_attribute(name):
                     yield name, "column", Const(name)
@@ -71,7 +71,8 @@ class Words:
         owners, values = model.relations[name].columns
         if not np.isnan(model.numbers[values]).any():
             return True
-        return not model.schema and bool(self._kinded[owners].all()) and not self._kinded[values].any()
+        noun = "_" in name or dictionary.inflections(name, "noun") is not None
+        return noun and not model.schema and bool(self._kinded[owners].all()) and not self._kinded[values].any()
 
     @cached_property
     def _kinded(self) -> Mask:
@@ -94,14 +95,18 @@ def _headers(schema: Schema) -> Iterator[tuple[str, str, Term]]:
     endings = Counter(name.rpartition("_")[2] for name in {*nouns, *[column.name for column in columns]})
     named += [(last, c.relation) for c in columns if endings[last := c.name.rpartition("_")[2]] == 1 and _is_plain(c)]
     for name, relation in named:
-        yield name, "column", Const(relation)
-        if nouns.isdisjoint(singulars(name.lower())):
+        own = nouns.isdisjoint(singulars(name.lower()))
+        yield name, "column" if own else "reference", Const(relation)
+        if own:
             yield name, "role", Bind("lambda", Bind("exists", App(Const(relation), (Var(0), Var(1)))))
     yield WORDS["label"][0], "column", Const(WORDS["label"][0])  # whatever a table's label is called
     for column in [column for column in columns if column.kind == "flag"]:
         first, _, rest = column.name.partition("_")
         yield column.name, "column", Const(column.name)
         yield rest if first == WORDS["flag"][0] else column.name, "flag", Const(column.name)
+        if first == WORDS["flag"][1]:  # what it has: any one thing will do to stand for that
+            having = Op("and", (App(Const(column.name), (Var(1),)), Op("=", (Var(0), Var(1)))))
+            yield rest, "column", Bind("lambda", Bind("lambda", having))
 
 
 def _names(column: Column) -> list[tuple[str, str]]:

@@ -158,7 +158,7 @@ def test_a_real_word_is_never_repaired():
 
 
 class Shop:
-    names = {("books",): "table", ("unit", "price"): "column", ("new", "yrok"): "value", ("r2-d2's",): "value"}  # noqa: RUF012
+    names = {("books",): "table", ("unit", "price"): "column", ("new", "yrok"): "value", ("r2", "d2", "s"): "value"}  # noqa: RUF012
 
     def has_word(self, word):
         return any(word in name for name in self.names)

@@ -15,7 +15,7 @@ LEMMA, FORM = Free("$lemma"), Free("$form")
 ONE, OTHER_NUMBERS = "ONE", "CD"
 TAGS = (*dictionary.CLASS_OF, ONE, OTHER_NUMBERS)
 SHAPE_CLASSES = ("name", "number", "ordinal")
-WORLD_CLASSES = ("table", "column", "role", "flag", "value", "category")
+WORLD_CLASSES = ("table", "column", "reference", "role", "flag", "value", "category")
 CLASSES = (*dictionary.BASE_TAGS, *SHAPE_CLASSES, "mass", *WORLD_CLASSES)
 
 

@@ -188,11 +188,12 @@ class Entities(Mapping[Entity, int]):
 
     def spellings(self, name: str) -> list[str]:
         """Texts among which to look for what a name was meant to be: in a large world, those that begin alike."""
-        texts = self._texts
+        texts, folded = self._texts, self._folded
         for length in range(1, len(name) + 1):
             if len(texts) > 2000:
-                texts = texts.filter(
-                    pc.starts_with(pc.utf8_lower(texts), name[:length].lower().encode(errors="replace"))
+                alike = pc.starts_with(folded, name[:length].lower().encode(errors="replace"))
+                texts, folded = (
+                    (texts, folded) if pc.all(alike).as_py() else (texts.filter(alike), folded.filter(alike))
                 )
         return list(texts[:2000].to_pylist())
 

@@ -18,7 +18,6 @@ from semparse.logic import (
     Op,
     Term,
     connect,
-    parts,
     rebuild,
     substitute,
     subterms,
@@ -26,14 +25,15 @@ from semparse.logic import (
 from semparse.logic.partiality import MEASURING
 from semparse.world.schema import Column, Table
 from semparse.world.tables import scales
+from semparse.world.tables.conjunctions import amount_of, conjuncts_of, merged, without_repeats
 from semparse.world.tables.headers import WORDS
 from semparse.world.tables.joins import Joins, Misfit, Sort, is_people
 from semparse.world.tables.linking import Linker, atom
-from semparse.world.tables.sorting import Sorter, binder, is_set, with_names, without_names
+from semparse.world.tables.sorting import Sorter, binder, fresh, is_set, opened, with_names, without_names
 from semparse.world.tables.world import TableModel
 
 _ORDERS = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
-_EXTREMES = {"argmax": "argmin", "argmin": "argmax"}
+_EXTREMES = {"argmax": ("argmin", "maximum"), "argmin": ("argmax", "minimum")}
 _BOUNDS = {"atleast": ">=", "atmost": "<=", "exactly": "="}
 _DENIED = {"atleast": "<", "atmost": ">"}
 
@@ -78,17 +78,17 @@ class _Fitting:
             case App(Const(name), args):
                 return self._atom(name, tuple(map(self.fit, args)))
             case Op("not", (App(Const(name), (number, members, scope)),)) if name in _DENIED and self._counted(members):
-                return self._amount(_DENIED[name], number, members, scope)
+                return self._bounded(_DENIED[name], number, members, scope)
             case Op("=", (left, right)):
                 return linker.same(self.fit(left), self.fit(right))
             case Op(order, (left, right)) if order in _ORDERS:
                 return self._compared(order, left, right)
             case Op("and", conjuncts):
                 linker.insist_on_one(fitted := list(map(self.fit, conjuncts)))
-                return _without_repeats(connect("and", *fitted))
+                return without_repeats(connect("and", *merged(self._joins, conjuncts_of(connect("and", *fitted)))))
             case App(Bind("all", Op("implies", (App(Const(name), (_, _)) as link, scope))), (member,)):
                 if not self._model.knows(name):  # "has only engineers" is about employees, and not all else that it has
-                    members = _without_repeats(connect("and", self._restricted(member), self.fit(link)))
+                    members = without_repeats(connect("and", self._restricted(member), self.fit(link)))
                     return binder("all", member, connect("implies", members, self.fit(scope)))
             case Op("presup", (condition, App(Bind("all", Op("implies", (members, scope))), (member,)))):
                 if self._cumulative and self._is_link(scope, member):
@@ -133,8 +133,8 @@ class _Fitting:
             name in self._joins.by_relation or (name == WORDS["label"][0] and not model.knows(name))
         ):
             return linker.column(name, *args)
-        if len(args) == 1 and (edges := self._joins.by_relation.get(name)) and name not in self._tables:
-            linker.insist(name, args[0], frozenset(edge.source for edge in edges))
+        if len(args) == 1 and name in self._joins.by_relation and name not in self._tables:
+            linker.insist(name, args[0])
         if len(args) in model.arities(name) or name in BUILTINS or name in model.definitions:
             return atom(name, *args)
         if len(args) == 2 and (name in WORDS["joins"] or name in WORDS["times"]["order"]):
@@ -166,24 +166,44 @@ class _Fitting:
     def _builtin(self, name: str, args: tuple[Term, ...]) -> Term:
         match name, args:
             case "count", (App(Bind(_, body), (member,)) as members,) if self._counted(members):
-                return self.fit(binder("iota", member, body))
+                return self._total(member, self.fit(body))
             case _, (number, members, scope) if name in _BOUNDS and self._counted(members):
-                return self._amount(_BOUNDS[name], number, members, scope)
+                return self._bounded(_BOUNDS[name], number, members, scope)
             case _, (App(Bind(_, body), (member,)), App(Bind(_, measure), (other,)), *rest) if name in MEASURING:
-                self._insist_on_numbers(measure)
+                shared = self._shared(measure, _EXTREMES[name][1] if name in _EXTREMES else "")
                 members = binder("lambda", member, self._restricted(member) if body == TRUE else self.fit(body))
-                measure, sign = self._measure(measure) if name in _EXTREMES else (self.fit(measure), 1)
-                name = name if sign > 0 else _EXTREMES[name]
+                measure, sign = (shared, 1) if shared else self._measure(measure)
+                if sign < 0 and name not in _EXTREMES:
+                    raise Misfit(f"no column gives {without_names(args[1])} as a number")
+                name = name if sign > 0 else _EXTREMES[name][0]
                 return atom(name, members, binder("lambda", other, measure), *map(self.fit, rest))
         return atom(name, *map(self.fit, args))
 
-    def _insist_on_numbers(self, measure: Term) -> None:
-        """A measure is the members' own column, as one that they shared would be counted again for each."""
+    def _shared(self, measure: Term, extreme: str) -> Term | None:
+        """The publisher with the highest price has its books' highest. A sum is only of the members' own column."""
         match measure:
-            case App(Bind("iota", App(Const(name), (owner, _)))) if edges := self._joins.by_relation.get(name):
-                self._linker.insist(name, owner, frozenset(edge.source for edge in edges))
+            case App(Bind("iota", App(Const(name), (owner, value)))) if edges := self._joins.by_relation.get(name):
                 if all(_is_wordy(edge.target) for edge in edges):
                     raise Misfit(f"cannot ground '{name}': it has no numbers or dates")
+                if extreme and not self._linker.has(name, owner):
+                    values, each = binder("lambda", value, self._linker.column(name, owner, value)), fresh("n")
+                    return atom(extreme, values, binder("lambda", each, each))
+                self._linker.insist(name, owner)
+        return None
+
+    def _total(self, amount: Term, body: Term) -> Term:
+        """How many pages: the one number that is meant, or the sum over the rows that are."""
+        match body.args[-1] if type(body) is Op and body.name == "presup" else body:
+            case App(Bind("exists", said), (row,)) if (key := amount_of(self._joins, said, row)) and key[1] == amount:
+                rest = [each for each in conjuncts_of(said) if each != atom(key[0], row, amount)]
+                rows = connect("and", *rest) if rest else self._restricted(row)
+                if amount not in subterms(rows):
+                    return atom("sum", binder("lambda", row, rows), binder("lambda", row, atom(key[0], row)))
+            case App(Const(), (_, value)) if value == amount:
+                return self._as_function(binder("iota", amount, body))
+        raise Misfit(
+            f"cannot tell which {self._joins.describe(self._sorter.sorts(amount))} to add up: ask for their total"
+        )
 
     def _restricted(self, member: Term) -> Term:
         """The set that is meant where none is given: the rows that have the measure."""
@@ -197,17 +217,14 @@ class _Fitting:
         sorts = self._sorter.sorts(members.args[0]) if type(members) is App and is_set(members) else ()
         return bool(sorts) and all(isinstance(sort, Column) and scales.is_count(sort) for sort in sorts)
 
-    def _amount(self, order: str, number: Term, members: Term, scope: Term) -> Term:
-        match members, scope:
-            case App(Bind(_, first), (amount,)), App(Bind(_, second), (other,)):
-                both = connect("and", self.fit(first), _renamed(self.fit(second), other, amount))
-                return binder("exists", amount, connect("and", _without_repeats(both), Op(order, (amount, number))))
-        raise Misfit(f"{without_names(scope)} is no set")
+    def _bounded(self, order: str, number: Term, members: Term, scope: Term) -> Term:
+        amount = fresh("n")
+        both = connect("and", opened(self.fit(members), amount), opened(self.fit(scope), amount))
+        return binder("exists", amount, connect("and", without_repeats(both), Op(order, (amount, number))))
 
     def _event(self, event: Term, body: Term, passive: bool = False) -> Term | None:
         """Tables have no events. What a phrase says of one is said of the verb's object, or else of its subject."""
-        conjuncts = list(body.args) if type(body) is Op and body.name == "and" else [body]
-        match conjuncts:
+        match conjuncts_of(body):
             case [App(Const(verb), (first, *args)), *phrases] if first == event and args and phrases:
                 pass
             case _:
@@ -246,21 +263,3 @@ def _pairs(event: Term, phrase: Term) -> list[tuple[Term, ...]]:
         case App(Bind(_, Op(_, (App(_, (*_, topic)), *_)))), App(_, (_, other)):
             return [(topic, other)]
     return []
-
-
-def _renamed(term: Term, old: Term, new: Term) -> Term:
-    return new if term == old else rebuild(term, lambda part: _renamed(part, old, new))
-
-
-def _without_repeats(term: Term) -> Term:
-    """That something is a price goes without saying, once it is said whose."""
-
-    def repeats(conjunct: Term) -> bool:
-        match conjunct:
-            case App(Bind("exists", App(column, (owner, value))), (variable,)) if owner == variable:
-                return any(type(o) is App and o.function == column and o.args[1:] == (value,) for o in parts(term))
-        return False
-
-    if type(term) is not Op or term.name != "and":
-        return term
-    return connect("and", *[each for each in dict.fromkeys(term.args) if not repeats(each)])

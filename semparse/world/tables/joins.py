@@ -165,6 +165,10 @@ def _continues(way: Way, step: Step) -> bool:
     return not turned or (step.forward and step.edge.table.role != "link")
 
 
+def is_amount(sort: Sort) -> bool:
+    return isinstance(sort, Column) and sort.kind in ("number", "date")
+
+
 def is_people(sort: Sort) -> bool:
     named = isinstance(sort, Table) and sort.label is not None and sort.label not in sort.columns
     return isinstance(sort, Table) and (named or not {*singulars(sort.name)}.isdisjoint(WORDS["people"]))

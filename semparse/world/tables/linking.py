@@ -13,7 +13,20 @@ from semparse.logic import App, Const, Free, Num, Op, Term, connect
 from semparse.world.schema import Column, Table
 from semparse.world.tables import scales
 from semparse.world.tables.headers import WORDS, singulars
-from semparse.world.tables.joins import Edge, Joins, Misfit, Sort, Sorts, Step, Way, is_people, only, shortest, turns
+from semparse.world.tables.joins import (
+    Edge,
+    Joins,
+    Misfit,
+    Sort,
+    Sorts,
+    Step,
+    Way,
+    is_amount,
+    is_people,
+    only,
+    shortest,
+    turns,
+)
 from semparse.world.tables.sorting import Sorter, binder, fresh
 from semparse.world.tables.world import TableModel
 
@@ -73,20 +86,11 @@ class Linker:
         """No row is "in London and Paris", so the answer would be none whatever was meant."""
         links = [self._single[each] for each in set(conjuncts) if each in self._single]
         if twice := [way for owned, way in links if links.count((owned, way)) > 1]:
-            raise SemparseError(
-                f"a row has only one {twice[0][-1].edge.column.name}: ask for either, or for each in turn"
-            )
+            raise SemparseError(f"a row has only one {twice[0][-1].edge.relation}: ask for either, or for each in turn")
 
     def _between(self, starts: Sorts, ends: Sorts, place: bool) -> list[Way]:
-        """A way through a third table to a value says little: a customer is not in the city that an order went to."""
         ways = [*self._joins.ways(starts, ends)] or [*self._joins.ways(*map(self._joins.named, (starts, ends)))]
-        return [
-            way
-            for way in ways
-            if not turns(way)
-            or not (isinstance(way[0].start, Column) or isinstance(way[-1].end, Column))
-            or (len(way) == 2 and not (place and isinstance(way[-1].end, Column)))
-        ]
+        return [way for way in ways if _is_telling(way, place)]
 
     def column(self, name: str, owner: Term, value: Term) -> Term:
         """A column said of what has it, or of what is linked to that: the authors of a publisher."""
@@ -112,13 +116,18 @@ class Linker:
             (*way, Step(edge, True))
             for way in self._joins.ways(owners, sources)
             for edge in edges
-            if edge.source is way[-1].end and (len(way) == 1 or all(step.forward for step in way))
+            if edge.source is way[-1].end and _lends(way, edge)
             if all(step.edge.column is not edge.column for step in way) and edge.column not in edge.table.naming[1:]
         ]
         return self._along(only(name, shortest(ways), f"it is no column of {self.say(owner)}"), owner, value)
 
-    def insist(self, name: str, owner: Term, owners: Sorts) -> None:
-        if (own := self._sorts(owner)) and not self._joins.named(own) & owners:
+    def has(self, name: str, owner: Term) -> bool:
+        """Whether a column is a term's own, for all that is known of the term."""
+        own = self._joins.named(self._sorts(owner))
+        return not own or any(edge.source in own for edge in self._joins.by_relation[name])
+
+    def insist(self, name: str, owner: Term) -> None:
+        if not self.has(name, owner):
             raise Misfit(f"cannot ground '{name}': it is no column of {self.say(owner)}")
 
     def same(self, left: Term, right: Term) -> Term:
@@ -174,12 +183,17 @@ class Linker:
             return word not in WORDS["joins"] and self._are_times(sorts)
         return bool(word == WORDS["times"]["when"])
 
-    def _are_times(self, sorts: Sorts) -> bool:
+    def _are_times(self, sorts: Iterable[Sort]) -> bool:
         return all(isinstance(sort, Column) and scales.is_time(sort, self._model.numbers) for sort in sorts)
 
     def timed(self, word: str, thing: Term, time: Term) -> Term:
         if (sorts := self._sorts(thing)) and self._are_times(sorts):
             return scales.compared(WORDS["times"]["order"][word], thing, time)
+        if len(own := [edge for edge in self._joins.edges if edge.target in sorts and is_amount(edge.target)]) == 1:
+            row = fresh("z")  # an amount is of the time of its row
+            dated = [e for e in self._joins.from_sorts(frozenset([own[0].source])) if self._are_times({e.target})]
+            when = self._dated(self._edge(word, dated, f"{own[0]} has no date beside it"), word, row, time)
+            return binder("exists", row, connect("and", atom(own[0].relation, row, thing), when))
         dated = [e for e in self._joins.from_sorts(sorts) if scales.is_time(e.column, self._model.numbers)]
         return self._dated(self._edge(word, dated, f"no column of {self.say(thing)} has dates"), word, thing, time)
 
@@ -235,6 +249,24 @@ def _are_values(sorts: Iterable[Sort]) -> bool:
 
 def _are_rows(sorts: Iterable[Sort]) -> bool:
     return all(isinstance(sort, Table) for sort in sorts)
+
+
+def _is_telling(way: Way, place: bool) -> bool:
+    """A way through a third table to a value says little: a customer is not in the city that an order went to."""
+    first, last = isinstance(way[0].start, Column), isinstance(way[-1].end, Column)
+    if not turns(way):
+        back = tuple(Step(edge, not forward) for edge, forward in way[:0:-1])
+        return not (first and back) or _lends(back, way[0].edge)
+    if is_amount(way[0].start) and any(step.edge.table.role == "link" for step in way):
+        return False
+    return not (first or last) or (len(way) == 2 and (is_amount(way[0].start) or not (place and last)))
+
+
+def _lends(way: Way, edge: Edge) -> bool:
+    """A whole has its parts' values: a publisher's authors. A part has only its whole's place, and not its area."""
+    if all(step.forward for step in way) and way[0].edge.table.role != "link":
+        return edge.column.kind == "text" and edge.is_called(WORDS["joins"][WORDS["placing"]]["prefer"])
+    return len(way) == 1 and not (way[0].edge.table.role == "link" and is_amount(edge.target))
 
 
 def _preferring(ways: list[Way], *tests: Callable[[Way], bool]) -> list[Way]:

@@ -32,6 +32,16 @@ def binder(kind: str, variable: Term, body: Term) -> Term:
     return App(Bind(kind, body, str(variable.name)), (variable,))
 
 
+def opened(bound: Term, variable: Term) -> Term:
+    """A binder's body, said of another variable."""
+
+    def renamed(term: Term) -> Term:
+        return variable if term == _variable(bound) else rebuild(term, renamed)
+
+    assert type(bound) is App and type(bound.function) is Bind
+    return renamed(bound.function.body)
+
+
 def with_names(term: Term) -> Term:
     if type(term) is not Bind:
         return rebuild(term, with_names)

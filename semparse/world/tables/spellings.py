@@ -25,7 +25,7 @@ class Spellings:
         if len(self._texts) <= FEW:
             return word in self._words
         if word not in self._asked:
-            self._asked[word] = bool(pc.any(pc.equal(self._split, _bytes(word))).as_py())
+            self._asked[word] = _bytes(f" {word} ") in self._joined
         return self._asked[word]
 
     def texts(self, words: tuple[str, ...]) -> list[str]:
@@ -46,13 +46,16 @@ class Spellings:
 
     @cached_property
     def _keys(self) -> Array:
-        return pc.utf8_trim_whitespace(
-            pc.replace_substring_regex(pc.utf8_lower(self._texts), f"({BETWEEN_WORDS})+", " ")
-        )
+        """Each text as `name_words` gives it. To replace is slow, so texts of plain words are passed over."""
+        lower = pc.utf8_lower(self._texts)
+        marked = pc.match_substring_regex(lower, "[^a-z0-9 ]|  ")
+        spaced = pc.replace_substring_regex(lower.filter(marked), BETWEEN_WORDS, " ")
+        return pc.replace_with_mask(lower, marked, pc.utf8_trim_whitespace(spaced))
 
     @cached_property
-    def _split(self) -> Array:
-        return pc.split_pattern(self._keys, " ").flatten().view(pa.binary())
+    def _joined(self) -> bytes:
+        joined = pc.binary_join(pa.ListArray.from_arrays([0, len(self._keys)], self._keys), " ")[0]
+        return b" %b " % joined.as_buffer()
 
 
 def _bytes(text: str) -> bytes:

@@ -1,0 +1,56 @@
+"""Tidies a conjunction over columns, in named form: phrases about one amount get one row, and repeats are left out."""
+
+from __future__ import annotations
+
+from semparse.logic import App, Bind, Const, Free, Op, Term, connect
+from semparse.world.tables.joins import Joins, is_amount
+from semparse.world.tables.sorting import binder, opened
+
+
+def merged(joins: Joins, conjuncts: list[Term]) -> list[Term]:
+    """An amount is one row's: Ann's grade in Optics is not any grade of hers that someone has in Optics."""
+    kept: list[Term] = []
+    rows: dict[tuple[str, Term], int] = {}
+    for conjunct in conjuncts:
+        match conjunct:
+            case App(Bind("exists", said), (row,)) if key := amount_of(joins, said, row):
+                if (at := rows.setdefault(key, len(kept))) < len(kept):
+                    both = connect("and", opened(kept[at], row), said)
+                    kept[at] = binder("exists", row, without_repeats(both))
+                    continue
+        kept.append(conjunct)
+    return kept
+
+
+def amount_of(joins: Joins, said: Term, row: Term) -> tuple[str, Term] | None:
+    for conjunct in conjuncts_of(said):
+        match conjunct:
+            case App(Const(name), (owner, Free() as value)) if owner == row and name in joins.by_relation:
+                if all(is_amount(edge.target) for edge in joins.by_relation[name]):
+                    return name, value
+    return None
+
+
+def conjuncts_of(term: Term) -> list[Term]:
+    return list(term.args) if type(term) is Op and term.name == "and" else [term]
+
+
+def _says(term: Term, column: Term, value: Term) -> bool:
+    """Whether a formula is true only if the value is in the column."""
+    match term:
+        case App(Bind("exists", body)) | Op("presup", (_, body)):
+            return _says(body, column, value)
+        case Op("and", conjuncts):
+            return any(_says(each, column, value) for each in conjuncts)
+    return type(term) is App and term.function == column and term.args[1:] == (value,)
+
+
+def without_repeats(term: Term) -> Term:
+    """That something is a price goes without saying, once it is said whose."""
+    kept = list(dict.fromkeys(conjuncts_of(term)))
+    for conjunct in list(kept):
+        match conjunct:
+            case App(Bind("exists", App(column, (owner, value))), (variable,)) if owner == variable:
+                if any(other is not conjunct and _says(other, column, value) for other in kept):
+                    kept.remove(conjunct)
+    return connect("and", *kept)
