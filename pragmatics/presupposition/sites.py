@@ -63,13 +63,13 @@ class Site(NamedTuple):
 
     @property
     def local(self) -> list[Term]:
-        """The local context. What is said of a bound variable does not bear on a condition that has none."""
-        given = (each.formula for each in self.place.frames if type(each) is Given)
+        """What is said before it. What is said of a bound variable does not bear on a condition that has none."""
+        given = (each.formula for each in self.place.frames if type(each) is Given and each.said)
         return list(given) if self.needed.loose else [each for each in given if not each.loose]
 
     @property
     def is_universal(self) -> bool:
-        """Whether it is needed of all that a quantifier ranges over (Heim 1983), even where one case settles the value."""
+        """Whether it is needed of all that a quantifier ranges over, even where one case settles the value."""
         return bool(self.needed.loose) and operator(self.conditional) == "all"
 
     def wherever(self, formula: Term) -> Term:

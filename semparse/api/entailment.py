@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from semparse.api.grammar import Grammar, Parse
+from semparse.api.grammar import Grammar, NoParseError, Parse
+from semparse.api.world import World
 from semparse.errors import SemparseError, SourceError
-from semparse.logic import TRUE, Bind, Op, Term, connect, parts, read_formula, subterms
+from semparse.logic import TRUE, App, Bind, Const, Op, Term, connect, parts, read_formula, subterms
 from semparse.logic.partiality import answered, conceding, is_lambda
 from semparse.semantics import Context, Layer, Reading
 from semparse.semantics.contribution import without_uniqueness
@@ -23,10 +25,6 @@ TIMEOUT = 10.0
 
 Said = str | Reading | Term
 """Text is a sentence if there is a grammar, and otherwise a formula."""
-
-
-class NoParseError(SemparseError):
-    status = "no-parse"
 
 
 class Argument(NamedTuple):
@@ -47,7 +45,7 @@ class Argument(NamedTuple):
 
 
 class Reasoner:
-    """A grammar's own axiom files are read before `axioms`. Each question gets `timeout` seconds.
+    """A grammar's own axiom files are read before `axioms`, if `grammar_axioms`. Each question gets `timeout` seconds.
 
     If `pragmatic`, each sentence is taken with the implicatures that the layers find.
     """
@@ -59,16 +57,18 @@ class Reasoner:
         timeout: float = TIMEOUT,
         layers: Sequence[Layer] = (),
         pragmatic: bool = False,
+        grammar_axioms: bool = True,
     ) -> None:
         from semparse.inference import Prover, read_axioms
 
-        files = [*(grammar.rules.axioms if grammar else ()), *([axioms] if isinstance(axioms, str | Path) else axioms)]
-        self.grammar, self.layers, self.prover = grammar, layers, Prover(read_axioms(files), timeout)
+        files = [axioms] if isinstance(axioms, str | Path) else axioms
+        own = (grammar.rules.axioms if grammar_axioms else ()) if grammar else None
+        self.grammar, self.layers, self.prover = grammar, layers, Prover(read_axioms(files, own), timeout)
         self.pragmatic = pragmatic
 
     def entail(self, premises: Iterable[Said] | Said, hypothesis: Said) -> Judgement:
         """Entailment, contradiction, neutral or unknown. Inconsistent premises raise an error that names them."""
-        said = _listed(premises)
+        said = self.split(premises)
         return self.judge(self.argument(said, hypothesis), said)
 
     def judge(self, argument: Argument, said: Sequence[Said]) -> Judgement:
@@ -104,17 +104,49 @@ class Reasoner:
     def compare(self, first: Said, second: Said, premises: Iterable[Said] | Said = ()) -> Comparison:
         """Whether two things have one value wherever the premises are true, or else a world that tells them apart."""
         one, other = (_formula(self._meaning(each)) for each in (first, second))
-        return self.prover.compare(one, other, self.argument(premises, TRUE).premises)
+        given = self.argument(premises, TRUE).premises
+        found = self.prover.compare(one, other, given)
+        grants = [grant for each in (one, other) if not is_lambda(each) and (grant := _grant(each))]
+        if found.verdict == "equivalent" or not grants or not self.prover.consistent([*given, *grants]):
+            return found
+        weaker = self.prover.compare(one, other, [*given, *grants])
+        granting = "granting that there are such things as they quantify over"
+        return replace(weaker, note=granting) if weaker.verdict == "equivalent" else weaker
+
+    def plain_countermodels(self, argument: Argument, judgement: Judgement) -> dict[str, str]:
+        """In only the words of the formulas that `parse` shows, wherever a world is still a countermodel of those."""
+        from semparse.inference.vocabulary import vocabulary
+
+        found, shown = dict(judgement.countermodels), [each.formula for each in argument.readings]
+        words = {word for each in shown for word in vocabulary(each).predicates}
+        for against in found if len(shown) > len(argument.premises) else ():
+            with suppress(SemparseError):  # they say what no world can, or use a word in two ways
+                *given, asked = map(World.from_text(text := judgement.sketch(against, words)).evaluate, shown)
+                if all(each is True for each in given) and (asked is True) == (against == "contradiction"):
+                    found[against] = text
+        return found
 
     def export(self, premises: Iterable[Said] | Said, hypothesis: Said, notation: str) -> str:
         """The question whether the hypothesis follows, in `tptp` or `smtlib`."""
         return self.prover.export(*self.argument(premises, hypothesis)[:2], notation)
 
+    def split(self, premises: Iterable[Said] | Said) -> list[Said]:
+        """A premise that is not one sentence may be several."""
+        found: list[Said] = []
+        for each in [premises] if isinstance(premises, str | Reading | Term) else premises:
+            pieces: Sequence[Said] = [each]
+            if self.grammar and isinstance(each, str) and len(several := self.grammar.sentences(each)) > 1:
+                pieces = several
+                with suppress(SemparseError):
+                    pieces = [each] if self.grammar.parse(each) else several
+            found += pieces
+        return found
+
     def argument(self, premises: Iterable[Said] | Said, hypothesis: Said) -> Argument:
         """From what was said to formulas. Each sentence takes its best reading after those before it."""
         parses: list[Parse] = []
         given: list[Reading | Term] = []
-        for at, each in enumerate(_listed(premises), 1):
+        for at, each in enumerate(self.split(premises), 1):
             given.append(self._meaning(each, f"premise {at}, ", parses, given))
         asked = self._meaning(hypothesis, "the hypothesis, ", parses, given)
         force = asked.force if isinstance(asked, Reading) else None
@@ -135,7 +167,7 @@ class Reasoner:
         if self.grammar is None:
             raise SemparseError("a sentence needs a grammar")
         if not (parse := self.grammar.parse(sentence)):
-            raise NoParseError(parse.problem)
+            raise NoParseError(parse)
         if parses is not None:
             parses.append(parse)
         before = tuple(each for each in earlier if isinstance(each, Reading))
@@ -179,8 +211,12 @@ def _concessions(argument: Argument) -> Iterator[tuple[Term, str, str]]:
         yield conceding(least) or least, "entailment", "what the words that it repeats suggest"
 
 
-def _listed(premises: Iterable[Said] | Said) -> list[Said]:
-    return [premises] if isinstance(premises, str | Reading | Term) else list(premises)
+def _grant(formula: Term) -> Term | None:
+    """That it does not lack a value just for a condition written `presup(accommodated(p), …)`."""
+    sides = formula, Op("not", (formula,))
+    if not (conceded := tuple(filter(None, map(conceding, sides)))):
+        return None
+    return Op("implies", tuple(App(Const("accommodated"), (Op("or", each),)) for each in (conceded, sides)))
 
 
 def _formula(meaning: Reading | Term) -> Term:

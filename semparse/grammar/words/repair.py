@@ -55,7 +55,7 @@ def name_candidates(token: str, named: Callable[[str], bool], letters: str) -> l
 
 def near_misses(token: str, listed: Callable[[str], bool], letters: str) -> list[tuple[Tokens, float]]:
     """Only the listed words that one slip explains, for a grammar in which most unknown words are new ones."""
-    found = {(word,): chance for word, chance in _slips(token, letters) if listed(word)}
+    found: dict[Tokens, float] = {(word,): chance for word, chance in _slips(token, letters) if listed(word)}
     return sorted(found.items(), key=lambda each: (-each[1], each[0]))[:MAX_CANDIDATES]
 
 
