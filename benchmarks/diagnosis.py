@@ -1,6 +1,7 @@
 """How often a failed parse points at the damage, and what it costs: `python benchmarks/diagnosis.py [NAME...]`.
 
-Each sentence is damaged once, at a random word, and kept if it then fails. SEED in the environment changes the draws.
+Each sentence is damaged once, at a random word, and kept if it then fails. In the environment, SEED changes the draws,
+CASES their number, and MISSES=1 shows each miss.
 """
 
 import json
@@ -90,11 +91,9 @@ def measure(name, cases):
         if os.environ.get("MISSES") and not hits[-1]:
             print("   ", *parse.tokens, sorted(near), parse.diagnosis.position, parse.diagnosis.miss)
     rate = statistics.mean(hits)
-    print(
-        f"{name:24}{rate:7.1%} of {len(hits)} ({'met' if rate >= TARGET else 'MISSED'}), "
-        f"{statistics.mean(lengths):.1f} words, median {statistics.median(times):.0f} ms, mean {statistics.mean(times):.0f}, most {max(times):.0f}",
-        flush=True,
-    )
+    verdict = f"{rate:.1%} of {len(hits)} ({'met' if rate >= TARGET else 'MISSED'})"
+    cost = f"median {statistics.median(times):.0f} ms, mean {statistics.mean(times):.0f}, most {max(times):.0f}"
+    print(f"{name:24}{verdict}, {statistics.mean(lengths):.1f} words, {cost}", flush=True)
 
 
 def damaged(label, name, sentences):

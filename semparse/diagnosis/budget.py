@@ -6,11 +6,11 @@ from semparse.chart import Derivation, Ranking
 from semparse.chart.general import GeneralForest, OverBudget
 from semparse.chart.steps import Combiner
 from semparse.diagnosis.edits import Edit, EditChart
-from semparse.diagnosis.lexicon import Terminals
+from semparse.diagnosis.terminals import Terminals
 from semparse.errors import SemparseError
 from semparse.grammar.features import Value
 
-WORK = 150_000  # edges and splits, over all the trials for one sentence
+WORK = 150_000  # edges, over all the trials of one search
 _FAULTS = (OverBudget, SemparseError, RecursionError)  # a candidate may feed a rule that runs away
 
 

@@ -14,6 +14,7 @@ from semparse.diagnosis.lexicon import Lexicon
 from semparse.diagnosis.outlines import bare_match, outline, without_features
 from semparse.diagnosis.pieces import Labeller, Piece, labels, largest_pieces
 from semparse.diagnosis.repairs import Repair, Search
+from semparse.diagnosis.usage import is_wide
 from semparse.diagnosis.wording import describe_clash, describe_repair
 from semparse.grammar import RuleSet, Vocabulary, Word, show_category
 from semparse.grammar.features import Value
@@ -61,7 +62,7 @@ class Diagnoser:
         # Features would bury the message, and those that matter are in the clash.
         self._brief: Labeller = Memo[Value, str | None](lambda category: label(outline(category))).__getitem__
         phrasal = sum(len(rule.rhs) != 1 or type(rule.rhs[0]) is not Word for rule in self._grammar.rules)
-        self._small = phrasal <= MAX_PHRASE_RULES
+        self._small, self._wide = phrasal <= MAX_PHRASE_RULES, is_wide(grammar)
 
     @cached_property
     def _lexicon(self) -> Lexicon:
@@ -77,7 +78,7 @@ class Diagnoser:
         """`tokens` are as typed, and `words` are the terminals for them. The `vocabulary` may have a world's too."""
         if not tokens:
             return Diagnosis(tokens, None, [])
-        pieces = largest_pieces(forest, tokens, self._brief)
+        pieces = largest_pieces(forest, tokens, self._brief, self._wide)
         position, repair, clash = min(pieces[0].end, len(tokens) - 1), None, None
         if self._small and len(tokens) <= MAX_WORDS:
             found = Search(_among(forest.combiner, vocabulary), self._lexicon, words, root).likeliest(position)
@@ -88,7 +89,7 @@ class Diagnoser:
         parts = [describe_clash(clash, tokens)] if clash else []
         if repair:
             parts.append(describe_repair(repair, tokens, position, self._brief))
-        idle = repair and self._lexicon.wide  # there almost any words make some category
+        idle = repair and self._wide  # there almost any words make some category
         if len(pieces) == 1 and not idle and (whole := labels(forest, 0, len(tokens), self._label)):
             parts.append(f"the words make {' or '.join(whole[:2])}, but {show_category(root)} is needed")
         return Diagnosis(tokens, position, pieces, "; ".join(parts) or None, clash, repair)
@@ -99,7 +100,7 @@ class Diagnoser:
         if repair and repair.kind in ("form", "wrong"):
             clash = find_clash(forest, self._grammar, repair.derivation)
             # The rules of a wide grammar have near misses everywhere, and mean nothing to its users.
-            return None if clash and not clash.needs.span and self._lexicon.wide else clash
+            return None if clash and not clash.needs.span and self._wide else clash
         if repair and (repair.kind == "swapped" or self._grammar.ccg):  # a CCG without features parses almost anything
             return None
         guide = Budget().best(_among(self._featureless.combiner, vocabulary, bare_match), words, outline(root))

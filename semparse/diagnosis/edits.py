@@ -15,7 +15,7 @@ from typing import Literal, NamedTuple
 from semparse.chart.general import GeneralForest, OverBudget
 from semparse.chart.steps import Seed
 from semparse.chart.sums import Node, best_scores, components
-from semparse.diagnosis.lexicon import Terminals
+from semparse.diagnosis.terminals import Terminals
 from semparse.grammar.features import Value
 
 Kind = Literal["form", "similar", "swapped", "extra", "missing", "wrong"]
@@ -34,7 +34,7 @@ class EditChart(GeneralForest):
     def __init__(
         self, terminals: Terminals, words: tuple[str, ...], edits: Iterable[Edit], root: Value, budget: int
     ) -> None:
-        """It raises OverBudget past so many edges and pairs of categories."""
+        """It raises OverBudget past so many edges."""
         self._words, self._after, self.left = words, 2 * len(words), budget
         self._edits: dict[Seed, list[Edit]] = defaultdict(list)  # by the terminal that each begins with
         plain = terminals.combiner.seeds(words)

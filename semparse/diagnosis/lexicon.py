@@ -3,22 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from itertools import takewhile
 
-from semparse.chart.steps import Combiner, LazyCombiner, Memo, Seed
 from semparse.diagnosis.outlines import outline
 from semparse.diagnosis.usage import is_wide, usage, words_of
 from semparse.grammar import Rule, RuleSet, Vocabulary, Word, spelt_out
 from semparse.grammar.categories import spine
 from semparse.grammar.features import Compound, canonical
-from semparse.grammar.rules import Match
 from semparse.grammar.words.vocabulary import OpenVocabulary
 from semparse.source import Place
 
 _COMMON = 200  # so many of the words that tests use most have all the kinds that are worth trying
+_FAR = 10  # times
 _ALIKE = 0.75  # one letter in four may differ
 _USUAL = 0.45  # an entry is one of a word's usual ones if it has this share of the weight of its heaviest
 
@@ -99,12 +98,20 @@ class Lexicon:
         nearest = sorted(dict.fromkeys(kin), key=lambda form: (-_shared(form, word), -self._counts[form]))
         return self._unlike(nearest, self._uses(word, self._all(word)), usual=False)
 
+    def is_content(self, word: str) -> bool:
+        """Whether it is known to be no function word."""
+        return bool(self._chain and not self._chain.is_closed(word))
+
+    def rarity(self, form: str, word: str) -> float:
+        """Below 1 for a form that is far rarer than the word that it would replace."""
+        return min(1.0, _FAR * (self._counts[form] + 1) / (self._counts[word] + 1))
+
     def _similar(self, word: str) -> list[str]:
         """The common function words that another may be a slip for. Any real word hides from `%repair`."""
-        if not self.wide or word not in self._entries:
+        if not self.wide or self.is_content(word):
             return []
-        others = [each for each in self._common if each in self._entries and each != word and each[0] == word[0]]
-        return get_close_matches(word, others, cutoff=_ALIKE)
+        others = [each for each in self._common if each[0] == word[0] and each != word and not self.is_content(each)]
+        return [each for each in get_close_matches(word, others, cutoff=_ALIKE) if abs(len(each) - len(word)) < 2]
 
     def _unlike(self, words: Iterable[str], known: set[Hashable], usual: bool) -> list[str]:
         """Each word that has a use which none before it has."""
@@ -117,34 +124,6 @@ class Lexicon:
 
     def phrases(self, word: str) -> list[tuple[str, ...]]:
         return [*self._phrases.get(word, ()), *(self._chain.phrases(word) if self._chain else ())]
-
-
-class Terminals:
-    """Finds the terminals of edited sentences. Each word is looked up once, whatever the number of edits."""
-
-    def __init__(self, combiner: Combiner, lexicon: Lexicon) -> None:
-        self.combiner, self._lexicon = combiner, lexicon
-        self._symbols = Memo(self._look_up)
-        self._models = Memo(self._model)
-        self._phrases = Memo(lexicon.phrases)
-
-    def _look_up(self, words: tuple[str, ...]) -> list[int]:
-        return [symbol for symbol, start, end in self.combiner.seeds(words) if end - start == len(words)]
-
-    def _model(self, word: str) -> list[int]:
-        if not (self._lexicon.wide and isinstance(self.combiner, LazyCombiner) and self.combiner.lookup):
-            return self._symbols[word,]
-        match = Match(0, 1, self._lexicon.usual(word), (word,))
-        return [symbol for symbol, _, _ in self.combiner.seeds_of([word], [match])]
-
-    def over(self, words: tuple[str, ...], at: int, model: bool) -> Iterator[Seed]:
-        """Those that have the word at a place. A `model` stands for its kind, and has only its usual entries."""
-        word = words[at]
-        yield from ((symbol, at, at + 1) for symbol in (self._models[word] if model else self._symbols[word,]))
-        for phrase in self._phrases[word]:
-            for start in range(max(0, at + 1 - len(phrase)), at + 1):
-                if words[start : start + len(phrase)] == phrase:
-                    yield from ((symbol, start, start + len(phrase)) for symbol in self._symbols[phrase])
 
 
 def _shared(a: str, b: str) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from semparse.chart import Forest
+from semparse.chart.sums import best_scores, components
 from semparse.grammar import Word
 from semparse.grammar.features import Value
 
@@ -39,12 +40,22 @@ def labels(forest: Forest, start: int, end: int, label: Labeller) -> list[str]:
     return list(dict.fromkeys(text for _, _, text in ranked))
 
 
-def largest_pieces(forest: Forest, tokens: Sequence[str], label: Labeller) -> list[Piece]:
+def _likeliest(forest: Forest, start: int, end: int, label: Labeller) -> str | None:
+    """The label of a span's heaviest category, or of the first of those."""
+    shown = {
+        (symbol, start, end): label(each) for symbol, each in categories(forest, start, end).items() if label(each)
+    }
+    return shown[max(shown, key=best_scores(components(forest.edges, shown)).__getitem__)]
+
+
+def largest_pieces(forest: Forest, tokens: Sequence[str], label: Labeller, by_weight: bool) -> list[Piece]:
+    """`by_weight` is for a grammar in which a word's plainest category may be a rare one."""
     pieces: list[Piece] = []
     start = 0
     while start < len(tokens):
         found = ((end, some[0]) for end in range(len(tokens), start, -1) if (some := labels(forest, start, end, label)))
         end, category = next(found, (start + 1, None))
+        category = _likeliest(forest, start, end, label) if category and by_weight else category
         pieces.append(Piece(start, end, " ".join(tokens[start:end]), category))
         start = end
     return pieces

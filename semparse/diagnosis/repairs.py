@@ -1,7 +1,8 @@
 """Finds the edits of one word that make a sentence parse, and the likeliest of them.
 
 A sentence often has several repairs. Each is weighed by its kind, by how common a word it supplies, and by its best
-derivation. The word to blame is the one with most weight on or beside it.
+derivation. The word to blame is the one with most weight on or beside it. The edits are tried in rounds, one chart for
+each, and cheapest first.
 """
 
 from __future__ import annotations
@@ -14,15 +15,16 @@ from semparse.chart import Derivation
 from semparse.chart.steps import Combiner
 from semparse.diagnosis.budget import Budget
 from semparse.diagnosis.edits import Edit, Kind
-from semparse.diagnosis.lexicon import Lexicon, Terminals
+from semparse.diagnosis.lexicon import Lexicon
+from semparse.diagnosis.terminals import Terminals
 from semparse.grammar.features import Value
 
 # Far more sentences can be mended by adding or dropping a word, so that says less of what went wrong.
-_ODDS: dict[Kind, float] = {"form": 10, "similar": 3, "swapped": 10, "extra": 0.5, "missing": 1, "wrong": 0.1}
+_ODDS: dict[Kind, float] = {"form": 10, "similar": 1, "swapped": 10, "extra": 0.5, "missing": 1, "wrong": 0.1}
+_IN_FRONT, _NEEDLESS = 0.7, 0.1  # for a missing first word, and for an extra content word that is no repetition
 _FEW, _MANY = 16, 48  # the kinds of word that are tried in a wide grammar: at first, and if no repair is likely
-_LIKELY = (0.5, 0.02, 0.0, 0.0)
-_POWER = 1.0
-_COMMON = 0.5
+_SURE, _LIKELY = math.log(0.6), math.log(0.01)
+_RIVAL = math.log(0.3)  # another change of form is told of too, if it is this likely against the best
 
 
 class Repair(NamedTuple):
@@ -33,6 +35,7 @@ class Repair(NamedTuple):
     end: int
     words: tuple[str, ...]
     derivation: Derivation  # of the repaired sentence
+    rival: Edit | None = None  # where two words disagree, a change to the other
 
     def apply(self, tokens: Sequence[str]) -> tuple[str, ...]:
         return (*tokens[: self.start], *self.words, *tokens[self.end :])
@@ -48,37 +51,53 @@ class Search:
     def likeliest(self, near: int) -> tuple[Repair, int] | None:
         """A repair, and the position of the word to blame. Of equal ones, that `near` the break."""
         weights: dict[Edit, float] = {}
-        for edits, likely in zip(self._rounds(), _LIKELY, strict=False):
-            for edit, score in self._budget.scores(self._terminals, self.words, edits, self.root).items():
-                common = self.lexicon.models[edit.words[0]] if edit.kind in ("missing", "wrong") else 1
-                weights[edit] = math.log(_ODDS[edit.kind] * common**_COMMON) + score * _POWER
-            if weights and (not self.lexicon.wide or math.exp(max(weights.values())) > likely):
+        for terminals, edits, enough in self._rounds():
+            for edit, score in self._budget.scores(terminals, self.words, edits, self.root).items():
+                weights[edit] = math.log(self._odds(edit)) + score
+            if weights and max(weights.values()) > enough:
                 break
         # One candidate may have let a CCG raise a category for another, so the choice is checked by itself.
-        budget = Budget()
-        for edit, at in self._ranked(weights, near):
+        budget, ranked = Budget(), self._ranked(weights, near)
+        for edit, at in ranked:
             edited = (*self.words[: edit.start], *edit.words, *self.words[edit.end :])
             if best := budget.best(self._terminals.combiner, edited, self.root):
-                return Repair(*edit, best), at
+                others = (each for each, _ in ranked if each.kind == edit.kind == "form" and each.start != edit.start)
+                rival = next((each for each in others if weights[each] > weights[edit] + _RIVAL), None)
+                return Repair(*edit, best, rival), at
         return None
 
-    def _rounds(self) -> Iterator[list[Edit]]:
-        words, models = self.words, list(self.lexicon.models)
-        edits = [Edit("form", at, at + 1, (form,)) for at in range(len(words)) for form in self._forms(at)]
-        for at in range(len(words)) if len(words) > 1 else ():
-            edits += [Edit("extra", at, at + 1, ())]
-            edits += [Edit("swapped", at - 1, at + 1, (words[at], words[at - 1]))] if at else []
-        edits += [
-            Edit("similar", at, at + 1, (each,)) for at, word in enumerate(words) for each in self.lexicon.similar(word)
-        ]
+    def _odds(self, edit: Edit) -> float:
+        if edit.kind in ("missing", "wrong"):
+            # A word in front is the easy way to turn a broken statement into a question.
+            return _ODDS[edit.kind] * math.sqrt(self.lexicon.models[edit.words[0]]) * (1 if edit.end else _IN_FRONT)
+        if edit.kind == "extra" and self.lexicon.is_content(word := self.words[edit.start]):
+            return _ODDS[edit.kind] * (1 if word in self.words[edit.end : edit.end + 1] else _NEEDLESS)
+        if edit.kind in ("form", "similar"):
+            return _ODDS[edit.kind] * self.lexicon.rarity(edit.words[0], self.words[edit.start])
+        return _ODDS[edit.kind]
+
+    def _rounds(self) -> Iterator[tuple[Terminals, list[Edit], float]]:
+        """The edits to try together, and the log weight of a repair that makes later rounds needless."""
+        every, models, small = self._terminals, list(self.lexicon.models), list(self._small_edits())
         if not self.lexicon.wide:
-            yield edits + self._supplying("missing", models)
-            yield self._supplying("wrong", models)
+            yield every, small + self._supplying("missing", models), -math.inf
+            yield every, self._supplying("wrong", models), -math.inf
             return
-        yield edits
-        yield self._supplying("missing", models[:_FEW])
-        yield self._supplying("missing", models[_FEW:_MANY])
-        yield self._supplying("wrong", models[:_FEW])
+        common = every.without_rare_steps()
+        yield common, small, _SURE
+        yield common, self._supplying("missing", models[:_FEW]), _LIKELY
+        yield every, small, _LIKELY
+        yield common, self._supplying("missing", models[_FEW:_MANY]), -math.inf
+        yield common, self._supplying("wrong", models[:_FEW]), -math.inf
+
+    def _small_edits(self) -> Iterator[Edit]:
+        for at, word in enumerate(self.words):
+            yield from (Edit("form", at, at + 1, (form,)) for form in self._forms(at))
+            yield from (Edit("similar", at, at + 1, (other,)) for other in self.lexicon.similar(word))
+            if len(self.words) > 1:
+                yield Edit("extra", at, at + 1, ())
+            if at:
+                yield Edit("swapped", at - 1, at + 1, (word, self.words[at - 1]))
 
     def _forms(self, at: int) -> list[str]:
         word = self.words[at]

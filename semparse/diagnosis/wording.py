@@ -34,7 +34,8 @@ def describe_repair(repair: Repair, tokens: Sequence[str], position: int, label:
         return f"{word} seems to be extra"
     example = f'"{repair.words[0]}"'
     if repair.kind in ("form", "similar"):
-        return f"try {example} for {word}"
+        other = repair.rival and f', or "{repair.rival.words[0]}" for "{tokens[repair.rival.start]}"'
+        return f"try {example} for {word}{other or ''}"
     over = [node for node in repair.derivation.nodes() if (node.start, node.end) == (repair.start, repair.start + 1)]
     if category := over and label(over[-1].category):
         example = f"a word like {example} ({category})"

@@ -1,11 +1,18 @@
 import os
 import subprocess
 import sys
+from functools import cache
+from random import Random
 
 import pytest
 
 from semparse import Grammar, load_grammar
+from semparse.chart import Parser
 from semparse.diagnosis import budget, diagnoser
+from semparse.diagnosis.edits import Edit, EditChart
+from semparse.diagnosis.lexicon import Lexicon
+from semparse.diagnosis.terminals import Terminals
+from tests.chart.enumerator import grammar_text, random_rules
 
 AGREEMENT = """S -> NP[num=?n] VP[num=?n]
 NP[num=?n] -> 'the' N[num=?n]
@@ -19,11 +26,12 @@ Det -> 'the' | 'a'
 N -> 'dog' | 'cat'
 V -> 'sees'
 """
+loaded = cache(load_grammar)
 
 
 @pytest.fixture(scope="module", params=["english", "textbook.cfg", "textbook.ccg"])
 def bundled(request):
-    return load_grammar(request.param)
+    return loaded(request.param)
 
 
 @pytest.mark.parametrize(
@@ -47,6 +55,37 @@ def test_a_repair_is_found_and_parses(bundled, sentence, kind, blamed):
 def test_agreement_is_blamed_though_the_verb_has_a_bare_form_too(bundled):
     has, needs = bundled.parse("every dog bark").diagnosis.clash
     assert (has.span, has.feature[-3:], needs.span) == ((0, 2), "=sg", (2, 3))
+
+
+def test_a_wide_grammar_suggests_common_words_and_real_forms():
+    grammar = loaded("english")
+    for sentence, miss in [
+        ("She is taller then her brother", 'try "than" for "then"'),
+        ("Ann has ate the cake", 'try "eaten" for "ate"'),
+        ("There is no men", ', or "'),
+        ("Ann chased the", 'a word like "dog" (N) seems to be missing after "the"'),
+    ]:
+        assert miss in grammar.parse(sentence).diagnosis.miss
+    assert "overed" not in grammar.parse("Rex over the wall").problem
+
+
+def test_one_chart_finds_the_edits_that_parsing_each_would():
+    random, mended = Random(1), 0
+    for _ in range(40):
+        text = grammar_text(random_rules(random, empty=random.choice([0, 2])))
+        grammar = Grammar.from_text(text + "\nS -> 'a b' [0.5] | 'b b a' S [0.5]")
+        words = tuple(random.choices("ab", k=random.randint(2, 4)))
+        spans = [(at, at + size) for size in range(3) for at in range(len(words) - size + 1)]
+        edits = [Edit("form", *span, new) for span in spans for new in [("a",), ("b",)]]
+        edits += [Edit("extra", at, at + 1, ()) for at in range(len(words))]
+        edits += [Edit("swapped", at, at + 2, words[at : at + 2][::-1]) for at in range(len(words) - 1)]
+        terminals = Terminals(Parser(grammar.rules).combiner, Lexicon(grammar.rules, grammar.vocabulary))
+        parses = {edit: grammar.parse(words[: edit.start] + edit.words + words[edit.end :]) for edit in edits}
+        expected = {edit: parse.best.logprob for edit, parse in parses.items() if parse}
+        scores = EditChart(terminals, words, edits, grammar.rules.start, 10**6).scores()
+        assert scores == pytest.approx(expected, abs=1e-6)
+        mended += len(expected)
+    assert mended > 100
 
 
 def test_a_parse_has_no_diagnosis(bundled):
