@@ -30,7 +30,8 @@ def settled(meaning: Term) -> tuple[str | None, Term]:
             return settle(term.args[1], values, depth)
         if term.name == "let":
             name, value, body = term.args
-            return settle(body, {**values, name: (settle(value, values, depth), depth)}, depth)
+            value = Const(value.name) if type(value) is Const and value.quoted else settle(value, values, depth)
+            return settle(body, {**values, name: (value, depth)}, depth)
         if term in phrases:
             return phrases[term]
         new = connect(term.name, *[settle(arg, values, depth) for arg in term.args], origin=term.origin)
