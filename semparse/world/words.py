@@ -52,7 +52,7 @@ class Words:
         tabled = {spelling for spelling, *_ in _headers(model.schema)} if model.schema else set()
         for name in [*model.relations, *model.definitions]:
             if type(name) is str and name not in tabled:
-                if self._arity(name) == 1 and name_words(name) != (name,):
+                if self._arity(name) == 1 and (name_words(name) != (name,) or _is_inflected(name)):
                     yield from ((name, kind, Const(name)) for kind in ("table", "flag"))
                 elif self._arity(name) == 2 and self._is_attribute(name):
                     yield name, "column", Const(name)
@@ -81,6 +81,11 @@ class Words:
             if relation.arity == 1:
                 kinded[relation.columns[0]] = True
         return kinded
+
+
+def _is_inflected(word: str) -> bool:
+    """A grammar would look for `sign` where the world has `signed`."""
+    return bool(dictionary.lemmas(word)) and word not in dictionary.lemmas(word)
 
 
 def _headers(schema: Schema) -> Iterator[tuple[str, str, Term]]:

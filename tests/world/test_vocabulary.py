@@ -35,7 +35,7 @@ FILES = {
     "1,Widget,2.5,100,1\n2,Gadget 3000,19,0,2\n3,C++ Primer,40,7,2",
     "shop/Orders.csv": "OrderID,CustomerID,ProductID,Quantity,OrderDate,Status\n"
     "10,1,1,5,2023-01-05,shipped\n11,1,2,1,2023-03-20,pending\n12,2,1,5,2024-02-01,shipped",
-    "flights.csv": "flight_no,origin,destination\nBA12,London,Oslo\nSK7,Oslo,Rome\nBA99,London,Rome",
+    "flights.csv": "flight_no,origin,destination\nBA12,London,Oslo\nSK7,Oslo,Rome\nBA99,LONDON,Rome",
     "films.csv": "title,year,director,grade\nIt,2017,Andy,A\nAll,2009,Pete,A-\n1984,1984,Mike,B\n"
     "Dune: Part Two,2024,Denis,A\nMamma Mia!,2008,Phyllida,B\nAlien (1979),1979,Jean-Émile,A\n"
     "Ender’s Game,2013,Gavin,B",
@@ -49,6 +49,7 @@ FILES = {
         colorless => {justice}
         sleep => {rex}
         happy => {rex}
+        stolen => {fifi}
         visit => {(e1, j, ny)}
         age => {(rex, 7), (tom, 3), (fifi, 2)}
         father => {(j, tom)}
@@ -140,6 +141,7 @@ ANSWERS = {
     "town.val": {
         "Colorless ideas sleep": None,
         "Is Fifi an animal?": True,
+        "How many stolen dogs are there?": 1,
         "Which police dogs sleep?": ["rex"],
         "What is the average age of the dogs?": [4.5],
         "did john visit new york in May 1993?": True,

@@ -48,7 +48,18 @@ class Fitter:
         if len(people) == 1 and not self._model.knows(person):
             term = substitute(term, {Const(person): Const(people[0].name)})
         named = with_names(term)
-        return without_names(_Fitting(self._model, self._joins, named, cumulative).fit(named))
+        return without_names(self._in_any_case(_Fitting(self._model, self._joins, named, cumulative).fit(named)))
+
+    def _in_any_case(self, term: Term) -> Term:
+        """A column that has both London and LONDON is asked for either."""
+        match term:
+            case App(Const(name), (owner, Const(text) as value)) if value.quoted and name in self._joins.by_relation:
+                columns, store = [edge.column for edge in self._joins.by_relation[name]], self._model.store
+                alike = codes if len(codes := store.spelt_like(text)) > 1 else []
+                texts = [str(store.decode(code)) for code in alike if any(code in each.codes for each in columns)]
+                if texts:
+                    return connect("or", *[atom(name, owner, Const(each, quoted=True)) for each in texts])
+        return rebuild(term, self._in_any_case)
 
 
 class _Fitting:
