@@ -51,7 +51,8 @@ def find(
     nearby = [str(Path(name).with_name(p.name)) for s in suffixes for p in path.parent.glob(f"*{s}")]
     names = ", ".join(sorted({p.stem for p in bundled.values()}))
     hint = suggest(str(name), [*bundled, *nearby])
-    raise SemparseError(f"no {kind} '{name}'{hint}: it is neither a file nor a bundled name ({names})")
+    why = f"it is neither a file nor a bundled name ({names})" if names else "there is no such file"
+    raise SemparseError(f"no {kind} '{name}'{hint}: {why}")
 
 
 def files_in(folder: Path, suffixes: Sequence[str]) -> list[Path]:

@@ -26,6 +26,7 @@ from semparse.chart.attempts import Attempt, Reader
 from semparse.errors import SemparseError, nesting_limit
 from semparse.grammar import Rule, RuleSet, Vocabulary, read_category, read_rules, read_rules_text, spelt_out
 from semparse.grammar.features import Value
+from semparse.grammar.tokens import STOPS
 from semparse.grammar.words.sources import WordSource
 from semparse.grammar.words.vocabulary import OpenVocabulary
 from semparse.semantics import Context, Interpreter, Layer, Reading
@@ -85,6 +86,14 @@ class Grammar:
         """The category that a text names, or the start category."""
         return self.rules.start if name is None else read_category(name, self.rules)
 
+    def sentences(self, text: str) -> list[str]:
+        """A text as its sentences. A stop that belongs to a word ends none."""
+        found = [""]
+        for word in text.split():
+            found[-1] += " " + word
+            found += [""] * (word[-1] in STOPS and (word in STOPS or not self.vocabulary.lists(word)))
+        return [each.strip() for each in found if each]
+
     def parse(
         self,
         sentence: str | Sequence[str],
@@ -143,6 +152,12 @@ class Parse:
     def problem(self) -> str | None:
         """Why there is no parse."""
         return None if self else str(self.diagnosis)
+
+    @property
+    def liberties(self) -> str:
+        """What was repaired or guessed, in words."""
+        notes = [f'read "{typed}" as "{meant}"' for typed, meant in self.repairs.items()]
+        return "; ".join(notes + [f"guessed from their shape: {', '.join(self.guesses)}"] * bool(self.guesses))
 
     @cached_property
     def diagnosis(self) -> Diagnosis | None:
@@ -219,6 +234,14 @@ class Parse:
         for layer in layers:
             readings = through(layer, readings)
         return readings
+
+
+class NoParseError(SemparseError):
+    status = "no-parse"
+
+    def __init__(self, parse: Parse) -> None:
+        super().__init__("; ".join(filter(None, [parse.problem, parse.liberties])))
+        self.parse = parse
 
 
 class ParseTree(NamedTuple):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
@@ -10,10 +11,10 @@ from semparse.api.entailment import TIMEOUT
 from semparse.commands.batch import Job, Record, run_batch
 from semparse.commands.inputs import argument_text
 from semparse.commands.options import add_batch_options, add_grammar_option, seconds
-from semparse.commands.sentences import _liberties, first, remark
+from semparse.commands.sentences import first, remark
 from semparse.errors import SemparseError
-from semparse.inference import NOTATIONS, Comparison
-from semparse.logic import show
+from semparse.inference import NOTATIONS, Comparison, InconsistentError
+from semparse.logic import Const, Free, Op, Term, Var, read_formula, show, subterms
 from semparse.render import printable
 from semparse.semantics import Layer
 
@@ -21,6 +22,8 @@ MAX_READINGS = 12
 
 _ROLES = {"entailment": "true", "equivalent": "true", "contradiction": "false", "different": "false"}
 _AGAINST = {"entailment": "not true", "contradiction": "true"}
+_ORDER = re.compile(r"[<≤≥]|(?<![-=])>")
+_LOGICAL = re.compile(r"\w\(|->|[&|=∀∃¬∧∨→↔]")
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -31,6 +34,7 @@ def add_options(parser: ArgumentParser) -> None:
     add_grammar_option(language)
     language.add_argument("--logic", action="store_true", help="the inputs are formulas")
     add("--axioms", metavar="FILE", action="append", default=[], help="background knowledge; may be repeated")
+    add("--no-grammar-axioms", action="store_true", help="leave out the grammar's own axiom files")
     add("--timeout", type=seconds, default=TIMEOUT, metavar="SECONDS", help=f"for each input (default {TIMEOUT:g})")
     add("--pragmatic", action="store_true", help="take each sentence with its implicatures")
     instead = parser.add_mutually_exclusive_group().add_argument
@@ -57,7 +61,9 @@ class EntailJob(Job):
         self.premises = [argument_text(each) for group in options.premise for each in group]
         grammar = None if options.logic else load_grammar(options.grammar)
         axioms = [each.strip() for each in options.axioms]
-        self.reasoner = Reasoner(grammar, axioms, options.timeout, layers, options.pragmatic)
+        self.reasoner = Reasoner(
+            grammar, axioms, options.timeout, layers, options.pragmatic, not options.no_grammar_axioms
+        )
 
     def blank(self) -> Record:
         return {"premises": self.premises, "verdict": None}
@@ -69,10 +75,30 @@ class EntailJob(Job):
         record["premises"] = self.premises + own
 
     def work(self, text: str, world: World | None, record: Record) -> list[str]:
-        lines = self.answer(text, record)
+        record["premises"] = self.reasoner.split(record["premises"])
+        texts = [*record["premises"], text, *filter(None, [self.options.equivalent])]
+        try:
+            lines = self.answer(text, record)
+        except SemparseError as error:
+            error.args = ("; ".join(filter(None, [str(error), self.hint(texts, error)])),)
+            raise
+        if record["verdict"] and self.options.logic:
+            remark(record, self.hint(texts))
         if not self.options.json:
             record["note"] = record.get("message", "")
         return lines
+
+    def hint(self, texts: list[str], error: SemparseError | None = None) -> str:
+        """What may have been misunderstood."""
+        grounds = error.grounds if isinstance(error, InconsistentError) else None
+        if self.options.logic:
+            ordered = (grounds or not error) and any(
+                _orders_things(_read(each)) for each in texts if _ORDER.search(each)
+            )
+            return "< and > compare real numbers, and are false of anything else" if ordered else ""
+        if grounds and any(map(self.reasoner.prover.axioms.is_grammars, grounds.axioms)):
+            return "--no-grammar-axioms leaves out the grammar's own axioms"
+        return "for formulas, use --logic" if any(_LOGICAL.search(each) and _read(each) for each in texts) else ""
 
     def answer(self, text: str, record: Record) -> list[str]:
         if self.options.export:
@@ -89,7 +115,7 @@ class EntailJob(Job):
         record["formulas"] = [show(each, "ascii") for each in (*argument.premises, argument.hypothesis)]
         judgement = self.reasoner.judge(argument, premises)
         record["verdict"] = judgement.verdict
-        for note in dict.fromkeys([*map(_liberties, argument.parses), judgement.note]):
+        for note in dict.fromkeys([*[each.liberties for each in argument.parses], judgement.note]):
             remark(record, note)
         lines = []
         if grounds := judgement.grounds:
@@ -97,7 +123,10 @@ class EntailJob(Job):
             record["grounds"] = {"premises": [at + 1 for at in grounds.premises], "axioms": axioms}
             lines += [f"premise {at + 1}: {premises[at]}" for at in grounds.premises]
             lines += [f"axiom: {each}" for each in grounds.axioms]
-        for verdict, valuation in judgement.countermodels.items():
+        worlds = judgement.countermodels  # a record's are of its `formulas`
+        if worlds and not self.options.json:
+            worlds = self.reasoner.plain_countermodels(argument, judgement)
+        for verdict, valuation in worlds.items():
             record.setdefault("countermodels", {})[verdict] = valuation
             lines += [f"# The hypothesis is {_AGAINST[verdict]} in this world:", *valuation.split("\n")]
         return self.shown(judgement.verdict, lines)
@@ -132,3 +161,19 @@ class EntailJob(Job):
     def shown(self, verdict: str, lines: list[str]) -> list[str]:
         head = self.paint(verdict, _ROLES.get(verdict, "undefined"))
         return [head, *[self.paint("    " + printable(line), "faint") for line in lines]]
+
+
+def _read(text: str) -> Term | None:
+    try:
+        return read_formula(text)
+    except SemparseError:
+        return None
+
+
+def _orders_things(formula: Term | None) -> bool:
+    """Whether it compares a variable, or two names, which its writer may not think of as numbers."""
+    return any(
+        any(type(each) is Var for each in part.args) or all(isinstance(each, Const | Free) for each in part.args)
+        for part in (subterms(formula) if formula else ())
+        if type(part) is Op and part.name in ("<", "<=", ">", ">=")
+    )

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from itertools import islice
 
 from semparse.api import Parse, ParseTree, World
+from semparse.api.grammar import NoParseError
 from semparse.commands.batch import Record, run_batch
 from semparse.commands.options import add_sentence_options, share
-from semparse.commands.sentences import NoParse, SentenceJob, first, reading_record, remark, rounded
+from semparse.commands.sentences import SentenceJob, first, reading_record, remark, rounded
 from semparse.errors import SemparseError
 from semparse.logic import Term, show
 from semparse.render import FORMATS, printable
@@ -49,7 +50,7 @@ class ParseJob(SentenceJob):
     def work(self, text: str, world: World | None, record: Record) -> list[str]:
         try:
             parse = self.parse(text, record, world)
-        except NoParse as failure:  # its chart is still worth showing
+        except NoParseError as failure:  # its chart is still worth showing
             record |= {"status": failure.status, "message": str(failure)}
             return self.trace(failure.parse, record)
         traced, lines = self.trace(parse, record), self.results(parse, world, record)

@@ -60,11 +60,18 @@ class Axioms:
     same: dict[str, list[Link]] = field(default_factory=lambda: defaultdict(list))
     opposite: dict[str, list[Link]] = field(default_factory=lambda: defaultdict(list))
     disjoint: dict[str, list[Place]] = field(default_factory=lambda: defaultdict(list))  # a line stands for its group
+    grammar_files: set[str] | None = None  # None if these axioms are for formulas, not for sentences
+
+    def is_grammars(self, axiom: Axiom) -> bool:
+        return any(place.source.name in (self.grammar_files or ()) for place in axiom.places)
 
 
-def read_axioms(names: Iterable[str | Path]) -> Axioms:
-    """The axioms of some files, by path or bundled name."""
+def read_axioms(names: Iterable[str | Path], grammars: Iterable[str | Path] | None = None) -> Axioms:
+    """The axioms of some files, by path or bundled name. For sentences, `grammars` are the grammar's own files."""
     reader = _Reader()
+    for name in grammars or ():
+        reader.file(find(name, "axiom file", AXIOM_SUFFIXES))
+    reader.axioms.grammar_files = None if grammars is None else set(reader.seen.values())
     for name in names:
         reader.file(find(name, "axiom file", AXIOM_SUFFIXES))
     return reader.axioms
@@ -78,7 +85,7 @@ def read_axioms_text(text: str, name: str = "axioms") -> Axioms:
 
 class _Reader:
     def __init__(self) -> None:
-        self.axioms, self.seen = Axioms(), set[Path]()
+        self.axioms, self.seen = Axioms(), dict[Path, str]()
         self.directives: dict[str, Callable[[Cursor, Place], None]] = {
             "kinds": partial(self.kinds, self.axioms.implied),
             "named": partial(self.kinds, self.axioms.named),
@@ -92,7 +99,7 @@ class _Reader:
     @nesting_limit("the axiom file")
     def file(self, path: Path) -> None:
         if path.resolve() not in self.seen:  # axioms only add up, so a circle of imports does no harm
-            self.seen.add(path.resolve())
+            self.seen[path.resolve()] = str(path)
             self.text(Source(read_text(path), str(path)), path.parent)
 
     def text(self, source: Source, folder: Path) -> None:

@@ -10,15 +10,16 @@ Cost: axioms are indexed once by predicate, and a problem looks only at those of
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container
 from dataclasses import replace
 
 from semparse.errors import SemparseError, SourceError
 from semparse.inference.axioms import Axiom, Axioms
+from semparse.inference.events import Lifting
 from semparse.inference.taxonomy import degree_laws, implied, reach, taxonomic
 from semparse.inference.translation import Setting, translate
 from semparse.inference.vocabulary import Unfolding, Vocabulary, Word, vocabulary
-from semparse.logic import FALSE, TRUE, App, Bind, Const, Op, Term
+from semparse.logic import FALSE, TRUE, App, Bind, Const, Op, Term, connect
 from semparse.logic.partiality import conditions, is_formula, modality
 
 
@@ -34,6 +35,8 @@ class Background:
         for at, formula in enumerate(self.classical):
             for word in vocabulary(formula).predicates:
                 self.index[word].append(at)
+        users = [at for at, each in enumerate(axioms.formulas) if not axioms.is_grammars(each)]
+        self.lifting = Lifting({at: self.classical[at] for at in users if axioms.grammar_files is not None}, axioms)
 
     def _classical(self, axiom: Axiom) -> Term:
         try:
@@ -45,10 +48,18 @@ class Background:
             raise axiom.places[0].error(str(error)) from None
         return formula
 
-    def select(self, formulas: Iterable[Term]) -> tuple[list[tuple[Term, Axiom]], Vocabulary]:
+    def select(self, formulas: list[Term]) -> tuple[list[tuple[Term, Axiom]], Vocabulary]:
         """The axioms for some classical formulas, each as a classical formula too; and the words of them all."""
+        lifted = {
+            at: connect("and", *[self.classical[at]] * as_written, formula)
+            for at, formula, as_written in self.lifting(formulas)
+        }
+
+        def axiom(at: int) -> Term:
+            return lifted.get(at, self.classical[at])
+
         used, reached, chosen = Vocabulary(), dict[Word, None](), set(self.always)
-        new = [*formulas, *[self.classical[at] for at in self.always]]
+        new = [*formulas, *map(axiom, self.always)]
         while True:
             for formula in new:
                 used.update(vocabulary(formula))
@@ -62,13 +73,13 @@ class Background:
                 used.predicates |= vocabulary(law.formula).predicates
             words = implied([word for word in used.predicates if word not in reached], self.axioms)
             reached |= words
-            waking = {at for word in words for at in self.index.get(word, ())} - chosen
-            woken = sorted(at for at in waking if _settled(self.classical[at], reached) is not True)
+            waking = {at for word in words for at in self.index.get(word, ())}.union(lifted) - chosen
+            woken = sorted(at for at in waking if _settled(axiom(at), reached) is not True)
             if not woken:
                 break
             chosen.update(woken)
-            new = [self.classical[at] for at in woken]
-        found = [(self.classical[at], self.axioms.formulas[at]) for at in sorted(chosen)]
+            new = list(map(axiom, woken))
+        found = [(axiom(at), self.axioms.formulas[at]) for at in sorted(chosen)]
         return found + [(law.formula, law) for law in [*taxonomic(used, self.axioms), *laws]], used
 
 

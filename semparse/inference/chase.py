@@ -79,11 +79,20 @@ class Chase:
         self.repairs, self.model.steps = _REPAIRS * size, _STEPS * size
         for symbol in symbols:
             if symbol.result == THING and not symbol.args and not self.model.tables[symbol]:
-                self.enter(symbol, (), thing := self.new(THING))
+                named = self.namesake(symbol, formula)
+                self.enter(symbol, (), thing := self.new(THING) if named is None else named)
                 if symbol.kind == "numeral":
                     self.enter(fol.VALUE, (thing,), Fraction(symbol.name))
                     self.enter(fol.NUMERIC, (thing,), True)
         return self.make(formula, {}, True)
+
+    def namesake(self, name: Symbol, formula: Expression) -> Value | None:
+        """The thing that a formula says a new name is another name of."""
+        if isinstance(formula, Node) and formula.head == "=" and name() in formula.args and not name.kind:
+            other = formula.args[formula.args[0] == name()]
+            if isinstance(other, Node) and isinstance(other.head, Symbol):
+                return self.model.tables[other.head].get(())
+        return None
 
     def undo(self, mark: int) -> None:
         while len(self.trail) > mark:

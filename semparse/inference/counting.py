@@ -60,9 +60,10 @@ class Laws:
         body = fol.filled(body, dict(zip([member, *free], [_MEMBER, *fol.variables("p", sorts)], strict=True)))
         return self.sets.setdefault(body, _Set(Symbol(str(len(self.sets)), sorts, INT, "count"), body)).size(*free)
 
-    def laws(self, thorough: bool) -> Iterator[Expression]:
-        sets = list(self.sets.values())
-        spelt = int(max(each for each in self.numerals if each <= MAX_SPELT)) + 1 if thorough else 2
+    def laws(self, level: int) -> Iterator[Expression]:
+        """Inclusion; from level 2, diagrams; at 3, small counts as so many things, which swamps a solver's sums."""
+        sets, thorough = list(self.sets.values()), level > 1
+        spelt = int(max(each for each in self.numerals if each <= MAX_SPELT)) + 1 if level > 2 else 2
         for each in sets:
             variables, size = each.at("p")
             laws = [relate("<=", ZERO, size), *[_at_least(each, number) for number in range(1, spelt + 1)]]

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 from time import monotonic
 from typing import NamedTuple
 
@@ -11,13 +12,16 @@ from semparse.inference import expressions as fol
 from semparse.inference.axioms import Axiom
 from semparse.inference.background import Background
 from semparse.inference.chase import Chase
+from semparse.inference.events import verbs
+from semparse.inference.forms import is_number
 from semparse.inference.notation import smtlib_problem, tptp_problem
 from semparse.inference.search import Method, Search, settle
 from semparse.inference.translation import Setting, translate
 from semparse.inference.valuation import valuation
-from semparse.inference.vocabulary import vocabulary
-from semparse.logic import Const, Term
-from semparse.logic.partiality import MODAL, Conditions
+from semparse.inference.views import narrowed, with_events
+from semparse.inference.vocabulary import Word, vocabulary
+from semparse.logic import App, Const, Term
+from semparse.logic.partiality import MODAL, Conditions, is_formula
 
 NOTATIONS = {"tptp": (tptp_problem, "%"), "smtlib": (smtlib_problem, ";")}
 
@@ -56,16 +60,36 @@ class Problem:
         setting = Setting(False, closed, frozenset(name for name, arity in used.predicates if closed and not arity))
         reports = any(map(setting.is_attitude, used.reports)) or bool(setting.propositions)
         self.setting = setting._replace(modal=reports or any(word in used.predicates for word in MODAL.items()))
+        if used.equated and (opaque := frozenset(self._opaque(used.reports))):
+            self.setting = self.setting._replace(opaque=opaque, equated=frozenset(used.equated))
         self.given = [translate(each, self.setting) for each in stated]
         self.given += [translate(formula, self.setting, everywhere=True) for formula, _ in self.axioms]
+
+    @cached_property
+    def verbs(self) -> set[Word]:
+        return verbs(*[each.conditions.true for each in (*self.premises, *self.questions)])
+
+    def _opaque(self, reports: Iterable[App]) -> Iterator[Word]:
+        """The predicates that are said of a formula and of someone who holds it."""
+        for report in reports:
+            assert type(report.function) is Const
+            word, last = (report.function.name, len(report.args)), report.args[-1]
+            verb = word in self.verbs
+            stated = is_formula(last) or self.setting.is_attitude(report) or (verb and not is_number(last))
+            if stated and len(report.args) > 1 + verb:
+                yield word
 
     def search(self, *extra: Term) -> Search:
         """For a model of the premises, the axioms and some classical formulas."""
         formulas = [*self.given, *[translate(each, self.setting) for each in extra]]
         return Search(formulas, self.deadline, self.builder, len(self.premises))
 
-    def world(self, found: Search) -> str:
-        return valuation(found.model(monotonic() + self.seconds), found.symbols)
+    def world(self, found: Search, words: Collection[Word] | None = None) -> str:
+        """With `words`, only what it says of them."""
+        model, symbols = found.model(monotonic() + self.seconds), found.symbols
+        if words is None:
+            return valuation(*with_events(model, symbols, self.verbs))
+        return valuation(*narrowed(model, symbols, self.verbs, words), spare=True)
 
     def telling_world(self, found: Search) -> str:
         """One where each predicate is true of something, if there is one: an empty world explains little."""
@@ -98,7 +122,7 @@ class Problem:
         if notation not in NOTATIONS:
             raise SemparseError(f"no notation '{notation}': there are {' and '.join(NOTATIONS)}")
         (write, comment), search = NOTATIONS[notation], self.search(goal)
-        formulas = search.encoded(Method(laws=2))
+        formulas = search.encoded(Method(laws=3))
         names = [f"premise_{at + 1}" for at in range(len(self.premises))]
         names += [f"axiom_{at + 1}" for at in range(len(self.axioms))]
         hypothesis = formulas.pop(len(names))

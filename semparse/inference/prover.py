@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from itertools import count
@@ -13,9 +13,9 @@ from semparse.inference.background import Background
 from semparse.inference.chase import Chase
 from semparse.inference.problem import Grounds, Problem, Statement
 from semparse.inference.search import Search, settle
-from semparse.inference.vocabulary import Unfolding, leading_lambdas
+from semparse.inference.vocabulary import Unfolding, Word, leading_lambdas
 from semparse.logic import TRUE, Const, Op, Term, apply, subterms
-from semparse.logic.partiality import conditions
+from semparse.logic.partiality import conceding, conditions
 
 
 class InconsistentError(SemparseError):
@@ -41,7 +41,7 @@ class Judgement:
     verdict: str  # entailment, contradiction, neutral or unknown
     note: str = ""  # what was left undecided
     _grounds: Callable[[], Grounds] | None = field(default=None, repr=False, compare=False)
-    _worlds: Callable[[], dict[str, str]] = field(default=dict, repr=False, compare=False)
+    _worlds: Mapping[str, Callable[..., str]] = field(default_factory=dict, repr=False, compare=False)
 
     @cached_property
     def grounds(self) -> Grounds | None:
@@ -51,7 +51,11 @@ class Judgement:
     @cached_property
     def countermodels(self) -> dict[str, str]:
         """For a neutral verdict, the text of a world against `entailment`, and of one against `contradiction`."""
-        return self._worlds()
+        return {against: world() for against, world in self._worlds.items()}
+
+    def sketch(self, against: str, words: Collection[Word]) -> str:
+        """What a countermodel says in these words alone. Whether that is still one is for the caller to check."""
+        return self._worlds[against](words)
 
 
 @dataclass(frozen=True)
@@ -117,7 +121,9 @@ class Prover:
             return Judgement(proved[0], note, partial(problem.grounds, against[proved[0]], cases[proved[0]]))
         if left:
             return Judgement("unknown", f"{' and '.join(left)} could be neither proved nor ruled out {why}")
-        return Judgement("neutral", _worlds=lambda: {name: problem.world(found) for name, found in against.items()})
+        if conceding(hypothesis) and (denial := problem.search(self._statement(hypothesis).conditions.false)).chase():
+            against["entailment"] = denial  # a world that only lacks what would be granted shows little
+        return Judgement("neutral", _worlds={name: partial(problem.world, each) for name, each in against.items()})
 
     @nesting_limit("the formula")
     def consistent(self, formulas: Iterable[Term]) -> bool | None:

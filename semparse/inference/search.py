@@ -20,6 +20,7 @@ from semparse.inference.counting import Laws, in_slots, nesting, slots
 from semparse.inference.descriptions import with_choices
 from semparse.inference.expressions import BOOL, THING, WORLD, Expression, Symbol
 from semparse.inference.grounding import grounded
+from semparse.inference.instances import with_instances
 from semparse.inference.notation import smt_assertions
 from semparse.inference.solver import Outcome, read_model, solve
 from semparse.inference.structure import Structure
@@ -30,10 +31,11 @@ _SMALL = (3, 6)  # the sizes tried for a world to show
 
 
 class Method(NamedTuple):
-    laws: int = 0  # 1 for the basic laws of counts, 2 for them all
+    laws: int = 0  # from 1 for the basic laws of counts, to 3 for them all
     slots: int = 0
     bound: int = 0  # on the number of things and of worlds
     hasty: bool = False  # instances of universals come only from the terms at hand, which settles most proofs at once
+    seeded: bool = False  # and also from small terms that no formula mentions
 
     @property
     def refutes(self) -> bool:
@@ -103,7 +105,8 @@ class Search:
     def _methods(self, round: int) -> list[Method]:
         laws, size = int(self.counts), min(_LARGEST, 3 + round * (round + 3) // 2)
         methods = [Method(laws, hasty=True)] * (round < 3) + [Method(slots=size * laws, bound=size), Method(laws)]
-        methods += [Method(laws=2), Method(slots=min(_LARGEST, 3 + round))] * laws
+        methods += [Method(laws=2), Method(laws=3), Method(slots=min(_LARGEST, 3 + round))] * laws
+        methods += [Method(laws, hasty=True, seeded=True)] * (0 < round < 4)
         depth = max(map(nesting, self.formulas)) if laws else 1
         return [each for each in methods if each.refutes or (self.exact and each.slots**depth <= _MAX_SUMMANDS)]
 
@@ -113,14 +116,18 @@ class Search:
             self._texts[method] = grounded(formulas, method.bound) if method.bound else smt_assertions(formulas)
         effort *= 4 if method.bound else 1  # without quantifiers, steps are cheap
         text, seconds = self._texts[method], deadline - monotonic()
-        return solve(text, effort, seconds, seed, method.hasty) if text and seconds > 0 else (None, None)
+        if not text or seconds <= 0:
+            return None, None
+        eliminating = bool(method.bound and seed % 2) and any(map(_over_numbers, fol.nodes(*self.formulas)))
+        return solve(text, effort, seconds, seed, method.hasty, eliminating)
 
     def encoded(self, method: Method) -> list[Expression]:
         """Formulas without counts, the first of which stand for those given."""
         if method.slots:
             return in_slots(self.formulas, method.slots)
         formulas, laws = with_choices(self.formulas), Laws()
-        return [*map(laws.replaced, formulas), *laws.laws(thorough=method.laws > 1)] if self.counts else formulas
+        formulas = [*map(laws.replaced, formulas), *laws.laws(method.laws)] if self.counts else formulas
+        return with_instances(formulas) if method.seeded else formulas
 
     def refutes(self, formulas: Sequence[Expression], deadline: float) -> bool:
         """Whether other formulas are refuted as these were, with a little more effort."""
@@ -146,6 +153,10 @@ class Search:
                 structure.weights[structure.value(thing, {})] = least
         structure.thin(formulas)
         return structure
+
+
+def _over_numbers(node: fol.Node) -> bool:
+    return node.head in fol.BINDERS and fol.sort_of(node.args[0]) == fol.REAL
 
 
 def settle(*searches: Search, until_model: bool = False) -> None:

@@ -13,15 +13,16 @@ from semparse.inference.structure import Row, Structure, Value
 Outcome = tuple[bool | None, Any]
 
 
-def solve(text: str, effort: int, seconds: float, seed: int, hasty: bool) -> Outcome:
+def solve(text: str, effort: int, seconds: float, seed: int, hasty: bool, eliminating: bool) -> Outcome:
     """Whether some assertions are satisfiable, and Z3's model if so.
 
     `effort` is in Z3's own steps, which are the same on any machine. A shared context would save a millisecond,
-    but make the outcome depend on earlier problems.
+    but make the outcome depend on earlier problems. If `eliminating`, quantifiers over numbers are solved first.
     """
     import z3
 
-    solver = z3.SimpleSolver(ctx=z3.Context())
+    context = z3.Context()
+    solver = z3.Then("qe", "smt", ctx=context).solver() if eliminating else z3.SimpleSolver(ctx=context)
     limits = {"rlimit": effort, "timeout": max(1, int(1000 * min(seconds, 1e6)))}
     solver.set(**{name: min(value, 2**31) for name, value in limits.items()}, random_seed=seed, mbqi=not hasty)
     solver.from_string(text)

@@ -57,6 +57,7 @@ class Structure:
         """To be read: it has no index, so no formula with a quantifier can be evaluated in it."""
         found = Structure()
         found.sizes |= self.sizes
+        found.weights |= self.weights
         found.tables |= {symbol: table.copy() for symbol, table in self.tables.items()}
         return found
 

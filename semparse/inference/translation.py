@@ -2,7 +2,8 @@
 
 Modals take the standard translation (van Benthem 1976), with rigid names and one domain, and a closed attitude is
 true of what holds in all the worlds of its content (Hintikka 1962). Any other formula or lambda that is an argument
-is a function, named by its form, of the things that it mentions.
+is a function, named by its form, of the things that it mentions. In a report, a name that the problem equates
+with something is another constant (Frege 1892), unless the report is of that name's own attitude.
 
 A thing may be a number: it is then `NUMERIC` and has a `VALUE`. A comparison of anything else is false.
 
@@ -20,7 +21,7 @@ from semparse.errors import SemparseError
 from semparse.inference import expressions as fol
 from semparse.inference.expressions import BOOL, REAL, THING, WORLD, Expression, Node, Symbol, Variable
 from semparse.inference.forms import defining, form, is_number, only_calculated, superlative
-from semparse.inference.vocabulary import graded
+from semparse.inference.vocabulary import Word, graded, vocabulary
 from semparse.logic import FALSE, TRUE, App, Bind, Const, Num, Op, Term, Var, apply, eta_reduce, shift
 from semparse.logic.partiality import as_comparison, counter, is_formula, is_lambda, measurer, modality
 from semparse.logic.terms import ARITHMETIC, COMPARISONS
@@ -32,6 +33,8 @@ class Setting(NamedTuple):
     modal: bool = False
     closed: frozenset[str] = frozenset()
     propositions: frozenset[str] = frozenset()
+    opaque: frozenset[Word] = frozenset()  # the predicates whose last argument is what someone thinks or says
+    equated: frozenset[str] = frozenset()
 
     def is_attitude(self, atom: App) -> bool:
         """Whether an atom is a closed predicate said of a formula."""
@@ -43,19 +46,26 @@ class Setting(NamedTuple):
 class _Scope(NamedTuple):
     world: tuple[Expression, ...]  # empty if the problem is not modal
     values: tuple[Expression, ...] = ()  # of the enclosing binders' variables, outermost first
+    veiled: frozenset[str] | None = None  # within a report, the names that need not stand for their bearers
 
     def binding(self, value: Expression) -> _Scope:
-        return _Scope(self.world, (*self.values, value))
+        return _Scope(self.world, (*self.values, value), self.veiled)
 
     def at(self, world: Expression) -> _Scope:
-        return _Scope((world,), self.values)
+        return _Scope((world,), self.values, self.veiled)
 
 
 @lru_cache(maxsize=4096)
 def translate(formula: Term, setting: Setting, everywhere: bool = False) -> Expression:
-    """The formula at the actual world, or at all worlds; and that the names it calculates with are numbers."""
+    """The formula at the actual world, or at all worlds; and that the names it calculates with are numbers.
+
+    What is so everywhere is so of a name as it is meant in reports too, unless it says who someone is.
+    """
     translator, world = _Translator(setting), Variable("w", WORLD)
-    found = translator.formula(formula, _Scope((world if everywhere else fol.ACTUAL(),) * setting.modal))
+    scope = _Scope((world if everywhere else fol.ACTUAL(),) * setting.modal)
+    found, words = translator.formula(formula, scope), vocabulary(formula)
+    if everywhere and not (setting.equated.isdisjoint(words.names) or words.equated or words.reports):
+        found = fol.both(found, translator.formula(formula, scope._replace(veiled=setting.equated)))
     found = fol.quantified("forall", [world] * (everywhere and setting.modal), found)
     for symbol in translator.numeric:
         args = fol.variables("x", symbol.args)
@@ -118,9 +128,10 @@ class _Translator:
                     return self.formula(superlative(term), scope)
                 if modality(term):
                     return self.modal(name, args, scope)
+                things, inner = [self.thing(each, scope) for each in args[:-1]], self.within(name, args, scope)
                 if self.setting.is_attitude(term):
-                    return self.attitude(name, args, scope)
-                return _applied(name, BOOL, "", *scope.world, *[self.thing(each, scope) for each in args])
+                    return self.attitude(name, things, args[-1], inner)
+                return _applied(name, BOOL, "", *scope.world, *things, self.thing(args[-1], inner))
         raise _misplaced(term, "a truth value")
 
     def modal(self, name: str, args: tuple[Term, ...], scope: _Scope) -> Expression:
@@ -132,11 +143,15 @@ class _Translator:
             return Node("exists", (world, fol.both(possible, body)))
         return Node("forall", (world, fol.implies(possible, body)))
 
-    def attitude(self, name: str, args: tuple[Term, ...], scope: _Scope) -> Expression:
-        holder, world = (*scope.world, *[self.thing(each, scope) for each in args[:-1]]), self.fresh(WORLD)
-        throughout = fol.implies(
-            _applied(name, BOOL, "content", *holder, world), self.formula(args[-1], scope.at(world))
-        )
+    def within(self, name: str, args: tuple[Term, ...], scope: _Scope) -> _Scope:
+        """The scope of an atom's last argument."""
+        if (name, len(args)) not in self.setting.opaque or scope.veiled is not None or type(args[-1]) is Const:
+            return scope
+        return scope._replace(veiled=self.setting.equated - {each.name for each in args if type(each) is Const})
+
+    def attitude(self, name: str, things: list[Expression], said: Term, scope: _Scope) -> Expression:
+        holder, world = (*scope.world, *things), self.fresh(WORLD)
+        throughout = fol.implies(_applied(name, BOOL, "content", *holder, world), self.formula(said, scope.at(world)))
         return fol.both(_applied(name, BOOL, "attitude", *holder), Node("forall", (world, throughout)))
 
     def comparison(self, name: str, left: Term, right: Term, scope: _Scope) -> Expression:
@@ -157,7 +172,7 @@ class _Translator:
             case Var(index):
                 return scope.values[~index]
             case Const(name):
-                return _applied(name, THING, "")
+                return _applied(name, THING, "reported" if name in (scope.veiled or ()) else "")
             case Num(number):
                 return Fraction(str(number))
             case Op(name, args) if name in ARITHMETIC:

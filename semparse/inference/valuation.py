@@ -14,11 +14,13 @@ from semparse.inference.structure import Row, Structure, Value
 
 MAX_FACTS = 20_000  # past this, things that are alike are written once, and a comment gives their number
 
+_ASIDE = ("content", "attitude", "reported")  # the kinds of symbol that go in comments
 _PLAIN = re.compile(r"(?!(?:[Tt]rue|[Ff]alse)$)[^\W\d]\w*")
 
 
-def valuation(model: Structure, symbols: Sequence[Symbol]) -> str:
-    return "\n".join(_Writer(model, symbols).lines())
+def valuation(model: Structure, symbols: Sequence[Symbol], spare: bool = False) -> str:
+    """If `spare`, without the nameless things of which nothing is said."""
+    return "\n".join(_Writer(model, symbols, spare).lines())
 
 
 def _quoted(name: str) -> str:
@@ -30,7 +32,8 @@ def _number(number: Value) -> str:
 
 
 class _Writer:
-    def __init__(self, model: Structure, symbols: Sequence[Symbol]) -> None:
+    def __init__(self, model: Structure, symbols: Sequence[Symbol], spare: bool) -> None:
+        self.spare = spare
         self.model, self.symbols = model, [each for each in symbols if each.kind not in ("fixed", "numeral")]
         self.fixed = [each for each in (fol.POSSIBLE, fol.STATE) if each in symbols]
         self.constants = [each for each in self.symbols if each == Symbol(each.name, (), THING)]
@@ -57,7 +60,10 @@ class _Writer:
         for constant in self.constants:
             names.setdefault(self.model.value(constant(), {}), [_quoted(constant.name)])
         unused = (name for number in count(1) if (name := f"d{number}") not in self.taken)
-        for thing in range(self.model.sizes[THING]):
+        things: Iterable[Value] = range(self.model.sizes[THING])
+        if self.spare and all(each.result == BOOL or not each.args for each in self.symbols):
+            things = sorted({cell for each in self.symbols for row in self.rows(each) for cell in row})
+        for thing in things:
             if thing not in names:
                 names[thing] = [next(unused) for _ in range(1 if self.abridged else self.weight(THING, thing))]
         return names
@@ -87,7 +93,7 @@ class _Writer:
         found: dict[tuple[str, int, bool], list[tuple[str, ...]]] = {}
         for symbol in symbols:
             name = symbol.kind if symbol.result == REAL else symbol.name
-            name = f"{name} {symbol.kind}" if symbol.kind in ("content", "attitude") else name
+            name = f"{name} {symbol.kind}" if symbol.kind in _ASIDE else name
             arity = len(symbol.args) - (symbol.args[:1] == (WORLD,)) + {BOOL: 0, REAL: 2}.get(symbol.result, 1)
             found.setdefault((name, arity, symbol.result == BOOL), []).extend(self.tuples(symbol, world))
         return ((name, arity, rows) for (name, arity, _), rows in found.items())
@@ -101,7 +107,7 @@ class _Writer:
 
     def lines(self) -> Iterator[str]:
         relations = [each for each in self.symbols if each not in self.constants]
-        modal = [each for each in relations if each.kind in ("content", "attitude")] + self.fixed
+        modal = [each for each in relations if each.kind in _ASIDE] + self.fixed
         for name, arity, rows in self.relations([each for each in relations if each not in modal], self.actual):
             self.written.update(*rows)
             yield f"{self.key(name, arity)} => {_extension(arity, rows)}"
@@ -113,7 +119,7 @@ class _Writer:
         if rest := [(name,) for names in self.names.values() for name in names if name not in self.written]:
             self.keys |= self.taken
             yield f"{self.key('entity', 1)} => {_extension(1, rest)}"
-        for thing, weight in self.model.weights.items() if self.abridged else ():
+        for thing, weight in self.model.weights.items() if self.abridged and not self.spare else ():
             yield f"# {self.names[thing][0]} stands for {weight:,} things that are alike"
         for world in sorted(range(self.model.sizes[WORLD]), key=lambda each: each != self.actual):
             varying = [each for each in relations + self.fixed if each.args[:1] == (WORLD,)]

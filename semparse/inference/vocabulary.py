@@ -125,12 +125,14 @@ class Vocabulary:
     names: dict[str, None] = field(default_factory=dict)
     scales: dict[str, None] = field(default_factory=dict)  # the predicates whose degree or standard is mentioned
     reports: dict[App, None] = field(default_factory=dict)  # the atoms with an argument that may be a formula or lambda
+    equated: dict[str, None] = field(default_factory=dict)  # the names that are said to be, or not to be, some thing
 
     def update(self, other: Vocabulary) -> None:
         self.predicates |= other.predicates
         self.names |= other.names
         self.scales |= other.scales
         self.reports |= other.reports
+        self.equated |= other.equated
 
     def add(self, term: Term, stated: bool) -> None:
         """`stated` says that a formula is expected here."""
@@ -142,6 +144,8 @@ class Vocabulary:
         elif type(term) is Bind:
             self.add(term.body, True)
         elif type(term) is Op:
+            if term.name == "=" and not any(type(each) is Num for each in term.args):
+                self.equated |= {each.name: None for each in term.args if type(each) is Const}
             for operand in term.args:
                 self.add(operand, term.name in CONNECTIVES)
         elif type(term) is App and type(term.function) is Const:

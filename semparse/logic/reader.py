@@ -14,9 +14,9 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from semparse.errors import SourceError, nesting_limit
-from semparse.logic.operations import bind, rebuild
+from semparse.logic.operations import bind, parts, rebuild, subterms
 from semparse.logic.spelling import BINDERS, END, KEYWORD, LETTER, NAME, NUMBER, QUOTED, VARIABLE
-from semparse.logic.terms import App, Const, Free, Num, Op, Term
+from semparse.logic.terms import App, Bind, Const, Free, Num, Op, Term, Var
 from semparse.source import Source
 
 if TYPE_CHECKING:
@@ -24,8 +24,8 @@ if TYPE_CHECKING:
 
 # Each level of precedence, loosest first.
 _LEVELS = [
-    {"iff": "<-> <=> iff ↔ ⇔ ⟷"},
-    {"implies": "-> => implies → ⇒ ⟶"},
+    {"iff": "<-> <=> iff ↔ ⇔ ⟷ ≡"},
+    {"implies": "-> => implies → ⇒ ⟶ ⊃"},
     {"or": "| or ∨", "xor": "⊕"},
     {"and": "& ^ and ∧"},
     {"=": "= ==", "!=": "!= ≠", "<": "<", "<=": "<= ≤", ">": ">", ">=": ">= ≥"},
@@ -40,22 +40,24 @@ _OPERATORS = {
 }
 _COMPARISON = _OPERATORS["="][0]
 _NEGATED = {"xor": "iff", "!=": "="}
+_MODALS = {"□": "necessarily", "◻": "necessarily", "◇": "possibly", "◊": "possibly", "⋄": "possibly"}
+_JOINED = re.compile(r"[A-Z](?:[a-z][0-9]*){1,3}")  # `Fx`, as some textbooks write `F(x)`
 
-_BINDER_SIGN = re.compile(rf"[\\∀∃]|[λι](?=\s*[A-Za-z])|(?:forall|all|exists?|some|iota){END}")
+_BINDER_SIGN = re.compile(rf"∃!|exists!|[\\∀∃]|[λι](?=\s*[A-Za-z])|(?:forall|all|exists?|some|iota){END}")
 _BOUND = rf"(?!{KEYWORD}|[\dλι]){LETTER}+'*"
 _DOTTED = rf"{_BOUND}(?:[\s,]+{_BOUND})*\s*[.:]"
 _UNDOTTED = r"[A-Za-z][0-9]*'*(?![a-z_])(?:[\s,]+[a-z][0-9]*(?=\s+[(A-Za-z∀∃¬]))*"  # `∀x y (…)`, `∃xP(x)`
 _TERMINALS = {
     "BINDER.3": rf"(?:{_BINDER_SIGN.pattern})\s*(?:{_DOTTED}|{_UNDOTTED}|{_BOUND})",
     "NUMBER.3": NUMBER,
-    "NOT.2": rf"-(?!>)|!(?!=)|[¬~−]|not{END}",
+    "NOT.2": rf"-(?!>)|!(?!=)|[¬~−{''.join(_MODALS)}]|not{END}",
     "NAME": rf"(?!{KEYWORD}){NAME}|[⊤⊥]",
     "QUOTED": QUOTED,
     "OPERATOR": "|".join(re.escape(s) + END * s.isalpha() for s in sorted(_OPERATORS, key=len, reverse=True)),
 }
 _GRAMMAR = r"""
 chain: operand (OPERATOR operand)*
-operand: prefixes (NAME | QUOTED | NUMBER | "(" chain ")") call*
+operand: prefixes (NAME | QUOTED | NUMBER | "(" chain ")" | "[" chain "]") call*
 prefixes: (NOT | BINDER)*
 call: "(" chain ("," chain)* ")"
 %ignore /\s+/
@@ -116,8 +118,9 @@ def _level(operator: str) -> int:
 
 def _binder(prefix: str) -> tuple[str, list[str]]:
     """The kind of a prefix, and the names that it binds."""
-    sign = _BINDER_SIGN.match(prefix)
-    return (BINDERS[sign[0]], re.findall(r"[^\s,.:]+", prefix[sign.end() :])) if sign else ("not", [])
+    if not (sign := _BINDER_SIGN.match(prefix)):
+        return _MODALS.get(prefix, "not"), []
+    return BINDERS.get(sign[0], "one"), re.findall(r"[^\s,.:]+", prefix[sign.end() :])
 
 
 class _Reader:
@@ -155,11 +158,24 @@ class _Reader:
                 piece = self.prefix(kind, names, piece)
             piece, prefixes = self.call(piece, calls[inside:]), prefixes[: -len(lambdas)]
 
-        for kind, names in reversed(prefixes):
+        for mark, (kind, names) in reversed(list(zip(marks.children, prefixes, strict=False))):
             loose_end = kind == "iota" and type(piece.term) is not Free  # `iota x.king(x) = john`
             covered = self.reach(tail, (set(names) - bound) & later, over_comparisons=not loose_end)
-            piece = self.prefix(kind, names, self.fold(piece, [tail.popleft() for _ in range(covered)]))
+            piece = self.fold(piece, [tail.popleft() for _ in range(covered)])
+            self.check(mark, kind, names, piece)
+            piece = self.prefix(kind, names, piece)
         return piece
+
+    def check(self, mark: Token, kind: str, names: list[str], body: _Piece) -> None:
+        """Refuses a quantifier that would not mean what its writer thinks."""
+        if kind == "one" and len(names) > 1:
+            raise self.error(mark.start_pos, "expected one variable after '∃!'")
+        for name in [each for each in names if each not in body.names and kind != "lambda"]:
+            applied = {each for part in subterms(body.term) if type(part) is App for each in parts(part)}
+            for word in sorted(filter(_JOINED.fullmatch, body.names)):
+                if name in (args := re.findall("[a-z][0-9]*", word)) and Free(word) not in applied:
+                    hint = f"'{word}' is one name, so write {word[0]}({','.join(args)})"
+                    raise self.error(mark.start_pos, f"'{name}' is bound but never used: {hint}")
 
     @staticmethod
     def reach(tail: _Tail, names: set[str], over_comparisons: bool) -> int:
@@ -175,8 +191,12 @@ class _Reader:
     @staticmethod
     def prefix(kind: str, names: list[str], piece: _Piece) -> _Piece:
         term = Op("not", (piece.term,)) if kind == "not" else piece.term
+        if kind in _MODALS.values():
+            term = App(Const(kind), (term,))
         for name in reversed(names):
             term = bind(kind, Free(name), term)
+        if type(term) is Bind and term.kind == "one":
+            term = Bind("exists", Bind("all", Op("iff", (term.body, Op("=", (Var(0), Var(1))))), "y"), term.hint)
         return _Piece(term, piece.names.difference(names))
 
     @staticmethod
@@ -229,8 +249,8 @@ class _Reader:
         at = len(text.rstrip()) if ended else error.pos_in_stream or 0
         accepted = error.interactive_parser.accepts()  # type: ignore[no-untyped-call]
         if "NAME" not in accepted:
-            inside = text.count("(", 0, at) > text.count(")", 0, at)
-            wanted = "an operator or " + ("')'" if inside else "the end of the formula")
+            closing = [f"'{sign}'" for name, sign in (("RPAR", ")"), ("RSQB", "]")) if name in accepted]
+            wanted = "an operator or " + (closing[0] if closing else "the end of the formula")
         elif sign := _BINDER_SIGN.match(text, at):
             return self.error(at, f"expected a variable after '{sign[0]}' (as a name, it needs quotes)")
         else:

@@ -103,3 +103,26 @@ def test_exported_names_stay_text(entail):
 def test_bad_usage(entail):
     for arguments in ["-p", "p"], ["--timeout", "0", "p"], ["--axioms", "none.ax", "p"], ["--readings", "p"]:
         assert entail("--logic", *arguments).status == 2
+
+
+def test_hints(entail):
+    assert "use --logic" in entail("-p", "dog(rex)", "rex barks").err
+    assert "--logic" not in entail("rex purrs").err
+    assert "real numbers" in entail("--logic", "-p", "all x.(x <= a)", "p").err
+    assert "real numbers" in entail("--logic", "all x.(x > 0 | x <= 0)").err
+    assert not entail("--logic", "-p", "age(a) > 3", "p -> q").err
+    assert entail("--logic", "--axioms", "none.ax", "p").err.rstrip().endswith("there is no such file")
+    Path("pets.ax").write_text("all e x.-bark(e,x)\n")
+    assert "--no-grammar-axioms" in entail("-p", "rex barks", "rex sounds").err
+    assert entail("--no-grammar-axioms", "-p", "rex barks", "rex sounds").out.startswith("neutral")
+
+
+def test_a_premise_may_be_several_sentences(entail):
+    ran = entail("-p", "a cat barks. rex barks", "rex sounds")
+    assert ran.out.splitlines()[:2] == ["entailment", "    premise 2: rex barks"]
+
+
+def test_axioms_are_not_lifted_for_formulas(entail):
+    Path("own.ax").write_text("all x.(snore(x) -> sleep(x))")
+    ran = entail("--logic", "--axioms", "own.ax", "-p", "exists e.snore(e,a)", "exists e.sleep(e,a)")
+    assert ran.out.startswith("neutral")

@@ -52,6 +52,8 @@ NUMBERS = [
     ("exists n.(last(e,n) & n >= 2) |= last(e,2)", N),
     ("-(age(a) > 3) |= age(a) <= 3", E),
     ("age(a) = 2 * age(b); age(b) = 1.5 |= age(a) = 3", E),
+    ("|= all x.exists y.(y > x)", N),
+    ("|= all x.(x = x + 0 -> exists y.(y > x))", E),
     ("P(1 + 2) |= P(3)", E),
     ("a = 3; b = 6 / a |= b = 2", E),
     ("all x.(x = a) |= exists x y.(x != y)", C),
@@ -78,6 +80,7 @@ COUNTS = [
     (r"atmost(10, \x.(A(x) & C(x)), B) |= atmost(10,A,B)", N),
     (r"exactly(20,A,B); exactly(30, A, \x.-B(x)) |= count(A) = 50", E),
     ("A(a); A(b); A(c); a != b; b != c; a != c |= count(A) >= 3", E),
+    ("atleast(3,A,C); atleast(2,B,C); all x.(A(x) -> -B(x)) |= count(C) >= 5", E),
     ("count(A) = 100 |= B(iota x.A(x))", C),
     (r"atleast(50, A, \x.R(x, iota y.B(y))) |= atleast(60, A, \x.R(x, iota y.B(y)))", N),
     (r"argmax(\x.A(x), \x.f(x), a); A(b) |= f(a) >= f(b)", E),
@@ -125,6 +128,9 @@ BACKGROUND = [
     ("believe(e,a, exists x.(brown(x) & poodle(x))) |= believe(e,a, exists x.dog(x))", E),
     ("believe(e,a, dog(rex)) |= believe(e,a, poodle(rex))", N),
     ("believe(e,a, dog(rex)) |= dog(rex)", N),
+    ("believe(a, fly(b)); b = c |= believe(a, fly(c))", N),
+    ("believe(a, b != c); b = c |= believe(a, p)", N),
+    ("love(a, father(b)); b = c |= love(a, father(c))", E),
     ("believe(a, p & q) |= believe(a, p)", E),
     ("believe(a, p); say(a, p & q) |= believe(a, q)", N),
     ("whisper(e,a, poodle(rex)) |= say(e,a, dog(rex))", E),
@@ -143,6 +149,35 @@ def test_verdict(problem, verdict, prover):
     assert judgement.verdict == verdict
     assert (judgement.grounds is not None) == (verdict in (E, C))
     assert len([World.from_text(text) for text in judgement.countermodels.values()]) == 2 * (verdict == N)
+
+
+def test_a_proof_may_need_a_term_that_no_formula_has():
+    group = "all x y z.(m(m(x,y),z) = m(x,m(y,z))); all x.(m(e,x) = x)"
+    assert judge(f"{group}; all x.(m(i(x),x) = e) |= all x.(m(x,e) = x)").verdict == E
+    assert judge(f"{group}; all x.exists y.(m(y,x) = e) |= all x.(m(x,e) = x)").verdict == E
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("∀x[F(x) ⊃ G(x)]", "all x.(F(x) -> G(x))"),
+        ("∃!x F(x) ≡ p", "(exists x.all y.(F(y) <-> y = x)) <-> p"),
+        ("∀z∃!x R(x,z)", "all z.exists x.all y.(R(y,z) <-> y = x)"),
+        ("□p → ¬◇¬p", "necessarily(p) -> -possibly(-p)"),
+        ("all x.bark(Rex)", "all y.bark(Rex)"),
+    ],
+)
+def test_textbook_signs(written, meant):
+    assert read_formula(written) == read_formula(meant)
+
+
+@pytest.mark.parametrize(
+    ("written", "hint"),
+    [("∀x(Fx → Gx)", r"write F\(x\)"), ("∀x∃y Rxy", r"R\(x,y\)"), ("[p & q", "']'"), ("∃!x y.R(x,y)", "one variable")],
+)
+def test_textbook_slips(written, hint):
+    with pytest.raises(SemparseError, match=hint):
+        read_formula(written)
 
 
 def test_grounds_are_only_what_is_needed():
