@@ -9,24 +9,18 @@ from itertools import islice
 from typing import TypeVar
 
 from semparse.api import Grammar, Parse, World, load_grammar
+from semparse.api.grammar import NoParseError
 from semparse.commands.batch import Job, Record
-from semparse.errors import LimitError, SemparseError
+from semparse.errors import LimitError
 from semparse.logic import show
 from semparse.render import printable
 from semparse.semantics import Annotation, Layer, Reading, asserted
+from semparse.semantics.reading import Illocution
 
 MAX_ALL = 50_000  # past this many derivations, --all gives only a sample
 SAMPLE = 100
 
 Item = TypeVar("Item")
-
-
-class NoParse(SemparseError):
-    status = "no-parse"
-
-    def __init__(self, parse: Parse) -> None:
-        super().__init__("; ".join(filter(None, [parse.problem, _liberties(parse)])))
-        self.parse = parse
 
 
 class SentenceJob(Job):
@@ -45,10 +39,10 @@ class SentenceJob(Job):
         parse = self.grammar.parse(sentence, root=self.options.root, world=world)
         record["tokens"] = parse.tokens
         record |= {name: found for name, found in (("guesses", parse.guesses), ("repairs", parse.repairs)) if found}
-        remark(record, _liberties(parse))
+        remark(record, parse.liberties)
         if why := parse.diagnosis:
             record |= {"position": why.position, "word": why.word, "pieces": [each._asdict() for each in why.pieces]}
-            raise NoParse(parse)
+            raise NoParseError(parse)
         if self.options.count:
             total = parse.total_logprob
             numbers = {"count": parse.count, "total_logprob": total and rounded(total)}
@@ -71,7 +65,7 @@ class SentenceJob(Job):
         notes = [("presupposes", reading.presuppositions), ("implicates", reading.implicatures)]
         lines = [
             f'"{each.trigger}" {verb} {each.formula} ({each.outcome}: {each.reason})'
-            for verb, some in [*notes, ("does not convey", reading.suspended)]
+            for verb, some in [*notes, ("triggers", reading.suspended)]
             for each in some
         ]
         lines[:0] = [f"resolves: {each}" for each in reading.resolutions]
@@ -93,12 +87,6 @@ def remark(record: Record, text: str) -> None:
     """Add to the `message`, which is also the note on standard error."""
     if text:
         record["message"] = "; ".join(filter(None, [record.get("message"), text]))
-
-
-def _liberties(parse: Parse) -> str:
-    """What was repaired or guessed, in words."""
-    notes = [f'read "{typed}" as "{meant}"' for typed, meant in parse.repairs.items()]
-    return "; ".join(notes + [f"guessed from their shape: {', '.join(parse.guesses)}"] * bool(parse.guesses))
 
 
 def rounded(number: float) -> float:
@@ -131,4 +119,13 @@ def reading_record(reading: Reading) -> Record:
         "presuppositions": records(reading.presuppositions),
         "implicatures": records(reading.implicatures),
         "suspended": records(reading.suspended),
-    }
+    } | (_act_record(reading.illocution) if reading.illocution else {})
+
+
+def _act_record(act: Illocution) -> Record:
+    felicity = [
+        {"kind": each.kind, "gloss": each.gloss, "formula": show(asserted(each.formula), "ascii"), "holds": each.holds}
+        for each in act.felicity
+    ]
+    content = show(asserted(act.content), "ascii")
+    return {"force": act.literal, "class": act.kind, "content": content, "felicity": felicity}
