@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ from semparse.chart import Forest
 from semparse.chart.sums import best_scores, components
 from semparse.grammar import Word
 from semparse.grammar.features import Value
+
+_NEARLY = math.log(0.45)
 
 Labeller = Callable[[Value], str | None]  # None for a category that the grammar hides
 
@@ -40,12 +43,13 @@ def labels(forest: Forest, start: int, end: int, label: Labeller) -> list[str]:
     return list(dict.fromkeys(text for _, _, text in ranked))
 
 
-def _likeliest(forest: Forest, start: int, end: int, label: Labeller) -> str | None:
-    """The label of a span's heaviest category, or of the first of those."""
-    shown = {
-        (symbol, start, end): label(each) for symbol, each in categories(forest, start, end).items() if label(each)
-    }
-    return shown[max(shown, key=best_scores(components(forest.edges, shown)).__getitem__)]
+def _plainest_likely(forest: Forest, start: int, end: int, label: Labeller) -> str:
+    """Of the labels of a span that are nearly as heavy as any, the plainest."""
+    shown = {(symbol, start, end): label(each) for symbol, each in categories(forest, start, end).items()}
+    scores = best_scores(components(forest.edges, shown))
+    least = min(0, max(scores[node] for node, text in shown.items() if text)) + _NEARLY
+    likely = {text for node, text in shown.items() if scores[node] >= least}
+    return next(text for text in labels(forest, start, end, label) if text in likely)
 
 
 def largest_pieces(forest: Forest, tokens: Sequence[str], label: Labeller, by_weight: bool) -> list[Piece]:
@@ -55,7 +59,7 @@ def largest_pieces(forest: Forest, tokens: Sequence[str], label: Labeller, by_we
     while start < len(tokens):
         found = ((end, some[0]) for end in range(len(tokens), start, -1) if (some := labels(forest, start, end, label)))
         end, category = next(found, (start + 1, None))
-        category = _likeliest(forest, start, end, label) if category and by_weight else category
+        category = _plainest_likely(forest, start, end, label) if category and by_weight else category
         pieces.append(Piece(start, end, " ".join(tokens[start:end]), category))
         start = end
     return pieces

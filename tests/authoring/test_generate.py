@@ -1,13 +1,24 @@
 """Listing and next words, against the parser on every short string."""
 
 from collections import defaultdict
+from contextlib import suppress
 from itertools import islice, product
 from random import Random
 
 import pytest
 
-from semparse import Grammar, LimitError, UnknownWordError, load_grammar
-from semparse.authoring.generate import PartialSamples, next_words, samples, sentences, unfolding
+from semparse import Grammar, LimitError, SemparseError, UnknownWordError, load_grammar
+from semparse.authoring.generate import (
+    PartialSamples,
+    continuation,
+    next_words,
+    samples,
+    sampling,
+    sentences,
+    unfolding,
+)
+from semparse.authoring.generate.partners import Index
+from semparse.diagnosis import usage
 from tests.chart.enumerator import grammar_text, random_rules
 from tests.chart.unrestricted import random_sentence, spelt
 
@@ -163,8 +174,9 @@ def test_past_the_budget(monkeypatch):
     grammar = Grammar.from_text(CONJUNCTION.replace("var\\.,var/.,var", "(S\\S)/S"), "ccg")
     with pytest.raises(LimitError, match="too many categories"):
         list(sentences(grammar))
-    with pytest.warns(PartialSamples, match="application alone"):
-        assert all(map(grammar.parse, islice(samples(grammar, seed=0), 10)))
+    with pytest.warns(PartialSamples, match="commonest"):
+        drawn = list(islice(samples(grammar, seed=0), 10))
+    assert all(map(grammar.parse, drawn)) and max(map(len, drawn)) > 6
     assert next_words(grammar, ["ida", "sang"]) == (("and",), True, False)
 
 
@@ -177,11 +189,56 @@ def test_next_words_inside_a_multiword_terminal():
         next_words(grammar, ["Old"])
 
 
-@pytest.mark.parametrize("name", ["english", "textbook.ccg", "textbook.cfg"])
+@pytest.mark.parametrize("name", ["textbook.ccg", "textbook.cfg"])
 def test_sentences_of_the_bundled_grammars_parse(name):
     grammar = load_grammar(name)
     for words in [*islice(sentences(grammar), 0, 3000, 100), *islice(samples(grammar, seed=0, max_length=4), 30)]:
         assert grammar.parse(words), words
+
+
+@pytest.mark.filterwarnings("ignore::semparse.authoring.generate.PartialSamples")
+def test_english(monkeypatch):
+    monkeypatch.setattr(continuation, "CORE_WORK", sampling.CORE_WORK)  # so that one core serves both
+    grammar = load_grammar("english")
+    drawn = list(islice(samples(grammar, seed=0, max_length=12), 15))
+    assert all(map(grammar.parse, drawn))
+    assert max(map(len, drawn)) > 9 and len({word for words in drawn for word in words}) > 30
+    assert all(words[-1] in next_words(grammar, words[:-1]).words for words in drawn[:4])
+    following = next_words(grammar, ["Every", "aardvark"])
+    assert following.words.index("barks") < following.words.index("dogs") and not following.exhaustive
+
+
+@pytest.mark.filterwarnings("ignore::semparse.authoring.generate.PartialSamples")
+@pytest.mark.parametrize("make", [random_feature_grammar, random_ccg])
+def test_a_core_has_only_sentences(make, monkeypatch):
+    monkeypatch.setattr(usage, "MOST_CATEGORIES", 0)
+    monkeypatch.setattr(sampling, "CORE_WORK", 300)
+    random, total = Random(4), 0
+    for _ in range(25):
+        grammar = make(random)
+        with suppress(SemparseError):
+            drawn = list(islice(samples(grammar, seed=0, max_length=5), 5))
+            assert all(map(grammar.parse, drawn))
+            total += 1
+    assert total > 10
+
+
+def test_the_index_keeps_every_pair_that_combines():
+    random, total = Random(5), 0
+    texts = [
+        CONJUNCTION,
+        CONJUNCTION + "%combinators application, composition, substitution\nx => ((S\\S)\\S)/NP\ny => S/NP",
+    ]
+    for grammar in [*(Grammar.from_text(text, "ccg") for text in texts), *(random_ccg(random) for _ in range(60))]:
+        whole = unfolding.Unfolding(grammar.rules)
+        whole.reach(2)
+        symbols, index = [each for layer in whole.layers for each in layer.lefts][:60], Index(whole.partners)
+        for symbol in symbols:
+            index.add(symbol, whole.partners.as_right[symbol])
+        for left, right, _ in whole.combiner.pairs(symbols, dict.fromkeys(symbols)):
+            assert right in index.matching(whole.partners.as_left[left])
+            total += 1
+    assert total > 200
 
 
 @pytest.mark.parametrize("name", ["nltk/large_grammars/atis.cfg", "nltk/large_grammars/commandtalk.cfg"])

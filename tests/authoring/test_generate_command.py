@@ -7,6 +7,7 @@ import pytest
 
 import cli
 from semparse.authoring.generate import meanings
+from semparse.diagnosis import usage
 from tests.commands.conftest import semparse  # noqa: F401
 
 PETS = r"""
@@ -51,6 +52,16 @@ def test_commands_do_not_crowd_out_statements(generate, monkeypatch):
     assert generate(PETS + commands, "-w", "pets", "--true", "-n", 1) == (0, "Rex barks\n", "")
 
 
+def test_a_wide_grammar_gives_a_selection_unless_all_is_asked_for(generate, monkeypatch):
+    monkeypatch.setattr(usage, "MOST_CATEGORIES", 0)
+    grammar = "S -> A[f=x] | A[f=x] S\nA[f=x] -> 'a' | 'b'"
+    ran = generate(grammar, "-n", 5)
+    lengths = [len(line.split()) for line in set(ran.out.splitlines())]
+    assert len(lengths) == 5 and max(lengths) > 4 and "--all" in ran.err
+    assert len(generate(grammar, "--max-length", 2).out.splitlines()) == 6
+    assert generate(grammar, "--all", "-n", 2) == (0, "a\nb\n", "")
+
+
 def test_a_hopeless_search_stops(generate, monkeypatch):
     monkeypatch.setattr(meanings, "MAX_EFFORT", 1_000)
     ran = generate(PETS.replace("{tom}", "{fido}"), "-w", "pets", "--false", "--json")
@@ -60,7 +71,15 @@ def test_a_hopeless_search_stops(generate, monkeypatch):
 
 @pytest.mark.parametrize(
     "options",
-    [["--true"], ["-w", "pets"], ["-g", "english"], ["--root", "Z"], ["--temperature", "0"], ["--top-p", "0"]],
+    [
+        ["--true"],
+        ["-w", "pets"],
+        ["-g", "english"],
+        ["--root", "Z"],
+        ["--all", "--sample"],
+        ["--temperature", "0"],
+        ["--top-p", "0"],
+    ],
 )
 def test_bad_usage(generate, options):
     ran = generate(PETS, *options)

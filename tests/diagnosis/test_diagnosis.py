@@ -66,7 +66,7 @@ def test_a_wide_grammar_suggests_common_words_and_real_forms():
         ("Ann chased the", 'a word like "dog" (N) seems to be missing after "the"'),
     ]:
         assert miss in grammar.parse(sentence).diagnosis.miss
-    assert "overed" not in grammar.parse("Rex over the wall").problem
+    assert "overed" not in Lexicon(grammar.rules, grammar.vocabulary).forms("over")
 
 
 def test_one_chart_finds_the_edits_that_parsing_each_would():

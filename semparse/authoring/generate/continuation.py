@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import chain, islice
 from typing import NamedTuple
@@ -18,8 +18,9 @@ from semparse.authoring.generate.unfolding import Unfolding
 from semparse.diagnosis.pieces import categories
 from semparse.diagnosis.usage import EDGE
 from semparse.grammar.features import Value
+from semparse.grammar.words.vocabulary import OpenVocabulary
 
-CORE_WORK = 80_000
+CORE_WORK = 100_000
 _HORIZON = 40  # a grammar that still makes new categories at this length is taken to make them for ever
 # The search for a sentence that shows a word to be possible, where the unfolded grammar alone cannot.
 _WITNESSES, _WITNESS_WORDS = 30, 12
@@ -56,9 +57,16 @@ def next_words(grammar: Grammar, prefix: Sequence[str], root: str | None = None)
     sure = list(filter(witnessed, possible)) if joiner.overgenerates else possible
     words = sorted(word for symbol in sure for word in predictor.classes[symbol])
     if source.usage:
-        last = (EDGE, *tokens)[-1]
-        words.sort(key=lambda word: -math.log(source.usage[word] + 0.1) - 2 * source.phrasing.logodds([last, word]))
+        words.sort(key=_likelihood(grammar, (EDGE, *tokens)[-1]), reverse=True)
     return NextWords(tuple(words), bool(parse), whole and sure == possible)
+
+
+def _likelihood(grammar: Grammar, last: str) -> Callable[[str], float]:
+    """Of a word after another, as far as the tests tell. Which classes go together counts for more than the word."""
+    source, vocabulary = source_of(grammar), grammar.vocabulary
+    entries = vocabulary.chain.entries(last, False) if isinstance(vocabulary, OpenVocabulary) else ()
+    phrasing, before = source.phrasing, source.phrasing.class_of(last, entries)
+    return lambda word: math.log(source.usage[word] + 0.1) + 2 * phrasing.affinity(before, phrasing.class_of(word))
 
 
 def _add_phrases(endings: list[Ending], parse: Parse, symbols: dict[Value, list[int]]) -> None:

@@ -81,10 +81,11 @@ class Core(Joiner):
         ]
 
     def _add(self, ways: Iterable[Way]) -> None:
-        for parent, children, logweight, combinator in ways:
+        for parent, children, given, combinator in ways:
+            logweight = min(given, 0)  # a weight above 1 is there to beat a rival reading, and makes nothing common
             likelihood = sum([self._likelihoods.get(child, 0) for child in children])
             self.ways.append(Way(parent, children, _SHARPNESS * logweight + likelihood))
-            cost = max([self._costs[child] for child in children], default=0) + _STEP - min(logweight, 0)
+            cost = max([self._costs[child] for child in children], default=0) + _STEP - logweight
             if cost < self._costs.get(parent, math.inf):
                 self._costs[parent], self._made_by[parent] = cost, combinator
                 heappush(self._agenda, (cost, parent))

@@ -13,10 +13,10 @@ from semparse.authoring.generate.core import Core
 from semparse.authoring.generate.phrasing import Phrasing
 from semparse.authoring.generate.skeleton import Skeleton
 from semparse.authoring.generate.source import Source, source_of
-from semparse.authoring.generate.unfolding import Unfolding
+from semparse.authoring.generate.unfolding import Joiner, Way
 from semparse.authoring.generate.weights import reweighted
-from semparse.diagnosis.usage import EDGE
 from semparse.errors import LimitError, SemparseError
+from semparse.grammar.features import Value
 
 if TYPE_CHECKING:
     from semparse.authoring.generate.drawing import Drawer
@@ -56,21 +56,15 @@ def samples(
 def _draws(
     grammar: Grammar, source: Source, root: str | None, max_length: int, random: Random, cut: bool
 ) -> Iterator[tuple[str, ...]]:
-    from semparse.authoring.generate.drawing import Drawer  # numpy is slow to import, and listing does without it
-
-    goal, phrasing = grammar.category(root), None
-    joiner: Unfolding | Core
-    if source.unfolds(max_length):
-        joiner, ways = source.unfolding, source.unfolding.ways(max_length)
-    else:
-        warn("the grammar has too many categories to unfold, so these use its commonest ones", PartialSamples, 2)
-        joiner, phrasing = source.cores[CORE_WORK], source.phrasing
-        ways = joiner.ways
-    drawer = Drawer(Skeleton(joiner.combiner, ways, goal), max_length, proper=source.rules.ground)
+    drawer, joiner, limit = _affordable(source, grammar.category(root), max_length)
     if not drawer:
-        none = f"no sentence of at most {max_length} word{'s' * (max_length != 1)}"
-        among = " among the rules that top-k and top-p keep" * cut
-        raise LimitError(f"those make {none}{among}") if phrasing else SemparseError(f"the grammar has {none}{among}")
+        none = f"no sentence of at most {_words(max_length)}{' among the rules that top-k and top-p keep' * cut}"
+        if limit:
+            raise LimitError(f"the grammar has too many categories to unfold, and its commonest make {none}")
+        raise SemparseError(f"the grammar has {none}")
+    if limit:
+        warn(f"the grammar has too many categories to unfold, so the samples {limit}", PartialSamples, stacklevel=2)
+    phrasing = source.phrasing if isinstance(joiner, Core) else None
     rejected = 0
     while rejected < MAX_REJECTED:
         words = _natural(drawer, phrasing, random) if phrasing else drawer.draw(drawer.length(random), random)
@@ -82,8 +76,28 @@ def _draws(
     raise LimitError(f"{MAX_REJECTED:,} draws in a row needed raising that their words do not license; use %raise")
 
 
+def _affordable(source: Source, goal: Value, max_length: int) -> tuple[Drawer, Joiner, str]:
+    """For all the grammar if it unfolds, or else its core, or else its shortest sentences. Last is which, if a part."""
+    from semparse.authoring.generate.drawing import Drawer  # numpy is slow to import, and listing does without it
+
+    def drawer(joiner: Joiner, ways: list[Way], length: int) -> Drawer:
+        return Drawer(Skeleton(joiner.combiner, ways, goal), length, proper=source.rules.ground)
+
+    if not source.unfolds(max_length):
+        core = source.cores[CORE_WORK]
+        if found := drawer(core, core.ways, max_length):
+            return found, core, "use its commonest ones"
+    whole = source.unfolding
+    length = max_length if whole.reaches(max_length) else max(len(whole.layers) - 1, 0)
+    return drawer(whole, whole.ways(length), length), whole, f"have at most {_words(length)}" * (length < max_length)
+
+
+def _words(count: int) -> str:
+    return f"{count} word{'s' * (count != 1)}"
+
+
 def _natural(drawer: Drawer, phrasing: Phrasing, random: Random) -> tuple[str, ...]:
     length = max(drawer.length(random), drawer.length(random))  # there are few short sentences, and they would repeat
     rivals = [drawer.draw(length, random) for _ in range(1 + _RIVALS * length)]
-    odds = [phrasing.logodds([EDGE, *words, EDGE]) for words in rivals]
+    odds = list(map(phrasing.logodds, rivals))
     return random.choices(rivals, [math.exp(each - max(odds)) for each in odds])[0]
