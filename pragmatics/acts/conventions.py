@@ -90,7 +90,7 @@ class Convention:
 
 @dataclass
 class Requirement:
-    """A felicity condition, as declared."""
+    """A felicity condition, as declared. Its template, if it has one, is the form with events that the prover needs."""
 
     kind: str
     gloss: str
@@ -213,7 +213,7 @@ def _convention(outcome: str, place: Place, lines: list[Cursor], keywords: Seque
 def _requirement(line: Cursor) -> Requirement:
     kind, gloss = _keyword(line, KINDS), _text(line)
     line.require(":", "':' and a formula")
-    return Requirement(kind, gloss, Pattern(line))
+    return Requirement(kind, gloss, Pattern(line, rewrites=True))
 
 
 def _keyword(line: Cursor, known: Sequence[str]) -> str:

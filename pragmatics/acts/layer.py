@@ -81,5 +81,6 @@ def _felicity(act: str, content: _Content, declared: Conventions, world: Model |
         known[RESULT] = result
     for each in requirements:
         if all(hole in known for hole in each.holes):
-            plain, eventful = (filled(each.pattern.formula, {k: v[at] for k, v in known.items()}) for at in (0, 1))
+            forms = each.pattern.formula, each.pattern.template or each.pattern.formula
+            plain, eventful = (filled(forms[at], {hole: known[hole][at] for hole in each.holes}) for at in (0, 1))
             yield Felicity(each.kind, each.gloss, plain, eventful, value_in(world, plain))

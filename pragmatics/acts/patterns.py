@@ -138,12 +138,13 @@ class Matcher(NamedTuple):
 
     def _clause(self, head: Term, marks: list[Term], term: Term, fillers: Fillers, depth: int) -> bool:
         """A hole for a head takes the whole clause, less the marks."""
-        marks = [each for each in marks if not (self.lenient and type(each) is Const)]
+        optional = self.lenient and all(type(each) is Const for each in marks)
         if type(head) is Free:
             rest = at_main(term, lambda part: self._unmarked(part, marks, fillers, depth, term)) if marks else term
+            rest = rest or (term if optional else None)
             return rest is not None and self.match(head, rest, fillers, depth)
         if not (event := as_event(term)):
-            return not marks and type(term) is not Bind and self.match(head, term, fillers, depth)
+            return (optional or not marks) and type(term) is not Bind and self.match(head, term, fillers, depth)
         plain = without_event(event.head)
         found = plain is not None and self.match(head, plain, fillers, depth)
         return found and self._unmarked(term, marks, fillers, depth, term) is not None
@@ -162,7 +163,8 @@ class Matcher(NamedTuple):
                     others.remove(other)
                     break
             else:
-                return None
+                if not (self.lenient and type(mark) is Const):
+                    return None
         plain = without_event(head) if self.lenient and not others + asides else None
         return plain or Bind("exists", connect("and", *asides, head, *others), "e")
 

@@ -15,7 +15,22 @@ from pragmatics.conversation.knowledge import Case, Finding, Knowledge, from_wor
 from pragmatics.conversation.turns import Question
 from semparse import Reading, Term
 from semparse.inference.vocabulary import graded, leading_lambdas
-from semparse.logic import FALSE, TRUE, App, Bind, Const, Num, Op, Var, apply, connect, operator, parts, subterms
+from semparse.logic import (
+    FALSE,
+    TRUE,
+    App,
+    Bind,
+    Const,
+    Num,
+    Op,
+    Var,
+    abstract,
+    apply,
+    connect,
+    operator,
+    parts,
+    subterms,
+)
 from semparse.logic.partiality import counter, is_lambda, measurer
 from semparse.semantics import quantifier_phrase, trigger_words
 from semparse.semantics.triggers import Phrase, phrases
@@ -34,6 +49,7 @@ class Candidate(NamedTuple):
 
     words: str
     term: Term
+    told: Term | None = None  # all that was said of an indefinite where it came in
 
     def claim(self, question: Term) -> Term:
         return apply(self.term, question) if is_lambda(self.term) else apply(question, self.term)
@@ -109,7 +125,9 @@ def _bases(findings: Collection[Finding]) -> Callable[[], list[str]]:
 
 
 def _overlap(phrase: Candidate, things: Term) -> Term:
-    """That a phrase is about some of these things."""
+    """That a phrase is about some of these things, or says no more than is known of one of them."""
+    if phrase.told:
+        return Bind("exists", connect("and", apply(things, Var(0)), abstract(phrase.told, phrase.term)))
     match phrase.term:
         case Bind("lambda", Bind("all", Op("implies", (limit, _)))):
             return Bind("exists", connect("and", limit, apply(things, Var(0))))
@@ -125,7 +143,10 @@ def _phrases(entry: Entry) -> list[Candidate]:
     """A turn's indefinites, descriptions, universals and numerals."""
     reading = entry.reading
     witnesses = reading.contribution.witnesses if reading.contribution else {}
-    found = [Candidate(_words(reading, quantifier_phrase(reading, at)), name) for (at, _), name in witnesses.items()]
+    found = [
+        Candidate(_words(reading, quantifier_phrase(reading, at)), name, entry.formula)
+        for (at, _), name in witnesses.items()
+    ]
     for part in subterms(entry.formula):
         origin = (
             part.origin

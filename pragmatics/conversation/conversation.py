@@ -16,9 +16,10 @@ from pragmatics.conversation.moves import Mover, chosen
 from pragmatics.conversation.transcript import read_transcript, write_transcript
 from pragmatics.conversation.turns import Flag, Gap, State, Turn
 from pragmatics.conversation.wording import Wording
-from semparse import Grammar, Layer, Reading, Reasoner, SemparseError, World
+from semparse import Grammar, Layer, Reading, SemparseError, World
 from semparse.errors import nesting_limit
 from semparse.grammar.tokens import STOPS
+from semparse.inference import read_axioms
 
 TIMEOUT = 2.0
 
@@ -35,9 +36,10 @@ class Conversation:
         layers: Sequence[Layer] = LAYERS,
     ) -> None:
         self.grammar, self.world = grammar, world
+        files = [axioms] if isinstance(axioms, str | Path) else axioms
         self._declared = conventions_of(grammar.rules)
         self._knowledge = Knowledge(
-            Reasoner(grammar, axioms, timeout).prover.axioms, timeout, world, self._declared.unlisted
+            read_axioms([*grammar.rules.axioms, *files]), timeout, world, self._declared.unlisted
         )
         self._hearer = Hearer(grammar, layers, self._knowledge, self._declared)
         self._wording = Wording(self._declared.replies)
@@ -133,7 +135,11 @@ class Conversation:
         """A name with the capitals that the grammar or the talk gives it."""
         written = name.replace("_", " ").title()
         lists = self.grammar.vocabulary.lists
-        return written if lists(written) or any(written in turn.said for turn, _ in self._history) else name
+        return (
+            written
+            if lists(written) or any(written in turn.said for turn, _ in self._history)
+            else name.replace("_", " ")
+        )
 
 
 def _asking_back(mover: Mover, reading: Reading, gap: Gap, flags: Sequence[Flag] = ()) -> tuple[Turn, State]:

@@ -11,8 +11,23 @@ from functools import lru_cache
 
 from pragmatics.acts.patterns import as_event, without_event
 from semparse import SemparseError, Term, World
-from semparse.inference.vocabulary import Word, vocabulary
-from semparse.logic import FALSE, TRUE, App, Bind, Const, Op, Var, connect, operator, parts, rebuild, shift, subterms
+from semparse.inference.vocabulary import Word, graded, vocabulary
+from semparse.logic import (
+    FALSE,
+    TRUE,
+    App,
+    Bind,
+    Const,
+    Op,
+    Var,
+    abstract,
+    connect,
+    operator,
+    parts,
+    rebuild,
+    shift,
+    subterms,
+)
 from semparse.logic.partiality import counter
 from semparse.world.inquiry import as_term
 
@@ -51,6 +66,9 @@ class Facts:
     def _timeless(self, term: Term) -> Term:
         """With the world's own verbs as it has them, without events. One that says more implies that too."""
         term = rebuild(term, self._timeless)
+        match term:  # a world has no standards: what is big for a window is big
+            case Op(">", (App(_, (_, thing)) as degree, App(Const("standard")))) if scale := graded(degree):
+                return term if self.rows((scale, 1)) is None else App(Const(scale), (thing,))
         if not (event := as_event(term)) or not (plain := without_event(event.head)):
             return term
         words = list(vocabulary(plain).predicates)[: 1 if type(plain) is App else None]
@@ -70,19 +88,30 @@ class Facts:
         names = [name for name in vocabulary(formula).names if not self.world.model.knows(name)]
         return bool(names) or any(len(each.args) == 1 and self.rows((str(each.function), 1)) is None for each in kinds)
 
+    def alias(self, name: Const) -> Term | None:
+        """The entity that the world declares a name for."""
+        entity = self.world.model.denotation(name.name)
+        return None if entity is None or entity == name.name else as_term(entity)
+
+    def sole(self, name: Const, formula: Term) -> dict[Term, Term]:
+        """The entity for a name, if the world has just one that makes a formula true."""
+        try:
+            found = self.world.evaluate(Bind("lambda", abstract(formula, name)))
+        except SemparseError:
+            return {}
+        return {name: as_term(found[0])} if isinstance(found, list) and len(found) == 1 else {}
+
     def too_long(self, word: Word) -> bool:
         return len(self.rows(word) or ()) > MAX_ROWS
 
     def premises(self, words: Collection[Word], names: Sequence[Const], unsealed: Collection[str]) -> list[Term]:
         """The rows of each word that the world has, and that there are no others."""
         words = sorted(each for each in words if self.rows(each) is not None and not self.too_long(each))
-        own = {each: self.world.model.denotation(each.name) for each in names}
-        aliases = [Op("=", (name, as_term(it))) for name, it in own.items() if it is not None and it != name.name]
         things = {cell for each in words for row in self.rows(each) or () for cell in row}
-        things.update(as_term(each) for each in own.values() if each is not None)
+        things.update(each for each in names if self.world.model.denotation(each.name) is not None)
         listed = [App(_LISTED, (each,)) for each in sorted(things, key=str)]
         tables = [self._table(each, each[1] == 1 and each[0] not in unsealed) for each in words]
-        return [*aliases, connect("and", TRUE, *listed), *tables] if tables or aliases else []
+        return [connect("and", TRUE, *listed), *tables] if tables else []
 
     def _tabled(self, word: Word, sealed: bool) -> Term:
         (name, arity), rows = word, self.rows(word) or []

@@ -15,7 +15,7 @@ from pragmatics.conversation.gaps import completions, lacking
 from pragmatics.conversation.knowledge import Knowledge
 from pragmatics.conversation.turns import Gap, State
 from semparse import Context, Grammar, Layer, Parse, Reading, SemparseError, Term
-from semparse.api.entailment import NoParseError
+from semparse.api.grammar import NoParseError
 from semparse.grammar.tokens import STOPS
 from semparse.inference.vocabulary import leading_lambdas
 from semparse.logic import Const, Op, substitute
@@ -44,12 +44,12 @@ class Hearer:
         if not heard.readings or (len(said.split()) == 1 and heard.readings[0].force == "command"):  # or is it a noun?
             heard = self._completed(said, parse.tokens, state) or self._fragment(said, state) or heard
         if not heard.readings and not parse:
-            raise NoParseError(parse.problem)
+            raise NoParseError(parse)
         if not heard.readings:
             raise SemparseError(parse.missing_meaning or "the grammar gives this sentence no meaning")
         if not heard.readings[0].illocution:
             raise SemparseError("a conversation needs the layer `speech_act`")
-        self.knowledge.notes += [f'read "{typed}" as "{meant}"' for typed, meant in parse.repairs.items()]
+        self.knowledge.notes += filter(None, [parse.liberties])
         return self._polar(said, heard.readings[0], state) or heard
 
     def _parse(self, sentence: str | Sequence[str], root: str | None = None) -> Parse:
@@ -95,8 +95,8 @@ class Hearer:
         return end
 
     def _fragment(self, said: str, state: State) -> Heard | None:
-        """A phrase as the answer to the latest open wh-question."""
-        asked = next((each for each in reversed(state.questions) if leading_lambdas(each.eventful) == 1), None)
+        """A phrase as the answer to a wh-question that has just been left open."""
+        asked = next((each for each in state.questions if each.pressing and leading_lambdas(each.eventful) == 1), None)
         if asked and self.declared.fragments:
             for reading in self._likeliest(self._parse(said, self.declared.fragments), state):
                 plain = substitute(reading.formula, {_ASKED: asked.plain})

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import copy
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import combinations, islice
 from operator import attrgetter
 from typing import NamedTuple
@@ -18,10 +18,10 @@ from pragmatics.conversation.facts import MAX_ROWS, Facts
 from pragmatics.conversation.ground import Entry, Linker, equations, nearest, reached
 from pragmatics.conversation.sifting import Sifter
 from semparse import Reading, Term, UnknownNameError, World
-from semparse.inference import Axioms, InconsistentError
+from semparse.inference import Axioms, Grounds, InconsistentError
 from semparse.inference.taxonomy import implied
 from semparse.inference.vocabulary import Vocabulary, vocabulary
-from semparse.logic import Bind, Const, Op, connect, instantiate, operator, rebuild, subterms
+from semparse.logic import Bind, Const, Op, connect, instantiate, operator, rebuild, substitute, subterms
 from semparse.logic.partiality import counter
 from semparse.world import Verdict
 
@@ -56,17 +56,25 @@ class Knowledge:
         self.prover, self.world, self.unlisted = Sifter(axioms, timeout), world, unlisted
         self.linker = Linker(self.prover)
         self.facts = Facts(world, self.linker.details, unlisted) if world else None
-        self._sifter = Sifter(axioms, timeout)  # for long cases, whose model it keeps between turns
         self.notes: list[str] = []
         self._meant: dict[Term, Const] = {}
+        self._pinned: dict[Term, Term] = {}
         self._made_up: set[str] = set()
+
+    @cached_property
+    def _long(self) -> Sifter:
+        """For long cases alone, so that it keeps their model from turn to turn."""
+        return Sifter(self.prover.axioms, self.prover.timeout)
 
     def meet(self, reading: Reading) -> None:
         """Learn from a reading which of its symbols are details or witnesses. That commits to nothing."""
         self.linker.details |= marks_in(reading.eventful) - marks_in(reading.formula)
         if added := reading.contribution:
-            for each in added.defeasible:
-                self._made_up.add(self._meant.setdefault(each, Const(f"iota_{len(self._meant) + 1}")).name)
+            for each in dict.fromkeys(each for each in added.defeasible if each not in self._meant):
+                self._meant[each] = name = Const(f"iota_{len(self._meant) + 1}")
+                self._made_up.add(name.name)
+                if self.facts and type(each) is Bind:
+                    self._pinned |= self.facts.sole(name, self.posed(instantiate(each.body, name)))
             self._made_up.update(each.name for each in added.witnesses.values())
 
     def without_world(self) -> Knowledge:
@@ -84,7 +92,7 @@ class Knowledge:
 
     def posed(self, formula: Term) -> Term:
         """As the prover gets it, once its descriptions are `meant`."""
-        return self.facts.timeless(formula) if self.facts else formula
+        return self.facts.timeless(self._aliased(formula)) if self.facts else formula
 
     def names(self, formulas: Iterable[Term]) -> list[Const]:
         """The proper names in them."""
@@ -98,19 +106,42 @@ class Knowledge:
         if self._unsealed(reached(ground, self.linker.either(eventful))) & words_of(plain):
             return None
         try:
-            return self.world.explain(plain)
+            return self.world.explain(
+                plain if self._made_up.isdisjoint(vocabulary(plain).names) else self._aliased(plain)
+            )
         except UnknownNameError:
             return None
 
-    def _unsealed(self, entries: Sequence[Entry], *formulas: Term) -> set[str]:
-        """The words that may be true of something new to the world."""
+    def _unsealed(self, entries: Sequence[Entry], *formulas: Term, loose: bool = False) -> set[str]:
+        """The words that may be true of something new to the world. If `loose`, any indefinite may be new."""
         facts = self.facts
         assert facts
-        new = [each for each in entries if facts.brings(each.reading.formula)]
+        new = [each for each in entries if facts.brings(each.reading.formula) or (loose and self._is_vague(each))]
         asked = [self.linker.links(each) for each in formulas if facts.brings(each)]
         told = [each for each in entries if each in new or not facts.lists(each.formula)] if new or asked else []
         links = [*asked, *[each.links or self.linker.links(each.formula) for each in told]]
         return set().union(*[each.affirms for each in links])
+
+    def _is_vague(self, entry: Entry) -> bool:
+        return not self._made_up.isdisjoint(vocabulary(self.posed(entry.formula)).names)
+
+    def pin(self, reading: Reading) -> None:
+        """Take each of a statement's indefinites for the one thing in the world that it can be."""
+        added = reading.contribution
+        for name in added.witnesses.values() if added and self.facts else ():
+            assert added and self.facts
+            self._pinned.pop(name, None)
+            self._pinned |= self.facts.sole(name, self._aliased(added.witnessed(reading.formula, [name])))
+
+    def _aliased(self, formula: Term) -> Term:
+        """With the world's own name for each thing that it is known to have."""
+        if not self.facts:
+            return formula
+        names = map(Const, vocabulary(formula).names)
+        own: dict[Term, Term] = {
+            each: found for each in names if (found := self._pinned.get(each) or self.facts.alias(each))
+        }
+        return substitute(formula, own) if own else formula
 
     def near(self, ground: Sequence[Entry], formula: Term, most: int = FEW) -> list[Entry]:
         """All that could bear on it, or the nearest if there are many."""
@@ -127,7 +158,8 @@ class Knowledge:
             entries = reached(ground, self.linker.either(formula, *[each.formula for each in entries]))
         return list(ground) if len(entries) > max(_STAGES[-1], len(ground) // 2) else entries
 
-    def case(self, entries: Sequence[Entry], *formulas: Term) -> Case:
+    def case(self, entries: Sequence[Entry], *formulas: Term, loose: bool = True) -> Case:
+        """Which of the world's things an indefinite is takes a search, which a `loose` case spares."""
         premises = [self.posed(each.formula) for each in entries]
         posed, worldly = [*premises, *map(self.posed, formulas)], []
         if self.facts:
@@ -136,12 +168,14 @@ class Knowledge:
                 used.update(vocabulary(each))
             words = [*implied(used.predicates, self.prover.axioms)]
             words += [(name, 1) for name in sorted(self.linker.either(*posed).denies) if (name, 1) not in words]
-            worldly = list(self.facts.premises(words, self.names(posed), self._unsealed(entries, *formulas)))
+            worldly = list(
+                self.facts.premises(words, self.names(posed), self._unsealed(entries, *formulas, loose=loose))
+            )
             for name, _ in filter(self.facts.too_long, words):
                 self.notes.append(f"the prover was not given the world's '{name}', which has over {MAX_ROWS} rows")
         names = self.names([*worldly, *posed])
         first = [*self._distinct(names, [*posed, *worldly]), *worldly]  # a model is built best from these on
-        prover = self._sifter if len(entries) > _STAGES[-1] else self.prover
+        prover = self._long if len(entries) > _STAGES[-1] else self.prover
         return Case(entries, [*first, *premises], len(worldly), names, prover)
 
     def _distinct(self, names: Sequence[Const], formulas: Sequence[Term]) -> list[Term]:
@@ -170,25 +204,27 @@ class Knowledge:
                 ):
                     return Finding()
                 tried = len(near)
-        return self.judged(whole or self.case(entries, formula), formula)
+        found = self.judged(whole or self.case(entries, formula), formula)
+        if found.value is None and self.facts and len(entries) <= _STAGES[0] and any(map(self._is_vague, entries)):
+            return self.judged(self.case(entries, formula, loose=False), formula)
+        return found
 
     def judged(self, case: Case, formula: Term) -> Finding:
         try:
             judgement = case.prover.judge(case.premises, self.posed(formula))
-        except InconsistentError:
-            self.notes.append("what has been said has turned out to be inconsistent, so nothing is drawn from it")
+        except InconsistentError as error:
+            clash = self._cited(case, error.grounds) + [
+                str(each) for each in (error.grounds.axioms if error.grounds else ())
+            ]
+            self.notes.append(f"nothing is drawn from these, which cannot all be true: {'; '.join(clash)}")
             return Finding()
         self.notes += filter(None, [judgement.note])
+        return Finding(_TRUTH.get(judgement.verdict), lambda: self._cited(case, judgement.grounds))
 
-        def basis() -> list[str]:
-            used, first = (
-                judgement.grounds.premises if judgement.grounds else (),
-                len(case.premises) - len(case.entries),
-            )
-            worldly = any(first - case.worldly <= at < first for at in used)
-            return [str(case.entries[at - first]) for at in used if at >= first] + [WORLD] * worldly
-
-        return Finding(_TRUTH.get(judgement.verdict), basis)
+    def _cited(self, case: Case, grounds: Grounds | None) -> list[str]:
+        used, first = grounds.premises if grounds else (), len(case.premises) - len(case.entries)
+        worldly = any(first - case.worldly <= at < first for at in used)
+        return [str(case.entries[at - first]) for at in used if at >= first] + [WORLD] * worldly
 
     def truth(self, ground: Sequence[Entry], plain: Term, eventful: Term) -> Finding:
         if (verdict := self.in_world(ground, plain, eventful)) and verdict.value is not None:

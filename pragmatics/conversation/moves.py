@@ -74,6 +74,7 @@ class Mover:
         reading = move.reading
         if not move.stands:
             return move
+        self.knowledge.pin(reading)
         if failures := list(self._infelicities(reading)):
             if move.outcome == "accepted" and reading.act != "statement":
                 return Move(reading, "refused", self.state, flags=move.flags + failures)
@@ -156,7 +157,10 @@ class Mover:
             if each.holds is None and (not own or any(not own.isdisjoint(words_of(told.formula)) for told in ground)):
                 found = self.knowledge.proved(ground, self.knowledge.meant(each.eventful))
             if found.value is False:
-                yield Flag("felicity", f'its condition "{each.gloss}" {_contradicting(found.basis())}')
+                yield Flag(
+                    "felicity",
+                    f"it requires that {each.gloss}, {asserted(each.formula)}, which {_contradicting(found.basis())}",
+                )
 
     def _redundancy(self, move: Move) -> None:
         """To tell what is so in the world is not redundant: only what the talk has established is shared."""
@@ -204,13 +208,13 @@ class Mover:
 
 def chosen(moves: Sequence[Move]) -> Move:
     """The best reading that can stand, flagged if another would have fared otherwise. Charity changes no antecedent."""
-    alike = [each for each in moves if each.reading.resolutions == moves[0].reading.resolutions]
-    taken = next((each for each in alike if each.stands), moves[0])
-    for other in moves:
+    standing = [each for each in moves if each.stands and each.reading.resolutions == moves[0].reading.resolutions]
+    answered = [each for each in standing if each.outcome == "answered" and each.found.value is not None]
+    taken = [*answered, *standing, moves[0]][0]
+    for other in [each for each in moves if each.stands or each.flags[0].maxim == "quality"]:  # the rest make no sense
         values = [repr(each.found.value) for each in (taken, other)]  # True and 1 are different answers
         if other.stands != taken.stands or (values[0] != values[1] and "None" not in values):
-            fate = "has another answer" if other.outcome == "answered" else f"would be {other.outcome}"
-            fate = "is false" if other.outcome == "rejected" and other.found.value is False else fate
+            fate = {"answered": "has another answer", "rejected": "is false"}.get(other.outcome, "would be accepted")
             taken.flags.append(
                 Flag("manner", f"it was taken as {taken.reading}, but may mean {other.reading}, which {fate}")
             )

@@ -1,0 +1,179 @@
+import json
+import random
+
+import pytest
+
+import pragmatics
+from pragmatics.commands import COMMANDS
+from pragmatics.conversation.answers import AtLeast
+from semparse import Reasoner, SemparseError, load_grammar, load_world
+from semparse.commands import run
+
+ENGLISH, PETS, HOUSE = load_grammar(), load_world("pets"), load_world("house")
+
+
+def talk(text, world=None, grammar=ENGLISH):
+    conversation = pragmatics.Conversation(grammar, world)
+    for sentence in conversation.sentences(text):
+        conversation.say(sentence)
+    return conversation
+
+
+def last(text, world=None):
+    return talk(text, world).turns[-1]
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("Rex is a dog. Every dog barks. Does Rex bark?", True),
+        ("Rex is a poodle. Is Rex a cat?", False),
+        ("Rex barks. Does Fido bark?", None),
+        ("Only Ann sings. Does Mary sing?", False),
+        ("Rex barks. Fido does too. Tom purrs. Who barks?", ["rex", "fido"]),
+        ("Ann owns a car. It is red. What is red?", ["a car"]),
+        ("Ann has two sisters. What does Ann have?", ["two sisters"]),
+        ("Nothing barks. What barks?", []),
+        ("Ann has two sisters. How many sisters does Ann have?", AtLeast(2)),
+        ("Ann has exactly two sisters. How many sisters does Ann have?", 2),
+        ("Every farmer who owns a donkey feeds it. Bill is a farmer. He owns a donkey. Does he feed a donkey?", True),
+        ("Does Tom purr? No. Does Tom purr?", False),
+        ("Who owns Tom? Mary. Can you tell me who owns Tom?", ["mary"]),
+        ("The big window is open. The small window isn't open. Is the big window open?", True),
+    ],
+)
+def test_answers_from_the_ground(text, answer):
+    assert last(text).answer == answer
+
+
+@pytest.mark.parametrize(
+    ("text", "answer"),
+    [
+        ("Has Rex stopped barking?", False),
+        ("Who barks?", ["fido", "rex"]),
+        ("Every dog is friendly. Who is friendly?", ["fido", "rex"]),
+        ("Rex is friendly. Fido is friendly. Is every dog friendly?", True),
+        ("A dog is friendly. Rex isn't friendly. Is Fido friendly?", True),
+        ("Mary owns a cat. Is it black?", True),
+        ("Zog is a dog. How many dogs are there?", AtLeast(3)),
+        ("Mary owns a brown horse. Does Mary own a horse?", True),
+        ("Will Tom bark?", None),
+    ],
+)
+def test_answers_with_a_world(text, answer):
+    assert last(text, PETS).answer == answer
+
+
+@pytest.mark.parametrize(
+    ("text", "world", "outcome", "maxim", "reason"),
+    [
+        ("Rex purrs.", PETS, "rejected", "quality", "false in the world"),
+        ("Rex barks. Tom purrs. No dog purrs. Rex doesn't bark.", None, "rejected", "quality", 'turn 1 "Rex barks"'),
+        ("Rex is a poodle. Rex is a dog.", None, "accepted", "quantity", "follows from turn 1"),
+        ("Some dogs bark.", PETS, "accepted", "quantity", "too weak"),
+        ("Does Rex bark? Rex barks or Tom purrs.", None, "accepted", "quantity", "too weak to settle"),
+        ("Who barks? Tom purrs.", None, "accepted", "relation", "Who barks?"),
+        ("Every dog chased a cat.", PETS, "accepted", "manner", "which is false"),
+        ("Is the king wise?", PETS, "corrected", "presupposition", "there is none"),
+        ("There is no king. Is the king bald?", None, "corrected", "presupposition", "turn 1"),
+        ("Can you open the door?", HOUSE, "refused", "felicity", "not so already"),
+        ("The door is open. Open the door.", None, "refused", "felicity", "turn 1"),
+        ("I don't want you to sing. Please sing.", None, "refused", "felicity", "the speaker wants it"),
+    ],
+)
+def test_flags(text, world, outcome, maxim, reason):
+    turn = last(text, world)
+    assert (turn.outcome, [each.maxim for each in turn.flags]) == (outcome, [maxim])
+    assert reason in turn.flags[0].reason
+
+
+def test_plain_turns_have_no_flags():
+    turns = talk("Hello. Rex barks. Who is wise? Mary is wise. Can you feed Rex? Thanks.", PETS).turns
+    assert [each.flags for each in turns] == [()] * 6
+
+
+@pytest.mark.parametrize(
+    ("text", "world", "asks", "content"),
+    [
+        ("Give the bone, please. Rex.", None, "To whom?", "give(hearer,ιx.bone(x),rex)"),
+        ("Can you put the key? On the table.", HOUSE, "Where?", "on(e,ιx.table(x))"),
+        ("Close the window. The big one.", HOUSE, "'the window'", "close(hearer,ιx.(big(x) ∧ window(x)))"),
+        ("Feed him. Rex.", None, "'him'", "feed(hearer,rex)"),
+    ],
+)
+def test_a_short_reply_fills_what_is_lacking(text, world, asks, content):
+    first, second = talk(text, world).turns
+    assert (first.outcome, second.outcome, second.act) == ("incomplete", "accepted", first.act)
+    assert asks in first.reply and content in str(second.reading.illocution.content)
+
+
+def test_rejection_and_undo_leave_the_ground_as_it_was():
+    conversation = talk("Rex barks. Does Tom purr?")
+    before = conversation.ground, conversation.questions
+    assert conversation.say("Rex doesn't bark and Tom purrs").outcome == "rejected"
+    with pytest.raises(SemparseError, match="no parse"):
+        conversation.say("Tom the the")
+    assert conversation.say("Tom purrs").outcome == "accepted" and not conversation.questions
+    assert conversation.undo().said == "Tom purrs"
+    assert (conversation.ground, conversation.questions) == before
+    assert conversation.say("Tom doesn't purr").outcome == "accepted"
+    with pytest.raises(SemparseError, match="no turn"):
+        talk("").undo()
+
+
+def test_a_grammar_without_conventions():
+    turns = talk("Rex barks. Does Rex bark? Who barks? Does Tom purr?", grammar=load_grammar("textbook.cfg")).turns
+    assert [each.reply for each in turns] == ["accepted", "yes", "Rex", "unknown"]
+
+
+def test_against_the_prover_on_all_that_was_said():
+    draw, reasoner, conversation, told = random.Random(5), Reasoner(ENGLISH), talk(""), []
+    words = {
+        "ab": ["Rex", "Tom", "Fido"],
+        "nm": ["dog", "poodle", "cat", "pet", "star"],
+        "vw": ["bark", "sleep", "smile", "snore"],
+    }
+    forms = "{a} {v}s|{a} doesn't {v}|{a} is a {n}|No {n} {v}s|If {a} {v}s, {b} {w}s|Everything that {v}s is a {m}"
+    for _ in range(70):
+        chosen = {
+            key: word for keys, some in words.items() for key, word in zip(keys, draw.sample(some, 2), strict=True)
+        }
+        turn = conversation.say(draw.choice(forms.split("|")).format(**chosen))
+        verdict = reasoner.prover.judge(told, turn.reading.eventful).verdict
+        expected = {"entailment": ["quantity"], "contradiction": ["quality"], "neutral": []}[verdict]
+        assert [each.maxim for each in turn.flags if each.maxim != "manner"] == expected, turn
+        told += [turn.reading.eventful] * (verdict == "neutral")
+    assert len(told) > 15
+
+
+def test_transcripts(tmp_path):
+    path, first = tmp_path / "talk.json", talk("Every dog is friendly. Rex purrs. Is Rex friendly?", PETS)
+    first.save(path)
+    again = talk("", PETS)
+    assert [each.reply for each in again.replay(path)] == [each.reply for each in first.turns]
+    assert [each.formula for each in again.ground] == [each.formula for each in first.ground]
+    with pytest.raises(SemparseError, match="held in the world 'pets'"):
+        talk("").replay(path)
+    other = talk("Fido isn't friendly.", PETS)
+    with pytest.raises(SemparseError, match=r"turn 1, .* is now"):
+        other.replay(path)
+    assert len(other.turns) == 1
+    path.write_text(path.read_text().replace('"version": 1', '"version": 2'))
+    with pytest.raises(SemparseError, match="version 2"):
+        again.replay(path)
+    path.write_text("my notes")
+    with pytest.raises(SemparseError, match="not written over"):
+        again.save(path)
+    assert path.read_text() == "my notes"
+
+
+def test_command(tmp_path, capsys):
+    (tmp_path / "turns.txt").write_text("Zog is a wug. Is Zog happy?\nthe the\n:undo\n:grund\n")
+    (tmp_path / "wugs.ax").write_text("all x.(wug(x) -> happy(x))\n")
+    files = {"-i": "turns.txt", "--axioms": "wugs.ax", "--save": "saved.json"}
+    options = [each for option, name in files.items() for each in (option, str(tmp_path / name))]
+    assert run(["talk", "--json", *options], COMMANDS, pragmatics.LAYERS) == 1
+    records = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert [each["status"] for each in records] == ["ok", "ok", "no-parse", "ok", "error"]
+    assert (records[1]["answer"], records[3]["undone"]) == (True, 2)
+    assert [each["said"] for each in json.loads((tmp_path / "saved.json").read_text())["turns"]] == ["Zog is a wug."]
