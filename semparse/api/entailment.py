@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -166,7 +167,7 @@ class Reasoner:
         """At least one, best first. The parse is added to `parses`."""
         if self.grammar is None:
             raise SemparseError("a sentence needs a grammar")
-        if not (parse := self.grammar.parse(sentence)):
+        if not (parse := _parsed(self.grammar, sentence)):
             raise NoParseError(parse)
         if parses is not None:
             parses.append(parse)
@@ -190,6 +191,11 @@ class Reasoner:
         except SemparseError as error:
             error.args = (f'{role}"{said}": {error}',)
             raise
+
+
+@lru_cache(maxsize=16)  # a batch often asks several things of the same premises
+def _parsed(grammar: Grammar, sentence: str) -> Parse:
+    return grammar.parse(sentence)
 
 
 def _concessions(argument: Argument) -> Iterator[tuple[Term, str, str]]:

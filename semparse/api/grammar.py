@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -123,6 +124,7 @@ class Parse:
         self.grammar, self.tokens, self._root = grammar, attempt.tokens, root
         self.guesses, self.repairs = attempt.guesses, attempt.repairs
         self._terminals, self._forest, self._vocabulary = attempt.terminals, attempt.forest, vocabulary
+        self._first: Reading | None = None
 
     def __bool__(self) -> bool:
         return self._forest.root is not None
@@ -230,10 +232,18 @@ class Parse:
         def through(layer: Layer, readings: Iterator[Reading]) -> Iterator[Reading]:
             return (new for reading in readings for new in layer(reading, context))
 
-        readings = self.grammar._interpreter.readings(self._forest, self._root, self.tokens)
+        readings = self._readings()
         for layer in layers:
             readings = through(layer, readings)
         return readings
+
+    def _readings(self) -> Iterator[Reading]:
+        """The best is kept, for one who reads a sentence again in another context."""
+        found = self.grammar._interpreter.readings(self._forest, self._root, self.tokens)
+        self._first, rest = (self._first, islice(found, 1, None)) if self._first else (next(found, None), found)
+        if self._first:
+            yield self._first
+            yield from rest
 
 
 class NoParseError(SemparseError):
