@@ -20,7 +20,7 @@ from semparse.diagnosis.usage import EDGE
 from semparse.grammar.features import Value
 from semparse.grammar.words.vocabulary import OpenVocabulary
 
-CORE_WORK = 100_000
+CORE_WORK = 70_000
 _HORIZON = 40  # a grammar that still makes new categories at this length is taken to make them for ever
 # The search for a sentence that shows a word to be possible, where the unfolded grammar alone cannot.
 _WITNESSES, _WITNESS_WORDS = 30, 12
