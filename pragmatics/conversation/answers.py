@@ -78,7 +78,9 @@ def answer(knowledge: Knowledge, ground: Sequence[Entry], question: Question) ->
 def _things(knowledge: Knowledge, ground: Sequence[Entry], asked: Bind) -> Finding:
     """Names come first. Another phrase is given only if it is not known to be about the same things."""
     some = Bind("exists", asked.body, asked.hint)
-    case = knowledge.case(knowledge.whole(ground, some), some)
+    entries, told = knowledge.whole(ground, some), knowledge.names(each.formula for each in ground)
+    known = [each for each in told if each.name in knowledge.prover.axioms.named]  # an axiom may be all that tells
+    case = knowledge.case(entries, some, *[apply(asked, each) for each in known])
     found = _satisfying(knowledge, ground, case, asked, [Candidate(each.name, each) for each in case.names])
     for phrase, finding in _satisfying(
         knowledge, ground, case, asked, _mentioned(knowledge, ground, case, some)

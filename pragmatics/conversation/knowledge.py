@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import copy
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import combinations, islice
 from operator import attrgetter
@@ -21,7 +22,7 @@ from semparse import Reading, Term, UnknownNameError, World
 from semparse.inference import Axioms, Grounds, InconsistentError
 from semparse.inference.taxonomy import implied
 from semparse.inference.vocabulary import Vocabulary, vocabulary
-from semparse.logic import Bind, Const, Op, connect, instantiate, operator, rebuild, substitute, subterms
+from semparse.logic import TRUE, App, Bind, Const, Op, connect, instantiate, operator, rebuild, substitute, subterms
 from semparse.logic.partiality import counter
 from semparse.world import Verdict
 
@@ -53,6 +54,8 @@ class Knowledge:
     """`notes` collects what may have kept an answer back."""
 
     def __init__(self, axioms: Axioms, timeout: float, world: World | None, unlisted: Collection[str]) -> None:
+        if world:  # it has the last word on its own names
+            axioms = replace(axioms, named={k: v for k, v in axioms.named.items() if world.model.denotation(k) is None})
         self.prover, self.world, self.unlisted = Sifter(axioms, timeout), world, unlisted
         self.linker = Linker(self.prover)
         self.facts = Facts(world, self.linker.details, unlisted) if world else None
@@ -116,14 +119,28 @@ class Knowledge:
         """The words that may be true of something new to the world. If `loose`, any indefinite may be new."""
         facts = self.facts
         assert facts
-        new = [each for each in entries if facts.brings(each.reading.formula) or (loose and self._is_vague(each))]
-        asked = [self.linker.links(each) for each in formulas if facts.brings(each)]
+        new = [
+            each for each in entries if facts.brings(each.reading.formula) or (loose and self._is_vague(each.formula))
+        ]
+        asked = [self.linker.links(each) for each in formulas if facts.brings(each) or (loose and _counts(each))]
         told = [each for each in entries if each in new or not facts.lists(each.formula)] if new or asked else []
         links = [*asked, *[each.links or self.linker.links(each.formula) for each in told]]
+        if formulas:  # the prover also hears what the axioms say of new things
+            axioms = self.prover.axioms
+            names = self.names([*formulas, *[each.formula for each in entries]])
+            kinds = {link.word for name in names for link in axioms.named.get(name.name, ())}
+            links += [self.linker.links(App(Const(kind), (TRUE,))) for kind in kinds]
+            links += [self.linker.links(each.formula) for each in axioms.formulas if self._has_stranger(each.formula)]
         return set().union(*[each.affirms for each in links])
 
-    def _is_vague(self, entry: Entry) -> bool:
-        return not self._made_up.isdisjoint(vocabulary(self.posed(entry.formula)).names)
+    def _has_stranger(self, axiom: Term) -> bool:
+        """Whether it is a plain fact about a name that the world lacks."""
+        return type(axiom) is App and any(
+            self.world and not self.world.model.knows(each) for each in vocabulary(axiom).names
+        )
+
+    def _is_vague(self, formula: Term) -> bool:
+        return _counts(formula) or not self._made_up.isdisjoint(vocabulary(self.posed(formula)).names)
 
     def pin(self, reading: Reading) -> None:
         """Take each of a statement's indefinites for the one thing in the world that it can be."""
@@ -205,7 +222,12 @@ class Knowledge:
                     return Finding()
                 tried = len(near)
         found = self.judged(whole or self.case(entries, formula), formula)
-        if found.value is None and self.facts and len(entries) <= _STAGES[0] and any(map(self._is_vague, entries)):
+        if (
+            found.value is None
+            and self.facts
+            and len(entries) <= _STAGES[0]
+            and any(map(self._is_vague, [formula, *[each.formula for each in entries]]))
+        ):
             return self.judged(self.case(entries, formula, loose=False), formula)
         return found
 
@@ -244,6 +266,12 @@ def from_world(verdict: Verdict) -> Finding:
 def _apart(names: tuple[Const, ...], equated: frozenset[Const]) -> list[Term]:
     pairs = [Op("not", (Op("=", pair),)) for pair in combinations(names, 2) if not equated.issuperset(pair)]
     return [connect("and", *pairs)] if pairs else []
+
+
+@lru_cache(maxsize=4096)
+def _counts(formula: Term) -> bool:
+    """Whether it says that there are several things, without saying which."""
+    return any(counter(each) in ("atleast", "exactly") for each in subterms(formula))
 
 
 @lru_cache(maxsize=4096)

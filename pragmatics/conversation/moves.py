@@ -153,7 +153,7 @@ class Mover:
         assert act
         for each in act.felicity:
             found = Finding(each.holds, lambda: [WORLD])
-            own = words_of(each.eventful) - words_of(act.eventful)
+            own = words_of(each.formula) - words_of(act.eventful)
             if each.holds is None and (not own or any(not own.isdisjoint(words_of(told.formula)) for told in ground)):
                 found = self.knowledge.proved(ground, self.knowledge.meant(each.eventful))
             if found.value is False:

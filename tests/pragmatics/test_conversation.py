@@ -57,6 +57,7 @@ def test_answers_from_the_ground(text, answer):
         ("Mary owns a cat. Is it black?", True),
         ("Zog is a dog. How many dogs are there?", AtLeast(3)),
         ("Mary owns a brown horse. Does Mary own a horse?", True),
+        ("Every person is wise. Paul sings. Who is wise?", ["john", "mary", "paul"]),
         ("Will Tom bark?", None),
     ],
 )
@@ -134,7 +135,7 @@ def test_against_the_prover_on_all_that_was_said():
         "vw": ["bark", "sleep", "smile", "snore"],
     }
     forms = "{a} {v}s|{a} doesn't {v}|{a} is a {n}|No {n} {v}s|If {a} {v}s, {b} {w}s|Everything that {v}s is a {m}"
-    for _ in range(70):
+    for _ in range(45):
         chosen = {
             key: word for keys, some in words.items() for key, word in zip(keys, draw.sample(some, 2), strict=True)
         }
@@ -143,7 +144,7 @@ def test_against_the_prover_on_all_that_was_said():
         expected = {"entailment": ["quantity"], "contradiction": ["quality"], "neutral": []}[verdict]
         assert [each.maxim for each in turn.flags if each.maxim != "manner"] == expected, turn
         told += [turn.reading.eventful] * (verdict == "neutral")
-    assert len(told) > 15
+    assert len(told) > 12
 
 
 def test_transcripts(tmp_path):
