@@ -223,6 +223,14 @@ def test_a_core_has_only_sentences(make, monkeypatch):
     assert total > 10
 
 
+def test_a_word_that_is_a_name_only_in_mid_sentence_opens_no_sample():
+    families = "%paradigm noun\n  singular as NN\n%family Noun(noun)\n  N\n%family Name\n  NP\n%words Noun: night"
+    text = f':- S, NP, N\n{families}\n%open name: Name\nsaw => (S\\NP)/NP\n%test "Ann saw Night"\n%test "Bo saw Ann"'
+    grammar = Grammar.from_text(text, "ccg")
+    assert grammar.parse(["Ann", "saw", "Night"]) and not grammar.parse(["Night", "saw", "Ann"])
+    assert all(map(grammar.parse, islice(samples(grammar, seed=0), 30)))
+
+
 def test_the_index_keeps_every_pair_that_combines():
     random, total = Random(5), 0
     texts = [

@@ -13,7 +13,7 @@ from semparse.authoring.generate.phrasing import Phrasing
 from semparse.authoring.generate.unfolding import Unfolding
 from semparse.chart.steps import Memo
 from semparse.diagnosis.usage import is_wide, usage, words_of
-from semparse.grammar import RuleSet, spelt_out
+from semparse.grammar import Rule, RuleSet, spelt_out
 from semparse.grammar.normal_form import MOST_WORDS
 from semparse.grammar.words.vocabulary import OpenVocabulary
 
@@ -53,5 +53,11 @@ def _spelt_out(grammar: Grammar, words: list[str]) -> RuleSet:
     if not isinstance(vocabulary, OpenVocabulary):
         return rules
     chain = vocabulary.chain
-    entries = [rule for word in words for rule in chain.listed(word) or chain.entries(word, False) if rule.template]
+
+    def anywhere(word: str) -> list[Rule]:
+        """A capital may make a name of a word in mid-sentence, and not of the first."""
+        as_first = {(rule.lhs, rule.meaning) for rule in chain.entries(word, word != word.lower())}
+        return [rule for rule in chain.entries(word, False) if (rule.lhs, rule.meaning) in as_first]
+
+    entries = [rule for word in words for rule in chain.listed(word) or anywhere(word) if rule.template]
     return spelt_out(replace(rules, rules=rules.rules + entries), most=max(0, MOST_WORDS - 2 * len(words)))
