@@ -100,6 +100,7 @@ CASES = [
     case("Either the bathroom is big or the bathroom is old or there is no bathroom.", "local"),
     case("If Bo stops smoking, Ann will sing.", "global", [USED]),
     case("Do the dogs only bark?", "global minimal", ["The dogs bark"]),
+    case("If it is Ann who sings, Rex barks.", "global", ["Someone sings"]),
     case("Who barks?", "weak", ["Something barks"]),
 ]
 
