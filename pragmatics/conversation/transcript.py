@@ -42,7 +42,7 @@ def read_transcript(path: Path, world: str | None) -> list[Line]:
     if not isinstance(saved, dict) or saved.get("format") != FORMAT or not isinstance(saved.get("turns"), list):
         raise SemparseError(f'{path}: this is not a transcript: expected "format": "{FORMAT}" and a list of "turns"')
     if saved.get("version") != VERSION:
-        raise SemparseError(f"{path}: this transcript has version {saved.get('version')}, and only {VERSION} is read")
+        raise SemparseError(f"{path}: this transcript has version {saved.get('version')!r}, and only {VERSION} is read")
     if (held := saved.get("world")) != world:
         then, now = (f"the world '{each}'" if each else "no world" for each in (held, world))
         raise SemparseError(f"{path}: this conversation was held in {then}, and the present one has {now}")

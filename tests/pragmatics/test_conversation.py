@@ -37,6 +37,8 @@ def last(text, world=None):
         ("Ann has two sisters. How many sisters does Ann have?", AtLeast(2)),
         ("Ann has exactly two sisters. How many sisters does Ann have?", 2),
         ("Every farmer who owns a donkey feeds it. Bill is a farmer. He owns a donkey. Does he feed a donkey?", True),
+        ("Where is Tom? In the garden. Where is Tom?", ["the garden"]),
+        ("Who sings? Ann and Bill. Does Bill sing?", True),
         ("Does Tom purr? No. Does Tom purr?", False),
         ("Who owns Tom? Mary. Can you tell me who owns Tom?", ["mary"]),
         ("The big window is open. The small window isn't open. Is the big window open?", True),
