@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
@@ -12,16 +13,29 @@ from semparse.inference.structure import Row, Structure, Value
 
 Outcome = tuple[bool | None, Any]
 
+_THREAD = threading.local()
+
 
 def solve(text: str, effort: int, seconds: float, seed: int, hasty: bool, eliminating: bool) -> Outcome:
     """Whether some assertions are satisfiable, and Z3's model if so.
 
-    `effort` is in Z3's own steps, which are the same on any machine. A shared context would save a millisecond,
-    but make the outcome depend on earlier problems. If `eliminating`, quantifiers over numbers are solved first.
+    `effort` is in Z3's own steps, which are the same on any machine. If `eliminating`, quantifiers over numbers are
+    solved first. A new context costs more than most hasty proofs, so those share one. A model is never taken from it,
+    as it would depend on earlier problems.
     """
     import z3
 
-    context = z3.Context()
+    if hasty:
+        if not hasattr(_THREAD, "context"):
+            _THREAD.context = z3.Context()
+        if not (found := _check(_THREAD.context, text, effort, seconds, seed, hasty, eliminating)[0]):
+            return found, None
+    return _check(z3.Context(), text, effort, seconds, seed, hasty, eliminating)
+
+
+def _check(context: Any, text: str, effort: int, seconds: float, seed: int, hasty: bool, eliminating: bool) -> Outcome:
+    import z3
+
     solver = z3.Then("qe", "smt", ctx=context).solver() if eliminating else z3.SimpleSolver(ctx=context)
     limits = {"rlimit": effort, "timeout": max(1, int(1000 * min(seconds, 1e6)))}
     solver.set(**{name: min(value, 2**31) for name, value in limits.items()}, random_seed=seed, mbqi=not hasty)
