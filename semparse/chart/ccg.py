@@ -14,7 +14,9 @@ from semparse.grammar import RuleSet, Word
 from semparse.grammar.categories import BACKWARD, FORWARD, fits, is_function, name_of, spine
 from semparse.grammar.features import Bindings, Struct, Value, canonical, rename
 
-_Build = tuple[str | None, str]  # the name of a last result, and the directions of the slashes on the way to it
+# The slashes on the way to a category's last result, that result's name, and the name of its first argument.
+# Each is None where a variable leaves it open.
+_Build = tuple[str | None, str | None, str | None]
 
 
 class _Item(NamedTuple):
@@ -53,7 +55,9 @@ class CcgCombiner(LazyCombiner):
 
     def _rules_on(self, build: _Build) -> list[Step]:
         """The unary rules that may take a category so built."""
-        return [step for step, own in self._rules if own == build or None in (own[0], build[0])]
+        return [
+            step for step, own in self._rules if all(a == b or None in (a, b) for a, b in zip(own, build, strict=True))
+        ]
 
     def _change(self, symbol: int) -> list[tuple[int, Step]]:
         """A word's entries, or what the grammar's unary rules make of a category."""
@@ -123,7 +127,8 @@ class CcgCombiner(LazyCombiner):
 
 def _build(category: Value) -> _Build:
     head, layers = spine(category)
-    return name_of(head), "".join(layer.kind[0] for layer in layers)
+    slashes = "".join(layer.kind[0] for layer in layers) if name_of(head) else None
+    return slashes, name_of(head), name_of(spine(layers[0].items[1])[0]) if layers else None if slashes is None else ""
 
 
 def _raiser(target: Value) -> str:
