@@ -117,7 +117,9 @@ class EntailJob(Job):
         record["verdict"] = judgement.verdict
         for note in dict.fromkeys([*[each.liberties for each in argument.parses], judgement.note]):
             remark(record, note)
-        lines = []
+        resolutions = [each for reading in argument.readings for each in reading.resolutions]
+        record["resolutions"] = [each._asdict() for each in resolutions]
+        lines = [f"resolves: {each}" for each in resolutions]
         if grounds := judgement.grounds:
             axioms = [{"axiom": each.text("ascii"), "lines": each.lines} for each in grounds.axioms]
             record["grounds"] = {"premises": [at + 1 for at in grounds.premises], "axioms": axioms}
