@@ -10,9 +10,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from pragmatics.acts.patterns import Matcher
+from pragmatics.relevance import remembered
 from semparse.errors import suggest
 from semparse.grammar import RuleSet
 from semparse.logic import Free, Term, free_variables, read_formula_at
@@ -182,12 +183,9 @@ class Conventions:
             yield self._act(line)
 
 
-def conventions_of(grammar: RuleSet | None) -> Conventions:
-    declared = grammar.declarations if grammar else ()
-    return _read(tuple([(each.line, *each.block) for each in declared if each.name == "convention"]))
-
-
-_read = lru_cache(maxsize=8)(Conventions)
+@remembered
+def conventions_of(grammar: RuleSet) -> Conventions:
+    return Conventions([(each.line, *each.block) for each in grammar.declarations if each.name == "convention"])
 
 
 def _add(conventions: list[Convention], new: Convention) -> None:

@@ -27,7 +27,7 @@ _Content = tuple[Term, Term]  # plain and eventful
 
 def speech_act(reading: Reading, context: Context) -> Iterator[Reading]:
     """Unmarked, a lambda asks what satisfies it, and the rest state. The first convention that fits overrules that."""
-    declared = conventions_of(context.grammar)
+    declared = conventions_of(context.grammar) if context.grammar else Conventions()
     force = reading.force or ("question" if operator(reading.assertion) == "lambda" else "statement")
     act, content, words = force, (reading.formula, reading.eventful), spoken(reading.tokens)
     for convention in declared.by_force.get(force, ()):

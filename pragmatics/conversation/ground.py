@@ -98,6 +98,7 @@ class Linker:
                 self._groups[place].add(word)
         laws = [each.formula for each in (*axioms.formulas, *axioms.definitions.values())]
         self._lawful = signs(*laws).words.union(axioms.definitions, axioms.opposite)
+        self._either = lru_cache(maxsize=4096)(lambda each: self.links(Op("and", (each, Op("not", (each,))))))
         self._word = lru_cache(maxsize=None)(self._affirmed)
 
     def _affirmed(self, word: str) -> Links:
@@ -122,7 +123,8 @@ class Linker:
 
     def either(self, *formulas: Term) -> Links:
         """Those of formulas that may be affirmed or denied."""
-        return self.links(Op("and", tuple(part for each in formulas for part in (each, Op("not", (each,))))))
+        found = [self._either(each) for each in formulas]
+        return Links(*[frozenset[str]().union(*[each[side] for each in found]) - self.details for side in (0, 1)])
 
     def entry(self, turn: int, said: str, formula: Term, reading: Reading) -> Entry:
         links = self.links(formula)
