@@ -2,13 +2,12 @@
 
 import pytest
 
-import pragmatics
 import semparse
 from semparse.authoring.check import check
 from semparse.authoring.testing import Suite
 from semparse.authoring.testing.for_pytest import as_test
 
-SUITE = Suite("geography", layers=pragmatics.LAYERS)
+SUITE = Suite("geography")
 
 test_geography = as_test(SUITE)
 
