@@ -83,6 +83,13 @@ class World:
 
         return support(self.model, read_formula(formula) if isinstance(formula, str) else formula)
 
+    def shared_names(self, formula: Term) -> list[str]:
+        """A warning for each name in a formula that several rows of a table have."""
+        schema = self.model.schema
+        names = dict.fromkeys(part.name for part in subterms(formula) if type(part) is Const and part.quoted)
+        found = [(name, *each) for name in names if schema for each in schema.namesakes(name).items()]
+        return [f"'{name}' names {number} rows of {table}, and stands for any of them" for name, table, number in found]
+
     def has_word(self, word: str) -> bool:
         """With `senses`, this makes a world a source of words for `Grammar.parse`."""
         return self.words.has_word(word)

@@ -44,6 +44,7 @@ class AskJob(SentenceJob):
         best = shown[0]
         rows = world.support(best.reading.formula) if self.options.rows else []
         remark(record, best.reason if self.options.json and best.verdict.value is None else "")
+        remark(record, "; ".join(world.shared_names(best.reading.formula)))
         remark(record, f"only the best {most:,} readings were evaluated; -n gives more" * more)
         if not self.options.json:
             record["note"] = record.get("message", "")

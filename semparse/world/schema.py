@@ -35,6 +35,8 @@ class Column:
     """The relation that gives the referents: `publisher` for `publisher_id`. Otherwise spelt as `name`.
 
     Put this very string in a `Const`: it tells the column from a table of the same name."""
+    unit: str = ""
+    """The sign or word that was dropped from its numbers."""
 
     @cached_property
     def unique(self) -> bool:
@@ -126,6 +128,11 @@ class Schema:
                         rows = [row for row in named if isinstance(row, Row)]
                         found.append(Mention(str(self._store.decode(code)), table, column, rows))
         return found
+
+    def namesakes(self, text: str) -> dict[str, int]:
+        """The tables in which a text is the label of several rows, and of how many."""
+        found = [each for each in self.lookup(text) if each.text == text and len(each.rows) > 1]
+        return {each.table.name: len(each.rows) for each in found}
 
     def records(self, rows: Sequence[Row]) -> list[Record]:
         """The rows of the tables that some entities are, in the tables' order."""

@@ -121,8 +121,10 @@ def _names(column: Column) -> list[tuple[str, str]]:
 
 
 def _is_plain(column: Column) -> bool:
-    """Whether its last word is its head, as it is not in "units in stock"."""
-    return column.kind != "flag" and not column.refers and all(map(dictionary.lemmas, column.name.split("_")))
+    """Whether its last word is its head, as it is in `avg_rating` and is not in "units in stock"."""
+    *before, last = column.name.split("_")
+    joined = any(dictionary.is_word(word) and not dictionary.lemmas(word) for word in before)
+    return column.kind != "flag" and not column.refers and bool(dictionary.lemmas(last)) and not joined
 
 
 def _values(schema: Schema, text: str) -> Iterator[Sense]:

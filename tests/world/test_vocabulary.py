@@ -35,6 +35,11 @@ FILES = {
     "1,Widget,2.5,100,1\n2,Gadget 3000,19,0,2\n3,C++ Primer,40,7,2",
     "shop/Orders.csv": "OrderID,CustomerID,ProductID,Quantity,OrderDate,Status\n"
     "10,1,1,5,2023-01-05,shipped\n11,1,2,1,2023-03-20,pending\n12,2,1,5,2024-02-01,shipped",
+    "export/products.csv": "Product;Price (€);Stock;Weight (kg);avg_rating;num_parts\n"
+    "Table;1.249,50;3;42,5;4;9\nChair;89,90;40;6;3;5\nLamp;35,00;0;1,2;5;4\nRug;20,00;;2;5;2",
+    "export/orders.csv": "Order No;Customer;Product;Total\n1;Jansen;Chair;10\n2;Rossi;Table;10\n3;Jansen;Table;5",
+    "work/staff.csv": "staff_id,name,pay\n1,Ann,$10\n2,Bob,$20",
+    "work/shifts.csv": "shift_id,staff_id,hours,place\n1,1,5,Hull\n2,1,5,Hull\n3,2,8,Hull",
     "flights.csv": "flight_no,origin,destination\nBA12,London,Oslo\nSK7,Oslo,Rome\nBA99,LONDON,Rome",
     "films.csv": "title,year,director,grade\nIt,2017,Andy,A\nAll,2009,Pete,A-\n1984,1984,Mike,B\n"
     "Dune: Part Two,2024,Denis,A\nMamma Mia!,2008,Phyllida,B\nAlien (1979),1979,Jean-Émile,A\n"
@@ -65,8 +70,8 @@ FILES = {
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("worlds")
-    (folder / "shop").mkdir()
     for name, text in FILES.items():
+        (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(text + "\n", "utf-8")
     database = sqlite3.connect(folder / "company.sqlite")
     database.executescript(COMPANY)
@@ -114,6 +119,31 @@ ANSWERS = {
         "Who was hired in January 2019?": ["Cy Diaz"],
         "Which employees are older than 41?": ["Ann Lee"],
         "Where does Di Wu work?": ["Paris"],
+        "What is the age of Ed Müller's manager?": [41],
+        "What is the average salary of the departments in London?": [85],
+        "What is the sum of the salaries?": [420],
+        "Who has the second highest salary?": ["Bob O'Brien", "Cy Diaz", "Di Wu"],
+        "Who has the third highest salary?": ["Ed Müller"],
+        "Who is the second oldest employee?": ["Bob O'Brien"],
+    },
+    "export": {
+        "Which product has the lowest rating?": ["Chair"],
+        "What is the average number of parts?": [5],
+        "Which orders have a total over 5?": [1, 2],
+        "What is the total of the orders?": [25],
+        "What is the total of order 3?": [5],
+        "Who ordered the Chair?": ["Jansen"],
+        "What did Rossi order?": ["Table"],
+        "How many products are in stock?": 2,
+        "How many products are out of stock?": 1,
+        "How much stock does Chair have?": [40],
+        "Which products cost more than €50?": ["Chair", "Table"],
+        "Which products are heavier than 10 kg?": ["Table"],
+    },
+    "work": {
+        "Which staff has the most hours?": ["Ann"],
+        "Which staff has more than 9 hours?": ["Ann"],
+        "Which staff has a pay over $15?": ["Bob"],
     },
     "shop": {
         "What is the unit price of Gadget 3000?": [19],
@@ -175,6 +205,11 @@ def test_a_question_has_one_answer(folder, name, question, expected):
         ("company.sqlite", "Which employees live in London?", "cannot ground 'live'"),
         ("shop", "Which orders are over 11?", "orders are not numbers"),
         ("flights.csv", "What are the flights of Oslo?", "flights.destination or flights.origin"),
+        ("bookshop", "What is the average colour?", "no table, column or value 'colour'"),
+        ("export", "Which products cost more than $50?", "cannot ground 'dollar'"),
+        ("export", "Which products have a weight over 5 grams?", "cannot ground 'gram'"),
+        ("work", "Which staff has a pay over €15?", "'pay' is in $"),
+        ("export", "What is the total price of the orders?", "a column of products, not orders"),
         ("town.val", "Who is the father of Tom?", "'father'"),
     ],
 )
@@ -186,6 +221,18 @@ def test_what_cannot_be_grounded_is_named(folder, name, question, message):
 def test_of_values_with_the_same_words_the_one_typed_comes_first(folder):
     films = load(folder, "films.csv")
     assert [values(films, f"How many films have the grade {grade}?")[0] for grade in ("A", "A-")] == [3, 1]
+
+
+def test_a_name_that_rows_share_gets_a_note(folder, capsys, monkeypatch):
+    for name, noted in ("Night Ferry", True), ("Dune", False):
+        monkeypatch.setattr("sys.argv", ["semparse", "ask", f"What is {name}'s price?", "-w", "bookshop"])
+        assert cli.main() == 0
+        assert ("names 2 rows of books" in capsys.readouterr().err) == noted
+
+
+def test_a_reason_about_an_extreme_shows_no_guard(folder):
+    reason = load(folder, "bookshop").explain(r"exists x.(argmax(\y.books(y), \y.price(y), x) & x = x)").reason
+    assert "A Winter Atlas" in reason and "alias" not in reason
 
 
 def test_a_large_world_finds_the_same_texts_as_a_small_one(folder, monkeypatch):

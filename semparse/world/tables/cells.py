@@ -129,7 +129,7 @@ def _numbers(cells: Cells, sample: Array) -> Readings:
         return {}
     for unit in filter(None, max(units)):
         values = pc.replace_substring(values, unit, "", max_replacements=1)
-    readings = {}
+    readings, shared = {}, "".join(max(units)).strip()
     for mark, grouping in _GROUPING.items():
         number = rf"(?:(?:0|[1-9]\d{{0,14}})(?:\{mark}\d*)?|\{mark}\d+)(?:[eE][-+]?\d\d?)?"
         grouped = rf"[1-9]\d{{0,2}}(?:{grouping}\d\d)*(?:{grouping}\d{{3}}){{1,4}}(?:\{mark}\d+)?"
@@ -138,12 +138,12 @@ def _numbers(cells: Cells, sample: Array) -> Readings:
             continue
         numbers = _plain_numbers(values) if mark == "." else None
         if numbers is not None and (not pc.any(pc.match_substring(values, ".")).as_py()):
-            return {"": Cells("number", numbers, cells.at)}
+            return {"": Cells("number", numbers, cells.at, unit=shared)}
         if numbers is None and _all(_matches(values, pattern)):
             digits = pc.replace_substring_regex(values, rf"{grouping}|^\+", "")
             numbers = pc.replace_substring(pc.replace_substring(digits, ",", "."), "−", "-").cast(pa.float64())
         if numbers is not None:
-            readings[mark] = Cells("number", numbers, cells.at)
+            readings[mark] = Cells("number", numbers, cells.at, unit=shared)
     return _unless_alike(readings)
 
 

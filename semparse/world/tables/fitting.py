@@ -6,6 +6,8 @@ can mean there or reported. A column that is asked of things that lack it is rep
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from semparse.errors import SemparseError, UnknownNameError
 from semparse.logic import (
     BUILTINS,
@@ -23,9 +25,9 @@ from semparse.logic import (
     subterms,
 )
 from semparse.logic.partiality import MEASURING
-from semparse.world.schema import Column, Table
-from semparse.world.tables import scales
-from semparse.world.tables.conjunctions import amount_of, conjuncts_of, merged, without_repeats
+from semparse.world.schema import Table
+from semparse.world.tables import amounts, scales
+from semparse.world.tables.conjunctions import conjuncts_of, merged, without_repeats
 from semparse.world.tables.headers import WORDS
 from semparse.world.tables.joins import Joins, Misfit, Sort, is_people
 from semparse.world.tables.linking import Linker, atom
@@ -48,7 +50,10 @@ class Fitter:
         if len(people) == 1 and not self._model.knows(person):
             term = substitute(term, {Const(person): Const(people[0].name)})
         named = with_names(term)
-        return without_names(self._in_any_case(_Fitting(self._model, self._joins, named, cumulative).fit(named)))
+        fitted = _Fitting(self._model, self._joins, named, cumulative).fit(named)
+        if any(map(amounts.is_measured, subterms(fitted))):
+            fitted = amounts.without_units(Sorter(self._model, self._joins, fitted), fitted)
+        return without_names(self._in_any_case(fitted))
 
     def _in_any_case(self, term: Term) -> Term:
         """A column that has both London and LONDON is asked for either."""
@@ -64,7 +69,7 @@ class Fitter:
 
 class _Fitting:
     def __init__(self, model: TableModel, joins: Joins, term: Term, cumulative: bool) -> None:
-        self._model, self._joins, self._cumulative = model, joins, cumulative
+        self._model, self._joins, self._cumulative, self._term = model, joins, cumulative, term
         self._sorter = Sorter(model, joins, term)
         self._linker = Linker(model, joins, self._sorter)
 
@@ -75,6 +80,8 @@ class _Fitting:
                 return self._event(event, body, passive=True) or rebuild(term, self.fit)
             case App(Bind("exists", body, "e"), (event,)):
                 return self._event(event, body) or rebuild(term, self.fit)
+            case App(Bind("exists")):
+                return amounts.not_zero(self._joins, rebuild(term, self.fit))
             case App(Bind("iota")):
                 return self._as_function(rebuild(term, self.fit))
             case App(Const(), (Num(), *_)) if scales.period(term):
@@ -86,6 +93,8 @@ class _Fitting:
                 return measure
             case App(Const(name), args) if name in BUILTINS and any(map(is_set, args)):
                 return self._builtin(name, args)
+            case App() if amounts.is_measured(term):
+                return term
             case App(Const(name), args):
                 return self._atom(name, tuple(map(self.fit, args)))
             case Op("not", (App(Const(name), (number, members, scope)),)) if name in _DENIED and self._counted(members):
@@ -122,6 +131,8 @@ class _Fitting:
         match right:
             case App(Const("degree"), (_, Num() as number)) if self._linker.is_comparable(left, number):
                 right, other = number, sign
+            case App(Const("degree"), (_, number)) if amounts.is_measured(number):
+                right, other = number, sign
             case _:
                 right, other = self._measure(right)
         if sign != other:
@@ -155,10 +166,18 @@ class _Fitting:
         if len(args) == 1 and name in WORDS["distinct"]:
             return TRUE
         if not model.knows(name) and name not in model.faults:
+            # In "the average colour", the word at fault is not the one that the grammar marks as its own.
+            name = next(self._unknown(), name.removesuffix("_")) if name.endswith("_") else name
             raise UnknownNameError(
                 f"'{model.name}' has no table, column or value '{name}'{self._sorter.nearest(name, model.symbols)}"
             )
         return atom(name, *args)
+
+    def _unknown(self) -> Iterator[str]:
+        for part in subterms(self._term):
+            match part:
+                case App(Const(name), (_,)) if not (self._model.knows(name) or name in BUILTINS or name.endswith("_")):
+                    yield name
 
     @property
     def _tables(self) -> list[str]:
@@ -181,6 +200,8 @@ class _Fitting:
             case _, (number, members, scope) if name in _BOUNDS and self._counted(members):
                 return self._bounded(_BOUNDS[name], number, members, scope)
             case _, (App(Bind(_, body), (member,)), App(Bind(_, measure), (other,)), *rest) if name in MEASURING:
+                if name not in _EXTREMES and (pooled := self._pooled(name, member, body, measure)):
+                    return pooled
                 shared = self._shared(measure, _EXTREMES[name][1] if name in _EXTREMES else "")
                 members = binder("lambda", member, self._restricted(member) if body == TRUE else self.fit(body))
                 measure, sign = (shared, 1) if shared else self._measure(measure)
@@ -190,26 +211,39 @@ class _Fitting:
                 return atom(name, members, binder("lambda", other, measure), *map(self.fit, rest))
         return atom(name, *map(self.fit, args))
 
+    def _pooled(self, name: str, member: Term, body: Term, measure: Term) -> Term | None:
+        """The average salary of some departments is that of all their employees together."""
+        match measure:
+            case App(Bind("iota", App(Const(column), (owner, value)))) if column in self._joins.by_relation:
+                if body != TRUE and not self._linker.has(column, owner):
+                    self._linker.refuse_borrowed(column, owner)
+                    if found := amounts.holders(self._joins, self._linker.column(column, member, value), value):
+                        row, link, amount = found
+                        rows = binder("exists", member, connect("and", self.fit(body), link))
+                        return amounts.over(name, row, rows, amount)
+        return None
+
     def _shared(self, measure: Term, extreme: str) -> Term | None:
-        """The publisher with the highest price has its books' highest. A sum is only of the members' own column."""
+        """The publisher with the highest price has its books' highest, and the one with the most pages their sum."""
         match measure:
             case App(Bind("iota", App(Const(name), (owner, value)))) if edges := self._joins.by_relation.get(name):
                 if all(_is_wordy(edge.target) for edge in edges):
                     raise Misfit(f"cannot ground '{name}': it has no numbers or dates")
                 if extreme and not self._linker.has(name, owner):
-                    values, each = binder("lambda", value, self._linker.column(name, owner, value)), fresh("n")
-                    return atom(extreme, values, binder("lambda", each, each))
+                    link, each = self._linker.column(name, owner, value), fresh("n")
+                    if amounts.are_counts(frozenset(edge.target for edge in edges)):
+                        return self._total(value, link)
+                    return atom(extreme, binder("lambda", value, link), binder("lambda", each, each))
                 self._linker.insist(name, owner)
         return None
 
     def _total(self, amount: Term, body: Term) -> Term:
         """How many pages: the one number that is meant, or the sum over the rows that are."""
-        match body.args[-1] if type(body) is Op and body.name == "presup" else body:
-            case App(Bind("exists", said), (row,)) if (key := amount_of(self._joins, said, row)) and key[1] == amount:
-                rest = [each for each in conjuncts_of(said) if each != atom(key[0], row, amount)]
-                rows = connect("and", *rest) if rest else self._restricted(row)
-                if amount not in subterms(rows):
-                    return atom("sum", binder("lambda", row, rows), binder("lambda", row, atom(key[0], row)))
+        said = body.args[-1] if type(body) is Op and body.name == "presup" else body
+        if found := amounts.holders(self._joins, said, amount):
+            row, rows, measure = found
+            return amounts.over("sum", row, self._restricted(row) if rows == TRUE else rows, measure)
+        match said:
             case App(Const(), (_, value)) if value == amount:
                 return self._as_function(binder("iota", amount, body))
         raise Misfit(
@@ -225,13 +259,15 @@ class _Fitting:
 
     def _counted(self, members: Term) -> bool:
         """Whether a set's members are themselves counts: a book has one number of pages, and not one page."""
-        sorts = self._sorter.sorts(members.args[0]) if type(members) is App and is_set(members) else ()
-        return bool(sorts) and all(isinstance(sort, Column) and scales.is_count(sort) for sort in sorts)
+        return type(members) is App and is_set(members) and amounts.are_counts(self._sorter.sorts(members.args[0]))
 
     def _bounded(self, order: str, number: Term, members: Term, scope: Term) -> Term:
         amount = fresh("n")
         both = connect("and", opened(self.fit(members), amount), opened(self.fit(scope), amount))
-        return binder("exists", amount, connect("and", without_repeats(both), Op(order, (amount, number))))
+        both = without_repeats(connect("and", *merged(self._joins, conjuncts_of(both))))
+        if amounts.holders(self._joins, both, amount):
+            return Op(order, (self._total(amount, both), number))
+        return binder("exists", amount, connect("and", both, Op(order, (amount, number))))
 
     def _event(self, event: Term, body: Term, passive: bool = False) -> Term | None:
         """Tables have no events. What a phrase says of one is said of the verb's object, or else of its subject."""
@@ -243,7 +279,8 @@ class _Fitting:
         if self._model.knows("event"):
             return None
         if verb == "holds":
-            raise Misfit(f"'{self._model.name}' does not say where or when things are so")
+            head = phrases[0].function if type(phrases[0]) is App else phrases[0]
+            raise Misfit(f"cannot ground '{head}': '{self._model.name}' does not say where or when things are so")
         things = list(map(self.fit, args))
         found = [self._atom(verb, tuple(things))] if len(things) > 1 and not passive else []
         for phrase in phrases:

@@ -130,6 +130,15 @@ class Linker:
         if not self.has(name, owner):
             raise Misfit(f"cannot ground '{name}': it is no column of {self.say(owner)}")
 
+    def refuse_borrowed(self, name: str, owner: Term) -> None:
+        """The total price of some orders is not that of their products, whatever another reading makes of it."""
+        for way in self._joins.ways(self._sorts(owner), {edge.source for edge in self._joins.by_relation[name]}):
+            if all(step.forward and step.edge.table.role != "link" for step in way):
+                raise SemparseError(
+                    f"cannot ground '{name}': it is a column of {way[-1].end.name}, not {self.say(owner)}"
+                )
+            break
+
     def same(self, left: Term, right: Term) -> Term:
         """A row is no value, but it may be called by one that it has: the car is a Ford."""
         for row, other in (left, right), (right, left):
@@ -153,7 +162,11 @@ class Linker:
             own = [edge for edge in amounts if edge.source in self._sorts(subject)] or amounts
             return self.column(self._edge(verb, own, "").relation, subject, object_)
         if records := [table for table in self._joins.tables if verb in singulars(table.name)]:
-            ways = self._joins.ways(self._sorts(subject), self._sorts(object_))
+            # "Who ordered it" asks for the people that the record has, and "what did she order" for its other rows.
+            ends = {e.target: is_people(e.target) or e.relation in WORDS["people"] for e in edges if e.table in records}
+            doing = self._sorts(subject) or {end for end, person in ends.items() if person}
+            done = self._sorts(object_) or {end for end, person in ends.items() if _are_rows([end]) and not person}
+            ways = self._joins.ways(doing, done)
             through = shortest(way for way in ways if turns(way) or way[0].edge.table.role == "link")
             found = [way for way in through if any(step.edge.table in records for step in way)]
             lacking = f"'{records[0].name}' does not link {self.say(subject)} with {self.say(object_)}"

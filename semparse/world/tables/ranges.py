@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from semparse.logic import BUILTINS, App, Bind, Const, Op, Term, shift
+from semparse.logic import BUILTINS, App, Bind, Const, Op, Term, Var, shift
 from semparse.logic.partiality import is_lambda, is_partial
 from semparse.logic.terms import COMPARISONS
 from semparse.world.model import Relation
@@ -48,6 +48,8 @@ class Ranges:
 def _confines(term: Term, variable: Term, truth: bool) -> bool:
     """Whether a formula can have this truth value only if the variable is in some fact."""
     match term:
+        case App(Const("argmax" | "argmin"), (Bind("lambda", members), _, member)) if member == variable:
+            return truth and _confines(members, Var(0), True)
         case App(Const(name), args):
             return truth and variable in args and name not in BUILTINS and not is_partial(term)
         case Bind("exists" | "all" as kind, body):

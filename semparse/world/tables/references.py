@@ -80,7 +80,10 @@ def _likely_label(table: Table, targets: Mapping[Column, Target]) -> Column | No
         return others[0] if len(others) > 2 or others[1] not in targets else None
     texts = [column for column in others if column.kind == "text" and column not in targets and not column.doubt]
     texts = [c for c in texts if not ends_in(c.name, WORDS["joins"]["in"]["never"])]  # a flight is not its origin
-    likely = [c for c in texts if c is others[0] or (table.key and ends_in(c.name, WORDS["label"]))]
+    named = [c for c in texts if table.key and ends_in(c.name, WORDS["label"])]
+    # Beside a key, a column that repeats or holds people is only something that rows have: an order's customer.
+    first = not table.key or len(others) == 1 or (others[0].unique and others[0].name not in WORDS["people"])
+    likely = [c for c in texts if (c is others[0] and first) or c in named]
     return next((c for c in likely if len(others) == 1 or 2 * c.index.variety > table.size), None)
 
 

@@ -27,6 +27,7 @@ class Cells(NamedTuple):
     values: Array
     at: Array | None = None
     doubt: str = ""
+    unit: str = ""
 
     def spread(self, each: Array) -> Array:
         """From something for each of `values`, the same for each row."""

@@ -148,7 +148,7 @@ def _table(sheet: Sheet, codes: list[Codes]) -> Table:
 
 
 def _column(name: str, header: str, cells: Cells, codes: Codes) -> Column:
-    column = Column(name, header, cells.kind, codes, cells.doubt)
+    column = Column(name, header, cells.kind, codes, cells.doubt, unit=cells.unit)
     binary = cells.kind == "number" and name.partition("_")[0] in WORDS["flag"]
     if cells.kind == "flag" or (binary and set(pc.unique(cells.values).to_pylist()) <= {0, 1, None}):
         worded = pa.types.is_string(cells.values.type)

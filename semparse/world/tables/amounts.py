@@ -1,0 +1,80 @@
+"""Numbers among tables, in named form: columns that count, sums over linked rows, and amounts with a unit."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+
+from semparse.errors import SemparseError
+from semparse.logic import App, Bind, Const, Num, Op, Term, connect, rebuild, subterms
+from semparse.world.schema import Column
+from semparse.world.tables.conjunctions import amount_of, conjuncts_of
+from semparse.world.tables.headers import WORDS
+from semparse.world.tables.joins import Joins, Misfit, Sorts
+from semparse.world.tables.linking import atom
+from semparse.world.tables.scales import is_count
+from semparse.world.tables.sorting import Sorter, binder
+
+
+def are_counts(sorts: Sorts) -> bool:
+    return bool(sorts) and all(isinstance(sort, Column) and is_count(sort) for sort in sorts)
+
+
+def holders(joins: Joins, body: Term, amount: Term) -> tuple[Term, Term, Term] | None:
+    """Where a formula says that an amount is some row's: that row, what else is said of it, and its amount."""
+    match body:
+        case App(Bind("exists", said), (row,)) if (key := amount_of(joins, said, row)) and key[1] == amount:
+            rest = connect("and", *[each for each in conjuncts_of(said) if each != atom(key[0], row, amount)])
+            if amount not in subterms(rest):
+                return row, rest, atom(key[0], row)
+    return None
+
+
+def over(name: str, row: Term, members: Term, measure: Term) -> Term:
+    return atom(name, binder("lambda", row, members), binder("lambda", row, measure))
+
+
+def not_zero(joins: Joins, some: Term) -> Term:
+    """To have stock is to have more than 0 of it, and not just a number in that column."""
+    match some:
+        case App(Bind("exists", App(Const(name), (_, value)) as body), (amount,)) if value == amount:
+            if are_counts(frozenset(edge.target for edge in joins.by_relation.get(name, ()))):
+                return binder("exists", amount, connect("and", body, Op(">", (amount, Num(0)))))
+    return some
+
+
+def is_measured(term: Term) -> bool:
+    """Whether it is a number with a unit."""
+    return type(term) is App and term.function == Const(WORDS["amount"]) and [*map(type, term.args)] == [Num, Const]
+
+
+def without_units(sorter: Sorter, term: Term) -> Term:
+    """Nothing is converted, so the column that an amount meets must have its unit."""
+    match term:
+        case Op(name, (other, amount)) if is_measured(amount):
+            return Op(name, (without_units(sorter, other), _number(amount, sorter.sorts(other))))
+        case App(Const(name), (owner, amount)) if is_measured(amount):
+            return atom(name, without_units(sorter, owner), _number(amount, sorter.sorts(atom(name, owner))))
+    return _number(term, frozenset()) if is_measured(term) else rebuild(term, partial(without_units, sorter))
+
+
+def _number(amount: Term, sorts: Sorts) -> Term:
+    assert type(amount) is App
+    number, unit = amount.args
+    columns = [sort for sort in sorts if isinstance(sort, Column) and sort.header and sort.kind == "number"]
+    if not columns:
+        raise Misfit(f"cannot ground '{unit}': no column of numbers is compared with it; give the number alone")
+    for column in columns:
+        _insist_on_unit(column, str(unit))
+    return number
+
+
+def _insist_on_unit(column: Column, unit: str) -> None:
+    """Money may go unmarked, as a table of prices seldom says which. A weight or a time must say."""
+    words = {*re.findall(r"[^\W_]+|[^\w\s]", f"{column.header} {column.name} {column.unit}".lower())}
+    money = {word for spellings in WORDS["currencies"] for word in spellings}
+    own = next((each for each in (*WORDS["currencies"], *WORDS["units"]) if unit in each), [unit, f"{unit}s"])
+    unmarked = own in WORDS["currencies"] and not column.unit and not words & {*money, "(", "["}
+    if words.isdisjoint(own) and not unmarked:
+        has = f"is in {column.unit}" if column.unit else "does not say that it has this unit"
+        raise SemparseError(f"cannot ground '{unit}': the column '{column.header}' {has}; give the number alone")
