@@ -15,6 +15,7 @@ from time import monotonic
 from typing import Any, NamedTuple
 
 from semparse.inference import expressions as fol
+from semparse.inference.abstraction import abstracted
 from semparse.inference.chase import Chase
 from semparse.inference.counting import Laws, in_slots, nesting, slots
 from semparse.inference.descriptions import with_choices
@@ -36,6 +37,7 @@ class Method(NamedTuple):
     bound: int = 0  # on the number of things and of worlds
     hasty: bool = False  # instances of universals come only from the terms at hand, which settles most proofs at once
     seeded: bool = False  # and also from small terms that no formula mentions
+    coarse: bool = False  # with the recurring parts of counted sets hidden
 
     @property
     def refutes(self) -> bool:
@@ -104,7 +106,8 @@ class Search:
 
     def _methods(self, round: int) -> list[Method]:
         laws, size = int(self.counts), min(_LARGEST, 3 + round * (round + 3) // 2)
-        methods = [Method(laws, hasty=True)] * (round < 3) + [Method(slots=size * laws, bound=size), Method(laws)]
+        methods = [Method(laws, hasty=True)] * (round < 3) + [Method(slots=size * laws, bound=size)]
+        methods += [Method(laws, coarse=True)] * laws + [Method(laws)]
         methods += [Method(laws=2), Method(laws=3), Method(slots=min(_LARGEST, 3 + round))] * laws
         methods += [Method(laws, hasty=True, seeded=True)] * (0 < round < 4)
         depth = max(map(nesting, self.formulas)) if laws else 1
@@ -125,7 +128,7 @@ class Search:
         """Formulas without counts, the first of which stand for those given."""
         if method.slots:
             return in_slots(self.formulas, method.slots)
-        formulas, laws = with_choices(self.formulas), Laws()
+        formulas, laws = with_choices(abstracted(self.formulas) if method.coarse else self.formulas), Laws()
         formulas = [*map(laws.replaced, formulas), *laws.laws(method.laws)] if self.counts else formulas
         return with_instances(formulas) if method.seeded else formulas
 

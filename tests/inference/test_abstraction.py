@@ -1,0 +1,20 @@
+"""Proofs about counts that need not look inside what is counted."""
+
+import pytest
+
+import semparse
+
+LIKED = "most(\\y.critic(y), \\y.exists e.like(e,y,x))"
+PREMISE = f"red(iota x.(vase(x) & {LIKED}))"
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "verdict"),
+    [
+        (f"exactly(1, \\x.(vase(x) & {LIKED}), \\x.red(x))", "entailment"),
+        (f"atleast(2, \\x.vase(x), \\x.{LIKED})", "contradiction"),
+        (f"exactly(1, \\x.vase(x), \\x.{LIKED.replace('y,x', 'x,y')})", "neutral"),
+    ],
+)
+def test_a_recurring_part_is_one_predicate(hypothesis, verdict):
+    assert semparse.Reasoner().entail([PREMISE], hypothesis).verdict == verdict
