@@ -99,7 +99,7 @@ class _Talk:
             elif name.startswith(":") and name[1:].isalpha():
                 raise SemparseError(f"no command '{name}'{suggest(name, [*self.actions, ':quit'])}")
             else:
-                sentences = self.conversation.sentences(text) or [text]
+                sentences = self.conversation.grammar.sentences(text) or [text]
         for sentence in sentences:
             with self.reporting(sentence, given.place):
                 self.show(self.conversation.say(sentence), echo=not self.typed or len(sentences) > 1)

@@ -18,7 +18,6 @@ from pragmatics.conversation.turns import Flag, Gap, State, Turn
 from pragmatics.conversation.wording import Wording
 from semparse import Grammar, Layer, Reading, SemparseError, World
 from semparse.errors import nesting_limit
-from semparse.grammar.tokens import STOPS
 from semparse.inference import read_axioms
 
 TIMEOUT = 2.0
@@ -75,14 +74,6 @@ class Conversation:
         notes += [str(each) for each in turn.reading.resolutions if each.anaphor != each.antecedent]
         self._history.append((turn := replace(turn, said=said, notes=tuple(dict.fromkeys(notes))), state))
         return turn
-
-    def sentences(self, text: str) -> list[str]:
-        """A text as its sentences. A stop that belongs to a word ends none."""
-        found = [""]
-        for word in text.split():
-            found[-1] += " " + word
-            found += [""] * (word[-1] in STOPS and (word in STOPS or not self.grammar.vocabulary.lists(word)))
-        return [each.strip() for each in found if each]
 
     def undo(self) -> Turn:
         """Take back the last turn, and return it."""
