@@ -98,6 +98,7 @@ def _headers(schema: Schema) -> Iterator[tuple[str, str, Term]]:
     named = [(name, relation) for column in columns if column.kind != "flag" for name, relation in _names(column)]
     # "Price" is enough for `unit_price`, if nothing else is called so.
     endings = Counter(name.rpartition("_")[2] for name in {*nouns, *[column.name for column in columns]})
+    endings.update(WORDS["counting"])  # "the number of goals" is no shirt number
     named += [(last, c.relation) for c in columns if endings[last := c.name.rpartition("_")[2]] == 1 and _is_plain(c)]
     for name, relation in named:
         own = nouns.isdisjoint(singulars(name.lower()))

@@ -38,7 +38,7 @@ FILES = {
     "export/products.csv": "Product;Price (€);Stock;Weight (kg);avg_rating;num_parts\n"
     "Table;1.249,50;3;42,5;4;9\nChair;89,90;40;6;3;5\nLamp;35,00;0;1,2;5;4\nRug;20,00;;2;5;2",
     "export/orders.csv": "Order No;Customer;Product;Total\n1;Jansen;Chair;10\n2;Rossi;Table;10\n3;Jansen;Table;5",
-    "work/staff.csv": "staff_id,name,pay\n1,Ann,$10\n2,Bob,$20",
+    "work/staff.csv": "staff_id,name,pay,desk_number,is_nurse\n1,Ann,$10,7,1\n2,Bob,$20,8,0",
     "work/shifts.csv": "shift_id,staff_id,hours,place\n1,1,5,Hull\n2,1,5,Hull\n3,2,8,Hull",
     "flights.csv": "flight_no,origin,destination\nBA12,London,Oslo\nSK7,Oslo,Rome\nBA99,LONDON,Rome",
     "films.csv": "title,year,director,grade\nIt,2017,Andy,A\nAll,2009,Pete,A-\n1984,1984,Mike,B\n"
@@ -124,6 +124,7 @@ ANSWERS = {
         "What is the sum of the salaries?": [420],
         "Who has the second highest salary?": ["Bob O'Brien", "Cy Diaz", "Di Wu"],
         "Who has the third highest salary?": ["Ed Müller"],
+        "Who is older than 41?": ["Ann Lee"],
         "Who is the second oldest employee?": ["Bob O'Brien"],
     },
     "export": {
@@ -144,6 +145,8 @@ ANSWERS = {
         "Which staff has the most hours?": ["Ann"],
         "Which staff has more than 9 hours?": ["Ann"],
         "Which staff has a pay over $15?": ["Bob"],
+        "What is the total number of hours?": [18],
+        "How many nurses are there?": 1,
     },
     "shop": {
         "What is the unit price of Gadget 3000?": [19],

@@ -229,7 +229,8 @@ class Linker:
         sign = scales.dating(adjective) if self._are_times(sorts) else scales.direction(adjective)
         if sign and sorts and all(isinstance(sort, Column) and sort.kind != "text" for sort in sorts):
             return thing, sign
-        signs = scales.on_scale(adjective, self._joins.from_sorts(self._joins.named(sorts)), self._model.numbers)
+        edges = self._joins.from_sorts(self._joins.named(sorts)) if sorts or _is_name(thing) else self._joins.edges
+        signs = scales.on_scale(adjective, edges, self._model.numbers)
         edge = self._edge(adjective, list(signs), f"no column of {self.say(thing)} is known to measure it")
         return atom(edge.relation, thing), signs[edge]
 
