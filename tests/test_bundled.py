@@ -79,7 +79,7 @@ def test_the_two_textbook_grammars_mean_the_same():
             [
                 (
                     "some man 's dog",
-                    "all z.(man(z) -> exists x.(dog(x) & have(z,x) & all y.(dog(y) & have(z,y) -> y = x)))",
+                    "exists z.(man(z) & exists x.(dog(x) & have(z,x) & all y.(dog(y) & have(z,y) -> y = x)))",
                 )
             ],
         ),

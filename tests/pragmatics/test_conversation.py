@@ -14,7 +14,7 @@ ENGLISH, PETS, HOUSE = load_grammar(), load_world("pets"), load_world("house")
 
 def talk(text, world=None, grammar=ENGLISH):
     conversation = pragmatics.Conversation(grammar, world)
-    for sentence in conversation.sentences(text):
+    for sentence in conversation.grammar.sentences(text):
         conversation.say(sentence)
     return conversation
 
