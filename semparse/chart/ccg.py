@@ -119,7 +119,7 @@ class CcgCombiner(LazyCombiner):
                     )
                     if origin is not None:
                         results.append((self._item(category, origin), step_for(use.name, len(use.passed))))
-        return results
+        return results or ()  # most pairs make nothing, and all are remembered
 
     def is_root(self, symbol: int, root: Value) -> bool:
         return symbol in self._items and fits(root, self._items[symbol].category, {})
