@@ -71,7 +71,9 @@ def test_saved_tests_pass(shell, semparse):
     )
     shell("Which dogs bark?", ":save", ":save my.test", "The king is bald", ":save my.test", arguments=("-w", "pets"))
     assert "2 passed" in semparse("test", "g.cfg").out
-    assert semparse("test", "english", "my.test").status == 0 and Path("my.test").read_text().count("in pets") == 2
+    Path("mine.ccg").write_text("%import english")  # whose own tests are not then run
+    assert "2 passed" in semparse("test", "mine.ccg", "my.test").out
+    assert Path("my.test").read_text().count("in pets") == 2
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a Unix terminal")
