@@ -110,7 +110,7 @@ def symbols(*expressions: Expression) -> list[Symbol]:
     return list(dict.fromkeys([node.head for node in nodes(*expressions) if isinstance(node.head, Symbol)]))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def summary(formula: Expression) -> tuple[list[Symbol], int, bool]:
     """A formula's symbols, its number of parts, and whether it has a count."""
     heads = [node.head for node in nodes(formula)]

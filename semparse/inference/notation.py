@@ -19,7 +19,7 @@ _TPTP_INFIXES = {"and": " & ", "or": " | ", "iff": " <=> ", "=": " = "}
 _TPTP_FUNCTIONS = {"<": "$less", "<=": "$lesseq", "+": "$sum", "-": "$difference", "*": "$product", "/": "$quotient"}
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def label(symbol: Symbol) -> str:
     kind = symbol.kind or ("" if symbol.result == BOOL else "f")
     return f"{quote(symbol.name, safe=' (),&<>=', errors='surrogatepass')}/{kind}{len(symbol.args)}"

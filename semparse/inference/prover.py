@@ -83,7 +83,7 @@ class Prover:
             raise SemparseError(f"the time limit must be above 0 seconds, not {timeout}")
         self.axioms, self.timeout = axioms, timeout
         self._background, self._builder = Background(self.axioms), Chase()
-        self._statement = lru_cache(maxsize=4096)(self._classical)  # a conversation repeats its premises
+        self._statement = lru_cache(maxsize=1024)(self._classical)  # a conversation repeats its premises
 
     def __reduce__(self) -> tuple[type[Prover], tuple[Axioms, float]]:
         return Prover, (self.axioms, self.timeout)

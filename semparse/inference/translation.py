@@ -55,7 +55,7 @@ class _Scope(NamedTuple):
         return _Scope((world,), self.values, self.veiled)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def translate(formula: Term, setting: Setting, everywhere: bool = False) -> Expression:
     """The formula at the actual world, or at all worlds; and that the names it calculates with are numbers.
 

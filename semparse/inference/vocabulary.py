@@ -159,7 +159,7 @@ class Vocabulary:
                 self.add(each if fixed else eta_reduce(each), at == len(args) and bool(modality(term)))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def vocabulary(formula: Term) -> Vocabulary:
     """Shared, so not to be changed."""
     found = Vocabulary()
