@@ -150,7 +150,7 @@ class Search:
                 model, method = small, trial
                 break
         formulas = in_slots(self.formulas, method.slots) if method.slots else self.formulas
-        structure = read_model(model, fol.symbols(*formulas))
+        structure = read_model(model, formulas)
         for thing, weight in slots(method.slots):
             if (least := structure.lower(weight, formulas)) > 1:
                 structure.weights[structure.value(thing, {})] = least

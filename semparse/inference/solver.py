@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Sequence
 from fractions import Fraction
+from itertools import product
 from typing import Any
 
-from semparse.inference.expressions import BOOL, THING, WORLD, Symbol
+from semparse.inference import expressions as fol
+from semparse.inference.expressions import BOOL, THING, WORLD, Expression, Symbol
 from semparse.inference.notation import label
 from semparse.inference.structure import Row, Structure, Value
 
 Outcome = tuple[bool | None, Any]
 
+_WIDEST = 5  # the most arguments of a table that is read whole
 _THREAD = threading.local()
 
 
@@ -46,7 +49,7 @@ def _check(context: Any, text: str, effort: int, seconds: float, seed: int, hast
     return (True, solver.model()) if result == z3.sat else (False if result == z3.unsat else None, None)
 
 
-def read_model(model: Any, symbols: Iterable[Symbol]) -> Structure:
+def read_model(model: Any, formulas: Sequence[Expression]) -> Structure:
     """Z3's model as tables. A symbol that it leaves out may be anything."""
     import z3
 
@@ -74,7 +77,19 @@ def read_model(model: Any, symbols: Iterable[Symbol]) -> Structure:
         elif (value := plain(model.eval(function(*args), True), symbol.result)) or symbol.result != BOOL:
             found.put(symbol, row, value)
 
-    for symbol in symbols:
-        if (function := declared.get(label(symbol))) is not None and set(symbol.args) <= universes.keys():
+    functions = {
+        symbol: declared[label(symbol)]
+        for symbol in fol.symbols(*formulas)
+        if label(symbol) in declared and set(symbol.args) <= universes.keys()
+    }
+    for symbol, function in functions.items():
+        if len(symbol.args) <= _WIDEST:
             read(symbol, function, (), [z3.FreshConst(function.domain(at)) for at in range(len(symbol.args))])
+    # A wider table has too many rows, but the formulas can ask for only a few. Inner terms are read first.
+    for node in dict.fromkeys(reversed(list(fol.nodes(*formulas)))):
+        if isinstance(wide := node.head, Symbol) and wide in functions and len(wide.args) > _WIDEST:
+            variables = fol.free(node)
+            for values in product(*[range(found.sizes.get(each.sort, 1)) for each in variables]):
+                row = tuple(int(found.value(arg, dict(zip(variables, values, strict=True)))) for arg in node.args)
+                read(wide, functions[wide], row, [universes[sort][at] for sort, at in zip(wide.args, row, strict=True)])
     return found

@@ -18,3 +18,10 @@ PREMISE = f"red(iota x.(vase(x) & {LIKED}))"
 )
 def test_a_recurring_part_is_one_predicate(hypothesis, verdict):
     assert semparse.Reasoner().entail([PREMISE], hypothesis).verdict == verdict
+
+
+def test_a_wide_table_is_read_only_where_the_formulas_look():
+    wide = "r(" + ",".join("xab" * 7) + ")"
+    judgement = semparse.Reasoner().entail([f"count(\\x.{wide}) = 2", "count(\\x.q(x)) = 3", "a != b"], "q(a)")
+    for text in judgement.countermodels.values():
+        assert semparse.World.from_text(text).evaluate(f"count(\\x.{wide})") == 2
