@@ -69,13 +69,16 @@ def read_model(model: Any, formulas: Sequence[Expression]) -> Structure:
 
     def read(symbol: Symbol, function: Any, row: Row, args: list[Any]) -> None:
         """Fixes the arguments from left to right, and stops once a predicate is false whatever the rest are."""
-        at = len(row)
-        if at < len(args):
-            if not (at and z3.is_false(model.eval(function(*args)))):
-                for number, each in enumerate(universes[symbol.args[at]]):
-                    read(symbol, function, (*row, number), [*args[:at], each, *args[at + 1 :]])
-        elif (value := plain(model.eval(function(*args), True), symbol.result)) or symbol.result != BOOL:
-            found.put(symbol, row, value)
+        # Not by recursion: a closure that called itself would keep Z3's context until the next garbage collection.
+        stack = [(row, args)]
+        while stack:
+            row, args = stack.pop()
+            if (at := len(row)) < len(args):
+                if not (at and z3.is_false(model.eval(function(*args)))):
+                    choices = reversed(list(enumerate(universes[symbol.args[at]])))
+                    stack += [((*row, number), [*args[:at], each, *args[at + 1 :]]) for number, each in choices]
+            elif (value := plain(model.eval(function(*args), True), symbol.result)) or symbol.result != BOOL:
+                found.put(symbol, row, value)
 
     functions = {
         symbol: declared[label(symbol)]
