@@ -4,8 +4,9 @@ import json
 import resource
 import tempfile
 
-from common import PROGRAM, main, output
 from loading import ROWS, books, write
+
+from benchmarks.common import PROGRAM, main, output
 
 QUESTIONS = [
     "How many books are there?",

@@ -8,7 +8,8 @@ import time
 from pathlib import Path
 
 import numpy as np
-from common import main, output, report
+
+from benchmarks.common import main, output, report
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 import semparse

@@ -4,10 +4,9 @@ import random
 import statistics
 import time
 
-from common import main
-
 import pragmatics
 import semparse
+from benchmarks.common import main
 from semparse.commands.program import prepare_process
 
 NAMES = ["Ann", "Bill", "Mary", "John", "Kim", "Sue", "Tom", "Paul", "Lucy", "Mark", "Rex", "Fido"]

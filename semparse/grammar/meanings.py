@@ -19,9 +19,11 @@ from semparse.logic import (
     rebuild,
     reduce,
 )
+from semparse.logic.terms import MARKS
 from semparse.source import Cursor, Source
 
 _BRACED = re.compile(r"""\{(?:(?<!\w)(?:'[^'\n]*'|"[^"\n]*")|[^}])*+\}""")
+_NAMES = {*MARKS, "joined", "computed"}
 _NOT_AN_ENTITY = re.compile(r"[a-df-t][0-9]*|[A-Z].*")
 
 
@@ -50,8 +52,12 @@ class MeaningReader:
 
 def marked(term: Term, hints: tuple[str, ...] = ()) -> Term:
     """With the marks as operators, except where they are said of an entity."""
+    if type(term) not in (App, Bind, Op):
+        return term
     inner = (*hints, term.hint) if type(term) is Bind else hints
     term = rebuild(term, lambda part: marked(part, inner))
+    if type(term) is not App or type(term.function) is not Const or term.function.name not in _NAMES:
+        return term
     match term:
         case App(Const("speech_act", False), (Const(), _) as args):
             return Op("speech_act", args)

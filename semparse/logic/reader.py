@@ -14,7 +14,7 @@ from itertools import takewhile
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from semparse.errors import SourceError, nesting_limit
-from semparse.logic.operations import bind, parts, rebuild, subterms
+from semparse.logic.operations import parts, rebuild, subterms
 from semparse.logic.spelling import BINDERS, END, KEYWORD, LETTER, NAME, NUMBER, QUOTED, VARIABLE
 from semparse.logic.terms import App, Bind, Const, Free, Num, Op, Term, Var
 from semparse.source import Source
@@ -69,7 +69,7 @@ def _parser() -> Lark:
     from lark import Lark
 
     terminals = (name + ": /" + pattern.replace("/", r"\/") + "/" for name, pattern in _TERMINALS.items())
-    return Lark(_GRAMMAR + "\n".join(terminals), start="chain", parser="lalr")
+    return Lark(_GRAMMAR + "\n".join(terminals), start="chain", parser="lalr", maybe_placeholders=False)
 
 
 def read_formula(text: str) -> Term:
@@ -90,6 +90,13 @@ def read_formula_at(source: Source, start: int, end: int) -> Term:
     except UnexpectedInput as error:
         raise reader.syntax_error(text, error) from None
     return _name_constants(reader.chain(tree, frozenset()).term)
+
+
+def _bound(term: Term, places: dict[str, int], depth: int = 0) -> Term:
+    """The body of several binders, in one pass. `places` counts up to 0 at the innermost."""
+    if type(term) is Free:
+        return Var(depth - places[term.name]) if term.name in places else term
+    return rebuild(term, lambda part: _bound(part, places, depth + (type(term) is Bind)))
 
 
 def _name_constants(term: Term) -> Term:
@@ -193,8 +200,9 @@ class _Reader:
         term = Op("not", (piece.term,)) if kind == "not" else piece.term
         if kind in _MODALS.values():
             term = App(Const(kind), (term,))
+        term = _bound(term, {name: at for at, name in enumerate(names, 1 - len(names))}) if names else term
         for name in reversed(names):
-            term = bind(kind, Free(name), term)
+            term = Bind(kind, term, name)
         if type(term) is Bind and term.kind == "one":
             term = Bind("exists", Bind("all", Op("iff", (term.body, Op("=", (Var(0), Var(1))))), "y"), term.hint)
         return _Piece(term, piece.names.difference(names))
