@@ -14,8 +14,8 @@ from pathlib import Path
 import semparse
 from benchmarks.answers import comparable
 from benchmarks.common import corpora, main
+from semparse.files import BUNDLED
 from semparse.learn import Example, factors_text, learn_answers
-from semparse.source import BUNDLED
 
 FOLDS = 5
 WEIGHT = re.compile(r" \[(?!0\])[0-9.]+\]")

@@ -1,99 +1,19 @@
-"""Text that users wrote: finding its file, and reading it with a cursor that knows its place."""
+"""Text that users wrote, and a cursor over it that knows its place."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Iterator
 from functools import cached_property
-from pathlib import Path
 from typing import NamedTuple
 
-from semparse.errors import SemparseError, SourceError, suggest
-
-# A wheel carries the bundled files inside the package; a checkout has them beside it.
-_PACKAGE = Path(__file__).parent
-BUNDLED = _PACKAGE / "grammars" if (_PACKAGE / "grammars").is_dir() else _PACKAGE.parent / "grammars"
+from semparse.errors import SourceError
 
 _SPACE = re.compile(r"\s*+(?:(?:#[^\n]*|\\[ \t]*(?:\n|\Z))\s*+)*+")
 UNDECODED = re.compile("[\udc80-\udcff\0]")
 NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
-_files_read: ContextVar[dict[Path, int | None] | None] = ContextVar("files_read", default=None)
-
-
-def find(
-    name: str | Path, kind: str, suffixes: Sequence[str], folder: Path = Path(), members: Sequence[str] = ()
-) -> Path:
-    """The file at a path (from `folder`), or else the bundled one of that name.
-
-    A folder will do if it has files with the suffixes `members`.
-    """
-    bundled = {path.parent.name: path.parent for suffix in members for path in BUNDLED.glob(f"*/*{suffix}")} | {
-        key: path
-        for suffix in reversed(suffixes)
-        for path in BUNDLED.glob(f"*{suffix}")
-        for key in (path.name, path.stem)
-    }
-    path = folder / name
-    try:
-        if path.exists() and (not path.is_dir() or (members and files_in(path, members))):
-            return path
-    except (OSError, ValueError) as error:
-        raise SemparseError(f"cannot open the {kind} '{name}': {error}") from None
-    if str(name) in bundled:
-        return bundled[str(name)]
-    if path.is_dir():
-        lack = f" with no {' or '.join(members)} files" if members else f", not a {kind} file"
-        raise SemparseError(f"'{name}' is a folder{lack}")
-    nearby = [str(Path(name).with_name(p.name)) for s in suffixes for p in path.parent.glob(f"*{s}")]
-    names = ", ".join(sorted({p.stem for p in bundled.values()}))
-    hint = suggest(str(name), [*bundled, *nearby])
-    why = f"it is neither a file nor a bundled name ({names})" if names else "there is no such file"
-    raise SemparseError(f"no {kind} '{name}'{hint}: {why}")
-
-
-def files_in(folder: Path, suffixes: Sequence[str]) -> list[Path]:
-    """In order of name, without hidden files and editors' locks."""
-    with reading(folder):
-        return sorted(p for p in folder.iterdir() if p.suffix.lower() in suffixes and p.name[0] not in ".~")
-
-
-@contextmanager
-def files_read() -> Iterator[dict[Path, int | None]]:
-    """Collects each file that is read meanwhile, with its `last_change` at the time."""
-    files: dict[Path, int | None] = {}
-    token = _files_read.set(files)
-    try:
-        yield files
-    finally:
-        _files_read.reset(token)
-
-
-def last_change(path: Path) -> int | None:
-    try:
-        return path.stat().st_mtime_ns
-    except OSError:
-        return None
-
-
-@contextmanager
-def reading(path: Path) -> Iterator[None]:
-    """Notes that a file is being read, and reports it if it cannot be."""
-    if (files := _files_read.get()) is not None:
-        files[path] = last_change(path)
-    try:
-        yield
-    except OSError as error:
-        raise SemparseError(f"cannot read '{path}': {error.strerror}") from None
-
-
-def read_text(path: Path) -> str:
-    """A file's text. Stray bytes survive as surrogates, so that one in a comment does no harm."""
-    with reading(path):
-        return path.read_text(encoding="utf-8-sig", errors="surrogateescape")
 
 
 class Source:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from pragmatics.conversation.turns import Turn
 from semparse import SemparseError
-from semparse.learn.writer import write_whole
-from semparse.source import NOT_UTF8, UNDECODED, read_text
+from semparse.files import read_text, write_whole
+from semparse.source import NOT_UTF8, UNDECODED
 
 FORMAT, VERSION = "semparse transcript", 1
 

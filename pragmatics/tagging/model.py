@@ -19,8 +19,7 @@ from numpy.typing import NDArray
 from pragmatics.tagging.features import features
 from pragmatics.tagging.table import Turn, conversations
 from semparse.errors import SemparseError
-from semparse.learn import write_whole
-from semparse.source import read_text
+from semparse.files import read_text, write_whole
 
 FORMAT, VERSION = "semparse-acts", 1  # the version also stands for the features, whose names a file holds
 _LARGEST = 300  # no exponential of a transition overflows or vanishes

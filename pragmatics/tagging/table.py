@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from semparse.errors import SemparseError, SourceError, suggest
-from semparse.source import NOT_UTF8, UNDECODED, Source, read_text
+from semparse.files import read_text
+from semparse.source import NOT_UTF8, UNDECODED, Source
 
 _SEPARATORS = "\t,;|"
 _PREAMBLE = 20  # how many lines are searched for the header

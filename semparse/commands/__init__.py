@@ -11,6 +11,8 @@ COMMANDS = {
     "test": ("semparse.commands.test", "run a grammar's tests"),
     "generate": ("semparse.commands.generate", "list or sample a grammar's sentences"),
     "shell": ("semparse.commands.shell", "try sentences as you edit a grammar"),
+    "serve": ("semparse.commands.serve", "open a playground in the browser"),
+    "lsp": ("semparse.commands.lsp", "serve an editor, by the Language Server Protocol"),
     "learn": ("semparse.commands.learn", "learn a grammar from a treebank, or its weights from sentences or answers"),
     "score": ("semparse.commands.score", "score parses against gold trees, or a grammar against a text"),
 }

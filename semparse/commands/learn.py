@@ -15,6 +15,7 @@ from semparse.commands.program import complain
 from semparse.commands.score import figures, read_sentences, report_unparsed
 from semparse.commands.values import required
 from semparse.errors import SemparseError
+from semparse.files import write_whole
 from semparse.grammar.loader import SUFFIXES
 from semparse.learn import (
     Example,
@@ -24,7 +25,6 @@ from semparse.learn import (
     learn_sentences,
     learn_treebank,
     read_treebank,
-    write_whole,
 )
 from semparse.semantics import Layer
 

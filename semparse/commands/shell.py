@@ -13,9 +13,9 @@ from pathlib import Path
 from semparse.commands.program import complain
 from semparse.commands.workbench import Workbench
 from semparse.errors import SemparseError, suggest
+from semparse.files import BUNDLED
 from semparse.grammar.loader import SUFFIXES
 from semparse.semantics import Layer
-from semparse.source import BUNDLED
 
 HELP = """\
 SENTENCE            parse it; with a world, also answer it

@@ -18,9 +18,9 @@ from semparse.commands.batch import Job, set_display
 from semparse.commands.inputs import Input
 from semparse.commands.program import complain
 from semparse.errors import SemparseError
+from semparse.files import BUNDLED, files_read, last_change
 from semparse.logic import show
 from semparse.semantics import Layer
-from semparse.source import BUNDLED, files_read, last_change
 
 Loaded = TypeVar("Loaded")
 

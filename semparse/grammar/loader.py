@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from semparse.errors import LimitError, SemparseError, SourceError, nesting_limit, suggest
+from semparse.files import find, read_text
 from semparse.grammar.categories import is_function, name_of
 from semparse.grammar.ccg_reader import ARROW, COMBINATORS, CcgReader, read_combinators
 from semparse.grammar.cfg_reader import CfgReader, read_gr
@@ -22,7 +23,7 @@ from semparse.grammar.normal_form import MOST_WORDS, as_struct, normal_form, wit
 from semparse.grammar.rules import Directive, Rule
 from semparse.grammar.ruleset import RuleSet
 from semparse.logic import Term, Type, read_type
-from semparse.source import Cursor, Place, Source, find, read_text
+from semparse.source import Cursor, Place, Source
 
 SUFFIXES = (".ccg", ".cfg", ".pcfg", ".fcfg", ".gr")
 MAX_IMPORT_DEPTH = 50

@@ -13,8 +13,8 @@ from functools import cache, cached_property
 from itertools import islice, product
 
 from semparse.errors import UnknownWordError, suggest
+from semparse.files import BUNDLED, read_text
 from semparse.grammar.shapes import stand_ins
-from semparse.source import BUNDLED, read_text
 
 MAX_SPELLINGS = 16
 

@@ -11,10 +11,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from semparse.errors import SemparseError, SourceError, nesting_limit, suggest
+from semparse.files import find, read_text
 from semparse.logic import App, Free, Term, read_formula_at, show, subterms
 from semparse.logic.printer import Notation
 from semparse.logic.spelling import NAME, QUOTED
-from semparse.source import Cursor, Place, Source, find, read_text
+from semparse.source import Cursor, Place, Source
 
 AXIOM_SUFFIXES = (".ax",)
 

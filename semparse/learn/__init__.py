@@ -8,7 +8,7 @@ from semparse.learn.likelihood import Likelihood, Sentence, likelihood
 from semparse.learn.parameters import Parameters, read_parameters
 from semparse.learn.parseval import Scores, SentenceScore, Summary, parseval
 from semparse.learn.treebank import read_treebank, read_trees
-from semparse.learn.writer import grammar_text, write_whole
+from semparse.learn.writer import grammar_text
 
 __all__ = [
     "Estimate",
@@ -31,5 +31,4 @@ __all__ = [
     "read_parses",
     "read_treebank",
     "read_trees",
-    "write_whole",
 ]

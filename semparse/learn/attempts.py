@@ -7,9 +7,10 @@ import re
 from pathlib import Path
 
 from semparse.errors import SourceError
+from semparse.files import read_text
 from semparse.learn.parseval import Attempt
 from semparse.learn.treebank import entries, read_trees
-from semparse.source import Source, read_text
+from semparse.source import Source
 from semparse.tree import Tree
 
 _LINE = re.compile(r"\S.*")

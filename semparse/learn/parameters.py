@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from semparse.errors import suggest
+from semparse.files import read_text
 from semparse.learn.treebank import TRACE
-from semparse.source import Source, read_text
+from semparse.source import Source
 
 Pairs = frozenset[frozenset[str]]
 

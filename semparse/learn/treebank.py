@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from semparse.errors import SemparseError
-from semparse.source import NOT_UTF8, UNDECODED, Source, read_text
+from semparse.files import read_text
+from semparse.source import NOT_UTF8, UNDECODED, Source
 from semparse.tree import Tree
 
 TRACE = "-NONE-"

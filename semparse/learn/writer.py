@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 
 from semparse.api import Grammar
 from semparse.errors import SemparseError
@@ -90,19 +88,3 @@ def grammar_text(grammar: Grammar) -> str:
     head = directive_lines(written(rules.start), rules.guesses, labels)
     head += [f"%type {name} = {kind}" for name, kind in rules.types.items()]
     return "\n\n".join(["\n".join(head), *[rule_block(*block, digits=10) for block in blocks.items()]]) + "\n"
-
-
-def write_whole(path: str | Path, text: str) -> None:
-    """The file gets all of the text, or stays as it was."""
-    target = Path(os.path.realpath(path))
-    draft = target.parent / f".semparse-{os.getpid()}.part"
-    try:
-        if target.exists() and not target.is_file():
-            raise SemparseError(f"cannot write '{path}': it is not a file")
-        try:
-            draft.write_text(text, encoding="utf-8", newline="\n")
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise SemparseError(f"cannot write '{path}': {error.strerror}") from None

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from semparse.errors import SemparseError, SourceError, nesting_limit, suggest
+from semparse.files import files_in, find, read_text, reading
 from semparse.logic import Const, Free, Op, Term, free_variables, substitute, subterms
-from semparse.source import Source, files_in, find, read_text, reading
+from semparse.source import Source
 from semparse.world.attitudes import attitude_entries
 from semparse.world.json_reader import read_json_entries
 from semparse.world.model import Entry, Model, build_model, listed, sort_entries

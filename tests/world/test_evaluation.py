@@ -1,8 +1,8 @@
 import pytest
 
 from semparse.errors import LimitError, SemparseError, UnknownNameError
+from semparse.files import BUNDLED
 from semparse.logic import App, Bind, Const, Op, Var, read_formula
-from semparse.source import BUNDLED
 from semparse.world import evaluate, model_from_json, read_valuation, read_world, table
 
 PETS = read_world(BUNDLED / "pets.val")

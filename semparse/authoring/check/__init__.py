@@ -24,8 +24,8 @@ from semparse.authoring.check import (
 from semparse.authoring.check.backbone import Backbone
 from semparse.authoring.check.findings import Finding, grouped, unreadable
 from semparse.errors import SourceError, nesting_limit
+from semparse.files import BUNDLED
 from semparse.grammar import read_rules, spelt_out
-from semparse.source import BUNDLED
 
 __all__ = ["Finding", "check"]
 

@@ -15,8 +15,9 @@ from semparse.authoring.testing.cases import Case, Expectation
 from semparse.authoring.testing.directives import directives_in, read_directive
 from semparse.authoring.testing.worlds import Worlds
 from semparse.errors import SemparseError, SourceError, nesting_limit
+from semparse.files import read_text
 from semparse.logic import read_formula
-from semparse.source import Cursor, Source, read_text
+from semparse.source import Cursor, Source
 
 _BESIDE = (".test", ".jsonl", "_sentences.txt")
 _LINE = re.compile(r"^.*", re.MULTILINE)

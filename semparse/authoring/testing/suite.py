@@ -13,10 +13,11 @@ from semparse.authoring.testing.coverage import rules_used
 from semparse.authoring.testing.directives import read_directive
 from semparse.authoring.testing.files import read_suite, suites_beside
 from semparse.authoring.testing.worlds import Worlds
+from semparse.files import find
 from semparse.grammar import Rule, spelt_out
 from semparse.grammar.loader import SUFFIXES
 from semparse.semantics import Layer
-from semparse.source import Source, find
+from semparse.source import Source
 
 
 class Suite:

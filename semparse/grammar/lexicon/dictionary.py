@@ -16,7 +16,7 @@ from pathlib import Path
 from string import ascii_lowercase
 
 from semparse.errors import SemparseError
-from semparse.source import BUNDLED, read_text
+from semparse.files import BUNDLED, read_text
 
 # For each class, the tags that are spelt as the lemma is, and those of the table's columns.
 BASE_TAGS = {"noun": ("NN",), "verb": ("VB", "VBP"), "adjective": ("JJ",), "adverb": ("RB",)}

@@ -16,7 +16,8 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from semparse.errors import SemparseError
-from semparse.source import NOT_UTF8, UNDECODED, reading
+from semparse.files import reading
+from semparse.source import NOT_UTF8, UNDECODED
 from semparse.world.names import ISO_DATE
 from semparse.world.tables.cells import read_columns, text_cells
 from semparse.world.tables.headers import WORDS, symbols

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from semparse.errors import LimitError, SemparseError
-from semparse.source import reading
+from semparse.files import reading
 from semparse.world.names import plain
 from semparse.world.tables.cells import read_columns, text_cells
 from semparse.world.tables.headers import symbols

@@ -9,8 +9,8 @@ from collections import Counter
 from functools import lru_cache
 from typing import Any
 
+from semparse.files import BUNDLED
 from semparse.logic.spelling import LETTER
-from semparse.source import BUNDLED
 
 WORDS: dict[str, Any] = tomllib.loads((BUNDLED / "tables.toml").read_text("utf-8"))
 

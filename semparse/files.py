@@ -1,0 +1,142 @@
+"""Users' files and the bundled ones: every finding, reading and writing of one goes through here."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+from typing import TypeVar
+
+from semparse.errors import SemparseError, suggest
+
+T = TypeVar("T")
+
+# A wheel carries the bundled files inside the package; a checkout has them beside it.
+_PACKAGE = Path(__file__).parent
+BUNDLED = _PACKAGE / "grammars" if (_PACKAGE / "grammars").is_dir() else _PACKAGE.parent / "grammars"
+
+_files_read: ContextVar[dict[Path, int | None] | None] = ContextVar("files_read", default=None)
+_unsaved: ContextVar[dict[str, str] | None] = ContextVar("unsaved", default=None)
+_allowed: ContextVar[set[str] | None] = ContextVar("allowed", default=None)
+
+
+def find(
+    name: str | Path, kind: str, suffixes: Sequence[str], folder: Path = Path(), members: Sequence[str] = ()
+) -> Path:
+    """The file at a path (from `folder`), or else the bundled one of that name.
+
+    A folder will do if it has files with the suffixes `members`.
+    """
+    bundled = {path.parent.name: path.parent for suffix in members for path in BUNDLED.glob(f"*/*{suffix}")} | {
+        key: path
+        for suffix in reversed(suffixes)
+        for path in BUNDLED.glob(f"*{suffix}")
+        for key in (path.name, path.stem)
+    }
+    path = folder / name
+    try:
+        if not _may_read(path):  # nor may anything be told of it, such as whether it exists
+            if str(name) in bundled:
+                return bundled[str(name)]
+            raise _out_of_bounds(name)
+        if path.exists() and (not path.is_dir() or (members and files_in(path, members))):
+            return path
+    except (OSError, ValueError) as error:
+        raise SemparseError(f"cannot open the {kind} '{name}': {error}") from None
+    if str(name) in bundled:
+        return bundled[str(name)]
+    if path.is_dir():
+        lack = f" with no {' or '.join(members)} files" if members else f", not a {kind} file"
+        raise SemparseError(f"'{name}' is a folder{lack}")
+    nearby = [str(Path(name).with_name(p.name)) for s in suffixes for p in path.parent.glob(f"*{s}") if _may_read(p)]
+    names = ", ".join(sorted({p.stem for p in bundled.values()}))
+    hint = suggest(str(name), [*bundled, *nearby])
+    why = f"it is neither a file nor a bundled name ({names})" if names else "there is no such file"
+    raise SemparseError(f"no {kind} '{name}'{hint}: {why}")
+
+
+def files_in(folder: Path, suffixes: Sequence[str]) -> list[Path]:
+    """In order of name, without hidden files and editors' locks."""
+    with reading(folder):
+        return sorted(p for p in folder.iterdir() if p.suffix.lower() in suffixes and p.name[0] not in ".~")
+
+
+def files_read() -> AbstractContextManager[dict[Path, int | None]]:
+    """Collects each file that is read meanwhile, with its `last_change` at the time."""
+    return _meanwhile(_files_read, {})
+
+
+def unsaved(texts: Mapping[Path, str]) -> AbstractContextManager[object]:
+    """Meanwhile, `read_text` gives an editor's texts in place of these files'."""
+    return _meanwhile(_unsaved, {os.path.realpath(path): text for path, text in texts.items()})
+
+
+def confined(paths: Iterable[Path]) -> AbstractContextManager[object]:
+    """Meanwhile, only these files and the bundled ones can be found or read."""
+    return _meanwhile(_allowed, set(map(os.path.realpath, paths)))
+
+
+@contextmanager
+def _meanwhile(variable: ContextVar[T | None], value: T) -> Iterator[T]:
+    token = variable.set(value)
+    try:
+        yield value
+    finally:
+        variable.reset(token)
+
+
+def _may_read(path: Path) -> bool:
+    if (allowed := _allowed.get()) is None:
+        return True
+    real = os.path.realpath(path)
+    return real in allowed or Path(real).is_relative_to(BUNDLED.resolve())
+
+
+def _out_of_bounds(name: str | Path) -> SemparseError:
+    return SemparseError(f"'{name}' is neither bundled nor one of the files that this program was started with")
+
+
+def last_change(path: Path) -> int | None:
+    try:
+        return path.stat().st_mtime_ns
+    except OSError:
+        return None
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Notes that a file is being read, and reports it if it cannot be."""
+    if not _may_read(path):
+        raise _out_of_bounds(path)
+    if (files := _files_read.get()) is not None:
+        files[path] = last_change(path)
+    try:
+        yield
+    except OSError as error:
+        raise SemparseError(f"cannot read '{path}': {error.strerror}") from None
+
+
+def read_text(path: Path) -> str:
+    """A file's text. Stray bytes survive as surrogates, so that one in a comment does no harm."""
+    with reading(path):
+        if (texts := _unsaved.get()) and (text := texts.get(os.path.realpath(path))) is not None:
+            return text.removeprefix("\ufeff")
+        return path.read_text(encoding="utf-8-sig", errors="surrogateescape")
+
+
+def write_whole(path: str | Path, text: str) -> None:
+    """The file gets all of the text, or stays as it was."""
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".semparse-{os.getpid()}.part"
+    try:
+        if target.exists() and not target.is_file():
+            raise SemparseError(f"cannot write '{path}': it is not a file")
+        try:
+            draft.write_text(text, encoding="utf-8", newline="\n")
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise SemparseError(f"cannot write '{path}': {error.strerror}") from None
