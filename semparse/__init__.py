@@ -3,6 +3,7 @@
 from semparse.api import Answer, Grammar, Parse, ParseTree, Reasoner, World, load_grammar, load_world
 from semparse.chart import Span
 from semparse.errors import LimitError, SemparseError, SourceError, UnknownNameError, UnknownWordError
+from semparse.limits import with_limits
 from semparse.logic import Term, read_formula, show
 from semparse.semantics import Annotation, Context, Layer, Reading
 from semparse.tree import Tree
@@ -30,4 +31,5 @@ __all__ = [
     "load_world",
     "read_formula",
     "show",
+    "with_limits",
 ]

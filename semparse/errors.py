@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 
 
 class SemparseError(Exception):
@@ -44,15 +43,6 @@ class LimitError(SemparseError):
     """The job is past a limit that `docs/limits.md` states."""
 
     status = "limit"
-
-
-@contextmanager
-def nesting_limit(what: str) -> Iterator[None]:
-    """Report running out of stack as a limit. Serves as a decorator too."""
-    try:
-        yield
-    except RecursionError:
-        raise LimitError(f"{what} is nested too deeply, or grows without end") from None
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

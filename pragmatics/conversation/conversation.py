@@ -17,8 +17,8 @@ from pragmatics.conversation.transcript import read_transcript, write_transcript
 from pragmatics.conversation.turns import Flag, Gap, State, Turn
 from pragmatics.conversation.wording import Wording
 from semparse import Grammar, Layer, Reading, SemparseError, World
-from semparse.errors import nesting_limit
 from semparse.inference import read_axioms
+from semparse.limits import nesting_limit
 
 TIMEOUT = 2.0
 

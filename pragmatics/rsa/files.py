@@ -9,8 +9,9 @@ from typing import Any
 
 from pragmatics.rsa.game import Game
 from semparse import SemparseError, World, load_grammar, load_world
-from semparse.errors import nesting_limit, suggest
+from semparse.errors import suggest
 from semparse.files import read_text
+from semparse.limits import nesting_limit
 from semparse.source import NOT_UTF8, UNDECODED, Source
 
 _COMMENT = re.compile(r"^[ \t]*#.*", re.MULTILINE)

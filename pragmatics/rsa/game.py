@@ -13,11 +13,11 @@ from pragmatics.rsa import recursion
 from pragmatics.rsa.agent import Agent
 from pragmatics.rsa.meanings import meanings_in
 from pragmatics.rsa.recursion import Weights
-from semparse import Grammar, LimitError, SemparseError, World
+from semparse import Grammar, SemparseError, World
 from semparse.errors import suggest
+from semparse.limits import DEPTH
 
 Number = int | float | str | Fraction
-MAX_DEPTH = 10_000
 _LOGARITHM = re.compile(r"\s*ln\((.*)\)\s*")
 _VAST = re.compile(r"[eE][-+]?0*[\d_]{4}")  # as a fraction, 1e999999999 would fill the memory
 
@@ -100,8 +100,7 @@ def _agent(name: str, table: Weights, givens: Sequence[str], outcomes: Sequence[
 def _check_depth(depth: int, least: int, who: str) -> None:
     if depth < least:
         raise SemparseError(f"a {who}'s depth is at least {least}")
-    if depth > MAX_DEPTH:
-        raise LimitError(f"the depth is {depth:,}, and the limit is {MAX_DEPTH:,}")
+    DEPTH.check(depth, "the depth is {:,}")
 
 
 def _require_known(names: Iterable[str], known: Collection[str], kind: str) -> None:

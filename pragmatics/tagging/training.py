@@ -18,10 +18,10 @@ import numpy as np
 from pragmatics.tagging.features import features
 from pragmatics.tagging.model import Matrix, Tagger
 from pragmatics.tagging.table import Turn, conversations
-from semparse.errors import LimitError, SemparseError, suggest
+from semparse.errors import SemparseError, suggest
+from semparse.limits import LABELS
 
 DEFAULT, HELD_OUT = "crf", 0.05
-MAX_LABELS = 300
 _DECIMALS = 4
 _NEGLIGIBLE = 0.002  # most of a regression's weights are smaller, and would only fill its file
 _Fit = tuple[Matrix, Matrix, Matrix]  # weights, bias, transitions
@@ -57,8 +57,7 @@ def train(turns: Sequence[Turn], method: str = DEFAULT) -> Tagger:
         raise SemparseError("every turn to learn from needs a label")
     if len(labels) < 2:
         raise SemparseError(f"learning needs at least two different labels, and the turns have {len(labels)}")
-    if len(labels) > MAX_LABELS:
-        raise LimitError(f"the turns have {len(labels):,} different labels, and the limit is {MAX_LABELS}")
+    LABELS.check(len(labels), "the turns have {:,} different labels")
     if not find_spec("sklearn") or not find_spec("pycrfsuite"):
         raise SemparseError("training needs scikit-learn and python-crfsuite: pip install 'semparse[acts]'")
     names, examples = _examples(turns, labels)

@@ -12,11 +12,11 @@ from semparse.chart.parser import Engine, Parser, check_length
 from semparse.chart.ranking import Ranking
 from semparse.chart.steps import HIDDEN
 from semparse.chart.sums import Edge, Node
-from semparse.errors import nesting_limit
 from semparse.grammar import Vocabulary, Word
 from semparse.grammar.features import Value
 from semparse.grammar.tokens import Tokens
 from semparse.grammar.words.vocabulary import Choices, Lattice, OpenVocabulary, as_lattice, mended
+from semparse.limits import nesting_limit
 
 
 @dataclass

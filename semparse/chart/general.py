@@ -12,11 +12,9 @@ from collections.abc import Iterable
 from semparse.chart.forest import Forest
 from semparse.chart.steps import HIDDEN, Combiner, Results, Seed, Step
 from semparse.chart.sums import Edge, Node
-from semparse.errors import LimitError
 from semparse.grammar.features import Value
+from semparse.limits import CATEGORIES, EDGES
 
-MAX_CELL = 100_000
-MAX_EDGES = 20_000_000
 _TOP = -1  # the symbol of the node above all the categories that count as a sentence
 
 _Packed = tuple[Step, int, int, int]  # step, left symbol, split, right symbol; -1 where there is none
@@ -39,14 +37,15 @@ class GeneralForest(Forest):
         for symbol, start, end in seeds:
             self.cells[start][end][symbol].append((HIDDEN, -1, -1, -1))
         self.work = splits = 0
+        self._most_in_cell, most_edges = CATEGORIES.most, EDGES.most
         for width in range(length + 1):
             for start in range(length - width + 1):
                 self.work += self._fill(start, start + width) + width
                 splits += max(width - 1, 0)
                 if width > 2 and self.work * (length**3 - length) / 6 > budget * splits:
                     raise OverBudget
-                if self.work - splits > MAX_EDGES:
-                    raise LimitError(f"the chart has grown past {MAX_EDGES:,} edges")
+                if self.work - splits > most_edges:
+                    raise EDGES.error("the chart has grown too large")
         whole = self.cells[0][length]
         tops = [(HIDDEN, symbol, length, -1) for symbol in whole if combiner.is_root(symbol, root)]
         whole[_TOP] = tops
@@ -82,8 +81,8 @@ class GeneralForest(Forest):
         cell, pairs, categories = self.cells[start][end], self.combiner.pairs, self.combiner.categories
         done = 0
         while done < len(cell):
-            if len(cell) > MAX_CELL:
-                raise LimitError(f"one stretch of the sentence has more than {MAX_CELL:,} categories")
+            if len(cell) > self._most_in_cell:
+                raise CATEGORIES.error("one stretch of the sentence has too many categories")
             symbols = list(cell)
             new = symbols[done:]
             rights = {symbol: None for symbol in new if categories[symbol] is not None}

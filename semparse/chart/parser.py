@@ -11,15 +11,14 @@ from semparse.chart.forest import Forest
 from semparse.chart.general import GeneralForest, OverBudget
 from semparse.chart.ground import GroundCombiner
 from semparse.chart.steps import Combiner, LazyCombiner
-from semparse.errors import LimitError, nesting_limit
 from semparse.grammar import RuleSet
 from semparse.grammar.features import Value
 from semparse.grammar.rules import Match
+from semparse.limits import WORDS, nesting_limit
 
 if TYPE_CHECKING:
     from semparse.chart.kernel import Tables
 
-MAX_WORDS = 1_000
 MAX_ENTRIES = 30_000  # that sentences have brought, before the parser is made anew
 
 # The kernel takes about as long to start as the general chart takes for this many edges.
@@ -31,8 +30,7 @@ Engine = Literal["auto", "general", "kernel"]
 
 
 def check_length(words: int) -> None:
-    if words > MAX_WORDS:
-        raise LimitError(f"the sentence has {words:,} words, and the limit is {MAX_WORDS:,}")
+    WORDS.check(words, "the sentence has {:,} words")
 
 
 class Parser:

@@ -15,9 +15,7 @@ from itertools import count
 from semparse.chart.derivation import Derivation, Run, assemble, derive
 from semparse.chart.forest import Forest
 from semparse.chart.sums import Edge, Node
-from semparse.errors import LimitError
-
-MAX_REPEATS = 200_000
+from semparse.limits import DERIVATIONS
 
 _Candidate = tuple[Edge, tuple[int, ...]]  # an edge, and the rank of the derivation taken from each child
 
@@ -133,6 +131,5 @@ class Ranking:
         known = len(stream.keys)
         stream.keys.add(self.key(run))
         self._repeats += len(stream.keys) == known
-        if self._repeats > MAX_REPEATS:
-            raise LimitError(f"{MAX_REPEATS:,} derivations in a row gave no new meaning")
+        DERIVATIONS.check(self._repeats, "the search for another meaning was given up")
         return len(stream.keys) > known

@@ -10,13 +10,12 @@ from copy import copy
 from itertools import compress
 from typing import Generic, NamedTuple, Self, TypeVar
 
-from semparse.errors import LimitError
 from semparse.grammar import Rule, RuleSet, Word
 from semparse.grammar.features import Compound, Struct, Value
 from semparse.grammar.rules import Match
+from semparse.limits import FEATURES
 from semparse.logic import Term
 
-MAX_CATEGORY_SIZE = 2_000
 QUANTUM = 2.0**-36
 
 
@@ -159,6 +158,6 @@ class LazyCombiner(Combiner):
 
 
 def bounded(category: Value) -> Value:
-    if isinstance(category, (Struct, Compound)) and category.size > MAX_CATEGORY_SIZE:
-        raise LimitError(f"a category has grown past {MAX_CATEGORY_SIZE:,} parts: some rule feeds itself")
+    if isinstance(category, (Struct, Compound)):
+        FEATURES.check(category.size, "a category has grown to {:,} parts, so perhaps some rule feeds itself")
     return category

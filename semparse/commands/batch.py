@@ -18,7 +18,8 @@ from semparse.api import World, load_world
 from semparse.commands.inputs import Input, read_inputs
 from semparse.commands.program import complain
 from semparse.commands.progress import progress
-from semparse.errors import SemparseError, nesting_limit
+from semparse.errors import SemparseError
+from semparse.limits import nesting_limit
 from semparse.render import paint, printable
 from semparse.semantics import Layer
 

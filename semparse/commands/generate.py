@@ -15,7 +15,8 @@ from semparse.commands.options import positive, share
 from semparse.commands.program import complain
 from semparse.commands.sentences import reading_record
 from semparse.commands.values import required
-from semparse.errors import SemparseError, nesting_limit
+from semparse.errors import SemparseError
+from semparse.limits import nesting_limit
 from semparse.render import printable
 from semparse.semantics import Layer, Reading
 

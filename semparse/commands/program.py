@@ -8,20 +8,21 @@ import io
 import os
 import re
 import sys
-from argparse import ArgumentParser
-from collections.abc import Mapping, Sequence
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 
 from semparse.errors import SemparseError, suggest
+from semparse.limits import NESTING, checked, nesting_limit, with_limits
 from semparse.render import printable
 from semparse.semantics import Layer
 
-MAX_NESTING = 5_000
+_STACK_A_CALL = 2_000  # bytes, where a call goes through C
 _NOT_AN_OPTION = re.compile(r"-(?![ghijnopw]$|[jn][0-9]+$|-[a-z-]*(?:=|$)).+", re.DOTALL)
 
 
 def prepare_process() -> None:
-    sys.setrecursionlimit(MAX_NESTING)
+    sys.setrecursionlimit(NESTING.default)
     gc.set_threshold(200_000, 50, 100)  # grammars and charts are many small objects with few cycles
     atexit.register(gc.freeze)  # and need not be searched for cycles on the way out
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
@@ -41,10 +42,11 @@ def run(argv: Sequence[str], commands: Mapping[str, tuple[str, str]], layers: Se
     command = import_module(path)
     parser = ArgumentParser(f"semparse {name}", description=f"{summary.capitalize()}.", allow_abbrev=False)
     command.add_options(parser)
+    parser.add_argument("--limit", type=_limit, action="append", default=[], metavar="NAME=N", help="raise a limit")
     # A space keeps a negated formula, such as -walk(rex), from being read as an option.
     options = parser.parse_intermixed_args([f" {a}" if _NOT_AN_OPTION.match(a) else a for a in argv[1:]])
     try:
-        status: int = command.main(options, layers)
+        status = _under_limits(dict(options.limit), lambda: command.main(options, layers))
         sys.stdout.flush()
     except SemparseError as error:
         complain(str(error))
@@ -55,6 +57,36 @@ def run(argv: Sequence[str], commands: Mapping[str, tuple[str, str]], layers: Se
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
         return 141
     return status
+
+
+def _limit(text: str) -> tuple[str, int]:
+    name, _, value = text.partition("=")
+    digits = re.sub("[,_]", "", value)
+    try:
+        return name, checked(name, int(digits) if digits.isdecimal() else 0)
+    except SemparseError as error:
+        raise ArgumentTypeError(str(error)) from None
+
+
+def _under_limits(limits: Mapping[str, int], main: Callable[[], int]) -> int:
+    """Deeper nesting than usual needs a larger stack than the process began with, which only a new thread can get."""
+    main = with_limits(**limits)(nesting_limit("the input")(main))
+    if limits.get(NESTING.name, 0) <= NESTING.default:
+        return main()
+    import threading
+    from concurrent.futures import Future
+
+    ended: Future[int] = Future()
+
+    def work() -> None:
+        try:
+            ended.set_result(main())
+        except BaseException as error:
+            ended.set_exception(error)
+
+    threading.stack_size(limits[NESTING.name] * _STACK_A_CALL)
+    threading.Thread(target=work, daemon=True).start()  # an executor's thread would outlast Ctrl-C
+    return ended.result()
 
 
 def complain(message: str) -> None:

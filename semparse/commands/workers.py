@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 
 from semparse.commands.program import prepare_process
 from semparse.errors import SemparseError
+from semparse.limits import changed, with_limits
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -24,7 +25,7 @@ _held = threading.local()  # a job fills its tables as it goes, so threads canno
 
 
 def map_in_processes(job: Callable[[Item], Result], items: Iterator[Item], processes: int) -> Iterator[Result]:
-    pool = ProcessPoolExecutor(processes, initializer=_start, initargs=(job,))
+    pool = ProcessPoolExecutor(processes, initializer=_start, initargs=(_with_our_limits(job),))
     try:
         yield from _in_order(lambda chunk: pool.submit(_work, chunk), items, processes)
     except BrokenExecutor:
@@ -45,12 +46,21 @@ def map_on_cluster(job: Callable[[Item], Result], items: Iterator[Item], address
         raise SemparseError(f"cannot reach a Dask scheduler at '{address}': {error}") from None
     with client:
         # As a task's result rather than scattered data, the job is made again if the worker that held it dies.
-        packed = client.submit(bytes, pickle.dumps(job), pure=False)
+        packed = client.submit(bytes, pickle.dumps(_with_our_limits(job)), pure=False)
         submit = partial(client.submit, _work_on_cluster, uuid.uuid4().hex, packed, pure=False)
         try:
             yield from _in_order(submit, items, max(1, sum(client.nthreads().values())))
         except (KilledWorker, OSError) as error:
             raise SemparseError(f"the cluster failed: {error}") from None
+
+
+def _with_our_limits(job: Callable[[Item], Result]) -> Callable[[Item], Result]:
+    return partial(_limited, dict(changed.get()), job)
+
+
+def _limited(limits: dict[str, int], job: Callable[[Item], Result], item: Item) -> Result:
+    with with_limits(**limits):
+        return job(item)
 
 
 def _in_order(submit: Callable[[list[Item]], Any], items: Iterator[Item], workers: int) -> Iterator[Any]:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from semparse.chart import Derivation, Forest, Ranking
 from semparse.diagnosis.pieces import labels
 from semparse.diagnosis.wording import written_at
-from semparse.errors import nesting_limit
 from semparse.grammar import RuleSet, show_category
+from semparse.limits import nesting_limit
 from semparse.logic import Term, free_variables
 from semparse.semantics.composition import Composer
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from semparse.errors import LimitError, SemparseError, SourceError, nesting_limit, suggest
+from semparse.errors import SemparseError, SourceError, suggest
 from semparse.files import find, read_text
 from semparse.grammar.categories import is_function, name_of
 from semparse.grammar.ccg_reader import ARROW, COMBINATORS, CcgReader, read_combinators
@@ -22,11 +22,11 @@ from semparse.grammar.meanings import MeaningReader
 from semparse.grammar.normal_form import MOST_WORDS, as_struct, normal_form, with_factors
 from semparse.grammar.rules import Directive, Rule
 from semparse.grammar.ruleset import RuleSet
+from semparse.limits import IMPORTS, nesting_limit
 from semparse.logic import Term, Type, read_type
 from semparse.source import Cursor, Place, Source
 
 SUFFIXES = (".ccg", ".cfg", ".pcfg", ".fcfg", ".gr")
-MAX_IMPORT_DEPTH = 50
 MAX_FAULTS = 1_000
 
 # A line goes on after a final backslash, and on a line that begins with a bar.
@@ -179,8 +179,8 @@ class _Loader:
             raise place.error("imports run in a circle: " + " → ".join(p.name for p in [*self.open, path]))
         if path.suffix.lower() in SUFFIXES and _is_ccg(source, path) != isinstance(self.reader, CcgReader):
             raise place.error("a CCG and a CFG cannot import each other")
-        if len(self.open) >= MAX_IMPORT_DEPTH:
-            raise LimitError(f"{path}: imports go more than {MAX_IMPORT_DEPTH} deep")
+        if len(self.open) >= IMPORTS.most:
+            raise IMPORTS.error(f"{path} is imported too deep down")
         if path.resolve() not in self.seen:
             self.read(source, path)
 

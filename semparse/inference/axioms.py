@@ -10,8 +10,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from semparse.errors import SemparseError, SourceError, nesting_limit, suggest
+from semparse.errors import SemparseError, SourceError, suggest
 from semparse.files import find, read_text
+from semparse.limits import nesting_limit
 from semparse.logic import App, Free, Term, read_formula_at, show, subterms
 from semparse.logic.printer import Notation
 from semparse.logic.spelling import NAME, QUOTED

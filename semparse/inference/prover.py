@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from itertools import count
 
-from semparse.errors import SemparseError, nesting_limit
+from semparse.errors import SemparseError
 from semparse.inference.axioms import Axioms
 from semparse.inference.background import Background
 from semparse.inference.chase import Chase
 from semparse.inference.problem import Grounds, Problem, Statement
 from semparse.inference.search import Search, settle
 from semparse.inference.vocabulary import Unfolding, Word, leading_lambdas
+from semparse.limits import nesting_limit
 from semparse.logic import TRUE, Const, Op, Term, apply, subterms
 from semparse.logic.partiality import conceding, conditions
 

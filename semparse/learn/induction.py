@@ -6,12 +6,13 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from semparse.errors import SemparseError, nesting_limit
+from semparse.errors import SemparseError
 from semparse.grammar.labels import Labels
 from semparse.learn.lexicon import word_rules
 from semparse.learn.markov import Weights, fragment_rules, phrase_rules
 from semparse.learn.marks import cleaned, mark_ancestors, mark_structure
 from semparse.learn.writer import directive_lines, rule_block
+from semparse.limits import nesting_limit
 from semparse.tree import Tree
 
 _HEADER = """\

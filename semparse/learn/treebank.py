@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from semparse.errors import SemparseError
 from semparse.files import read_text
+from semparse.limits import TREE
 from semparse.source import NOT_UTF8, UNDECODED, Source
 from semparse.tree import Tree
 
 TRACE = "-NONE-"
-MAX_DEPTH = 250
 
 _TOKEN = re.compile(r"\(\s*([^\s()]*)|\)|[^\s()]+")
 _COMMENT = re.compile(r"(?:#|\*x\*).*")  # the second is how the Penn Treebank's own files begin
@@ -40,15 +40,15 @@ def read_trees(text: str, name: str = "trees") -> list[Tree]:
 
 
 def entries(source: Source) -> Iterator[Entry]:
-    text, at = source.text, 0
+    text, at, deepest = source.text, 0, TREE.most
     if stray := UNDECODED.search(text):
         raise source.error(stray.start(), NOT_UTF8)
     unclosed: list[tuple[str, list[Tree | str], int]] = []
     while token := _TOKEN.search(text, at):
         start, at = token.span()
         if token[1] is not None:
-            if len(unclosed) == MAX_DEPTH:
-                raise source.error(unclosed[0][2], f"this tree lacks a ')', or is more than {MAX_DEPTH} levels deep")
+            if len(unclosed) == deepest:
+                raise source.error(unclosed[0][2], str(TREE.error("this tree lacks a ')', or is too deep")))
             unclosed.append((token[1], [], start))
         elif not unclosed:
             if not (comment := _COMMENT.match(text, start)):

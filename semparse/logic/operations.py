@@ -12,9 +12,12 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Mapping
 
+from semparse.limits import STEPS
 from semparse.logic.terms import CONNECTIVES, LAMBDA, TRUE, App, Bind, Const, Free, Num, Op, Span, Term, Var
 
 _GUARDS = ("presup", "island")  # wrap their last operand, whatever its type
+_TRIFLE = 100  # so few steps are not worth looking up the limit for
+_Steps = list[int]  # one number: the parts of all the bodies that a reduction has filled so far
 
 
 def parts(term: Term) -> tuple[Term, ...]:
@@ -80,10 +83,27 @@ def bind(kind: str, variable: Free, body: Term) -> Bind:
 
 def instantiate(body: Term, value: Term) -> Term:
     """A binder's body with a value for its variable."""
-    return _fill(body, 0, (value,))
+    return _bounded(_fill(body, 0, (value,), [0]))
 
 
-def _fill(term: Term, depth: int, values: tuple[Term, ...]) -> Term:
+def apply(function: Term, *args: Term) -> Term:
+    """The normal form of a normal function applied to normal arguments."""
+    return _bounded(_apply(function, args, [0]))
+
+
+def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
+    """The normal form of a term once its free variables or constants have these (normal) values."""
+    return _bounded(_substitute(term, values, [0]))
+
+
+def _bounded(result: Term) -> Term:
+    """Sharing lets a few steps make a term that nothing could walk."""
+    if result.size > _TRIFLE:
+        STEPS.check(result.size, "a formula has grown too large")
+    return result
+
+
+def _fill(term: Term, depth: int, values: tuple[Term, ...], steps: _Steps) -> Term:
     """Give values to the variables of the binders just outside `depth`, outermost first."""
     if term.loose <= depth:
         return term
@@ -91,28 +111,44 @@ def _fill(term: Term, depth: int, values: tuple[Term, ...]) -> Term:
         index = term.index - depth
         return shift(values[~index], depth) if index < len(values) else Var(term.index - len(values))
     if type(term) is App:
-        return apply(_fill(term.function, depth, values), *[_fill(a, depth, values) for a in term.args])
+        function = _fill(term.function, depth, values, steps)
+        return _apply(function, tuple([_fill(a, depth, values, steps) for a in term.args]), steps)
     if type(term) is Bind:
-        return Bind(term.kind, _fill(term.body, depth + 1, values), term.hint, term.origin)
+        return Bind(term.kind, _fill(term.body, depth + 1, values, steps), term.hint, term.origin)
     assert type(term) is Op
-    return connect(term.name, *[_fill(a, depth, values) for a in term.args], origin=term.origin)
+    return connect(term.name, *[_fill(a, depth, values, steps) for a in term.args], origin=term.origin)
 
 
-def apply(function: Term, *args: Term) -> Term:
-    """The normal form of a normal function applied to normal arguments."""
+def _apply(function: Term, args: tuple[Term, ...], steps: _Steps) -> Term:
     taken = 0
     while taken < len(args) and type(function) is Bind and function.kind == "lambda":
         function, taken = function.body, taken + 1
     if taken:
-        return apply(_fill(function, 0, args[:taken]), *args[taken:])
+        steps[0] += function.size
+        if steps[0] > _TRIFLE:
+            STEPS.check(steps[0], "a formula takes too long to reduce")
+        result = _bounded(_fill(function, 0, args[:taken], steps))
+        return _apply(result, args[taken:], steps) if taken < len(args) else result
     if not args:
         return function
     if type(function) is Op:
         if function.name in CONNECTIVES:
-            return connect(function.name, *[apply(operand, *args) for operand in function.args], origin=function.origin)
+            operands = [_apply(operand, args, steps) for operand in function.args]
+            return connect(function.name, *operands, origin=function.origin)
         if function.name in _GUARDS:
-            return Op(function.name, (*function.args[:-1], apply(function.args[-1], *args)), function.origin)
+            return Op(function.name, (*function.args[:-1], _apply(function.args[-1], args, steps)), function.origin)
     return App(function, args)
+
+
+def _substitute(term: Term, values: Mapping[Term, Term], steps: _Steps) -> Term:
+    if type(term) is App:
+        function = _substitute(term.function, values, steps)
+        return _apply(function, tuple([_substitute(a, values, steps) for a in term.args]), steps)
+    if type(term) is Op:
+        return connect(term.name, *[_substitute(a, values, steps) for a in term.args], origin=term.origin)
+    if type(term) is Bind:
+        return Bind(term.kind, _substitute(term.body, values, steps), term.hint, term.origin)
+    return values.get(term, term)
 
 
 def connect(name: str, *operands: Term, origin: Span | None = None) -> Term:
@@ -142,17 +178,6 @@ def _value(term: Term) -> int | float | None:
         values = [value for part in term.args if (value := _value(part)) is not None]
         return None if len(values) < len(term.args) else sum(values) if term.name == "+" else math.prod(values)
     return term.value if type(term) is Num else None
-
-
-def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
-    """The normal form of a term once its free variables or constants have these (normal) values."""
-    if type(term) is App:
-        return apply(substitute(term.function, values), *[substitute(a, values) for a in term.args])
-    if type(term) is Op:
-        return connect(term.name, *[substitute(a, values) for a in term.args], origin=term.origin)
-    if type(term) is Bind:
-        return Bind(term.kind, substitute(term.body, values), term.hint, term.origin)
-    return values.get(term, term)
 
 
 def reduce(term: Term) -> Term:

@@ -10,7 +10,7 @@ doubles: quantifiers pass `true` and `false` through, and connectives pass `defi
 
 Cost: the results share their parts, and are built in time near linear in the formula. Written out
 they are at most quadratic, unless partial quantifiers nest within counts or within the left operands
-of connectives. Growth past `MAX_GROWTH` is refused.
+of connectives. Growth past a limit is refused.
 """
 
 from __future__ import annotations
@@ -18,11 +18,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeGuard
 
-from semparse.errors import LimitError
+from semparse.limits import GROWTH
 from semparse.logic.operations import apply, mentions, operator, parts, rebuild, shift, subterms
 from semparse.logic.terms import ARITHMETIC, COMPARISONS, CONNECTIVES, FALSE, TRUE, App, Bind, Const, Op, Term, Var
 
-MAX_GROWTH = 1000
 """How many times longer than a formula its conditions may be."""
 
 COUNTING = {"count": 1, "most": 2, "atleast": 3, "atmost": 3, "exactly": 3}
@@ -247,8 +246,8 @@ class _Translation:
         return self.sizes[id(term)][0]
 
     def checked(self, result: Term, source: Term) -> Term:
-        if self.size(result) > MAX_GROWTH * self.size(source):
-            raise LimitError("the formula's presuppositions are nested too deeply")
+        if self.size(result) > GROWTH.most * self.size(source):
+            raise GROWTH.error("the formula grows too much as its presuppositions are worked in")
         return result
 
     def formula(self, term: Term) -> Conditions:

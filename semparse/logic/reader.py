@@ -13,7 +13,8 @@ from functools import cache
 from itertools import takewhile
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from semparse.errors import SourceError, nesting_limit
+from semparse.errors import SourceError
+from semparse.limits import nesting_limit
 from semparse.logic.operations import parts, rebuild, subterms
 from semparse.logic.spelling import BINDERS, END, KEYWORD, LETTER, NAME, NUMBER, QUOTED, VARIABLE
 from semparse.logic.terms import App, Bind, Const, Free, Num, Op, Term, Var

@@ -19,13 +19,15 @@ LAMBDA, MARK = 1, 2
 
 
 class Term:
-    """Two summaries let a walk pass over what cannot concern it.
+    """Summaries let a walk pass over what cannot concern it.
 
     `loose` is how many enclosing binders the term refers to: 0 if it can stand alone.
     `holds` has the bit LAMBDA if there is a lambda in it, and MARK if there is one of a grammar's marks.
+    `size` is how many parts it has when written out, however many of them are shared.
     """
 
     __slots__ = ()
+    size: int = 1
     loose: int = 0
     holds: int = 0
 
@@ -64,7 +66,7 @@ class Var(Term):
 class _Branch(Term):
     """A term with parts. It remembers its hash, so a term made of known ones is hashed in one step."""
 
-    __slots__ = ("_hash", "holds", "loose")
+    __slots__ = ("_hash", "holds", "loose", "size")
     __match_args__: ClassVar[tuple[str, ...]]
     _hash: int
 
@@ -94,14 +96,15 @@ class App(_Branch):
         if type(function) is App:
             args = function.args + args
             function = function.function
-        loose, holds = function.loose, function.holds
+        loose, holds, size = function.loose, function.holds, function.size + 1
         for arg in args:
+            size += arg.size
             holds |= arg.holds
             if arg.loose > loose:
                 loose = arg.loose
         self.function: Term = function
         self.args: tuple[Term, ...] = args
-        self.loose, self.holds, self._hash = loose, holds, 0
+        self.loose, self.holds, self.size, self._hash = loose, holds, size, 0
 
     def _identity(self) -> tuple[object, object]:
         return self.function, self.args
@@ -115,6 +118,7 @@ class Bind(_Branch):
 
     def __init__(self, kind: str, body: Term, hint: str = "x", origin: Span | None = None) -> None:
         self.kind, self.body, self.hint, self.origin = kind, body, hint, origin
+        self.size = body.size + 1
         self.loose, self.holds, self._hash = body.loose and body.loose - 1, body.holds | (kind == "lambda"), 0
 
     def _identity(self) -> tuple[object, object]:
@@ -134,13 +138,20 @@ class Op(_Branch):
     def __init__(self, name: str, args: tuple[Term, ...], origin: Span | None = None) -> None:
         self.name: str = name
         flat: list[Term] = []
-        loose, holds = 0, MARK * (name in MARKS)
+        loose, holds, size = 0, MARK * (name in MARKS), 1
         for arg in args:
-            loose, holds = max(loose, arg.loose), holds | arg.holds
-            flat += arg.args if type(arg) is Op and arg.name == name and name in ("and", "or") else (arg,)
+            size += arg.size
+            holds |= arg.holds
+            if arg.loose > loose:
+                loose = arg.loose
+            if type(arg) is Op and arg.name == name and name in ("and", "or"):
+                flat += arg.args
+                size -= 1
+            else:
+                flat.append(arg)
         self.origin = origin
         self.args: tuple[Term, ...] = tuple(flat)
-        self.loose, self.holds, self._hash = loose, holds, 0
+        self.loose, self.holds, self.size, self._hash = loose, holds, size, 0
 
     def _identity(self) -> tuple[object, object]:
         return self.name, self.args

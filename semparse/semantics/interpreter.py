@@ -8,10 +8,10 @@ from functools import partial
 from semparse.chart import Derivation, Forest, Ranking, resolved_categories
 from semparse.chart.derivation import Run
 from semparse.chart.steps import Memo
-from semparse.errors import nesting_limit
 from semparse.grammar import RuleSet, Word, show_category
 from semparse.grammar.categories import name_of
 from semparse.grammar.features import Struct, Value, open_formula
+from semparse.limits import nesting_limit
 from semparse.logic import App, Const, Free, T, Term, Type, eta_reduce
 from semparse.logic.terms import MARK
 from semparse.semantics.composition import Composer

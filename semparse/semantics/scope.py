@@ -14,7 +14,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from semparse.errors import LimitError
+from semparse.limits import SCOPINGS
 from semparse.logic import (
     BUILTINS,
     App,
@@ -38,8 +38,6 @@ from semparse.logic import (
 from semparse.logic.terms import ARITHMETIC, CONNECTIVES, MARK
 from semparse.semantics.commuting import is_existential, is_universal, up_to_commuting
 from semparse.semantics.events import HOLDS
-
-MAX_LANDINGS = 5_000
 
 _NUCLEUS = Free("%nucleus")  # stands for a quantifier's scope while its restrictor is worked on
 _HINTS = "xyzwuv"
@@ -244,8 +242,7 @@ class _Scoper:
 
     def land(self, mark: Op, term: Term, depth: int, parent: Term | None) -> Iterator[Term]:
         self.landings += 1
-        if self.landings > MAX_LANDINGS:
-            raise LimitError(f"{MAX_LANDINGS:,} placings of quantifiers in a row gave no new reading")
+        SCOPINGS.check(self.landings, "the search for another reading was given up")
         if not _can_land(mark, term):
             return
         variable = Free(f"%{depth}")

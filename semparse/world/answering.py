@@ -7,7 +7,8 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
-from semparse.errors import SemparseError, nesting_limit
+from semparse.errors import SemparseError
+from semparse.limits import nesting_limit
 from semparse.logic import App, Bind, Const, Free, Term, Var, free_variables, parts, substitute
 from semparse.world import evaluation
 from semparse.world.attitudes import without_attitudes

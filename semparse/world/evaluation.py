@@ -6,7 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
-from semparse.errors import LimitError, SemparseError, nesting_limit
+from semparse.errors import LimitError, SemparseError
+from semparse.limits import nesting_limit
 from semparse.logic import Term
 from semparse.world import explanation
 from semparse.world.checking import check

@@ -8,7 +8,8 @@ import sys
 import unicodedata
 from collections import Counter
 
-from semparse.errors import SemparseError, nesting_limit
+from semparse.errors import SemparseError
+from semparse.limits import nesting_limit
 from semparse.source import Source
 from semparse.world.model import Entity, Entry, Model, build_model, plain
 

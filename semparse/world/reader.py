@@ -7,8 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from semparse.errors import SemparseError, SourceError, nesting_limit, suggest
+from semparse.errors import SemparseError, SourceError, suggest
 from semparse.files import files_in, find, read_text, reading
+from semparse.limits import nesting_limit
 from semparse.logic import Const, Free, Op, Term, free_variables, substitute, subterms
 from semparse.source import Source
 from semparse.world.attitudes import attitude_entries

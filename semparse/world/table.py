@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Sequence, Set
 
 import numpy as np
 
-from semparse.errors import LimitError, SemparseError
+from semparse.limits import ROWS
 from semparse.world.index import Column, Mask, group_rows
 from semparse.world.model import Relation
 
-MAX_ROWS = 30_000_000
-"""The most assignments that one step of an evaluation may hold, unless the environment gives another number."""
-
-_SETTING = "SEMPARSE_MAX_ROWS"
-_WORK = 30  # times as many may pass through an evaluation in pieces
+_WORK = 30  # times the limit on rows may pass through an evaluation in pieces
 _BLOCK = 2**13  # rows whose signatures fit in the cache
 
 ROW = -1
@@ -23,20 +18,12 @@ ROW = -1
 
 
 def check_rows(rows: int) -> int:
-    return _within(rows, 1, "needs a table of at least")
+    return ROWS.check(rows, "the formula needs a table of at least {:,} rows")
 
 
 def check_work(rows: int) -> int:
-    return _within(rows, _WORK, "needs to try at least")
-
-
-def _within(rows: int, times: int, needs: str) -> int:
-    setting = os.environ.get(_SETTING) if rows > _BLOCK else None  # reading it would cost more than a small join
-    if setting and not setting.isdecimal():
-        raise SemparseError(f"{_SETTING} is '{setting}': expected a number of rows, in digits")
-    if rows > (limit := times * (int(setting) if setting else MAX_ROWS)):
-        advice = f"set {_SETTING} in the environment to raise it" + f" (it is {times} times that)" * (times > 1)
-        raise LimitError(f"the formula {needs} {rows:,} rows, and the limit is {limit:,}: {advice}")
+    if rows > _WORK * ROWS.most:
+        raise ROWS.error(f"the formula needs to try at least {rows:,} rows, which is over {_WORK} full steps")
     return rows
 
 

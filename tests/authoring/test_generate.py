@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from semparse import Grammar, LimitError, SemparseError, UnknownWordError, load_grammar
+from semparse import Grammar, LimitError, SemparseError, UnknownWordError, limits, load_grammar
 from semparse.authoring.generate import (
     PartialSamples,
     continuation,
@@ -170,7 +170,7 @@ def test_a_conjunction_of_any_category():
 
 
 def test_past_the_budget(monkeypatch):
-    monkeypatch.setattr(unfolding, "MAX_PAIRS", 400)
+    monkeypatch.setattr(unfolding, "_PAIRS_A_CATEGORY", 400 / limits.UNFOLDING.default)
     grammar = Grammar.from_text(CONJUNCTION.replace("var\\.,var/.,var", "(S\\S)/S"), "ccg")
     with pytest.raises(LimitError, match="too many categories"):
         list(sentences(grammar))

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import cli
-from semparse.authoring.generate import meanings
+from semparse import limits
 from semparse.diagnosis import usage
 from tests.commands.conftest import semparse  # noqa: F401
 
@@ -47,7 +47,7 @@ def test_meanings_and_values(generate):
 
 
 def test_commands_do_not_crowd_out_statements(generate, monkeypatch):
-    monkeypatch.setattr(meanings, "MAX_EFFORT", 50)
+    monkeypatch.setattr(limits.SEARCH, "default", 50)
     commands = "".join(f"\nS -> 'go{i}' {{speech_act(command, bark(rex))}}" for i in range(9))
     assert generate(PETS + commands, "-w", "pets", "--true", "-n", 1) == (0, "Rex barks\n", "")
 
@@ -63,7 +63,7 @@ def test_a_wide_grammar_gives_a_selection_unless_all_is_asked_for(generate, monk
 
 
 def test_a_hopeless_search_stops(generate, monkeypatch):
-    monkeypatch.setattr(meanings, "MAX_EFFORT", 1_000)
+    monkeypatch.setattr(limits.SEARCH, "default", 1_000)
     ran = generate(PETS.replace("{tom}", "{fido}"), "-w", "pets", "--false", "--json")
     assert (ran.status, [record["status"] for record in ran.records]) == (1, ["limit"])
     assert "no predicate 'woof'" in generate(PETS.replace("bark(", "woof("), "-w", "pets", "--true", "--sample").err

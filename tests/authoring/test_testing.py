@@ -7,7 +7,8 @@ import pytest
 
 import pragmatics
 import semparse
-from semparse.authoring.testing import Suite, trial
+from semparse import limits
+from semparse.authoring.testing import Suite
 from semparse.authoring.testing.for_pytest import as_test
 from semparse.errors import SemparseError, SourceError
 
@@ -93,10 +94,12 @@ def test_acceptance_rejection_and_known_failures(name, rules):
 
 
 def test_what_a_test_needs_is_never_passed_over(monkeypatch):
-    monkeypatch.setattr(trial, "MAX_READINGS", 1)
+    monkeypatch.setattr(limits.READINGS, "default", 1)
     text = f"%test {PURRS}presupposes nothing\n%test {PURRS}answer true\n%test {SCOPES}readings 1"
     found = [result.mismatches[0].actual[0] for result in over_english(text, layers=()).results()]
-    assert all(word in each for word, each in zip(["layers", "a world is needed", "more than 1"], found, strict=True))
+    assert all(
+        word in each for word, each in zip(["layers", "a world is needed", "--limit readings=N"], found, strict=True)
+    )
 
 
 @pytest.mark.parametrize(

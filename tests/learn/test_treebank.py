@@ -22,7 +22,7 @@ def test_a_hash_is_a_comment_only_between_trees():
         ("(A a)\n(A a))", 2, 6, "found ')'"),
         ("a sentence", 1, 1, "expected '('"),
         ("(A caf\udce9)", 1, 7, "UTF-8"),
-        ("(A " * 999 + "a" + ")" * 999, 1, 1, "levels deep"),
+        ("(A " * 999 + "a" + ")" * 999, 1, 1, "--limit tree=N"),
     ],
     ids=["unclosed", "unopened", "text", "latin-1", "deep"],
 )

@@ -1,9 +1,10 @@
 import pytest
 
+from semparse import limits
 from semparse.errors import LimitError, SemparseError, UnknownNameError
 from semparse.files import BUNDLED
 from semparse.logic import App, Bind, Const, Op, Var, read_formula
-from semparse.world import evaluate, model_from_json, read_valuation, read_world, table
+from semparse.world import evaluate, model_from_json, read_valuation, read_world
 
 PETS = read_world(BUNDLED / "pets.val")
 SMALL = read_valuation("ida => i\nmax => m\ncat => {c}\ndog => {d1, d2}\npurr => {c}\nbark => {d1}\nsee => {(i, m)}")
@@ -267,7 +268,7 @@ class TestTablesFollowTheFacts:
 
     @pytest.fixture(autouse=True)
     def _low_limit(self, monkeypatch):
-        monkeypatch.setattr(table, "MAX_ROWS", 20_000)
+        monkeypatch.setattr(limits.ROWS, "default", 20_000)
 
     @pytest.mark.parametrize(
         ("formula", "value"),
@@ -293,12 +294,12 @@ class TestTablesFollowTheFacts:
         with pytest.raises(LimitError, match="4,000,000 rows"):
             ask("node(x) & node(y)", self.RING)
 
-    def test_the_limit_can_be_raised(self, monkeypatch):
+    def test_the_limit_can_be_raised(self):
         pairs = "node(x) & node(y) & x < 20"
-        with pytest.raises(LimitError, match="40,000 rows, and the limit is 20,000: set SEMPARSE_MAX_ROWS"):
+        with pytest.raises(LimitError, match=r"40,000 rows \(the limit is 20,000 .* --limit rows=N"):
             ask(pairs, self.RING)
-        monkeypatch.setenv("SEMPARSE_MAX_ROWS", "40000")
-        assert len(ask(pairs, self.RING).value) == 40_000
+        with limits.with_limits(rows=40_000):
+            assert len(ask(pairs, self.RING).value) == 40_000
 
     def test_an_explanation_past_the_limit_leaves_the_value(self):
         verdict = ask("all x y.((x < y | next(x,y)) -> true)", self.RING)

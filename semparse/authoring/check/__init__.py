@@ -23,9 +23,10 @@ from semparse.authoring.check import (
 )
 from semparse.authoring.check.backbone import Backbone
 from semparse.authoring.check.findings import Finding, grouped, unreadable
-from semparse.errors import SourceError, nesting_limit
+from semparse.errors import SourceError
 from semparse.files import BUNDLED
 from semparse.grammar import read_rules, spelt_out
+from semparse.limits import nesting_limit
 
 __all__ = ["Finding", "check"]
 

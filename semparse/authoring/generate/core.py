@@ -15,9 +15,9 @@ from heapq import heappop, heappush
 from semparse.authoring.generate.partners import Index, Key, Keys
 from semparse.authoring.generate.unfolding import Joiner, Way
 from semparse.diagnosis.usage import words_of
-from semparse.errors import nesting_limit
 from semparse.grammar import RuleSet, Word
 from semparse.grammar.categories import is_function, name_of, spine
+from semparse.limits import nesting_limit
 
 _STEP = 1.5  # the cost of any step, which keeps a rule that feeds itself from taking all the work
 _SEEN = 20  # how many times as likely a word is for each use in a test

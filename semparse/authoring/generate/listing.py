@@ -9,8 +9,7 @@ from semparse.api import Grammar
 from semparse.authoring.generate.prediction import Predictor
 from semparse.authoring.generate.skeleton import Skeleton
 from semparse.authoring.generate.source import source_of
-from semparse.chart.parser import MAX_WORDS
-from semparse.errors import LimitError
+from semparse.limits import WORDS
 
 
 def sentences(grammar: Grammar, root: str | None = None, max_length: int | None = None) -> Iterator[tuple[str, ...]]:
@@ -25,8 +24,7 @@ def sentences(grammar: Grammar, root: str | None = None, max_length: int | None 
         if whole and predictor.exhausted(length):
             return
         for pattern in predictor.patterns(length):
-            if length > MAX_WORDS:
-                raise LimitError(f"the next sentence has {length:,} words, and the limit is {MAX_WORDS:,}")
+            WORDS.check(length, "the next sentence has {:,} words")
             choices = [predictor.classes[symbol] for symbol in pattern]
             if not unfolding.overgenerates or grammar.parse([words[0] for words in choices], root=root):
                 yield from product(*choices)

@@ -12,11 +12,11 @@ from semparse.authoring.generate.source import source_of
 from semparse.diagnosis.usage import is_wide
 from semparse.errors import LimitError, SemparseError, UnknownNameError
 from semparse.grammar import Rule, Word
+from semparse.limits import SEARCH
 from semparse.logic import Bind, Const, Op, Term, subterms
 from semparse.logic.types import BUILTINS
 from semparse.semantics import Layer, Reading
 
-MAX_EFFORT = 300_000  # between one sentence that is kept and the next
 MAX_READINGS = 100
 
 
@@ -58,9 +58,9 @@ def with_value(
     misses, effort = 0, 0.0
     fault, valued = "", False
     for words in candidates:
-        if effort >= MAX_EFFORT:
+        if effort >= SEARCH.most:
             what = f"{misses:,} sentences in a row that are not {str(value).lower()}"
-            raise LimitError(f"gave up after {what}{'' if valued else fault}")
+            raise SEARCH.error(f"gave up after {what}{'' if valued else fault}")
         skip = not foreign.words.isdisjoint(words)
         misses += 1
         effort += (10 + len(words) ** 2) / (10 if skip else 1)  # roughly the time, but the same on every machine

@@ -17,6 +17,7 @@ from semparse.authoring.generate.unfolding import Joiner, Way
 from semparse.authoring.generate.weights import reweighted
 from semparse.errors import LimitError, SemparseError
 from semparse.grammar.features import Value
+from semparse.limits import UNFOLDING
 
 if TYPE_CHECKING:
     from semparse.authoring.generate.drawing import Drawer
@@ -60,7 +61,7 @@ def _draws(
     if not drawer:
         none = f"no sentence of at most {_words(max_length)}{' among the rules that top-k and top-p keep' * cut}"
         if limit:
-            raise LimitError(f"the grammar has too many categories to unfold, and its commonest make {none}")
+            raise UNFOLDING.error(f"the grammar has too many categories to unfold, and its commonest make {none}")
         raise SemparseError(f"the grammar has {none}")
     if limit:
         warn(f"the grammar has too many categories to unfold, so the samples {limit}", PartialSamples, stacklevel=2)

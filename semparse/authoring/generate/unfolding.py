@@ -14,11 +14,11 @@ from typing import NamedTuple
 from semparse.authoring.generate.partners import Index, Partners
 from semparse.chart import Parser
 from semparse.chart.steps import Step
-from semparse.errors import LimitError, nesting_limit
+from semparse.errors import LimitError
 from semparse.grammar import RuleSet, Word
+from semparse.limits import UNFOLDING, nesting_limit
 
-MAX_PAIRS = 1_000_000
-MAX_SYMBOLS = 20_000
+_PAIRS_A_CATEGORY = 50
 
 
 class Way(NamedTuple):
@@ -157,5 +157,8 @@ class Unfolding(Joiner):
 
     def _spend(self, pairs: int) -> None:
         self._pairs += pairs
-        if not self.rules.ground and (self._pairs > MAX_PAIRS or len(self.combiner.categories) > MAX_SYMBOLS):
-            raise LimitError(f"the grammar has too many categories for phrases of {len(self.layers)} words")
+        if (
+            not self.rules.ground
+            and max(self._pairs / _PAIRS_A_CATEGORY, len(self.combiner.categories)) > UNFOLDING.most
+        ):
+            raise UNFOLDING.error(f"the grammar has too many categories for phrases of {len(self.layers)} words")

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 
 from semparse.api import Grammar, World
 from semparse.authoring.testing.trial import Trial
-from semparse.errors import SemparseError, nesting_limit
+from semparse.errors import SemparseError
+from semparse.limits import nesting_limit
 from semparse.semantics import Layer
 
 Outcome = Literal["passed", "failed", "known failure", "unexpected pass"]

@@ -14,8 +14,9 @@ from semparse.authoring.testing import expectations as expect
 from semparse.authoring.testing.cases import Case, Expectation
 from semparse.authoring.testing.directives import directives_in, read_directive
 from semparse.authoring.testing.worlds import Worlds
-from semparse.errors import SemparseError, SourceError, nesting_limit
+from semparse.errors import SemparseError, SourceError
 from semparse.files import read_text
+from semparse.limits import nesting_limit
 from semparse.logic import read_formula
 from semparse.source import Cursor, Source
 

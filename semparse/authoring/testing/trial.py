@@ -8,10 +8,9 @@ from functools import cached_property, lru_cache
 from itertools import islice
 
 from semparse.api import Answer, Grammar, Parse, Reasoner, World
-from semparse.errors import LimitError, SemparseError, UnknownWordError
+from semparse.errors import SemparseError, UnknownWordError
+from semparse.limits import READINGS
 from semparse.semantics import Layer, Reading
-
-MAX_READINGS = 1_000
 
 
 @lru_cache(maxsize=1)
@@ -91,6 +90,6 @@ class Trial:
 
     def _capped(self, world: World | None) -> Iterator[Reading]:
         readings = self.parse.readings(self.layers, world)
-        yield from islice(readings, MAX_READINGS)
+        yield from islice(readings, READINGS.most)
         if next(readings, None):
-            raise LimitError(f"more than {MAX_READINGS:,} readings")
+            raise READINGS.error("the sentence has too many readings to compare")

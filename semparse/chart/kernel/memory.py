@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 
 from semparse.chart.kernel.arrays import Chart, Upward
 from semparse.chart.kernel.lanes import LANES
-from semparse.errors import LimitError
+from semparse.limits import CHART
 
-MAX_CHART_BYTES = 4 << 30
 _LINE = 8 * LANES  # each vector is one cache line
 
 Block = NDArray[np.uint8]
@@ -33,8 +32,7 @@ class Memory:
         shapes: list[tuple[int, ...]] = [(length, self._symbols), (length, self._most_lefts), (size // LANES, 3)]
         shapes += [(length, self._most_lefts + 1), (length, self._most_unaries + 1), (self._most_rules + 1,), (2,)]
         needed = 8 * size + 4 * sum(map(math.prod, shapes)) + _LINE
-        if needed > MAX_CHART_BYTES:
-            raise LimitError(f"the chart for {length} words needs more than {MAX_CHART_BYTES >> 30} GB")
+        CHART.check(needed >> 20, "the sentence needs a chart of {:,} megabytes")
         block = self._spare.pop() if self._spare else None
         if block is None or len(block) < needed:
             block = np.empty(needed, np.uint8)

@@ -14,12 +14,13 @@ import pyarrow.compute as pc
 
 from semparse.errors import LimitError, SemparseError
 from semparse.files import reading
+from semparse.limits import VIEW
 from semparse.world.names import plain
 from semparse.world.tables.cells import read_columns, text_cells
 from semparse.world.tables.headers import symbols
 from semparse.world.tables.sheets import Array, Cells, ForeignKey, Sheet
 
-MAX_VIEW_STEPS = 200_000_000
+_STEPS_A_ROW = 100  # of SQLite's machine, so that a view which makes no rows ends too
 """The most steps of SQLite's machine that one view may take: a recursive view may never end."""
 
 _BATCH = 20_000
@@ -40,7 +41,9 @@ def read_database(path: Path) -> tuple[list[Sheet], dict[str, str]]:
                 try:
                     sheets.append(_sheet(database, path, title, kind != "table"))
                 except (sqlite3.Error, LimitError) as error:
-                    faults[title] = f"{path}: cannot read the {kind} '{title}': {error}"
+                    stopped = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_INTERRUPT
+                    why = VIEW.error("it takes too much work") if stopped else error
+                    faults[title] = f"{path}: cannot read the {kind} '{title}': {why}"
                     if kind == "table":
                         raise SemparseError(faults[title]) from None
     except sqlite3.Error as error:
@@ -51,7 +54,7 @@ def read_database(path: Path) -> tuple[list[Sheet], dict[str, str]]:
 
 
 def _sheet(database: sqlite3.Connection, path: Path, title: str, is_view: bool) -> Sheet:
-    database.set_progress_handler((lambda: True) if is_view else None, MAX_VIEW_STEPS)
+    database.set_progress_handler((lambda: True) if is_view else None, min(VIEW.most * _STEPS_A_ROW, 2**31 - 1))
     declared = database.execute(
         "select name, type, pk from pragma_table_xinfo(?) where hidden != 1", [title]
     ).fetchall()
@@ -60,8 +63,8 @@ def _sheet(database: sqlite3.Connection, path: Path, title: str, is_view: bool) 
     size = 0
     while rows := cursor.fetchmany(_BATCH):
         size += len(rows)
-        if is_view and size > MAX_VIEW_STEPS // 100:
-            raise LimitError(f"it has more than {MAX_VIEW_STEPS // 100:,} rows")
+        if is_view:
+            VIEW.check(size, "it has too many rows")
         for at, column in enumerate(batches):
             column.append(_array([row[at] for row in rows]))
     headers = [header for header, _, _ in declared]
