@@ -19,10 +19,22 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeGuard
 
 from semparse.limits import GROWTH
-from semparse.logic.operations import apply, mentions, operator, parts, rebuild, shift, subterms
-from semparse.logic.terms import ARITHMETIC, COMPARISONS, CONNECTIVES, FALSE, TRUE, App, Bind, Const, Op, Term, Var
-
-"""How many times longer than a formula its conditions may be."""
+from semparse.logic.operations import apply, mentions, operator, parts, rebuild, shift
+from semparse.logic.terms import (
+    ARITHMETIC,
+    COMPARISONS,
+    CONNECTIVES,
+    FALSE,
+    PLUG,
+    TRIGGER,
+    TRUE,
+    App,
+    Bind,
+    Const,
+    Op,
+    Term,
+    Var,
+)
 
 COUNTING = {"count": 1, "most": 2, "atleast": 3, "atmost": 3, "exactly": 3}
 """The built-ins that count, and how many arguments each takes. The last two at most are sets."""
@@ -48,15 +60,12 @@ class Conditions(NamedTuple):
 
 def is_partial(term: Term) -> bool:
     """Whether there is anything to translate."""
-    return any(_is_trigger(each) or _is_plug(each) for each in subterms(term))
+    return bool(term.holds & (TRIGGER | PLUG))
 
 
 def conditions(formula: Term) -> Conditions:
     """The conditions of a reduced formula, which may have loose variables."""
-    if not is_partial(formula):
-        return _total(formula)
-    translation = _Translation()
-    return Conditions(*[translation.checked(each, formula) for each in translation.formula(formula)])
+    return Conditions(*[_checked(each, formula) for each in _formula(formula)])
 
 
 def definedness(term: Term) -> Term:
@@ -67,9 +76,7 @@ def definedness(term: Term) -> Term:
     """
     if not is_partial(term):
         return TRUE
-    translation = _Translation()
-    found = translation.answerable(term) if is_lambda(term) else translation.formula(term).defined
-    return translation.checked(found, term)
+    return _checked(_answerable(term) if is_lambda(term) else _formula(term).defined, term)
 
 
 def conceding(formula: Term) -> Term | None:
@@ -102,7 +109,7 @@ def answered(question: Term) -> Term:
 
 def projected(term: Term, depth: int = 0) -> Iterator[Term]:
     """The outermost triggers in a term that depend on none of its binders, as seen from outside it."""
-    inner = () if _is_plug(term) else parts(term)
+    inner = parts(term) if term.holds & TRIGGER and not _is_plug(term) else ()
     if _is_trigger(term):
         trigger = Op("presup", (inner[0], TRUE), term.origin) if type(term) is Op else term
         if not any(mentions(trigger, index) for index in range(depth)):
@@ -204,7 +211,6 @@ def _or(*operands: Term) -> Term:
 
 
 def _total(formula: Term) -> Conditions:
-    """A formula without triggers is known by being its own `true`."""
     return Conditions(formula, _not(formula), TRUE, formula)
 
 
@@ -235,131 +241,128 @@ def _replace(term: Term, old: Term, new: Term) -> Term:
     return term if type(term) is Bind else rebuild(term, lambda part: _replace(part, old, new))
 
 
-class _Translation:
-    def __init__(self) -> None:
-        self.sizes: dict[int, tuple[int, Term]] = {}  # holds each term, so that its id stays its own
+def _checked(result: Term, source: Term) -> Term:
+    if result.size > GROWTH.most * source.size:
+        raise GROWTH.error("the formula grows too much as its presuppositions are worked in")
+    return result
 
-    def size(self, term: Term) -> int:
-        """The length of a term written out, found without writing it out."""
-        if id(term) not in self.sizes:
-            self.sizes[id(term)] = 1 + sum(map(self.size, parts(term))), term
-        return self.sizes[id(term)][0]
 
-    def checked(self, result: Term, source: Term) -> Term:
-        if self.size(result) > GROWTH.most * self.size(source):
-            raise GROWTH.error("the formula grows too much as its presuppositions are worked in")
-        return result
+def _formula(term: Term) -> Conditions:
+    if not is_partial(term):
+        return _total(term)
+    if type(term) is Op and term.name in CONNECTIVES:
+        return _connective(term.name, [_formula(operand) for operand in term.args])
+    if type(term) is Bind and term.kind in ("all", "exists"):
+        body = _formula(term.body)
+        dual = "all" if term.kind == "exists" else "exists"
+        return _either(Bind(term.kind, body.true, term.hint), Bind(dual, body.false, term.hint))
+    if _is_plug(term):
+        return _total(_formula(parts(term)[1]).true)
+    if found := _partial_argument(term):
+        return _atom(term, *found)
+    return _proportion(as_comparison(term)) if counter(term) else _total(term)
 
-    def formula(self, term: Term) -> Conditions:
-        if type(term) is Op and term.name in CONNECTIVES:
-            operands = [self.formula(operand) for operand in term.args]
-            if all(each.true is operand for each, operand in zip(operands, term.args, strict=True)):
-                return _total(term)
-            return self.connective(term.name, operands)
-        if type(term) is Bind and term.kind in ("all", "exists"):
-            body = self.formula(term.body)
-            if body.true is term.body:
-                return _total(term)
-            dual = "all" if term.kind == "exists" else "exists"
-            return _either(Bind(term.kind, body.true, term.hint), Bind(dual, body.false, term.hint))
-        if _is_plug(term):
-            return _total(self.formula(parts(term)[1]).true)
-        if found := _partial_argument(term):
-            return self.atom(term, *found)
-        return self.proportion(as_comparison(term)) if counter(term) and is_partial(term) else _total(term)
 
-    def connective(self, name: str, operands: list[Conditions]) -> Conditions:
-        first, last = operands[0], operands[-1]
-        match name:
-            case "not":
-                return first.negated()
-            case "and":
-                return self.conjunction(operands)
-            case "or":
-                return self.conjunction([each.negated() for each in operands]).negated()
-            case "implies":
-                return self.conjunction([first, last.negated()]).negated()
-        defined, value = _and(first.defined, last.defined), Op("iff", (first.value, last.value))
-        return Conditions(_and(defined, value), _and(defined, _not(value)), defined, value)
+def _connective(name: str, operands: list[Conditions]) -> Conditions:
+    first, last = operands[0], operands[-1]
+    match name:
+        case "not":
+            return first.negated()
+        case "and":
+            return _conjunction(operands)
+        case "or":
+            return _conjunction([each.negated() for each in operands]).negated()
+        case "implies":
+            return _conjunction([first, last.negated()]).negated()
+    defined, value = _and(first.defined, last.defined), Op("iff", (first.value, last.value))
+    return Conditions(_and(defined, value), _and(defined, _not(value)), defined, value)
 
-    def conjunction(self, operands: list[Conditions]) -> Conditions:
-        """By halves, which filtering allows, so that a long chain does not nest deeply."""
-        if len(operands) == 1:
-            return operands[0]
-        half = len(operands) // 2
-        left, right = self.conjunction(operands[:half]), self.conjunction(operands[half:])
 
-        def fails_or(then: Term) -> Term:
-            by_value = _and(left.defined, _or(_not(left.value), then))
-            return min(by_value, _or(left.false, _and(left.true, then)), key=self.size)
+def _conjunction(operands: list[Conditions]) -> Conditions:
+    """By halves, which filtering allows, so that a long chain does not nest deeply."""
+    if len(operands) == 1:
+        return operands[0]
+    half = len(operands) // 2
+    left, right = _conjunction(operands[:half]), _conjunction(operands[half:])
 
-        true, value = _and(left.true, right.true), _and(left.value, right.value)
-        return Conditions(true, fails_or(right.false), fails_or(right.defined), value)
+    def fails_or(then: Term) -> Term:
+        by_value = _and(left.defined, _or(_not(left.value), then))
+        return min(by_value, _or(left.false, _and(left.true, then)), key=lambda each: each.size)
 
-    def atom(self, term: Term, argument: Term, owner: Term) -> Conditions:
-        """An atom has a value only if each argument has, so they can be taken out in any order."""
-        if argument is not owner or type(argument) is Op:
-            given, classical = self.argument(argument, owner)
-            rest = self.formula(_replace(term, argument, classical))
-            return Conditions(*[_and(given, each) for each in rest])._replace(value=rest.value)
-        argument = shift(argument, 1)
-        rest = self.formula(_replace(shift(term, 1), argument, Var(0)))
-        if type(argument) is Bind:
-            hint, same = argument.hint, Op("=", (Var(0), Var(1)))
-            denotes: Term = Bind("all", Op("iff", (self.formula(argument.body).true, same)), hint)
-        else:
-            hint, body = "n", _member(parts(argument)[1])
-            members = self.formula(body)
-            answerable = self.answerable(Bind("lambda", body), members)
-            denotes = _and(answerable, Op("=", (Var(0), _count(members.true, "x"))))
-        true, defined = (Bind("exists", _and(denotes, each), hint) for each in (rest.true, rest.defined))
-        # Falsity is put so that its denial is a positive claim, from which a solver can list values.
-        return Conditions(true, _and(defined, _not(true)), defined, true)
+    true, value = _and(left.true, right.true), _and(left.value, right.value)
+    return Conditions(true, fails_or(right.false), fails_or(right.defined), value)
 
-    def argument(self, argument: Term, owner: Term) -> tuple[Term, Term]:
-        """When a `presup`, a formula or a lambda has a value, and what then stands for it."""
-        if argument is owner:
-            condition, body = parts(argument)
-            return self.formula(condition).true, body
-        if not is_lambda(argument):
-            found = self.formula(argument)
-            return found.defined, found.value
-        measure = bool(measurer(owner)) and argument is parts(owner)[2] and not is_lambda(argument.body)
-        return self.triggers(argument), self.accommodated(argument, measure)
 
-    def accommodated(self, term: Term, measure: bool) -> Term:
-        """A lambda that is false wherever it was not true. A measure becomes the relation `λx n.(f(x) = n)`."""
-        if is_lambda(term):
-            return Bind("lambda", self.accommodated(term.body, measure), term.hint)
-        if measure or operator(term) in ("iota", *ARITHMETIC):
-            return Bind("lambda", self.formula(Op("=", (shift(term, 1), Var(0)))).true, "n")
-        return self.formula(term).true
+def _atom(term: Term, argument: Term, owner: Term) -> Conditions:
+    """An atom has a value only if each argument has, so they can be taken out in any order."""
+    if argument is not owner or type(argument) is Op:
+        given, classical = _argument(argument, owner)
+        rest = _formula(_replace(term, argument, classical))
+        return Conditions(*[_and(given, each) for each in rest])._replace(value=rest.value)
+    argument = shift(argument, 1)
+    rest = _formula(_replace(shift(term, 1), argument, Var(0)))
+    if type(argument) is Bind:
+        hint, same = argument.hint, Op("=", (Var(0), Var(1)))
+        denotes: Term = Bind("all", Op("iff", (_formula(argument.body).true, same)), hint)
+    else:
+        hint, body = "n", _member(parts(argument)[1])
+        members = _formula(body)
+        answerable = _answerable(Bind("lambda", body), members)
+        denotes = _and(answerable, Op("=", (Var(0), _count(members.true, "x"))))
+    true, defined = (Bind("exists", _and(denotes, each), hint) for each in (rest.true, rest.defined))
+    # Falsity is put so that its denial is a positive claim, from which a solver can list values.
+    return Conditions(true, _and(defined, _not(true)), defined, true)
 
-    def triggers(self, abstract: Term) -> Term:
-        return _and(*[self.formula(each).defined for each in dict.fromkeys(projected(abstract))])
 
-    def answerable(self, abstract: Term, members: Conditions | None = None) -> Term:
-        """When a lambda has a value. `members` are the conditions of its body, if already known."""
-        triggers, hints = self.triggers(abstract), []
-        while is_lambda(abstract):
-            hints.append(abstract.hint)
-            abstract = abstract.body
-        some, none = (members or self.formula(abstract))[:2]
-        for hint in reversed(hints):
-            some, none = Bind("exists", some, hint), Bind("all", none, hint)
-        return _or(triggers, some, none)
+def _argument(argument: Term, owner: Term) -> tuple[Term, Term]:
+    """When a `presup`, a formula or a lambda has a value, and what then stands for it."""
+    if argument is owner:
+        condition, body = parts(argument)
+        return _formula(condition).true, body
+    if not is_lambda(argument):
+        found = _formula(argument)
+        return found.defined, found.value
+    measure = bool(measurer(owner)) and argument is parts(owner)[2] and not is_lambda(argument.body)
+    return _triggers(argument), _accommodated(argument, measure)
 
-    def proportion(self, comparison: Op) -> Conditions:
-        """True or false only if it would be so however the cases without a value were settled."""
-        (low, high), (other_low, other_high) = map(self.bounds, comparison.args)
-        surely, possibly = (low, other_high), (high, other_low)
-        if comparison.name != "=":
-            return _either(Op(comparison.name, surely), _not(Op(comparison.name, possibly)))
-        between = _and(Op("<=", surely), Op(">=", possibly))
-        return _either(_and(Op("=", surely), Op("=", possibly)), _not(between))
 
-    def bounds(self, number: Term) -> tuple[Term, Term]:
-        if counter(number) != "count":
-            return number, number
-        members = self.formula(_member(parts(number)[1]))
-        return _count(members.true, "x"), _count(_not(members.false), "x")
+def _accommodated(term: Term, measure: bool) -> Term:
+    """A lambda that is false wherever it was not true. A measure becomes the relation `λx n.(f(x) = n)`."""
+    if is_lambda(term):
+        return Bind("lambda", _accommodated(term.body, measure), term.hint)
+    if measure or operator(term) in ("iota", *ARITHMETIC):
+        return Bind("lambda", _formula(Op("=", (shift(term, 1), Var(0)))).true, "n")
+    return _formula(term).true
+
+
+def _triggers(abstract: Term) -> Term:
+    return _and(*[_formula(each).defined for each in dict.fromkeys(projected(abstract))])
+
+
+def _answerable(abstract: Term, members: Conditions | None = None) -> Term:
+    """When a lambda has a value. `members` are the conditions of its body, if already known."""
+    triggers, hints = _triggers(abstract), []
+    while is_lambda(abstract):
+        hints.append(abstract.hint)
+        abstract = abstract.body
+    some, none = (members or _formula(abstract))[:2]
+    for hint in reversed(hints):
+        some, none = Bind("exists", some, hint), Bind("all", none, hint)
+    return _or(triggers, some, none)
+
+
+def _proportion(comparison: Op) -> Conditions:
+    """True or false only if it would be so however the cases without a value were settled."""
+    (low, high), (other_low, other_high) = map(_bounds, comparison.args)
+    surely, possibly = (low, other_high), (high, other_low)
+    if comparison.name != "=":
+        return _either(Op(comparison.name, surely), _not(Op(comparison.name, possibly)))
+    between = _and(Op("<=", surely), Op(">=", possibly))
+    return _either(_and(Op("=", surely), Op("=", possibly)), _not(between))
+
+
+def _bounds(number: Term) -> tuple[Term, Term]:
+    if counter(number) != "count":
+        return number, number
+    members = _formula(_member(parts(number)[1]))
+    return _count(members.true, "x"), _count(_not(members.false), "x")

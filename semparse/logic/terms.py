@@ -15,14 +15,16 @@ CONNECTIVES = ("not", "and", "or", "implies", "iff")
 COMPARISONS = ("=", "<", "<=", ">", ">=")
 ARITHMETIC = ("+", "-", "*", "/")
 MARKS = ("scope", "island", "event", "speech_act", "clause", "detail", "let", "outscopes")
-LAMBDA, MARK = 1, 2
+LAMBDA, MARK, TRIGGER, PLUG = 1, 2, 4, 8
+_BITS = {"lambda": LAMBDA, "iota": TRIGGER, "presup": TRIGGER} | dict.fromkeys(MARKS, MARK)
 
 
 class Term:
     """Summaries let a walk pass over what cannot concern it.
 
     `loose` is how many enclosing binders the term refers to: 0 if it can stand alone.
-    `holds` has the bit LAMBDA if there is a lambda in it, and MARK if there is one of a grammar's marks.
+    `holds` has a bit for each of these that is in it: a LAMBDA; a grammar's MARK; a TRIGGER, which is `iota` or
+    `presup`; and a PLUG, which is `accommodated(p)`.
     `size` is how many parts it has when written out, however many of them are shared.
     """
 
@@ -97,6 +99,8 @@ class App(_Branch):
             args = function.args + args
             function = function.function
         loose, holds, size = function.loose, function.holds, function.size + 1
+        if type(function) is Const and function.name == "accommodated" and len(args) == 1:
+            holds = PLUG
         for arg in args:
             size += arg.size
             holds |= arg.holds
@@ -118,8 +122,8 @@ class Bind(_Branch):
 
     def __init__(self, kind: str, body: Term, hint: str = "x", origin: Span | None = None) -> None:
         self.kind, self.body, self.hint, self.origin = kind, body, hint, origin
-        self.size = body.size + 1
-        self.loose, self.holds, self._hash = body.loose and body.loose - 1, body.holds | (kind == "lambda"), 0
+        self.loose, self.holds = body.loose and body.loose - 1, body.holds | _BITS.get(kind, 0)
+        self.size, self._hash = body.size + 1, 0
 
     def _identity(self) -> tuple[object, object]:
         return self.kind, self.body
@@ -138,7 +142,7 @@ class Op(_Branch):
     def __init__(self, name: str, args: tuple[Term, ...], origin: Span | None = None) -> None:
         self.name: str = name
         flat: list[Term] = []
-        loose, holds, size = 0, MARK * (name in MARKS), 1
+        loose, holds, size = 0, _BITS.get(name, 0), 1
         for arg in args:
             size += arg.size
             holds |= arg.holds
