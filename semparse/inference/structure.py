@@ -24,6 +24,7 @@ Assignment = dict[Variable, Value]
 Guard = tuple[Symbol, int, tuple[int, Expression] | None]  # a predicate, the variable's place, and a known argument
 
 MAX_STEPS = 200_000
+_OPERANDS_A_STEP = 8  # so a long chain costs more than a short one
 
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "iff": operator.eq,
@@ -79,6 +80,7 @@ class Structure:
             return self.tables[head].get(tuple([self.value(each, given) for each in args]), 0)
         if head == "and" or head == "or":
             decisive = head == "or"
+            self.steps -= len(args) // _OPERANDS_A_STEP
             for each in args:
                 if self.value(each, given) == decisive:
                     return decisive
@@ -108,6 +110,8 @@ class Structure:
         inner = given.copy()
         for inner[variable] in self.candidates(binder, given):
             self.steps -= 1
+            if self.steps < 0:
+                break
             if self.value(body, inner) == wanted:
                 found.append(inner[variable])
                 if len(found) >= limit:
@@ -151,9 +155,12 @@ class Structure:
         """Drop each fact that the formulas do not need, as far as there is time."""
         self.steps, before = MAX_STEPS, None
         users = [(formula, set(fol.symbols(formula))) for formula in formulas]
-        while self.steps > 0 and before != (before := sum(map(len, self.tables.values()))):
+        while before != (before := sum(map(len, self.tables.values()))):
             for symbol in [each for each in self.tables if each.result == BOOL]:
                 for row in list(self.tables[symbol]):
+                    if self.steps <= 0:
+                        return
+                    self.steps -= 1 + len(users) // _OPERANDS_A_STEP
                     self.remove(symbol, row)
                     if not self.holds(formula for formula, used in users if symbol in used):
                         self.put(symbol, row)

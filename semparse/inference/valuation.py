@@ -36,7 +36,7 @@ class _Writer:
         self.spare = spare
         self.model, self.symbols = model, [each for each in symbols if each.kind not in ("fixed", "numeral")]
         self.fixed = [each for each in (fol.POSSIBLE, fol.STATE) if each in symbols]
-        self.constants = [each for each in self.symbols if each == Symbol(each.name, (), THING)]
+        self.constants = dict.fromkeys(each for each in self.symbols if each == Symbol(each.name, (), THING))
         self.taken = {each.name for each in self.symbols}
         self.actual = model.value(fol.ACTUAL(), {})
         self.written: set[str] = set()  # the entities mentioned so far
@@ -108,7 +108,7 @@ class _Writer:
     def lines(self) -> Iterator[str]:
         relations = [each for each in self.symbols if each not in self.constants]
         modal = [each for each in relations if each.kind in _ASIDE] + self.fixed
-        for name, arity, rows in self.relations([each for each in relations if each not in modal], self.actual):
+        for name, arity, rows in self.relations([each for each in relations if each.kind not in _ASIDE], self.actual):
             self.written.update(*rows)
             yield f"{self.key(name, arity)} => {_extension(arity, rows)}"
         for constant in self.constants:
