@@ -33,9 +33,11 @@ CCG = [
 ]
 DIRECTIVES = [
     "%feature n = sg | pl\n%type A = e, B = <e,t>\n%define d = \\x.f(x)\n%odds 20\n%guess\n%hide @\n%trim ^\n"
-    "%label A \"x\"\nS -> A[sg] B {$2($1)}\nA -> '<unk>' {a}\nB -> 'b' {d} | 'c'\n%drop c\n%factors\n  2 A -> '<unk>' {a}\n",
+    "%label A \"x\"\nS -> A[sg] B {$2($1)}\nA -> '<unk>' {a}\nB -> 'b' {d} | 'c'\n%drop c\n"
+    "%factors\n  2 A -> '<unk>' {a}\n",
     "%import textbook.cfg\n%override NP -> 'a' {rex}\n%test \"a b\"\n  parses 1\n%scale a < b\n",
-    "S -> S S\n%paradigm v\n  one [n=sg] {\\p.p} [0.5] as VBZ +s, y>ies\n  two as VB\n%family F(v)\n  S[$form] {$lemma}\n"
+    "S -> S S\n%paradigm v\n  one [n=sg] {\\p.p} [0.5] as VBZ +s, y>ies\n  two as VB\n%family F(v)\n"
+    "  S[$form] {$lemma}\n"
     "  one: S[n=$n] {$form($lemma)}\n%family G(v)\n  include F [0.5]\n%open verb: G\n%repair 3\n%ending verb: s\n"
     '%words F: a [0.1], b(one=c), "a* b"(lemma=7)\n',
     OPEN,

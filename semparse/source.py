@@ -14,14 +14,34 @@ from semparse.errors import SourceError
 _SPACE = re.compile(r"\s*+(?:(?:#[^\n]*|\\[ \t]*(?:\n|\Z))\s*+)*+")
 UNDECODED = re.compile("[\udc80-\udcff\0]")
 NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
+_UTF16 = 'this is UTF-16, which Notepad calls "Unicode"; save the file as UTF-8'
+
+_INVISIBLE = re.compile(
+    "[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]"
+)  # not the joiners, which spell
+_OTHER_SPACE = re.compile("[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]")
+_DASHED_ARROW = re.compile("[–—−]>")
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
+
+
+def plain(text: str) -> str:
+    """Without the differences that do not show: in spaces, in accents, and in characters of no width."""
+    return text if text.isascii() else unicodedata.normalize("NFC", _OTHER_SPACE.sub(" ", _INVISIBLE.sub("", text)))
+
+
+def straight(text: str) -> str:
+    """With a typewriter's quotes and apostrophes."""
+    return text if text.isascii() else text.translate(_STRAIGHT)
 
 
 class Source:
     """A named text."""
 
     def __init__(self, text: str, name: str) -> None:
-        self.text = unicodedata.normalize("NFC", text).replace("\r\n", "\n")
-        self.name = name
+        text = plain(text).replace("\r\n", "\n").replace("\r", "\n")
+        if not text.isascii():  # what word processors make of arrows; Word's own are in a symbol font's private codes
+            text = _DASHED_ARROW.sub("->", text).replace("\uf0e0", "→").replace("\uf0e8", "⇒").replace("\uf0f3", "⇔")
+        self.text, self.name = text, name
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -32,7 +52,7 @@ class Source:
         start = self.text.rfind("\n", 0, offset) + 1
         line = self.text[start:].partition("\n")[0]
         if UNDECODED.search(line.partition("#")[0]):
-            reason = NOT_UTF8
+            reason = _UTF16 if self.text.startswith(("\udcff\udcfe", "\udcfe\udcff")) else NOT_UTF8
         return SourceError(reason, self.name, Place(self, offset).line, offset - start + 1, line)
 
     def spans(self, statement: re.Pattern[str]) -> Iterator[Cursor]:

@@ -19,11 +19,10 @@ from semparse.logic import (
     rebuild,
     reduce,
 )
-from semparse.logic.terms import MARKS
+from semparse.logic.spelling import QUOTATION
 from semparse.source import Cursor, Source
 
-_BRACED = re.compile(r"""\{(?:(?<!\w)(?:'[^'\n]*'|"[^"\n]*")|[^}])*+\}""")
-_NAMES = {*MARKS, "joined", "computed"}
+_BRACED = re.compile(rf"\{{(?:[^}}'\"‘“]++|{QUOTATION}|[^}}])*+\}}")
 _NOT_AN_ENTITY = re.compile(r"[a-df-t][0-9]*|[A-Z].*")
 
 
@@ -56,25 +55,25 @@ def marked(term: Term, hints: tuple[str, ...] = ()) -> Term:
         return term
     inner = (*hints, term.hint) if type(term) is Bind else hints
     term = rebuild(term, lambda part: marked(part, inner))
-    if type(term) is not App or type(term.function) is not Const or term.function.name not in _NAMES:
+    if type(term) is not App or type(term.function) is not Const:
         return term
-    match term:
-        case App(Const("speech_act", False), (Const(), _) as args):
-            return Op("speech_act", args)
-        case App(Const("event", False), (Bind("lambda"),) as args):
-            return Op("event", args)
-        case App(Const("scope" | "island" | "detail" as name, False), (arg,) as args) if not _is_entity(arg, hints):
-            return Op(name, args)
-        case App(Const("scope" | "detail" as name, False), (arg, _) as args) if parts(arg):
-            return Op(name, args)
-        case App(Const("let" as name, False), (Const(), _, _) as args) | App(
-            Const("outscopes" as name, False), (_, _) as args
+    name, args = term.function.name, term.args
+    match (None if term.function.quoted else name), args:
+        case (
+            ("speech_act", (Const(), _))
+            | ("event", (Bind("lambda"),))
+            | ("let", (Const(), _, _))
+            | ("outscopes", (_, _))
         ):
             return Op(name, args)
-        case App(Const("joined", False), (first, second, *rest)):
-            return apply(connect("joined", first, second), *rest)
-        case App(Const("computed", False), (sum_,)):
-            return connect("computed", sum_)
+        case "scope" | "island" | "detail", (arg,) if not _is_entity(arg, hints):
+            return Op(name, args)
+        case "scope" | "detail", (arg, _) if parts(arg):
+            return Op(name, args)
+        case "joined", (first, second, *rest):
+            return apply(connect(name, first, second), *rest)
+        case "computed", (sum_,):
+            return connect(name, sum_)
     return term
 
 
