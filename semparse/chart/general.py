@@ -20,6 +20,8 @@ _TOP = -1  # the symbol of the node above all the categories that count as a sen
 _Packed = tuple[Step, int, int, int]  # step, left symbol, split, right symbol; -1 where there is none
 _Cell = dict[int, list[_Packed]]
 
+_FORESIGHT = 3  # with a ninth of the edges spent, a chart that heads for three times too many is given up
+
 
 class OverBudget(Exception):
     """Another chart would be quicker."""
@@ -38,14 +40,20 @@ class GeneralForest(Forest):
             self.cells[start][end][symbol].append((HIDDEN, -1, -1, -1))
         self.work = splits = 0
         self._most_in_cell, most_edges = CATEGORIES.most, EDGES.most
+        all_splits = (length**3 - length) / 6
         for width in range(length + 1):
+            edges_before, splits_before = self.work - splits, splits
             for start in range(length - width + 1):
                 self.work += self._fill(start, start + width) + width
                 splits += max(width - 1, 0)
-                if width > 2 and self.work * (length**3 - length) / 6 > budget * splits:
+                if width > 2 and self.work * all_splits > budget * splits:
                     raise OverBudget
                 if self.work - splits > most_edges:
                     raise EDGES.error("the chart has grown too large")
+            if width > 2 and self.work - splits > most_edges / _FORESIGHT**2:
+                rate = (self.work - splits - edges_before) / (splits - splits_before)
+                if rate * (all_splits - splits) > most_edges * _FORESIGHT:
+                    raise EDGES.error("the chart is set to grow too large")
         whole = self.cells[0][length]
         tops = [(HIDDEN, symbol, length, -1) for symbol in whole if combiner.is_root(symbol, root)]
         whole[_TOP] = tops
