@@ -34,6 +34,52 @@ def test_one_table_saved_in_many_ways(tmp_path, text):
     assert found.evaluate("count(t)") == 2
 
 
+ROWS = "name,qty\nAl,1\nBo,2\nCy,6\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Report,2024\n\n" + ROWS,
+        "#TYPE System.Object\n" + ROWS + "\x1a",
+        "| name | qty |\n|---|--:|\n| Al | 1 |\n| Bo | 2 |\n| Cy | 6 |",
+        ROWS.replace("Bo", "\ufeffname,qty\nBo"),
+        ROWS + ",\nSource: a survey,\nof three people,",
+        ROWS + "\n(3 rows affected)",
+        ROWS + ",\n,9",
+        ROWS + "Total (3 items),9\nAverage,3\n* in thousands,",
+        ROWS.replace("Al", "Total,9\nAl"),
+        "name,qty\nAl,1\nBo,2\nNorth Total,3\nCy,6\nSouth Total,6\nGrand Total,9",
+        "name,qty,,\nAl,1,see,this\nBo,2,,\nCy,6,,",
+        "name,,qty\nAl,x,1\nBo,y,2\nCy,z,6",
+        "name,city,qty\nAl,X,1\nBo,Y,2\nCy,Z,6\nTotal,-,9",
+    ],
+)
+def test_what_is_around_the_data_is_passed_over(tmp_path, text):
+    found = world(tmp_path, text)
+    assert found.evaluate("qty") == [("Al", 1), ("Bo", 2), ("Cy", 6)] and found.evaluate("count(t)") == 3
+
+
+@pytest.mark.parametrize("rows", ["Total Recall,8", "Total,5\nBP,2", "Average,4", ",4", "Di,", "Max,6"])
+def test_rows_that_only_look_like_totals_or_notes_are_data(tmp_path, rows):
+    assert world(tmp_path, ROWS + rows).evaluate("count(t)") == 4 + rows.count("\n")
+
+
+def test_a_long_header_and_a_long_cell(tmp_path):
+    name, text = "n" * 140_000, "two\nlines" * 20_000
+    assert world(tmp_path, f'name,{name},qty\nAl,"{text}",1\nBo,x,2').evaluate("qty") == [("Al", 1), ("Bo", 2)]
+
+
+def test_a_name_is_found_with_either_apostrophe(tmp_path):
+    found = world(tmp_path, "name,qty\nO’Hara,1\nD'Arcy,2")
+    assert found.evaluate("""qty("O'Hara") + qty("D’Arcy")""") == 3
+
+
+def test_dates_that_lost_their_format_are_not_taken_for_years(tmp_path):
+    with pytest.raises(SemparseError, match="format the column as dates"):
+        world(tmp_path, "name,hire date\nAl,43861").evaluate("hire_date(x) > 2021")
+
+
 @pytest.mark.parametrize(
     ("cells", "separator", "other", "expected"),
     [
@@ -47,6 +93,12 @@ def test_one_table_saved_in_many_ways(tmp_path, text):
         (("03/04/2020", ""), ",", ("04/13/2020", ""), ["2020-03-04"]),
         (("n/a", "-0"), ",", "ab", [0]),
         (("NA", "SE"), ",", "ab", ["NA", "SE"]),
+        ((" $1,200.50 ", " $(3.50)"), ",", "ab", [-3.5, 1200.5]),
+        (("($4.00)", " $-   "), ",", "ab", [-4, 0]),
+        (("(1995)", "(2001)"), ",", "ab", ["(1995)", "(2001)"]),
+        (('=""007""', '=""12""'), ",", "ab", ["007", "12"]),
+        (("\u200e5", "6\u200b"), ",", "ab", [5, 6]),
+        (("two\r\nlines", ""), ",", "ab", ["two\nlines"]),
         (("12%", "−3.5%"), ",", "ab", [-3.5, 12]),
         (("2020-01-01T23:30:00-01:00", "2020-01-01T00:00:00.5Z"), ",", "ab", ["2020-01-01", "2020-01-02 00:30:00"]),
     ],
@@ -92,7 +144,15 @@ def test_digits_that_are_text_can_be_asked_for_as_numbers(tmp_path):
         ("Dune,9.99\nEmma,5", "expected a name for each column, found the value '9.99'"),
         ("price,price\n1,2", "both called 'price'"),
         ("name,mass\n,kg\na,1\nb,2", "row of units"),
-        ("name,mass\na,1\nb,2\nTotal,9", "not the sum"),
+        ("name,mass\na,1\nb,2\nTotal,9", "t.csv:4: this row is called 'Total' but is not the sum"),
+        ("name,mass\na,1\nb,2\nTotal,3\nTax,1", "t.csv:5: this row is below a total"),
+        ("name,mass\na,1\nb,2\n\ncity,size\nc,3", "t.csv:5: this looks like the header of another table"),
+        ("name,mass\na,1\nb,2\n,\nAsk Ann,", "t.csv:5: 'Ask Ann' may be a note or a row"),
+        ("who,,where\na,b,c\nd,e,f", "cannot tell whether line 1 or 2 names the columns"),
+        ("<!DOCTYPE html>\n<html>", "web page"),
+        ("\r\nname mass\r\n---- ----\r\na       1", "lined up with spaces"),
+        ("'name','mass'\n'a','1'", "wrong quotes"),
+        ('"name,mass"\n"a,1"\n"b,2"\n', "each line is one quoted cell"),
     ],
 )
 def test_faults(tmp_path, text, message):

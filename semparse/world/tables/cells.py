@@ -15,6 +15,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from semparse.source import plain
 from semparse.world.names import ISO_DATE
 from semparse.world.tables.headers import WORDS, ends_in
 from semparse.world.tables.sheets import Array, Cells
@@ -23,8 +24,7 @@ Readings = dict[str, Cells]
 """The ways to read a column, each under the convention that it takes: a decimal mark, or the first part of a date."""
 
 _SAMPLE = 200
-_ODD_SPACES = "\u00a0\u202f\u2009"
-_GROUPING = {".": f"[, '’{_ODD_SPACES}]", ",": f"[. '’{_ODD_SPACES}]"}
+_GROUPING = {".": "[, '’]", ",": "[. '’]"}
 _UNIT = re.compile(r"[-+−]?((?:[A-Z]{0,2}[$€£¥₹] ?)?)[-+−]?[\d.,'’ ]*\d( ?[$€£¥₹%]| [^\d\s]{1,5}|)")
 _CLOCK = r"(?:,? (?P<H>\d\d?):(?P<M>\d\d)(?::(?P<S>\d\d))?(?: ?(?P<half>[AaPp])[Mm])?)?"
 _DATES = [
@@ -35,7 +35,17 @@ _DATES = [
     ("", r"(?P<m>[A-Za-z]{3,9})\.? (?P<d>\d\d?),? (?P<y>\d{4})"),
 ]
 _DATE_LIKE = r"\d{1,4}[-/. ](?:\d\d?|[A-Za-z]{3,9})[-/. ]\d{1,4}(?:[T, ].*)?|[A-Za-z]{3,9}\.? \d\d?,? \d{4}.*"
-_NUMBER_LIKE = r"[-+−(]?(?:[A-Z]{0,2}[$€£¥₹] ?)?[-−]?[.,]?\d[\d.,'’ ]*(?:[eE][-+]?\d+)?\)? ?[^\d\s]{0,5}"
+_MONEY = "[A-Z]{0,2}[$€£¥₹]"
+_NUMBER_LIKE = (
+    rf"[-+−(]?(?:{_MONEY} *)?[-−(]?[.,]?\d[\d.,'’ ]*(?:[eE][-+]?\d+)?\)? ?[^\d\s]{{0,5}}|{_MONEY} *-|- +{_MONEY}"
+)
+# A spreadsheet's accounting format has a loss in brackets, a dash for 0, and spaces after the currency's sign.
+_ACCOUNTING = [
+    (rf"^({_MONEY}|) *\(([^()]+)\)$", r"-\1\2"),
+    (rf"^({_MONEY}) *-$", r"\10"),
+    (rf"^- +({_MONEY})$", r"0 \1"),
+    (rf"({_MONEY}) +", r"\1"),
+]
 _CODE = r"-?0\d.*|\d{16,}"  # a leading zero, or more digits than a double keeps
 _RIVALS = {".": ",", ",": ".", "d": "m", "m": "d"}
 
@@ -49,7 +59,7 @@ def read_columns(names: Sequence[str], columns: Sequence[Cells], mark: str) -> l
 
 
 def text_cells(column: Array) -> Cells:
-    """Strings without stray spaces, in one spelling of each accent."""
+    """Strings without stray spaces, and without the differences that do not show."""
     at, sample = None, column.slice(0, 10_000)
     if len(pc.unique(sample)) < 0.97 * len(sample):
         column = pc.dictionary_encode(column)
@@ -57,22 +67,31 @@ def text_cells(column: Array) -> Cells:
     if pa.types.is_dictionary(values.type):
         values, at = values.dictionary, values.indices
     if not _all(pc.string_is_ascii(values)):
-        values = _composed(pc.replace_substring_regex(values, f"[{_ODD_SPACES}]", " "))
+        values = _plain_texts(values)
+    if _some(pc.starts_with(values[:_SAMPLE], '="')):  # which keeps a spreadsheet from dropping leading zeros
+        values = pc.replace_substring_regex(values, '^="([^"]*)"$', r"\1")
     values = pc.utf8_trim_whitespace(values)
     return Cells("text", _without(values, pc.equal(values, "")), at)
 
 
-def _composed(values: Array) -> Array:
-    """Arrow's own NFC leaves accents apart, so Python composes the few values that have any."""
-    from unicodedata import normalize
+def looks_like_value(cell: str) -> bool:
+    """Whether one cell might be a number or a date."""
+    return len(cell) < 50 and bool(re.fullmatch(f"{_NUMBER_LIKE}|{_DATE_LIKE}", cell))
 
-    apart = pc.fill_null(pc.match_substring_regex(values, r"[\pM\x{1100}-\x{11ff}]"), False)
-    composed = [normalize("NFC", text) for text in values.filter(apart).to_pylist()]
-    return pc.replace_with_mask(values, apart, pa.array(composed, values.type)) if composed else values
+
+def _plain_texts(values: Array) -> Array:
+    """Arrow's own NFC leaves accents apart, so Python mends the few values that have a mark or an odd space."""
+    odd = pc.fill_null(pc.match_substring_regex(values, r"[\pM\p{Cf}\x{1100}-\x{11ff}]|[^\PZ ]"), False)
+    mended = list(map(plain, values.filter(odd).to_pylist()))
+    return pc.replace_with_mask(values, odd, pa.array(mended, values.type)) if mended else values
 
 
 def _all(mask: Array) -> bool:
     return bool(pc.all(mask, min_count=0).as_py())
+
+
+def _some(mask: Array) -> bool:
+    return bool(pc.any(mask).as_py())
 
 
 def _matches(values: Array, pattern: str) -> Array:
@@ -84,7 +103,7 @@ def _among(values: Array, words: list[str]) -> Array:
 
 
 def _without(values: Array, unwanted: Array) -> Array:
-    return pc.if_else(unwanted, None, values) if pc.any(unwanted).as_py() else values
+    return pc.if_else(unwanted, None, values) if _some(unwanted) else values
 
 
 def _sample(values: Array) -> Array:
@@ -104,12 +123,24 @@ def _readings(name: str, cells: Cells) -> Readings:
     kinds: list[tuple[Array, Callable[[Cells, Array], Readings]]] = [
         (_among(sample, WORDS["yes"] + WORDS["no"]), _flags),
         (_matches(sample, _DATE_LIKE), _dates),
-        (_matches(sample, _NUMBER_LIKE), _numbers),
+        (numeric := _matches(sample, _NUMBER_LIKE), _numbers),
+        (numeric, _accounts),
     ]
     for likely, read in kinds:
         if len(sample) and _all(likely) and (found := read(cells, sample) or read(_present(cells), sample)):
-            return found
+            return {"": _day_numbers(cells)} if ends_in(name, WORDS["dates"]) and _are_days(found) else found
     return {}
+
+
+def _are_days(readings: Readings) -> bool:
+    """Whether they may be a spreadsheet's dates, from 1954 to 2064, that have lost their format."""
+    cells = next(iter(readings.values()))
+    return cells.kind == "number" and _all(pc.and_(pc.greater(cells.values, 20_000), pc.less(cells.values, 60_000)))
+
+
+def _day_numbers(cells: Cells) -> Cells:
+    first = _first(cells, cells.values.is_valid())
+    return cells._replace(doubt=f"{first}, a spreadsheet's number for a day: format the column as dates")
 
 
 def _present(cells: Cells) -> Cells:
@@ -137,7 +168,7 @@ def _numbers(cells: Cells, sample: Array) -> Readings:
         if not _all(_matches(values.slice(0, _SAMPLE), pattern)):
             continue
         numbers = _plain_numbers(values) if mark == "." else None
-        if numbers is not None and (not pc.any(pc.match_substring(values, ".")).as_py()):
+        if numbers is not None and not _some(pc.match_substring(values, ".")):
             return {"": Cells("number", numbers, cells.at, unit=shared)}
         if numbers is None and _all(_matches(values, pattern)):
             digits = pc.replace_substring_regex(values, rf"{grouping}|^\+", "")
@@ -147,13 +178,22 @@ def _numbers(cells: Cells, sample: Array) -> Readings:
     return _unless_alike(readings)
 
 
+def _accounts(cells: Cells, sample: Array) -> Readings:
+    values = cells.values
+    if _all(pc.starts_with(values, "(")) and not _some(pc.match_substring_regex(values, _MONEY)):
+        return {}  # as years and footnotes may be
+    for pattern, usual in _ACCOUNTING:
+        values, sample = (pc.replace_substring_regex(each, pattern, usual) for each in (values, sample))
+    return _numbers(cells._replace(values=values), sample)
+
+
 def _plain_numbers(values: Array) -> Array | None:
     """The commonest case, without a pattern: Arrow reads them all, and none has a leading zero or too many digits."""
     try:
         numbers = values.cast(pa.float64())
     except pa.ArrowInvalid:
         return None
-    padded = pc.any(pc.and_(pc.greater_equal(values, "00"), pc.less(values, "0:"))).as_py()  # ":" follows "9"
+    padded = _some(pc.and_(pc.greater_equal(values, "00"), pc.less(values, "0:")))  # ":" follows "9"
     return numbers if not padded and _all(pc.less(pc.abs(numbers), 1e15)) else None
 
 
@@ -208,7 +248,7 @@ def _choose(readings: Readings, cells: Cells, settled: set[str], mark: str) -> C
         return cells._replace(doubt=_stray(cells))
     if ways := readings.keys() & settled:
         return readings[ways.pop()]
-    if mark in readings and not pc.any(pc.match_substring(cells.values, _RIVALS[mark])).as_py():
+    if mark in readings and not _some(pc.match_substring(cells.values, _RIVALS[mark])):
         return readings[mark]
     first, second = readings.values()
     cell = _first(cells, pc.not_equal(first.values, second.values))

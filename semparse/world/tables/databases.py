@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import os
 import sqlite3
 from contextlib import closing
 from itertools import groupby
@@ -21,8 +22,7 @@ from semparse.world.tables.headers import symbols
 from semparse.world.tables.sheets import Array, Cells, ForeignKey, Sheet
 
 _STEPS_A_ROW = 100  # of SQLite's machine, so that a view which makes no rows ends too
-"""The most steps of SQLite's machine that one view may take: a recursive view may never end."""
-
+_PATIENCE = 3  # seconds to wait for a writer
 _BATCH = 20_000
 _LISTING = r"""select name, type from pragma_table_list
     where schema = 'main' and type != 'shadow' and name not like 'sqlite\_%' escape '\' order by type, name"""
@@ -30,26 +30,46 @@ _LISTING = r"""select name, type from pragma_table_list
 
 def read_database(path: Path) -> tuple[list[Sheet], dict[str, str]]:
     """The tables, and for each view that cannot be read, why not."""
-    sheets, faults = [], {}
-    with reading(path):
-        path.open("rb").close()  # for the system's own words, where SQLite says only that it cannot open it
+    with reading(path), path.open("rb") as file:  # SQLite would say only that it cannot open it
+        start, size = file.read(100), path.stat().st_size
+    page = int.from_bytes(start[16:18])  # where 1 stands for the largest size
+    if start.startswith(b"SQLite") and size % (page if page > 1 else 2**16):  # SQLite would read the rest as zeros
+        raise SemparseError(f"the database '{path}' is cut short: copy it again")
+    has_log = start[18:19] == b"\2"  # it is in WAL mode
     try:
-        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
-            database.execute("pragma trusted_schema = off")
-            database.execute("begin")  # every table as of one moment
-            for title, kind in database.execute(_LISTING).fetchall():
-                try:
-                    sheets.append(_sheet(database, path, title, kind != "table"))
-                except (sqlite3.Error, LimitError) as error:
-                    stopped = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_INTERRUPT
-                    why = VIEW.error("it takes too much work") if stopped else error
-                    faults[title] = f"{path}: cannot read the {kind} '{title}': {why}"
-                    if kind == "table":
-                        raise SemparseError(faults[title]) from None
-    except sqlite3.Error as error:
-        raise SemparseError(f"cannot read '{path}' as a SQLite database: {error}") from None
+        with closing(_opened(path.resolve(), has_log)) as database:
+            sheets, faults = _sheets(database, path)
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        busy = ": another program is writing to it" * (_code(error) == sqlite3.SQLITE_BUSY)
+        raise SemparseError(f"cannot read '{path}' as a SQLite database: {error}{busy}") from None
     if not sheets:
-        raise SemparseError(f"the database '{path}' has no tables")
+        hint = f": if it is a copy, copy '{path.name}-wal' too" * has_log
+        raise SemparseError(next(iter(faults.values()), f"the database '{path}' has no tables{hint}"))
+    return sheets, faults
+
+
+def _code(error: Exception) -> int | None:
+    return getattr(error, "sqlite_errorcode", None)
+
+
+def _opened(path: Path, has_log: bool) -> sqlite3.Connection:
+    """To read a database in WAL mode, SQLite makes files beside it. Where it cannot, and none is there, it need not."""
+    sealed = has_log and not os.access(path.parent, os.W_OK) and not os.path.exists(f"{path}-wal")
+    return sqlite3.connect(f"{path.as_uri()}?mode=ro{'&immutable=1' * sealed}", _PATIENCE, uri=True)
+
+
+def _sheets(database: sqlite3.Connection, path: Path) -> tuple[list[Sheet], dict[str, str]]:
+    sheets, faults = [], {}
+    database.execute("pragma trusted_schema = off")
+    database.execute("begin")  # every table as of one moment
+    for title, kind in database.execute(_LISTING).fetchall():
+        try:
+            sheets.append(_sheet(database, path, title, kind != "table"))
+        except (sqlite3.Error, LimitError) as error:
+            why = VIEW.error("it takes too much work") if _code(error) == sqlite3.SQLITE_INTERRUPT else error
+            faults[title] = f"{path}: cannot read the {kind} '{title}': {why}"
+            if kind == "table":
+                raise SemparseError(faults[title]) from None
     return sheets, faults
 
 

@@ -29,6 +29,10 @@ class Cells(NamedTuple):
     doubt: str = ""
     unit: str = ""
 
+    @property
+    def size(self) -> int:
+        return len(self.values if self.at is None else self.at)
+
     def spread(self, each: Array) -> Array:
         """From something for each of `values`, the same for each row."""
         return each if self.at is None else each.take(self.at)
@@ -55,8 +59,9 @@ class Sheet:
 
     def __post_init__(self) -> None:
         self.name, self.names = symbol(self.title), symbols(self.headers)
+        places: dict[str, int] = {}
         for at, name in enumerate(self.names):
-            if (first := self.names.index(name)) < at:
+            if (first := places.setdefault(name, at)) < at:
                 where = f"{self.file}: columns {first + 1} and {at + 1} of '{self.title}'"
                 raise SemparseError(f"{where} are both called '{name}': rename one")
 
