@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pragmatics.conversation.turns import Turn
 from semparse import SemparseError
 from semparse.files import read_text, write_whole
-from semparse.source import NOT_UTF8, UNDECODED
+from semparse.world.json_text import NotJson, decode_json
 
 FORMAT, VERSION = "semparse transcript", 1
 
@@ -33,12 +33,12 @@ def write_transcript(path: Path, turns: Iterable[Turn], world: str | None) -> No
 
 def read_transcript(path: Path, world: str | None) -> list[Line]:
     """It must have been held in a world of this name."""
-    if UNDECODED.search(text := read_text(path)):
-        raise SemparseError(f"{path}: {NOT_UTF8}")
+    text = read_text(path)
     try:
-        saved = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise SemparseError(f"{path}:{error.lineno}: this is not a transcript: {error.msg.lower()}") from None
+        saved = decode_json(text)
+    except NotJson as error:
+        line = text.count("\n", 0, error.offset or 0) + 1
+        raise SemparseError(f"{path}:{line}: this is not a transcript: {error}") from None
     if not isinstance(saved, dict) or saved.get("format") != FORMAT or not isinstance(saved.get("turns"), list):
         raise SemparseError(f'{path}: this is not a transcript: expected "format": "{FORMAT}" and a list of "turns"')
     if saved.get("version") != VERSION:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 from pathlib import Path
 from typing import Any
@@ -11,8 +10,8 @@ from pragmatics.rsa.game import Game
 from semparse import SemparseError, World, load_grammar, load_world
 from semparse.errors import suggest
 from semparse.files import read_text
-from semparse.limits import nesting_limit
-from semparse.source import NOT_UTF8, UNDECODED, Source
+from semparse.source import Source
+from semparse.world.json_text import read_json
 
 _COMMENT = re.compile(r"^[ \t]*#.*", re.MULTILINE)
 _NUMBER = (int, float, str)
@@ -50,24 +49,8 @@ def load_game(path: str | Path, **changes: Any) -> Game:
     return Game.from_grammar(**fields)
 
 
-@nesting_limit("the game")
 def _read(path: Path) -> dict[str, Any]:
-    def once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        members: dict[str, Any] = {}
-        for key, value in pairs:
-            if key in members:
-                raise SemparseError(f"'{path}': \"{key}\" is given twice")
-            members[key] = value
-        return members
-
-    source = Source(read_text(path), str(path))
-    text = _COMMENT.sub(lambda line: " " * len(line[0]), source.text)
-    if stray := UNDECODED.search(text):
-        raise source.error(stray.start(), NOT_UTF8)
-    try:
-        fields = json.loads(text, object_pairs_hook=once)
-    except json.JSONDecodeError as error:
-        raise source.error(error.pos, f"this is not JSON: {error.msg.lower()}") from None
+    fields = read_json(Source(_COMMENT.sub("", read_text(path)), str(path)))
     if not isinstance(fields, dict):
         raise SemparseError(f"'{path}': a game is one JSON object")
     for key, value in fields.items():
@@ -80,4 +63,5 @@ def _read(path: Path) -> dict[str, Any]:
     for utterance, states in fields.get("meanings", {}).items():
         if not all(isinstance(state, str) for state in states):
             raise SemparseError(f"'{path}': the states of \"{utterance}\" should be names in quotes")
+        states[:] = map(str.strip, states)  # or a stray space would make another state
     return fields

@@ -98,7 +98,7 @@ def load_tagger(path: str | Path) -> Tagger:
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise SemparseError(f"'{path}' is not a whole model file, as 'acts train' writes one")
     if fields.get("version") != VERSION:
-        raise SemparseError(f"'{path}' is in format {fields.get('version')}, and this is {VERSION}: train it again")
+        raise SemparseError(f"'{path}' is in format {fields.get('version')!r}, and this is {VERSION}: train it again")
     try:
         return _tagger(fields)
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError):

@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-import json
 import os
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from semparse.errors import SemparseError
+from semparse.files import reading
 from semparse.source import NOT_UTF8, UNDECODED
+
+_JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 
 
 class Input(NamedTuple):
@@ -24,10 +28,14 @@ class Input(NamedTuple):
             raise SemparseError(NOT_UTF8)
         if not self.is_json:
             return {key: self.line}
+        from semparse.world.json_text import NotJson, decode_json
+
         try:
-            fields = json.loads(self.line)
-        except json.JSONDecodeError as error:
-            raise SemparseError(f"this is not JSON: {error.msg.lower()} at column {error.colno}") from None
+            fields = decode_json(self.line)
+        except NotJson as error:
+            raise SemparseError(
+                f"{error}" + ("" if error.offset is None else f" (column {error.offset + 1})")
+            ) from None
         if not isinstance(fields, dict) or not isinstance(fields.get(key), str):
             raise SemparseError(f'expected an object with a string under "{key}"')
         return fields
@@ -39,17 +47,19 @@ def argument_text(argument: str) -> str:
 
 
 def read_inputs(options: Namespace) -> Iterator[Input]:
-    """Lazily, so a batch of any length runs in constant memory. Blank lines are not inputs."""
     yield from (Input(argument_text(text)) for text in options.texts)
-    name = options.input
-    if name is None:
-        return
-    try:
-        file = sys.stdin.fileno() if name == "-" else name
-        with open(file, encoding="utf-8-sig", errors="surrogateescape", closefd=name != "-") as lines:
-            for number, line in enumerate(map(str.strip, lines), 1):
-                if line.strip("\0"):
-                    is_json = name.lower().endswith(".jsonl") or (name == "-" and line.startswith('{"'))
-                    yield Input(line, f"{'stdin' if name == '-' else name}:{number}", is_json)
-    except OSError as error:
-        raise SemparseError(f"cannot read '{name}': {error.strerror}") from None
+    if options.input is not None:
+        yield from read_lines(options.input)
+
+
+def read_lines(name: str) -> Iterator[Input]:
+    """Of a file, or of standard input for "-". Lazily, so a batch of any length runs in constant memory."""
+    file, shown = (sys.stdin.fileno(), "stdin") if name == "-" else (name, name)
+    all_json = name.lower().endswith(_JSON_SUFFIXES)
+    with reading(Path(name)), open(file, encoding="utf-8-sig", errors="surrogateescape", closefd=name != "-") as lines:
+        for number, line in enumerate(lines, 1):
+            line = line.lstrip("\ufeff").strip()  # each of several joined files may have brought a byte-order mark
+            if number == 1 and all_json and re.match(r"\[|\{$", line):
+                raise SemparseError(f"{shown}:1: expected one object on each line, with no list around them")
+            if line.strip("\0\x1a"):
+                yield Input(line, f"{shown}:{number}", all_json or bool(re.match(r'\{\s*["“][^"”]*["”]\s*:', line)))

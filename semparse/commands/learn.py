@@ -9,7 +9,7 @@ from typing import Any
 
 from semparse.api import World, load_grammar
 from semparse.commands.batch import Job, Record
-from semparse.commands.inputs import Input, read_inputs
+from semparse.commands.inputs import Input, read_lines
 from semparse.commands.options import positive
 from semparse.commands.program import complain
 from semparse.commands.score import figures, read_sentences, report_unparsed
@@ -145,7 +145,7 @@ class _Examples(Job):
 
 def _from_answers(options: Namespace, layers: Sequence[Layer]) -> int:
     grammar, reader = load_grammar(options.grammar), _Examples(Namespace(**vars(options), input=None, texts=[]), layers)
-    lines = [given for name in options.files for given in read_inputs(Namespace(texts=[], input=name))]
+    lines = [given for name in options.files for given in read_lines(name)]
     examples = list(map(reader.read, lines))
     if not examples:
         raise SemparseError(f"there are no questions in {', '.join(map(repr, options.files))}")

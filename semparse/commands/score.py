@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from semparse.api import load_grammar
-from semparse.commands.inputs import read_inputs
+from semparse.commands.inputs import read_lines
 from semparse.commands.program import complain
 from semparse.errors import SemparseError
 from semparse.learn import (
@@ -121,7 +121,7 @@ def read_sentences(files: Sequence[str], tokens: bool) -> tuple[list[str], list[
     """Where each sentence is, and what it says."""
     places: list[str] = []
     sentences: list[Sentence] = []
-    for given in (given for name in files for given in read_inputs(Namespace(texts=[], input=name))):
+    for given in (given for name in files for given in read_lines(name)):
         try:
             text = given.fields("sentence")["sentence"]
         except SemparseError as error:

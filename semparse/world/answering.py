@@ -42,7 +42,8 @@ def _evaluate(model: Model, term: Term) -> Verdict:
         return evaluation.evaluate(*_plain(model, term)) if model.attitudes else evaluation.evaluate(model, term)
     grounding = _ground(model, term)
     verdict = evaluation.evaluate(grounding.model, grounding.term)
-    value = cast(Value, shown(_with_dates(verdict.value, [slot.dated() for slot in grounding.outputs])))
+    dated = [slot.dated() and slot.computed() for slot in grounding.outputs]
+    value = cast(Value, shown(_with_dates(verdict.value, dated)))
     if isinstance(value, list):  # a row may go by a number
         value.sort(key=lambda item: [(type(e) is str, e) for e in (item if isinstance(item, tuple) else [item])])
     return replace(verdict, value=value, _witness=lambda: cast(Witness | None, shown(verdict.witness)))

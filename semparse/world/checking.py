@@ -200,6 +200,12 @@ class _Checker:
         name, args = _head(term)
         if name and not args and type(self.model.denotation(name)) is str:
             raise SemparseError(f"'{name}' is not a number, so it cannot be ordered or calculated with")
+        function = self.model.relations.get(name)
+        if args and function and function.arity == len(args) + 1 and function.size and not self.is_builtin(name, args):
+            given = function.columns[-1]
+            if all(np.isnan(self.model.numbers.take(codes, mode="clip")).all() for codes in (given[:1], given)):
+                example = f"it gives names, such as '{self.model.entities[given[0] - 1]}'"
+                raise SemparseError(f"'{name}' gives no numbers to order or calculate with: {example}")
         return self.entity(term, names)
 
     def atom(self, term: Term, names: _Names) -> Term:
@@ -224,12 +230,6 @@ class _Checker:
             raise self.misplaced(App(Const(name), args), "a truth value", names)
         hint, body = self.opened(args[1], names)
         members, measure = self.members(args[0], names), Bind("lambda", self.number(body, (*names, hint)), hint)
-        function = self.model.relations.get(_head(body)[0])
-        given = function.columns[-1] if function and function.size and not self.is_builtin(*_head(body)) else None
-        if given is not None and all(
-            np.isnan(self.model.numbers.take(c, mode="clip")).all() for c in (given[:1], given)
-        ):
-            raise SemparseError(f"'{_head(body)[0]}' gives no numbers, so '{name}' cannot use it")
         term = App(Const(name), (members, measure, *[self.entity(arg, names) for arg in args[2:]]))
         return Bind("iota", Op("=", (Var(0), shift(term, 1))), "n") if name in _NUMERIC else term
 

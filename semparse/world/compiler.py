@@ -159,7 +159,7 @@ class Compiler:
             case Num(value):
                 return Constant(self.codebook.encode(value))
             case Const(name) | Free(name):
-                return Constant(self.codebook.encode(self.model.names.get(name, name)))
+                return Constant(self.codebook.encode(name if (named := self.model.denotation(name)) is None else named))
             case Op(operator, (left, right)):
                 return Arithmetic(operator, self._expression(left, scope), self._expression(right, scope))
             case App(_, (members, measure)) if builtin := measurer(term):

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import json
 import re
 import sys
-import unicodedata
-from collections import Counter
 
 from semparse.errors import SemparseError
-from semparse.limits import nesting_limit
-from semparse.source import Source
+from semparse.source import NOT_UTF8, Source
+from semparse.source import plain as plain_text
+from semparse.world.json_text import read_json
 from semparse.world.model import Entity, Entry, Model, build_model, plain
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -22,22 +20,8 @@ def model_from_json(data: object, name: str = "world") -> Model:
     return build_model(name, _entries(data, name))
 
 
-@nesting_limit("the world")
 def read_json_entries(source: Source) -> dict[str, Entry]:
-    def unique(pairs: list[tuple[str, object]]) -> dict[str, object]:
-        for key, times in Counter(key for key, _ in pairs).items():
-            if times > 1:
-                raise SemparseError(f"{source.name}: the key '{key}' is given twice")
-        return dict(pairs)
-
-    try:
-        data = json.loads(source.text, object_pairs_hook=unique)
-    except json.JSONDecodeError as error:
-        complaint = error.msg.replace("Expecting", "expected").removesuffix(" at")
-        raise source.error(error.pos, f"this is not JSON: {complaint[0].lower()}{complaint[1:]}") from None
-    except ValueError:
-        raise SemparseError(f"{source.name}: a number has too many digits") from None
-    return _entries(data, source.name)
+    return _entries(read_json(source), source.name)
 
 
 def _entries(data: object, name: str) -> dict[str, Entry]:
@@ -75,11 +59,9 @@ def _entry(value: object) -> Entry:
 
 def _entity(value: object, wanted: str = "a name or a number") -> Entity:
     if isinstance(value, str):
-        if value.isascii():
-            return value
-        if _SURROGATE.search(value):
-            raise SemparseError("this is not UTF-8 text; save the file as UTF-8")
-        return unicodedata.normalize("NFC", value)
+        if not value.isascii() and _SURROGATE.search(value):
+            raise SemparseError(NOT_UTF8)
+        return plain_text(value).strip()
     if isinstance(value, bool) or not isinstance(value, int | float):
         raise SemparseError(f"expected {wanted}, found {_kind(value)}")
     if not abs(value) <= sys.float_info.max:

@@ -108,15 +108,24 @@ class Model:
 
     def denotation(self, name: str) -> Entity | None:
         """The entity that a name stands for. A declared name comes before an entity's own."""
-        return self.names.get(name, name if name in self.codes else None)
+        for spelling in _spellings(name):
+            if spelling in self.names or spelling in self.codes:
+                return self.names.get(spelling, spelling)
+        return None
 
     def knows(self, name: str) -> bool:
-        tables = (self.names, self.codes, self.relations, self.propositions, self.definitions)
-        return any(name in table for table in tables) or any(name == each.verb for each in self.attitudes)
+        tables = (self.relations, self.propositions, self.definitions)
+        known = any(name in table for table in tables) or self.denotation(name) is not None
+        return known or any(name == each.verb for each in self.attitudes)
 
     def arities(self, name: str) -> list[int]:
         """How many arguments a relation may take, if it has facts to show. Only tables give more than one."""
         return [self.relations[name].arity] if name in self.relations and self.relations[name].size else []
+
+
+def _spellings(name: str) -> tuple[str, ...]:
+    """As it was typed, and then with each kind of apostrophe: a world keeps its own, which people cannot tell apart."""
+    return (name, name.replace("’", "'"), name.replace("'", "’")) if "'" in name or "’" in name else (name,)
 
 
 Facts = Sequence[Sequence[Entity]]

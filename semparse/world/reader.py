@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from semparse.world.tables import Sheet
 
 _CSV, _SQLITE = (".csv", ".tsv"), (".sqlite", ".sqlite3", ".db")
-_SPREADSHEETS = (".xlsx", ".xls", ".ods", ".numbers")
+_SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
 WORLD_SUFFIXES = (".val", ".json", *_CSV, *_SQLITE)
 
 
@@ -79,6 +80,9 @@ class _Reader:
             self.tables(path)
         else:
             source = Source(read_text(path), str(path))
+            if suffix not in WORLD_SUFFIXES and not re.search(r"=>|⇒|^\s*%", source.text, re.MULTILINE):
+                kinds = "a table's name ends in .csv or .tsv, and JSON's in .json"
+                raise source.error(0, f"this is not a valuation, such as dog => {{rex}}: {kinds}")
             return read_json_entries(source) if suffix == ".json" else self.valuation(source, path.parent)
         return {}
 

@@ -6,23 +6,26 @@ import math
 import re
 from collections.abc import Container
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from semparse.logic import App, Const, Free, Term, read_formula_at
-from semparse.logic.spelling import NAME, NUMBER, QUOTED
+from semparse.logic.spelling import NAME, NUMBER, QUOTATION, QUOTED, read_name
 from semparse.source import Cursor, Place, Source
 from semparse.world.model import Attitude, Entry
 from semparse.world.names import Entity, plain, read_date
 from semparse.world.times import Period, read_period
 
-_OPAQUE = rf"(?<![\w'’])(?:{QUOTED})"  # a quote that follows a letter is an apostrophe
-_SET = rf"\{{(?:{_OPAQUE}|#.*|(?!=>)[^{{}}])*+\}}"
-_STATEMENT = re.compile(rf"(?:{_OPAQUE}|#.*|{_SET}|\\[ \t]*\n|.)++")  # a line, or more while a set is open
-_FORMULA = re.compile(rf"(?:{_OPAQUE}|[^#])*+")
-_WORD = r"""(?!['"“‘])(?:(?!=+>)[^\s,(){}#])++"""
+_SET = rf"\{{(?:[\w\s,()]++|{QUOTATION}|#.*|(?!=>)[^{{}}])*+\}}"
+_STATEMENT = re.compile(rf"(?:{QUOTATION}|#.*|{_SET}|\\[ \t]*\n|.)++")  # a line, or more while a set is open
+_FORMULA = re.compile(rf"(?:{QUOTATION}|[^#])*+")
+_WORD = r"""(?!['"“‘[]|//)(?:(?!=+>)[^\s,;(){}#\0])++"""
 _BARE, _PHRASE = re.compile(_WORD), re.compile(rf"{_WORD}(?: +{_WORD})*")
 _QUOTED, _NUMBER, _NAME = re.compile(QUOTED), re.compile(NUMBER), re.compile(NAME)
-_ARROW, _DIRECTIVE = re.compile("=+>"), re.compile(r"%\s*(define|import|kinds|sort|time|now|holds)\b")
-_TRUTH = {"True": True, "true": True, "False": False, "false": False}
+_ARROW, _DIRECTIVE = re.compile("=+>|⇒"), re.compile(r"%\s*(define|import|kinds|sort|time|now|holds)\b")
+_TRUTH = {"True": True, "true": True, "TRUE": True, "False": False, "false": False, "FALSE": False}
+_SIMPLE = r"[\w.-]++"  # a member that needs none of the care of `_entity`, once `_THOUSANDS` is ruled out
+_FIRST_TUPLE = re.compile(r"\([^()]*\)")
+_THOUSANDS = re.compile(r"(?<=\d,)0\d\d\b")
 
 
 @dataclass
@@ -61,7 +64,9 @@ def _statement(found: Valuation, directive: str, cursor: Cursor) -> None:
 
     match directive:
         case "import":
-            found.imports.append((place, _text(cursor, _PHRASE, "a file, a folder or the name of a bundled world")[0]))
+            bare = cursor.match(_PHRASE)  # a file's name keeps its own apostrophes
+            what = "a file, a folder or the name of a bundled world"
+            found.imports.append((place, bare[0] if bare else _text(cursor, _PHRASE, what)[0]))
         case "define":
             symbol = once(_heading(cursor, "a name to define", "="), found.entries)
             found.entries[symbol], found.places[symbol] = _formula(cursor), place
@@ -125,7 +130,7 @@ def _assignment(cursor: Cursor) -> tuple[str, Entry]:
 
 
 def _rows(cursor: Cursor) -> list[tuple[Entity, ...]]:
-    rows: list[tuple[Entity, ...]] = []
+    rows = _simple_rows(cursor)
     while not cursor.take("}"):
         start = cursor.at
         row = _tuple(cursor) if cursor.take("(") else (_entity(cursor, "a name, a number, '(' or '}'"),)
@@ -135,6 +140,27 @@ def _rows(cursor: Cursor) -> list[tuple[Entity, ...]]:
         rows.append(row)
         _separator(cursor, "}")
     return rows
+
+
+def _simple_rows(cursor: Cursor) -> list[tuple[Entity, ...]]:
+    """A set's first members, for as long as they are plain words or like tuples of them. A large set is mostly so."""
+    first = cursor.peek(_FIRST_TUPLE)
+    width = first[0].count(",") + 1 if first else 1
+    run = cursor.peek(_run(width if first else 0))
+    if not run or _THOUSANDS.search(run[0]):
+        return []
+    words = re.findall(_SIMPLE, run[0])
+    values = {word: _value(word) for word in set(words)}
+    if math.inf in values.values():
+        return []
+    cursor.move(run.end())
+    return list(zip(*[map(values.__getitem__, words)] * width, strict=True))
+
+
+@lru_cache(16)
+def _run(width: int) -> re.Pattern[str]:
+    member = rf"\(\s*+{_SIMPLE}(?:\s*+,\s*+{_SIMPLE}){{{width - 1}}}\s*+\)" if width else _SIMPLE
+    return re.compile(rf"(?:{member}\s*+(?:,\s*+|(?=\}})))++")
 
 
 def _tuple(cursor: Cursor) -> tuple[Entity, ...]:
@@ -153,17 +179,26 @@ def _separator(cursor: Cursor, closing: str) -> None:
 
 def _text(cursor: Cursor, bare: re.Pattern[str], what: str) -> tuple[str, bool]:
     """A name, and whether it was quoted."""
-    if quoted := cursor.match(_QUOTED):
-        return re.sub(r"\\(.)", r"\1", quoted[0][1:-1]), True
-    return cursor.expect(bare, what)[0], False
+    quoted = cursor.match(_QUOTED)
+    return read_name((quoted or cursor.expect(bare, what))[0]), bool(quoted)
 
 
 def _entity(cursor: Cursor, what: str, bare: re.Pattern[str] = _BARE) -> Entity:
     start = cursor.at
     text, quoted = _text(cursor, bare, what)
-    if quoted or not _NUMBER.fullmatch(text):
-        return (not quoted and text[0].isdigit() and read_date(text)) or text
-    text = text.replace("−", "-")
-    if not math.isfinite(float(text)):
+    if quoted:
+        return text
+    if _THOUSANDS.match(cursor.text, start):
+        raise cursor.source.error(start, "a comma parts members: write a number without one, or put a space after it")
+    if (value := _value(text)) == math.inf:
         raise cursor.source.error(start, "this number is too large")
-    return int(text) if text.lstrip("-").isdigit() else plain(float(text))
+    return value
+
+
+def _value(word: str) -> Entity:
+    """What an unquoted word stands for. A number that is too large, of either sign, gives infinity."""
+    if not _NUMBER.fullmatch(number := word.replace("−", "-").replace("–", "-")):
+        return (word[0].isdigit() and read_date(word)) or word
+    if not math.isfinite(float(number)):
+        return math.inf
+    return int(number) if len(number) < 400 and number.lstrip("-").isdigit() else plain(float(number))

@@ -22,6 +22,9 @@ def value(model, formula):
         ("nyc => New York\ncity => {'New York'}", "city(nyc)", True),
         (r"odd => {'a, {b} #c', 'it\'s', o'neil, x-1}", "odd", ["a, {b} #c", "it's", "o'neil", "x-1"]),
         ("size => {3, 3.0, -2.5, 1e3, '3', 3rd}", "size", [-2.5, 3, 1000, "3", "3rd"]),
+        ("odd ⇒ {“Big Ben”, o’neil, –3}\nrain => TRUE", "rain & odd('Big Ben') & odd(o'neil) & odd(-3)", True),
+        ("odd => {'o’neil'}", "odd(o'neil)", True),
+        ("see => {(a,1), (b, 2.0), ('c d', 2020-01-31), (e,-1)}", r"\y.exists x.see(x,y)", [-1, 1, 2, "2020-01-31"]),
         ("x => a\ndog => {b}", "exists x.dog(x) & -dog(x)", False),
         ("x => a\ndog => {b}", "-dog(x) & exists x.dog(x)", True),
         ("cafe\u0301 => {é}", "café", ["é"]),
@@ -48,6 +51,10 @@ def test_valuations(text, formula, expected):
         ("see => {(a,b}", 1, 13, "expected ',' or ')'"),
         ("see => {()}", 1, 10, "expected a name"),
         ("dog => {a}\n\ndog => {b}", 3, 1, "'dog' is given twice"),
+        ("dog => {a;b}", 1, 10, "expected ','"),
+        ("dog => [a]", 1, 8, "or '{'"),
+        ("size => {1,000}", 1, 12, "a comma parts members"),
+        ("size => {1, -1e999}", 1, 13, "too large"),
         ("big => 1e999", 1, 8, "too large"),
         ("dog => {caf\udce9}", 1, 9, "UTF-8"),
         ("%start S", 1, 1, "expected %define or %import"),
@@ -99,6 +106,9 @@ def test_json():
         (b'{"dog": ["rex"]\n "cat": []}', "w.json:2:2: this is not JSON: expected ','"),
         (b"", "w.json:1:1"),
         (b'{"dog": [], "dog": []}', "'dog' is given twice"),
+        (b'{"dog": ["rex",]}', "no comma after it"),
+        ("{“dog”: []}".encode(), "straight double quotes"),
+        (b"// pets\n{}", "no comments"),
         (b'["rex"]', "expected an object"),
         (b'{"dog": null}', "at the key 'dog': expected a name, a number, a truth value or a list, found null"),
         (b'{"dog": [{"name": "rex"}]}', "at the key 'dog': expected a name or a number, found an object"),
@@ -116,6 +126,17 @@ def test_faults_in_json(tmp_path, text, message):
     with pytest.raises(SemparseError) as raised:
         read_world(tmp_path / "w.json")
     assert message in str(raised.value)
+
+
+def test_numbers_in_quotes_are_not_compared_in_silence():
+    with pytest.raises(SemparseError, match=r"'age' gives no numbers .* such as '5'"):
+        value(model_from_json({"age": [["rex", "5"]]}), "age(x) > 3")
+
+
+def test_a_table_under_another_suffix_is_told_apart(tmp_path):
+    (tmp_path / "book.txt").write_text("name\tqty\nAl\t1")
+    with pytest.raises(SemparseError, match=r"ends in \.csv or \.tsv"):
+        read_world(tmp_path / "book.txt")
 
 
 def test_nltks_own_valuation(corpora):

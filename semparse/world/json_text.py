@@ -1,0 +1,67 @@
+"""Decodes the JSON that people write, and says in their terms what is wrong with it."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections import Counter
+from typing import Any
+
+from semparse.errors import SemparseError
+from semparse.limits import nesting_limit
+from semparse.source import NOT_UTF8, UNDECODED, Source
+
+_SLIPS = {
+    r"['‘’“”]": 'it has only straight double quotes (")',
+    r"//|/\*|#": "it has no comments",
+    r"True|False|TRUE|FALSE": "it spells true and false in lower case",
+    r"```": "delete the line of backticks",
+}
+
+
+class NotJson(SemparseError):
+    def __init__(self, reason: str, offset: int | None = None) -> None:
+        super().__init__(reason)
+        self.offset = offset
+
+
+@nesting_limit("the JSON")
+def decode_json(text: str) -> Any:
+    if stray := UNDECODED.search(text):
+        raise NotJson(NOT_UTF8, stray.start())
+    try:
+        return json.loads(text, object_pairs_hook=_object)
+    except json.JSONDecodeError as error:
+        raise NotJson(f"this is not JSON: {_cause(text, error)}", error.pos) from None
+    except ValueError:
+        raise NotJson("a number has too many digits") from None
+
+
+def read_json(source: Source) -> Any:
+    """As `decode_json`, with the place of a fault."""
+    try:
+        return decode_json(source.text)
+    except NotJson as error:
+        if error.offset is None:
+            raise SemparseError(f"{source.name}: {error}") from None
+        raise source.error(error.offset, str(error)) from None
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(members := dict(pairs)) < len(pairs):
+        raise NotJson(f"the key '{Counter(key for key, _ in pairs).most_common(1)[0][0]}' is given twice")
+    return members
+
+
+def _cause(text: str, error: json.JSONDecodeError) -> str:
+    if not text.strip():
+        return "it is empty"
+    before, after = text[: error.pos].rstrip(), text[error.pos :]
+    if (before.endswith(",") and after.startswith(("]", "}"))) or re.match(r",\s*[\]}]", after):
+        return "the last item takes no comma after it"
+    if "escape" in error.msg:
+        return "a backslash is written twice, and a path may have / in its place"
+    complaint = error.msg.replace("Expecting", "expected").removesuffix(" at").removesuffix(" starting")
+    return next(
+        (cause for slip, cause in _SLIPS.items() if re.match(slip, after)), complaint[0].lower() + complaint[1:]
+    )
