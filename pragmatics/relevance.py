@@ -1,8 +1,7 @@
 """Questions for the prover, asked only where the words that formulas share leave the answer open.
 
-Two formulas that can each be true can both be true, unless some predicate is positive in one and negative in the other
-(Lyndon 1959). The axioms lead from a word to others, which count as well. Comparisons and equations count as no word,
-so a clash that rests on them alone is missed.
+Formulas can clash only where their `signs` do. The axioms lead from a word to others, which count as well. A clash that
+rests on comparisons and equations alone is missed.
 
 Cost: linear in the formulas, where a proof takes a millisecond or more and the first one loads the solver.
 """
@@ -10,13 +9,13 @@ Cost: linear in the formulas, where a proof takes a millisecond or more and the 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property, lru_cache, wraps
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
+from pragmatics.signs import Signs, signs
 from semparse import Context, Term
 from semparse.grammar import RuleSet
-from semparse.logic import BUILTINS, App, Bind, Const, Op, operator, parts
 from semparse.semantics.events import with_events
 
 if TYPE_CHECKING:
@@ -26,46 +25,6 @@ TIMEOUT = 1.0
 """For each proof, where the caller has no prover of its own."""
 
 Made = TypeVar("Made")
-
-
-class Signs(NamedTuple):
-    """The predicates that occur positively, and those that occur negatively."""
-
-    positive: frozenset[str] = frozenset()
-    negative: frozenset[str] = frozenset()
-
-    @property
-    def words(self) -> frozenset[str]:
-        return self.positive | self.negative
-
-    def either(self) -> Signs:
-        """Those of a formula that may be affirmed or denied."""
-        return Signs(self.words, self.words)
-
-
-@lru_cache(maxsize=4096)  # a conversation repeats its common ground
-def _signs(term: Term) -> Signs:
-    name = operator(term)
-    if name == "detail":
-        return signs(*parts(term)[1:])
-    if name == "not":
-        return Signs(*reversed(_signs(parts(term)[0])))
-    if name == "implies":
-        return signs(Op("not", parts(term)[:1]), parts(term)[1])
-    if type(term) is App and type(term.function) is Const:
-        own = frozenset([term.function.name]).difference(BUILTINS)
-        inner = signs(*term.args)
-        return inner if term.function.name in ("accommodated", "holds") else Signs(own | inner.words, inner.words)
-    inner = signs(*parts(term))
-    return inner if name in ("and", "or", "event", "all", "exists", "lambda") else inner.either()
-
-
-def signs(*terms: Term) -> Signs:
-    """Without the details, as every clause shares its tense with every other. A bare name is no predicate."""
-    found = [_signs(each) for each in terms if type(each) in (App, Op, Bind)]
-    if len(found) < 2:
-        return found[0] if found else Signs()
-    return Signs(*[frozenset[str]().union(*side) for side in zip(*found, strict=True)])
 
 
 def remembered(make: Callable[[RuleSet], Made]) -> Callable[[RuleSet], Made]:
@@ -136,8 +95,10 @@ class Oracle:
         pairs = (one.positive, other.negative), (other.positive, one.negative)
         return any(said and denied and not denied.isdisjoint(self.above(said)) for said, denied in pairs)
 
-    def may_exclude(self, one: Iterable[str], other: Iterable[str]) -> bool:
+    def may_exclude(self, one: Collection[str], other: Collection[str]) -> bool:
         """Whether the axioms keep the things of some word apart from those of another."""
+        if not one or not other:
+            return False
         disjoint = self.prover.axioms.disjoint
         first, second = self.above(one), self.above(other)
         groups = {id(place) for word in first - second for place in disjoint.get(word, ())}

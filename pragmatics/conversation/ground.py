@@ -18,7 +18,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from pragmatics.acts.patterns import as_event
-from pragmatics.relevance import Oracle, signs
+from pragmatics.relevance import Oracle
+from pragmatics.signs import signs
 from semparse import Context, Reading, Term
 from semparse.inference import Prover
 from semparse.inference.vocabulary import DEGREES, vocabulary

@@ -11,7 +11,8 @@ from itertools import permutations
 from pragmatics.implicature.alternatives import Alternative, Alternatives
 from pragmatics.implicature.scales import scales
 from pragmatics.paths import Path, changed, marked
-from pragmatics.relevance import Oracle, signs
+from pragmatics.relevance import Oracle
+from pragmatics.signs import Signs, sides, signs, united
 from semparse import Annotation, Context, Reading, Term
 from semparse.logic import TRUE, App, Bind, Const, Op, connect, mentions, operator, parts, rebuild, shift
 from semparse.semantics import asserted
@@ -65,11 +66,10 @@ def _with(denials: list[Term], clause: Term) -> Term:
 
 def _objection(said: Term, kept: list[Alternative], new: Alternative, oracle: Oracle) -> str:
     """Why an implicature does not arise. A scale itself vouches that its weaker member can hold alone."""
-    denial = signs(_denial(new))
-    rest = signs(changed(said, {new.path: lambda _: TRUE}), *map(_denial, kept))
-    sides = [rest, oracle.ground] if oracle.context.ground else [rest]
-    clash = any(oracle.may_clash(each, denial) or oracle.may_exclude(each.positive, denial.positive) for each in sides)
-    if not clash and not _is_entangled(new, oracle):
+    denial = sides(_denial(new)).said  # what it takes for granted, the clause does already
+    rest = united([oracle.ground, signs(changed(said, {new.path: lambda _: TRUE}), *map(_denial, kept))])
+    clash = oracle.may_clash(rest, denial) or oracle.may_exclude(rest.positive, denial.positive)
+    if not clash and not _is_entangled(new, denial, oracle):
         return ""
     if not new.stronger.loose and not oracle.consistent([new.stronger]):
         return _IDLE
@@ -82,11 +82,15 @@ def _objection(said: Term, kept: list[Alternative], new: Alternative, oracle: Or
     return ""
 
 
-def _is_entangled(alternative: Alternative, oracle: Oracle) -> bool:
-    """Whether the clause's own words could make the stronger claim follow, as in "some poodles are dogs"."""
-    plain = asserted(without_idle_events(alternative.stronger))
-    if operator(alternative.clause) == "or" and not (own := signs(plain)).positive.isdisjoint(own.negative):
+def _is_entangled(alternative: Alternative, denial: Signs, oracle: Oracle) -> bool:
+    """Whether the clause could make the stronger claim follow: "some poodles are dogs", "the hot soup is warm"."""
+    own, granted = sides(alternative.clause)
+    if operator(alternative.clause) == "or":
+        if not denial.positive.isdisjoint(denial.negative) or oracle.may_clash(granted, denial):
+            return True
+    elif oracle.may_clash(granted, Signs(*[side - own.words for side in denial])):
         return True
+    plain = asserted(without_idle_events(alternative.stronger))
     said: dict[tuple[Term, ...], list[str]] = defaultdict(list)
     for atom in _atoms(plain):
         said[atom.args].append(str(atom.function))

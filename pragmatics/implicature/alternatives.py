@@ -9,17 +9,19 @@ Cost: one walk of the formula. Nothing is parsed again.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
 from pragmatics.implicature.scales import Member, head
 from pragmatics.paths import Path, changed, marked
-from pragmatics.relevance import signs
+from pragmatics.signs import signs
 from semparse import Reading, Term
 from semparse.logic import App, Bind, Const, Num, Op, apply, connect, operator, parts, subterms
 from semparse.logic.partiality import is_lambda, modality
 from semparse.logic.terms import Span
 from semparse.semantics import phrases, quantifier_phrase
+from semparse.semantics.triggers import Phrase
 
 _UPWARD = ("and", "or", "all", "exists", "event", "lambda")
 
@@ -109,9 +111,14 @@ class Alternatives:
             return self.numeral(term)
         if type(term) is not App and operator(term) != "or":  # any word may have brought a conjunction
             return None
-        leaves = (each for each in phrases(self.reading) if each.meaning and not _is_branch(each.children))
-        spans = ((each.start, each.end) for each in leaves if head(term) in map(head, subterms(each.meaning or term)))
-        return next((span for span in spans if self.has_word(member, span)), None)
+        for leaf in self.leaves:
+            if self.has_word(member, span := (leaf.start, leaf.end)) and _has_head(leaf.meaning, head(term)):
+                return span
+        return None
+
+    @cached_property
+    def leaves(self) -> list[Phrase]:
+        return [each for each in phrases(self.reading) if not _is_branch(each.children)]
 
     def has_word(self, member: Member, span: Span) -> bool:
         return not member.words or not member.words.isdisjoint(map(str.casefold, self.reading.tokens[slice(*span)]))
@@ -130,6 +137,10 @@ class Alternatives:
             ):
                 return span
         return None
+
+
+def _has_head(meaning: Term | None, wanted: str | None) -> bool:
+    return meaning is not None and wanted in map(head, subterms(meaning))
 
 
 def _is_branch(children: Sequence[object]) -> bool:

@@ -17,7 +17,8 @@ from typing import NamedTuple
 
 from pragmatics.paths import Path, changed, marked
 from pragmatics.presupposition.sites import Binder, Site, local_context, plugged, sites
-from pragmatics.relevance import Oracle, signs
+from pragmatics.relevance import Oracle
+from pragmatics.signs import sides, signs, united
 from semparse import Context, Reading, Term
 from semparse.logic import Bind, Op, operator
 from semparse.logic.partiality import definedness, is_lambda
@@ -129,9 +130,6 @@ class Repairs:
         start, end = site.trigger.origin or (0, 0)
         return any(each.start < start and end <= each.end for each in phrases)
 
-    def bears_on(self, need: Need, formula: Term) -> bool:
-        return self.oracle.may_clash(signs(need.site.condition).either(), signs(formula).either())
-
     def is_grounded(self, need: Need) -> bool:
         """Whether the common ground could deny the condition, or draw anything from it."""
         oracle, own = self.oracle, signs(need.site.condition)
@@ -140,8 +138,14 @@ class Repairs:
         return oracle.may_clash(own, oracle.ground) or oracle.may_exclude(own.positive, oracle.ground.positive)
 
     def is_contested(self, need: Need) -> bool:
-        others = [each.formula for each in self.clauses if not need.owns(each.path)]
-        return any(self.bears_on(need, each) for each in (*others, *self.questions)) or self.is_grounded(need)
+        """Whether it bears on what another clause says or needs, on an open question, or on the common ground."""
+        if len(self.clauses) == 1 and not self.questions:
+            return self.is_grounded(need)
+        own = [each.path for each in self.clauses if need.owns(each.path)]
+        said = [sides(each.formula).said for each in self.clauses if each.path not in own]
+        rivals = [each for each in self.needs if each.outcome != "satisfied" and not any(map(each.owns, own))]
+        rest = united([*said, signs(*self.questions)]).either(), signs(*[each.site.condition for each in rivals])
+        return self.oracle.may_clash(signs(need.site.condition), united(rest)) or self.is_grounded(need)
 
     def options(self, need: Need) -> list[str]:
         """Without a local context the first two are one. A bare question has no place below the speaker."""

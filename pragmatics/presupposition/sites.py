@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from pragmatics.paths import Path
 from semparse.logic import App, Bind, Const, Op, Term, Var, apply, connect, mentions, operator, parts, shift
-from semparse.logic.partiality import counter, is_lambda, modality, uniqueness
+from semparse.logic.partiality import counter, is_lambda, is_partial, modality, uniqueness
 from semparse.logic.terms import CONNECTIVES, Span
 
 PLUG = Const("accommodated")
@@ -120,15 +120,11 @@ def sites(term: Term, place: Place = Place()) -> Iterator[Site]:  # noqa: B008
     name = operator(term)
     for index, part in enumerate(parts(term)):
         repeats = name == "detail" and index == 0 and operator(part) != "presup"  # a detail copies what is said
-        if not repeats and _is_partial(part):
+        if not repeats and is_partial(part):
             yield from sites(part, _below(term, index, place))
         if name in ("iota", "presup") and index == 0:
             assert isinstance(term, Bind | Op)
             yield Site(term, place)
-
-
-def _is_partial(term: Term) -> bool:
-    return operator(term) in ("iota", "presup") or any(map(_is_partial, parts(term)))
 
 
 def _below(term: Term, index: int, place: Place) -> Place:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from semparse.chart import Derivation
 from semparse.logic import TRUE, App, Const, Op, Term, connect, rebuild, show
-from semparse.logic.partiality import definedness, is_lambda, projected
+from semparse.logic.partiality import definedness, is_lambda, is_partial, projected
 from semparse.semantics.contribution import Contribution, Resolution
 from semparse.tree import Tree
 
@@ -125,7 +125,7 @@ def asserted(term: Term) -> Term:
     match term:
         case Op("presup", (_, body)) | App(Const("accommodated"), (body,)):
             return asserted(body)
-    return rebuild(term, asserted)
+    return rebuild(term, asserted) if is_partial(term) else term
 
 
 class Context(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from semparse.chart import Derivation
 from semparse.logic import Bind, Op, Term, Var, operator, parts
-from semparse.logic.terms import Span
+from semparse.logic.terms import TRIGGER, Span
 from semparse.semantics.reading import Reading
 from semparse.tree import Tree
 
@@ -51,6 +51,8 @@ def _quantifies(term: Term, origin: Span) -> bool:
 
 def _is_complete(term: Term, origin: Span, lambdas: tuple[bool, ...] = ()) -> bool:
     """Whether a meaning holds the trigger, and its condition waits for no argument."""
+    if not term.holds & TRIGGER:
+        return False
     if isinstance(term, (Bind, Op)) and term.origin == origin and operator(term) in ("iota", "presup"):
         return not _waits(term.args[0] if type(term) is Op else term, lambdas)
     inner = (*lambdas, term.kind == "lambda") if type(term) is Bind else lambdas

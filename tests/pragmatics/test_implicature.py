@@ -77,6 +77,7 @@ def test_nothing_is_suggested(reasoner, sentence):
         ("Two dogs bark and three dogs sleep, in fact five dogs bark", []),
         ("Rex is warm, in fact hot", []),
         ("Some poodles are dogs", []),
+        ("The hot soup is warm", []),
         ("Rex is not huge and Rex is tiny", []),
         ("Some or all dogs bark", []),
         ("Some dogs bark", ["Every animal barks"]),
