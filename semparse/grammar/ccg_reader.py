@@ -55,6 +55,7 @@ class CcgReader:
             category = self.category(cursor)
         meaning, weight = read_ending(cursor, self.features, [])
         if head[4] == "::":
+            self.features.declarations.append(("category", text, place))
             self.templates[text], self.names[text] = category, for_form(category, {})
             self.usual_meanings |= {text: meaning} if meaning else {}
             return []
@@ -66,7 +67,7 @@ class CcgReader:
 
     def primitives(self, cursor: Cursor) -> None:
         while not cursor.done:
-            name = cursor.expect(IDENTIFIER, "the name of a primitive category")[0]
+            name = self.features.declare("category", cursor, "the name of a primitive category")
             self.names.setdefault(name, Struct({NAME: name, TAGS: frozenset()}))
             self.goal = self.goal or self.names[name]
             cursor.take(",")

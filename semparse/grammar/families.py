@@ -52,10 +52,10 @@ class Families:
 
     def paradigm(self, cursor: Cursor, block: list[Cursor]) -> None:
         """`%paradigm noun`, then lines such as `plural [num=pl] {meaning} [0.9] as NNS +s, y>ies`."""
-        forms = self.paradigms[_name(cursor, "the paradigm's name")] = {}
+        forms = self.paradigms[self.features.declare("paradigm", cursor, "the paradigm's name")] = {}
         _need_block(cursor, block, "its forms")
         for line in block:
-            form = Form(_name(line, "the name of a form"))
+            form = Form(self.features.declare("form", line, "the name of a form"))
             forms[form.name] = form
             self.lexicon.forms.append(form)
             if not line.peek(WEIGHT) and line.take("["):
@@ -73,7 +73,7 @@ class Families:
 
     def family(self, cursor: Cursor, block: list[Cursor]) -> None:
         """`%family Name(paradigm)`, then lines of `forms: category {meaning} [weight]` or `include Name [weight]`."""
-        name, paradigm = _name(cursor, "the family's name"), UNINFLECTED
+        name, paradigm = self.features.declare("family", cursor, "the family's name"), UNINFLECTED
         if cursor.take("("):
             paradigm = self.paradigms[_known(cursor.place, _name(cursor, "a paradigm"), "paradigm", self.paradigms)]
             cursor.require(")")

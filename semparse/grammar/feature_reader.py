@@ -37,11 +37,18 @@ class FeatureReader:
         self.meanings = meanings
         self.variables: dict[str, int] = {}
         self.declared: dict[str, list[str]] = {}
+        self.declarations: list[tuple[str, str, Place]] = []  # the kind and name of each, for editors
         self.in_template = False
         self.labels: dict[str, Struct] = {}
 
     def variable(self, name: str) -> int:
         return self.variables.setdefault(name, len(self.variables))
+
+    def declare(self, kind: str, cursor: Cursor, what: str) -> str:
+        """Read the name that is being declared, and note its place."""
+        place, name = cursor.place, cursor.expect(IDENTIFIER, what)[0]
+        self.declarations.append((kind, name, place))
+        return name
 
     @contextmanager
     def template(self) -> Iterator[None]:

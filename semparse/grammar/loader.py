@@ -47,7 +47,7 @@ def read_rules(name: str | Path, faults: list[SourceError] | None = None) -> Rul
 def read_rules_text(text: str, path: Path, faults: list[SourceError] | None = None) -> RuleSet:
     """`path` gives the notation, by its extension, and the folder that imports start from."""
     source = Source(text, str(path))
-    loader = _Loader(_is_ccg(source, path), faults)
+    loader = Loader(is_ccg(source, path), faults)
     loader.read(source, path)
     if faults:
         raise faults[0]
@@ -73,11 +73,11 @@ def read_category(text: str, grammar: RuleSet) -> Value:
     return category
 
 
-def _is_ccg(source: Source, path: Path) -> bool:
+def is_ccg(source: Source, path: Path) -> bool:
     return path.suffix.lower() == ".ccg" or bool(re.search(r"^[ \t]*:-", source.text[:20_000], re.MULTILINE))
 
 
-class _Loader:
+class Loader:
     def __init__(self, ccg: bool, faults: list[SourceError] | None) -> None:
         self.faults = faults
         self.features = FeatureReader(MeaningReader())
@@ -177,7 +177,7 @@ class _Loader:
             raise place.error(str(error)) from None
         if path.resolve() in map(Path.resolve, self.open):
             raise place.error("imports run in a circle: " + " → ".join(p.name for p in [*self.open, path]))
-        if path.suffix.lower() in SUFFIXES and _is_ccg(source, path) != isinstance(self.reader, CcgReader):
+        if path.suffix.lower() in SUFFIXES and is_ccg(source, path) != isinstance(self.reader, CcgReader):
             raise place.error("a CCG and a CFG cannot import each other")
         if len(self.open) >= IMPORTS.most:
             raise IMPORTS.error(f"{path} is imported too deep down")
@@ -196,7 +196,7 @@ class _Loader:
         self.axioms += [path] * (path not in self.axioms)
 
     def feature(self, cursor: Cursor) -> None:
-        values = self.features.declared.setdefault(cursor.expect(IDENTIFIER, "a feature")[0], [])
+        values = self.features.declared.setdefault(self.features.declare("feature", cursor, "a feature"), [])
         cursor.require("=")
         values.append(cursor.expect(IDENTIFIER, "a value")[0])
         while cursor.take("|"):
