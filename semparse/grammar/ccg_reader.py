@@ -20,14 +20,14 @@ _STRAY = re.compile(r"(?<=\})[,;.)}]+")  # NLTK passes over whatever follows a m
 _SLASH = re.compile(r"([/\\])([.,_]{0,2})")
 _COMBINATOR = re.compile(r"([^\s,=]+)(?:\s*=\s*([1-9]))?")
 
-_GROUPS = {
+GROUPS = {
     "application": "> <",
     "composition": ">B <B",
     "crossed": ">Bx <Bx",
     "substitution": ">S <S >Sx <Sx",
     "raising": ">T <T",
 }
-COMBINATORS = {name: 2 if "B" in name else 1 for names in _GROUPS.values() for name in names.split()}
+COMBINATORS = {name: 2 if "B" in name else 1 for names in GROUPS.values() for name in names.split()}
 """The combinators of a grammar that chooses none, with their highest degrees."""
 _KNOWN = COMBINATORS | {">Tx": 1, "<Tx": 1}
 
@@ -132,9 +132,9 @@ def read_combinators(cursor: Cursor) -> dict[str, int]:
     chosen: dict[str, int] = {}
     while not chosen or not cursor.done:
         place, (given, degree) = cursor.place, cursor.expect(_COMBINATOR, "a combinator").groups()
-        for name in _GROUPS.get(given, given).split():
+        for name in GROUPS.get(given, given).split():
             if name not in _KNOWN:
-                raise place.error(f"expected {', '.join(_GROUPS)} or one of {' '.join(_KNOWN)}, found '{given}'")
+                raise place.error(f"expected {', '.join(GROUPS)} or one of {' '.join(_KNOWN)}, found '{given}'")
             if degree and "B" not in name:
                 raise place.error("only composition has a degree")
             chosen[name] = int(degree or _KNOWN[name])
