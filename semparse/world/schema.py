@@ -104,7 +104,7 @@ class Store(Protocol):
     def spelt_like(self, text: str) -> list[int]: ...
 
     @property
-    def by_words(self) -> TextIndex: ...
+    def spellings(self) -> TextIndex: ...
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +115,7 @@ class Schema:
     @property
     def spellings(self) -> TextIndex:
         """The texts, by their words."""
-        return self._store.by_words
+        return self._store.spellings
 
     def lookup(self, text: str) -> list[Mention]:
         """Where a text is a value, ignoring case."""

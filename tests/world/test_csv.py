@@ -51,6 +51,7 @@ ROWS = "name,qty\nAl,1\nBo,2\nCy,6\n"
         ROWS.replace("Al", "Total,9\nAl"),
         "name,qty\nAl,1\nBo,2\nNorth Total,3\nCy,6\nSouth Total,6\nGrand Total,9",
         "name,qty,,\nAl,1,see,this\nBo,2,,\nCy,6,,",
+        "name,day,qty\n--,--,--\nAl,,1\nBo,,2\nCy,x,6\nTotal,,9",
         "name,,qty\nAl,x,1\nBo,y,2\nCy,z,6",
         "name,city,qty\nAl,X,1\nBo,Y,2\nCy,Z,6\nTotal,-,9",
     ],

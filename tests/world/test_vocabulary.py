@@ -5,11 +5,13 @@ import re
 import sqlite3
 from functools import cache
 
+import pyarrow as pa
 import pytest
 
 import cli
 import semparse
 from semparse import SemparseError
+from semparse.grammar.words.sources import name_words
 from semparse.world.tables import spellings
 
 ENGLISH = semparse.load_grammar("english")
@@ -238,14 +240,17 @@ def test_a_reason_about_an_extreme_shows_no_guard(folder):
     assert "A Winter Atlas" in reason and "alias" not in reason
 
 
-def test_a_large_world_finds_the_same_texts_as_a_small_one(folder, monkeypatch):
-    for name in "films.csv", "shop":
-        small, large = (semparse.load_world(folder / name).model.schema.spellings for _ in range(2))
-        names = [*small._by_words, ("no", "such")]
-        expected = [(small.texts(words), small.has_word(words[-1])) for words in names]
-        with monkeypatch.context() as patch:
-            patch.setattr(spellings, "FEW", 0)
-            assert [(large.texts(words), large.has_word(words[-1])) for words in names] == expected
+@pytest.mark.parametrize("scans", [0, 100])
+def test_texts_are_found_alike_by_scanning_and_by_searching(scans, monkeypatch):
+    monkeypatch.setattr(spellings, "SCANS", scans)
+    texts = ["Night Ferry", "night-ferry!", "NIGHT FERRY", "ΟΔΟΣ", "İzmir", "O’Hara, Zoë", " a ", "?", "Ferry"]
+    found = spellings.Spellings(pa.array(texts))
+    for text in [*texts, "no such", "ferr"]:
+        words = name_words(text)
+        assert found.texts(words) == [each for each in texts if name_words(each) == words]
+        assert all(found.has_word(word) == any(word in name_words(each) for each in texts) for word in words)
+        assert found.exact.places(text) == [at for at, each in enumerate(texts) if each == text]
+    assert found.in_any_case("night ferry") == [0, 2]
 
 
 def test_ask_shows_the_formula_the_rows_and_any_guess(folder, capsys, monkeypatch):

@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -24,6 +25,8 @@ Readings = dict[str, Cells]
 """The ways to read a column, each under the convention that it takes: a decimal mark, or the first part of a date."""
 
 _SAMPLE = 200
+# Given a bare Python value, Arrow searches the disk for optional modules to infer its type. That dwarfs a short column.
+_text = partial(pa.scalar, type=pa.string())
 _GROUPING = {".": "[, '’]", ",": "[. '’]"}
 _UNIT = re.compile(r"[-+−]?((?:[A-Z]{0,2}[$€£¥₹] ?)?)[-+−]?[\d.,'’ ]*\d( ?[$€£¥₹%]| [^\d\s]{1,5}|)")
 _CLOCK = r"(?:,? (?P<H>\d\d?):(?P<M>\d\d)(?::(?P<S>\d\d))?(?: ?(?P<half>[AaPp])[Mm])?)?"
@@ -46,6 +49,7 @@ _ACCOUNTING = [
     (rf"^- +({_MONEY})$", r"0 \1"),
     (rf"({_MONEY}) +", r"\1"),
 ]
+_FLAG_LIKE = f"(?i:{'|'.join(WORDS['yes'] + WORDS['no'])})"
 _CODE = r"-?0\d.*|\d{16,}"  # a leading zero, or more digits than a double keeps
 _RIVALS = {".": ",", ",": ".", "d": "m", "m": "d"}
 
@@ -71,12 +75,17 @@ def text_cells(column: Array) -> Cells:
     if _some(pc.starts_with(values[:_SAMPLE], '="')):  # which keeps a spreadsheet from dropping leading zeros
         values = pc.replace_substring_regex(values, '^="([^"]*)"$', r"\1")
     values = pc.utf8_trim_whitespace(values)
-    return Cells("text", _without(values, pc.equal(values, "")), at)
+    return Cells("text", _without(values, pc.equal(values, _text(""))), at)
 
 
 def looks_like_value(cell: str) -> bool:
     """Whether one cell might be a number or a date."""
-    return len(cell) < 50 and bool(re.fullmatch(f"{_NUMBER_LIKE}|{_DATE_LIKE}", cell))
+    return bool(_matcher(f"{_NUMBER_LIKE}|{_DATE_LIKE}")(cell))
+
+
+def _matcher(pattern: str) -> Callable[[str], object]:
+    """As `_matches`, for a few short cells: Arrow compiles a pattern anew each time."""
+    return re.compile(f"(?=.{{0,80}}$)(?:{pattern})", re.ASCII).fullmatch
 
 
 def _plain_texts(values: Array) -> Array:
@@ -99,11 +108,11 @@ def _matches(values: Array, pattern: str) -> Array:
 
 
 def _among(values: Array, words: list[str]) -> Array:
-    return pc.is_in(pc.utf8_lower(values), pa.array(words))
+    return pc.is_in(pc.utf8_lower(values), pa.array(words, pa.string()))
 
 
 def _without(values: Array, unwanted: Array) -> Array:
-    return pc.if_else(unwanted, None, values) if _some(unwanted) else values
+    return pc.if_else(unwanted, _text(None), values) if _some(unwanted) else values
 
 
 def _sample(values: Array) -> Array:
@@ -120,14 +129,13 @@ def _readings(name: str, cells: Cells) -> Readings:
         return {}
     sample = _sample(cells.values)
     sample = sample.filter(pc.invert(_among(sample, WORDS["missing"])))
-    kinds: list[tuple[Array, Callable[[Cells, Array], Readings]]] = [
-        (_among(sample, WORDS["yes"] + WORDS["no"]), _flags),
-        (_matches(sample, _DATE_LIKE), _dates),
-        (numeric := _matches(sample, _NUMBER_LIKE), _numbers),
-        (numeric, _accounts),
-    ]
-    for likely, read in kinds:
-        if len(sample) and _all(likely) and (found := read(cells, sample) or read(_present(cells), sample)):
+    texts = sample.to_pylist()
+    for likely, read in (_FLAG_LIKE, _flags), (_DATE_LIKE, _dates), (_NUMBER_LIKE, _numbers), (_NUMBER_LIKE, _accounts):
+        if (
+            texts
+            and all(map(_matcher(likely), texts))
+            and (found := read(cells, sample) or read(_present(cells), sample))
+        ):
             return {"": _day_numbers(cells)} if ends_in(name, WORDS["dates"]) and _are_days(found) else found
     return {}
 
@@ -193,8 +201,8 @@ def _plain_numbers(values: Array) -> Array | None:
         numbers = values.cast(pa.float64())
     except pa.ArrowInvalid:
         return None
-    padded = _some(pc.and_(pc.greater_equal(values, "00"), pc.less(values, "0:")))  # ":" follows "9"
-    return numbers if not padded and _all(pc.less(pc.abs(numbers), 1e15)) else None
+    padded = _some(pc.and_(pc.greater_equal(values, _text("00")), pc.less(values, _text("0:"))))  # ":" follows "9"
+    return numbers if not padded and _all(pc.less(pc.abs(numbers), pa.scalar(1e15, pa.float64()))) else None
 
 
 def _dates(cells: Cells, sample: Array) -> Readings:
@@ -264,9 +272,9 @@ def _first(cells: Cells, among: Array) -> str:
 
 def _stray(cells: Cells) -> str:
     """What keeps a column that is largely numbers or dates from being read so, or "" if it is plain text."""
-    sample = _sample(cells.values)
+    sample = _sample(cells.values).to_pylist()
     for pattern, kind in (_DATE_LIKE, "date"), (_NUMBER_LIKE, "number"):
-        if 2 * _matches(sample, pattern).true_count >= len(sample):
+        if 2 * len(list(filter(_matcher(pattern), sample))) >= len(sample):
             values = _present(cells).values
             if (odd := pc.invert(_matches(values, pattern))).true_count:
                 return f"{_first(cells, odd)}, which is not a {kind}: correct it, or leave it empty"

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from semparse.errors import SemparseError, UnknownNameError, suggest
-from semparse.logic import App, Bind, Const, Free, Num, Op, Term, Var, shift
+from semparse.logic import App, Bind, Const, Free, Num, Op, Term, Var, connect, shift
 from semparse.world.model import Relation
 from semparse.world.names import Entity, Row, Tagged, read_date
 from semparse.world.schema import Table
@@ -15,7 +15,7 @@ from semparse.world.tables.slots import Slot
 from semparse.world.tables.symbols import Place
 from semparse.world.tables.world import TableModel
 
-_CONVERSE = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "="}
+CONVERSE = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "="}
 
 
 class Constants:
@@ -39,7 +39,7 @@ class Constants:
         elif model.knows(term.name):
             return lambda: term  # a predicate, which the evaluator reports
         else:
-            hint = suggest(term.name, [*model.names, *model.store.spellings(term.name)])
+            hint = suggest(term.name, [*model.names, *model.store.spellings.near(term.name)])
             raise UnknownNameError(f"'{model.name}' has no name '{term.name}'{hint}")
         slot.is_date = read_date(str(self._values[slot])) is not None
         return lambda: self._resolved(term, slot)
@@ -130,17 +130,21 @@ def is_year(term: Term) -> bool:
     return type(term) is Num and type(term.value) is int and 1000 <= term.value < 9999
 
 
+def against_period(order: str, date: Term, start: Term, end: Term) -> Term:
+    """That a date is before, after or within a period, which stops short of its `end`."""
+    bounds = {"<": [("<", start)], "<=": [("<", end)], ">": [(">=", end)], ">=": [(">=", start)]}
+    return connect("and", *[Op(name, (date, day)) for name, day in bounds.get(order, [(">=", start), ("<", end)])])
+
+
 def compare(operator: str, left: Term, right: Term, first: Slot, second: Slot) -> Term:
     """A comparison. Against a date, a year stands for all its days."""
     if not first.dated() and not second.dated():
         return Op(operator, (left, right))
     if is_year(left) and not is_year(right):
-        return compare(_CONVERSE[operator], right, left, second, first)
+        return compare(CONVERSE[operator], right, left, second, first)
     if type(right) is Num and is_year(right):
         start, end = (Const(read_date(f"{year}-01-01") or "") for year in (right.value, right.value + 1))
-        bounds = {"<": [("<", start)], "<=": [("<", end)], ">": [(">=", end)], ">=": [(">=", start)]}
-        tests = [Op(name, (left, day)) for name, day in bounds.get(operator, [(">=", start), ("<", end)])]
-        return tests[0] if len(tests) == 1 else Op("and", tuple(tests))
+        return against_period(operator, left, start, end)
     for term, slot in (left, first), (right, second):
         if type(term) is Num or (not slot.dated() and (slot.computed() or any(slot.all_places()))):
             raise SemparseError("a date can be compared only with a year or another date, such as '2020-12-31'")

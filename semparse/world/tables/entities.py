@@ -6,10 +6,10 @@ Codes run through the distinct numbers, dates and texts, then each table's rows,
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -19,13 +19,12 @@ from semparse.world.index import Column as Codes
 from semparse.world.index import Numbers
 from semparse.world.names import BLANK, DAY, Date, Entity, Row, Tagged, date_at, plain
 from semparse.world.schema import Table
+from semparse.world.tables.recent import Recent
 from semparse.world.tables.sheets import Array, Cells
 from semparse.world.tables.spellings import Spellings
 
-Value = TypeVar("Value")
-
+_ABSENT = pa.scalar(-1, pa.int32())
 _TYPES = (pa.float64(), pa.int64(), pa.string())
-_FEW = 50_000  # up to so many texts, a dictionary costs less than a few scans
 
 
 def as_cells(entities: Sequence[Entity]) -> list[Cells]:
@@ -46,7 +45,7 @@ def encode(columns: Sequence[Cells]) -> tuple[Entities, list[Codes]]:
         for at, cells in members:
             own, places = places[: len(cells.values)], places[len(cells.values) :]
             own = np.where(own < 0, 0, own + start)
-            codes[at] = own if cells.at is None else np.append(own, 0)[pc.fill_null(cells.at, -1).to_numpy()]
+            codes[at] = own if cells.at is None else np.append(own, 0)[pc.fill_null(cells.at, _ABSENT).to_numpy()]
         pools.append(pool)
         start += len(pool)
     return Entities(*pools), [codes[at] for at in range(len(columns))]
@@ -55,7 +54,7 @@ def encode(columns: Sequence[Cells]) -> tuple[Entities, list[Codes]]:
 def _distinct(values: Array) -> tuple[Array, Codes]:
     """The distinct values, and where each value is among them: -1 for a null."""
     chunks = pc.dictionary_encode(values).chunks
-    places = pc.fill_null(pa.chunked_array([chunk.indices for chunk in chunks], pa.int32()), -1)
+    places = pc.fill_null(pa.chunked_array([chunk.indices for chunk in chunks], pa.int32()), _ABSENT)
     return chunks[0].dictionary if chunks else pa.array([], values.type), places.to_numpy().astype(np.intp)
 
 
@@ -72,24 +71,13 @@ def _distinct_numbers(values: Array) -> tuple[Array, Codes]:
     return pa.concat_arrays([others, pa.array(np.flatnonzero(seen).astype(float))]), places
 
 
-class Recent(dict[Hashable, Value]):
-    """A cache of the last few values. Unlike `lru_cache`, it can be sent to another process."""
-
-    most = 64
-
-    def recall(self, key: Hashable, make: Callable[[], Value]) -> Value:
-        value = self[key] = self.pop(key) if key in self else make()
-        if len(self) > self.most:
-            del self[next(iter(self))]
-        return value
-
-
 class Entities(Mapping[Entity, int]):
     def __init__(self, numbers: Array, dates: Array, texts: Array) -> None:
         self._numbers, self._dates, self._texts = numbers.to_numpy(), dates.to_numpy(), texts
         self._starts = np.cumsum([1, len(numbers), len(dates), len(texts)]).tolist()
         self._tables: list[Table] = []
         self._found = Recent[int]()
+        self.spellings = Spellings(texts)
 
     def add_rows(self, table: Table) -> None:
         table.rows = np.arange(self.blank, self.blank + table.size)
@@ -127,7 +115,7 @@ class Entities(Mapping[Entity, int]):
         if isinstance(entity, Date):
             found, start = np.flatnonzero(self._dates == entity.tag).tolist(), self._starts[1]
         elif isinstance(entity, str):
-            found, start = [] if isinstance(entity, Tagged) else _places(self._texts, entity), self._starts[2]
+            found, start = [] if isinstance(entity, Tagged) else self.spellings.exact.places(entity), self._starts[2]
         else:
             found, start = np.flatnonzero(self._numbers == float(entity)).tolist(), self._starts[0]
         return int(start + found[0]) if found else 0
@@ -165,41 +153,9 @@ class Entities(Mapping[Entity, int]):
     def has_dates(self, codes: Codes) -> bool:
         return bool(((codes >= self._starts[1]) & (codes < self._starts[2])).any())
 
-    @cached_property
-    def by_words(self) -> Spellings:
-        return Spellings(self._texts)
-
     def spelt_like(self, text: str) -> list[int]:
         """The codes of the texts that differ from this one at most in case."""
-        folded = pc.utf8_lower(pa.scalar(text.encode(errors="replace").decode())).as_py()
-        found = self._by_folded.get(folded, []) if len(self._texts) <= _FEW else _places(self._folded, folded)
-        return [self._starts[2] + at for at in found]
-
-    @cached_property
-    def _folded(self) -> Array:
-        return pc.utf8_lower(self._texts)
-
-    @cached_property
-    def _by_folded(self) -> dict[str, list[int]]:
-        places: dict[str, list[int]] = {}
-        for at, text in enumerate(self._folded.to_pylist()):
-            places.setdefault(text, []).append(at)
-        return places
-
-    def spellings(self, name: str) -> list[str]:
-        """Texts among which to look for what a name was meant to be: in a large world, those that begin alike."""
-        texts, folded = self._texts, self._folded
-        for length in range(1, len(name) + 1):
-            if len(texts) > 2000:
-                alike = pc.starts_with(folded, name[:length].lower().encode(errors="replace"))
-                texts, folded = (
-                    (texts, folded) if pc.all(alike).as_py() else (texts.filter(alike), folded.filter(alike))
-                )
-        return list(texts[:2000].to_pylist())
-
-
-def _places(texts: Array, text: str) -> list[int]:
-    return list(pc.indices_nonzero(pc.equal(texts.view(pa.binary()), text.encode(errors="replace"))).to_pylist())
+        return [self._starts[2] + at for at in self.spellings.in_any_case(text)]
 
 
 class Decoded(Sequence[Entity]):

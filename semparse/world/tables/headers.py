@@ -13,6 +13,7 @@ from semparse.files import BUNDLED
 from semparse.logic.spelling import LETTER
 
 WORDS: dict[str, Any] = tomllib.loads((BUNDLED / "tables.toml").read_text("utf-8"))
+_MOST_WORDS = 12  # that a header's ending is taken to have
 
 
 def symbol(header: str) -> str:
@@ -30,8 +31,15 @@ def symbols(headers: list[str]) -> list[str]:
     return names
 
 
+@lru_cache(4096)
+def endings(name: str) -> frozenset[str]:
+    """A name, and what is left of it without its first words."""
+    words = name.split("_")[-_MOST_WORDS:]
+    return frozenset([name, *["_".join(words[at:]) for at in range(len(words))]])
+
+
 def ends_in(name: str, words: list[str]) -> bool:
-    return any(name == word or name.endswith(f"_{word}") for word in words)
+    return not endings(name).isdisjoint(words)
 
 
 @lru_cache(4096)

@@ -15,8 +15,8 @@ import numpy as np
 from semparse.errors import SemparseError, UnknownNameError
 from semparse.world.names import Entity
 from semparse.world.schema import Column, Table
-from semparse.world.tables.entities import Recent
 from semparse.world.tables.headers import WORDS, ends_in, singulars
+from semparse.world.tables.recent import Recent
 from semparse.world.tables.symbols import base
 from semparse.world.tables.world import TableModel
 
@@ -47,9 +47,9 @@ class Edge(NamedTuple):
         return f"{self.table.name}.{self.column.name}"
 
     def is_called(self, names: list[str]) -> bool:
-        return ends_in(str(self.relation), names) or self.column.name.partition("_")[0] in set(names) & {
-            *WORDS["joins"]
-        }
+        """By its last word; or by its first if that joins things, as in `from_city`."""
+        first = self.column.name.partition("_")[0]
+        return ends_in(str(self.relation), names) or (first in names and first in WORDS["joins"])
 
 
 class Step(NamedTuple):
@@ -88,6 +88,9 @@ class Joins:
         single = [e for e in self.edges if e.table.role != "link" and (e.source is not e.target or _refers_on(e))]
         joining = single + [edge for edge in links.values() if edge.source is not edge.target]
         self._steps = [Step(edge, forward) for edge in joining for forward in (True, False)]
+        self._steps_from: dict[Sort, list[Step]] = defaultdict(list)
+        for step in self._steps:
+            self._steps_from[step.start].append(step)
 
     def sorts(self, value: Entity) -> Sorts:
         """What a value may stand for: the rows that it names, and itself in the columns that have it."""
@@ -104,25 +107,14 @@ class Joins:
     def twins(self, sorts: Sorts, preferred: list[str]) -> Sorts:
         """The columns in which a value of these might have been: a customer's city, if a supplier's has it."""
         own = [edge for edge in self.edges if edge.target in sorts and isinstance(edge.target, Column)]
-        return (
-            sorts
-            | {
-                other.target
-                for edge in own
-                for other in self.edges
-                if isinstance(other.target, Column)
-                and other.column.kind == "text"
-                and other.column not in other.table.naming
-                if other.column.name.rpartition("_")[2] == edge.column.name.rpartition("_")[2]
-                if other.table is not edge.table
-            }
-            | {
-                other.target
-                for edge in own
-                for other in self.edges
-                if other.table is edge.table and other.is_called(preferred) and _share(edge.column, other.column) > 0
-            }
-        )
+        tables: dict[str, set[Table]] = defaultdict(set)
+        for edge in own:
+            tables[_last_word(edge)].add(edge.table)
+        plain = [e for e in self.edges if isinstance(e.target, Column) and e.column not in e.table.naming]
+        elsewhere = [e for e in plain if e.column.kind == "text" and tables[_last_word(e)] - {e.table}]
+        called = [edge for edge in self.edges if edge.is_called(preferred)]
+        beside = [e for e in called if any(e.table is one.table and _share(one.column, e.column) > 0 for one in own)]
+        return sorts | {edge.target for edge in (*elsewhere, *beside)}
 
     def named(self, sorts: Sorts) -> Sorts:
         """With the tables whose rows these values name, though no reference was seen."""
@@ -133,9 +125,14 @@ class Joins:
     def ways(self, starts: Collection[Sort], ends: Collection[Sort]) -> Iterator[Way]:
         """Shortest first."""
         ways: list[Way] = [(step,) for step in self._steps if step.start in starts]
-        for _ in range(LONGEST):
+        within = [set(ends)]  # the sorts from which an end is no more than 0, 1, ... steps away
+        while len(within) < LONGEST:
+            within.append(within[-1] | {step.end for sort in within[-1] for step in self._steps_from.get(sort, ())})
+        for near in reversed(within):
+            ways = [way for way in ways if way[-1].end in near]
             yield from (way for way in ways if way[-1].end in ends)
-            ways = [(*way, step) for way in ways for step in self._steps if _continues(way, step)]
+            onward = ((way, step) for way in ways if near is not within[0] for step in self._steps_from[way[-1].end])
+            ways = [(*way, step) for way, step in onward if _continues(way, step)]
 
     def from_sorts(self, sorts: Sorts) -> list[Edge]:
         return [edge for edge in self.edges if edge.source in sorts]
@@ -143,6 +140,10 @@ class Joins:
     def describe(self, sorts: Iterable[Sort]) -> str:
         names = {f"the values of {s.name}" if isinstance(s, Column) and s.header else s.name for s in sorts}
         return " or ".join(sorted(names)) or "just anything"
+
+
+def _last_word(edge: Edge) -> str:
+    return edge.column.name.rpartition("_")[2]
 
 
 def _refers_on(edge: Edge) -> bool:
@@ -157,7 +158,7 @@ def _share(column: Column, other: Column) -> float:
 
 
 def _continues(way: Way, step: Step) -> bool:
-    if step.start is not way[-1].end or isinstance(step.start, Column) or step.edge.source is step.edge.target:
+    if isinstance(step.start, Column) or step.edge.source is step.edge.target:
         return False
     if any(step.edge.column is each.edge.column or each.edge.source is each.edge.target for each in way):
         return False

@@ -24,6 +24,7 @@ from semparse.world.tables.sheets import Array, Cells
 
 _FOOT = 6  # how many of the last rows may be notes and totals
 _MOST_BLOCKS = 100  # of rows between blank ones, that are looked at for a second header
+_FALSE = pa.scalar(False, pa.bool_())
 _RULE = re.compile(r":?[-=]{2,}:?|")
 _NOTE = re.compile(rf"[*#†©]|\(.*\)$|(?:{'|'.join(WORDS['notes'])})\b(?:\s*:|.*\d)", re.IGNORECASE)
 _TOTAL, _AVERAGE = ("|".join(WORDS[kind]) for kind in ("total", "average"))
@@ -46,14 +47,15 @@ class Grid:
     @cached_property
     def filled(self) -> np.ndarray:
         """How many cells each row has."""
-        counts = np.full(self.size, len(self.columns), np.int32)
+        counts = np.zeros(self.size, np.int32)
         for cells in self.columns:
-            if cells.values.null_count:
-                counts -= _mask(cells, cells.values.is_null())
+            whole = not cells.values.null_count and (cells.at is None or not cells.at.null_count)
+            counts += 1 if whole else _mask(cells, cells.values.is_valid())
         return counts
 
     def row(self, at: int) -> list[str]:
-        return [c.values[at if c.at is None else c.at[at].as_py()].as_py() or "" for c in self.columns]
+        places = [at if cells.at is None else cells.at[at].as_py() for cells in self.columns]
+        return ["" if n is None else c.values[n].as_py() or "" for c, n in zip(self.columns, places, strict=True)]
 
     def without(self, rows: Mask) -> Grid:
         if not rows.any():
@@ -90,7 +92,7 @@ def is_note(cell: str) -> bool:
 
 
 def _mask(cells: Cells, each: Array) -> Mask:
-    return np.asarray(cells.spread(pc.fill_null(each, False)).to_numpy(zero_copy_only=False))
+    return np.asarray(cells.spread(each).fill_null(_FALSE).to_numpy(zero_copy_only=False))
 
 
 def _used(grid: Grid) -> Grid:

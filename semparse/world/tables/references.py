@@ -6,7 +6,8 @@ in it; or else text that is wholly among the names of just one table. Numbers ne
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from semparse.world.index import Column as Codes
 from semparse.world.index import Index
 from semparse.world.schema import Column, Table
 from semparse.world.tables.entities import Entities
-from semparse.world.tables.headers import WORDS, ends_in, singulars, stem
+from semparse.world.tables.headers import WORDS, endings, ends_in, singulars, stem
 from semparse.world.tables.sheets import ForeignKey, Sheet
 
 _LEAST_EVIDENCE = 3  # distinct values, for a reference that no header suggests
@@ -26,40 +27,68 @@ Target = tuple[Table, Codes]
 def connect(sheets: Mapping[Table, Sheet], entities: Entities) -> None:
     """Fills in each table's label, key, role and rows, and each column's referents."""
     tables = list(sheets)
+    nouns = _Directory(tables, lambda table: singulars(table.name))
     for table, sheet in sheets.items():
-        table.key = _key(table, sheet, tables)
+        table.key = _key(table, sheet, nouns)
         table.label = table.label or _titled(table)
     targets: dict[Column, Target] = {}
     for table, sheet in sheets.items():
         for key in sheet.foreign_keys:
             targets |= _declared(table, key, sheets)
     stored = [table for table in tables if table.size and not sheets[table].is_view]
+    headed = _Directory(stored, lambda t: [*singulars(t.name), *[c.name for c in (*t.naming, t.columns[0])]])
     for table in tables:
-        for column in table.columns:
-            if column not in targets and column not in table.naming and (found := _by_header(table, column, stored)):
+        for column in [column for column in table.columns if column not in targets and column not in table.naming]:
+            names = [column.name, *endings(stem(column.name))]
+            if found := _by_header(table, column, headed.find(names, table)):
                 targets[column] = found
     for table in tables:
         table.label = table.label or _likely_label(table, targets)
     # Widest last, so that of two tables with the same names it is the one that the other extends.
+    probes = {c: _first_code(c) for t in tables for c in t.columns if c.kind == "text" or sheets[t].is_view}
+    probed = np.zeros(entities.first_row, bool)
+    probed[list(probes.values())] = True
+    holders = _Directory(stored, lambda t: [code for c in t.naming for code in c.codes[probed[c.codes]].tolist()])
     for table in sorted(tables, key=lambda table: len(table.columns)):
-        bases = [other for other in stored if other.label not in targets]
-        for column in table.columns:
-            if column not in targets and (found := _by_values(table, column, bases, sheets[table].is_view)):
+        for column in [column for column in table.columns if column not in targets and probes.get(column)]:
+            bases = [t for t in holders.find([probes[column]]) if t.label not in targets]
+            if found := _by_values(table, column, bases, sheets[table].is_view):
                 targets[column] = found
     _assign_rows(tables, targets, entities)
+
+
+class _Directory:
+    """Tables by some names or codes of theirs, so that a column need not be tried against every table."""
+
+    def __init__(self, tables: Sequence[Table], keys: Callable[[Table], Iterable[Hashable]]) -> None:
+        self._places = {table: at for at, table in enumerate(tables)}
+        self._tables: dict[Hashable, set[Table]] = defaultdict(set)
+        for table in tables:
+            for key in keys(table):
+                self._tables[key].add(table)
+
+    def find(self, keys: Iterable[Hashable], *more: Table) -> list[Table]:
+        """In their first order. Of `more`, those that are listed at all."""
+        found = {table for table in more if table in self._places}.union(*[self._tables.get(key, ()) for key in keys])
+        return sorted(found, key=self._places.__getitem__)
+
+
+def _first_code(column: Column) -> int:
+    return int(column.codes[(column.codes > 0).argmax()]) if len(column.codes) else 0
 
 
 def _own(table: Table, words: list[str]) -> list[Column]:
     """The columns called by one of some words, alone or after the table's name, in the words' order."""
     prefixes = ["", *[one + gap for one in singulars(table.name) for gap in ("_", "")]]
-    return [c for word in words for c in table.columns if any(c.name == prefix + word for prefix in prefixes)]
+    ranks = {prefix + word: rank for rank, word in enumerate(words) for prefix in prefixes}
+    return sorted([column for column in table.columns if column.name in ranks], key=lambda column: ranks[column.name])
 
 
-def _key(table: Table, sheet: Sheet, tables: Sequence[Table]) -> Column | None:
+def _key(table: Table, sheet: Sheet, nouns: _Directory) -> Column | None:
     if sheet.primary_key:
         return table.columns[sheet.headers.index(sheet.primary_key[0])] if len(sheet.primary_key) == 1 else None
     first = table.columns[0]
-    foreign = any(ends_in(stem(first.name), singulars(other.name)) for other in tables if other is not table)
+    foreign = any(other is not table for other in nouns.find(endings(stem(first.name))))
     keylike = ends_in(first.name, WORDS["key"]) or first.header == "_1"  # a data frame's index has no header
     likely = _own(table, WORDS["key"]) + [first] * (keylike and not foreign)
     return next((column for column in likely if column.unique and column.codes.all()), None)
@@ -141,9 +170,8 @@ def _suggested(table: Table, column: Column, tables: Sequence[Table]) -> Iterato
 
 
 def _by_values(table: Table, column: Column, tables: Sequence[Table], is_view: bool) -> Target | None:
-    found = []
-    filled = column.codes[column.codes > 0] if column.kind == "text" or is_view else column.codes[:0]
-    for other in tables if len(filled) else ():
+    found, filled = [], column.codes[column.codes > 0]
+    for other in tables:
         for theirs in other.naming:
             copied = is_view and theirs.name == column.name and (column.kind == "text" or _shares(table, other))
             if theirs is column or not (copied or theirs.kind == column.kind == "text"):
@@ -154,7 +182,9 @@ def _by_values(table: Table, column: Column, tables: Sequence[Table], is_view: b
             if among and (copied or len(np.unique(filled[:10_000])) >= _LEAST_EVIDENCE):
                 found.append((other, _places(theirs.index, [column.codes])))
                 break
-    return found[0] if len(found) == 1 else None
+        if len(found) > 1:
+            return None
+    return found[0] if found else None
 
 
 def _shares(view: Table, table: Table) -> bool:

@@ -14,7 +14,7 @@ from semparse.grammar.lexicon import dictionary
 from semparse.logic import App, Const, Num, Op, Term
 from semparse.world.index import Numbers
 from semparse.world.schema import Column
-from semparse.world.tables.constants import is_year
+from semparse.world.tables.constants import against_period, is_year
 from semparse.world.tables.headers import WORDS, ends_in, singulars
 from semparse.world.tables.joins import Edge
 
@@ -102,6 +102,4 @@ def compared(order: str, value: Term, time: Term) -> Term:
     if type(time) is Num or not (days := period(time)):
         return Op(order, (value, time))
     start, end = (Const(day.isoformat(), quoted=True) for day in days)
-    bounds = {"<": [("<", start)], "<=": [("<", end)], ">": [(">=", end)], ">=": [(">=", start)]}
-    tests = [Op(name, (value, day)) for name, day in bounds.get(order, [(">=", start), ("<", end)])]
-    return tests[0] if len(tests) == 1 else Op("and", tuple(tests))
+    return against_period(order, value, start, end)

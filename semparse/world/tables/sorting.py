@@ -108,7 +108,7 @@ class Sorter:
 
     def nearest(self, name: str, symbols: Iterable[str] = ()) -> str:
         model, spaced = self._model, name.replace("_", " ")
-        return suggest(spaced, [*map(str, symbols), *model.names, *model.store.spellings(spaced)])
+        return suggest(spaced, [*map(str, symbols), *model.names, *model.store.spellings.near(spaced)])
 
     def _targets(self, relation: str, owner: Term) -> Sorts:
         edges, owners = self._joins.by_relation.get(relation, []), self.sorts(owner, (NOUN,))

@@ -17,8 +17,9 @@ from semparse.world.index import Numbers
 from semparse.world.model import Entry, Model, Relation, listed, sort_entries
 from semparse.world.names import Date, Entity
 from semparse.world.schema import Column, Schema, Table
-from semparse.world.tables.entities import Decoded, Entities, Recent, as_cells, encode
+from semparse.world.tables.entities import Decoded, Entities, as_cells, encode
 from semparse.world.tables.headers import WORDS
+from semparse.world.tables.recent import Recent
 from semparse.world.tables.references import connect
 from semparse.world.tables.sheets import Cells, Sheet, keep_codes_as_text
 from semparse.world.tables.symbols import Place, Symbol, Use, build, table_symbols
