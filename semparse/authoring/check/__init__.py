@@ -6,6 +6,7 @@ An error is certain to be a fault. A warning rests on a guess at what the author
 from __future__ import annotations
 
 from pathlib import Path
+from typing import NamedTuple
 
 from semparse.api import Grammar, World
 from semparse.authoring.check import (
@@ -22,24 +23,36 @@ from semparse.authoring.check import (
     worlds,
 )
 from semparse.authoring.check.backbone import Backbone
+from semparse.authoring.check.category_types import Typing
 from semparse.authoring.check.findings import Finding, grouped, unreadable
 from semparse.errors import SourceError
 from semparse.files import BUNDLED
-from semparse.grammar import read_rules, spelt_out
+from semparse.grammar import RuleSet, read_rules, spelt_out
 from semparse.limits import nesting_limit
+from semparse.logic import Type
 
-__all__ = ["Finding", "check"]
+__all__ = ["Finding", "Report", "check", "examine"]
 
 
-@nesting_limit("the grammar")
+class Report(NamedTuple):
+    findings: list[Finding]  # each by itself
+    types: dict[str, Type]  # those that the meanings show categories to have
+
+
 def check(grammar: Grammar | str | Path, world: World | None = None) -> list[Finding]:
     """Errors first, then by place. Given a path or a bundled name, lines that cannot be read are findings too."""
     faults: list[SourceError] = []
     try:
-        rules = spelt_out(grammar.rules if isinstance(grammar, Grammar) else read_rules(grammar, faults))
+        rules = grammar.rules if isinstance(grammar, Grammar) else read_rules(grammar, faults)
     except SourceError as fault:
         return grouped(map(unreadable, faults or [fault]))
-    backbone, model = Backbone(rules), world.model if world else None
+    return grouped(examine(rules, world).findings)
+
+
+@nesting_limit("the grammar")
+def examine(grammar: RuleSet, world: World | None = None) -> Report:
+    rules = spelt_out(grammar)
+    backbone, typing, model = Backbone(rules), Typing(rules), world.model if world else None
     findings = [
         *(combining.find(rules) if rules.ccg else symbols.find(backbone)),
         *matching.find(rules),
@@ -47,12 +60,12 @@ def check(grammar: Grammar | str | Path, world: World | None = None) -> list[Fin
         *misspellings.find(rules),
         *variables.find(rules),
         *meanings.find(backbone, model),
-        *typecheck.find(rules),
+        *typecheck.find(typing),
         *duplicates.find(rules),
         *weights.find(backbone),
         *(worlds.find(rules, model) if model else ()),
     ]
-    return grouped(each for each in findings if not _is_left_over(each, rules.path))
+    return Report([each for each in dict.fromkeys(findings) if not _is_left_over(each, rules.path)], typing.by_name())
 
 
 def _is_left_over(finding: Finding, grammar: Path) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable
+from functools import cached_property
 
 from semparse.authoring.check.backbone import ANY, categories, label
 from semparse.authoring.check.meanings import children_used, meaning_of
@@ -33,18 +34,37 @@ class Typing:
     def __init__(self, grammar: RuleSet) -> None:
         self.grammar, self.start = grammar, label(grammar.start)
         self.forget()
-        # Features that a name always has a value for split it into categories that never meet.
-        self.splitting: dict[str, set[str]] = {}
-        own: dict[str, list[Rule]] = defaultdict(list)
-        for rule in () if grammar.ccg else grammar.rules:
-            own[label(rule.lhs)].append(rule)
-            for each in categories(rule):
-                fixed = {f for f, v in each.features.items() if type(v) is str} if type(each) is Struct else set()
-                self.splitting[label(each)] = self.splitting.get(label(each), fixed) & fixed
-        # These take another type at each use: a conjunction, a word with no meaning, a start that nothing embeds.
-        self.generic = {name for name, rules in own.items() if all(map(_is_generic, rules))} | {ANY}
-        if not grammar.ccg and not any(label(c) == self.start for r in grammar.rules for c in categories(r)[1:]):
-            self.generic.add(self.start)
+
+    @cached_property
+    def splitting(self) -> dict[str, set[str]]:
+        """Features that a name always has a value for split it into categories that never meet."""
+        found: dict[str, set[str]] = {}
+        for each in () if self.grammar.ccg else {each for rule in self.grammar.rules for each in categories(rule)}:
+            fixed = {f for f, v in each.features.items() if type(v) is str} if type(each) is Struct else set()
+            found[label(each)] = found.get(label(each), fixed) & fixed
+        return found
+
+    @cached_property
+    def generic(self) -> set[str]:
+        """These take another type at each use: a conjunction, a word with no meaning, a start that nothing embeds."""
+        rules = [] if self.grammar.ccg else self.grammar.rules
+        specific: set[str] = set()
+        for rule in rules:
+            if label(rule.lhs) not in specific and not _is_generic(rule):
+                specific.add(label(rule.lhs))
+        found = {label(rule.lhs) for rule in rules} - specific | {ANY}
+        if rules and not any(label(each) == self.start for rule in rules for each in categories(rule)[1:]):
+            found.add(self.start)
+        return found
+
+    def by_name(self) -> dict[str, Type]:
+        """What has been learnt of each name whose categories agree."""
+        types: dict[str, dict[str, Type]] = defaultdict(dict)
+        for key, variable in self.atoms.items():
+            name, gapped = key[:2] if isinstance(key, tuple) else (key, False)
+            if not gapped and self._show(variable) != "?":
+                types[str(name)][self._show(variable)] = self.solution.resolve(variable)
+        return {name: found for name, some in types.items() if len(some) == 1 for found in some.values()}
 
     def forget(self) -> None:
         self.solution = _Solution()

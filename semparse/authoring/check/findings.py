@@ -67,6 +67,11 @@ def pointing(place: Place, name: str) -> Place:
     return Place(place.source, found.start()) if found else place
 
 
+def defined_at(rule: Place, name: str) -> Place:
+    """The place of a rule's left side."""
+    return pointing(Place(rule.source, rule.source.text.rfind("\n", 0, rule.offset) + 1), name)
+
+
 def describe(rule: Rule, ccg: bool) -> str:
     """A rule as its notation has it, cut short if it is long."""
     if not ccg:
@@ -87,7 +92,7 @@ def listed(names: Iterable[str], most: int = 10) -> str:
 def grouped(findings: Iterable[Finding]) -> list[Finding]:
     """Each message once, and no more than MAX_OF_A_KIND of a kind: the last of those stands for the rest."""
     kinds: dict[tuple[str, str], dict[str, list[Finding]]] = defaultdict(dict)
-    for finding in sorted(dict.fromkeys(findings), key=_order):
+    for finding in sorted(findings, key=_order):
         kinds[finding.severity, finding.kind].setdefault(finding.message, []).append(finding)
     return sorted([one for kind in kinds.values() for one in _folded(list(kind.values()))], key=_order)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from semparse.authoring.check.backbone import ANY, categories, label
 from semparse.authoring.check.findings import Finding, pointing, warning, written_at
@@ -16,13 +16,13 @@ _UNNAMED = {NAME, GAP, TAGS}
 _MAX_VALUES = 20  # a feature with more holds words, and words are often a letter apart
 
 
-class _Census:
+class Census:
     """Where each feature and value is written. A family's line counts once, however many words it has."""
 
-    def __init__(self, grammar: RuleSet) -> None:
+    def __init__(self, written: Iterable[tuple[Value, Place]]) -> None:
         self.uses: dict[tuple[str, object], list[Place]] = defaultdict(list)  # by feature and atom, if it has one
         self.together: set[tuple[str, ...]] = set()
-        for category, place in dict.fromkeys((c, written_at(r)) for r in grammar.rules for c in categories(r)):
+        for category, place in dict.fromkeys(written):
             self.add(category, place)
         self.features: dict[str, list[Place]] = defaultdict(list)
         self.values: dict[str, dict[str, list[Place]]] = defaultdict(dict)
@@ -51,7 +51,7 @@ class _Census:
 def find(grammar: RuleSet) -> Iterator[Finding]:
     if grammar.ground:
         return
-    census = _Census(grammar)
+    census = Census((each, written_at(rule)) for rule in grammar.rules for each in categories(rule))
     misspelt = list(_features(grammar, census))
     yield from misspelt
     yield from _values(grammar, census)
@@ -65,7 +65,7 @@ def _likelier(name: str, uses: dict[str, list[Place]]) -> list[str]:
     return [each for each in ranked[: ranked.index(name)] if count <= 2 or len(uses[each]) > 10 * count]
 
 
-def _features(grammar: RuleSet, census: _Census) -> Iterator[Finding]:
+def _features(grammar: RuleSet, census: Census) -> Iterator[Finding]:
     uses = {name: places for name, places in census.features.items() if name not in _UNNAMED}
     for name, places in uses.items():
         if name in grammar.declared:
@@ -80,7 +80,7 @@ def _features(grammar: RuleSet, census: _Census) -> Iterator[Finding]:
             yield warning("feature", pointing(places[0], name), name, message, fix)
 
 
-def _values(grammar: RuleSet, census: _Census) -> Iterator[Finding]:
+def _values(grammar: RuleSet, census: Census) -> Iterator[Finding]:
     """A bare word that no `%feature` declares is read as a tag, so a tag may be a slip for a declared value."""
     declared = [value for values in grammar.declared.values() for value in values]
     for feature, values in census.values.items():

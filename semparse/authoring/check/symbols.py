@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from semparse.authoring.check.backbone import ANY, Backbone
-from semparse.authoring.check.findings import Finding, error, listed, pointing, warning
+from semparse.authoring.check.findings import Finding, defined_at, error, listed, pointing, warning
 from semparse.authoring.check.spelling import respelt, slip_for
 from semparse.chart.graph import strong_components
 from semparse.source import Place
@@ -27,8 +27,7 @@ def _awaits_lexicon(backbone: Backbone) -> bool:
 
 
 def _defined_at(backbone: Backbone, name: str) -> Place:
-    place = backbone.by_head[name][0].rule.place
-    return pointing(Place(place.source, place.source.text.rfind("\n", 0, place.offset) + 1), name)
+    return defined_at(backbone.by_head[name][0].rule.place, name)
 
 
 def _undefined(backbone: Backbone, unfinished: bool) -> Iterator[Finding]:

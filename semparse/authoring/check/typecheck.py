@@ -18,11 +18,13 @@ from semparse.grammar import Rule, RuleSet, Word, show_category
 from semparse.logic import BUILTINS, Const, Term, rebuild, show
 
 
-def find(grammar: RuleSet) -> Iterator[Finding]:
+def find(inferred: Typing) -> Iterator[Finding]:
+    """`inferred` learns from the rules meanwhile."""
+    grammar = inferred.grammar
     yield from _unknown_categories(grammar)
     if not any(rule.meaning for rule in grammar.rules):
         return
-    inferred, declared = Typing(grammar), Typing(grammar)
+    declared = Typing(grammar)
     for rules in sorted(_patterns(grammar, inferred), key=lambda rules: -len(rules)):
         if len(rules) == 1:
             inferred.expect_truth()  # the usual type of a sentence outweighs one entry, but not two

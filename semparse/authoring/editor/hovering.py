@@ -1,0 +1,138 @@
+"""What is shown of a name: its category, type and meaning, in the grammar's own notation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+
+from semparse.authoring.check.backbone import label
+from semparse.authoring.check.findings import listed
+from semparse.authoring.editor.index import Index
+from semparse.authoring.editor.spots import Spot
+from semparse.grammar import Rule, Word, show_category
+from semparse.grammar.categories import is_function
+from semparse.grammar.features import GAP, Struct, Value
+from semparse.logic import BUILTINS, Function, Term, Type, TypeClash, show
+from semparse.logic.types import infer_type, show_type
+from semparse.source import Place
+
+MOST_SHOWN = 12
+_LONGEST = 300
+
+
+def describe(spot: Spot, index: Index, inferred: Mapping[str, Type]) -> list[str]:
+    """The lines for a resolved name. `inferred` has the types of categories that declare none."""
+    lines = _Describer(index, {**inferred, **index.types}).lines(spot)
+    return [line if len(line) <= _LONGEST else line[:_LONGEST] + "…" for line in lines]
+
+
+class _Describer:
+    def __init__(self, index: Index, types: Mapping[str, Type]) -> None:
+        self.index, self.types = index, types
+
+    def lines(self, spot: Spot) -> Iterator[str]:
+        index, name = self.index, spot.name
+        match spot.kinds[0]:
+            case "word":
+                yield from self.rules(index.entries(name))
+            case "rule":
+                yield from self.rules([rule for rule in index.rules if rule.name == name], f"%rule {name}: ")
+            case "category":
+                category = index.aliases.get(name, name)
+                spelt_out = f" :: {_template(category)}" * (show_category(category) != name)
+                yield name + spelt_out + self.typed(category)
+                yield from self.rules(index.by_head.get(name, []), typed=False)
+                yield from _some([_written(place) for place in self.in_families(name)])
+            case "family":
+                family = index.families.get(name)
+                yield _written(index.places(spot)[-1])
+                for line in family.lines[:MOST_SHOWN] if family else ():
+                    every = family and len(line.forms) == len(family.paradigm)
+                    forms = "" if every else ", ".join(form.name for form in line.forms) + ": "
+                    yield f"  {forms}{_template(line.category)}{self.typed(line.category)}"
+                    yield from _meaning(line.meaning, line.weight)
+                words = [
+                    each.before + each.head + each.after for each in index.lexicon.listings if each.family is family
+                ]
+                yield f"words: {listed(words) or 'none listed'}"
+            case "paradigm":
+                yield f"%paradigm {name}: {', '.join(index.paradigms[name])}"
+            case "form":
+                yield from _some([_written(place) for place in index.places(spot)])
+            case "definition":
+                term = index.definitions[name][0]
+                yield name + _of_type(_inferred(term))
+                yield from _meaning(term)
+            case "feature" | "value":
+                for feature in [name] if spot.kinds[0] == "feature" else index.owners(spot):
+                    values = listed(index.values(feature), 30).replace(", ", " | ")
+                    yield f"{'%' * (feature in index.declared)}feature {feature}" + f" = {values}" * bool(values)
+            case kind:
+                yield f"{kind} {name}"
+                yield from (f"first used in: {_written(place)}" for place in index.places(spot))
+
+    def in_families(self, name: str) -> list[Place]:
+        families = () if self.index.ccg else self.index.families.values()
+        return [line.place for family in families for line in family.lines if self.index.name_of(line.category) == name]
+
+    def rules(self, rules: list[Rule], heading: str = "", typed: bool = True) -> Iterator[str]:
+        for rule in sorted(rules, key=lambda rule: -(1 if rule.weight is None else rule.weight))[:MOST_SHOWN]:
+            child = rule.rhs[0] if self.index.ccg else None
+            left = "" if child is None else child.text if isinstance(child, Word) else show_category(child)
+            shown = f"{left} => {show_category(rule.lhs)}" if left else str(rule)
+            shown += self.typed(rule.lhs, rule.meaning if rule.word else None) if typed else ""
+            yield heading + shown + self.origin(rule)
+            yield from _meaning(rule.meaning, rule.weight)
+        yield from _rest(len(rules))
+
+    def origin(self, rule: Rule) -> str:
+        for family in self.index.families.values() if rule.template else ():
+            if any(line.place == rule.template for line in family.lines):
+                opened = any(each.place == rule.place for some in self.index.lexicon.open.values() for each in some)
+                return f"  # {family.name}" + (", guessed" if rule.guess else ", by %open" * opened)
+        return ""
+
+    def typed(self, category: Value, meaning: Term | None = None) -> str:
+        """The category's type, or else the meaning's, if that says more."""
+        known = [self.type_of(category), *([_inferred(meaning)] if meaning else [])]
+        return _of_type(min(known, key=lambda each: (type(each) is int, "?" in show_type(each))))
+
+    def type_of(self, category: Value) -> Type:
+        if is_function(category):
+            return Function(self.type_of(category.items[1]), self.type_of(category.items[0]))
+        return 0 if type(category) is Struct and GAP in category.features else self.types.get(label(category), 0)
+
+
+def _template(category: Value) -> str:
+    return show_category(category).replace("+$", "$form")
+
+
+def _inferred(term: Term) -> Type:
+    try:
+        return infer_type(term, BUILTINS)
+    except TypeClash:
+        return 0
+
+
+def _of_type(found: Type) -> str:
+    return "" if type(found) is int else f" : {show_type(found)}"
+
+
+def _meaning(meaning: Term | None, weight: float | None = None) -> Iterator[str]:
+    ending = ([f"{{{show(meaning)}}}"] if meaning else []) + ([] if weight in (None, 1) else [f"[{weight:.3g}]"])
+    if ending:
+        yield "    " + " ".join(ending)
+
+
+def _written(place: Place) -> str:
+    starts = place.source.line_starts
+    return place.source.text[starts[place.line - 1] : starts[place.line] - 1].strip()
+
+
+def _some(lines: list[str]) -> Iterator[str]:
+    yield from islice(lines, MOST_SHOWN)
+    yield from _rest(len(lines))
+
+
+def _rest(count: int) -> list[str]:
+    return [f"… and {count - MOST_SHOWN:,} more"] * (count > MOST_SHOWN)

@@ -1,0 +1,198 @@
+"""The Language Server Protocol: its messages, URIs and positions, to and from the session's terms."""
+
+from __future__ import annotations
+
+import asyncio
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from itertools import islice
+from pathlib import Path
+from urllib.parse import quote
+
+from lsprotocol import types as lsp
+from pygls.lsp.server import LanguageServer
+from pygls.uris import to_fs_path
+
+from semparse.authoring.check import Finding
+from semparse.authoring.editor.parts import AXIOMS, WORLD, real
+from semparse.authoring.editor.questions import Question, Span, span_from, span_of
+from semparse.authoring.editor.session import Session
+from semparse.authoring.editor.text import Text
+from semparse.authoring.editor.worker import Workers
+from semparse.grammar.loader import SUFFIXES
+from semparse.render import printable
+
+MOST_FINDINGS = 1_000  # in one file
+MOST_COMPLETIONS = 200  # the editor asks again as more is typed
+PATIENCE = 5.0  # seconds that a question waits for its grammar to be read
+
+_NOTATIONS = (*SUFFIXES, AXIOMS, WORLD)
+_SEVERITIES = {"error": lsp.DiagnosticSeverity.Error, "warning": lsp.DiagnosticSeverity.Warning}
+_ICONS = {  # by their names in both of the protocol's lists
+    "category": "Class",
+    "family": "Interface",
+    "paradigm": "Enum",
+    "feature": "Property",
+    "rule": "Operator",
+    "definition": "Constant",
+    "predicate": "Function",
+    "directive": "Keyword",
+    "import": "File",
+    "axioms": "File",
+}
+
+
+class Server(LanguageServer):
+    def __init__(self, workers: Workers, world: str | None, seconds: float) -> None:
+        # pygls applies a partial change by Python's lines, which also end at a form feed or U+2028.
+        super().__init__("semparse", "", lsp.TextDocumentSyncKind.Full)
+        self.session = Session(workers, world, seconds, self.publish)
+        self.uris: dict[Path, str] = {}  # as the editor spells them
+        self.published: dict[Path, object] = {}
+        self.ended_well = False
+        triggers = lsp.CompletionOptions(trigger_characters=list("%[=/"))
+        self.feature(lsp.TEXT_DOCUMENT_COMPLETION, triggers)(Server.completion)
+        handlers: dict[str, Callable[..., object]] = {
+            lsp.INITIALIZED: Server.begin,
+            lsp.SHUTDOWN: Server.end,
+            lsp.TEXT_DOCUMENT_DID_OPEN: Server.edited,
+            lsp.TEXT_DOCUMENT_DID_CHANGE: Server.edited,
+            lsp.TEXT_DOCUMENT_DID_CLOSE: Server.closed,
+            lsp.TEXT_DOCUMENT_HOVER: Server.hover,
+            lsp.TEXT_DOCUMENT_DEFINITION: Server.definition,
+            lsp.TEXT_DOCUMENT_REFERENCES: Server.references,
+            lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL: Server.symbols,
+        }
+        for method, handler in handlers.items():
+            self.feature(method)(handler)
+
+    def begin(ls, params: lsp.InitializedParams) -> None:  # pygls passes the server to a parameter of this name
+        uris = [folder.uri for folder in ls.workspace.folders.values()] or [ls.workspace.root_uri or ""]
+        ls.session.folders = [real(path) for path in map(to_fs_path, uris) if path]
+        ls._keeping_up = asyncio.create_task(ls.session.keep_up())
+
+    def end(ls, params: None) -> None:
+        ls.ended_well = True
+
+    def path(self, uri: str) -> Path:
+        """A buffer that has no file is taken to be in the workspace, so that it can import."""
+        path = to_fs_path(uri)
+        return real(path or next(iter(self.session.folders), Path()) / quote(uri, safe=""))
+
+    def edited(ls, params: lsp.DidOpenTextDocumentParams | lsp.DidChangeTextDocumentParams) -> None:
+        uri = params.text_document.uri
+        path, document = ls.path(uri), ls.workspace.get_text_document(uri)
+        suffixes = path.suffix.lower(), "." + (document.language_id or "").rpartition("-")[2]
+        ls.uris[path] = uri
+        ls.session.edit(path, Text(path, document.source, next((s for s in suffixes if s in _NOTATIONS), ".cfg")))
+
+    def closed(ls, params: lsp.DidCloseTextDocumentParams) -> None:
+        ls.session.edit(ls.path(params.text_document.uri), None)
+
+    def locations(self, spans: Iterable[Span]) -> list[lsp.Location]:
+        read, measure = cache(self.session.text), self.workspace.position_codec.client_num_units
+        return [
+            lsp.Location(
+                self.uris.get(path) or path.as_uri(),
+                lsp.Range(*[lsp.Position(line, read(path).units(line, column, measure)) for column in columns]),
+            )
+            for path, line, *columns in spans
+        ]
+
+    def publish(self) -> None:
+        """Send what has changed. A buffer that was edited gets its findings again, as the editor has moved them."""
+        session, findings = self.session, self.session.findings()
+        for path in dict.fromkeys([*self.published, *findings, *session.whole_of]):
+            whole, text = session.whole_of.get(path), session.buffers.get(path)
+            if whole and text and whole.checked.get(path) is not text:
+                continue
+            own = sorted(dict.fromkeys(findings.get(path, ())), key=lambda each: each.severity)[:MOST_FINDINGS]
+            hindrance = whole.hindrance(path) if whole else None
+            if self.published.get(path, ([], None, None)) != (state := (own, hindrance, text)):
+                self.published[path] = state
+                uri = self.uris.get(path) or path.as_uri()
+                diagnostics = self.diagnostics(path, own) + ([_waiting(hindrance)] if hindrance else [])
+                version = self.workspace.get_text_document(uri).version if text else None
+                self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, diagnostics, version))
+
+    def diagnostics(self, path: Path, findings: list[Finding]) -> list[lsp.Diagnostic]:
+        spans = (span_from(path, each.line - 1, each.column - 1, each.source, each.subject) for each in findings)
+        return [
+            lsp.Diagnostic(
+                location.range,
+                printable(each.message) + f"\nfix: {printable(each.fix)}" * bool(each.fix),
+                _SEVERITIES[each.severity],
+                each.kind,
+                source="semparse",
+            )
+            for each, location in zip(findings, self.locations(spans), strict=True)
+        ]
+
+    async def question(self, document: lsp.TextDocumentIdentifier, at: lsp.Position, fresh: bool = False) -> Question:
+        text = self.session.text(self.path(document.uri))
+        whole = await self.session.whole(text.path, PATIENCE, fresh)
+        line = min(at.line, len(text.lines) - 1)
+        column = text.column(line, at.character, self.workspace.position_codec.client_num_units)
+        return Question(text, line, column, whole)
+
+    async def hover(ls, params: lsp.HoverParams) -> lsp.Hover | None:
+        question = await ls.question(params.text_document, params.position)
+        if not (found := await asyncio.to_thread(question.hover)):
+            return None
+        abilities = ls.client_capabilities.text_document
+        formats = abilities and abilities.hover and abilities.hover.content_format
+        shown, kind = "\n".join(map(printable, found[0])), lsp.MarkupKind.PlainText
+        if lsp.MarkupKind.Markdown in (formats or ()):
+            fence = max(["``", *re.findall("`+", shown)], key=len) + "`"  # which nothing inside can close
+            shown, kind = f"{fence}text\n{shown}\n{fence}", lsp.MarkupKind.Markdown
+        return lsp.Hover(lsp.MarkupContent(kind, shown), ls.locations([found[1]])[0].range)
+
+    async def definition(ls, params: lsp.DefinitionParams) -> list[lsp.Location]:
+        question = await ls.question(params.text_document, params.position, fresh=True)
+        return await asyncio.to_thread(lambda: ls.locations(question.definitions()))
+
+    async def references(ls, params: lsp.ReferenceParams) -> list[lsp.Location]:
+        question = await ls.question(params.text_document, params.position, fresh=True)
+
+        def find() -> list[lsp.Location]:
+            unwanted = set() if params.context.include_declaration else set(question.definitions())
+            return ls.locations(span for span in question.references(ls.session.text) if span not in unwanted)
+
+        return await asyncio.to_thread(find)
+
+    async def completion(ls, params: lsp.CompletionParams) -> lsp.CompletionList:
+        question = await ls.question(params.text_document, params.position)
+        found, span = await asyncio.to_thread(question.completions)
+        replaced = ls.locations([span])[0].range
+        items = [
+            lsp.CompletionItem(
+                name,
+                kind=lsp.CompletionItemKind[_ICONS.get(kind, "EnumMember")],
+                detail=note,
+                text_edit=lsp.TextEdit(replaced, name),
+            )
+            for name, (kind, note) in islice(found.items(), MOST_COMPLETIONS)
+            if name.isprintable()
+        ]
+        return lsp.CompletionList(is_incomplete=len(found) > MOST_COMPLETIONS, items=items)
+
+    async def symbols(ls, params: lsp.DocumentSymbolParams) -> list[lsp.SymbolInformation]:
+        path = ls.path(params.text_document.uri)
+        index, resolve = (await ls.session.whole(path, PATIENCE, fresh=True)).index, cache(real)
+
+        def find() -> list[lsp.SymbolInformation]:
+            outline = index.outline(lambda file: resolve(file) == path) if index else ()
+            found = sorted((span_of(place, name, resolve), name, kind) for kind, name, place in outline)
+            return [
+                lsp.SymbolInformation(location, printable(name), lsp.SymbolKind[_ICONS[kind]])
+                for (_, name, kind), location in zip(found, ls.locations(each[0] for each in found), strict=True)
+            ]
+
+        return await asyncio.to_thread(find)
+
+
+def _waiting(fault: Finding) -> lsp.Diagnostic:
+    message = printable(f"not checked until {Path(fault.file).name}:{fault.line} is mended: {fault.message}")
+    start = lsp.Position(0, 0)
+    return lsp.Diagnostic(lsp.Range(start, start), message, lsp.DiagnosticSeverity.Information, source="semparse")
