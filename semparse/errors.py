@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+_COMPARED = 5_000  # spellings, for a suggestion
+
 
 class SemparseError(Exception):
     """Bad input. `status` is what the command line's JSON calls this kind of fault."""
@@ -49,8 +51,14 @@ def suggest(name: str, known: Iterable[str]) -> str:
     """The tail of a message that names the nearest known spelling, or nothing if none is near."""
     from difflib import get_close_matches
 
-    spellings = {k.casefold(): k for k in sorted(known) if abs(len(k) - len(name)) <= 2 + len(name) // 3}
+    name = name.casefold()
+    near = [each for each in known if abs(len(each) - len(name)) <= 2 + len(name) // 3]
+    for size in range(1, len(name) // 2 + 1):
+        if len(near) > _COMPARED:  # a slip leaves one end of a word as it should be
+            start, end = name[:size], name[-size:]
+            near = [each for each in near if (folded := each.casefold()).startswith(start) or folded.endswith(end)]
+    spellings = {each.casefold(): each for each in sorted(near)}
     for cutoff, phrase in (0.6, "did you mean '{}'?"), (0.3, "the nearest known is '{}'"):
-        for nearest in get_close_matches(name.casefold(), spellings, n=1, cutoff=cutoff):
+        for nearest in get_close_matches(name, spellings, n=1, cutoff=cutoff):
             return f" ({phrase.format(spellings[nearest])})"
     return ""

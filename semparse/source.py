@@ -21,7 +21,7 @@ _INVISIBLE = re.compile(
 )  # not the joiners, which spell
 _OTHER_SPACE = re.compile("[\u00a0\u1680\u2000-\u200a\u202f\u205f\u3000]")
 _DASHED_ARROW = re.compile("[–—−]>")
-_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
+_STRAIGHT = str.maketrans("‘’ʼ´“”", "''''\"\"")
 
 
 def plain(text: str) -> str:

@@ -32,6 +32,7 @@ from semparse.grammar.words.sources import WordSource
 from semparse.grammar.words.vocabulary import OpenVocabulary
 from semparse.limits import nesting_limit
 from semparse.semantics import Context, Interpreter, Layer, Reading
+from semparse.source import plain
 from semparse.tree import Tree
 
 if TYPE_CHECKING:
@@ -91,7 +92,7 @@ class Grammar:
     def sentences(self, text: str) -> list[str]:
         """A text as its sentences. A stop that belongs to a word ends none."""
         found = [""]
-        for word in text.split():
+        for word in plain(text).split():
             found[-1] += " " + word
             found += [""] * (word[-1] in STOPS and (word in STOPS or not self.vocabulary.lists(word)))
         return [each.strip() for each in found if each]

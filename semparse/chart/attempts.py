@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from unicodedata import normalize
 
 from semparse.chart.derivation import Derivation
 from semparse.chart.forest import Forest
@@ -17,6 +16,7 @@ from semparse.grammar.features import Value
 from semparse.grammar.tokens import Tokens
 from semparse.grammar.words.vocabulary import Choices, Lattice, OpenVocabulary, as_lattice, mended
 from semparse.limits import nesting_limit
+from semparse.source import plain
 
 
 @dataclass
@@ -38,14 +38,14 @@ class Reader:
 
     def read(self, sentence: str | Sequence[str]) -> Attempt:
         """If nothing parses, the attempt that is nearest to what was typed."""
-        attempts = self._attempts(sentence)
+        attempts = self._attempts(plain(sentence) if isinstance(sentence, str) else sentence)
         first = next(attempts)
         return first if first.forest.root else next((each for each in attempts if each.forest.root), first)
 
     def _attempts(self, sentence: str | Sequence[str]) -> Iterator[Attempt]:
         words = self.vocabulary
         if not isinstance(sentence, str):
-            tokens = tuple(normalize("NFC", " ".join(sentence)).split())
+            tokens = tuple(plain(" ".join(sentence)).split())
             yield self._open(words, as_lattice(tokens)) if isinstance(words, OpenVocabulary) else self._closed(tokens)
         elif isinstance(words, OpenVocabulary):
             check_length(len(sentence.split()))
@@ -84,12 +84,12 @@ class Reader:
         """A repair comes before a guess, but after taking a first word for a name."""
         tokens, slips = lattice.tokens, {at: some for at, some in words.slips(lattice).items() if some}
         names = {at for at in slips if words.chain.entries(tokens[at], True)}
-        plain = self._open(words, lattice) if names == slips.keys() else None
-        if plain and (not slips or (plain.forest.root and not plain.guesses)):
-            return plain
+        typed = self._open(words, lattice) if names == slips.keys() else None
+        if typed and (not slips or (typed.forest.root and not typed.guesses)):
+            return typed
         for at in names:
             slips[at].append(((tokens[at],), 1.0))
-        return self._repaired(words, lattice, slips) or plain or self._open(words, lattice)
+        return self._repaired(words, lattice, slips) or typed or self._open(words, lattice)
 
     def _repaired(self, words: OpenVocabulary, lattice: Lattice, slips: Mapping[int, Choices]) -> Attempt | None:
         found = []

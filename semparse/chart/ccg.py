@@ -13,6 +13,7 @@ from semparse.chart.steps import LazyCombiner, Memo, Results, Seed, Step, bounde
 from semparse.grammar import RuleSet, Word
 from semparse.grammar.categories import BACKWARD, FORWARD, fits, is_function, name_of, spine
 from semparse.grammar.features import Bindings, Struct, Value, canonical, rename
+from semparse.limits import ARGUMENTS
 
 # The slashes on the way to a category's last result, that result's name, and the name of its first argument.
 # Each is None where a variable leaves it open.
@@ -94,6 +95,9 @@ class CcgCombiner(LazyCombiner):
         for target in dict.fromkeys(shapes):
             assert is_function(target)
             if {_raiser(target), _raiser(target) + "x"} & self.grammar.combinators.keys():
+                ARGUMENTS.check(
+                    len(spine(target)[1]), "without %raise or %combinators, a category has too many arguments"
+                )
                 targets[target.items[1]].append(target)
 
         def results(symbol: int) -> Results:

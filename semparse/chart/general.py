@@ -1,6 +1,7 @@
 """The general chart: CKY (Younger 1967) over any combiner, with unary and empty steps closed in each cell.
 
-It keeps every edge, takes time cubic in the sentence, and needs no compiler, so it starts at once.
+It keeps every edge and needs no compiler, so it starts at once. Time is cubic in the sentence at worst, but only splits
+next to a cell with something in it are tried, so a long sentence of few constituents is quadratic.
 """
 
 from __future__ import annotations
@@ -20,6 +21,9 @@ _TOP = -1  # the symbol of the node above all the categories that count as a sen
 _Packed = tuple[Step, int, int, int]  # step, left symbol, split, right symbol; -1 where there is none
 _Cell = dict[int, list[_Packed]]
 
+_NOTHING: _Cell = {}  # the empty cells share these, and nothing writes to them
+_NO_RIGHTS: dict[int, None] = {}
+
 _FORESIGHT = 3  # with a ninth of the edges spent, a chart that heads for three times too many is given up
 
 
@@ -33,11 +37,15 @@ class GeneralForest(Forest):
     ) -> None:
         """`work` counts edges and splits. As soon as it looks set to pass `budget`, this raises OverBudget."""
         self.combiner, self._unary = combiner, combiner.unary(seeds)
-        self.cells: list[list[_Cell]] = [[defaultdict(list) for _ in range(length + 1)] for _ in range(length + 1)]
+        self.cells = [[_NOTHING] * (length + 1) for _ in range(length + 1)]
         # Of each cell, the symbols that can be a right child: the chart's own never are.
-        self._rights: list[list[dict[int, None]]] = [[{} for _ in range(length + 1)] for _ in range(length + 1)]
+        self._rights = [[_NO_RIGHTS] * (length + 1) for _ in range(length + 1)]
+        # Where the cells that have words and symbols end, for each start, and start, for each end. Narrowest first.
+        self._ends: list[list[int]] = [[] for _ in range(length + 1)]
+        self._starts: list[list[int]] = [[] for _ in range(length + 1)]
         for symbol, start, end in seeds:
-            self.cells[start][end][symbol].append((HIDDEN, -1, -1, -1))
+            self.cells[start][end] = cell = self.cells[start][end] or defaultdict(list)
+            cell[symbol].append((HIDDEN, -1, -1, -1))
         self.work = splits = 0
         self._most_in_cell, most_edges = CATEGORIES.most, EDGES.most
         all_splits = (length**3 - length) / 6
@@ -56,7 +64,7 @@ class GeneralForest(Forest):
                     raise EDGES.error("the chart is set to grow too large")
         whole = self.cells[0][length]
         tops = [(HIDDEN, symbol, length, -1) for symbol in whole if combiner.is_root(symbol, root)]
-        whole[_TOP] = tops
+        self.cells[0][length] = whole | {_TOP: tops}
         self.root = (_TOP, 0, length) if tops else None
 
     def edges(self, node: Node, most: int | None = None) -> list[Edge]:
@@ -66,22 +74,29 @@ class GeneralForest(Forest):
                 step,
                 () if left < 0 else ((left, start, end),) if right < 0 else ((left, start, split), (right, split, end)),
             )
-            for step, left, split, right in self.cells[start][end][symbol][:most]
+            for step, left, split, right in self.cells[start][end].get(symbol, [])[:most]
         ]
 
     def symbols(self, start: int, end: int) -> Iterable[int]:
         return [symbol for symbol in self.cells[start][end] if symbol != _TOP]
 
     def _fill(self, start: int, end: int) -> int:
-        cell, pairs = self.cells[start][end], self.combiner.pairs
+        cell, pairs = self.cells[start][end] or defaultdict(list), self.combiner.pairs
         if start == end:
             for symbol, step in self.combiner.empty:
                 cell[symbol].append((step, -1, -1, -1))
-        for split in range(start + 1, end):
+        ends, starts = self._ends[start], self._starts[end]
+        for split in ends if len(ends) <= len(starts) else reversed(starts):
             lefts, rights = self.cells[start][split], self._rights[split][end]
             if lefts and rights:
                 _add(cell, split, pairs(lefts, rights))
+        if not cell:
+            return 0
+        self.cells[start][end], self._rights[start][end] = cell, {}
         self._close(start, end)
+        if start < end:
+            ends.append(end)
+            starts.append(start)
         return sum(map(len, cell.values()))
 
     def _close(self, start: int, end: int) -> None:

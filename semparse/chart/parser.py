@@ -23,7 +23,7 @@ MAX_ENTRIES = 30_000  # that sentences have brought, before the parser is made a
 
 # The kernel takes about as long to start as the general chart takes for this many edges.
 _BUDGET = 400_000
-# A grammar of this many rules is worth starting it for as soon as there are this many sentences.
+# A grammar of this many rules, words aside, is worth starting it for as soon as there are this many sentences.
 _LARGE, _BATCH = 2_000, 4
 
 Engine = Literal["auto", "general", "kernel"]
@@ -60,6 +60,10 @@ class Parser:
         tables = Tables(self.combiner)
         return tables if tables.suitable else None
 
+    @cached_property
+    def _large(self) -> bool:
+        return self.grammar.ground and sum(not rule.word for rule in self.grammar.rules) >= _LARGE
+
     @property
     def full(self) -> bool:
         return isinstance(self.combiner, LazyCombiner) and self.combiner.entry_count > MAX_ENTRIES
@@ -76,7 +80,7 @@ class Parser:
         check_length(len(tokens))
         seeds = self.combiner.seeds(tokens)
         self._sentences += 1
-        if self._sentences >= _BATCH and self.grammar.ground and len(self.grammar.rules) >= _LARGE:
+        if self._sentences >= _BATCH and self._large:
             self._budget = 0
         if engine == "auto" and self._budget > 0:
             try:

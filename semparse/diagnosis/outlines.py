@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 
 from semparse.grammar import Rule, RuleSet, Word
 from semparse.grammar.categories import function, is_function
@@ -19,6 +20,7 @@ def _bare(category: Value) -> Value:
     return category
 
 
+@lru_cache(1 << 12)
 def outline(category: Value) -> Value:
     """A category's names, slashes and gaps. It is equal for all that differ only in features."""
     return canonical([_bare(category)], {})[0]

@@ -6,8 +6,9 @@ import re
 from collections import Counter
 
 from semparse.grammar import RuleSet, Vocabulary
+from semparse.source import straight
 
-_QUOTED = re.compile(r'"([^"\n]+)"')
+_QUOTED = re.compile(r'["“]([^"”\n]+)["”]')
 _TOKEN = re.compile(r"\w+(?:[-'.]\w+)*|\S")
 EDGE = ""  # stands before and after each sentence
 MOST_CATEGORIES = 300
@@ -22,7 +23,7 @@ def usage(grammar: RuleSet, vocabulary: Vocabulary) -> Counter[str]:
     sentences = [
         [
             token
-            for word in _TOKEN.findall(text)
+            for word in _TOKEN.findall(straight(text))
             for token in (vocabulary.choices(word)[0][0] if "'" in word else [word])
         ]
         for text in texts

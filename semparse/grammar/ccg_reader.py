@@ -14,8 +14,8 @@ from semparse.grammar.rules import Rule
 from semparse.logic import Free, Term, apply
 from semparse.source import Cursor
 
-ARROW = re.compile(r"[-=]+>|[→⇒]")
-_HEAD = re.compile(rf"""(?:"([^"\n]+)"|'([^'\n]+ [^'\n]+)'|(\S+?))\s*(::|{ARROW.pattern})""")
+ARROW = re.compile(r"[-=]+>|[→⇒⟶⟹]")
+_HEAD = re.compile(rf"""(?:("[^"\n]+"|“[^”\n]+”|'[^'\n]+ [^'\n]+'|‘[^’\n]+ [^’\n]+’)|(\S+?))\s*+(::|{ARROW.pattern})""")
 _STRAY = re.compile(r"(?<=\})[,;.)}]+")  # NLTK passes over whatever follows a meaning
 _SLASH = re.compile(r"([/\\])([.,_]{0,2})")
 _COMBINATOR = re.compile(r"([^\s,=]+)(?:\s*=\s*([1-9]))?")
@@ -50,11 +50,12 @@ class CcgReader:
         if not head:
             cursor.match(re.compile(r"\S+"))
             raise cursor.expected("'=>' after the word (several words go in quotes)")
-        text, first = head[1] or head[2] or head[3], cursor.peek(IDENTIFIER)
-        with self.features.template() if head[4] == "::" else nullcontext():
+        text, first = head[2] or head[1][1:-1], cursor.peek(IDENTIFIER)
+        with self.features.template() if head[3] == "::" else nullcontext():
             category = self.category(cursor)
         meaning, weight = read_ending(cursor, self.features, [])
-        if head[4] == "::":
+        if head[3] == "::":
+            self.features.known.clear()
             self.features.declarations.append(("category", text, place))
             self.templates[text], self.names[text] = category, for_form(category, {})
             self.usual_meanings |= {text: meaning} if meaning else {}
@@ -83,6 +84,9 @@ class CcgReader:
         return Rule(parent, (child,), place, weight, meaning and apply(meaning, Free("$1")), name)
 
     def category(self, cursor: Cursor) -> Value:
+        return self.features.once(cursor, self._category)
+
+    def _category(self, cursor: Cursor) -> Value:
         category = self.unit(cursor)
         while slash := cursor.match(_SLASH):
             restrictions = "".join(sorted(set(slash[2]) - {"_"}, reverse=True))
@@ -91,7 +95,7 @@ class CcgReader:
 
     def unit(self, cursor: Cursor) -> Value:
         if cursor.take("("):
-            category = self.category(cursor)
+            category = self._category(cursor)
             cursor.require(")", "a slash or ')'")
         else:
             place, name = cursor.place, cursor.expect(IDENTIFIER, "a category or '('")[0]

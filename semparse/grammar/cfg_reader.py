@@ -15,8 +15,8 @@ _START, _INSIDE = rf"(?:{LETTER}|[/@$]|-(?!>))", rf"{LETTER[:-1]}/^<>$@.-]"
 _PLAIN = rf"{_START}{_INSIDE}*+(?:(?![\[?])|(?={WEIGHT.pattern}))"
 SYMBOL = re.compile(_PLAIN)
 _SYMBOLS = re.compile(rf"{_PLAIN}(?:[ \t]+{_PLAIN})*")
-_ARROW = re.compile(r"-+>|→")
-_PLAIN_HEAD = re.compile(rf"({_START}{_INSIDE}*+)\s*(?:-+>|→)|({_START}{_INSIDE}*?)->")
+_ARROW = re.compile(r"-+>|[→⟶]")
+_PLAIN_HEAD = re.compile(rf"({_START}{_INSIDE}*+)\s*(?:{_ARROW.pattern})|({_START}{_INSIDE}*?)->")
 TERMINAL = re.compile(r"""'([^'\n]*)'|"([^"\n]*)"|‘([^’\n]*)’|“([^”\n]*)”""")
 _FEATURED = re.compile(rf"{LETTER}|\?|\[(?!\s*[0-9.])|\([0-9]+\)")
 _GR_RULE = re.compile(r"([^\s#]+)[ \t]+([^\s#]+)[ \t]*([^\t\n#]*)[^\n]*")
@@ -89,7 +89,7 @@ def _renumbered(meaning: Term, rhs: list[Value | Word], place: Place) -> Term:
         Free(f"${old}"): Free(f"${new}") for new, (old, item) in enumerate(kept, 1) if type(item) is not Word
     }
     check_placeholders(meaning, [str(free) for free in numbers], place)
-    return substitute(meaning, numbers)
+    return meaning if len(kept) == len(rhs) else substitute(meaning, numbers)
 
 
 def check_placeholders(meaning: Term, allowed: list[str], place: Place) -> None:

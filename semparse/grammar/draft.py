@@ -22,13 +22,15 @@ class Draft:
         self.reader, self.lexicon = reader, lexicon
         self.rules: list[Rule | Listing] = []  # a listing holds the place of its entries
         self.overridden: set[tuple[Word | str | None, Source]] = set()
+        self.named: dict[str, Source] = {}  # where the unary rules of each name are
 
     def unary_rule(self, cursor: Cursor) -> None:
         assert isinstance(self.reader, CcgReader)
         new = self.reader.unary_rule(cursor)
-        self.rules = [
-            r for r in self.rules if isinstance(r, Listing) or r.name != new.name or r.place.source is cursor.source
-        ] + [new]
+        if self.named.get(new.name, cursor.source) is not cursor.source:  # it takes the place of another file's
+            self.rules = [rule for rule in self.rules if isinstance(rule, Listing) or rule.name != new.name]
+        self.named[new.name] = cursor.source
+        self.rules.append(new)
 
     def override(self, cursor: Cursor) -> None:
         """Replace what other files say of a word (in a CCG, or for a CFG's lexical rule) or of a left side."""
@@ -74,7 +76,7 @@ class Draft:
 
 
 def read_argument(cursor: Cursor, what: str) -> str:
-    if cursor.text.startswith(("''", '""'), cursor.at):
+    if cursor.text.startswith(("''", '""', "‘’", "“”"), cursor.at):
         raise cursor.expected(what)
     found = cursor.expect(_ARGUMENT, what)
     return found[found.lastindex or 0]

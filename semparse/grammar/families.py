@@ -36,11 +36,10 @@ from semparse.source import Cursor, Place
 
 _SPELLING = re.compile(r"([^\s,>+#]*)[>+]([^\s,>+#]*)")
 _FORM_NAMES = re.compile(r"(\w+(?:[\s,]+\w+)*)\s*:")
-_WORD = re.compile(r""""([^"\n]*[^"\s*][^"\n]*)"|([^\s,()="#]+?)(?=[\s,()="#]|\[[0-9.]|\Z)""")
+_WORD = re.compile(r"""["“]((?=[\s*]*+[^"”])[^"”\n]*+)["”]|((?:[^\s,()="#\[]|\[(?![0-9.]))++)""")
 _AS, _INCLUDE = re.compile(r"as\s+(?=\w)"), re.compile(r"include\s+(?=\w)")
 _LENGTH = re.compile(r"[1-9][0-9]?\b")
 _COLUMN = re.compile(r"\w+\.\w+")
-_HEAD = re.compile(r"(.*?)([^ *]*)(?:\*(.*))?")
 
 
 class Families:
@@ -110,18 +109,9 @@ class Families:
         cursor.require(":")
         while not cursor.done:
             place, lemma = cursor.place, _word(cursor)
-            given = {}
-            if cursor.take("("):
-                while not cursor.take(")"):
-                    key = _known(cursor.place, _name(cursor, "a form or ')'"), "form", [*family.paradigm, "lemma"])
-                    cursor.require("=")
-                    given[key] = _word(cursor)
-                    cursor.take(",")
-            parts = _HEAD.fullmatch(lemma)
-            assert parts
-            before, head, after = parts.groups("") if parts[2] else ("", lemma, "")
-            listing = Listing(family, before, head, after, given, read_weight(cursor), place)
+            given, weight = ({}, None) if cursor.take(",") else (_given(cursor, family), read_weight(cursor))
             cursor.take(",")
+            listing = Listing(family, *_around_head(lemma), given, weight, place)
             self.lexicon.add(listing)
             yield listing
 
@@ -168,6 +158,25 @@ def _name(cursor: Cursor, what: str) -> str:
 def _word(cursor: Cursor) -> str:
     found = cursor.expect(_WORD, "a word")
     return word(found[1] or found[2]).text
+
+
+def _given(cursor: Cursor, family: Family) -> dict[str, str]:
+    """`(past=bit, lemma=bite)`, if that comes next."""
+    given: dict[str, str] = {}
+    if cursor.take("("):
+        while not cursor.take(")"):
+            key = _known(cursor.place, _name(cursor, "a form or ')'"), "form", [*family.paradigm, "lemma"])
+            cursor.require("=")
+            given[key] = _word(cursor)
+            cursor.take(",")
+    return given
+
+
+def _around_head(lemma: str) -> tuple[str, str, str]:
+    """The word that is inflected, between what comes before and after it."""
+    start, _, after = lemma.partition("*")
+    before, space, head = start.rpartition(" ")
+    return (before + space, head, after) if head else ("", lemma, "")
 
 
 def _one_of(cursor: Cursor, what: str, known: Collection[str]) -> str:

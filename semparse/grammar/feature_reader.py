@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import lru_cache
 
@@ -11,7 +11,7 @@ from semparse.errors import suggest
 from semparse.grammar.features import GAP, LIST, NAME, SET, TAGS, TUPLE, Compound, Struct, Value, compound
 from semparse.grammar.meanings import MeaningReader
 from semparse.logic import App, Const, Free, Term, bind, free_variables, rebuild
-from semparse.logic.spelling import LETTER, QUOTED
+from semparse.logic.spelling import LETTER, QUOTED, read_name
 from semparse.source import Cursor, Place, Source
 
 WEIGHT = re.compile(r"\[\s*([-+]?[0-9.]+(?:[eE][-+]?[0-9]+)?)(?:\s*/\s*([0-9]+))?\s*\]")
@@ -19,11 +19,15 @@ IDENTIFIER = re.compile(rf"{LETTER}+")
 
 _WORD = rf"{LETTER}(?:{LETTER}|[-.](?!>))*+"
 _PREFIX = re.compile(rf"\?{LETTER}+|{LETTER}(?:{LETTER}|-(?!>))*")
-_CATEGORY_VALUE = re.compile(rf"\??{_WORD}[\[/]|\[(?=\s*(?:\]|[-+$]\s*\D|{LETTER}+\s*(?:=|->)))|\([0-9]+\)\s*\??\w*\[")
+_CATEGORY_VALUE = re.compile(
+    rf"\??{_WORD}[\[/]|\[(?=\s*(?:\]|[-+–−$]\s*\D|{LETTER}+\s*(?:=|->|→)))|\([0-9]+\)\s*\??\w*\["
+)
 _SIMPLE = re.compile(rf"(?:([-+])({LETTER}+)|({LETTER}+)=(\??[a-z]\w*|\?\w+|[1-9]))\s*(?:,|(?=\]))")
 _ATOM = re.compile(rf"[?$]?-?{_WORD}|{QUOTED}")
 _OPEN = re.compile(r"\[")
-_SIGN, _LABEL = re.compile(r"[-+]"), re.compile(r"\([0-9]+\)")
+_SIGN, _LABEL = re.compile(r"[-+–−]"), re.compile(r"\([0-9]+\)")
+# What may be a whole category, and means the same wherever it stands: it has no formula and no label.
+_WHOLE = re.compile(r"(?:[^\s<(\[]++|\((?![0-9])|\[[^\]<(\n#]*+\])++(?!\S|\s*+[/\\])")
 _FORMULA = re.compile(r"<(.*?)(?<!-)>", re.DOTALL)
 _BRACKETS = {"(": TUPLE, "{": SET, "[": LIST}
 _WHOLE_FORM = "$"  # the feature that holds the place of `$form`
@@ -40,6 +44,7 @@ class FeatureReader:
         self.declarations: list[tuple[str, str, Place]] = []  # the kind and name of each, for editors
         self.in_template = False
         self.labels: dict[str, Struct] = {}
+        self.known: dict[tuple[str, bool], Value] = {}  # by text; whoever changes what a text means clears this
 
     def variable(self, name: str) -> int:
         return self.variables.setdefault(name, len(self.variables))
@@ -48,6 +53,7 @@ class FeatureReader:
         """Read the name that is being declared, and note its place."""
         place, name = cursor.place, cursor.expect(IDENTIFIER, what)[0]
         self.declarations.append((kind, name, place))
+        self.known.clear()
         return name
 
     @contextmanager
@@ -59,7 +65,22 @@ class FeatureReader:
         finally:
             self.in_template = False
 
-    def category(self, cursor: Cursor) -> Struct:
+    def once(self, cursor: Cursor, read: Callable[[Cursor], Value]) -> Value:
+        """A category, by `read` if its text is new. A large lexicon repeats a few categories many times."""
+        if not (whole := cursor.peek(_WHOLE)):
+            return read(cursor)
+        if (key := (whole[0], self.in_template)) in self.known:
+            cursor.move(whole.end())
+            return self.known[key]
+        category = read(cursor)
+        if cursor.at == Cursor(cursor.source, whole.end(), cursor.end).at:
+            self.known[key] = category
+        return category
+
+    def category(self, cursor: Cursor) -> Value:
+        return self.once(cursor, self._outermost)
+
+    def _outermost(self, cursor: Cursor) -> Struct:
         self.labels = {}
         return self._category(cursor)
 
@@ -99,16 +120,13 @@ class FeatureReader:
                     raise Place(cursor.source, at).error(f"the feature '{name}' is given twice")
                 else:
                     features[name] = value
-                    if (
-                        name in self.declared
-                        and type(value) is str
-                        and value[0] != "$"
-                        and value not in self.declared[name]
-                    ):
-                        wanted = " | ".join(self.declared[name])
-                        reason = f"expected {name} = {wanted}, found '{value}'{suggest(value, self.declared[name])}"
-                        raise Place(cursor.source, at).error(reason)
+                    if name in self.declared and type(value) is str and value[0] != "$":
+                        self._check(name, value, Place(cursor.source, at))
         return features | {TAGS: frozenset(bare)} if tags else features
+
+    def _check(self, name: str, value: str, place: Place) -> None:
+        if value not in (values := self.declared[name]):
+            raise place.error(f"expected {name} = {' | '.join(values)}, found '{value}'{suggest(value, values)}")
 
     def _feature(self, cursor: Cursor, tags: bool) -> Mapping[str, Value]:
         if self.in_template and cursor.take("$form"):
@@ -116,8 +134,8 @@ class FeatureReader:
         place, sign = cursor.place, cursor.match(_SIGN)
         name = cursor.expect(IDENTIFIER, "a feature or ']'")[0]
         if sign:
-            return {name: sign[0]}
-        if cursor.take("->"):
+            return {name: "+" if sign[0] == "+" else "-"}
+        if cursor.take("->") or cursor.take("→"):
             place, label = cursor.place, cursor.expect(_LABEL, "a label such as (1)")[0]
             if label not in self.labels:
                 raise place.error(f"no earlier structure in this category is labelled {label}")
@@ -147,8 +165,8 @@ class FeatureReader:
     def _atom(self, spelt: str) -> Value:
         if spelt[0] == "?":
             return self.variable(spelt)
-        if spelt[0] in "'\"":
-            text = re.sub(r"\\(.)", r"\1", spelt[1:-1])
+        if spelt[0] in "'\"‘“":
+            text = read_name(spelt)
             return text if re.fullmatch(_WORD, text) and not text.isdigit() else repr(text)
         return _BOOLEANS.get(spelt, spelt)
 

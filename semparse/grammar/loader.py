@@ -24,6 +24,7 @@ from semparse.grammar.rules import Directive, Rule
 from semparse.grammar.ruleset import RuleSet
 from semparse.limits import IMPORTS, nesting_limit
 from semparse.logic import Term, Type, read_type
+from semparse.logic.spelling import TO_COMMENT
 from semparse.source import Cursor, Place, Source
 
 SUFFIXES = (".ccg", ".cfg", ".pcfg", ".fcfg", ".gr")
@@ -213,7 +214,7 @@ class Loader:
     def define(self, cursor: Cursor) -> None:
         place, name = cursor.place, cursor.expect(IDENTIFIER, "the name to define")[0]
         cursor.require("=")
-        body = cursor.expect(re.compile(r"""(?:'[^'\n]*'|"[^"\n]*"|[^#])++"""), "a formula")
+        body = cursor.expect(TO_COMMENT, "a formula")
         self.definitions[name] = self.features.meanings.between(cursor.source, *body.span()), place
 
     def allow_guesses(self, cursor: Cursor) -> None:

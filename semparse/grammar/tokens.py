@@ -6,7 +6,6 @@ lose their capitals, their punctuation or their clitics.
 
 from __future__ import annotations
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
@@ -15,13 +14,13 @@ from itertools import islice, product
 from semparse.errors import UnknownWordError, suggest
 from semparse.files import BUNDLED, read_text
 from semparse.grammar.shapes import stand_ins
+from semparse.source import straight
 
 MAX_SPELLINGS = 16
 
 STOPS = ".?!。？！…"
 _BRACKETS = "()[]"  # these group words, so they are never dropped
 _PUNCTUATION = STOPS + _BRACKETS + ",;:\"'¿¡«»„“”‘’—–"
-_STRAIGHT = str.maketrans("‘’“”", "''\"\"", "\u200b\ufeff\u00ad")
 
 Tokens = tuple[str, ...]
 
@@ -71,18 +70,15 @@ class Vocabulary:
 
     def choices(self, sentence: str) -> list[list[Tokens]]:
         """The ways to split each chunk between spaces."""
-        chunks = unicodedata.normalize("NFC", sentence).split()
-        return [self._chunk(chunk, first=i == 0) for i, chunk in enumerate(chunks)]
+        return [self._chunk(chunk, first=i == 0) for i, chunk in enumerate(sentence.split())]
 
     def spellings(self, sentence: str) -> Iterator[Tokens]:
         """The ways to split a sentence, nearest to what was typed first."""
         for parts in islice(product(*self.choices(sentence)), MAX_SPELLINGS):
             tokens = tuple(token for part in parts for token in part)
             yield tokens
-            if (
-                tokens and tokens[-1] in STOPS and tokens[-1] != sentence.split()[-1]
-            ):  # the grammar may not want it here
-                yield tokens[:-1]
+            if tokens and tokens[-1] in STOPS and tokens[-1] != sentence.split()[-1]:
+                yield tokens[:-1]  # the grammar may not want it here
             if tokens and tokens[-1] not in STOPS and not self.guesses:
                 yield from ((*tokens, stop) for stop in ".?!" if stop in self.words)
 
@@ -94,7 +90,7 @@ class Vocabulary:
     def _by_case(self) -> dict[str, list[str]]:
         variants = defaultdict(list)
         for word in sorted(self._casings(), reverse=True):  # lower case first
-            variants[word.translate(_STRAIGHT).casefold()].append(word)
+            variants[straight(word).casefold()].append(word)
         return dict(variants)
 
     def _cased(self, word: str, first: bool) -> list[str]:
@@ -104,16 +100,16 @@ class Vocabulary:
             return [word, lower] if first and lower != word and self.lists(lower) else [word]
         if self.guesses:  # the capital is evidence for the guess
             return []
-        return self._by_case.get(word.translate(_STRAIGHT).casefold(), [])
+        return self._by_case.get(straight(word).casefold(), [])
 
     def _host(self, word: str, first: bool) -> list[str]:
         """What a clitic leans on."""
         return self._cased(word, first)
 
     def _chunk(self, chunk: str, first: bool) -> list[Tokens]:
-        if cased := self._cased(chunk, first):
+        typed, chunk = chunk, straight(chunk)
+        if cased := self._cased(chunk, first) or [typed] * (typed != chunk and self.lists(typed)):
             return [(word,) for word in cased]
-        chunk = chunk.translate(_STRAIGHT)
         start, end = len(chunk) - len(chunk.lstrip(_PUNCTUATION)), len(chunk.rstrip(_PUNCTUATION))
         if start >= end:
             return [self._marks(chunk)]

@@ -15,15 +15,14 @@ from semparse.files import find, read_text
 from semparse.limits import nesting_limit
 from semparse.logic import App, Free, Term, read_formula_at, show, subterms
 from semparse.logic.printer import Notation
-from semparse.logic.spelling import NAME, QUOTED
+from semparse.logic.spelling import NAME, QUOTATION, QUOTED, read_name
 from semparse.source import Cursor, Place, Source
 
 AXIOM_SUFFIXES = (".ax",)
 
-_TEXT = rf"(?<![\w'’])(?:{QUOTED})"  # a quote that follows a letter is an apostrophe
 _STATEMENT = re.compile(r"^[ \t]*[^\s#](?:\\[ \t]*\n|.|\n(?:[ \t]*(?:#.*)?\n)*[ \t]+(?=[^\s%#]))*+", re.MULTILINE)
-_COMMENT = re.compile(rf"({_TEXT})|#.*")
-_DIRECTIVE, _NAME = re.compile(r"%\s*(\w*)"), re.compile(rf"{NAME}|({QUOTED})")
+_COMMENT = re.compile(rf"({QUOTATION})|#.*")
+_DIRECTIVE, _NAME = re.compile(r"%\s*(\w*)"), re.compile(rf"{NAME}|{QUOTED}")
 _PATH = re.compile(rf"({QUOTED})|.*\S")
 
 
@@ -81,7 +80,7 @@ def read_axioms(names: Iterable[str | Path], grammars: Iterable[str | Path] | No
 
 def read_axioms_text(text: str, name: str = "axioms") -> Axioms:
     reader = _Reader()
-    reader.text(Source(text.removeprefix("\ufeff"), name), Path())
+    reader.text(Source(text, name), Path())
     return reader.axioms
 
 
@@ -120,7 +119,8 @@ class _Reader:
                 )
 
     def imported(self, cursor: Cursor, folder: Path) -> None:
-        place, name = cursor.place, _text(cursor, _PATH, "a file or a bundled name")
+        place, found = cursor.place, cursor.expect(_PATH, "a file or a bundled name")
+        name = found[0][1:-1] if found[1] else found[0]  # a backslash in a path is no escape
         cursor.finish()
         try:
             self.file(find(name, "axiom file", AXIOM_SUFFIXES, folder))
@@ -130,7 +130,7 @@ class _Reader:
             raise place.error(str(error)) from None
 
     def kinds(self, table: dict[str, list[Link]], cursor: Cursor, place: Place) -> None:
-        head = _text(cursor, _NAME, "a name")
+        head = _name(cursor, "a name")
         cursor.require(":")
         for word in _names(cursor, 1):
             table[word].append(Link(head, place))
@@ -155,7 +155,7 @@ class _Reader:
             self.axioms.disjoint[word].append(place)
 
     def define(self, cursor: Cursor, place: Place) -> None:
-        name = _text(cursor, _NAME, "a name to define")
+        name = _name(cursor, "a name to define")
         cursor.require("=")
         new = _axiom(cursor, place)
         if (old := self.axioms.definitions.setdefault(name, new)).formula != new.formula:
@@ -174,15 +174,14 @@ def _axiom(cursor: Cursor, place: Place) -> Axiom:
     return Axiom(formula, (place,))
 
 
-def _text(cursor: Cursor, pattern: re.Pattern[str], what: str) -> str:
-    found = cursor.expect(pattern, what)
-    return re.sub(r"\\(.)", r"\1", found[0][1:-1]) if found[1] else found[0]
+def _name(cursor: Cursor, what: str) -> str:
+    return read_name(cursor.expect(_NAME, what)[0])
 
 
 def _names(cursor: Cursor, least: int) -> list[str]:
     names: dict[str, None] = {}
     while len(names) < least or not cursor.done:
-        names[_text(cursor, _NAME, "another name" if names else "a name")] = None
+        names[_name(cursor, "another name" if names else "a name")] = None
         if not cursor.done:
             cursor.require(",")
     return list(names)

@@ -10,6 +10,7 @@ NAME = rf"[?@$]?{LETTER}(?:{LETTER}|['’]|(?<=\d)\.(?=\d)|(?<=[^\W\d]{{2}})-(?=
 NUMBER = rf"[-−]?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?(?!{LETTER}|['’]|\.\d)"
 QUOTED = "|".join(rf"{opening}(?:[^{closing}\\\n]|\\.)*+{closing}" for opening, closing in ("''", '""', "‘’", "“”"))
 QUOTATION = rf"(?<![\w'’])(?:{QUOTED})"  # amid other text, where a quote that follows a letter is an apostrophe
+TO_COMMENT = re.compile(rf"(?:{QUOTATION}|[^#])++")
 END = rf"(?!{LETTER}|['’])"
 
 BINDERS = {
@@ -39,4 +40,4 @@ def read_name(spelt: str) -> str:
 
 def needs_quotes(name: str) -> bool:
     """Whether a constant of this name would read as something else if written bare."""
-    return not _BARE.fullmatch(name) or bool(VARIABLE.fullmatch(name)) or "’" in name
+    return not _BARE.fullmatch(name) or bool(VARIABLE.fullmatch(name)) or straight(name) != name

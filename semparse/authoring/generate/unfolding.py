@@ -157,8 +157,6 @@ class Unfolding(Joiner):
 
     def _spend(self, pairs: int) -> None:
         self._pairs += pairs
-        if (
-            not self.rules.ground
-            and max(self._pairs / _PAIRS_A_CATEGORY, len(self.combiner.categories)) > UNFOLDING.most
-        ):
+        made = len(self.combiner.categories) - sum(map(len, self.terminals.values()))
+        if not self.rules.ground and max(self._pairs / _PAIRS_A_CATEGORY, made) > UNFOLDING.most:
             raise UNFOLDING.error(f"the grammar has too many categories for phrases of {len(self.layers)} words")

@@ -13,6 +13,7 @@ from semparse.authoring.testing.worlds import Worlds
 from semparse.errors import suggest
 from semparse.grammar.rules import Directive
 from semparse.logic import Term, read_formula_at
+from semparse.logic.spelling import TO_COMMENT
 from semparse.source import Cursor, Source
 
 _VERDICTS = {"entails": "entailment", "contradicts": "contradiction", "leaves": "neutral"}
@@ -20,13 +21,12 @@ _KEYWORDS = ("parses", "readings", "means", *_VERDICTS, "presupposes", "act", "i
 
 _LINE = re.compile(r"^[^\S\n]*+(?![#\n]).+(?:(?<=\\)\n.*)*", re.MULTILINE)
 _DIRECTIVE = re.compile(r"%[ \t]*(test|reject)\b")
-_SENTENCE = re.compile(r""""((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'|“([^”\n]*)”""")
+_SENTENCE = re.compile(r""""((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'|“([^”\n]*)”|‘((?:’(?=\w)|[^’\n])*)’""")
 _KEYWORD = re.compile(r"known\s+failure\b|\w+")
 _NUMBER = re.compile(r"[0-9]{1,4000}\b")
 _NAME = re.compile(r"[\w-]+")
-_WORLD = re.compile(r""""([^"\n]+)"|[^:#\n]*[^:#\s]""")
+_WORLD = re.compile(r"""["“]([^"”\n]+)["”]|[^:#\n]*[^:#\s]""")
 _NOTHING = re.compile(r"nothing\s*(?:#.*)?$")
-_TO_COMMENT = re.compile(r"""(?:(?<!\w)(?:'[^'\n]*'|"[^"\n]*")|[^#])++""")
 
 
 def directives_in(source: Source) -> list[Directive]:
@@ -55,7 +55,7 @@ def read_directive(directive: Directive, worlds: Worlds) -> Case:
         if keyword == "known failure":
             case = case._replace(known_failure=True)
         elif keyword == "root":
-            case = case._replace(root=line.expect(_TO_COMMENT, "a category")[0].strip())
+            case = case._replace(root=line.expect(TO_COMMENT, "a category")[0].strip())
         elif rejects:
             raise place.error(f"'{keyword}' needs a parse, so it goes under %test, not %reject")
         elif keyword == "means":
@@ -99,4 +99,4 @@ def _sentence(line: Cursor) -> str:
 
 
 def _formula(line: Cursor) -> Term:
-    return read_formula_at(line.source, *line.expect(_TO_COMMENT, "a formula").span())
+    return read_formula_at(line.source, *line.expect(TO_COMMENT, "a formula").span())

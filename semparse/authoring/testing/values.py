@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable
 
+from semparse.grammar.cfg_reader import TERMINAL
 from semparse.source import Cursor
 
 _SPECIAL = {"true": True, "false": False, "undefined": None}
-_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?([eE][-+]?[0-9]+)?")
+_NUMBER = re.compile(r"[-+]?[0-9]{1,4000}(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 _BARE = re.compile(r"""[^\s,(){}"'#][^\s,(){}"#]*""")
-_ATOM = re.compile(rf""""([^"\n]*)"|'([^'\n]*)'|{_BARE.pattern}""")
+_ATOM = re.compile(rf"{TERMINAL.pattern}|{_BARE.pattern}")
 
 
 def read_value(cursor: Cursor) -> object:

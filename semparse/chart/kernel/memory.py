@@ -23,7 +23,7 @@ class Memory:
         self._most_lefts = len(rules.lefts)
         self._most_unaries = int(np.count_nonzero(np.diff(rules.first_unary)))
         self._most_rules = int(np.diff(rules.first_binary).max())
-        self._room = 512  # values for each span; it grows with what sentences need
+        self._room = min(512, self._symbols + LANES)  # values for each span; it grows with what sentences need
         self._spare: list[Block] = []
 
     def chart(self, length: int) -> tuple[Chart, Block]:

@@ -18,7 +18,7 @@ from semparse.grammar.lexicon.paradigms import FORM, LEMMA, ONE, Family, Form, L
 from semparse.grammar.meanings import marked
 from semparse.grammar.rules import Rule, Word
 from semparse.logic import Const, Num, Term, substitute
-from semparse.source import Place
+from semparse.source import Place, straight
 
 Use = tuple[Listing, Form]
 
@@ -64,8 +64,9 @@ class Lexicon:
         }
 
     @cached_property
-    def capitalised(self) -> list[str]:
-        return [word for word in [*self._by_word, *self.phrase_words] if word != word.lower()]
+    def unusual(self) -> list[str]:
+        """The words with a capital or a curly apostrophe, which may be typed without."""
+        return [word for word in [*self._by_word, *self.phrase_words] if word != straight(word).lower()]
 
     def stems(self, spelling: str) -> list[str]:
         """All that might be its lemma, and much that is not."""

@@ -26,7 +26,7 @@ from semparse.grammar.words.sources import WordSource, last_words, source_matche
 WHOLE = 0.005  # for guessing at a hyphenated word whose parts are known
 
 _COMPARED = 20_000  # past so many lemmas, a suggestion must begin as the unknown word does
-_QUOTED = re.compile(r"(?<!\S)['‘](\w.*?\S)['’](?!\w)")
+_QUOTED = re.compile(r"(?<!\S)['‘’](\w.*?\S)['‘’](?!\w)")
 _DIGITS = re.compile(r"(\d+(?:[.,]\d+)*)")
 
 Options = Mapping[str, float]  # the words that may stand at one place, and their weights; the first is as typed
@@ -90,7 +90,7 @@ class OpenVocabulary(Vocabulary):
         return self.words if len(lexicon.listings) <= _COMPARED else [*self._written, *lexicon.spellings(unknown[:2])]
 
     def _casings(self) -> Iterable[str]:
-        return {*self._written, *self.chain.lexicon.capitalised}
+        return {*self._written, *self.chain.lexicon.unusual}
 
     def _host(self, word: str, first: bool) -> list[str]:
         return self._cased(word, first) or [word] * word.replace("-", "").isalpha()
