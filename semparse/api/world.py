@@ -16,7 +16,7 @@ from semparse.semantics.events import with_events
 
 if TYPE_CHECKING:
     from semparse.world import Model, Record, Verdict
-    from semparse.world.tables import Fitter
+    from semparse.world.tables.questions import Fitter
     from semparse.world.words import Words
 
 TABLE_ODDS = 3  # columns can make something of nearly any parse, so one far below the best that fits is no reading
@@ -105,7 +105,8 @@ class World:
 
     @cached_property
     def _fitter(self) -> Fitter:
-        from semparse.world.tables import Fitter, TableModel
+        from semparse.world.tables import TableModel
+        from semparse.world.tables.questions import Fitter
 
         assert isinstance(self.model, TableModel)
         return Fitter(self.model)

@@ -87,7 +87,7 @@ class _Reader:
         return {}
 
     def tables(self, path: Path) -> None:
-        from semparse.world.tables import read_csv, read_database
+        from semparse.world.tables.readers import read_csv, read_database
 
         sheets, faults = ([read_csv(path)], {}) if path.suffix.lower() in _CSV else read_database(path)
         self.faults |= faults

@@ -7,7 +7,7 @@ import sqlite3
 import pytest
 
 from semparse import SemparseError, load_world
-from semparse.world.tables import databases
+from semparse.world.tables.readers import databases
 
 
 @pytest.fixture

@@ -38,6 +38,10 @@ class Cells(NamedTuple):
         return each if self.at is None else each.take(self.at)
 
 
+Readings = dict[str, Cells]
+"""The ways to read a column, each under the convention that it takes: a decimal mark, or the first part of a date."""
+
+
 class ForeignKey(NamedTuple):
     """By header and title. Without `targets`, it means the table's primary key."""
 

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 from semparse.logic import App, Bind, Const, Free, Op, Term, connect
-from semparse.world.tables.joins import Joins, is_amount
-from semparse.world.tables.sorting import binder, opened
+from semparse.world.tables.questions.joins import Joins, is_amount
+from semparse.world.tables.questions.named import (
+    binder,
+    conjuncts_of,
+    opened,
+)
 
 
 def merged(joins: Joins, conjuncts: list[Term]) -> list[Term]:
@@ -29,10 +33,6 @@ def amount_of(joins: Joins, said: Term, row: Term) -> tuple[str, Term] | None:
                 if all(is_amount(edge.target) for edge in joins.by_relation[name]):
                     return name, value
     return None
-
-
-def conjuncts_of(term: Term) -> list[Term]:
-    return list(term.args) if type(term) is Op and term.name == "and" else [term]
 
 
 def _says(term: Term, column: Term, value: Term) -> bool:

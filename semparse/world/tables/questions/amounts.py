@@ -8,12 +8,16 @@ from functools import partial
 from semparse.errors import SemparseError
 from semparse.logic import App, Bind, Const, Num, Op, Term, connect, rebuild, subterms
 from semparse.world.schema import Column
-from semparse.world.tables.conjunctions import amount_of, conjuncts_of
 from semparse.world.tables.headers import WORDS
-from semparse.world.tables.joins import Joins, Misfit, Sorts
-from semparse.world.tables.linking import atom
-from semparse.world.tables.scales import is_count
-from semparse.world.tables.sorting import Sorter, binder
+from semparse.world.tables.questions.conjunctions import amount_of
+from semparse.world.tables.questions.joins import Joins, Misfit, Sorts
+from semparse.world.tables.questions.named import (
+    atom,
+    binder,
+    conjuncts_of,
+)
+from semparse.world.tables.questions.scales import is_count
+from semparse.world.tables.questions.sorter import Sorter
 
 
 def are_counts(sorts: Sorts) -> bool:

@@ -17,9 +17,9 @@ import pyarrow.compute as pc
 
 from semparse.errors import SemparseError
 from semparse.world.index import Mask, Numbers
-from semparse.world.tables.cells import looks_like_value, read_columns, text_cells
 from semparse.world.tables.headers import WORDS, symbols
-from semparse.world.tables.heading import stands_over_values
+from semparse.world.tables.readers.cells import looks_like_value, read_columns, text_cells
+from semparse.world.tables.readers.heading import stands_over_values
 from semparse.world.tables.sheets import Array, Cells
 
 _FOOT = 6  # how many of the last rows may be notes and totals

@@ -9,11 +9,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from semparse.errors import SemparseError
-from semparse.logic import App, Const, Free, Num, Op, Term, connect
+from semparse.logic import Const, Free, Num, Op, Term, connect
 from semparse.world.schema import Column, Table
-from semparse.world.tables import scales
 from semparse.world.tables.headers import WORDS, singulars
-from semparse.world.tables.joins import (
+from semparse.world.tables.questions import scales
+from semparse.world.tables.questions.joins import (
     Edge,
     Joins,
     Misfit,
@@ -27,12 +27,13 @@ from semparse.world.tables.joins import (
     shortest,
     turns,
 )
-from semparse.world.tables.sorting import Sorter, binder, fresh
+from semparse.world.tables.questions.named import (
+    atom,
+    binder,
+    fresh,
+)
+from semparse.world.tables.questions.sorter import Sorter
 from semparse.world.tables.world import TableModel
-
-
-def atom(name: str, *args: Term) -> Term:
-    return App(Const(name), args)
 
 
 class Linker:

@@ -14,8 +14,8 @@ from typing import NamedTuple
 from semparse.errors import SemparseError
 from semparse.source import plain
 from semparse.world.names import ISO_DATE
-from semparse.world.tables.cells import looks_like_value
 from semparse.world.tables.headers import WORDS, symbol
+from semparse.world.tables.readers.cells import looks_like_value
 
 _SEPARATORS = "\t;,|"
 _LEAST_LINES, _BYTES, _MOST_ROWS = 10, 2**17, 100

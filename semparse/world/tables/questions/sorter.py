@@ -1,59 +1,25 @@
 """Works out from a formula what sort of thing each of its terms is: a row of which table, a value of which column.
 
-Each bound variable is first given a name of its own. Variables that are equated, or that stand for the members of one
-set, share what is known. A noun is the best evidence, then being a column's value, and last having a column.
+Variables that are equated, or that stand for the members of one set, share what is known. A noun is the best evidence,
+then being a column's value, and last having a column.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import count
 
 from semparse.errors import UnknownNameError, suggest
-from semparse.logic import BUILTINS, App, Bind, Const, Free, Num, Op, Term, apply, parts, rebuild
-from semparse.logic.operations import abstract, instantiate
-from semparse.logic.partiality import is_lambda
-from semparse.world.names import Tagged
-from semparse.world.tables.joins import NUMBERS, Edge, Joins, Sort, Sorts
+from semparse.logic import BUILTINS, App, Bind, Const, Free, Num, Op, Term, apply, parts
+from semparse.world.tables.questions.joins import NUMBERS, Edge, Joins, Sort, Sorts
+from semparse.world.tables.questions.named import (
+    is_set,
+    variable_of,
+    with_names,
+)
 from semparse.world.tables.world import TableModel
 
 NOUN, VALUE, NAME, OWNER = range(4)
-_numbers = count()
-
-
-def fresh(hint: str = "x") -> Free:
-    return Free(Tagged(hint, next(_numbers)))
-
-
-def binder(kind: str, variable: Term, body: Term) -> Term:
-    """In named form a binder is an application of it to its variable, so a term can be moved without shifting."""
-    assert type(variable) is Free
-    return App(Bind(kind, body, str(variable.name)), (variable,))
-
-
-def opened(bound: Term, variable: Term) -> Term:
-    """A binder's body, said of another variable."""
-
-    def renamed(term: Term) -> Term:
-        return variable if term == _variable(bound) else rebuild(term, renamed)
-
-    assert type(bound) is App and type(bound.function) is Bind
-    return renamed(bound.function.body)
-
-
-def with_names(term: Term) -> Term:
-    if type(term) is not Bind:
-        return rebuild(term, with_names)
-    variable = fresh(term.hint)
-    return App(Bind(term.kind, with_names(instantiate(term.body, variable)), term.hint, term.origin), (variable,))
-
-
-def without_names(term: Term) -> Term:
-    match term:
-        case App(Bind(kind, body, hint, origin), (variable,)):
-            return Bind(kind, abstract(without_names(body), variable), hint, origin)
-    return rebuild(term, without_names)
 
 
 class Sorter:
@@ -125,7 +91,7 @@ class Sorter:
             case App(Const(name), args) if name in self._model.definitions:
                 self._walk(with_names(apply(self._model.definitions[name], *map(_head, args))))
             case App(Const(name), args) if name in BUILTINS and (sets := [a for a in args if is_set(a)]):
-                self._unite(*map(_variable, sets), *[_head(a) for a in args[2:] if type(_head(a)) is Free])
+                self._unite(*map(variable_of, sets), *[_head(a) for a in args[2:] if type(_head(a)) is Free])
             case App(Const(name), (member,)):
                 places = [place for (place,) in self._model.symbols.get(name, {}).get(1, ()) if place.holds]
                 noun = any(place.table and name in (place.table.name, place.table.title) for place in places)
@@ -146,15 +112,6 @@ class Sorter:
                 self._values[_head(value)].append((name, owner))
         for part in parts(term):
             self._walk(part)
-
-
-def is_set(term: Term) -> bool:
-    return type(term) is App and is_lambda(term.function)
-
-
-def _variable(term: Term) -> Term:
-    assert type(term) is App
-    return term.args[0]
 
 
 def _head(term: Term) -> Term:

@@ -17,8 +17,8 @@ from semparse.errors import LimitError, SemparseError
 from semparse.files import reading
 from semparse.limits import VIEW
 from semparse.world.names import plain
-from semparse.world.tables.cells import read_columns, text_cells
 from semparse.world.tables.headers import symbols
+from semparse.world.tables.readers.cells import read_columns, text_cells
 from semparse.world.tables.sheets import Array, Cells, ForeignKey, Sheet
 
 _STEPS_A_ROW = 100  # of SQLite's machine, so that a view which makes no rows ends too

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from semparse.errors import SemparseError, UnknownNameError
+from semparse.errors import UnknownNameError
 from semparse.logic import (
     BUILTINS,
     TRUE,
@@ -24,19 +24,24 @@ from semparse.logic import (
     substitute,
     subterms,
 )
-from semparse.logic.partiality import MEASURING
-from semparse.world.schema import Table
-from semparse.world.tables import amounts, scales
-from semparse.world.tables.conjunctions import conjuncts_of, merged, without_repeats
+from semparse.world.tables.constants import CONVERSE
 from semparse.world.tables.headers import WORDS
-from semparse.world.tables.joins import Joins, Misfit, Sort, is_people
-from semparse.world.tables.linking import Linker, atom
-from semparse.world.tables.sorting import Sorter, binder, fresh, is_set, opened, with_names, without_names
+from semparse.world.tables.questions import amounts, scales
+from semparse.world.tables.questions.conjunctions import merged, without_repeats
+from semparse.world.tables.questions.figures import Figures, as_function
+from semparse.world.tables.questions.joins import Joins, Misfit, is_people
+from semparse.world.tables.questions.linking import Linker
+from semparse.world.tables.questions.named import (
+    atom,
+    binder,
+    conjuncts_of,
+    is_set,
+    with_names,
+    without_names,
+)
+from semparse.world.tables.questions.sorter import Sorter
 from semparse.world.tables.world import TableModel
 
-_ORDERS = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
-_EXTREMES = {"argmax": ("argmin", "maximum"), "argmin": ("argmax", "minimum")}
-_BOUNDS = {"atleast": ">=", "atmost": "<=", "exactly": "="}
 _DENIED = {"atleast": "<", "atmost": ">"}
 
 
@@ -72,9 +77,10 @@ class _Fitting:
         self._model, self._joins, self._cumulative, self._term = model, joins, cumulative, term
         self._sorter = Sorter(model, joins, term)
         self._linker = Linker(model, joins, self._sorter)
+        self._figures = Figures(model, joins, self._sorter, self._linker, self.fit)
 
     def fit(self, term: Term) -> Term:
-        linker = self._linker
+        linker, figures = self._linker, self._figures
         match term:
             case App(Bind("exists", App(Bind("exists", body, "e"), (event,))), (agent,)) if _is_idle(agent, body):
                 return self._event(event, body, passive=True) or rebuild(term, self.fit)
@@ -83,61 +89,40 @@ class _Fitting:
             case App(Bind("exists")):
                 return amounts.not_zero(self._joins, rebuild(term, self.fit))
             case App(Bind("iota")):
-                return self._as_function(rebuild(term, self.fit))
+                return as_function(self._model, rebuild(term, self.fit))
             case App(Const(), (Num(), *_)) if scales.period(term):
                 return term
             case App(Const("degree"), (Const(name), _)) if not self._model.knows("degree"):
-                measure, sign = self._measure(term)
+                measure, sign = figures.measure(term)
                 if sign < 0:
                     raise Misfit(f"cannot ground '{name}': no column gives it as a number")
                 return measure
             case App(Const(name), args) if name in BUILTINS and any(map(is_set, args)):
-                return self._builtin(name, args)
+                return figures.builtin(name, args)
             case App() if amounts.is_measured(term):
                 return term
             case App(Const(name), args):
                 return self._atom(name, tuple(map(self.fit, args)))
-            case Op("not", (App(Const(name), (number, members, scope)),)) if name in _DENIED and self._counted(members):
-                return self._bounded(_DENIED[name], number, members, scope)
+            case Op("not", (App(Const(name), (number, members, scope)),)) if name in _DENIED and figures.counted(
+                members
+            ):
+                return figures.bounded(_DENIED[name], number, members, scope)
             case Op("=", (left, right)):
                 return linker.same(self.fit(left), self.fit(right))
-            case Op(order, (left, right)) if order in _ORDERS:
-                return self._compared(order, left, right)
+            case Op(order, (left, right)) if order in CONVERSE:
+                return figures.compared(order, left, right)
             case Op("and", conjuncts):
                 linker.insist_on_one(fitted := list(map(self.fit, conjuncts)))
                 return without_repeats(connect("and", *merged(self._joins, conjuncts_of(connect("and", *fitted)))))
             case App(Bind("all", Op("implies", (App(Const(name), (_, _)) as link, scope))), (member,)):
                 if not self._model.knows(name):  # "has only engineers" is about employees, and not all else that it has
-                    members = without_repeats(connect("and", self._restricted(member), self.fit(link)))
+                    members = without_repeats(connect("and", figures.restricted(member), self.fit(link)))
                     return binder("all", member, connect("implies", members, self.fit(scope)))
             case Op("presup", (condition, App(Bind("all", Op("implies", (members, scope))), (member,)))):
                 if self._cumulative and self._is_link(scope, member):
                     some = binder("exists", member, connect("and", members, scope))
                     return Op("presup", (self.fit(condition), self.fit(some)), term.origin)
         return rebuild(term, self.fit)
-
-    def _as_function(self, description: Term) -> Term:
-        match description:
-            case App(Bind(_, Op("=", (left, value))), (variable,)) if left == variable and variable not in subterms(
-                value
-            ):
-                return value
-            case App(Bind(_, App(Const(name), (owner, value))), (variable,)) if self._model.arities(name) == [2]:
-                return atom(name, owner) if value == variable and variable not in subterms(owner) else description
-        return description
-
-    def _compared(self, order: str, left: Term, right: Term) -> Term:
-        left, sign = self._measure(left)
-        match right:
-            case App(Const("degree"), (_, Num() as number)) if self._linker.is_comparable(left, number):
-                right, other = number, sign
-            case App(Const("degree"), (_, number)) if amounts.is_measured(number):
-                right, other = number, sign
-            case _:
-                right, other = self._measure(right)
-        if sign != other:
-            raise Misfit(f"{without_names(left)} and {without_names(right)} are on different scales")
-        return Op(order if sign > 0 else _ORDERS[order], (left, right))
 
     def _is_link(self, term: Term, member: Term) -> bool:
         match term:
@@ -155,7 +140,11 @@ class _Fitting:
             name in self._joins.by_relation or (name == WORDS["label"][0] and not model.knows(name))
         ):
             return linker.column(name, *args)
-        if len(args) == 1 and name in self._joins.by_relation and name not in self._tables:
+        if (
+            len(args) == 1
+            and name in self._joins.by_relation
+            and all(name != table.name for table in self._joins.tables)
+        ):
             linker.insist(name, args[0])
         if len(args) in model.arities(name) or name in BUILTINS or name in model.definitions:
             return atom(name, *args)
@@ -179,96 +168,6 @@ class _Fitting:
                 case App(Const(name), (_,)) if not (self._model.knows(name) or name in BUILTINS or name.endswith("_")):
                     yield name
 
-    @property
-    def _tables(self) -> list[str]:
-        return [table.name for table in self._joins.tables]
-
-    def _measure(self, term: Term) -> tuple[Term, int]:
-        """A number, and -1 if less of it is meant."""
-        match term:
-            case App(Const("degree"), (Const(adjective), thing)) if not self._model.knows("degree"):
-                return self._linker.degree(adjective, self.fit(thing))
-        sorts = self._sorter.sorts(term) if type(term) is not Num and type(term) is not Const else ()
-        if sorts and all(isinstance(sort, Table) for sort in sorts):
-            raise Misfit(f"{self._joins.describe(sorts)} are not numbers: name the column to compare")
-        return self.fit(term), 1
-
-    def _builtin(self, name: str, args: tuple[Term, ...]) -> Term:
-        match name, args:
-            case "count", (App(Bind(_, body), (member,)) as members,) if self._counted(members):
-                return self._total(member, self.fit(body))
-            case _, (number, members, scope) if name in _BOUNDS and self._counted(members):
-                return self._bounded(_BOUNDS[name], number, members, scope)
-            case _, (App(Bind(_, body), (member,)), App(Bind(_, measure), (other,)), *rest) if name in MEASURING:
-                if name not in _EXTREMES and (pooled := self._pooled(name, member, body, measure)):
-                    return pooled
-                shared = self._shared(measure, _EXTREMES[name][1] if name in _EXTREMES else "")
-                members = binder("lambda", member, self._restricted(member) if body == TRUE else self.fit(body))
-                measure, sign = (shared, 1) if shared else self._measure(measure)
-                if sign < 0 and name not in _EXTREMES:
-                    raise Misfit(f"no column gives {without_names(args[1])} as a number")
-                name = name if sign > 0 else _EXTREMES[name][0]
-                return atom(name, members, binder("lambda", other, measure), *map(self.fit, rest))
-        return atom(name, *map(self.fit, args))
-
-    def _pooled(self, name: str, member: Term, body: Term, measure: Term) -> Term | None:
-        """The average salary of some departments is that of all their employees together."""
-        match measure:
-            case App(Bind("iota", App(Const(column), (owner, value)))) if column in self._joins.by_relation:
-                if body != TRUE and not self._linker.has(column, owner):
-                    self._linker.refuse_borrowed(column, owner)
-                    if found := amounts.holders(self._joins, self._linker.column(column, member, value), value):
-                        row, link, amount = found
-                        rows = binder("exists", member, connect("and", self.fit(body), link))
-                        return amounts.over(name, row, rows, amount)
-        return None
-
-    def _shared(self, measure: Term, extreme: str) -> Term | None:
-        """The publisher with the highest price has its books' highest, and the one with the most pages their sum."""
-        match measure:
-            case App(Bind("iota", App(Const(name), (owner, value)))) if edges := self._joins.by_relation.get(name):
-                if all(_is_wordy(edge.target) for edge in edges):
-                    raise Misfit(f"cannot ground '{name}': it has no numbers or dates")
-                if extreme and not self._linker.has(name, owner):
-                    link, each = self._linker.column(name, owner, value), fresh("n")
-                    if amounts.are_counts(frozenset(edge.target for edge in edges)):
-                        return self._total(value, link)
-                    return atom(extreme, binder("lambda", value, link), binder("lambda", each, each))
-                self._linker.insist(name, owner)
-        return None
-
-    def _total(self, amount: Term, body: Term) -> Term:
-        """How many pages: the one number that is meant, or the sum over the rows that are."""
-        said = body.args[-1] if type(body) is Op and body.name == "presup" else body
-        if found := amounts.holders(self._joins, said, amount):
-            row, rows, measure = found
-            return amounts.over("sum", row, self._restricted(row) if rows == TRUE else rows, measure)
-        match said:
-            case App(Const(), (_, value)) if value == amount:
-                return self._as_function(binder("iota", amount, body))
-        raise Misfit(
-            f"cannot tell which {self._joins.describe(self._sorter.sorts(amount))} to add up: ask for their total"
-        )
-
-    def _restricted(self, member: Term) -> Term:
-        """The set that is meant where none is given: the rows that have the measure."""
-        tables = [sort for sort in self._sorter.sorts(member) if isinstance(sort, Table)]
-        if len(tables) > 1:
-            raise SemparseError(f"the question is ambiguous: say whether {self._joins.describe(tables)} are meant")
-        return connect("and", *[atom(table.name, member) for table in tables])
-
-    def _counted(self, members: Term) -> bool:
-        """Whether a set's members are themselves counts: a book has one number of pages, and not one page."""
-        return type(members) is App and is_set(members) and amounts.are_counts(self._sorter.sorts(members.args[0]))
-
-    def _bounded(self, order: str, number: Term, members: Term, scope: Term) -> Term:
-        amount = fresh("n")
-        both = connect("and", opened(self.fit(members), amount), opened(self.fit(scope), amount))
-        both = without_repeats(connect("and", *merged(self._joins, conjuncts_of(both))))
-        if amounts.holders(self._joins, both, amount):
-            return Op(order, (self._total(amount, both), number))
-        return binder("exists", amount, connect("and", both, Op(order, (amount, number))))
-
     def _event(self, event: Term, body: Term, passive: bool = False) -> Term | None:
         """Tables have no events. What a phrase says of one is said of the verb's object, or else of its subject."""
         match conjuncts_of(body):
@@ -290,11 +189,6 @@ class _Fitting:
                 case _:
                     return None
         return connect("and", *found)
-
-
-def _is_wordy(sort: Sort) -> bool:
-    """A column that only failed to be numbers is left for the evaluator, which says why."""
-    return isinstance(sort, Table) or (sort.kind == "text" and not sort.doubt)
 
 
 def _is_idle(agent: Term, event: Term) -> bool:

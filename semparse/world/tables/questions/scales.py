@@ -16,7 +16,7 @@ from semparse.world.index import Numbers
 from semparse.world.schema import Column
 from semparse.world.tables.constants import against_period, is_year
 from semparse.world.tables.headers import WORDS, ends_in, singulars
-from semparse.world.tables.joins import Edge
+from semparse.world.tables.questions.joins import Edge
 
 
 def is_time(column: Column, numbers: Numbers) -> bool:

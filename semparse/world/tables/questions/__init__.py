@@ -1,0 +1,5 @@
+"""From a sentence's meaning, with its "of", "has" and "cheap", to a formula over a world's columns."""
+
+from semparse.world.tables.questions.fitting import Fitter
+
+__all__ = ["Fitter"]
