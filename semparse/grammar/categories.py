@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TypeGuard
 
 from semparse.grammar.features import (
@@ -76,9 +77,9 @@ def fits(slot: Value, filler: Value, bindings: Bindings, inverted: bool = False)
     return unify(slot, filler, bindings) is not None
 
 
-def show_category(category: Value) -> str:
-    """As a grammar file would spell it, with variables lettered in order."""
-    return category if type(category) is str else _show(category, {})
+def show_category(category: Value, names: Sequence[str] = ()) -> str:
+    """As a grammar file would spell it. Variables have these `names`, by number, or are lettered in order."""
+    return category if type(category) is str else _show(category, dict(enumerate(names)) if names else {})
 
 
 def _show(value: Value, letters: dict[int, str]) -> str:
