@@ -169,7 +169,16 @@ def connect(name: str, *operands: Term, origin: Span | None = None) -> Term:
         return Const("_".join(each.name if type(each) is Const else str(_value(each)) for each in operands))
     elif name == "computed" and (value := _value(operands[0])) is not None:
         return Num(int(value) if value == int(value) else value)
-    return TRUE if name == "island" and operands == (TRUE,) else Op(name, operands, origin)
+    elif name == "island" and _is_sealed(operands[0]):
+        return operands[0]
+    return Op(name, operands, origin)
+
+
+def _is_sealed(term: Term) -> bool:
+    """Whether an island round it would add nothing. Without one, all bracketings of "p and q and r" are one term."""
+    if type(term) is Op and term.name in ("and", "or"):
+        return all(operator(each) == "island" for each in term.args)
+    return term == TRUE
 
 
 def _value(term: Term) -> int | float | None:

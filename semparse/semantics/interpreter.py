@@ -11,7 +11,7 @@ from semparse.chart.steps import Memo
 from semparse.grammar import RuleSet, Word, show_category
 from semparse.grammar.categories import name_of
 from semparse.grammar.features import Struct, Value, open_formula
-from semparse.limits import nesting_limit
+from semparse.limits import SCOPINGS, nesting_limit
 from semparse.logic import App, Const, Free, T, Term, Type, eta_reduce
 from semparse.logic.terms import MARK
 from semparse.semantics.composition import Composer
@@ -73,6 +73,7 @@ class Interpreter:
         if not self.has_meanings:
             return
         seen: set[tuple[str | None, Term]] = set()
+        repeats = 0
         with nesting_limit("a meaning"):
             for derivation in Ranking(forest, self._meanings, self.grammar.odds):
                 tree = partial(self.tree, derivation, root, tokens)
@@ -85,7 +86,9 @@ class Interpreter:
                 for term in scopings(meaning, self._predicates(derivation) if meaning.holds & MARK else ()):
                     plain, known = without_idle_events(term), len(seen)
                     seen.add((force, eta_reduce(plain)))
-                    if len(seen) > known:
+                    repeats = 0 if len(seen) > known else repeats + 1
+                    SCOPINGS.check(repeats, "the search for another reading was given up")
+                    if not repeats:
                         yield Reading(
                             plain, with_events(term), force, logprob, tokens, tree, term, derivation, source=source
                         )
