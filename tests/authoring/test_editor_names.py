@@ -98,6 +98,7 @@ def places(spans, suffix):
         (".ccg", "%op‸en", "%open : the families", []),
         (".fcfg", "?n] V‸P", "VP[SEM=<\\x.bark(x)>] -> 'barks'", ["5:VP", "6:VP"]),
         (".fcfg", "NP VP/N‸P", "-> 'the dog'", ["3:NP"]),
+        (".fcfg", "‸S[SEM", "-> NP[AGR=[NUM=?a],SEM=?n] VP[SEM=?v]", ["1:S", "2:S"]),
         (".fcfg", "the d‸og", "NP[AGR=[NUM=sg],SEM=<rex>] -> 'the dog'", ['4:"the dog"']),
         (".fcfg", "[N‸UM=sg", "feature NUM = sg", ["1:NUM"]),
         (".fcfg", "'cha‸ses'", "VP/NP -> 'chases' NP/NP", ["6:'chases'"]),

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from operator import invert
 from typing import NamedTuple
 
-from semparse.authoring.check.findings import Finding, describe, error, listed, warning, written_at
+from semparse.authoring.check.findings import Finding, describe, error, so_too, warning, written_at
 from semparse.grammar import Rule, RuleSet, Word, show_category
 from semparse.grammar.categories import BACKWARD, fits, function, is_function, name_of, spine
 from semparse.grammar.features import Value, rename
@@ -71,7 +71,7 @@ def find(grammar: RuleSet) -> Iterator[Finding]:
             shown = show_category(atom_.category)
             reason = f"nothing else {'takes' if atom_.given else 'gives'} {shown}"
             fix = f"add an entry that {'takes' if atom_.given else 'gives'} {shown}, or correct the category"
-            yield _never(rules, reason, fix)
+            yield _never(rules, grammar, reason, fix)
     if grammar.combinators.keys() <= {">", "<"}:
         yield from _unfilled(users, grammar)
 
@@ -90,11 +90,11 @@ def _unfilled(users: dict[Value, list[Rule]], grammar: RuleSet) -> Iterator[Find
         for slot in [layer.items[1] for layer in spine(category)[1]]:
             if is_function(slot) and name_of(spine(slot)[0]) and not any(fits(slot, each, {}) for each in made):
                 reason = f"application alone never makes {show_category(slot)}"
-                yield _never(rules, reason, "check the slashes, or allow composition and raising in %combinators")
+                fix = "check the slashes, or allow composition and raising in %combinators"
+                yield _never(rules, grammar, reason, fix)
 
 
-def _never(rules: list[Rule], reason: str, fix: str) -> Finding:
-    shown = describe(rules[0], True)
-    words = [item.text for rule in rules[1:] for item in rule.rhs if isinstance(item, Word)]
-    message = f"{shown} can never combine: {reason}" + f" (so too for {listed(words, 5)})" * bool(words)
+def _never(rules: list[Rule], grammar: RuleSet, reason: str, fix: str) -> Finding:
+    shown = describe(rules[0], grammar)
+    message = f"{shown} can never combine: {reason}{so_too(rules[1:])}"
     return warning("combination", written_at(rules[0]), shown, message, fix)

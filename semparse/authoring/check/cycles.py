@@ -31,9 +31,8 @@ class _Step(NamedTuple):
 
 
 def find(backbone: Backbone) -> Iterator[Finding]:
-    ccg = backbone.grammar.ccg
     wordless = [p for p in backbone.productions if len(p.needs) == len(p.rule.rhs) and p.rule.weight != 0]
-    if not ccg:
+    if not backbone.grammar.ccg:
         wordless = [each for each in wordless if each.head in backbone.reachable and each.head in backbone.productive]
     nullable = backbone.deriving(wordless) if any(not each.needs for each in wordless) else set()
     suspects = _suspects(wordless, nullable)
@@ -45,7 +44,7 @@ def find(backbone: Backbone) -> Iterator[Finding]:
     cyclic = {id(production.rule) for production, _ in suspects}
     seeds = [each.rule.lhs for each in backbone.productions if id(each.rule) not in cyclic]
     for rules in _cycles(steps, seeds):
-        names = listed(describe(rule, ccg) for rule in rules)
+        names = listed(describe(rule, backbone.grammar) for rule in rules)
         message = f"a cycle adds no words, so sentences have infinitely many derivations: {names}"
         fix = "remove one of these rules, or make it add a word or change a feature"
         fix += "; its other categories can be empty" * any(len(rule.rhs) > 1 for rule in rules)

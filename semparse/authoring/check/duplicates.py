@@ -18,7 +18,7 @@ def find(grammar: RuleSet) -> Iterator[Finding]:
     for rule in grammar.written:
         first = seen.setdefault((_renumbered(rule), rule.meaning), rule)
         if first.place != rule.place:  # the forms of one word may well coincide
-            shown, earlier = describe(rule, grammar.ccg), first.place
+            shown, earlier = describe(rule, grammar), first.place
             where = f"{earlier.line}" + f" of {earlier.source.name}" * (earlier.source is not rule.place.source)
             fix = "remove one" + "; as it is, their weights add" * (grammar.ground and grammar.weighted)
             yield warning("duplicate", rule.place, shown, f"{shown} repeats line {where}", fix)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
 from semparse.errors import SourceError
-from semparse.grammar import Rule, Word, show_category
+from semparse.grammar import Rule, RuleSet, Word, show_category
 from semparse.source import Place
 
 Severity = Literal["error", "warning"]
@@ -72,12 +72,23 @@ def defined_at(rule: Place, name: str) -> Place:
     return pointing(Place(rule.source, rule.source.text.rfind("\n", 0, rule.offset) + 1), name)
 
 
-def describe(rule: Rule, ccg: bool) -> str:
-    """A rule as its notation has it, cut short if it is long."""
-    if not ccg:
-        return clipped(str(rule))
-    child = rule.rhs[0]
-    return clipped(f"{child.text if isinstance(child, Word) else show_category(child)} => {show_category(rule.lhs)}")
+def spelt(rule: Rule, ccg: bool, variables: Sequence[str]) -> str:
+    """A rule as its notation has it, with the names that its variables were given."""
+    lhs = show_category(rule.lhs, variables)
+    rhs = tuple(item if isinstance(item, Word) else show_category(item, variables) for item in rule.rhs)
+    if ccg:
+        return f"{rhs[0].text if isinstance(rhs[0], Word) else rhs[0]} => {lhs}"
+    return str(rule._replace(lhs=lhs, rhs=rhs))
+
+
+def describe(rule: Rule, grammar: RuleSet) -> str:
+    return clipped(spelt(rule, grammar.ccg, grammar.variables))
+
+
+def so_too(rules: Iterable[Rule]) -> str:
+    """The tail of a message, which names the words of other rules that it is true of."""
+    words = [item.text for rule in rules for item in rule.rhs if isinstance(item, Word)]
+    return f" (so too for {listed(words, 5)})" * bool(words)
 
 
 def clipped(text: str) -> str:

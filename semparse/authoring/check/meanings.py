@@ -69,6 +69,6 @@ def _missing(backbone: Backbone) -> Iterator[Finding]:
     ccg, needed = backbone.grammar.ccg, {name for each in strong_components([backbone.start], used) for name in each}
     for head, _, rule in backbone.productions:
         if (ccg or head in needed) and meaning_of(rule) is None:
-            shown = describe(rule, ccg)
+            shown = describe(rule, backbone.grammar)
             message = f"{shown} has no meaning, so a sentence that uses it has no reading"
             yield warning("no-meaning", written_at(rule), shown, message, "give it a {meaning}")

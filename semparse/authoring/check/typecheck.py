@@ -11,7 +11,7 @@ from collections.abc import Iterator
 
 from semparse.authoring.check.backbone import ANY, categories, label
 from semparse.authoring.check.category_types import Typing
-from semparse.authoring.check.findings import Finding, clipped, describe, error, listed, warning, written_at
+from semparse.authoring.check.findings import Finding, clipped, describe, error, so_too, warning, written_at
 from semparse.authoring.check.meanings import children_used, meaning_of
 from semparse.authoring.check.spelling import respelt
 from semparse.grammar import Rule, RuleSet, Word, show_category
@@ -55,11 +55,9 @@ def _anonymous(term: Term, names: dict[str, Term]) -> Term:
 
 
 def _finding(rules: list[Rule], grammar: RuleSet, reason: str, certain: bool) -> Finding:
-    rule, shown = rules[0], describe(rules[0], grammar.ccg)
+    rule, shown = rules[0], describe(rules[0], grammar)
     meaning = clipped(show(meaning_of(rule) or Const(""), "ascii"))
-    words = [item.text for each in rules[1:] for item in each.rhs if isinstance(item, Word)]
-    message = f"the meaning {meaning} does not fit {shown}: {reason}"
-    message += f" (so too for {listed(words, 5)})" * bool(words)
+    message = f"the meaning {meaning} does not fit {shown}: {reason}{so_too(rules[1:])}"
     fix = f"give the meaning a lambda for each argument that {clipped(show_category(rule.lhs))} takes"
     fix = fix if isinstance(rule.rhs[0] if rule.rhs else None, Word) else "check what is applied to what"
     fix += ", or correct the %type" if certain and grammar.types else ", or state the types with %type"

@@ -26,7 +26,7 @@ def find(backbone: Backbone) -> Iterator[Finding]:
         return
     for rule in grammar.rules:
         if rule.weight == 0:
-            shown, fix = describe(rule, grammar.ccg), "give it a weight above 0, or remove it"
+            shown, fix = describe(rule, grammar), "give it a weight above 0, or remove it"
             yield warning("weight", rule.place, shown, f"{shown} has weight 0, so it derives nothing", fix)
     # With features, and in a CCG, weights are scores that need not sum to anything.
     if all(isinstance(item, (str, Word)) for rule in grammar.written for item in (rule.lhs, *rule.rhs)):
@@ -65,7 +65,8 @@ def _lost_mass(backbone: Backbone) -> Iterator[Finding]:
             message = (
                 f"the recursion through {names} loses mass: {lost:.2%} of the derivations of {worst.head} never end"
             )
-            fix = f"lower the weight of {describe(worst.rule, False)}, or raise those of the rules that do not recurse"
+            shown = describe(worst.rule, backbone.grammar)
+            fix = f"lower the weight of {shown}, or raise those of the rules that do not recurse"
             yield warning("mass", worst.rule.place, names, message, fix)
 
 

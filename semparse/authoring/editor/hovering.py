@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from semparse.authoring.check.backbone import label
-from semparse.authoring.check.findings import listed
+from semparse.authoring.check.findings import listed, spelt
 from semparse.authoring.editor.index import Index
 from semparse.authoring.editor.spots import Spot
-from semparse.grammar import Rule, Word, show_category
+from semparse.grammar import Rule, show_category
 from semparse.grammar.categories import is_function
 from semparse.grammar.features import GAP, Struct, Value
 from semparse.logic import BUILTINS, Function, Term, Type, TypeClash, show
@@ -39,7 +39,7 @@ class _Describer:
                 yield from self.rules([rule for rule in index.rules if rule.name == name], f"%rule {name}: ")
             case "category":
                 category = index.aliases.get(name, name)
-                spelt_out = f" :: {_template(category)}" * (show_category(category) != name)
+                spelt_out = f" :: {self.template(category)}" * (show_category(category) != name)
                 yield name + spelt_out + self.typed(category)
                 yield from self.rules(index.by_head.get(name, []), typed=False)
                 yield from _some([_written(place) for place in self.in_families(name)])
@@ -49,7 +49,7 @@ class _Describer:
                 for line in family.lines[:MOST_SHOWN] if family else ():
                     every = family and len(line.forms) == len(family.paradigm)
                     forms = "" if every else ", ".join(form.name for form in line.forms) + ": "
-                    yield f"  {forms}{_template(line.category)}{self.typed(line.category)}"
+                    yield f"  {forms}{self.template(line.category)}{self.typed(line.category)}"
                     yield from _meaning(line.meaning, line.weight)
                 words = [
                     each.before + each.head + each.after for each in index.lexicon.listings if each.family is family
@@ -71,15 +71,16 @@ class _Describer:
                 yield f"{kind} {name}"
                 yield from (f"first used in: {_written(place)}" for place in index.places(spot))
 
+    def template(self, category: Value) -> str:
+        return show_category(category, self.index.variables).replace("+$", "$form")
+
     def in_families(self, name: str) -> list[Place]:
         families = () if self.index.ccg else self.index.families.values()
         return [line.place for family in families for line in family.lines if self.index.name_of(line.category) == name]
 
     def rules(self, rules: list[Rule], heading: str = "", typed: bool = True) -> Iterator[str]:
         for rule in sorted(rules, key=lambda rule: -(1 if rule.weight is None else rule.weight))[:MOST_SHOWN]:
-            child = rule.rhs[0] if self.index.ccg else None
-            left = "" if child is None else child.text if isinstance(child, Word) else show_category(child)
-            shown = f"{left} => {show_category(rule.lhs)}" if left else str(rule)
+            shown = spelt(rule, self.index.ccg, self.index.variables)
             shown += self.typed(rule.lhs, rule.meaning if rule.word else None) if typed else ""
             yield heading + shown + self.origin(rule)
             yield from _meaning(rule.meaning, rule.weight)
@@ -101,10 +102,6 @@ class _Describer:
         if is_function(category):
             return Function(self.type_of(category.items[1]), self.type_of(category.items[0]))
         return 0 if type(category) is Struct and GAP in category.features else self.types.get(label(category), 0)
-
-
-def _template(category: Value) -> str:
-    return show_category(category).replace("+$", "$form")
 
 
 def _inferred(term: Term) -> Type:

@@ -22,7 +22,7 @@ from semparse.grammar.features import GAP, NAME, TAGS, Struct, Value
 from semparse.grammar.loader import Loader
 from semparse.grammar.normal_form import as_struct
 from semparse.grammar.words.vocabulary import OpenVocabulary
-from semparse.logic import Const, Term, Type, subterms
+from semparse.logic import Const, Term, subterms
 from semparse.source import Place
 
 Places = Mapping[str, list[Place]]
@@ -38,7 +38,7 @@ class Index:
         self.families, self.paradigms = loader.families.families, loader.families.paradigms
         self.lexicon, self.definitions = loader.families.lexicon, loader.definitions
         self.declarations, self.declared = loader.features.declarations, loader.features.declared
-        self.types: dict[str, Type] = loader.types
+        self.types, self.variables = loader.types, list(loader.features.variables)
 
     def names(self, kind: Kind, feature: str = "") -> Collection[str]:
         if kind == "value":
