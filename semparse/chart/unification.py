@@ -17,9 +17,8 @@ from typing import NamedTuple
 from semparse.chart.steps import HIDDEN, LazyCombiner, Memo, Results, Seed, Step, bounded, rule_steps
 from semparse.grammar import Rule, RuleSet, Word
 from semparse.grammar.categories import name_of
-from semparse.grammar.features import Bindings, Struct, Value, canonical, rename, unify, variables
+from semparse.grammar.features import Bindings, FeaturePath, Struct, Value, atoms, canonical, rename, unify, variables
 
-_Path = tuple[str, ...]
 _QUICK_DEPTH = 2  # how far into nested structures the quick check looks
 
 
@@ -46,15 +45,6 @@ _Index = dict[Word | str | None, list[_Partial]]  # by what each wants next; Non
 
 def _variables(items: tuple[Value | Word, ...]) -> Iterator[int]:
     return (variable for item in items if not isinstance(item, Word) for variable in variables(item))
-
-
-def _atoms(value: Value | Word, path: _Path = ()) -> Iterator[tuple[_Path, str]]:
-    if type(value) is Struct:
-        for name, inner in value.features.items():
-            if type(inner) is str:
-                yield (*path, name), inner
-            elif type(inner) is Struct and len(path) < _QUICK_DEPTH:
-                yield from _atoms(inner, (*path, name))
 
 
 def _alike(a: Step, b: Step) -> bool:
@@ -98,21 +88,21 @@ class FeatureCombiner(LazyCombiner):
 
     def _set_masks(self, slots: list[_Slot]) -> None:
         """One bit for each value that a slot asks for at a path, and one for any other value there."""
-        self._bits: dict[tuple[_Path, str | None], int] = {}
-        everything: dict[_Path, int] = defaultdict(int)
-        wanted = [(slot, list(_atoms(slot.pattern))) for slot in slots]
-        for _, atoms in wanted:
-            for path, atom in atoms:
+        self._bits: dict[tuple[FeaturePath, str | None], int] = {}
+        everything: dict[FeaturePath, int] = defaultdict(int)
+        wanted = [(slot, list(atoms(slot.pattern, _QUICK_DEPTH))) for slot in slots]
+        for _, asked in wanted:
+            for path, atom in asked:
                 if (path, atom) not in self._bits:
                     for key in (path, atom), (path, None):
                         everything[path] |= self._bits.setdefault(key, 1 << len(self._bits))
-        for slot, atoms in wanted:
-            for path, atom in atoms:
+        for slot, asked in wanted:
+            for path, atom in asked:
                 slot.clashes |= everything[path] ^ self._bits[path, atom]
 
     def _mask(self, symbol: int) -> int:
-        bits = self._bits
-        return sum(bits.get(atom) or bits.get((atom[0], None), 0) for atom in _atoms(self.categories[symbol] or ""))
+        bits, own = self._bits, atoms(self.categories[symbol], _QUICK_DEPTH)
+        return sum(bits.get(atom) or bits.get((atom[0], None), 0) for atom in own)
 
     def _category(self, lhs: Value, bindings: Bindings) -> int:
         category = bounded(canonical([lhs], bindings)[0])

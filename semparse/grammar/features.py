@@ -61,6 +61,7 @@ class Compound:
 
 Value = str | int | Struct | Compound | frozenset[str]  # a string is an atom as spelt; an int is a variable
 Bindings = dict[int, Value]
+FeaturePath = tuple[str, ...]
 
 
 def _measure(values: Iterable[Value]) -> tuple[bool, int]:
@@ -73,6 +74,17 @@ def _measure(values: Iterable[Value]) -> tuple[bool, int]:
         elif isinstance(value, (Struct, Compound)):
             ground, size = ground and value.ground, size + value.size
     return ground, size
+
+
+def atoms(value: object, depth: int = -1, path: FeaturePath = ()) -> Iterator[tuple[FeaturePath, str]]:
+    """What another structure must agree with, if it says anything there. `depth` limits how far down to look."""
+    if type(value) is Struct:
+        yield (*path, GAP), "a gap" if GAP in value.features else "no gap"
+        for name, inner in value.features.items():
+            if type(inner) is str:
+                yield (*path, name), inner
+            elif type(inner) is Struct and len(path) != depth:
+                yield from atoms(inner, depth, (*path, name))
 
 
 def current(value: Value, bindings: Bindings) -> Value:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -29,6 +29,15 @@ def categories(rule: Rule) -> list[Value]:
     return [rule.lhs, *[item for item in rule.rhs if not isinstance(item, Word)]]
 
 
+def reached(roots: Iterable[str], links: Mapping[str, set[str]], barred: Container[str] = ()) -> set[str]:
+    """The roots and all that they lead to."""
+    found, new = set[str](), set(roots)
+    while new:
+        found |= new
+        new = {other for name in new for other in links.get(name, ()) if other not in found and other not in barred}
+    return found
+
+
 class Backbone:
     def __init__(self, grammar: RuleSet) -> None:
         self.grammar, self.start = grammar, label(grammar.start)
@@ -45,19 +54,19 @@ class Backbone:
     def children(self) -> dict[str, set[str]]:
         return {head: {name for each in own for name in each.needs} for head, own in self.by_head.items()}
 
-    def below(self, roots: Iterable[str]) -> set[str]:
-        """The roots and all that they lead to."""
-        found, new = set[str](), {*roots, ANY} if ANY in self.by_head else set(roots)
-        while new:
-            found |= new
-            new = {child for name in new for child in self.children.get(name, ())} - found
-        return found
+    def above(self, name: str) -> set[str]:
+        """A name and all that lead to it."""
+        parents = defaultdict(set)
+        for head, children in self.children.items():
+            for child in children:
+                parents[child].add(head)
+        return reached([name], parents)
 
     @cached_property
     def reachable(self) -> set[str]:
-        found = self.below([self.start])
+        found = reached([self.start, *[ANY] * (ANY in self.by_head)], self.children)
         wild = self.start == ANY or any(ANY in self.children.get(name, ()) for name in found)
-        return self.below(self.by_head) if wild else found
+        return reached(self.by_head, self.children) if wild else found
 
     def deriving(self, productions: Iterable[Production], given: Iterable[str] = ()) -> set[str]:
         """The names that some productions derive from the given ones. Each waits on one name at a time."""

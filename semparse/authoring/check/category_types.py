@@ -20,14 +20,20 @@ class _Solution(Solution):
 
     def __init__(self) -> None:
         super().__init__()
-        self.basic: set[Type] = set()
+        self.basic: dict[Type, None] = {}
 
     def bind(self, variable: Type, value: Type) -> bool:
         if variable in self.basic:
             if isinstance(value, Function):
                 return False
-            self.basic.add(value)
+            self.basic[value] = None
         return super().bind(variable, value)
+
+    def undo(self, solved: int, basic: int) -> None:
+        """Go back to when the tables had these sizes. They only grow, so the latest entries are the last."""
+        for table, size in (self.solved, solved), (self.basic, basic):
+            while len(table) > size:
+                table.popitem()
 
 
 class Typing:
@@ -103,7 +109,7 @@ class Typing:
         """
         solution, meaning = self.solution, meaning_of(rule)
         assert meaning
-        before = dict(solution.solved), set(solution.basic)
+        before = len(solution.solved), len(solution.basic)
         local: dict[Hashable, Type] = defaultdict(solution.fresh)
         children = children_used(rule)
         holes = {hole: self.of(child, local) for hole, child in children.items()}
@@ -116,7 +122,7 @@ class Typing:
         except TypeClash as clash:
             reason = str(clash)
         if reason:
-            solution.solved, solution.basic = before
+            solution.undo(*before)
             return reason + f" ({', '.join(dict.fromkeys(known))})" * bool(known)
         return None
 
@@ -136,7 +142,7 @@ class Typing:
         for result in inference.stated if plainly else ():
             if isinstance(result := solution.resolve(result), Function):
                 return shown
-            solution.basic.add(result)
+            solution.basic[result] = None
         return None
 
     def _asking(self, category: Value, local: dict[Hashable, Type]) -> Type:

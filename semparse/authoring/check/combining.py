@@ -12,6 +12,7 @@ from operator import invert
 from typing import NamedTuple
 
 from semparse.authoring.check.findings import Finding, describe, error, so_too, warning, written_at
+from semparse.authoring.check.shelf import Shelf
 from semparse.grammar import Rule, RuleSet, Word, show_category
 from semparse.grammar.categories import BACKWARD, fits, function, is_function, name_of, spine
 from semparse.grammar.features import Value, rename
@@ -56,10 +57,13 @@ def find(grammar: RuleSet) -> Iterator[Finding]:
         for atom in own:
             owners[name_of(atom.category), atom.given][atom].add(owner)
 
+    shelved = {key: (list(own.items()), Shelf([atom.category for atom in own])) for key, own in owners.items()}
+
     def lonely(owner: Value | None, own: list[_Atom]) -> Iterator[_Atom]:
         for atom in own:
-            others = owners[name := name_of(atom.category), not atom.given].items()
-            if name and not any(whose != {owner} and _cancels(atom, other) for other, whose in others):
+            others, shelf = shelved.get((name := name_of(atom.category), not atom.given)) or ([], Shelf([]))
+            likely = map(others.__getitem__, shelf.among(shelf.fitting(atom.category)))
+            if name and not any(whose != {owner} and _cancels(atom, other) for other, whose in likely):
                 yield atom
 
     for atom in lonely(None, goal):

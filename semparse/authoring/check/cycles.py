@@ -39,8 +39,9 @@ def find(backbone: Backbone) -> Iterator[Finding]:
     if not suspects:
         return
     emptying = [each.rule for each in wordless if nullable.issuperset(each.needs)]
-    empty: list[Value] = [*nullable] if backbone.grammar.ground else _empty(emptying)
-    steps = [step for production, at in suspects for step in _steps(production.rule, at, empty)]
+    empty = None if backbone.grammar.ground else _empty(emptying)
+    distinct = {(id(each.rule), each.rule.rhs[at]): (each.rule, at) for each, at in suspects}
+    steps = [step for rule, at in distinct.values() for step in _steps(rule, at, empty)]
     cyclic = {id(production.rule) for production, _ in suspects}
     seeds = [each.rule.lhs for each in backbone.productions if id(each.rule) not in cyclic]
     for rules in _cycles(steps, seeds):
@@ -103,10 +104,13 @@ def _empty(rules: list[Rule]) -> list[Value]:
     return list(found)
 
 
-def _steps(rule: Rule, at: int, empty: list[Value]) -> list[_Step]:
+def _steps(rule: Rule, at: int, empty: list[Value] | None) -> list[_Step]:
+    """Without features there is no `empty`, since the names have already shown that the other children can be."""
     parent, *children = categories(rule)
     child = children.pop(at)
-    return [_Step(above, below, rule) for above, below in _filled(children, empty, [parent, child])]
+    if empty is None:
+        return [_Step(parent, child, rule)]
+    return [_Step(above, below, rule) for above, below in _filled([*dict.fromkeys(children)], empty, [parent, child])]
 
 
 def _size(category: Value) -> int:
@@ -118,7 +122,10 @@ def _cycles(steps: list[_Step], seeds: list[Value]) -> list[list[Rule]]:
     if not steps:
         return []
     limit = _MAX_GROWTH + max(_size(each) for each in [*seeds, *[step.parent for step in steps]])
-    taking = Memo[str, list[_Step]](lambda name: [step for step in steps if _may_fit(step.child, name)])
+    by_child = defaultdict(list)
+    for step in steps:
+        by_child[label(step.child)].append(step)
+    taking = Memo[str, list[_Step]](lambda name: steps if name == ANY else by_child[name] + by_child[ANY])
     growing: dict[int, Rule] = {}
 
     def climb(category: Value) -> Iterator[tuple[Value, Rule]]:

@@ -5,16 +5,18 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from semparse.errors import SourceError
 from semparse.grammar import Rule, RuleSet, Word, show_category
-from semparse.source import Place
+from semparse.source import Place, Source
 
 Severity = Literal["error", "warning"]
 MAX_OF_A_KIND = 5
 _LONGEST = 80
+_JOINED_BEFORE, _JOINED_AFTER = re.compile(r"""(?<=[\w'"])"""), re.compile(r"\w")
 
 
 class Finding(NamedTuple):
@@ -39,11 +41,14 @@ class Finding(NamedTuple):
 
 
 def _finding(severity: Severity, kind: str, place: Place, subject: str, message: str, fix: str) -> Finding:
-    starts = place.source.line_starts
     line = place.line
-    text = place.source.text[starts[line - 1] : starts[line] - 1]
-    column = place.offset - starts[line - 1] + 1
+    column, text = place.offset - place.source.line_starts[line - 1] + 1, line_text(place.source, line)
     return Finding(severity, kind, subject, message, fix, place.source.name, line, column, text)
+
+
+@lru_cache(1)  # the many findings of one long line share its text
+def line_text(source: Source, line: int) -> str:
+    return source.text[source.line_starts[line - 1] : source.line_starts[line] - 1]
 
 
 error, warning = partial(_finding, "error"), partial(_finding, "warning")
@@ -61,15 +66,18 @@ def written_at(rule: Rule) -> Place:
 
 def pointing(place: Place, name: str) -> Place:
     """The place of a name on the line of a rule: within the rule if it is there, else before it."""
-    text, pattern = place.source.text, re.compile(rf"(?<![\w'\"]){re.escape(name)}(?!\w)")
-    start, end = text.rfind("\n", 0, place.offset) + 1, text.find("\n", place.offset) % (len(text) + 1)
-    found = pattern.search(text, place.offset, end) or pattern.search(text, start, end)
-    return Place(place.source, found.start()) if found else place
+    source, line = place.source, place.line
+    for start in place.offset, source.line_starts[line - 1]:
+        while (start := source.text.find(name, start, source.line_starts[line])) >= 0:
+            if not _JOINED_BEFORE.match(source.text, start) and not _JOINED_AFTER.match(source.text, start + len(name)):
+                return Place(source, start)
+            start += 1
+    return place
 
 
 def defined_at(rule: Place, name: str) -> Place:
     """The place of a rule's left side."""
-    return pointing(Place(rule.source, rule.source.text.rfind("\n", 0, rule.offset) + 1), name)
+    return pointing(Place(rule.source, rule.source.line_starts[rule.line - 1]), name)
 
 
 def spelt(rule: Rule, ccg: bool, variables: Sequence[str]) -> str:
@@ -96,8 +104,8 @@ def clipped(text: str) -> str:
 
 
 def listed(names: Iterable[str], most: int = 10) -> str:
-    distinct = list(dict.fromkeys(names))
-    return ", ".join(distinct[:most]) + f" and {len(distinct) - most:,} more" * (len(distinct) > most)
+    distinct = names if isinstance(names, dict) else dict.fromkeys(names)
+    return ", ".join(islice(distinct, most)) + f" and {len(distinct) - most:,} more" * (len(distinct) > most)
 
 
 def grouped(findings: Iterable[Finding]) -> list[Finding]:

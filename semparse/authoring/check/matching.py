@@ -1,67 +1,38 @@
-"""Categories of a feature grammar whose values clash with every rule that could make or use them.
-
-Each category is a bit, and each value at each path a set of bits, so no pair is ever unified.
-"""
+"""Categories of a feature grammar whose values clash with every rule that could make or use them."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from itertools import permutations
 
 from semparse.authoring.check.backbone import ANY, categories, label
 from semparse.authoring.check.findings import Finding, clipped, listed, warning, written_at
+from semparse.authoring.check.shelf import Shelf
 from semparse.grammar import Rule, RuleSet, show_category
-from semparse.grammar.features import GAP, NAME, Struct, Value
+from semparse.grammar.features import GAP, NAME, FeaturePath, Struct, Value, atoms
 from semparse.source import Place
 
-_Path = tuple[str, ...]
 
-
-def _atoms(category: Value, path: _Path = ()) -> Iterator[tuple[_Path, str]]:
-    if type(category) is Struct:
-        yield (*path, GAP), "a gap" if GAP in category.features else "no gap"
-        for name, value in category.features.items():
-            if type(value) is str:
-                yield (*path, name), value
-            elif type(value) is Struct:
-                yield from _atoms(value, (*path, name))
-
-
-class _Makers:
+class _Makers(Shelf):
     """The left sides of one name."""
 
     def __init__(self, made: list[Value]) -> None:
-        self.made, self.all = made, (1 << len(made)) - 1
+        super().__init__(made)
         self.wanted, self.used = False, 0
-        self.having: dict[tuple[_Path, str], int] = defaultdict(int)
-        self.fixed: dict[_Path, int] = defaultdict(int)
-        for i, category in enumerate(made):
-            for atom in _atoms(category):
-                self.having[atom] |= 1 << i
-        for (path, _), bits in self.having.items():
-            self.fixed[path] |= bits
+        self.agreeing = cache(self._agreeing)
 
-    def clashing(self, atom: tuple[_Path, str]) -> int:
-        return self.fixed.get(atom[0], 0) ^ self.having.get(atom, 0)
-
-    def fitting(self, slot: Value) -> int:
-        bits = self.all
-        for atom in _atoms(slot):
-            bits &= ~self.clashing(atom)
-        return bits
-
-    def agreeing(self, path: _Path, other: _Makers, theirs: _Path) -> int:
+    def _agreeing(self, path: FeaturePath, other: _Makers, theirs: FeaturePath) -> int:
         """Those that can share their value at a path with one of the other's."""
-        if other.fixed.get(theirs) != other.all:
+        if other.lacking(theirs):
             return self.all
-        shared = [bits for (at, value), bits in self.having.items() if at == path and (theirs, value) in other.having]
-        return self.all & ~self.fixed.get(path, 0) | sum(shared)
+        return self.lacking(path) | self.having(path, self.values[path].keys() & other.values[theirs].keys())
 
     def fix(self, slot: Value) -> str:
-        for path, value in _atoms(slot):
-            if self.clashing((path, value)) == self.all and path[-1] not in (GAP, NAME):
-                given = listed(other for at, other in self.having if at == path)
+        for path, value in atoms(slot):
+            if not self.allowing(path, value) and path[-1] not in (GAP, NAME):
+                given = listed(self.values[path])
                 return f"change {'.'.join(path)}={value} to one of {given}, or add a rule that has it"
         return "change its features, or add a rule that has them"
 
@@ -76,7 +47,7 @@ def find(grammar: RuleSet) -> Iterator[Finding]:
         return
     makers = {name: _Makers(list(own)) for name, own in made.items()}
     sides = [([grammar.start], grammar.start_place or grammar.rules[0].place)]
-    sides += [(categories(rule)[1:], rule.place) for rule in grammar.rules]
+    sides += [(categories(rule)[1:], rule.place) for rule in grammar.rules if not rule.word]
     for slots, place in sides:
         yield from _fill([slot for slot in slots if label(slot) in makers], place, makers)
     if not any(label(slot) == ANY for slots, _ in sides for slot in slots):
@@ -86,7 +57,7 @@ def find(grammar: RuleSet) -> Iterator[Finding]:
 
 def _fill(slots: list[Value], place: Place, makers: dict[str, _Makers]) -> Iterator[Finding]:
     """Note which left sides one right side can use."""
-    links: dict[int, list[tuple[int, _Path]]] = defaultdict(list)
+    links: dict[int, list[tuple[int, FeaturePath]]] = defaultdict(list)
     for at, slot in enumerate(slots):
         for name, value in slot.features.items() if type(slot) is Struct else ():
             if type(value) is int:
@@ -106,8 +77,7 @@ def _fill(slots: list[Value], place: Place, makers: dict[str, _Makers]) -> Itera
 
 
 def _unused(name: str, own: _Makers, rules: dict[Value, Rule]) -> Iterator[Finding]:
-    for i, category in enumerate(own.made if own.wanted else ()):
-        if not own.used >> i & 1:
-            shown = clipped(show_category(category))
-            fix = f"compare its values with those that rules ask of {name}, and with those that it must agree with"
-            yield warning("unused", written_at(rules[category]), shown, f"no rule can use {shown}", fix)
+    for number in own.among(own.all ^ own.used) if own.wanted else ():
+        shown = clipped(show_category(category := own.categories[number]))
+        fix = f"compare its values with those that rules ask of {name}, and with those that it must agree with"
+        yield warning("unused", written_at(rules[category]), shown, f"no rule can use {shown}", fix)

@@ -25,7 +25,7 @@ def meaning_of(rule: Rule) -> Term | None:
 def children_used(rule: Rule) -> dict[str, Value]:
     """The category that each placeholder of a rule's meaning stands for."""
     meaning = meaning_of(rule)
-    used = {free.name for free in free_variables(meaning)} if meaning else set()
+    used = {free.name for free in free_variables(meaning)} if meaning and not rule.word else set()
     return {f"${i}": item for i, item in enumerate(rule.rhs, 1) if f"${i}" in used and not isinstance(item, Word)}
 
 
@@ -66,7 +66,8 @@ def _missing(backbone: Backbone) -> Iterator[Finding]:
     def used(name: str) -> list[str]:
         return [label(child) for each in backbone.by_head.get(name, ()) for child in children_used(each.rule).values()]
 
-    ccg, needed = backbone.grammar.ccg, {name for each in strong_components([backbone.start], used) for name in each}
+    ccg = backbone.grammar.ccg
+    needed = set() if ccg else {name for each in strong_components([backbone.start], used) for name in each}
     for head, _, rule in backbone.productions:
         if (ccg or head in needed) and meaning_of(rule) is None:
             shown = describe(rule, backbone.grammar)

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 
 from semparse.authoring.check.backbone import ANY, categories, label
 from semparse.authoring.check.findings import Finding, pointing, warning, written_at
-from semparse.authoring.check.spelling import respelt, slip_for
+from semparse.authoring.check.spelling import Speller
+from semparse.chart.steps import Memo
 from semparse.grammar import RuleSet
 from semparse.grammar.features import GAP, NAME, TAGS, Compound, Struct, Value
 from semparse.source import Place
@@ -21,7 +22,7 @@ class Census:
 
     def __init__(self, written: Iterable[tuple[Value, Place]]) -> None:
         self.uses: dict[tuple[str, object], list[Place]] = defaultdict(list)  # by feature and atom, if it has one
-        self.together: set[tuple[str, ...]] = set()
+        self.together: dict[str, set[tuple[str, ...]]] = defaultdict(set)  # the features of the structures with each
         for category, place in dict.fromkeys(written):
             self.add(category, place)
         self.features: dict[str, list[Place]] = defaultdict(list)
@@ -33,8 +34,9 @@ class Census:
 
     def add(self, value: Value, place: Place) -> None:
         if type(value) is Struct:
-            self.together.add(tuple(value.features))
+            names = tuple(value.features)
             for feature, inner in value.features.items():
+                self.together[feature].add(names)
                 if type(inner) is str:
                     self.uses[feature, inner].append(place)
                 elif isinstance(inner, frozenset):
@@ -59,24 +61,38 @@ def find(grammar: RuleSet) -> Iterator[Finding]:
         yield from _never_given(grammar, {finding.subject for finding in misspelt})
 
 
-def _likelier(name: str, uses: dict[str, list[Place]]) -> list[str]:
-    """The names that this one could be a slip for: much commoner ones, or if it is rare, any that comes before it."""
-    ranked, count = sorted(uses, key=lambda each: -len(uses[each])), len(uses[name])
-    return [each for each in ranked[: ranked.index(name)] if count <= 2 or len(uses[each]) > 10 * count]
+class _Likelier(Speller):
+    """Some names, by how often they are used. Those that are `certain` come first."""
+
+    def __init__(self, uses: dict[str, list[Place]], certain: list[str]) -> None:
+        super().__init__([*certain, *sorted(uses, key=lambda each: -len(uses[each]))])
+        self.uses, self.certain = uses, set(certain)
+        self.rank = {name: rank for rank, name in enumerate(self.known)}
+
+    def meant(self, name: str) -> str | None:
+        """A certain name, a much commoner one, or for a rare name any that comes before it."""
+        count = len(self.uses[name])
+        for other in self.near(name):
+            if other in self.certain:
+                return other
+            if self.rank[other] < self.rank[name] and (count <= 2 or len(self.uses[other]) > 10 * count):
+                return other
+        return None
 
 
 def _features(grammar: RuleSet, census: Census) -> Iterator[Finding]:
     uses = {name: places for name, places in census.features.items() if name not in _UNNAMED}
+    likelier, speller = _Likelier(uses, [*grammar.declared]), Speller(uses)
     for name, places in uses.items():
         if name in grammar.declared:
             continue
-        meant = slip_for(name, [*grammar.declared, *_likelier(name, uses)])
-        if meant and not any(name in each and meant in each for each in census.together):
+        meant = likelier.meant(name)
+        if meant and not any(meant in each for each in census.together[name]):
             message, fix = f"the feature {name} looks like a slip for {meant}", f"write {meant}"
             yield from (warning("feature", pointing(place, name), name, message, fix) for place in places)
         elif len(places) == 1 and name.upper() != "SEM":
             message = f"the feature {name} is used only here, so it constrains nothing"
-            fix = respelt(name, uses, "use it in a rule, remove it, or declare it with %feature")
+            fix = speller.fix(name, "use it in a rule, remove it, or declare it with %feature")
             yield warning("feature", pointing(places[0], name), name, message, fix)
 
 
@@ -86,9 +102,9 @@ def _values(grammar: RuleSet, census: Census) -> Iterator[Finding]:
     for feature, values in census.values.items():
         if feature == NAME or feature in grammar.declared or len(values) > _MAX_VALUES:
             continue
+        likelier = _Likelier(values, declared * (feature == TAGS))
         for value, places in values.items():
-            known = declared * (feature == TAGS) + _likelier(value, values)
-            if meant := slip_for(value, known):
+            if meant := likelier.meant(value):
                 what = f"the tag {value}" if feature == TAGS else f"the value {feature}={value}"
                 message, fix = f"{what} looks like a slip for {meant}", f"write {meant}"
                 fix += f", or list the values: %feature {feature} = {meant} | {value}" * (feature != TAGS)
@@ -100,10 +116,11 @@ def _never_given(grammar: RuleSet, told: set[str]) -> Iterator[Finding]:
     for rule in grammar.rules:
         if type(rule.lhs) is Struct:
             given[label(rule.lhs)].update(rule.lhs.features)
+    spellers = Memo[str, Speller](lambda name: Speller(sorted(given[name])))
     for rule in grammar.rules if ANY not in given else ():
         for slot in categories(rule)[1:]:
             if type(slot) is Struct and (name := label(slot)) in given:
-                for feature in slot.features.keys() - given[name]:
+                for feature in [each for each in slot.features if each not in given[name]]:
                     message = f"no rule gives {name} the feature {feature}, so asking for it constrains nothing"
-                    fix = respelt(feature, sorted(given[name]), f"add {feature} to the rules for {name}")
+                    fix = spellers[name].fix(feature, f"add {feature} to the rules for {name}")
                     yield warning("feature", pointing(rule.place, feature), f"{name}[{feature}]", message, fix)

@@ -2,13 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 
-def slip_for(name: str, known: Iterable[str]) -> str | None:
-    """The first known name that differs only in case, or by one letter added, lost, changed or swapped."""
-    sizes, folded = range(len(name) - 1, len(name) + 2), name.casefold()
-    return next((k for k in known if len(k) in sizes and k != name and _is_slip(folded, k.casefold())), None)
+class Speller:
+    """Two names that are a slip apart become one when each loses at most a letter, so names are filed by those."""
+
+    def __init__(self, known: Iterable[str]) -> None:
+        self.known = list(known)
+
+    @cached_property
+    def _filed(self) -> dict[str, list[int]]:
+        filed = defaultdict(list)
+        for number, name in enumerate(self.known):
+            for key in _shortened(name):
+                filed[key].append(number)
+        return filed
+
+    def near(self, name: str) -> Iterator[str]:
+        """In order, the known names that differ only in case, or by one letter added, lost, changed or swapped."""
+        numbers = sorted({number for key in _shortened(name) for number in self._filed.get(key, ())})
+        near = map(self.known.__getitem__, numbers)
+        return (other for other in near if other != name and _is_slip(name.casefold(), other.casefold()))
+
+    def meant(self, name: str) -> str | None:
+        return next(self.near(name), None)
+
+    def fix(self, name: str, otherwise: str) -> str:
+        """With the name that was probably meant, if there is one."""
+        meant = self.meant(name)
+        return f"write {meant}, or {otherwise}" if meant else otherwise
+
+
+def _shortened(name: str) -> set[str]:
+    name = name.casefold()
+    return {name[:at] + name[at + 1 :] for at in range(len(name) + 1)}
 
 
 def _is_slip(a: str, b: str) -> bool:
@@ -21,9 +51,3 @@ def _is_slip(a: str, b: str) -> bool:
     if len(x) != len(y):
         return min(len(a), len(b)) > 1 and (x[1:] == y or y[1:] == x)
     return x == y or (x[:2] == y[1::-1] and x[2:] == y[2:]) or (len(a) > 2 and x[1:] == y[1:])
-
-
-def respelt(name: str, known: Iterable[str], otherwise: str) -> str:
-    """A fix: the name that was probably meant, if there is one."""
-    meant = slip_for(name, known)
-    return f"write {meant}, or {otherwise}" if meant else otherwise

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from semparse.authoring.check.backbone import ANY, Backbone
+from semparse.authoring.check.backbone import ANY, Backbone, reached
 from semparse.authoring.check.findings import Finding, defined_at, error, listed, pointing, warning
-from semparse.authoring.check.spelling import respelt, slip_for
+from semparse.authoring.check.spelling import Speller
 from semparse.chart.graph import strong_components
 from semparse.source import Place
 
@@ -32,17 +32,16 @@ def _defined_at(backbone: Backbone, name: str) -> Place:
 
 def _undefined(backbone: Backbone, unfinished: bool) -> Iterator[Finding]:
     undefined, start = backbone.undefined, backbone.start
-    slips = {name: meant for name in undefined if (meant := slip_for(name, backbone.by_head))}
-    fixes = {name: f"write {slips.get(name)}, or " * (name in slips) + f"add a rule for {name}" for name in undefined}
+    speller = Speller(backbone.by_head)
+    slips = {name for name in undefined if speller.meant(name)}
+    fixes = {name: speller.fix(name, f"add a rule for {name}") for name in undefined}
     if start in undefined and (place := backbone.grammar.start_place):
         yield error("undefined", place, start, f"the start category {start} has no rule", fixes[start])
-    for head, children in backbone.children.items():
-        for name in children & undefined:
+    for head, needs, rule in backbone.productions if undefined else ():
+        for name in undefined.intersection(needs):
             report = error if head in backbone.reachable and (name in slips or not unfinished) else warning
             fix = fixes[name] + f"; if it is a word, quote it: '{name}'" * (not name.isupper() and "_" not in name)
-            for _, needs, rule in backbone.by_head[head]:
-                if name in needs:
-                    yield report("undefined", pointing(rule.place, name), name, f"{name} has no rule", fix)
+            yield report("undefined", pointing(rule.place, name), name, f"{name} has no rule", fix)
 
 
 def _unproductive(backbone: Backbone, unfinished: bool) -> Iterator[Finding]:
@@ -67,19 +66,20 @@ def _unreachable(backbone: Backbone) -> Iterator[Finding]:
     start, reachable = backbone.start, backbone.reachable
     order = {name: i for i, name in enumerate(backbone.by_head) if name not in reachable}
     lost = list(strong_components(order, lambda name: sorted(backbone.children[name] & order.keys())))
-    told: set[str] = set()
+    told, undefined = set(reachable), Speller(sorted(backbone.undefined))
+    on_start = backbone.above(start) if lost and backbone.grammar.start_place is None else set()
     for component in reversed(lost):
         top = min(component, key=order.__getitem__)
         if top in told:
             continue
-        below = backbone.below([top])
-        hanging = sorted((below & order.keys()) - told - {top})
+        below = reached([top], backbone.children, told)
+        hanging = sorted((below & order.keys()) - {top})
         told |= below
-        if start in below and backbone.grammar.start_place is None:
+        if top in on_start:
             message = f"the start category is {start}, as its rule comes first, but {top} is built on it and never used"
             yield warning("start", _defined_at(backbone, start), start, message, f"add the line: %start {top}")
             continue
         message = f"{top} cannot be reached from {start}" + f", and so neither can {listed(hanging)}" * bool(hanging)
-        fix = respelt(top, sorted(backbone.undefined), f"use {top} in a rule, or remove it")
+        fix = undefined.fix(top, f"use {top} in a rule, or remove it")
         fix += f"; if sentences are to be {top}, add: %start {top}" * (backbone.grammar.start_place is None)
         yield warning("unreachable", _defined_at(backbone, top), top, message, fix)

@@ -13,7 +13,7 @@ from semparse.authoring.check.backbone import ANY, categories, label
 from semparse.authoring.check.category_types import Typing
 from semparse.authoring.check.findings import Finding, clipped, describe, error, so_too, warning, written_at
 from semparse.authoring.check.meanings import children_used, meaning_of
-from semparse.authoring.check.spelling import respelt
+from semparse.authoring.check.spelling import Speller
 from semparse.grammar import Rule, RuleSet, Word, show_category
 from semparse.logic import BUILTINS, Const, Term, rebuild, show
 
@@ -68,7 +68,8 @@ def _unknown_categories(grammar: RuleSet) -> Iterator[Finding]:
     if not grammar.type_places:
         return
     names = grammar.category_names or dict.fromkeys(label(each) for rule in grammar.rules for each in categories(rule))
+    speller = Speller(names)
     for name, place in grammar.type_places.items():
         if name not in names and ANY not in names:
-            fix = respelt(name, names, "remove it")
+            fix = speller.fix(name, "remove it")
             yield warning("type", place, name, f"%type names {name}, which is no category of this grammar", fix)

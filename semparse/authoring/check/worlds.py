@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from semparse.authoring.check.backbone import label
 from semparse.authoring.check.findings import Finding, error, pointing, warning
 from semparse.authoring.check.meanings import formulas
-from semparse.authoring.check.spelling import respelt
+from semparse.authoring.check.spelling import Speller
 from semparse.chart.steps import Memo
 from semparse.grammar import Rule, RuleSet
 from semparse.grammar.categories import spine
@@ -63,8 +63,8 @@ def find(grammar: RuleSet, model: Model) -> Iterator[Finding]:
         for use in _uses(term, (), _is_open(rule, term, grammar))
         if use.name not in BUILTINS and use.name not in model.definitions
     ]
-    known = [*model.relations, *model.propositions, *model.definitions, *model.names]
-    fixes = Memo[str, str](lambda name: respelt(name, known, f"add {name} to the world, or %define it"))
+    known = Speller([*model.relations, *model.propositions, *model.definitions, *model.names])
+    fixes = Memo[str, str](lambda name: known.fix(name, f"add {name} to the world, or %define it"))
     clashes = [(rule, use, _clash(use, model)) for rule, use in uses]
     # Readings that do not suit a world are passed over, so a word needs only one entry that does.
     unsuited = {(id(rule), use.name) for rule, use, clash in clashes if clash}

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from semparse.authoring.check.backbone import label
-from semparse.authoring.check.findings import listed, spelt
+from semparse.authoring.check.findings import line_text, listed, spelt
 from semparse.authoring.editor.index import Index
 from semparse.authoring.editor.spots import Spot
 from semparse.grammar import Rule, show_category
@@ -122,8 +122,7 @@ def _meaning(meaning: Term | None, weight: float | None = None) -> Iterator[str]
 
 
 def _written(place: Place) -> str:
-    starts = place.source.line_starts
-    return place.source.text[starts[place.line - 1] : starts[place.line] - 1].strip()
+    return line_text(place.source, place.line).strip()
 
 
 def _some(lines: list[str]) -> Iterator[str]:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from semparse.authoring.check.findings import line_text
 from semparse.authoring.editor.completing import built_in, candidates, imported, is_ccg
 from semparse.authoring.editor.hovering import describe
 from semparse.authoring.editor.index import Index
@@ -35,9 +36,9 @@ def span_from(path: Path, line: int, column: int, text: str, name: str = "") -> 
 
 
 def span_of(place: Place, name: str, resolve: Callable[[str], Path] = real) -> Span:
-    source, line = place.source, place.line - 1
-    start, end = source.line_starts[line : line + 2]
-    return span_from(resolve(source.name), line, place.offset - start, source.text[start : end - 1], name)
+    source, line = place.source, place.line
+    column = place.offset - source.line_starts[line - 1]
+    return span_from(resolve(source.name), line - 1, column, line_text(source, line), name)
 
 
 class Question:
