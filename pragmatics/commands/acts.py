@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -12,6 +11,7 @@ from pragmatics.tagging.training import DEFAULT, HELD_OUT
 from semparse import Layer, SemparseError
 from semparse.commands.options import share
 from semparse.commands.program import complain
+from semparse.render import json_line
 from semparse.render.terminal import columns, printable
 
 _ACTIONS = ("train", "tag", "score")
@@ -79,7 +79,7 @@ def _train(options: Namespace) -> int:
     else:
         complain("no conversation was held out, so there are no scores; see --held-out and 'acts score'")
         if options.json:
-            print(json.dumps({"status": "ok", **dict.fromkeys(Scores._fields), "turns": 0, "labels": {}}))
+            print(json_line({"status": "ok", **dict.fromkeys(Scores._fields), "turns": 0, "labels": {}}))
     return 0
 
 
@@ -91,7 +91,7 @@ def _tag(tagger: Tagger, tables: list[list[Turn]], as_json: bool) -> None:
             tagged = turn._replace(label=tag.label)
             if as_json:
                 record = {"status": "ok", **tagged._asdict(), "probability": round(tag.probability, 4)}
-                print(json.dumps(record, ensure_ascii=False))
+                print(json_line(record))
             else:
                 print("\t".join(printable(str(cell)) for cell in tagged))
 
@@ -103,7 +103,7 @@ def _score(tagger: Tagger, turns: list[Turn]) -> Scores:
 def _report(scores: Scores, as_json: bool) -> None:
     if as_json:
         labels = {label: each._asdict() for label, each in scores.labels.items()}
-        print(json.dumps({"status": "ok", **scores._asdict(), "labels": labels}, ensure_ascii=False))
+        print(json_line({"status": "ok", **scores._asdict(), "labels": labels}))
         return
     kappa = "undefined" if scores.kappa is None else f"{scores.kappa:.3f}"
     print(f"accuracy {scores.accuracy:.1%}, kappa {kappa}, macro F1 {scores.macro_f1:.3f} on {scores.turns:,} turns")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,6 +12,7 @@ from pragmatics.rsa.agent import FORMATS
 from semparse import Layer, SemparseError, load_grammar, load_world
 from semparse.commands.batch import set_display
 from semparse.commands.program import complain
+from semparse.render import json_line
 
 _UNDEFINED = {
     "L": "this is true in no state that the prior allows",
@@ -52,7 +52,7 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
         complain(note)
     if options.json:
         for given in agent:
-            print(json.dumps(_record(agent, given, game.notes), ensure_ascii=False))
+            print(json_line(_record(agent, given, game.notes)))
     else:
         set_display(options)
         print(agent.draw(options.format, colour=options.colour, width=options.width))

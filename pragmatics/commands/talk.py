@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator, Sequence
@@ -20,7 +19,7 @@ from semparse.commands.options import add_grammar_option, seconds
 from semparse.commands.program import complain
 from semparse.commands.sentences import reading_record
 from semparse.errors import suggest
-from semparse.render import paint, printable
+from semparse.render import json_line, paint, printable
 
 HELP = """\
 SENTENCE       state, ask or request something
@@ -125,7 +124,7 @@ class _Talk:
             self.conversation.save(self.options.save)
 
     def write(self, record: Record, lines: Sequence[str]) -> None:
-        text = json.dumps({"status": "ok"} | record, ensure_ascii=False) if self.options.json else "\n".join(lines)
+        text = json_line({"status": "ok"} | record) if self.options.json else "\n".join(lines)
         print(text, flush=True)
 
     def painted(self, text: str, role: str) -> str:

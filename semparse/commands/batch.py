@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import json
 import os
 import shutil
 import sys
@@ -20,7 +19,7 @@ from semparse.commands.program import complain
 from semparse.commands.progress import progress
 from semparse.errors import SemparseError
 from semparse.limits import nesting_limit
-from semparse.render import paint, printable
+from semparse.render import json_line, paint, printable
 from semparse.semantics import Layer
 
 Record = dict[str, Any]
@@ -67,7 +66,7 @@ class Job(ABC):
             record |= {"status": error.status, "message": str(error)}
         ok = record["status"] == "ok"
         if self.options.json:
-            return Outcome(ok, json.dumps(record, ensure_ascii=False, allow_nan=False), "")
+            return Outcome(ok, json_line(record), "")
         if self.several and lines and self.options.format == "text":
             lines = [self.paint(printable(record[self.key]), "word"), *lines, ""]
         place = given.place or (f'"{given.line}"' if self.several else "")

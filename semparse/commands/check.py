@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from collections.abc import Sequence
@@ -10,7 +9,7 @@ from collections.abc import Sequence
 from semparse.api import load_world
 from semparse.authoring.check import Finding, check
 from semparse.commands.program import complain
-from semparse.render import printable
+from semparse.render import json_line, printable
 from semparse.semantics import Layer
 
 
@@ -24,7 +23,7 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
     findings = check(options.grammar, load_world(options.world) if options.world else None)
     for finding in findings:
         if options.json:
-            print(json.dumps(_record(finding), ensure_ascii=False))
+            print(json_line(_record(finding)))
         else:
             print(*map(printable, str(finding).split("\n")), sep="\n", flush=True)
     counts = Counter(finding.severity for finding in findings)

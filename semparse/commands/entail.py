@@ -50,6 +50,7 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
         raise SemparseError("--readings needs a sentence: a formula has only one")
     if options.pragmatic and options.logic:
         raise SemparseError("--pragmatic needs sentences: implicatures come from the choice of words")
+    options.format = options.export or options.format  # a problem is printed alone, with no heading
     return run_batch(EntailJob, options, layers)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import warnings
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
@@ -17,7 +16,7 @@ from semparse.commands.sentences import reading_record
 from semparse.commands.values import required
 from semparse.errors import SemparseError
 from semparse.limits import nesting_limit
-from semparse.render import printable
+from semparse.render import json_line, printable
 from semparse.semantics import Layer, Reading
 
 _Found = tuple[tuple[str, ...], Reading | None]
@@ -77,7 +76,7 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
             raise SemparseError(f"the grammar has no {kind}sentence{bound}")
     except SemparseError as error:
         if options.json:
-            print(json.dumps({"status": error.status, "sentence": None, "message": str(error)}, ensure_ascii=False))
+            print(json_line({"status": error.status, "sentence": None, "message": str(error)}))
         else:
             complain(str(error))
         return 1
@@ -124,7 +123,7 @@ def _line(sentence: str, reading: Reading | None, options: Namespace) -> str:
     if options.json:
         meaning = {"reading": reading and reading_record(reading)} if options.meanings else {}
         value = {} if options.value is None else {"value": options.value}
-        return json.dumps({"status": "ok", "sentence": sentence} | meaning | value, ensure_ascii=False)
+        return json_line({"status": "ok", "sentence": sentence} | meaning | value)
     if options.meanings:
         return f"{printable(sentence)}\t{printable(str(reading or '(no meaning)'))}"
     return printable(sentence)

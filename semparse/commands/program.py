@@ -11,6 +11,7 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
+from typing import NoReturn
 
 from semparse.errors import SemparseError, suggest
 from semparse.limits import NESTING, checked, nesting_limit, with_limits
@@ -19,6 +20,11 @@ from semparse.semantics import Layer
 
 _STACK_A_CALL = 2_000  # bytes, where a call goes through C
 _NOT_AN_OPTION = re.compile(r"-(?![ghijnopw]$|[jn][0-9]+$|-[a-z-]*(?:=|$)).+", re.DOTALL)
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
 
 
 def prepare_process() -> None:
@@ -40,7 +46,7 @@ def run(argv: Sequence[str], commands: Mapping[str, tuple[str, str]], layers: Se
         return _overview(name, commands)
     path, summary = commands[name]
     command = import_module(path)
-    parser = ArgumentParser(f"semparse {name}", description=f"{summary.capitalize()}.", allow_abbrev=False)
+    parser = _Parser(f"semparse {name}", description=f"{summary.capitalize()}.", allow_abbrev=False)
     command.add_options(parser)
     parser.add_argument("--limit", type=_limit, action="append", default=[], metavar="NAME=N", help="raise a limit")
     # A space keeps a negated formula, such as -walk(rex), from being read as an option.

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import math
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
@@ -21,6 +20,7 @@ from semparse.learn import (
     read_parses,
     read_treebank,
 )
+from semparse.render import json_line
 from semparse.semantics import Layer
 
 # EVALB's own headings, since people's scripts search for them.
@@ -74,7 +74,7 @@ def _score_trees(options: Namespace) -> int:
     if options.json:
         problems = [{"sentence": number, "status": each.status, "message": each.message} for number, each in faults]
         record = {"all": scores.all._asdict(), "cutoff": scores.cutoff, "short": scores.short._asdict()}
-        print(json.dumps({"status": "ok", **record, "problems": problems}, ensure_ascii=False))
+        print(json_line({"status": "ok", **record, "problems": problems}))
     else:
         for number, each in faults:
             complain(f"sentence {number}: {each.message}")
@@ -107,7 +107,7 @@ def _score_text(options: Namespace) -> int:
             "perplexity": "infinite" if result.perplexity == math.inf else result.perplexity,
             "unparsed": [{"place": places[index], "message": why} for index, why in result.unparsed.items()],
         }
-        print(json.dumps(record, ensure_ascii=False))
+        print(json_line(record))
     else:
         report_unparsed(result, places)
         print(f"sentences {result.sentences:,}, with no parse {len(result.unparsed):,}")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import shutil
 import sys
 from argparse import ArgumentParser, Namespace
@@ -12,6 +11,7 @@ from semparse.api import load_grammar, load_world
 from semparse.authoring.testing import Case, Suite, report
 from semparse.commands.batch import set_display
 from semparse.commands.program import complain
+from semparse.render import json_line
 from semparse.semantics import Layer
 
 
@@ -75,4 +75,4 @@ def _record(case: Case, ok: bool, verdict: str, fields: Mapping[str, object]) ->
 
 
 def _print(record: object) -> None:
-    print(json.dumps(record, ensure_ascii=False))
+    print(json_line(record))

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from semparse.errors import SemparseError, suggest
 from semparse.render.bracketed import brackets
-from semparse.render.terminal import paint, printable
+from semparse.render.terminal import json_line, paint, printable
 from semparse.tree import Tree
 
-__all__ = ["FORMATS", "brackets", "draw", "paint", "printable"]
+__all__ = ["FORMATS", "brackets", "draw", "json_line", "paint", "printable"]
 
 FORMATS = ("text", "brackets", "svg", "latex")
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from functools import cache
 
@@ -33,6 +34,12 @@ def paint(text: str, role: str, colour: bool) -> str:
 def printable(text: str) -> str:
     """Text on one line, with `?` for each character that could steer a terminal or spoil a document."""
     return text if text.isprintable() else re.sub(_UNSAFE, "?", re.sub(r"\s", " ", text))
+
+
+def json_line(record: object) -> str:
+    """JSON with escapes for all that could steer a terminal, or that some reader takes for the end of a line."""
+    text = json.dumps(record, ensure_ascii=False, allow_nan=False)
+    return text if text.isprintable() else re.sub(rf"{_UNSAFE}|[\u2028\u2029]", lambda c: json.dumps(c[0])[1:-1], text)
 
 
 def columns(text: str) -> int:
