@@ -15,7 +15,9 @@ from semparse.logic import Free, Term, apply
 from semparse.source import Cursor
 
 ARROW = re.compile(r"[-=]+>|[→⇒⟶⟹]")
-_HEAD = re.compile(rf"""(?:("[^"\n]+"|“[^”\n]+”|'[^'\n]+ [^'\n]+'|‘[^’\n]+ [^’\n]+’)|(\S+?))\s*+(::|{ARROW.pattern})""")
+_HEAD = re.compile(
+    rf"""(?:("[^"\n]+"|“[^”\n]+”|'[^'\s]++[ \t][^'\n]+'|‘[^’\s]++[ \t][^’\n]+’)|(\S+?))\s*+(::|{ARROW.pattern})"""
+)
 _STRAY = re.compile(r"(?<=\})[,;.)}]+")  # NLTK passes over whatever follows a meaning
 _SLASH = re.compile(r"([/\\])([.,_]{0,2})")
 _COMBINATOR = re.compile(r"([^\s,=]+)(?:\s*=\s*([1-9]))?")

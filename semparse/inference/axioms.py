@@ -101,7 +101,10 @@ class _Reader:
     def file(self, path: Path) -> None:
         if path.resolve() not in self.seen:  # axioms only add up, so a circle of imports does no harm
             self.seen[path.resolve()] = str(path)
-            self.text(Source(read_text(path), str(path)), path.parent)
+            source = Source(read_text(path), str(path))
+            if not source.text.strip():
+                raise source.error(0, "expected an axiom or a comment, but the file is empty")
+            self.text(source, path.parent)
 
     def text(self, source: Source, folder: Path) -> None:
         source.text = _COMMENT.sub(lambda found: found[1] or "", source.text)  # a formula may run past a comment

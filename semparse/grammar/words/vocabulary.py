@@ -75,6 +75,8 @@ class OpenVocabulary(Vocabulary):
     def _cased(self, word: str, first: bool) -> list[str]:
         if self.lists(word) or self._in_source(word):
             return [word]
+        if "'" in word and self.lists(curly := word.replace("'", "’")):
+            return [curly]
         if first and word.istitle() and self.chain.is_closed(word.lower()):
             return [word.lower()]
         if self.chain.entries(word, first) and (("'" not in word and word[-1] != ".") or is_name(word)):
