@@ -6,6 +6,8 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import NamedTuple
 
 PROGRAM = [sys.executable, Path(__file__).parents[1] / "cli.py"]
 
@@ -40,6 +42,31 @@ def output(*command, **options):
     """A process's standard output. Python may keep its bytecode, as it does once installed."""
     environment = {k: v for k, v in os.environ.items() if k not in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED")}
     return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True, env=environment, **options).stdout
+
+
+class Cost(NamedTuple):
+    seconds: float  # of the CPU
+    megabytes: float
+    status: int
+    said: str  # the end of standard output and error together
+
+
+def cost(arguments, folder, seconds=300, gigabytes=8):
+    """Of one run of the program, under caps on time and address space. Needs Unix."""
+    import resource
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
+        resource.setrlimit(resource.RLIMIT_AS, (gigabytes << 30, gigabytes << 30))
+
+    with TemporaryFile() as said:
+        streams = {"stdin": subprocess.DEVNULL, "stdout": said, "stderr": said}
+        process = subprocess.Popen([*PROGRAM, *map(str, arguments)], cwd=folder, preexec_fn=cap, **streams)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        said.seek(max(0, said.tell() - 2000))
+        end = said.read().decode(errors="replace")
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, process.returncode, end)
 
 
 def report(work, ours, theirs, peer, target):
