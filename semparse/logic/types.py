@@ -67,9 +67,9 @@ def read_type(text: str | Cursor) -> Type:
     return found
 
 
-def infer_type(term: Term, signature: Mapping[str, Type] = BUILTINS) -> Type:
+def infer_type(term: Term, signature: Mapping[str, Type] = BUILTINS, solution: Solution | None = None) -> Type:
     """The most general type of a term. A name outside the signature has one type throughout it."""
-    solution = Solution()
+    solution = solution or Solution()
     inference = Inference(term, solution, signature)
     found = inference.infer(term, [])
     for joined, where in inference.joined:
