@@ -17,9 +17,8 @@ from typing import NamedTuple
 from pragmatics.acts.patterns import marks_in
 from pragmatics.conversation.facts import MAX_ROWS, Facts
 from pragmatics.conversation.ground import Entry, Linker, equations, nearest, reached
-from pragmatics.conversation.sifting import Sifter
 from semparse import Reading, Term, UnknownNameError, World
-from semparse.inference import Axioms, Grounds, InconsistentError
+from semparse.inference import Axioms, Grounds, InconsistentError, Prover
 from semparse.inference.taxonomy import implied
 from semparse.inference.vocabulary import Vocabulary, vocabulary
 from semparse.logic import TRUE, App, Bind, Const, Op, connect, instantiate, operator, rebuild, substitute, subterms
@@ -47,7 +46,7 @@ class Case(NamedTuple):
     premises: list[Term]
     worldly: int  # how many are the world's
     names: list[Const]
-    prover: Sifter
+    prover: Prover
 
 
 class Knowledge:
@@ -56,7 +55,7 @@ class Knowledge:
     def __init__(self, axioms: Axioms, timeout: float, world: World | None, unlisted: Collection[str]) -> None:
         if world:  # it has the last word on its own names
             axioms = replace(axioms, named={k: v for k, v in axioms.named.items() if world.model.denotation(k) is None})
-        self.prover, self.world, self.unlisted = Sifter(axioms, timeout), world, unlisted
+        self.prover, self.world, self.unlisted = Prover(axioms, timeout), world, unlisted
         self.linker = Linker(self.prover)
         self.facts = Facts(world, self.linker.details, unlisted) if world else None
         self.notes: list[str] = []
@@ -65,9 +64,9 @@ class Knowledge:
         self._made_up: set[str] = set()
 
     @cached_property
-    def _long(self) -> Sifter:
+    def _long(self) -> Prover:
         """For long cases alone, so that it keeps their model from turn to turn."""
-        return Sifter(self.prover.axioms, self.prover.timeout)
+        return Prover(self.prover.axioms, self.prover.timeout, running=True)
 
     def meet(self, reading: Reading) -> None:
         """Learn from a reading which of its symbols are details or witnesses. That commits to nothing."""
@@ -173,9 +172,9 @@ class Knowledge:
         entries = reached(ground, self.linker.either(formula))
         if self.facts:  # a world's rows both affirm and deny
             entries = reached(ground, self.linker.either(formula, *[each.formula for each in entries]))
-        return list(ground) if len(entries) > max(_STAGES[-1], len(ground) // 2) else entries
+        return list(ground) if len(entries) > FEW else entries
 
-    def case(self, entries: Sequence[Entry], *formulas: Term, loose: bool = True) -> Case:
+    def case(self, entries: Sequence[Entry], *formulas: Term, loose: bool = True, lasting: bool = True) -> Case:
         """Which of the world's things an indefinite is takes a search, which a `loose` case spares."""
         premises = [self.posed(each.formula) for each in entries]
         posed, worldly = [*premises, *map(self.posed, formulas)], []
@@ -192,7 +191,7 @@ class Knowledge:
                 self.notes.append(f"the prover was not given the world's '{name}', which has over {MAX_ROWS} rows")
         names = self.names([*worldly, *posed])
         first = [*self._distinct(names, [*posed, *worldly]), *worldly]  # a model is built best from these on
-        prover = self._long if len(entries) > _STAGES[-1] else self.prover
+        prover = self._long if len(entries) > FEW and lasting else self.prover
         return Case(entries, [*first, *premises], len(worldly), names, prover)
 
     def _distinct(self, names: Sequence[Const], formulas: Sequence[Term]) -> list[Term]:
@@ -211,17 +210,16 @@ class Knowledge:
         for entry in ground:
             if formula in entry.conjuncts:
                 return Finding(True, [str(entry)].copy)
-        entries, tried, whole = self.whole(ground, formula), 0, None
+        entries, tried = self.whole(ground, formula), 0
+        whole = self.case(entries, formula)
+        if len(entries) > 2 * _STAGES[0] and whole.prover.leaves_open(whole.premises, self.posed(formula)):
+            return Finding()
         for most in _STAGES:  # a proof from few entries is much quicker than one from many
             if len(entries) > 2 * most and len(near := self.near(ground, formula, most)) > tried:
-                if (found := self.judged(self.case(near, formula), formula)).value is not None:
+                if (found := self.judged(self.case(near, formula, lasting=False), formula)).value is not None:
                     return found
-                if whole is None and (whole := self.case(entries, formula)).prover.leaves_open(
-                    whole.premises, self.posed(formula)
-                ):
-                    return Finding()
                 tried = len(near)
-        found = self.judged(whole or self.case(entries, formula), formula)
+        found = self.judged(whole, formula)
         if (
             found.value is None
             and self.facts

@@ -48,8 +48,8 @@ class Background:
             raise axiom.places[0].error(str(error)) from None
         return formula
 
-    def select(self, formulas: list[Term]) -> tuple[list[tuple[Term, Axiom]], Vocabulary]:
-        """The axioms for some classical formulas, each as a classical formula too; and the words of them all."""
+    def select(self, formulas: list[Term], own: list[Vocabulary]) -> tuple[list[tuple[Term, Axiom]], Vocabulary]:
+        """The axioms for some classical formulas, whose `own` words are given; and the words of them all."""
         lifted = {
             at: connect("and", *[self.classical[at]] * as_written, formula)
             for at, formula, as_written in self.lifting(formulas)
@@ -59,10 +59,10 @@ class Background:
             return lifted.get(at, self.classical[at])
 
         used, reached, chosen = Vocabulary(), dict[Word, None](), set(self.always)
-        new = [*formulas, *map(axiom, self.always)]
+        new = [*own, *[vocabulary(axiom(at)) for at in self.always]]
         while True:
-            for formula in new:
-                used.update(vocabulary(formula))
+            for each in new:
+                used.update(each)
             laws = list(degree_laws(used, self.axioms))
             laws += [
                 Axiom(App(Const(kind), (Const(name),)), (place,))
@@ -78,7 +78,7 @@ class Background:
             if not woken:
                 break
             chosen.update(woken)
-            new = list(map(axiom, woken))
+            new = [vocabulary(axiom(at)) for at in woken]
         found = [(axiom(at), self.axioms.formulas[at]) for at in sorted(chosen)]
         return found + [(law.formula, law) for law in [*taxonomic(used, self.axioms), *laws]], used
 

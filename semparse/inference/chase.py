@@ -3,15 +3,16 @@
 Each existential gets a new thing if it can, so the model has no coincidences and reads well. A choice is undone
 only if it fails at once. This finds most models of everyday sentences well before a solver has read them.
 
-Invariant: a model is returned only once every formula has been evaluated in it. Failure shows nothing.
-Cost: a bounded number of steps for each new formula, and a few evaluations of them all.
+Invariant: the trail undoes every change. That a build succeeds shows nothing until its formula has been evaluated.
+Cost: a bounded number of steps for each part of a formula and each thing.
 """
 
 from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from enum import IntEnum
 from fractions import Fraction
 from functools import partial
 from itertools import count
@@ -20,71 +21,88 @@ from typing import NamedTuple
 from semparse.inference import expressions as fol
 from semparse.inference.descriptions import Description
 from semparse.inference.expressions import BOOL, REAL, THING, WORLD, Expression, Node, Symbol, Variable
-from semparse.inference.structure import MAX_STEPS, Assignment, Row, Structure, Undecided, Value
+from semparse.inference.structure import Assignment, Row, Structure, Undecided, Value, keys
 
-_POSITIVE = ("and", "or", "exists")
-_PASSES, _MAX_THINGS = 4, 5_000
+_MAX_THINGS = 5_000
 _REPAIRS, _STEPS = 4, 60  # that a formula may take, for each of its parts and each thing so far
 
 
-class _Premise(NamedTuple):
-    formula: Expression
-    mark: int  # the length of the trail once it was built
-    settled: bool  # it is true, and no further fact or thing can change that
+class Licence(IntEnum):
+    """What a build may do besides adding. Each allows what those before it do."""
+
+    ADD = 0
+    WITHDRAW = 1  # a fact that an earlier build chose
+    BREAK = 2  # the promises of other builds
+
+
+class _Promise(NamedTuple):
+    at: int  # the place of its variable in the atom that it waits for
+    universal: Node
+    given: Assignment
+    wanted: bool
+    promiser: object
 
 
 class Chase:
-    """Keeps what it built for the premises, so a question that begins with the same ones starts from there."""
-
-    def __init__(self) -> None:
-        self.model = Structure()
+    def __init__(self, is_firm: Callable[[Symbol, Row], bool]) -> None:
+        """A firm fact is never withdrawn."""
+        self.model, self.is_firm = Structure(), is_firm
         self.trail: list[Callable[[], object]] = []  # how to undo each change
-        self.premises: list[_Premise] = []
-        self.promises: dict[Symbol | str, list[tuple[int, Node, Assignment, bool]]] = defaultdict(list)
+        self.changed: set[Hashable] = set()  # as `Structure.traced` names them
+        self.withdrawn: set[tuple[Symbol, Row]] = set()  # which may not come back
+        self.unequal: dict[tuple[Value, Value], None] = {}  # the things that some formula wanted to be one
+        self.promises: dict[Symbol | str, list[_Promise]] = defaultdict(list)
+        self.promisers: set[object] = set()  # those whose promises count
         self.keeping: set[tuple[int, Value]] = set()  # the cases that are being mended
+        self.entered: set[tuple[Symbol, Row]] = set()  # by this build
         self.unused = True  # a domain is never empty, so the first thing is there before it is asked for
-        self.repairs, self.late, self.states = 0, False, False
+        self.reordered = False  # a fact that is put back comes last, so the trail no longer restores the order
+        self.promiser: object = None
+        self.repairs, self.late, self.states, self.licence = 0, False, False, Licence.ADD
 
-    def find(self, formulas: Sequence[Expression], premises: int) -> Structure | None:
-        """A model, which is the same whatever was asked before. So many of the formulas are premises."""
-        same = [old.formula == new for old, new in zip(self.premises, formulas[:premises], strict=False)]
-        del self.premises[[*same, False].index(False) :]
-        self.undo(self.premises[-1].mark if self.premises else 0)
-        self.keeping, self.late = set(), False
-        if not self.premises:
-            self.model = Structure()
-        try:
-            for formula in formulas[len(self.premises) : premises]:
-                if not self.build(formula):
-                    return None
-                settled = _lasting(formula) and bool(self.model.value(formula, {}))
-                self.premises.append(_Premise(formula, len(self.trail), settled))
-            false = formulas[premises:]
-            unsettled = [*[each.formula for each in self.premises if not each.settled], *false]
-            for _ in range(_PASSES):
-                if not all(map(self.build, false)):
-                    return None
-                self.model.steps, self.late = MAX_STEPS, True
-                if not (false := [each for each in unsettled if not self.model.value(each, {})]):
-                    return self.model.copy()
-        except (Undecided, RecursionError):
-            pass
-        return None
-
-    def build(self, formula: Expression) -> bool:
-        if self.model.sizes[THING] > _MAX_THINGS:
-            return False
-        symbols, parts, _ = fol.summary(formula)
-        size, self.states = parts + self.model.sizes[THING], fol.STATE in symbols
-        self.repairs, self.model.steps = _REPAIRS * size, _STEPS * size
-        for symbol in symbols:
+    def name(self, formula: Expression) -> bool:
+        """Give a thing to each new name, unless there are too many things."""
+        self.start(formula, None, False, Licence.ADD)
+        for symbol in fol.summary(formula)[0]:
             if symbol.result == THING and not symbol.args and not self.model.tables[symbol]:
                 named = self.namesake(symbol, formula)
                 self.enter(symbol, (), thing := self.new(THING) if named is None else named)
                 if symbol.kind == "numeral":
                     self.enter(fol.VALUE, (thing,), Fraction(symbol.name))
                     self.enter(fol.NUMERIC, (thing,), True)
+        return self.model.sizes[THING] <= _MAX_THINGS
+
+    def rename(self, old: Value, new: Value) -> bool:
+        """Give the names of one thing to another, if it has any."""
+        tables = self.model.tables
+        names = [each for each in tables if each == Symbol(each.name, (), THING) and tables[each].get(()) == old]
+        for each in names:
+            self.remove(each, ())
+            self.enter(each, (), new)
+        return bool(names)
+
+    def build(self, formula: Expression, promiser: object, late: bool, licence: Licence) -> bool:
+        """Try to make a formula true. If it is `late`, an existential prefers the things that there are."""
+        self.start(formula, promiser, late, licence)
+        self.promisers.add(promiser)
+        self.trail.append(partial(self.promisers.discard, promiser))
         return self.make(formula, {}, True)
+
+    def start(self, formula: Expression, promiser: object, late: bool, licence: Licence) -> None:
+        symbols, parts, _ = fol.summary(formula)
+        size, self.states = parts + self.model.sizes[THING], fol.STATE in symbols
+        self.repairs, self.model.steps = _REPAIRS * size, _STEPS * size
+        self.promiser, self.late, self.licence, self.keeping, self.entered = promiser, late, licence, set(), set()
+
+    def release(self, promiser: object) -> None:
+        self.promisers.discard(promiser)
+        self.trail.append(partial(self.promisers.add, promiser))
+
+    def forget(self, promisers: set[object]) -> None:
+        """Release them for good. The trail must be empty."""
+        self.promisers -= promisers
+        for promises in self.promises.values() if promisers else ():
+            promises[:] = [each for each in promises if each.promiser in self.promisers]
 
     def namesake(self, name: Symbol, formula: Expression) -> Value | None:
         """The thing that a formula says a new name is another name of."""
@@ -105,6 +123,7 @@ class Chase:
             return 0
         size = self.model.sizes[sort]
         self.model.sizes[sort] += 1
+        self.changed.add(sort)
         self.trail.append(partial(self.model.sizes.__setitem__, sort, size))
         return size
 
@@ -137,7 +156,12 @@ class Chase:
         if isinstance(head, Symbol):
             if wanted and head == fol.NUMERIC:
                 return self.number(args[0], given)
-            return wanted and self.enter(head, self.row(formula, given), True)
+            row = self.row(formula, given)
+            return (
+                (head, row) not in self.withdrawn and self.enter(head, row, True)
+                if wanted
+                else self.withdraw(head, row)
+            )
         if head in ("exists", "forall"):
             return self.witness(formula, given, wanted)
         if head in ("and", "or"):
@@ -168,7 +192,7 @@ class Chase:
         variable, body = fol.bound(universal)
         atoms = [each for each in fol.nodes(body) if isinstance(each.head, Symbol) and variable in each.args]
         for symbol, at in {(atom.head, atom.args.index(variable)): None for atom in atoms}:
-            self.promises[symbol].append((at, universal, given, wanted))
+            self.promises[symbol].append(_Promise(at, universal, given, wanted, self.promiser))
             self.trail.append(self.promises[symbol].pop)
         return all(self.keep(each, universal, given, wanted) for each in self.model.cases(universal, given, math.inf))
 
@@ -221,8 +245,34 @@ class Chase:
     def enter(self, symbol: Symbol, row: Row, value: Value) -> bool:
         self.model.put(symbol, row, value)
         self.trail.append(partial(self.model.remove, symbol, row))
-        promises = self.promises[symbol][:] if symbol.result in (BOOL, REAL) else []
-        return all(self.keep(row[at], universal, given, wanted) for at, universal, given, wanted in promises)
+        self.changed.update(keys(symbol, row))
+        self.entered.add((symbol, row))
+        binding = (self.promiser,) if self.licence == Licence.BREAK else self.promisers
+        promises = [
+            each for each in self.promises[symbol] if each.promiser in binding and symbol.result in (BOOL, REAL)
+        ]
+        return all(self.keep(row[at], universal, given, wanted) for at, universal, given, wanted, _ in promises)
+
+    def withdraw(self, symbol: Symbol, row: Row) -> bool:
+        fact = symbol, row
+        if (
+            not self.licence
+            or symbol.kind == "fixed"
+            or fact in self.entered
+            or fact in self.withdrawn
+            or self.is_firm(*fact)
+        ):
+            return False
+        self.remove(symbol, row)
+        self.withdrawn.add(fact)
+        self.trail.append(partial(self.withdrawn.discard, fact))
+        return True
+
+    def remove(self, symbol: Symbol, row: Row) -> None:
+        self.trail.append(partial(self.model.put, symbol, row, self.model.tables[symbol][row]))
+        self.model.remove(symbol, row)
+        self.changed.update(keys(symbol, row))
+        self.reordered = True
 
     def number(self, term: Expression, given: Assignment) -> bool:
         """Make a thing a number. A variable's value is left for a comparison to choose. A function gets only one."""
@@ -240,6 +290,8 @@ class Chase:
         """Add members to a count that is too low, or choose a number that is still open."""
         sides = formula.args
         values = [self.model.value(each, given) for each in sides]
+        if formula.head == "=" and wanted and fol.sort_of(sides[0]) == THING:
+            self.unequal[values[0], values[1]] = None
         for at, side in sorted(enumerate(sides), key=lambda each: _kind(each[1]) == "standard"):
             higher = (at == 1) == wanted if formula.head != "=" else not wanted or values[at] < values[1 - at]
             if not isinstance(side, Node):
@@ -250,17 +302,9 @@ class Chase:
                 return grown and self.make(formula, given, wanted)
             if isinstance(side.head, Symbol) and side.head.result == REAL:
                 row, step = self.row(side, given), 0 if formula.head == "=" and wanted else 1 if higher else -1
-                if row not in self.model.tables[side.head]:
+                if row not in self.model.tables[side.head] or self.withdraw(side.head, row):
                     return self.enter(side.head, row, values[1 - at] + step)
         return False
-
-
-def _lasting(formula: Expression) -> bool:
-    """Whether it only asks for things and facts, about variables and names."""
-    return all(
-        (head.result == BOOL or (not args and head.result != REAL)) if isinstance(head, Symbol) else head in _POSITIVE
-        for head, args in fol.nodes(formula)
-    )
 
 
 def _kind(term: Expression) -> str:

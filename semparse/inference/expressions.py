@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 THING, WORLD, REAL, INT, BOOL = "Thing", "World", "Real", "Int", "Bool"
@@ -110,11 +111,21 @@ def symbols(*expressions: Expression) -> list[Symbol]:
     return list(dict.fromkeys([node.head for node in nodes(*expressions) if isinstance(node.head, Symbol)]))
 
 
+class Summary(NamedTuple):
+    symbols: list[Symbol]
+    parts: int
+    counts: bool  # whether there is any count
+
+
 @lru_cache(maxsize=1024)
-def summary(formula: Expression) -> tuple[list[Symbol], int, bool]:
-    """A formula's symbols, its number of parts, and whether it has a count."""
+def summary(formula: Expression) -> Summary:
     heads = [node.head for node in nodes(formula)]
-    return [each for each in dict.fromkeys(heads) if isinstance(each, Symbol)], len(heads), "count" in heads
+    return Summary([each for each in dict.fromkeys(heads) if isinstance(each, Symbol)], len(heads), "count" in heads)
+
+
+def total(summaries: Sequence[Summary]) -> Summary:
+    found = list(dict.fromkeys(chain.from_iterable([each.symbols for each in summaries])))
+    return Summary(found, sum([each.parts for each in summaries]), any(each.counts for each in summaries))
 
 
 def free(expression: Expression) -> list[Variable]:

@@ -11,26 +11,45 @@ from semparse.errors import SemparseError
 from semparse.inference import expressions as fol
 from semparse.inference.axioms import Axiom
 from semparse.inference.background import Background
-from semparse.inference.chase import Chase
 from semparse.inference.events import verbs
 from semparse.inference.forms import is_number
+from semparse.inference.keeper import Keeper
 from semparse.inference.notation import smtlib_problem, tptp_problem
-from semparse.inference.search import Method, Search, settle
+from semparse.inference.search import Given, Method, Search, settle
+from semparse.inference.structure import MAX_STEPS
 from semparse.inference.translation import Setting, translate
 from semparse.inference.valuation import valuation
 from semparse.inference.views import narrowed, with_events
-from semparse.inference.vocabulary import Word, vocabulary
+from semparse.inference.vocabulary import Vocabulary, Word, vocabulary
 from semparse.logic import App, Const, Term
 from semparse.logic.partiality import MODAL, Conditions, is_formula
 
 NOTATIONS = {"tptp": (tptp_problem, "%"), "smtlib": (smtlib_problem, ";")}
 
 
-class Statement(NamedTuple):
-    """A formula made classical, and the definitions that were spelt out in it."""
+class Statement:
+    """A formula made classical, and the definitions that were spelt out in it. It keeps what is worked out of it."""
 
-    conditions: Conditions
-    defined: tuple[str, ...]
+    def __init__(self, conditions: Conditions, defined: tuple[str, ...]) -> None:
+        self.conditions, self.defined = conditions, defined
+        self._last: tuple[Setting, fol.Expression, fol.Summary] | None = None
+
+    @cached_property
+    def words(self) -> Vocabulary:
+        return vocabulary(self.conditions.true)
+
+    @cached_property
+    def verbs(self) -> set[Word]:
+        return verbs(self.conditions.true)
+
+    def translated(self, setting: Setting) -> tuple[fol.Expression, fol.Summary]:
+        """That it is true."""
+        if not self._last or self._last[0] is not setting:
+            if self._last and self._last[0].agrees(setting, self.words):
+                self._last = setting, *self._last[1:]
+            else:
+                self._last = setting, (formula := translate(self.conditions.true, setting)), fol.summary(formula)
+        return self._last[1:]
 
 
 class Grounds(NamedTuple):
@@ -46,28 +65,31 @@ class Problem:
     def __init__(
         self,
         background: Background,
-        builder: Chase,
+        keeper: Keeper,
         premises: Sequence[Statement],
         questions: Sequence[Statement],
         seconds: float,
     ) -> None:
         self.background, self.premises, self.questions = background, premises, questions
-        self.builder, self.seconds, self.deadline = builder, seconds, monotonic() + seconds
+        self.keeper, self.seconds, self.deadline = keeper, seconds, monotonic() + seconds
         stated = [each.conditions.true for each in premises]
         asked = [formula for each in questions for formula in each.conditions[:3]]
-        self.axioms, used = background.select(stated + asked)
+        words = [*[each.words for each in premises], *map(vocabulary, asked)]
+        self.axioms, used = background.select(stated + asked, words)
         closed = frozenset(name for name, _ in used.predicates if name in background.axioms.closed)
         setting = Setting(False, closed, frozenset(name for name, arity in used.predicates if closed and not arity))
         reports = any(map(setting.is_attitude, used.reports)) or bool(setting.propositions)
         self.setting = setting._replace(modal=reports or any(word in used.predicates for word in MODAL.items()))
         if used.equated and (opaque := frozenset(self._opaque(used.reports))):
             self.setting = self.setting._replace(opaque=opaque, equated=frozenset(used.equated))
-        self.given = [translate(each, self.setting) for each in stated]
-        self.given += [translate(formula, self.setting, everywhere=True) for formula, _ in self.axioms]
+        found = [each.translated(self.setting) for each in premises]
+        laws = [translate(formula, self.setting, everywhere=True) for formula, _ in self.axioms]
+        self.given = [*[formula for formula, _ in found], *laws]
+        self._shared = Given(self.given, fol.total([*[summary for _, summary in found], *map(fol.summary, laws)]))
 
     @cached_property
     def verbs(self) -> set[Word]:
-        return verbs(*[each.conditions.true for each in (*self.premises, *self.questions)])
+        return set[Word]().union(*[each.verbs for each in (*self.premises, *self.questions)])
 
     def _opaque(self, reports: Iterable[App]) -> Iterator[Word]:
         """The predicates that are said of a formula and of someone who holds it."""
@@ -81,8 +103,15 @@ class Problem:
 
     def search(self, *extra: Term) -> Search:
         """For a model of the premises, the axioms and some classical formulas."""
-        formulas = [*self.given, *[translate(each, self.setting) for each in extra]]
-        return Search(formulas, self.deadline, self.builder, len(self.premises))
+        return Search([translate(each, self.setting) for each in extra], self.deadline, self.keeper, self._shared)
+
+    def unfounded(self, formulas: Sequence[Term]) -> list[bool]:
+        """For each classical formula, whether it fails in one model of the premises, if one is found at once."""
+        if not self.search().chase():
+            return [False] * len(formulas)
+        model = self.keeper.chase.model
+        model.steps = MAX_STEPS
+        return [model.holds([fol.negation(translate(each, self.setting))]) for each in formulas]
 
     def world(self, found: Search, words: Collection[Word] | None = None) -> str:
         """With `words`, only what it says of them."""
@@ -98,7 +127,7 @@ class Problem:
             for each in found.symbols
             if each.result == fol.BOOL and each.args and not each.kind
         ]
-        settle(fuller := Search([*found.formulas, *somewhere], monotonic() + self.seconds, Chase()))
+        settle(fuller := Search([*found.formulas, *somewhere], monotonic() + self.seconds))
         return self.world(fuller if fuller.satisfiable else found)
 
     def grounds(self, refuted: Search, *extra: Term) -> Grounds:
@@ -112,7 +141,7 @@ class Problem:
         axioms = [self.axioms[at - len(self.premises)][1] for at in kept[len(premises) :]]
         for name in dict.fromkeys(name for each in statements for name in each.defined):
             axioms.append(self.background.axioms.definitions[name]._replace(directive=f"%define {name}"))
-        reports = [each for statement in statements for each in vocabulary(statement.conditions.true).reports]
+        reports = [each for statement in statements for each in statement.words.reports]
         for name in sorted({str(each.function) for each in reports if self.setting.is_attitude(each)}):
             if place := self.background.axioms.closed.get(name):
                 axioms.append(Axiom(Const(name), (place,), f"%closed {name}"))

@@ -10,7 +10,9 @@ from itertools import count
 from semparse.errors import SemparseError
 from semparse.inference.axioms import Axioms
 from semparse.inference.background import Background
-from semparse.inference.chase import Chase
+from semparse.inference.calendar import with_calendar
+from semparse.inference.keeper import Keeper, RunningKeeper
+from semparse.inference.presumptions import presuming
 from semparse.inference.problem import Grounds, Problem, Statement
 from semparse.inference.search import Search, settle
 from semparse.inference.vocabulary import Unfolding, Word, leading_lambdas
@@ -76,26 +78,27 @@ class Comparison:
 class Prover:
     """Formulas may be partial. Each question gets `timeout` seconds, and so does each explanation.
 
-    A prover serves one thread. It is quickest on premises that begin as those of its last question did.
+    A prover serves one thread. It is quickest on premises that begin as those of its last question did. A `running`
+    one is quick on any premises that it has just had, but its countermodels depend on what it was asked before.
     """
 
-    def __init__(self, axioms: Axioms, timeout: float) -> None:
+    def __init__(self, axioms: Axioms, timeout: float, running: bool = False) -> None:
         if not timeout > 0:
             raise SemparseError(f"the time limit must be above 0 seconds, not {timeout}")
-        self.axioms, self.timeout = axioms, timeout
-        self._background, self._builder = Background(self.axioms), Chase()
-        self._statement = lru_cache(maxsize=1024)(self._classical)  # a conversation repeats its premises
+        self.axioms, self.timeout, self.running = axioms, timeout, running
+        self._background, self._keeper = Background(self.axioms), RunningKeeper() if running else Keeper()
+        self._statement = lru_cache(maxsize=None if running else 1024)(self._classical)
 
-    def __reduce__(self) -> tuple[type[Prover], tuple[Axioms, float]]:
-        return Prover, (self.axioms, self.timeout)
+    def __reduce__(self) -> tuple[type[Prover], tuple[Axioms, float, bool]]:
+        return Prover, (self.axioms, self.timeout, self.running)
 
     def _classical(self, formula: Term) -> Statement:
         unfolding = Unfolding(self.axioms.definitions)
-        return Statement(conditions(unfolding(formula)), tuple(unfolding.used))
+        return Statement(conditions(with_calendar(unfolding(presuming(formula)))), tuple(unfolding.used))
 
     def _problem(self, premises: Iterable[Term], *questions: Term) -> Problem:
         stated, asked = list(map(self._statement, premises)), list(map(self._statement, questions))
-        return Problem(self._background, self._builder, stated, asked, self.timeout)
+        return Problem(self._background, self._keeper, stated, asked, self.timeout)
 
     def _undecided(self, search: Search) -> str:
         return f"within {self.timeout:g} s" if search.exact else "as sums, averages and extremes are not interpreted"
@@ -138,6 +141,18 @@ class Prover:
         problem = self._problem(premises, conclusion)
         settle(search := problem.search(Op("not", (self._statement(conclusion).conditions.true,))))
         return None if search.satisfiable is None else not search.satisfiable
+
+    @nesting_limit("the formula")
+    def leaves_open(self, premises: Iterable[Term], formula: Term) -> bool:
+        """Whether models are found without the solver in which it is true, and in which it is not."""
+        problem, true = self._problem(premises, formula), self._statement(formula).conditions.true
+        return problem.search(true).chase() and problem.search(Op("not", (true,))).chase()
+
+    @nesting_limit("the formula")
+    def hopeful(self, premises: Iterable[Term], formulas: Sequence[Term]) -> list[bool]:
+        """For each formula, False if it is sure not to follow. One model rules out most, without the solver."""
+        problem = self._problem(premises, *formulas)
+        return [not each for each in problem.unfounded([each.conditions.true for each in problem.questions])]
 
     @nesting_limit("the formula")
     def compare(self, first: Term, second: Term, premises: Iterable[Term] = ()) -> Comparison:

@@ -16,12 +16,12 @@ from typing import Any, NamedTuple
 
 from semparse.inference import expressions as fol
 from semparse.inference.abstraction import abstracted
-from semparse.inference.chase import Chase
 from semparse.inference.counting import Laws, in_slots, nesting, slots
 from semparse.inference.descriptions import with_choices
 from semparse.inference.expressions import BOOL, THING, WORLD, Expression, Symbol
 from semparse.inference.grounding import grounded
 from semparse.inference.instances import with_instances
+from semparse.inference.keeper import Keeper
 from semparse.inference.notation import smt_assertions
 from semparse.inference.solver import Outcome, read_model, solve
 from semparse.inference.structure import Structure
@@ -64,14 +64,25 @@ def built_in(symbols: Sequence[Symbol]) -> list[Expression]:
     return laws
 
 
+class Given(NamedTuple):
+    """Formulas that several searches share."""
+
+    formulas: Sequence[Expression]
+    summary: fol.Summary
+
+
+NOTHING = Given((), fol.total([]))
+
+
 class Search:
-    def __init__(self, formulas: Sequence[Expression], deadline: float, builder: Chase, premises: int = 0) -> None:
-        """`premises` is how many of the first formulas the builder is likely to meet again."""
-        summaries = list(map(fol.summary, formulas))
-        self.symbols = list({symbol: None for symbols, _, _ in summaries for symbol in symbols})
-        self.formulas, self.deadline = [*formulas, *built_in(self.symbols)], deadline
-        self.builder, self.premises = builder, premises
-        self.parts, self.counts = sum(each[1] for each in summaries), any(each[2] for each in summaries)
+    def __init__(
+        self, formulas: Sequence[Expression], deadline: float, keeper: Keeper | None = None, given: Given = NOTHING
+    ) -> None:
+        """For a model of the `given` formulas, which the keeper is likely to meet again, and then of the others."""
+        self.symbols, self.parts, self.counts = fol.total([given.summary, *map(fol.summary, formulas)])
+        self.given, self.asked, self.laws = given.formulas, formulas, built_in(self.symbols)
+        self.formulas, self.deadline = [*self.given, *formulas, *self.laws], deadline
+        self.keeper = keeper or Keeper()
         self.exact = not any(each.kind == "aggregate" for each in self.symbols)
         self.satisfiable: bool | None = None
         self.method, self.effort = Method(), 0  # those that last ran
@@ -100,8 +111,8 @@ class Search:
                 return
 
     def chase(self) -> bool:
-        if self.exact and (model := self.builder.find(self.formulas, self.premises)):
-            self.satisfiable, self._chased = True, model
+        if self.exact and (model := self.keeper.find([*self.given, *self.laws], self.asked)):
+            self.satisfiable, self._chased = True, model.copy()
         return bool(self.satisfiable)
 
     def _methods(self, round: int) -> list[Method]:
@@ -134,7 +145,7 @@ class Search:
 
     def refutes(self, formulas: Sequence[Expression], deadline: float) -> bool:
         """Whether other formulas are refuted as these were, with a little more effort."""
-        other = Search(formulas, deadline, Chase())
+        other = Search(formulas, deadline)
         if monotonic() >= deadline or other.chase():
             return False
         return other.run(self.method, 3 * self.effort, deadline)[0] is False

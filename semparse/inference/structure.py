@@ -1,7 +1,8 @@
 """A finite model, and the value of a formula in it.
 
 This is apart from `semparse.world`, whose joins pay on large worlds: here a few facts change at every step.
-Cost: a variable ranges over the things that a guarding atom is true of, or else over them all.
+Cost: a variable ranges over the things that a guarding atom is true of, or else over those that
+its tables have and one other.
 """
 
 from __future__ import annotations
@@ -9,10 +10,10 @@ from __future__ import annotations
 import math
 import operator
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from fractions import Fraction
 from functools import reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 from semparse.inference import expressions as fol
 from semparse.inference.descriptions import Description, description
@@ -24,6 +25,8 @@ Assignment = dict[Variable, Value]
 Guard = tuple[Symbol, int, tuple[int, Expression] | None]  # a predicate, the variable's place, and a known argument
 
 MAX_STEPS = 200_000
+
+_FEW = 4  # so few things are quicker to try than to sort out
 _OPERANDS_A_STEP = 8  # so a long chain costs more than a short one
 
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
@@ -38,6 +41,14 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
+class _Plan(NamedTuple):
+    """How to find the cases of a binder."""
+
+    binder: Node  # is held, so that its id stays its own
+    guards: list[Guard]
+    places: set[tuple[Symbol, int]] | None  # where the variable is an argument, if it is nowhere else
+
+
 class Undecided(Exception):
     """A formula ranges over all numbers, or would take too long."""
 
@@ -50,7 +61,8 @@ class Structure:
         self.tables: dict[Symbol, dict[Row, Value]] = defaultdict(dict)
         self.weights: dict[Value, int] = {}  # of the things that stand for several alike
         self.steps = math.inf  # how many more values of variables may be tried
-        self._guards: dict[int, tuple[Node, list[Guard]]] = {}  # holds each binder, so that its id stays its own
+        self._reads: set[Hashable] | None = None
+        self._plans: dict[int, _Plan] = {}
         self._descriptions: dict[int, tuple[Node, Description | None]] = {}
         self._index: dict[tuple[Symbol, int, Value], dict[Row, Value]] = defaultdict(dict)
 
@@ -77,7 +89,10 @@ class Structure:
             return given[expression] if type(expression) is Variable else expression  # type: ignore[return-value]
         head, args = expression
         if isinstance(head, Symbol):
-            return self.tables[head].get(tuple([self.value(each, given) for each in args]), 0)
+            row = tuple([given[each] if type(each) is Variable else self.value(each, given) for each in args])
+            if self._reads is not None:
+                self._reads.add((head, row))
+            return self.tables[head].get(row, 0)
         if head == "and" or head == "or":
             decisive = head == "or"
             self.steps -= len(args) // _OPERANDS_A_STEP
@@ -99,6 +114,15 @@ class Structure:
         result: Value = reduce(_OPERATORS[head], [self.value(each, given) for each in args])
         return result
 
+    def traced(self, formula: Expression) -> tuple[bool, set[Hashable]]:
+        """A formula's truth, and all that it rests on: `keys` of facts, and the sorts that were gone through whole."""
+        self._reads = reads = set[Hashable]()
+        self.steps = MAX_STEPS
+        try:
+            return bool(self.value(formula, {})), reads
+        finally:
+            self._reads = None
+
     def described(self, binder: Node) -> Description | None:
         if id(binder) not in self._descriptions:
             self._descriptions[id(binder)] = binder, description(binder)
@@ -107,8 +131,8 @@ class Structure:
     def cases(self, binder: Node, given: Assignment, limit: float) -> list[Value]:
         """The examples of an existential or a count, or the counterexamples of a universal."""
         (variable, body), wanted, found = fol.bound(binder), binder.head != "forall", []
-        inner = given.copy()
-        for inner[variable] in self.candidates(binder, given):
+        inner, candidates = given.copy(), self.candidates(binder, given)
+        for inner[variable] in self.marked(binder, given) if type(candidates) is range else candidates:
             self.steps -= 1
             if self.steps < 0:
                 break
@@ -120,19 +144,41 @@ class Structure:
             raise Undecided
         return found
 
+    def marked(self, binder: Node, given: Assignment) -> Collection[Value]:
+        """All that could be cases, with no guard. The things in none of its tables are alike, so one is tried."""
+        variable, body = fol.bound(binder)
+        everything, places = range(self.sizes[variable.sort]), self._plans[id(binder)].places
+        if places is not None and len(everything) > _FEW:
+            listed = {row[at] for symbol, at in places for row in self.tables[symbol]}
+            blank = next((each for each in everything if each not in listed), None)
+            if blank is not None and self.value(body, given | {variable: blank}) == (binder.head == "forall"):
+                self.read(*[symbol for symbol, _ in places])
+                return sorted(listed)
+        self.read(variable.sort)
+        return everything
+
+    def read(self, *keys: Hashable) -> None:
+        if self._reads is not None:
+            self._reads.update(keys)
+
     def candidates(self, binder: Node, given: Assignment) -> Collection[Value]:
         """All that could be cases, by the guard that has the fewest facts to fit it."""
-        if id(binder) not in self._guards:
+        if id(binder) not in self._plans:
             variable, body = fol.bound(binder)
             if variable.sort not in self.sizes:
                 raise Undecided
-            self._guards[id(binder)] = binder, list(_guards(body, binder.head != "forall", (variable,)))
-        best: tuple[Collection[Row], int] | None = None
-        for symbol, at, known in self._guards[id(binder)][1]:
-            rows = self._index[symbol, known[0], self.value(known[1], given)] if known else self.tables[symbol]
+            guards = list(_guards(body, binder.head != "forall", (variable,)))
+            self._plans[id(binder)] = _Plan(binder, guards, None if guards else _places(body, variable))
+        best: tuple[Collection[Row], int, Hashable] | None = None
+        for symbol, at, known in self._plans[id(binder)].guards:
+            key = known and (symbol, known[0], self.value(known[1], given))
+            rows = self._index[key] if key else self.tables[symbol]
             if best is None or len(rows) < len(best[0]):
-                best = rows, at
-        return {row[best[1]]: None for row in best[0]} if best else range(self.sizes[fol.sort_of(binder.args[0])])
+                best = rows, at, key or symbol
+        if not best:
+            return range(self.sizes[fol.sort_of(binder.args[0])])
+        self.read(best[2])
+        return {row[best[1]]: None for row in best[0]}
 
     def holds(self, formulas: Iterable[Expression]) -> bool:
         try:
@@ -164,6 +210,17 @@ class Structure:
                     self.remove(symbol, row)
                     if not self.holds(formula for formula, used in users if symbol in used):
                         self.put(symbol, row)
+
+
+def keys(symbol: Symbol, row: Row) -> list[Hashable]:
+    """The ways in which a fact is looked up: by itself, by its predicate, and by each of its arguments."""
+    return [(symbol, row), symbol, *[(symbol, at, cell) for at, cell in enumerate(row)]]
+
+
+def _places(body: Expression, variable: Variable) -> set[tuple[Symbol, int]] | None:
+    found = [(head, at) for head, args in fol.nodes(body) for at, each in enumerate(args) if each == variable]
+    places = {(head, at) for head, at in found if isinstance(head, Symbol)}
+    return places if places.issuperset(found) else None
 
 
 def _guards(formula: Expression, value: bool, bound: tuple[Variable, ...]) -> Iterator[Guard]:

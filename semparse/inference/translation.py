@@ -21,7 +21,7 @@ from semparse.errors import SemparseError
 from semparse.inference import expressions as fol
 from semparse.inference.expressions import BOOL, REAL, THING, WORLD, Expression, Node, Symbol, Variable
 from semparse.inference.forms import defining, form, is_number, only_calculated, superlative
-from semparse.inference.vocabulary import Word, graded, vocabulary
+from semparse.inference.vocabulary import Vocabulary, Word, graded, vocabulary
 from semparse.logic import FALSE, TRUE, App, Bind, Const, Num, Op, Term, Var, apply, eta_reduce, shift
 from semparse.logic.partiality import as_comparison, counter, is_formula, is_lambda, measurer, modality
 from semparse.logic.terms import ARITHMETIC, COMPARISONS
@@ -35,6 +35,22 @@ class Setting(NamedTuple):
     propositions: frozenset[str] = frozenset()
     opaque: frozenset[Word] = frozenset()  # the predicates whose last argument is what someone thinks or says
     equated: frozenset[str] = frozenset()
+
+    def agrees(self, other: Setting, words: Vocabulary) -> bool:
+        """Whether the two give the same translation of a formula that has these words."""
+        if self == other or self.modal != other.modal:
+            return self == other
+        names = {name for name, _ in words.predicates}
+        if names.isdisjoint(self.closed | other.closed) and words.predicates.keys().isdisjoint(
+            self.opaque | other.opaque
+        ):
+            return True
+        differing = (
+            (self.closed ^ other.closed) | (self.propositions ^ other.propositions) | (self.equated ^ other.equated)
+        )
+        return differing.isdisjoint([*names, *words.names]) and (self.opaque ^ other.opaque).isdisjoint(
+            words.predicates
+        )
 
     def is_attitude(self, atom: App) -> bool:
         """Whether an atom is a closed predicate said of a formula."""
@@ -112,7 +128,7 @@ class _Translator:
                 return self.formula(term.body, scope.binding(value))
         binder, connective = ("exists", "or") if term.kind == "exists" else ("forall", "and")
         variables = [self.fresh(sort) for sort in ((REAL, THING) if only_calculated(term.body) else (THING,))]
-        cases = [Node(binder, (each, self.formula(term.body, scope.binding(each)))) for each in variables]
+        cases = [_narrow(binder, each, self.formula(term.body, scope.binding(each))) for each in variables]
         return fol.joined(connective, cases)
 
     def atom(self, term: Term, scope: _Scope) -> Expression:
@@ -220,6 +236,15 @@ class _Translator:
             return value
         self.needs.append(fol.NUMERIC(value))
         return fol.VALUE(value)
+
+
+def _narrow(binder: str, variable: Variable, body: Expression) -> Expression:
+    """A universal over each conjunct, or an existential over each disjunct, so that each can have its own guard."""
+    connective = "or" if binder == "exists" else "and"
+    if not isinstance(body, Node) or body.head != connective:
+        return Node(binder, (variable, body))
+    cases = [Node(binder, (variable, each)) if variable in fol.free(each) else each for each in body.args]
+    return fol.joined(connective, cases)
 
 
 def _applied(name: str, result: str, kind: str, *args: Expression) -> Node:
