@@ -10,6 +10,7 @@ import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -59,9 +60,14 @@ def run(argv: Sequence[str], commands: Mapping[str, tuple[str, str]], layers: Se
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
+    except OSError as error:  # such as a full disk
+        with suppress(OSError):
+            sys.stdout.flush()
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
-        return 141
+        if isinstance(error, BrokenPipeError):
+            return 141
+        complain(str(error))
+        return 2
     return status
 
 

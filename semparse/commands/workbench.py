@@ -18,8 +18,9 @@ from semparse.commands.batch import Job, set_display
 from semparse.commands.inputs import Input
 from semparse.commands.program import complain
 from semparse.errors import SemparseError
-from semparse.files import BUNDLED, files_read, last_change
+from semparse.files import BUNDLED, files_read, last_change, read_text, write_whole
 from semparse.logic import show
+from semparse.render import printable
 from semparse.semantics import Layer
 
 Loaded = TypeVar("Loaded")
@@ -107,12 +108,9 @@ class Workbench:
             raise SemparseError("this grammar is bundled, so name a file for its tests: :save my.test")
         path = Path(name) if name else self._grammar.path.with_suffix(".test")
         test = "\n  ".join(self._test(path.parent))
-        try:
-            with path.open("a", encoding="utf-8") as file:
-                file.write("\n" * bool(file.tell()) + test + "\n")
-        except OSError as error:
-            raise SemparseError(f"cannot write '{path}': {error.strerror}") from None
-        print(test)
+        earlier = read_text(path) if path.exists() else ""
+        write_whole(path, earlier + "\n" * bool(earlier) + test + "\n")
+        print(*map(printable, test.split("\n")), sep="\n")
         complain(f"added to {path}")
 
     def _test(self, folder: Path) -> list[str]:
