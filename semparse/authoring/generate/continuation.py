@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, product
 from typing import NamedTuple
 
 from semparse.api import Grammar, Parse
@@ -17,8 +18,11 @@ from semparse.authoring.generate.source import source_of
 from semparse.authoring.generate.unfolding import Unfolding
 from semparse.diagnosis.pieces import categories
 from semparse.diagnosis.usage import EDGE
+from semparse.errors import UnknownWordError
 from semparse.grammar.features import Value
+from semparse.grammar.tokens import MAX_SPELLINGS
 from semparse.grammar.words.vocabulary import OpenVocabulary
+from semparse.source import plain
 
 CORE_WORK = 70_000
 _HORIZON = 40  # a grammar that still makes new categories at this length is taken to make them for ever
@@ -59,6 +63,28 @@ def next_words(grammar: Grammar, prefix: Sequence[str], root: str | None = None)
     if source.usage:
         words.sort(key=_likelihood(grammar, (EDGE, *tokens)[-1]), reverse=True)
     return NextWords(tuple(words), bool(parse), whole and sure == possible)
+
+
+def completions(grammar: Grammar, typed: str) -> tuple[str, list[str]]:
+    """For a text as it is being typed: the word begun at its end, and the words that may stand in its place.
+
+    A word that is whole, and begins no other, counts as finished: then the words are those that may follow it.
+    """
+    begun = "" if not typed or typed[-1].isspace() else typed.split()[-1]
+    start = plain(begun).casefold()
+    words = [word for word in _after(grammar, typed.removesuffix(begun)) if word.casefold().startswith(start)]
+    if begun and all(word.casefold() == start for word in words):
+        return "", list(_after(grammar, typed))
+    return begun, words
+
+
+def _after(grammar: Grammar, text: str) -> Sequence[str]:
+    """By the first way to split the text that has a future."""
+    for parts in islice(product(*grammar.vocabulary.choices(plain(text))), MAX_SPELLINGS):
+        with suppress(UnknownWordError):
+            if words := next_words(grammar, [token for part in parts for token in part]).words:
+                return words
+    return ()
 
 
 def _likelihood(grammar: Grammar, last: str) -> Callable[[str], float]:

@@ -1,0 +1,48 @@
+"""`semparse serve`: the playground, on a local port."""
+
+from __future__ import annotations
+
+import os
+import threading
+import webbrowser
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+
+from semparse.commands.options import positive, seconds
+from semparse.commands.program import complain
+from semparse.errors import SemparseError
+from semparse.playground.listening import MEGABYTES, PORT, SECONDS, Playground
+from semparse.semantics import Layer
+
+
+def add_options(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("-g", "--grammar", help="a grammar to open, by path or bundled name")
+    add("-w", "--world", help="a world to open, by path or bundled name")
+    add("--port", type=_port, metavar="N", help=f"0 is any free one (default: the first free one from {PORT})")
+    add("--no-browser", action="store_true", help="only print the address")
+    add("--timeout", type=seconds, default=SECONDS, metavar="SECONDS", help=f"to load or answer (default {SECONDS})")
+    add("--memory", type=positive, default=MEGABYTES, metavar="MB", help=f"for each worker (default {MEGABYTES})")
+
+
+def _port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65_535:
+        raise ArgumentTypeError(f"expected a number from 0 to 65535, found '{text.strip()}'")
+    return int(text)
+
+
+def main(options: Namespace, layers: Sequence[Layer]) -> int:
+    if options.timeout > 86_400 or options.memory > 2**30:
+        raise SemparseError("--timeout is at most a day, and --memory at most a petabyte")
+    playground = Playground(
+        options.grammar, options.world, layers, port=options.port, seconds=options.timeout, megabytes=options.memory
+    )
+    if options.port is None and playground.port != PORT:
+        complain(f"port {PORT} is in use, so this is on {playground.port}; a browser keeps each port's edits apart")
+    print(playground.address, flush=True)
+    complain("the playground is at that address, until Ctrl-C")
+    if not options.no_browser:  # some browsers do not return until they are closed
+        threading.Thread(target=webbrowser.open, args=[playground.address_for_once], daemon=True).start()
+    os.environ["PYTHONSAFEPATH"] = "1"  # so that no worker takes a file in the user's folder for a module of Python's
+    playground.run()
+    return 0

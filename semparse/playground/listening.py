@@ -1,0 +1,81 @@
+"""Starts and ends the playground: its port, its workers and its web server."""
+
+from __future__ import annotations
+
+import errno
+import socket
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from importlib.util import find_spec
+from pathlib import Path
+
+from semparse.errors import SemparseError
+from semparse.playground.desk import ERRANDS
+from semparse.playground.examples import examples
+from semparse.playground.workers import Allowance, Worker
+from semparse.semantics import Layer
+
+PORT, SECONDS, MEGABYTES = 8642, 30, 4_096
+_HOST, _PORTS_TRIED = "127.0.0.1", 20
+
+
+class Playground:
+    """Takes a port at once, and answers on it while `run` runs. Port 0 is any that is free.
+
+    Workers are spawned, so the layers must pickle, and a script needs its `if __name__ == "__main__"`.
+    """
+
+    def __init__(
+        self,
+        grammar: str | Path | None = None,
+        world: str | Path | None = None,
+        layers: Sequence[Layer] = (),
+        *,
+        port: int | None = None,
+        seconds: float = SECONDS,
+        megabytes: int = MEGABYTES,
+    ) -> None:
+        if not find_spec("starlette") or not find_spec("uvicorn"):
+            raise SemparseError(
+                'the playground needs starlette and uvicorn. In the source folder, run: pip install ".[serve]"'
+            )
+        from semparse.playground.guard import Keys
+
+        self._examples, self._layers = examples(grammar, world), layers
+        self._allowance, self._keys, self._socket = Allowance(seconds, megabytes), Keys(), _listen(port)
+        self.port: int = self._socket.getsockname()[1]
+        self.address = f"http://{_HOST}:{self.port}/#{self._keys.secret}"
+        self.address_for_once = f"http://{_HOST}:{self.port}/#{self._keys.ticket}"
+
+    def run(self) -> None:
+        """Until the process is interrupted."""
+        import uvicorn
+
+        from semparse.playground.guard import Guard
+        from semparse.playground.server import Routes
+
+        with self._socket, ExitStack() as stack:
+            workers = {
+                name: stack.enter_context(closing(Worker(self._layers, self._allowance, name == ERRANDS["read"])))
+                for name in dict.fromkeys(ERRANDS.values())
+            }
+            app = Guard(Routes(self._examples, workers, self._keys.secret).app(), self.port, self._keys)
+            config = uvicorn.Config(
+                app, ws="none", lifespan="off", log_level="critical", proxy_headers=False, timeout_graceful_shutdown=0
+            )
+            uvicorn.Server(config).run([self._socket])
+
+
+def _listen(port: int | None) -> socket.socket:
+    """A browser keeps edits under the port's number, so the usual one is tried first."""
+    for each in range(PORT, PORT + _PORTS_TRIED) if port is None else [port]:
+        try:
+            listener = socket.create_server((_HOST, each))
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE:
+                raise SemparseError(f"cannot listen on port {each}: {error.strerror}") from None
+        else:
+            listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms for an ACK
+            return listener
+    which = f"ports {PORT} to {each} are" if port is None else f"port {port} is"
+    raise SemparseError(f"{which} in use: give another with --port, or --port 0 for any that is free")

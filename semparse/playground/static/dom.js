@@ -1,0 +1,57 @@
+// Small helpers. Users' words reach the page only as text nodes, or as markup that the server has escaped.
+
+export const $ = (selector) => document.querySelector(selector);
+
+/** An element. Children are elements, texts or lists of them; false and empty ones are left out. */
+export function make(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element[name] = value;
+    else element.setAttribute(name, value);
+  }
+  return fill(element, children);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter(Boolean));
+  return element;
+}
+
+/** Makes a group's buttons a choice of one. Returns a function that shows which is chosen. */
+export function tabs(group, chosen) {
+  for (const button of group.children) button.onclick = () => chosen(button.value);
+  return (value) => {
+    for (const button of group.children) button.ariaPressed = button.value === value;
+  };
+}
+
+/** Tells `moved` where an element is dragged or keyed to, as a percentage of the window's width. */
+export function divider(element, moved) {
+  element.onpointerdown = (event) => {
+    event.preventDefault();
+    element.setPointerCapture(event.pointerId);
+  };
+  element.onpointermove = (event) => {
+    const { left, width } = element.parentNode.getBoundingClientRect();
+    if (element.hasPointerCapture(event.pointerId)) moved((100 * (event.clientX - left)) / width);
+  };
+  element.onkeydown = (event) => {
+    const step = { ArrowRight: 4, ArrowLeft: -4 }[event.key];
+    if (step) moved(Number(element.ariaValueNow) + step);
+  };
+}
+
+export function download(name, text, type) {
+  const href = URL.createObjectURL(new Blob([text], { type }));
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** The place that is one step on in a ring. From -1, which is no place, it is the first or the last. */
+export const around = (at, step, size) => (at < 0 && step < 0 ? size - 1 : (at + step + size) % size);
+
+export const plural = (number, noun) => `${number} ${noun}${String(number) === "1" ? "" : "s"}`;
+
+export function warn(message) {
+  $("#alert").textContent = message;
+}
