@@ -85,7 +85,7 @@ class Search:
         self.keeper = keeper or Keeper()
         self.exact = not any(each.kind == "aggregate" for each in self.symbols)
         self.satisfiable: bool | None = None
-        self.method, self.effort = Method(), 0  # those that last ran
+        self.method, self.effort, self.round = Method(), 0, 0  # those that last ran
         self._texts: dict[Method, str | None] = {}
         self._chased: Structure | None = None
         self._model: Any = None
@@ -98,7 +98,7 @@ class Search:
         for round in count():
             methods = [each for each in self._methods(round) if each not in spent]
             for self.method in methods:
-                self.effort = (_EFFORT + _EFFORT_A_PART * self.parts) * 3**round
+                self.effort, self.round = (_EFFORT + _EFFORT_A_PART * self.parts) * 3**round, round
                 if monotonic() >= self.deadline:
                     return
                 found, self._model = self.run(self.method, self.effort, self.deadline, round)
@@ -148,7 +148,7 @@ class Search:
         other = Search(formulas, deadline)
         if monotonic() >= deadline or other.chase():
             return False
-        return other.run(self.method, 3 * self.effort, deadline)[0] is False
+        return other.run(self.method, 3 * self.effort, deadline, self.round)[0] is False
 
     def model(self, deadline: float) -> Structure:
         """A small model of satisfiable formulas."""

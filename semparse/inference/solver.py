@@ -42,6 +42,8 @@ def _check(context: Any, text: str, effort: int, seconds: float, seed: int, hast
     solver = z3.Then("qe", "smt", ctx=context).solver() if eliminating else z3.SimpleSolver(ctx=context)
     limits = {"rlimit": effort, "timeout": max(1, int(1000 * min(seconds, 1e6)))}
     solver.set(**{name: min(value, 2**31) for name, value in limits.items()}, random_seed=seed, mbqi=not hasty)
+    if hasty:  # Z3 gives up on a chain of 20 instances; each later try follows a longer one
+        solver.set("qi.lazy_threshold", 20.0 * 8**seed)
     solver.from_string(text)
     result = solver.check()
     if result == z3.unknown and "keyboard" in solver.reason_unknown():

@@ -98,3 +98,8 @@ def test_a_long_chain_of_clauses_has_one_reading(run):
 def test_the_manual_gives_each_limit():
     rows = re.findall(r"^\| `(\w+)` \| ([\d,]+) \|", (ROOT / "docs/limits.md").read_text("utf-8"), re.MULTILINE)
     assert dict(rows) == {name: f"{limit.default:,}" for name, limit in LIMITS.items()}
+
+
+def test_a_long_chain_of_reasoning_is_followed(run):
+    chain = [f"all x.(p{n}(x) -> exists y.(r(x,y) & p{n + 1}(y)))" for n in range(25)]
+    assert run("entail", "--logic", "-p", "p0(a)", *chain, "exists x.p25(x)").out.startswith("entailment")
