@@ -83,7 +83,12 @@ GAMES = [
     '"costs": {"a": "ln(2)", "b": 0.5}, "rationality": 2, "literal_prior": false}',
     '{"sentences": ["Rex barks"], "worlds": {"x": "pets", "y": {"bark": ["rex"]}}, "any_reading": true}',
 ]
-TRANSCRIPT = {"format": "semparse transcript", "version": 1, "world": None, "turns": [{"said": "a b", "reply": "OK."}]}
+TRANSCRIPT = {
+    "format": "semparse transcript",
+    "version": 1,
+    "world": None,
+    "turns": [{"said": "a b", "reply": "accepted"}],
+}
 TOY = "S -> A B {$2($1)} | A S {$2}\nA -> 'a' {rex} | 'a' {tom}\nB -> 'b' {\\x.bark(x)}"
 
 load_grammar, toy = cache(semparse.load_grammar), cache(lambda: Grammar.from_text(TOY))

@@ -69,4 +69,5 @@ class AskJob(SentenceJob):
 
 
 def _same(a: Answer, b: Answer) -> bool:
-    return repr(a.verdict.value) == repr(b.verdict.value)  # True and 1 are different answers
+    one, other = a.verdict.value, b.verdict.value
+    return one == other and isinstance(one, bool) == isinstance(other, bool)  # True and 1 are different answers

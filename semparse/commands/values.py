@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from typing import TYPE_CHECKING
 
 from semparse.api import World
@@ -12,6 +12,8 @@ from semparse.render import printable
 
 if TYPE_CHECKING:
     from semparse.world import Record
+
+SHOWN = 1_000  # items of a list, or rows
 
 _NO_WORLD = "a world is needed: give one with -w, such as -w pets"
 
@@ -35,9 +37,13 @@ def show_value(value: object) -> tuple[str, str]:
     if isinstance(value, bool):
         return ("true", "true") if value else ("false", "false")
     if isinstance(value, list):
-        items = [f"({', '.join(map(str, item))})" if isinstance(item, tuple) else str(item) for item in value]
-        return printable(", ".join(items)) or "none", "word"
+        items = [f"({', '.join(map(str, item))})" if isinstance(item, tuple) else str(item) for item in value[:SHOWN]]
+        return printable(", ".join([*items, *_others(value)])) or "none", "word"
     return printable(str(value)), "word"
+
+
+def _others(items: Sized) -> list[str]:
+    return [f"and {len(items) - SHOWN:,} more, which --json lists"] * (len(items) > SHOWN)
 
 
 def add_rows_option(parser: ArgumentParser) -> None:
@@ -48,4 +54,5 @@ def row_lines(rows: list[Record], paint: Callable[[str, str], str]) -> list[str]
     def cells(row: Record) -> str:
         return ", ".join(f"{header}={value}" for header, value in row.cells.items() if value is not None)
 
-    return [paint(printable(f"    {row.table} {row.number}: {cells(row)}"), "faint") for row in rows]
+    lines = [f"{row.table} {row.number}: {cells(row)}" for row in rows[:SHOWN]]
+    return [paint(printable(f"    {line}"), "faint") for line in (*lines, *_others(rows))]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, cast
 
 from semparse.errors import SemparseError
 from semparse.limits import nesting_limit
-from semparse.logic import App, Bind, Const, Free, Term, Var, free_variables, parts, substitute
+from semparse.logic import App, Bind, Const, Term, Var, free_variables, parts, substitute
 from semparse.world import evaluation
 from semparse.world.attitudes import without_attitudes
 from semparse.world.evaluation import Value, Verdict
@@ -53,7 +53,7 @@ def _plain(model: Model, term: Term) -> tuple[Model, Term]:
     """Without definitions or attitudes, either of which may be inside the other."""
     if model.attitudes:
         model, term = without_attitudes(model, substitute(term, {}))
-    term = substitute(term, {kind(n): body for n, body in model.definitions.items() for kind in (Const, Free)})
+    term = substitute(term, model.expansions)
     return without_attitudes(model, term) if model.attitudes else (model, term)
 
 

@@ -12,10 +12,9 @@ from collections.abc import Callable, Iterator, Sequence
 
 from semparse.logic import BUILTINS, App, Bind, Const, Free, Num, Op, Term, apply, rebuild, shift, subterms
 from semparse.logic.terms import COMPARISONS
+from semparse.world.inquiry import Values, head
 from semparse.world.model import Attitude, Model, Relation
 from semparse.world.names import Entity, Tagged
-
-Values = tuple[Entity, ...]
 
 _DUAL = {"and": "or", "or": "and", "all": "exists", "exists": "all"}
 
@@ -39,19 +38,14 @@ def _claims(term: Term, positive: bool = True) -> Iterator[tuple[Term, bool]]:
         yield term, positive
 
 
-def _atom(term: Term) -> tuple[str, tuple[Term, ...]]:
-    function, args = (term.function, term.args) if type(term) is App else (term, ())
-    return function.name if isinstance(function, Const | Free) else "", args
-
-
 def attitude_entries(attitudes: Sequence[Attitude], denote: Callable[[str], Entity]) -> dict[str, list[Values]]:
     """The hidden relations."""
     facts: dict[str, list[Values]] = defaultdict(list)
     for verb, holder, content in attitudes:
         facts[Tagged(verb, "holders")].append((denote(holder),))
         for claim, positive in _claims(content):
-            predicate, args = _atom(claim)
-            row = [a.value if type(a) is Num else denote(_atom(a)[0]) for a in args if type(a) in (Const, Free, Num)]
+            predicate, args = head(claim)
+            row = [a.value if type(a) is Num else denote(head(a)[0]) for a in args if type(a) in (Const, Free, Num)]
             if predicate and len(row) == len(args):
                 facts[_relation(verb, predicate, positive)].append((denote(holder), *row))
     return facts
@@ -65,7 +59,7 @@ def without_attitudes(model: Model, term: Term) -> tuple[Model, Term]:
 
 
 def _reduced(model: Model, term: Term) -> Term:
-    verb, args = _atom(term)
+    verb, args = head(term)
     if len(args) == 2 and any(verb == attitude.verb for attitude in model.attitudes):
         return _held(model, verb, args[0], _reported(args[1]), True)
     return rebuild(term, lambda part: _reduced(model, part))
@@ -73,7 +67,7 @@ def _reduced(model: Model, term: Term) -> Term:
 
 def _reported(content: Term) -> Term:
     """Without the mark that keeps a report's presuppositions inside it, which no stated belief has."""
-    name, args = _atom(content)
+    name, args = head(content)
     return _reported(args[0]) if name == "accommodated" and len(args) == 1 else rebuild(content, _reported)
 
 
@@ -102,7 +96,7 @@ def _held(model: Model, verb: str, holder: Term, content: Term, positive: bool) 
             inner = _held(model, verb, shift(holder, 1), body, positive)
             ways.append(Bind(kind if positive else _DUAL[kind], inner, hint))
         case _:
-            predicate, args = _atom(content)
+            predicate, args = head(content)
             if not predicate or not (model.knows(predicate) or predicate in _mentioned(model)):
                 if predicate not in BUILTINS or not args:
                     return content if positive else Op("not", (content,))  # for the evaluator to refuse by name
@@ -117,4 +111,4 @@ def _held(model: Model, verb: str, holder: Term, content: Term, positive: bool) 
 
 
 def _mentioned(model: Model) -> set[str]:
-    return {_atom(part)[0] for attitude in model.attitudes for part in subterms(attitude.content)}
+    return {head(part)[0] for attitude in model.attitudes for part in subterms(attitude.content)}

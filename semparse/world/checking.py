@@ -33,7 +33,7 @@ from semparse.logic import (
 )
 from semparse.logic.partiality import COUNTING, MEASURING, is_lambda
 from semparse.logic.terms import ARITHMETIC, COMPARISONS, CONNECTIVES
-from semparse.world.inquiry import filled
+from semparse.world.inquiry import filled, head
 from semparse.world.model import Model, Relation
 
 _Names = tuple[str, ...]  # of the enclosing binders, outermost first
@@ -42,7 +42,7 @@ _NUMERIC = ("count", "sum", "average", "maximum", "minimum")
 
 def check(model: Model, term: Term) -> tuple[Term, bool]:
     """The core form of a term, and whether it stands for an entity and not a truth value or a list."""
-    term = substitute(term, {kind(n): body for n, body in model.definitions.items() for kind in (Const, Free)})
+    term = substitute(term, model.expansions)
     free = free_variables(term)
     checker = _Checker(model, {variable.name for variable in free})
     unknown = [variable for variable in free if not model.knows(variable.name)]
@@ -63,12 +63,6 @@ def quotient(dividend: Term, divisor: Term) -> Term:
 
 def _arguments(number: int) -> str:
     return f"{number} argument{'s' * (number != 1)}"
-
-
-def _head(term: Term) -> tuple[str, tuple[Term, ...]]:
-    """The name that a term applies, or "" if it is not a name, and the arguments."""
-    function, args = (term.function, term.args) if type(term) is App else (term, ())
-    return function.name if isinstance(function, Const | Free) else "", args
 
 
 class _Checker:
@@ -92,7 +86,7 @@ class _Checker:
         """How many arguments a lambda, a bare predicate, or a combination of them plainly lacks."""
         if type(term) is Op and term.name in (*CONNECTIVES, "presup", "island"):
             return min(map(self.missing, term.args[term.name == "presup" :]))
-        name, args = _head(term)
+        name, args = head(term)
         if name in self.model.relations and not args:
             return self.model.relations[name].arity or 1
         return int(is_lambda(term) or (MEASURING.get(name) == len(args) + 1 == 3 and self.is_builtin(name, args)))
@@ -104,7 +98,7 @@ class _Checker:
             return self.is_entity(term.args[-1]) if guard else term.name in ARITHMETIC
         if type(term) is Bind:
             return term.kind == "iota"
-        name, args = _head(term)
+        name, args = head(term)
         if self.is_builtin(name, args):
             return name in _NUMERIC
         if args:
@@ -121,7 +115,7 @@ class _Checker:
             return term.name in CONNECTIVES or term.name in COMPARISONS
         if type(term) is Bind:
             return term.kind in ("all", "exists")
-        name, args = _head(term)
+        name, args = head(term)
         if args:
             return name in self.model.relations and self.model.relations[name].arity == len(args)
         return term in (TRUE, FALSE) or name in self.model.propositions
@@ -131,7 +125,7 @@ class _Checker:
         if not args or not (name in COUNTING or (name in MEASURING and 2 <= len(args) <= MEASURING[name])):
             return False
         members = args[-1 if name in COUNTING else 0]
-        last, given = _head(members)
+        last, given = head(members)
         short = last in self.model.relations and self.model.relations[last].fits(len(given) + 1)
         if short or self.missing(members) > 0:
             return True
@@ -152,7 +146,7 @@ class _Checker:
             case Op(name, args) if name in COMPARISONS:
                 side = self.entity if name == "=" else self.number
                 return Op(name, tuple([side(arg, names) for arg in args]))
-        name, args = _head(term)
+        name, args = head(term)
         if term in (TRUE, FALSE) or (name in self.model.propositions and not args):
             return term
         if name not in _NUMERIC and self.is_builtin(name, args):
@@ -179,7 +173,7 @@ class _Checker:
             case Op(name, (left, right)) if name in ARITHMETIC:
                 left, right = self.number(left, names), self.number(right, names)
                 return quotient(left, right) if name == "/" else Op(name, (left, right))
-        name, args = _head(term)
+        name, args = head(term)
         if name and not args and self.model.denotation(name) is not None:
             return term
         if name in _NUMERIC and self.is_builtin(name, args):
@@ -197,7 +191,7 @@ class _Checker:
         return Bind("iota", gives, self.fresh("x", names))
 
     def number(self, term: Term, names: _Names) -> Term:
-        name, args = _head(term)
+        name, args = head(term)
         if name and not args and type(self.model.denotation(name)) is str:
             raise SemparseError(f"'{name}' is not a number, so it cannot be ordered or calculated with")
         function = self.model.relations.get(name)

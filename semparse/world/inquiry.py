@@ -9,6 +9,7 @@ from semparse.logic.operations import rebuild
 from semparse.logic.partiality import conditions, definedness, measurer
 from semparse.logic.spelling import VARIABLE
 from semparse.world.compiler import Compiler
+from semparse.world.effort import check_values
 from semparse.world.goals import Constant, Goal, conjuncts
 from semparse.world.index import Column
 from semparse.world.model import Codebook, Entity, Model
@@ -16,6 +17,12 @@ from semparse.world.solver import Solver
 from semparse.world.table import UNIT
 
 Values = tuple[Entity, ...]  # of the enclosing binders' variables, outermost first
+
+
+def head(term: Term) -> tuple[str, tuple[Term, ...]]:
+    """The name that a term applies, or "" if it is not a name, and the arguments."""
+    function, args = (term.function, term.args) if type(term) is App else (term, ())
+    return function.name if isinstance(function, Const | Free) else "", args
 
 
 def unbind(term: Term, kind: str) -> tuple[list[str], Term]:
@@ -87,6 +94,7 @@ class Inquiry:
     def rows(self, formula: Term, width: int, values: Values = ()) -> list[Values]:
         """The assignments of which a formula is true, in no order."""
         columns = self._columns(conditions(formula).true, width, values)
+        check_values(len(columns[0]) * width, "lists")
         return list(zip(*[map(self._codebook.decode, column.tolist()) for column in columns], strict=True))
 
     def examples(self, formula: Term, width: int, values: Values = ()) -> Iterator[Values]:

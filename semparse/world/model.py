@@ -13,7 +13,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from semparse.logic import Term
+from semparse.logic import Const, Free, Term
+from semparse.world.effort import check_values
 from semparse.world.index import Column, Index, Numbers, group_rows
 from semparse.world.names import Entity as Entity
 from semparse.world.names import Tagged, magnitude
@@ -98,9 +99,14 @@ class Model:
         """The value of each code, and NaN for what is not a number."""
         return np.array([math.nan, *[math.nan if type(e) is str else e for e in self.codes]], float)
 
+    @cached_property
+    def expansions(self) -> dict[Term, Term]:
+        """The substitution that spells out the definitions."""
+        return {kind(name): body for name, body in self.definitions.items() for kind in (Const, Free)}
+
     def extended(self, relations: dict[str, Relation], domain: Relation | None = None) -> Self:
         """With more relations over the same entities, for one evaluation. It shares what has been worked out."""
-        _ = self.entities, self.domain, self.numbers
+        _ = self.entities, self.domain, self.numbers, self.expansions
         view = copy(self)
         vars(view)["relations"] = ChainMap(relations, self.relations)  # type: ignore[arg-type]
         vars(view)["domain"] = domain or self.domain
@@ -172,13 +178,12 @@ class Codebook:
         self.model = model
         self._codes: dict[Entity, int] = {}
         self._extra: list[Entity] = []
-        self._numbers: Numbers | None = None
+        self._numbers: Numbers | None = None  # of the codes that there were when it was last needed
 
     def encode(self, entity: Entity) -> int:
         code = self.model.codes.get(entity) or self._codes.get(entity)
         if code is None:
             self._extra.append(entity)
-            self._numbers = None
             code = self._codes[entity] = len(self.model.codes) + len(self._extra)
         return code
 
@@ -188,10 +193,12 @@ class Codebook:
 
     def encode_numbers(self, numbers: Numbers) -> Column:
         distinct, back = np.unique(numbers, return_inverse=True)
+        check_values(max(len(distinct), len(self._extra)), "calculates")
         codes = [NOTHING if math.isnan(n) else self.encode(plain(n)) for n in distinct.tolist()]
         return np.array(codes, np.intp)[back]
 
     def numbers(self, codes: Column) -> Numbers:
-        if self._numbers is None:
-            self._numbers = np.concatenate((self.model.numbers, np.fromiter(map(magnitude, self._extra), float)))
-        return self._numbers[codes]
+        known = self.model.numbers if self._numbers is None else self._numbers
+        if fresh := self._extra[len(known) - len(self.model.numbers) :]:
+            known = self._numbers = np.concatenate((known, np.fromiter(map(magnitude, fresh), float)))
+        return known[codes]

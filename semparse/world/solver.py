@@ -19,6 +19,7 @@ from math import inf
 
 import numpy as np
 
+from semparse.world.effort import Effort, check_rows, weighed
 from semparse.world.goals import (
     NO_VARIABLES,
     Arithmetic,
@@ -44,7 +45,7 @@ from semparse.world.index import Column, Mask, Numbers
 from semparse.world.measures import summarise
 from semparse.world.model import NOTHING, Codebook
 from semparse.world.planning import case_split, cheapest, seed
-from semparse.world.table import ROW, UNIT, Table, check_rows, check_work
+from semparse.world.table import ROW, UNIT, Table
 from semparse.world.tally import Counts, Tally
 
 SMALL_PRODUCT = 10_000
@@ -54,6 +55,7 @@ PIECE = 2**18
 """A larger join is made in pieces of about this many rows."""
 
 _SAMPLE = 16
+_WIDE = 4  # columns, beyond which a piece has fewer rows
 
 _OPERATORS: dict[str, np.ufunc] = {
     "=": np.equal,
@@ -80,7 +82,7 @@ class Solver:
     def __init__(self, codebook: Codebook) -> None:
         self.codebook, self.domain = codebook, codebook.model.domain
         self.known: dict[Hashable, Counts] = {}  # what would be the same for every piece of a table
-        self._work = 0
+        self.effort = Effort()
 
     def test(self, goal: Goal, table: Table) -> Mask:
         """Which rows satisfy a goal whose variables they all bind."""
@@ -159,12 +161,12 @@ class Solver:
         self, goal: Goal, rows: float, goals: Sequence[Goal], pieces: list[Table], wanted: Variables
     ) -> Table:
         found, size = [], 0
-        for at in np.random.default_rng(0).permutation(len(pieces)):  # so that the first few are a fair sample
+        for at in self.effort.pieces(len(pieces)):
             table, rest = self.advance(goal, rows, goals, pieces[at], wanted)
             found.append(self.solve(rest, table, wanted))
-            size = check_rows(size + found[-1].size)
+            size = check_rows(size + found[-1].size, len(wanted))
             if len(found) == _SAMPLE:  # refuse now what is well on the way to twice the limit
-                check_rows(size * len(pieces) // _SAMPLE // 2)
+                check_rows(size * len(pieces) // _SAMPLE // 2, len(wanted))
         return Table.union(found, wanted)
 
     def _splits(self, goal: Goal, rows: float, goals: Sequence[Goal], table: Table) -> Or | None:
@@ -194,7 +196,10 @@ class Solver:
         return table, rest
 
     def _cases(self, choice: Or, others: list[Goal], table: Table, wanted: Variables) -> Table:
-        cases = [self._search([*conjuncts(part), *others], table, wanted) for part in choice.parts]
+        cases, size = [], 0
+        for part in choice.parts:
+            cases.append(self._search([*conjuncts(part), *others], table, wanted).only(wanted))
+            size = check_rows(size + cases[-1].size, len(wanted))
         return Table.union(cases, wanted)
 
     def crosses(self, goal: Goal, rows: float, table: Table) -> bool:
@@ -205,16 +210,15 @@ class Solver:
     def pieces(self, goal: Goal, rows: float, goals: Sequence[Goal], table: Table) -> list[Table]:
         """A table in runs, each small enough to `advance`."""
         most = goal.relation.size if type(goal) is Atom else self.domain.size if rows == inf else int(rows)
-        if table.size < 2 or table.size * most <= PIECE or self._splits(goal, rows, goals, table):
+        width = len(table.variables | goal.free) - 1
+        piece = max(1, PIECE * _WIDE // max(width, _WIDE))  # a long formula holds a piece at each of its levels
+        if table.size < 2 or table.size * most <= piece or self._splits(goal, rows, goals, table):
             return [table]
         sizes = table.matches(goal.relation, goal.variables) if type(goal) is Atom else np.full(table.size, most)
         ends = sizes.cumsum()
-        self.spend(int(ends[-1]))
-        cuts = np.unique(ends.searchsorted(np.arange(PIECE, ends[-1], PIECE), "right")).tolist()
+        self.effort.spend(weighed(int(ends[-1]), width))
+        cuts = np.unique(ends.searchsorted(np.arange(piece, ends[-1], piece), "right")).tolist()
         return [table.run(start, end) for start, end in pairwise([0, *cuts, table.size]) if start < end]
-
-    def spend(self, rows: int) -> None:
-        self._work = check_work(self._work + rows)
 
     def _tally(self, group: list[Goal], counted: Variables, table: Table) -> Counts:
         """As `count`, for one connected group. With nothing counted, only zero or not has meaning."""

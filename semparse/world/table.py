@@ -6,25 +6,14 @@ from collections.abc import Iterable, Sequence, Set
 
 import numpy as np
 
-from semparse.limits import ROWS
+from semparse.world.effort import check_rows
 from semparse.world.index import Column, Mask, group_rows
 from semparse.world.model import Relation
 
-_WORK = 30  # times the limit on rows may pass through an evaluation in pieces
 _BLOCK = 2**13  # rows whose signatures fit in the cache
 
 ROW = -1
 """A variable that holds the number of the row that an assignment grew from."""
-
-
-def check_rows(rows: int) -> int:
-    return ROWS.check(rows, "the formula needs a table of at least {:,} rows")
-
-
-def check_work(rows: int) -> int:
-    if rows > _WORK * ROWS.most:
-        raise ROWS.error(f"the formula needs to try at least {rows:,} rows, which is over {_WORK} full steps")
-    return rows
 
 
 class Table:
@@ -41,7 +30,7 @@ class Table:
 
     @classmethod
     def union(cls, tables: Sequence[Table], variables: Set[int]) -> Table:
-        size = check_rows(sum(table.size for table in tables))
+        size = check_rows(sum(table.size for table in tables), len(variables))
         columns = {v: np.concatenate([table.columns[v] for table in tables]) for v in variables}
         return cls(columns, size)._distinct()[0]
 
@@ -126,13 +115,13 @@ class Table:
         if positions:
             index = relation.index(positions)
             starts, counts = index.find(columns)
-            size = check_rows(int(counts.sum()))
+            size = check_rows(int(counts.sum()), len(self.columns) + len(fresh))
             rows = (starts - counts.cumsum() + counts).repeat(counts)
             rows += np.arange(size)
             rows = index.order[rows]
             fresh = {v: column[rows] for v, column in fresh.items()}
         else:
-            counts, size = relation.size, check_rows(self.size * relation.size)
+            counts, size = relation.size, check_rows(self.size * relation.size, len(self.columns) + len(fresh))
             if self.size != 1:
                 fresh = {v: np.tile(column, self.size) for v, column in fresh.items()}
             elif size > _BLOCK:  # a search may stop at the first few rows, so nothing is copied

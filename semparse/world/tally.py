@@ -23,6 +23,7 @@ from typing import Protocol
 
 import numpy as np
 
+from semparse.world.effort import Effort
 from semparse.world.goals import (
     NO_VARIABLES,
     Atom,
@@ -52,6 +53,7 @@ class Solving(Protocol):
     """What a tally asks of the solver that it works for."""
 
     domain: Relation
+    effort: Effort
     known: dict[Hashable, Counts]
 
     def holds(self, goals: Sequence[Goal], table: Table) -> Mask: ...
@@ -63,7 +65,6 @@ class Solving(Protocol):
     def advance(
         self, goal: Goal, rows: float, goals: Sequence[Goal], table: Table, wanted: Variables
     ) -> tuple[Table, list[Goal]]: ...
-    def spend(self, rows: int) -> None: ...
 
 
 class Tally:
@@ -147,8 +148,11 @@ class Tally:
         return counts
 
     def _joined(self, first: Goal, keys: Table) -> Counts:
-        found = [self._extended(first, piece) for piece in self.solver.pieces(first, self.fanout, self.group, keys)]
-        return found[0] if len(found) == 1 else np.concatenate(found, dtype=float)
+        pieces = self.solver.pieces(first, self.fanout, self.group, keys)
+        if len(pieces) == 1:
+            return self._extended(first, pieces[0])
+        found = {at: self._extended(first, pieces[at]) for at in self.solver.effort.pieces(len(pieces))}
+        return np.concatenate([found[at] for at in range(len(pieces))], dtype=float)
 
     def _extended(self, first: Goal, keys: Table) -> Counts:
         # Keeping the keys spares a sort: with them, the rows are often distinct as they stand.
@@ -212,7 +216,7 @@ class Tally:
             end = start + 1 + FEW * FEW // 4 // len(waiting)
             rows = keys.take(waiting).only(self.bound)
             rows = rows.join(Relation([column[start:end] for column in atom.relation.columns]), atom.variables)
-            self.solver.spend(rows.size)
+            self.solver.effort.spend(rows.size)
             found[waiting], start = self.solver.holds(rest, rows).reshape(len(waiting), -1).any(axis=1), end
             if start < atom.relation.size and not found[waiting].any():
                 found[waiting] = self._joined(atom, keys.take(waiting))

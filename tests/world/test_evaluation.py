@@ -5,6 +5,7 @@ from semparse.errors import LimitError, SemparseError, UnknownNameError
 from semparse.files import BUNDLED
 from semparse.logic import App, Bind, Const, Op, Var, read_formula
 from semparse.world import evaluate, model_from_json, read_valuation, read_world
+from semparse.world.effort import Effort
 
 PETS = read_world(BUNDLED / "pets.val")
 SMALL = read_valuation("ida => i\nmax => m\ncat => {c}\ndog => {d1, d2}\npurr => {c}\nbark => {d1}\nsee => {(i, m)}")
@@ -298,8 +299,29 @@ class TestTablesFollowTheFacts:
         pairs = "node(x) & node(y) & x < 20"
         with pytest.raises(LimitError, match=r"40,000 rows \(the limit is 20,000 .* --limit rows=N"):
             ask(pairs, self.RING)
-        with limits.with_limits(rows=40_000):
+        with limits.with_limits(rows=40_000), pytest.raises(LimitError, match="lists at least 80,000 values"):
+            ask(pairs, self.RING)
+        with limits.with_limits(rows=800_000):
             assert len(ask(pairs, self.RING).value) == 40_000
+
+    @pytest.mark.parametrize(
+        ("formula", "message"),
+        [
+            ("node(x) & node(y) & node(z) & x < 3 & y < 3", "18,000 rows of 3 columns, which count as 27,000"),
+            (r"count(\n.exists x.(node(x) & (n = x + 0.25 | n = x + 0.5 | n = x + 0.75)))", "calculates at least"),
+        ],
+    )
+    def test_the_limit_weighs_what_rows_hold(self, formula, message):
+        with pytest.raises(LimitError, match=message):
+            ask(formula, self.RING)
+
+    def test_work_that_cannot_end_in_time_is_refused_early(self):
+        effort, tried = Effort(), []
+        with pytest.raises(LimitError, match="set to try far more"):
+            for at in effort.pieces(1_000):
+                tried.append(at)
+                effort.spend(10_000)
+        assert len(tried) == 7
 
     def test_an_explanation_past_the_limit_leaves_the_value(self):
         verdict = ask("all x y.((x < y | next(x,y)) -> true)", self.RING)
