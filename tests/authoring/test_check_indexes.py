@@ -1,13 +1,18 @@
-"""The indexes that keep `check` linear, against comparing every pair."""
+"""What keeps `check` from growing faster than a grammar. Each index is held against comparing every pair."""
 
-from itertools import product
+from itertools import pairwise, product
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from semparse import Grammar
+from semparse.authoring.check import check
 from semparse.authoring.check.shelf import Shelf
 from semparse.authoring.check.spelling import Speller, _is_slip
+from semparse.errors import LimitError
 from semparse.grammar.features import Struct, unify
+from semparse.limits import with_limits
 
 GROUND = st.dictionaries(st.sampled_from("fg"), st.sampled_from("abc")).map(Struct)
 NESTED = st.tuples(GROUND, st.dictionaries(st.sampled_from("h/"), GROUND)).map(lambda p: Struct(p[0].features | p[1]))
@@ -25,3 +30,11 @@ def test_a_speller_finds_every_slip():
     speller = Speller(names)
     for name in names:
         assert list(speller.near(name)) == [k for k in names if k != name and _is_slip(name.lower(), k.lower())]
+
+
+def test_a_type_that_doubles_with_each_variable_meets_a_limit():
+    names = [f"x{i}" for i in range(40)]
+    body = ",".join(f"{after}({before},{before})" for before, after in pairwise(names))
+    grammar = Grammar.from_text(f":- S\na => S {{\\{' '.join(names)}.g({body})}}", "ccg")
+    with with_limits(steps=5_000), pytest.raises(LimitError, match="type of a meaning"):
+        check(grammar)

@@ -96,12 +96,18 @@ def in_parts(editor, folder):
     editor.until(lambda: shown() == ["the category 'NP' is not d"] * 2)
     editor.close(kinds.as_uri())
     editor.until(lambda: shown() == [])
-    top.write_text(top.read_text() + "%odds\n")  # by another program
+    top.write_text(top.read_text() + "%import later.ccg\n")  # by another program
     editor.write(uri, words.read_text() + "\n")
     assert editor.findings(uri) and shown() == ["not checked until small.cc"]
     assert editor.published[top.as_uri()].diagnostics[0].range.start.line == 2
+    editor.write(later := (folder / "later.ccg").as_uri(), "purrs => S\\NP\n")
+    assert editor.findings(later)[0].message.startswith("not checked until")
+    (folder / "later.ccg").write_text(editor.texts[later])  # its first saving
+    editor.until(lambda: [d.code for d in editor.published[later].diagnostics] == ["no-meaning"])
+    assert not shown() and not editor.published[top.as_uri()].diagnostics
+    editor.close(later)
     editor.close(uri)
-    editor.until(lambda: not shown() and not editor.published[top.as_uri()].diagnostics)
+    editor.until(lambda: not editor.published[later].diagnostics)
 
 
 def test_a_sitting(start, tmp_path):

@@ -128,6 +128,7 @@ def test_hover_and_definition(suffix, marked, shown, defined):
         (".ccg", "N‸", ""),
         (".ccg", "%words ‸", "Intransitive Proper"),
         (".ccg", "%words Intransitive: go(t‸", "third"),
+        (".ccg", "%words Intransitive: go(lemma=ru‸", "run"),
         (".ccg", "%family F(‸", "verb"),
         (".ccg", "%family F(verb)\n  include P‸", "Proper"),
         (".ccg", "%family F(verb)\n  third: S/ \\\n V‸", "VP"),

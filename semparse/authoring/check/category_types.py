@@ -11,15 +11,30 @@ from semparse.authoring.check.meanings import children_used, meaning_of
 from semparse.grammar import Rule, RuleSet, show_category
 from semparse.grammar.categories import is_function, spine
 from semparse.grammar.features import GAP, TAGS, Struct, Value
+from semparse.limits import STEPS
 from semparse.logic import BUILTINS, Const, E, Free, Function, T, Term, Type, TypeClash, subterms
 from semparse.logic.types import Inference, Solution, last_result, show_type
 
 
-class _Solution(Solution):
+class BoundedSolution(Solution):
+    """A type can double with each variable of a meaning, so the work on them is counted."""
+
+    def __init__(self, steps: int) -> None:
+        super().__init__()
+        self.steps = steps  # how many are left
+
+    def resolve(self, found: Type) -> Type:
+        self.steps -= 1
+        if self.steps < 0:
+            raise STEPS.error("the type of a meaning has grown too large")
+        return super().resolve(found)
+
+
+class _Solution(BoundedSolution):
     """Some variables are known to be no function, though not whether they are `e` or `t`."""
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(STEPS.most)
         self.basic: dict[Type, None] = {}
 
     def bind(self, variable: Type, value: Type) -> bool:
@@ -109,6 +124,7 @@ class Typing:
         """
         solution, meaning = self.solution, meaning_of(rule)
         assert meaning
+        solution.steps = STEPS.most
         before = len(solution.solved), len(solution.basic)
         local: dict[Hashable, Type] = defaultdict(solution.fresh)
         children = children_used(rule)
@@ -164,12 +180,14 @@ class Typing:
             and type(rule.lhs) in (str, Struct)
             and label(rule.lhs) not in self.grammar.types
         ):
+            self.solution.steps = STEPS.most
             found = self.solution.resolve(self.of(rule.lhs, {}))
             if isinstance(found, Function) and isinstance(found.argument, Function):
                 return f"it is a bare name, but other rules apply {show_category(rule.lhs)} to a function"
         return None
 
     def _show(self, found: Type) -> str:
+        self.solution.steps = STEPS.most
         return show_type(self.solution.resolve(found))
 
 

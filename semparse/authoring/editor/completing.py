@@ -15,6 +15,7 @@ from semparse.files import BUNDLED, find
 from semparse.grammar.ccg_reader import COMBINATORS, GROUPS
 from semparse.grammar.lexicon.paradigms import CLASSES
 from semparse.logic import BUILTINS
+from semparse.logic.terms import MARKS
 from semparse.logic.types import show_type
 from semparse.world.reader import WORLD_SUFFIXES, find_world
 
@@ -58,7 +59,8 @@ def built_in(kind: Kind, ccg: bool) -> Mapping[str, str]:
         case "directive":
             return DIRECTIVES | _CCG_DIRECTIVES if ccg else DIRECTIVES
         case "predicate":
-            return {name: show_type(found) for name, found in BUILTINS.items()}
+            marks = dict.fromkeys(MARKS, "a mark that steers scope, events or speech acts")
+            return {name: show_type(found) for name, found in BUILTINS.items()} | marks
         case "combinator":
             return dict.fromkeys(COMBINATORS, "a combinator") | GROUPS
         case "class":

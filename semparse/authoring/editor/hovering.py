@@ -6,18 +6,21 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from semparse.authoring.check.backbone import label
+from semparse.authoring.check.category_types import BoundedSolution
 from semparse.authoring.check.findings import line_text, listed, spelt
 from semparse.authoring.editor.index import Index
 from semparse.authoring.editor.spots import Spot
+from semparse.errors import LimitError
 from semparse.grammar import Rule, show_category
 from semparse.grammar.categories import is_function
 from semparse.grammar.features import GAP, Struct, Value
-from semparse.logic import BUILTINS, Function, Term, Type, TypeClash, show
+from semparse.logic import Function, Term, Type, TypeClash, show
 from semparse.logic.types import infer_type, show_type
 from semparse.source import Place
 
 MOST_SHOWN = 12
 _LONGEST = 300
+_TYPING_STEPS = 10_000
 
 
 def describe(spot: Spot, index: Index, inferred: Mapping[str, Type]) -> list[str]:
@@ -106,8 +109,8 @@ class _Describer:
 
 def _inferred(term: Term) -> Type:
     try:
-        return infer_type(term, BUILTINS)
-    except TypeClash:
+        return infer_type(term, solution=BoundedSolution(_TYPING_STEPS))
+    except (TypeClash, LimitError):
         return 0
 
 

@@ -28,7 +28,7 @@ def real(path: str | Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def imports(path: Path, buffers: Mapping[Path, Text]) -> frozenset[Path]:
+def _imports(path: Path, buffers: Mapping[Path, Text]) -> frozenset[Path]:
     """What a file imports by path. Whoever imports a bundled grammar by its name does not make it a part."""
     return _in_buffer(buffers[path]) if path in buffers else _on_disk(path, last_change(path))
 
@@ -61,7 +61,7 @@ def wholes(buffers: Mapping[Path, Text], workspace: Collection[Path]) -> dict[Pa
     def whole(path: Path, suffixes: tuple[str, ...], below: list[Path]) -> Path:
         near = {file for folder in path.parents[: _LEVELS + 1] for file in files(folder, suffixes)}
         near |= {other for other, text in buffers.items() if text.suffix in suffixes}
-        importers = [file for file in near.difference([path, *below]) if path in imports(file, buffers)]
+        importers = [file for file in near.difference([path, *below]) if path in _imports(file, buffers)]
         if not importers:
             return path
         # Of several, the one that owns the part's folder; then an open one; then the nearest.

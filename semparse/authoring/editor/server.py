@@ -84,8 +84,9 @@ class Server(LanguageServer):
         uri = params.text_document.uri
         path, document = ls.path(uri), ls.workspace.get_text_document(uri)
         suffixes = path.suffix.lower(), "." + (document.language_id or "").rpartition("-")[2]
+        content = document.source.encode(errors="replace").decode()  # a buffer can hold half of a surrogate pair
         ls.uris[path] = uri
-        ls.session.edit(path, Text(path, document.source, next((s for s in suffixes if s in _NOTATIONS), ".cfg")))
+        ls.session.edit(path, Text(path, content, next((s for s in suffixes if s in _NOTATIONS), ".cfg")))
 
     def closed(ls, params: lsp.DidCloseTextDocumentParams) -> None:
         ls.session.edit(ls.path(params.text_document.uri), None)

@@ -12,7 +12,7 @@ from time import monotonic
 
 from semparse.authoring.check import Finding
 from semparse.authoring.editor.index import Index
-from semparse.authoring.editor.parts import imports, real, wholes
+from semparse.authoring.editor.parts import real, wholes
 from semparse.authoring.editor.text import Text
 from semparse.authoring.editor.worker import Job, Loaded, Workers
 from semparse.errors import SemparseError
@@ -52,10 +52,13 @@ class Whole:
         return next((each for each in others if each.kind in ("syntax", "load")), None)
 
     def is_outdated(self, buffers: Mapping[Path, Text]) -> bool:
-        return any(
-            buffers.get(path) is not self.buffers.get(path) or (path not in buffers and last_change(path) != time)
-            for path, time in self.files.items()
-        )
+        for path, time in self.files.items():
+            now = last_change(path)
+            # To save a buffer changes nothing, except the first time: an import can then find it.
+            differs = (now is None) != (time is None) if path in buffers else now != time
+            if differs or buffers.get(path) is not self.buffers.get(path):
+                return True
+        return False
 
 
 class Session:
@@ -147,10 +150,7 @@ class Session:
                     self._tell(publish=False)
                     continue
                 findings, types = answer.report
-                if any(each.kind == "syntax" for each in findings):  # perhaps an import is yet to be written
-                    wanted = {each for path in whole.files for each in imports(path, whole.buffers)}
-                    whole.files |= {path: last_change(path) for path in wanted - whole.files.keys()}
-                else:
+                if all(each.kind != "syntax" for each in findings):
                     whole.types = types
                 if whole.is_outdated(self.buffers):  # its places may be wrong by now
                     self._edited.set()

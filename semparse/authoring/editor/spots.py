@@ -144,6 +144,8 @@ class _Scene:
                 return self.name(("form" if self.in_block else "paradigm",)) if _is_first(said) else None
             case "words", False if ":" not in said:
                 return self.name(("family",))
+            case "words", _ if in_parentheses and re.search(r"\blemma\s*=\s*[^\s,]*$", said):
+                return self.name(_MEANING, _PREDICATE)
             case "words", _:
                 is_key = in_parentheses and not re.search(r"=\s*[^\s,]*$", said)
                 return self.name(("form",)) if is_key else self.name(("word",), _LISTED)

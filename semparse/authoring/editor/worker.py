@@ -85,10 +85,8 @@ def _report(job: Job, loaded: Callable[[Index, bool], None]) -> Report:
             source = Source(read_text(job.path), str(job.path))
             path = job.path if job.path.suffix.lower() == job.suffix else Path(f"{job.path}{job.suffix}")
             loader = Loader(is_ccg(source, path), faults)
-            try:
-                loader.read(source, path)
-            finally:
-                loaded(Index(loader), not faults)
+            loader.read(source, path)
+            loaded(Index(loader), not faults)
             if faults:
                 raise faults[0]
             return examine(loader.finish(source), load_world(job.world) if job.world else None)
