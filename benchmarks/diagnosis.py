@@ -1,4 +1,4 @@
-"""How often a failed parse points at the damage, and what it costs: `python benchmarks/diagnosis.py [NAME...]`.
+"""How often a failed parse points at the damage, and what it costs: python -m benchmarks.diagnosis [NAME...]
 
 Each sentence is damaged once, at a random word, and kept if it then fails. In the environment, SEED changes the draws,
 CASES their number, and MISSES=1 shows each miss.
@@ -8,7 +8,6 @@ import json
 import os
 import re
 import statistics
-import sys
 import time
 import warnings
 from collections import defaultdict
@@ -16,11 +15,8 @@ from itertools import islice
 from pathlib import Path
 from random import Random
 
-sys.path.insert(0, str(Path(__file__).parents[1]))
-
-from common import corpora, main
-
 import semparse
+from benchmarks.common import corpora, main
 from semparse.authoring.generate import PartialSamples, samples
 from semparse.grammar.lexicon import dictionary
 

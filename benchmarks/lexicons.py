@@ -1,15 +1,21 @@
 """Large lexicons, long rules and long sentences, in every notation: python -m benchmarks.lexicons
 
-Each figure is a whole process's CPU seconds and peak megabytes.
+Each grammar gets a process of its own, which reports the CPU seconds of each job in turn, and its peak memory.
 """
 
-import os
-import subprocess
+import resource
 import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
 from itertools import islice, product
 from pathlib import Path
 
-from benchmarks.common import PROGRAM, main
+from benchmarks.common import main
+from semparse import LimitError, UnknownWordError
+from semparse.authoring import generate
+from semparse.authoring.testing import Suite
+from semparse.commands.program import prepare_process
+from semparse.render import FORMATS
 
 SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aiou"]
 FAMILY = "%paradigm noun\n  one\n  more +s\n%family Noun(noun)\n  N {$lemma}\n"
@@ -39,20 +45,12 @@ NOTATIONS = {
 }
 
 
-def cost(*arguments):
-    process = subprocess.Popen([*PROGRAM, *arguments], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
-    complaint = process.stderr.read()
-    _, status, usage = os.wait4(process.pid, 0)
-    assert "Traceback" not in complaint and "the limit is" not in complaint and status >> 8 < 2, complaint
-    return f"{usage.ru_utime + usage.ru_stime:.1f} s {usage.ru_maxrss >> 10} MB"
-
-
 def lexicon(name, size):
     """A grammar's text, and its last word."""
     rules, entry = NOTATIONS[name]
     words = list(map("".join, islice(product(SYLLABLES, repeat=4), 0, 7 * size, 7)))
     lines = [entry.format(word, 1 + number % 9) for number, word in enumerate(words)]
-    return rules + "\n".join(lines) + f'\n%test "the {words[-1]} runs"\n' * (not name.endswith(".gr")), words[-1]
+    return rules + "\n".join(lines), words[-1]
 
 
 def long_rule(name, size=200):
@@ -69,18 +67,45 @@ def long_rule(name, size=200):
 
 
 def jobs(path, sentence, typo):
-    yield "parse", cost("parse", sentence, "-g", path, "--count", "-n", "10")
-    yield "no parse", cost("parse", sentence.rpartition(" ")[0], "-g", path)
-    yield "unknown word", cost("parse", typo, "-g", path)
-    yield "generate", cost("generate", "-g", path, "-n", "3")
-    path.with_suffix(".test").write_text(f'%test "{sentence}"\n')
-    yield "test", cost("test", path)
+    """Yields the name of each when it is done."""
+    suite = Suite(path)
+    yield "load"
+    parse = suite.grammar.parse(sentence)
+    trees, _ = list(islice(parse.trees(), 10)), list(islice(parse.readings(), 10))
+    assert parse.count == len(trees) == 1
+    yield "parse"
+    assert all(trees[0].draw(form, width=120) for form in FORMATS)
+    yield "draw"
+    assert suite.grammar.parse(sentence.rpartition(" ")[0]).problem
+    yield "no parse"
+    try:
+        suite.grammar.parse(typo)
+    except UnknownWordError as error:
+        assert "did you mean" in str(error)
+        yield "unknown word"
+    assert next(generate.sentences(suite.grammar))
+    yield "generate"
+    assert all(result.ok for result in suite.results())
+    suite.unused()
+    yield "test"
+
+
+def measure(path, sentence, typo):
+    prepare_process()
+    figures, start = [], time.process_time()
+    try:
+        for job in jobs(path, sentence, typo):
+            figures.append(f"{job} {-start + (start := time.process_time()):.1f}")
+    except LimitError as error:
+        figures.append(f"after {time.process_time() - start:.1f}, {error}")
+    return f"{', '.join(figures)}; {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB"
 
 
 def run(title, name, text, sentence, typo):
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor(1) as process:
         (path := Path(folder, name)).write_text(text, "utf-8")
-        print(f"{name}, {title}:", "; ".join(map(" ".join, jobs(path, sentence, typo))), flush=True)
+        path.with_suffix(".test").write_text(f'%test "{sentence}"\n')
+        print(f"{name}, {title}: {process.submit(measure, path, sentence, typo).result()}", flush=True)
 
 
 def sizes():

@@ -47,19 +47,20 @@ class GeneralForest(Forest):
             self.cells[start][end] = cell = self.cells[start][end] or defaultdict(list)
             cell[symbol].append((HIDDEN, -1, -1, -1))
         self.work = splits = 0
+        self._tried = 0  # splits with something on one side, which take time even where they give no edge
         self._most_in_cell, most_edges = CATEGORIES.most, EDGES.most
-        all_splits = (length**3 - length) / 6
+        all_splits, size = (length**3 - length) / 6, 0
         for width in range(length + 1):
-            edges_before, splits_before = self.work - splits, splits
+            size_before, splits_before = size, splits
             for start in range(length - width + 1):
                 self.work += self._fill(start, start + width) + width
                 splits += max(width - 1, 0)
                 if width > 2 and self.work * all_splits > budget * splits:
                     raise OverBudget
-                if self.work - splits > most_edges:
+                if (size := max(self.work - splits, self._tried)) > most_edges:
                     raise EDGES.error("the chart has grown too large")
-            if width > 2 and self.work - splits > most_edges / _FORESIGHT**2:
-                rate = (self.work - splits - edges_before) / (splits - splits_before)
+            if width > 2 and size > most_edges / _FORESIGHT**2:
+                rate = (size - size_before) / (splits - splits_before)
                 if rate * (all_splits - splits) > most_edges * _FORESIGHT:
                     raise EDGES.error("the chart is set to grow too large")
         whole = self.cells[0][length]
@@ -86,6 +87,7 @@ class GeneralForest(Forest):
             for symbol, step in self.combiner.empty:
                 cell[symbol].append((step, -1, -1, -1))
         ends, starts = self._ends[start], self._starts[end]
+        self._tried += min(len(ends), len(starts))
         for split in ends if len(ends) <= len(starts) else reversed(starts):
             lefts, rights = self.cells[start][split], self._rights[split][end]
             if lefts and rights:

@@ -8,7 +8,7 @@ from collections import Counter
 from semparse.grammar import RuleSet, Vocabulary
 from semparse.source import straight
 
-_QUOTED = re.compile(r'["“]([^"”\n]+)["”]')
+_QUOTED = re.compile(r'["“]([^"“”\n]+)["”]')
 _TOKEN = re.compile(r"\w+(?:[-'.]\w+)*|\S")
 EDGE = ""  # stands before and after each sentence
 MOST_CATEGORIES = 300

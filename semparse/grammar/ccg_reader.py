@@ -7,14 +7,15 @@ from contextlib import nullcontext
 
 from semparse.errors import suggest
 from semparse.grammar.categories import function, is_function
-from semparse.grammar.cfg_reader import check_placeholders, word
+from semparse.grammar.cfg_reader import word
 from semparse.grammar.feature_reader import IDENTIFIER, WEIGHT, FeatureReader, for_form, read_weight
 from semparse.grammar.features import NAME, TAGS, Struct, Value
+from semparse.grammar.meanings import check_placeholders
 from semparse.grammar.rules import Rule
 from semparse.logic import Free, Term, apply
 from semparse.source import Cursor
 
-ARROW = re.compile(r"[-=]+>|[→⇒⟶⟹]")
+ARROW = re.compile(r"[-=]{1,20}>|[→⇒⟶⟹]")
 _HEAD = re.compile(
     rf"""(?:("[^"\n]+"|“[^”\n]+”|'[^'\s]++[ \t][^'\n]+'|‘[^’\s]++[ \t][^’\n]+’)|(\S+?))\s*+(::|{ARROW.pattern})"""
 )

@@ -6,9 +6,10 @@ import re
 
 from semparse.grammar.feature_reader import WEIGHT, FeatureReader, checked_weight, read_weight
 from semparse.grammar.features import Value
+from semparse.grammar.meanings import check_placeholders
 from semparse.grammar.rules import Rule, Word
-from semparse.logic import Free, Term, free_variables, substitute
-from semparse.logic.spelling import LETTER
+from semparse.logic import Free, Term, substitute
+from semparse.logic.spelling import LETTER, QUOTES
 from semparse.source import Cursor, Place, Source
 
 _START, _INSIDE = rf"(?:{LETTER}|[/@$]|-(?!>))", rf"{LETTER[:-1]}/^<>$@.-]"
@@ -17,7 +18,7 @@ SYMBOL = re.compile(_PLAIN)
 _SYMBOLS = re.compile(rf"{_PLAIN}(?:[ \t]+{_PLAIN})*")
 _ARROW = re.compile(r"-+>|[→⟶]")
 _PLAIN_HEAD = re.compile(rf"({_START}{_INSIDE}*+)\s*(?:{_ARROW.pattern})|({_START}{_INSIDE}*?)->")
-TERMINAL = re.compile(r"""'([^'\n]*)'|"([^"\n]*)"|‘([^’\n]*)’|“([^”\n]*)”""")
+TERMINAL = re.compile("|".join(rf"{pair[0]}([^{pair[1]}\n]*){pair[1]}" for pair in QUOTES))
 _FEATURED = re.compile(rf"{LETTER}|\?|\[(?!\s*[0-9.])|\([0-9]+\)")
 _GR_RULE = re.compile(r"([^\s#]+)[ \t]+([^\s#]+)[ \t]*([^\t\n#]*)[^\n]*")
 _GR_LINE = re.compile(r"^[^\S\n]*[^\s#].*", re.MULTILINE)
@@ -90,12 +91,6 @@ def _renumbered(meaning: Term, rhs: list[Value | Word], place: Place) -> Term:
     }
     check_placeholders(meaning, [str(free) for free in numbers], place)
     return meaning if len(kept) == len(rhs) else substitute(meaning, numbers)
-
-
-def check_placeholders(meaning: Term, allowed: list[str], place: Place) -> None:
-    for free in free_variables(meaning):
-        if free.name[0] == "$" and free.name not in allowed:
-            raise place.error(f"{free.name} stands for nothing here: expected {' or '.join(allowed) or 'no $'}")
 
 
 def read_gr(source: Source) -> list[Rule]:

@@ -12,6 +12,7 @@ from semparse.grammar.cfg_reader import TERMINAL, CfgReader, word
 from semparse.grammar.lexicon.listed import Lexicon
 from semparse.grammar.lexicon.paradigms import Listing
 from semparse.grammar.rules import Rule, Word
+from semparse.logic.spelling import QUOTES
 from semparse.source import Cursor, Place, Source
 
 _ARGUMENT = re.compile(rf"{TERMINAL.pattern}|([^\s,#]+)")
@@ -76,7 +77,7 @@ class Draft:
 
 
 def read_argument(cursor: Cursor, what: str) -> str:
-    if cursor.text.startswith(("''", '""', "‘’", "“”"), cursor.at):
+    if cursor.text.startswith(QUOTES, cursor.at):
         raise cursor.expected(what)
     found = cursor.expect(_ARGUMENT, what)
     return found[found.lastindex or 0]

@@ -20,7 +20,7 @@ Factors = Mapping[str, float]
 _STATEMENT = re.compile(r"""(?:"[^"\n]*"|\{[^}]*\}|\\ ?\n|[^#\n])*""")
 _FAMILY = re.compile(r"^[ \t]*%[ \t]*family\s+(\w+)", re.MULTILINE)
 _ONE_WORD = re.compile(r'^".*?" in (?=\w+: )')
-_NUMBER, _NAME = re.compile(r"[0-9]*\.?[0-9]+(?:[eE][-+]?[0-9]+)?(?=\s)"), re.compile(r".+")
+_NUMBER, _NAME = re.compile(r"(?:[0-9]*+\.)?[0-9]++(?:[eE][-+]?[0-9]+)?(?=\s)"), re.compile(r".+")
 
 
 def names(rule: Rule, ccg: bool) -> tuple[str, ...]:

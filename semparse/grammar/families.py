@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from semparse.errors import suggest
 from semparse.grammar.ccg_reader import read_ending
-from semparse.grammar.cfg_reader import check_placeholders, word
+from semparse.grammar.cfg_reader import word
 from semparse.grammar.feature_reader import IDENTIFIER, WEIGHT, FeatureReader, read_weight
 from semparse.grammar.features import Value
 from semparse.grammar.lexicon.dictionary import BASE_TAGS
@@ -31,6 +31,7 @@ from semparse.grammar.lexicon.paradigms import (
     Paradigm,
     product,
 )
+from semparse.grammar.meanings import check_placeholders
 from semparse.logic import free_variables
 from semparse.source import Cursor, Place
 

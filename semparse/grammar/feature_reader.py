@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from semparse.errors import suggest
 from semparse.grammar.features import GAP, LIST, NAME, SET, TAGS, TUPLE, Compound, Struct, Value, compound
-from semparse.grammar.meanings import MeaningReader
+from semparse.grammar.meanings import MeaningReader, check_placeholders
 from semparse.logic import App, Const, Free, Term, bind, free_variables, rebuild
 from semparse.logic.spelling import LETTER, QUOTED, read_name
 from semparse.source import Cursor, Place, Source
@@ -156,7 +156,10 @@ class FeatureReader:
         if cursor.peek(_CATEGORY_VALUE):
             return self._category(cursor)
         if found := cursor.match(_FORMULA):
-            return self._formula(self.meanings.between(cursor.source, *found.span(1), _has_marks(cursor.source)))
+            term = self.meanings.between(cursor.source, *found.span(1), _has_marks(cursor.source))
+            if "$" in found[1]:
+                check_placeholders(term, [], Place(cursor.source, found.start()))
+            return self._formula(term)
         for opening, kind in _BRACKETS.items():
             if cursor.take(opening):
                 return self._sequence(cursor, kind)
@@ -233,6 +236,6 @@ def checked_weight(numerator: str, denominator: str, place: Place) -> float:
         weight = float(numerator) / float(denominator)
     except (ValueError, ZeroDivisionError):
         weight = -1
-    if not 0 <= weight < float("inf"):
-        raise place.error("expected a weight: a number that is not negative")
+    if not 0 <= weight <= 1e300:  # so that any number of them have a sum
+        raise place.error("expected a weight: a number that is not negative, and at most 1e300")
     return weight

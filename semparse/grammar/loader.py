@@ -18,7 +18,7 @@ from semparse.grammar.families import Families
 from semparse.grammar.feature_reader import IDENTIFIER, FeatureReader
 from semparse.grammar.features import Value
 from semparse.grammar.labels import Labels
-from semparse.grammar.meanings import MeaningReader
+from semparse.grammar.meanings import MeaningReader, check_placeholders
 from semparse.grammar.normal_form import MOST_WORDS, as_struct, normal_form, with_factors
 from semparse.grammar.rules import Directive, Rule
 from semparse.grammar.ruleset import RuleSet
@@ -215,7 +215,9 @@ class Loader:
         place, name = cursor.place, cursor.expect(IDENTIFIER, "the name to define")[0]
         cursor.require("=")
         body = cursor.expect(TO_COMMENT, "a formula")
-        self.definitions[name] = self.features.meanings.between(cursor.source, *body.span()), place
+        term = self.features.meanings.between(cursor.source, *body.span())
+        check_placeholders(term, [], place)
+        self.definitions[name] = term, place
 
     def allow_guesses(self, cursor: Cursor) -> None:
         self.guesses = True
@@ -250,15 +252,12 @@ class Loader:
         rules = [
             each for each in self.draft.with_entries(() if lazy else set(lexicon.listings)) if isinstance(each, Rule)
         ]
-        if not rules and not (lazy and ccg):
+        start = self.reader.goal if self.start is None and isinstance(self.reader, CcgReader) else self.start
+        if not rules and not (lazy and ccg and start is not None):
             raise source.error(0, "expected at least one rule, but the grammar has none")
-        start = self.start
-        if start is None:
-            first = self.reader.goal if isinstance(self.reader, CcgReader) else None
-            start = first or name_of(rules[0].lhs) or rules[0].lhs
         written = RuleSet(
             rules,
-            start,
+            name_of(rules[0].lhs) or rules[0].lhs if start is None else start,
             ccg=ccg,
             variables=list(self.features.variables),
             types=self.types,

@@ -14,13 +14,14 @@ from semparse.logic import (
     Var,
     apply,
     connect,
+    free_variables,
     parts,
     read_formula_at,
     rebuild,
     reduce,
 )
 from semparse.logic.spelling import QUOTATION
-from semparse.source import Cursor, Source
+from semparse.source import Cursor, Place, Source
 
 _BRACED = re.compile(rf"\{{(?:[^}}'\"‘“]++|{QUOTATION}|[^}}])*+\}}")
 _NOT_AN_ENTITY = re.compile(r"[a-df-t][0-9]*|[A-Z].*")
@@ -47,6 +48,12 @@ class MeaningReader:
         if not found:
             raise place.error("expected '}' to close this meaning")
         return self.between(cursor.source, found.start() + 1, found.end() - 1)
+
+
+def check_placeholders(meaning: Term, allowed: list[str], place: Place) -> None:
+    for free in free_variables(meaning):
+        if free.name[0] == "$" and free.name not in allowed:
+            raise place.error(f"{free.name} stands for nothing here: expected {' or '.join(allowed) or 'no $'}")
 
 
 def marked(term: Term, hints: tuple[str, ...] = ()) -> Term:

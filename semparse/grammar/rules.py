@@ -7,6 +7,7 @@ from typing import NamedTuple
 from semparse.grammar.categories import show_category
 from semparse.grammar.features import Value
 from semparse.logic import Term
+from semparse.logic.spelling import QUOTES
 from semparse.source import Cursor, Place
 
 
@@ -34,12 +35,14 @@ class Rule(NamedTuple):
         return self.rhs[0] if len(self.rhs) == 1 and type(self.rhs[0]) is Word else None
 
     def __str__(self) -> str:
-        items = [_quoted(item.text) if isinstance(item, Word) else show_category(item) for item in self.rhs]
+        items = [quoted(item.text) if isinstance(item, Word) else show_category(item) for item in self.rhs]
         return " ".join([show_category(self.lhs), "->", *items])
 
 
-def _quoted(text: str) -> str:
-    return f'"{text}"' if "'" in text else f"'{text}'"
+def quoted(word: str) -> str:
+    """A terminal has no escapes, so it takes the first kind of quotation mark that it does not hold, if any."""
+    pair = next((pair for pair in QUOTES if pair[1] not in word), QUOTES[0])
+    return pair[0] + word + pair[1]
 
 
 class Match(NamedTuple):

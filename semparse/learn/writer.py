@@ -11,11 +11,11 @@ from functools import cache
 from semparse.api import Grammar
 from semparse.errors import SemparseError
 from semparse.grammar import RuleSet, Word
-from semparse.grammar.cfg_reader import SYMBOL
+from semparse.grammar.cfg_reader import SYMBOL, TERMINAL
 from semparse.grammar.labels import Labels
+from semparse.grammar.rules import quoted
 from semparse.logic import show
 
-_QUOTES = (("'", "'"), ('"', '"'), ("“", "”"), ("‘", "’"))
 _SIGN = re.compile(r"[^\w$-]")
 
 
@@ -32,15 +32,7 @@ def spelt_out(text: str) -> str:
 
 
 def quotable(word: str) -> bool:
-    return any(closing not in word for _, closing in _QUOTES)
-
-
-def quoted(word: str) -> str:
-    """A terminal has no escapes, so it takes the first kind of quotation mark that it does not hold."""
-    for opening, closing in _QUOTES:
-        if closing not in word:
-            return opening + word + closing
-    raise SemparseError(f"a grammar file cannot hold {word}, which has every kind of quotation mark")
+    return bool(TERMINAL.fullmatch(quoted(word)))
 
 
 def directive_lines(start: str, guesses: bool, labels: Labels) -> list[str]:
@@ -72,6 +64,8 @@ def grammar_text(grammar: Grammar) -> str:
 
     def written(item: object) -> str:
         if isinstance(item, Word):
+            if not quotable(item.text):
+                raise SemparseError(f"a grammar file cannot hold {item.text}, which has every kind of quotation mark")
             return quoted(item.text)
         category = str(item)
         if SYMBOL.fullmatch(category):

@@ -8,7 +8,8 @@ from semparse.source import straight
 LETTER = r"[\w\u0300-\u036f\u0900-\u167f]"
 NAME = rf"[?@$]?{LETTER}(?:{LETTER}|['’]|(?<=\d)\.(?=\d)|(?<=[^\W\d]{{2}})-(?=[^\W\d]))*"
 NUMBER = rf"[-−]?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?(?!{LETTER}|['’]|\.\d)"
-QUOTED = "|".join(rf"{opening}(?:[^{closing}\\\n]|\\.)*+{closing}" for opening, closing in ("''", '""', "‘’", "“”"))
+QUOTES = ("''", '""', "“”", "‘’")
+QUOTED = "|".join(rf"{pair[0]}(?:[^{pair}\\\n]|\\.)*+{pair[1]}" for pair in QUOTES)
 QUOTATION = rf"(?<![\w'’])(?:{QUOTED})"  # amid other text, where a quote that follows a letter is an apostrophe
 TO_COMMENT = re.compile(rf"(?:{QUOTATION}|[^#])++")
 END = rf"(?!{LETTER}|['’])"

@@ -12,6 +12,7 @@ from semparse.authoring.testing.values import read_value
 from semparse.authoring.testing.worlds import Worlds
 from semparse.errors import suggest
 from semparse.grammar.rules import Directive
+from semparse.limits import nesting_limit
 from semparse.logic import Term, read_formula_at
 from semparse.logic.spelling import TO_COMMENT
 from semparse.source import Cursor, Source
@@ -40,6 +41,7 @@ def directives_in(source: Source) -> list[Directive]:
     return directives
 
 
+@nesting_limit("a test")
 def read_directive(directive: Directive, worlds: Worlds) -> Case:
     head = copy(directive.line)  # reading moves a cursor, and the grammar may be tested again
     where = head.place

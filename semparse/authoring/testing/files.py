@@ -48,17 +48,19 @@ def _counted_case(number: int, line: Cursor) -> Case:
     return Case(sentence.strip(), line.source.name, number, [expectation], tokenised=True)
 
 
+@nesting_limit("a test")
 def _json_case(number: int, line: Cursor, worlds: Worlds) -> Case:
     place, text = line.place, line.expect(re.compile(".+"), "an object")[0]
     try:
-        with nesting_limit("the line"):
-            fields = json.loads(text)
+        fields = json.loads(text)
         if not isinstance(fields, dict) or not isinstance(fields.get("sentence"), str):
             raise SemparseError('expected an object with a string under "sentence"')
         expectations, own = list(_json_expectations(fields)), fields.get("world")
         world = None if own is None or isinstance(own, str) else World.from_dict(own)
     except json.JSONDecodeError as error:
         raise line.source.error(place.offset + error.pos, f"this is not JSON: {error.msg.lower()}") from None
+    except ValueError:
+        raise place.error("this line has a number that is too long") from None
     except SourceError as error:
         raise place.error(f"in the formula, {error.reason}") from None
     except SemparseError as error:

@@ -11,6 +11,8 @@ from semparse.grammar.lexicon import dictionary
 from semparse.logic import Const, Free, Num, Term
 from semparse.source import Place
 
+MAX_LETTERS = 100  # of a number, or of a word that is guessed or repaired
+
 LEMMA, FORM = Free("$lemma"), Free("$form")
 ONE, OTHER_NUMBERS = "ONE", "CD"
 TAGS = (*dictionary.CLASS_OF, ONE, OTHER_NUMBERS)
@@ -93,7 +95,7 @@ class Listing:
     @property
     def predicate(self) -> Term:
         name = self.given.get("lemma") or "_".join((self.before + self.head + self.after).split())
-        return Num(int(name)) if name.isdecimal() else Const(name)
+        return Num(int(name)) if name.isdecimal() and len(name) <= MAX_LETTERS else Const(name)
 
     def spellings(self, form: Form) -> list[str]:
         if form.name in self.given:

@@ -13,7 +13,7 @@ from functools import cached_property, lru_cache
 
 from semparse.grammar.lexicon import dictionary
 from semparse.grammar.lexicon.listed import Use
-from semparse.grammar.lexicon.paradigms import ONE, OTHER_NUMBERS, Form, Opening
+from semparse.grammar.lexicon.paradigms import MAX_LETTERS, ONE, OTHER_NUMBERS, Form, Opening
 from semparse.grammar.rules import Rule, Word
 from semparse.grammar.ruleset import RuleSet
 from semparse.grammar.words.guessing import guesses
@@ -22,7 +22,6 @@ from semparse.logic import BUILTINS, Const, Num, Term
 OTHER_CLASS = 0.1  # for a lemma that is listed, but not in this class
 LOWER_CASE = 0.3  # for a common word that has a capital in mid-sentence
 FIRST_NAME = 0.05  # for a name that opens a sentence, and is also a common word
-MAX_LETTERS = 100  # of a number, or of a word that is guessed or repaired
 
 _CAPITALISED_KINDS = ["noun", "adjective"]
 _NUMBER = re.compile(r"[-+−]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)")
