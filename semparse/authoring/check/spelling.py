@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+
+from semparse.chart.steps import Memo
 
 
 class Speller:
@@ -12,18 +13,22 @@ class Speller:
 
     def __init__(self, known: Iterable[str]) -> None:
         self.known = list(known)
-
-    @cached_property
-    def _filed(self) -> dict[str, list[int]]:
-        filed = defaultdict(list)
+        self._by_initial = defaultdict(list)
         for number, name in enumerate(self.known):
-            for key in _shortened(name):
+            self._by_initial[name.casefold()[:1]].append(number)
+        self._filed = Memo(self._file)  # most grammars need few initials, or none
+
+    def _file(self, initial: str) -> dict[str, list[int]]:
+        filed = defaultdict(list)
+        for number in self._by_initial[initial]:
+            for key in _shortened(self.known[number]):
                 filed[key].append(number)
         return filed
 
     def near(self, name: str) -> Iterator[str]:
         """In order, the known names that differ only in case, or by one letter added, lost, changed or swapped."""
-        numbers = sorted({number for key in _shortened(name) for number in self._filed.get(key, ())})
+        keys, files = _shortened(name), [self._filed[initial] for initial in name.casefold()[:2]]
+        numbers = sorted({number for filed in files for key in keys for number in filed.get(key, ())})
         near = map(self.known.__getitem__, numbers)
         return (other for other in near if other != name and _is_slip(name.casefold(), other.casefold()))
 

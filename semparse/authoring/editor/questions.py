@@ -17,6 +17,8 @@ from semparse.authoring.editor.spots import Kind, Spot, spot_at
 from semparse.authoring.editor.text import Text
 from semparse.source import Place
 
+MOST_DEFINITIONS = 1_000  # a part of speech may have a line for each word
+
 _FILES = ("import", "axioms")
 _NAME = re.compile(r"""\??\w(?:\w|-(?!>))*|"[^"]*"|'[^']*'|\S?""")
 
@@ -75,7 +77,7 @@ class Question:
         if not (resolved := self._resolved()):
             return []
         index, spot = resolved
-        places = index.places(spot)
+        places = index.places(spot)[:MOST_DEFINITIONS]
         paths = {name: real(name) for name in {place.source.name for place in places}}
         return [span_of(place, spot.name, paths.__getitem__) for place in places]
 
