@@ -16,7 +16,7 @@ from semparse.logic import Free, Term, apply
 from semparse.source import Cursor
 
 ARROW = re.compile(r"[-=]{1,20}>|[→⇒⟶⟹]")
-_HEAD = re.compile(
+HEAD = re.compile(
     rf"""(?:("[^"\n]+"|“[^”\n]+”|'[^'\s]++[ \t][^'\n]+'|‘[^’\s]++[ \t][^’\n]+’)|(\S+?))\s*+(::|{ARROW.pattern})"""
 )
 _STRAY = re.compile(r"(?<=\})[,;.)}]+")  # NLTK passes over whatever follows a meaning
@@ -49,7 +49,7 @@ class CcgReader:
         if cursor.take(":-"):
             self.primitives(cursor)
             return []
-        head = cursor.match(_HEAD)
+        head = cursor.match(HEAD)
         if not head:
             cursor.match(re.compile(r"\S+"))
             raise cursor.expected("'=>' after the word (several words go in quotes)")

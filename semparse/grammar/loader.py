@@ -32,10 +32,10 @@ MAX_FAULTS = 1_000
 
 # A line goes on after a final backslash, and on a line that begins with a bar.
 _LINE = re.compile(r"^[^\S\n]*+(?![#\n]).+(?:(?<=\\)\n.*|(?<=\\ )\n.*|\n[ \t]*\|(?!\s*[-=]+>).*)*", re.MULTILINE)
-_DIRECTIVE = re.compile(rf"%[ \t]*([a-z]++)(?!\s*(?:{ARROW.pattern}))")
+DIRECTIVE = re.compile(rf"%[ \t]*([a-z]++)(?!\s*(?:{ARROW.pattern}))")
 _TESTS = ("test", "reject")
 _FOR_LAYERS = ("scale", "convention", "anaphor")
-_BLOCKS = ("factors", "paradigm", "family", "words", *_TESTS, *_FOR_LAYERS)
+BLOCKS = ("factors", "paradigm", "family", "words", *_TESTS, *_FOR_LAYERS)
 
 
 def read_rules(name: str | Path, faults: list[SourceError] | None = None) -> RuleSet:
@@ -100,6 +100,7 @@ class Loader:
         self.labels, self.guesses = Labels(), False
         self.open: list[Path] = []  # the files being read, outermost first
         self.seen: set[Path] = set()
+        self.latest: Cursor | None = None  # the line that is being read
 
     def read(self, source: Source, path: Path) -> None:
         self.seen.add(path.resolve())
@@ -111,9 +112,9 @@ class Loader:
         self.open.append(path)
         lines = list(source.spans(_LINE))[::-1]
         while lines:
-            cursor = lines.pop()
+            cursor = self.latest = lines.pop()
             try:
-                if source.text.startswith("%", cursor.at) and cursor.peek(_DIRECTIVE):
+                if source.text.startswith("%", cursor.at) and cursor.peek(DIRECTIVE):
                     self.directive(cursor, lines)
                 elif not cursor.done:
                     self.draft.rules += self.reader.rules(cursor)
@@ -125,9 +126,9 @@ class Loader:
 
     def directive(self, cursor: Cursor, later: list[Cursor]) -> None:
         place, indent = cursor.place, _indent(cursor)
-        name = cursor.expect(_DIRECTIVE, "a directive")[1]
+        name = cursor.expect(DIRECTIVE, "a directive")[1]
         block = []
-        while name in _BLOCKS and later and _indent(later[-1]) > indent:
+        while name in BLOCKS and later and _indent(later[-1]) > indent:
             block.append(later.pop())
         if name in _TESTS or name in _FOR_LAYERS:
             (self.tests if name in _TESTS else self.declarations).append(Directive(name, cursor, block))
