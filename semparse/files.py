@@ -19,7 +19,7 @@ BUNDLED = _PACKAGE / "grammars" if (_PACKAGE / "grammars").is_dir() else _PACKAG
 
 _files_read: ContextVar[dict[Path, int | None] | None] = ContextVar("files_read", default=None)
 _unsaved: ContextVar[dict[str, str] | None] = ContextVar("unsaved", default=None)
-_allowed: ContextVar[set[str] | None] = ContextVar("allowed", default=None)
+_bounds: ContextVar[_Bounds | None] = ContextVar("bounds", default=None)
 
 
 def find(
@@ -39,15 +39,15 @@ def find(
     try:
         if not _may_read(path):  # nor may anything be told of it, such as whether it exists
             if str(name) in bundled:
-                return bundled[str(name)]
+                return _noted(bundled[str(name)])
             raise _out_of_bounds(name)
         if path.exists() and (not path.is_dir() or (members and files_in(path, members))):
-            return path
+            return _noted(path)
     except (OSError, ValueError) as error:
         raise SemparseError(f"cannot open the {kind} '{name}': {error}") from None
     if str(name) in bundled:
-        return bundled[str(name)]
-    if path.is_dir():
+        return _noted(bundled[str(name)])
+    if _noted(path).is_dir():
         lack = f" with no {' or '.join(members)} files" if members else f", not a {kind} file"
         raise SemparseError(f"'{name}' is a folder{lack}")
     nearby = [str(Path(name).with_name(p.name)) for s in suffixes for p in path.parent.glob(f"*{s}") if _may_read(p)]
@@ -64,7 +64,7 @@ def files_in(folder: Path, suffixes: Sequence[str]) -> list[Path]:
 
 
 def files_read() -> AbstractContextManager[dict[Path, int | None]]:
-    """Collects each file that is read meanwhile, with its `last_change` at the time."""
+    """Collects each file that is read or looked for meanwhile, with its `last_change` at the time."""
     return _meanwhile(_files_read, {})
 
 
@@ -75,7 +75,36 @@ def unsaved(texts: Mapping[Path, str]) -> AbstractContextManager[object]:
 
 def confined(paths: Iterable[Path]) -> AbstractContextManager[object]:
     """Meanwhile, only these files and the bundled ones can be found or read."""
-    return _meanwhile(_allowed, set(map(os.path.realpath, paths)))
+    return _meanwhile(_bounds, _Bounds(paths))
+
+
+class _Bounds:
+    """Some files, and the ways to them.
+
+    Where a path ends is not enough: `secret/../allowed.cfg` can be opened only if `secret` is there, and so would
+    tell. No step of a path is looked at unless it is on the way to an allowed file.
+    """
+
+    def __init__(self, paths: Iterable[Path]) -> None:
+        spelt = [path.absolute() for path in paths]
+        self.files, self.bundled = set(map(_real, spelt)), _real(BUNDLED)
+        ends = (*spelt, *self.files, BUNDLED.absolute(), self.bundled)
+        passed = {each for end in ends for each in (end, *end.parents)}
+        self.steps = {_real(each.parent) / each.name for each in passed}
+
+    def __contains__(self, path: Path) -> bool:
+        at, *parts = path.absolute().parts
+        here = Path(at)
+        for part in parts:
+            step = here.parent if part == ".." else here / part
+            if "\0" in part or not (part == ".." or step in self.steps or here.is_relative_to(self.bundled)):
+                return False
+            here = _real(step)
+        return here in self.files or here.is_relative_to(self.bundled)
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
 
 
 @contextmanager
@@ -88,10 +117,13 @@ def _meanwhile(variable: ContextVar[T | None], value: T) -> Iterator[T]:
 
 
 def _may_read(path: Path) -> bool:
-    if (allowed := _allowed.get()) is None:
-        return True
-    real = os.path.realpath(path)
-    return real in allowed or Path(real).is_relative_to(BUNDLED.resolve())
+    return (bounds := _bounds.get()) is None or path in bounds
+
+
+def _noted(path: Path) -> Path:
+    if (files := _files_read.get()) is not None:
+        files[path] = last_change(path)
+    return path
 
 
 def _out_of_bounds(name: str | Path) -> SemparseError:
@@ -110,8 +142,7 @@ def reading(path: Path) -> Iterator[None]:
     """Notes that a file is being read, and reports it if it cannot be."""
     if not _may_read(path):
         raise _out_of_bounds(path)
-    if (files := _files_read.get()) is not None:
-        files[path] = last_change(path)
+    _noted(path)
     try:
         yield
     except OSError as error:
@@ -127,14 +158,20 @@ def read_text(path: Path) -> str:
 
 
 def write_whole(path: str | Path, text: str) -> None:
-    """The file gets all of the text, or stays as it was."""
+    """The file gets all of the text, or stays as it was. It keeps its permissions."""
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".semparse-{os.getpid()}.part"
+    draft = target.parent / f".semparse-{os.urandom(6).hex()}.part"
     try:
         if target.exists() and not target.is_file():
             raise SemparseError(f"cannot write '{path}': it is not a file")
         try:
-            draft.write_text(text, encoding="utf-8", newline="\n")
+            with draft.open("x", encoding="utf-8", errors="surrogateescape", newline="\n") as file:
+                if target.exists():
+                    target.open("a").close()  # or a read-only file would be replaced
+                    draft.chmod(target.stat().st_mode)
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
