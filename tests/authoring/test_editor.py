@@ -71,7 +71,12 @@ def with_odd_text(editor):
     assert covered(editor, uri, editor.ask("hover", uri, f"λ' ‸{name}")) == name
     assert [covered(editor, uri, each) for each in editor.ask("definition", uri, f"{name}‸ Lost")] == [name]
     for number, (language, text, line) in enumerate(
-        [("val", "dog => {rex}\ncat => {tom\n", 1), ("semparse-ax", "all x.dog(x)\n%knds a\n", 1), ("gr", "S a\n", 0)]
+        [
+            ("val", "dog => {rex}\ncat => {tom\n", 1),
+            ("semparse-ax", "all x.dog(x)\n%knds a\n", 1),
+            ("gr", "S a\n", 0),
+            ("", "S -> A\nA -> {(\\x.x(x))(\\x.x(x))}\n", 1),
+        ]
     ):
         editor.write(uri := f"untitled:{number}", text, language)
         assert [(d.code, d.range.start.line) for d in editor.findings(uri)] == [("syntax", line)]

@@ -11,7 +11,8 @@ from typing import Literal, NamedTuple
 
 from semparse.authoring.editor.parts import AXIOMS, IMPORT, WORLD
 from semparse.authoring.editor.text import Text
-from semparse.grammar.ccg_reader import ARROW
+from semparse.grammar.ccg_reader import ARROW, HEAD
+from semparse.grammar.loader import BLOCKS, DIRECTIVE
 from semparse.logic.spelling import LETTER
 
 Kind = Literal[
@@ -26,12 +27,9 @@ _SYMBOL = re.compile(rf"(?:{LETTER}|[/$@]|-(?!-*>))(?:{LETTER}|[/^<>$@.]|-(?!-*>
 _PREDICATE = re.compile(rf"[?@$]?{LETTER}+(?:-{LETTER}+)*")
 _SPOKEN = re.compile(rf"{LETTER}+(?:(?:['’-]|(?<=\d)[.,](?=\d)){LETTER}+)*")
 _LISTED = re.compile(r'"([^"]*)"|[^\s,()="\[\]#:]+')
-_HEAD = re.compile(rf"""\s*(?:"([^"]+)"|'([^']+ [^']+)'|(\S+?))\s*(::|{ARROW.pattern})""")
 _UNSPACED, _COMBINATOR = re.compile(r"\S+"), re.compile(r"[^\s,=]+")
-_DIRECTIVE = re.compile(rf"\s*%[ \t]*([a-z]++)(?!\s*(?:{ARROW.pattern}))")
 _PIECE = re.compile(r"""#.*|(?<!\w)(?:'[^'\n]*'?|‘[^’\n]*’?)|"[^"\n]*"?|“[^”\n]*”?|<[-=]+>|[-=]+>|(?<==)<|[][{}()>]""")
 _CLOSING = {"[": "]", "{": "}", "(": ")", "<": ">", "'": "'", '"': '"', "‘": "’", "“": "”"}
-_BLOCKS = ("family", "paradigm", "words", "test", "reject", "factors", "scale", "convention", "anaphor")
 
 
 class Spot(NamedTuple):
@@ -56,8 +54,9 @@ class _Scene:
         while first and text.lines[first - 1].rstrip().endswith("\\") and "#" not in text.lines[first - 1]:
             first -= 1
         self.before = "\n".join([*text.lines[first:line], self.line[:column]])  # in this statement
+        self.statement = self.before + self.line[column:]
         self.shift = len(self.before) - column
-        own = _DIRECTIVE.match(self.before + self.line[column:])
+        own = DIRECTIVE.match(self.statement, _indent(self.statement))
         self.directive = own[1] if own else _heading(text.lines, first)
         self.in_block = bool(self.directive) and not own
         self.start = own.end() if own else 0  # of what follows the directive
@@ -78,14 +77,15 @@ class _Scene:
         if self.suffix == ".gr":
             fields = len(re.split(r"\s+", self.before.lstrip()))
             return self.name(("category", "word"), _UNSPACED) if fields > 1 and "#" not in self.before else None
-        if re.fullmatch(r"\s*%[ \t]*[a-z]*", self.before) and not (self.ccg and _HEAD.match(self.line)):
+        if re.fullmatch(r"\s*%[ \t]*[a-z]*", self.before) and not (self.ccg and HEAD.match(self.line.lstrip())):
             return self.name(("directive",))
         if self.ccg and self.directive in ("", "override", "drop") and not self.before.lstrip().startswith("#"):
-            head = _HEAD.match(self.before + self.line[self.column :], self.start)
-            if head and len(self.before) <= head.start(4):
-                group = next(number for number in (1, 2, 3) if head[number])
-                start, end = (max(0, at - self.shift) for at in head.span(group))
-                return Spot(("category" if head[4] == "::" else "word",), head[group], start, end)
+            head = HEAD.match(self.statement, self.start + _indent(self.statement[self.start :]))
+            if head and len(self.before) <= head.start(3):
+                name, start = head[2] or head[1][1:-1], head.start() + bool(head[1]) - self.shift
+                return Spot(
+                    ("category" if head[3] == "::" else "word",), name, max(0, start), max(0, start + len(name))
+                )
             self.start = head.end() if head else self.start
         return self.enclosed()
 
@@ -116,7 +116,7 @@ class _Scene:
             return None
         if self.directive in ("test", "reject"):
             return self.name(("word",), _SPOKEN)
-        if self.directive == "words" or (self.ccg and self.line[quote] == "'" and " " not in self.before[quote:]):
+        if self.directive == "words":
             return self.name(("word",), _LISTED)
         inside = self.line[quote + 1 :].partition(_CLOSING[self.line[quote]])[0]
         return Spot(("word",), inside, quote + 1, quote + 1 + len(inside))
@@ -185,7 +185,7 @@ def _heading(lines: list[str], line: int) -> str:
     while depth and line:
         line -= 1
         if _indent(lines[line]) < depth and lines[line].lstrip()[:1] not in ("", "#"):
-            if (found := _DIRECTIVE.match(lines[line])) and found[1] in _BLOCKS:
+            if (found := DIRECTIVE.match(lines[line].lstrip())) and found[1] in BLOCKS:
                 return found[1]
             depth = _indent(lines[line])
     return ""

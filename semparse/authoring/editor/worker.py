@@ -21,11 +21,11 @@ from semparse.authoring.check import Finding, Report, examine
 from semparse.authoring.check.findings import unreadable
 from semparse.authoring.editor.index import Index
 from semparse.authoring.editor.parts import AXIOMS, WORLD
-from semparse.errors import SemparseError, SourceError
+from semparse.errors import LimitError, SemparseError, SourceError
 from semparse.files import files_read, read_text, unsaved
 from semparse.grammar.loader import Loader, is_ccg
 from semparse.limits import nesting_limit, with_limits
-from semparse.source import Source
+from semparse.source import Cursor, Source
 
 _HEADER = 8  # bytes, which give a message's length
 
@@ -85,7 +85,11 @@ def _report(job: Job, loaded: Callable[[Index, bool], None]) -> Report:
             source = Source(read_text(job.path), str(job.path))
             path = job.path if job.path.suffix.lower() == job.suffix else Path(f"{job.path}{job.suffix}")
             loader = Loader(is_ccg(source, path), faults)
-            loader.read(source, path)
+            try:
+                with nesting_limit("this line"):
+                    loader.read(source, path)
+            except LimitError as error:
+                faults.append((loader.latest or Cursor(source)).place.error(str(error)))
             loaded(Index(loader), not faults)
             if faults:
                 raise faults[0]
