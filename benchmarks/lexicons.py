@@ -125,8 +125,8 @@ def sentences():
     grammars = {
         "right.cfg": "S -> 'a' S | 'b'",
         "left.pcfg": "S -> T 'b' [1]\nT -> T 'a' [1] | 'a' [1]",
-        "right.fcfg": "S -> A[n=?n] S {$1($2)} | 'b' {rain}\nA[n=sg] -> 'a' {\\p.said(p)}",
-        "right.ccg": ":- S\na => S/S {\\p.said(p)}\nb => S {rain}",
+        "right.fcfg": "S -> A[n=?n] S {$1($2)} | 'b' {rain}\nA[n=sg] -> 'a' {\\p.p}",
+        "right.ccg": ":- S\na => S/,S {\\p.p}\nb => S {rain}",
     }
     for size, (name, text) in product((100, 999), grammars.items()):
         run(f"a sentence of {size}", name, text, "a " * (size - 1) + "b", "a " * (size - 1) + "bb")
