@@ -19,6 +19,7 @@ Json = dict[str, Any]
 
 MOST_CARDS, MOST_ITEMS = 8, 30
 _TRIED = 100  # readings, for those that the world can answer
+_VALUED = (None, "statement", "question")  # acts
 _LONGEST = 2_000  # characters of a formula
 
 
@@ -77,7 +78,7 @@ class Analysis:
             except SemparseError as error:
                 if answered or (isinstance(error, LimitError) and not tried):
                     raise
-                self.notes += [f"no value: {error}"] * bool(tried)
+                self.notes += [f"no value: {error}" for best in tried[:1] if (best.act or best.force) in _VALUED]
             else:
                 if (rest := len(tried) - answered) and not world.model.schema:
                     self.notes.append(f"{rest} more {'has' if rest == 1 else 'have'} no value in this world")
@@ -134,7 +135,7 @@ def _card(card: Card) -> Json:
             for it in some
         ],
     }
-    if (act := reading.illocution) and reading.act not in ("statement", "question"):
+    if (act := reading.illocution) and reading.act not in _VALUED:
         conditions = [{"kind": each.kind, "gloss": each.gloss, "holds": each.holds} for each in act.felicity]
         content = _spelt(asserted(act.content))
         record["illocution"] = {"literal": act.literal, "kind": act.kind, "content": content, "felicity": conditions}

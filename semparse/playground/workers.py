@@ -36,7 +36,7 @@ class Allowance(NamedTuple):
 
 class Worker:
     def __init__(self, layers: Sequence[Layer], allowance: Allowance, urgent: bool) -> None:
-        self._allowance, self._turn = allowance, asyncio.Lock()
+        self.allowance, self._turn = allowance, asyncio.Lock()
         limited = {**limits.changed.get(), limits.NESTING.name: limits.NESTING.most}
         self._arguments = layers, allowance, urgent, limited, gc.get_threshold()
         self._wanted: object = None
@@ -67,7 +67,7 @@ class Worker:
             except TimeoutError as error:
                 why = str(error)
             except (EOFError, OSError):
-                why = "the work ended early: perhaps " + _MEMORY.format(self._allowance.megabytes)
+                why = "the work ended early: perhaps " + _MEMORY.format(self.allowance.megabytes)
             self._replace()
             return {"stopped": why}
 
@@ -77,7 +77,7 @@ class Worker:
 
     async def _await(self, errand: str, question: Question, given_up: Callable[[], Awaitable[bool]]) -> Json:
         await asyncio.to_thread(self._pipe.send, (errand, question))
-        seconds, started, loading = self._allowance.seconds, time.monotonic(), True
+        seconds, started, loading = self.allowance.seconds, time.monotonic(), True
         while True:
             while not await asyncio.to_thread(self._pipe.poll, _GLANCE):
                 if (spent := time.monotonic() - started) > seconds:

@@ -46,7 +46,8 @@ def excerpt(
     drawable = sorted((each for each in every if len(each.columns) < 3), key=lambda each: each.name not in topics)
     linking = [each for each in every if each.links]
     if relations is None:
-        relations = {each.name for each in linking if each.name in topics} or _few(linking)
+        kinds = {each.name for each in every if len(each.columns) == 1}  # a column may be named after a table
+        relations = {each.name for each in linking if each.name in topics} - kinds or _few(linking)
     drawn = [each for each in linking if each.name in relations]
     codes, more = _chosen(model, drawn, drawable, marked)
     places = {code: at for at, code in enumerate(codes)}
@@ -70,10 +71,19 @@ def excerpt(
 
 
 def _symbols(model: Model) -> Iterator[Facts]:
-    for name, relation in model.relations.items():
-        if relation.size:
-            links = relation.arity == 2 and bool(np.isnan(model.numbers[relation.columns[1]]).any())
-            yield Facts(str(name), relation.columns, links)
+    relations = list(islice(((name, it) for name, it in model.relations.items() if it.size), MOST_SYMBOLS + 1))
+    is_subject = np.zeros(len(model.entities) + 1, bool)
+    for _, relation in relations:
+        is_subject[relation.columns[0]] = True
+
+    def is_attribute(owners: Column, values: Column) -> bool:
+        """Numbers, or one value each from a few that nothing is said of, as colours are."""
+        if not np.isnan(model.numbers[values]).any():
+            return True
+        return not is_subject[values].any() and np.bincount(owners).max() == 1 < np.bincount(values).max()
+
+    for name, relation in relations:
+        yield Facts(str(name), relation.columns, relation.arity == 2 and not is_attribute(*relation.columns))
 
 
 def _tables(model: Model) -> Iterator[Facts]:

@@ -12,7 +12,7 @@ from semparse.render.packing import Points, place
 from semparse.render.wrap import wrap
 
 _LINE, _PAD, _ROOM, _LINES, _LETTERS = 19, 16, 170, 2, 26
-_BOW, _LOOP, _HEAD = 30, 40, 11
+_BOW, _LOOP, _HEAD = 36, 40, 11
 _INK = "#9c2a5b"
 
 
@@ -25,13 +25,15 @@ def graph_svg(title: str, world: Excerpt) -> str:
     loops = np.array([(0, _LOOP * ((at, at) in labels)) for at in range(len(lines))])
     edges = [(a, b, measure("combinator", label) + 60) for (a, b), label in labels.items()]
     centres = place((sizes + loops).tolist(), edges) + loops / 2
-    arrows, names, corners = [], [], [*(centres - sizes / 2), *(centres + sizes / 2)]
+    arrows, names, taken = [], [], list(zip(centres, sizes, strict=True))
     for (a, b), label in labels.items():
         curve = _loop(centres[a], sizes[a]) if a == b else _curve(centres, sizes, a, b, (b, a) in labels)
-        middle, size = curve[len(curve) // 2], np.array([measure("combinator", label) + 6, 18])
+        size = np.array([measure("combinator", label) + 6, 18])
+        middle = _clear_spot(curve, size, np.array(taken))
+        taken.append((middle, size))
         arrows.append(_arrow(curve))
         names += [box(*middle, *size, 'fill="#ffffff"'), text(label, "combinator", *middle)]  # type: ignore[call-arg]
-        corners += [middle - size / 2, middle + size / 2]
+    corners = [centre + side * size / 2 for centre, size in taken for side in (-1, 1)]
     boxes = map(_box, world.entities, lines, centres, sizes)
     (left, top), (width, height) = np.min(corners, axis=0), np.ptp(corners, axis=0)
     parts = [f'<g transform="translate({-left:.0f} {-top:.0f})">', *arrows, *boxes, *names, "</g>"]
@@ -66,6 +68,13 @@ def _curve(centres: Points, sizes: Points, a: int, b: int, bowed: bool) -> Point
 
     arc = min(arcs, key=lambda arc: np.delete(inside(arc), [a, b], axis=1).any(axis=0).sum())
     return np.asarray(arc[~inside(arc)[:, [a, b]].any(axis=1)])
+
+
+def _clear_spot(curve: Points, size: Points, taken: Points) -> Points:
+    """Of the points near the middle, the one where a label covers least of what is `taken`: centres and sizes."""
+    spots = curve[[round((len(curve) - 1) * share) for share in (0.5, 0.4, 0.6, 0.3, 0.7, 0.2)]]
+    overlaps = ((size + taken[:, 1]) / 2 - np.abs(spots[:, None] - taken[:, 0])).clip(0).prod(axis=2)
+    return np.asarray(spots[overlaps.sum(axis=1).argmin()])
 
 
 def _loop(centre: Points, size: Points) -> Points:

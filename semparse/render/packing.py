@@ -17,7 +17,7 @@ Points = NDArray[np.float64]
 
 _ROUNDS = 150
 _APART = np.array([30.0, 22.0])  # between any two boxes
-_RISE = 58  # the room for an upright edge and its label
+_RISE = 66  # the room for an upright edge and its label
 _SHAPE = 2.4  # the drawing's width over its height, as on a screen below other things
 
 

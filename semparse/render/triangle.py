@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
 from semparse.render.canvas import MARKED, PLAIN, box, clipped, document, measure, text, titled
 
-_LINES, _LETTERS = 3, 24  # in a cell
+_LINES, _LETTERS = 3, 18  # in a cell
 _LINE, _PAD, _GAP, _BASE = 20, 12, 5, 34
 _EMPTY = 'fill="none" stroke="#dde2ea"'
 

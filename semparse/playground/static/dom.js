@@ -41,6 +41,13 @@ export function divider(element, moved) {
   };
 }
 
+/** The control whose shortcut a key is. On a Mac, Option alone types letters; elsewhere Ctrl with Alt does. */
+export function shortcut({ altKey, ctrlKey, key, code }) {
+  if (!altKey || ctrlKey !== navigator.platform.startsWith("Mac")) return null;
+  const letter = /^[a-z]$/i.test(key) ? key.toUpperCase() : code.replace("Key", "");
+  return $(`[aria-keyshortcuts="Alt+${letter}"]`);
+}
+
 export function download(name, text, type) {
   const href = URL.createObjectURL(new Blob([text], { type }));
   make("a", { href, download: name }).click();

@@ -11,12 +11,13 @@ export class Figure {
   #figure = {};
   #name = "";
   #zoom = 1;
+  #wholeZoom = 1; // at which all of it shows, however small
   #part = -1;
 
   /** `draw` is told which relations the user wants in the world's graph. */
   constructor(draw) {
     const zoom = (factor) => () => {
-      this.#zoom = factor ? Math.min(16, Math.max(1 / 8, this.#zoom * factor)) : 1;
+      this.#zoom = factor ? Math.min(16, Math.max(1 / 8, this.#zoom * factor)) : this.#wholeZoom;
       this.#fit();
     };
     const keys = { "+": zoom(1.25), "=": zoom(1.25), "-": zoom(0.8), 0: zoom(0) };
@@ -37,6 +38,11 @@ export class Figure {
     new ResizeObserver(() => this.#fit()).observe(this.#frame, { box: "border-box" });
   }
 
+  /** Keeps the last picture, faintly, while there can be no new one. */
+  set stale(isStale) {
+    this.#frame.classList.toggle("stale", isStale);
+  }
+
   /** `name` is for the saved file. */
   show(figure, name) {
     const isNew = figure.svg !== this.#figure.svg;
@@ -47,7 +53,7 @@ export class Figure {
     if (isNew) fill(this.#frame, figure.svg && parsed(figure.svg));
     this.#choose(isNew ? -1 : this.#part);
     this.#fit();
-    if (isNew) this.#frame.scrollTo((this.#frame.scrollWidth - this.#frame.clientWidth) / 2, 0);
+    if (isNew) this.#frame.querySelector("[font-style]")?.scrollIntoView({ block: "nearest", inline: "nearest" }); // word 1
   }
 
   #offer(relations) {
@@ -76,7 +82,9 @@ export class Figure {
     const { width, height } = svg.viewBox.baseVal;
     const type = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
     const whole = Math.min((this.#frame.offsetWidth - 2) / width, (this.#frame.offsetHeight - 2) / height);
-    const scale = this.#zoom * Math.min(LARGEST * type, Math.max(SMALLEST * type, whole));
+    const legible = Math.min(LARGEST * type, Math.max(SMALLEST * type, whole));
+    const scale = this.#zoom * legible;
+    this.#wholeZoom = Math.min(1, whole / legible);
     Object.assign(svg.style, { maxWidth: "none", width: `${width * scale}px`, height: `${height * scale}px` });
   }
 }

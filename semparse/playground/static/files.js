@@ -28,7 +28,7 @@ export class Files {
     });
     this.showSide = tabs($("#sides"), async (side) => {
       await this.show(side);
-      (this.#open?.fixed ? $("#tables") : this.editor.area).focus();
+      if ($("#sides :focus")) (this.#open?.fixed ? $("#tables") : this.editor.area).focus();
     });
     $("#file").onchange = (event) => this.show(this.#side, event.target.value);
     $("#download").onclick = () => this.download();
@@ -72,19 +72,19 @@ export class Files {
     this.showSide(side);
     const file = this.#file;
     if (!file) return;
-    const isOpen = file.path === this.#open?.path;
-    this.editor.area.readOnly = !isOpen;
+    this.editor.area.readOnly = file.path !== this.#open?.path;
     const content = await ask("file", { example: this.#example.key, text: file.path });
     if (file.path !== this.#file?.path) return;
     // Without the server, an edit can still be seen and downloaded.
     if (!content && !editOf(file.path)) return;
+    const isOther = file.path !== this.#open?.path;
     if (this.#open) this.#places.set(this.#open.path, this.editor.place);
     this.#open = { ...file, ...content };
     if (editOf(file.path)?.text === this.#open.text) keepEdit(file.path, undefined);
     $("#editor").hidden = Boolean(this.#open.fixed);
     $("#tables").hidden = !this.#open.fixed;
     this.editor.text = editOf(file.path)?.text ?? this.#open.text ?? "";
-    this.editor.place = this.#places.get(file.path) ?? [0, 0];
+    if (isOther) this.editor.place = this.#places.get(file.path) ?? [0, 0];
     this.editor.area.readOnly = false;
     if (this.#open.fixed) this.tabular();
     this.#drawBar();
@@ -134,7 +134,7 @@ export class Files {
   #item({ severity, path, line, message, fix }, at) {
     const place = make("b", {}, `${baseName(path)}:${line}`);
     const attributes = { class: severity, title: severity, onclick: () => this.#jump(at) };
-    return make("li", {}, make("button", attributes, place, message, fix && make("small", {}, fix)));
+    return make("li", {}, make("button", attributes, place, " ", message, fix && make("small", {}, fix)));
   }
 
   #mark() {
@@ -150,7 +150,7 @@ export class Files {
     const { path, line, column } = this.#findings[(this.#finding = at)];
     const side = this.#lists.world.some((file) => file.path === path) ? "world" : "grammar";
     $("#findings ul").children[at].scrollIntoView({ block: "nearest" });
-    if (path !== this.#open?.path) await this.show(side, path);
+    await this.show(side, path);
     this.editor.jump(line, column);
   }
 }

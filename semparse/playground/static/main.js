@@ -1,6 +1,6 @@
 // Joins the parts of the page: a change in one asks the server, and the answers fill the others.
 
-import { $, divider, fill, tabs } from "./dom.js";
+import { $, divider, fill, shortcut, tabs } from "./dom.js";
 import { Figure } from "./figure.js";
 import { Files, baseName } from "./files.js";
 import { Prompt } from "./prompt.js";
@@ -87,7 +87,8 @@ function play() {
     else if (faults.length) $("#summary").append(`${analysis ? "  ·  " : ""}no values: ${located(faults[0])}`);
     const view = settings.view === "tree" && analysis?.problem && !analysis.cards.length ? "chart" : settings.view;
     const words = prompt.text.match(/[\p{L}\p{N}]+/gu) ?? [];
-    figure.show(found.figure ?? {}, [...words.slice(0, 8), view].join("-").slice(0, 80));
+    const stale = (figure.stale = Boolean(fault) && view !== "world");
+    if (!stale) figure.show(found.figure ?? {}, [...words.slice(0, 8), view].join("-").slice(0, 80));
     showView(view);
     $("#meanings").parentNode.hidden = view !== "tree";
     $("#features").parentNode.hidden = view === "world";
@@ -127,6 +128,8 @@ function play() {
     prompt.text = recall(`sentence ${example.key}`, example.sentences[0] ?? "");
     prompt.samples = example.sentences;
     files.begin(example);
+    showAnalysis(null);
+    figure.show({ note: "Loading…" }, "");
     refresh();
     report();
   }
@@ -143,8 +146,13 @@ function play() {
   });
   addEventListener("keydown", (event) => {
     const page = { PageDown: 1, PageUp: -1 }[event.key];
+    const control = shortcut(event);
     if ($("#keys").open) return;
-    if (event.key === "F8") {
+    if (control) {
+      if (control.closest("#files")) set({ editors: true });
+      control.focus();
+      control.click();
+    } else if (event.key === "F8") {
       set({ editors: true });
       files.step(event.shiftKey ? -1 : 1);
     } else if (event.key === "s" && (event.ctrlKey || event.metaKey) && !event.altKey) files.download();

@@ -2,6 +2,8 @@
 
 import { $, around, fill, make } from "./dom.js";
 
+const LONG = 46; // letters, past which the type is smaller
+
 export class Prompt {
   #box = $("#sentence");
   #samples = [];
@@ -12,6 +14,7 @@ export class Prompt {
   constructor(changed, moved) {
     this.changed = changed;
     this.#box.oninput = () => {
+      this.#size();
       this.#activate(-1);
       changed();
     };
@@ -30,12 +33,17 @@ export class Prompt {
 
   set text(text) {
     this.#box.value = text;
+    this.#size();
     this.#box.setSelectionRange(text.length, text.length);
     this.offer({ words: [] });
   }
 
   get beforeCaret() {
     return this.text.slice(0, this.#box.selectionStart);
+  }
+
+  #size() {
+    this.#box.classList.toggle("long", this.text.length > LONG);
   }
 
   focus() {
