@@ -73,7 +73,7 @@ def staff(rows, more=0):
     random = Random(0)
     yield ["name", "city", "salary", "hired", "note", *map(word, range(more))]
     for n in range(rows):
-        name, city = f"{word(n)} {word(n // 7)}".title(), word(9000 + random.randrange(40)).title()
+        name, city = f"{word(n)} {word(n // 7)}".title(), word(9000 + n % 40).title()
         day = f"{random.randrange(1990, 2020)}-{random.randrange(1, 13):02}-{random.randrange(1, 29):02}"
         cells = [random.randrange(500) if at % 2 else word(random.randrange(500)) for at in range(more)]
         yield [name, city, random.randrange(20_000, 90_000), day, "two\nlines" if n % 50 == 7 else "", *cells]

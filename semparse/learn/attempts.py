@@ -10,7 +10,7 @@ from semparse.errors import SourceError
 from semparse.files import read_text
 from semparse.learn.parseval import Attempt
 from semparse.learn.treebank import entries, read_trees
-from semparse.source import Source
+from semparse.source import Place, Source
 from semparse.tree import Tree
 
 _LINE = re.compile(r"\S.*")
@@ -22,13 +22,13 @@ def read_parses(path: str | Path, expected: int) -> list[Attempt]:
     if source.text.lstrip().startswith("{"):
         return [_best(source, line) for line in _LINE.finditer(source.text)]
     found = list(entries(source))
-    trees: list[Attempt] = [tree if tree.words() else None for tree, _, _ in found]
     lines = source.text.removesuffix("\n").split("\n")
-    if len(lines) < expected or any(map(str.strip, lines[expected:])):
-        return trees
-    if any("\n" in source.text[start:end] for _, start, end in found):
-        return trees
-    by_line = [read_trees(line) for line in lines[:expected]]
+    fits = len(lines) >= expected and not any(map(str.strip, lines[expected:]))
+    if not fits or any("\n" in source.text[start:end] for _, start, end in found):
+        return [tree if tree.words() else None for tree, _, _ in found]
+    by_line: list[list[Tree]] = [[] for _ in range(expected)]
+    for tree, start, _ in found:
+        by_line[Place(source, start).line - 1].append(tree)
     return [None if fragments and not any(map(Tree.words, fragments)) else fragments for fragments in by_line]
 
 

@@ -1,11 +1,12 @@
 """Parseval (Black et al. 1991): how many of a parser's brackets are the treebank's, counted as EVALB counts them.
 
 A bracket is a label and a span of the words that are not deleted. Each gold bracket matches at most one test
-bracket. A sentence costs time quadratic in its brackets.
+bracket. A sentence costs time linear in its brackets, for each that has a wrong span.
 """
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, compress
@@ -114,7 +115,7 @@ def _compare(gold: Tree, attempt: Attempt, parameters: Parameters) -> SentenceSc
         matched=_matches(wanted, found, parameters),
         gold=len(wanted),
         test=len(found),
-        crossing=sum(any(_cross(a, b) or _cross(b, a) for a in wanted) for b in found),
+        crossing=_crossings(wanted, found),
         words=len(pairs),
         right_tags=sum(_equal(a.tag, b.tag, parameters.equal_labels) for a, b in pairs),
     )
@@ -165,21 +166,26 @@ def _respanned(brackets: list[_Bracket], kept: list[bool]) -> list[_Bracket]:
 
 
 def _matches(wanted: list[_Bracket], found: list[_Bracket], parameters: Parameters) -> int:
-    unused = list(found)
-    for a in wanted:
-        for b in unused:
-            if a[1:] == b[1:] and (not parameters.labelled or _equal(a.label, b.label, parameters.equal_labels)):
-                unused.remove(b)
+    unused: dict[tuple[int, int], list[str]] = defaultdict(list)
+    for label, start, end in found:
+        unused[start, end].append(label)
+    for label, start, end in wanted:
+        for other in unused[start, end]:
+            if not parameters.labelled or _equal(label, other, parameters.equal_labels):
+                unused[start, end].remove(other)
                 break
-    return len(found) - len(unused)
+    return len(found) - sum(map(len, unused.values()))
 
 
 def _equal(a: str | None, b: str | None, pairs: Pairs) -> bool:
     return a == b or frozenset((a, b)) in pairs
 
 
-def _cross(a: _Bracket, b: _Bracket) -> bool:
-    return a.start < b.start < a.end < b.end
+def _crossings(wanted: list[_Bracket], found: list[_Bracket]) -> int:
+    """A span of the gold tree's crosses none of that tree's others."""
+    spans = {(start, end) for _, start, end in wanted}
+    strays = [(start, end) for _, start, end in found if (start, end) not in spans]
+    return sum(any(a < start < b < end or start < a < end < b for a, b in spans) for start, end in strays)
 
 
 def _summary(sentences: list[SentenceScore]) -> Summary:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -72,6 +73,7 @@ def is_tag(tree: Tree) -> bool:
     return len(tree.children) == 1 and isinstance(tree.children[0], str)
 
 
+@lru_cache(4096)
 def bare_label(label: str) -> str:
     """Without function tags and indices: `NP-SBJ-1` gives `NP`. A label that begins with a dash is left whole."""
     return label if label.startswith("-") else label[:1] + re.split("[-=]", label[1:])[0]

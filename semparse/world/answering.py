@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from semparse.errors import SemparseError
 from semparse.limits import nesting_limit
@@ -29,7 +29,17 @@ def evaluate(model: Model, term: Term) -> Verdict:
     """A truth value for a formula, an entity for an entity term, and a list if variables are open."""
     if model.sorts and (failure := SortChecker(model, partial(_value, model)).violation(substitute(term, {}))):
         return Verdict(None, failure)
-    return _evaluate(model, term)
+    verdict = _evaluate(model, term)
+    if isinstance(verdict.value, list):
+        _sort(verdict.value)
+    return verdict
+
+
+def _sort(items: list[Any]) -> None:
+    try:
+        items.sort()
+    except TypeError:  # numbers and names in one column
+        items.sort(key=lambda item: [(isinstance(e, str), e) for e in (item if isinstance(item, tuple) else [item])])
 
 
 def _value(model: Model, term: Term) -> Value:
@@ -44,8 +54,6 @@ def _evaluate(model: Model, term: Term) -> Verdict:
     verdict = evaluation.evaluate(grounding.model, grounding.term)
     dated = [slot.dated() and slot.computed() for slot in grounding.outputs]
     value = cast(Value, shown(_with_dates(verdict.value, dated)))
-    if isinstance(value, list):  # a row may go by a number
-        value.sort(key=lambda item: [(type(e) is str, e) for e in (item if isinstance(item, tuple) else [item])])
     return replace(verdict, value=value, _witness=lambda: cast(Witness | None, shown(verdict.witness)))
 
 

@@ -238,8 +238,8 @@ class _Checker:
         return self.fresh("x", names), apply(shift(predicate, 1), Var(0))
 
     def fresh(self, hint: str, names: _Names) -> str:
-        choices = chain([hint], "xyzwuv", (f"x{n}" for n in count(1)))
-        return next(name for name in choices if name not in names and name not in self.taken)
+        choices, taken = chain([hint], "xyzwuv", (f"x{n}" for n in count(1))), self.taken.union(names)
+        return next(name for name in choices if name not in taken)
 
     def relation(self, name: str, arity: int, given: int | None = None) -> None:
         """Insist on a relation of this arity."""

@@ -51,7 +51,7 @@ class Verdict:
 
 @nesting_limit("the formula")
 def evaluate(model: Model, term: Term) -> Verdict:
-    """A truth value for a formula, an entity for an entity term, and a list if variables are open."""
+    """A truth value for a formula, an entity for an entity term, and a list in no order if variables are open."""
     term, is_entity = check(model, term)
     inquiry = Inquiry(model)
     names, body = unbind(term, "lambda")
@@ -75,8 +75,4 @@ def _shortened(line: str) -> str:
 
 def _listing(inquiry: Inquiry, body: Term, width: int) -> list[Entity] | list[Values]:
     rows = inquiry.rows(body, width)
-    try:
-        rows.sort()
-    except TypeError:  # numbers and names in one column
-        rows.sort(key=lambda row: [(isinstance(entity, str), entity) for entity in row])
     return rows if width > 1 else [entity for (entity,) in rows]

@@ -83,6 +83,8 @@ def magnitude(entity: Entity) -> float:
 
 def shown(value: object) -> object:
     """A value, list or witness as users get it, with ordinary strings."""
+    if type(value) in (str, int, float):
+        return value
     if isinstance(value, Tagged):
         return shown(value.label) if isinstance(value, Row) else None if value == BLANK else str(value)
     if isinstance(value, list | tuple):

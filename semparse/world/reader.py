@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from semparse.errors import SemparseError, SourceError, suggest
 from semparse.files import files_in, find, read_text, reading
 from semparse.limits import nesting_limit
-from semparse.logic import Const, Free, Op, Term, free_variables, substitute, subterms
+from semparse.logic import Const, Free, Op, Term, connect, free_variables, substitute, subterms
 from semparse.source import Source
 from semparse.world.attitudes import attitude_entries
 from semparse.world.json_reader import read_json_entries
@@ -49,6 +49,14 @@ def _is_database(path: Path) -> bool:
         return path.suffix.lower() in _SQLITE
     with reading(path), path.open("rb") as file:
         return file.read(16) == b"SQLite format 3\0"
+
+
+def _flat(term: Term) -> Term:
+    """A disjunction with each case once: a kind may be under another by many ways."""
+    if type(term) is not Op or term.name != "or":
+        return term
+    cases = [each.args if type(each) is Op and each.name == "or" else (each,) for each in term.args]
+    return connect("or", *dict.fromkeys(case for some in cases for case in some))
 
 
 class _Reader:
@@ -184,7 +192,7 @@ class _Reader:
                 raise self.said.places[str(symbol)].error(f"'{symbol}' is defined in terms of itself")
             if symbol not in expanded:
                 used = [t for t in subterms(term) if isinstance(t, Const | Free) and t.name in written]
-                expanded[symbol] = substitute(term, {t: expand(t.name, (*within, symbol)) for t in used})
+                expanded[symbol] = _flat(substitute(term, {t: expand(t.name, (*within, symbol)) for t in used}))
             return expanded[symbol]
 
         return {symbol: expand(symbol, ()) for symbol in written}

@@ -137,13 +137,15 @@ class Schema:
     def records(self, rows: Sequence[Row]) -> list[Record]:
         """The rows of the tables that some entities are, in the tables' order."""
         codes = np.array([row.tag for row in rows], np.intp)
-        return [
-            self.record(table, at)
-            for table in self.tables.values()
-            for at in np.flatnonzero(np.isin(table.rows, codes)).tolist()
-        ]
+        tables = self.tables.values()
+        return [each for table in tables for each in self._records(table, np.flatnonzero(np.isin(table.rows, codes)))]
 
     def record(self, table: Table, at: int) -> Record:
-        codes = {column.header: int(column.codes[at]) for column in table.columns}
-        cells = {header: shown(self._store.decode(code)) if code else None for header, code in codes.items()}
-        return Record(table.name, at + 1, cells)
+        return self._records(table, np.array([at]))[0]
+
+    def _records(self, table: Table, places: Codes) -> list[Record]:
+        columns = [column.codes[places].tolist() for column in table.columns]
+        values = {code: shown(self._store.decode(code)) for code in set().union(*columns) if code}
+        headers = [column.header for column in table.columns]
+        rows = (dict(zip(headers, map(values.get, codes), strict=True)) for codes in zip(*columns, strict=True))
+        return [Record(table.name, at + 1, cells) for at, cells in zip(places.tolist(), rows, strict=True)]

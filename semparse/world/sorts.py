@@ -43,7 +43,7 @@ class SortChecker:
     def __init__(self, model: Model, value: Callable[[Term], object]) -> None:
         self._model, self._value = model, value
         sorts = {sort for sorts in model.sorts.values() for sort in sorts if sort}
-        self._declared = sorted(sorts.union(model.kinds, *model.kinds.values()))
+        self._declared = sorts.union(model.kinds, *model.kinds.values())
 
     def violation(self, term: Term, scope: _Scope = ()) -> Failure | None:
         if type(term) is Bind:
@@ -74,10 +74,14 @@ class SortChecker:
         if kind in self._declared:
             return not self._below(kind) & self._below(sort)
         # Brown things may all happen to be tables, so a predicate outside the taxonomy counts only if its things are.
-        return bool(self._share(kind, kind)) and not any(self._share(kind, other) for other in self._declared)
+        widest = sorted(self._declared.difference(*self._model.kinds.values()))
+        return bool(self._share(kind, kind)) and not any(self._share(kind, other) for other in widest)
 
     def _below(self, kind: str) -> set[str]:
-        return {kind}.union(*map(self._below, self._model.kinds.get(kind, ())))
+        found, fresh = {kind}, {kind}
+        while fresh := {under for each in fresh for under in self._model.kinds.get(each, ())} - found:
+            found |= fresh
+        return found
 
     def _share(self, *kinds: str) -> object:
         return self._holds(Bind("exists", Op("and", tuple(App(Const(kind), (Var(0),)) for kind in kinds))))

@@ -71,6 +71,12 @@ def test_faults_in_valuations(text, line, column, reason):
     assert (error.file, error.line, error.column) == ("my.val", line, column) and reason in error.reason
 
 
+def test_a_kind_may_be_under_another_by_many_ways():
+    text = "".join(f"%kinds {top}{n + 1}: left{n}, right{n}\n" for n in range(40) for top in ("left", "right"))
+    model = read_valuation(text + "left0 => {a}\nsleep => {a}\n%sort sleep: left40\n%kinds idea: notion")
+    assert value(model, "right40(a)") is True and value(model, "exists x.(idea(x) & sleep(x))") is None
+
+
 def test_an_endless_definition_is_a_limit():
     with pytest.raises(LimitError):
         read_valuation(r"%define loop = (\x.x(x))(\x.x(x))")

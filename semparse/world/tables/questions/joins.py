@@ -21,6 +21,7 @@ from semparse.world.tables.symbols import base
 from semparse.world.tables.world import TableModel
 
 LONGEST = 3
+_NAMED = 6  # choices in a message
 
 Sort = Table | Column
 """A table's rows, or a column's values."""
@@ -139,7 +140,12 @@ class Joins:
 
     def describe(self, sorts: Iterable[Sort]) -> str:
         names = {f"the values of {s.name}" if isinstance(s, Column) and s.header else s.name for s in sorts}
-        return " or ".join(sorted(names)) or "just anything"
+        return _either(names) or "just anything"
+
+
+def _either(names: Collection[str]) -> str:
+    others = [f"{len(names) - _NAMED:,} others"] * (len(names) > _NAMED + 1)
+    return " or ".join([*sorted(names)[: _NAMED if others else None], *others])
 
 
 def _last_word(edge: Edge) -> str:
@@ -191,6 +197,6 @@ def only(word: str, choices: Collection[Way], lacking: str) -> Way:
         raise Misfit(f"cannot ground '{word}': {lacking}")
     # Namesakes in two tables may share a relation, which then serves for both.
     if len({tuple((step.edge.relation, step.forward) for step in way) for way in choices}) > 1:
-        named = sorted({" then ".join(str(step.edge) for step in way) for way in choices})
-        raise SemparseError(f"'{word}' is ambiguous here: it may mean {' or '.join(named)}; name the column")
+        named = {" then ".join(str(step.edge) for step in way) for way in choices}
+        raise SemparseError(f"'{word}' is ambiguous here: it may mean {_either(named)}; name the column")
     return next(iter(choices))
