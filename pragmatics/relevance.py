@@ -19,10 +19,12 @@ from semparse.grammar import RuleSet
 from semparse.semantics.events import with_events
 
 if TYPE_CHECKING:
-    from semparse.inference import Prover
+    from semparse.inference import Axioms, Prover
 
 TIMEOUT = 1.0
 """For each proof, where the caller has no prover of its own."""
+
+_LIKELIEST = 3
 
 Made = TypeVar("Made")
 
@@ -47,11 +49,11 @@ def _own_prover(grammar: RuleSet) -> Prover:
     return Prover(read_axioms(grammar.axioms), TIMEOUT)
 
 
-class _Links:
+class Taxonomy:
     """Where some axioms lead from a word."""
 
-    def __init__(self, prover: Prover) -> None:
-        self.axioms, self.mates = prover.axioms, defaultdict[str, set[str]](set)
+    def __init__(self, axioms: Axioms) -> None:
+        self.axioms, self.mates = axioms, defaultdict[str, set[str]](set)
         for axiom in self.axioms.formulas:
             for word in (words := signs(axiom.formula).words):
                 self.mates[word] |= words
@@ -69,7 +71,11 @@ class _Links:
         return frozenset(found)
 
 
-_links = lru_cache(maxsize=4)(_Links)
+@lru_cache(maxsize=4)
+def _taxonomy(prover: Prover) -> Taxonomy:
+    return Taxonomy(prover.axioms)
+
+
 _NO_GRAMMAR = RuleSet([], "S")
 
 
@@ -89,7 +95,7 @@ class Oracle:
 
     def above(self, words: Iterable[str]) -> frozenset[str]:
         """These words, and all that the axioms lead to from them."""
-        return frozenset[str]().union(*map(_links(self.prover).above, words))
+        return frozenset[str]().union(*map(_taxonomy(self.prover).above, words))
 
     def may_clash(self, one: Signs, other: Signs) -> bool:
         pairs = (one.positive, other.negative), (other.positive, one.negative)
@@ -106,8 +112,13 @@ class Oracle:
 
     def entails(self, premises: Iterable[Term], conclusion: Term) -> bool:
         """With the common ground. The formulas may still have their marks."""
-        given = [*self.context.ground, *map(with_events, premises)]
-        return bool(self.prover.entails(given, with_events(conclusion)))
+        ground, given, wanted = self.context.ground, list(map(with_events, premises)), with_events(conclusion)
+        if len(ground) > 2 * _LIKELIEST:  # a proof from few formulas is much quicker than one from many
+            words = signs(conclusion).words
+            likeliest = sorted(ground, key=lambda each: words.isdisjoint(signs(each).words))[:_LIKELIEST]
+            if self.prover.entails([*likeliest, *given], wanted):
+                return True
+        return bool(self.prover.entails([*ground, *given], wanted))
 
     def consistent(self, formulas: Iterable[Term]) -> bool:
         return self.prover.consistent([*self.context.ground, *map(with_events, formulas)]) is not False

@@ -10,8 +10,9 @@ from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
+from pragmatics.conversation.cases import Case
 from pragmatics.conversation.ground import Entry, steps
-from pragmatics.conversation.knowledge import Case, Finding, Knowledge, from_world
+from pragmatics.conversation.knowledge import Finding, Knowledge, from_world
 from pragmatics.conversation.turns import Question
 from semparse import Reading, Term
 from semparse.inference.vocabulary import graded, leading_lambdas
@@ -65,7 +66,7 @@ def is_polar(question: Term) -> bool:
 def answer(knowledge: Knowledge, ground: Sequence[Entry], question: Question) -> Finding:
     if (verdict := knowledge.in_world(ground, question.plain, question.eventful)) and verdict.value is not None:
         return from_world(verdict)
-    asked = knowledge.meant(question.eventful)
+    asked = knowledge.poser.meant(question.eventful)
     if is_polar(asked):
         return knowledge.proved(ground, asked)
     if leading_lambdas(asked) > 1:
@@ -78,7 +79,7 @@ def answer(knowledge: Knowledge, ground: Sequence[Entry], question: Question) ->
 def _things(knowledge: Knowledge, ground: Sequence[Entry], asked: Bind) -> Finding:
     """Names come first. Another phrase is given only if it is not known to be about the same things."""
     some = Bind("exists", asked.body, asked.hint)
-    entries, told = knowledge.whole(ground, some), knowledge.names(each.formula for each in ground)
+    entries, told = knowledge.whole(ground, some), knowledge.poser.names(ground)
     known = [each for each in told if each.name in knowledge.prover.axioms.named]  # an axiom may be all that tells
     case = knowledge.case(entries, some, *[apply(asked, each) for each in known])
     found = _satisfying(knowledge, ground, case, asked, [Candidate(each.name, each) for each in case.names])
@@ -90,7 +91,7 @@ def _things(knowledge: Knowledge, ground: Sequence[Entry], asked: Bind) -> Findi
             found[phrase] = finding
     if found:
         return Finding([each.words for each in found], _bases(found.values()))
-    anything = knowledge.proved(ground, some)
+    anything = knowledge.proved(ground, some, [False])
     return Finding([], anything.basis) if anything.value is False else Finding()
 
 
@@ -111,11 +112,13 @@ def _satisfying(
 ) -> dict[Candidate, Finding]:
     claims = [each.claim(asked) for each in group]
     hopeful = compress(zip(group, claims, strict=True), knowledge.hopeful(case, claims) if group else ())
-    return {each: found for each, claim in hopeful if (found := knowledge.proved(ground, claim)).value}
+    return {
+        each: found for each, claim in hopeful if (found := knowledge.proved(ground, claim, [True], likely=True)).value
+    }
 
 
 def _follows(knowledge: Knowledge, ground: Sequence[Entry], case: Case, formula: Term) -> Finding | None:
-    found = knowledge.proved(ground, formula) if knowledge.hopeful(case, [formula])[0] else Finding()
+    found = knowledge.proved(ground, formula, [True]) if knowledge.hopeful(case, [formula])[0] else Finding()
     return found if found.value else None
 
 

@@ -6,7 +6,7 @@ something new that might be one: a name that the world lacks, or a thing of a ki
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence, Set
 from functools import lru_cache
 
 from pragmatics.acts.patterns import as_event, without_event
@@ -104,21 +104,34 @@ class Facts:
     def too_long(self, word: Word) -> bool:
         return len(self.rows(word) or ()) > MAX_ROWS
 
-    def premises(self, words: Collection[Word], names: Sequence[Const], unsealed: Collection[str]) -> list[Term]:
-        """The rows of each word that the world has, and that there are no others."""
+    def premises(
+        self,
+        words: Collection[Word],
+        names: Sequence[Const],
+        unsealed: Collection[str],
+        above: Callable[[str], Set[str]],
+    ) -> list[Term]:
+        """The rows of each word that the world has, and that there are no others.
+
+        A world need not say that whoever loves likes, so the rows of the words below one are not denied of it.
+        """
         words = sorted(each for each in words if self.rows(each) is not None and not self.too_long(each))
         things = {cell for each in words for row in self.rows(each) or () for cell in row}
         things.update(each for each in names if self.world.model.denotation(each.name) is not None)
         listed = [App(_LISTED, (each,)) for each in sorted(things, key=str)]
-        tables = [self._table(each, each[1] == 1 and each[0] not in unsealed) for each in words]
+        tables = []
+        for name, arity in words:
+            below = tuple(each for each in words if each[1] == arity and name in above(each[0]))
+            tables.append(self._table((name, arity), below, arity == 1 and name not in unsealed))
         return [connect("and", TRUE, *listed), *tables] if tables else []
 
-    def _tabled(self, word: Word, sealed: bool) -> Term:
+    def _tabled(self, word: Word, below: tuple[Word, ...], sealed: bool) -> Term:
         (name, arity), rows = word, self.rows(word) or []
         if not arity:
             return Const(name) if rows else Op("not", (Const(name),))
         places = [Var(at) for at in reversed(range(arity))]
-        cases = [connect("and", *[Op("=", pair) for pair in zip(places, row, strict=True)]) for row in rows]
+        allowed = dict.fromkeys(row for each in (word, *below) for row in self.rows(each) or ())
+        cases = [connect("and", *[Op("=", pair) for pair in zip(places, row, strict=True)]) for row in allowed]
         within = connect("and", _atom(word), *[App(_LISTED, (each,)) for each in places if not sealed])
         closure: Term = Op("implies", (within, connect("or", *cases) if cases else FALSE))
         for _ in places:

@@ -18,11 +18,11 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from pragmatics.acts.patterns import as_event
-from pragmatics.relevance import Oracle
+from pragmatics.relevance import Taxonomy
 from pragmatics.signs import signs
-from semparse import Context, Reading, Term
-from semparse.inference import Prover
-from semparse.inference.vocabulary import DEGREES, vocabulary
+from semparse import Reading, Term
+from semparse.inference import Axioms
+from semparse.inference.vocabulary import DEGREES, Vocabulary, vocabulary
 from semparse.logic import Bind, Const, Op, operator, parts, subterms
 
 
@@ -46,12 +46,18 @@ class Entry:
 
     @cached_property
     def conjuncts(self) -> frozenset[Term]:
-        return frozenset([self.formula, *(parts(self.formula) if operator(self.formula) == "and" else ())])
+        """What follows from it at sight: its parts, and the statement as it was before its indefinites had names."""
+        said = [self.reading.eventful] * (self.reading.force in (None, "statement") and bool(self.witnesses))
+        return frozenset([self.formula, *said, *(parts(self.formula) if operator(self.formula) == "and" else ())])
+
+    @cached_property
+    def words(self) -> Vocabulary:
+        return vocabulary(self.formula)
 
     @cached_property
     def names(self) -> frozenset[str]:
         """The things that it is about."""
-        return frozenset(vocabulary(self.formula).names)
+        return frozenset(self.words.names)
 
     @cached_property
     def general(self) -> bool:
@@ -87,12 +93,12 @@ def equations(formula: Term) -> Iterator[tuple[Const, Const]]:
 
 
 class Linker:
-    """Finds links through a prover's axioms. `details`, such as tenses, are in every clause and so link none."""
+    """Finds links through some axioms. `details`, such as tenses, are in every clause and so link none."""
 
-    def __init__(self, prover: Prover) -> None:
-        axioms = self.axioms = prover.axioms
+    def __init__(self, axioms: Axioms) -> None:
+        self.axioms = axioms
         self.details: set[str] = set()
-        self._above = Oracle(Context(prover=prover)).above
+        self.above = Taxonomy(axioms).above
         self._groups: dict[object, set[str]] = defaultdict(set)
         for word, places in axioms.disjoint.items():
             for place in places:
@@ -100,17 +106,19 @@ class Linker:
         laws = [each.formula for each in (*axioms.formulas, *axioms.definitions.values())]
         self._lawful = signs(*laws).words.union(axioms.definitions, axioms.opposite)
         self._either = lru_cache(maxsize=4096)(lambda each: self.links(Op("and", (each, Op("not", (each,))))))
-        self._word = lru_cache(maxsize=None)(self._affirmed)
+        self.word = lru_cache(maxsize=None)(self._affirmed)
 
     def _affirmed(self, word: str) -> Links:
-        above = self._above([word])
+        above = self.above(word)
         rivals = {
             rival
             for each in above
             for place in self.axioms.disjoint.get(each, ())
             for rival in self._groups[place] - {each}
         }
-        opposites = self._above(link.word for each in above for link in self.axioms.opposite.get(each, ()))
+        opposites = frozenset[str]().union(
+            *[self.above(link.word) for each in above for link in self.axioms.opposite.get(each, ())]
+        )
         return Links(above | opposites, (above & self._lawful) | rivals | opposites)
 
     def links(self, formula: Term) -> Links:
@@ -118,7 +126,7 @@ class Linker:
         unsigned = {name for name, arity in words.predicates if not arity}.union(words.scales)
         idle = self.details.union(name for name, _ in DEGREES)
         denied = (found.negative | unsigned) - idle
-        parts = [self._word(each) for each in (found.positive | unsigned | (denied & self._lawful)) - idle]
+        parts = [self.word(each) for each in (found.positive | unsigned | (denied & self._lawful)) - idle]
         affirms = frozenset[str]().union(*[each.affirms for each in parts])
         return Links(affirms - idle, denied.union(*[each.denies for each in parts]) - idle)
 
@@ -147,22 +155,24 @@ def reached(ground: Sequence[Entry], links: Links) -> list[Entry]:
     return sorted(chain.from_iterable(steps(ground, links)), key=attrgetter("turn"))
 
 
-def nearest(ground: Sequence[Entry], links: Links, names: frozenset[str]) -> Iterator[Entry]:
-    """The entries that a proof about some things is likeliest to rest on, the likeliest first.
+def nearest(ground: Sequence[Entry], links: Links, words: Vocabulary) -> Iterator[Entry]:
+    """The entries that a proof of a formula with these words is likeliest to rest on, the likeliest first.
 
     The links are followed as before, but an entry joins only by a thing that has been met, or as a general one. A
     general entry goes first if what it needs in turn is said of those things. So some that matter may be missed.
     """
-    left = list(reversed(ground))
+    names, own = frozenset(words.names), set(words.predicates)
+    left = sorted(ground, key=lambda each: (-len(own.intersection(each.words.predicates)), -each.turn))
     while True:
         linked = [each for each in left if each.links is None or each.links.meet(links)]
         about = [each for each in linked if not names or not each.names.isdisjoint(names)]
         known = _united(each for each in ground if not each.general and not each.names.isdisjoint(names))
-        general = [each for each in linked if each.general and each not in about]
+        general = [each for each in linked if each.general and names and each.names.isdisjoint(names)]
         if not (found := about + sorted(general, key=lambda each: not (each.links and each.links.meet(known)))):
             return
         yield from found
-        left = [each for each in left if each not in found]
+        taken = set(found)
+        left = [each for each in left if each not in taken]
         links, names = _united(found), names.union(*[each.names for each in about if names])
 
 

@@ -59,7 +59,7 @@ class Hearer:
         knowledge = self.knowledge
         if (bare := next(parse.readings(), None)) is None:
             return []
-        knowledge.meet(bare)
+        knowledge.poser.meet(bare)
         ground, links = (
             tuple(each.formula for each in knowledge.near(state.ground, bare.eventful)),
             knowledge.linker.either,

@@ -46,7 +46,7 @@ class Mover:
 
     def move(self, reading: Reading) -> Move:
         """All that tells one reading from another. `finished` does the rest, for the one that is taken."""
-        self.knowledge.meet(reading)
+        self.knowledge.poser.meet(reading)
         question = self.question(reading)
         if failed := self._failed(reading, "corrected" if question else "rejected"):
             return failed
@@ -56,9 +56,9 @@ class Mover:
         if stated:
             found = self.knowledge.truth(ground, reading.formula, connect("and", reading.granted, reading.eventful))
         else:
-            found = self.knowledge.proved(ground, told) if told != TRUE else Finding(True)
+            found = self.knowledge.proved(ground, told, [False]) if told != TRUE else Finding(True)
         if found.value is None and stated and reading.contribution and reading.contribution.assumed:
-            assumed = self.knowledge.proved(ground, told)  # a pronoun's gender must fit too
+            assumed = self.knowledge.proved(ground, told, [False])  # a pronoun's gender must fit too
             found = assumed if assumed.value is False else found
         if found.value is False:
             flag = Flag("quality", "it ") if stated else Flag("presupposition", "what it takes for granted ")
@@ -74,7 +74,7 @@ class Mover:
         reading = move.reading
         if not move.stands:
             return move
-        self.knowledge.pin(reading)
+        self.knowledge.poser.pin(reading)
         if failures := list(self._infelicities(reading)):
             if move.outcome == "accepted" and reading.act != "statement":
                 return Move(reading, "refused", self.state, flags=move.flags + failures)
@@ -102,7 +102,7 @@ class Mover:
 
     def _told(self, reading: Reading) -> Term:
         """What the ground gains. Where all that is presupposed is global, the conditions alone say it more briefly."""
-        meant, added = self.knowledge.meant, reading.contribution
+        meant, added = self.knowledge.poser.meant, reading.contribution
         reading = replace(reading, eventful=meant(reading.eventful), granted=meant(reading.granted))
         if reading.force in (None, "statement") or any(each.outcome == "minimal" for each in reading.presuppositions):
             formula = reading.commitment
@@ -119,7 +119,7 @@ class Mover:
             if each.outcome == "rejected":
                 maxim = "quantity" if each.fault == "redundancy" else "presupposition"
                 reason = f'"{each.trigger}" presupposes {each.formula}, but {each.reason}'
-                denial = self.knowledge.proved(self.state.ground, self._told(reading))
+                denial = self.knowledge.proved(self.state.ground, self._told(reading), [False])
                 if denial.value is False and (basis := denial.basis()):
                     reason += f", from {joined(basis)}"
                 return Move(reading, outcome, self.state, flags=[Flag(maxim, reason)])
@@ -154,8 +154,10 @@ class Mover:
         for each in act.felicity:
             found = Finding(each.holds, lambda: [WORLD])
             own = words_of(each.formula) - words_of(act.eventful)
-            if each.holds is None and (not own or any(not own.isdisjoint(words_of(told.formula)) for told in ground)):
-                found = self.knowledge.proved(ground, self.knowledge.meant(each.eventful))
+            if each.holds is None and (
+                not own or any(name in own for told in ground for name, _ in told.words.predicates)
+            ):
+                found = self.knowledge.proved(ground, self.knowledge.poser.meant(each.eventful), [False])
             if found.value is False:
                 yield Flag(
                     "felicity",
@@ -167,7 +169,7 @@ class Mover:
         knowledge, ground = self.knowledge, self.state.ground
         said = move.found
         if said.value and knowledge.world:
-            said = knowledge.without_world().proved(ground, knowledge.meant(move.reading.eventful))
+            said = knowledge.without_world.proved(ground, knowledge.poser.meant(move.reading.eventful), [True])
         if said.value:
             basis, move.redundant = said.basis(), True
             move.flags.append(

@@ -15,7 +15,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from enum import IntEnum
 from fractions import Fraction
 from functools import partial
-from itertools import count
+from itertools import count, pairwise
 from typing import NamedTuple
 
 from semparse.inference import expressions as fol
@@ -216,7 +216,8 @@ class Chase:
                 self.enter(fol.STATE, (thing,), self.new(WORLD))
             return self.make(body, given | {variable: thing}, wanted)
 
-        ways: list[Value | None] = [each for each in self.model.candidates(binder, given) if each not in taken]
+        old = dict.fromkeys([*self.model.candidates(binder, given), *self.model.candidates(binder, given, 1)])
+        ways: list[Value | None] = [each for each in old if each not in taken]
         looping = self.late or len({universal for universal, _ in self.keeping}) < len(self.keeping)
         near = [value for each, value in given.items() if each.sort == variable.sort and value not in taken]
         ways = [*ways, *near, None] if looping else [None, *ways]
@@ -287,7 +288,7 @@ class Chase:
         return row in self.model.tables[fol.NUMERIC] or self.enter(fol.NUMERIC, row, True)
 
     def compare(self, formula: Node, given: Assignment, wanted: bool) -> bool:
-        """Add members to a count that is too low, or choose a number that is still open."""
+        """Bring a count nearer to what is wanted, or choose a number that is still open."""
         sides = formula.args
         values = [self.model.value(each, given) for each in sides]
         if formula.head == "=" and wanted and fol.sort_of(sides[0]) == THING:
@@ -300,11 +301,19 @@ class Chase:
                 members = self.model.cases(side, given, values[at])  # type: ignore[arg-type]
                 grown = self.witness(side, given, True, members) and self.model.value(side, given) > values[at]
                 return grown and self.make(formula, given, wanted)
+            if side.head == "count" and self.licence and self.lessen(side, given):
+                return self.make(formula, given, wanted)
             if isinstance(side.head, Symbol) and side.head.result == REAL:
                 row, step = self.row(side, given), 0 if formula.head == "=" and wanted else 1 if higher else -1
                 if row not in self.model.tables[side.head] or self.withdraw(side.head, row):
                     return self.enter(side.head, row, values[1 - at] + step)
         return False
+
+    def lessen(self, counted: Node, given: Assignment) -> bool:
+        """Take a member out of a count. Failing that, two might be one."""
+        (variable, body), members = fol.bound(counted), self.model.cases(counted, given, math.inf)
+        self.unequal |= dict.fromkeys(pairwise(reversed(members)))
+        return self.first(partial(self.make, body, given | {variable: each}, False) for each in reversed(members))
 
 
 def _kind(term: Expression) -> str:

@@ -26,6 +26,8 @@ from semparse.logic.partiality import MODAL, Conditions, is_formula
 
 NOTATIONS = {"tptp": (tptp_problem, "%"), "smtlib": (smtlib_problem, ";")}
 
+_FEW = 10  # formulas, among which the grounds are found as quickly without asking the solver which it used
+
 
 class Statement:
     """A formula made classical, and the definitions that were spelt out in it. It keeps what is worked out of it."""
@@ -133,9 +135,12 @@ class Problem:
     def grounds(self, refuted: Search, *extra: Term) -> Grounds:
         """Premises and axioms that clash with the extra formulas. None can be spared, as far as could be shown."""
         fixed, deadline = [translate(each, self.setting) for each in extra], monotonic() + self.seconds
-        kept = _least(
-            len(self.given), lambda some: refuted.refutes([*[self.given[at] for at in some], *fixed], deadline)
-        )
+
+        def suffice(some: list[int]) -> bool:
+            return refuted.refutes([*[self.given[at] for at in some], *fixed], deadline)
+
+        used = refuted.used(deadline) if len(self.given) > _FEW else None  # it may rest on laws that the rest brought
+        kept = _least(used if used is not None and suffice(used) else range(len(self.given)), suffice)
         premises = tuple(at for at in kept if at < len(self.premises))
         statements = [*[self.premises[at] for at in premises], *self.questions[: len(extra)]]
         axioms = [self.axioms[at - len(self.premises)][1] for at in kept[len(premises) :]]
@@ -161,9 +166,9 @@ class Problem:
         return "\n".join(notes * (search.counts or not search.exact) + lines)
 
 
-def _least(number: int, suffice: Callable[[list[int]], bool]) -> list[int]:
+def _least(items: Sequence[int], suffice: Callable[[list[int]], bool]) -> list[int]:
     """Drops runs of items, the last first, and halves each run that is needed (Zeller and Hildebrandt 2002)."""
-    kept, runs = list(range(number)), [range(number)] * bool(number)
+    kept, runs = list(items), [items] * bool(items)
     while runs:
         run = runs.pop()
         if suffice(rest := [each for each in kept if each not in run]):

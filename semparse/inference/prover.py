@@ -143,10 +143,10 @@ class Prover:
         return None if search.satisfiable is None else not search.satisfiable
 
     @nesting_limit("the formula")
-    def leaves_open(self, premises: Iterable[Term], formula: Term) -> bool:
-        """Whether models are found without the solver in which it is true, and in which it is not."""
+    def allows(self, premises: Iterable[Term], formula: Term, values: Iterable[bool]) -> bool:
+        """Whether a model is found without the solver for each value: that the formula is true, or that it is not."""
         problem, true = self._problem(premises, formula), self._statement(formula).conditions.true
-        return problem.search(true).chase() and problem.search(Op("not", (true,))).chase()
+        return all(problem.search(true if each else Op("not", (true,))).chase() for each in values)
 
     @nesting_limit("the formula")
     def hopeful(self, premises: Iterable[Term], formulas: Sequence[Term]) -> list[bool]:

@@ -23,7 +23,7 @@ from semparse.inference.grounding import grounded
 from semparse.inference.instances import with_instances
 from semparse.inference.keeper import Keeper
 from semparse.inference.notation import smt_assertions
-from semparse.inference.solver import Outcome, read_model, solve
+from semparse.inference.solver import Outcome, core, read_model, solve
 from semparse.inference.structure import Structure
 
 _EFFORT, _EFFORT_A_PART = 30_000, 100  # Z3 takes about 3,000 steps a millisecond
@@ -149,6 +149,11 @@ class Search:
         if monotonic() >= deadline or other.chase():
             return False
         return other.run(self.method, 3 * self.effort, deadline, self.round)[0] is False
+
+    def used(self, deadline: float) -> list[int] | None:
+        """Which of the given formulas the solver takes to refute these again, if it does."""
+        text = self._texts[self.method]
+        return core(text, len(self.given), 3 * self.effort, deadline - monotonic(), self.method.hasty) if text else None
 
     def model(self, deadline: float) -> Structure:
         """A small model of satisfiable formulas."""

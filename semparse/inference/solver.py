@@ -36,14 +36,33 @@ def solve(text: str, effort: int, seconds: float, seed: int, hasty: bool, elimin
     return _check(z3.Context(), text, effort, seconds, seed, hasty, eliminating)
 
 
-def _check(context: Any, text: str, effort: int, seconds: float, seed: int, hasty: bool, eliminating: bool) -> Outcome:
+def core(text: str, number: int, effort: int, seconds: float, hasty: bool) -> list[int] | None:
+    """Which of the first assertions a refutation uses, if one is found."""
     import z3
 
-    solver = z3.Then("qe", "smt", ctx=context).solver() if eliminating else z3.SimpleSolver(ctx=context)
+    solver = z3.SimpleSolver(ctx=(context := z3.Context()))
+    _limit(solver, effort, seconds, 0, hasty)
+    switches = [z3.Bool(f"switch {at}", context) for at in range(number)]
+    for at, each in enumerate(z3.parse_smt2_string(text, ctx=context)):
+        solver.add(z3.Implies(switches[at], each) if at < number else each)
+    if solver.check(*switches) != z3.unsat:
+        return None
+    used = {each.get_id() for each in solver.unsat_core()}
+    return [at for at, each in enumerate(switches) if each.get_id() in used]
+
+
+def _limit(solver: Any, effort: int, seconds: float, seed: int, hasty: bool) -> None:
     limits = {"rlimit": effort, "timeout": max(1, int(1000 * min(seconds, 1e6)))}
     solver.set(**{name: min(value, 2**31) for name, value in limits.items()}, random_seed=seed, mbqi=not hasty)
     if hasty:  # Z3 gives up on a chain of 20 instances; each later try follows a longer one
         solver.set("qi.lazy_threshold", 20.0 * 8**seed)
+
+
+def _check(context: Any, text: str, effort: int, seconds: float, seed: int, hasty: bool, eliminating: bool) -> Outcome:
+    import z3
+
+    solver = z3.Then("qe", "smt", ctx=context).solver() if eliminating else z3.SimpleSolver(ctx=context)
+    _limit(solver, effort, seconds, seed, hasty)
     solver.from_string(text)
     result = solver.check()
     if result == z3.unknown and "keyboard" in solver.reason_unknown():

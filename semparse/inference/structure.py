@@ -161,8 +161,8 @@ class Structure:
         if self._reads is not None:
             self._reads.update(keys)
 
-    def candidates(self, binder: Node, given: Assignment) -> Collection[Value]:
-        """All that could be cases, by the guard that has the fewest facts to fit it."""
+    def candidates(self, binder: Node, given: Assignment, most: int | None = None) -> Collection[Value]:
+        """All that could be cases, by the guard that has the fewest facts to fit it, of the first so many."""
         if id(binder) not in self._plans:
             variable, body = fol.bound(binder)
             if variable.sort not in self.sizes:
@@ -170,7 +170,7 @@ class Structure:
             guards = list(_guards(body, binder.head != "forall", (variable,)))
             self._plans[id(binder)] = _Plan(binder, guards, None if guards else _places(body, variable))
         best: tuple[Collection[Row], int, Hashable] | None = None
-        for symbol, at, known in self._plans[id(binder)].guards:
+        for symbol, at, known in self._plans[id(binder)].guards[:most]:
             key = known and (symbol, known[0], self.value(known[1], given))
             rows = self._index[key] if key else self.tables[symbol]
             if best is None or len(rows) < len(best[0]):
