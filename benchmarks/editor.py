@@ -3,15 +3,16 @@
 Questions are asked all the while that a check runs, and are to be answered within 0.1 s.
 """
 
+import subprocess
 import time
 from statistics import median
 
-from benchmarks.common import corpora, timed
+from benchmarks.common import PROGRAM, corpora, timed
 from semparse.files import BUNDLED
 from tests.authoring.editor_client import Editor
 
 
-def measure(path, marked, broken):
+def measure(top, path, marked, broken):
     text, uri, editor = path.read_text("utf-8", "replace"), path.as_uri(), Editor(path.parent)
 
     def checked(changed):
@@ -31,13 +32,16 @@ def measure(path, marked, broken):
                 times.append(timed(lambda method=method: editor.ask(method, uri, marked))[0])
             time.sleep(0.02)
     editor.quit()
+    command, _ = timed(lambda: subprocess.run([*PROGRAM, "check", top], capture_output=True), runs=2)
     print(f"{path.name}: first hover {first:.2f} s, a syntax fault {syntax:.2f} s, all findings {whole:.2f} s")
+    print(f"  the command `check`: {command:.2f} s")
     for method, times in waits.items():
         verdict = "met" if max(times) <= 0.1 else "MISSED"
         print(f"  {method}: median {median(times) * 1000:.0f} ms, worst {max(times) * 1000:.0f} ms ({verdict})")
 
 
 if __name__ == "__main__":
-    measure(BUNDLED / "german.fcfg", "S -> N‸P", "\nS ->-> [")
-    measure(BUNDLED / "english/verbs.ccg", "  Ve‸rb {", "\nx => (")
-    measure(corpora() / "nltk/large_grammars/commandtalk.cfg", "%start S‸IGMA", "\nS ->-> [")
+    measure("german", BUNDLED / "german.fcfg", "S -> N‸P", "\nS ->-> [")
+    measure("english", BUNDLED / "english/verbs.ccg", "  Ve‸rb {", "\nx => (")
+    large = corpora() / "nltk/large_grammars/commandtalk.cfg"
+    measure(large, large, "%start S‸IGMA", "\nS ->-> [")

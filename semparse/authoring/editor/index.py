@@ -43,6 +43,8 @@ class Index:
     def names(self, kind: Kind, feature: str = "") -> Collection[str]:
         if kind == "value":
             return self.values(feature)
+        if kind == "feature":
+            return self.declared.keys() | self._used(kind).keys()
         return self._places[kind] if kind in self._places else self._used(kind)
 
     def values(self, feature: str) -> list[str]:
@@ -141,10 +143,8 @@ class Index:
     @cached_property
     def _places(self) -> dict[str, Places]:
         """By kind, the places where names are defined. An undeclared feature has none."""
-        found: dict[str, dict[str, list[Place]]] = {
-            kind: defaultdict(list) for kind in ("category", "family", "paradigm", "form", "rule", "definition")
-        }
-        found["feature"] = defaultdict(list, {name: [] for name in self._used("feature")})
+        kinds = "category", "feature", "family", "paradigm", "form", "rule", "definition"
+        found: dict[str, dict[str, list[Place]]] = {kind: defaultdict(list) for kind in kinds}
         for kind, name, place in self.declarations:
             found[kind][name].append(place)
         for name, (_, place) in self.definitions.items():
