@@ -112,8 +112,10 @@ def fuzz(atheris, name, reader, seconds):
 def main():
     import atheris
 
+    folder = Path(__file__).parents[1] / "semparse/chart/kernel"
+    kernel = [f"semparse.chart.kernel.{path.stem}" for path in folder.glob("*.py")]
     # Numba cannot compile instrumented code. Modules that are imported late need the hook too, so it stays on.
-    with atheris.instrument_imports(include=["semparse", "pragmatics"], exclude=["semparse.chart.kernel"]):
+    with atheris.instrument_imports(include=["semparse", "pragmatics"], exclude=kernel):
         tables = [import_module(table).READERS for table in TABLES if find_spec(table)]
         readers = {name: reader for table in tables for name, reader in table.items()}
         parser = argparse.ArgumentParser("python -m benchmarks.fuzz")

@@ -92,7 +92,7 @@ def sentence(path):
     for grammar in fixed_grammars():
         for text in grammar.sentences(read_text(path)[:120])[:2]:
             with suppress(SemparseError):
-                grammar.parse(text)
+                grammar.parse(text, engine="general")
 
 
 @nesting_limit("the formula")
