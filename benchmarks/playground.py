@@ -34,7 +34,7 @@ def measure(address):
     for errand in ("read", "suggest", "check"):  # until the workers have started
         ask(errand, example=examples[1]["key"])
     print(f"{'ms':42}{'opening':>9}{'sentence':>9}{'key':>9}{'words':>9}{'edit':>9}{'check':>9}")
-    for example in examples[0], examples[3], examples[5], examples[7]:
+    for example in examples[0], examples[3], examples[5]:
         key, (first, *rest), path = example["key"], example["sentences"], example["files"]["grammar"][0]["path"]
         typed = [sentence[:end] for sentence in rest for end in range(1, len(sentence))]
         edits = {path: ask("file", example=key, text=path)["text"] + "\n"}

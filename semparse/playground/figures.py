@@ -20,7 +20,8 @@ from semparse.render.triangle import triangle_svg
 from semparse.tree import Tree
 
 MOST_WORDS, MOST_NODES = 30, 1_000  # of a chart, and of a tree
-_FEATURES = re.compile(r"(?<=[\w)])\[[^\[\]]*\]")
+_MOST_TRACED = 20_000  # rows. Past that, listing all that a value rests on is too slow, and only those it names count
+_FEATURES = re.compile(r"\[[^\[\]]*\]")
 
 
 def tree_figure(card: Card, question: Question) -> Json:
@@ -66,13 +67,16 @@ def _marked(world: World, card: Card) -> Iterator[int]:
     if not card.answer:
         return
     model, verdict = world.model, card.answer.verdict
-    if model.schema and model.schema.tables:
+    names, schema = islice(_names([verdict.value, verdict.witness]), 2 * MOST_ENTITIES), model.schema
+    if not schema or not schema.tables:
+        yield from filter(None, map(model.codes.get, names))
+    elif sum(table.size for table in schema.tables.values()) > _MOST_TRACED:
+        yield from (row.tag for name in names for mention in schema.lookup(name) for row in mention.rows)
+    else:
         with suppress(SemparseError):
             for table, number, _ in world.support(card.answer.reading.formula):
-                if model.schema.tables[table].role != "link":
-                    yield int(model.schema.tables[table].rows[number - 1])
-    else:
-        yield from filter(None, map(model.codes.get, _names([verdict.value, verdict.witness])))
+                if schema.tables[table].role != "link":
+                    yield int(schema.tables[table].rows[number - 1])
 
 
 def _names(value: object) -> Iterator[str]:
@@ -84,7 +88,8 @@ def _names(value: object) -> Iterator[str]:
 
 
 def _bare(label: str) -> str:
-    """Without its features, however they nest."""
-    while (shorter := _FEATURES.sub("", label)) != label:
-        label = shorter
-    return label
+    """Without its features, however they nest, unless it has nothing else."""
+    bare = label
+    while (shorter := _FEATURES.sub("", bare)) != bare:
+        bare = shorter
+    return bare or label

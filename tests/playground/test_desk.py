@@ -87,6 +87,13 @@ def test_findings_are_placed_and_a_broken_world_leaves_the_readings(own):
     assert (answer["faults"][0]["side"], answer["analysis"]["cards"][0]["formula"]) == ("world", "bark(rex)")
 
 
+def test_features_and_meanings_can_be_left_out(tmp_path):
+    (grammar := tmp_path / "g.fcfg").write_text("S[agr=[num=sg]] -> 'a' {p}")
+    question = Question(examples(grammar, None)[0], text="a")
+    assert texts(DESK.read(question)) == ["S", "p", "a"]
+    assert texts(DESK.read(question._replace(features=True, meanings=False))) == ["S[agr=[num=sg]]", "a"]
+
+
 def test_what_is_too_large_is_cut_and_said_to_be(tmp_path):
     (grammar := tmp_path / "g.cfg").write_text("S -> S S | 'a'")
     with closing(sqlite3.connect(world := tmp_path / "w.db")) as database, database:

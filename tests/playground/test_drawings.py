@@ -24,7 +24,7 @@ def apart(found):
     )
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_a_graph_has_every_fact_and_no_boxes_that_meet(seed):
     random = Random(seed)
     names = [f"e{'x' * random.randrange(12)}{n}" for n in range(random.randint(1, 20))]

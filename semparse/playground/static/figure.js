@@ -53,7 +53,8 @@ export class Figure {
     if (isNew) fill(this.#frame, figure.svg && parsed(figure.svg));
     this.#choose(isNew ? -1 : this.#part);
     this.#fit();
-    if (isNew) this.#frame.querySelector("[font-style]")?.scrollIntoView({ block: "nearest", inline: "nearest" }); // word 1
+    const firstWord = this.#frame.querySelector("[font-style=italic]");
+    if (isNew) firstWord?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   #offer(relations) {

@@ -28,7 +28,7 @@ function play() {
   const about = (more) => ({ example: example.key, edits: editedTexts(), ...more });
   const check = latest("check", about, (found) => found && report((checked = found)));
   const tables = latest("tables", about, (found) => found && files.showTables(found.html ?? ""));
-  const suggest = latest(
+  const resuggest = latest(
     "suggest",
     () => about({ text: prompt.beforeCaret }),
     (found) => prompt.offer(found?.words ? found : { words: [] }),
@@ -58,6 +58,11 @@ function play() {
     reread(delay);
   }
 
+  function suggest(delay) {
+    $("#words").ariaBusy = true;
+    resuggest(delay);
+  }
+
   function said() {
     [card, relations] = [0, null];
     keep(`sentence ${example.key}`, prompt.text);
@@ -85,7 +90,7 @@ function play() {
     if (stopped) showProblem("Stopped", stopped);
     else if (fault) showProblem("The grammar cannot be read", located(fault));
     else if (faults.length) $("#summary").append(`${analysis ? "  ·  " : ""}no values: ${located(faults[0])}`);
-    const view = settings.view === "tree" && analysis?.problem && !analysis.cards.length ? "chart" : settings.view;
+    const view = settings.view === "tree" && analysis?.cards.length === 0 ? "chart" : settings.view;
     const words = prompt.text.match(/[\p{L}\p{N}]+/gu) ?? [];
     const stale = (figure.stale = Boolean(fault) && view !== "world");
     if (!stale) figure.show(found.figure ?? {}, [...words.slice(0, 8), view].join("-").slice(0, 80));
@@ -102,7 +107,8 @@ function play() {
   let reported;
   function report() {
     const findings = [...(answer?.faults ?? []), ...(checked?.findings ?? [])];
-    const otherwise = checked?.stopped ? `Not checked: ${checked.stopped}` : checked ? "✓ No findings" : "Checking…";
+    const verdict = checked?.stopped ? `Not checked: ${checked.stopped}` : "✓ No findings";
+    const otherwise = checked ? verdict : "Checking…";
     const now = JSON.stringify([example.key, findings, otherwise]);
     if (now !== reported) files.report(findings, otherwise);
     reported = now;

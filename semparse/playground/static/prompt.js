@@ -84,6 +84,7 @@ export class Prompt {
     };
     fill($("#words"), words.map(item)).scrollLeft = 0;
     $("#next-label").style.visibility = words.length ? "" : "hidden";
+    $("#words").ariaBusy = false;
     this.#box.ariaExpanded = words.length > 0;
     this.#activate(-1);
   }
