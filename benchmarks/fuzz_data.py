@@ -124,7 +124,7 @@ def facts(path):
 def tables(path):
     world = load_world(path)
     evaluate(world, "t", "sum(t, price)", "day(x) + 1 > 2000", "ok(x)", "maximum(t, day)", "manager(x, y)", "u", "v")
-    ask(world, "What is the price of Al?")
+    world.has_word("price")
 
 
 def batch(path):
@@ -173,6 +173,7 @@ READERS = {
     "valuation": (facts, "w.val", VALUATIONS),
     "json": (facts, "w.json", JSON),
     "csv": (tables, "t.csv", CSV),
+    "csv-question": (lambda path: ask(load_world(path), "What is the highest price?"), "t.csv", CSV),
     "sqlite": (tables, "t.db", [database()]),
     "table-question": (lambda path: ask(bundled_world("bookshop"), read_text(path)), "q.txt", QUESTIONS),
     "table-formula": (lambda path: evaluate(bundled_world("bookshop"), read_text(path)), "f.txt", TABLE_FORMULAS),

@@ -16,8 +16,9 @@ from semparse.errors import SemparseError
 from semparse.files import reading
 from semparse.source import NOT_UTF8, UNDECODED
 from semparse.world.tables.readers.cells import text_cells
+from semparse.world.tables.readers.grid import Grid
 from semparse.world.tables.readers.heading import Heading, find_heading
-from semparse.world.tables.readers.margins import Grid, data_columns, is_note
+from semparse.world.tables.readers.margins import data_columns, is_note
 from semparse.world.tables.sheets import Array, Sheet
 
 _BLOCK = 2**20  # bytes that Arrow takes at a time, unless the rows are so long that a block would have few
