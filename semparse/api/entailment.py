@@ -6,43 +6,27 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from semparse.api.arguments import Argument, argued, formula_of
+from semparse.api.concessions import Concession, concessions, grant_of, is_strict_twin
 from semparse.api.grammar import Grammar, NoParseError, Parse
 from semparse.api.world import World
 from semparse.errors import SemparseError, SourceError
-from semparse.logic import TRUE, App, Bind, Const, Op, Term, connect, parts, read_formula, subterms
-from semparse.logic.partiality import answered, conceding, is_lambda
+from semparse.logic import TRUE, Term, read_formula
+from semparse.logic.partiality import conceding, is_lambda
 from semparse.semantics import Context, Layer, Reading
-from semparse.semantics.contribution import without_uniqueness
-from semparse.semantics.events import with_events
 
 if TYPE_CHECKING:
     from semparse.inference import Comparison, Judgement
 
 TIMEOUT = 10.0
+_RIVALS = 8  # how many of a premise's readings are searched for a strict one
 
 Said = str | Reading | Term
 """Text is a sentence if there is a grammar, and otherwise a formula."""
-
-
-class Argument(NamedTuple):
-    """Premises and a hypothesis as formulas, with the parses of those that were sentences."""
-
-    premises: list[Term]
-    hypothesis: Term
-    parses: list[Parse]
-    readings: Sequence[Reading] = ()  # of those that were sentences
-    asked: Reading | None = None  # that of the hypothesis
-
-    @property
-    def cautious(self) -> Argument:
-        """Without taking any plain description to fit only one thing."""
-        found = [each for reading in self.readings if reading.contribution for each in reading.contribution.defeasible]
-        *premises, hypothesis = [without_uniqueness(each, found) for each in (*self.premises, self.hypothesis)]
-        return self._replace(premises=premises, hypothesis=hypothesis)
 
 
 class Reasoner:
@@ -83,14 +67,30 @@ class Reasoner:
         return self._judged(argument.cautious, said)
 
     def _judged(self, argument: Argument, said: Sequence[Said]) -> Judgement:
-        premises, hypothesis = argument.premises, argument.hypothesis
-        judgement = self.prover.judge(premises, hypothesis, quoted=said)
-        for easier, verdict, granted in _concessions(argument) if judgement.verdict in ("neutral", "unknown") else ():
-            if self.prover.entails(premises, easier if verdict == "entailment" else Op("not", (easier,))):
-                weaker = self.prover.judge(premises, easier, quoted=said)
-                if weaker.verdict == verdict:
-                    return replace(weaker, note="; ".join(filter(None, [f"granting {granted}", weaker.note])))
+        judgement = self.prover.judge(argument.premises, argument.hypothesis, quoted=said)
+        if judgement.verdict not in ("neutral", "unknown"):
+            return judgement
+        for each in chain(concessions(argument, self.prover), self._strictly(argument, said)):
+            if each.holds(self.prover):
+                weaker = self.prover.judge(each.premises, each.hypothesis, quoted=said)
+                if weaker.verdict == each.verdict:
+                    return replace(weaker, note="; ".join(filter(None, [f"granting {each.granted}", weaker.note])))
         return judgement
+
+    def _strictly(self, argument: Argument, said: Sequence[Said]) -> Iterator[Concession]:
+        """With a premise's gap read so that a pronoun in it keeps its old antecedent, which is as good a reading."""
+        for at, best in enumerate(argument.readings[:-1] if len(argument.readings) > len(said) else ()):
+            if len(best.resolutions) > 1 and isinstance(text := said[at], str):
+                for other in islice(self.readings(text, None, argument.readings[:at]), _RIVALS):
+                    if is_strict_twin(other, best):
+                        given = [*argument.readings[:at], other, *argument.readings[at + 1 : -1]]
+                        premises = argued(given, argument.readings[-1], []).premises
+                        if self.prover.consistent(premises):
+                            granted = f'the strict reading of "{best.resolutions[0].anaphor}"'
+                            yield Concession(
+                                premises, conceding(argument.hypothesis) or argument.hypothesis, "entailment", granted
+                            )
+                        break
 
     def entails(self, premises: Iterable[Said] | Said, hypothesis: Said) -> bool | None:
         """None if it is not known in time. Anything follows from inconsistent premises."""
@@ -104,10 +104,10 @@ class Reasoner:
 
     def compare(self, first: Said, second: Said, premises: Iterable[Said] | Said = ()) -> Comparison:
         """Whether two things have one value wherever the premises are true, or else a world that tells them apart."""
-        one, other = (_formula(self._meaning(each)) for each in (first, second))
+        one, other = (formula_of(self._meaning(each)) for each in (first, second))
         given = self.argument(premises, TRUE).premises
         found = self.prover.compare(one, other, given)
-        grants = [grant for each in (one, other) if not is_lambda(each) and (grant := _grant(each))]
+        grants = [grant for each in (one, other) if not is_lambda(each) and (grant := grant_of(each))]
         if found.verdict == "equivalent" or not grants or not self.prover.consistent([*given, *grants]):
             return found
         weaker = self.prover.compare(one, other, [*given, *grants])
@@ -151,15 +151,9 @@ class Reasoner:
             given.append(self._meaning(each, f"premise {at}, ", parses, given))
         asked = self._meaning(hypothesis, "the hypothesis, ", parses, given)
         force = asked.force if isinstance(asked, Reading) else None
-        if is_lambda(_formula(asked)) or force not in (None, "statement", "question"):
+        if is_lambda(formula_of(asked)) or force not in (None, "statement", "question"):
             raise SemparseError(f"the hypothesis is a {force or 'lambda'}, which is neither true nor false")
-        readings = [each for each in (*given, asked) if isinstance(each, Reading)]
-        last = asked if isinstance(asked, Reading) else None
-        used = {part for each in readings if each.resolutions for part in subterms(each.eventful)}
-        used.update(
-            part for each in readings if each.contribution for fact in each.contribution.assumed for part in parts(fact)
-        )
-        return Argument([_told(each, used) for each in given], _formula(asked), parses, readings, last)
+        return argued(given, asked, parses)
 
     def readings(
         self, sentence: str, parses: list[Parse] | None = None, earlier: Iterable[Said] = ()
@@ -196,54 +190,3 @@ class Reasoner:
 @lru_cache(maxsize=16)  # a batch often asks several things of the same premises
 def _parsed(grammar: Grammar, sentence: str) -> Parse:
     return grammar.parse(sentence)
-
-
-def _concessions(argument: Argument) -> Iterator[tuple[Term, str, str]]:
-    """What else may stand for an undecided hypothesis: for which verdict, and what is then granted."""
-    hypothesis, exist = argument.hypothesis, "that there are such things as the hypothesis quantifies over"
-    if rest := conceding(hypothesis):
-        yield rest, "entailment", exist
-    if argument.asked is None:
-        return
-    match hypothesis:
-        case Bind("all", Op("implies", (restrictor, _))):  # "dogs bark" and "dogs don't bark" are contraries
-            yield connect("and", Bind("exists", restrictor), hypothesis), "contradiction", exist
-    # A scalar word that only repeats a premise's was not chosen over others, so what it suggests need not be proved.
-    earlier = {each.trigger.casefold() for reading in argument.readings[:-1] for each in reading.implicatures}
-    implicatures = argument.asked.implicatures
-    new = [each.eventful or TRUE for each in implicatures if each.trigger.casefold() not in earlier]
-    if argument.asked.eventful == argument.asked.strengthened and len(new) < len(implicatures):
-        least = connect("and", with_events(argument.asked.marked or TRUE), *new)
-        yield conceding(least) or least, "entailment", "what the words that it repeats suggest"
-
-
-def _grant(formula: Term) -> Term | None:
-    """That it does not lack a value just for a condition written `presup(accommodated(p), …)`."""
-    sides = formula, Op("not", (formula,))
-    if not (conceded := tuple(filter(None, map(conceding, sides)))):
-        return None
-    return Op("implies", tuple(App(Const("accommodated"), (Op("or", each),)) for each in (conceded, sides)))
-
-
-def _formula(meaning: Reading | Term) -> Term:
-    return meaning.eventful if isinstance(meaning, Reading) else meaning
-
-
-def _told(meaning: Reading | Term, used: set[Term]) -> Term:
-    """A premise with what its pronouns assume, and with names for those of its indefinites that are picked up."""
-    if not isinstance(meaning, Reading) or not (added := meaning.contribution):
-        return _granted(meaning)
-    formula = added.witnessed(_granted(meaning), used)
-    used.difference_update(added.witnesses.values())  # readings that were made apart may have the same names
-    return connect("and", *added.assumed, formula)
-
-
-def _granted(meaning: Reading | Term) -> Term:
-    """What a premise contributes. Whoever asks a wh-question takes it that something answers it."""
-    if not isinstance(meaning, Reading):
-        return meaning
-    if meaning.force == "question" and is_lambda(meaning.eventful):
-        return connect("and", meaning.commitment, answered(meaning.eventful))
-    if meaning.force in (None, "statement") or is_lambda(formula := meaning.eventful):
-        return meaning.commitment
-    return connect("and", meaning.granted, Op("or", (formula, Op("not", (formula,)))))  # it keeps its descriptions

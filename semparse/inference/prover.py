@@ -143,10 +143,16 @@ class Prover:
         return None if search.satisfiable is None else not search.satisfiable
 
     @nesting_limit("the formula")
-    def allows(self, premises: Iterable[Term], formula: Term, values: Iterable[bool]) -> bool:
-        """Whether a model is found without the solver for each value: that the formula is true, or that it is not."""
+    def obstacles(self, premises: Iterable[Term], formula: Term, values: Iterable[bool]) -> list[int] | None:
+        """None if, without the solver, a model is found for each value: that the formula is true, or that it is not.
+
+        Otherwise the premises that stood in the way, counted from 0. A proof is likeliest to rest on those.
+        """
         problem, true = self._problem(premises, formula), self._statement(formula).conditions.true
-        return all(problem.search(true if each else Op("not", (true,))).chase() for each in values)
+        if all(problem.search(true if each else Op("not", (true,))).chase() for each in values):
+            return None
+        blamed = set(map(id, self._keeper.blamed))
+        return [at for at, each in enumerate(problem.given[: len(problem.premises)]) if id(each) in blamed]
 
     @nesting_limit("the formula")
     def hopeful(self, premises: Iterable[Term], formulas: Sequence[Term]) -> list[bool]:
