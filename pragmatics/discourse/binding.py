@@ -12,10 +12,10 @@ from typing import NamedTuple
 from pragmatics.discourse.knowledge import Facts, Knowledge
 from pragmatics.discourse.mentions import Mention, covers, is_list, outermost
 from pragmatics.discourse.referents import Hole, Reach, Referent, Walk
-from pragmatics.discourse.salience import Suitability, distance, words
+from pragmatics.discourse.salience import AHEAD, BRIDGE, Suitability, distance, words
 from pragmatics.discourse.sets import fellow, membership, valued
 from pragmatics.discourse.variables import binder, closed, free, kinds_of, moved, replaced
-from semparse.logic import App, Const, Op, Term, operator, parts
+from semparse.logic import App, Const, Op, Term, connect, operator, parts
 from semparse.logic.terms import Span
 from semparse.semantics import Resolution
 
@@ -80,23 +80,48 @@ class Binder:
             if self._spans.get(each) != span and hole.kind != "other"
         }
         barred |= {each.identity for one in so_far.chosen.values() if one.identity in barred for each in one.members}
-        ranked: list[tuple[float, Referent]] = []
+        ranked: list[tuple[float, Referent, Term | None]] = []
         description = replaced(hole.unresolved, so_far.values)
         suitability = Suitability(hole, description, span in self._others, self.walk.turn, self.knowledge, so_far.facts)
         outside = _key(hole) in self.unresolved and span not in self.forced
-        for referent in [*reversed(local), *(() if outside else self.earlier)]:
+        ahead = self._ahead(hole, so_far)
+        for referent in [*reversed(local), *(() if outside else self.earlier), *ahead]:
             if span in self.forced and hole.kind != "other":
                 cost = 0.0 if referent.identity == self.forced[span] else None
             else:
                 cost = None if referent.identity in barred else suitability(referent)
             if cost is not None:
-                ranked.append((cost + distance(referent, self.walk.turn), referent))
+                ranked.append((cost + AHEAD * (referent in ahead) + distance(referent, self.walk.turn), referent, None))
+            elif span not in self.forced and referent.identity not in barred and (link := suitability.bridge(referent)):
+                ranked.append((BRIDGE + distance(referent, self.walk.turn), referent, link))
+        latest = max((referent.turn for _, referent, link in ranked if not link), default=-1)
+        ranked = [each for each in ranked if not each[2] or each[1].turn > latest]  # a part may have been named since
         found: dict[Hashable, Binding] = {}
-        for _, referent in sorted(ranked, key=lambda pair: pair[0]):
-            room = len(found) < MAX_CANDIDATES and referent.identity not in found
-            if room and (binding := self._bound(holes, referent, so_far)):
-                found[referent.identity] = binding
+        for _, referent, link in sorted(ranked, key=lambda each: each[0]):
+            if len(found) < MAX_CANDIDATES and referent.identity not in found:
+                binding = self._part(holes, referent, link, so_far) if link else self._bound(holes, referent, so_far)
+                found |= {referent.identity: binding} if binding else {}
         return list(found.values())
+
+    def _ahead(self, hole: Hole, so_far: Binding) -> list[Referent]:
+        """The names that a pronoun in a preposed clause can look ahead to."""
+        clause = hole.mention.preposed if hole.kind == "pronoun" else None
+        names = [each for each in self.mentions if clause and each.span[0] >= clause[1] and type(each.meaning) is Const]
+        return [own for each in names if (own := self.referent(each, hole.reach, so_far))]
+
+    def _part(self, holes: list[Hole], whole: Referent, relation: Term, so_far: Binding) -> Binding | None:
+        """With a description kept to what stands in a relation to a referent (Clark 1975)."""
+        values, mention = dict(so_far.values), holes[0].mention
+        thing = whole.term if whole.turn == self.walk.turn else _at(whole.term, mention)
+        for hole in holes:
+            variable, body = parts(replaced(hole.unresolved, so_far.values))
+            if not _within(thing, hole.reach, so_far):
+                return None
+            values[hole.variable] = binder(
+                "iota", variable, connect("and", body, App(relation, (thing, variable))), mention.span
+            )
+        said = Resolution(mention.words, whole.mention.words, self.walk.turn - whole.turn, "⊂")
+        return so_far._replace(values=values, resolutions=(*so_far.resolutions, said))
 
     def _identity(self, term: Term, so_far: Binding) -> Hashable:
         if (span := self._spans.get(term)) is None:

@@ -23,13 +23,14 @@ if TYPE_CHECKING:
     from semparse.inference import Axioms
 
 _NAME, _CATEGORY = re.compile(NAME), re.compile(r"[^{#\n]*[^{#\s]")
-_PHRASE_LINES = ("singular", "plural", "clause", "definite", "oblique")
+_PHRASE_LINES = ("singular", "plural", "clause", "definite", "oblique", "preposed")
 _CATEGORY_LINES = (*_PHRASE_LINES, "from", "else", "except", "whole")
 _TAKEN = ("subject", "object", "indefinite", "any")
 _LINES = {
     "phrases": (*_PHRASE_LINES, "never"),
     "pronoun": ("is", "implies", "prefers", "never", "names"),
     "plural": ("member",),
+    "bridge": ("wholes", "parts"),
     "other": (),
     "reciprocal": (),
     "copy": ("from", "else", "except", "whole", "oblique", "resets", "takes"),
@@ -65,6 +66,7 @@ class Declarations:
     def __init__(self, grammar: RuleSet) -> None:
         self.grammar, self.phrases = grammar, Anaphor("phrases", Const("phrases"))
         self.anaphors: dict[Term, Anaphor] = {}
+        self.bridges: list[Anaphor] = []  # their terms are ordinary relations, which mark nothing
         for directive in grammar.declarations:
             if directive.name == "anaphor":
                 self._read(directive)
@@ -97,7 +99,10 @@ class Declarations:
             described = kind in ("pronoun", "plural")
             if term is None or not (operator(term) == "iota" if described else type(term) is Const):
                 raise place.error(f"expected {'{iota x.…}' if described else '{a_name}'} to mark this anaphor")
-            anaphor = self.anaphors.setdefault(term, Anaphor(kind, term))
+            if kind == "bridge":
+                self.bridges.append(anaphor := Anaphor(kind, term))
+            else:
+                anaphor = self.anaphors.setdefault(term, Anaphor(kind, term))
         cursor.finish()
         for line in map(_afresh, directive.block):
             keyword = _keyword(line, _LINES[kind], f"line for '{kind}'")

@@ -22,6 +22,7 @@ class Mention(NamedTuple):
     subject: bool = False
     definite: bool = False
     oblique: bool = False
+    preposed: Span | None = None  # the clause that it is in, if that is put before its main clause
 
 
 class Outline:
@@ -58,6 +59,7 @@ class Outline:
                 subject=span in subjects,
                 definite=span in spans["definite"],
                 oblique=any(covers(each, span) for each in spans["oblique"]),
+                preposed=max((each for each in spans["preposed"] if covers(each, span)), default=None),
             )
             for span in phrases
         ]

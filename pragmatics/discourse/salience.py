@@ -14,6 +14,7 @@ from semparse.logic import TRUE, Const, Term, connect, operator, parts, subterms
 from semparse.semantics.settling import displayed
 
 TURN, NO_SUBJECT, OBLIQUE, GUESS, STRETCH = 2.0, 1.0, 0.25, 0.5, 10.0
+AHEAD, BRIDGE = 3.5, 0.5  # for an antecedent that is yet to come, and for being only a part of one
 
 
 def distance(referent: Referent, turn: int) -> float:
@@ -36,6 +37,17 @@ class Suitability(NamedTuple):
         if self.hole.kind == "plural":
             return self._plural(referent)
         return 0 if (self._is_like if self.hole.kind == "other" else self._is_described)(referent) else None
+
+    def bridge(self, referent: Referent) -> Term | None:
+        """The relation by which a bare description can be of a part of the referent."""
+        if self.hole.kind != "definite" or self.other or referent.is_set or referent.mention.plural:
+            return None
+        variable, body = parts(self.description)
+        nouns = kinds_of(variable, body)
+        for each in self.knowledge.declared.bridges if nouns and words(body) <= set(nouns) else ():
+            if nouns[-1] in each.names["parts"] and self.knowledge.above(referent.kinds) & each.names["wholes"]:
+                return each.term
+        return None
 
     def _singular(self, referent: Referent) -> float | None:
         assert self.hole.anaphor
