@@ -91,8 +91,11 @@ def _things(knowledge: Knowledge, ground: Sequence[Entry], asked: Bind) -> Findi
             found[phrase] = finding
     if found:
         return Finding([each.words for each in found], _bases(found.values()))
-    anything = knowledge.proved(ground, some, [False])
-    return Finding([], anything.basis) if anything.value is False else Finding()
+    if (anything := knowledge.proved(ground, some, [False])).value is False:
+        return Finding([], anything.basis)
+    denials = [each for entry in next(steps(ground, knowledge.linker.either(some)), ()) for each in _denials(entry)]
+    found = _satisfying(knowledge, ground, case, asked, list({each.term: each for each in denials}.values()))
+    return Finding([each.words for each in found], _bases(found.values())) if found else Finding()
 
 
 def _mentioned(knowledge: Knowledge, ground: Sequence[Entry], case: Case, some: Term) -> list[Candidate]:
@@ -112,9 +115,7 @@ def _satisfying(
 ) -> dict[Candidate, Finding]:
     claims = [each.claim(asked) for each in group]
     hopeful = compress(zip(group, claims, strict=True), knowledge.hopeful(case, claims) if group else ())
-    return {
-        each: found for each, claim in hopeful if (found := knowledge.proved(ground, claim, [True], likely=True)).value
-    }
+    return {each: found for each, claim in hopeful if (found := knowledge.proved(ground, claim, [True])).value}
 
 
 def _follows(knowledge: Knowledge, ground: Sequence[Entry], case: Case, formula: Term) -> Finding | None:
@@ -172,6 +173,17 @@ def _phrases(entry: Entry) -> list[Candidate]:
                 counted = Bind("lambda", App(head, (*given, Var(0))))
                 found.append(Candidate(_words(reading, _counting(reading, head, given[:-1])), counted))
     return [each for each in found if each.words]
+
+
+def _denials(entry: Entry) -> list[Candidate]:
+    """The phrase of a turn that says that no thing of a kind does something."""
+    match entry.formula:
+        case Op("not", (Bind("exists", Op("and", (*limit, _)), hint, origin),)) if origin:
+            phrase = quantifier_phrase(entry.reading, origin)
+            if phrase and phrase.meaning and "not" in map(operator, subterms(phrase.meaning)):
+                none = Op("not", (Bind("exists", connect("and", *limit, App(Var(1), (Var(0),))), hint),))
+                return [Candidate(_words(entry.reading, phrase), Bind("lambda", none))]
+    return []
 
 
 def _words(reading: Reading, phrase: Phrase | None) -> str:

@@ -120,7 +120,8 @@ class Conversation:
             return replace(turn, reply=reply, answer=move.found.value, basis=tuple(move.found.basis())), move.state
         if move.stands:
             return replace(turn, reply=wording.to_act("redundant" if move.redundant else reading.act)), move.state
-        return replace(turn, reply=wording(move.outcome, move.flags[0].reason)), mover.state
+        outcome = "refused" if move.flags[0].maxim == "quantity" else move.outcome  # it is idle, not false
+        return replace(turn, reply=wording(outcome, move.flags[0].reason)), mover.state
 
     def _spelling(self, name: str) -> str:
         """A name with the capitals that the grammar or the talk gives it."""

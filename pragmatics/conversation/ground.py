@@ -82,7 +82,8 @@ class Entry:
 
     def __str__(self) -> str:
         said = self.said.removesuffix(".")
-        return f'turn {self.turn} "{said}"'
+        cited = f'turn {self.turn} "{said}"'
+        return cited if self.reading.force in (None, "statement") else f"what {cited} took for granted"
 
 
 def equations(formula: Term) -> Iterator[tuple[Const, Const]]:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from pragmatics.acts import Conventions
 from pragmatics.conversation.answers import is_polar
 from pragmatics.conversation.gaps import completions, lacking
-from pragmatics.conversation.knowledge import Knowledge
+from pragmatics.conversation.knowledge import Knowledge, words_of
 from pragmatics.conversation.turns import Gap, State
 from semparse import Context, Grammar, Layer, Parse, Reading, SemparseError, Term
 from semparse.api.grammar import NoParseError
@@ -24,6 +24,7 @@ MAX_READINGS, ODDS = 3, 3
 """A reading is a rival to the best if it is among so many, and at most so many times less likely."""
 
 _ASKED = Const("asked")
+_MAX_FITTED = 50  # the readings that are tried against tables
 _TRAILING = 3  # how many idle words may follow the place of a missing part
 
 
@@ -67,8 +68,30 @@ class Hearer:
         asked = (each.eventful for each in state.questions if is_polar(each.eventful))
         questions = tuple(each for each in asked if links(each).meet(links(bare.eventful)))
         context = Context(prover=knowledge.prover, ground=ground, questions=questions, earlier=state.earlier)
-        found = list(islice(parse.readings(self.layers, knowledge.world, context), MAX_READINGS))
+        readings = parse.readings(self.layers, knowledge.world, context)
+        found = list(islice(readings, MAX_READINGS))
+        if found and (fitted := self._fitted(found[0], chain(found, readings), state)):
+            return [fitted]
         return [each for each in found if _rivals(each, found[0])]
+
+    def _fitted(self, best: Reading, readings: Iterable[Reading], state: State) -> Reading | None:
+        """The reading that tables answer, as for `ask`, unless it has a word that only the talk has given a use."""
+        world = self.knowledge.world
+        if not world or world.model.schema is None or best.act not in ("question", "statement"):
+            return None
+        foreign = {name for name in words_of(best.formula) if not world.model.knows(name)}
+        if any(name in foreign for each in state.ground for name, _ in each.words.predicates):
+            return None
+        try:
+            reading = next(world.answers(islice(readings, _MAX_FITTED))).reading
+        except SemparseError:
+            return None
+        act = reading.illocution
+        return (
+            replace(reading, illocution=act._replace(content=reading.formula))
+            if act and reading.act == best.act
+            else None
+        )
 
     def _completed(self, said: str, reply: tuple[str, ...], state: State) -> Heard | None:
         """A noun phrase is first tried with a joining word. The reply's capital may be only that of its place."""

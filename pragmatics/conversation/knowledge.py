@@ -1,7 +1,8 @@
 """What the world and the common ground say of a formula.
 
 The world's evaluator answers alone where it can. Most other formulas are left open, which one model of the whole
-ground shows: it is kept from turn to turn. A proof is sought from the few nearest entries first, and last from all.
+ground shows: it is kept from turn to turn. A proof is sought first from the entries that stood in the way of
+such a model, then with the nearest too, and last from all.
 """
 
 from __future__ import annotations
@@ -106,34 +107,37 @@ class Knowledge:
             return from_world(verdict)
         return self.proved(ground, self.poser.meant(eventful))
 
-    def proved(
-        self, ground: Sequence[Entry], formula: Term, sought: Collection[bool] = (True, False), likely: bool = False
-    ) -> Finding:
-        """A value that is not `sought` may go unfound. A `likely` proof is tried before a model is."""
+    def proved(self, ground: Sequence[Entry], formula: Term, sought: Collection[bool] = (True, False)) -> Finding:
+        """A value that is not `sought` may go unfound."""
         for entry in ground:
             if formula in entry.conjuncts:
                 return Finding(True, [str(entry)].copy)
         entries = self.whole(ground, formula)
-        stages = self._stages(entries, formula)
-        if likely and (found := next(stages, Finding())).value is not None:
-            return found
         whole = self.case(entries, formula)
-        if len(entries) > 2 * _STAGES[0]:
-            against = [not each for each in sought]
-            if self._prover(whole).allows(whole.premises, self.poser.posed(formula), against):
+        if len(entries) > _STAGES[0]:
+            posed, first = self.poser.posed(formula), len(whole.premises) - len(entries)
+            if (blamed := self._prover(whole).obstacles(whole.premises, posed, [not each for each in sought])) is None:
                 return Finding()
-        found = next((each for each in stages if each.value is not None), None) or self.judged(whole, formula)
-        if found.value is None and self.world and len(entries) <= _STAGES[0] and self.poser.is_vague(entries, formula):
+            for some in self._stages(entries, formula, [entries[at - first] for at in blamed if at >= first]):
+                if (found := self.judged(self.case(some, formula), formula, self.prover)).value is not None:
+                    return found
+            return self.judged(whole, formula)
+        if (
+            (found := self.judged(whole, formula)).value is None
+            and self.world
+            and self.poser.is_vague(entries, formula)
+        ):
             return self.judged(self.case(entries, formula, loose=False), formula)
         return found
 
-    def _stages(self, entries: Sequence[Entry], formula: Term) -> Iterator[Finding]:
+    def _stages(self, entries: Sequence[Entry], formula: Term, blamed: list[Entry]) -> Iterator[list[Entry]]:
         """A proof from few entries is much quicker than one from many."""
-        tried = -1 if self.world else 0  # it may be all that a proof needs
+        yield blamed
+        tried = len(blamed)
         for most in _STAGES:
-            if len(entries) > 2 * most and len(near := self.near(entries, formula, most)) > tried:
-                yield self.judged(self.case(near, formula), formula, self.prover)
-                tried = len(near)
+            if len(entries) > 2 * most and len(some := {*blamed, *self.near(entries, formula, most)}) > tried:
+                yield [each for each in entries if each in some]
+                tried = len(some)
 
     def judged(self, case: Case, formula: Term, prover: Prover | None = None) -> Finding:
         try:

@@ -10,11 +10,13 @@ from pragmatics.conversation.answers import answer, is_polar
 from pragmatics.conversation.ground import Entry
 from pragmatics.conversation.knowledge import FEW, WORLD, Finding, Knowledge, words_of
 from pragmatics.conversation.turns import Flag, Question, State
+from pragmatics.presupposition.questions import topic
 from semparse import Answer, Reading, Term, UnknownNameError
-from semparse.logic import TRUE, Bind, Op, connect
+from semparse.logic import TRUE, Bind, Op, connect, operator, parts
 from semparse.logic.partiality import definedness, is_lambda, projected
 from semparse.logic.terms import Span
 from semparse.semantics import asserted, trigger_words
+from semparse.semantics.events import with_events, without_idle_events
 
 MAX_OPEN = 5
 """How many questions are kept open."""
@@ -67,7 +69,8 @@ class Mover:
         entries = [self.knowledge.linker.entry(self.number, self.said, told, reading)] * (told != TRUE)
         state = self.state._replace(ground=(*ground, *entries), earlier=(*self.state.earlier, reading), gap=None)
         if question:
-            return Move(reading, "answered", state, answer(self.knowledge, state.ground, question))
+            found = answer(self.knowledge, state.ground, question)
+            return (found.value == [] and self._pointless(reading)) or Move(reading, "answered", state, found)
         return Move(reading, "accepted", state, found if reading.act == "statement" else Finding())
 
     def finished(self, move: Move) -> Move:
@@ -132,6 +135,16 @@ class Mover:
                     return Move(reading, outcome, self.state, flags=flags, unclear=each.trigger * several)
         return None
 
+    def _pointless(self, reading: Reading) -> Move | None:
+        """If nothing answers a question because what it asks about is not so."""
+        if not (about := topic(reading)):
+            return None
+        plain = without_idle_events(about)
+        if (found := self.knowledge.truth(self.state.ground, plain, with_events(about))).value is not False:
+            return None
+        reason = f"it takes for granted {asserted(plain)}, which {_contradicting(found.basis())}"
+        return Move(reading, "corrected", self.state, flags=[Flag("presupposition", reason)])
+
     def _blamed(self, reading: Reading, words: str) -> tuple[str, bool]:
         """The world's own complaint about a trigger, and whether it is a description that several things fit."""
         world = self.knowledge.world
@@ -159,9 +172,11 @@ class Mover:
             ):
                 found = self.knowledge.proved(ground, self.knowledge.poser.meant(each.eventful), [False])
             if found.value is False:
+                needed = asserted(each.formula)
+                if operator(needed) == "not" and operator(inner := parts(needed)[0]) == "not":
+                    needed = parts(inner)[0]
                 yield Flag(
-                    "felicity",
-                    f"it requires that {each.gloss}, {asserted(each.formula)}, which {_contradicting(found.basis())}",
+                    "felicity", f"it requires that {each.gloss}, {needed}, which {_contradicting(found.basis())}"
                 )
 
     def _redundancy(self, move: Move) -> None:
@@ -217,9 +232,10 @@ def chosen(moves: Sequence[Move]) -> Move:
         values = [repr(each.found.value) for each in (taken, other)]  # True and 1 are different answers
         if other.stands != taken.stands or (values[0] != values[1] and "None" not in values):
             fate = {"answered": "has another answer", "rejected": "is false"}.get(other.outcome, "would be accepted")
-            taken.flags.append(
-                Flag("manner", f"it was taken as {taken.reading}, but may mean {other.reading}, which {fate}")
-            )
+            one, two = (each.reading.assertion for each in (taken, other))
+            if one == two:  # they differ in what they presuppose
+                one, two = taken.reading.formula, other.reading.formula
+            taken.flags.append(Flag("manner", f"it was taken as {one}, but may mean {two}, which {fate}"))
             break
     return taken
 

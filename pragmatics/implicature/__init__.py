@@ -14,7 +14,7 @@ from pragmatics.paths import Path, changed, marked
 from pragmatics.relevance import Oracle
 from pragmatics.signs import Signs, sides, signs, united
 from semparse import Annotation, Context, Reading, Term
-from semparse.logic import TRUE, App, Bind, Const, Op, connect, mentions, operator, parts, rebuild, shift
+from semparse.logic import TRUE, App, Bind, Const, Op, connect, mentions, operator, parts, rebuild, shift, subterms
 from semparse.semantics import asserted
 from semparse.semantics.events import with_events, without_idle_events
 
@@ -76,7 +76,9 @@ def _objection(said: Term, kept: list[Alternative], new: Alternative, oracle: Or
     strengthened = _strengthened(said, [*kept, new])
     if not oracle.consistent([strengthened]):
         return "it contradicts what is said" + " or known" * bool(oracle.context.ground)
-    disjuncts = parts(new.clause) if operator(new.clause) == "or" and not new.clause.loose else ()
+    disjuncts = [
+        part for each in subterms(new.clause) if operator(each) == "or" and not each.loose for part in parts(each)
+    ]
     if any(not oracle.consistent([strengthened, each]) and oracle.consistent([said, each]) for each in disjuncts):
         return "it rules out what the speaker leaves open"
     return ""
@@ -85,10 +87,12 @@ def _objection(said: Term, kept: list[Alternative], new: Alternative, oracle: Or
 def _is_entangled(alternative: Alternative, denial: Signs, oracle: Oracle) -> bool:
     """Whether the clause could make the stronger claim follow: "some poodles are dogs", "the hot soup is warm"."""
     own, granted = sides(alternative.clause)
-    if operator(alternative.clause) == "or":
-        if not denial.positive.isdisjoint(denial.negative) or oracle.may_clash(granted, denial):
-            return True
-    elif oracle.may_clash(granted, Signs(*[side - own.words for side in denial])):
+    joins = operator(alternative.clause) == "or"
+    if oracle.may_clash(granted, denial if joins else Signs(*[side - own.words for side in denial])):
+        return True
+    if joins and not denial.positive.isdisjoint(denial.negative):
+        return True
+    if denial.words < own.words and "or" in map(operator, subterms(alternative.clause)):  # warm, if not hot
         return True
     plain = asserted(without_idle_events(alternative.stronger))
     said: dict[tuple[Term, ...], list[str]] = defaultdict(list)
@@ -123,11 +127,12 @@ def _annotation(reading: Reading, alternative: Alternative, objection: str) -> A
 
 
 def _plain(term: Term) -> Term:
-    return _without_idle_binders(asserted(without_idle_events(term)))
+    return _tidied(asserted(without_idle_events(term)))
 
 
-def _without_idle_binders(term: Term) -> Term:
-    """An alternative may say nothing of the event that its member was about."""
+def _tidied(term: Term) -> Term:
+    """An alternative may say nothing of the event that its member was about, or say one thing twice."""
     if type(term) is Bind and term.kind == "exists" and not mentions(term.body):
-        return _without_idle_binders(shift(term.body, -1))
-    return rebuild(term, _without_idle_binders)
+        return _tidied(shift(term.body, -1))
+    term = rebuild(term, _tidied)
+    return parts(term)[0] if operator(term) in ("and", "or") and len(set(parts(term))) == 1 else term

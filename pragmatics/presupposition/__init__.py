@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pragmatics.paths import rewritten
+from pragmatics.presupposition.questions import expected
 from pragmatics.presupposition.repairs import Need, Repairs, repaired
 from pragmatics.presupposition.sites import Given, Place
 from semparse import Annotation, Context, Reading
 from semparse.logic import TRUE, connect, operator
-from semparse.logic.partiality import answered, is_lambda
+from semparse.logic.partiality import is_lambda
 from semparse.semantics import asserted, trigger_words
 from semparse.semantics.events import with_events, without_idle_events
 
@@ -31,7 +32,7 @@ def presuppositions(reading: Reading, context: Context) -> Iterator[Reading]:
     if hoisted:
         reading = replace(reading, granted=with_events(connect("and", TRUE, *hoisted)))
     if context.annotates and (needs or is_lambda(reading.formula)):
-        projected = (*_annotations(reading, [each for each in needs if each.projects]), *_expected(reading))
+        projected = (*_annotations(reading, [each for each in needs if each.projects]), *expected(reading))
         shown = {each.formula for each in projected}
         suspended = _annotations(reading, [each for each in needs if not each.projects])
         reading = replace(
@@ -55,10 +56,3 @@ def _annotations(reading: Reading, needs: list[Need]) -> list[Annotation]:
         key = (site.trigger.origin, need.outcome) if site.needed.loose else shown  # a condition may copy its body
         found[key] = Annotation(shown, words, need.outcome, need.reason, need.fault)
     return list(found.values())
-
-
-def _expected(reading: Reading) -> Iterator[Annotation]:
-    """A wh-question's is weak: "nobody" is an answer, so the formula does not hold it and nothing is granted."""
-    if reading.force == "question" and is_lambda(reading.formula):
-        reason = "a question expects that something answers it, though the answer may be that nothing does"
-        yield Annotation(asserted(answered(reading.formula)), trigger_words(reading, None), "weak", reason)

@@ -20,7 +20,7 @@ from pragmatics.presupposition.sites import Binder, Site, local_context, plugged
 from pragmatics.relevance import Oracle
 from pragmatics.signs import sides, signs, united
 from semparse import Context, Reading, Term
-from semparse.logic import Bind, Op, operator
+from semparse.logic import Bind, Const, Op, connect, operator, subterms
 from semparse.logic.partiality import definedness, is_lambda
 from semparse.logic.terms import CONNECTIVES
 from semparse.semantics import asserted, quantifier_phrase
@@ -72,6 +72,15 @@ def _denied(formula: Term) -> Term:
     return Op("not", (formula,))
 
 
+def _apart(site: Site) -> list[Term]:
+    """Where something other than a named thing is needed, that what comes before names other things."""
+    from semparse.inference.vocabulary import vocabulary
+
+    own, before = vocabulary(with_events(site.needed)), vocabulary(with_events(connect("and", *site.local)))
+    others = [name for name in before.names if name not in before.equated]
+    return [_denied(Op("=", (Const(one), Const(other)))) for one in own.equated for other in others if one != other]
+
+
 def _quoted(formula: Term) -> str:
     return str(asserted(without_idle_events(formula)))
 
@@ -121,7 +130,7 @@ class Repairs:
         if grounded and not site.needed.loose and oracle.entails([], site.needed):
             return "common ground"
         possible = local and (grounded or oracle.may_clash(signs(*local), lacking))
-        return "local context" if possible and oracle.entails([], site.wherever(site.needed)) else None
+        return "local context" if possible and oracle.entails(_apart(site), site.wherever(site.needed)) else None
 
     def in_restrictor(self, site: Site) -> bool:
         """An existential's restrictor and scope are one conjunction, so the words must tell them apart."""
@@ -180,7 +189,8 @@ class Repairs:
         added.append(definedness(with_events(term)))
         if not oracle.consistent(added):
             return "would contradict what is known" if oracle.context.ground else "would contradict another"
-        for path, formula, given in clauses(term):
+        for path, formula, before in clauses(term):
+            given = [each for each in before if each not in subterms(formula)]  # it may follow from a reason it cites
             tested = any(need.owns(path) for need in local) or not all(need.owns(path) for need, _ in choice)
             if tested and any(oracle.entails([*added, *given], each) for each in (formula, _denied(formula))):
                 return f"would settle {_quoted(formula)}, which the sentence treats as open"

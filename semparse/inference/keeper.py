@@ -38,6 +38,7 @@ class Keeper:
 
     def __init__(self) -> None:
         self.chase, self.held = Chase(self.is_firm), list[_Held]()
+        self.blamed: list[Expression] = []  # what the last formula ran into, and itself
 
     def find(self, premises: Sequence[Expression], others: Sequence[Expression]) -> Structure | None:
         """A model of them all, which is good until the next call."""
@@ -55,7 +56,7 @@ class Keeper:
 
     def add(self, formula: Expression) -> bool:
         """Leaves no trace if it fails."""
-        chase = self.chase
+        chase, self.blamed = self.chase, [formula]
         self.held.append(new := _Held(formula, len(chase.trail), _is_firm(formula)))
         chase.trail.append(self.held.pop)
         try:
@@ -87,6 +88,7 @@ class Keeper:
         while false:
             held = false.pop(0)
             builds[held] += 1
+            self.blamed.append(held.formula)
             if builds[held] > _BUILDS or not self.build(held, late=held is not self.held[-1] or builds[held] > 1):
                 return False
             false += [held] * (not self.holds(held))
@@ -117,7 +119,9 @@ class Keeper:
 
     def is_firm(self, symbol: Symbol, row: Row) -> bool:
         fact = symbol, row
-        return any(fact in each.reads for each in self.held if each.firm)
+        needing = next((each for each in self.held if each.firm and fact in each.reads), None)
+        self.blamed += [needing.formula] if needing else []
+        return needing is not None
 
 
 class RunningKeeper(Keeper):

@@ -63,4 +63,10 @@ def test_what_is_held_is_true(kind, seed):
 )
 def test_earlier_choices_are_revised_without_the_solver(premises, formula):
     prover = Prover(read_axioms_text(""), 1, running=True)
-    assert prover.allows(map(read_formula, premises), read_formula(formula), [True, False])
+    assert prover.obstacles(map(read_formula, premises), read_formula(formula), [True, False]) is None
+
+
+def test_what_stood_in_the_way_is_what_a_proof_needs():
+    premises = ["farmer(bo)", "rich(lucy)", "-laugh(ann)", "all x.(rich(x) -> farmer(x))", "laugh(cy)", "-laugh(lucy)"]
+    formula = read_formula("all x.(farmer(x) -> laugh(x))")
+    assert Prover(read_axioms_text(""), 1).obstacles(map(read_formula, premises), formula, [True]) == [1, 3, 5]

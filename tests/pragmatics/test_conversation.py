@@ -34,6 +34,8 @@ def last(text, world=None):
         ("Ann owns a car. It is red. What is red?", ["a car"]),
         ("Ann has two sisters. What does Ann have?", ["two sisters"]),
         ("Nothing barks. What barks?", []),
+        ("Nobody sang. Who sang?", ["nobody"]),
+        ("Rex barked. Did Rex bark again?", None),
         ("Ann has two sisters. How many sisters does Ann have?", AtLeast(2)),
         ("Ann has exactly two sisters. How many sisters does Ann have?", 2),
         ("Every farmer who owns a donkey feeds it. Bill is a farmer. He owns a donkey. Does he feed a donkey?", True),
@@ -61,6 +63,7 @@ def test_answers_from_the_ground(text, answer):
         ("Mary owns a brown horse. Does Mary own a horse?", True),
         ("Every person is wise. Paul sings. Who is wise?", ["john", "mary", "paul"]),
         ("Will Tom bark?", None),
+        ("Ann loves Bill. Does she like him?", True),  # though those who love in this world are not listed as liking
     ],
 )
 def test_answers_with_a_world(text, answer):
@@ -70,6 +73,8 @@ def test_answers_with_a_world(text, answer):
 @pytest.mark.parametrize(
     ("text", "world", "outcome", "maxim", "reason"),
     [
+        ("Tom didn't dance. Why did Tom dance?", None, "corrected", "presupposition", 'turn 1 "Tom didn'),
+        ("Which king sleeps?", PETS, "corrected", "presupposition", "false in the world"),
         ("Rex purrs.", PETS, "rejected", "quality", "false in the world"),
         ("Rex barks. Tom purrs. No dog purrs. Rex doesn't bark.", None, "rejected", "quality", 'turn 1 "Rex barks"'),
         ("Rex is a poodle. Rex is a dog.", None, "accepted", "quantity", "follows from turn 1"),
@@ -180,3 +185,8 @@ def test_command(tmp_path, capsys):
     assert [each["status"] for each in records] == ["ok", "ok", "no-parse", "ok", "error"]
     assert (records[1]["answer"], records[3]["undone"]) == (True, 2)
     assert [each["said"] for each in json.loads((tmp_path / "saved.json").read_text())["turns"]] == ["Zog is a wug."]
+
+
+def test_tables_answer_as_they_do_in_ask():
+    turns = talk("Who wrote Dune? Ann likes Dune. Who likes Dune?", load_world("bookshop")).turns
+    assert [each.answer for each in turns] == [["Frank Herbert"], None, ["ann"]]

@@ -65,6 +65,8 @@ CASES = [
         ["If Ann has a dog, she has a poodle"],
         ["Ann has a dog"],
     ),
+    case("The king isn't bald, because there is no king.", "local", ["There is no king"]),
+    case("If Ann sang, Bo sang too.", "satisfied"),
     case("The king isn't bald: there is no king.", "local", ["There is no king"]),
     case("Either Bo has stopped smoking or he has started smoking.", "minimal local", left=[USED]),
     case("Either the bathroom is upstairs or there is no bathroom.", "local", left=["There is a bathroom"]),
