@@ -115,6 +115,7 @@ def test_values(tmp_path, cells, separator, other, expected):
         (("2", "1.234"), ";", "row 2 has '1.234', where the mark may be"),
         (("03/04/2020", ""), ",", "day first or month first"),
         (("31/02/2020", "30/01/2020"), ",", "impossible"),
+        (("0000-01-01", "2020-01-01"), ",", "impossible"),
         (("3", "about 4"), ",", "row 2 has 'about 4', which is not a number"),
         (("$3", "€4"), ",", "not all written in one way"),
         (("007", "12"), ",", "a code"),

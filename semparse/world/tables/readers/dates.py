@@ -5,7 +5,7 @@ from __future__ import annotations
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from semparse.world.names import ISO_DATE
+from semparse.world.names import ISO_DATE, date_at
 from semparse.world.tables.headers import WORDS
 from semparse.world.tables.readers.arrays import among, every, matches
 from semparse.world.tables.sheets import Array, Cells, Readings
@@ -27,9 +27,12 @@ def read_dates(cells: Cells, sample: Array) -> Readings:
         if every(matches(sample, pattern)) and every(matches(cells.values, pattern)):
             try:
                 iso = cells.values if pattern is ISO_DATE else _as_iso(cells.values, pattern)
-                readings[way] = Cells("date", _seconds(iso), cells.at)
-            except pa.ArrowInvalid:  # no such day
+                seconds = _seconds(iso)
+                for extreme in filter(None, pc.min_max(seconds).as_py().values()):
+                    date_at(extreme)  # Arrow has years that Python lacks, such as 0
+            except (pa.ArrowInvalid, OverflowError):  # no such day
                 continue
+            readings[way] = Cells("date", seconds, cells.at)
             if not way:
                 break
     return readings
