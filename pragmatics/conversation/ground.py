@@ -43,6 +43,7 @@ class Entry:
     formula: Term
     reading: Reading = field(repr=False)
     links: Links | None = field(repr=False)  # None if it may bear on anything
+    doubtful: bool = False  # the prover could not tell whether it fits the earlier ones
 
     @cached_property
     def conjuncts(self) -> frozenset[Term]:
@@ -136,9 +137,10 @@ class Linker:
         found = [self._either(each) for each in formulas]
         return Links(*[frozenset[str]().union(*[each[side] for each in found]) - self.details for side in (0, 1)])
 
-    def entry(self, turn: int, said: str, formula: Term, reading: Reading) -> Entry:
+    def entry(self, turn: int, said: str, formula: Term, reading: Reading, doubtful: bool) -> Entry:
         links = self.links(formula)
-        return Entry(turn, said, formula, reading, links if any(links) and not any(equations(formula)) else None)
+        linked = any(links) and not any(equations(formula))
+        return Entry(turn, said, formula, reading, links if linked else None, doubtful)
 
 
 def steps(ground: Sequence[Entry], links: Links) -> Iterator[list[Entry]]:

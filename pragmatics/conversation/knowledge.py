@@ -36,6 +36,7 @@ class Finding(NamedTuple):
 
     value: object = None
     basis: Callable[[], Sequence[str]] = tuple
+    undecided: bool = False  # the prover gave up
 
 
 class Knowledge:
@@ -86,7 +87,15 @@ class Knowledge:
         entries = _at_most(FEW, ground, self.linker.either(formula))
         if entries and self.world:  # a world's rows both affirm and deny
             entries = _at_most(FEW, ground, self.linker.either(formula, *[each.formula for each in entries]))
-        return ground if entries is None else sorted(entries, key=attrgetter("turn"))
+        return self._trusted(ground, formula) if entries is None else sorted(entries, key=attrgetter("turn"))
+
+    def _trusted(self, ground: Sequence[Entry], formula: Term) -> Sequence[Entry]:
+        """An entry that could not be shown to fit the rest would make every long case run out of time."""
+        if not (doubtful := {each for each in ground if each.doubtful}):
+            return ground
+        doubtful.difference_update(self.near(ground, formula, _STAGES[0]))
+        self.notes += [f"{each} was left aside, as it could not be checked" for each in ground if each in doubtful]
+        return [each for each in ground if each not in doubtful]
 
     def case(self, entries: Sequence[Entry], *formulas: Term, loose: bool = True) -> Case:
         case = self.poser.case(entries, *formulas, loose=loose)
@@ -149,7 +158,9 @@ class Knowledge:
             self.notes.append(f"nothing is drawn from these, which cannot all be true: {'; '.join(clash)}")
             return Finding()
         self.notes += filter(None, [judgement.note])
-        return Finding(_TRUTH.get(judgement.verdict), lambda: _cited(case, judgement.grounds))
+        return Finding(
+            _TRUTH.get(judgement.verdict), lambda: _cited(case, judgement.grounds), judgement.verdict == "unknown"
+        )
 
 
 def _at_most(most: int, ground: Sequence[Entry], links: Links) -> list[Entry] | None:

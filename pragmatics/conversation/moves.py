@@ -66,7 +66,7 @@ class Mover:
             flag = Flag("quality", "it ") if stated else Flag("presupposition", "what it takes for granted ")
             flag = flag._replace(reason=flag.reason + _contradicting(found.basis()))
             return Move(reading, "corrected" if question else "rejected", self.state, Finding(False), [flag])
-        entries = [self.knowledge.linker.entry(self.number, self.said, told, reading)] * (told != TRUE)
+        entries = [self.knowledge.linker.entry(self.number, self.said, told, reading, found.undecided)] * (told != TRUE)
         state = self.state._replace(ground=(*ground, *entries), earlier=(*self.state.earlier, reading), gap=None)
         if question:
             found = answer(self.knowledge, state.ground, question)

@@ -18,10 +18,13 @@ from semparse.inference.expressions import BOOL, THING, WORLD, Expression, Node,
 _COMPARISONS = ("=", "<", "<=")
 
 
-def abstracted(formulas: Sequence[Expression]) -> list[Expression]:
-    counted = [fol.bound(node)[1] for node in fol.nodes(*formulas) if node.head == "count"]
+def abstracted(formulas: Sequence[Expression], aside: bool = False) -> list[Expression]:
+    """If `aside`, only the parts that do not mention what is counted, such as the conditions of a report."""
+    counted = [fol.bound(node) for node in fol.nodes(*formulas) if node.head == "count"]
     uses = Counter(_outline(node)[0] for node in fol.nodes(*formulas) if _is_compound(node))
-    hidden = dict.fromkeys(outline for body in counted for outline in _recurring(body, uses))
+    hidden = dict.fromkeys(
+        outline for member, body in counted for outline in _recurring(body, uses, member if aside else None)
+    )
     names = {outline: str(number) for number, outline in enumerate(hidden)}
 
     def hide(part: Expression) -> Expression:
@@ -42,13 +45,13 @@ def _is_compound(node: Node) -> bool:
     return node.head in ("exists", "forall")
 
 
-def _recurring(part: Expression, uses: Counter[Expression]) -> Iterator[Expression]:
+def _recurring(part: Expression, uses: Counter[Expression], shown: Variable | None) -> Iterator[Expression]:
     if isinstance(part, Node):
-        if _is_compound(part) and uses[outline := _outline(part)[0]] > 1:
+        if _is_compound(part) and shown not in fol.free(part) and uses[outline := _outline(part)[0]] > 1:
             yield outline
         else:
             for arg in part.args:
-                yield from _recurring(arg, uses)
+                yield from _recurring(arg, uses, shown)
 
 
 def _outline(formula: Node) -> tuple[Expression, list[Expression]]:

@@ -37,7 +37,9 @@ class Method(NamedTuple):
     bound: int = 0  # on the number of things and of worlds
     hasty: bool = False  # instances of universals come only from the terms at hand, which settles most proofs at once
     seeded: bool = False  # and also from small terms that no formula mentions
-    coarse: bool = False  # with the recurring parts of counted sets hidden
+    coarse: int = (
+        0  # with the recurring parts of counted sets hidden: 1 for all, 2 for those that are not about a member
+    )
 
     @property
     def refutes(self) -> bool:
@@ -118,7 +120,7 @@ class Search:
     def _methods(self, round: int) -> list[Method]:
         laws, size = int(self.counts), min(_LARGEST, 3 + round * (round + 3) // 2)
         methods = [Method(laws, hasty=True)] * (round < 3) + [Method(slots=size * laws, bound=size)]
-        methods += [Method(laws, coarse=True)] * laws + [Method(laws)]
+        methods += [Method(laws, coarse=1), Method(laws, coarse=2)] * laws + [Method(laws)]
         methods += [Method(laws=2), Method(laws=3), Method(slots=min(_LARGEST, 3 + round))] * laws
         methods += [Method(laws, hasty=True, seeded=True)] * (0 < round < 4)
         depth = max(map(nesting, self.formulas)) if laws else 1
@@ -139,7 +141,8 @@ class Search:
         """Formulas without counts, the first of which stand for those given."""
         if method.slots:
             return in_slots(self.formulas, method.slots)
-        formulas, laws = with_choices(abstracted(self.formulas) if method.coarse else self.formulas), Laws()
+        formulas, laws = with_choices(abstracted(self.formulas) if method.coarse == 1 else self.formulas), Laws()
+        formulas = abstracted(formulas, aside=True) if method.coarse == 2 else formulas
         formulas = [*map(laws.replaced, formulas), *laws.laws(method.laws)] if self.counts else formulas
         return with_instances(formulas) if method.seeded else formulas
 

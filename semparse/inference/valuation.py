@@ -11,6 +11,7 @@ from itertools import count, product
 from semparse.inference import expressions as fol
 from semparse.inference.expressions import BOOL, REAL, THING, WORLD, Symbol
 from semparse.inference.structure import Row, Structure, Value
+from semparse.logic import Const, show
 
 MAX_FACTS = 20_000  # past this, things that are alike are written once, and a comment gives their number
 
@@ -24,7 +25,7 @@ def valuation(model: Structure, symbols: Sequence[Symbol], spare: bool = False) 
 
 
 def _quoted(name: str) -> str:
-    return name if _PLAIN.fullmatch(name) else "'" + re.sub(r"(['\\])", r"\\\1", name) + "'"
+    return name if _PLAIN.fullmatch(name) else show(Const(name, quoted=True))
 
 
 def _number(number: Value) -> str:

@@ -20,6 +20,12 @@ def test_a_recurring_part_is_one_predicate(hypothesis, verdict):
     assert semparse.Reasoner().entail([PREMISE], hypothesis).verdict == verdict
 
 
+def test_so_are_the_conditions_of_a_report():
+    reasoner = semparse.Reasoner(semparse.load_grammar())
+    deed = "persuaded this clerk to hide those keys"
+    assert reasoner.entail([f"It was Ann who {deed}"], f"Exactly one person {deed}").verdict == "entailment"
+
+
 def test_a_wide_table_is_read_only_where_the_formulas_look():
     wide = "r(" + ",".join("xab" * 7) + ")"
     judgement = semparse.Reasoner().entail([f"count(\\x.{wide}) = 2", "count(\\x.q(x)) = 3", "a != b"], "q(a)")

@@ -8,6 +8,7 @@ from pragmatics.commands import COMMANDS
 from pragmatics.conversation.answers import AtLeast
 from semparse import Reasoner, SemparseError, load_grammar, load_world
 from semparse.commands import run
+from semparse.inference import Judgement, Prover
 
 ENGLISH, PETS, HOUSE = load_grammar(), load_world("pets"), load_world("house")
 
@@ -190,3 +191,16 @@ def test_command(tmp_path, capsys):
 def test_tables_answer_as_they_do_in_ask():
     turns = talk("Who wrote Dune? Ann likes Dune. Who likes Dune?", load_world("bookshop")).turns
     assert [each.answer for each in turns] == [["Frank Herbert"], None, ["ann"]]
+
+
+def test_a_turn_that_could_not_be_checked_is_left_out_of_long_cases_with_a_note(monkeypatch):
+    conversation = talk("Every dog barks.")
+    with monkeypatch.context() as patched:
+        patched.setattr(Prover, "judge", lambda *_: Judgement("unknown"))
+        conversation.say("Ann sings.")
+    names = "Rex Bob Bill Tom Kim Sue Mary John Paul Lucy Mark Fido Dan Eve Jack Kate Sam"
+    for name in names.split():
+        conversation.say(f"{name} is a dog.")
+    turn = conversation.say("Does Rex bark?")
+    assert (turn.answer, turn.notes) == (True, ('turn 2 "Ann sings" was left aside, as it could not be checked',))
+    assert conversation.say("Does anything sing?").answer is True
