@@ -80,7 +80,7 @@ class Reasoner:
     def _strictly(self, argument: Argument, said: Sequence[Said]) -> Iterator[Concession]:
         """With a premise's gap read so that a pronoun in it keeps its old antecedent, which is as good a reading."""
         for at, best in enumerate(argument.readings[:-1] if len(argument.readings) > len(said) else ()):
-            if len(best.resolutions) > 1 and isinstance(text := said[at], str):
+            if best.resolutions and isinstance(text := said[at], str):
                 for other in islice(self.readings(text, None, argument.readings[:at]), _RIVALS):
                     if is_strict_twin(other, best):
                         given = [*argument.readings[:at], other, *argument.readings[at + 1 : -1]]
