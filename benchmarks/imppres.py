@@ -9,12 +9,13 @@ import json
 import time
 import zlib
 from argparse import ArgumentParser
-from itertools import groupby
+from itertools import cycle, groupby
 
 import pragmatics
 from benchmarks.common import corpora
 from benchmarks.entailment import against, entail, heading, share
 from semparse import SemparseError, load_grammar
+from semparse.commands.program import prepare_process
 
 
 def load(name, options):
@@ -53,16 +54,16 @@ def implicature(options):
 
 
 def annotating(options):
-    """Each sentence of these sets has a trigger or a scale. Both ways are warmed first, and run in turns."""
+    """Each sentence has a trigger or a scale. After a pass to warm up, the quicker of two counts, for each way."""
+    prepare_process()
     grammar = load_grammar("english")
     for name in "presupposition", "implicature":
         sentences = list(dict.fromkeys(each["premises"][0] for each in load(name, options)))
         sentences = sentences[:: max(1, len(sentences) // 400)]
         seconds = dict.fromkeys([(), (pragmatics.presuppositions, pragmatics.implicatures), pragmatics.LAYERS], 0.0)
-        for counted in False, True:
-            for sentence in sentences:
-                for layers in seconds:
-                    seconds[layers] += counted * best_reading(grammar, sentence, layers)
+        passes = [[best_reading(grammar, each, layers) for each in sentences for layers in seconds] for _ in range(3)]
+        for layers, times in zip(cycle(seconds), zip(*passes[1:], strict=True)):
+            seconds[layers] += min(times)
         bare, own, every = seconds.values()
         print(f"{name}: a best reading takes {1000 * bare / len(sentences):.1f} ms of processor time")
         print(f"  presuppositions and implicatures add {own / bare - 1:.0%}")

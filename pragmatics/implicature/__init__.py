@@ -74,14 +74,13 @@ def _objection(said: Term, kept: list[Alternative], new: Alternative, oracle: Or
     if not new.stronger.loose and not oracle.consistent([new.stronger]):
         return _IDLE
     strengthened = _strengthened(said, [*kept, new])
-    if not oracle.consistent([strengthened]):
-        return "it contradicts what is said" + " or known" * bool(oracle.context.ground)
     disjuncts = [
         part for each in subterms(new.clause) if operator(each) == "or" and not each.loose for part in parts(each)
     ]
-    if any(not oracle.consistent([strengthened, each]) and oracle.consistent([said, each]) for each in disjuncts):
-        return "it rules out what the speaker leaves open"
-    return ""
+    lost = [each for each in disjuncts if not oracle.consistent([strengthened, each])]
+    if len(lost) == len(disjuncts) and not oracle.consistent([strengthened]):
+        return "it contradicts what is said" + " or known" * bool(oracle.context.ground)
+    return "it rules out what the speaker leaves open" * any(oracle.consistent([said, each]) for each in lost)
 
 
 def _is_entangled(alternative: Alternative, denial: Signs, oracle: Oracle) -> bool:
@@ -92,22 +91,29 @@ def _is_entangled(alternative: Alternative, denial: Signs, oracle: Oracle) -> bo
         return True
     if joins and not denial.positive.isdisjoint(denial.negative):
         return True
+    disjuncts = [signs(each).positive for each in parts(alternative.clause) if joins]
+    if any(one <= oracle.above(other) for one, other in permutations(disjuncts, 2)):  # one may entail another
+        return True
     if denial.words < own.words and "or" in map(operator, subterms(alternative.clause)):  # warm, if not hot
         return True
     plain = asserted(without_idle_events(alternative.stronger))
-    said: dict[tuple[Term, ...], list[str]] = defaultdict(list)
-    for atom in _atoms(plain):
-        said[atom.args].append(str(atom.function))
-    pairs = (pair for words in said.values() for pair in permutations(words, 2))
-    return any(one in oracle.above([other]) or oracle.may_exclude([one], [other]) for one, other in pairs)
+    said: dict[tuple[Term, ...], list[tuple[str, Term | None]]] = defaultdict(list)
+    for atom, binder in _atoms(plain, None):
+        said[atom.args].append((str(atom.function), binder if atom.loose else None))
+    return any(
+        one in oracle.above([other]) or (here is there and oracle.may_exclude([one], [other]))
+        for words in said.values()
+        for (one, here), (other, there) in permutations(words, 2)
+        if one != other or here is there
+    )
 
 
-def _atoms(term: Term) -> Iterator[App]:
-    """Outside descriptions."""
+def _atoms(term: Term, binder: Term | None) -> Iterator[tuple[App, Term | None]]:
+    """Outside descriptions, each with the nearest binder round it."""
     if type(term) is App and type(term.function) is Const:
-        yield term
+        yield term, binder
     for part in () if operator(term) == "iota" else parts(term):
-        yield from _atoms(part)
+        yield from _atoms(part, term if type(term) is Bind else binder)
 
 
 def _annotation(reading: Reading, alternative: Alternative, objection: str) -> Annotation:

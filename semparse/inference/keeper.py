@@ -49,6 +49,7 @@ class Keeper:
         same = [old.formula == new for old, new in zip(self.held, premises, strict=False)]
         kept = 0 if self.chase.reordered else [*same, False].index(False)
         if not kept:
+            self.chase.trail.clear()  # it refers to the chase, which would then wait for the garbage collector
             self.chase, self.held = Chase(self.is_firm), []
         elif kept < len(self.held):
             self.chase.undo(self.held[kept].mark)

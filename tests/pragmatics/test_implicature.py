@@ -84,6 +84,7 @@ def test_nothing_is_suggested(reasoner, sentence):
         ("Ann has three cats, in fact four", []),
         ("Rex is not huge and Rex is tiny", []),
         ("Some or all dogs bark", []),
+        ("A dog barks or a dog barks loudly", []),
         ("Some dogs bark", ["Every animal barks"]),
     ],
 )
