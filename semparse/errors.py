@@ -47,6 +47,13 @@ class LimitError(SemparseError):
     status = "limit"
 
 
+def require_extra(what: str, extra: str, *modules: str) -> None:
+    from importlib.util import find_spec
+
+    if not all(map(find_spec, modules)):
+        raise SemparseError(f'{what} needs the {extra} extra. In the source folder, run: pip install ".[{extra}]"')
+
+
 def suggest(name: str, known: Iterable[str]) -> str:
     """The tail of a message that names the nearest known spelling, or nothing if none is near."""
     from difflib import get_close_matches

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pragmatics.conversation.turns import Turn
 from semparse import SemparseError
 from semparse.files import read_text, write_whole
-from semparse.world.json_text import NotJson, decode_json
+from semparse.json_text import NotJson, decode_json
 
 FORMAT, VERSION = "semparse transcript", 1
 

@@ -10,8 +10,8 @@ from pragmatics.rsa.game import Game
 from semparse import SemparseError, World, load_grammar, load_world
 from semparse.errors import suggest
 from semparse.files import read_text
+from semparse.json_text import read_json
 from semparse.source import Source
-from semparse.world.json_text import read_json
 
 _COMMENT = re.compile(r"^[ \t]*#.*", re.MULTILINE)
 _NUMBER = (int, float, str)

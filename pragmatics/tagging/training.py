@@ -6,7 +6,6 @@ import math
 import warnings
 from array import array
 from collections.abc import Callable, Sequence
-from importlib.util import find_spec
 from itertools import pairwise
 from pathlib import Path
 from random import Random
@@ -18,7 +17,7 @@ import numpy as np
 from pragmatics.tagging.features import features
 from pragmatics.tagging.model import Matrix, Tagger
 from pragmatics.tagging.table import Turn, conversations
-from semparse.errors import SemparseError, suggest
+from semparse.errors import SemparseError, require_extra, suggest
 from semparse.limits import LABELS
 
 DEFAULT, HELD_OUT = "crf", 0.05
@@ -58,8 +57,7 @@ def train(turns: Sequence[Turn], method: str = DEFAULT) -> Tagger:
     if len(labels) < 2:
         raise SemparseError(f"learning needs at least two different labels, and the turns have {len(labels)}")
     LABELS.check(len(labels), "the turns have {:,} different labels")
-    if not find_spec("sklearn") or not find_spec("pycrfsuite"):
-        raise SemparseError("training needs scikit-learn and python-crfsuite: pip install 'semparse[acts]'")
+    require_extra("training", "acts", "sklearn", "pycrfsuite")
     names, examples = _examples(turns, labels)
     weights, bias, transitions = (np.round(part.astype(float), _DECIMALS) for part in METHODS[method](examples))
     return Tagger(method, labels, {name: row for row, name in enumerate(names)}, weights, bias, transitions)

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from semparse.errors import SemparseError
 from semparse.files import reading
+from semparse.json_text import NotJson, decode_json
 from semparse.source import NOT_UTF8, UNDECODED
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
@@ -28,14 +29,11 @@ class Input(NamedTuple):
             raise SemparseError(NOT_UTF8)
         if not self.is_json:
             return {key: self.line}
-        from semparse.world.json_text import NotJson, decode_json
-
         try:
             fields = decode_json(self.line)
         except NotJson as error:
-            raise SemparseError(
-                f"{error}" + ("" if error.offset is None else f" (column {error.offset + 1})")
-            ) from None
+            place = "" if error.offset is None else f" (column {error.offset + 1})"
+            raise SemparseError(f"{error}{place}") from None
         if not isinstance(fields, dict) or not isinstance(fields.get(key), str):
             raise SemparseError(f'expected an object with a string under "{key}"')
         return fields

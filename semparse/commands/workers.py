@@ -14,7 +14,7 @@ from itertools import count, islice
 from typing import Any, TypeVar
 
 from semparse.commands.program import prepare_process
-from semparse.errors import SemparseError
+from semparse.errors import SemparseError, require_extra
 from semparse.limits import changed, with_limits
 
 Item = TypeVar("Item")
@@ -36,10 +36,9 @@ def map_in_processes(job: Callable[[Item], Result], items: Iterator[Item], proce
 
 def map_on_cluster(job: Callable[[Item], Result], items: Iterator[Item], address: str) -> Iterator[Result]:
     """The grammar and world travel with the job, so workers need semparse but none of the user's files."""
-    try:
-        from distributed import Client, KilledWorker
-    except ImportError:
-        raise SemparseError("--scheduler needs Dask: install semparse with its 'dask' extra") from None
+    require_extra("--scheduler", "dask", "distributed")
+    from distributed import Client, KilledWorker
+
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -6,9 +6,9 @@ import re
 import sys
 
 from semparse.errors import SemparseError
+from semparse.json_text import read_json
 from semparse.source import NOT_UTF8, Source
 from semparse.source import plain as plain_text
-from semparse.world.json_text import read_json
 from semparse.world.model import Entity, Entry, Model, build_model, plain
 
 _SURROGATE = re.compile("[\ud800-\udfff]")

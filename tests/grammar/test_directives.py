@@ -93,3 +93,9 @@ def test_a_file_for_nltk_has_no_marks():
 def test_a_sem_feature_that_is_left_open_is_still_a_reading():
     grammar = Grammar.from_text("S[SEM=<?v(?o)>] -> V[SEM=?v, OBJECT=?o] V[SEM=?v]\nV[SEM=<\\x.see(x)>] -> 'it'")
     assert meanings(grammar, "it it") == ["see(?v1)"]
+
+
+def test_an_import_finds_a_name_whose_accents_are_stored_apart(tmp_path):
+    (tmp_path / "cafe\u0301.cfg").write_text("S -> 'a'")
+    (tmp_path / "main.cfg").write_text("%import cafe\u0301.cfg", "utf-8")
+    assert load_grammar(tmp_path / "main.cfg").parse("a")

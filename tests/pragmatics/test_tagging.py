@@ -179,7 +179,7 @@ def test_tagging_needs_no_label_and_no_extra(table, acts, monkeypatch):
     tagged = read_turns(table(acts("tag", "model", table(PLAIN))[1]))
     assert tagged == [turn._replace(label=record["label"]) for turn, record in zip(TURNS, records, strict=True)]
     status, _, err = acts("train", table(PLAIN), "-o", "new")
-    assert status == 2 and "pip install 'semparse[acts]'" in err and not Path("new").exists()
+    assert status == 2 and 'pip install ".[acts]"' in err and not Path("new").exists()
 
 
 def test_train_then_score(table, acts, extra):
