@@ -41,12 +41,19 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
+class _Uses(NamedTuple):
+    """Where a variable is an argument, and the terms from outside its scope that it is equated with."""
+
+    places: set[tuple[Symbol, int]]
+    equals: list[Expression]
+
+
 class _Plan(NamedTuple):
     """How to find the cases of a binder."""
 
     binder: Node  # is held, so that its id stays its own
     guards: list[Guard]
-    places: set[tuple[Symbol, int]] | None  # where the variable is an argument, if it is nowhere else
+    uses: _Uses | None
 
 
 class Undecided(Exception):
@@ -145,14 +152,15 @@ class Structure:
         return found
 
     def marked(self, binder: Node, given: Assignment) -> Collection[Value]:
-        """All that could be cases, with no guard. The things in none of its tables are alike, so one is tried."""
+        """All that could be cases, with no guard. The things that it has no way to single out are alike, so one is tried."""
         variable, body = fol.bound(binder)
-        everything, places = range(self.sizes[variable.sort]), self._plans[id(binder)].places
-        if places is not None and len(everything) > _FEW:
-            listed = {row[at] for symbol, at in places for row in self.tables[symbol]}
+        everything, uses = range(self.sizes[variable.sort]), self._plans[id(binder)].uses
+        if uses and len(everything) > _FEW:
+            listed = {row[at] for symbol, at in uses.places for row in self.tables[symbol]}
+            listed.update(self.value(each, given) for each in uses.equals)
             blank = next((each for each in everything if each not in listed), None)
             if blank is not None and self.value(body, given | {variable: blank}) == (binder.head == "forall"):
-                self.read(*[symbol for symbol, _ in places])
+                self.read(*[symbol for symbol, _ in uses.places])
                 return sorted(listed)
         self.read(variable.sort)
         return everything
@@ -168,7 +176,7 @@ class Structure:
             if variable.sort not in self.sizes:
                 raise Undecided
             guards = list(_guards(body, binder.head != "forall", (variable,)))
-            self._plans[id(binder)] = _Plan(binder, guards, None if guards else _places(body, variable))
+            self._plans[id(binder)] = _Plan(binder, guards, None if guards else _uses(binder))
         best: tuple[Collection[Row], int, Hashable] | None = None
         for symbol, at, known in self._plans[id(binder)].guards[:most]:
             key = known and (symbol, known[0], self.value(known[1], given))
@@ -217,10 +225,18 @@ def keys(symbol: Symbol, row: Row) -> list[Hashable]:
     return [(symbol, row), symbol, *[(symbol, at, cell) for at, cell in enumerate(row)]]
 
 
-def _places(body: Expression, variable: Variable) -> set[tuple[Symbol, int]] | None:
-    found = [(head, at) for head, args in fol.nodes(body) for at, each in enumerate(args) if each == variable]
-    places = {(head, at) for head, at in found if isinstance(head, Symbol)}
-    return places if places.issuperset(found) else None
+def _uses(binder: Node) -> _Uses | None:
+    """None if the variable has any other use."""
+    (variable, body), outer, found = fol.bound(binder), set(fol.free(binder)), _Uses(set(), [])
+    for head, args in fol.nodes(body):
+        for at in [at for at, each in enumerate(args) if each == variable]:
+            if isinstance(head, Symbol):
+                found.places.add((head, at))
+            elif head == "=" and outer.issuperset(fol.free(args[1 - at])):
+                found.equals.append(args[1 - at])
+            else:
+                return None
+    return found
 
 
 def _guards(formula: Expression, value: bool, bound: tuple[Variable, ...]) -> Iterator[Guard]:

@@ -15,7 +15,7 @@ FORMS = [
     "{p}({a})", "-{p}({a})", "{p}({a}) | {q}({b})", "rel({a},{b})", "{a} = {b}", "-({a} = {b})",
     "all x.({p}(x) -> {q}(x))", "all x.({p}(x) <-> -{q}(x))", "all x.(rel(x,{a}) -> x = {b})",
     "exists x.({p}(x) & -{q}(x))", "-exists x.({p}(x) & rel(x,{a}))", "all x.({p}(x) -> exists y.rel(x,y))",
-    "all x.({p}(x) | {q}(x))",
+    "all x.({p}(x) | {q}(x))", "all x.({p}({a}) & -{q}(x) | x = {b})",
 ]  # fmt: skip
 
 
