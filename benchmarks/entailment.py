@@ -89,7 +89,7 @@ def fracas(options):
     for section in dict.fromkeys(each["section"] for each in problems):
         share(section, [each for each in problems if each["section"] == section])
     share("the six sections", [each for each in problems if each["section"] in SIX], 0.92)
-    share("all", problems, 0.65)
+    share("all", problems, 0.82)
 
 
 def sick(options):

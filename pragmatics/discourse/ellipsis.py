@@ -133,6 +133,7 @@ class Gap:
         sloppy = strict._replace(
             meaning=_sloppy(strict.meaning, bound, -1 - ("subject" in self.takes and bool(left_out))),
             mentions=[each for each in strict.mentions if each.span not in bound],
+            resolution=strict.resolution._replace(relation="≈"),
         )
         return [sloppy, strict] if bound else [strict]
 

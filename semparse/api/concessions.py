@@ -101,9 +101,15 @@ def _extensions(names: list[str], consistent: Callable[[list[str]], bool]) -> It
             yield chosen
 
 
+def sloppy_gaps(reading: Reading) -> list[str]:
+    """The words of the gaps whose copies have a new subject in the place of a pronoun."""
+    return [each.anaphor for each in reading.resolutions if each.relation == "≈"]
+
+
 def is_strict_twin(other: Reading, best: Reading) -> bool:
-    """Whether it takes all the same antecedents, and resolves more besides: the pronouns inside a copy."""
-    return other.resolutions[: len(best.resolutions)] == best.resolutions != other.resolutions
+    """Whether it takes all the same antecedents, and copies them as they are."""
+    pairs = zip(other.resolutions, best.resolutions, strict=False)
+    return not sloppy_gaps(other) and all(one[:3] == two[:3] for one, two in pairs)
 
 
 def grant_of(formula: Term) -> Term | None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from semparse.api.arguments import Argument, argued, formula_of
-from semparse.api.concessions import Concession, concessions, grant_of, is_strict_twin
+from semparse.api.concessions import Concession, concessions, grant_of, is_strict_twin, sloppy_gaps
 from semparse.api.grammar import Grammar, NoParseError, Parse
 from semparse.api.world import World
 from semparse.errors import SemparseError, SourceError
@@ -80,13 +80,13 @@ class Reasoner:
     def _strictly(self, argument: Argument, said: Sequence[Said]) -> Iterator[Concession]:
         """With a premise's gap read so that a pronoun in it keeps its old antecedent, which is as good a reading."""
         for at, best in enumerate(argument.readings[:-1] if len(argument.readings) > len(said) else ()):
-            if best.resolutions and isinstance(text := said[at], str):
+            if (gaps := sloppy_gaps(best)) and isinstance(text := said[at], str):
                 for other in islice(self.readings(text, None, argument.readings[:at]), _RIVALS):
                     if is_strict_twin(other, best):
                         given = [*argument.readings[:at], other, *argument.readings[at + 1 : -1]]
                         premises = argued(given, argument.readings[-1], []).premises
                         if self.prover.consistent(premises):
-                            granted = f'the strict reading of "{best.resolutions[0].anaphor}"'
+                            granted = f'the strict reading of "{gaps[0]}"'
                             yield Concession(
                                 premises, conceding(argument.hypothesis) or argument.hypothesis, "entailment", granted
                             )
