@@ -152,7 +152,7 @@ class Structure:
         return found
 
     def marked(self, binder: Node, given: Assignment) -> Collection[Value]:
-        """All that could be cases, with no guard. The things that it has no way to single out are alike, so one is tried."""
+        """All that could be cases, with no guard. The things that it cannot single out are alike, so one is tried."""
         variable, body = fol.bound(binder)
         everything, uses = range(self.sizes[variable.sort]), self._plans[id(binder)].uses
         if uses and len(everything) > _FEW:
