@@ -182,10 +182,12 @@ def _is_sealed(term: Term) -> bool:
 
 
 def _value(term: Term) -> int | float | None:
-    """Of a number, or of sums and products of numbers."""
+    """Of a number, or of sums and products of numbers that a float can hold."""
     if type(term) is Op and term.name in ("+", "*"):
         values = [value for part in term.args if (value := _value(part)) is not None]
-        return None if len(values) < len(term.args) else sum(values) if term.name == "+" else math.prod(values)
+        if len(values) < len(term.args) or math.prod(1.0 + abs(each) for each in values) == math.inf:
+            return None
+        return sum(values) if term.name == "+" else math.prod(values)
     return term.value if type(term) is Num else None
 
 

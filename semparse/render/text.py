@@ -13,6 +13,7 @@ from semparse.tree import Tree
 
 # Ever tighter wrapping to try. Below the last, an outline reads better.
 _ROOMS = (sys.maxsize, 60, 48, 40, 32, 26, 21, 17)
+_WIDEST = 1_000  # where no width is given; a figure's area grows with the square of a long sentence
 
 _Canvas = defaultdict[int, dict[int, Line]]  # row, then column
 
@@ -20,12 +21,13 @@ _Canvas = defaultdict[int, dict[int, Line]]  # row, then column
 def text(tree: Tree, colour: bool, width: int | None) -> str:
     nodes = flatten(tree)
     place, sketch = (place_tree, _tree) if tree.combinator is None else (place_derivation, _derivation)
-    for room in _ROOMS:
+    width = width or _WIDEST
+    words_fit = sum(columns(node.text) + 2 for node in nodes if not node.children and " " not in node.text) <= 2 * width
+    for room in _ROOMS if words_fit else ():
         figure = place(nodes, Metrics(lambda _, text: columns(text), 2, room))
-        if width is None or figure.width <= width:
+        if figure.width <= width:
             canvas = sketch(figure)
             return "\n".join(_row(canvas[y], colour) for y in sorted(canvas))
-    assert width is not None
     return outline(nodes, colour, width)
 
 

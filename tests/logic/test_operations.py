@@ -1,6 +1,17 @@
 import pytest
 
-from semparse.logic import TypeClash, eta_reduce, free_variables, infer_type, read_formula, read_type, reduce
+from semparse.logic import (
+    Num,
+    Op,
+    TypeClash,
+    connect,
+    eta_reduce,
+    free_variables,
+    infer_type,
+    read_formula,
+    read_type,
+    reduce,
+)
 
 
 @pytest.mark.parametrize(
@@ -50,3 +61,8 @@ def test_types(term, expected):
 def test_type_clashes(term):
     with pytest.raises(TypeClash):
         infer_type(read_formula(term))
+
+
+def test_a_number_too_large_to_hold_is_not_computed():
+    large = Op("*", (Num(10**300), Num(1e300)))
+    assert connect("computed", large) == Op("computed", (large,))

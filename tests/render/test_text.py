@@ -98,3 +98,8 @@ def test_any_tree_fits_and_is_safe_to_print(trees, combinator, data, width):
         assert line.isprintable()
         assert not line.endswith(" ")
     assert re.sub(r"\x1b\[[\d;]+m", "", draw(tree, width=width, colour=True)) == plain
+
+
+def test_a_very_wide_tree_is_an_outline_even_with_no_width_given():
+    tree = Tree("S", tuple(Tree("N", ("word",)) for _ in range(400)))
+    assert draw(tree).splitlines()[1] == '├─ N  "word"'
