@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeGuard
 
 from semparse.grammar.features import (
@@ -80,6 +80,12 @@ def fits(slot: Value, filler: Value, bindings: Bindings, inverted: bool = False)
 def show_category(category: Value, names: Sequence[str] = ()) -> str:
     """As a grammar file would spell it. Variables have these `names`, by number, or are lettered in order."""
     return category if type(category) is str else _show(category, dict(enumerate(names)) if names else {})
+
+
+def show_together(categories: Iterable[Value]) -> list[str]:
+    """Categories that share their variables, as those of one rule do."""
+    letters: dict[int, str] = {}
+    return [_show(category, letters) for category in categories]
 
 
 def _show(value: Value, letters: dict[int, str]) -> str:

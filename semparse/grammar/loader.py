@@ -218,6 +218,8 @@ class Loader:
         body = cursor.expect(TO_COMMENT, "a formula")
         term = self.features.meanings.between(cursor.source, *body.span())
         check_placeholders(term, [], place)
+        if name in self.definitions and (earlier := self.definitions[name][1]).source is place.source:
+            raise place.error(f"'{name}' is already defined, at line {earlier.line}")
         self.definitions[name] = term, place
 
     def allow_guesses(self, cursor: Cursor) -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from semparse.grammar.categories import show_category
+from semparse.grammar.categories import show_together
 from semparse.grammar.features import Value
 from semparse.logic import Term
 from semparse.logic.spelling import QUOTES
@@ -35,8 +35,8 @@ class Rule(NamedTuple):
         return self.rhs[0] if len(self.rhs) == 1 and type(self.rhs[0]) is Word else None
 
     def __str__(self) -> str:
-        items = [quoted(item.text) if isinstance(item, Word) else show_category(item) for item in self.rhs]
-        return " ".join([show_category(self.lhs), "->", *items])
+        items = [quoted(item.text) if isinstance(item, Word) else item for item in self.rhs]
+        return " ".join(show_together([self.lhs, "->", *items]))
 
 
 def quoted(word: str) -> str:

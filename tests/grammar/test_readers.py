@@ -85,6 +85,7 @@ def test_sem_is_lifted_out_only_where_it_constrains_nothing():
         ("ccg", ":- S\n%combinators magic", 2, 14, "application"),
         ("ccg", ":- S\n%words Verb: run", 2, 8, "no family 'Verb'"),
         ("ccg", ":- S\n%family Verb\nran => S", 2, 13, "indented"),
+        ("ccg", ":- S\n%define aa = p\n%define aa = q\nran => S", 3, 9, "already defined, at line 2"),
         ("ccg", ":- S\n%define aa = bb\n%define bb = aa\nran => S", 2, 9, "circle"),
     ],
 )
@@ -109,3 +110,8 @@ def test_utf16_is_refused_with_the_cure(tmp_path):
     (tmp_path / "g.cfg").write_text("S -> 'a'\n", "utf-16")
     with pytest.raises(SourceError, match="save the file as UTF-8"):
         load_grammar(tmp_path / "g.cfg")
+
+
+def test_a_rule_shows_which_of_its_variables_are_the_same():
+    (rule,) = Grammar.from_text("S[f=?x] -> A[f=?y] 'and' B[f=?x]").rules.written
+    assert str(rule) == "S[f=?a] -> A[f=?b] 'and' B[f=?a]"

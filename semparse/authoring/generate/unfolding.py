@@ -148,7 +148,8 @@ class Unfolding(Joiner):
             for left in lefts if rights else ():
                 alike[self.partners.as_left[left]].append(left)
             blocks += [(some, index.matching(keys)) for keys, some in alike.items()]
-        self._spend(sum(len(lefts) * len(rights) for lefts, rights in blocks))
+        sorted_out = sum(len(lefts) + len(rights) for lefts, rights in sides if lefts and rights)
+        self._spend(sorted_out + sum(len(lefts) * len(rights) for lefts, rights in blocks))
         ways = []
         for block in blocks:
             ways += self.together(*block)
