@@ -1,7 +1,6 @@
 """A grammar and semantics engine: sentence → derivation → logical form → value in a world."""
 
 from semparse.api import Answer, Grammar, Parse, ParseTree, Reasoner, World, load_grammar, load_world
-from semparse.chart import Span
 from semparse.errors import LimitError, SemparseError, SourceError, UnknownNameError, UnknownWordError
 from semparse.limits import with_limits
 from semparse.logic import Term, read_formula, show
@@ -21,7 +20,6 @@ __all__ = [
     "Reasoner",
     "SemparseError",
     "SourceError",
-    "Span",
     "Term",
     "Tree",
     "UnknownNameError",

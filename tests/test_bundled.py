@@ -10,6 +10,7 @@ import semparse
 from semparse import read_formula
 from semparse.authoring.testing import Suite
 from semparse.authoring.testing.for_pytest import as_test
+from semparse.authoring.testing.report import show_result
 from semparse.grammar import show_category
 from semparse.logic import Const, Num, Op, T, free_variables, infer_type, rebuild
 from tests.english.pairs import accepted, minimal_pairs
@@ -18,11 +19,12 @@ from tests.nltk_oracle import draw_sentence
 SUITE = Suite("english", layers=pragmatics.LAYERS)
 ENGLISH = SUITE.grammar
 
-test_english = as_test(SUITE)
 test_german = as_test(Suite("german", layers=pragmatics.LAYERS))
 
 
-def test_every_construction_of_english_has_a_test():
+def test_english_passes_its_tests_and_every_construction_has_one():
+    """Together, since the second needs a run of them all."""
+
     def construction(rule):
         """The same for all that one line of a family makes, and for entries that differ only in their constants."""
         shape = re.sub(r"\[.*?\]", "", show_category(rule.lhs)), rule.name, rule.meaning and unnamed(rule.meaning)
@@ -31,7 +33,7 @@ def test_every_construction_of_english_has_a_test():
     def unnamed(term):
         return Const("") if type(term) in (Const, Num) else rebuild(term, unnamed)
 
-    list(SUITE.results())
+    assert not "\n".join(show_result(result) for result in SUITE.results() if not result.ok)
     unused = set(SUITE.unused())
     tested = {construction(rule) for rule in SUITE.rules if rule not in unused}
     assert [str(rule) for rule in unused if construction(rule) not in tested] == []

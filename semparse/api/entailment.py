@@ -104,7 +104,7 @@ class Reasoner:
 
     def compare(self, first: Said, second: Said, premises: Iterable[Said] | Said = ()) -> Comparison:
         """Whether two things have one value wherever the premises are true, or else a world that tells them apart."""
-        one, other = (formula_of(self._meaning(each)) for each in (first, second))
+        one, other = (formula_of(self._meant(self._meaning(each))) for each in (first, second))
         given = self.argument(premises, TRUE).premises
         found = self.prover.compare(one, other, given)
         grants = [grant for each in (one, other) if not is_lambda(each) and (grant := grant_of(each))]
@@ -153,7 +153,18 @@ class Reasoner:
         force = asked.force if isinstance(asked, Reading) else None
         if is_lambda(formula_of(asked)) or force not in (None, "statement", "question"):
             raise SemparseError(f"the hypothesis is a {force or 'lambda'}, which is neither true nor false")
-        return argued(given, asked, parses)
+        for at, each in enumerate(given):  # an implicature gives way to what any premise says (Gazdar 1979)
+            if (meant := self._meant(each)) is not each:
+                trial = [*given[:at], meant, *given[at + 1 :]]
+                if len(given) == 1 or self.prover.consistent(argued(trial, TRUE, []).cautious.premises) is not False:
+                    given = trial
+        return argued(given, self._meant(asked), parses)
+
+    def _meant(self, said: Reading | Term) -> Reading | Term:
+        """With its implicatures, if they count."""
+        if self.pragmatic and isinstance(said, Reading) and said.strengthened:
+            return replace(said, eventful=said.strengthened)
+        return said
 
     def readings(
         self, sentence: str, parses: list[Parse] | None = None, earlier: Iterable[Said] = ()
@@ -167,8 +178,7 @@ class Reasoner:
             parses.append(parse)
         before = tuple(each for each in earlier if isinstance(each, Reading))
         context = Context(prover=self.prover, earlier=before, annotates=self.pragmatic, implicates=self.pragmatic)
-        found = parse.readings(self.layers, context=context)
-        readings = (replace(each, eventful=each.strengthened) if each.strengthened else each for each in found)
+        readings = parse.readings(self.layers, context=context)
         for best in readings:
             return chain([best], readings)
         raise SemparseError(parse.missing_meaning or "the grammar gives this sentence no meaning")

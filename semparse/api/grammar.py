@@ -225,11 +225,7 @@ class Parse:
         self, layers: Iterable[Layer] = (), world: World | None = None, context: Context | None = None
     ) -> Iterator[Reading]:
         """Every distinct meaning, best first, passed through the layers in order. `context` is what else they know."""
-        context = (context or Context())._replace(
-            world=world.model if world else None,
-            grammar=self.grammar.rules,
-            read=lambda tokens: self.grammar.parse(tokens).readings(),
-        )
+        context = (context or Context())._replace(world=world.model if world else None, grammar=self.grammar.rules)
 
         def through(layer: Layer, readings: Iterator[Reading]) -> Iterator[Reading]:
             return (new for reading in readings for new in layer(reading, context))

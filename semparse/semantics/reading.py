@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -133,7 +133,6 @@ class Context(NamedTuple):
 
     world: Model | None = None
     grammar: RuleSet | None = None
-    read: Callable[[Sequence[str]], Iterable[Reading]] | None = None  # other tokens' readings, through no layer
     prover: Prover | None = None  # where the caller has one, with its axioms
     ground: tuple[Term, ...] = ()  # the common ground
     questions: tuple[Term, ...] = ()  # those that are open

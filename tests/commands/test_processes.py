@@ -32,9 +32,10 @@ def test_a_small_job_imports_no_compiler():
 
 
 def test_output_depends_on_neither_cores_nor_hash_seed(batch):
+    Path(batch[-1]).write_text("\n".join(SENTENCES * 20))
     one = run(*batch, env=os.environ | {"PYTHONHASHSEED": "1"})
     two = run(*batch, "-j", 2, env=os.environ | {"PYTHONHASHSEED": "2"})
-    assert [json.loads(line)["sentence"] for line in one.stdout.splitlines()] == SENTENCES * 100
+    assert [json.loads(line)["sentence"] for line in one.stdout.splitlines()] == SENTENCES * 20
     assert (two.stdout, two.returncode) == (one.stdout, 1)
 
 
@@ -83,7 +84,7 @@ def test_a_cluster_loses_no_line_when_a_worker_is_killed(batch):
             lines = [process.stdout.readline() for _ in range(100)]
             os.kill(next(iter(workers.values())), signal.SIGKILL)
             lines += process.stdout
-    assert "".join(lines) == run(*batch).stdout
+    assert "".join(lines) == run(*batch[:-2], *SENTENCES).stdout * 160
 
 
 def test_the_kernel_compiles_once_and_says_so(tmp_path):

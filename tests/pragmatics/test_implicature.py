@@ -149,3 +149,8 @@ def test_any_grammar_can_declare_a_scale():
 def test_a_bad_scale_is_named_by_its_line(line, message):
     with pytest.raises(SourceError, match=f"(?s):7:.*expected {message}"):
         hear(Grammar.from_text(f"{GERMAN}%scale {line}"), "alle Hunde bellen")
+
+
+def test_a_later_premise_cancels_an_implicature(reasoner):
+    assert reasoner.entail(["Some dogs bark", "Rex sleeps"], "Not all dogs bark").verdict == "entailment"
+    assert reasoner.entail(["Some dogs bark", "All dogs bark"], "Not all dogs bark").verdict == "contradiction"

@@ -1,9 +1,9 @@
 """From a grammar to its sentences: all of them in order, some at random, or a word at a time."""
 
-from semparse.authoring.generate.continuation import NextWords, next_words
+from semparse.authoring.generate.continuation import next_words
 from semparse.authoring.generate.listing import sentences
 from semparse.authoring.generate.meanings import statements, with_value
 from semparse.authoring.generate.sampling import PartialSamples, samples
 from semparse.diagnosis.usage import is_wide
 
-__all__ = ["NextWords", "PartialSamples", "is_wide", "next_words", "samples", "sentences", "statements", "with_value"]
+__all__ = ["PartialSamples", "is_wide", "next_words", "samples", "sentences", "statements", "with_value"]

@@ -1,7 +1,6 @@
 """A grammar's tests: those in its files, and suites beside it. `docs/testing.md` describes them."""
 
 from semparse.authoring.testing.cases import Case, Mismatch, Result
-from semparse.authoring.testing.comparison import Difference
 from semparse.authoring.testing.suite import Suite
 
-__all__ = ["Case", "Difference", "Mismatch", "Result", "Suite"]
+__all__ = ["Case", "Mismatch", "Result", "Suite"]
