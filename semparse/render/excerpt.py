@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from semparse.world import Model
+from semparse.world import Model, Schema
 from semparse.world.index import Column
+from semparse.world.model import Relation
 
 MOST_ENTITIES, MOST_LINKS, MOST_SYMBOLS = 24, 60, 200
 _FEW_LINKS = 14  # where no relation is asked for, so many are shown
@@ -42,12 +43,14 @@ def excerpt(
     model: Model, relations: Collection[str] | None = None, topics: Collection[str] = (), marked: Sequence[int] = ()
 ) -> Excerpt:
     """Draws these `relations`, or else those among the `topics`, or else a few. `marked` codes are sure of a place."""
-    every = list(islice(_tables(model) if model.schema and model.schema.tables else _symbols(model), MOST_SYMBOLS + 1))
+    every = list(islice(_facts(model), MOST_SYMBOLS + 1))
     drawable = sorted((each for each in every if len(each.columns) < 3), key=lambda each: each.name not in topics)
     linking = [each for each in every if each.links]
     if relations is None:
         kinds = {each.name for each in every if len(each.columns) == 1}  # a column may be named after a table
-        relations = {each.name for each in linking if each.name in topics} - kinds or _few(linking)
+        relations = {each.name for each in linking if each.name in topics} - kinds
+        few = _few(linking)  # which would only crowd out what a reading is about, unless they are all there is
+        relations = relations or (few if not topics or model.schema or len(few) == len(linking) else ())
     drawn = [each for each in linking if each.name in relations]
     codes, more = _chosen(model, drawn, drawable, marked)
     places = {code: at for at, code in enumerate(codes)}
@@ -70,8 +73,30 @@ def excerpt(
     return Excerpt(entities, dict(islice(links.items(), MOST_LINKS)), offered, omitted)
 
 
-def _symbols(model: Model) -> Iterator[Facts]:
-    relations = list(islice(((name, it) for name, it in model.relations.items() if it.size), MOST_SYMBOLS + 1))
+def _facts(model: Model) -> Iterator[Facts]:
+    if not model.schema or not model.schema.tables:
+        yield from _symbols(model, model.relations.items())
+        return
+    stated = dict(_beside_tables(model))
+    yield from _symbols(model, stated.items())
+    yield from (each for each in _tables(model.schema) if each.name not in stated)
+
+
+def _beside_tables(model: Model) -> Iterator[tuple[str, Relation]]:
+    """What a valuation adds. Where it names a row, it speaks of that row."""
+    from semparse.world.tables import TableModel
+    from semparse.world.tables.symbols import Use
+
+    assert isinstance(model, TableModel) and model.schema
+    as_rows = Use(frozenset(table for table in model.schema.tables.values() if table.role == "things"))
+    for name, symbol in model.symbols.items():
+        for arity, parts in symbol.items():
+            if all(place.table is None for places in parts for place in places):
+                yield name, model.variants.variant(name, (as_rows,) * arity)
+
+
+def _symbols(model: Model, named: Iterable[tuple[str, Relation]]) -> Iterator[Facts]:
+    relations = list(islice(((name, it) for name, it in named if it.size), MOST_SYMBOLS + 1))
     is_subject = np.zeros(len(model.entities) + 1, bool)
     for _, relation in relations:
         is_subject[relation.columns[0]] = True
@@ -86,8 +111,8 @@ def _symbols(model: Model) -> Iterator[Facts]:
         yield Facts(str(name), relation.columns, relation.arity == 2 and not is_attribute(*relation.columns))
 
 
-def _tables(model: Model) -> Iterator[Facts]:
-    for table in model.schema.tables.values() if model.schema else ():
+def _tables(schema: Schema) -> Iterator[Facts]:
+    for table in schema.tables.values():
         ends = [column.codes if column.referents is None else column.referents for column in table.columns]
         if table.role == "link":
             yield Facts(table.name, ends, len(ends) == 2)

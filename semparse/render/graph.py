@@ -6,9 +6,10 @@ from functools import partial
 
 import numpy as np
 
-from semparse.render.canvas import MARKED, PLAIN, box, clipped, document, measure, text, titled
+from semparse.render.canvas import MARKED, PLAIN, box, document, measure, text, titled
 from semparse.render.excerpt import Entity, Excerpt
 from semparse.render.packing import Points, place
+from semparse.render.terminal import clipped
 from semparse.render.wrap import wrap
 
 _LINE, _PAD, _ROOM, _LINES, _LETTERS = 19, 16, 170, 2, 26

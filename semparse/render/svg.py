@@ -1,34 +1,15 @@
-"""Trees and derivations as stand-alone SVG.
-
-Styles are attributes, not a style sheet, which would leak into the rest of a notebook.
-"""
+"""Trees and derivations as stand-alone SVG."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from html import escape
 
+from semparse.render.canvas import document, measure, written
 from semparse.render.layout import Figure, Metrics, place_derivation, place_tree
 from semparse.render.nodes import flatten
-from semparse.render.terminal import columns
 from semparse.tree import Tree
 
-_FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
-_STYLES = {  # size in pixels, and other attributes
-    "label": (17, 'fill="#173a70" font-weight="bold"'),
-    "word": (18, 'fill="#111111" font-style="italic"'),
-    "meaning": (15, 'fill="#0a6355"'),
-    "combinator": (14, 'fill="#9c2a5b" font-weight="bold"'),
-    "faint": (18, 'fill="#5c6470"'),
-}
-# The viewer picks the font, so widths are generous estimates, in ems.
-_EMS = (
-    dict.fromkeys("abcdeghknopqsuvxyz0123456789λ=<>_", 0.58)
-    | dict.fromkeys(" !'(),./:;I[\\]fijlrt-ι", 0.33)
-    | dict.fromkeys("%@MWmw—…→↔", 0.98)
-)
-_OTHER_EM = 0.76
-_MARGIN, _GAP, _ROOM, _LINE = 16, 22, 300, 21
+_GAP, _ROOM, _LINE = 22, 300, 21
 _BRANCH, _RULE = 30, 18  # the space between tiers
 
 
@@ -36,40 +17,18 @@ def svg(tree: Tree) -> str:
     place, strokes, space = (
         (place_tree, _branches, _BRANCH) if tree.combinator is None else (place_derivation, _rules, _RULE)
     )
-    figure = place(flatten(tree), Metrics(_measure, _GAP, _ROOM))
+    figure = place(flatten(tree), Metrics(measure, _GAP, _ROOM))
     tops = [0]
     for tier in figure.tiers:
         tops.append(tops[-1] + _LINE * max(len(node.lines) for node in tier) + space)
-    width, height = figure.width + 2 * _MARGIN, tops[-1] - space + 2 * _MARGIN
     texts = [
-        _text(line.text, line.role, node.x, top + i * _LINE + 16)
+        written(line.text, line.role, node.x, top + i * _LINE + 16)
         for tier, top in zip(figure.tiers, tops, strict=False)
         for node in tier
         for i, line in enumerate(node.lines)
     ]
     sentence = " ".join(word.text for tier in figure.tiers for word in tier if word.role == "word")
-    return "\n".join(
-        [
-            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
-            f' viewBox="0 0 {width} {height}" style="max-width:100%;height:auto" role="img">',
-            f"<title>{escape(sentence)}</title>",
-            f'<rect width="{width}" height="{height}" rx="6" fill="#ffffff"/>',
-            f'<g transform="translate({_MARGIN} {_MARGIN})" font-family="{_FONT}" text-anchor="middle">',
-            *strokes(figure, tops),
-            *texts,
-            "</g>",
-            "</svg>",
-        ]
-    )
-
-
-def _measure(role: str, text: str) -> int:
-    return round(_STYLES[role][0] * sum(_EMS.get(c, _OTHER_EM * columns(c)) for c in text))
-
-
-def _text(text: str, role: str, x: int, y: int) -> str:
-    size, style = _STYLES[role]
-    return f'<text x="{x}" y="{y}" font-size="{size}" {style}>{escape(text)}</text>'
+    return document(sentence, figure.width, tops[-1] - space, [*strokes(figure, tops), *texts], shrinks=True)
 
 
 def _path(steps: str, style: str = "") -> str:
@@ -92,7 +51,7 @@ def _rules(figure: Figure, tops: list[int]) -> Iterator[str]:
     for tier, top in zip(figure.tiers[1:], tops[1:], strict=False):
         y = top - _RULE // 2
         for node in tier:
-            right, name = node.left + node.width, _measure("combinator", node.combinator)
+            right, name = node.left + node.width, measure("combinator", node.combinator)
             yield _path(f"M{node.left} {y}H{right - name - 3 * bool(name)}")
             if name:
-                yield _text(node.combinator, "combinator", right - name // 2, y + 5)
+                yield written(node.combinator, "combinator", right - name // 2, y + 5)

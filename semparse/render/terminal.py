@@ -55,3 +55,7 @@ def _columns(character: str) -> int:
     if joins_syllable or unicodedata.category(character) in ("Mn", "Me", "Cf"):
         return 0
     return 2 if unicodedata.east_asian_width(character) in ("W", "F") else 1
+
+
+def clipped(text: str, most: int = 80) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 
-from semparse.render.canvas import MARKED, PLAIN, box, clipped, document, measure, text, titled
+from semparse.render.canvas import MARKED, PLAIN, box, document, measure, text, titled
+from semparse.render.terminal import clipped
 
 _LINES, _LETTERS = 3, 18  # in a cell
 _LINE, _PAD, _GAP, _BASE = 20, 12, 5, 34
