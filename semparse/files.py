@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import TypeVar
+from unicodedata import normalize
 
 from semparse.errors import SemparseError, suggest
 
@@ -37,6 +38,11 @@ def find(
     }
     path = folder / name
     try:
+        if b"\0" in os.fsencode(path):  # such a name must not be noted, as nothing else can handle it
+            raise ValueError("a file's name cannot have a NUL")
+        apart = folder / normalize("NFD", str(name))  # a Mac stores accents so, and `Source` has joined them
+        if apart != path and _may_read(apart) and apart.exists() and not path.exists():
+            path = apart
         if not _may_read(path):  # nor may anything be told of it, such as whether it exists
             if str(name) in bundled:
                 return _noted(bundled[str(name)])
@@ -133,7 +139,7 @@ def _out_of_bounds(name: str | Path) -> SemparseError:
 def last_change(path: Path) -> int | None:
     try:
         return path.stat().st_mtime_ns
-    except OSError:
+    except (OSError, ValueError):  # no file has a NUL or half of a surrogate pair in its name
         return None
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from semparse import SemparseError, load_grammar, load_world
 from semparse.authoring.testing import Suite
-from semparse.files import BUNDLED, confined, files_read, read_text, unsaved, write_whole
+from semparse.files import BUNDLED, confined, files_read, last_change, read_text, unsaved, write_whole
 from semparse.inference import read_axioms
 
 RULE = "S -> 'a' {p}\n"
@@ -111,3 +111,11 @@ def test_a_write_that_fails_leaves_the_file_as_it_was(tmp_path):
     with pytest.raises(UnicodeEncodeError):
         write_whole(path, "new\ud800")
     assert (path.read_text(), list(tmp_path.iterdir())) == ("old", [path])
+
+
+@pytest.mark.parametrize("name", ["a\0.cfg", "\ud800.cfg"])
+def test_a_name_that_no_file_can_have_has_no_last_change(tmp_path, name):
+    assert last_change(tmp_path / name) is None
+    with files_read() as files, pytest.raises(SemparseError, match="cannot open"):
+        load_grammar(tmp_path / name)
+    assert not files
