@@ -1,4 +1,4 @@
-"""`semparse lsp`: serve an editor. Run as a program, this module is one of the server's workers."""
+"""`semparse lsp`: serve an editor."""
 
 from __future__ import annotations
 
@@ -8,8 +8,7 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 
 from semparse.api import load_world
-from semparse.authoring.editor.worker import Workers, work
-from semparse.commands.program import prepare_process
+from semparse.commands.options import seconds
 from semparse.errors import SemparseError
 from semparse.semantics import Layer
 
@@ -17,7 +16,9 @@ from semparse.semantics import Layer
 def add_options(parser: ArgumentParser) -> None:
     parser.add_argument("--stdio", action="store_true", help="speak over standard input and output, as is the default")
     parser.add_argument("-w", "--world", help="also compare the meanings with this world")
-    parser.add_argument("--timeout", type=float, default=60, metavar="SECONDS", help="for one check (default: 60)")
+    parser.add_argument(
+        "--timeout", type=seconds, default=60, metavar="SECONDS", help="to load, and again to check (default: 60)"
+    )
 
 
 def main(options: Namespace, layers: Sequence[Layer]) -> int:
@@ -25,16 +26,11 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
         raise SemparseError('the editor server needs pygls. In the source folder, run: pip install ".[lsp]"')
     from semparse.authoring.editor.server import Server
 
-    if not 0 < options.timeout <= 86_400:
-        raise SemparseError("--timeout must be above 0 seconds, and at most a day")
+    if options.timeout > 86_400:
+        raise SemparseError("--timeout is at most a day")
     if options.world:
         load_world(options.world)  # a wrong name is told at once
-    server = Server(Workers(__name__), options.world, options.timeout)
+    server = Server(options.world, options.timeout)
     protocol, sys.stdout = sys.stdout, sys.stderr  # so that no stray print can break a message
     server.start_io(sys.stdin.buffer, protocol.buffer)
     return int(not server.ended_well)
-
-
-if __name__ == "__main__":
-    prepare_process()
-    work()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import threading
 import webbrowser
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -43,6 +42,5 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
     complain("the playground is at that address, until Ctrl-C")
     if not options.no_browser:  # some browsers do not return until they are closed
         threading.Thread(target=webbrowser.open, args=[playground.address_for_once], daemon=True).start()
-    os.environ["PYTHONSAFEPATH"] = "1"  # so that no worker takes a file in the user's folder for a module of Python's
     playground.run()
     return 0

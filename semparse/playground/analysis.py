@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import math
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from time import process_time
 from typing import Any, NamedTuple
 
 from semparse.api import Answer, Grammar, Parse, World
+from semparse.authoring.processes import explained
 from semparse.diagnosis import Diagnosis
-from semparse.errors import LimitError, SemparseError
-from semparse.render.canvas import clipped
+from semparse.errors import SemparseError
+from semparse.render.terminal import clipped
 from semparse.semantics import Layer, Reading, asserted
 from semparse.tree import Tree
 
@@ -19,6 +21,7 @@ Json = dict[str, Any]
 
 MOST_CARDS, MOST_ITEMS = 8, 30
 _TRIED = 100  # readings, for those that the world can answer
+_WHILE = 0.4  # seconds of making readings, before the page is shown those so far
 _VALUED = (None, "statement", "question")  # acts
 _LONGEST = 2_000  # characters of a formula
 
@@ -33,72 +36,98 @@ class Card(NamedTuple):
 
 
 class Analysis:
+    """Readings of a long sentence are slow to make. So while it is `unfinished`, each `advance` tries a few more."""
+
     def __init__(self, grammar: Grammar, world: World | None, layers: Sequence[Layer], sentence: str) -> None:
-        self.world, self.more = world, False
+        self.world, self.more, self.unfinished = world, False, False
         self.parse: Parse | None = None
         self.cards: list[Card] = []
         self.notes: list[str] = []
         self.problem: Json | None = None
+        self._folder, self._tried = f"{grammar.rules.path.parent}{os.sep}", list[Reading]()
         try:
             self.parse = parse = grammar.parse(sentence, world=world)
             self.notes.append(parse.liberties)
             if why := parse.diagnosis:
                 self.problem = _no_parse(why)
-                return
-            for card in self._cards(parse, layers):
-                self.more = len(self.cards) == MOST_CARDS
-                if self.more:
+            else:
+                # Layers would evaluate a reading before it has been fitted to the tables.
+                self._untried = parse.readings(layers, None if world and world.model.schema else world)
+                self.unfinished = True
+        except SemparseError as error:
+            self.problem = {"status": error.status, "message": explained(error)}
+
+    def advance(self) -> None:
+        if not self.unfinished or self.parse is None:
+            return
+        parse, self.more, self.unfinished = self.parse, False, False
+        self.cards, self.notes = [], [parse.liberties]
+        try:
+            for card in self._cards(parse):
+                if len(self.cards) == MOST_CARDS:
+                    self.more = True
                     break
                 self.cards.append(card)
         except SemparseError as error:
             if self.cards:
-                self.notes.append(str(error))
+                self.notes.append(explained(error))
             else:
-                self.problem = {"status": error.status, "message": str(error)}
+                self.problem = {"status": error.status, "message": explained(error)}
                 with suppress(SemparseError):  # a meaning may be at fault where the tree is not
-                    self.cards += [Card(*self.parse.best)] if self.parse and self.parse.best else []
+                    self.cards += [Card(*parse.best)] if parse.best else []
 
-    def _cards(self, parse: Parse, layers: Sequence[Layer]) -> Iterator[Card]:
-        world, tried = self.world, list[Reading]()
-        # Layers would evaluate a reading before it has been fitted to the tables.
-        readings = parse.readings(layers, None if world and world.model.schema else world)
+    def _readings(self) -> Iterator[Reading]:
+        """Those that have been tried, and then new ones for a while."""
+        yield from self._tried
+        spent = 0.0
+        while len(self._tried) < _TRIED and spent <= _WHILE:
+            began = process_time()
+            if (reading := next(self._untried, None)) is None:
+                return
+            spent += process_time() - began
+            self._tried.append(reading)
+            yield reading
+        self.more, self.unfinished = True, len(self._tried) < _TRIED
 
-        def noting() -> Iterator[Reading]:
-            for reading in islice(readings, _TRIED):
-                tried.append(reading)
-                yield reading
-
-        if world:
-            answered = 0
+    def _cards(self, parse: Parse) -> Iterator[Card]:
+        world, tried, answered = self.world, self._tried, 0
+        readings = self._readings()
+        if world and (tried or next(self._readings(), None)):
             try:
-                for answer in world.answers(noting()):
+                for answer in world.answers(readings):
                     self.notes += world.shared_names(answer.reading.formula) if not answered else []
                     answered += 1
                     yield Card(answer.reading.tree, answer.reading.logprob, answer.reading, answer)
             except SemparseError as error:
-                if answered or (isinstance(error, LimitError) and not tried):
+                if answered:
                     raise
-                self.notes += [f"no value: {error}" for best in tried[:1] if (best.act or best.force) in _VALUED]
+                if (tried[0].act or tried[0].force) in _VALUED and not self.unfinished:
+                    self.notes.append(f"no value: {explained(error)}")
+                readings = iter(tried) if self.more else self._readings()
             else:
                 if (rest := len(tried) - answered) and not world.model.schema:
                     self.notes.append(f"{rest} more {'has' if rest == 1 else 'have'} no value in this world")
-                self.more = len(tried) == _TRIED
                 return
-        for reading in (*tried, *islice(readings, max(0, MOST_CARDS + 1 - len(tried)))):
-            yield Card(reading.tree, reading.logprob, reading)
+        yield from (Card(reading.tree, reading.logprob, reading) for reading in readings)
         if not self.cards:
             self.notes.append(parse.missing_meaning or "")
             yield from (Card(*each) for each in parse.trees())
 
     def record(self) -> Json:
         count = self.parse.count if self.parse else 0
+        problem = self.problem and self.problem | {"message": self._short(self.problem["message"])}
         return {
-            "problem": self.problem,
+            "problem": problem,
             "derivations": "∞" if count == math.inf else f"{count:,}" if count < 10**15 else "over 10¹⁵",
             "cards": list(map(_card, self.cards)),
             "more": self.more,
-            "notes": list(filter(None, self.notes)),
+            "unfinished": self.unfinished,
+            "notes": [self._short(note) for note in self.notes if note],
         }
+
+    def _short(self, message: str) -> str:
+        """With files named as the page's menu names them."""
+        return message.replace(self._folder, "")
 
 
 def _no_parse(why: Diagnosis) -> Json:

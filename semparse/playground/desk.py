@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
@@ -11,8 +12,9 @@ from pathlib import Path
 
 from semparse.api import Grammar, World
 from semparse.authoring.check import Finding, examine
-from semparse.authoring.check.findings import grouped
+from semparse.authoring.check.findings import failure, grouped, unreadable
 from semparse.authoring.generate.continuation import completions
+from semparse.authoring.processes import explained
 from semparse.authoring.testing.directives import read_directive
 from semparse.authoring.testing.worlds import Worlds
 from semparse.errors import SemparseError, SourceError
@@ -24,13 +26,15 @@ from semparse.render.world import world_html
 from semparse.semantics import Layer
 
 MOST_WORDS, MOST_SENTENCES, MOST_FINDINGS = 40, 20, 200
+_NO_SAMPLE = re.compile(r"root\b|known\s")  # a test of a phrase, or one that fails
 
 
 class Desk:
     """`loaded` is called when all that is slow only once has been done."""
 
-    def __init__(self, layers: Sequence[Layer], loaded: Callable[[], None] = lambda: None) -> None:
-        self._layers, self._loaded = tuple(layers), loaded
+    def __init__(self, layers: Sequence[Layer]) -> None:
+        self._layers = tuple(layers)
+        self.loaded: Callable[[], None] = lambda: None
         self._grammars, self._worlds = Holder(grammar_at), Holder(world_at)
         self._analysis = lru_cache(maxsize=4)(Analysis)  # another view of a sentence needs no second parse
         self._examine = lru_cache(maxsize=8)(_examine)
@@ -45,19 +49,22 @@ class Desk:
     def read(self, question: Question) -> Json:
         """The files with their faults, the sentence's analysis, and one figure."""
         with self._open(question) as (grammar, world):
-            self._loaded()
+            self.loaded()
+            sentences = question.example.sentences
             found: Json = {
                 "files": {"grammar": listed(grammar.files), "world": listed(world.files)},
                 "faults": [*_faults(grammar, "grammar"), *_faults(world, "world")][:MOST_FINDINGS],
-                "sentences": question.example.sentences or (_tested(grammar.value) if grammar.value else []),
+                "empty": not world.value and not world.faults,
+                "sentences": _tested(grammar.value) if sentences is None and grammar.value else sentences or [],
             }
             analysis = None
             if grammar.value and question.text.strip():
                 analysis = self._analysis(grammar.value, world.value, self._layers, question.text)
+                analysis.advance()
             try:
                 figure = _figure(analysis, world.value, question)
             except SemparseError as error:
-                figure = {"note": str(error)}
+                figure = {"note": explained(error)}
             return found | {"analysis": analysis and analysis.record(), "figure": figure}
 
     def tables(self, question: Question) -> Json:
@@ -79,7 +86,7 @@ class Desk:
             return {"begun": "", "words": []}
         with editing(grammar.files, grammar.edits):
             completions(grammar.value, "")
-            self._loaded()
+            self.loaded()
             begun, words = completions(grammar.value, question.text)
         return {"begun": begun, "words": words[:MOST_WORDS]}
 
@@ -103,16 +110,16 @@ def _figure(analysis: Analysis | None, world: World | None, question: Question) 
         return world_figure(world, card, question) if world else {"note": "There is no world to draw."}
     if question.view == "tree" and card:
         return tree_figure(card, question)
-    return chart_figure(analysis.parse, card, question) if analysis and analysis.parse is not None else {}
+    if analysis and analysis.parse is not None:
+        return chart_figure(analysis.parse, card, question)
+    return {"note": "There is nothing to draw until the sentence can be read."} if analysis else {}
 
 
 def _faults(loaded: Loaded[Grammar] | Loaded[World | None], side: str) -> Iterator[Json]:
     for fault in loaded.faults:
-        if isinstance(fault, SourceError):
-            finding = Finding("error", "syntax", "", fault.reason, "", fault.file, fault.line, fault.column, "")
-        else:
-            finding = Finding("error", "load", "", str(fault), "", str(next(iter(loaded.files))), 1, 1, "")
-        yield _finding(finding) | {"side": side}
+        main = next(iter(loaded.files))
+        finding = unreadable(fault) if isinstance(fault, SourceError) else failure(main, str(fault))
+        yield _finding(finding._replace(message=explained(fault, finding.message), fix="")) | {"side": side}
 
 
 def _examine(grammar: Grammar, world: World | None) -> list[Json]:
@@ -128,6 +135,7 @@ def _finding(finding: Finding) -> Json:
 def _tested(grammar: Grammar) -> list[str]:
     """Some sentences of the grammar's tests, the main file's first."""
     tests = [each for each in grammar.rules.tests if each.name == "test"]
+    tests = [each for each in tests if not any(line.peek(_NO_SAMPLE) for line in each.block)]
     tests.sort(key=lambda each: each.line.source.name != str(grammar.rules.path))
     sentences = []
     for test in islice(tests, MOST_SENTENCES):

@@ -17,7 +17,7 @@ class Example(NamedTuple):
     title: str
     grammar: Path
     world: Path
-    sentences: tuple[str, ...] = ()  # if none, the grammar's tests give some
+    sentences: tuple[str, ...] | None = None  # by default, the grammar's tests give some
 
     @property
     def key(self) -> str:
@@ -35,7 +35,8 @@ def examples(grammar: str | Path | None, world: str | Path | None) -> list[Examp
     if not grammar and not world:
         return found
     paths = _paths(grammar or "english", world or BUNDLED / listed["empty_world"], Path())
-    return [Example(" with ".join(path.name for path in paths[: 1 + bool(world)]), *paths), *found]
+    title = " with ".join(path.name for path in paths[: 1 + bool(world)])
+    return [Example(title, *paths, None if grammar else ()), *found]  # the default's tests are of other worlds
 
 
 def _paths(grammar: str | Path, world: str | Path, folder: Path) -> tuple[Path, Path]:

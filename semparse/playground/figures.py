@@ -10,7 +10,7 @@ from itertools import islice
 
 from semparse.api import Parse, World
 from semparse.errors import SemparseError
-from semparse.logic import Const, subterms
+from semparse.logic import Const, Op, subterms
 from semparse.playground.analysis import Card, Json
 from semparse.playground.questions import Question
 from semparse.render import draw
@@ -35,7 +35,10 @@ def tree_figure(card: Card, question: Question) -> Json:
             children=tuple(child if isinstance(child, str) else pared(child) for child in tree.children),
         )
 
-    return {"svg": draw(pared(card.tree), "svg")}
+    meaning = card.tree.meaning if question.meanings else None
+    waits = meaning and any(type(part) is Op and part.name == "scope" for part in subterms(meaning))
+    note = "scope(…) holds a quantifier in place. Each reading then gives it a scope, so readings may share a tree."
+    return {"svg": draw(pared(card.tree), "svg"), "note": note if waits else ""}
 
 
 def chart_figure(parse: Parse, card: Card | None, question: Question) -> Json:
@@ -47,7 +50,7 @@ def chart_figure(parse: Parse, card: Card | None, question: Question) -> Json:
     cells = {(start, end): found for start, end, found in parse.trace().chart if end <= MOST_WORDS}
     svg = triangle_svg(tokens, cells, dict(used), str if question.features else _bare)
     cut = f"Only the first {MOST_WORDS} of {len(parse.tokens):,} words are drawn. " * (tokens != parse.tokens)
-    return {"svg": svg, "note": cut + "Yellow spans are in the tree. " * bool(card) + "A cell lists all when chosen."}
+    return {"svg": svg, "note": cut + "Yellow spans are in the tree. " * bool(card) + "Choose a cell to list it."}
 
 
 def world_figure(world: World, card: Card | None, question: Question) -> Json:
@@ -67,16 +70,18 @@ def _marked(world: World, card: Card) -> Iterator[int]:
     if not card.answer:
         return
     model, verdict = world.model, card.answer.verdict
-    names, schema = islice(_names([verdict.value, verdict.witness]), 2 * MOST_ENTITIES), model.schema
-    if not schema or not schema.tables:
-        yield from filter(None, map(model.codes.get, names))
-    elif sum(table.size for table in schema.tables.values()) > _MOST_TRACED:
-        yield from (row.tag for name in names for mention in schema.lookup(name) for row in mention.rows)
-    else:
+    names, schema = list(islice(_names([verdict.value, verdict.witness]), 2 * MOST_ENTITIES)), model.schema
+    mentions = {name: schema.lookup(name) if schema else [] for name in names}
+    yield from filter(None, (model.codes.get(name) for name in names if not mentions[name]))
+    records = []
+    if schema and 0 < sum(table.size for table in schema.tables.values()) <= _MOST_TRACED:
         with suppress(SemparseError):
-            for table, number, _ in world.support(card.answer.reading.formula):
-                if schema.tables[table].role != "link":
-                    yield int(schema.tables[table].rows[number - 1])
+            records = world.support(card.answer.reading.formula)
+        for table, number, _ in records:
+            if schema.tables[table].role != "link":
+                yield int(schema.tables[table].rows[number - 1])
+    if not records:
+        yield from (row.tag for some in mentions.values() for mention in some for row in mention.rows)
 
 
 def _names(value: object) -> Iterator[str]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
 
 from semparse.api import Grammar, World, load_world
+from semparse.authoring.check.facts import faults_from
 from semparse.errors import SemparseError, SourceError
 from semparse.files import confined, files_read, last_change, unsaved
 from semparse.grammar import read_rules
@@ -55,6 +56,7 @@ class Holder(Generic[T]):
                 with nesting_limit("the file"):
                     return Loaded(self._load(path, lines), [], files, _among(edits, files))
             except SemparseError as fault:
+                lines = lines or (faults_from(fault) if isinstance(fault, SourceError) else [])
                 return Loaded(None, [*lines] or [fault], files, _among(edits, files))
 
 

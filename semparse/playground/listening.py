@@ -9,10 +9,11 @@ from contextlib import ExitStack, closing
 from importlib.util import find_spec
 from pathlib import Path
 
+from semparse.authoring.processes import Allowance
 from semparse.errors import SemparseError
 from semparse.playground.desk import ERRANDS
 from semparse.playground.examples import examples
-from semparse.playground.workers import Allowance, Worker
+from semparse.playground.workers import Worker
 from semparse.semantics import Layer
 
 PORT, SECONDS, MEGABYTES = 8642, 30, 4_096
@@ -22,7 +23,7 @@ _HOST, _PORTS_TRIED = "127.0.0.1", 20
 class Playground:
     """Takes a port at once, and answers on it while `run` runs. Port 0 is any that is free.
 
-    Workers are spawned, so the layers must pickle, and a script needs its `if __name__ == "__main__"`.
+    The layers go to other processes, so they must come from a module that those can import.
     """
 
     def __init__(
@@ -39,6 +40,8 @@ class Playground:
             raise SemparseError(
                 'the playground needs starlette and uvicorn. In the source folder, run: pip install ".[serve]"'
             )
+        if any(getattr(layer, "__module__", "") == "__main__" for layer in layers):
+            raise SemparseError("the playground's workers cannot import a layer from a script: put it in a module")
         from semparse.playground.guard import Keys
 
         self._examples, self._layers = examples(grammar, world), layers
@@ -55,10 +58,10 @@ class Playground:
         from semparse.playground.server import Routes
 
         with self._socket, ExitStack() as stack:
-            workers = {
-                name: stack.enter_context(closing(Worker(self._layers, self._allowance, name == ERRANDS["read"])))
-                for name in dict.fromkeys(ERRANDS.values())
-            }
+            workers = {}
+            for name in dict.fromkeys(ERRANDS.values()):
+                allowance = self._allowance._replace(niceness=0 if name == ERRANDS["read"] else 5)
+                workers[name] = stack.enter_context(closing(Worker(self._layers, allowance)))
             app = Guard(Routes(self._examples, workers, self._keys.secret).app(), self.port, self._keys)
             config = uvicorn.Config(
                 app, ws="none", lifespan="off", log_level="critical", proxy_headers=False, timeout_graceful_shutdown=0

@@ -21,12 +21,12 @@ from semparse.playground.examples import Example
 from semparse.playground.questions import read_question
 from semparse.playground.workers import Worker
 from semparse.source import UNDECODED
+from semparse.world import WORLD_SUFFIXES
 
 MOST_EDITED = 1 << 20  # bytes of a file
 
 _STATIC = Path(__file__).parent / "static"
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_TABLES = (".csv", ".tsv")
 
 
 class Routes:
@@ -55,7 +55,7 @@ class Routes:
             {
                 "key": key,
                 "title": each.title,
-                "sentences": each.sentences,
+                "sentences": each.sentences or (),
                 "files": {
                     side: listed({path: last_change(path)})
                     for side, path in (("grammar", each.grammar), ("world", each.world))
@@ -77,7 +77,7 @@ class Routes:
         if name not in self._known:
             raise SemparseError("this is no file of the playground")
         path = Path(name)
-        if not path.is_file() or path.suffix.lower() in _TABLES:
+        if _is_tables(path):
             return _json({"fixed": "Tables are shown, not edited."})
         if path.stat().st_size > MOST_EDITED:
             return _json({"fixed": f"This file is over {MOST_EDITED >> 20} MB, so it is not edited here."})
@@ -85,6 +85,10 @@ class Routes:
         if "\0" in text:
             return _json({"fixed": "This file is not UTF-8 text, so it is not edited here."})
         return _json({"text": UNDECODED.sub("\ufffd", text)})
+
+
+def _is_tables(path: Path) -> bool:
+    return not path.is_file() or path.suffix.lower() in set(WORLD_SUFFIXES) - {".val", ".json"}
 
 
 def _json(content: Json) -> Response:

@@ -226,3 +226,8 @@ def test_a_world_that_lists_events_may_give_predicates_one():
 def test_a_bundled_line_that_has_lost_its_use_is_not_reported():
     text = "%import textbook.ccg\n:- Lone\n%drop every, a, some, no, the\nalone => Lone {alone}"
     assert [each.file for each in found(text, "ccg") if each.kind == "combination"] == ["grammar.ccg"]
+
+
+def test_an_entity_in_another_case_is_offered():
+    (finding,) = found("S -> 'a' {sing(ida)}", world={"sing": ["Ida"]})
+    assert finding.fix.startswith("write Ida, or")

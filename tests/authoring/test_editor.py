@@ -1,5 +1,7 @@
 """The editor server, over the real protocol. Each server takes a second to start, so each test is a whole sitting."""
 
+import asyncio
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -7,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from semparse.authoring.check import check
+from semparse.authoring.editor.worker import Job, Workers
 
 SONGS = """\
 S -> N[NUM=?n] V[NUM=?n] {$2($1)}
@@ -70,16 +73,17 @@ def with_odd_text(editor):
     assert [covered(editor, uri, d) for d in editor.findings(uri)] == ["Lost", "Gone"]
     assert covered(editor, uri, editor.ask("hover", uri, f"λ' ‸{name}")) == name
     assert [covered(editor, uri, each) for each in editor.ask("definition", uri, f"{name}‸ Lost")] == [name]
-    for number, (language, text, line) in enumerate(
+    for number, (language, text, lines) in enumerate(
         [
-            ("val", "dog => {rex}\ncat => {tom\n", 1),
-            ("semparse-ax", "all x.dog(x)\n%knds a\n", 1),
-            ("gr", "S a\n", 0),
-            ("", "S -> A\nA -> {(\\x.x(x))(\\x.x(x))}\n", 1),
+            ("val", "dog => {rex}\ncat => {tom\n", [1]),
+            ("semparse-ax", "all x.dog(x)\n%knds a\n%same b\n", [1, 2]),
+            ("", "S -> 'a'\n%import a\0b.cfg\n", [1]),
+            ("gr", "S a\n", [0]),
+            ("", "S -> A\nA -> {(\\x.x(x))(\\x.x(x))}\n", [1]),
         ]
     ):
         editor.write(uri := f"untitled:{number}", text, language)
-        assert [(d.code, d.range.start.line) for d in editor.findings(uri)] == [("syntax", line)]
+        assert [(d.code, d.range.start.line) for d in editor.findings(uri)] == [("syntax", line) for line in lines]
 
 
 def in_parts(editor, folder):
@@ -115,27 +119,31 @@ def in_parts(editor, folder):
     editor.until(lambda: not editor.published[later].diagnostics)
 
 
+def past_a_check_that_never_ends(editor, folder):
+    os.mkfifo(folder / "never.cfg")
+    editor.write(uri := (folder / "g.cfg").as_uri(), sound := "S -> Name\nName -> 'Rex'\n")
+    assert editor.findings(uri) == []
+    editor.write(uri, sound + "%import never.cfg\n")
+    with (folder / "never.cfg").open("w"):  # which returns once a check has opened it too
+        assert "'Rex'" in editor.ask("hover", uri, "-> Na‸me").contents.value
+        assert editor.published[uri].version == 1
+        editor.write(uri, sound)
+        assert editor.findings(uri) == []
+
+
 def test_a_sitting(start, tmp_path):
-    editor = start()
+    editor = start("--timeout", "300")
     as_one_types(editor, tmp_path)
     with_odd_text(editor)
     in_parts(editor, tmp_path)
+    if sys.platform != "win32":  # it needs a named pipe
+        past_a_check_that_never_ends(editor, tmp_path)
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="it needs a named pipe")
-def test_a_check_that_never_ends_is_stopped_and_blocks_nothing(start, tmp_path):
-    import os
-
-    os.mkfifo(tmp_path / "never.cfg")
-    editor, uri = start("--timeout", "1"), (tmp_path / "g.cfg").as_uri()
-    editor.write(uri, sound := "S -> Name\nName -> 'Rex'\n")
-    assert editor.findings(uri) == []
-    editor.write(uri, sound + "%import never.cfg\n")
-    assert "'Rex'" in editor.ask("hover", uri, "-> Na‸me").contents.value
-    assert editor.published[uri].version == 1
-    assert "stopped after 1 s" in editor.findings(uri)[0].message
-    editor.write(uri, sound)
-    assert editor.findings(uri) == []
+def test_a_check_that_is_stopped_says_so(tmp_path):
+    job = Job(path := tmp_path / "g.cfg", ".cfg", {path: "S -> 'a'\n" * 100_000}, None)
+    (finding,) = asyncio.run(Workers(0.001).check(job, lambda loaded: None)).report.findings
+    assert (finding.line, "stopped after 0.001 s (--timeout" in finding.message) == (1, True)
 
 
 def test_without_the_extra_it_says_what_to_install():

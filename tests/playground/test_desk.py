@@ -1,13 +1,16 @@
 import json
+import math
 import os
 import sqlite3
 from contextlib import closing
+from itertools import count
 from xml.etree import ElementTree
 
 import pytest
 
 import pragmatics
 from semparse import SemparseError
+from semparse.playground import analysis as analysing
 from semparse.playground.desk import Desk
 from semparse.playground.examples import examples
 from semparse.playground.questions import Question, read_question
@@ -18,6 +21,11 @@ DESK = Desk(pragmatics.LAYERS)
 
 def texts(answer):
     return [each.text for each in ElementTree.fromstring(answer["figure"]["svg"]).iterfind(".//{*}text")]
+
+
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch):
+    monkeypatch.setattr(analysing, "_WHILE", math.inf)
 
 
 @pytest.fixture
@@ -80,11 +88,43 @@ def test_a_grammar_that_is_broken_at_the_start_can_be_mended(own):
 
 
 def test_findings_are_placed_and_a_broken_world_leaves_the_readings(own):
-    edits = {str(own.grammar): own.grammar.read_text() + "S -> Missing {$1}\n", str(own.world): "bark => {"}
+    edits = {
+        str(own.grammar): own.grammar.read_text() + "S -> Missing {$1}\n",
+        str(own.world): "bark = {rex}\ncat = tom",
+    }
     finding = DESK.check(Question(own, edits))["findings"][0]
     assert (finding["path"], finding["line"], "Missing" in finding["message"]) == (str(own.grammar), 4, True)
     answer = DESK.read(Question(own, edits, "rex barks"))
-    assert (answer["faults"][0]["side"], answer["analysis"]["cards"][0]["formula"]) == ("world", "bark(rex)")
+    assert [each["side"] for each in answer["faults"]] == ["world", "world"]
+    assert answer["analysis"]["cards"][0]["formula"] == "bark(rex)"
+
+
+@pytest.mark.parametrize("facts", ["r => true", "p => true\nr => false", "z => true", ""])
+def test_readings_that_come_a_few_at_a_time_end_the_same(own, facts, monkeypatch):
+    edits = {str(own.grammar): "S -> 'a' {p} | 'a' {q} | 'a' {r}", str(own.world): facts}
+    question, desk, clock = Question(own, edits, "a"), Desk(pragmatics.LAYERS), count()
+    whole = DESK.read(question)["analysis"]
+    monkeypatch.setattr(analysing, "_WHILE", 0)
+    monkeypatch.setattr(analysing, "process_time", lambda: next(clock))
+    steps = [desk.read(question)["analysis"] for _ in range(4)]
+    assert steps[0]["unfinished"] and steps[0]["cards"] and not whole["unfinished"]
+    assert steps[-1] == whole
+
+
+def test_samples_are_whole_sentences_and_notes_name_files_shortly(own):
+    tests = '%test "a"\n  root N\n%test "b"\n  known failure\n%test "a b"\n  parses 1\n'
+    answer = DESK.read(Question(own, {str(own.grammar): "S -> N 'b'\nN -> 'a' {a}\n" + tests}, "a b"))
+    assert answer["sentences"] == ["a b"] and answer["analysis"]["notes"][0].endswith("(main.cfg:1)")
+    assert examples(None, own.world)[0].sentences == ()
+
+
+def test_facts_beside_tables_are_drawn_on_their_rows(own):
+    own.world.with_name("dogs.csv").write_text("name,age\nrex,3\nfido,4\n")
+    own.world.write_text("%import dogs.csv\nbark => {rex}\nchase => {(rex, fido), (fido, tom)}\n")
+    answer = Desk(()).read(Question(own, text="rex barks", view="world"))
+    drawn = texts(answer)
+    assert [drawn.count(each) for each in ("rex", "fido", "tom", "chase")] == [1, 1, 1, 2]
+    assert any("bark" in each for each in drawn) and any("age: 3" in each for each in drawn)
 
 
 def test_features_and_meanings_can_be_left_out(tmp_path):

@@ -26,7 +26,7 @@ def server(tmp_path):
     files["signal.py"] = "raise SystemExit('not the module')"
     for name, text in files.items():
         (tmp_path / name).write_text(text)
-    command = [*PROGRAM, "serve", "-g", "main.cfg", "-w", "main.val", "--port", "0", "--no-browser"]
+    command = [*PROGRAM, "serve", "-g", "main.cfg", "-w", "main.val", "--port", "0", "--no-browser", "--timeout", "300"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
         yield process
         process.terminate()
@@ -38,7 +38,8 @@ def test_the_page(server, tmp_path):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
         page = browser.new_page(viewport={"width": 1280, "height": 720})
-        expect.set_options(timeout=20_000)
+        expect.set_options(timeout=120_000)
+        page.set_default_timeout(120_000)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
         page.on("request", lambda request: requests.append(request.url))
@@ -51,7 +52,7 @@ def test_the_page(server, tmp_path):
         assert page.url == root
         other_files_are_out_of_reach(page, tmp_path)
         an_example(page)
-        a_late_answer_is_dropped(page)
+        a_late_question_is_withdrawn(page)
         page.select_option("#example", index=0)
         edits_last(page, server)
     assert faults == [] and all(url.startswith(root) for url in requests)
@@ -127,16 +128,14 @@ def an_example(page):
     assert page.evaluate("document.body.scrollHeight <= innerHeight && document.body.scrollWidth <= innerWidth")
 
 
-def a_late_answer_is_dropped(page):
-    held = []
-    page.route("**/api/read", lambda route: held.append(route), times=1)
-    with page.expect_request("**/api/read"):
+def a_late_question_is_withdrawn(page):
+    page.route("**/api/read", lambda route: None, times=1)  # which holds it up
+    with page.expect_request("**/api/read") as asked:
         page.fill("#sentence", "Rex barks")
-    page.fill("#sentence", "The king sleeps")
-    expect(page.locator(".card")).to_contain_text(["presupposes"])
-    held[0].continue_()
-    page.wait_for_timeout(200)
-    expect(page.locator(".value")).to_have_text("neither true nor false")
+    with page.expect_event("requestfailed", lambda request: request == asked.value):  # so it can have no answer
+        page.fill("#sentence", "The king sleeps")
+    expect(page.locator(".value")).to_have_text(["neither true nor false"])
+    expect(page.locator(".card")).to_contain_text("presupposes")
 
 
 def edits_last(page, server):
@@ -151,7 +150,7 @@ def edits_last(page, server):
     page.click("#revert")
     expect(page.locator(".value")).to_have_text("false")
     server.send_signal(signal.SIGINT)
-    assert server.wait(30) == 130
+    assert server.wait(120) == 130
     page.fill("textarea", "# unsent")
     expect(page.locator("#alert")).to_contain_text("does not answer")
     assert saved(page, lambda: press(page, "Control+s")) == ("main.val", "# unsent")

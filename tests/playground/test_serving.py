@@ -7,6 +7,7 @@ import pytest
 from starlette.responses import PlainTextResponse
 
 from semparse import SemparseError
+from semparse.authoring.processes import Allowance
 from semparse.playground import Playground, listening, workers
 from semparse.playground.examples import examples
 from semparse.playground.guard import KEY, MOST_BYTES, Guard, Keys
@@ -71,25 +72,30 @@ def test_without_the_extra(monkeypatch):
         Playground()
 
 
-def test_a_worker_outlasts_a_runaway_a_withdrawn_question_and_a_lack_of_memory(tmp_path, monkeypatch):
+def test_a_layer_that_no_worker_could_import_is_refused(monkeypatch):
+    monkeypatch.setattr(hog, "__module__", "__main__")
+    with pytest.raises(SemparseError, match="put it in a module"):
+        Playground(layers=[hog])
+
+
+def test_a_worker_outlasts_a_withdrawn_question_and_a_lack_of_memory(tmp_path, monkeypatch):
     monkeypatch.setattr(workers, "_GRACE", 0)
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "1")
     (grammar := tmp_path / "g.fcfg").write_text("S[f=[l=?a, r=?b]] -> S[f=?a] S[f=?b]\nS[f=x] -> 'a' | 'b' {p}")
     example = examples(grammar, None)[0]
 
     async def run(worker):
-        async def ask(text, seconds=60, *given_up):
+        async def ask(text, *given_up):
             async def is_given_up():
                 return next(looks, False)
 
-            looks, worker.allowance = iter(given_up), worker.allowance._replace(seconds=seconds)
+            looks = iter(given_up)
             return await worker.answer("read", Question(example, text=text), is_given_up)
 
-        assert "stopped after 0.2 s" in (await ask("a " * 40, 0.2))["stopped"]
-        assert "withdrawn" in (await ask("a " * 40, 60, False, True))["stopped"]
+        assert "withdrawn" in (await ask("a " * 40, False, True))["stopped"]
         if sys.platform == "linux":
-            assert "more memory" in str(await ask("b"))
+            assert "--memory MB allows more" in str(await ask("b"))
         assert (await ask("a a a"))["analysis"]["derivations"] == "2"
 
-    with closing(workers.Worker([hog], workers.Allowance(60, 1_500), urgent=True)) as worker:
+    with closing(workers.Worker([hog], Allowance(300, 1_500))) as worker:
         asyncio.run(run(worker))

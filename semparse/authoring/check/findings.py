@@ -7,15 +7,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import islice
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from semparse.errors import SourceError
 from semparse.grammar import Rule, RuleSet, Word, show_category
+from semparse.render.terminal import clipped
 from semparse.source import Place, Source
 
 Severity = Literal["error", "warning"]
 MAX_OF_A_KIND = 5
-_LONGEST = 80
 _JOINED_BEFORE, _JOINED_AFTER = re.compile(r"""(?<=[\w'"])"""), re.compile(r"\w")
 
 
@@ -59,6 +60,11 @@ def unreadable(fault: SourceError) -> Finding:
     return Finding("error", "syntax", "", fault.reason, fix, fault.file, fault.line, fault.column, fault.source)
 
 
+def failure(file: Path, message: str) -> Finding:
+    """A fault of a whole file."""
+    return Finding("error", "load", "", message, "", str(file), 1, 1, "")
+
+
 def written_at(rule: Rule) -> Place:
     """Where a rule's categories and meaning were written."""
     return rule.template or rule.place
@@ -97,10 +103,6 @@ def so_too(rules: Iterable[Rule]) -> str:
     """The tail of a message, which names the words of other rules that it is true of."""
     words = [item.text for rule in rules for item in rule.rhs if isinstance(item, Word)]
     return f" (so too for {listed(words, 5)})" * bool(words)
-
-
-def clipped(text: str) -> str:
-    return text if len(text) <= _LONGEST else text[: _LONGEST - 1] + "…"
 
 
 def listed(names: Iterable[str], most: int = 10) -> str:

@@ -8,10 +8,11 @@ from functools import cache
 from itertools import permutations
 
 from semparse.authoring.check.backbone import ANY, categories, label
-from semparse.authoring.check.findings import Finding, clipped, listed, warning, written_at
+from semparse.authoring.check.findings import Finding, listed, warning, written_at
 from semparse.authoring.check.shelf import Shelf
 from semparse.grammar import Rule, RuleSet, show_category
 from semparse.grammar.features import GAP, NAME, FeaturePath, Struct, Value, atoms
+from semparse.render.terminal import clipped
 from semparse.source import Place
 
 

@@ -11,11 +11,12 @@ from collections.abc import Iterator
 
 from semparse.authoring.check.backbone import ANY, categories, label
 from semparse.authoring.check.category_types import Typing
-from semparse.authoring.check.findings import Finding, clipped, describe, error, so_too, warning, written_at
+from semparse.authoring.check.findings import Finding, describe, error, so_too, warning, written_at
 from semparse.authoring.check.meanings import children_used, meaning_of
 from semparse.authoring.check.spelling import Speller
 from semparse.grammar import Rule, RuleSet, Word, show_category
 from semparse.logic import BUILTINS, Const, Term, rebuild, show
+from semparse.render.terminal import clipped
 
 
 def find(inferred: Typing) -> Iterator[Finding]:

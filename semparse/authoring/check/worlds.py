@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from semparse.authoring.check.backbone import label
@@ -17,6 +18,8 @@ from semparse.logic.terms import ARITHMETIC, COMPARISONS
 
 if TYPE_CHECKING:
     from semparse.world import Model
+
+_MOST_ENTITIES = 1_000  # whose names a slip is compared with
 
 
 class _Use(NamedTuple):
@@ -63,7 +66,8 @@ def find(grammar: RuleSet, model: Model) -> Iterator[Finding]:
         for use in _uses(term, (), _is_open(rule, term, grammar))
         if use.name not in BUILTINS and use.name not in model.definitions
     ]
-    known = Speller([*model.relations, *model.propositions, *model.definitions, *model.names])
+    entities = [each for each in islice(model.codes, _MOST_ENTITIES) if isinstance(each, str)]
+    known = Speller([*model.relations, *model.propositions, *model.definitions, *model.names, *entities])
     fixes = Memo[str, str](lambda name: known.fix(name, f"add {name} to the world, or %define it"))
     clashes = [(rule, use, _clash(use, model)) for rule, use in uses]
     # Readings that do not suit a world are passed over, so a word needs only one entry that does.

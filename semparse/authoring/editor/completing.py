@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from semparse.authoring.check.facts import AXIOMS, WORLD
 from semparse.authoring.editor.index import Index
-from semparse.authoring.editor.parts import AXIOMS, WORLD, kindred
+from semparse.authoring.editor.parts import kindred
 from semparse.authoring.editor.spots import Kind, Spot
 from semparse.authoring.editor.text import Text
 from semparse.errors import SemparseError

@@ -9,12 +9,12 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
+from semparse.authoring.check.facts import AXIOMS, WORLD
 from semparse.authoring.editor.text import Text
 from semparse.errors import SemparseError
 from semparse.files import files_in, last_change, read_text
 from semparse.grammar.loader import SUFFIXES
 
-AXIOMS, WORLD = ".ax", ".val"
 IMPORT = re.compile(r"""%[ \t]*(import|axioms)[ \t]+["'“‘]?([^"'”’#\n]*?)["'”’]?[ \t]*(?:#.*)?$""", re.MULTILINE)
 _LEVELS = 3  # how many folders above a part its importer may be
 

@@ -15,7 +15,8 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
 from semparse.authoring.check import Finding
-from semparse.authoring.editor.parts import AXIOMS, WORLD, real
+from semparse.authoring.check.facts import AXIOMS, WORLD
+from semparse.authoring.editor.parts import real
 from semparse.authoring.editor.questions import Question, Span, span_from, span_of
 from semparse.authoring.editor.session import Session
 from semparse.authoring.editor.text import Text
@@ -44,10 +45,10 @@ _ICONS = {  # by their names in both of the protocol's lists
 
 
 class Server(LanguageServer):
-    def __init__(self, workers: Workers, world: str | None, seconds: float) -> None:
+    def __init__(self, world: str | None, seconds: float) -> None:
         # pygls applies a partial change by Python's lines, which also end at a form feed or U+2028.
         super().__init__("semparse", "", lsp.TextDocumentSyncKind.Full)
-        self.session = Session(workers, world, seconds, self.publish)
+        self.session = Session(Workers(seconds), world, self.publish)
         self.uris: dict[Path, str] = {}  # as the editor spells them
         self.published: dict[Path, object] = {}
         self.ended_well = False

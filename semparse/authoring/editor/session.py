@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
-from contextlib import aclosing, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from time import monotonic
@@ -14,10 +14,9 @@ from semparse.authoring.check import Finding
 from semparse.authoring.editor.index import Index
 from semparse.authoring.editor.parts import real, wholes
 from semparse.authoring.editor.text import Text
-from semparse.authoring.editor.worker import Job, Loaded, Workers
+from semparse.authoring.editor.worker import Checked, Job, Loaded, Workers
 from semparse.errors import SemparseError
 from semparse.files import last_change, read_text
-from semparse.limits import changed
 from semparse.logic import Type
 
 PAUSE = 0.15  # seconds without a keystroke before a check starts
@@ -62,8 +61,8 @@ class Whole:
 
 
 class Session:
-    def __init__(self, workers: Workers, world: str | None, seconds: float, publish: Callable[[], None]) -> None:
-        self.workers, self.world, self.seconds, self.publish = workers, world, seconds, publish
+    def __init__(self, workers: Workers, world: str | None, publish: Callable[[], None]) -> None:
+        self.workers, self.world, self.publish = workers, world, publish
         self.folders: Collection[Path] = ()
         self.buffers: dict[Path, Text] = {}
         self.whole_of: dict[Path, Whole] = {}  # by buffer
@@ -100,7 +99,7 @@ class Session:
                 if edited or any(whole.is_outdated(self.buffers) for whole in self.whole_of.values()):
                     await self._settle()
         finally:
-            await self.workers.close()
+            self.workers.close()
 
     async def _is_edited_within(self, seconds: float) -> bool:
         with suppress(TimeoutError):
@@ -139,24 +138,26 @@ class Session:
     async def _check(self, whole: Whole) -> None:
         top, texts = whole.buffers.get(whole.path), {path: text.content for path, text in whole.buffers.items()}
         suffix = top.suffix if top else whole.path.suffix.lower()
-        job = Job(whole.path, suffix, texts, self.world, self.seconds, dict(changed.get()))
-        async with aclosing(self.workers.answers(job)) as answers:
-            async for answer in answers:
-                whole.loading = False
-                whole.files |= {real(path): time for path, time in answer.files.items()}
-                if isinstance(answer, Loaded):
-                    whole.index, whole.sound = answer.names, answer.names if answer.sound else whole.sound
-                    whole.parts = [*map(real, answer.files)]
-                    self._tell(publish=False)
-                    continue
-                findings, types = answer.report
-                if all(each.kind != "syntax" for each in findings):
-                    whole.types = types
-                if whole.is_outdated(self.buffers):  # its places may be wrong by now
-                    self._edited.set()
-                else:
-                    whole.findings, whole.checked = _by_file(findings), whole.buffers
-                    self._tell(publish=True)
+
+        def note(answer: Loaded | Checked) -> None:
+            whole.loading = False
+            whole.files |= {real(path): time for path, time in answer.files.items()}
+
+        def loaded(answer: Loaded) -> None:
+            note(answer)
+            whole.index, whole.sound = answer.names, answer.names if answer.sound else whole.sound
+            whole.parts = [*map(real, answer.files)]
+            self._tell(publish=False)
+
+        note(checked := await self.workers.check(Job(whole.path, suffix, texts, self.world), loaded))
+        findings, types = checked.report
+        if all(each.kind != "syntax" for each in findings):
+            whole.types = types
+        if whole.is_outdated(self.buffers):  # its places may be wrong by now
+            self._edited.set()
+        else:
+            whole.findings, whole.checked = _by_file(findings), whole.buffers
+            self._tell(publish=True)
 
     def _tell(self, publish: bool) -> None:
         self._progress.set()

@@ -9,7 +9,8 @@ from __future__ import annotations
 import re
 from typing import Literal, NamedTuple
 
-from semparse.authoring.editor.parts import AXIOMS, IMPORT, WORLD
+from semparse.authoring.check.facts import AXIOMS, WORLD
+from semparse.authoring.editor.parts import IMPORT
 from semparse.authoring.editor.text import Text
 from semparse.grammar.ccg_reader import ARROW, HEAD
 from semparse.grammar.loader import BLOCKS, DIRECTIVE

@@ -4,7 +4,7 @@ import { $, divider, fill, shortcut, tabs } from "./dom.js";
 import { Figure } from "./figure.js";
 import { Files, baseName } from "./files.js";
 import { Prompt } from "./prompt.js";
-import { showAnalysis, showProblem } from "./readings.js";
+import { showAnalysis, showNote, showProblem } from "./readings.js";
 import { latest, start } from "./server.js";
 import { editedTexts, keep, onEditElsewhere, recall } from "./store.js";
 
@@ -42,6 +42,7 @@ function play() {
     (found) => {
       if (found) show((answer = found));
       $("#results").ariaBusy = !found;
+      if (found?.analysis?.unfinished) reread();
     },
   );
 
@@ -83,13 +84,14 @@ function play() {
     read();
   }
 
-  function show({ stopped, analysis, faults = [], sentences, ...found }) {
+  function show({ stopped, analysis, faults = [], empty, sentences, ...found }) {
     if (card >= (analysis?.cards.length ?? 0)) card = 0;
     showAnalysis(analysis, card, choose);
     const fault = faults.find((each) => each.side === "grammar");
     if (stopped) showProblem("Stopped", stopped);
     else if (fault) showProblem("The grammar cannot be read", located(fault));
-    else if (faults.length) $("#summary").append(`${analysis ? "  ·  " : ""}no values: ${located(faults[0])}`);
+    else if (faults.length) showNote(`no value: ${located(faults[0])}`);
+    else if (empty && analysis?.cards[0]?.formula) showNote("no value: the world is empty");
     const view = settings.view === "tree" && analysis?.cards.length === 0 ? "chart" : settings.view;
     const words = prompt.text.match(/[\p{L}\p{N}]+/gu) ?? [];
     const stale = (figure.stale = Boolean(fault) && view !== "world");

@@ -2,13 +2,13 @@
 
 import { $, around, fill, make, plural } from "./dom.js";
 
-const TITLES = { "no-parse": "No parse", "unknown-word": "Unknown word", limit: "Past a limit", error: "No result" };
+const TITLES = { "no-parse": "No parse", "unknown-word": "No parse", limit: "Past a limit", error: "No result" };
 const PLAIN = ["global", "implicated", "weak"]; // outcomes whose reasons go without saying
 const TRUTHS = { true: "true", false: "false", undefined: "neither true nor false" };
 
 /** `choose` is told the place of the reading that the user picks. */
 export function showAnalysis(analysis, chosen, choose) {
-  const { problem, cards = [], notes = [], more, derivations } = analysis ?? {};
+  const { problem, cards = [], notes = [], more, unfinished, derivations } = analysis ?? {};
   const where = problem?.word ? ` at “${problem.word}” (word ${problem.position + 1})` : "";
   if (problem) showProblem(TITLES[problem.status] + where, problem.message, pieces(problem));
   else $("#problem").hidden = true;
@@ -27,7 +27,13 @@ export function showAnalysis(analysis, chosen, choose) {
     cards[0]?.formula && `${more ? "the best " : ""}${plural(cards.length, "reading")}`,
     `${more && !cards[0].formula ? `the best ${cards.length} of ` : ""}${plural(derivations, "derivation")}`,
   ];
-  $("#summary").textContent = [...(cards.length && !problem ? counts : []), ...notes].filter(Boolean).join("  ·  ");
+  $("#summary").textContent = cards.length && !problem ? counts.filter(Boolean).join("  ·  ") : "";
+  for (const each of notes) showNote(each);
+  if (unfinished) showNote("trying more readings…");
+}
+
+export function showNote(text) {
+  $("#summary").append($("#summary").textContent ? "  ·  " : "", make("strong", {}, text));
 }
 
 export function showProblem(title, message, ...more) {
@@ -81,9 +87,10 @@ function details({ reason, witnesses, resolutions, conveyed, illocution }) {
     const why = PLAIN.includes(outcome) ? "" : `; ${outcome}: ${reason}`;
     return make("span", { class: "why", title: `${outcome}: ${reason}` }, `from “${trigger}”${why}`);
   };
+  const found = witnesses && witnesses.rows.map(assignment).join("; ") + (witnesses.more ? "; …" : "");
   return [
     reason && row("because", reason),
-    witnesses && row(witnesses.kind, witnesses.rows.map(assignment).join("; "), witnesses.more && "; …"),
+    found && !reason.startsWith(`${found}:`) && row(witnesses.kind, found),
     resolutions.map((each) => row("resolves", each)),
     illocution && [
       row("content", span("logic", illocution.content)),

@@ -3,7 +3,7 @@
 import { warn } from "./dom.js";
 import { keep, recall } from "./store.js";
 
-const GONE = "The server does not answer. Your edits are kept: start semparse serve again.";
+const GONE = "The server does not answer. Your edits are kept: start semparse serve again, and open its new address.";
 let warned = false;
 
 /** The answer, or nothing if there is none or it was withdrawn. */
