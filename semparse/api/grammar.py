@@ -225,7 +225,9 @@ class Parse:
         self, layers: Iterable[Layer] = (), world: World | None = None, context: Context | None = None
     ) -> Iterator[Reading]:
         """Every distinct meaning, best first, passed through the layers in order. `context` is what else they know."""
-        context = (context or Context())._replace(world=world.model if world else None, grammar=self.grammar.rules)
+        # Tables are kept from the layers, which would evaluate a reading before it has been fitted to their columns.
+        model = world.model if world and not world.model.schema else None
+        context = (context or Context())._replace(world=model, grammar=self.grammar.rules)
 
         def through(layer: Layer, readings: Iterator[Reading]) -> Iterator[Reading]:
             return (new for reading in readings for new in layer(reading, context))

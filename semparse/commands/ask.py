@@ -31,8 +31,7 @@ class AskJob(SentenceJob):
         world = required(world)
         parse = self.parse(text, record, world)
         number = self.how_many(parse)
-        # Layers would evaluate a reading before it has been fitted to the tables.
-        stream, most = parse.readings(self.layers, None if world.model.schema else world), max(number, SAMPLE)
+        stream, most = parse.readings(self.layers, world), max(number, SAMPLE)
         opening, taken = list(islice(stream, 1)), count()
         if not opening and (gap := parse.missing_meaning):
             raise SemparseError(gap)

@@ -5,11 +5,10 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from importlib.util import find_spec
 
 from semparse.api import load_world
 from semparse.commands.options import seconds
-from semparse.errors import SemparseError
+from semparse.errors import SemparseError, require_extra
 from semparse.semantics import Layer
 
 
@@ -22,8 +21,7 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace, layers: Sequence[Layer]) -> int:
-    if not find_spec("pygls"):
-        raise SemparseError('the editor server needs pygls. In the source folder, run: pip install ".[lsp]"')
+    require_extra("the editor server", "lsp", "pygls")
     from semparse.authoring.editor.server import Server
 
     if options.timeout > 86_400:

@@ -51,8 +51,7 @@ class Analysis:
             if why := parse.diagnosis:
                 self.problem = _no_parse(why)
             else:
-                # Layers would evaluate a reading before it has been fitted to the tables.
-                self._untried = parse.readings(layers, None if world and world.model.schema else world)
+                self._untried = parse.readings(layers, world)
                 self.unfinished = True
         except SemparseError as error:
             self.problem = {"status": error.status, "message": explained(error)}

@@ -6,11 +6,10 @@ import errno
 import socket
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
-from importlib.util import find_spec
 from pathlib import Path
 
 from semparse.authoring.processes import Allowance
-from semparse.errors import SemparseError
+from semparse.errors import SemparseError, require_extra
 from semparse.playground.desk import ERRANDS
 from semparse.playground.examples import examples
 from semparse.playground.workers import Worker
@@ -36,10 +35,7 @@ class Playground:
         seconds: float = SECONDS,
         megabytes: int = MEGABYTES,
     ) -> None:
-        if not find_spec("starlette") or not find_spec("uvicorn"):
-            raise SemparseError(
-                'the playground needs starlette and uvicorn. In the source folder, run: pip install ".[serve]"'
-            )
+        require_extra("the playground", "serve", "starlette", "uvicorn")
         if any(getattr(layer, "__module__", "") == "__main__" for layer in layers):
             raise SemparseError("the playground's workers cannot import a layer from a script: put it in a module")
         from semparse.playground.guard import Keys

@@ -255,7 +255,7 @@ class _Checker:
         model = self.model
         if model.denotation(name) is not None:
             return UnknownNameError(f"'{name}' is an entity in '{model.name}', not a {kind}")
-        known = [*model.relations, *model.propositions, *model.definitions, *BUILTINS]
+        known = [*model.relations, *model.propositions, *model.definitions, *(BUILTINS if kind != "name" else ())]
         entities = [*model.names, *[entity for entity in model.codes if isinstance(entity, str)]]
         hint = (kind == "name" and suggest(name, entities)) or suggest(name, [k for k in known if k != name])
         return UnknownNameError(f"'{model.name}' has no {kind} '{name}'{hint}")

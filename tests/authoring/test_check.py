@@ -231,3 +231,8 @@ def test_a_bundled_line_that_has_lost_its_use_is_not_reported():
 def test_an_entity_in_another_case_is_offered():
     (finding,) = found("S -> 'a' {sing(ida)}", world={"sing": ["Ida"]})
     assert finding.fix.startswith("write Ida, or")
+
+
+def test_a_slip_in_a_test_is_found():
+    (finding,) = check(Grammar.from_text("S -> 'go' {go}\n%test \"go\"\n  in nowhere: true\n  meens go"))
+    assert (finding.severity, finding.line) == ("error", 4) and "did you mean 'means'" in finding.message

@@ -5,6 +5,7 @@ An error is certain to be a fault. A warning rests on a guess at what the author
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ from semparse.authoring.check import (
 from semparse.authoring.check.backbone import Backbone
 from semparse.authoring.check.category_types import Typing
 from semparse.authoring.check.findings import Finding, grouped, unreadable
+from semparse.authoring.testing.directives import read_directive
 from semparse.errors import SourceError
 from semparse.files import BUNDLED
 from semparse.grammar import RuleSet, read_rules, spelt_out
@@ -54,6 +56,7 @@ def examine(grammar: RuleSet, world: World | None = None) -> Report:
     rules = spelt_out(grammar)
     backbone, typing, model = Backbone(rules), Typing(rules), world.model if world else None
     findings = [
+        *_unreadable_tests(grammar),
         *(combining.find(rules) if rules.ccg else symbols.find(backbone)),
         *matching.find(rules),
         *cycles.find(backbone),
@@ -66,6 +69,14 @@ def examine(grammar: RuleSet, world: World | None = None) -> Report:
         *(worlds.find(rules, model) if model else ()),
     ]
     return Report([each for each in dict.fromkeys(findings) if not _is_left_over(each, rules.path)], typing.by_name())
+
+
+def _unreadable_tests(grammar: RuleSet) -> Iterator[Finding]:
+    for test in grammar.tests:
+        try:
+            read_directive(test, None)
+        except SourceError as fault:
+            yield unreadable(fault)._replace(fix="correct the test")
 
 
 def _is_left_over(finding: Finding, grammar: Path) -> bool:

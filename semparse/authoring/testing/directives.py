@@ -42,7 +42,8 @@ def directives_in(source: Source) -> list[Directive]:
 
 
 @nesting_limit("a test")
-def read_directive(directive: Directive, worlds: Worlds) -> Case:
+def read_directive(directive: Directive, worlds: Worlds | None) -> Case:
+    """Without `worlds`, values in named worlds are read and then left out."""
     head = copy(directive.line)  # reading moves a cursor, and the grammar may be tested again
     where = head.place
     sentence = _sentence(head)
@@ -65,9 +66,11 @@ def read_directive(directive: Directive, worlds: Worlds) -> Case:
         elif keyword == "in":
             name = (found := line.expect(_WORLD, "a world"))[found.lastindex or 0]
             line.require(":", "':' and a value")
-            value, world = read_value(line), worlds.named(name, place)
-            case.expectations.append(expect.answer(value, world, f"in {name}"))
-            case = case._replace(world=case.world or (world if world.model.schema else None))  # tables supply words
+            value = read_value(line)
+            if worlds:
+                world = worlds.named(name, place)
+                case.expectations.append(expect.answer(value, world, f"in {name}"))
+                case = case._replace(world=case.world or (world if world.model.schema else None))  # tables supply words
         else:
             case.expectations.append(_expectation(keyword, line))
         line.finish()
