@@ -273,3 +273,19 @@ def test_axiom_files_are_found_once(tmp_path):
 def test_faults_are_named(lines, said):
     with pytest.raises(SourceError, match=said):
         extended(lines)
+
+
+@pytest.mark.parametrize(
+    ("token", "meaning"),
+    [("1990", "year(1990)"), ("8:30", "dial(8,30)"), ("08:05", "clock(8,5)"), ("20:30", "clock(20,30)")],
+)
+def test_years_and_times_are_known_by_their_shape(token, meaning):
+    grammar = Grammar.from_text(
+        ":- S\n%family Y\n  S {year($lemma)}\n%family D\n  S {$lemma(dial)}\n%family C\n  S {$lemma(clock)}\n"
+        "%open year: Y\n%open dial: D\n%open clock: C\n",
+        "ccg",
+    )
+    assert [str(each.formula) for each in grammar.parse(token).readings()] == [meaning]
+    for other in "199", "24:30", "8:60":
+        with pytest.raises(UnknownWordError):
+            grammar.parse(other)

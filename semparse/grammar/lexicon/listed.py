@@ -14,7 +14,18 @@ from semparse.grammar.factors import Factors, scaled
 from semparse.grammar.feature_reader import for_form
 from semparse.grammar.features import Value
 from semparse.grammar.lexicon import dictionary
-from semparse.grammar.lexicon.paradigms import FORM, LEMMA, ONE, Family, Form, Line, Listing, Opening, product
+from semparse.grammar.lexicon.paradigms import (
+    FORM,
+    LEMMA,
+    ONE,
+    Family,
+    Form,
+    Line,
+    Listing,
+    Opening,
+    product,
+    time_lemma,
+)
 from semparse.grammar.meanings import marked
 from semparse.grammar.rules import Rule, Word
 from semparse.logic import Const, Num, Term, substitute
@@ -162,6 +173,10 @@ class Lexicon:
         if kind in ("number", "ordinal"):
             number = 1 if form.tag == ONE else 2
             return f"{number}{self.endings.get(kind, [''])[0]}", Num(number)
+        if kind == "year":
+            return "1990", Num(1990)
+        if kind in ("dial", "clock"):
+            return f"{(hour := 8 if kind == 'dial' else 20)}:30", time_lemma(hour, 30)
         lemma = kind + self.endings.get(kind, [""])[0]
         return kind.title() if kind == "name" else next(iter(form.spellings(lemma)), lemma), Const(lemma)
 

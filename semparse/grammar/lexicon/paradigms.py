@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from semparse.grammar.features import Value
 from semparse.grammar.lexicon import dictionary
-from semparse.logic import Const, Free, Num, Term
+from semparse.logic import App, Bind, Const, Free, Num, Term, Var
 from semparse.source import Place
 
 MAX_LETTERS = 100  # of a number, or of a word that is guessed or repaired
@@ -16,7 +16,7 @@ MAX_LETTERS = 100  # of a number, or of a word that is guessed or repaired
 LEMMA, FORM = Free("$lemma"), Free("$form")
 ONE, OTHER_NUMBERS = "ONE", "CD"
 TAGS = (*dictionary.CLASS_OF, ONE, OTHER_NUMBERS)
-SHAPE_CLASSES = ("name", "number", "ordinal")
+SHAPE_CLASSES = ("name", "number", "ordinal", "year", "dial", "clock")
 WORLD_CLASSES = ("table", "column", "reference", "role", "flag", "value", "category")
 CLASSES = (*dictionary.BASE_TAGS, *SHAPE_CLASSES, "mass", *WORLD_CLASSES)
 
@@ -118,3 +118,8 @@ def product(*weights: float | None) -> float | None:
         if weight is not None:
             result = weight if result is None else result * weight
     return result
+
+
+def time_lemma(hours: int, minutes: int) -> Term:
+    """A pair: `\\K.K(8,30)`."""
+    return Bind("lambda", App(Var(0), (Num(hours), Num(minutes))), "K")

@@ -13,7 +13,7 @@ from functools import cached_property, lru_cache
 
 from semparse.grammar.lexicon import dictionary
 from semparse.grammar.lexicon.listed import Use
-from semparse.grammar.lexicon.paradigms import MAX_LETTERS, ONE, OTHER_NUMBERS, Form, Opening
+from semparse.grammar.lexicon.paradigms import MAX_LETTERS, ONE, OTHER_NUMBERS, Form, Opening, time_lemma
 from semparse.grammar.rules import Rule, Word
 from semparse.grammar.ruleset import RuleSet
 from semparse.grammar.words.guessing import guesses
@@ -25,6 +25,8 @@ FIRST_NAME = 0.05  # for a name that opens a sentence, and is also a common word
 
 _CAPITALISED_KINDS = ["noun", "adjective"]
 _NUMBER = re.compile(r"[-+−]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)")
+_YEAR = re.compile(r"[1-9]\d{3}")
+_TIME = re.compile(r"(?:(?P<dial>[1-9]|1[0-2])|(?P<clock>[01]?\d|2[0-3])):(?P<minutes>[0-5]\d)")
 _NAME = re.compile(r"(?:\w'(?=\w\w))?\w+(?:[-&]\w+)*|(?:[^\W\d]\.){2,}")
 _LETTERS = re.compile(r"(?=.*[^\W\d_])[^\W_]+(?:-[^\W_]+)*")
 _KEPT = 1 << 12
@@ -87,7 +89,7 @@ class Chain:
         if self.is_closed(token):
             common = self.entries(lower, False) if first and lower != token else ()
             return distinct([*rules, *weighed(common, 1 if self.is_closed(lower) else FIRST_NAME)])
-        rules += self._numbers(token)
+        rules += [*self._numbers(token), *self._times(token)]
         if lower == token and not is_name(token):
             return distinct([*rules, *self._in_dictionary(token, self._kinds), *self._as_mass(token)])
         common, shouted = self.entries(lower, False) if lower != token else (), token.isupper() and len(token) > 1
@@ -140,6 +142,13 @@ class Chain:
             yield from self.opened("number", token, Num(value), 1, OTHER_NUMBERS if plain == "1" else ONE)
         elif plain.isdecimal() and ending.lower() in self.lexicon.endings.get("ordinal", ()):
             yield from self.opened("ordinal", token, Num(value), 1)
+
+    def _times(self, token: str) -> Iterator[Rule]:
+        if _YEAR.fullmatch(token):
+            yield from self.opened("year", token, Num(int(token)), 1)
+        elif time := _TIME.fullmatch(token):
+            kind = "dial" if time["dial"] else "clock"
+            yield from self.opened(kind, token, time_lemma(int(time[kind]), int(time["minutes"])), 1)
 
     def _guessed(self, token: str, first: bool) -> Entries:
         """Nothing, if the word is known."""

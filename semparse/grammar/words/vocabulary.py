@@ -28,7 +28,7 @@ WHOLE = 0.005  # for guessing at a hyphenated word whose parts are known
 
 _COMPARED = 20_000  # past so many lemmas, a suggestion must begin as the unknown word does
 _QUOTED = re.compile(r"(?<!\S)['‘’](\w.*?\S)['‘’](?!\w)")
-_DIGITS = re.compile(r"(\d+(?:[.,]\d+)*)")
+_DIGITS = re.compile(r"(\d+(?:[.,:]\d+)*)")
 
 Options = Mapping[str, float]  # the words that may stand at one place, and their weights; the first is as typed
 Choices = list[tuple[Tokens, float]]  # the ways to split one chunk
