@@ -12,6 +12,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Container
 from dataclasses import replace
+from functools import cache
 
 from semparse.errors import SemparseError, SourceError
 from semparse.inference.axioms import Axiom, Axioms
@@ -31,9 +32,11 @@ class Background:
             Unfolding(axioms.definitions)(definition.formula)  # finds circles
         self.classical = [self._classical(each) for each in axioms.formulas]
         self.always = [at for at, each in enumerate(self.classical) if _settled(each, ()) is not True]
+        self.words = [frozenset(vocabulary(each).predicates) for each in self.classical]
+        self._idle = cache(lambda at, reached: _settled(self.classical[at], reached) is True)
         self.index: dict[Word, list[int]] = defaultdict(list)
-        for at, formula in enumerate(self.classical):
-            for word in vocabulary(formula).predicates:
+        for at, words in enumerate(self.words):
+            for word in words:
                 self.index[word].append(at)
         users = [at for at, each in enumerate(axioms.formulas) if not axioms.is_grammars(each)]
         self.lifting = Lifting({at: self.classical[at] for at in users if axioms.grammar_files is not None}, axioms)
@@ -58,6 +61,11 @@ class Background:
         def axiom(at: int) -> Term:
             return lifted.get(at, self.classical[at])
 
+        def is_idle(at: int) -> bool:
+            if at in lifted:
+                return _settled(lifted[at], reached) is True
+            return self._idle(at, self.words[at].intersection(reached))  # a tense meets the same axioms every time
+
         used, reached, chosen = Vocabulary(), dict[Word, None](), set(self.always)
         new = [*own, *[vocabulary(axiom(at)) for at in self.always]]
         while True:
@@ -74,7 +82,7 @@ class Background:
             words = implied([word for word in used.predicates if word not in reached], self.axioms)
             reached |= words
             waking = {at for word in words for at in self.index.get(word, ())}.union(lifted) - chosen
-            woken = sorted(at for at in waking if _settled(axiom(at), reached) is not True)
+            woken = sorted(at for at in waking if not is_idle(at))
             if not woken:
                 break
             chosen.update(woken)
