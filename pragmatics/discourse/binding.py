@@ -37,6 +37,12 @@ class Binding(NamedTuple):
     resolutions: tuple[Resolution, ...] = ()
 
 
+class _Candidate(NamedTuple):
+    cost: float
+    referent: Referent
+    link: Term | None = None  # the relation by which the anaphor is only a part of it
+
+
 class Binder:
     def __init__(
         self,
@@ -69,39 +75,39 @@ class Binder:
             yield from self.bindings(binding, done + 1)
 
     def _choices(self, holes: list[Hole], so_far: Binding) -> list[Binding]:
-        hole, span = holes[0], holes[0].mention.span
-        if hole.kind == "reciprocal":
+        if holes[0].kind == "reciprocal":
             return self._reciprocal(holes, so_far)
-        before = [each for each in self.mentions if each.span[0] < span[0]]
-        local = [own for each in before if (own := self.referent(each, hole.reach, so_far))]
-        barred = {
-            self._identity(each, so_far)
-            for each in hole.beside
-            if self._spans.get(each) != span and hole.kind != "other"
-        }
-        barred |= {each.identity for one in so_far.chosen.values() if one.identity in barred for each in one.members}
-        ranked: list[tuple[float, Referent, Term | None]] = []
-        description = replaced(hole.unresolved, so_far.values)
-        suitability = Suitability(hole, description, span in self._others, self.walk.turn, self.knowledge, so_far.facts)
-        outside = _key(hole) in self.unresolved and span not in self.forced
-        ahead = self._ahead(hole, so_far)
-        for referent in [*reversed(local), *(() if outside else self.earlier), *ahead]:
-            if span in self.forced and hole.kind != "other":
-                cost = 0.0 if referent.identity == self.forced[span] else None
-            else:
-                cost = None if referent.identity in barred else suitability(referent)
-            if cost is not None:
-                ranked.append((cost + AHEAD * (referent in ahead) + distance(referent, self.walk.turn), referent, None))
-            elif span not in self.forced and referent.identity not in barred and (link := suitability.bridge(referent)):
-                ranked.append((BRIDGE + distance(referent, self.walk.turn), referent, link))
-        latest = max((referent.turn for _, referent, link in ranked if not link), default=-1)
-        ranked = [each for each in ranked if not each[2] or each[1].turn > latest]  # a part may have been named since
         found: dict[Hashable, Binding] = {}
-        for _, referent, link in sorted(ranked, key=lambda each: each[0]):
+        for _, referent, link in sorted(self._candidates(holes[0], so_far), key=lambda each: each.cost):
             if len(found) < MAX_CANDIDATES and referent.identity not in found:
                 binding = self._part(holes, referent, link, so_far) if link else self._bound(holes, referent, so_far)
                 found |= {referent.identity: binding} if binding else {}
         return list(found.values())
+
+    def _candidates(self, hole: Hole, so_far: Binding) -> list[_Candidate]:
+        span, turn = hole.mention.span, self.walk.turn
+        before = [each for each in self.mentions if each.span[0] < span[0]]
+        local = [own for each in before if (own := self.referent(each, hole.reach, so_far))]
+        outside = _key(hole) in self.unresolved and span not in self.forced
+        behind, ahead = [*reversed(local), *(() if outside else self.earlier)], self._ahead(hole, so_far)
+        if span in self.forced and hole.kind != "other":
+            same = [each for each in (*behind, *ahead) if each.identity == self.forced[span]]
+            return [_Candidate(distance(each, turn), each) for each in same]
+        barred = self._barred(hole, so_far)
+        behind, ahead = ([each for each in some if each.identity not in barred] for some in (behind, ahead))
+        description = replaced(hole.unresolved, so_far.values)
+        suits = Suitability(hole, description, span in self._others, turn, self.knowledge, so_far.facts)
+        found = [_Candidate(cost + distance(each, turn), each) for each in behind if (cost := suits(each)) is not None]
+        # A gender is not guessed in order to look ahead: "it" in "When it was dark, Rex barked" is not Rex.
+        found += [_Candidate(AHEAD + distance(each, turn), each) for each in ahead if suits(each) == 0]
+        latest = max((each.referent.turn for each in found), default=-1)  # a part may have been named since its whole
+        return found + _bridges([each for each in behind if each.turn > latest and span not in self.forced], suits)
+
+    def _barred(self, hole: Hole, so_far: Binding) -> set[Hashable]:
+        beside = [each for each in hole.beside if self._spans.get(each) != hole.mention.span and hole.kind != "other"]
+        found = {self._identity(each, so_far) for each in beside}
+        groups = [each for each in so_far.chosen.values() if each.identity in found]
+        return found | {member.identity for each in groups for member in each.members}
 
     def _ahead(self, hole: Hole, so_far: Binding) -> list[Referent]:
         """The names that a pronoun in a preposed clause can look ahead to."""
@@ -217,6 +223,13 @@ class Binder:
                 said = Resolution(holes[0].mention.words, mention.words, 0)
                 return [so_far._replace(values={**so_far.values, **values}, resolutions=(*so_far.resolutions, said))]
         return []
+
+
+def _bridges(referents: list[Referent], suits: Suitability) -> list[_Candidate]:
+    """To the whole that a description is a part of. Of two in one sentence, only the world could say which."""
+    wholes = [(each, link) for each in referents if (link := suits.bridge(each))]
+    rivals = {each.identity for each, _ in wholes if each.turn == wholes[0][0].turn}
+    return [_Candidate(BRIDGE + distance(each, suits.turn), each, link) for each, link in wholes if len(rivals) == 1]
 
 
 def _key(hole: Hole) -> tuple[str, str]:

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from semparse.inference import Axioms
 
 _NAME, _CATEGORY = re.compile(NAME), re.compile(r"[^{#\n]*[^{#\s]")
-_PHRASE_LINES = ("singular", "plural", "clause", "definite", "oblique", "preposed")
+_PHRASE_LINES = ("singular", "plural", "clause", "definite", "oblique", "preposed", "reflexive")
 _CATEGORY_LINES = (*_PHRASE_LINES, "from", "else", "except", "whole")
 _TAKEN = ("subject", "object", "indefinite", "any")
 _LINES = {

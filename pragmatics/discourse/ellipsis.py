@@ -135,6 +135,8 @@ class Gap:
             mentions=[each for each in strict.mentions if each.span not in bound],
             resolution=strict.resolution._replace(relation="≈"),
         )
+        if any(each.reflexive and each.span in bound for each in strict.mentions):
+            return [sloppy._replace(resolution=strict.resolution)]
         return [sloppy, strict] if bound else [strict]
 
     def _meaning(self, phrase: _Phrase) -> Term:

@@ -23,6 +23,7 @@ class Mention(NamedTuple):
     definite: bool = False
     oblique: bool = False
     preposed: Span | None = None  # the clause that it is in, if that is put before its main clause
+    reflexive: bool = False
 
 
 class Outline:
@@ -60,6 +61,7 @@ class Outline:
                 definite=span in spans["definite"],
                 oblique=any(covers(each, span) for each in spans["oblique"]),
                 preposed=max((each for each in spans["preposed"] if covers(each, span)), default=None),
+                reflexive=any(covers(each, span) for each in spans["reflexive"]),
             )
             for span in phrases
         ]
