@@ -72,7 +72,7 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
                 shown += 1
         if not shown:
             kind = "" if world is None else f"{str(options.value).lower()} "
-            bound = f" of at most {options.max_length} words" if options.max_length else ""
+            bound = f" of at most {most} word{'s' * (most != 1)}" if (most := options.max_length) else ""
             raise SemparseError(f"the grammar has no {kind}sentence{bound}")
     except SemparseError as error:
         if options.json:

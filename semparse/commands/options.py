@@ -45,5 +45,5 @@ def add_sentence_options(parser: ArgumentParser) -> None:
     parser.add_argument("--tokens", action="store_true", help="split at spaces and change nothing")
     parser.add_argument("--count", action="store_true", help="also the number of derivations and their probability")
     how_many = parser.add_mutually_exclusive_group()
-    how_many.add_argument("-n", type=positive, default=1, help="how many to show, best first")
+    how_many.add_argument("-n", type=positive, default=1, help="how many to show, best first (default 1)")
     how_many.add_argument("--all", action="store_true", help="show them all")

@@ -16,6 +16,8 @@ from semparse.logic import Term, show
 from semparse.render import FORMATS, printable
 from semparse.semantics import Layer, Reading
 
+_LEAST = 0.001
+
 
 def add_options(parser: ArgumentParser) -> None:
     add_sentence_options(parser)
@@ -27,10 +29,10 @@ def add_options(parser: ArgumentParser) -> None:
         action="store_true",
         help="give the tree with the most right brackets to be expected, not the likeliest",
     )
-    parser.add_argument("--seed", type=int, help="makes --sample repeatable")
-    parser.add_argument("--cost", type=share, default=0.0, metavar="P", help="--recall keeps no bracket less likely")
+    parser.add_argument("--seed", type=int, metavar="N", help="makes --sample repeatable")
+    parser.add_argument("--cost", type=share, metavar="P", help="--recall keeps no bracket less likely (default 0)")
     parser.add_argument("--spans", action="store_true", help="also each span's inside, outside and posterior")
-    parser.add_argument("--least", type=share, default=0.001, metavar="P", help="--spans lists none less likely")
+    parser.add_argument("--least", type=share, metavar="P", help=f"--spans lists none less likely (default {_LEAST})")
     parser.add_argument("--rule-counts", action="store_true", help="also each rule's expected number of uses")
     parser.add_argument("--trace", action="store_true", help="also the chart, and each reduction of the best tree")
 
@@ -38,6 +40,9 @@ def add_options(parser: ArgumentParser) -> None:
 def main(options: Namespace, layers: Sequence[Layer]) -> int:
     if options.all and options.sample:
         raise SemparseError("--sample draws -n trees, and cannot draw --all")
+    for setting, mode in ("seed", "sample"), ("cost", "recall"), ("least", "spans"):
+        if getattr(options, setting) is not None and not getattr(options, mode):
+            raise SemparseError(f"--{setting} does nothing without --{mode}")
     if options.trace and options.format != "text" and not options.json:
         raise SemparseError(f"--format {options.format} prints trees alone, so --trace needs --json with it")
     return run_batch(ParseJob, options, layers)
@@ -96,7 +101,7 @@ class ParseJob(SentenceJob):
         if self.options.sample:
             return list(islice(parse.samples(self.options.seed), number)), False
         if self.options.recall:
-            return list(filter(None, [parse.recall_tree(self.options.cost)])), False
+            return list(filter(None, [parse.recall_tree(self.options.cost or 0.0)])), False
         return ([next(parse.trees())], parse.ambiguous) if number == 1 else first(parse.trees(), number)
 
     def expectations(self, parse: Parse) -> Record:
@@ -104,7 +109,7 @@ class ParseJob(SentenceJob):
         if self.options.spans:
             found["spans"] = [
                 {name: rounded(value) if type(value) is float else value for name, value in span._asdict().items()}
-                for span in parse.spans(self.options.least)
+                for span in parse.spans(_LEAST if self.options.least is None else self.options.least)
             ]
         if self.options.rule_counts:
             counts = sorted((-rounded(count), str(rule)) for rule, count in parse.rule_counts().items())

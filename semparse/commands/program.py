@@ -49,7 +49,8 @@ def run(argv: Sequence[str], commands: Mapping[str, tuple[str, str]], layers: Se
     command = import_module(path)
     parser = _Parser(f"semparse {name}", description=f"{summary.capitalize()}.", allow_abbrev=False)
     command.add_options(parser)
-    parser.add_argument("--limit", type=_limit, action="append", default=[], metavar="NAME=N", help="raise a limit")
+    about = "raise or lower a limit, as in words=2000; may be repeated"
+    parser.add_argument("--limit", type=_limit, action="append", default=[], metavar="NAME=N", help=about)
     # A space keeps a negated formula, such as -walk(rex), from being read as an option.
     options = parser.parse_intermixed_args([f" {a}" if _NOT_AN_OPTION.match(a) else a for a in argv[1:]])
     try:

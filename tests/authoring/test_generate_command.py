@@ -35,6 +35,7 @@ def test_the_shortest_sentences_of_a_recursive_grammar(generate):
 def test_finite_and_empty_languages(generate):
     assert generate("S -> 'a' | 'b' 'c'") == (0, "a\nb c\n", "")
     assert generate("S -> 'a' S") == (1, "", "semparse: the grammar has no sentence\n")
+    assert generate("S -> 'a' 'b'", "--max-length", 1).err.endswith("no sentence of at most 1 word\n")
     assert generate("S -> 'a' S", "--sample", "--json").records[0]["status"] == "error"
 
 

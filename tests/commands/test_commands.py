@@ -120,6 +120,14 @@ def test_the_probability_toolkit(semparse):
     assert len({parse["tree"] for parse in json.loads(drawn)["parses"]}) == 2
 
 
+@pytest.mark.parametrize(("setting", "mode"), [("--seed", "--sample"), ("--cost", "--recall"), ("--least", "--spans")])
+def test_a_setting_is_refused_without_the_option_that_uses_it(semparse, setting, mode):
+    Path("g.pcfg").write_text(PCFG)
+    arguments = "parse", "n v n", "-g", "g.pcfg", setting, 0
+    assert semparse(*arguments) == (2, "", f"semparse: {setting} does nothing without {mode}\n")
+    assert semparse(*arguments, mode).status == 0
+
+
 def test_all_of_endless_derivations_says_that_it_stopped(semparse):
     Path("g.cfg").write_text("S -> S | 'a'")
     (record,) = semparse("parse", "a", "-g", "g.cfg", "--all", "--json").records
