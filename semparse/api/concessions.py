@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
-from semparse.api.arguments import Argument
+from semparse.api.arguments import Argument, argued
 from semparse.logic import TRUE, App, Bind, Const, Op, Term, connect
 from semparse.logic.partiality import conceding
 from semparse.semantics import Reading
@@ -15,6 +16,10 @@ if TYPE_CHECKING:
     from semparse.inference import Prover
 
 _EXIST = "that there are such things as the hypothesis quantifies over"
+_RIVALS = 8  # how many of a premise's readings are searched for a strict one
+
+Rivals = Callable[[int], Iterable[Reading]]
+"""The readings of a premise, by its place."""
 
 
 class Concession(NamedTuple):
@@ -30,11 +35,12 @@ class Concession(NamedTuple):
         return bool(prover.entails(self.premises, wanted))
 
 
-def concessions(argument: Argument, prover: Prover) -> Iterator[Concession]:
+def concessions(argument: Argument, prover: Prover, rivals: Rivals) -> Iterator[Concession]:
     """Those that grant least come first."""
     for easier, verdict, granted in _easier(argument):
         yield Concession(argument.premises, easier, verdict, granted)
     yield from _presumed(argument, prover)
+    yield from _strict(argument, prover, rivals)
 
 
 def _easier(argument: Argument) -> Iterator[tuple[Term, str, str]]:
@@ -101,15 +107,30 @@ def _extensions(names: list[str], consistent: Callable[[list[str]], bool]) -> It
             yield chosen
 
 
-def sloppy_gaps(reading: Reading) -> list[str]:
+def _strict(argument: Argument, prover: Prover, rivals: Rivals) -> Iterator[Concession]:
+    """With a premise's gap read so that a pronoun in it keeps its old antecedent, which is as good a reading."""
+    if len(argument.readings) <= len(argument.premises):  # some were formulas
+        return
+    *given, asked = argument.readings
+    for at, best in enumerate(given):
+        if not (gaps := _sloppy_gaps(best)):
+            continue
+        if twin := next((each for each in islice(rivals(at), _RIVALS) if _is_strict_twin(each, best)), None):
+            premises = argued([*given[:at], twin, *given[at + 1 :]], asked, []).premises
+            if prover.consistent(premises):
+                easiest = conceding(argument.hypothesis) or argument.hypothesis
+                yield Concession(premises, easiest, "entailment", f'the strict reading of "{gaps[0]}"')
+
+
+def _sloppy_gaps(reading: Reading) -> list[str]:
     """The words of the gaps whose copies have a new subject in the place of a pronoun."""
     return [each.anaphor for each in reading.resolutions if each.relation == "≈"]
 
 
-def is_strict_twin(other: Reading, best: Reading) -> bool:
+def _is_strict_twin(other: Reading, best: Reading) -> bool:
     """Whether it takes all the same antecedents, and copies them as they are."""
     pairs = zip(other.resolutions, best.resolutions, strict=False)
-    return not sloppy_gaps(other) and all(one[:3] == two[:3] for one, two in pairs)
+    return not _sloppy_gaps(other) and all(one[:3] == two[:3] for one, two in pairs)
 
 
 def grant_of(formula: Term) -> Term | None:

@@ -6,24 +6,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from semparse.api.arguments import Argument, argued, formula_of
-from semparse.api.concessions import Concession, concessions, grant_of, is_strict_twin, sloppy_gaps
+from semparse.api.concessions import concessions, grant_of
 from semparse.api.grammar import Grammar, NoParseError, Parse
 from semparse.api.world import World
 from semparse.errors import SemparseError, SourceError
 from semparse.logic import TRUE, Term, read_formula
-from semparse.logic.partiality import conceding, is_lambda
+from semparse.logic.partiality import is_lambda
 from semparse.semantics import Context, Layer, Reading
 
 if TYPE_CHECKING:
     from semparse.inference import Comparison, Judgement
 
 TIMEOUT = 10.0
-_RIVALS = 8  # how many of a premise's readings are searched for a strict one
 
 Said = str | Reading | Term
 """Text is a sentence if there is a grammar, and otherwise a formula."""
@@ -70,27 +69,16 @@ class Reasoner:
         judgement = self.prover.judge(argument.premises, argument.hypothesis, quoted=said)
         if judgement.verdict not in ("neutral", "unknown"):
             return judgement
-        for each in chain(concessions(argument, self.prover), self._strictly(argument, said)):
+
+        def rivals(at: int) -> Iterable[Reading]:
+            return self.readings(text, None, argument.readings[:at]) if isinstance(text := said[at], str) else ()
+
+        for each in concessions(argument, self.prover, rivals):
             if each.holds(self.prover):
                 weaker = self.prover.judge(each.premises, each.hypothesis, quoted=said)
                 if weaker.verdict == each.verdict:
                     return replace(weaker, note="; ".join(filter(None, [f"granting {each.granted}", weaker.note])))
         return judgement
-
-    def _strictly(self, argument: Argument, said: Sequence[Said]) -> Iterator[Concession]:
-        """With a premise's gap read so that a pronoun in it keeps its old antecedent, which is as good a reading."""
-        for at, best in enumerate(argument.readings[:-1] if len(argument.readings) > len(said) else ()):
-            if (gaps := sloppy_gaps(best)) and isinstance(text := said[at], str):
-                for other in islice(self.readings(text, None, argument.readings[:at]), _RIVALS):
-                    if is_strict_twin(other, best):
-                        given = [*argument.readings[:at], other, *argument.readings[at + 1 : -1]]
-                        premises = argued(given, argument.readings[-1], []).premises
-                        if self.prover.consistent(premises):
-                            granted = f'the strict reading of "{gaps[0]}"'
-                            yield Concession(
-                                premises, conceding(argument.hypothesis) or argument.hypothesis, "entailment", granted
-                            )
-                        break
 
     def entails(self, premises: Iterable[Said] | Said, hypothesis: Said) -> bool | None:
         """None if it is not known in time. Anything follows from inconsistent premises."""

@@ -16,7 +16,7 @@ from functools import cache
 
 from semparse.errors import SemparseError, SourceError
 from semparse.inference.axioms import Axiom, Axioms
-from semparse.inference.events import Lifting
+from semparse.inference.lifting import Lifting
 from semparse.inference.taxonomy import degree_laws, implied, reach, taxonomic
 from semparse.inference.translation import Setting, translate
 from semparse.inference.vocabulary import Unfolding, Vocabulary, Word, vocabulary

@@ -11,33 +11,36 @@ scopings, so they are made one at a time.
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 
 from semparse.limits import SCOPINGS
 from semparse.logic import (
-    BUILTINS,
     App,
     Bind,
     Const,
-    E,
     Free,
-    Function,
     Op,
     Term,
-    Var,
     abstract,
     apply,
     eta_reduce,
     instantiate,
-    operator,
     parts,
     rebuild,
     subterms,
 )
-from semparse.logic.terms import ARITHMETIC, CONNECTIVES, MARK
+from semparse.logic.terms import MARK
 from semparse.semantics.commuting import is_existential, is_universal, up_to_commuting
-from semparse.semantics.events import HOLDS
+from semparse.semantics.sites import (
+    bears_scope,
+    is_any,
+    is_entity,
+    is_predication,
+    is_site,
+    marks_in,
+    stuck_marks,
+    subjects,
+)
 
 _NUCLEUS = Free("%nucleus")  # stands for a quantifier's scope while its restrictor is worked on
 _HINTS = "xyzwuv"
@@ -51,7 +54,7 @@ def scopings(term: Term, predicates: Collection[Term] = ()) -> Iterator[Term]:
         return
     marks = sorted({_position(t) for t in subterms(term) if type(t) is Op and t.name == "scope"})
     scoper = _Scoper({span: _HINTS[i % len(_HINTS)] for i, span in enumerate(marks)})
-    found = scoper.resolve(_with_clauses(term, predicates), 0, site=not _is_entity(term))
+    found = scoper.resolve(_with_clauses(term, predicates), 0, site=not is_entity(term))
     if (first := next(found, None)) is None:
         return
     yield first  # often all that is wanted, so it gets its key later
@@ -76,79 +79,6 @@ def _with_clauses(term: Term, predicates: Collection[Term]) -> Term:
     )
 
 
-def _is(term: Term, *names: str) -> bool:
-    return operator(term) in names
-
-
-def _is_entity(term: Term) -> bool:
-    if type(term) is App and type(term.function) is Const:
-        kind = BUILTINS.get(term.function.name)
-        return isinstance(kind, Function) and kind.result == E and _is(term.args[0], "lambda")
-    return _is(term, "scope", "iota", *ARITHMETIC)
-
-
-def _is_site(part: Term, parent: Term) -> bool:
-    """Whether a part is a formula, as far as its shape and place show."""
-    if _is_entity(part) or _is(part, "lambda"):
-        return False
-    return (
-        type(part) in (Op, Bind)
-        or type(parent) is Bind
-        or _is(parent, *CONNECTIVES, "presup", "island", "outscopes", "detail")
-    )
-
-
-def _marks(term: Term, islands: bool) -> Iterator[Op]:
-    """The marks in a term that depend on none of its binders."""
-    if type(term) is Op and term.name == "scope" and not term.loose:
-        yield term
-    if term.holds & MARK and (islands or not _is(term, "island")):
-        for part in parts(term):
-            yield from _marks(part, islands)
-
-
-def _is_predication(term: Term, in_event: bool) -> bool:
-    """An event, what is said of it and an `exists` just outside it are one predication: nothing lands between them."""
-    if type(term) is App:
-        return in_event and term.function == HOLDS and not _has_own_scopes(term.args[-1])
-    if type(term) is Bind and term.kind == "exists" and _is(term.body, "event"):
-        return True
-    return _is(term, "event") or (in_event and _is(term, "lambda", "and", "exists", "detail", "presup"))
-
-
-def _homes(term: Term, in_event: bool = False) -> Iterator[tuple[Term, bool]]:
-    """The largest formulas below a term (True), and the marks that are in none of them (False)."""
-    in_event = _is_predication(term, in_event)
-    for part in parts(term):
-        if not part.holds & MARK:
-            continue
-        if _is(part, "scope"):
-            yield part, False
-            yield from ((mark, False) for mark in _subjects(part))
-        elif _is_site(part, term) and not in_event:
-            yield part, True
-        else:
-            yield from _homes(part, in_event)
-
-
-def _has_own_scopes(state: Term) -> bool:
-    """Whether a state is a conjunction, as in "is near no dog and on a mat", of which a quantifier is over one part."""
-    return _is(state, "and") and not all(map(is_existential, parts(state)))
-
-
-def _subjects(mark: Term) -> Iterator[Term]:
-    """The marks of which a quantifier says its own scope, as "only" does. They cannot land inside it."""
-    said = (part for part in subterms(mark) if type(part) is App and type(part.function) is Var)
-    return (arg for part in said for arg in part.args if _is(arg, "scope") and not arg.loose)
-
-
-def _stuck(term: Term) -> set[Term]:
-    """The marks that can land no lower than a formula."""
-    homes = list(_homes(term))
-    spread = Counter(mark for home, _ in homes for mark in set(_marks(home, islands=True)))
-    return {home for home, is_formula in homes if not is_formula} | {mark for mark in spread if spread[mark] > 1}
-
-
 def _replace(term: Term, old: Term, new: Term) -> Term:
     if not term.holds & MARK:
         return term
@@ -161,23 +91,23 @@ def _position(term: Op | Bind) -> tuple[int, int]:
 
 def _can_land(mark: Op, term: Term) -> bool:
     """Not while a mark in its restrictor has a copy outside it: that one must land first."""
-    inside = set(_marks(mark.args[0], islands=False))
-    if inside and any(_subjects(mark)):
+    inside = set(marks_in(mark.args[0], islands=False))
+    if inside and any(subjects(mark)):
         return False
-    return not inside or inside.isdisjoint(_marks(_replace(term, mark, _NUCLEUS), islands=True))
+    return not inside or inside.isdisjoint(marks_in(_replace(term, mark, _NUCLEUS), islands=True))
 
 
 def _in_order(mark: Op, term: Term, stuck: set[Term], turn: tuple[int, int]) -> bool:
     """Whether a mark would land no higher than it must, and after all that come before it in the sentence."""
     if mark not in stuck:
-        return _position(mark) < turn and (not _is(term, "not") or _is_outermost(mark, term))
+        return _position(mark) < turn and (not is_any(term, "not") or _is_outermost(mark, term))
     earlier = (other for other in stuck if type(other) is Op and _position(other) < _position(mark))
     return not any(_can_land(other, term) and other not in subterms(mark) for other in earlier)
 
 
 def _is_outermost(mark: Op, term: Term) -> bool:
     """Whether a mark stands somewhere outside every other mark and description."""
-    if not term.holds & MARK or _is(term, "scope") or (type(term) is Bind and _is_earlier(term, mark)):
+    if not term.holds & MARK or is_any(term, "scope") or (type(term) is Bind and _is_earlier(term, mark)):
         return term == mark
     return any(_is_outermost(mark, part) for part in parts(term))
 
@@ -214,21 +144,21 @@ class _Scoper:
         if not term.holds & MARK:
             yield term
         elif type(term) is Op and term.name in ("island", "clause"):
-            yield from self.resolve(term.args[0], depth, site=not _is_entity(term.args[0]))
-        elif type(term) is Op and term.name == "outscopes" and not any(_marks(term.args[0], islands=False)):
+            yield from self.resolve(term.args[0], depth, site=not is_entity(term.args[0]))
+        elif type(term) is Op and term.name == "outscopes" and not any(marks_in(term.args[0], islands=False)):
             yield from self.resolve(term.args[1], depth, True, parent, previous)
-        elif not site or in_event or _is(term, "lambda", "detail") or _NUCLEUS in subterms(term):
+        elif not site or in_event or is_any(term, "lambda", "detail") or _NUCLEUS in subterms(term):
             yield from self.below(term, depth, in_event)
         else:
-            movable = sorted(dict.fromkeys(_marks(term, islands=False)), key=_position)
-            stuck = _stuck(term).intersection(movable)
+            movable = sorted(dict.fromkeys(marks_in(term, islands=False)), key=_position)
+            stuck = stuck_marks(term).intersection(movable)
             if is_existential(term):  # every order means the same, so one will do
                 ready = [mark for mark in movable if mark in stuck and _can_land(mark, term)]
                 if ready or not stuck:
                     movable = ready[:1]
-            elif not stuck and not _bears_scope(term, parent):
+            elif not stuck and not bears_scope(term, parent):
                 movable = []
-            elif previous and _bears_scope(term, parent):
+            elif previous and bears_scope(term, parent):
                 movable = [mark for mark in movable if not _could_have_led(mark, previous, Free(f"%{depth - 1}"))]
             turn = _operator_position(term) if movable else (0, 0)
             movable = [mark for mark in movable if _FIXED not in mark.args or _in_order(mark, term, stuck, turn)]
@@ -254,16 +184,16 @@ class _Scoper:
                 yield instantiate(abstract(quantifier, _NUCLEUS), scope)
 
     def below(self, term: Term, depth: int, in_event: bool = False) -> Iterator[Term]:
-        in_event = _is_predication(term, in_event)
+        in_event = is_predication(term, in_event)
         if type(term) is Bind:
             variable = Free(f"%{depth}")
-            opened, site = instantiate(term.body, variable), _is_site(term.body, term)
+            opened, site = instantiate(term.body, variable), is_site(term.body, term)
             for body in self.resolve(opened, depth + 1, site, term, in_event=in_event):
                 yield Bind(term.kind, abstract(body, variable), term.hint, term.origin)
             return
 
         def options(part: Term) -> Iterator[Term]:
-            return self.resolve(part, depth, _is_site(part, term), term, in_event=in_event)
+            return self.resolve(part, depth, is_site(part, term), term, in_event=in_event)
 
         if type(term) is Op and term.name == "presup":
             # A condition repeats material of its body, and is read as the body is.
@@ -279,17 +209,12 @@ class _Scoper:
 
 def _operator_position(term: Term) -> tuple[int, int]:
     """Where a formula's negation or description is. Marks to its left go above it first; the rest stay below first."""
-    own = [term] if _is(term, "not") else [part for part in subterms(term) if _is(part, "iota") and part.holds & MARK]
+    own = (
+        [term]
+        if is_any(term, "not")
+        else [part for part in subterms(term) if is_any(part, "iota") and part.holds & MARK]
+    )
     return max([_position(each) for each in own if isinstance(each, (Op, Bind))], default=(0, 0))
-
-
-def _bears_scope(term: Term, parent: Term | None) -> bool:
-    """The conditional of `∀x.(… → …)` and the quantifier of `¬∃` are parts of one operator."""
-    if _is(term, "implies", "iff"):
-        return parent is None or not _is(parent, "all", "exists")
-    if _is(term, "exists"):
-        return parent is None or not _is(parent, "not")
-    return not _is(term, "and", "or", "presup")
 
 
 def _renamed(skeleton: Term, mark: Op, hint: str) -> Term:

@@ -6,7 +6,7 @@ import pytest
 
 from semparse import Reasoner, World, load_grammar, read_formula
 from semparse.inference import InconsistentError, read_axioms_text
-from semparse.inference.events import Lifting
+from semparse.inference.lifting import Lifting
 
 E, C, N = "entailment", "contradiction", "neutral"
 AXIOMS = """all x.(snore(x) -> sleep(x))
