@@ -15,6 +15,7 @@ from semparse.semantics.settling import displayed
 
 TURN, NO_SUBJECT, OBLIQUE, GUESS, STRETCH = 2.0, 1.0, 0.25, 0.5, 10.0
 AHEAD, BRIDGE = 3.5, 0.5  # for an antecedent that is yet to come, and for being only a part of one
+RECENT = 3  # for how many sentences a name of which nothing is known may be guessed to suit a pronoun
 
 
 def distance(referent: Referent, turn: int) -> float:
@@ -59,9 +60,11 @@ class Suitability(NamedTuple):
             return None
         if kinds & gender:
             return 0
-        return (
-            GUESS if type(referent.identity) is Const or kinds & lines["prefers"] else STRETCH * bool(lines["prefers"])
-        )
+        if kinds & lines["prefers"]:
+            return GUESS
+        if type(referent.identity) is Const:
+            return GUESS if self.turn - referent.turn <= RECENT else None
+        return STRETCH * bool(lines["prefers"])
 
     def _plural(self, referent: Referent) -> float | None:
         if referent.mention.plural:

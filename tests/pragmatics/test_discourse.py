@@ -188,3 +188,8 @@ def test_any_grammar_can_declare_its_anaphors():
 def test_a_bad_declaration_names_its_place(block, message):
     with pytest.raises(SourceError, match=rf"grammar.cfg:1[12]:\d+: .*{message}"):
         best(Grammar.from_text(OTHER + block), "Jan loopt")
+
+
+def test_a_name_of_no_known_kind_is_guessed_at_only_while_it_is_recent(english):
+    assert str(best(english, "Zorb barked | Ann fed it").formula) == "feed(ann,zorb)"
+    assert not best(english, "Zorb barked | I sang | You sang | I left | Ann fed it").resolutions
