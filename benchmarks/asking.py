@@ -4,9 +4,8 @@ import json
 import resource
 import tempfile
 
-from loading import ROWS, books, write
-
 from benchmarks.common import PROGRAM, main, output
+from benchmarks.loading import ROWS, books, write
 
 QUESTIONS = [
     "How many books are there?",

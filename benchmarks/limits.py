@@ -33,7 +33,7 @@ def cases(folder):
         database.executescript(f"create table t(a); insert into t values (1); create view v as {endless}")
     for number in range(60):
         file(f"{number}.cfg", f"%import {number + 1}.cfg")
-    many = [f"A{n} -> A{n} A{n} | A{n + 1}" for n in range(400)]
+    many = [f"A{n} -> A{n} A{n} | A{n + 1}" for n in range(2000)]
     nodes = file("nodes.json", json.dumps({"node": list(range(100_000))}))
     twelve = f"S -> {'Q ' * 12}{{r({','.join(f'${n}' for n in range(1, 13))})}}", r"Q -> 'q' {scope(\P.all x.P(x))}"
     truths = file("true.cfg", "S -> S S {$1 & $2} | 'a' {dog(rex)} | 'b' {cat(tom)}")
@@ -50,7 +50,7 @@ def cases(folder):
         ("arguments", parse("many.ccg", "a f", ":- S, N", "a => N", "f => " + nested("(_\\N)", "S", 200))),
         ("categories", parse("wide.fcfg", "a", "S -> A", *[f"A[f=[{g}=?x]] -> A[f=?x]" for g in "gh"], "A -> 'a'")),
         ("edges", parse("full.fcfg", "a " * 1000, "S[f=?x] -> S[f=?x] S[f=?x] | 'a'")),
-        ("chart", parse("large.cfg", "a " * 1000, *many, "A400 -> 'a'")),
+        ("chart", parse("large.cfg", "a " * 1000, *many, "A2000 -> 'a'")),
         ("derivations", [*parse("same.cfg", "a " * 150, "S -> S S {$1 & $2} | 'a' {p}"), "-n", 2]),
         ("scopings", [*parse("scope.cfg", "q " * 12, *twelve), "-n", 2]),
         ("readings", ["test", file("t.cfg", "S -> S S {f($1,$2)} | 'a' {a}", f'%test "{"a " * 30}"', "  readings 2")]),

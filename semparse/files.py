@@ -30,12 +30,6 @@ def find(
 
     A folder will do if it has files with the suffixes `members`.
     """
-    bundled = {path.parent.name: path.parent for suffix in members for path in BUNDLED.glob(f"*/*{suffix}")} | {
-        key: path
-        for suffix in reversed(suffixes)
-        for path in BUNDLED.glob(f"*{suffix}")
-        for key in (path.name, path.stem)
-    }
     path = folder / name
     try:
         if b"\0" in os.fsencode(path):  # such a name must not be noted, as nothing else can handle it
@@ -43,16 +37,15 @@ def find(
         apart = folder / normalize("NFD", str(name))  # a Mac stores accents so, and `Source` has joined them
         if apart != path and _may_read(apart) and apart.exists() and not path.exists():
             path = apart
-        if not _may_read(path):  # nor may anything be told of it, such as whether it exists
-            if str(name) in bundled:
-                return _noted(bundled[str(name)])
-            raise _out_of_bounds(name)
-        if path.exists() and (not path.is_dir() or (members and files_in(path, members))):
+        allowed = _may_read(path)  # or else nothing may be told of it, such as whether it exists
+        if allowed and path.exists() and (not path.is_dir() or (members and files_in(path, members))):
             return _noted(path)
     except (OSError, ValueError) as error:
         raise SemparseError(f"cannot open the {kind} '{name}': {error}") from None
-    if str(name) in bundled:
+    if str(name) in (bundled := _bundled(suffixes, members)):
         return _noted(bundled[str(name)])
+    if not allowed:
+        raise _out_of_bounds(name)
     if _noted(path).is_dir():
         lack = f" with no {' or '.join(members)} files" if members else f", not a {kind} file"
         raise SemparseError(f"'{name}' is a folder{lack}")
@@ -61,6 +54,14 @@ def find(
     hint = suggest(str(name), [*bundled, *nearby])
     why = f"it is neither a file nor a bundled name ({names})" if names else "there is no such file"
     raise SemparseError(f"no {kind} '{name}'{hint}: {why}")
+
+
+def _bundled(suffixes: Sequence[str], members: Sequence[str]) -> dict[str, Path]:
+    """Files by name and by stem, and the folders that hold nothing but members."""
+    folders = {path.parent for suffix in members for path in BUNDLED.glob(f"*/*{suffix}")}
+    found = {each.name: each for each in folders if len(files_in(each, members)) == len(list(each.glob("[!.]*")))}
+    files = [path for suffix in reversed(suffixes) for path in BUNDLED.glob(f"*{suffix}")]
+    return found | {key: path for path in files for key in (path.name, path.stem)}
 
 
 def files_in(folder: Path, suffixes: Sequence[str]) -> list[Path]:

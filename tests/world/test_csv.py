@@ -153,6 +153,7 @@ def test_digits_that_are_text_can_be_asked_for_as_numbers(tmp_path):
         ("who,,where\na,b,c\nd,e,f", "cannot tell whether line 1 or 2 names the columns"),
         ("<!DOCTYPE html>\n<html>", "web page"),
         ("\r\nname mass\r\n---- ----\r\na       1", "lined up with spaces"),
+        ("name   mass\nann    1", "lined up with spaces"),
         ("'name','mass'\n'a','1'", "wrong quotes"),
         ('"name,mass"\n"a,1"\n"b,2"\n', "each line is one quoted cell"),
     ],

@@ -21,10 +21,13 @@ _SEPARATORS = "\t;,|"
 _LEAST_LINES, _BYTES, _MOST_ROWS = 10, 2**17, 100
 _DECLARED = re.compile(r'"?sep=([ !#-~\t])', re.IGNORECASE)
 _VALUE = re.compile(rf"-?\d+(?:[.,]\d+)?|{ISO_DATE}")
+_SPACED = rf"(?=[^\n]*?\S  ++\S)[^\n{_SEPARATORS}]++"  # a line with a wide gap and no separator
 _MISTAKES = {
     r"(?i)\s*<(?:!doctype|html|\?xml)": "this is a web page or XML: save the table as CSV",
     r'\s*(?:\[\s*)?\{\s*"': "this is JSON: end its name in .json",
-    r"\s*\S[^\n]*\n *-+ +-[- ]*\r?\n": "the columns are lined up with spaces: save the table as CSV",
+    rf"\s*+(?:\S[^\n]*\n *-+ +-[- ]*\r?\n|{_SPACED}\n{_SPACED}(?:\n|$))": (
+        "the columns are lined up with spaces: save the table as CSV"
+    ),
     r"['‘“][^\n,;]*['’”][,;] ?['‘“]": 'the cells have the wrong quotes: use straight double ones (")',
     r'(?:"[^"\n,;]+[,;]\S[^\n"]*"\r?\n){3}': "each line is one quoted cell: split the text into columns",
 }
