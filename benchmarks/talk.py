@@ -7,6 +7,7 @@ import time
 import pragmatics
 import semparse
 from benchmarks.common import main
+from pragmatics.commands.talk import shorten_pauses
 from semparse.commands.program import prepare_process
 
 NAMES = ["Ann", "Bill", "Mary", "John", "Kim", "Sue", "Tom", "Paul", "Lucy", "Mark", "Rex", "Fido"]
@@ -48,7 +49,7 @@ STYLES = {
     "facts": (NAMES, NOUNS, TRANSITIVE, INTRANSITIVE, STATEMENTS, OTHERS),
     "story": (CAST, KINDS, DEALINGS, DEEDS, EVENTS, INQUIRIES),
 }
-TARGET = 0.2
+TARGET, SEEDS = 0.2, (1, 2)
 
 
 def sentences(seed, share, style="facts"):
@@ -69,6 +70,7 @@ def cpu(work, *args):
 def later_turns(world, style, seed, earlier):
     conversation = pragmatics.Conversation(semparse.load_grammar(), world and semparse.load_world(world))
     said = sentences(seed, 0.75, style)
+    shorten_pauses()
     while len(conversation.turns) < earlier:
         conversation.say(next(said))
     said = sentences(-seed, 0.5, style)
@@ -89,17 +91,17 @@ def measure(style, world, earlier, seeds):
 
 def facts():
     for world in None, "pets":
-        measure("facts", world, 200, (1, 2))
+        measure("facts", world, 200, SEEDS)
 
 
 def story():
     """With tense, reports, modals, comparisons, disjunctions and proportions."""
     for world in None, "pets":
-        measure("story", world, 200, (1, 2))
+        measure("story", world, 200, SEEDS)
 
 
 def long():
-    measure("facts", None, 2000, (1,))
+    measure("facts", None, 600, (1,))
 
 
 def layer():

@@ -114,6 +114,9 @@ class Oracle:
         """With the common ground. The formulas may still have their marks."""
         ground, given, wanted = self.context.ground, list(map(with_events, premises)), with_events(conclusion)
         if len(ground) > 2 * _LIKELIEST:  # a proof from few formulas is much quicker than one from many
+            (judgement,) = self.prover.glance([*ground, *given], [wanted], ["entailment"])
+            if judgement.verdict != "unknown":
+                return judgement.verdict == "entailment"
             words = signs(conclusion).words
             likeliest = sorted(ground, key=lambda each: words.isdisjoint(signs(each).words))[:_LIKELIEST]
             if self.prover.entails([*likeliest, *given], wanted):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator, Sequence
@@ -43,12 +44,18 @@ def add_options(parser: ArgumentParser) -> None:
     add("--json", action="store_true", help="one JSON object for each turn")
 
 
+def shorten_pauses() -> None:
+    """Collect garbage little and often. The rare long pause that suits a batch would fall on one turn."""
+    gc.set_threshold(10_000, 2, 1_000)
+
+
 def main(options: Namespace, layers: Sequence[Layer]) -> int:
     world = load_world(options.world) if options.world else None
     conversation = Conversation(load_grammar(options.grammar), world, options.axioms, options.timeout, layers)
     given = bool(options.texts) or options.input is not None
     talk = _Talk(conversation, options, typed=not given and sys.stdin.isatty())
     set_display(options)
+    shorten_pauses()
     if options.replay:
         talk.replay(options.replay)
     talk.keep()

@@ -113,9 +113,9 @@ def _mentioned(knowledge: Knowledge, ground: Sequence[Entry], case: Case, some: 
 def _satisfying(
     knowledge: Knowledge, ground: Sequence[Entry], case: Case, asked: Term, group: list[Candidate]
 ) -> dict[Candidate, Finding]:
-    claims = [each.claim(asked) for each in group]
-    hopeful = compress(zip(group, claims, strict=True), knowledge.hopeful(case, claims) if group else ())
-    return {each: found for each, claim in hopeful if (found := knowledge.proved(ground, claim, [True])).value}
+    hopeful = list(compress(group, knowledge.hopeful(case, [each.claim(asked) for each in group]) if group else ()))
+    findings = knowledge.each_proved(ground, case.entries, [each.claim(asked) for each in hopeful])
+    return {each: found for each, found in zip(hopeful, findings, strict=True) if found.value}
 
 
 def _follows(knowledge: Knowledge, ground: Sequence[Entry], case: Case, formula: Term) -> Finding | None:
@@ -216,7 +216,8 @@ def _number(knowledge: Knowledge, ground: Sequence[Entry], asked: Term) -> Findi
         least = len(named)
         best = Finding(AtLeast(least), _bases(named.values())) if named else best
         numbers = {each for each in numbers.union(range(len(near) + 1)) if each > least}
-    case, bounds = knowledge.case(near, bound), {n: Op(">=", (asked, Num(n))) for n in sorted(numbers, reverse=True)}
+    case = knowledge.case(near, bound, among=case.entries)
+    bounds = {n: Op(">=", (asked, Num(n))) for n in sorted(numbers, reverse=True)}
     for number in compress(bounds, knowledge.hopeful(case, list(bounds.values()))):
         if (found := knowledge.judged(case, bounds[number])).value:
             exact = knowledge.judged(case, Op("=", bounds[number].args))

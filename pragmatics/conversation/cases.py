@@ -133,8 +133,13 @@ class Poser:
         """The words that some entries may make true of something that is new to the world."""
         return _unsealed(self._all(entries), [], loose=False)
 
-    def case(self, entries: Sequence[Entry], *formulas: Term, loose: bool = True) -> Case:
-        """Which of the world's things an indefinite is takes a search, which a `loose` case spares."""
+    def case(self, entries: Sequence[Entry], *formulas: Term, loose: bool = True, among: Sequence[Entry] = ()) -> Case:
+        """Which of the world's things an indefinite is takes a search, which a `loose` case spares.
+
+        A case of a few entries `among` many assumes nothing that the rest take back: they may bring in a new thing, or
+        equate two names.
+        """
+        every = self._all(among or entries)
         posed = self._all(entries, formulas)
         told, asked, worldly, omitted = posed[: len(entries)], posed[len(entries) :], list[Term](), list[str]()
         names = list(map(Const, dict.fromkeys(chain.from_iterable([each.names for each in posed]))))
@@ -142,11 +147,12 @@ class Poser:
             used = dict.fromkeys(chain.from_iterable([each.words.predicates for each in posed]))
             denied = set[str]().union(*[each.denies for each in posed]) - self.linker.details
             words = implied(used, self.linker.axioms) | {(name, 1): None for name in sorted(denied)}
-            unsealed = _unsealed(told, asked, loose) | self._said_of_strangers(names)
+            unsealed = _unsealed(every, asked, loose) | self._said_of_strangers(names)
             worldly = self.facts.premises(words, names, unsealed, self.linker.above)
             omitted = [name for name, _ in filter(self.facts.too_long, words)]
         own = [Const(name) for each in worldly for name in vocabulary(each).names if name not in self.made_up]
-        apart = self._distinct([*names, *own], posed) if worldly or any(each.tells_apart for each in posed) else []
+        counted = worldly or any(each.tells_apart for each in posed)
+        apart = self._distinct([*names, *own], [*every, *asked]) if counted else []
         premises = [*apart, *worldly, *[each.formula for each in told]]  # a model is built best in this order
         return Case(entries, premises, len(worldly), list(dict.fromkeys([*own, *names])), omitted)
 

@@ -20,7 +20,7 @@ from pragmatics.conversation.cases import Case, Poser
 from pragmatics.conversation.facts import MAX_ROWS, Facts
 from pragmatics.conversation.ground import Entry, Linker, Links, nearest, reached, steps
 from semparse import Term, UnknownNameError, World
-from semparse.inference import Axioms, Grounds, InconsistentError, Prover
+from semparse.inference import Axioms, Grounds, InconsistentError, Judgement, Prover
 from semparse.inference.vocabulary import vocabulary
 from semparse.world import Verdict
 
@@ -97,8 +97,8 @@ class Knowledge:
         self.notes += [f"{each} was left aside, as it could not be checked" for each in ground if each in doubtful]
         return [each for each in ground if each not in doubtful]
 
-    def case(self, entries: Sequence[Entry], *formulas: Term, loose: bool = True) -> Case:
-        case = self.poser.case(entries, *formulas, loose=loose)
+    def case(self, entries: Sequence[Entry], *formulas: Term, loose: bool = True, among: Sequence[Entry] = ()) -> Case:
+        case = self.poser.case(entries, *formulas, loose=loose, among=among)
         self.notes += [
             f"the prover was not given the world's '{name}', which has over {MAX_ROWS} rows" for name in case.omitted
         ]
@@ -118,18 +118,22 @@ class Knowledge:
 
     def proved(self, ground: Sequence[Entry], formula: Term, sought: Collection[bool] = (True, False)) -> Finding:
         """A value that is not `sought` may go unfound."""
-        for entry in ground:
-            if formula in entry.conjuncts:
-                return Finding(True, [str(entry)].copy)
+        if found := _said(ground, formula):
+            return found
         entries = self.whole(ground, formula)
         whole = self.case(entries, formula)
         if len(entries) > _STAGES[0]:
+            if not (found := self._glanced(whole, [formula], sought)[0]).undecided:
+                return found
             posed, first = self.poser.posed(formula), len(whole.premises) - len(entries)
             if (blamed := self._prover(whole).obstacles(whole.premises, posed, [not each for each in sought])) is None:
                 return Finding()
             for some in self._stages(entries, formula, [entries[at - first] for at in blamed if at >= first]):
-                if (found := self.judged(self.case(some, formula), formula, self.prover)).value is not None:
+                found = self.judged(self.case(some, formula, among=entries), formula, self.prover)
+                if found.value is not None:
                     return found
+                if found.undecided:  # each longer one would run out of time too
+                    break
             return self.judged(whole, formula)
         if (
             (found := self.judged(whole, formula)).value is None
@@ -138,6 +142,26 @@ class Knowledge:
         ):
             return self.judged(self.case(entries, formula, loose=False), formula)
         return found
+
+    def each_proved(self, ground: Sequence[Entry], entries: Sequence[Entry], formulas: Sequence[Term]) -> list[Finding]:
+        """Whether each follows. They share one case, of some entries that have all that could bear on them."""
+        found = {each: _said(ground, each) for each in formulas}
+        if len(entries) > _STAGES[0] and (rest := [each for each in found if not found[each]]):
+            glanced = zip(rest, self._glanced(self.case(entries, *rest), rest, [True]), strict=True)
+            found |= {each: finding for each, finding in glanced if finding.value}
+        return [found[each] or self.proved(ground, each, [True]) for each in formulas]
+
+    def leaves_open(self, ground: Sequence[Entry], formula: Term) -> bool:
+        """Whether the kept model shows that at once. It is quicker to mend than a model of a few entries to build."""
+        if len(entries := self.whole(ground, formula)) <= FEW:
+            return False
+        (found,) = self._glanced(self.case(entries, formula), [formula], (True, False))
+        return found.value is None and not found.undecided
+
+    def _glanced(self, case: Case, formulas: Sequence[Term], sought: Collection[bool]) -> list[Finding]:
+        verdicts = [verdict for verdict, value in _TRUTH.items() if value in sought]
+        judgements = self._prover(case).glance(case.premises, list(map(self.poser.posed, formulas)), verdicts)
+        return [_finding(case, each) for each in judgements]
 
     def _stages(self, entries: Sequence[Entry], formula: Term, blamed: list[Entry]) -> Iterator[list[Entry]]:
         """A proof from few entries is much quicker than one from many."""
@@ -158,9 +182,16 @@ class Knowledge:
             self.notes.append(f"nothing is drawn from these, which cannot all be true: {'; '.join(clash)}")
             return Finding()
         self.notes += filter(None, [judgement.note])
-        return Finding(
-            _TRUTH.get(judgement.verdict), lambda: _cited(case, judgement.grounds), judgement.verdict == "unknown"
-        )
+        return _finding(case, judgement)
+
+
+def _said(ground: Sequence[Entry], formula: Term) -> Finding | None:
+    return next((Finding(True, [str(each)].copy) for each in ground if formula in each.conjuncts), None)
+
+
+def _finding(case: Case, judgement: Judgement) -> Finding:
+    verdict = judgement.verdict
+    return Finding(_TRUTH.get(verdict), lambda: _cited(case, judgement.grounds), verdict == "unknown")
 
 
 def _at_most(most: int, ground: Sequence[Entry], links: Links) -> list[Entry] | None:

@@ -209,10 +209,7 @@ class Mover:
         for question in self.state.questions:
             links = self.knowledge.linker.either(question.eventful)
             bears = any(each.links is None or each.links.meet(links) for each in new)
-            ground: Sequence[Entry] = move.state.ground
-            if bears and not question.pressing:  # an older question is not worth a long search
-                ground = [*self.knowledge.near(self.state.ground, question.eventful, FEW // 2), *new]
-            if bears and answer(self.knowledge, ground, question).value is not None:
+            if bears and self._settles(new, question):
                 move.settled.append(question.said)
                 continue
             still.append(question._replace(pressing=False))
@@ -221,6 +218,16 @@ class Mover:
             elif question.pressing:
                 move.flags.append(Flag("relation", f'it does not answer the open question, "{question.said}"'))
         move.state = move.state._replace(questions=tuple(still))
+
+    def _settles(self, new: Sequence[Entry], question: Question) -> bool:
+        knowledge, ground = self.knowledge, [*self.state.ground, *new]
+        if not question.pressing:  # an older question is not worth a long search
+            asked = knowledge.poser.meant(question.eventful)
+            verdict = knowledge.in_world(ground, question.plain, question.eventful)
+            if not verdict and is_polar(asked) and knowledge.leaves_open(ground, asked):
+                return False
+            ground = [*knowledge.near(self.state.ground, question.eventful, FEW // 2), *new]
+        return answer(knowledge, ground, question).value is not None
 
 
 def chosen(moves: Sequence[Move]) -> Move:

@@ -51,12 +51,11 @@ class Chase:
         self.changed: set[Hashable] = set()  # as `Structure.traced` names them
         self.withdrawn: set[tuple[Symbol, Row]] = set()  # which may not come back
         self.unequal: dict[tuple[Value, Value], None] = {}  # the things that some formula wanted to be one
-        self.promises: dict[Symbol | str, list[_Promise]] = defaultdict(list)
+        self.promises: dict[Hashable, list[_Promise]] = defaultdict(list)  # by the `keys` that they wait for
         self.promisers: set[object] = set()  # those whose promises count
         self.keeping: set[tuple[int, Value]] = set()  # the cases that are being mended
         self.entered: set[tuple[Symbol, Row]] = set()  # by this build
         self.unused = True  # a domain is never empty, so the first thing is there before it is asked for
-        self.reordered = False  # a fact that is put back comes last, so the trail no longer restores the order
         self.promiser: object = None
         self.repairs, self.late, self.states, self.licence = 0, False, False, Licence.ADD
 
@@ -191,9 +190,9 @@ class Chase:
         """Keep a universal now, and again of each thing as soon as more is said of it."""
         variable, body = fol.bound(universal)
         atoms = [each for each in fol.nodes(body) if isinstance(each.head, Symbol) and variable in each.args]
-        for symbol, at in {(atom.head, atom.args.index(variable)): None for atom in atoms}:
-            self.promises[symbol].append(_Promise(at, universal, given, wanted, self.promiser))
-            self.trail.append(self.promises[symbol].pop)
+        for key, at in {(_key(atom, variable, given), atom.args.index(variable)): None for atom in atoms}:
+            self.promises[key].append(_Promise(at, universal, given, wanted, self.promiser))
+            self.trail.append(self.promises[key].pop)
         return all(self.keep(each, universal, given, wanted) for each in self.model.cases(universal, given, math.inf))
 
     def keep(self, thing: Value, universal: Node, given: Assignment, wanted: bool) -> bool:
@@ -207,7 +206,10 @@ class Chase:
         return kept
 
     def witness(self, binder: Node, given: Assignment, wanted: bool, taken: Sequence[Value] = ()) -> bool:
-        """A new thing, or else one that is already of the right kind. Where new ones might never end, the reverse."""
+        """A new thing, or else one that is already of the right kind. Where new ones might never end, the reverse.
+
+        Last come the things that some formula wanted the new one to be.
+        """
         variable, body = fol.bound(binder)
 
         def way(old: Value | None) -> bool:
@@ -221,9 +223,12 @@ class Chase:
         looping = self.late or len({universal for universal, _ in self.keeping}) < len(self.keeping)
         near = [value for each, value in given.items() if each.sort == variable.sort and value not in taken]
         ways = [*ways, *near, None] if looping else [None, *ways]
-        return self.first(
-            partial(way, each) for each in (self.equated(variable, body, given) if wanted else []) or ways
-        )
+        if named := wanted and self.equated(variable, body, given):
+            return self.first(partial(way, each) for each in named)
+        if self.first(partial(way, each) for each in ways):
+            return True
+        wished = [min(pair) for pair in self.unequal if variable.sort == THING and max(pair) == self.model.sizes[THING]]
+        return self.first(partial(way, each) for each in dict.fromkeys(wished) if each not in (*taken, *ways))
 
     def equated(self, variable: Variable, formula: Expression, given: Assignment) -> list[Value]:
         """The thing that a conjunct says the variable is, if that is known."""
@@ -246,12 +251,11 @@ class Chase:
     def enter(self, symbol: Symbol, row: Row, value: Value) -> bool:
         self.model.put(symbol, row, value)
         self.trail.append(partial(self.model.remove, symbol, row))
-        self.changed.update(keys(symbol, row))
+        self.changed.update(found := keys(symbol, row))
         self.entered.add((symbol, row))
         binding = (self.promiser,) if self.licence == Licence.BREAK else self.promisers
-        promises = [
-            each for each in self.promises[symbol] if each.promiser in binding and symbol.result in (BOOL, REAL)
-        ]
+        waited = found[1:] if symbol.result in (BOOL, REAL) else ()
+        promises = [each for key in waited for each in self.promises.get(key, ()) if each.promiser in binding]
         return all(self.keep(row[at], universal, given, wanted) for at, universal, given, wanted, _ in promises)
 
     def withdraw(self, symbol: Symbol, row: Row) -> bool:
@@ -270,10 +274,9 @@ class Chase:
         return True
 
     def remove(self, symbol: Symbol, row: Row) -> None:
-        self.trail.append(partial(self.model.put, symbol, row, self.model.tables[symbol][row]))
+        self.trail.append(self.model.restorer(symbol, row))
         self.model.remove(symbol, row)
         self.changed.update(keys(symbol, row))
-        self.reordered = True
 
     def number(self, term: Expression, given: Assignment) -> bool:
         """Make a thing a number. A variable's value is left for a comparison to choose. A function gets only one."""
@@ -314,6 +317,12 @@ class Chase:
         (variable, body), members = fol.bound(counted), self.model.cases(counted, given, math.inf)
         self.unequal |= dict.fromkeys(pairwise(reversed(members)))
         return self.first(partial(self.make, body, given | {variable: each}, False) for each in reversed(members))
+
+
+def _key(atom: Node, variable: Variable, given: Assignment) -> Hashable:
+    """The facts that can fit an atom: those of its predicate, with the first argument that is known."""
+    known = (at for at, each in enumerate(atom.args) if type(each) is Variable and each != variable and each in given)
+    return next(((atom.head, at, given[atom.args[at]]) for at in known), atom.head)  # type: ignore[index]
 
 
 def _kind(term: Expression) -> str:

@@ -40,14 +40,16 @@ class Keeper:
         self.chase, self.held = Chase(self.is_firm), list[_Held]()
         self.blamed: list[Expression] = []  # what the last formula ran into, and itself
 
-    def find(self, premises: Sequence[Expression], others: Sequence[Expression]) -> Structure | None:
-        """A model of them all, which is good until the next call."""
-        return self.chase.model if self.assume(premises) and all(map(self.add, others)) else None
+    def find(
+        self, premises: Sequence[Expression], others: Sequence[Expression], hasty: bool = False
+    ) -> Structure | None:
+        """A model of them all, which is good until the next call. If `hasty`, no things are merged for the others."""
+        return self.chase.model if self.assume(premises) and all(self.add(each, hasty) for each in others) else None
 
     def assume(self, premises: Sequence[Expression]) -> bool:
         """Hold these and no others."""
         same = [old.formula == new for old, new in zip(self.held, premises, strict=False)]
-        kept = 0 if self.chase.reordered else [*same, False].index(False)
+        kept = [*same, False].index(False)
         if not kept:
             self.chase.trail.clear()  # it refers to the chase, which would then wait for the garbage collector
             self.chase, self.held = Chase(self.is_firm), []
@@ -55,13 +57,14 @@ class Keeper:
             self.chase.undo(self.held[kept].mark)
         return all(map(self.add, premises[kept:]))
 
-    def add(self, formula: Expression) -> bool:
+    def add(self, formula: Expression, hasty: bool = False) -> bool:
         """Leaves no trace if it fails."""
         chase, self.blamed = self.chase, [formula]
         self.held.append(new := _Held(formula, len(chase.trail), _is_firm(formula)))
         chase.trail.append(self.held.pop)
+        chase.unequal.clear()
         try:
-            if chase.name(formula) and self.settle(new):
+            if chase.name(formula) and (self.mend([new]) if hasty else self.settle(new)):
                 return True
         except (Undecided, RecursionError):
             pass
@@ -72,7 +75,6 @@ class Keeper:
         """Where an equation stood in the way, the names of one of its things are given to the other."""
         chase = self.chase
         mark, things, changed = len(chase.trail), chase.model.sizes[fol.THING], set(chase.changed)
-        chase.unequal.clear()
         if self.mend([new]):
             return True
         for pair in [each for each in chase.unequal if max(each) < things][:_MERGERS]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from time import monotonic
 from typing import NamedTuple
 
@@ -115,6 +115,19 @@ class Problem:
         model.steps = MAX_STEPS
         return [model.holds([fol.negation(translate(each, self.setting))]) for each in formulas]
 
+    def blamed(self) -> list[int]:
+        """The premises and axioms that stood in the way of the last model."""
+        blamed = set(map(id, self.keeper.blamed))
+        return [at for at, each in enumerate(self.given) if id(each) in blamed]
+
+    def refutation(self, failed: Search, extra: Term) -> Callable[[], Grounds] | None:
+        """A quick one from what stood in the way, if the chase has just found a model of all but the extra formula."""
+        if not failed.exact or self.keeper.blamed[0] is not failed.asked[0]:
+            return None
+        among = self.blamed()
+        few = Search([*[self.given[at] for at in among], *failed.asked], monotonic() + self.seconds)
+        return partial(self.grounds, few, extra, among=among) if few.hasten() else None
+
     def world(self, found: Search, words: Collection[Word] | None = None) -> str:
         """With `words`, only what it says of them."""
         model, symbols = found.model(monotonic() + self.seconds), found.symbols
@@ -132,15 +145,17 @@ class Problem:
         settle(fuller := Search([*found.formulas, *somewhere], monotonic() + self.seconds))
         return self.world(fuller if fuller.satisfiable else found)
 
-    def grounds(self, refuted: Search, *extra: Term) -> Grounds:
+    def grounds(self, refuted: Search, *extra: Term, among: Sequence[int] | None = None) -> Grounds:
         """Premises and axioms that clash with the extra formulas. None can be spared, as far as could be shown."""
         fixed, deadline = [translate(each, self.setting) for each in extra], monotonic() + self.seconds
 
         def suffice(some: list[int]) -> bool:
             return refuted.refutes([*[self.given[at] for at in some], *fixed], deadline)
 
-        used = refuted.used(deadline) if len(self.given) > _FEW else None  # it may rest on laws that the rest brought
-        kept = _least(used if used is not None and suffice(used) else range(len(self.given)), suffice)
+        if among is None:  # what the solver used may rest on laws that the rest brought
+            used = refuted.used(deadline) if len(self.given) > _FEW else None
+            among = used if used is not None and suffice(used) else range(len(self.given))
+        kept = _least(among, suffice)
         premises = tuple(at for at in kept if at < len(self.premises))
         statements = [*[self.premises[at] for at in premises], *self.questions[: len(extra)]]
         axioms = [self.axioms[at - len(self.premises)][1] for at in kept[len(premises) :]]

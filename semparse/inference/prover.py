@@ -151,8 +151,27 @@ class Prover:
         problem, true = self._problem(premises, formula), self._statement(formula).conditions.true
         if all(problem.search(true if each else Op("not", (true,))).chase() for each in values):
             return None
-        blamed = set(map(id, self._keeper.blamed))
-        return [at for at, each in enumerate(problem.given[: len(problem.premises)]) if id(each) in blamed]
+        return [at for at in problem.blamed() if at < len(problem.premises)]
+
+    @nesting_limit("the formula")
+    def glance(self, premises: Iterable[Term], formulas: Sequence[Term], verdicts: Collection[str]) -> list[Judgement]:
+        """For each formula, one of the verdicts, `neutral` if all are ruled out, or `unknown` if it is not soon plain.
+
+        One model of the premises is mended against each verdict. Only what stands in the way goes to the solver.
+        """
+        problem = self._problem(premises, *formulas)
+
+        def judged(true: Term) -> Judgement:
+            left = False
+            for verdict in verdicts:
+                case = Op("not", (true,)) if verdict == "entailment" else true
+                if not (search := problem.search(case)).chase(hasty=True):
+                    if grounds := problem.refutation(search, case):
+                        return Judgement(verdict, "", grounds)
+                    left = True
+            return Judgement("unknown" if left else "neutral")
+
+        return [judged(each.conditions.true) for each in problem.questions]
 
     @nesting_limit("the formula")
     def hopeful(self, premises: Iterable[Term], formulas: Sequence[Term]) -> list[bool]:

@@ -112,10 +112,15 @@ class Search:
             if not methods:
                 return
 
-    def chase(self) -> bool:
-        if self.exact and (model := self.keeper.find([*self.given, *self.laws], self.asked)):
+    def chase(self, hasty: bool = False) -> bool:
+        if self.exact and (model := self.keeper.find([*self.given, *self.laws], self.asked, hasty)):
             self.satisfiable, self._chased = True, model.copy()
         return bool(self.satisfiable)
+
+    def hasten(self) -> bool:
+        """Whether the solver's first and quickest try refutes the formulas."""
+        self.method, self.effort = Method(int(self.counts), hasty=True), _EFFORT + _EFFORT_A_PART * self.parts
+        return self.run(self.method, self.effort, self.deadline)[0] is False
 
     def _methods(self, round: int) -> list[Method]:
         laws, size = int(self.counts), min(_LARGEST, 3 + round * (round + 3) // 2)

@@ -91,12 +91,26 @@ class Structure:
         for at, cell in enumerate(row):
             del self._index[symbol, at, cell][row]
 
+    def restorer(self, symbol: Symbol, row: Row) -> Callable[[], None]:
+        """How to put a fact back where it now stands in the order of facts, on which a search's choices depend."""
+        tables = [self.tables[symbol], *[self._index[symbol, at, cell] for at, cell in enumerate(row)]]
+        saved = [each.copy() for each in tables]
+
+        def restore() -> None:
+            for table, rows in zip(tables, saved, strict=True):
+                table.clear()
+                table.update(rows)
+
+        return restore
+
     def value(self, expression: Expression, given: Assignment) -> Value:
         if type(expression) is not Node:
             return given[expression] if type(expression) is Variable else expression  # type: ignore[return-value]
         head, args = expression
-        if isinstance(head, Symbol):
-            row = tuple([given[each] if type(each) is Variable else self.value(each, given) for each in args])
+        if type(head) is Symbol:
+            row: Row = ()
+            for each in args:  # the innermost loop, where a comprehension would cost a call
+                row += (given[each] if type(each) is Variable else self.value(each, given),)
             if self._reads is not None:
                 self._reads.add((head, row))
             return self.tables[head].get(row, 0)
@@ -118,6 +132,7 @@ class Structure:
             return bool(self.cases(expression, given, 1)) == (head == "exists")
         if head == "ite":
             return self.value(args[1 if self.value(args[0], given) else 2], given)
+        assert isinstance(head, str)
         result: Value = reduce(_OPERATORS[head], [self.value(each, given) for each in args])
         return result
 

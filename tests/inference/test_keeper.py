@@ -32,12 +32,16 @@ def naive(model, expression, given):
     return {"and": all, "or": any, "not": lambda v: not v[0]}.get(head, lambda v: v[0] == v[1])(values)
 
 
+def drawn(random):
+    (p, q), (a, b) = random.sample(["pp", "qq", "ss", "tt"], 2), random.sample(["aa", "bb", "cc", "dd", "ee"], 2)
+    return read_formula(random.choice(FORMS).format(p=p, q=q, a=a, b=b))
+
+
 @pytest.mark.parametrize(("kind", "seed"), list(product([Keeper, RunningKeeper], range(4))))
 def test_what_is_held_is_true(kind, seed):
     random, keeper, held, found = Random(seed), kind(), [], 0
     for _ in range(60):
-        (p, q), (a, b) = random.sample(["pp", "qq", "ss", "tt"], 2), random.sample(["aa", "bb", "cc", "dd", "ee"], 2)
-        new = translate(read_formula(random.choice(FORMS).format(p=p, q=q, a=a, b=b)), Setting())
+        new = translate(drawn(random), Setting())
         if model := keeper.find(held, [new]):
             assert all(naive(model, each, {}) for each in [*held, new])
             held.append(new)
@@ -53,6 +57,7 @@ def test_what_is_held_is_true(kind, seed):
         (["dance(tom) | dance(rex)"], "dance(rex)"),
         (["dance(tom) | dance(rex)", "-dance(rex)"], "sing(tom)"),
         (["cat(the_cat)", "bark(tom)", "the_cat = tom"], "sleep(tom)"),
+        (["dog(rex)", "all x.(dog(x) -> x = rex)", "all x.(pup(x) -> dog(x))"], "exists x.(pup(x) & bark(x))"),
         (["man(rex)", "man(someone)"], r"atleast(2, \x.man(x), \x.true)"),
         ([rf"most(\x.man(x), \x.{verb}(x))" for verb in ("cry", "dance", "sing")], "cry(rex)"),
         (
@@ -70,3 +75,38 @@ def test_what_stood_in_the_way_is_what_a_proof_needs():
     premises = ["farmer(bo)", "rich(lucy)", "-laugh(ann)", "all x.(rich(x) -> farmer(x))", "laugh(cy)", "-laugh(lucy)"]
     formula = read_formula("all x.(farmer(x) -> laugh(x))")
     assert Prover(read_axioms_text(""), 1).obstacles(map(read_formula, premises), formula, [True]) == [1, 3, 5]
+
+
+@pytest.mark.parametrize("running", [False, True])
+def test_a_glance_agrees_with_a_full_search(running):
+    random, axioms, verdicts = Random(running), read_axioms_text(""), []
+    quick, full = Prover(axioms, 5, running), Prover(axioms, 5)
+    for _ in range(8):
+        premises, formulas = [drawn(random) for _ in range(6)], [drawn(random) for _ in range(8)]
+        if full.consistent(premises):
+            judgements = quick.glance(premises, formulas, ["entailment", "contradiction"])
+            for formula, judgement in zip(formulas, judgements, strict=True):
+                assert judgement.verdict in ("unknown", full.judge(premises, formula).verdict)
+                if judgement.grounds:
+                    used = [premises[at] for at in judgement.grounds.premises]
+                    assert full.judge(used, formula).verdict == judgement.verdict
+                verdicts.append(judgement.verdict)
+    assert {"entailment", "contradiction", "neutral"} <= set(verdicts)
+
+
+def test_a_glance_proves_what_a_chain_of_rules_gives():
+    premises = ["rich(bo)", "laugh(cy)", "all x.(rich(x) -> farmer(x))", "all x.(farmer(x) -> work(x))", "work(di)"]
+    formulas = [read_formula(f"work({name})") for name in ("bo", "cy", "di")]
+    found = Prover(read_axioms_text(""), 1, running=True).glance(map(read_formula, premises), formulas, ["entailment"])
+    assert [each.grounds and each.grounds.premises for each in found] == [(0, 2, 3), None, (4,)]
+    assert found[1].verdict == "neutral"
+
+
+def test_a_fact_that_is_put_back_regains_its_place():
+    keeper, setting = Keeper(), Setting()
+    premises = [translate(read_formula(each), setting) for each in ("-qq(aa) -> pp(aa)", "-qq(bb) -> pp(bb)")]
+    before = {symbol: list(rows) for symbol, rows in keeper.find(premises, []).tables.items() if rows}
+    chase = keeper.chase
+    assert keeper.find(premises, [translate(read_formula("-pp(aa)"), setting)])
+    assert {symbol: list(rows) for symbol, rows in keeper.find(premises, []).tables.items() if rows} == before
+    assert keeper.chase is chase
