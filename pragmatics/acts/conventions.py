@@ -161,7 +161,8 @@ class Conventions:
             case "asks":
                 self.asks[:0] = [Pattern(line, rewrites=True) for line in lines]
             case "lack":
-                _add(self.lacks, _convention(_text(head), place, lines, ("says", "omits", "if", "unless", "joins")))
+                keywords = ("says", "omits", "if", "unless", "provided", "joins")
+                _add(self.lacks, _convention(_text(head), place, lines, keywords))
             case "replies":
                 self.replies |= {line.expect(_NAME, "what the reply is to")[0]: _text(line) for line in lines}
             case "fragments":
@@ -204,7 +205,7 @@ def _convention(outcome: str, place: Place, lines: list[Cursor], keywords: Seque
             while line.take(","):
                 found.joins.append(_text(line))
         else:
-            found.patterns[keyword].append(Pattern(line, rewrites=keyword == "means"))
+            found.patterns[keyword].append(Pattern(line, rewrites=keyword in ("means", "provided")))
     return found
 
 

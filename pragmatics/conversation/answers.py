@@ -13,7 +13,7 @@ from typing import NamedTuple
 from pragmatics.conversation.cases import Case
 from pragmatics.conversation.ground import Entry, steps
 from pragmatics.conversation.knowledge import Finding, Knowledge, from_world
-from pragmatics.conversation.turns import Question
+from pragmatics.conversation.turns import Question, as_said
 from semparse import Reading, Term
 from semparse.inference.vocabulary import graded, leading_lambdas
 from semparse.logic import (
@@ -172,7 +172,7 @@ def _phrases(entry: Entry) -> list[Candidate]:
             ):
                 counted = Bind("lambda", App(head, (*given, Var(0))))
                 found.append(Candidate(_words(reading, _counting(reading, head, given[:-1])), counted))
-    return [each for each in found if each.words]
+    return [each._replace(words=as_said(each.words, entry.said)) for each in found if each.words]
 
 
 def _denials(entry: Entry) -> list[Candidate]:

@@ -13,6 +13,7 @@ from pragmatics.conversation.ground import Entry
 from pragmatics.conversation.hearing import Hearer
 from pragmatics.conversation.knowledge import Knowledge
 from pragmatics.conversation.moves import Mover, chosen
+from pragmatics.conversation.suggestions import suggested
 from pragmatics.conversation.transcript import read_transcript, write_transcript
 from pragmatics.conversation.turns import Flag, Gap, State, Turn
 from pragmatics.conversation.wording import Wording
@@ -102,14 +103,14 @@ class Conversation:
 
     def _incomplete(self, mover: Mover, reading: Reading) -> tuple[Turn, State] | None:
         pronoun = unresolved(reading, self.grammar.rules)
-        gap = self._unclear(reading, pronoun) if pronoun else lacking(reading, self._declared)
+        gap = self._unclear(reading, pronoun) if pronoun else lacking(reading, self.grammar.rules)
         return _asking_back(mover, reading, gap) if gap else None
 
     def _unclear(self, reading: Reading, words: str) -> Gap:
         return Gap(reading.tokens, self._wording("which", words), tuple(words.split()))
 
     def _complete(self, mover: Mover, readings: Sequence[Reading]) -> tuple[Turn, State]:
-        move = mover.finished(chosen([mover.move(each) for each in readings]))
+        move = mover.finished(chosen([mover.move(each) for each in readings], mover.is_familiar))
         reading, wording = move.reading, self._wording
         if move.unclear:
             return _asking_back(mover, reading, self._unclear(reading, move.unclear), move.flags)
@@ -117,6 +118,10 @@ class Conversation:
         self._knowledge.notes += [f'that settles "{each}"' for each in move.settled]
         if move.outcome == "answered":
             reply = wording.answer(move.found.value, self._spelling)
+            if (question := mover.question(reading)) and (
+                hint := suggested(self._knowledge, move.state.ground, question, move.found)
+            ):
+                self._knowledge.notes.append(f"{hint[0]} suggests: {wording.answer(hint[1], self._spelling)}")
             return replace(turn, reply=reply, answer=move.found.value, basis=tuple(move.found.basis())), move.state
         if move.stands:
             return replace(turn, reply=wording.to_act("redundant" if move.redundant else reading.act)), move.state

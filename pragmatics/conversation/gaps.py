@@ -4,21 +4,30 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from pragmatics.acts import Conventions
+from pragmatics.acts import conventions_of
+from pragmatics.acts.conventions import Pattern
 from pragmatics.acts.layer import spoken
 from pragmatics.conversation.turns import Gap
 from pragmatics.discourse.declarations import declarations
-from semparse import Reading
+from pragmatics.relevance import Oracle
+from semparse import Context, Reading
 from semparse.grammar import RuleSet
 from semparse.logic import Bind, subterms
 from semparse.semantics import trigger_words
 
 
-def lacking(reading: Reading, declared: Conventions) -> Gap | None:
+def lacking(reading: Reading, rules: RuleSet) -> Gap | None:
     """The first part that the grammar says a request needs, and this one lacks."""
-    if reading.illocution and reading.illocution.kind == "directive" and reading.act != "question":
+    act, declared = reading.illocution, conventions_of(rules)
+    if act and act.kind == "directive" and reading.act != "question":
+
+        def follows(proviso: Pattern) -> bool:
+            condition = declared.strict.rewritten(act.eventful, proviso.formula, proviso.template)
+            return bool(condition and Oracle(Context(grammar=rules)).entails([act.eventful], condition))
+
         for need in declared.lacks:
-            if need.heard_in(spoken(reading.tokens)) and need.suits(reading.illocution.eventful, declared.strict):
+            suits = need.heard_in(spoken(reading.tokens)) and need.suits(act.eventful, declared.strict)
+            if suits and all(map(follows, need.patterns["provided"])):
                 return Gap(reading.tokens, need.outcome, joins=tuple(need.joins))
     return None
 

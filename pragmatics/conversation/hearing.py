@@ -45,6 +45,8 @@ class Hearer:
         if not heard.readings or (len(said.split()) == 1 and heard.readings[0].force == "command"):  # or is it a noun?
             heard = self._completed(said, parse.tokens, state) or self._fragment(said, state) or heard
         if not heard.readings and not parse:
+            if self.declared.fragments and self._parse(said, self.declared.fragments):
+                raise SemparseError("this is a short answer, but no question is waiting for one")
             raise NoParseError(parse)
         if not heard.readings:
             raise SemparseError(parse.missing_meaning or "the grammar gives this sentence no meaning")
@@ -102,7 +104,7 @@ class Hearer:
         for each in dict.fromkeys([lower, part] if self.grammar.vocabulary.lists(lower[0]) else [part, lower]):
             for tokens in completions(gap, each, end, nominal):
                 readings = self._likeliest(self._parse(tokens), state)
-                left = readings and lacking(readings[0], self.declared)
+                left = readings and lacking(readings[0], self.grammar.rules)
                 if readings and (gap.words or not left or left.asks != gap.asks):
                     whole = re.sub(r" (?=[^\w\s])", "", " ".join(tokens))
                     self.knowledge.notes.append(f'taken as "{whole}"')

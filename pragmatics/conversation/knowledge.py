@@ -153,7 +153,7 @@ class Knowledge:
 
     def leaves_open(self, ground: Sequence[Entry], formula: Term) -> bool:
         """Whether the kept model shows that at once. It is quicker to mend than a model of a few entries to build."""
-        if len(entries := self.whole(ground, formula)) <= FEW:
+        if any(each.doubtful for each in ground) or len(entries := self.whole(ground, formula)) <= FEW:
             return False
         (found,) = self._glanced(self.case(entries, formula), [formula], (True, False))
         return found.value is None and not found.undecided

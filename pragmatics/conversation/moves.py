@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from pragmatics.acts import Conventions, value_in
 from pragmatics.conversation.answers import answer, is_polar
 from pragmatics.conversation.ground import Entry
 from pragmatics.conversation.knowledge import FEW, WORLD, Finding, Knowledge, words_of
-from pragmatics.conversation.turns import Flag, Question, State
+from pragmatics.conversation.turns import Flag, Question, State, as_said
 from pragmatics.presupposition.questions import topic
 from semparse import Answer, Reading, Term, UnknownNameError
 from semparse.logic import TRUE, Bind, Op, connect, operator, parts
@@ -92,6 +92,11 @@ class Mover:
             self._address(move)
         return move
 
+    def is_familiar(self, word: str) -> bool:
+        """Whether the world has it, or the talk has used it."""
+        world, used = self.knowledge.world, (name for each in self.state.ground for name, _ in each.words.predicates)
+        return bool(world and world.model.knows(word)) or word in used
+
     def question(self, reading: Reading) -> Question | None:
         """What a reading asks, if it does, be it by a request to be told."""
         act = reading.illocution
@@ -121,7 +126,7 @@ class Mover:
         for each in reading.presuppositions:
             if each.outcome == "rejected":
                 maxim = "quantity" if each.fault == "redundancy" else "presupposition"
-                reason = f'"{each.trigger}" presupposes {each.formula}, but {each.reason}'
+                reason = f'"{as_said(each.trigger, self.said)}" presupposes {each.formula}, but {each.reason}'
                 denial = self.knowledge.proved(self.state.ground, self._told(reading), [False])
                 if denial.value is False and (basis := denial.basis()):
                     reason += f", from {joined(basis)}"
@@ -130,7 +135,9 @@ class Mover:
                 verdict = self.knowledge.in_world(self.state.ground, each.formula, each.formula)
                 if verdict and verdict.value is False:
                     reason, several = self._blamed(reading, each.trigger)
-                    reason = reason or f'"{each.trigger}" presupposes {each.formula}, which is false'
+                    reason = (
+                        reason or f'"{as_said(each.trigger, self.said)}" presupposes {each.formula}, which is false'
+                    )
                     flags = [Flag("presupposition", reason)]
                     return Move(reading, outcome, self.state, flags=flags, unclear=each.trigger * several)
         return None
@@ -230,9 +237,19 @@ class Mover:
         return answer(knowledge, ground, question).value is not None
 
 
-def chosen(moves: Sequence[Move]) -> Move:
-    """The best reading that can stand, flagged if another would have fared otherwise. Charity changes no antecedent."""
-    standing = [each for each in moves if each.stands and each.reading.resolutions == moves[0].reading.resolutions]
+def chosen(moves: Sequence[Move], is_familiar: Callable[[str], bool]) -> Move:
+    """The best reading that can stand, flagged if another would have fared otherwise.
+
+    Charity changes no antecedent. Nor does it bring in a strange word, of which anything at all could stand.
+    """
+    best = moves[0].reading
+    standing = [
+        each
+        for each in moves
+        if each.stands
+        and each.reading.resolutions == best.resolutions
+        and all(map(is_familiar, words_of(each.reading.formula) - words_of(best.formula)))
+    ]
     answered = [each for each in standing if each.outcome == "answered" and each.found.value is not None]
     taken = [*answered, *standing, moves[0]][0]
     for other in [each for each in moves if each.stands or each.flags[0].maxim == "quality"]:  # the rest make no sense

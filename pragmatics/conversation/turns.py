@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -61,3 +62,13 @@ class State(NamedTuple):
     earlier: tuple[Reading, ...] = ()
     questions: tuple[Question, ...] = ()  # those that are open, the latest last
     gap: Gap | None = None
+
+
+def as_said(tokens: str, said: str) -> str:
+    """Some tokens, with only the spaces between them that the sentence had."""
+    found = re.search(" ?".join(f"({re.escape(each)})" for each in tokens.split()), said, re.IGNORECASE)
+    if not found:
+        return tokens
+    return "".join(
+        " " * (at > 1 and found.start(at) > found.end(at - 1)) + each for at, each in enumerate(tokens.split(), 1)
+    )

@@ -107,6 +107,8 @@ def test_plain_turns_have_no_flags():
         ("Give the bone, please. Rex.", None, "To whom?", "give(hearer,ιx.bone(x),rex)"),
         ("Can you put the key? On the table.", HOUSE, "Where?", "on(e,ιx.table(x))"),
         ("Close the window. The big one.", HOUSE, "'the window'", "close(hearer,ιx.(big(x) ∧ window(x)))"),
+        ("Give the boy. A cake.", None, "What?", "give(hearer,x,ιy.boy(y))"),
+        ("Give Tom. The book.", None, "To whom?", "give(hearer,ιx.book(x),tom)"),
         ("Feed him. Rex.", None, "'him'", "feed(hearer,rex)"),
     ],
 )
@@ -204,3 +206,37 @@ def test_a_turn_that_could_not_be_checked_is_left_out_of_long_cases_with_a_note(
     turn = conversation.say("Does Rex bark?")
     assert (turn.answer, turn.notes) == (True, ('turn 2 "Ann sings" was left aside, as it could not be checked',))
     assert conversation.say("Does anything sing?").answer is True
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [
+        ("The door is open. The door is closed.", "rejected"),
+        ("Bill has never smoked. Has Bill stopped smoking?", "corrected"),
+        ("Sue did not smoke. Sue has stopped smoking.", "rejected"),
+    ],
+)
+def test_a_reading_with_a_strange_word_is_no_way_out(text, outcome):
+    assert last(text).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("text", "hints"),
+    [
+        ("Some students passed. Did all students pass?", ["No."]),
+        ("Sue has three children. How many children does Sue have?", ["3."]),
+        ("Sue has three children. Sue has four children. How many children does Sue have?", ["4."]),
+        ("Some students passed. Did all teachers pass?", []),
+    ],
+)
+def test_an_implicature_is_mentioned_where_it_would_answer(text, hints):
+    assert [each.partition(" suggests: ")[2] for each in last(text).notes] == hints
+
+
+def test_words_are_quoted_as_they_were_said():
+    assert last("Bob's dog barks. Who barks?").answer == ["Bob's dog"]
+
+
+def test_a_short_answer_needs_a_question():
+    with pytest.raises(SemparseError, match="no question is waiting"):
+        talk("Rex barks. Mary.")
