@@ -1,7 +1,7 @@
 """What the world and the common ground say of a formula.
 
 The world's evaluator answers alone where it can. Most other formulas are left open, which one model of the whole
-ground shows: it is kept from turn to turn. A proof is sought first from the entries that stood in the way of
+ground shows: it is kept from turn to turn. A proof is sought first from the formulas that stood in the way of
 such a model, then with the nearest too, and last from all.
 """
 
