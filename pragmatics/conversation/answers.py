@@ -14,6 +14,7 @@ from pragmatics.conversation.cases import Case
 from pragmatics.conversation.ground import Entry, steps
 from pragmatics.conversation.knowledge import Finding, Knowledge, from_world
 from pragmatics.conversation.turns import Question, as_said
+from pragmatics.discourse.dates import dates
 from semparse import Reading, Term
 from semparse.inference.vocabulary import graded, leading_lambdas
 from semparse.logic import (
@@ -146,13 +147,14 @@ def _one_of(things: Sequence[Candidate]) -> Term:
 
 @lru_cache(maxsize=4096)
 def _phrases(entry: Entry) -> list[Candidate]:
-    """A turn's indefinites, descriptions, universals and numerals."""
+    """A turn's indefinites, descriptions, universals, numerals and dates."""
     reading = entry.reading
     witnesses = reading.contribution.witnesses if reading.contribution else {}
     found = [
         Candidate(_words(reading, quantifier_phrase(reading, at)), name, entry.formula)
         for (at, _), name in witnesses.items()
     ]
+    found += [Candidate(*each) for each in dates(reading)]
     for part in subterms(entry.formula):
         origin = (
             part.origin
