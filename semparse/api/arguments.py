@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from semparse.api.grammar import Parse
-from semparse.logic import Op, Term, connect, parts, subterms
+from semparse.logic import Const, Op, Term, connect, parts, subterms
 from semparse.logic.partiality import answered, is_lambda
 from semparse.semantics import Reading
 from semparse.semantics.contribution import without_uniqueness
+from semparse.semantics.sequels import retold, without_denials
 
 
 class Argument(NamedTuple):
@@ -23,9 +24,12 @@ class Argument(NamedTuple):
 
     @property
     def cautious(self) -> Argument:
-        """Without taking any plain description to fit only one thing."""
+        """Without taking any plain description to fit only one thing, or a denial with a sequel to be of all time."""
         found = [each for reading in self.readings if reading.contribution for each in reading.contribution.defeasible]
         *premises, hypothesis = [without_uniqueness(each, found) for each in (*self.premises, self.hypothesis)]
+        if denials := retold(premises):
+            premises = [without_denials(each, denials) for each in premises]
+            hypothesis = without_denials(hypothesis, denials, Const("denial_"))  # open: it may be of either time
         return self._replace(premises=premises, hypothesis=hypothesis)
 
 
