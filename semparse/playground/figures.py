@@ -18,6 +18,7 @@ from semparse.render.excerpt import MOST_ENTITIES, excerpt
 from semparse.render.graph import graph_svg
 from semparse.render.triangle import triangle_svg
 from semparse.tree import Tree
+from semparse.world.answering import found_in
 
 MOST_WORDS, MOST_NODES = 30, 1_000  # of a chart, and of a tree
 _MOST_TRACED = 20_000  # rows. Past that, listing all that a value rests on is too slow, and only those it names count
@@ -70,7 +71,7 @@ def _marked(world: World, card: Card) -> Iterator[int]:
     if not card.answer:
         return
     model, verdict = world.model, card.answer.verdict
-    names, schema = list(islice(_names([verdict.value, verdict.witness]), 2 * MOST_ENTITIES)), model.schema
+    names, schema = list(islice(found_in([verdict.value, verdict.witness], str), 2 * MOST_ENTITIES)), model.schema
     mentions = {name: schema.lookup(name) if schema else [] for name in names}
     yield from filter(None, (model.codes.get(name) for name in names if not mentions[name]))
     records = []
@@ -82,14 +83,6 @@ def _marked(world: World, card: Card) -> Iterator[int]:
                 yield int(schema.tables[table].rows[number - 1])
     if not records:
         yield from (row.tag for some in mentions.values() for mention in some for row in mention.rows)
-
-
-def _names(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, list | tuple | dict):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _names(each)
 
 
 def _bare(label: str) -> str:

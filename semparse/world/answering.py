@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from semparse.errors import SemparseError
 from semparse.limits import nesting_limit
@@ -22,6 +22,8 @@ from semparse.world.times import without_dates
 
 if TYPE_CHECKING:
     from semparse.world.tables import Grounding
+
+Item = TypeVar("Item")
 
 
 @nesting_limit("the formula")
@@ -96,7 +98,7 @@ def support(model: Model, term: Term) -> list[Record]:
     verdict = evaluation.evaluate(grounding.model, grounding.term)
     found: list[object] = [verdict.value, verdict.witness, [model.entities[code - 1] for code in grounding.named]]
     found += [evaluation.evaluate(grounding.model, members).value for members in _sets(grounding.model, grounding.term)]
-    return model.schema.records(list(_rows(found)))
+    return model.schema.records(list(found_in(found, Row)))
 
 
 def _sets(model: Model, term: Term) -> Iterator[Term]:
@@ -115,9 +117,10 @@ def _sets(model: Model, term: Term) -> Iterator[Term]:
         yield from _sets(model, part)
 
 
-def _rows(value: object) -> Iterator[Row]:
-    if isinstance(value, Row):
+def found_in(value: object, kind: type[Item]) -> Iterator[Item]:
+    """The things of a kind in a value or a witness, however they are nested."""
+    if isinstance(value, kind):
         yield value
     elif isinstance(value, list | tuple | dict):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from _rows(item)
+            yield from found_in(item, kind)
