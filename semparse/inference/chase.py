@@ -156,11 +156,11 @@ class Chase:
             if wanted and head == fol.NUMERIC:
                 return self.number(args[0], given)
             row = self.row(formula, given)
-            return (
-                (head, row) not in self.withdrawn and self.enter(head, row, True)
-                if wanted
-                else self.withdraw(head, row)
-            )
+            if (row in self.model.tables[head]) == wanted:  # a function among the arguments has just got its value
+                return True
+            if not wanted:
+                return self.withdraw(head, row)
+            return (head, row) not in self.withdrawn and self.enter(head, row, True)
         if head in ("exists", "forall"):
             return self.witness(formula, given, wanted)
         if head in ("and", "or"):

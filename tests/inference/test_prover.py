@@ -229,3 +229,7 @@ def test_plain_questions():
 def test_what_is_no_formula_is_refused(formula, reason):
     with pytest.raises(SemparseError, match=reason):
         Reasoner().entail([], formula)
+
+
+def test_a_denied_fact_may_be_about_a_function_with_no_value_yet():
+    assert Reasoner().entail(["q(a) | p(a)", "-p(f(a))"], "r(a)").verdict == "neutral"
