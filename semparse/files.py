@@ -94,10 +94,10 @@ class _Bounds:
 
     def __init__(self, paths: Iterable[Path]) -> None:
         spelt = [path.absolute() for path in paths]
-        self.files, self.bundled = set(map(_real, spelt)), _real(BUNDLED)
+        self.files, self.bundled = set(map(real, spelt)), real(BUNDLED)
         ends = (*spelt, *self.files, BUNDLED.absolute(), self.bundled)
         passed = {each for end in ends for each in (end, *end.parents)}
-        self.steps = {_real(each.parent) / each.name for each in passed}
+        self.steps = {real(each.parent) / each.name for each in passed}
 
     def __contains__(self, path: Path) -> bool:
         at, *parts = path.absolute().parts
@@ -106,11 +106,11 @@ class _Bounds:
             step = here.parent if part == ".." else here / part
             if "\0" in part or not (part == ".." or step in self.steps or here.is_relative_to(self.bundled)):
                 return False
-            here = _real(step)
+            here = real(step)
         return here in self.files or here.is_relative_to(self.bundled)
 
 
-def _real(path: Path) -> Path:
+def real(path: str | Path) -> Path:
     return Path(os.path.realpath(path))
 
 
@@ -166,7 +166,7 @@ def read_text(path: Path) -> str:
 
 def write_whole(path: str | Path, text: str) -> None:
     """The file gets all of the text, or stays as it was. It keeps its permissions."""
-    target = Path(os.path.realpath(path))
+    target = real(path)
     draft = target.parent / f".semparse-{os.urandom(6).hex()}.part"
     try:
         if target.exists() and not target.is_file():

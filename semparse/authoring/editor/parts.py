@@ -12,7 +12,7 @@ from pathlib import Path
 from semparse.authoring.check.facts import AXIOMS, WORLD
 from semparse.authoring.editor.text import Text
 from semparse.errors import SemparseError
-from semparse.files import files_in, last_change, read_text
+from semparse.files import files_in, last_change, read_text, real
 from semparse.grammar.loader import SUFFIXES
 
 IMPORT = re.compile(r"""%[ \t]*(import|axioms)[ \t]+["'“‘]?([^"'”’#\n]*?)["'”’]?[ \t]*(?:#.*)?$""", re.MULTILINE)
@@ -22,10 +22,6 @@ _LEVELS = 3  # how many folders above a part its importer may be
 def kindred(suffix: str) -> tuple[str, ...]:
     """The suffixes of the files that can import one another."""
     return (suffix,) if suffix in (AXIOMS, WORLD) else SUFFIXES
-
-
-def real(path: str | Path) -> Path:
-    return Path(os.path.realpath(path))
 
 
 def _imports(path: Path, buffers: Mapping[Path, Text]) -> frozenset[Path]:

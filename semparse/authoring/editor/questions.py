@@ -11,10 +11,10 @@ from semparse.authoring.check.findings import line_text
 from semparse.authoring.editor.completing import built_in, candidates, imported, is_ccg
 from semparse.authoring.editor.hovering import describe
 from semparse.authoring.editor.index import Index
-from semparse.authoring.editor.parts import real
 from semparse.authoring.editor.session import Whole
 from semparse.authoring.editor.spots import Kind, Spot, spot_at
 from semparse.authoring.editor.text import Text
+from semparse.files import real
 from semparse.source import Place
 
 MOST_DEFINITIONS = 1_000  # a part of speech may have a line for each word

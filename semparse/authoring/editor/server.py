@@ -16,11 +16,11 @@ from pygls.uris import to_fs_path
 
 from semparse.authoring.check import Finding
 from semparse.authoring.check.facts import AXIOMS, WORLD
-from semparse.authoring.editor.parts import real
 from semparse.authoring.editor.questions import Question, Span, span_from, span_of
 from semparse.authoring.editor.session import Session
 from semparse.authoring.editor.text import Text
 from semparse.authoring.editor.worker import Workers
+from semparse.files import real
 from semparse.grammar.loader import SUFFIXES
 from semparse.render import printable
 

@@ -12,11 +12,11 @@ from time import monotonic
 
 from semparse.authoring.check import Finding
 from semparse.authoring.editor.index import Index
-from semparse.authoring.editor.parts import real, wholes
+from semparse.authoring.editor.parts import wholes
 from semparse.authoring.editor.text import Text
 from semparse.authoring.editor.worker import Checked, Job, Loaded, Workers
 from semparse.errors import SemparseError
-from semparse.files import last_change, read_text
+from semparse.files import last_change, read_text, real
 from semparse.logic import Type
 
 PAUSE = 0.15  # seconds without a keystroke before a check starts
