@@ -27,9 +27,9 @@ from semparse.chart.attempts import Attempt, Reader
 from semparse.errors import SemparseError
 from semparse.grammar import Rule, RuleSet, Vocabulary, read_category, read_rules, read_rules_text, spelt_out
 from semparse.grammar.features import Value
+from semparse.grammar.lexicon.sources import WordSource
+from semparse.grammar.lexicon.vocabulary import OpenVocabulary
 from semparse.grammar.tokens import STOPS
-from semparse.grammar.words.sources import WordSource
-from semparse.grammar.words.vocabulary import OpenVocabulary
 from semparse.limits import nesting_limit
 from semparse.semantics import Context, Interpreter, Layer, Reading
 from semparse.source import plain

@@ -13,8 +13,8 @@ from semparse.chart.steps import HIDDEN
 from semparse.chart.sums import Edge, Node
 from semparse.grammar import Vocabulary, Word
 from semparse.grammar.features import Value
+from semparse.grammar.lexicon.vocabulary import Choices, Lattice, OpenVocabulary, as_lattice, mended
 from semparse.grammar.tokens import Tokens
-from semparse.grammar.words.vocabulary import Choices, Lattice, OpenVocabulary, as_lattice, mended
 from semparse.limits import nesting_limit
 from semparse.source import plain
 

@@ -18,8 +18,8 @@ from semparse.diagnosis.usage import is_wide
 from semparse.diagnosis.wording import describe_clash, describe_repair
 from semparse.grammar import RuleSet, Vocabulary, Word, show_category
 from semparse.grammar.features import Value
+from semparse.grammar.lexicon.vocabulary import OpenVocabulary
 from semparse.grammar.rules import Match
-from semparse.grammar.words.vocabulary import OpenVocabulary
 
 # Past either limit, parsing a sentence again costs too much, and only the pieces are given.
 MAX_PHRASE_RULES = 500

@@ -13,7 +13,7 @@ from semparse.diagnosis.usage import is_wide, usage, words_of
 from semparse.grammar import Rule, RuleSet, Vocabulary, Word, spelt_out
 from semparse.grammar.categories import spine
 from semparse.grammar.features import Compound, canonical
-from semparse.grammar.words.vocabulary import OpenVocabulary
+from semparse.grammar.lexicon.vocabulary import OpenVocabulary
 from semparse.source import Place
 
 _COMMON = 200  # so many of the words that tests use most have all the kinds that are worth trying

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from semparse.grammar.lexicon import dictionary
-from semparse.grammar.words.sources import name_words
+from semparse.grammar.lexicon.sources import name_words
 from semparse.logic import App, Bind, Const, Op, Term, Var
 from semparse.world.index import Mask
 from semparse.world.model import Model

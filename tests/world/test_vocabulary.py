@@ -11,7 +11,7 @@ import pytest
 import cli
 import semparse
 from semparse import SemparseError
-from semparse.grammar.words.sources import name_words
+from semparse.grammar.lexicon.sources import name_words
 from semparse.world.tables import spellings
 
 ENGLISH = semparse.load_grammar("english")

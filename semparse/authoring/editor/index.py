@@ -19,9 +19,9 @@ from semparse.errors import SemparseError
 from semparse.grammar import Rule, RuleSet, Word
 from semparse.grammar.ccg_reader import CcgReader
 from semparse.grammar.features import GAP, NAME, TAGS, Struct, Value
+from semparse.grammar.lexicon.vocabulary import OpenVocabulary
 from semparse.grammar.loader import Loader
 from semparse.grammar.normal_form import as_struct
-from semparse.grammar.words.vocabulary import OpenVocabulary
 from semparse.logic import Const, Term, subterms
 from semparse.source import Place
 

@@ -20,8 +20,8 @@ from semparse.diagnosis.pieces import categories
 from semparse.diagnosis.usage import EDGE
 from semparse.errors import UnknownWordError
 from semparse.grammar.features import Value
+from semparse.grammar.lexicon.vocabulary import OpenVocabulary
 from semparse.grammar.tokens import MAX_SPELLINGS
-from semparse.grammar.words.vocabulary import OpenVocabulary
 from semparse.source import plain
 
 CORE_WORK = 70_000

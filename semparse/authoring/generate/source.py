@@ -14,8 +14,8 @@ from semparse.authoring.generate.unfolding import Unfolding
 from semparse.chart.steps import Memo
 from semparse.diagnosis.usage import is_wide, usage, words_of
 from semparse.grammar import Rule, RuleSet, spelt_out
+from semparse.grammar.lexicon.vocabulary import OpenVocabulary
 from semparse.grammar.normal_form import MOST_WORDS
-from semparse.grammar.words.vocabulary import OpenVocabulary
 
 
 class Source:

@@ -1,1 +1,1 @@
-"""What a grammar says of its families of words, and the dictionary that inflects them."""
+"""Where words come from: a grammar's families, a dictionary, a world, a token's shape, a repair, or a guess."""

@@ -12,7 +12,7 @@ from functools import cached_property
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from semparse.grammar.words.sources import BETWEEN_WORDS, name_words
+from semparse.grammar.lexicon.sources import BETWEEN_WORDS, name_words
 from semparse.world.tables.recent import Recent
 from semparse.world.tables.sheets import Array
 

@@ -15,14 +15,14 @@ from itertools import accumulate, islice, product
 from typing import NamedTuple
 
 from semparse.grammar.lexicon import dictionary
+from semparse.grammar.lexicon.chain import LOWER_CASE, OTHER_CLASS, Chain, distinct, is_name, weighed
 from semparse.grammar.lexicon.paradigms import MAX_LETTERS
+from semparse.grammar.lexicon.repair import candidates, name_candidates, near_misses
+from semparse.grammar.lexicon.sources import WordSource, last_words, source_matches
 from semparse.grammar.rules import Match, Rule
 from semparse.grammar.ruleset import RuleSet
 from semparse.grammar.shapes import stand_ins
 from semparse.grammar.tokens import MAX_SPELLINGS, STOPS, Tokens, Vocabulary
-from semparse.grammar.words.chain import LOWER_CASE, OTHER_CLASS, Chain, distinct, is_name, weighed
-from semparse.grammar.words.repair import candidates, name_candidates, near_misses
-from semparse.grammar.words.sources import WordSource, last_words, source_matches
 
 WHOLE = 0.005  # for guessing at a hyphenated word whose parts are known
 

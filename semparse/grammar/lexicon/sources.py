@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Protocol
 
+from semparse.grammar.lexicon.chain import Chain, distinct
 from semparse.grammar.lexicon.dictionary import inflections
 from semparse.grammar.lexicon.paradigms import WORLD_CLASSES
 from semparse.grammar.rules import Match, Rule
-from semparse.grammar.words.chain import Chain, distinct
 from semparse.logic import Const, Term, subterms
 
 BETWEEN_WORDS = r"""[\s\xa0.,;:!?'"‘’“”()\[\]—–_…-]+"""

@@ -12,11 +12,11 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 
 from semparse.grammar.lexicon import dictionary
+from semparse.grammar.lexicon.guessing import guesses
 from semparse.grammar.lexicon.listed import Use
 from semparse.grammar.lexicon.paradigms import MAX_LETTERS, ONE, OTHER_NUMBERS, Form, Opening, time_lemma
 from semparse.grammar.rules import Rule, Word
 from semparse.grammar.ruleset import RuleSet
-from semparse.grammar.words.guessing import guesses
 from semparse.logic import BUILTINS, Const, Num, Term
 
 OTHER_CLASS = 0.1  # for a lemma that is listed, but not in this class
