@@ -4,11 +4,14 @@ from semparse.logic.operations import (
     abstract,
     apply,
     bind,
+    conjuncts,
     connect,
     eta_reduce,
     free_variables,
+    fresh,
     instantiate,
     mentions,
+    named,
     operator,
     parts,
     rebuild,
@@ -16,14 +19,19 @@ from semparse.logic.operations import (
     shift,
     substitute,
     subterms,
+    unbind,
 )
+from semparse.logic.operators import BUILTINS
 from semparse.logic.printer import show
 from semparse.logic.reader import read_formula, read_formula_at
+from semparse.logic.shapes import builtin, is_entity, is_formula, is_lambda, is_number
+from semparse.logic.sorts import EVENT, E, Function, T, Type
 from semparse.logic.terms import FALSE, TRUE, App, Bind, Const, Free, Num, Op, Term, Var
-from semparse.logic.types import BUILTINS, E, Function, T, Type, TypeClash, infer_type, read_type
+from semparse.logic.types import TypeClash, infer_type, read_type
 
 __all__ = [
     "BUILTINS",
+    "EVENT",
     "FALSE",
     "TRUE",
     "App",
@@ -42,12 +50,20 @@ __all__ = [
     "abstract",
     "apply",
     "bind",
+    "builtin",
+    "conjuncts",
     "connect",
     "eta_reduce",
     "free_variables",
+    "fresh",
     "infer_type",
     "instantiate",
+    "is_entity",
+    "is_formula",
+    "is_lambda",
+    "is_number",
     "mentions",
+    "named",
     "operator",
     "parts",
     "read_formula",
@@ -59,4 +75,5 @@ __all__ = [
     "show",
     "substitute",
     "subterms",
+    "unbind",
 ]

@@ -10,13 +10,17 @@ entry for a conjunction join constituents of any type that ends in a truth value
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import count
 
 from semparse.limits import STEPS
-from semparse.logic.terms import CONNECTIVES, LAMBDA, TRUE, App, Bind, Const, Free, Num, Op, Span, Term, Var
+from semparse.logic.numbers import Number, exact, numeral
+from semparse.logic.operators import CONNECTIVES
+from semparse.logic.terms import LAMBDA, TRUE, App, Bind, Const, Free, Num, Op, Span, Term, Var
 
 _GUARDS = ("presup", "island")  # wrap their last operand, whatever its type
 _TRIFLE = 100  # so few steps are not worth looking up the limit for
+_SERIAL = count()
 _Steps = list[int]  # one number: the parts of all the bodies that a reduction has filled so far
 
 
@@ -55,7 +59,7 @@ def rebuild(term: Term, change: Callable[[Term], Term]) -> Term:
     if type(term) is Op:
         return Op(term.name, tuple([change(arg) for arg in term.args]), term.origin)
     if type(term) is Bind:
-        return Bind(term.kind, change(term.body), term.hint, term.origin)
+        return Bind(term.kind, change(term.body), term.hint, term.origin, term.sort)
     return term
 
 
@@ -77,8 +81,35 @@ def abstract(term: Term, old: Term, depth: int = 0) -> Term:
     return rebuild(term, lambda part: abstract(part, old, inner))
 
 
+def fresh(binder: Bind, label: object = None) -> Free:
+    """A variable to stand for a binder's own. It equals only those with its label, and by default no other."""
+    return Free(f"%{next(_SERIAL)}" if label is None else f"%:{label}", binder)
+
+
+def unbind(binder: Bind, label: object = None) -> tuple[Free, Term]:
+    """Opens a binder: a `fresh` variable, and the body with that in it. `bind` closes it again."""
+    variable = fresh(binder, label)
+    return variable, instantiate(binder.body, variable)
+
+
 def bind(kind: str, variable: Free, body: Term) -> Bind:
-    return Bind(kind, abstract(body, variable), variable.name)
+    """Binds a free variable. A `fresh` one gets back its binder's spelling, origin and sort."""
+    old = variable.binder or Bind(kind, TRUE, variable.name)
+    return Bind(kind, abstract(body, variable), old.hint, old.origin, old.sort)
+
+
+def named(term: Term, variables: Sequence[Term], depth: int = 0) -> Term:
+    """A term from under some binders, with these for their variables, outermost first. Nothing is reduced."""
+    if term.loose <= depth:
+        return term
+    if type(term) is Var:
+        return variables[depth - term.index - 1]
+    return rebuild(term, lambda part: named(part, variables, depth + (type(term) is Bind)))
+
+
+def conjuncts(term: Term) -> tuple[Term, ...]:
+    """Of a conjunction. Anything else is its own only conjunct."""
+    return term.args if type(term) is Op and term.name == "and" else (term,)
 
 
 def instantiate(body: Term, value: Term) -> Term:
@@ -114,7 +145,7 @@ def _fill(term: Term, depth: int, values: tuple[Term, ...], steps: _Steps) -> Te
         function = _fill(term.function, depth, values, steps)
         return _apply(function, tuple([_fill(a, depth, values, steps) for a in term.args]), steps)
     if type(term) is Bind:
-        return Bind(term.kind, _fill(term.body, depth + 1, values, steps), term.hint, term.origin)
+        return Bind(term.kind, _fill(term.body, depth + 1, values, steps), term.hint, term.origin, term.sort)
     assert type(term) is Op
     return connect(term.name, *[_fill(a, depth, values, steps) for a in term.args], origin=term.origin)
 
@@ -147,7 +178,7 @@ def _substitute(term: Term, values: Mapping[Term, Term], steps: _Steps) -> Term:
     if type(term) is Op:
         return connect(term.name, *[_substitute(a, values, steps) for a in term.args], origin=term.origin)
     if type(term) is Bind:
-        return Bind(term.kind, _substitute(term.body, values, steps), term.hint, term.origin)
+        return Bind(term.kind, _substitute(term.body, values, steps), term.hint, term.origin, term.sort)
     return values.get(term, term)
 
 
@@ -160,15 +191,15 @@ def connect(name: str, *operands: Term, origin: Span | None = None) -> Term:
         lambdas = [each for each in operands if type(each) is Bind and each.kind == "lambda"]
         if lambdas and len(lambdas) == sum(bool(parts(each)) for each in operands):  # the rest are bare names
             body = connect(name, *[apply(shift(each, 1), Var(0)) for each in operands], origin=origin)
-            return Bind("lambda", body, lambdas[0].hint)
+            return lambdas[0].recast("lambda", body)
         if name == "and":
             operands = tuple([each for each in operands if each != TRUE]) or (TRUE,)
         if (len(operands) == 1 and name != "not") or (name == "implies" and operands[0] == TRUE):
             return operands[-1]
     elif name == "joined" and all(type(each) in (Const, Num) for each in operands):
-        return Const("_".join(each.name if type(each) is Const else str(_value(each)) for each in operands))
+        return Const("_".join(each.name if type(each) is Const else numeral(_value(each) or 0) for each in operands))
     elif name == "computed" and (value := _value(operands[0])) is not None:
-        return Num(int(value) if value == int(value) else value)
+        return Num(exact(value))
     elif name == "island" and _is_sealed(operands[0]):
         return operands[0]
     return Op(name, operands, origin)
@@ -181,14 +212,14 @@ def _is_sealed(term: Term) -> bool:
     return term == TRUE
 
 
-def _value(term: Term) -> int | float | None:
+def _value(term: Term) -> Number | None:
     """Of a number, or of sums and products of numbers that a float can hold."""
     if type(term) is Op and term.name in ("+", "*"):
         values = [value for part in term.args if (value := _value(part)) is not None]
-        if len(values) < len(term.args) or math.prod(1.0 + abs(each) for each in values) == math.inf:
+        if len(values) < len(term.args) or math.prod([math.ceil(1 + abs(each)) for each in values]) > 1e308:
             return None
         return sum(values) if term.name == "+" else math.prod(values)
-    return term.value if type(term) is Num else None
+    return exact(term.value) if type(term) is Num else None
 
 
 def reduce(term: Term) -> Term:

@@ -16,34 +16,32 @@ of connectives. Growth past a limit is refused.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, TypeGuard
+from typing import NamedTuple
 
 from semparse.limits import GROWTH
 from semparse.logic.operations import apply, mentions, operator, parts, rebuild, shift
-from semparse.logic.terms import (
-    ARITHMETIC,
-    COMPARISONS,
-    CONNECTIVES,
-    FALSE,
-    PLUG,
-    TRIGGER,
-    TRUE,
-    App,
-    Bind,
-    Const,
-    Op,
-    Term,
-    Var,
+from semparse.logic.operators import ARITHMETIC, CONNECTIVES, TABLE
+from semparse.logic.shapes import builtin
+from semparse.logic.shapes import is_formula as is_formula
+from semparse.logic.shapes import is_lambda as is_lambda
+from semparse.logic.terms import FALSE, PLUG, TRIGGER, TRUE, App, Bind, Const, Op, Term, Var
+
+COUNTING, MEASURING, MODAL = (
+    {each.name: len(each.operands) for each in TABLE if each.family == family}
+    for family in ("counting", "measuring", "modal")
 )
 
-COUNTING = {"count": 1, "most": 2, "atleast": 3, "atmost": 3, "exactly": 3}
-"""The built-ins that count, and how many arguments each takes. The last two at most are sets."""
 
-MEASURING = {"sum": 2, "average": 2, "maximum": 2, "minimum": 2, "argmax": 3, "argmin": 3}
-"""The built-ins that take a set and then a measure, and how many arguments each takes."""
+def counter(term: Term) -> str | None:
+    return builtin(term, "counting")
 
-MODAL = {"possibly": 1, "necessarily": 1, "holds": 2}
-"""The built-ins whose last argument is a formula that is taken in other worlds."""
+
+def measurer(term: Term) -> str | None:
+    return builtin(term, "measuring")
+
+
+def modality(term: Term) -> str | None:
+    return builtin(term, "modal")
 
 
 class Conditions(NamedTuple):
@@ -86,30 +84,35 @@ def conceding(formula: Term) -> Term | None:
     """
 
     def without(term: Term) -> Term:
-        if type(term) is Op and term.name == "presup" and _is_plug(term.args[0]):
+        if type(term) is Op and term.name == "presup" and builtin(term.args[0], "plug"):
             return without(term.args[1])
         return rebuild(term, without)
 
     rest = without(formula)
-    false = App(Const("accommodated"), (_not(formula),))
+    false = accommodated(_not(formula))
     return None if rest == formula else Op("and", (_not(false), Op("or", (rest, Op("not", (rest,))))))
+
+
+def accommodated(formula: Term) -> Term:
+    """False wherever the formula is not true."""
+    return App(Const("accommodated"), (formula,))
 
 
 def uniqueness(description: Term) -> Term:
     """What `iota x.P(x)` presupposes: `exists x.(P(x) & all y.(P(y) -> y = x))`."""
     assert type(description) is Bind
     alone = Op("implies", (shift(description.body, 1, 1), Op("=", (Var(0), Var(1)))))
-    return Bind("exists", Op("and", (description.body, Bind("all", alone, "y"))), description.hint)
+    return description.recast("exists", Op("and", (description.body, Bind("all", alone, "y"))))
 
 
 def answered(question: Term) -> Term:
     """That something satisfies a lambda."""
-    return Bind("exists", answered(question.body), question.hint) if is_lambda(question) else question
+    return question.recast("exists", answered(question.body)) if is_lambda(question) else question
 
 
 def projected(term: Term, depth: int = 0) -> Iterator[Term]:
     """The outermost triggers in a term that depend on none of its binders, as seen from outside it."""
-    inner = parts(term) if term.holds & TRIGGER and not _is_plug(term) else ()
+    inner = parts(term) if term.holds & TRIGGER and not builtin(term, "plug") else ()
     if _is_trigger(term):
         trigger = Op("presup", (inner[0], TRUE), term.origin) if type(term) is Op else term
         if not any(mentions(trigger, index) for index in range(depth)):
@@ -119,47 +122,9 @@ def projected(term: Term, depth: int = 0) -> Iterator[Term]:
         yield from projected(part, depth + (type(term) is Bind))
 
 
-def is_lambda(term: Term) -> TypeGuard[Bind]:
-    return type(term) is Bind and term.kind == "lambda"
-
-
-def counter(term: Term) -> str | None:
-    """Which counting built-in a term applies. It takes a lambda, unlike a relation of the same name."""
-    if type(term) is App and type(term.function) is Const:
-        name = term.function.name
-        if COUNTING.get(name) == len(term.args) and any(map(_is_set, term.args[-2:])):
-            return name
-    return None
-
-
-def measurer(term: Term) -> str | None:
-    """Which of the built-ins that take a set and a measure a term applies."""
-    match term:
-        case App(Const(name), args) if MEASURING.get(name) == len(args) and any(map(_is_set, args[:2])):
-            return name
-    return None
-
-
-def modality(term: Term) -> str | None:
-    match term:
-        case App(Const(name), args) if MODAL.get(name) == len(args):
-            return name
-    return None
-
-
-def is_formula(term: Term) -> bool:
-    """By its shape alone. `f(a)` might be a function's value, so it is not known to be one."""
-    if type(term) is Op:
-        return is_formula(term.args[1]) if term.name == "presup" else term.name in CONNECTIVES + COMPARISONS
-    if type(term) is Bind:
-        return term.kind in ("all", "exists")
-    named = counter(term) or measurer(term) or modality(term)
-    return _is_plug(term) or named not in (None, "count", "sum", "average", "maximum", "minimum")
-
-
 def as_comparison(quantified: Term) -> Op:
     """`most`, `atleast`, `atmost` or `exactly` as a comparison of counts, the greater on the left."""
-    name, (*_, restrictor, scope) = counter(quantified), parts(quantified)
+    name, (*_, restrictor, scope) = builtin(quantified, "counting"), parts(quantified)
     hint = restrictor.hint if type(restrictor) is Bind else "x"
     both = _count(_and(_member(restrictor), _member(scope)), hint)
     if name == "most":
@@ -170,14 +135,6 @@ def as_comparison(quantified: Term) -> Op:
 
 def _is_trigger(term: Term) -> bool:
     return (type(term) is Bind and term.kind == "iota") or (type(term) is Op and term.name == "presup")
-
-
-def _is_plug(term: Term) -> bool:
-    return type(term) is App and term.function == Const("accommodated") and len(term.args) == 1
-
-
-def _is_set(term: Term) -> bool:
-    return _is_set(term.args[1]) if type(term) is Op and term.name == "presup" else is_lambda(term)
 
 
 def _member(predicate: Term) -> Term:
@@ -225,11 +182,11 @@ def _partial_argument(atom: Term) -> tuple[Term, Term] | None:
     """
     if _is_trigger(atom):
         return atom, atom
-    if (name := counter(atom)) == "count":
+    if (name := builtin(atom, "counting")) == "count":
         return (atom, atom) if is_partial(atom) else None
     arguments = parts(atom)[: -2 if name else None]
     for argument in filter(is_partial, arguments):
-        whole = is_lambda(argument) or is_formula(argument) or (modality(atom) and argument is arguments[-1])
+        whole = is_lambda(argument) or is_formula(argument) or (builtin(atom, "modal") and argument is arguments[-1])
         return (argument, atom) if whole else _partial_argument(argument)
     return None
 
@@ -255,12 +212,12 @@ def _formula(term: Term) -> Conditions:
     if type(term) is Bind and term.kind in ("all", "exists"):
         body = _formula(term.body)
         dual = "all" if term.kind == "exists" else "exists"
-        return _either(Bind(term.kind, body.true, term.hint), Bind(dual, body.false, term.hint))
-    if _is_plug(term):
+        return _either(term.recast(term.kind, body.true), term.recast(dual, body.false))
+    if builtin(term, "plug"):
         return _total(_formula(parts(term)[1]).true)
     if found := _partial_argument(term):
         return _atom(term, *found)
-    return _proportion(as_comparison(term)) if counter(term) else _total(term)
+    return _proportion(as_comparison(term)) if builtin(term, "counting") else _total(term)
 
 
 def _connective(name: str, operands: list[Conditions]) -> Conditions:
@@ -322,14 +279,14 @@ def _argument(argument: Term, owner: Term) -> tuple[Term, Term]:
     if not is_lambda(argument):
         found = _formula(argument)
         return found.defined, found.value
-    measure = bool(measurer(owner)) and argument is parts(owner)[2] and not is_lambda(argument.body)
-    return _triggers(argument), _accommodated(argument, measure)
+    measure = bool(builtin(owner, "measuring")) and argument is parts(owner)[2] and not is_lambda(argument.body)
+    return _triggers(argument), _closed_off(argument, measure)
 
 
-def _accommodated(term: Term, measure: bool) -> Term:
+def _closed_off(term: Term, measure: bool) -> Term:
     """A lambda that is false wherever it was not true. A measure becomes the relation `λx n.(f(x) = n)`."""
     if is_lambda(term):
-        return Bind("lambda", _accommodated(term.body, measure), term.hint)
+        return term.recast("lambda", _closed_off(term.body, measure))
     if measure or operator(term) in ("iota", *ARITHMETIC):
         return Bind("lambda", _formula(Op("=", (shift(term, 1), Var(0)))).true, "n")
     return _formula(term).true
@@ -341,13 +298,13 @@ def _triggers(abstract: Term) -> Term:
 
 def _answerable(abstract: Term, members: Conditions | None = None) -> Term:
     """When a lambda has a value. `members` are the conditions of its body, if already known."""
-    triggers, hints = _triggers(abstract), []
+    triggers, binders = _triggers(abstract), []
     while is_lambda(abstract):
-        hints.append(abstract.hint)
+        binders.append(abstract)
         abstract = abstract.body
     some, none = (members or _formula(abstract))[:2]
-    for hint in reversed(hints):
-        some, none = Bind("exists", some, hint), Bind("all", none, hint)
+    for binder in reversed(binders):
+        some, none = binder.recast("exists", some), binder.recast("all", none)
     return _or(triggers, some, none)
 
 
@@ -362,7 +319,7 @@ def _proportion(comparison: Op) -> Conditions:
 
 
 def _bounds(number: Term) -> tuple[Term, Term]:
-    if counter(number) != "count":
+    if builtin(number, "counting") != "count":
         return number, number
     members = _formula(_member(parts(number)[1]))
     return _count(members.true, "x"), _count(_not(members.false), "x")

@@ -7,21 +7,12 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Literal, NamedTuple
 
+from semparse.logic.numbers import exact, numeral
 from semparse.logic.operations import parts, subterms
+from semparse.logic.operators import ARITHMETIC, COMPARISONS, CONNECTIVES, OPERATORS
+from semparse.logic.sorts import EVENT, conventional_sort
 from semparse.logic.spelling import needs_quotes
-from semparse.logic.terms import (
-    ARITHMETIC,
-    COMPARISONS,
-    CONNECTIVES,
-    App,
-    Bind,
-    Const,
-    Free,
-    Num,
-    Op,
-    Term,
-    Var,
-)
+from semparse.logic.terms import App, Bind, Const, Free, Num, Op, Term, Var
 
 Notation = Literal["unicode", "ascii", "latex"]
 
@@ -52,19 +43,14 @@ class _Style(NamedTuple):
     gap: str = " "
 
 
-def _signs(spellings: str) -> dict[str, str]:
-    names = ["lambda", "all", "exists", "iota", "not", "and", "or", "implies", "iff", "!=", "<=", ">=", "*"]
-    return dict(zip(names, spellings.split(","), strict=True))
+def _signs(column: int, unequal: str) -> dict[str, str]:
+    return {name: each.signs[column] for name, each in OPERATORS.items() if each.signs} | {"!=": unequal}
 
 
 _STYLES = {
-    "ascii": _Style(_signs("\\,all ,exists ,iota ,-,&,|,->,<->,!=,<=,>=,*")),
-    "unicode": _Style(_signs("λ,∀,∃,ι,¬,∧,∨,→,↔,≠,≤,≥,×")),
-    "latex": _Style(
-        _signs(r"\lambda ,\forall ,\exists ,\iota ,\neg ,\land,\lor,\to,\leftrightarrow,\neq,\leq,\geq,\times"),
-        _latex_name,
-        r"\,",
-    ),
+    "ascii": _Style(_signs(0, "!=")),
+    "unicode": _Style(_signs(1, "≠")),
+    "latex": _Style(_signs(2, r"\neq"), _latex_name, r"\,"),
 }
 
 
@@ -95,6 +81,8 @@ def _is_applied(term: Term, index: int) -> bool:
 def _candidates(binder: Bind) -> Iterator[str]:
     """Names for a bound variable, best first. NLTK wants one letter, and a capital for a function."""
     hint = binder.hint if re.fullmatch(r"[A-Za-z][0-9]*", binder.hint) else "x"
+    if binder.sort == EVENT and binder.kind != "lambda" and conventional_sort(binder.kind, hint) != EVENT:
+        hint = "e"  # so that it reads back as one
     if hint[0].islower() and _is_applied(binder.body, 0):
         hint = "P"
     yield hint
@@ -120,7 +108,7 @@ class _Printer:
             case Const(text) | Free(text):
                 return name(text)
             case Num(value):
-                return repr(value)
+                return numeral(exact(value))
             case Bind():
                 return self.binder(term)
         assert type(term) is Op

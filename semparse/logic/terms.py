@@ -1,7 +1,7 @@
 """The term type. Terms are never changed once made.
 
 Bound variables are de Bruijn indices, so alphabetic variants are equal and hash alike. How a variable
-or name was spelt, and which words a term came from, ride along outside identity.
+or name was spelt, a variable's sort, and which words a term came from, ride along outside identity.
 """
 
 from __future__ import annotations
@@ -9,12 +9,16 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from semparse.logic.numbers import Number
+from semparse.logic.operators import ARITHMETIC as ARITHMETIC
+from semparse.logic.operators import COMPARISONS as COMPARISONS
+from semparse.logic.operators import CONNECTIVES as CONNECTIVES
+from semparse.logic.operators import names
+from semparse.logic.sorts import Type
+
 Span = tuple[int, int]
 
-CONNECTIVES = ("not", "and", "or", "implies", "iff")
-COMPARISONS = ("=", "<", "<=", ">", ">=")
-ARITHMETIC = ("+", "-", "*", "/")
-MARKS = ("scope", "island", "event", "speech_act", "clause", "detail", "let", "outscopes")
+MARKS = names("mark")
 LAMBDA, MARK, TRIGGER, PLUG = 1, 2, 4, 8
 _BITS = {"lambda": LAMBDA, "iota": TRIGGER, "presup": TRIGGER} | dict.fromkeys(MARKS, MARK)
 
@@ -44,14 +48,18 @@ class Const(Term):
 
 @dataclass(slots=True, unsafe_hash=True, repr=False)
 class Num(Term):
-    value: int | float
+    value: Number | float
 
 
 @dataclass(slots=True, unsafe_hash=True, repr=False)
 class Free(Term):
-    """A variable that nothing binds (`x`, `P1`), or a grammar's placeholder (`$1`, `?subj`)."""
+    """A variable that nothing binds (`x`, `P1`), or a grammar's placeholder (`$1`, `?subj`).
+
+    One that stands for the variable of an opened binder remembers that `binder`.
+    """
 
     name: str
+    binder: Bind | None = field(default=None, compare=False)
 
 
 @dataclass(slots=True, unsafe_hash=True, repr=False, init=False)
@@ -115,18 +123,32 @@ class App(_Branch):
 
 
 class Bind(_Branch):
-    """A binder: `lambda`, `all`, `exists` or `iota`. `origin` is the tokens that introduced it."""
+    """A binder: `lambda`, `all`, `exists` or `iota`.
 
-    __slots__ = ("body", "hint", "kind", "origin")
-    __match_args__ = ("kind", "body", "hint", "origin")
+    `hint` is how to spell its variable, and means nothing. `sort` is the variable's sort or type, if that is known.
+    `origin` is the tokens that introduced it.
+    """
 
-    def __init__(self, kind: str, body: Term, hint: str = "x", origin: Span | None = None) -> None:
-        self.kind, self.body, self.hint, self.origin = kind, body, hint, origin
+    __slots__ = ("body", "hint", "kind", "origin", "sort")
+    __match_args__ = ("kind", "body", "hint", "origin", "sort")
+
+    def __init__(
+        self, kind: str, body: Term, hint: str = "x", origin: Span | None = None, sort: Type | None = None
+    ) -> None:
+        self.kind, self.body, self.hint, self.origin, self.sort = kind, body, hint, origin, sort
         self.loose, self.holds = body.loose and body.loose - 1, body.holds | _BITS.get(kind, 0)
         self.size, self._hash = body.size + 1, 0
 
     def _identity(self) -> tuple[object, object]:
         return self.kind, self.body
+
+    def over(self, body: Term) -> Bind:
+        """The same binder, over another body."""
+        return Bind(self.kind, body, self.hint, self.origin, self.sort)
+
+    def recast(self, kind: str, body: Term | None = None) -> Bind:
+        """A new binder of the same variable, which no words introduced: `∃x.dog(x)` from `λx.dog(x)`."""
+        return Bind(kind, body or self.body, self.hint, None, self.sort)
 
 
 class Op(_Branch):

@@ -1,48 +1,27 @@
-"""Simple types, and their inference by unification (Hindley 1969)."""
+"""Type inference by unification (Hindley 1969), and the sorts that variables get from the places where they stand.
+
+Invariant: a sort is a subtype of `e`, so knowing one never makes a clash with `e`.
+Cost: near linear in the term, though a type written out can double with each variable.
+"""
 
 from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import count
-from typing import NamedTuple
 
 from semparse.errors import SemparseError
+from semparse.logic.operations import mentions, named, parts, rebuild
+from semparse.logic.operators import BUILTINS as BUILTINS
+from semparse.logic.operators import OPERATORS
 from semparse.logic.printer import show
-from semparse.logic.terms import ARITHMETIC, CONNECTIVES, App, Bind, Const, Free, Num, Op, Term, Var
+from semparse.logic.shapes import head_operator
+from semparse.logic.sorts import E, Function, Sort, T, Type, sorted_type, unsorted_type
+from semparse.logic.sorts import last_result as last_result
+from semparse.logic.sorts import show_type as show_type
+from semparse.logic.terms import App, Bind, Const, Free, Num, Op, Term, Var
 from semparse.source import Cursor, Source
-
-
-class Function(NamedTuple):
-    argument: Type
-    result: Type
-
-    def __str__(self) -> str:
-        return "<" + ",".join(f"?{part}" if type(part) is int else str(part) for part in self) + ">"
-
-
-Type = str | int | Function  # a basic type, a type that nothing has fixed, or a function
-
-E, T = "e", "t"  # numbers and events are entities
-_SET = Function(E, T)
-_DETERMINER = Function(_SET, Function(_SET, T))
-_MEASURE = Function(E, E)
-
-BUILTINS: Mapping[str, Type] = {
-    "true": T,
-    "false": T,
-    "count": Function(_SET, E),
-    "most": _DETERMINER,
-    "atleast": Function(E, _DETERMINER),
-    "atmost": Function(E, _DETERMINER),
-    "exactly": Function(E, _DETERMINER),
-    **dict.fromkeys(("sum", "average", "maximum", "minimum"), Function(_SET, Function(_MEASURE, E))),
-    **dict.fromkeys(("argmax", "argmin"), Function(_SET, Function(_MEASURE, _SET))),
-    **dict.fromkeys(("possibly", "necessarily", "accommodated"), Function(T, T)),
-    "holds": Function(E, Function(T, T)),
-}
-"""The constants with fixed meanings."""
 
 _BASIC = re.compile(r"[a-z]")
 
@@ -71,17 +50,33 @@ def infer_type(term: Term, signature: Mapping[str, Type] = BUILTINS, solution: S
     """The most general type of a term. A name outside the signature has one type throughout it."""
     solution = solution or Solution()
     inference = Inference(term, solution, signature)
-    found = inference.infer(term, [])
+    found = inference.infer(term)
     for joined, where in inference.joined:
         inference.unify(last_result(solution.resolve(joined)), T, where)
     return solution.resolve(found)
 
 
-def last_result(found: Type) -> Type:
-    """What a function gives once it has all its arguments."""
-    while isinstance(found, Function):
-        found = found.result
-    return found
+def infer_sorts(term: Term, places: Mapping[tuple[str, int], tuple[Type, ...]] = {}) -> Term:
+    """With a sort for each binder whose variable stands where one is needed: `d` in `exists d.past(d)` is an event.
+
+    `places` has the sorts of the first arguments of further predicates, by name and arity.
+    """
+
+    def sort_of(part: Term, index: int) -> Type | None:
+        if part.loose <= index:
+            return None
+        if type(part) is App and type(part.function) is Const:
+            known = head_operator(part)
+            wanted = known.operands if known else places.get((part.function.name, len(part.args)), ())
+            for arg, sort in zip(part.args, wanted, strict=False):
+                if arg == Var(index) and type(sort) is Sort:
+                    return sort
+        return next(filter(None, (sort_of(each, index + (type(part) is Bind)) for each in parts(part))), None)
+
+    term = rebuild(term, lambda part: infer_sorts(part, places))
+    if type(term) is Bind and term.sort in (None, E) and (sort := sort_of(term.body, 0)):
+        return Bind(term.kind, term.body, term.hint, term.origin, sort)
+    return term
 
 
 class Solution:
@@ -101,7 +96,9 @@ class Solution:
         found, wanted = self.resolve(found), self.resolve(wanted)
         if isinstance(found, Function) and isinstance(wanted, Function):
             return self.clash(found.argument, wanted.argument) or self.clash(found.result, wanted.result)
-        if found == wanted or self.bind(found, wanted) or self.bind(wanted, found):
+        if found == wanted or _is_sort(found, wanted) or _is_sort(wanted, found):
+            return None
+        if self.bind(found, wanted) or self.bind(wanted, found):
             return None
         return found, wanted
 
@@ -113,77 +110,70 @@ class Solution:
 
 
 class Inference:
-    """The types within one term."""
+    """The types within one term. If `overloaded`, each use of a name outside the signature may have its own."""
 
-    def __init__(self, whole: Term, solution: Solution, signature: Mapping[str, Type] = BUILTINS) -> None:
-        self.whole, self.solution, self.fresh = whole, solution, solution.fresh
+    def __init__(
+        self, whole: Term, solution: Solution, signature: Mapping[str, Type] = BUILTINS, overloaded: bool = False
+    ) -> None:
+        self.whole, self.solution, self.fresh, self.overloaded = whole, solution, solution.fresh, overloaded
         self.names: dict[str, Type] = defaultdict(self.fresh, signature)
         self.joined: list[tuple[Type, Term]] = []  # what connectives join: any type that ends in t
         self.stated: list[Type] = []  # what the applications of constants give
 
-    def unify(self, found: Type, wanted: Type, where: Term) -> None:
-        if parts := self.solution.clash(found, wanted):
-            found, wanted = parts
-            shown = show(self.whole if where.loose else where)
-            if any(isinstance(a, int) and _occurs(a, b) for a, b in (parts, parts[::-1])):
-                raise TypeClash(f"{shown} has no type: something in it is applied to itself")
-            raise TypeClash(f"{shown} has no type: {show_type(found)} stands where {show_type(wanted)} is needed")
-
-    def infer(self, term: Term, bound: list[Type]) -> Type:
+    def infer(self, term: Term, bound: Sequence[tuple[str, Type]] = ()) -> Type:
+        """`bound` has the spelling and type of each enclosing binder's variable, outermost first."""
         match term:
             case Var(index):
-                return bound[~index]
+                return bound[~index][1]
             case Const(name) | Free(name):
-                return self.names[name]
+                return self.fresh() if self.overloaded and name not in self.names else self.names[name]
             case Num():
                 return E
             case App(function, args):
                 result = self.infer(function, bound)
                 for arg in args:
                     applied, result = result, self.fresh()
-                    self.unify(applied, Function(self.infer(arg, bound), result), term)
-                self.stated += [result] if type(function) is Const else []
+                    self.unify(applied, Function(self.infer(arg, bound), result), term, bound)
+                if type(function) is Const:
+                    self.stated.append(result)
                 return result
-            case Bind("lambda", body):
-                variable = self.fresh()
-                return Function(variable, self.infer(body, [*bound, variable]))
-            case Bind(kind, body):
-                self.unify(self.infer(body, [*bound, E]), T, term)
-                return E if kind == "iota" else T
+            case Bind(kind, body, hint, _, sort):
+                variable = sorted_type(sort) if sort else self.fresh() if kind == "lambda" else E
+                found = self.infer(body, (*bound, (hint, variable)))
+                if kind == "lambda":
+                    return Function(variable, found)
+                self.unify(found, T, term, bound)
+                return variable if kind == "iota" else T
         assert type(term) is Op
-        wanted, result = self.operator(term)
+        operator, variables = OPERATORS[term.name], defaultdict[int, Type](self.fresh)
+        *wanted, result = [
+            variables[each] if type(each) is int else unsorted_type(each)
+            for each in (*operator.operands, operator.result)
+        ]
+        if operator.family == "connective":
+            self.joined.append((result, term))
+            wanted = [result] * len(term.args)
         for arg, each in zip(term.args, wanted, strict=False):
-            self.unify(self.infer(arg, bound), each, term)
+            self.unify(self.infer(arg, bound), each, term, bound)
         return result
 
-    def operator(self, term: Op) -> tuple[list[Type], Type]:
-        """The types of an operator's operands and of its result."""
-        same = self.fresh()
-        if term.name in CONNECTIVES:
-            self.joined.append((same, term))
-            return [same] * len(term.args), same
-        if term.name in ARITHMETIC:
-            return [E, E], E
-        others: dict[str, tuple[list[Type], Type]] = {
-            "=": ([same, same], T),
-            "presup": ([T, same], same),
-            "island": ([same], same),
-            "speech_act": ([self.fresh(), same], T),
-            "scope": ([Function(_SET, T)], E),
-            "event": ([_SET], T),
-            "detail": ([T, T], T),
-            "let": ([value := self.fresh(), value, same], same),
-            "outscopes": ([E, T], T),
-            "joined": ([self.fresh(), self.fresh()], same),
-            "computed": ([E], E),
-        }
-        return others.get(term.name, ([E, E], T))
+    def unify(self, found: Type, wanted: Type, where: Term, bound: Sequence[tuple[str, Type]] = ()) -> None:
+        """Raises a `TypeClash` that shows the part at fault, and the types of the bound variables in it."""
+        if not (clash := self.solution.clash(found, wanted)):
+            return
+        shown = show(named(where, [Free(name) for name, _ in bound]) if where.loose <= len(bound) else self.whole)
+        if any(isinstance(a, int) and _occurs(a, b) for a, b in (clash, clash[::-1])):
+            raise TypeClash(f"{shown} has no type: something in it is applied to itself")
+        used = [each for at, each in enumerate(bound, 1) if mentions(where, len(bound) - at)]
+        types = [(name, show_type(self.solution.resolve(each))) for name, each in used]
+        known = " and ".join(f"{name} is {each}" for name, each in types if each != "?")
+        reason = f"{show_type(clash[0])} stands where {show_type(clash[1])} is needed"
+        raise TypeClash(f"{shown} has no type: {reason}, as {known}" if known else f"{shown} has no type: {reason}")
+
+
+def _is_sort(found: Type, wanted: Type) -> bool:
+    return type(found) is Sort and wanted == E
 
 
 def _occurs(variable: int, within: Type) -> bool:
     return any(_occurs(variable, part) for part in within) if isinstance(within, Function) else within == variable
-
-
-def show_type(found: Type) -> str:
-    """With `?` for whatever is not fixed."""
-    return re.sub(r"\??[0-9]+", "?", str(found))
