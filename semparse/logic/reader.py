@@ -12,6 +12,7 @@ import re
 from semparse.errors import SourceError
 from semparse.limits import nesting_limit
 from semparse.logic.grouping import OPERATORS, Operand, Piece, Prefix, Unclear, applied, grouped
+from semparse.logic.sorts import conventional_sort
 from semparse.logic.spelling import BINDERS, END, KEYWORD, LETTER, NAME, NUMBER, QUOTED, VARIABLE, read_name
 from semparse.logic.terms import App, Bind, Const, Free, Num, Op, Term, Var
 from semparse.source import Source
@@ -70,7 +71,7 @@ def _resolved(term: Term, bound: dict[str, int], depth: int) -> Term:
     body = _resolved(term.body, bound | {term.hint: depth}, depth)
     if term.kind == "one":
         return Bind("exists", Bind("all", Op("iff", (body, Op("=", (Var(0), Var(1))))), "y"), term.hint)
-    return Bind(term.kind, body, term.hint)
+    return Bind(term.kind, body, term.hint, None, conventional_sort(term.kind, term.hint))
 
 
 class _Reader:
