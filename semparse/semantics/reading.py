@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -100,6 +100,10 @@ class Reading:
     def tree(self) -> Tree:
         """The best derivation that has this meaning."""
         return self.get_tree()
+
+    def shown_as(self, plain: Term) -> Reading:
+        """With another plain view, such as one in a world's own words."""
+        return replace(self, formula=plain)
 
     @property
     def assertion(self) -> Term:
