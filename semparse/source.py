@@ -42,6 +42,7 @@ class Source:
         if not text.isascii():  # what word processors make of arrows; Word's own are in a symbol font's private codes
             text = _DASHED_ARROW.sub("->", text).replace("\uf0e0", "→").replace("\uf0e8", "⇒").replace("\uf0f3", "⇔")
         self.text, self.name = text, name
+        self.undecoded = "\0" in text or not (text.isascii() or UNDECODED.search(text) is None)
 
     @cached_property
     def line_starts(self) -> list[int]:
