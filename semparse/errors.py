@@ -47,6 +47,10 @@ class LimitError(SemparseError):
     status = "limit"
 
 
+class SemparseWarning(UserWarning):
+    """The job goes on, but not quite as asked. The command line prints it on standard error."""
+
+
 def require_extra(what: str, extra: str, *modules: str) -> None:
     from importlib.util import find_spec
 
@@ -61,7 +65,7 @@ def suggest(name: str, known: Iterable[str]) -> str:
     name = name.casefold()
     near = [each for each in known if abs(len(each) - len(name)) <= 2 + len(name) // 3]
     for size in range(1, len(name) // 2 + 1):
-        if len(near) > _COMPARED:  # a slip leaves one end of a word as it should be
+        if len(near) > _COMPARED:  # a typo leaves one end of a word as it should be
             start, end = name[:size], name[-size:]
             near = [each for each in near if (folded := each.casefold()).startswith(start) or folded.endswith(end)]
     spellings = {each.casefold(): each for each in sorted(near)}

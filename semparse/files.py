@@ -110,6 +110,10 @@ class _Bounds:
         return here in self.files or here.is_relative_to(self.bundled)
 
 
+def is_bundled(path: str | Path) -> bool:
+    return real(path).is_relative_to(real(BUNDLED))
+
+
 def real(path: str | Path) -> Path:
     return Path(os.path.realpath(path))
 

@@ -5,21 +5,24 @@ from __future__ import annotations
 import atexit
 import gc
 import io
+import math
 import os
 import re
 import sys
+import warnings
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
-from semparse.errors import SemparseError, suggest
+from semparse.errors import SemparseError, SemparseWarning, suggest
 from semparse.limits import NESTING, checked, nesting_limit, with_limits
 from semparse.render import printable
 from semparse.semantics import Layer
 
 _STACK_A_CALL = 2_000  # bytes, where a call goes through C
+_PAGE = 1 << 16  # macOS takes only whole pages for a stack, and every system's page size divides this
 _NOT_AN_OPTION = re.compile(r"-(?![ghijnopw]$|[jn][0-9]+$|-[a-z-]*(?:=|$)).+", re.DOTALL)
 
 
@@ -54,7 +57,9 @@ def run(argv: Sequence[str], commands: Mapping[str, tuple[str, str]], layers: Se
     # A space keeps a negated formula, such as -walk(rex), from being read as an option.
     options = parser.parse_intermixed_args([f" {a}" if _NOT_AN_OPTION.match(a) else a for a in argv[1:]])
     try:
-        status = _under_limits(dict(options.limit), lambda: command.main(options, layers))
+        with warnings.catch_warnings(action="default", category=SemparseWarning):
+            warnings.showwarning = lambda message, *_, **__: complain(str(message))
+            status = _under_limits(dict(options.limit), lambda: command.main(options, layers))
         sys.stdout.flush()
     except SemparseError as error:
         complain(str(error))
@@ -97,7 +102,7 @@ def _under_limits(limits: Mapping[str, int], main: Callable[[], int]) -> int:
         except BaseException as error:
             ended.set_exception(error)
 
-    threading.stack_size(limits[NESTING.name] * _STACK_A_CALL)
+    threading.stack_size(math.ceil(limits[NESTING.name] * _STACK_A_CALL / _PAGE) * _PAGE)
     threading.Thread(target=work, daemon=True).start()  # an executor's thread would outlast Ctrl-C
     return ended.result()
 

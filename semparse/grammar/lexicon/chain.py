@@ -18,6 +18,7 @@ from semparse.grammar.lexicon.paradigms import MAX_LETTERS, ONE, OTHER_NUMBERS, 
 from semparse.grammar.rules import Rule, Word
 from semparse.grammar.ruleset import RuleSet
 from semparse.logic import BUILTINS, Const, Num, Term
+from semparse.logic.numbers import exact
 
 OTHER_CLASS = 0.1  # for a lemma that is listed, but not in this class
 LOWER_CASE = 0.3  # for a common word that has a capital in mid-sentence
@@ -137,7 +138,7 @@ class Chain:
         if not digits:
             return
         plain, ending = digits[0].replace(",", "").replace("−", "-"), token[digits.end() :]
-        value = float(plain) if "." in plain else int(plain)
+        value = exact(plain)
         if not ending:
             yield from self.opened("number", token, Num(value), 1, OTHER_NUMBERS if plain == "1" else ONE)
         elif plain.isdecimal() and ending.lower() in self.lexicon.endings.get("ordinal", ()):
