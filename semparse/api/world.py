@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -117,7 +116,7 @@ class World:
             return reading
         # Only a universal determiner accommodates what it presupposes; a plural description does not.
         cumulative = Const("accommodated") not in subterms(reading.eventful)
-        return replace(reading, formula=self._fitter(reading.formula, cumulative))
+        return reading.shown_as(self._fitter(reading.formula, cumulative))
 
     def answers(self, readings: Iterable[Reading]) -> Iterator[Answer]:
         """The readings that use only what this world has, with their values. If none does, say what it lacks."""
@@ -155,7 +154,7 @@ class World:
         except UnknownNameError as error:
             if self.model.knows("event"):  # otherwise a relation's first column could be mistaken for events
                 full = with_events(reading.marked, self._has_all) if reading.marked else reading.eventful
-                return Answer(replace(reading, formula=full), self.explain(full))
+                return Answer(reading.shown_as(full), self.explain(full))
             if any(type(part) is Bind and part.hint == "e" for part in subterms(reading.formula)):
                 raise UnknownNameError(f"{error}: this reading is about an event, and the world lists none") from None
             raise
