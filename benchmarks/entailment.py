@@ -22,8 +22,7 @@ from subprocess import PIPE, run
 import pragmatics
 from benchmarks.common import PROGRAM, corpora
 from semparse import Reasoner, SemparseError, load_grammar
-from semparse.logic import BUILTINS, App, Const, T, free_variables, infer_type, rebuild
-from semparse.logic.partiality import counter, measurer, modality
+from semparse.logic import BUILTINS, App, Const, T, builtin, free_variables, infer_type, rebuild
 
 SIX = ("quantifiers", "plurals", "adjectives", "comparatives", "verbs", "attitudes")
 DECIDED = ("entailment", "contradiction")
@@ -130,7 +129,7 @@ def well_formed(formula):
 def apart(term):
     """A name with two arities is two symbols, and a built-in's name may also be an ordinary word."""
     if type(term) is App and type(term.function) is Const:
-        fixed = counter(term) or measurer(term) or modality(term) or term.function.name == "accommodated"
+        fixed = builtin(term, "counting", "measuring", "modal") or term.function.name == "accommodated"
         function = term.function if fixed else Const(f"{term.function.name}/{len(term.args)}")
         return App(function, tuple(map(apart, term.args)))
     return rebuild(term, apart)

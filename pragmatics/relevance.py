@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, TypeVar
 from pragmatics.signs import Signs, signs
 from semparse import Context, Term
 from semparse.grammar import RuleSet
-from semparse.semantics.events import with_events
+from semparse.semantics.form import eventful_view
 
 if TYPE_CHECKING:
     from semparse.inference import Axioms, Prover
@@ -112,7 +112,7 @@ class Oracle:
 
     def entails(self, premises: Iterable[Term], conclusion: Term) -> bool:
         """With the common ground. The formulas may still have their marks."""
-        ground, given, wanted = self.context.ground, list(map(with_events, premises)), with_events(conclusion)
+        ground, given, wanted = self.context.ground, list(map(eventful_view, premises)), eventful_view(conclusion)
         if len(ground) > 2 * _LIKELIEST:  # a proof from few formulas is much quicker than one from many
             (judgement,) = self.prover.glance([*ground, *given], [wanted], ["entailment"])
             if judgement.verdict != "unknown":
@@ -124,4 +124,4 @@ class Oracle:
         return bool(self.prover.entails([*ground, *given], wanted))
 
     def consistent(self, formulas: Iterable[Term]) -> bool:
-        return self.prover.consistent([*self.context.ground, *map(with_events, formulas)]) is not False
+        return self.prover.consistent([*self.context.ground, *map(eventful_view, formulas)]) is not False

@@ -14,11 +14,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from semparse.logic import BUILTINS, App, Bind, Const, Op, Term
+from semparse.logic.shapes import head_operator
 
 _POSITIVE, _NEGATIVE, _EITHER = 1, 2, 3
 _FLIPPED = {_POSITIVE: _NEGATIVE, _NEGATIVE: _POSITIVE, _EITHER: _EITHER}
-_UPWARD = {"accommodated": 1, "holds": 1, "possibly": 1, "necessarily": 1, "most": 1, "atleast": 2}
-"""The built-ins that stay true as their last arguments grow, and how many of those there are."""
 
 _Found = dict[str, int]
 
@@ -78,7 +77,8 @@ def _note(term: Term, sign: int, said: _Found, granted: _Found) -> None:
         name = term.function.name if type(term.function) is Const else None
         if name and name not in BUILTINS:
             said[name] = said.get(name, 0) | sign
-        first = len(term.args) - _UPWARD.get(name or "", 0)
+        known = head_operator(term)
+        first = len(term.args) - (known.upward if known else 0)
         for at, arg in enumerate(term.args):
             if arg.size > 1:
                 _note(arg, sign if at >= first else _EITHER, said, said if name == "accommodated" else granted)

@@ -13,6 +13,7 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from semparse.logic import (
+    EVENT,
     App,
     Bind,
     Const,
@@ -21,6 +22,8 @@ from semparse.logic import (
     Term,
     Var,
     apply,
+    builtin,
+    conjuncts,
     connect,
     mentions,
     parts,
@@ -28,11 +31,11 @@ from semparse.logic import (
     shift,
     subterms,
 )
-from semparse.logic.partiality import counter
+from semparse.semantics.form import HOLDS
 
 Fillers = dict[Term, Term]
 
-_REST, _PLUG, _STATE = Const("etc"), Const("accommodated"), Const("holds")
+_REST = Const("etc")
 
 
 def at_main(term: Term, change: Callable[[Term], Term | None]) -> Term | None:
@@ -43,15 +46,15 @@ def at_main(term: Term, change: Callable[[Term], Term | None]) -> Term | None:
     if (changed := change(term)) is not None:
         return changed
     match term:
-        case Bind("exists" | "all" as kind, body) if new := at_main(body, change):
-            return Bind(kind, new, term.hint, term.origin)
+        case Bind("exists" | "all", body) if new := at_main(body, change):
+            return term.over(new)
         case Op("and" | "implies" | "presup" as name, args):
             for at in reversed(range(0 if name == "and" else 1, len(args))):
                 if new := at_main(args[at], change):
                     return connect(name, *args[:at], new, *args[at + 1 :], origin=term.origin)
-        case App(function, (*others, Bind("lambda", body, hint))) if others and counter(term):
+        case App(function, (*others, Bind("lambda", body) as scope)) if others and builtin(term, "counting"):
             if new := at_main(body, change):
-                return App(function, (*others, Bind("lambda", new, hint)))
+                return App(function, (*others, scope.over(new)))
     return None
 
 
@@ -72,10 +75,10 @@ class Event(NamedTuple):
 
 
 def as_event(term: Term) -> Event | None:
-    if type(term) is Bind and term.kind == "exists" and term.hint == "e":
-        conjuncts = term.body.args if type(term.body) is Op and term.body.name == "and" else (term.body,)
-        if about := [each for each in conjuncts if mentions(each)]:
-            return Event(about[0], about[1:], [each for each in conjuncts if not mentions(each)])
+    if type(term) is Bind and term.kind == "exists" and term.sort == EVENT:
+        said = conjuncts(term.body)
+        if about := [each for each in said if mentions(each)]:
+            return Event(about[0], about[1:], [each for each in said if not mentions(each)])
     return None
 
 
@@ -89,7 +92,7 @@ def without_event(atom: Term) -> Term | None:
     """`bark(e,rex)` as `bark(rex)`, and `holds(e,p)` as `p`, where `e` is the nearest binder's variable."""
     match atom:
         case App(function, (Var(0), *rest)):
-            plain = rest[0] if function == _STATE and rest else apply(function, *rest)
+            plain = rest[0] if function == HOLDS and rest else apply(function, *rest)
             return None if mentions(plain) else shift(plain, -1)
     return None
 
@@ -110,7 +113,7 @@ class Matcher(NamedTuple):
         return at_main(term, change)
 
     def match(self, pattern: Term, term: Term, fillers: Fillers, depth: int = 0) -> bool:
-        if type(term) is App and term.function == _PLUG and type(pattern) is not Free:
+        if type(term) is App and builtin(term, "plug") and type(pattern) is not Free:
             term = term.args[0]
         match pattern, term:
             case Free(), _:
@@ -166,7 +169,7 @@ class Matcher(NamedTuple):
                 if not (self.lenient and type(mark) is Const):
                     return None
         plain = without_event(head) if self.lenient and not others + asides else None
-        return plain or Bind("exists", connect("and", *asides, head, *others), "e")
+        return plain or Bind("exists", connect("and", *asides, head, *others), "e", sort=EVENT)
 
 
 def _binders_above(part: Term, term: Term) -> int:

@@ -16,7 +16,6 @@ from pragmatics.conversation.knowledge import Finding, Knowledge, from_world
 from pragmatics.conversation.turns import Question, as_said
 from pragmatics.discourse.dates import dates
 from semparse import Reading, Term
-from semparse.inference.vocabulary import graded, leading_lambdas
 from semparse.logic import (
     FALSE,
     TRUE,
@@ -28,12 +27,16 @@ from semparse.logic import (
     Var,
     abstract,
     apply,
+    builtin,
     connect,
+    is_lambda,
+    is_number,
     operator,
     parts,
     subterms,
 )
-from semparse.logic.partiality import counter, is_lambda, measurer
+from semparse.logic.numbers import Number
+from semparse.logic.shapes import leading_lambdas
 from semparse.semantics import quantifier_phrase, trigger_words
 from semparse.semantics.triggers import Phrase, phrases
 
@@ -43,7 +46,7 @@ MAX_EXPLAINED = 4
 class AtLeast(NamedTuple):
     """A count of which only so much is known."""
 
-    number: int | float
+    number: Number | float
 
 
 class Candidate(NamedTuple):
@@ -60,8 +63,7 @@ class Candidate(NamedTuple):
 def is_polar(question: Term) -> bool:
     while type(question) is Op and question.name == "presup":
         question = question.args[1]
-    measure = measurer(question) not in (None, "argmax", "argmin")
-    return not (is_lambda(question) or counter(question) == "count" or graded(question) or measure)
+    return not (is_lambda(question) or is_number(question))
 
 
 def answer(knowledge: Knowledge, ground: Sequence[Entry], question: Question) -> Finding:
@@ -79,7 +81,7 @@ def answer(knowledge: Knowledge, ground: Sequence[Entry], question: Question) ->
 
 def _things(knowledge: Knowledge, ground: Sequence[Entry], asked: Bind) -> Finding:
     """Names come first. Another phrase is given only if it is not known to be about the same things."""
-    some = Bind("exists", asked.body, asked.hint)
+    some = asked.recast("exists")
     entries, told = knowledge.whole(ground, some), knowledge.poser.names(ground)
     known = [each for each in told if each.name in knowledge.prover.axioms.named]  # an axiom may be all that tells
     case = knowledge.case(entries, some, *[apply(asked, each) for each in known])
@@ -210,7 +212,7 @@ def _number(knowledge: Knowledge, ground: Sequence[Entry], asked: Term) -> Findi
     case, near = knowledge.case(knowledge.whole(ground, bound), bound), knowledge.near(ground, bound)
     numbers = {each.value for entry in near for each in subterms(entry.formula) if type(each) is Num}
     best = Finding()
-    if counter(asked) == "count" and is_lambda(members := parts(asked)[1]):
+    if builtin(asked) == "count" and is_lambda(members := parts(asked)[1]):
         named = _satisfying(knowledge, ground, case, members, [Candidate(each.name, each) for each in case.names])
         others = Bind("all", Op("implies", (members.body, apply(_one_of(list(named)), Var(0)))))
         if closed := _follows(knowledge, ground, case, others):

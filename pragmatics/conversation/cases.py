@@ -19,8 +19,20 @@ from pragmatics.conversation.ground import Entry, Linker, equations
 from semparse import Reading, Term
 from semparse.inference.taxonomy import implied
 from semparse.inference.vocabulary import vocabulary
-from semparse.logic import TRUE, App, Bind, Const, Op, connect, instantiate, operator, rebuild, substitute, subterms
-from semparse.logic.partiality import counter
+from semparse.logic import (
+    TRUE,
+    App,
+    Bind,
+    Const,
+    Op,
+    builtin,
+    connect,
+    instantiate,
+    operator,
+    rebuild,
+    substitute,
+    subterms,
+)
 
 _RUN = 6  # names whose differences are one premise
 
@@ -42,8 +54,10 @@ class _Posed:
         self.poser, self.source, self.plain, self.formula = poser, formula, plain, poser.posed(formula)
         self.words, self.equations = vocabulary(self.formula), list(equations(self.formula))
         self.names = [name for name in self.words.names if name not in poser.made_up]
-        self.tells_apart = any(operator(each) in ("=", "iota") or counter(each) for each in subterms(self.formula))
-        self.counts = any(counter(each) in ("atleast", "exactly") for each in subterms(formula))
+        self.tells_apart = any(
+            operator(each) in ("=", "iota") or builtin(each, "counting") for each in subterms(self.formula)
+        )
+        self.counts = any(builtin(each) in ("atleast", "exactly") for each in subterms(formula))
         self.vague = self.counts or len(self.names) < len(self.words.names)  # it does not say which things it is about
 
     @cached_property

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from pragmatics.conversation.transcript import read_transcript, write_transcript
 from pragmatics.conversation.turns import Flag, Gap, State, Turn
 from pragmatics.conversation.wording import Wording
 from semparse import Grammar, Layer, Reading, SemparseError, World
-from semparse.inference import read_axioms
+from semparse.api.axioms import Files, load_axioms
 from semparse.limits import nesting_limit
 
 TIMEOUT = 2.0
@@ -31,16 +31,13 @@ class Conversation:
         self,
         grammar: Grammar,
         world: World | None = None,
-        axioms: Iterable[str | Path] | str | Path = (),
+        axioms: Files = (),
         timeout: float = TIMEOUT,
         layers: Sequence[Layer] = LAYERS,
     ) -> None:
         self.grammar, self.world = grammar, world
-        files = [axioms] if isinstance(axioms, str | Path) else axioms
         self._declared = conventions_of(grammar.rules)
-        self._knowledge = Knowledge(
-            read_axioms([*grammar.rules.axioms, *files]), timeout, world, self._declared.unlisted
-        )
+        self._knowledge = Knowledge(load_axioms(grammar, axioms), timeout, world, self._declared.unlisted)
         self._hearer = Hearer(grammar, layers, self._knowledge, self._declared)
         self._wording = Wording(self._declared.replies)
         self._history: list[tuple[Turn, State]] = []

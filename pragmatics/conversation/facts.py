@@ -21,6 +21,7 @@ from semparse.logic import (
     Op,
     Var,
     abstract,
+    builtin,
     connect,
     operator,
     parts,
@@ -28,7 +29,6 @@ from semparse.logic import (
     shift,
     subterms,
 )
-from semparse.logic.partiality import counter
 from semparse.world.inquiry import as_term
 
 MAX_ROWS = 200
@@ -141,8 +141,8 @@ class Facts:
 
 def _restrictor(term: Term) -> Sequence[Term]:
     """The conjuncts that say what kind of thing an indefinite, a description or a numeral is about."""
-    if counter(term):
-        term = parts(term)[-1 if counter(term) == "count" else -2]
+    if builtin(term, "counting"):
+        term = parts(term)[-1 if builtin(term) == "count" else -2]
     elif type(term) is not Bind or term.kind not in ("exists", "iota") or as_event(term):
         return ()
     conjuncts = [each for body in parts(term) for each in (parts(body) if operator(body) == "and" else [body])]

@@ -22,8 +22,9 @@ from pragmatics.relevance import Taxonomy
 from pragmatics.signs import signs
 from semparse import Reading, Term
 from semparse.inference import Axioms
-from semparse.inference.vocabulary import DEGREES, Vocabulary, vocabulary
+from semparse.inference.vocabulary import Vocabulary, vocabulary
 from semparse.logic import Bind, Const, Op, operator, parts, subterms
+from semparse.logic.operators import names
 
 
 class Links(NamedTuple):
@@ -126,7 +127,7 @@ class Linker:
     def links(self, formula: Term) -> Links:
         found, words = signs(formula), vocabulary(formula)
         unsigned = {name for name, arity in words.predicates if not arity}.union(words.scales)
-        idle = self.details.union(name for name, _ in DEGREES)
+        idle = self.details.union(names("gradable"))
         denied = (found.negative | unsigned) - idle
         parts = [self.word(each) for each in (found.positive | unsigned | (denied & self._lawful)) - idle]
         affirms = frozenset[str]().union(*[each.affirms for each in parts])

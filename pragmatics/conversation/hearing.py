@@ -17,8 +17,9 @@ from pragmatics.conversation.turns import Gap, State
 from semparse import Context, Grammar, Layer, Parse, Reading, SemparseError, Term
 from semparse.api.grammar import NoParseError
 from semparse.grammar.tokens import STOPS
-from semparse.inference.vocabulary import leading_lambdas
 from semparse.logic import Const, Op, substitute
+from semparse.logic.shapes import leading_lambdas
+from semparse.semantics import LogicalForm
 
 MAX_READINGS, ODDS = 3, 3
 """A reading is a rival to the best if it is among so many, and at most so many times less likely."""
@@ -143,7 +144,7 @@ class Hearer:
 def _statement(reading: Reading, plain: Term, eventful: Term) -> Reading:
     assert reading.illocution
     act = reading.illocution._replace(kind="assertive", content=plain, eventful=eventful, felicity=())
-    reading = replace(reading, formula=plain, eventful=eventful, marked=None, implicatures=(), strengthened=None)
+    reading = replace(reading, form=LogicalForm.of(plain, eventful), implicatures=())
     return replace(reading, force="statement", act="statement", illocution=act)
 
 

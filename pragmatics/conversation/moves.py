@@ -12,11 +12,11 @@ from pragmatics.conversation.knowledge import FEW, WORLD, Finding, Knowledge, wo
 from pragmatics.conversation.turns import Flag, Question, State, as_said
 from pragmatics.presupposition.questions import topic
 from semparse import Answer, Reading, Term, UnknownNameError
-from semparse.logic import TRUE, Bind, Op, connect, operator, parts
-from semparse.logic.partiality import definedness, is_lambda, projected
+from semparse.logic import TRUE, Bind, Op, connect, is_lambda, operator, parts
+from semparse.logic.partiality import definedness, projected
 from semparse.logic.terms import Span
-from semparse.semantics import asserted, trigger_words
-from semparse.semantics.events import with_events, without_idle_events
+from semparse.semantics import LogicalForm, asserted, trigger_words
+from semparse.semantics.form import eventful_view, plain_view
 
 MAX_OPEN = 5
 """How many questions are kept open."""
@@ -111,7 +111,7 @@ class Mover:
     def _told(self, reading: Reading) -> Term:
         """What the ground gains. Where all that is presupposed is global, the conditions alone say it more briefly."""
         meant, added = self.knowledge.poser.meant, reading.contribution
-        reading = replace(reading, eventful=meant(reading.eventful), granted=meant(reading.granted))
+        reading = replace(reading, form=LogicalForm(meant(reading.eventful)), granted=meant(reading.granted))
         if reading.force in (None, "statement") or any(each.outcome == "minimal" for each in reading.presuppositions):
             formula = reading.commitment
         else:
@@ -146,8 +146,8 @@ class Mover:
         """If nothing answers a question because what it asks about is not so."""
         if not (about := topic(reading)):
             return None
-        plain = without_idle_events(about)
-        if (found := self.knowledge.truth(self.state.ground, plain, with_events(about))).value is not False:
+        plain = plain_view(about)
+        if (found := self.knowledge.truth(self.state.ground, plain, eventful_view(about))).value is not False:
             return None
         reason = f"it takes for granted {asserted(plain)}, which {_contradicting(found.basis())}"
         return Move(reading, "corrected", self.state, flags=[Flag("presupposition", reason)])

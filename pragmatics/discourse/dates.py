@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from semparse import Reading
 from semparse.logic import FALSE, TRUE, App, Bind, Const, Op, Term, Var, connect, operator, parts, subterms
-from semparse.semantics.events import with_events
+from semparse.semantics.form import eventful_view
 from semparse.semantics.settling import settled
 from semparse.semantics.triggers import Phrase, phrases
 
@@ -17,7 +17,7 @@ def dates(reading: Reading) -> Iterator[tuple[str, Term]]:
     """Each one's words, and as a quantifier "some event of that date", be it one that goes on or not."""
     for phrase in _smallest(reading):
         said = connect("and", *_datings(phrase))
-        kinds = [with_events(settled(Op("let", (_LASTING, each, said)))[1]) for each in (TRUE, FALSE)]
+        kinds = [eventful_view(settled(Op("let", (_LASTING, each, said)))[1]) for each in (TRUE, FALSE)]
         some = Bind("exists", connect("and", App(Var(1), (Var(0),)), connect("or", *dict.fromkeys(kinds))))
         yield " ".join(reading.tokens[phrase.start : phrase.end]), Bind("lambda", some)
 

@@ -16,7 +16,8 @@ from pragmatics.discourse.mentions import Mention, covers, outermost, span_of
 from pragmatics.discourse.variables import moved
 from semparse.chart import Derivation
 from semparse.logic import Bind, Const, Op, Term, Var, abstract, apply, operator, rebuild, subterms
-from semparse.logic.terms import CONNECTIVES, Span
+from semparse.logic.operators import CONNECTIVES
+from semparse.logic.terms import Span
 from semparse.semantics import Resolution
 
 STRIDE = 10_000  # a copy's words are numbered as if they came this far on, for each gap

@@ -21,14 +21,14 @@ from semparse import Context, Reading
 from semparse.chart import Derivation
 from semparse.logic import App, Bind, Const, Free, Num, Op, Term, Var, rebuild, substitute
 from semparse.logic.terms import Span
-from semparse.semantics import Contribution, Resolution
-from semparse.semantics.events import with_events, without_idle_events
+from semparse.semantics import Contribution, LogicalForm, Resolution
+from semparse.semantics.form import eventful_view
 
 
 def anaphora(reading: Reading, context: Context) -> Iterator[Reading]:
     """A reading for each way to resolve the anaphors, best first. One with no antecedent stays as it is."""
     declared = context.grammar and declarations(context.grammar)
-    if not declared or not declared.anaphors or not reading.source or not reading.marked:
+    if not declared or not declared.anaphors or not reading.source:
         yield reading
         return
     sentence, resolved = _Sentence(reading, context, declared), False
@@ -39,7 +39,7 @@ def anaphora(reading: Reading, context: Context) -> Iterator[Reading]:
         resolved = True
         yield each
     if not resolved:
-        yield from sentence.bound(reading.marked, sentence.outline, sentence.outline.mentions, {})
+        yield from sentence.bound(reading.form.full, sentence.outline, sentence.outline.mentions, {})
 
 
 class _Sentence:
@@ -134,11 +134,8 @@ class _Sentence:
                 opened = binder("all", variable, Op("implies", (condition, opened)))
             reading = replace(self.reading, contribution=self._contribution(opened, outline, chooser, binding))
             if changed or binding.resolutions:
-                marked = returned(closed(opened), self.filled)
-                plain, eventful = without_idle_events(marked), with_events(marked)
-                reading = replace(
-                    reading, formula=plain, eventful=eventful, marked=marked, resolutions=binding.resolutions
-                )
+                form = LogicalForm(returned(closed(opened), self.filled))
+                reading = replace(reading, form=form, resolutions=binding.resolutions)
             yield reading
 
     def _contribution(self, opened: Term, outline: Outline, chooser: Binder, binding: Binding) -> Contribution:
@@ -147,8 +144,8 @@ class _Sentence:
         witnesses: dict[tuple[Span, str], Const] = {}
         for each, name in memory.witnesses(chooser, binding).items() if stated else ():
             variable = each.args[0]
-            assert each.origin and type(variable) is Free
-            key = self.filled.get(each.origin[0] // STRIDE, each.origin), variable.name.partition("%")[0]
+            assert each.origin and type(variable) is Free and variable.binder
+            key = self.filled.get(each.origin[0] // STRIDE, each.origin), variable.binder.hint
             if witnesses.setdefault(key, name) is name:
                 names[variable] = name
         facts = memory.facts(opened if stated else Const("true"), binding.facts, names)
@@ -167,6 +164,8 @@ class _Sentence:
         )
         plain = [binding.values[hole.variable] for hole in chooser.walk.holes if hole.kind == "definite"]
         defeasible = [
-            with_events(closed(each)) for each in plain if type(each) is Op and each.name == "%iota" and not free(each)
+            eventful_view(closed(each))
+            for each in plain
+            if type(each) is Op and each.name == "%iota" and not free(each)
         ]
         return Contribution(witnesses, binding.assumed, tuple(defeasible), left)

@@ -9,15 +9,14 @@ One pass opens the formula's binders, and leaves a hole wherever there is an ana
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import count
 from typing import NamedTuple
 
 from pragmatics.discourse.declarations import Anaphor, Declarations
 from pragmatics.discourse.mentions import PRONOUNS, Mention
 from pragmatics.discourse.variables import binder, kinds_of, listed
-from semparse.logic import TRUE, App, Bind, Const, Free, Op, Term, Var, connect, operator, parts
+from semparse.logic import TRUE, App, Bind, Const, Free, Op, Term, Var, connect, fresh, operator, parts
 from semparse.logic.terms import Span
-from semparse.semantics.events import HOLDS
+from semparse.semantics.form import HOLDS
 
 Frame = tuple[tuple[Term, Term], ...]  # variables, outermost first, each with what it satisfies
 
@@ -75,7 +74,7 @@ class Hole(NamedTuple):
 
 class Walk:
     def __init__(self, formula: Term, mentions: Iterable[Mention], declared: Declarations, turn: int) -> None:
-        self.declared, self.turn, self._serial = declared, turn, count()
+        self.declared, self.turn = declared, turn
         self.holes: list[Hole] = []
         self.constants: list[Referent] = []  # in reach wherever their variables are: names, descriptions, pronouns
         self.origins: dict[Term, Span | None] = {}
@@ -98,15 +97,14 @@ class Walk:
         kinds = kinds_of(term, description)
         return Referent(mention, term, kinds, description, identity=(self.turn, mention.span), turn=self.turn)
 
-    def _fresh(self, hint: str) -> Free:
-        return Free(f"{hint}%{self.turn}.{next(self._serial)}")
-
     def _hole(
         self, kind: str, mention: Mention, unresolved: Term, reach: Reach, beside: list[Term], member: Term = TRUE
     ) -> Term:
         marker = unresolved.function if kind in ("other", "reciprocal") and type(unresolved) is App else mention.meaning
         anaphor = self.declared.anaphors.get(marker)
-        self.holes.append(Hole(self._fresh("?"), kind, mention, anaphor, unresolved, member, reach, beside))
+        self.holes.append(
+            Hole(Free(f"?{self.turn}.{len(self.holes)}"), kind, mention, anaphor, unresolved, member, reach, beside)
+        )
         return self.holes[-1].variable
 
     def _visit(self, term: Term, bound: tuple[Term, ...], reach: Reach, beside: list[Term]) -> tuple[Term, Reach]:
@@ -172,7 +170,7 @@ class Walk:
                 return term, NOTHING
             self.constants.append(self._referent(mention, self._hole("pronoun", mention, term, reach, beside)))
             return self.constants[-1].term, NOTHING
-        variable = self._fresh(term.hint)
+        variable = fresh(term)
         body = self._visit(term.body, (*bound, variable), self._entered(reach, variable, mention, term), [])[0]
         opened: Term = binder("iota", variable, body, term.origin)
         if mention:
@@ -191,7 +189,7 @@ class Walk:
         return reach.shadowed(Reach({mention.span: own}, frozenset([variable])))
 
     def _bind(self, term: Bind, bound: tuple[Term, ...], reach: Reach) -> tuple[Term, Reach]:
-        variable = self._fresh(term.hint)
+        variable = fresh(term)
         inner = (*bound, variable)
         if term.kind == "lambda":
             if mention := None if bound else self._mentions.get(term):
@@ -227,7 +225,7 @@ class Walk:
     def _quantity(self, term: App, bound: tuple[Term, ...], reach: Reach) -> tuple[Term, Reach]:
         *numbers, first, second = term.args
         assert type(first) is Bind and type(second) is Bind
-        variable, mention = self._fresh(first.hint), self._mentions.get(_quantity_key(term))
+        variable, mention = fresh(first), self._mentions.get(_quantity_key(term))
         inside = self._entered(reach, variable, mention, first)
         limit, body, brought = self._restricted(first.body, second.body, (*bound, variable), inside)
         sets = binder("lambda", variable, limit), binder("lambda", variable, body)

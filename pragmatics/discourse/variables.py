@@ -11,9 +11,9 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import TypeGuard
 
-from semparse.logic import FALSE, App, Bind, Const, Free, Num, Op, Term, abstract, connect, operator, parts, rebuild
+from semparse.logic import FALSE, App, Bind, Const, Free, Num, Op, Term, bind, connect, operator, parts, rebuild
 from semparse.logic.terms import Span
-from semparse.semantics.events import HOLDS
+from semparse.semantics.form import HOLDS
 
 PROPORTIONAL = Const("most")
 LISTED = (-1, -1)  # the origin of an equation that resolution has made, which may be simplified away
@@ -51,7 +51,7 @@ def moved(term: Term, place: Callable[[Span], Span]) -> Term:
     """With other origins. A quantifier's mark is known by its origin, so a moved one is a new one."""
     term = rebuild(term, lambda part: moved(part, place))
     if type(term) is Bind and term.origin:
-        return Bind(term.kind, term.body, term.hint, place(term.origin))
+        return term.at(place(term.origin))
     if type(term) is Op and term.origin and term.origin != LISTED:
         span, args = place(term.origin), term.args
         return Op(term.name, (*args[:-3], *map(Num, span), args[-1]) if term.name == "scope" else args, span)
@@ -83,7 +83,7 @@ def _indexed(term: Term) -> Term:
         return rebuild(term, _indexed)
     variable, body = term.args
     assert type(variable) is Free
-    return Bind(term.name[1:], abstract(_indexed(body), variable), variable.name.partition("%")[0], term.origin)
+    return bind(term.name[1:], variable, _indexed(body)).at(term.origin)
 
 
 def _widened(term: Term) -> Term:

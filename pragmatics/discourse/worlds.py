@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from semparse import Reading
-from semparse.logic import App, Bind, Term, abstract, connect, rebuild, shift, subterms
-from semparse.logic.partiality import counter, is_lambda
+from semparse.logic import App, Bind, Term, abstract, builtin, connect, is_lambda, rebuild, shift, subterms
 
 
 def standalone(formula: Term, earlier: Sequence[Reading]) -> Term:
@@ -23,7 +22,7 @@ def standalone(formula: Term, earlier: Sequence[Reading]) -> Term:
     def close(term: Term) -> Term:
         if is_lambda(term):
             return rebuild(term, close)
-        if type(term) is App and counter(term) == "count":
+        if type(term) is App and builtin(term) == "count":
             return App(term.function, (close(term.args[0]),))
         term = connect("and", *facts, term)
         for name in reversed([each for each in names if each in wanted]):

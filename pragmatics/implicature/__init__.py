@@ -10,24 +10,24 @@ from itertools import permutations
 
 from pragmatics.implicature.alternatives import Alternative, Alternatives
 from pragmatics.implicature.scales import scales
-from pragmatics.paths import Path, changed, marked
+from pragmatics.paths import Path, changed
 from pragmatics.relevance import Oracle
 from pragmatics.signs import Signs, sides, signs, united
 from semparse import Annotation, Context, Reading, Term
 from semparse.logic import TRUE, App, Bind, Const, Op, connect, mentions, operator, parts, rebuild, shift, subterms
-from semparse.semantics import asserted
-from semparse.semantics.events import with_events, without_idle_events
+from semparse.semantics import LogicalForm, asserted
+from semparse.semantics.form import eventful_view, plain_view
 
 _IDLE = "the stronger claim could not be true, so to deny it says nothing"
 
 
 def implicatures(reading: Reading, context: Context) -> Iterator[Reading]:
-    """Fills `implicatures` and `strengthened`, from left to right. One that clashes with the rest is `suspended`."""
+    """Fills `implicatures` from left to right, and marks them in the form. One that clashes is `suspended`."""
     declared = scales(context.grammar) if context.grammar and context.implicates else {}
     if not declared or reading.force not in (None, "statement") or operator(reading.formula) == "lambda":
         yield reading
         return
-    oracle, said = Oracle(context), marked(reading)
+    oracle, said = Oracle(context), reading.form.full
     kept: list[Alternative] = []
     found: dict[Term, Annotation] = {}
     for each in Alternatives(reading, declared, lambda name: name in oracle.prover.axioms.closed):
@@ -41,7 +41,7 @@ def implicatures(reading: Reading, context: Context) -> Iterator[Reading]:
             reading,
             implicatures=tuple(each for each in found.values() if each.outcome == "implicated"),
             suspended=(*reading.suspended, *[each for each in found.values() if each.outcome == "cancelled"]),
-            strengthened=with_events(_strengthened(said, kept)) if kept else None,
+            form=LogicalForm(_strengthened(said, kept, marked=True)) if kept else reading.form,
         )
         if kept or found
         else reading
@@ -53,10 +53,10 @@ def _denial(alternative: Alternative) -> Term:
     return parts(stronger)[0] if operator(stronger) == "not" else Op("not", (stronger,))
 
 
-def _strengthened(said: Term, alternatives: Sequence[Alternative]) -> Term:
+def _strengthened(said: Term, alternatives: Sequence[Alternative], marked: bool = False) -> Term:
     denials: dict[Path, list[Term]] = defaultdict(list)
     for each in alternatives:
-        denials[each.path].append(_denial(each))
+        denials[each.path].append(Op("implicature", (_denial(each),)) if marked else _denial(each))
     return changed(said, {path: partial(_with, some) for path, some in denials.items()})
 
 
@@ -96,7 +96,7 @@ def _is_entangled(alternative: Alternative, denial: Signs, oracle: Oracle) -> bo
         return True
     if denial.words < own.words and "or" in map(operator, subterms(alternative.clause)):  # warm, if not hot
         return True
-    plain = asserted(without_idle_events(alternative.stronger))
+    plain = asserted(plain_view(alternative.stronger))
     said: dict[tuple[Term, ...], list[tuple[str, Term | None]]] = defaultdict(list)
     for atom, binder in _atoms(plain, None):
         said[atom.args].append((str(atom.function), binder if atom.loose else None))
@@ -118,7 +118,7 @@ def _atoms(term: Term, binder: Term | None) -> Iterator[tuple[App, Term | None]]
 
 def _annotation(reading: Reading, alternative: Alternative, objection: str) -> Annotation:
     """The denial stands alone if its clause does, and otherwise in its place in the sentence."""
-    said = term = marked(reading)
+    said = term = reading.form.full
     alone = True
     for index in alternative.path:
         alone, term = alone and operator(term) in ("and", "presup"), parts(term)[index]
@@ -129,11 +129,11 @@ def _annotation(reading: Reading, alternative: Alternative, objection: str) -> A
     )
     words = " ".join(reading.tokens[slice(*alternative.words)])
     outcome = "cancelled" if objection else "implicated"
-    return Annotation(_plain(formula), words, outcome, reason, eventful=with_events(formula))
+    return Annotation(_plain(formula), words, outcome, reason, eventful=eventful_view(formula))
 
 
 def _plain(term: Term) -> Term:
-    return _tidied(asserted(without_idle_events(term)))
+    return _tidied(asserted(plain_view(term)))
 
 
 def _tidied(term: Term) -> Term:

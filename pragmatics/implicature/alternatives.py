@@ -14,11 +14,10 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from pragmatics.implicature.scales import Member, head
-from pragmatics.paths import Path, changed, marked
+from pragmatics.paths import Path, changed
 from pragmatics.signs import signs
 from semparse import Reading, Term
-from semparse.logic import App, Bind, Const, Num, Op, apply, connect, operator, parts, subterms
-from semparse.logic.partiality import is_lambda, modality
+from semparse.logic import App, Bind, Const, Num, Op, apply, builtin, connect, is_lambda, operator, parts, subterms
 from semparse.logic.terms import Span
 from semparse.semantics import phrases, quantifier_phrase
 from semparse.semantics.triggers import Phrase
@@ -46,7 +45,7 @@ class Alternatives:
         self.reading, self.scales, self.closed = reading, scales, closed
 
     def __iter__(self) -> Iterator[Alternative]:
-        return self.walk((_Step(marked(self.reading), (), True),), frozenset())
+        return self.walk((_Step(self.reading.form.full, (), True),), frozenset())
 
     def walk(self, steps: tuple[_Step, ...], used: frozenset[Span]) -> Iterator[Alternative]:
         """`used` has the words of the connectives above: their phrases hold others, which they did not bring."""
@@ -69,7 +68,9 @@ class Alternatives:
             return False
         if type(term) is App and last and (predicate := head(term)):
             known = (
-                modality(term) or predicate == "accommodated" or (predicate in self.scales and is_lambda(term.args[-1]))
+                builtin(term, "modal")
+                or predicate == "accommodated"
+                or (predicate in self.scales and is_lambda(term.args[-1]))
             )
             return True if known or (operator(term.args[-1]) != "iota" and self.closed(predicate)) else None
         return True if name in _UPWARD or (last and name in ("implies", "presup")) else None
@@ -101,7 +102,7 @@ class Alternatives:
         elif operator(term.body) != "implies":
             return None
         sides = (inner[:size], inner[size:]) if size else ()
-        return tuple(Bind("lambda", connect("and", *side), term.hint) for side in sides)
+        return tuple(term.recast("lambda", connect("and", *side)) for side in sides)
 
     def words(self, member: Member, term: Term) -> Span | None:
         """Those that brought a term, if they are the member's."""

@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pragmatics.paths import rewritten
 from pragmatics.presupposition.questions import expected
 from pragmatics.presupposition.repairs import Need, Repairs, repaired
 from pragmatics.presupposition.sites import Given, Place
 from semparse import Annotation, Context, Reading
-from semparse.logic import TRUE, connect, operator
-from semparse.logic.partiality import is_lambda
-from semparse.semantics import asserted, trigger_words
-from semparse.semantics.events import with_events, without_idle_events
+from semparse.logic import TRUE, connect, is_lambda, operator
+from semparse.semantics import LogicalForm, asserted, trigger_words
+from semparse.semantics.form import eventful_view, plain_view
 
 
 def presuppositions(reading: Reading, context: Context) -> Iterator[Reading]:
@@ -23,14 +21,14 @@ def presuppositions(reading: Reading, context: Context) -> Iterator[Reading]:
     if local := [
         each for each in needs if each.outcome == "local" and not (each.fixed and each.site.place.within == "set")
     ]:
-        reading = rewritten(reading, repaired(repairs.term, local))
+        reading = replace(reading, form=LogicalForm(repaired(repairs.term, local)))
     stated = reading.force in (None, "statement")
     needed = [each for each in needs if local or all(_can_fail(site.place, stated) for site in each.sites)]
     hoisted = [each.site.met for each in needed if each.outcome == "global"]
     if not stated or operator(repairs.term) in ("implies", "or"):
         hoisted += [each.site.conditional for each in needs if each.outcome == "minimal" and each.site.is_universal]
     if hoisted:
-        reading = replace(reading, granted=with_events(connect("and", TRUE, *hoisted)))
+        reading = replace(reading, granted=eventful_view(connect("and", TRUE, *hoisted)))
     if context.annotates and (needs or is_lambda(reading.formula)):
         projected = (*_annotations(reading, [each for each in needs if each.projects]), *expected(reading))
         shown = {each.formula for each in projected}
@@ -51,7 +49,7 @@ def _annotations(reading: Reading, needs: list[Need]) -> list[Annotation]:
     for need in needs:
         site = need.site
         formula = site.conditional if need.outcome == "minimal" or site.needed.loose else site.condition
-        shown = asserted(with_events(formula) if site.place.in_detail else without_idle_events(formula))
+        shown = asserted(eventful_view(formula) if site.place.in_detail else plain_view(formula))
         words = trigger_words(reading, site.trigger.origin)
         key = (site.trigger.origin, need.outcome) if site.needed.loose else shown  # a condition may copy its body
         found[key] = Annotation(shown, words, need.outcome, need.reason, need.fault)

@@ -15,16 +15,16 @@ from dataclasses import dataclass
 from itertools import islice, product
 from typing import NamedTuple
 
-from pragmatics.paths import Path, changed, marked
-from pragmatics.presupposition.sites import Binder, Site, local_context, plugged, sites
+from pragmatics.paths import Path, changed
+from pragmatics.presupposition.sites import Binder, Site, local_context, sites
 from pragmatics.relevance import Oracle
 from pragmatics.signs import sides, signs, united
 from semparse import Context, Reading, Term
-from semparse.logic import Bind, Const, Op, connect, operator, subterms
-from semparse.logic.partiality import definedness, is_lambda
-from semparse.logic.terms import CONNECTIVES
+from semparse.logic import Bind, Const, Op, connect, is_lambda, operator, subterms
+from semparse.logic.operators import CONNECTIVES
+from semparse.logic.partiality import accommodated, definedness
 from semparse.semantics import asserted, quantifier_phrase
-from semparse.semantics.events import with_events, without_idle_events
+from semparse.semantics.form import eventful_view, plain_view
 
 MAX_TRIES = 81
 
@@ -65,7 +65,7 @@ def clauses(term: Term, path: Path = (), local: tuple[Term, ...] = ()) -> Iterat
 
 def repaired(term: Term, local: Iterable[Need]) -> Term:
     """With these needs met in place."""
-    return changed(term, {site.place.home: plugged for need in local for site in need.sites})
+    return changed(term, {site.place.home: accommodated for need in local for site in need.sites})
 
 
 def _denied(formula: Term) -> Term:
@@ -76,20 +76,20 @@ def _apart(site: Site) -> list[Term]:
     """Where something other than a named thing is needed, that what comes before names other things."""
     from semparse.inference.vocabulary import vocabulary
 
-    own, before = vocabulary(with_events(site.needed)), vocabulary(with_events(connect("and", *site.local)))
+    own, before = vocabulary(eventful_view(site.needed)), vocabulary(eventful_view(connect("and", *site.local)))
     others = [name for name in before.names if name not in before.equated]
     return [_denied(Op("=", (Const(one), Const(other)))) for one in own.equated for other in others if one != other]
 
 
 def _quoted(formula: Term) -> str:
-    return str(asserted(without_idle_events(formula)))
+    return str(asserted(plain_view(formula)))
 
 
 class Repairs:
     """Works out the `needs` of a reading in a context."""
 
     def __init__(self, reading: Reading, context: Context) -> None:
-        self.reading, self.term, self.oracle = reading, marked(reading), Oracle(context)
+        self.reading, self.term, self.oracle = reading, reading.form.full, Oracle(context)
         self.needs: list[Need] = []
         known: dict[tuple[Term, str], Need] = {}
         for site in sites(self.term):
@@ -134,7 +134,7 @@ class Repairs:
 
     def in_restrictor(self, site: Site) -> bool:
         """An existential's restrictor and scope are one conjunction, so the words must tell them apart."""
-        origins = (each.origin for each in site.place.frames if type(each) is Binder and each.origin)
+        origins = filter(None, (each.binder.origin for each in site.place.frames if type(each) is Binder))
         phrases = filter(None, (quantifier_phrase(self.reading, each) for each in origins))
         start, end = site.trigger.origin or (0, 0)
         return any(each.start < start and end <= each.end for each in phrases)
@@ -186,7 +186,7 @@ class Repairs:
         term = repaired(self.term, local)
         added = [need.site.condition for need, outcome in choice if outcome == "global"]
         added += [need.site.conditional for need, outcome in choice if outcome == "minimal" and need.site.is_universal]
-        added.append(definedness(with_events(term)))
+        added.append(definedness(eventful_view(term)))
         if not oracle.consistent(added):
             return "would contradict what is known" if oracle.context.ground else "would contradict another"
         for path, formula, before in clauses(term):
@@ -206,7 +206,7 @@ class Repairs:
         oracle, stated = self.oracle, self.reading.force in (None, "statement")
         for need in contested:
             site, fault = need.site, None
-            if oracle.entails([], site.wherever(_denied(plugged(site.condition)))):
+            if oracle.entails([], site.wherever(_denied(accommodated(site.condition)))):
                 idle = stated and oracle.entails([], repaired(self.term, [need]))
                 known = "it is known to be false"
                 fault = ("redundancy", f"{known}, so the denial says nothing new") if idle else ("failure", known)

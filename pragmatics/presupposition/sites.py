@@ -10,11 +10,22 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pragmatics.paths import Path
-from semparse.logic import App, Bind, Const, Op, Term, Var, apply, connect, mentions, operator, parts, shift
-from semparse.logic.partiality import counter, is_lambda, is_partial, modality, uniqueness
-from semparse.logic.terms import CONNECTIVES, Span
-
-PLUG = Const("accommodated")
+from semparse.logic import (
+    Bind,
+    Op,
+    Term,
+    Var,
+    apply,
+    builtin,
+    connect,
+    is_lambda,
+    mentions,
+    operator,
+    parts,
+    shift,
+)
+from semparse.logic.operators import CONNECTIVES
+from semparse.logic.partiality import accommodated, is_partial, uniqueness
 
 
 class Given(NamedTuple):
@@ -25,9 +36,8 @@ class Given(NamedTuple):
 
 
 class Binder(NamedTuple):
-    hint: str
+    binder: Bind
     universal: bool  # by its force in the whole sentence
-    origin: Span | None
 
 
 class Place(NamedTuple):
@@ -59,7 +69,7 @@ class Site(NamedTuple):
     def needed(self) -> Term:
         """What a context must entail. One that has a king is taken to have no other."""
         trigger = self.trigger
-        return Bind("exists", trigger.body, trigger.hint) if type(trigger) is Bind else parts(trigger)[0]
+        return trigger.recast("exists") if type(trigger) is Bind else parts(trigger)[0]
 
     @property
     def local(self) -> list[Term]:
@@ -76,9 +86,9 @@ class Site(NamedTuple):
         """The closed formula that says that something holds whenever the local context does."""
         for frame in reversed(self.place.frames):
             if isinstance(frame, Binder):
-                formula = _bound("all", formula, frame.hint)
+                formula = frame.binder.recast("all", formula) if mentions(formula) else shift(formula, -1)
             elif self.needed.loose or not frame.formula.loose:
-                formula = Op("implies", (plugged(frame.formula), formula))
+                formula = Op("implies", (accommodated(frame.formula), formula))
         return formula
 
     @property
@@ -90,19 +100,10 @@ class Site(NamedTuple):
                 given[:0] = [frame.formula] * frame.said
             elif mentions(formula):
                 join, kind = ("implies", "all") if frame.universal else ("and", "exists")
-                formula, given = Bind(kind, connect(join, connect("and", *given), formula), frame.hint), []
+                formula, given = frame.binder.recast(kind, connect(join, connect("and", *given), formula)), []
             else:
                 formula, given = shift(formula, -1), [shift(each, -1) for each in given if not mentions(each)]
         return connect("implies", connect("and", *given), formula)
-
-
-def _bound(kind: str, body: Term, hint: str) -> Term:
-    return Bind(kind, body, hint) if mentions(body) else shift(body, -1)
-
-
-def plugged(formula: Term) -> Term:
-    """False wherever the formula is not true."""
-    return App(PLUG, (formula,))
 
 
 def local_context(connective: Op, index: int) -> list[Term]:
@@ -110,7 +111,8 @@ def local_context(connective: Op, index: int) -> list[Term]:
     before = connective.args[:index]
     if connective.name == "or":
         return [
-            each.args[0] if type(each) is Op and each.name == "not" else Op("not", (plugged(each),)) for each in before
+            each.args[0] if type(each) is Op and each.name == "not" else Op("not", (accommodated(each),))
+            for each in before
         ]
     return list(before) if connective.name in ("and", "implies") else []
 
@@ -131,7 +133,7 @@ def _below(term: Term, index: int, place: Place) -> Place:
     path, home, frames, within, negated, in_event, affirmed, in_detail, _ = place
     name, inner, now, restrictor = operator(term), parts(term), "", None
     if type(term) is Bind:
-        frames += (Binder(term.hint, name in ("all", "exists") and (name == "all") != negated, term.origin),)
+        frames += (Binder(term, name in ("all", "exists") and (name == "all") != negated),)
         frames += (Given(apply(shift(place.restrictor, 1), Var(0))),) if place.restrictor else ()
         now = "set" if name == "iota" or (name == "lambda" and not path) else ""
     elif name == "presup":
@@ -140,13 +142,13 @@ def _below(term: Term, index: int, place: Place) -> Place:
         frames += tuple(map(Given, local_context(term, index)))
         restricts = name == "implies" and index == 0 and frames and type(frames[-1]) is Binder
         now = "restrictor" if restricts else ""
-    elif inner[0] == PLUG:
+    elif builtin(term, "plug"):
         now = "plug"
-    elif (counting := counter(term)) and is_lambda(inner[index]):
+    elif (counting := builtin(term, "counting")) and is_lambda(inner[index]):
         now = "set" if counting == "count" else "restrictor" if index == len(inner) - 2 else ""
         restrictor = None if now else inner[-2]
     in_event = name == "event" or (in_event and name not in ("not", "or", "implies", "iff", "all", "iota"))
-    formula = name in (*CONNECTIVES, "presup") or type(term) is Bind or bool(modality(term))
+    formula = name in (*CONNECTIVES, "presup") or type(term) is Bind or bool(builtin(term, "modal"))
     path, in_detail = (*path, index), in_detail or (name == "detail" and index == 0)
     within = within if within == "plug" else now or within
     affirmed &= name in ("and", "exists", "event", "presup", "detail", "iota") or in_event or not formula

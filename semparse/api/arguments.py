@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from semparse.api.grammar import Parse
-from semparse.logic import Const, Op, Term, connect, parts, subterms
-from semparse.logic.partiality import answered, is_lambda
+from semparse.logic import Const, Op, Term, connect, is_lambda, parts, subterms
+from semparse.logic.partiality import answered
 from semparse.semantics import Reading
 from semparse.semantics.contribution import without_uniqueness
 from semparse.semantics.sequels import retold, without_denials

@@ -7,10 +7,10 @@ from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from semparse.api.arguments import Argument, argued
-from semparse.logic import TRUE, App, Bind, Const, Op, Term, connect
-from semparse.logic.partiality import conceding
+from semparse.logic import TRUE, Bind, Op, Term, connect
+from semparse.logic.partiality import accommodated, conceding
 from semparse.semantics import Reading
-from semparse.semantics.events import with_events
+from semparse.semantics.form import eventful_view
 
 if TYPE_CHECKING:
     from semparse.inference import Prover
@@ -57,8 +57,8 @@ def _easier(argument: Argument) -> Iterator[tuple[Term, str, str]]:
     earlier = {each.trigger.casefold() for reading in argument.readings[:-1] for each in reading.implicatures}
     implicatures = argument.asked.implicatures
     new = [each.eventful or TRUE for each in implicatures if each.trigger.casefold() not in earlier]
-    if argument.asked.eventful == argument.asked.strengthened and len(new) < len(implicatures):
-        least = connect("and", with_events(argument.asked.marked or TRUE), *new)
+    if argument.asked.form.pragmatic and len(new) < len(implicatures):
+        least = connect("and", eventful_view(argument.asked.form.full), *new)
         yield conceding(least) or least, "entailment", "what the words that it repeats suggest"
 
 
@@ -138,4 +138,4 @@ def grant_of(formula: Term) -> Term | None:
     sides = formula, Op("not", (formula,))
     if not (conceded := tuple(filter(None, map(conceding, sides)))):
         return None
-    return Op("implies", tuple(App(Const("accommodated"), (Op("or", each),)) for each in (conceded, sides)))
+    return Op("implies", tuple(accommodated(Op("or", each)) for each in (conceded, sides)))

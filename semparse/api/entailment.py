@@ -7,16 +7,15 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from semparse.api.arguments import Argument, argued, formula_of
+from semparse.api.axioms import Files, load_axioms
 from semparse.api.concessions import concessions, grant_of
 from semparse.api.grammar import Grammar, NoParseError, Parse
 from semparse.api.world import World
 from semparse.errors import SemparseError, SourceError
-from semparse.logic import TRUE, Term, read_formula
-from semparse.logic.partiality import is_lambda
+from semparse.logic import TRUE, Term, is_lambda, read_formula
 from semparse.semantics import Context, Layer, Reading
 
 if TYPE_CHECKING:
@@ -37,18 +36,16 @@ class Reasoner:
     def __init__(
         self,
         grammar: Grammar | None = None,
-        axioms: Iterable[str | Path] | str | Path = (),
+        axioms: Files = (),
         timeout: float = TIMEOUT,
         layers: Sequence[Layer] = (),
         pragmatic: bool = False,
         grammar_axioms: bool = True,
     ) -> None:
-        from semparse.inference import Prover, read_axioms
+        from semparse.inference import Prover
 
-        files = [axioms] if isinstance(axioms, str | Path) else axioms
-        own = (grammar.rules.axioms if grammar_axioms else ()) if grammar else None
-        self.grammar, self.layers, self.prover = grammar, layers, Prover(read_axioms(files, own), timeout)
-        self.pragmatic = pragmatic
+        self.grammar, self.layers, self.pragmatic = grammar, layers, pragmatic
+        self.prover = Prover(load_axioms(grammar, axioms, grammar_axioms), timeout)
 
     def entail(self, premises: Iterable[Said] | Said, hypothesis: Said) -> Judgement:
         """Entailment, contradiction, neutral or unknown. Inconsistent premises raise an error that names them."""
@@ -78,6 +75,7 @@ class Reasoner:
                 weaker = self.prover.judge(each.premises, each.hypothesis, quoted=said)
                 if weaker.verdict == each.verdict:
                     return replace(weaker, note="; ".join(filter(None, [f"granting {each.granted}", weaker.note])))
+        self.prover.require_sorts([*argument.premises, argument.hypothesis])
         return judgement
 
     def entails(self, premises: Iterable[Said] | Said, hypothesis: Said) -> bool | None:
@@ -150,9 +148,7 @@ class Reasoner:
 
     def _meant(self, said: Reading | Term) -> Reading | Term:
         """With its implicatures, if they count."""
-        if self.pragmatic and isinstance(said, Reading) and said.strengthened:
-            return replace(said, eventful=said.strengthened)
-        return said
+        return said.strengthened() if self.pragmatic and isinstance(said, Reading) else said
 
     def readings(
         self, sentence: str, parses: list[Parse] | None = None, earlier: Iterable[Said] = ()

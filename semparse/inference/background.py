@@ -20,8 +20,8 @@ from semparse.inference.lifting import Lifting
 from semparse.inference.taxonomy import degree_laws, implied, reach, taxonomic
 from semparse.inference.translation import Setting, translate
 from semparse.inference.vocabulary import Unfolding, Vocabulary, Word, vocabulary
-from semparse.logic import FALSE, TRUE, App, Bind, Const, Op, Term, connect
-from semparse.logic.partiality import conditions, is_formula, modality
+from semparse.logic import FALSE, TRUE, App, Bind, Const, Op, Term, builtin, connect, is_formula
+from semparse.logic.partiality import conditions
 
 
 class Background:
@@ -98,7 +98,7 @@ def _settled(formula: Term, reached: Container[Word]) -> bool | None:
             return formula == TRUE if formula in (TRUE, FALSE) else None if (name, 0) in reached else False
         case Bind(_, body):
             return _settled(body, reached)
-        case App(_, args) if modality(formula):
+        case App(_, args) if builtin(formula, "modal"):
             return _settled(args[-1], reached)
         case App(Const(name), args) if not is_formula(formula):
             return None if (name, len(args)) in reached else False

@@ -12,6 +12,7 @@ from datetime import date
 
 from semparse.errors import SemparseError
 from semparse.logic import App, Const, Num, Term, rebuild
+from semparse.logic.numbers import exact
 
 _HOUR, _DAY = 3600, 86_400
 _CYCLE_YEARS, _CYCLE_DAYS = 400, 146_097  # after which the calendar repeats, so that any year will do
@@ -24,7 +25,7 @@ def with_calendar(term: Term) -> Term:
         case App(Const("calendar_end"), (Num(int(year)), Num(int(month)))):
             return _midnight(year + month // 12, month % 12 + 1, 1)
         case App(Const("dial_time"), (Num(hour),)):
-            return Num(hour % 12 * _HOUR)
+            return Num(exact(hour % 12 * _HOUR))
     return rebuild(term, with_calendar)
 
 

@@ -3,16 +3,27 @@
 from __future__ import annotations
 
 from semparse.inference.vocabulary import graded
-from semparse.logic import App, Bind, Const, Free, Num, Op, Term, Var, apply, mentions, parts, rebuild, shift, show
-from semparse.logic.partiality import counter, is_formula, is_lambda, measurer, modality
-from semparse.logic.terms import ARITHMETIC, COMPARISONS, CONNECTIVES
-
-
-def is_number(term: Term) -> bool:
-    """By its shape alone."""
-    if type(term) is App:
-        return bool(graded(term) or counter(term) or measurer(term)) and not is_formula(term)
-    return type(term) is Num or (type(term) is Op and term.name in ARITHMETIC)
+from semparse.logic import (
+    App,
+    Bind,
+    Const,
+    Free,
+    Num,
+    Op,
+    Term,
+    Var,
+    apply,
+    builtin,
+    is_formula,
+    is_lambda,
+    is_number,
+    mentions,
+    parts,
+    rebuild,
+    shift,
+    show,
+)
+from semparse.logic.operators import ARITHMETIC, COMPARISONS, CONNECTIVES
 
 
 def defining(binder: Bind) -> Term | None:
@@ -32,11 +43,11 @@ def only_calculated(term: Term, index: int = 0) -> bool:
     if type(term) is Var or not mentions(term, index):
         return False
     inner = parts(term)
-    if type(term) is App and not (counter(term) or modality(term)):
+    if type(term) is App and not (builtin(term, "counting", "modal")):
         return False
     calculates = type(term) is Op and term.name in COMPARISONS + ARITHMETIC
     calculates &= type(term) is not Op or term.name != "=" or any(map(is_number, inner))
-    calculates |= bool(counter(term))
+    calculates |= bool(builtin(term, "counting"))
     index += type(term) is Bind
     uses = [each for each in inner if mentions(each, index)]
     return all(calculates if type(each) is Var else only_calculated(each, index) for each in uses)
@@ -72,7 +83,7 @@ def form(term: Term) -> tuple[str, list[Term]]:
         if type(part) is Bind:
             return Bind(part.kind, gapped(part.body, depth + 1, False))
         if type(part) is App:
-            kept, words = part.args[: bool(graded(part))], not (counter(part) or measurer(part) or modality(part))
+            kept, words = part.args[: bool(graded(part))], not (builtin(part, "counting", "measuring", "modal"))
             return App(part.function, (*kept, *[gapped(each, depth, words) for each in part.args[len(kept) :]]))
         stated = type(part) is Op and part.name in CONNECTIVES
         return rebuild(part, lambda each: gapped(each, depth, not stated and type(each) is not Num))

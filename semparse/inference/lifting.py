@@ -11,14 +11,14 @@ Cost: linear in the axioms that mention a verb, but for nested biconditionals.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import chain
 
 from semparse.inference.axioms import Axioms
-from semparse.inference.events import verbs
+from semparse.inference.events import predications, verbs
 from semparse.inference.taxonomy import implied, reach
 from semparse.inference.vocabulary import Word, vocabulary
-from semparse.logic import App, Bind, Const, Op, Term, Var, apply, connect, parts, rebuild, shift
+from semparse.logic import EVENT, App, Bind, Const, Op, Term, Type, Var, apply, connect, parts, rebuild, shift
 from semparse.world.times import TENSES
 
 _NOW = ("present", "complete")
@@ -30,7 +30,8 @@ class Lifting:
 
     def __init__(self, formulas: Mapping[int, Term], axioms: Axioms) -> None:
         self.formulas, self.axioms = formulas, axioms
-        written = {at: {word for word in verbs(each, every=True) if word[1] > 1} for at, each in formulas.items()}
+        written = {at: _relations(each, EVENT) for at, each in formulas.items()}
+        self.unsorted = {word: at for at, each in formulas.items() for word in _relations(each, None)}
         self.written = set(chain(*written.values()))
         self.plain = {at: vocabulary(each).predicates.keys() - written[at] for at, each in formulas.items()}
         self.users: dict[Word, list[int]] = defaultdict(list)
@@ -57,6 +58,20 @@ class Lifting:
             lifted = found & self.plain[at]
             yield at, _Lifter(lifted).timeless(_normal(self.formulas[at])), not lifted.isdisjoint(others)
 
+    def require_sorts(self, problem: Iterable[Term]) -> None:
+        """Refuses an axiom's `eat(a,b)` beside "Ann eats", if nothing says whether `a` is the event or the subject."""
+        said = implied(verbs(*problem), self.axioms) if self.unsorted else {}
+        for name, arity in said:
+            if (name, arity) in self.unsorted and (name, arity + 1) not in said:
+                raise (
+                    self.axioms.formulas[self.unsorted[name, arity]]
+                    .places[0]
+                    .error(
+                        f"the first argument of '{name}' here may be its event or its subject: "
+                        "give that variable a sort where it is bound, as in d_v for an event or d_e for an entity"
+                    )
+                )
+
     def _is_verb(self, word: Word, known: Container[Word], others: Mapping[Word, None]) -> bool:
         """A word that the problem lacks goes by its kin. With none, it hands an event on from axiom to axiom."""
         name, arity = word
@@ -66,6 +81,11 @@ class Lifting:
         groups = set(self.axioms.disjoint.get(name, ()))
         rivals = (each for each, count in others if count == arity)
         return len(self.users[word]) > 1 and all(groups.isdisjoint(self.axioms.disjoint.get(e, ())) for e in rivals)
+
+
+def _relations(formula: Term, sort: Type | None) -> set[Word]:
+    """The predicates of several arguments whose first is a variable of this sort."""
+    return {word for word, binder in predications(formula) if word and word[1] > 1 and binder.sort == sort}
 
 
 def _normal(term: Term, positive: bool = True) -> Term:
@@ -79,8 +99,8 @@ def _normal(term: Term, positive: bool = True) -> Term:
             return _normal(Op("and", (Op("implies", args), Op("implies", args[::-1]))), positive)
         case Op("and" | "or" as name, args):
             return Op(name if positive else _DUALS[name], tuple([_normal(each, positive) for each in args]))
-        case Bind("all" | "exists" as kind, body, hint):
-            return Bind(kind if positive else _DUALS[kind], _normal(body, positive), hint)
+        case Bind("all" | "exists" as kind, body):
+            return term.recast(kind if positive else _DUALS[kind], _normal(body, positive))
     return term if positive else Op("not", (term,))
 
 
@@ -105,15 +125,15 @@ class _Lifter:
 
     def timeless(self, term: Term) -> Term:
         if self.starts(term):
-            return Bind("all", self.at(shift(term, 1), 0, True), "e")
+            return Bind("all", self.at(shift(term, 1), 0, True), "e", sort=EVENT)
         if type(term) is Bind or (type(term) is Op and term.name in _DUALS):
             return rebuild(term, self.timeless)
         return self.apart(term, None)
 
     def at(self, term: Term, event: int, starting: bool) -> Term:
         match term:
-            case Bind(kind, body, hint):
-                return Bind(kind, self.at(body, event + 1, starting), hint)
+            case Bind(_, body):
+                return term.over(self.at(body, event + 1, starting))
             case Op("and" | "or" as name, args):
                 first = next(filter(self.starts, args), None)
                 return Op(name, tuple([self.at(e, event, starting and (name == "and" or e is first)) for e in args]))
@@ -131,7 +151,7 @@ class _Lifter:
             times: list[Term] = [apply(Const(each), Var(0)) for each in (_NOW if event is None else TENSES)]
             if event is not None:
                 times = [Op("or", tuple([Op("and", (each, shift(each, event + 1))) for each in times]))]
-            return Bind("exists", connect("and", self.given(shift(term, 1), 0), *times), "e")
+            return Bind("exists", connect("and", self.given(shift(term, 1), 0), *times), "e", sort=EVENT)
         inner = None if event is None else event + (type(term) is Bind)
         if type(term) is App:
             return App(term.function, tuple([e if type(e) is Const else self.apart(e, inner) for e in term.args]))

@@ -12,7 +12,6 @@ from semparse.inference import expressions as fol
 from semparse.inference.axioms import Axiom
 from semparse.inference.background import Background
 from semparse.inference.events import verbs
-from semparse.inference.forms import is_number
 from semparse.inference.keeper import Keeper
 from semparse.inference.notation import smtlib_problem, tptp_problem
 from semparse.inference.search import Given, Method, Search, settle
@@ -21,11 +20,13 @@ from semparse.inference.translation import Setting, translate
 from semparse.inference.valuation import valuation
 from semparse.inference.views import narrowed, with_events
 from semparse.inference.vocabulary import Vocabulary, Word, vocabulary
-from semparse.logic import App, Const, Term
-from semparse.logic.partiality import MODAL, Conditions, is_formula
+from semparse.logic import App, Const, Term, is_formula, is_number
+from semparse.logic.operators import CONSTANTS
+from semparse.logic.partiality import Conditions
 
 NOTATIONS = {"tptp": (tptp_problem, "%"), "smtlib": (smtlib_problem, ";")}
 
+_MODALS = {word for word, each in CONSTANTS.items() if each.family == "modal"}
 _FEW = 10  # formulas, among which the grounds are found as quickly without asking the solver which it used
 
 
@@ -81,7 +82,7 @@ class Problem:
         closed = frozenset(name for name, _ in used.predicates if name in background.axioms.closed)
         setting = Setting(False, closed, frozenset(name for name, arity in used.predicates if closed and not arity))
         reports = any(map(setting.is_attitude, used.reports)) or bool(setting.propositions)
-        self.setting = setting._replace(modal=reports or any(word in used.predicates for word in MODAL.items()))
+        self.setting = setting._replace(modal=reports or not _MODALS.isdisjoint(used.predicates))
         if used.equated and (opaque := frozenset(self._opaque(used.reports))):
             self.setting = self.setting._replace(opaque=opaque, equated=frozenset(used.equated))
         found = [each.translated(self.setting) for each in premises]

@@ -15,10 +15,11 @@ from semparse.inference.keeper import Keeper, RunningKeeper
 from semparse.inference.presumptions import presuming
 from semparse.inference.problem import Grounds, Problem, Statement
 from semparse.inference.search import Search, settle
-from semparse.inference.vocabulary import Unfolding, Word, leading_lambdas
+from semparse.inference.vocabulary import Unfolding, Word
 from semparse.limits import nesting_limit
 from semparse.logic import TRUE, Const, Op, Term, apply, subterms
 from semparse.logic.partiality import conceding, conditions
+from semparse.logic.shapes import leading_lambdas
 
 
 class InconsistentError(SemparseError):
@@ -128,6 +129,10 @@ class Prover:
         if conceding(hypothesis) and (denial := problem.search(self._statement(hypothesis).conditions.false)).chase():
             against["entailment"] = denial  # a world that only lacks what would be granted shows little
         return Judgement("neutral", _worlds={name: partial(problem.world, each) for name, each in against.items()})
+
+    def require_sorts(self, formulas: Iterable[Term]) -> None:
+        """Refuses formulas that an axiom might bear on, if only its variables' sorts were known."""
+        self._background.lifting.require_sorts(formulas)
 
     @nesting_limit("the formula")
     def consistent(self, formulas: Iterable[Term]) -> bool | None:

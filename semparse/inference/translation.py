@@ -20,11 +20,29 @@ from typing import NamedTuple
 from semparse.errors import SemparseError
 from semparse.inference import expressions as fol
 from semparse.inference.expressions import BOOL, REAL, THING, WORLD, Expression, Node, Symbol, Variable
-from semparse.inference.forms import defining, form, is_number, only_calculated, superlative
+from semparse.inference.forms import defining, form, only_calculated, superlative
 from semparse.inference.vocabulary import Vocabulary, Word, graded, vocabulary
-from semparse.logic import FALSE, TRUE, App, Bind, Const, Num, Op, Term, Var, apply, eta_reduce, shift
-from semparse.logic.partiality import as_comparison, counter, is_formula, is_lambda, measurer, modality
-from semparse.logic.terms import ARITHMETIC, COMPARISONS
+from semparse.logic import (
+    FALSE,
+    TRUE,
+    App,
+    Bind,
+    Const,
+    Num,
+    Op,
+    Term,
+    Var,
+    apply,
+    builtin,
+    eta_reduce,
+    is_formula,
+    is_lambda,
+    is_number,
+    shift,
+)
+from semparse.logic.numbers import exact
+from semparse.logic.operators import ARITHMETIC, COMPARISONS
+from semparse.logic.partiality import as_comparison
 
 
 class Setting(NamedTuple):
@@ -138,11 +156,11 @@ class _Translator:
             case Op(name, (left, right)) if name in COMPARISONS:
                 return self.comparison(name, left, right, scope)
             case App(Const(name), args) if not is_number(term) or graded(term):
-                if counter(term):
+                if builtin(term, "counting"):
                     return self.formula(as_comparison(term), scope)
-                if measurer(term):
+                if builtin(term, "measuring"):
                     return self.formula(superlative(term), scope)
-                if modality(term):
+                if builtin(term, "modal"):
                     return self.modal(name, args, scope)
                 things, inner = [self.thing(each, scope) for each in args[:-1]], self.within(name, args, scope)
                 if self.setting.is_attitude(term):
@@ -190,14 +208,14 @@ class _Translator:
             case Const(name):
                 return _applied(name, THING, "reported" if name in (scope.veiled or ()) else "")
             case Num(number):
-                return Fraction(str(number))
+                return Fraction(exact(number))
             case Op(name, args) if name in ARITHMETIC:
                 return Node(name, tuple([self.number(each, scope) for each in args]))
-            case App(_, (members,)) if counter(term):
+            case App(_, (members,)) if builtin(term, "counting"):
                 variable = self.fresh(THING)
                 body = self.formula(apply(shift(members, 1), Var(0)), scope.binding(variable))
                 return Node("count", (variable, body))
-            case App(Const(name), args) if not is_formula(term) and not measurer(term):
+            case App(Const(name), args) if not is_formula(term) and not builtin(term, "measuring"):
                 scale = graded(term)
                 things = [self.thing(each, scope) for each in args[bool(scale) :]]
                 return (

@@ -19,31 +19,27 @@ from semparse.logic import (
     Term,
     Var,
     apply,
+    builtin,
     connect,
     eta_reduce,
+    is_formula,
+    is_lambda,
     parts,
     shift,
 )
-from semparse.logic.partiality import COUNTING, MEASURING, counter, is_formula, is_lambda, measurer, modality
-from semparse.logic.terms import CONNECTIVES
+from semparse.logic.operators import CONNECTIVES, CONSTANTS
+from semparse.logic.shapes import leading_lambdas
+from semparse.logic.sorts import DEGREE, Function, T, Type
 
 Word = tuple[str, int]  # a name and its number of arguments
 
-DEGREES = (("degree", 2), ("standard", 1), ("standard", 2))
-_NUMBERS = ("count", "sum", "average", "maximum", "minimum")
-_QUANTIFIERS = ("most", "atleast", "atmost", "exactly", "argmax", "argmin")
-
 
 def graded(term: Term) -> str | None:
-    """The predicate whose degree or standard a term is."""
+    """The predicate whose degree or standard a term is: `tall` for `degree(tall,x)`."""
     match term:
-        case App(Const(name), (Const(predicate), *_) as args) if (name, len(args)) in DEGREES:
+        case App(_, (Const(predicate), *_)) if builtin(term, "gradable"):
             return predicate
     return None
-
-
-def leading_lambdas(term: Term) -> int:
-    return 1 + leading_lambdas(term.body) if is_lambda(term) else 0
 
 
 class Unfolding:
@@ -58,13 +54,13 @@ class Unfolding:
         if isinstance(term, Const | Free):
             return self.applied(term.name, [])
         if type(term) is Bind:
-            return Bind(term.kind, self(term.body), term.hint, term.origin)
+            return term.over(self(term.body))
         if type(term) is Op:
             operands = [self(each) for each in term.args]
             if term.name == "island":
                 return operands[0]
             if term.name not in CONNECTIVES:
-                operands = [_of_some(self.with_sets(each, _NUMBERS)) for each in operands]
+                operands = [_of_some(self.with_sets(each, DEGREE)) for each in operands]
             if term.name == "/":
                 from semparse.world.checking import quotient
 
@@ -74,7 +70,7 @@ class Unfolding:
         if type(term) is App:
             args = [_of_some(self(each)) for each in term.args]
             if isinstance(term.function, Const | Free):
-                return self.with_sets(self.applied(term.function.name, args), _QUANTIFIERS)
+                return self.with_sets(self.applied(term.function.name, args), T)
             return (
                 self(apply(self(term.function), *args))
                 if type(term.function) is not Var
@@ -94,14 +90,14 @@ class Unfolding:
         self._within.pop()
         return self(apply(body, *args))
 
-    def with_sets(self, term: Term, names: tuple[str, ...]) -> Term:
-        """The sets of these built-ins may be written `dog` or `chase(rex)`, as in a world. They become lambdas."""
+    def with_sets(self, term: Term, result: Type) -> Term:
+        """A built-in's sets may be written `dog` or `chase(rex)`, as in a world. They become lambdas."""
         match term:
-            case App(Const(name) as function, args) if name in names and (COUNTING | MEASURING)[name] == len(args):
-                start = int(COUNTING.get(name) == 3)
-                sets = args[start : start + 2]
-                if not any(isinstance(each, Var | Num) for each in sets):
-                    return App(function, (*args[:start], *map(self.opened, sets), *args[start + 2 :]))
+            case App(Const(name) as function, args) if found := CONSTANTS.get((name, len(args))):
+                sets = [at for at, wanted in enumerate(found.operands) if type(wanted) is Function]
+                fits = found.family in ("counting", "measuring") and found.result == result
+                if fits and not any(isinstance(args[at], Var | Num) for at in sets):
+                    return App(function, tuple([self.opened(e) if at in sets else e for at, e in enumerate(args)]))
         return term
 
     def opened(self, predicate: Term) -> Term:
@@ -110,7 +106,7 @@ class Unfolding:
 
 def _of_some(term: Term) -> Term:
     """An average or an extreme presupposes a member that has a number."""
-    if measurer(term) not in ("average", "maximum", "minimum"):
+    if builtin(term, "measuring") not in ("average", "maximum", "minimum"):
         return term
     member, number = (apply(shift(each, 1), Var(0)) for each in parts(term)[1:])
     measured = Bind("exists", number.body) if is_lambda(number) else Op("<=", (number, number))
@@ -150,13 +146,13 @@ class Vocabulary:
                 self.add(operand, term.name in CONNECTIVES)
         elif type(term) is App and type(term.function) is Const:
             self.predicates[term.function.name, len(term.args)] = None
-            args, fixed = term.args, counter(term) or measurer(term) or modality(term)
+            args, fixed = term.args, builtin(term, "counting", "measuring", "modal")
             if scale := graded(term):
                 self.scales[scale], args = None, args[1:]
             elif stated and not fixed and any(isinstance(each, App | Bind | Op) for each in args):
                 self.reports[term] = None
             for at, each in enumerate(args, 1):
-                self.add(each if fixed else eta_reduce(each), at == len(args) and bool(modality(term)))
+                self.add(each if fixed else eta_reduce(each), at == len(args) and bool(builtin(term, "modal")))
 
 
 @lru_cache(maxsize=1024)

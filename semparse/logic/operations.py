@@ -20,6 +20,7 @@ from semparse.logic.terms import LAMBDA, TRUE, App, Bind, Const, Free, Num, Op, 
 
 _GUARDS = ("presup", "island")  # wrap their last operand, whatever its type
 _TRIFLE = 100  # so few steps are not worth looking up the limit for
+_MOST_BITS = 1_024  # of a number that reduction works out
 _SERIAL = count()
 _Steps = list[int]  # one number: the parts of all the bodies that a reduction has filled so far
 
@@ -213,10 +214,10 @@ def _is_sealed(term: Term) -> bool:
 
 
 def _value(term: Term) -> Number | None:
-    """Of a number, or of sums and products of numbers that a float can hold."""
+    """Of a number, or of sums and products of numbers that are not huge."""
     if type(term) is Op and term.name in ("+", "*"):
-        values = [value for part in term.args if (value := _value(part)) is not None]
-        if len(values) < len(term.args) or math.prod([math.ceil(1 + abs(each)) for each in values]) > 1e308:
+        values: list[Number] = [value for part in term.args if (value := _value(part)) is not None]
+        if len(values) < len(term.args) or sum(int(each).bit_length() for each in values) > _MOST_BITS:
             return None
         return sum(values) if term.name == "+" else math.prod(values)
     return exact(term.value) if type(term) is Num else None

@@ -10,7 +10,6 @@ from typing import Literal, NamedTuple
 from semparse.logic.numbers import exact, numeral
 from semparse.logic.operations import parts, subterms
 from semparse.logic.operators import ARITHMETIC, COMPARISONS, CONNECTIVES, OPERATORS
-from semparse.logic.sorts import EVENT, conventional_sort
 from semparse.logic.spelling import needs_quotes
 from semparse.logic.terms import App, Bind, Const, Free, Num, Op, Term, Var
 
@@ -81,8 +80,6 @@ def _is_applied(term: Term, index: int) -> bool:
 def _candidates(binder: Bind) -> Iterator[str]:
     """Names for a bound variable, best first. NLTK wants one letter, and a capital for a function."""
     hint = binder.hint if re.fullmatch(r"[A-Za-z][0-9]*", binder.hint) else "x"
-    if binder.sort == EVENT and binder.kind != "lambda" and conventional_sort(binder.kind, hint) != EVENT:
-        hint = "e"  # so that it reads back as one
     if hint[0].islower() and _is_applied(binder.body, 0):
         hint = "P"
     yield hint

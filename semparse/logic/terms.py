@@ -146,6 +146,10 @@ class Bind(_Branch):
         """The same binder, over another body."""
         return Bind(self.kind, body, self.hint, self.origin, self.sort)
 
+    def at(self, origin: Span | None) -> Bind:
+        """The same, as introduced by other words."""
+        return Bind(self.kind, self.body, self.hint, origin, self.sort)
+
     def recast(self, kind: str, body: Term | None = None) -> Bind:
         """A new binder of the same variable, which no words introduced: `∃x.dog(x)` from `λx.dog(x)`."""
         return Bind(kind, body or self.body, self.hint, None, self.sort)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
 from semparse.errors import SemparseError
@@ -59,23 +59,21 @@ def infer_type(term: Term, signature: Mapping[str, Type] = BUILTINS, solution: S
 def infer_sorts(term: Term, places: Mapping[tuple[str, int], tuple[Type, ...]] = {}) -> Term:
     """With a sort for each binder whose variable stands where one is needed: `d` in `exists d.past(d)` is an event.
 
-    `places` has the sorts of the first arguments of further predicates, by name and arity.
+    `places` has the sorts of the first arguments of further predicates, by name and arity. There, `e` is no event.
     """
 
-    def sort_of(part: Term, index: int) -> Type | None:
-        if part.loose <= index:
-            return None
+    def needed(part: Term, index: int) -> Iterator[Type]:
         if type(part) is App and type(part.function) is Const:
-            known = head_operator(part)
-            wanted = known.operands if known else places.get((part.function.name, len(part.args)), ())
-            for arg, sort in zip(part.args, wanted, strict=False):
-                if arg == Var(index) and type(sort) is Sort:
-                    return sort
-        return next(filter(None, (sort_of(each, index + (type(part) is Bind)) for each in parts(part))), None)
+            known, given = head_operator(part), places.get((part.function.name, len(part.args)), ())
+            for arg, sort in zip(part.args, given or (known.operands if known else ()), strict=False):
+                if arg == Var(index) and (given or type(sort) is Sort):
+                    yield sort
+        for each in parts(part) if part.loose > index else ():
+            yield from needed(each, index + (type(part) is Bind))
 
     term = rebuild(term, lambda part: infer_sorts(part, places))
-    if type(term) is Bind and term.sort in (None, E) and (sort := sort_of(term.body, 0)):
-        return Bind(term.kind, term.body, term.hint, term.origin, sort)
+    if type(term) is Bind and (sorts := list(needed(term.body, 0))):
+        return Bind(term.kind, term.body, term.hint, term.origin, max(sorts, key=lambda sort: sort != E))
     return term
 
 

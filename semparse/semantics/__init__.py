@@ -1,6 +1,7 @@
 """From derivations to readings: composition, quantifier scope, and the interface of pragmatic layers."""
 
 from semparse.semantics.contribution import Contribution, Resolution
+from semparse.semantics.form import LogicalForm
 from semparse.semantics.interpreter import Interpreter
 from semparse.semantics.reading import Annotation, Context, Layer, Reading, asserted
 from semparse.semantics.triggers import phrases, quantifier_phrase, trigger_words
@@ -11,6 +12,7 @@ __all__ = [
     "Contribution",
     "Interpreter",
     "Layer",
+    "LogicalForm",
     "Reading",
     "Resolution",
     "asserted",

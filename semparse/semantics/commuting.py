@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from itertools import count
 
-from semparse.logic import App, Bind, Free, Op, Term, Var, instantiate, mentions, operator, parts
-from semparse.semantics.events import HOLDS
+from semparse.logic import App, Bind, Op, Term, Var, mentions, operator, parts, unbind
+from semparse.semantics.form import HOLDS
 
 
 def is_existential(term: Term) -> bool:
@@ -36,8 +36,7 @@ def up_to_commuting(term: Term) -> Hashable:
     serial = count()
 
     def opened(binder: Bind) -> tuple[Term, Term]:
-        variable = Free(f"%{binder.origin or next(serial)}{binder.hint}")
-        return variable, instantiate(binder.body, variable)
+        return unbind(binder, (binder.origin or next(serial), binder.hint))
 
     def conjuncts(part: Term) -> Iterator[Hashable]:
         if type(part) is Bind and part.kind == "exists":

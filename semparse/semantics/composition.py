@@ -108,7 +108,7 @@ def _located(term: Term, node: Derivation) -> Term:
             identity = tuple(map(Num, (*span, next(serial)))) if part.name == "scope" else ()
             return Op(part.name, args + identity, span)
         if type(part) is Bind and part.origin is None:
-            return Bind(part.kind, locate(part.body), part.hint, span)
+            return part.over(locate(part.body)).at(span)
         return part if type(part) in (Op, Bind) else rebuild(part, locate)
 
     return locate(term)

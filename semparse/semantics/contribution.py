@@ -50,4 +50,4 @@ def without_uniqueness(formula: Term, descriptions: Sequence[Term]) -> Term:
     if type(inner) is not Bind or inner.kind != "iota" or formula not in descriptions:
         return inner
     meant = Op("=", (Var(0), Const(f"iota_{descriptions.index(formula) + 1}")))
-    return Bind("iota", Op("and", (inner.body, meant)), inner.hint, inner.origin)
+    return inner.over(Op("and", (inner.body, meant)))

@@ -15,7 +15,7 @@ from semparse.limits import SCOPINGS, nesting_limit
 from semparse.logic import App, Const, Free, T, Term, Type, eta_reduce
 from semparse.logic.terms import MARK
 from semparse.semantics.composition import Composer
-from semparse.semantics.events import with_events, without_idle_events
+from semparse.semantics.form import LogicalForm
 from semparse.semantics.reading import Reading, Source
 from semparse.semantics.scope import scopings
 from semparse.semantics.settling import displayed, settled
@@ -84,14 +84,12 @@ class Interpreter:
                 force, meaning = settled(meaning)
                 source = Source(derivation, True, self._composer.meaning, self._scopings)
                 for term in scopings(meaning, self._predicates(derivation) if meaning.holds & MARK else ()):
-                    plain, known = without_idle_events(term), len(seen)
-                    seen.add((force, eta_reduce(plain)))
+                    form, known = LogicalForm(term), len(seen)
+                    seen.add((force, eta_reduce(form.plain)))
                     repeats = 0 if len(seen) > known else repeats + 1
                     SCOPINGS.check(repeats, "the search for another reading was given up")
                     if not repeats:
-                        yield Reading(
-                            plain, with_events(term), force, logprob, tokens, tree, term, derivation, source=source
-                        )
+                        yield Reading(form, force, logprob, tokens, tree, derivation, source)
                         source = source._replace(first=False)
 
     def _scopings(self, meaning: Term, derivation: Derivation) -> Iterator[Term]:

@@ -8,9 +8,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from semparse.chart import Derivation
-from semparse.logic import TRUE, App, Const, Op, Term, connect, rebuild, show
-from semparse.logic.partiality import definedness, is_lambda, is_partial, projected
+from semparse.logic import TRUE, App, Const, Op, Term, connect, is_lambda, rebuild, show
+from semparse.logic.partiality import definedness, is_partial, projected
 from semparse.semantics.contribution import Contribution, Resolution
+from semparse.semantics.form import LogicalForm
 from semparse.tree import Tree
 
 if TYPE_CHECKING:
@@ -56,7 +57,7 @@ class Source(NamedTuple):
     derivation: Derivation  # each node has its full meaning
     first: bool  # whether no earlier reading has this derivation
     compose: Callable[[Derivation], Term | None]
-    scopings: Callable[[Term, Derivation], Iterator[Term]]  # of a whole meaning, each as `Reading.marked` is
+    scopings: Callable[[Term, Derivation], Iterator[Term]]  # of a whole meaning, each as `LogicalForm.full` is
 
     def recomposed(self, meanings: Mapping[Derivation, Term]) -> Derivation:
         """A copy of the derivation in which some nodes mean something else."""
@@ -77,13 +78,11 @@ class Source(NamedTuple):
 class Reading:
     """One meaning of a sentence. The fields from `act` on are for layers to fill."""
 
-    formula: Term  # with its presuppositions inside it, so that a world can find it neither true nor false
-    eventful: Term  # the same, with every event and detail kept
+    form: LogicalForm
     force: str | None  # what the grammar's `speech_act(…)` mark says
     logprob: float | None
     tokens: tuple[str, ...]
     get_tree: Callable[[], Tree] = field(repr=False, compare=False)
-    marked: Term | None = field(default=None, repr=False, compare=False)  # with its events and details still as marks
     derivation: Derivation | None = field(default=None, repr=False, compare=False)
     source: Source | None = field(default=None, repr=False, compare=False)
     act: str | None = None
@@ -91,7 +90,6 @@ class Reading:
     implicatures: tuple[Annotation, ...] = ()
     suspended: tuple[Annotation, ...] = ()  # presuppositions that do not project, and cancelled implicatures
     granted: Term = TRUE  # what is accommodated beyond what `eventful` needs to have a value
-    strengthened: Term | None = None  # `eventful` with its implicatures, if it has any
     illocution: Illocution | None = None
     resolutions: tuple[Resolution, ...] = ()
     contribution: Contribution | None = field(default=None, repr=False, compare=False)
@@ -104,6 +102,28 @@ class Reading:
     def shown_as(self, plain: Term) -> Reading:
         """With another plain view, such as one in a world's own words."""
         return replace(self, formula=plain)
+
+    @property
+    def formula(self) -> Term:
+        """The plain view. It has its presuppositions inside it, so that a world can find it neither true nor false."""
+        return self.form.plain
+
+    @property
+    def eventful(self) -> Term:
+        """The prover's view, with every event and detail."""
+        return self.form.eventful
+
+    def shown_as(self, plain: Term) -> Reading:
+        """With another plain view, such as one in a world's own words."""
+        return replace(self, form=LogicalForm.of(plain, self.form.full))
+
+    def strengthened(self) -> Reading:
+        """With its implicatures counted as said."""
+        return replace(self, form=LogicalForm(self.form.full, pragmatic=True)) if self.implicatures else self
+
+    @property
+    def marked(self) -> Term:
+        return self.form.full
 
     @property
     def assertion(self) -> Term:

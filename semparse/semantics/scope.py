@@ -23,18 +23,21 @@ from semparse.logic import (
     Term,
     abstract,
     apply,
+    bind,
     eta_reduce,
+    fresh,
     instantiate,
+    is_entity,
     parts,
     rebuild,
     subterms,
+    unbind,
 )
 from semparse.logic.terms import MARK
 from semparse.semantics.commuting import is_existential, is_universal, up_to_commuting
 from semparse.semantics.sites import (
     bears_scope,
     is_any,
-    is_entity,
     is_predication,
     is_site,
     marks_in,
@@ -43,6 +46,7 @@ from semparse.semantics.sites import (
 )
 
 _NUCLEUS = Free("%nucleus")  # stands for a quantifier's scope while its restrictor is worked on
+_SCOPE = Bind("lambda", _NUCLEUS)
 _HINTS = "xyzwuv"
 _FIXED = Const("fixed")
 
@@ -126,7 +130,7 @@ def _could_have_led(mark: Op, previous: Op, variable: Free) -> bool:
 
 
 class _Scoper:
-    """Binders are opened on the way down, with a free variable named after their depth."""
+    """Binders are opened on the way down, each with a variable that is labelled by its depth."""
 
     def __init__(self, hints: dict[tuple[int, int], str]) -> None:
         self.hints, self.landings = hints, 0
@@ -159,7 +163,7 @@ class _Scoper:
             elif not stuck and not bears_scope(term, parent):
                 movable = []
             elif previous and bears_scope(term, parent):
-                movable = [mark for mark in movable if not _could_have_led(mark, previous, Free(f"%{depth - 1}"))]
+                movable = [mark for mark in movable if not _could_have_led(mark, previous, fresh(_SCOPE, depth - 1))]
             turn = _operator_position(term) if movable else (0, 0)
             movable = [mark for mark in movable if _FIXED not in mark.args or _in_order(mark, term, stuck, turn)]
             early = sum(_position(mark) < turn for mark in movable)
@@ -175,21 +179,20 @@ class _Scoper:
         SCOPINGS.check(self.landings, "the search for another reading was given up")
         if not _can_land(mark, term):
             return
-        variable = Free(f"%{depth}")
+        variable = fresh(_SCOPE, depth)
         rest = _replace(term, mark, variable)
         skeleton = _renamed(apply(mark.args[0], _NUCLEUS), mark, self.hints.get(_position(mark), "x"))
         for nucleus in self.resolve(rest, depth + 1, True, parent, mark):
-            scope = Bind("lambda", abstract(nucleus, variable))
+            scope = bind("lambda", variable, nucleus)
             for quantifier in self.resolve(skeleton, depth + 1, True):
                 yield instantiate(abstract(quantifier, _NUCLEUS), scope)
 
     def below(self, term: Term, depth: int, in_event: bool = False) -> Iterator[Term]:
         in_event = is_predication(term, in_event)
         if type(term) is Bind:
-            variable = Free(f"%{depth}")
-            opened, site = instantiate(term.body, variable), is_site(term.body, term)
-            for body in self.resolve(opened, depth + 1, site, term, in_event=in_event):
-                yield Bind(term.kind, abstract(body, variable), term.hint, term.origin)
+            variable, opened = unbind(term, depth)
+            for body in self.resolve(opened, depth + 1, is_site(term.body, term), term, in_event=in_event):
+                yield bind(term.kind, variable, body)
             return
 
         def options(part: Term) -> Iterator[Term]:
@@ -221,7 +224,7 @@ def _renamed(skeleton: Term, mark: Op, hint: str) -> Term:
     """A quantifier's variable is named after its place in the sentence, so it is the same in every reading."""
     term = rebuild(skeleton, lambda part: _renamed(part, mark, hint))
     if type(term) is Bind and term.origin == mark.origin and _NUCLEUS in subterms(term):
-        return Bind(term.kind, term.body, hint, term.origin)
+        return Bind(term.kind, term.body, hint, term.origin, term.sort)
     return term
 
 

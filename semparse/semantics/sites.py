@@ -5,21 +5,15 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 
-from semparse.logic import BUILTINS, App, Bind, Const, E, Function, Op, Term, Var, operator, parts, subterms
-from semparse.logic.terms import ARITHMETIC, CONNECTIVES, MARK
+from semparse.logic import App, Bind, Op, Term, Var, is_entity, operator, parts, subterms
+from semparse.logic.operators import CONNECTIVES
+from semparse.logic.terms import MARK
 from semparse.semantics.commuting import is_existential
-from semparse.semantics.events import HOLDS
+from semparse.semantics.form import HOLDS
 
 
 def is_any(term: Term, *names: str) -> bool:
     return operator(term) in names
-
-
-def is_entity(term: Term) -> bool:
-    if type(term) is App and type(term.function) is Const:
-        kind = BUILTINS.get(term.function.name)
-        return isinstance(kind, Function) and kind.result == E and is_any(term.args[0], "lambda")
-    return is_any(term, "scope", "iota", *ARITHMETIC)
 
 
 def is_site(part: Term, parent: Term) -> bool:

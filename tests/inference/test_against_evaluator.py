@@ -6,8 +6,7 @@ from random import Random
 from semparse import Reasoner, World
 from semparse.inference import InconsistentError, Prover, read_axioms_text
 from semparse.inference.search import Search
-from semparse.logic import Num, Op, operator, subterms
-from semparse.logic.partiality import is_formula, measurer
+from semparse.logic import Num, Op, builtin, is_formula, operator, subterms
 from tests.world.generate import ARITIES, Formulas, random_world
 
 PROVER = Prover(read_axioms_text(""), 0.15)
@@ -27,7 +26,7 @@ class Plain(Formulas):
 
 
 def is_aggregate(term):
-    return measurer(term) and not is_formula(term)
+    return builtin(term, "measuring") and not is_formula(term)
 
 
 def check(random, worlds):

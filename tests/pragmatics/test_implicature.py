@@ -66,7 +66,7 @@ def test_the_stronger_alternative_is_denied(reasoner, sentence, trigger, formula
 )
 def test_nothing_is_suggested(reasoner, sentence):
     reading = hear(reasoner.grammar, sentence)
-    assert (reading.implicatures, reading.strengthened) == ((), None)
+    assert (reading.implicatures, reading.strengthened().eventful) == ((), reading.eventful)
 
 
 @pytest.mark.parametrize(
@@ -92,7 +92,7 @@ def test_none_contradicts_what_is_said_or_known(reasoner, sentence, ground):
     given = tuple(hear(reasoner.grammar, each).eventful for each in ground)
     reading = hear(reasoner.grammar, sentence, Context(ground=given))
     assert [each.outcome for each in reading.suspended].count("cancelled") == 1
-    assert reasoner.prover.consistent([*given, reading.strengthened or reading.eventful])
+    assert reasoner.prover.consistent([*given, reading.strengthened().eventful])
 
 
 @pytest.mark.parametrize(
