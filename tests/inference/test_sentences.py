@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from semparse import Reasoner, World, load_grammar, read_formula
+from semparse import Reasoner, SourceError, World, load_grammar, read_formula
 from semparse.inference import InconsistentError, read_axioms_text
 from semparse.inference.lifting import Lifting
 
@@ -140,3 +140,25 @@ def test_equivalence_grants_that_there_are_some(english):
     assert english.compare("Every dog runs", "Some dog runs").verdict == "different"
     assert english.compare("Every dog runs", "Some dog runs", "There are no dogs").verdict == "different"
     assert english.compare("The king runs", "A king runs").verdict == "different"
+
+
+@pytest.mark.parametrize("letters", ["ex", "dx", "xy", "ab", "fe"])
+@pytest.mark.parametrize(
+    ("axiom", "problem"),
+    [
+        ("bark({0},{1}) -> noisy({1})", "Rex barks |- Rex is noisy"),
+        ("chase({0},{1}) -> afraid({1})", "Rex chased Tom |- Tom is afraid"),
+        ("eat({0},{1}) & past({0}) -> happy({1})", "Ann ate |- Ann is happy"),
+    ],
+)
+def test_the_spelling_of_a_variable_changes_no_verdict(english, tmp_path, letters, axiom, problem):
+    (path := tmp_path / "own.ax").write_text(f"all {' '.join(letters)}.({axiom.format(*letters)})")
+    assert judge(Reasoner(english.grammar, path), problem).verdict == E
+
+
+def test_a_variable_that_may_be_an_event_or_a_subject_needs_a_sort(english, tmp_path):
+    (path := tmp_path / "own.ax").write_text("all d x.(eat(d,x) -> happy(x))")
+    reasoner = Reasoner(english.grammar, path)
+    assert judge(reasoner, "Ann eats and sings |- Ann sings").verdict == E
+    with pytest.raises(SourceError, match=r"own\.ax:1:1: the first argument of 'eat' here may be its event"):
+        judge(reasoner, "Ann eats |- Ann is happy")
