@@ -99,10 +99,6 @@ class Reading:
         """The best derivation that has this meaning."""
         return self.get_tree()
 
-    def shown_as(self, plain: Term) -> Reading:
-        """With another plain view, such as one in a world's own words."""
-        return replace(self, formula=plain)
-
     @property
     def formula(self) -> Term:
         """The plain view. It has its presuppositions inside it, so that a world can find it neither true nor false."""
