@@ -8,11 +8,13 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
+from pathlib import Path
 
 from pragmatics.conversation import Conversation, Turn
 from pragmatics.conversation.answers import AtLeast
 from pragmatics.conversation.conversation import TIMEOUT
 from pragmatics.conversation.moves import joined
+from pragmatics.conversation.transcript import SavedTurn, stored_turns
 from semparse import Layer, SemparseError, load_grammar, load_world, show
 from semparse.commands.batch import Record, set_display
 from semparse.commands.inputs import Input, argument_text, read_inputs
@@ -20,6 +22,7 @@ from semparse.commands.options import add_grammar_option, seconds
 from semparse.commands.program import complain
 from semparse.commands.sentences import reading_record
 from semparse.errors import suggest
+from semparse.files import real
 from semparse.render import json_line, paint, printable
 
 HELP = """\
@@ -86,6 +89,7 @@ def _typed() -> Iterator[Input]:
 class _Talk:
     def __init__(self, conversation: Conversation, options: Namespace, typed: bool) -> None:
         self.conversation, self.options, self.typed, self.failed = conversation, options, typed, False
+        self.files: dict[Path, list[SavedTurn]] = {}  # the turns that were last read from each, or written to it
         self.actions: dict[str, Callable[[str], None]] = {
             ":undo": self.undo,
             ":ground": self.ground,
@@ -128,7 +132,17 @@ class _Talk:
 
     def keep(self) -> None:
         if self.options.save:
-            self.conversation.save(self.options.save)
+            self.store(self.options.save)
+
+    def store(self, name: str) -> None:
+        """Write the transcript, unless that would lose turns that are no part of this conversation."""
+        turns, stored = [turn.saved for turn in self.conversation.turns], stored_turns(Path(name))
+        if stored not in (turns[: len(stored)], self.files.get(real(name))):
+            raise SemparseError(
+                f"'{name}' holds another conversation: replay it to go on with it, or choose a new name"
+            )
+        self.conversation.save(name)
+        self.files[real(name)] = turns
 
     def write(self, record: Record, lines: Sequence[str]) -> None:
         text = json_line({"status": "ok"} | record) if self.options.json else "\n".join(lines)
@@ -157,11 +171,13 @@ class _Talk:
         self.write({"ground": entries, "questions": questions}, list(map(printable, lines)) or ["nothing yet"])
 
     def save(self, name: str) -> None:
-        self.conversation.save(_file(name))
+        self.store(_file(name))
         self.write({"saved": name}, [self.painted(f"saved in {name}", "faint")])
 
     def replay(self, name: str) -> None:
-        for turn in self.conversation.replay(_file(name)):
+        turns = self.conversation.replay(_file(name))
+        self.files[real(name)] = [turn.saved for turn in turns]
+        for turn in turns:
             self.show(turn, echo=True)
 
 
@@ -181,5 +197,5 @@ def _record(turn: Turn) -> Record:
         "answer": {"at_least": turn.answer.number} if isinstance(turn.answer, AtLeast) else turn.answer,
         "basis": turn.basis,
         "flags": [each._asdict() for each in turn.flags],
-        "reading": reading_record(turn.reading),
+        "reading": reading_record(turn.reading) if turn.reading else None,
     } | ({"message": "; ".join(turn.notes)} if turn.notes else {})

@@ -14,7 +14,7 @@ from pragmatics.conversation.hearing import Hearer
 from pragmatics.conversation.knowledge import Knowledge
 from pragmatics.conversation.moves import Mover, chosen
 from pragmatics.conversation.suggestions import suggested
-from pragmatics.conversation.transcript import read_transcript, write_transcript
+from pragmatics.conversation.transcript import SavedTurn, read_transcript, write_transcript
 from pragmatics.conversation.turns import Flag, Gap, State, Turn
 from pragmatics.conversation.wording import Wording
 from semparse import Grammar, Layer, Reading, SemparseError, World
@@ -69,6 +69,7 @@ class Conversation:
         whole, readings = self._hearer.hear(said, self._state)
         mover = Mover(self._knowledge, self._declared, self._state, len(self._history) + 1, whole)
         turn, state = self._incomplete(mover, readings[0]) or self._complete(mover, readings)
+        assert turn.reading
         notes += [str(each) for each in turn.reading.resolutions if each.anaphor != each.antecedent]
         self._history.append((turn := replace(turn, said=said, notes=tuple(dict.fromkeys(notes))), state))
         return turn
@@ -80,19 +81,29 @@ class Conversation:
         return self._history.pop()[0]
 
     def save(self, path: str | Path) -> None:
-        write_transcript(Path(path), self.turns, self._world_name)
+        write_transcript(Path(path), [turn.saved for turn in self.turns], self._world_name)
 
     def replay(self, path: str | Path) -> list[Turn]:
-        """Say a transcript's turns. If one now gets another reply, none is kept and the error says which."""
-        start = len(self._history)
-        for number, line in enumerate(read_transcript(Path(path), self._world_name), 1):
-            try:
-                if (reply := self.say(line.said).reply) != line.reply:
-                    raise SemparseError(f'the reply was "{line.reply}", and is now "{reply}"')
-            except SemparseError as error:
-                del self._history[start:]
-                raise SemparseError(f'{path}: turn {number}, "{line.said}": {error}') from None
-        return self.turns[start:]
+        """Say a transcript's turns. All are kept, and one that now goes differently has a note that says how."""
+        return [self._replayed(saved) for saved in read_transcript(Path(path), self._world_name)]
+
+    def _replayed(self, saved: SavedTurn) -> Turn:
+        state = self._state
+        try:
+            self.say(saved.said)
+        except SemparseError as error:
+            turn = Turn(len(self._history) + 1, saved.said, saved.outcome, saved.reply, None)
+            note = f"this can no longer be read, so it adds nothing to the common ground: {error}"
+        else:
+            turn, after = self._history.pop()
+            note = saved.change(turn.saved)
+            if saved.outcome not in ("rejected", "refused", "corrected"):
+                state = after
+            elif turn.outcome != saved.outcome:
+                note += "; it still adds nothing to the common ground"
+        turn = replace(turn, notes=(*turn.notes, note) if note else turn.notes, replayed=saved)
+        self._history.append((turn, state))
+        return turn
 
     @property
     def _world_name(self) -> str | None:

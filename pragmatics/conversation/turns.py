@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pragmatics.conversation.ground import Entry
-from semparse import Reading, Term
+from pragmatics.conversation.transcript import SavedTurn
+from semparse import Reading, Term, show
 
 
 class Flag(NamedTuple):
@@ -25,15 +26,22 @@ class Turn:
     said: str
     outcome: str  # accepted, answered, incomplete, corrected, rejected or refused
     reply: str
-    reading: Reading = field(repr=False)
+    reading: Reading | None = field(repr=False)  # None for a replayed turn that can no longer be read
     answer: object = None
     flags: tuple[Flag, ...] = ()
     basis: tuple[str, ...] = ()  # what the answer rests on
     notes: tuple[str, ...] = ()  # what was guessed, filled in, or left undecided
+    replayed: SavedTurn | None = field(default=None, repr=False)
 
     @property
     def act(self) -> str | None:
-        return self.reading.act
+        return self.reading.act if self.reading else None
+
+    @property
+    def saved(self) -> SavedTurn:
+        """As a transcript has it. A replayed turn stays as it first went."""
+        formula = show(self.reading.formula, "ascii") if self.reading else ""
+        return self.replayed or SavedTurn(self.said, self.outcome, self.reply, formula)
 
     def __str__(self) -> str:
         return self.reply

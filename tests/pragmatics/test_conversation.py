@@ -166,9 +166,7 @@ def test_transcripts(tmp_path):
     with pytest.raises(SemparseError, match="held in the world 'pets'"):
         talk("").replay(path)
     other = talk("Fido isn't friendly.", PETS)
-    with pytest.raises(SemparseError, match=r"turn 1, .* is now"):
-        other.replay(path)
-    assert len(other.turns) == 1
+    assert "is now rejected" in other.replay(path)[0].notes[-1] and len(other.turns) == 4
     path.write_text(path.read_text().replace('"version": 1', '"version": 2'))
     with pytest.raises(SemparseError, match="version 2"):
         again.replay(path)
