@@ -32,17 +32,17 @@ from semparse.logic import (
 )
 
 _JOINING = ("and", "or", "not")
-_LOCATED = ("scope", "presup", "not", "all", "exists", "iota")
+_NEEDS_ORIGIN = ("scope", "presup", "not", "all", "exists", "iota")
 
 
 class _Template(NamedTuple):
-    holes: list[tuple[Free, int]]  # each placeholder, and the index of its child
+    placeholders: list[tuple[Free, int]]  # each placeholder, and the index of its child
     located: bool  # whether later stages need to know which words brought some part of it
 
 
 def _template(meaning: Term) -> _Template:
-    holes = [(free, int(free.name[1:]) - 1) for free in free_variables(meaning) if free.name[0] == "$"]
-    return _Template(holes, any(operator(part) in _LOCATED for part in subterms(meaning)))
+    placeholders = [(free, int(free.name[1:]) - 1) for free in free_variables(meaning) if free.name[0] == "$"]
+    return _Template(placeholders, any(operator(part) in _NEEDS_ORIGIN for part in subterms(meaning)))
 
 
 class Composer:
@@ -55,15 +55,17 @@ class Composer:
         if not node.composed:
             meaning = self._compose(node)
             if type(meaning) is Op and meaning.name in _JOINING and name_of(node.category) in self._entities:
-                meaning = _located(_as_quantifier(meaning), node)
+                meaning = _with_origins(_as_quantifier(meaning), node)
             node.meaning, node.composed = meaning, True
         return node.meaning
 
-    def lacking(self, node: Derivation) -> Derivation | None:
+    def meaningless_child(self, node: Derivation) -> Derivation | None:
         """A child whose meaning the node needs, but which has none."""
         term, children = node.step.meaning, node.children
         needed = (
-            [children[index] for _, index in self._templates[term].holes] if term else children[: len(children) == 1]
+            [children[index] for _, index in self._templates[term].placeholders]
+            if term
+            else children[: len(children) == 1]
         )
         return next((child for child in needed if isinstance(child, Derivation) and not self.meaning(child)), None)
 
@@ -71,14 +73,14 @@ class Composer:
         term, children = node.step.meaning, node.children
         if term is None:
             return self.meaning(children[0]) if len(children) == 1 and type(children[0]) is Derivation else None
-        holes, located = self._templates[term]
+        placeholders, located = self._templates[term]
         values: dict[Term, Term] = {}
-        for hole, index in holes:
+        for placeholder, index in placeholders:
             child = children[index]
             if not isinstance(child, Derivation) or (value := self.meaning(child)) is None:
                 return None
-            values[hole] = value
-        term = _located(term, node) if located else term
+            values[placeholder] = value
+        term = _with_origins(term, node) if located else term
         return substitute(term, values) if values else term
 
 
@@ -95,7 +97,7 @@ def _as_quantifier(joined: Op) -> Term:
     return Op("scope", (Bind("lambda", said(shift(joined, 1)), "P"), Const("fixed")))
 
 
-def _located(term: Term, node: Derivation) -> Term:
+def _with_origins(term: Term, node: Derivation) -> Term:
     """Note the node's span in each part that has none.
 
     In a scope mark the span is part of identity: copies of one quantifier move together, and look-alikes do not.

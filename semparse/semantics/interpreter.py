@@ -16,9 +16,9 @@ from semparse.logic import App, Const, Free, T, Term, Type, eta_reduce
 from semparse.logic.terms import MARK
 from semparse.semantics.composition import Composer
 from semparse.semantics.form import LogicalForm
+from semparse.semantics.lets import displayed, without_lets
 from semparse.semantics.reading import Reading, Source
 from semparse.semantics.scope import scopings
-from semparse.semantics.settling import displayed, settled
 from semparse.tree import Tree
 
 
@@ -81,7 +81,7 @@ class Interpreter:
                 if meaning is None:
                     continue
                 logprob = derivation.logweight if self.grammar.weighted else None
-                force, meaning = settled(meaning)
+                force, meaning = without_lets(meaning)
                 source = Source(derivation, True, self._composer.meaning, self._scopings)
                 for term in scopings(meaning, self._predicates(derivation) if meaning.holds & MARK else ()):
                     form, known = LogicalForm(term), len(seen)
@@ -94,14 +94,14 @@ class Interpreter:
 
     def _scopings(self, meaning: Term, derivation: Derivation) -> Iterator[Term]:
         with nesting_limit("a meaning"):
-            yield from scopings(settled(meaning)[1], self._predicates(derivation))
+            yield from scopings(without_lets(meaning)[1], self._predicates(derivation))
 
     def missing_meaning(self, forest: Forest) -> str | None:
         """Names the rule at which the best derivation's meaning gives out."""
         node = next(iter(Ranking(forest)), None) if self.has_meanings and not self.grammar.meaning_feature else None
         if node is None or self._composer.meaning(node):
             return None
-        while lacking := self._composer.lacking(node):
+        while lacking := self._composer.meaningless_child(node):
             node = lacking
         assert node.step.rule
         where = node.step.rule.place

@@ -37,12 +37,12 @@ from semparse.logic.terms import MARK
 from semparse.semantics.commuting import is_existential, is_universal, up_to_commuting
 from semparse.semantics.sites import (
     bears_scope,
+    focus_marks,
     is_any,
     is_predication,
     is_site,
+    lowest_marks,
     marks_in,
-    stuck_marks,
-    subjects,
 )
 
 _NUCLEUS = Free("%nucleus")  # stands for a quantifier's scope while its restrictor is worked on
@@ -57,16 +57,16 @@ def scopings(term: Term, predicates: Collection[Term] = ()) -> Iterator[Term]:
         yield term
         return
     marks = sorted({_position(t) for t in subterms(term) if type(t) is Op and t.name == "scope"})
-    scoper = _Scoper({span: _HINTS[i % len(_HINTS)] for i, span in enumerate(marks)})
-    found = scoper.resolve(_with_clauses(term, predicates), 0, site=not is_entity(term))
+    raising = _QuantifierRaising({span: _HINTS[i % len(_HINTS)] for i, span in enumerate(marks)})
+    found = raising.resolve(_with_clauses(term, predicates), 0, site=not is_entity(term))
     if (first := next(found, None)) is None:
         return
     yield first  # often all that is wanted, so it gets its key later
-    seen, scoper.landings = {up_to_commuting(eta_reduce(first))}, 0
+    seen, raising.landings = {up_to_commuting(eta_reduce(first))}, 0
     for each in found:
         if (key := up_to_commuting(eta_reduce(each))) not in seen:
             seen.add(key)
-            scoper.landings = 0
+            raising.landings = 0
             yield each
 
 
@@ -96,16 +96,16 @@ def _position(term: Op | Bind) -> tuple[int, int]:
 def _can_land(mark: Op, term: Term) -> bool:
     """Not while a mark in its restrictor has a copy outside it: that one must land first."""
     inside = set(marks_in(mark.args[0], islands=False))
-    if inside and any(subjects(mark)):
+    if inside and any(focus_marks(mark)):
         return False
     return not inside or inside.isdisjoint(marks_in(_replace(term, mark, _NUCLEUS), islands=True))
 
 
-def _in_order(mark: Op, term: Term, stuck: set[Term], turn: tuple[int, int]) -> bool:
+def _in_order(mark: Op, term: Term, lowest: set[Term], turn: tuple[int, int]) -> bool:
     """Whether a mark would land no higher than it must, and after all that come before it in the sentence."""
-    if mark not in stuck:
+    if mark not in lowest:
         return _position(mark) < turn and (not is_any(term, "not") or _is_outermost(mark, term))
-    earlier = (other for other in stuck if type(other) is Op and _position(other) < _position(mark))
+    earlier = (other for other in lowest if type(other) is Op and _position(other) < _position(mark))
     return not any(_can_land(other, term) and other not in subterms(mark) for other in earlier)
 
 
@@ -121,7 +121,7 @@ def _is_earlier(description: Bind, mark: Op) -> bool:
     return description.kind == "iota" and _position(description) < _position(mark)
 
 
-def _could_have_led(mark: Op, previous: Op, variable: Free) -> bool:
+def _commutes_with(mark: Op, previous: Op, variable: Free) -> bool:
     """Whether a mark that comes earlier in the sentence would have meant the same had it landed first."""
     if _position(mark) >= _position(previous):
         return False
@@ -129,7 +129,7 @@ def _could_have_led(mark: Op, previous: Op, variable: Free) -> bool:
     return universal or (is_existential(mark) and is_existential(previous))
 
 
-class _Scoper:
+class _QuantifierRaising:
     """Binders are opened on the way down, each with a variable that is labelled by its depth."""
 
     def __init__(self, hints: dict[tuple[int, int], str]) -> None:
@@ -155,21 +155,21 @@ class _Scoper:
             yield from self.below(term, depth, in_event)
         else:
             movable = sorted(dict.fromkeys(marks_in(term, islands=False)), key=_position)
-            stuck = stuck_marks(term).intersection(movable)
+            lowest = lowest_marks(term).intersection(movable)
             if is_existential(term):  # every order means the same, so one will do
-                ready = [mark for mark in movable if mark in stuck and _can_land(mark, term)]
-                if ready or not stuck:
+                ready = [mark for mark in movable if mark in lowest and _can_land(mark, term)]
+                if ready or not lowest:
                     movable = ready[:1]
-            elif not stuck and not bears_scope(term, parent):
+            elif not lowest and not bears_scope(term, parent):
                 movable = []
             elif previous and bears_scope(term, parent):
-                movable = [mark for mark in movable if not _could_have_led(mark, previous, fresh(_SCOPE, depth - 1))]
+                movable = [mark for mark in movable if not _commutes_with(mark, previous, fresh(_SCOPE, depth - 1))]
             turn = _operator_position(term) if movable else (0, 0)
-            movable = [mark for mark in movable if _FIXED not in mark.args or _in_order(mark, term, stuck, turn)]
+            movable = [mark for mark in movable if _FIXED not in mark.args or _in_order(mark, term, lowest, turn)]
             early = sum(_position(mark) < turn for mark in movable)
             for mark in movable[:early]:
                 yield from self.land(mark, term, depth, parent)
-            if not stuck and not any(_FIXED in mark.args for mark in movable[:early]):
+            if not lowest and not any(_FIXED in mark.args for mark in movable[:early]):
                 yield from self.below(term, depth)
             for mark in movable[early:]:
                 yield from self.land(mark, term, depth, parent)
@@ -181,7 +181,7 @@ class _Scoper:
             return
         variable = fresh(_SCOPE, depth)
         rest = _replace(term, mark, variable)
-        skeleton = _renamed(apply(mark.args[0], _NUCLEUS), mark, self.hints.get(_position(mark), "x"))
+        skeleton = _with_hint(apply(mark.args[0], _NUCLEUS), mark, self.hints.get(_position(mark), "x"))
         for nucleus in self.resolve(rest, depth + 1, True, parent, mark):
             scope = bind("lambda", variable, nucleus)
             for quantifier in self.resolve(skeleton, depth + 1, True):
@@ -220,9 +220,9 @@ def _operator_position(term: Term) -> tuple[int, int]:
     return max([_position(each) for each in own if isinstance(each, (Op, Bind))], default=(0, 0))
 
 
-def _renamed(skeleton: Term, mark: Op, hint: str) -> Term:
+def _with_hint(skeleton: Term, mark: Op, hint: str) -> Term:
     """A quantifier's variable is named after its place in the sentence, so it is the same in every reading."""
-    term = rebuild(skeleton, lambda part: _renamed(part, mark, hint))
+    term = rebuild(skeleton, lambda part: _with_hint(part, mark, hint))
     if type(term) is Bind and term.origin == mark.origin and _NUCLEUS in subterms(term):
         return Bind(term.kind, term.body, hint, term.origin, term.sort)
     return term

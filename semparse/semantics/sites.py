@@ -1,4 +1,4 @@
-"""The places in a meaning where a `scope(…)` mark can land, and the marks that can land no lower than one."""
+"""Landing sites: the formulas at which a quantifier's `scope(…)` mark can take scope."""
 
 from __future__ import annotations
 
@@ -54,7 +54,7 @@ def is_predication(term: Term, in_event: bool) -> bool:
     return is_any(term, "event") or (in_event and is_any(term, "lambda", "and", "exists", "detail", "presup"))
 
 
-def _homes(term: Term, in_event: bool = False) -> Iterator[tuple[Term, bool]]:
+def _subformulas(term: Term, in_event: bool = False) -> Iterator[tuple[Term, bool]]:
     """The largest formulas below a term (True), and the marks that are in none of them (False)."""
     in_event = is_predication(term, in_event)
     for part in parts(term):
@@ -62,11 +62,11 @@ def _homes(term: Term, in_event: bool = False) -> Iterator[tuple[Term, bool]]:
             continue
         if is_any(part, "scope"):
             yield part, False
-            yield from ((mark, False) for mark in subjects(part))
+            yield from ((mark, False) for mark in focus_marks(part))
         elif is_site(part, term) and not in_event:
             yield part, True
         else:
-            yield from _homes(part, in_event)
+            yield from _subformulas(part, in_event)
 
 
 def _has_own_scopes(state: Term) -> bool:
@@ -74,14 +74,14 @@ def _has_own_scopes(state: Term) -> bool:
     return is_any(state, "and") and not all(map(is_existential, parts(state)))
 
 
-def subjects(mark: Term) -> Iterator[Term]:
-    """The marks of which a quantifier says its own scope, as "only" does. They cannot land inside it."""
+def focus_marks(mark: Term) -> Iterator[Term]:
+    """The marks that a quantifier applies its own scope to: "a dog" in "only a dog". They cannot land inside it."""
     said = (part for part in subterms(mark) if type(part) is App and type(part.function) is Var)
     return (arg for part in said for arg in part.args if is_any(arg, "scope") and not arg.loose)
 
 
-def stuck_marks(term: Term) -> set[Term]:
-    """The marks that can land no lower than a formula."""
-    homes = list(_homes(term))
-    spread = Counter(mark for home, _ in homes for mark in set(marks_in(home, islands=True)))
-    return {home for home, is_formula in homes if not is_formula} | {mark for mark in spread if spread[mark] > 1}
+def lowest_marks(term: Term) -> set[Term]:
+    """The marks whose lowest landing site is this formula: those in none of its subformulas, or in several."""
+    below = list(_subformulas(term))
+    spread = Counter(mark for part, _ in below for mark in set(marks_in(part, islands=True)))
+    return {part for part, is_formula in below if not is_formula} | {mark for mark in spread if spread[mark] > 1}
