@@ -25,11 +25,12 @@ class Language:
     """The language of `formats/NAME.lark`, with its start symbols. `unit` is what messages say has ended too soon.
 
     A message says what was expected in the words of the file's first comment `// expected TERMINAL…: phrase` whose
-    terminals could all have come next.
+    terminals could all have come next. `// expected TERMINAL… at /pattern/: phrase` is for a known mistake: the pattern
+    must match the text that came instead. The terminal `without`, if any, matches nothing, even inside others.
     """
 
-    def __init__(self, name: str, *starts: str, unit: str = "line") -> None:
-        self.name, self.starts, self.unit = name, starts, unit
+    def __init__(self, name: str, *starts: str, unit: str = "line", without: str = "") -> None:
+        self.name, self.starts, self.unit, self.without = name, starts, unit, without
         self._lexers: dict[int, Lexer] = {}
 
     @cached_property
@@ -37,7 +38,8 @@ class Language:
         return load_tables(self.name, self.starts)
 
     def pattern(self, terminal: str) -> re.Pattern[str]:
-        return re.compile(self.tables.patterns[terminal])
+        pattern = self.tables.patterns[terminal]
+        return re.compile(pattern.replace(self.tables.patterns[self.without], "(?!)") if self.without else pattern)
 
     def split(self, source: Source, terminal: str = "STATEMENT") -> Iterator[Node]:
         """A file's statements, not yet parsed. Each is parsed apart, so a fault in one spoils no other."""
@@ -110,7 +112,8 @@ class Language:
         while stack[1]:
             _, node, _, stack = stack
             nodes.append(node)
-        return ErrorNode(text, nodes[::-1], fault or self.expected(self._phrase(expected), text, at), expected)
+        fault = fault or self.expected(self._phrase(expected, text.source.text[at : text.end]), text, at)
+        return ErrorNode(text, nodes[::-1], fault, expected)
 
     def _accepts(self, stack: Stack, terminal: str) -> bool:
         """Whether a terminal could be shifted. A state's row has more, since LALR merges states."""
@@ -126,9 +129,9 @@ class Language:
                 return True
         return action is not None
 
-    def _phrase(self, expected: set[str]) -> str:
-        for terminals, phrase in self.tables.phrases:
-            if expected.issuperset(terminals):
+    def _phrase(self, expected: set[str], found: str) -> str:
+        for terminals, mistake, phrase in self.tables.phrases:
+            if expected.issuperset(terminals.split()) and re.match(mistake, found):
                 return phrase
         literals = self.tables.literals
         names = [

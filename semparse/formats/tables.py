@@ -1,6 +1,6 @@
 """Has lark compile a `.lark` file into LALR(1) tables, and caches them as JSON.
 
-Compiling takes ten times as long as a whole run of `parse`. The cache is beside the bytecode, or else in the user's
+Importing lark and compiling would double a short run. The cache is kept beside the bytecode, or else in the user's
 cache folder. It opens with a checksum of the grammar and the tables together, so a stale or damaged one is made again.
 """
 
@@ -21,7 +21,7 @@ from semparse.files import write_whole
 FOLDER = Path(__file__).parent
 END = "$END"
 DROP, KEEP, SPLICE = range(3)  # what a node does with a child
-_VERSION = 1  # of the layout of `Tables`
+_VERSION = 2  # of the layout of `Tables`
 
 
 class Tables(NamedTuple):
@@ -33,7 +33,7 @@ class Tables(NamedTuple):
     patterns: dict[str, str]  # by terminal
     literals: dict[str, str]  # of the terminals that are plain strings
     ignored: str  # a pattern for all that may stand between tokens
-    phrases: list[tuple[list[str], str]]  # from the comments `// expected TERMINAL…: phrase`
+    phrases: list[tuple[str, str, str]]  # from the comments `// expected TERMINAL… at /pattern/: phrase`
 
 
 def load_tables(name: str, starts: Sequence[str]) -> Tables:
@@ -91,7 +91,7 @@ def _compile(name: str, starts: Sequence[str], text: str) -> Tables:
         patterns,
         {terminal.name: terminal.pattern.value for terminal in terminals if terminal.pattern.type == "str"},
         f"(?:{'|'.join(patterns[ignored] for ignored in lark.ignore_tokens)})*+",
-        [(names.split(), phrase) for names, phrase in re.findall(r"(?m)^// expected ([A-Z_$0-9 ]+): +(.+)", text)],
+        re.findall(r"(?m)^// expected ([A-Z_$0-9 ]+?)(?: at /(.+?)/)?: +(.+)", text),
     )
 
 
