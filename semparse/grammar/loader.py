@@ -13,7 +13,7 @@ from semparse.grammar.categories import is_function, name_of
 from semparse.grammar.ccg_reader import ARROW, COMBINATORS, CcgReader, read_combinators
 from semparse.grammar.cfg_reader import CfgReader, read_gr
 from semparse.grammar.draft import Draft, read_argument
-from semparse.grammar.factors import read_factor, require_known
+from semparse.grammar.factors import read_factor, resolved
 from semparse.grammar.families import Families
 from semparse.grammar.feature_reader import IDENTIFIER, FeatureReader
 from semparse.grammar.features import Value
@@ -283,9 +283,7 @@ class Loader:
         grammar = normal_form(written, self.definitions)
         if not self.factors:
             return grammar
-        places = {name: place for name, (_, place) in self.factors.items()}
-        require_known(places, grammar.rules, [line.place for line in lexicon.lines], ccg)
-        return with_factors(grammar, {name: factor for name, (factor, _) in self.factors.items()})
+        return with_factors(grammar, resolved(self.factors, grammar.rules, [line.place for line in lexicon.lines], ccg))
 
 
 def _indent(cursor: Cursor) -> int:

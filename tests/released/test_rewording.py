@@ -1,0 +1,70 @@
+"""Stored factors and transcripts open after the bundled grammars have really been reworded."""
+
+import shutil
+import warnings
+from pathlib import Path
+
+import pytest
+
+from semparse import SourceError, files, load_grammar, load_world
+from semparse.errors import SemparseWarning
+
+FILES = Path(__file__).with_name("files")
+
+
+@pytest.fixture
+def reword(tmp_path, monkeypatch):
+    """Replaces a text throughout a copy of the bundled grammars."""
+    monkeypatch.setattr(files, "BUNDLED", shutil.copytree(files.BUNDLED, tmp_path / "bundled"))
+
+    def replace(old, new):
+        having = [path for path in files.BUNDLED.rglob("*.ccg") if old in path.read_text("utf-8")]
+        assert having
+        for path in having:
+            path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+
+    return replace
+
+
+def weights():
+    """The number of factors, and the weight of a sentence that they all bear on."""
+    grammar = load_grammar(FILES / "weighted_geography.ccg")
+    return len(grammar.rules.factors), grammar.parse("How big is the Avon?", world=load_world("atlas")).total_logprob
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "told"),
+    [
+        (r"{ByName(\x.state(x), $lemma)}", r"{ ByName(\y.state(y),$lemma) }", False),
+        (r"{ByName(\x.state(x), $lemma)}", r"{\x.(state(x) & name(x,$lemma))}", True),
+        (r"Named[state, word] {ByName(\x.state(x),", r"Named[word, state] {ByName(\y.(state(y) & true),", True),
+        ("StateName", "NameOfState", True),
+        (r"the => Named[full]/,Named[word] {\P.P}", r"the => Named[full]/,Named[word] {\P x.P(x)}", True),
+        ("Named[full, river]/,Named[word, river]", "Named[river, full]/,Named[river, word]", False),
+    ],
+)
+def test_a_factor_follows_its_rule(reword, old, new, told):
+    before = weights()
+    reword(old, new)
+    with warnings.catch_warnings(record=True, action="always") as said:
+        after = weights()
+    assert after == pytest.approx(before) and bool(said) == told
+    assert all("now applies to" in str(each.message) for each in said)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("state_size", "area_of_state"), (r"the => Named[full]/,Named[word] {\P.P} [0.4]", "")]
+)
+def test_a_factor_whose_rule_has_gone_is_named(reword, old, new):
+    reword(old, new)
+    with pytest.warns(SemparseWarning, match=r"geography.weights:\d+: .* not applied") as said:
+        factors = load_grammar(FILES / "weighted_geography.ccg").rules.factors
+    assert (len(said), len(factors)) == (1, 7)
+
+
+@pytest.mark.parametrize("name", ["yno => Det {Yon}", "yon => Det {Yom}", "the => Word[mine] {m}", "rule lodu"])
+def test_a_typo_for_ones_own_rule_is_an_error(tmp_path, name):
+    own = "yon => Det {Yon}\nthe => Word[mine] {mine}\n%rule loud: Adj => Word"
+    (tmp_path / "g.ccg").write_text(f"%import english\n{own}\n%factors\n  2 {name}\n")
+    with pytest.raises(SourceError, match="no such rule"):
+        load_grammar(tmp_path / "g.ccg")
