@@ -1,58 +1,72 @@
-"""How a formula's operands group: the precedence of operators, and how far a binder reaches.
+"""How a formula's operands group: the precedence of operators, and the scope of binders.
 
-A binder covers the next unit, and more of its chain only where its variable would otherwise be free. So a chain is
-grouped when all of it has been read, and until the whole formula has been, every bare name is a `Free`.
+A binder covers the next unit. Unless that is in brackets, it covers more of its chain where its variable would
+otherwise be free. So a chain is grouped from right to left, and until the whole formula is, every name is a `Free`.
 """
 
 from __future__ import annotations
 
 import re
 from collections import deque
+from collections.abc import Sequence
 from itertools import islice, takewhile
 from typing import NamedTuple
+from warnings import warn_explicit
 
+from semparse.formats import Node
 from semparse.logic.operations import parts, subterms
+from semparse.logic.operators import ARITHMETIC
+from semparse.logic.sorts import Type
 from semparse.logic.terms import App, Bind, Const, Free, Op, Term
 
-# Each level of precedence, loosest first.
+# The operator for each terminal, by level of precedence, loosest first.
 _LEVELS = [
-    {"iff": "<-> <=> iff ↔ ⇔ ⟷ ≡"},
-    {"implies": "-> => implies → ⇒ ⟶ ⊃"},
-    {"or": "| or ∨", "xor": "⊕"},
-    {"and": "& ^ and ∧"},
-    {"=": "= ==", "!=": "!= ≠", "<": "<", "<=": "<= ≤", ">": ">", ">=": ">= ≥"},
-    {"+": "+", "-": "- − –"},
-    {"*": "* ×", "/": "/"},
+    {"IFF": "iff"},
+    {"IMPLIES": "implies"},
+    {"OR": "or", "XOR": "iff"},
+    {"AND": "and"},
+    {"EQUAL": "=", "UNEQUAL": "=", "LESS": "<", "AT_MOST": "<=", "GREATER": ">", "AT_LEAST": ">="},
+    {"PLUS": "+", "MINUS": "-"},
+    {"TIMES": "*", "DIVIDED": "/"},
 ]
-OPERATORS = {
-    spelling: (level, name)
-    for level, names in enumerate(_LEVELS)
-    for name, spellings in names.items()
-    for spelling in spellings.split()
-}
-_COMPARISON = OPERATORS["="][0]
-_NEGATED = {"xor": "iff", "!=": "="}
+_NEGATED = ("XOR", "UNEQUAL")
+_PRECEDENCE = {terminal: level for level, terminals in enumerate(_LEVELS) for terminal in terminals}
+_COMPARISON = _PRECEDENCE["EQUAL"]
 _JOINED = re.compile(r"[A-Z](?:[a-z][0-9]*){1,3}")  # `Fx`, as some textbooks write `F(x)`
 _PRESUP = Free("presup")
 
-
-class Unclear(Exception):
-    """Its writer may have meant something else. It has the offset in the formula, and the reason."""
+Variables = list[tuple[str, Type | None]]
 
 
 class Piece(NamedTuple):
     """A term in which every bare name is still a `Free`, and those of them that it does not bind."""
 
     term: Term
-    names: frozenset[str]
+    names: frozenset[str] = frozenset()
+
+    def called(self, calls: list[list[Piece]]) -> Piece:
+        """Applied to one list of arguments after another."""
+        for call in calls:
+            args = tuple([piece.term for piece in call])
+            term = Op("presup", args) if len(args) == 2 and self.term == _PRESUP else App(self.term, args)
+            self = Piece(term, _names([self, *call]))
+        return self
 
 
 class Prefix(NamedTuple):
     """A negation, a modal operator or a binder."""
 
     kind: str
-    names: list[str]
-    at: int
+    variables: Variables
+    node: Node
+
+    def over(self, piece: Piece) -> Piece:
+        term = piece.term
+        if not self.variables:
+            return Piece(Op("not", (term,)) if self.kind == "not" else App(Const(self.kind), (term,)), piece.names)
+        for name, declared in reversed(self.variables):
+            term = Bind(self.kind, term, name, None, declared)
+        return Piece(term, piece.names.difference(dict(self.variables)))
 
 
 class Operand(NamedTuple):
@@ -60,76 +74,86 @@ class Operand(NamedTuple):
 
     prefixes: list[Prefix]
     piece: Piece
+    bracketed: bool = False
 
 
 class _Link(NamedTuple):
     """An operator, and the operand after it."""
 
-    sign: str
-    at: int
+    sign: Node
+    level: int
     piece: Piece
-
-    @property
-    def level(self) -> int:
-        return OPERATORS[self.sign][0]
 
 
 def _names(pieces: list[Piece]) -> frozenset[str]:
     return frozenset().union(*[piece.names for piece in pieces])
 
 
-def grouped(first: Operand, rest: list[tuple[str, int, Operand]], bound: frozenset[str]) -> Piece:
-    """A chain as one term. Each later operand comes with its operator and that one's offset."""
+def grouped(operands: list[Operand], signs: Sequence[Node], bound: frozenset[str], in_file: bool) -> Piece:
+    """A chain as one term. `signs` are the operators between its operands."""
     tail: deque[_Link] = deque()
     later: set[str] = set()
-    for sign, at, operand in reversed(rest):  # right to left, so that the nearest binder gets a variable first
-        piece = _covered(operand, tail, bound, later)
-        tail.appendleft(_Link(sign, at, piece))
+    for sign, operand in zip(reversed(signs), reversed(operands), strict=False):  # the nearest binder goes first
+        piece = _covered(operand, tail, bound, later, in_file)
+        tail.appendleft(_Link(sign, _PRECEDENCE[sign.kind], piece))
         later |= piece.names
-    return _fold(_covered(first, tail, bound, later), list(tail))
+    return _fold(_covered(operands[0], tail, bound, later, in_file), list(tail))
 
 
-def applied(prefixes: list[Prefix], piece: Piece, calls: list[list[Piece]], bare: bool) -> Operand:
+def applied(prefixes: list[Prefix], piece: Piece, calls: list[list[Piece]], bracketed: bool) -> Operand:
     """As in NLTK, `\\x.walk(x)(john)` applies the lambda, unless the later arguments need its variables."""
-    if len(calls) <= bare:
-        return Operand(prefixes, _call(piece, calls))
+    if len(calls) <= (0 if bracketed else 1):
+        return Operand(prefixes, piece.called(calls), bracketed)
     lambdas = list(takewhile(lambda prefix: prefix.kind == "lambda", reversed(prefixes)))
-    own = {name for prefix in lambdas for name in prefix.names}
-    needed = [i + 1 for i, c in enumerate(calls) if any(n in own or n[0] == "$" for n in _names(c))]
-    inside = max([int(bare), *needed]) if lambdas else len(calls)
-    piece = _call(piece, calls[:inside])
+    own = {name for prefix in lambdas for name, _ in prefix.variables}
+    needed = [i + 1 for i, call in enumerate(calls) if any(name in own or name[0] == "$" for name in _names(call))]
+    inside = max([0 if bracketed else 1, *needed]) if lambdas else len(calls)
+    piece = piece.called(calls[:inside])
     if not calls[inside:]:
         return Operand(prefixes, piece)
     for prefix in lambdas:
-        piece = _prefixed(prefix, piece)
-    return Operand(prefixes[: -len(lambdas)], _call(piece, calls[inside:]))
+        piece = prefix.over(piece)
+    return Operand(prefixes[: -len(lambdas)], piece.called(calls[inside:]))
 
 
-def _covered(operand: Operand, tail: deque[_Link], bound: frozenset[str], later: set[str]) -> Piece:
+def _covered(operand: Operand, tail: deque[_Link], bound: frozenset[str], later: set[str], in_file: bool) -> Piece:
     """An operand under its prefixes, which take from `tail` as much as they cover."""
-    piece = operand.piece
-    for prefix in reversed(operand.prefixes):
+    prefixes, piece, closed = operand
+    closed &= not (type(piece.term) is Op and piece.term.name in ARITHMETIC)  # `ιx.(x + 1) = f(x)`
+    for prefix in reversed(prefixes):
         if tail:
             loose_end = prefix.kind == "iota" and type(piece.term) is not Free  # `iota x.king(x) = john`
-            count = _reach(tail, (set(prefix.names) - bound) & later, over_comparisons=not loose_end)
+            count = _reach(tail, set(), over_comparisons=not loose_end)
+            closed &= not count  # `\x.(f(x)) + x`: the brackets only begin the body
+            wanted = {name for name, _ in prefix.variables if name in later and name not in bound}
+            if wanted and (in_file or not closed):
+                count = _reach(tail, wanted, over_comparisons=not loose_end)
+                if closed and count:
+                    _warn_of_brackets(prefix.node, min(wanted))
             piece = _fold(piece, [tail.popleft() for _ in range(count)])
-        if prefix.kind != "lambda":
+        if prefix.variables and prefix.kind != "lambda":
             _check(prefix, piece)
-        piece = _prefixed(prefix, piece)
+        piece = prefix.over(piece)
     return piece
+
+
+def _warn_of_brackets(binder: Node, name: str) -> None:
+    """A file keeps the meaning that it was written with, when binders reached past brackets."""
+    reason = f"'{binder.text}' reaches past its brackets to a later '{name}': put its whole scope in one pair of them"
+    warn_explicit(reason, SyntaxWarning, binder.source.name, binder.place.line)
 
 
 def _check(prefix: Prefix, body: Piece) -> None:
     """Refuses a quantifier that would not mean what its writer thinks."""
-    if prefix.kind == "one" and len(prefix.names) > 1:
-        raise Unclear(prefix.at, "expected one variable after '∃!'")
-    unused = set(prefix.names) - body.names
+    if prefix.kind == "unique" and len(prefix.variables) > 1:
+        raise prefix.node.error("expected one variable after '∃!'")
+    unused = dict(prefix.variables).keys() - body.names
     for word in sorted(filter(_JOINED.fullmatch, body.names)) if unused else ():
         args = re.findall("[a-z][0-9]*", word)
         used = (each for part in subterms(body.term) if type(part) is App for each in parts(part))
         if unused.intersection(args) and Free(word) not in used:
             hint = f"'{word}' is one name, so write {word[0]}({','.join(args)})"
-            raise Unclear(prefix.at, f"'{min(unused.intersection(args))}' is bound but never used: {hint}")
+            raise prefix.node.error(f"'{min(unused.intersection(args))}' is bound but never used: {hint}")
 
 
 def _reach(tail: deque[_Link], names: set[str], over_comparisons: bool) -> int:
@@ -141,42 +165,23 @@ def _reach(tail: deque[_Link], names: set[str], over_comparisons: bool) -> int:
     return count + len(list(takewhile(lambda link: link.level > loosest, islice(tail, count, None))))
 
 
-def _prefixed(prefix: Prefix, piece: Piece) -> Piece:
-    term = piece.term
-    if not prefix.names:
-        return Piece(Op("not", (term,)) if prefix.kind == "not" else App(Const(prefix.kind), (term,)), piece.names)
-    for name in reversed(prefix.names):
-        term = Bind(prefix.kind, term, name)
-    return Piece(term, piece.names.difference(prefix.names))
-
-
-def _call(function: Piece, calls: list[list[Piece]]) -> Piece:
-    for call in calls:
-        args = tuple(piece.term for piece in call)
-        presup = len(args) == 2 and function.term == _PRESUP
-        term = Op("presup", args) if presup else App(function.term, args)
-        function = Piece(term, _names([function, *call]))
-    return function
-
-
 def _fold(first: Piece, rest: list[_Link]) -> Piece:
     """Split a chain at its loosest operators."""
     if not rest:
         return first
-    levels = [link.level for link in rest]
-    level = min(levels)
-    cuts = [i for i, each in enumerate(levels) if each == level]
+    level = min([link.level for link in rest])
+    cuts = [i for i, link in enumerate(rest) if link.level == level]
     pieces = [_fold(first, rest[: cuts[0]])]
     pieces += [_fold(rest[a].piece, rest[a + 1 : b]) for a, b in zip(cuts, [*cuts[1:], None], strict=True)]
-    names = [OPERATORS[rest[cut].sign][1] for cut in cuts]
-    if len(cuts) > 1 and (names[0] == "implies" or level == _COMPARISON):
-        a, b = rest[cuts[0]].sign, rest[cuts[1]].sign
-        reason = f"expected brackets: write (p {a} q) {b} r or p {a} (q {b} r)"
-        raise Unclear(rest[cuts[1]].at, reason if names[0] == "implies" else f"expected p {a} q & q {b} r")
-    if set(names) in ({"and"}, {"or"}):
-        return Piece(Op(names[0], tuple(piece.term for piece in pieces)), _names(pieces))
+    signs = [rest[cut].sign for cut in cuts]
+    if len(signs) > 1 and (signs[0].kind == "IMPLIES" or level == _COMPARISON):
+        a, b = signs[0].text, signs[1].text
+        brackets = f"expected brackets: write (p {a} q) {b} r or p {a} (q {b} r)"
+        raise signs[1].error(f"expected p {a} q & q {b} r" if level == _COMPARISON else brackets)
+    if {sign.kind for sign in signs} in ({"AND"}, {"OR"}):
+        return Piece(Op(_LEVELS[level][signs[0].kind], tuple([piece.term for piece in pieces])), _names(pieces))
     term = pieces[0].term
-    for name, piece in zip(names, pieces[1:], strict=True):
-        term = Op(_NEGATED.get(name, name), (term, piece.term))
-        term = Op("not", (term,)) if name in _NEGATED else term
+    for sign, piece in zip(signs, pieces[1:], strict=True):
+        term = Op(_LEVELS[level][sign.kind], (term, piece.term))
+        term = Op("not", (term,)) if sign.kind in _NEGATED else term
     return Piece(term, _names(pieces))

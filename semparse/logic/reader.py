@@ -1,150 +1,144 @@
-"""Reads formulas, in NLTK's ASCII spelling and in Unicode.
+"""Turns the syntax trees of formulas and types (`formats/formula.lark`, `type.lark`) into terms and types.
 
-A recursive descent finds the brackets, and hands each level to `grouping` as a flat chain of operands and operators.
-Then one pass turns the names into indices and constants.
+One pass goes down the tree and has `grouping` group each chain. A second turns names into indices and constants.
 """
 
 from __future__ import annotations
 
-import math
 import re
+from functools import lru_cache
 
-from semparse.errors import SourceError
+from semparse.formats import ErrorNode, Language, Node
 from semparse.limits import nesting_limit
-from semparse.logic.grouping import OPERATORS, Operand, Piece, Prefix, Unclear, applied, grouped
-from semparse.logic.sorts import conventional_sort
-from semparse.logic.spelling import BINDERS, END, KEYWORD, LETTER, NAME, NUMBER, QUOTED, VARIABLE, read_name
-from semparse.logic.terms import App, Bind, Const, Free, Num, Op, Term, Var
+from semparse.logic.grouping import Operand, Piece, Prefix, Variables, applied, grouped
+from semparse.logic.sorts import Type, conventional_sort, function_type, sorted_type
+from semparse.logic.spelling import FORMULAS, VARIABLE, read_name, read_number
+from semparse.logic.terms import FALSE, TRUE, App, Bind, Const, Free, Num, Op, Term, Var
 from semparse.source import Source
 
-_MODALS = {"□": "necessarily", "◻": "necessarily", "◇": "possibly", "◊": "possibly", "⋄": "possibly"}
-_TRUTHS = {"⊤": "true", "⊥": "false"}
-_MOST_DIGITS = 1_000
-
-_BINDER_SIGN = re.compile(rf"∃!|exists!|[\\∀∃]|[λι](?=\s*[A-Za-z])|(?:forall|all|exists?|some|iota){END}")
-_BOUND = rf"(?!{KEYWORD}|[\dλι]){LETTER}+['’]*"
-_DOTTED = rf"{_BOUND}(?:[\s,]+{_BOUND})*\s*[.:]"
-_UNDOTTED = r"[A-Za-z][0-9]*['’]*(?![a-z_])(?:[\s,]+[a-z][0-9]*(?=\s+[(A-Za-z∀∃¬]))*"  # `∀x y (…)`, `∃xP(x)`
-_BOUND_NAME = re.compile(r"[^\s,.:]+")
-# What may begin an operand, and what may follow one. Both always match, if only the spaces.
-_OPENING = re.compile(
-    rf"\s*+(?:(?P<binder>(?P<sign>{_BINDER_SIGN.pattern})\s*+(?P<names>{_DOTTED}|{_UNDOTTED}|{_BOUND}))"
-    rf"|(?P<number>(?:–(?=[0-9]))?{NUMBER})|(?P<prefix>-(?!>)|!(?!=)|[¬~−–{''.join(_MODALS)}]|not{END})"
-    rf"|(?P<name>(?!{KEYWORD}){NAME}|[⊤⊥])|(?P<quoted>{QUOTED})|(?P<bracket>[(\[]))?"
-)
-_SIGNS = "|".join(re.escape(each) for each in sorted(OPERATORS, key=len, reverse=True) if not each.isalpha())
-_FOLLOWING = re.compile(rf"\s*+({_SIGNS}|(?:{'|'.join(filter(str.isalpha, OPERATORS))}){END}|[(),\]]|)")
-
-
-def read_formula(text: str) -> Term:
-    """The term that a formula spells, not yet reduced."""
-    source = Source(text, "formula")
-    return read_formula_at(source, 0, len(source.text))
+_TYPES = Language("type", "type", unit="type")
+_VARIABLE_NAME = re.compile(r"[^\s,.:\\]+")
+_SUFFIXED = re.compile(r"([A-Za-z][0-9]*'*)_([etvisd]{1,3})")  # `x_e`, `P_et`
 
 
 @nesting_limit("the formula")
+def read_formula(text: str | Node) -> Term:
+    """The term that a formula spells, not yet reduced. A `Node` is a stretch of a grammar, world or axiom file."""
+    tree = FORMULAS.attempt(Node.whole(Source(text, "formula")) if isinstance(text, str) else text)
+    if type(tree) is ErrorNode:
+        if "VARIABLE" in tree.expected:
+            sign = tree.children[-1]
+            raise sign.error(f"expected a variable after '{sign.text}' (as a name, it needs quotes)")
+        raise tree.fault
+    return _resolved(_TreeReader(in_file=not isinstance(text, str)).formula(tree, frozenset()).term, {}, 0)
+
+
 def read_formula_at(source: Source, start: int, end: int) -> Term:
     """The formula in one stretch of a file, so that a fault is reported at its place there."""
-    reader = _Reader(source, start, end)
-    try:
-        term = reader.chain(frozenset()).term
-    except Unclear as fault:
-        raise reader.error(*fault.args) from None
-    if reader.sign or reader.sign_at < end - start:
-        raise reader.expected("an operator or the end of the formula", reader.sign_at)
-    return _resolved(term, {}, 0)
+    return read_formula(Node("TEXT", source, start, end))
 
 
-def _resolved(term: Term, bound: dict[str, int], depth: int) -> Term:
-    """With variables and constants for the names. `bound` has the depth of each name's binder."""
+@nesting_limit("the type")
+def read_type(text: str | Node) -> Type:
+    """`e`, `t`, another letter, or `<a,b>`. A comma may be left out, as in `<et,t>`."""
+    return _type(_TYPES.parse(Node.whole(Source(text, "type")) if isinstance(text, str) else text))
+
+
+def _type(tree: Node) -> Type:
+    return function_type(*map(_type, tree.children)) if tree.children else function_type(*tree.text)
+
+
+@lru_cache(1024)
+def _name(spelt: str) -> Piece:
+    name = read_name(spelt)
+    return Piece(Free(name), frozenset([name]))
+
+
+class _TreeReader:
+    """In its methods, `bound` has the variables of the binders whose operand encloses the node."""
+
+    def __init__(self, in_file: bool) -> None:
+        self.in_file = in_file
+
+    def formula(self, tree: Node, bound: frozenset[str]) -> Piece:
+        if tree.kind not in ("formula", "prefixed"):
+            return self.unit(tree, bound)
+        items = tree.children if tree.kind == "formula" else [tree]
+        return grouped([self.operand(each, tree, bound) for each in items[::2]], items[1::2], bound, self.in_file)
+
+    def operand(self, tree: Node, chain: Node, bound: frozenset[str]) -> Operand:
+        if tree.kind != "prefixed":
+            return Operand([], self.unit(tree, bound))
+        *signs, unit = tree.children
+        prefixes, calls = [], list[list[Piece]]()
+        for sign in signs:
+            if sign.kind == "binder":
+                prefixes.append(Prefix(sign.children[0].kind.lower(), self.variables(sign, chain, bound), sign))
+                bound = bound.union([name for name, _ in prefixes[-1].variables])
+            else:
+                prefixes.append(Prefix(sign.kind.lower(), [], sign))
+        while unit.kind == "application":
+            calls.insert(0, self.arguments(unit, bound))
+            unit = unit.children[0]
+        return applied(prefixes, self.unit(unit, bound), calls, bracketed=unit.kind == "bracketed")
+
+    def unit(self, tree: Node, bound: frozenset[str]) -> Piece:
+        match tree.kind:
+            case "NAME":
+                return _name(tree.text)
+            case "application":
+                return self.unit(tree.children[0], bound).called([self.arguments(tree, bound)])
+            case "bracketed":
+                return self.formula(tree.children[0], bound)
+            case "QUOTED":
+                return Piece(Const(read_name(tree.text), quoted=True))
+            case "NUMBER":
+                try:
+                    return Piece(Num(read_number(tree.text)))
+                except OverflowError as fault:
+                    raise tree.error(str(fault)) from None
+        return Piece(TRUE if tree.kind == "TRUE" else FALSE)
+
+    def arguments(self, application: Node, bound: frozenset[str]) -> list[Piece]:
+        args = application.children[1:]
+        if args[0].kind == "LETTERS":
+            return list(map(_name, args[0].text[1::2]))
+        return [self.formula(arg, bound) for arg in args]
+
+    def variables(self, binder: Node, chain: Node, bound: frozenset[str]) -> Variables:
+        """`x_e` is `x` of type `e`, unless the formula has `x_e` as a name, or it would hide an `x` in a file."""
+        found: Variables = []
+        for run in binder.children[1:]:
+            token, *declared = run.children or [run]
+            for name in map(read_name, _VARIABLE_NAME.findall(token.text.partition("∈")[0])):
+                parts = _SUFFIXED.fullmatch(name)
+                if parts and self.in_file and (parts[1] in bound or parts[1] in dict(found)):
+                    parts = None
+                if parts and not any(node.kind == "NAME" and read_name(node.text) == name for node in chain.walk()):
+                    found.append((parts[1], sorted_type(function_type(*parts[2]))))
+                else:
+                    found.append((name, None))
+            if declared:
+                found[-1] = found[-1][0].removesuffix("_"), sorted_type(_type(declared[0]))
+        return found
+
+
+def _resolved(term: Term, depths: dict[str, int], depth: int) -> Term:
+    """With variables and constants for the names. `depths` has the depth of each name's binder."""
     if type(term) is Free:
-        if term.name in bound:
-            return Var(depth - bound[term.name])
-        return term if VARIABLE.fullmatch(term.name) else Const(_TRUTHS.get(term.name, term.name))
+        if term.name in depths:
+            return Var(depth - depths[term.name])
+        return term if VARIABLE.fullmatch(term.name) else Const(term.name)
     if type(term) is App:
-        return App(_resolved(term.function, bound, depth), tuple([_resolved(a, bound, depth) for a in term.args]))
+        return App(_resolved(term.function, depths, depth), tuple([_resolved(a, depths, depth) for a in term.args]))
     if type(term) is Op:
-        return Op(term.name, tuple([_resolved(arg, bound, depth) for arg in term.args]))
+        return Op(term.name, tuple([_resolved(arg, depths, depth) for arg in term.args]))
     if type(term) is not Bind:
         return term
-    depth += 2 if term.kind == "one" else 1
-    body = _resolved(term.body, bound | {term.hint: depth}, depth)
-    if term.kind == "one":
-        return Bind("exists", Bind("all", Op("iff", (body, Op("=", (Var(0), Var(1))))), "y"), term.hint)
-    return Bind(term.kind, body, term.hint, None, conventional_sort(term.kind, term.hint))
-
-
-class _Reader:
-    """`sign` is what follows the last operand, if it is an operator, a bracket or a comma. `at` is past it."""
-
-    def __init__(self, source: Source, start: int, end: int) -> None:
-        self.source, self.start, self.text = source, start, source.text[start:end].replace("\\\n", "  ")
-        self.at, self.sign, self.sign_at = 0, "", 0
-
-    def advance(self) -> None:
-        found = _FOLLOWING.match(self.text, self.at)
-        assert found
-        self.sign, self.sign_at, self.at = found[1], found.start(1), found.end()
-
-    def close(self, bracket: str) -> None:
-        if self.sign != bracket:
-            raise self.expected(f"an operator or '{bracket}'", self.sign_at)
-        self.advance()
-
-    def chain(self, bound: frozenset[str]) -> Piece:
-        first, rest = self.operand(bound), []
-        while self.sign in OPERATORS:
-            rest.append((self.sign, self.sign_at, self.operand(bound)))
-        if not rest and not first.prefixes:
-            return first.piece
-        return grouped(first, rest, bound)
-
-    def operand(self, bound: frozenset[str]) -> Operand:
-        prefixes = []
-        while True:
-            found = _OPENING.match(self.text, self.at)
-            assert found
-            self.at, kind = found.end(), found.lastgroup
-            if kind == "binder":
-                names = list(map(read_name, _BOUND_NAME.findall(found["names"])))
-                prefixes.append(Prefix(BINDERS.get(found["sign"], "one"), names, found.start(kind)))
-                bound = bound.union(names)
-            elif kind == "prefix":
-                prefixes.append(Prefix(_MODALS.get(found[kind], "not"), [], found.start(kind)))
-            else:
-                break
-        piece, calls = self.primary(found, bound), []
-        while self.sign == "(":
-            calls.append([self.chain(bound)])
-            while self.sign == ",":
-                calls[-1].append(self.chain(bound))
-            self.close(")")
-        return applied(prefixes, piece, calls, bare=kind != "bracket")
-
-    def primary(self, found: re.Match[str], bound: frozenset[str]) -> Piece:
-        if not (kind := found.lastgroup):
-            if sign := _BINDER_SIGN.match(self.text, self.at):
-                raise self.error(self.at, f"expected a variable after '{sign[0]}' (as a name, it needs quotes)")
-            raise self.expected("a name, a number, a negation, a binder or '('", self.at)
-        if kind == "bracket":
-            piece = self.chain(bound)
-            self.close(")" if found[kind] == "(" else "]")
-            return piece
-        self.advance()
-        if kind == "name":
-            name = read_name(found[kind])
-            return Piece(Free(name), frozenset([name]))
-        if kind == "quoted":
-            return Piece(Const(read_name(found[kind]), quoted=True), frozenset())
-        text = found[kind].replace("−", "-").replace("–", "-")
-        if not math.isfinite(float(text)) or len(text) > _MOST_DIGITS:
-            raise self.error(found.start(kind), "this number is too large")
-        return Piece(Num(int(text) if text.lstrip("-").isdigit() else float(text)), frozenset())
-
-    def error(self, offset: int, reason: str) -> SourceError:
-        return self.source.error(self.start + offset, reason)
-
-    def expected(self, what: str, at: int) -> SourceError:
-        if rest := self.text[at:].split(maxsplit=1):
-            return self.error(at, f"expected {what}, found '{rest[0][:20]}'")
-        return self.error(len(self.text.rstrip()), f"expected {what}, but the formula ends")
+    depth += 2 if term.kind == "unique" else 1
+    body = _resolved(term.body, depths | {term.hint: depth}, depth)
+    sort = term.sort or conventional_sort(term.kind, term.hint)
+    if term.kind == "unique":
+        only = Bind("all", Op("iff", (body, Op("=", (Var(0), Var(1))))), "y", None, sort)
+        return Bind("exists", only, term.hint, None, sort)
+    return Bind(term.kind, body, term.hint, None, sort)

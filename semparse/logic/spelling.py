@@ -1,7 +1,10 @@
-"""How names are spelt in formulas. The reader and the printer both go by these patterns."""
+"""How names and numbers are spelt. The patterns are the terminals of `formats/formula.lark`."""
 
+import math
 import re
 
+from semparse.formats import Language
+from semparse.logic.numbers import Number, exact
 from semparse.source import straight
 
 # Any letter of any script, with its marks: everything outside ASCII that is not a space, a symbol or a quote.
@@ -12,25 +15,12 @@ QUOTES = ("''", '""', "“”", "‘’")
 QUOTED = "|".join(rf"{pair[0]}(?:[^{pair}\\\n]|\\.)*+{pair[1]}" for pair in QUOTES)
 QUOTATION = rf"(?<![\w'’])(?:{QUOTED})"  # amid other text, where a quote that follows a letter is an apostrophe
 TO_COMMENT = re.compile(rf"(?:{QUOTATION}|[^#])++")
-END = rf"(?!{LETTER}|['’])"
 
-BINDERS = {
-    "\\": "lambda",
-    "λ": "lambda",
-    "∀": "all",
-    "all": "all",
-    "forall": "all",
-    "∃": "exists",
-    "exists": "exists",
-    "exist": "exists",
-    "some": "exists",
-    "ι": "iota",
-    "iota": "iota",
-}
-KEYWORD = rf"(?:{'|'.join(filter(str.isalpha, filter(str.isascii, BINDERS)))}|not|and|or|implies|iff){END}"
-
+FORMULAS = Language("formula", "formula", unit="formula")
 VARIABLE = re.compile(r"[A-Za-z][0-9]*'*|[?@$].+")
-_BARE = re.compile(rf"(?!{KEYWORD}|{NUMBER}|[λι][A-Za-z]|presup$){NAME}")
+"""A name that is a variable even where nothing binds it."""
+
+_MOST_DIGITS = 1_000
 
 
 def read_name(spelt: str) -> str:
@@ -39,6 +29,18 @@ def read_name(spelt: str) -> str:
     return name if spelt[0] in "'\"" else straight(name)
 
 
+def read_number(spelt: str) -> Number:
+    """The exact value of a `NUMBER`. Raises OverflowError, with the reason, before `1e999999` is worked out."""
+    spelt = spelt.replace("−", "-").replace("–", "-")
+    if not math.isfinite(float(spelt)) or len(spelt) > _MOST_DIGITS:
+        raise OverflowError("this number is too large")
+    if abs(int(spelt.lower().partition("e")[2] or 0)) > _MOST_DIGITS:
+        raise OverflowError("this number has too many digits")
+    return int(spelt) if spelt.isdigit() else exact(spelt)
+
+
 def needs_quotes(name: str) -> bool:
     """Whether a constant of this name would read as something else if written bare."""
-    return not _BARE.fullmatch(name) or bool(VARIABLE.fullmatch(name)) or straight(name) != name
+    if name == "presup" or VARIABLE.fullmatch(name) or straight(name) != name:
+        return True
+    return not FORMULAS.pattern("NAME").fullmatch(name) or bool(FORMULAS.pattern("NUMBER").match(name))

@@ -1,9 +1,13 @@
 import json
+from fractions import Fraction
 
 import pytest
 
 from semparse.errors import LimitError, SourceError
-from semparse.logic import Const, Free, Num, read_formula, show
+from semparse.formats import Node
+from semparse.logic import EVENT, Const, Free, Num, read_formula, show
+from semparse.logic.reader import read_type
+from semparse.source import Source
 
 
 @pytest.mark.parametrize(
@@ -36,6 +40,16 @@ from semparse.logic import Const, Free, Num, read_formula, show
         ("1 + 2 * 3 < x - 1", "(1 + (2 * 3)) < (x - 1)"),
         ("(p & q) & r", "p & (q & r)"),
         ("notable(order) & allies(some_one)", "'notable'('order') & 'allies'('some_one')"),
+        ("∃x[man(x)] ∧ walk(x)", "(exists y.man(y)) & walk(x)"),
+        ("exists x.(man(x) & p) -> walk(x)", "(exists y.(man(y) & p)) -> walk(x)"),
+        ("∀x ∃y ¬(R(x,y)) ∧ P(x)", "(all z.exists y.-R(z,y)) & P(x)"),
+        ("∀x y [R(x,y)] ∨ P(y)", "(all x z.R(x,z)) | P(y)"),
+        ("∀x.P(x) → ∃x[Q(x)] ∧ R(x)", "all x.(P(x) -> ((exists y.Q(y)) & R(x)))"),
+        ("ιx[king(x)] = father(x)", "(iota y.king(y)) = father(x)"),
+        ("ιx.(x + 1) = f(x)", "iota x.(x + 1 = f(x))"),
+        (r"\x.(f(x)) + x", r"\x.(f(x) + x)"),
+        (r"\x.(P)(x) & Q(x)", r"\x.(P(x) & Q(x))"),
+        ("all x.(a(x) + 1) > b(x) -> c(x)", "all x.(a(x) + 1 > b(x) -> c(x))"),
     ],
 )
 def test_grouping(written, meant):
@@ -55,7 +69,11 @@ def test_grouping(written, meant):
         ("cafe\u0301", Const("café")),
         ("ice-skate", Const("ice-skate")),
         ("1990s", Const("1990s")),
-        ("-2.5", Num(-2.5)),
+        ("9:30HR", Const("9:30HR")),
+        ("-2.5", Num(Fraction(-5, 2))),
+        ("0.1", Num(Fraction(1, 10))),
+        ("1e-30", Num(Fraction(1, 10**30))),
+        ("9007199254740993.0", Num(9007199254740993)),
     ],
 )
 def test_names(text, term):
@@ -75,7 +93,10 @@ def test_names(text, term):
         ("some(x)", 1, "a variable after 'some'"),
         ("p ; q", 3, "found ';'"),
         ("", 1, "the formula ends"),
-        ("1e999", 1, "too large"),
+        ("1e999999", 1, "too large"),
+        ("1e-999999999", 1, "too many digits"),
+        ("λP_<e,t.P(x)", 8, "'>'"),
+        ("∀x ∈ D.P(x)", 7, "a type"),
     ],
 )
 def test_faults_have_a_place(text, column, said):
@@ -83,6 +104,53 @@ def test_faults_have_a_place(text, column, said):
         read_formula(text)
     assert caught.value.column == column
     assert said in caught.value.reason
+
+
+@pytest.mark.parametrize(
+    ("written", "meant", "sorts"),
+    [
+        ("λx_e.dog(x)", "λx.dog(x)", ["e"]),
+        ("λx_e.rain", "λx.rain", ["e"]),
+        ("λP_<e,t> x_e.P(x)", "λP x.P(x)", ["<e,t>", "e"]),
+        ("λx P_{<e,t>}.P(x)", "λx P.P(x)", ["None", "<e,t>"]),
+        ("λQ_⟨et,t⟩λP_et.Q(P)", "λQ P.Q(P)", ["<<e,t>,t>", "<e,t>"]),
+        ("λR_eet.λx_{e}.R(x,x)", "λR x.R(x,x)", ["<e,<e,t>>", "e"]),
+        ("λP:<e,t>, x:e.P(x)", "λP x.P(x)", ["<e,t>", "e"]),
+        ("λx:e y: e. R(x,y)", "λx y.R(x,y)", ["e", "e"]),
+        ("λP ∈ D_<e,t> . λx∈De.P(x)", "λP x.P(x)", ["<e,t>", "e"]),
+        ("∀u_v∃t_i[at(u,t)]", "∀x∃y at(x,y)", ["v", "i"]),
+        ("∀u_v w_s (at(u,w))", "∀x y.at(x,y)", ["v", "s"]),
+        ("∃u_v.run(u) ∧ fast(u)", "∃x.(run(x) ∧ fast(x))", ["v"]),
+        ("λx_1 x_i.R(x_1,x_i,x)", "λy z.R(y,z,x)", ["None", "None"]),
+        ("λu: t", "λu.t", ["None"]),
+    ],
+)
+def test_typed_variables(written, meant, sorts):
+    term = read_formula(written)
+    assert term == read_formula(meant)
+    assert [str(binder.sort) for binder in [term, term.body][: len(sorts)]] == sorts
+
+
+def test_a_declared_sort_overrides_the_spelling():
+    assert read_formula("∃x_v.run(x)").sort is read_formula("∃e.run(e)").sort is EVENT
+    assert read_formula("∃e_e.dog(e)").sort == "e"
+
+
+def test_a_file_keeps_the_meaning_it_was_written_with():
+    def in_file(text):
+        return read_formula(Node.whole(Source(text, "old.ax")))
+
+    with pytest.warns(SyntaxWarning, match="'all x.' reaches past its brackets") as caught:
+        assert in_file("\nall x.(p(x) | q(x)) -> r(x)") == read_formula("all x.((p(x) | q(x)) -> r(x))")
+    assert (caught[0].filename, caught[0].lineno) == ("old.ax", 2)
+    assert in_file(r"\x x_s.dog(x)") == read_formula(r"\x y.dog(x)")
+
+
+def test_types():
+    assert read_type("<et,t>") == read_type("<<e,t>t>") == read_type("⟨⟨e, t⟩, t⟩") == (("e", "t"), "t")
+    for text, said in ("<e,t", "expected '>', but the type ends"), ("entity", "the end"), ("<entity,t>", "a type"):
+        with pytest.raises(SourceError, match=said):
+            read_type(text)
 
 
 def test_a_long_conjunction_is_flat():
