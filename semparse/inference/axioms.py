@@ -1,29 +1,27 @@
-"""Reads axiom files: a formula a line, and directives for taxonomies, definitions and attitudes."""
+"""Reads axiom files (`formats/axioms.lark`): a formula a line, and directives for taxonomies and definitions."""
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 from semparse.errors import SemparseError, SourceError, suggest
 from semparse.files import find, read_text
+from semparse.formats import Language, Node
 from semparse.limits import nesting_limit
-from semparse.logic import App, Free, Term, read_formula_at, show, subterms
+from semparse.logic import App, Free, Term, read_formula, show, subterms
 from semparse.logic.printer import Notation
-from semparse.logic.spelling import NAME, QUOTATION, QUOTED, read_name
-from semparse.source import Cursor, Place, Source
+from semparse.logic.spelling import read_name
+from semparse.source import Place, Source
 
 AXIOM_SUFFIXES = (".ax",)
+AXIOM_FILES = Language("axioms", "statement")
 
-_STATEMENT = re.compile(r"^[ \t]*[^\s#](?:\\[ \t]*\n|.|\n(?:[ \t]*(?:#.*)?\n)*[ \t]+(?=[^\s%#]))*+", re.MULTILINE)
-_COMMENT = re.compile(rf"({QUOTATION})|#.*")
-_DIRECTIVE, _NAME = re.compile(r"%\s*(\w*)"), re.compile(rf"{NAME}|{QUOTED}")
-_PATH = re.compile(rf"({QUOTED})|.*\S")
+_DIRECTIVES = ("kinds", "named", "same", "disjoint", "opposite", "define", "closed", "import")
 
 
 class Axiom(NamedTuple):
@@ -69,7 +67,7 @@ class Axioms:
 
 def read_axioms(names: Iterable[str | Path], grammars: Iterable[str | Path] | None = None) -> Axioms:
     """The axioms of some files, by path or bundled name. For sentences, `grammars` are the grammar's own files."""
-    reader = _Reader()
+    reader = _AxiomLoader()
     for name in grammars or ():
         reader.file(find(name, "axiom file", AXIOM_SUFFIXES))
     reader.axioms.grammar_files = None if grammars is None else set(reader.seen.values())
@@ -79,23 +77,14 @@ def read_axioms(names: Iterable[str | Path], grammars: Iterable[str | Path] | No
 
 
 def read_axioms_text(text: str, name: str = "axioms") -> Axioms:
-    reader = _Reader()
+    reader = _AxiomLoader()
     reader.text(Source(text, name), Path())
     return reader.axioms
 
 
-class _Reader:
+class _AxiomLoader:
     def __init__(self) -> None:
         self.axioms, self.seen = Axioms(), dict[Path, str]()
-        self.directives: dict[str, Callable[[Cursor, Place], None]] = {
-            "kinds": partial(self.kinds, self.axioms.implied),
-            "named": partial(self.kinds, self.axioms.named),
-            "same": self.same,
-            "disjoint": self.disjoint,
-            "opposite": self.opposite,
-            "define": self.define,
-            "closed": self.closed,
-        }
 
     @nesting_limit("the axiom file")
     def file(self, path: Path) -> None:
@@ -107,69 +96,65 @@ class _Reader:
             self.text(source, path.parent)
 
     def text(self, source: Source, folder: Path) -> None:
-        source.text = _COMMENT.sub(lambda found: found[1] or "", source.text)  # a formula may run past a comment
-        for cursor in source.spans(_STATEMENT):
-            place = cursor.place
-            if not (directive := cursor.match(_DIRECTIVE)):
-                self.axioms.formulas.append(_axiom(cursor, place))
-            elif directive[1] == "import":
-                self.imported(cursor, folder)
-            elif directive[1] in self.directives:
-                self.directives[directive[1]](cursor, place)
+        for statement in map(AXIOM_FILES.parse, axiom_statements(source)):
+            if statement.kind == "import":
+                self.imported(statement.children[0], folder)
             else:
-                raise place.error(
-                    f"no directive '%{directive[1]}'{suggest(directive[1], [*self.directives, 'import'])}"
-                )
+                _add(self.axioms, statement)
 
-    def imported(self, cursor: Cursor, folder: Path) -> None:
-        place, found = cursor.place, cursor.expect(_PATH, "a file or a bundled name")
-        name = found[0][1:-1] if found[1] else found[0]  # a backslash in a path is no escape
-        cursor.finish()
+    def imported(self, path: Node, folder: Path) -> None:
+        name = path.inside().text if path.kind == "QUOTED" else path.text  # a backslash in a path is no escape
         try:
             self.file(find(name, "axiom file", AXIOM_SUFFIXES, folder))
         except SourceError:
             raise
         except SemparseError as error:
-            raise place.error(str(error)) from None
+            raise path.error(str(error)) from None
 
-    def kinds(self, table: dict[str, list[Link]], cursor: Cursor, place: Place) -> None:
-        head = _name(cursor, "a name")
-        cursor.require(":")
-        for word in _names(cursor, 1):
-            table[word].append(Link(head, place))
 
-    def same(self, cursor: Cursor, place: Place) -> None:
-        first, *others = _names(cursor, 2)
-        for word in others:
-            for table in self.axioms.same, self.axioms.implied:
+def axiom_statements(source: Source) -> Iterator[Node]:
+    """Not yet parsed. The source loses its comments."""
+    pattern = AXIOM_FILES.pattern("QUOTATION_OR_COMMENT")
+    source.text = pattern.sub(lambda found: "" if found[0][0] == "#" else found[0], source.text)
+    return AXIOM_FILES.split(source)
+
+
+def _add(axioms: Axioms, statement: Node) -> None:
+    place = statement.place
+    match statement:
+        case Node("axiom", [formula]):
+            axioms.formulas.append(_axiom(formula, place))
+        case Node("kinds" | "named", [kind, names]):
+            table = axioms.implied if statement.kind == "kinds" else axioms.named
+            for word in _names(names):
+                table[word].append(Link(read_name(kind.text), place))
+        case Node("same", [names]):
+            first, *others = _names(names, least=2)
+            for word, table in product(others, (axioms.same, axioms.implied)):
                 table[first].append(Link(word, place))
                 table[word].append(Link(first, place))
-
-    def disjoint(self, cursor: Cursor, place: Place) -> None:
-        for word in _names(cursor, 2):
-            self.axioms.disjoint[word].append(place)
-
-    def opposite(self, cursor: Cursor, place: Place) -> None:
-        words = _names(cursor, 2)
-        if len(words) > 2:
-            raise place.error(f"expected two opposites, found {len(words)}")
-        for word, other in words, words[::-1]:
-            self.axioms.opposite[word].append(Link(other, place))
-            self.axioms.disjoint[word].append(place)
-
-    def define(self, cursor: Cursor, place: Place) -> None:
-        name = _name(cursor, "a name to define")
-        cursor.require("=")
-        new = _axiom(cursor, place)
-        if (old := self.axioms.definitions.setdefault(name, new)).formula != new.formula:
-            raise place.error(f"'{name}' has another definition at {old.lines[0]}")
-
-    def closed(self, cursor: Cursor, place: Place) -> None:
-        self.axioms.closed |= dict.fromkeys(_names(cursor, 1), place)
+        case Node("disjoint", [names]):
+            for word in _names(names, least=2):
+                axioms.disjoint[word].append(place)
+        case Node("opposite", [names]):
+            if len(words := _names(names, least=2)) > 2:
+                raise place.error(f"expected two opposites, found {len(words)}")
+            for word, other in words, words[::-1]:
+                axioms.opposite[word].append(Link(other, place))
+                axioms.disjoint[word].append(place)
+        case Node("closed", [names]):
+            axioms.closed |= dict.fromkeys(_names(names), place)
+        case Node("define", [symbol, formula]):
+            name, new = read_name(symbol.text), _axiom(formula, place)
+            if (old := axioms.definitions.setdefault(name, new)).formula != new.formula:
+                raise place.error(f"'{name}' has another definition at {old.lines[0]}")
+        case _:
+            name = statement.children[0].text[1:].strip()
+            raise place.error(f"no directive '%{name}'{suggest(name, _DIRECTIVES)}")
 
 
-def _axiom(cursor: Cursor, place: Place) -> Axiom:
-    formula = read_formula_at(cursor.source, cursor.at, cursor.end)
+def _axiom(text: Node, place: Place) -> Axiom:
+    formula = read_formula(text)
     for part in subterms(formula):
         for each in part.args if type(part) is App else ():
             if type(each) is Free:  # as a constant, it would make a rule about everything into a fact about one thing
@@ -177,14 +162,8 @@ def _axiom(cursor: Cursor, place: Place) -> Axiom:
     return Axiom(formula, (place,))
 
 
-def _name(cursor: Cursor, what: str) -> str:
-    return read_name(cursor.expect(_NAME, what)[0])
-
-
-def _names(cursor: Cursor, least: int) -> list[str]:
-    names: dict[str, None] = {}
-    while len(names) < least or not cursor.done:
-        names[_name(cursor, "another name" if names else "a name")] = None
-        if not cursor.done:
-            cursor.require(",")
-    return list(names)
+def _names(tree: Node, least: int = 1) -> list[str]:
+    names = list(dict.fromkeys([read_name(name.text) for name in tree.children]))
+    if len(names) < least:
+        raise AXIOM_FILES.expected("another name", tree, tree.end)
+    return names

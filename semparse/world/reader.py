@@ -34,13 +34,13 @@ def find_world(name: str | Path, folder: Path = Path()) -> Path:
 
 def read_world(path: Path) -> Model:
     """The world in a folder of tables, or in a file of the kind that its suffix says: by default a valuation."""
-    reader = _Reader()
+    reader = _WorldLoader()
     return reader.model(path.resolve().name if path.is_dir() else path.stem, reader.file(path))
 
 
 def read_valuation(text: str, name: str = "world") -> Model:
     """The world that a valuation describes. Its imports are found from the current folder."""
-    reader = _Reader()
+    reader = _WorldLoader()
     return reader.model(name, reader.valuation(Source(text.removeprefix("\ufeff"), name), Path()))
 
 
@@ -59,12 +59,18 @@ def _flat(term: Term) -> Term:
     return connect("or", *dict.fromkeys(case for some in cases for case in some))
 
 
-class _Reader:
+def _of_one_arity(symbol: str, rows: list[tuple[Entity, ...]]) -> Entry:
+    if len(set(map(len, rows))) > 1:
+        raise SemparseError(f"the world gives '{symbol}' two different numbers of arguments")
+    return rows
+
+
+class _WorldLoader:
     def __init__(self) -> None:
         self.files: dict[Path, dict[str, Entry] | None] = {}  # None while a file is being read
         self.sheets: dict[str, Sheet] = {}
         self.faults: dict[str, str] = {}
-        self.said = Valuation()  # the directives of all files, of which the importer's come last
+        self.directives = Valuation()  # of all files, of which the importer's come last
 
     @nesting_limit("the world")
     def file(self, path: Path) -> dict[str, Entry]:
@@ -104,7 +110,7 @@ class _Reader:
                 raise SemparseError(f"{sheet.file}: '{other.file}' has a table called '{sheet.name}' too: rename one")
 
     def valuation(self, source: Source, folder: Path) -> dict[str, Entry]:
-        own, said = parse_valuation(source), self.said
+        own, directives = parse_valuation(source), self.directives
         entries: dict[str, Entry] = {}
         for place, name in own.imports:
             try:
@@ -116,18 +122,18 @@ class _Reader:
             for symbol, entry in imported.items():
                 if symbol not in own.entries and entries.setdefault(symbol, entry) != entry:
                     raise place.error(f"an earlier import has another '{symbol}': give it in this file")
-        said.places |= own.places
-        said.kinds += own.kinds
-        said.sorts |= own.sorts
-        said.periods |= own.periods
-        said.now = own.now or said.now
-        said.attitudes += own.attitudes
+        directives.places |= own.places
+        directives.kinds += own.kinds
+        directives.sorts |= own.sorts
+        directives.periods |= own.periods
+        directives.now = own.now or directives.now
+        directives.attitudes += own.attitudes
         return entries | own.entries
 
     @nesting_limit("a definition")
     def model(self, name: str, entries: dict[str, Entry]) -> Model:
         kinds: dict[str, list[str]] = defaultdict(list)
-        for kind, under in dict.fromkeys(self.said.kinds):
+        for kind, under in dict.fromkeys(self.directives.kinds):
             kinds[kind].append(under)
         entries = self.derived(dict(entries), kinds)
         written = {symbol: entry for symbol, entry in entries.items() if isinstance(entry, Term)}
@@ -141,8 +147,8 @@ class _Reader:
         else:
             model = build_model(name, entries)
         self.check(model, written)
-        sorts = {predicate: sorts for predicate, (_, sorts) in self.said.sorts.items()}
-        return replace(model, kinds=dict(kinds), sorts=sorts, attitudes=self.said.attitudes)
+        sorts = {predicate: sorts for predicate, (_, sorts) in self.directives.sorts.items()}
+        return replace(model, kinds=dict(kinds), sorts=sorts, attitudes=self.directives.attitudes)
 
     def derived(self, entries: dict[str, Entry], kinds: dict[str, list[str]]) -> dict[str, Entry]:
         """With what times, attitudes and the taxonomy add."""
@@ -157,30 +163,24 @@ class _Reader:
             entries[listed(symbol)] = entries.get(symbol, [])
             entries[symbol] = Op("or", (Const(listed(symbol)), *more))
 
-        said, events = self.said, entries.get("event")
-        if said.periods or (events and not any(tense in entries for tense in TENSES)):
+        directives, events = self.directives, entries.get("event")
+        if directives.periods or (events and not any(tense in entries for tense in TENSES)):
             known = [row[0] for row in events] if isinstance(events, list) else []
-            periods = {denote(event): period for event, period in said.periods.items()}
-            for symbol, entry in time_entries(known, periods, said.now).items():
+            periods = {denote(event): period for event, period in directives.periods.items()}
+            for symbol, entry in time_entries(known, periods, directives.now).items():
                 given = entries.setdefault(symbol, entry)
                 if given is not entry and isinstance(entry, Term):
                     widen(symbol, entry)
                 elif given is not entry and isinstance(entry, list) and isinstance(given, list):
-                    entries[symbol] = self.checked(symbol, given + entry)
-        for symbol, rows in attitude_entries(said.attitudes, denote).items():
-            entries[symbol] = self.checked(symbol, rows)
+                    entries[symbol] = _of_one_arity(symbol, given + entry)
+        for symbol, rows in attitude_entries(directives.attitudes, denote).items():
+            entries[symbol] = _of_one_arity(symbol, rows)
         for kind, under in kinds.items():
             for each in (kind, *under):
                 if isinstance(entries.setdefault(each, []), str | int | float):
-                    raise said.places[kind].error(f"'{each}' is not a predicate, so it cannot be a kind")
+                    raise directives.places[kind].error(f"'{each}' is not a predicate, so it cannot be a kind")
             widen(kind, *map(Const, under))
         return entries
-
-    @staticmethod
-    def checked(symbol: str, rows: list[tuple[Entity, ...]]) -> Entry:
-        if len(set(map(len, rows))) > 1:
-            raise SemparseError(f"the world gives '{symbol}' two different numbers of arguments")
-        return rows
 
     def expanded(self, written: dict[str, Term]) -> dict[str, Term]:
         """Each definition spelt out in terms of the data, so that one substitution applies it."""
@@ -189,7 +189,7 @@ class _Reader:
         def expand(symbol: str, within: tuple[str, ...]) -> Term:
             term = written[symbol]
             if symbol in within:
-                raise self.said.places[str(symbol)].error(f"'{symbol}' is defined in terms of itself")
+                raise self.directives.places[str(symbol)].error(f"'{symbol}' is defined in terms of itself")
             if symbol not in expanded:
                 used = [t for t in subterms(term) if isinstance(t, Const | Free) and t.name in written]
                 expanded[symbol] = _flat(substitute(term, {t: expand(t.name, (*within, symbol)) for t in used}))
@@ -201,8 +201,8 @@ class _Reader:
         for symbol, term in written.items():
             for variable in free_variables(term):
                 if not model.knows(variable.name):
-                    raise self.said.places[str(symbol)].error(f"nothing binds '{variable}' in this definition")
-        for place, sorts in self.said.sorts.values():
+                    raise self.directives.places[str(symbol)].error(f"nothing binds '{variable}' in this definition")
+        for place, sorts in self.directives.sorts.values():
             for sort in filter(None, sorts):
                 if sort not in model.relations and sort not in model.definitions:
                     hint = suggest(sort, [*model.relations, *model.definitions])

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from datetime import date
 
 from semparse.errors import SemparseError
 from semparse.logic import App, Const, Num, Term, apply, read_formula, rebuild, substitute
-from semparse.source import Cursor
 from semparse.world.model import Entry, Model
 from semparse.world.names import Entity, Tagged
 
@@ -17,7 +15,6 @@ Period = tuple[float, float]
 
 TENSES = ("past", "present", "future")
 
-_TIME = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?(?![\d-])")
 _DAYS = 12 * 31  # months of one length keep the order of days, which is all that counts here
 _START, _END = Tagged("start"), Tagged("end")
 _BEFORE = r"""\a b.(exists s t.(end(a,s) & start(b,t) & s <= t)
@@ -30,26 +27,8 @@ _AGAINST_PERIOD = {
 _HIDDEN: dict[Term, Term] = {Const("start"): Const(_START), Const("end"): Const(_END)}
 
 
-def read_period(cursor: Cursor) -> Period:
-    """A year, month or day, or two with `..` between."""
-    place, (start, end) = cursor.place, _time(cursor)
-    if cursor.take(".."):
-        _, end = _time(cursor)
-    if end <= start:
-        raise place.error("this period ends before it starts")
-    return start, end
-
-
-def _time(cursor: Cursor) -> Period:
-    place, parts = cursor.place, cursor.expect(_TIME, "a time, such as 1993, 1993-05 or 1993-05-31").groups()
-    try:
-        return _whole(*[int(part) for part in parts if part])
-    except ValueError:
-        raise place.error("there is no such day") from None
-
-
-def _whole(*parts: int) -> Period:
-    """A year, a month or a day."""
+def calendar_period(*parts: int) -> Period:
+    """A year, a month or a day: `calendar_period(1993, 5)`. Raises ValueError if there is none such."""
     return _period(date(*(*parts, 1, 1)[:3]), (_DAYS, 31, 1)[len(parts) - 1])
 
 
@@ -85,7 +64,7 @@ def without_dates(model: Model, term: Term) -> Term:
             return term
         case App(Const(name), (event, App(Const("date"), parts))) if name in _AGAINST_PERIOD and len(parts) <= 3:
             try:
-                period = _whole(*[int(part.value) if type(part) is Num else 0 for part in parts])
+                period = calendar_period(*[int(part.value) if type(part) is Num else 0 for part in parts])
             except (ValueError, OverflowError):
                 raise SemparseError(f"there is no such day as {term.args[1]}") from None
             return apply(substitute(read_formula(_AGAINST_PERIOD[name]), _HIDDEN), event, *map(Num, period))
