@@ -64,6 +64,40 @@ class Axioms:
     def is_grammars(self, axiom: Axiom) -> bool:
         return any(place.source.name in (self.grammar_files or ()) for place in axiom.places)
 
+    def add(self, statement: Node) -> None:
+        """Take in what a statement says, unless it is an import."""
+        place = statement.place
+        match statement:
+            case Node("axiom", [formula]):
+                self.formulas.append(_axiom(formula, place))
+            case Node("kinds" | "named", [kind, names]):
+                table = self.implied if statement.kind == "kinds" else self.named
+                for word in _names(names):
+                    table[word].append(Link(read_name(kind.text), place))
+            case Node("same", [names]):
+                first, *others = _names(names, least=2)
+                for word, table in product(others, (self.same, self.implied)):
+                    table[first].append(Link(word, place))
+                    table[word].append(Link(first, place))
+            case Node("disjoint", [names]):
+                for word in _names(names, least=2):
+                    self.disjoint[word].append(place)
+            case Node("opposite", [names]):
+                if len(words := _names(names, least=2)) > 2:
+                    raise place.error(f"expected two opposites, found {len(words)}")
+                for word, other in words, words[::-1]:
+                    self.opposite[word].append(Link(other, place))
+                    self.disjoint[word].append(place)
+            case Node("closed", [names]):
+                self.closed |= dict.fromkeys(_names(names), place)
+            case Node("define", [symbol, formula]):
+                name, new = read_name(symbol.text), _axiom(formula, place)
+                if (old := self.definitions.setdefault(name, new)).formula != new.formula:
+                    raise place.error(f"'{name}' has another definition at {old.lines[0]}")
+            case Node("unknown", [directive, *_]):
+                name = directive.text[1:].strip()
+                raise place.error(f"no directive '%{name}'{suggest(name, _DIRECTIVES)}")
+
 
 def read_axioms(names: Iterable[str | Path], grammars: Iterable[str | Path] | None = None) -> Axioms:
     """The axioms of some files, by path or bundled name. For sentences, `grammars` are the grammar's own files."""
@@ -97,10 +131,9 @@ class _AxiomLoader:
 
     def text(self, source: Source, folder: Path) -> None:
         for statement in map(AXIOM_FILES.parse, axiom_statements(source)):
+            self.axioms.add(statement)
             if statement.kind == "import":
                 self.imported(statement.children[0], folder)
-            else:
-                _add(self.axioms, statement)
 
     def imported(self, path: Node, folder: Path) -> None:
         name = path.inside().text if path.kind == "QUOTED" else path.text  # a backslash in a path is no escape
@@ -117,40 +150,6 @@ def axiom_statements(source: Source) -> Iterator[Node]:
     pattern = AXIOM_FILES.pattern("QUOTATION_OR_COMMENT")
     source.text = pattern.sub(lambda found: "" if found[0][0] == "#" else found[0], source.text)
     return AXIOM_FILES.split(source)
-
-
-def _add(axioms: Axioms, statement: Node) -> None:
-    place = statement.place
-    match statement:
-        case Node("axiom", [formula]):
-            axioms.formulas.append(_axiom(formula, place))
-        case Node("kinds" | "named", [kind, names]):
-            table = axioms.implied if statement.kind == "kinds" else axioms.named
-            for word in _names(names):
-                table[word].append(Link(read_name(kind.text), place))
-        case Node("same", [names]):
-            first, *others = _names(names, least=2)
-            for word, table in product(others, (axioms.same, axioms.implied)):
-                table[first].append(Link(word, place))
-                table[word].append(Link(first, place))
-        case Node("disjoint", [names]):
-            for word in _names(names, least=2):
-                axioms.disjoint[word].append(place)
-        case Node("opposite", [names]):
-            if len(words := _names(names, least=2)) > 2:
-                raise place.error(f"expected two opposites, found {len(words)}")
-            for word, other in words, words[::-1]:
-                axioms.opposite[word].append(Link(other, place))
-                axioms.disjoint[word].append(place)
-        case Node("closed", [names]):
-            axioms.closed |= dict.fromkeys(_names(names), place)
-        case Node("define", [symbol, formula]):
-            name, new = read_name(symbol.text), _axiom(formula, place)
-            if (old := axioms.definitions.setdefault(name, new)).formula != new.formula:
-                raise place.error(f"'{name}' has another definition at {old.lines[0]}")
-        case _:
-            name = statement.children[0].text[1:].strip()
-            raise place.error(f"no directive '%{name}'{suggest(name, _DIRECTIVES)}")
 
 
 def _axiom(text: Node, place: Place) -> Axiom:
