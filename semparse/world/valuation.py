@@ -12,7 +12,7 @@ from semparse.logic import App, Const, Free, read_formula
 from semparse.logic.spelling import FORMULAS, read_name, read_number
 from semparse.source import Place, Source
 from semparse.world.model import Attitude, Entry
-from semparse.world.names import Entity, exact, read_date
+from semparse.world.names import Entity, read_date
 from semparse.world.times import Period, calendar_period
 
 VALUATIONS = Language("valuation", "statement", "members")
@@ -153,4 +153,4 @@ def _value(word: str) -> Entity:
     """What an unquoted word stands for: a number, a date, or else itself."""
     if word[0] not in "-−–0123456789":
         return word
-    return exact(read_number(word)) if FORMULAS.pattern("NUMBER").fullmatch(word) else read_date(word) or word
+    return read_number(word) if FORMULAS.pattern("NUMBER").fullmatch(word) else read_date(word) or word
