@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import repeat
 
 from semparse.formats import Language, Node
 from semparse.logic import App, Const, Free, read_formula
@@ -17,6 +16,7 @@ from semparse.world.times import Period, calendar_period
 
 VALUATIONS = Language("valuation", "statement", "members")
 
+_Row = tuple[Entity, ...]
 _TRUTH = {"True": True, "true": True, "TRUE": True, "False": False, "false": False, "FALSE": False}
 
 
@@ -61,6 +61,9 @@ class Valuation:
                 self.now = _period(period)
             case Node("holds", [formula]):
                 self.attitudes.append(_attitude(formula))
+            case Node("UNKNOWN_DIRECTIVE"):
+                known = "%define or %import, or %kinds, %sort, %time, %now or %holds"
+                raise VALUATIONS.expected(known, statement, statement.start)
 
 
 def parse_valuation(source: Source) -> Valuation:
@@ -100,13 +103,7 @@ def _date(token: Node) -> Period:
 
 def _entry(value: Node, excess: list[Node]) -> Entry:
     if value.kind == "set":
-        rows: list[tuple[Entity, ...]] = []
-        for part in value.children:
-            if part.kind == "RUN" and (plain := _plain_rows(part.text)):
-                rows = plain
-            else:
-                _add_rows(rows, VALUATIONS.parse(part, "members") if part.kind == "RUN" else part)
-        return rows
+        return _rows(value, [])
     entry = _TRUTH[value.text] if value.text in _TRUTH else _entity(value)
     for rest in excess:
         hint = " (a set needs braces)" if isinstance(entry, str) else ""
@@ -114,43 +111,50 @@ def _entry(value: Node, excess: list[Node]) -> Entry:
     return entry
 
 
-def _plain_rows(run: str) -> list[tuple[Entity, ...]] | None:
-    """What `_add_rows` would make of a run, many times faster. None if it has a fault, which that will then place."""
-    packed = "".join(run.split()).rstrip(",")
-    members = packed[1:-1].split("),(") if packed[0] == "(" else packed.split(",")
-    commas, words = set(map(str.count, members, repeat(","))), ",".join(members).split(",")
-    if len(commas) == 1 and not (",0" in run and VALUATIONS.pattern("THOUSANDS").search(run)):
-        with suppress(OverflowError):
-            values = {word: _value(word) for word in set(words)}
-            return list(zip(*[map(values.__getitem__, words)] * (commas.pop() + 1), strict=True))
-    return None
-
-
-def _add_rows(rows: list[tuple[Entity, ...]], members: Node) -> None:
+def _rows(members: Node, rows: list[_Row]) -> list[_Row]:
+    """The rows so far, with those of a set's members."""
     for member in members.children:
-        row = tuple(map(_entity, member.children)) if member.kind == "tuple" else (_entity(member),)
-        if rows and len(row) != len(rows[0]):
+        if member.kind != "RUN":
+            rows.append(tuple(map(_entity, member.children)) if member.kind == "tuple" else (_entity(member),))
+        elif (run := _run(member.text)) and len(run[0]) == len((rows or run)[0]):
+            rows += run
+        else:
+            _rows(VALUATIONS.parse(member, "members"), rows)
+        if len(rows[-1]) != len(rows[0]):
             wanted = f"a tuple of {len(rows[0])}" if len(rows[0]) > 1 else "a single entity"
             raise member.error(f"expected {wanted}, like the first member of this set")
-        rows.append(row)
+    return rows
+
+
+def _run(text: str) -> list[_Row] | None:
+    """The rows of a `RUN`, with no node for each member. None if it may have a fault."""
+    words, width = VALUATIONS.pattern("ITEM_OR_BRACKET").findall(text), 1
+    if text[0] == "(":
+        width, count = words.index(")"), words.count(")")
+        del words[width :: width + 1]
+        if ")" in words or len(words) != width * count:
+            return None
+    if not (",0" in text and VALUATIONS.pattern("THOUSANDS").search(text)):
+        with suppress(OverflowError):
+            values = {word: _value(word) for word in set(words)}
+            return list(zip(*[map(values.__getitem__, words)] * width, strict=True))
+    return None
 
 
 def _entity(node: Node) -> Entity:
     match node.kind:
-        case "QUOTED":
-            return read_name(node.text)
         case "THOUSANDS":
             raise node.error("a comma parts members: write a number without one, or put a space after it")
         case "spaced":
             raise VALUATIONS.expected("',' (a name with spaces needs quotes)", node, node.children[1].start)
     try:
-        return _value(read_name(node.text))
+        return _value(node.text)
     except OverflowError as fault:
         raise node.error(str(fault)) from None
 
 
 def _value(word: str) -> Entity:
-    """What an unquoted word stands for: a number, a date, or else itself."""
+    """A number, a date, or else a name, as any quoted word is."""
     if word[0] not in "-−–0123456789":
-        return word
-    return read_number(word) if FORMULAS.pattern("NUMBER").fullmatch(word) else read_date(word) or word
+        return read_name(word)
+    return read_number(word) if FORMULAS.pattern("NUMBER").fullmatch(word) else read_date(word) or read_name(word)

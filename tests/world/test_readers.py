@@ -57,6 +57,8 @@ def test_valuations(text, formula, expected):
         ("size => {1, -1e999}", 1, 13, "too large"),
         ("big => 1e999", 1, 8, "too large"),
         ("dog => {caf\udce9}", 1, 9, "UTF-8"),
+        ("price => {$1,000}", 1, 14, "a comma parts members"),
+        ("r => {(a, 'b c'), # so\n (d, e), (f)}", 2, 10, "a tuple of 2"),
         ("%start S", 1, 1, "expected %define or %import"),
         ("%define p = dog(a", 1, 18, "')'"),
         ("%define one = two\n%define two = one", 1, 9, "in terms of itself"),
