@@ -37,7 +37,8 @@ from semparse.tree import Tree
 
 if TYPE_CHECKING:
     from semparse.api.world import World
-    from semparse.diagnosis import Diagnoser, Diagnosis, Trace
+    from semparse.chart.diagnosis import Diagnoser, Diagnosis
+    from semparse.semantics.tracing import Trace
 
 
 def load_grammar(name: str | Path = "english") -> Grammar:
@@ -49,9 +50,9 @@ class Grammar:
     def __init__(self, rules: RuleSet) -> None:
         self.rules = rules
         self.vocabulary = OpenVocabulary(rules) if rules.lexicon else Vocabulary(rules.terminals, rules.guesses)
-        self._start_afresh()
+        self._reset()
 
-    def _start_afresh(self) -> None:
+    def _reset(self) -> None:
         """Forget the entries that sentences have brought, so that a long batch takes bounded memory."""
         rules = self.rules
         self._parser = Parser(rules)
@@ -81,7 +82,7 @@ class Grammar:
 
     @cached_property
     def _diagnoser(self) -> Diagnoser:
-        from semparse.diagnosis import Diagnoser
+        from semparse.chart.diagnosis import Diagnoser
 
         return Diagnoser(self.rules, self.vocabulary, self._interpreter.labels.__getitem__)
 
@@ -94,7 +95,8 @@ class Grammar:
         found = [""]
         for word in plain(text).split():
             found[-1] += " " + word
-            found += [""] * (word[-1] in STOPS and (word in STOPS or not self.vocabulary.lists(word)))
+            if word[-1] in STOPS and (word in STOPS or not self.vocabulary.lists(word)):
+                found.append("")
         return [each.strip() for each in found if each]
 
     def parse(
@@ -110,7 +112,7 @@ class Grammar:
         A `world` adds its names to the classes `table`, `column` and `value`, if the grammar opens them.
         """
         if self._parser.full:
-            self._start_afresh()
+            self._reset()
         words, goal = self.vocabulary, self.category(root)
         words = words.with_source(world) if isinstance(words, OpenVocabulary) else words
         return Parse(self, Reader(self._parser, words, goal, engine).read(sentence), goal, words)
@@ -158,10 +160,14 @@ class Parse:
         return None if self else str(self.diagnosis)
 
     @property
-    def liberties(self) -> str:
-        """What was repaired or guessed, in words."""
+    def corrections(self) -> str:
+        """The `repairs` and `guesses` as a note: `read "teh" as "the"`."""
         notes = [f'read "{typed}" as "{meant}"' for typed, meant in self.repairs.items()]
-        return "; ".join(notes + [f"guessed from their shape: {', '.join(self.guesses)}"] * bool(self.guesses))
+        if self.guesses:
+            notes.append(f"guessed from their shape: {', '.join(self.guesses)}")
+        return "; ".join(notes)
+
+    liberties = corrections
 
     @cached_property
     def diagnosis(self) -> Diagnosis | None:
@@ -179,7 +185,7 @@ class Parse:
 
     def trace(self) -> Trace:
         """Each span's categories, and each reduction of the best derivation."""
-        from semparse.diagnosis import trace
+        from semparse.semantics.tracing import trace
 
         return trace(self._forest, self.grammar.rules, self.tokens)
 
@@ -195,15 +201,19 @@ class Parse:
     def samples(self, seed: int | None = None) -> Iterator[ParseTree]:
         """Derivations drawn at random by their weight, without end."""
         with nesting_limit("the tree"):
-            yield from map(self._tree, sample(self._weighed(), Random(seed))) if self else ()
+            yield from map(self._tree, sample(self._normalisable(), Random(seed))) if self else ()
 
     def spans(self, least: float = 0.0) -> list[Span]:
         """Each labelled span that some derivation has, if its posterior is at least `least`."""
-        return labelled_spans(self._weighed(), self.grammar._interpreter.labels.__getitem__, least) if self else []
+        return labelled_spans(self._normalisable(), self.grammar._interpreter.labels.__getitem__, least) if self else []
 
     def rule_counts(self) -> dict[Rule, float]:
         """How often a derivation of this sentence uses each rule, on average."""
-        return self._weighed().rule_counts() if self else {}
+        return self._normalisable().rule_counts() if self else {}
+
+    def rules_used(self) -> set[Rule]:
+        """The rules of all its derivations."""
+        return self._forest.rules()
 
     def recall_tree(self, cost: float = 0.0) -> ParseTree | None:
         """The tree with the most right brackets to be expected. A `cost` for each bracket buys precision."""
@@ -212,7 +222,7 @@ class Parse:
         root, tags = self.best.tree.label, self.grammar._tags
         return ParseTree(recall_tree(self.spans(1e-4), self.tokens, root, tags, cost), None)
 
-    def _weighed(self) -> Forest:
+    def _normalisable(self) -> Forest:
         if self._forest.total == math.inf:
             raise SemparseError("the derivations have no probabilities: a cycle of rules makes their total infinite")
         return self._forest
@@ -238,7 +248,7 @@ class Parse:
         return readings
 
     def _readings(self) -> Iterator[Reading]:
-        """The best is kept, for one who reads a sentence again in another context."""
+        """The first reading is cached, since a conversation reads a sentence again in each new context."""
         found = self.grammar._interpreter.readings(self._forest, self._root, self.tokens)
         self._first, rest = (self._first, islice(found, 1, None)) if self._first else (next(found, None), found)
         if self._first:
@@ -250,7 +260,7 @@ class NoParseError(SemparseError):
     status = "no-parse"
 
     def __init__(self, parse: Parse) -> None:
-        super().__init__("; ".join(filter(None, [parse.problem, parse.liberties])))
+        super().__init__("; ".join(filter(None, [parse.problem, parse.corrections])))
         self.parse = parse
 
 

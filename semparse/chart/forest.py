@@ -88,6 +88,12 @@ class Forest(ABC):
                 expected[step.rule] += uses
         return dict(expected)
 
+    def rules(self) -> set[Rule]:
+        """The rules that some derivation uses."""
+        if self.total < math.inf:
+            return set(self.rule_counts())  # compiled, in the array chart
+        return {step.rule for each in self._components for _, edges in each for step, _ in edges if step.rule}
+
     def node_counts(self) -> NodeCounts:
         import numpy as np
 

@@ -18,7 +18,7 @@ from semparse.authoring.generate import (
     unfolding,
 )
 from semparse.authoring.generate.partners import Index
-from semparse.diagnosis import usage
+from semparse.chart.diagnosis import usage
 from tests.chart.enumerator import grammar_text, random_rules
 from tests.chart.unrestricted import random_sentence, spelt
 

@@ -7,7 +7,7 @@ import pytest
 
 import cli
 from semparse import limits
-from semparse.diagnosis import usage
+from semparse.chart.diagnosis import usage
 from tests.commands.conftest import semparse  # noqa: F401
 
 PETS = r"""

@@ -4,6 +4,6 @@ from semparse.authoring.generate.continuation import next_words
 from semparse.authoring.generate.listing import sentences
 from semparse.authoring.generate.meanings import statements, with_value
 from semparse.authoring.generate.sampling import PartialSamples, samples
-from semparse.diagnosis.usage import is_wide
+from semparse.chart.diagnosis.usage import is_wide
 
 __all__ = ["PartialSamples", "is_wide", "next_words", "samples", "sentences", "statements", "with_value"]

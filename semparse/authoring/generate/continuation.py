@@ -16,8 +16,8 @@ from semparse.authoring.generate.prediction import Ending, Predictor
 from semparse.authoring.generate.skeleton import Skeleton
 from semparse.authoring.generate.source import source_of
 from semparse.authoring.generate.unfolding import Unfolding
-from semparse.diagnosis.pieces import categories
-from semparse.diagnosis.usage import EDGE
+from semparse.chart.diagnosis.pieces import categories
+from semparse.chart.diagnosis.usage import EDGE
 from semparse.errors import UnknownWordError
 from semparse.grammar.features import Value
 from semparse.grammar.lexicon.vocabulary import OpenVocabulary

@@ -14,7 +14,7 @@ from heapq import heappop, heappush
 
 from semparse.authoring.generate.partners import Index, Key, Keys
 from semparse.authoring.generate.unfolding import Joiner, Way
-from semparse.diagnosis.usage import words_of
+from semparse.chart.diagnosis.usage import words_of
 from semparse.grammar import RuleSet, Word
 from semparse.grammar.categories import is_function, name_of, spine
 from semparse.limits import nesting_limit

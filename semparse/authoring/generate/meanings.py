@@ -9,7 +9,7 @@ from itertools import islice
 
 from semparse.api import Grammar, World
 from semparse.authoring.generate.source import source_of
-from semparse.diagnosis.usage import is_wide
+from semparse.chart.diagnosis.usage import is_wide
 from semparse.errors import LimitError, SemparseError, UnknownNameError
 from semparse.grammar import Rule, Word
 from semparse.limits import SEARCH

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import pairwise, starmap
 
-from semparse.diagnosis.usage import EDGE
+from semparse.chart.diagnosis.usage import EDGE
 from semparse.grammar import Rule, RuleSet
 
 _SMOOTHING = 0.3

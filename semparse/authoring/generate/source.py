@@ -11,8 +11,8 @@ from semparse.api import Grammar
 from semparse.authoring.generate.core import Core
 from semparse.authoring.generate.phrasing import Phrasing
 from semparse.authoring.generate.unfolding import Unfolding
+from semparse.chart.diagnosis.usage import is_wide, usage, words_of
 from semparse.chart.steps import Memo
-from semparse.diagnosis.usage import is_wide, usage, words_of
 from semparse.grammar import Rule, RuleSet, spelt_out
 from semparse.grammar.lexicon.vocabulary import OpenVocabulary
 from semparse.grammar.normal_form import MOST_WORDS

@@ -1,4 +1,4 @@
-"""How far a sentence with no derivation got: its longest first constituent, the longest after that, and so on."""
+"""A greedy cover of a failed parse by fragments: the longest first constituent, the longest after it, and so on."""
 
 from __future__ import annotations
 
@@ -43,7 +43,7 @@ def labels(forest: Forest, start: int, end: int, label: Labeller) -> list[str]:
     return list(dict.fromkeys(text for _, _, text in ranked))
 
 
-def _plainest_likely(forest: Forest, start: int, end: int, label: Labeller) -> str:
+def _likely_label(forest: Forest, start: int, end: int, label: Labeller) -> str:
     """Of the labels of a span that are nearly as heavy as any, the plainest."""
     shown = {(symbol, start, end): label(each) for symbol, each in categories(forest, start, end).items()}
     scores = best_scores(components(forest.edges, shown))
@@ -59,7 +59,7 @@ def largest_pieces(forest: Forest, tokens: Sequence[str], label: Labeller, by_we
     while start < len(tokens):
         found = ((end, some[0]) for end in range(len(tokens), start, -1) if (some := labels(forest, start, end, label)))
         end, category = next(found, (start + 1, None))
-        category = _plainest_likely(forest, start, end, label) if category and by_weight else category
+        category = _likely_label(forest, start, end, label) if category and by_weight else category
         pieces.append(Piece(start, end, " ".join(tokens[start:end]), category))
         start = end
     return pieces

@@ -1,4 +1,4 @@
-"""The words worth trying in a repair. Words that parse alike are tried once, and the grammar says which are kin."""
+"""Candidate words for a repair: a word's other forms, likely typos, and one exemplar of each word class."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from itertools import takewhile
 
-from semparse.diagnosis.outlines import outline
-from semparse.diagnosis.usage import is_wide, usage, words_of
+from semparse.chart.diagnosis.outlines import outline
+from semparse.chart.diagnosis.usage import is_wide, usage, words_of
 from semparse.grammar import Rule, RuleSet, Vocabulary, Word, spelt_out
 from semparse.grammar.categories import spine
 from semparse.grammar.features import Compound, canonical
@@ -22,7 +22,7 @@ _ALIKE = 0.75  # one letter in four may differ
 _USUAL = 0.45  # an entry is one of a word's usual ones if it has this share of the weight of its heaviest
 
 
-class Lexicon:
+class Candidates:
     def __init__(self, grammar: RuleSet, vocabulary: Vocabulary) -> None:
         self._chain = vocabulary.chain if isinstance(vocabulary, OpenVocabulary) else None
         self._counts, self.wide = usage(grammar, vocabulary), is_wide(grammar)
@@ -42,7 +42,8 @@ class Lexicon:
                     continue
                 for word in words:
                     self._in_rules[word] = None
-                    self._phrases[word] += [words] * (len(words) > 1 and words not in self._phrases[word])
+                    if len(words) > 1 and words not in self._phrases[word]:
+                        self._phrases[word].append(words)
         self._lemmas: dict[str, list[Hashable]] = defaultdict(list)
         self._forms: dict[Hashable, list[str]] = defaultdict(list)
         for place, some in written.items():
@@ -56,10 +57,10 @@ class Lexicon:
         self.forms = lru_cache(1 << 12)(self._other_forms)
 
     @cached_property
-    def models(self) -> dict[str, float]:
-        """A word of each kind, commonest kind first, with how common that is against the first.
+    def exemplars(self) -> dict[str, float]:
+        """One word of each class, commonest class first, with its frequency relative to the first.
 
-        The best example of a kind is the word that the tests use most, and else the one that takes fewest arguments.
+        The exemplar of a class is the word that the tests use most, and else the one that takes fewest arguments.
         """
         rest = sorted(self._words, key=self._complexity)
         kinds: dict[frozenset[Hashable], list[str]] = defaultdict(list)
@@ -67,14 +68,14 @@ class Lexicon:
             kinds[frozenset(self._uses(word, self.usual(word)))].append(word)
         counts = Counter({words[0]: 1 + sum(self._counts[word] for word in words) for words in kinds.values()})
         ranked = [word for word, _ in counts.most_common() if word[0].isalnum() or not self.wide]
-        return {word: counts[word] / counts[ranked[0]] for word in self._unlike(ranked, set(), usual=True)}
+        return {word: counts[word] / counts[ranked[0]] for word in self._distinct(ranked, set(), usual=True)}
 
     def _complexity(self, word: str) -> int:
         categories = [rule.lhs for rule in self._entries.get(word, ())]
         return max((len(spine(each)[1]) for each in categories if isinstance(each, Compound)), default=0)
 
     def usual(self, word: str) -> tuple[Rule, ...]:
-        """In a wide grammar any word can be forced into many places, and is a good example of few."""
+        """A word's entries, less the rare ones that a wide-coverage grammar allows almost any word."""
         entries = self._all(word)
         least = _USUAL * min(1, max([rule.weight or 1 for rule in entries], default=0)) * self.wide
         return tuple(rule for rule in entries if (rule.weight or 1) >= least)
@@ -95,11 +96,11 @@ class Lexicon:
         if chain := self._chain:
             # The dictionary makes a verb or a noun of many a function word, but no writer meant those.
             kin += [form for form in chain.kin(word) if not chain.is_closed(word) or chain.listed(form)]
-        nearest = sorted(dict.fromkeys(kin), key=lambda form: (-_shared(form, word), -self._counts[form]))
-        return self._unlike(nearest, self._uses(word, self._all(word)), usual=False)
+        nearest = sorted(dict.fromkeys(kin), key=lambda form: (-_common_prefix(form, word), -self._counts[form]))
+        return self._distinct(nearest, self._uses(word, self._all(word)), usual=False)
 
     def is_content(self, word: str) -> bool:
-        """Whether it is known to be no function word."""
+        """Whether it is a content word. False if the grammar has no open classes to tell by."""
         return bool(self._chain and not self._chain.is_closed(word))
 
     def rarity(self, form: str, word: str) -> float:
@@ -107,14 +108,14 @@ class Lexicon:
         return min(1.0, _FAR * (self._counts[form] + 1) / (self._counts[word] + 1))
 
     def _similar(self, word: str) -> list[str]:
-        """The common function words that another may be a slip for. Any real word hides from `%repair`."""
+        """Common function words that a word may be a typo for: "than" for "then". `%repair` misses those."""
         if not self.wide or self.is_content(word):
             return []
         others = [each for each in self._common if each[0] == word[0] and each != word and not self.is_content(each)]
         return [each for each in get_close_matches(word, others, cutoff=_ALIKE) if abs(len(each) - len(word)) < 2]
 
-    def _unlike(self, words: Iterable[str], known: set[Hashable], usual: bool) -> list[str]:
-        """Each word that has a use which none before it has."""
+    def _distinct(self, words: Iterable[str], known: set[Hashable], usual: bool) -> list[str]:
+        """The words that add a category to those `known` and those of the words before them."""
         found = []
         for word in words:
             if not (uses := self._uses(word, self.usual(word) if usual else self._all(word))) <= known:
@@ -126,6 +127,6 @@ class Lexicon:
         return [*self._phrases.get(word, ()), *(self._chain.phrases(word) if self._chain else ())]
 
 
-def _shared(a: str, b: str) -> int:
+def _common_prefix(a: str, b: str) -> int:
     """How many letters two words begin with alike."""
     return len(list(takewhile(bool, map(str.__eq__, a, b))))

@@ -11,12 +11,12 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from semparse.chart import Derivation
+from semparse.chart import Derivation, Ranking
+from semparse.chart.diagnosis.candidates import Candidates
+from semparse.chart.diagnosis.edits import Edit, EditChart, Kind, TerminalIndex
+from semparse.chart.general import GeneralForest, OverBudget
 from semparse.chart.steps import Combiner
-from semparse.diagnosis.budget import Budget
-from semparse.diagnosis.edits import Edit, Kind
-from semparse.diagnosis.lexicon import Lexicon
-from semparse.diagnosis.terminals import Terminals
+from semparse.errors import SemparseError
 from semparse.grammar.features import Value
 
 # Far more sentences can be mended by adding or dropping a word, so that says less of what went wrong.
@@ -25,6 +25,8 @@ _IN_FRONT, _NEEDLESS = 0.7, 0.1  # for a missing first word, and for an extra co
 _FEW, _MANY = 16, 48  # the kinds of word that are tried in a wide grammar: at first, and if no repair is likely
 _SURE, _LIKELY = math.log(0.6), math.log(0.01)
 _RIVAL = math.log(0.3)  # another change of form is told of too, if it is this likely against the best
+WORK = 150_000  # edges, over all the trials of one search
+_FAULTS = (OverBudget, SemparseError, RecursionError)  # a candidate may feed a rule that runs away
 
 
 class Repair(NamedTuple):
@@ -41,15 +43,15 @@ class Repair(NamedTuple):
         return (*tokens[: self.start], *self.words, *tokens[self.end :])
 
 
-class Search:
+class RepairSearch:
     """The repairs of one sentence."""
 
-    def __init__(self, combiner: Combiner, lexicon: Lexicon, words: tuple[str, ...], root: Value) -> None:
-        self.lexicon, self.words, self.root = lexicon, words, root
-        self._terminals, self._budget = Terminals(combiner, lexicon), Budget()
+    def __init__(self, combiner: Combiner, candidates: Candidates, words: tuple[str, ...], root: Value) -> None:
+        self.candidates, self.words, self.root = candidates, words, root
+        self._terminals, self._budget = TerminalIndex(combiner, candidates), Budget()
 
     def likeliest(self, near: int) -> tuple[Repair, int] | None:
-        """A repair, and the position of the word to blame. Of equal ones, that `near` the break."""
+        """A repair, and the position of the word to blame. Ties go to the word nearest to position `near`."""
         weights: dict[Edit, float] = {}
         for terminals, edits, enough in self._rounds():
             for edit, score in self._budget.scores(terminals, self.words, edits, self.root).items():
@@ -69,31 +71,33 @@ class Search:
     def _odds(self, edit: Edit) -> float:
         if edit.kind in ("missing", "wrong"):
             # A word in front is the easy way to turn a broken statement into a question.
-            return _ODDS[edit.kind] * math.sqrt(self.lexicon.models[edit.words[0]]) * (1 if edit.end else _IN_FRONT)
-        if edit.kind == "extra" and self.lexicon.is_content(word := self.words[edit.start]):
+            return (
+                _ODDS[edit.kind] * math.sqrt(self.candidates.exemplars[edit.words[0]]) * (1 if edit.end else _IN_FRONT)
+            )
+        if edit.kind == "extra" and self.candidates.is_content(word := self.words[edit.start]):
             return _ODDS[edit.kind] * (1 if word in self.words[edit.end : edit.end + 1] else _NEEDLESS)
         if edit.kind in ("form", "similar"):
-            return _ODDS[edit.kind] * self.lexicon.rarity(edit.words[0], self.words[edit.start])
+            return _ODDS[edit.kind] * self.candidates.rarity(edit.words[0], self.words[edit.start])
         return _ODDS[edit.kind]
 
-    def _rounds(self) -> Iterator[tuple[Terminals, list[Edit], float]]:
+    def _rounds(self) -> Iterator[tuple[TerminalIndex, list[Edit], float]]:
         """The edits to try together, and the log weight of a repair that makes later rounds needless."""
-        every, models, small = self._terminals, list(self.lexicon.models), list(self._small_edits())
-        if not self.lexicon.wide:
-            yield every, small + self._supplying("missing", models), -math.inf
-            yield every, self._supplying("wrong", models), -math.inf
+        every, exemplars, small = self._terminals, list(self.candidates.exemplars), list(self._small_edits())
+        if not self.candidates.wide:
+            yield every, small + self._supplying("missing", exemplars), -math.inf
+            yield every, self._supplying("wrong", exemplars), -math.inf
             return
         common = every.without_rare_steps()
         yield common, small, _SURE
-        yield common, self._supplying("missing", models[:_FEW]), _LIKELY
+        yield common, self._supplying("missing", exemplars[:_FEW]), _LIKELY
         yield every, small, _LIKELY
-        yield common, self._supplying("missing", models[_FEW:_MANY]), -math.inf
-        yield common, self._supplying("wrong", models[:_FEW]), -math.inf
+        yield common, self._supplying("missing", exemplars[_FEW:_MANY]), -math.inf
+        yield common, self._supplying("wrong", exemplars[:_FEW]), -math.inf
 
     def _small_edits(self) -> Iterator[Edit]:
         for at, word in enumerate(self.words):
             yield from (Edit("form", at, at + 1, (form,)) for form in self._forms(at))
-            yield from (Edit("similar", at, at + 1, (other,)) for other in self.lexicon.similar(word))
+            yield from (Edit("similar", at, at + 1, (other,)) for other in self.candidates.similar(word))
             if len(self.words) > 1:
                 yield Edit("extra", at, at + 1, ())
             if at:
@@ -101,11 +105,11 @@ class Search:
 
     def _forms(self, at: int) -> list[str]:
         word = self.words[at]
-        return self.lexicon.forms(word) or (self.lexicon.forms(word.lower()) if at == 0 else [])
+        return self.candidates.forms(word) or (self.candidates.forms(word.lower()) if at == 0 else [])
 
-    def _supplying(self, kind: Kind, models: list[str]) -> list[Edit]:
+    def _supplying(self, kind: Kind, exemplars: list[str]) -> list[Edit]:
         taken = kind == "wrong"
-        return [Edit(kind, at, at + taken, (word,)) for at in range(len(self.words) + 1 - taken) for word in models]
+        return [Edit(kind, at, at + taken, (word,)) for at in range(len(self.words) + 1 - taken) for word in exemplars]
 
     def _ranked(self, weights: dict[Edit, float], near: int) -> list[tuple[Edit, int]]:
         """Each edit with each word that it changes, or that stands beside the one that it adds. Likeliest first."""
@@ -125,3 +129,31 @@ class Search:
             return round(support[at] + 2 * shares[edit], 5), at == edit.start, -abs(at - near), at
 
         return sorted(((edit, at) for edit in shares for at in blamed(edit)), key=merit, reverse=True)
+
+
+class Budget:
+    """Trial parses that share a fixed amount of chart work. Work is counted, not timed, so results never vary."""
+
+    def __init__(self) -> None:
+        self.left = WORK
+
+    def scores(
+        self, terminals: TerminalIndex, words: tuple[str, ...], edits: list[Edit], root: Value
+    ) -> dict[Edit, float]:
+        """The score of each edit that makes a sentence. A trial over budget finds none, and uses the budget up."""
+        try:
+            chart = EditChart(terminals, words, edits, root, self.left)
+            self.left = chart.left
+            return chart.scores()
+        except _FAULTS:
+            self.left = 0
+            return {}
+
+    def best(self, combiner: Combiner, words: tuple[str, ...], root: Value) -> Derivation | None:
+        try:
+            forest = GeneralForest(combiner, combiner.seeds(words), len(words), root, self.left)
+            self.left -= forest.work
+            return next(iter(Ranking(forest)), None) if forest.root else None
+        except _FAULTS:
+            self.left = 0
+            return None

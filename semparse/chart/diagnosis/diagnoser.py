@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from semparse.chart import Forest, Parser
+from semparse.chart.diagnosis.candidates import Candidates
+from semparse.chart.diagnosis.clashes import Clash, Side, find_clash
+from semparse.chart.diagnosis.outlines import bare_match, outline, without_features
+from semparse.chart.diagnosis.pieces import Labeller, Piece, labels, largest_pieces
+from semparse.chart.diagnosis.repairs import Budget, Repair, RepairSearch
+from semparse.chart.diagnosis.usage import is_wide
 from semparse.chart.steps import Combiner, LazyCombiner, Memo
-from semparse.diagnosis.budget import Budget
-from semparse.diagnosis.clashes import Clash, find_clash
-from semparse.diagnosis.lexicon import Lexicon
-from semparse.diagnosis.outlines import bare_match, outline, without_features
-from semparse.diagnosis.pieces import Labeller, Piece, labels, largest_pieces
-from semparse.diagnosis.repairs import Repair, Search
-from semparse.diagnosis.usage import is_wide
-from semparse.diagnosis.wording import describe_clash, describe_repair
-from semparse.grammar import RuleSet, Vocabulary, Word, show_category
+from semparse.grammar import Rule, RuleSet, Vocabulary, Word, show_category
 from semparse.grammar.features import Value
 from semparse.grammar.lexicon.vocabulary import OpenVocabulary
 from semparse.grammar.rules import Match
@@ -49,8 +48,8 @@ class Diagnosis(NamedTuple):
             return "no parse: the sentence has no words"
         parts = [self.miss] if self.miss else []
         if len(self.pieces) > 1 or not parts:
-            shown = [*map(str, self.pieces[:_MOST_PIECES]), *["…"] * (len(self.pieces) > _MOST_PIECES)]
-            parts.append(f"these pieces do not join: {', '.join(shown)}")
+            shown = ", ".join(map(str, self.pieces[:_MOST_PIECES]))
+            parts.append(f"these pieces do not join: {shown}{', …' if len(self.pieces) > _MOST_PIECES else ''}")
         located = self.repair or self.clash or len(self.pieces) > 1
         where = f' at "{self.word}" (word {self.position + 1})' if located else ""
         return f"no parse{where}: {'; '.join(parts)}"
@@ -65,8 +64,8 @@ class Diagnoser:
         self._small, self._wide = phrasal <= MAX_PHRASE_RULES, is_wide(grammar)
 
     @cached_property
-    def _lexicon(self) -> Lexicon:
-        return Lexicon(self._grammar, self._vocabulary)
+    def _candidates(self) -> Candidates:
+        return Candidates(self._grammar, self._vocabulary)
 
     @cached_property
     def _featureless(self) -> Parser:
@@ -81,7 +80,9 @@ class Diagnoser:
         pieces = largest_pieces(forest, tokens, self._brief, self._wide)
         position, repair, clash = min(pieces[0].end, len(tokens) - 1), None, None
         if self._small and len(tokens) <= MAX_WORDS:
-            found = Search(_among(forest.combiner, vocabulary), self._lexicon, words, root).likeliest(position)
+            found = RepairSearch(_with_lookup(forest.combiner, vocabulary), self._candidates, words, root).likeliest(
+                position
+            )
             repair, position = found or (None, position)
             clash = None if self._grammar.ground else self._clash(forest, repair, words, root, vocabulary)
             if clash and not repair:
@@ -103,14 +104,49 @@ class Diagnoser:
             return None if clash and not clash.needs.span and self._wide else clash
         if repair and (repair.kind == "swapped" or self._grammar.ccg):  # a CCG without features parses almost anything
             return None
-        guide = Budget().best(_among(self._featureless.combiner, vocabulary, bare_match), words, outline(root))
+        guide = Budget().best(_with_lookup(self._featureless.combiner, vocabulary, bare_match), words, outline(root))
         clash = find_clash(forest, self._grammar, guide) if guide else None
         # Beside a repair, only words that disagree are worth telling of.
         return None if repair and clash and not clash.needs.span else clash
 
 
-def _among(combiner: Combiner, words: Vocabulary, change: Callable[[Match], Match] = lambda match: match) -> Combiner:
+def _with_lookup(
+    combiner: Combiner, words: Vocabulary, change: Callable[[Match], Match] = lambda match: match
+) -> Combiner:
     """A combiner that finds the words of an edited sentence as the parser would."""
     if isinstance(words, OpenVocabulary) and isinstance(combiner, LazyCombiner):
         return combiner.looking_up(lambda tokens: list(map(change, words.lookup(tokens))))
     return combiner
+
+
+def written_at(rule: Rule) -> str:
+    return f"{Path(rule.place.source.name).name}:{rule.place.line}"
+
+
+def describe_clash(clash: Clash, tokens: Sequence[str]) -> str:
+    def subject(side: Side) -> str:
+        if side.span is None:
+            return f"the rule {side.rule.name or side.rule}" if side.rule else "the rule"
+        return f'"{" ".join(tokens[slice(*side.span)])}"'
+
+    has, needs = clash
+    places = ", ".join(dict.fromkeys(written_at(side.rule) for side in clash if side.rule))
+    return f"{subject(has)} has {has.feature}, but {subject(needs)} needs {needs.feature} ({places})"
+
+
+def describe_repair(repair: Repair, tokens: Sequence[str], position: int, label: Labeller) -> str:
+    word = f'"{tokens[position]}"'
+    if repair.kind == "swapped":
+        return f'"{tokens[repair.start]}" and "{tokens[repair.start + 1]}" seem to be swapped'
+    if repair.kind == "extra":
+        return f"{word} seems to be extra"
+    example = f'"{repair.words[0]}"'
+    if repair.kind in ("form", "similar"):
+        other = repair.rival and f', or "{repair.rival.words[0]}" for "{tokens[repair.rival.start]}"'
+        return f"try {example} for {word}{other or ''}"
+    over = [node for node in repair.derivation.nodes() if (node.start, node.end) == (repair.start, repair.start + 1)]
+    if category := over and label(over[-1].category):
+        example = f"a word like {example} ({category})"
+    if repair.kind == "wrong":
+        return f"{example} would fit in place of {word}"
+    return f"{example} seems to be missing {'before' if position == repair.start else 'after'} {word}"

@@ -1,4 +1,4 @@
-"""Which words are common. A grammar's weights only rank the readings of a word, but its tests show words in use."""
+"""Word and n-gram counts from a grammar's tests. Its weights only rank a word's entries, and give no frequencies."""
 
 from __future__ import annotations
 
@@ -43,5 +43,5 @@ def words_of(counts: Counter[str]) -> list[str]:
 
 
 def is_wide(grammar: RuleSet) -> bool:
-    """Whether its rules and families make so many categories that only the common ones can all be tried together."""
+    """Whether it is a wide-coverage grammar, such as `english`: one with too many categories to try them all."""
     return not grammar.ground and len(set(grammar.made)) > MOST_CATEGORIES

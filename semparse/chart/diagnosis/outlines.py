@@ -1,4 +1,4 @@
-"""Categories and rules with their features left out."""
+"""The context-free outline of categories and rules: `NP[num=sg]/N[num=sg]` is `NP/N`."""
 
 from __future__ import annotations
 

@@ -13,9 +13,9 @@ from operator import invert
 from typing import NamedTuple
 
 from semparse.chart import Derivation, Forest
+from semparse.chart.diagnosis.outlines import outline, rule_outline
+from semparse.chart.diagnosis.pieces import categories
 from semparse.chart.sums import Node
-from semparse.diagnosis.outlines import outline, rule_outline
-from semparse.diagnosis.pieces import categories
 from semparse.grammar import Rule, RuleSet, Word, show_category
 from semparse.grammar.categories import ACTUAL, is_function, spine
 from semparse.grammar.features import GAP, NAME, TAGS, Bindings, Compound, Struct, Value, rename, resolve, unify
@@ -68,10 +68,10 @@ def find_clash(forest: Forest, grammar: RuleSet, guide: Derivation) -> Clash | N
 def _nearest_misses(forest: Forest, grammar: RuleSet, guide: Derivation, kept: str | None) -> list[_Miss]:
     backwards = list(guide.nodes())[::-1]  # so that a child sorts before a parent of the same span
     children_first = sorted(backwards, key=lambda node: (node.end, -node.start))
-    node = next((node for node in children_first if not _stand_ins(forest, node, kept)), None)
+    node = next((node for node in children_first if not _counterparts(forest, node, kept)), None)
     if node is None:
         return []
-    choices = [_stand_ins(forest, child, kept) for child in node.children if isinstance(child, Derivation)]
+    choices = [_counterparts(forest, child, kept) for child in node.children if isinstance(child, Derivation)]
     trials = list(islice(product(*choices), _MOST_TRIALS)) if choices else []
     if node.step.rule:
         wanted = rule_outline(node.step.rule)
@@ -83,7 +83,7 @@ def _nearest_misses(forest: Forest, grammar: RuleSet, guide: Derivation, kept: s
     return [miss for miss in misses if len(miss.conflicts) == fewest]
 
 
-def _stand_ins(forest: Forest, node: Derivation, kept: str | None) -> list[Node]:
+def _counterparts(forest: Forest, node: Derivation, kept: str | None) -> list[Node]:
     """The chart's nodes that are a guide's node: exactly if any is, or else in outline and in the `kept` feature."""
     found, wanted = categories(forest, node.start, node.end), outline(node.category)
     symbols = [symbol for symbol, category in found.items() if category == node.category] or [

@@ -8,10 +8,9 @@ import pytest
 
 from semparse import Grammar, load_grammar
 from semparse.chart import Parser
-from semparse.diagnosis import budget, diagnoser
-from semparse.diagnosis.edits import Edit, EditChart
-from semparse.diagnosis.lexicon import Lexicon
-from semparse.diagnosis.terminals import Terminals
+from semparse.chart.diagnosis import diagnoser, repairs
+from semparse.chart.diagnosis.candidates import Candidates
+from semparse.chart.diagnosis.edits import Edit, EditChart, TerminalIndex
 from tests.chart.enumerator import grammar_text, random_rules
 
 AGREEMENT = """S -> NP[num=?n] VP[num=?n]
@@ -66,7 +65,7 @@ def test_a_wide_grammar_suggests_common_words_and_real_forms():
         ("Ann chased the", 'a word like "dog" (N) seems to be missing after "the"'),
     ]:
         assert miss in grammar.parse(sentence).diagnosis.miss
-    assert "overed" not in Lexicon(grammar.rules, grammar.vocabulary).forms("over")
+    assert "overed" not in Candidates(grammar.rules, grammar.vocabulary).forms("over")
 
 
 def test_one_chart_finds_the_edits_that_parsing_each_would():
@@ -79,7 +78,7 @@ def test_one_chart_finds_the_edits_that_parsing_each_would():
         edits = [Edit("form", *span, new) for span in spans for new in [("a",), ("b",)]]
         edits += [Edit("extra", at, at + 1, ()) for at in range(len(words))]
         edits += [Edit("swapped", at, at + 2, words[at : at + 2][::-1]) for at in range(len(words) - 1)]
-        terminals = Terminals(Parser(grammar.rules).combiner, Lexicon(grammar.rules, grammar.vocabulary))
+        terminals = TerminalIndex(Parser(grammar.rules).combiner, Candidates(grammar.rules, grammar.vocabulary))
         parses = {edit: grammar.parse(words[: edit.start] + edit.words + words[edit.end :]) for edit in edits}
         expected = {edit: parse.best.logprob for edit, parse in parses.items() if parse}
         scores = EditChart(terminals, words, edits, grammar.rules.start, 10**6).scores()
@@ -151,7 +150,7 @@ def test_a_sentence_of_no_words():
 
 
 @pytest.mark.parametrize(
-    ("module", "limit"), [(budget, "WORK"), (diagnoser, "MAX_PHRASE_RULES"), (diagnoser, "MAX_WORDS")]
+    ("module", "limit"), [(repairs, "WORK"), (diagnoser, "MAX_PHRASE_RULES"), (diagnoser, "MAX_WORDS")]
 )
 def test_past_a_limit_only_the_pieces_are_given(monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 2)

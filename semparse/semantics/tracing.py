@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from semparse.chart import Derivation, Forest, Ranking
-from semparse.diagnosis.pieces import labels
-from semparse.diagnosis.wording import written_at
+from semparse.chart.diagnosis.diagnoser import written_at
+from semparse.chart.diagnosis.pieces import labels
 from semparse.grammar import RuleSet, show_category
 from semparse.limits import nesting_limit
 from semparse.logic import Term, free_variables
@@ -46,10 +46,12 @@ class Trace(NamedTuple):
     def _lines(self) -> Iterator[str]:
         yield "chart"
         for cell in self.chart:
-            more = len(cell.categories) - _MOST_SHOWN
-            shown = cell.categories[:_MOST_SHOWN] + [f"and {more:,} more"] * (more > 0)
+            shown = cell.categories[:_MOST_SHOWN]
+            if more := len(cell.categories) - len(shown):
+                shown.append(f"and {more:,} more")
             yield f"{self._span(cell)}  {'  '.join(shown)}"
-        yield from ["reductions"] * bool(self.reductions)
+        if self.reductions:
+            yield "reductions"
         for step in self.reductions:
             yield f"{self._span(step)}  {step.rule}" + (f"  ({step.place})" if step.place else "")
             if step.arguments:

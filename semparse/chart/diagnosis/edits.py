@@ -9,16 +9,60 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from typing import Literal, NamedTuple
 
+from semparse.chart.diagnosis.candidates import Candidates
 from semparse.chart.general import GeneralForest, OverBudget
-from semparse.chart.steps import Seed
+from semparse.chart.steps import Combiner, LazyCombiner, Memo, Results, Seed
 from semparse.chart.sums import Node, best_scores, components
-from semparse.diagnosis.terminals import Terminals
 from semparse.grammar.features import Value
+from semparse.grammar.rules import Match
 
+_RARE = math.log(0.055)
 Kind = Literal["form", "similar", "swapped", "extra", "missing", "wrong"]
+
+
+class TerminalIndex:
+    """The terminals of edited sentences. Each word is looked up once, whatever the number of edits."""
+
+    def __init__(self, combiner: Combiner, candidates: Candidates) -> None:
+        self.combiner, self._candidates = combiner, candidates
+        self._symbols = Memo(self._look_up)
+        self._exemplars = Memo(self._exemplar)
+        self._phrases = Memo(candidates.phrases)
+
+    def without_rare_steps(self) -> TerminalIndex:
+        """The same for a grammar without its lightest entries and unary rules, which make most of a chart."""
+        other, unary = copy(self), self.combiner.unary
+
+        def common(seeds: list[Seed]) -> Callable[[int], Results]:
+            results = unary(seeds)
+            kept = Memo[int, Results](lambda symbol: [each for each in results(symbol) if each[1].logweight > _RARE])
+            return kept.__getitem__
+
+        other.combiner = copy(self.combiner)
+        other.combiner.unary = common  # type: ignore[method-assign]
+        return other
+
+    def _look_up(self, words: tuple[str, ...]) -> list[int]:
+        return [symbol for symbol, start, end in self.combiner.seeds(words) if end - start == len(words)]
+
+    def _exemplar(self, word: str) -> list[int]:
+        if not (self._candidates.wide and isinstance(self.combiner, LazyCombiner) and self.combiner.lookup):
+            return self._symbols[word,]
+        match = Match(0, 1, self._candidates.usual(word), (word,))
+        return [symbol for symbol, _, _ in self.combiner.seeds_of([word], [match])]
+
+    def over(self, words: tuple[str, ...], at: int, exemplar: bool) -> Iterator[Seed]:
+        """The terminals that cover a position. An `exemplar` stands for its word class, with its usual entries."""
+        word = words[at]
+        yield from ((symbol, at, at + 1) for symbol in (self._exemplars[word] if exemplar else self._symbols[word,]))
+        for phrase in self._phrases[word]:
+            for start in range(max(0, at + 1 - len(phrase)), at + 1):
+                if words[start : start + len(phrase)] == phrase:
+                    yield from ((symbol, start, start + len(phrase)) for symbol in self._symbols[phrase])
 
 
 class Edit(NamedTuple):
@@ -32,9 +76,9 @@ class Edit(NamedTuple):
 
 class EditChart(GeneralForest):
     def __init__(
-        self, terminals: Terminals, words: tuple[str, ...], edits: Iterable[Edit], root: Value, budget: int
+        self, terminals: TerminalIndex, words: tuple[str, ...], edits: Iterable[Edit], root: Value, budget: int
     ) -> None:
-        """It raises OverBudget past so many edges."""
+        """Raises OverBudget after `budget` edges."""
         self._words, self._after, self.left = words, 2 * len(words), budget
         self._edits: dict[Seed, list[Edit]] = defaultdict(list)  # by the terminal that each begins with
         plain = terminals.combiner.seeds(words)
@@ -46,7 +90,7 @@ class EditChart(GeneralForest):
                     self._edits[seed].append(edit)
         super().__init__(terminals.combiner, list(dict.fromkeys(seeds)), self._after + len(words), root)
 
-    def _seeds(self, terminals: Terminals, edit: Edit) -> Iterator[Seed]:
+    def _seeds(self, terminals: TerminalIndex, edit: Edit) -> Iterator[Seed]:
         """The terminals that have any of an edit's words."""
         kind, start, end, words = edit
         if not words:  # a terminal cannot be empty, so a neighbour takes the place of both
@@ -59,7 +103,7 @@ class EditChart(GeneralForest):
             return at if at <= start else self._after + end + beyond if beyond >= 0 else len(self._words) + at
 
         for at in range(start, start + len(words)):
-            for symbol, left, right in terminals.over(edited, at, model=kind in ("missing", "wrong")):
+            for symbol, left, right in terminals.over(edited, at, exemplar=kind in ("missing", "wrong")):
                 yield symbol, position(left), position(right)
 
     def _fill(self, start: int, end: int) -> int:

@@ -1,0 +1,8 @@
+"""Why a sentence did not parse: its fragments, the likeliest repair, and the features that clash."""
+
+from semparse.chart.diagnosis.clashes import Clash
+from semparse.chart.diagnosis.diagnoser import Diagnoser, Diagnosis
+from semparse.chart.diagnosis.pieces import Piece
+from semparse.chart.diagnosis.repairs import Repair
+
+__all__ = ["Clash", "Diagnoser", "Diagnosis", "Piece", "Repair"]
