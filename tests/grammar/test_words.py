@@ -289,3 +289,11 @@ def test_years_and_times_are_known_by_their_shape(token, meaning):
     for other in "199", "24:30", "8:60":
         with pytest.raises(UnknownWordError):
             grammar.parse(other)
+
+
+def test_zero_plurals():
+    english = load_grammar("english")
+    for noun in "salmon", "trout", "bison", "spacecraft", "goldfish", "rockfish", "offspring":
+        formulas = [str(next(english.parse(s).readings()).formula) for s in (f"Two {noun} swim", f"A {noun} swims")]
+        assert all(f"{noun}(x)" in each for each in formulas)
+    assert not english.parse("Two dog are swimming")

@@ -69,8 +69,10 @@ def inflections(lemma: str, kind: str) -> Mapping[str, tuple[str, ...]] | None:
     for tag, cell in zip(_COLUMNS[kind], row, strict=False):
         listed = cell.split("/") if cell else forms["VBD"] if tag == "VBN" else ()  # a blank there means "the same"
         spellings = dict.fromkeys([*listed, _overrides().get((lemma, tag), "")])
-        # The tables mark a mass use by giving the singular as a plural. Only past forms are truly unchanged.
+        # The tables also mark a mass use by giving the singular as a plural, so they cannot say which are true ones.
         forms[tag] = tuple(each for each in spellings if each and (each != lemma or tag in ("VBD", "VBN")))
+    if kind == "noun" and has_zero_plural(lemma):
+        forms["NNS"] += (lemma,)
     return forms
 
 
@@ -85,12 +87,18 @@ def is_mass(lemma: str) -> bool:
 
 
 def is_word(spelling: str) -> bool:
-    return bool(lemmas(spelling)) or spelling in _function_words()
+    return bool(lemmas(spelling)) or spelling in _word_list("function_words.txt")
+
+
+def has_zero_plural(noun: str) -> bool:
+    """Whether its plural may be spelt as it is: "salmon", "spacecraft"."""
+    listed = _word_list("zero_plurals.txt")
+    return noun in listed or any(f"*{noun[at:]}" in listed for at in range(len(noun)))
 
 
 @cache
-def _function_words() -> frozenset[str]:
-    lines = read_text(BUNDLED / "function_words.txt").splitlines()
+def _word_list(name: str) -> frozenset[str]:
+    lines = read_text(BUNDLED / name).splitlines()
     return frozenset(word for line in lines for word in line.partition("#")[0].split())
 
 

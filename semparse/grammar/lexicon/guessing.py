@@ -47,7 +47,7 @@ def _as(lexicon: Lexicon, kind: str, opening: Opening, word: str) -> Iterator[Gu
     for lemma in [best, word] if best != word and likeness(word) > likeness(best) else [best]:
         if lemma.endswith(lexicon.endings.get(kind, () if kind == "adverb" else "")):
             for form in forms:
-                if lemma in stems.get(form, [word]):
+                if lemma in stems.get(form, [word]) or (form.tag == "NNS" and dictionary.has_zero_plural(word)):
                     yield Guess(kind, opening, form, lemma, 1.0)
 
 
