@@ -23,7 +23,7 @@ from semparse.chart import (
     recall_tree,
     sample,
 )
-from semparse.chart.attempts import Attempt, Reader
+from semparse.chart.attempts import Attempt, SentenceParser
 from semparse.errors import SemparseError
 from semparse.grammar import Rule, RuleSet, Vocabulary, read_category, read_rules, read_rules_text, spelt_out
 from semparse.grammar.features import Value
@@ -115,7 +115,7 @@ class Grammar:
             self._reset()
         words, goal = self.vocabulary, self.category(root)
         words = words.with_source(world) if isinstance(words, OpenVocabulary) else words
-        return Parse(self, Reader(self._parser, words, goal, engine).read(sentence), goal, words)
+        return Parse(self, SentenceParser(self._parser, words, goal, engine).read(sentence), goal, words)
 
 
 class Parse:

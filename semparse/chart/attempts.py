@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -13,7 +14,8 @@ from semparse.chart.steps import HIDDEN
 from semparse.chart.sums import Edge, Node
 from semparse.grammar import Vocabulary, Word
 from semparse.grammar.features import Value
-from semparse.grammar.lexicon.vocabulary import Choices, Lattice, OpenVocabulary, as_lattice, mended
+from semparse.grammar.lexicon.vocabulary import Choices, Lattice, OpenVocabulary, as_lattice, corrected
+from semparse.grammar.segmentation import fewest_words, leaf, long_words
 from semparse.grammar.tokens import Tokens
 from semparse.limits import nesting_limit
 from semparse.source import plain
@@ -30,8 +32,8 @@ class Attempt:
     repairs: Mapping[str, str] = field(default_factory=dict)
 
 
-class Reader:
-    """Reads one sentence."""
+class SentenceParser:
+    """Tokenises and parses sentences with one vocabulary and start category."""
 
     def __init__(self, parser: Parser, vocabulary: Vocabulary, root: Value, engine: Engine) -> None:
         self.parser, self.vocabulary, self.root, self.engine = parser, vocabulary, root, engine
@@ -40,12 +42,20 @@ class Reader:
         """If nothing parses, the attempt that is nearest to what was typed."""
         attempts = self._attempts(plain(sentence) if isinstance(sentence, str) else sentence)
         first = next(attempts)
-        return first if first.forest.root else next((each for each in attempts if each.forest.root), first)
+        found = first if first.forest.root else next((each for each in attempts if each.forest.root), first)
+        return self._segmented(found) if long_words(found.tokens) else found
+
+    def _segmented(self, lattice: Attempt) -> Attempt:
+        """With whole words for tokens in place of pieces, unless several segmentations parse."""
+        if not lattice.forest.root:
+            return self.read(fewest_words(lattice.tokens, self.vocabulary.lists))
+        single = self.read(list(_leaves(_best(lattice.forest), lattice.tokens)))
+        return single if single.forest.count == lattice.forest.count < math.inf else lattice
 
     def _attempts(self, sentence: str | Sequence[str]) -> Iterator[Attempt]:
         words = self.vocabulary
         if not isinstance(sentence, str):
-            tokens = tuple(plain(" ".join(sentence)).split())
+            tokens = tuple(sentence if long_words(sentence) else plain(" ".join(sentence)).split())
             yield self._open(words, as_lattice(tokens)) if isinstance(words, OpenVocabulary) else self._closed(tokens)
         elif isinstance(words, OpenVocabulary):
             check_length(len(sentence.split()))
@@ -77,23 +87,23 @@ class Reader:
     def _rooted(self, forest: Forest, ends: Iterable[int]) -> Forest:
         for end in ends:
             if tops := [symbol for symbol in forest.symbols(0, end) if forest.combiner.is_root(symbol, self.root)]:
-                return forest if forest.root and forest.root[2] == end else _Beginning(forest, tops, end)
+                return forest if forest.root and forest.root[2] == end else _PrefixForest(forest, tops, end)
         return forest
 
     def _with_repairs(self, words: OpenVocabulary, lattice: Lattice) -> Attempt:
         """A repair comes before a guess, but after taking a first word for a name."""
-        tokens, slips = lattice.tokens, {at: some for at, some in words.slips(lattice).items() if some}
-        names = {at for at in slips if words.chain.entries(tokens[at], True)}
-        typed = self._open(words, lattice) if names == slips.keys() else None
-        if typed and (not slips or (typed.forest.root and not typed.guesses)):
+        tokens, typos = lattice.tokens, {at: some for at, some in words.typos(lattice).items() if some}
+        names = {at for at in typos if words.chain.entries(tokens[at], True)}
+        typed = self._open(words, lattice) if names == typos.keys() else None
+        if typed and (not typos or (typed.forest.root and not typed.guesses)):
             return typed
         for at in names:
-            slips[at].append(((tokens[at],), 1.0))
-        return self._repaired(words, lattice, slips) or typed or self._open(words, lattice)
+            typos[at].append(((tokens[at],), 1.0))
+        return self._repaired(words, lattice, typos) or typed or self._open(words, lattice)
 
-    def _repaired(self, words: OpenVocabulary, lattice: Lattice, slips: Mapping[int, Choices]) -> Attempt | None:
+    def _repaired(self, words: OpenVocabulary, lattice: Lattice, typos: Mapping[int, Choices]) -> Attempt | None:
         found = []
-        for trial, taken in mended(lattice, slips):
+        for trial, taken in corrected(lattice, typos):
             matches = words.matches(trial)
             forest = self._rooted(self.parser.parse_matches(trial.tokens, matches, self.root), trial.ends)
             if forest.root:
@@ -113,7 +123,7 @@ class Reader:
         return attempt
 
 
-class _Beginning(Forest):
+class _PrefixForest(Forest):
     """The derivations of a sentence's first tokens."""
 
     def __init__(self, whole: Forest, tops: list[int], end: int) -> None:
@@ -131,6 +141,18 @@ class _Beginning(Forest):
 @nesting_limit("the tree")
 def _best(forest: Forest) -> Derivation:
     return next(iter(Ranking(forest)))
+
+
+def _leaves(node: Derivation, tokens: Tokens) -> Iterator[str]:
+    """The words of a derivation, as typed."""
+    at = node.start
+    for child in node.children:
+        if isinstance(child, Word):
+            text, at = leaf(child.text, tokens, at)
+            yield text
+        else:
+            yield from _leaves(child, tokens)
+            at = child.end
 
 
 def _words(node: Derivation) -> list[str]:

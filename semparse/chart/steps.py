@@ -13,6 +13,7 @@ from typing import Generic, NamedTuple, Self, TypeVar
 from semparse.grammar import Rule, RuleSet, Word
 from semparse.grammar.features import Compound, Struct, Value
 from semparse.grammar.rules import Match
+from semparse.grammar.segmentation import long_words, spelling
 from semparse.limits import FEATURES
 from semparse.logic import Term
 
@@ -74,14 +75,16 @@ class Combiner(ABC):
         return symbol
 
     def seeds(self, tokens: Sequence[str]) -> list[Seed]:
-        """Every terminal in a sentence."""
-        return [
-            (symbol, start, start + length)
+        """Every terminal in a sentence, in order of start."""
+        words = [
+            (start, start + length, " ".join(tokens[start : start + length]))
             for start, token in enumerate(tokens)
             for length in (1, *self._lengths.get(token, ()))
             if start + length <= len(tokens)
-            and (symbol := self.symbols.get(Word(" ".join(tokens[start : start + length])))) is not None
         ]
+        if longer := long_words(tokens):
+            words = sorted(words + longer)
+        return [(self.symbols[word], start, end) for start, end, text in words if (word := Word(text)) in self.symbols]
 
     @abstractmethod
     def unary(self, seeds: list[Seed]) -> Callable[[int], Results]:
@@ -132,10 +135,10 @@ class LazyCombiner(Combiner):
 
     def seeds_of(self, tokens: Sequence[str], matches: Iterable[Match]) -> Iterator[Seed]:
         for start, end, rules, spellings in matches:
-            for spelling in spellings:
-                if (symbol := self.symbols.get(Word(spelling))) is not None:
+            for text in spellings:
+                if (symbol := self.symbols.get(Word(text))) is not None:
                     yield symbol, start, end
-            word = Word(" ".join(tokens[start:end]))
+            word = Word(spelling(tokens, start, end))
             symbol = self.symbol((word, rules), word)
             if symbol not in self.entries:
                 numbered = enumerate(rules, -len(rules))

@@ -14,9 +14,17 @@ MAX_SUFFIX = 4
 
 def stand_ins(word: str, first: bool) -> list[str]:
     """Most specific first; the parser takes the first that the grammar has. `first` is for a sentence's first word."""
-    cases = [word, word.lower()] if first or word.isupper() else [word]
+    cases = [word, *lower_cases(word)] if first or word.isupper() else [word]
     spellings = [spelling for each in cases for spelling in (each, escaped(each), unescaped(each))]
     return [*dict.fromkeys(spelling for spelling in spellings if spelling != word), *word_classes(word, first)]
+
+
+def lower_cases(word: str) -> list[str]:
+    """The usual one first. Turkish lowers `I` to `ı`, and German `SS` may be `ß`."""
+    if "I" not in word and "İ" not in word and "SS" not in word:
+        return [word.lower()]
+    dotted = word.replace("İ", "i")
+    return list(dict.fromkeys(each.lower() for each in (dotted, dotted.replace("I", "ı"), word.replace("SS", "ß"))))
 
 
 def word_classes(word: str, first: bool) -> list[str]:

@@ -1,26 +1,28 @@
 """Splits a sentence as people type it into the words that a grammar has.
 
 The grammar's vocabulary decides everything: a chunk that it lists is left alone, and only the others
-lose their capitals, their punctuation or their clitics.
+lose their capitals, their punctuation or their clitics, or are segmented.
 """
 
 from __future__ import annotations
 
+import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cache, cached_property
 from itertools import islice, product
 
 from semparse.errors import UnknownWordError, suggest
 from semparse.files import BUNDLED, read_text
-from semparse.grammar.shapes import stand_ins
+from semparse.grammar.punctuation import PUNCTUATION, STOPS, WIDE_MARKS, is_optional, significant
+from semparse.grammar.segmentation import is_unspaced, long_words, segment
+from semparse.grammar.shapes import lower_cases, stand_ins
 from semparse.source import straight
 
 MAX_SPELLINGS = 16
 
-STOPS = ".?!。？！…"
-_BRACKETS = "()[]"  # these group words, so they are never dropped
-_PUNCTUATION = STOPS + _BRACKETS + ",;:\"'¿¡«»„“”‘’—–"
+_CHUNK = re.compile(r"\S+")
 
 Tokens = tuple[str, ...]
 
@@ -35,6 +37,10 @@ def _contractions() -> dict[str, list[Tokens]]:
 
 
 class Vocabulary:
+    """A closed list of words. With `guesses`, any other word is read as a stand-in such as `<unk>`."""
+
+    _NUMERAL = r"\d+"
+
     def __init__(self, terminals: Iterable[str], guesses: bool) -> None:
         self._written, self.guesses = frozenset(" ".join(terminals).split()), guesses
 
@@ -50,6 +56,8 @@ class Vocabulary:
         if self.words.issuperset(tokens):
             return tokens
         found = [self._terminal(token, first=i == 0) for i, token in enumerate(tokens)]
+        for start, end, _ in long_words(tokens):
+            found[start:end] = tokens[start:end]
         self._refuse(token for token, word in zip(tokens, found, strict=True) if not word)
         return tuple(filter(None, found))
 
@@ -70,17 +78,30 @@ class Vocabulary:
 
     def choices(self, sentence: str) -> list[list[Tokens]]:
         """The ways to split each chunk between spaces."""
-        return [self._chunk(chunk, first=i == 0) for i, chunk in enumerate(sentence.split())]
+        kept = significant(straight(sentence))
+        return [
+            self._chunk(chunk[0], i == 0, {at - chunk.start() for at in kept.intersection(range(*chunk.span()))})
+            for i, chunk in enumerate(_CHUNK.finditer(sentence))
+        ]
 
     def spellings(self, sentence: str) -> Iterator[Tokens]:
         """The ways to split a sentence, nearest to what was typed first."""
         for parts in islice(product(*self.choices(sentence)), MAX_SPELLINGS):
             tokens = tuple(token for part in parts for token in part)
             yield tokens
-            if tokens and tokens[-1] in STOPS and tokens[-1] != sentence.split()[-1]:
-                yield tokens[:-1]  # the grammar may not want it here
-            if tokens and tokens[-1] not in STOPS and not self.guesses:
-                yield from ((*tokens, stop) for stop in ".?!" if stop in self.words)
+            if self._may_drop_stop(tokens, sentence):
+                yield tokens[:-1]
+            yield from ((*tokens, stop) for stop in self._missing_stops(tokens))
+
+    def _may_drop_stop(self, tokens: Tokens, sentence: str) -> bool:
+        """Whether the last token is a stop that was typed against its word. The grammar may not want it there."""
+        return bool(tokens) and is_optional(tokens[-1], "".join(tokens[-2:-1])) and tokens[-1] != sentence.split()[-1]
+
+    def _missing_stops(self, tokens: Tokens) -> list[str]:
+        """Those that the grammar may want after a sentence that has none."""
+        if not tokens or tokens[-1] in STOPS or self.guesses:
+            return []
+        return [stop for stop in ".?!。" if self.lists(stop) and is_optional(stop, tokens[-1])]
 
     def _casings(self) -> Iterable[str]:
         """The words that may be typed in another case."""
@@ -90,44 +111,69 @@ class Vocabulary:
     def _by_case(self) -> dict[str, list[str]]:
         variants = defaultdict(list)
         for word in sorted(self._casings(), reverse=True):  # lower case first
-            variants[straight(word).casefold()].append(word)
+            for key in _caseless(word):
+                variants[key].append(word)
         return dict(variants)
 
     def _cased(self, word: str, first: bool) -> list[str]:
         """A capital that opens a sentence may or may not belong to its word."""
         if self.lists(word):
-            lower = word.lower()
-            return [word, lower] if first and lower != word and self.lists(lower) else [word]
+            return list(dict.fromkeys([word, *filter(self.lists, lower_cases(word))])) if first else [word]
         if self.guesses:  # the capital is evidence for the guess
             return []
-        return self._by_case.get(straight(word).casefold(), [])
+        return next(filter(None, map(self._by_case.get, [*_folded(word), word])), [])
 
     def _host(self, word: str, first: bool) -> list[str]:
         """What a clitic leans on."""
         return self._cased(word, first)
 
-    def _chunk(self, chunk: str, first: bool) -> list[Tokens]:
-        typed, chunk = chunk, straight(chunk)
-        if cased := self._cased(chunk, first) or [typed] * (typed != chunk and self.lists(typed)):
+    def _chunk(self, typed: str, first: bool, kept: Container[int]) -> list[Tokens]:
+        """`kept` has the offsets of the marks that must not be dropped."""
+        chunk = straight(typed)
+        if cased := self._cased(chunk, first):
             return [(word,) for word in cased]
-        start, end = len(chunk) - len(chunk.lstrip(_PUNCTUATION)), len(chunk.rstrip(_PUNCTUATION))
-        if start >= end:
-            return [self._marks(chunk)]
-        # Take off as little as will do, since a word may have its own: "p.m.," or "dogs'".
-        for left, right in product(range(max(0, start - 2), start + 1), range(min(len(chunk), end + 2), end - 1, -1)):
-            if cores := self._core(chunk[left:right], first):
-                before, after = self._marks(chunk[:left]), self._marks(chunk[right:])
-                return [before + core + after for core in cores]
-        word, mark = chunk[start:end], chunk.rfind("'", start, end) - start
-        host = (word[:mark], word[mark:]) if mark > 0 and self.guesses and self.lists(word[mark:]) else (word,)
-        return [(*self._marks(chunk[:start]), *host, *self._marks(chunk[end:]))]
+        if typed != chunk and self.lists(typed):
+            return [(typed,)]
+        chunk = "".join("-" if self._is_minus(chunk, at, kept) else mark for at, mark in enumerate(chunk))
 
-    def _marks(self, marks: str) -> Tokens:
-        return (
-            (marks,)
-            if marks and self.lists(marks)
-            else tuple(mark for mark in marks if self.lists(mark) or mark in _BRACKETS or self.guesses)
-        )
+        def marks(start: int, end: int) -> Tokens:
+            if start < end and self.lists(chunk[start:end]):
+                return (chunk[start:end],)
+            return tuple(chunk[at] for at in range(start, end) if self.guesses or at in kept or self.lists(chunk[at]))
+
+        size = len(chunk)
+        start, end = size - len(chunk.lstrip(PUNCTUATION)), len(chunk.rstrip(PUNCTUATION))
+        if start >= end:
+            return [marks(0, size)]
+        # Take off as little as will do, since a word may have its own: "p.m.," or "dogs'".
+        for left, right in product(range(max(0, start - 2), start + 1), range(min(size, end + 2), end - 1, -1)):
+            if cores := self._core(chunk[left:right], first):
+                return [marks(0, left) + core + marks(right, size) for core in cores]
+        if chunk[start - 1 : start] == "." and start - 1 in kept:  # a decimal point is part of its number
+            start -= 1
+        return [marks(0, start) + self._unlisted(chunk[start:end], first) + marks(end, size)]
+
+    def _is_minus(self, chunk: str, at: int, kept: Container[int]) -> bool:
+        """Whether a dash that the grammar does not list stands for `-`: as a sign (`–3`), or as the grammar's own."""
+        if self.guesses or not (chunk[at] == "−" or (chunk[at] == "–" and at in kept)) or self.lists(chunk[at]):
+            return False
+        return self.lists("-") or not chunk[at - 1 : at].isalnum()
+
+    def _unlisted(self, text: str, first: bool) -> Tokens:
+        """As several words, if it is in a script without spaces or they are all known, and otherwise whole."""
+
+        def lookup(word: str) -> str | None:
+            return next(iter(self._cased(word, first and text.startswith(word))), None)
+
+        if is_unspaced(text) or not self.guesses:
+            pieces = segment(text, lookup, self._NUMERAL)
+            covered = {at for start, end, _ in long_words(pieces) for at in range(start, end)}
+            if is_unspaced(text):
+                return tuple(each for each in pieces if self.guesses or each.strip(WIDE_MARKS) or self.lists(each))
+            if all(at in covered or lookup(piece) for at, piece in enumerate(pieces)):
+                return pieces
+        mark = text.rfind("'")
+        return (text[:mark], text[mark:]) if mark > 0 and self.guesses and self.lists(text[mark:]) else (text,)
 
     def _core(self, word: str, first: bool) -> list[Tokens]:
         """A word whole, or as a host and a clitic, or with a contraction spelt out."""
@@ -146,3 +192,17 @@ class Vocabulary:
             for host, *rest in options
             for tokens in product(self._host(host, first), *[self._cased(each, False) for each in rest])
         ]
+
+
+def _folded(word: str) -> list[str]:
+    return [each.casefold() for each in lower_cases(straight(word))]
+
+
+def _caseless(word: str) -> set[str]:
+    """The keys under which a word is found in another case. Greek in capitals has no accents."""
+    if word.isascii() or not re.search("[ά-ώ]", word):
+        return set(_folded(word))
+    return {
+        *_folded(word),
+        unicodedata.normalize("NFC", unicodedata.normalize("NFD", word).upper().replace("\u0301", "")),
+    }

@@ -11,6 +11,7 @@ from semparse.chart.steps import Memo
 from semparse.grammar import RuleSet, Word, show_category
 from semparse.grammar.categories import name_of
 from semparse.grammar.features import Struct, Value, open_formula
+from semparse.grammar.segmentation import leaf
 from semparse.limits import SCOPINGS, nesting_limit
 from semparse.logic import App, Const, Free, T, Term, Type, eta_reduce
 from semparse.logic.terms import MARK
@@ -42,7 +43,8 @@ class Interpreter:
             at = node.start
             for child in node.children:
                 if isinstance(child, Word):  # as typed, where the grammar has only a stand-in
-                    children.append(" ".join(tokens[at : (at := at + 1 + child.text.count(" "))]))
+                    text, at = leaf(child.text, tokens, at)
+                    children.append(text)
                 else:
                     children += build(child)
                     at = child.end

@@ -8,15 +8,15 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
 from semparse.grammar.lexicon import dictionary
 from semparse.grammar.lexicon.guessing import guesses
-from semparse.grammar.lexicon.listed import Use
+from semparse.grammar.lexicon.listed import Lexicon, Use
 from semparse.grammar.lexicon.paradigms import MAX_LETTERS, ONE, OTHER_NUMBERS, Form, Opening, time_lemma
 from semparse.grammar.rules import Rule, Word
-from semparse.grammar.ruleset import RuleSet
+from semparse.grammar.shapes import lower_cases
 from semparse.logic import BUILTINS, Const, Num, Term
 from semparse.logic.numbers import exact
 
@@ -36,15 +36,14 @@ Entries = tuple[Rule, ...]
 
 
 class Chain:
-    def __init__(self, grammar: RuleSet) -> None:
-        assert grammar.lexicon
-        self.lexicon = grammar.lexicon
+    def __init__(self, lexicon: Lexicon, rules: Sequence[Rule]) -> None:
+        self.lexicon = lexicon
         self._written: dict[str, dict[str, list[Rule]]] = defaultdict(dict)  # by first word, then by whole spelling
-        for rule in grammar.rules:
+        for rule in rules:
             if rule.word:
                 self._written[rule.word.text.partition(" ")[0]].setdefault(rule.word.text, []).append(rule)
         # The words that longer rules name, as in `S -> NP 'and' NP`.
-        self.in_rules = {i.text for rule in grammar.rules if not rule.word for i in rule.rhs if type(i) is Word}
+        self.in_rules = {i.text for rule in rules if not rule.word for i in rule.rhs if type(i) is Word}
         for spelling in self.in_rules:
             self._written[spelling.partition(" ")[0]].setdefault(spelling, [])
         self._kinds = [kind for kind in dictionary.BASE_TAGS if self.lexicon.open.get(kind)]
@@ -75,6 +74,11 @@ class Chain:
                 )
         return distinct(rules)
 
+    def lowered(self, token: str) -> str:
+        """In lower case, by whichever language's rule gives a listed word: `Irmak` may be `ırmak`."""
+        usual, *others = lower_cases(token)
+        return next(filter(self.listed, [usual, *others]), usual) if others else usual
+
     def is_closed(self, word: str) -> bool:
         """Whether it is a function word: one with an entry that the dictionary does not inflect."""
         plain = any(rule.template is None for rule in self._written.get(word, {}).get(word, ()))
@@ -86,7 +90,7 @@ class Chain:
 
     def _entries(self, token: str, first: bool) -> Entries:
         """All but guesses. `first` says that a capital may be only the sentence's."""
-        lower, rules = token.lower(), list(self.listed(token))
+        lower, rules = self.lowered(token), list(self.listed(token))
         if self.is_closed(token):
             common = self.entries(lower, False) if first and lower != token else ()
             return distinct([*rules, *weighed(common, 1 if self.is_closed(lower) else FIRST_NAME)])
@@ -153,7 +157,7 @@ class Chain:
 
     def _guessed(self, token: str, first: bool) -> Entries:
         """Nothing, if the word is known."""
-        word = token.lower()
+        word = self.lowered(token)
         if len(word) > MAX_LETTERS or not _LETTERS.fullmatch(word) or not self._kinds:
             return ()
         if self.uses(token).get(token) or self.listed(token) or self.entries(word, False):

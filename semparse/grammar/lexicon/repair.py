@@ -1,7 +1,7 @@
-"""What a mistyped token may have been meant for, each with the chance of that slip (Kernighan, Church and Gale 1990).
+"""What a mistyped token may have been meant for, each with the chance of that typo (Kernighan, Church and Gale 1990).
 
 This is the channel of a noisy-channel model, and the grammar is its source: the parser adds the weight of the best
-derivation. A slip is a letter dropped, added, changed or swapped with the next, or a space left out. Two slips are
+derivation. A typo is a letter dropped, added, changed or swapped with the next, or a space left out. Two typos are
 looked for only in a long word that one does not explain.
 """
 
@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator
 
 MAX_CANDIDATES = 12
-_SHORTEST, _TWO_SLIPS = 3, range(6, 17)  # lengths of a token
+_SHORTEST, _TWO_TYPOS = 3, range(6, 17)  # lengths of a token
 _SHORTEST_NAME = 7  # shorter names are too often one letter apart
 _SWAPPED, _DROPPED, _DOUBLED, _JOINED, _ADDED, _CHANGED = 0.01, 0.01, 0.01, 0.005, 0.002, 0.002
 _UNLISTED = 0.02  # the prior of a word that only the dictionary has, against one of the grammar's or the world's
@@ -33,34 +33,34 @@ def candidates(
         if chance > found.get(words, 0):
             found[words] = chance
 
-    near = list(_slips(token, letters)) if len(token) >= _SHORTEST else []
+    near = list(_edits(token, letters)) if len(token) >= _SHORTEST else []
     for word, chance in near:
         add((word,), chance * prior(word))
     for at in range(1, len(token)):
         add((token[:at], token[at:]), _JOINED * prior(token[:at]) * prior(token[at:]))
-    if len(token) in _TWO_SLIPS and not any(all(map(listed, words)) for words in found):
-        for slipped, chance in near:
-            for word, again in _slips(slipped, letters):
+    if len(token) in _TWO_TYPOS and not any(all(map(listed, words)) for words in found):
+        for edited, chance in near:
+            for word, again in _edits(edited, letters):
                 if listed(word):
                     add((word,), chance * again)
     return sorted(found.items(), key=lambda each: (-each[1], each[0]))[:MAX_CANDIDATES]
 
 
 def name_candidates(token: str, named: Callable[[str], bool], letters: str) -> list[tuple[Tokens, float]]:
-    """For a word with a capital, which may be a real name that is just not known: one slip, and only in a long word."""
-    near = _slips(token, letters) if len(token) >= _SHORTEST_NAME else ()
+    """For a word with a capital, which may be a real name that is just not known: one typo, and only in a long word."""
+    near = _edits(token, letters) if len(token) >= _SHORTEST_NAME else ()
     found = sorted((-chance, word) for word, chance in near if named(word))
     return [((word.title(),), -cost) for cost, word in found[:1]]
 
 
 def near_misses(token: str, listed: Callable[[str], bool], letters: str) -> list[tuple[Tokens, float]]:
-    """Only the listed words that one slip explains, for a grammar in which most unknown words are new ones."""
-    found: dict[Tokens, float] = {(word,): chance for word, chance in _slips(token, letters) if listed(word)}
+    """Only the listed words that one typo explains, for a grammar in which most unknown words are new ones."""
+    found: dict[Tokens, float] = {(word,): chance for word, chance in _edits(token, letters) if listed(word)}
     return sorted(found.items(), key=lambda each: (-each[1], each[0]))[:MAX_CANDIDATES]
 
 
-def _slips(typed: str, letters: str) -> Iterator[tuple[str, float]]:
-    """Each string that one slip turns into what was typed."""
+def _edits(typed: str, letters: str) -> Iterator[tuple[str, float]]:
+    """Each string that one typo turns into what was typed."""
     for at in range(len(typed) + 1):
         head, tail, place = typed[:at], typed[at:], 1 if at else _FIRST_LETTER
         if tail:

@@ -1,7 +1,7 @@
 """The words of a grammar whose entries are made on demand, and the lattice that a sentence is among them.
 
 Ways to read a sentence that have equally many tokens share one lattice, and so one chart: a capital or none, what a
-clitic is short for, a hyphenated word or its parts, a last stop or none, and each repair of a typing slip.
+clitic is short for, a hyphenated word or its parts, a last stop or none, and each repair of a typo.
 """
 
 from __future__ import annotations
@@ -21,13 +21,15 @@ from semparse.grammar.lexicon.repair import candidates, name_candidates, near_mi
 from semparse.grammar.lexicon.sources import WordSource, last_words, source_matches
 from semparse.grammar.rules import Match, Rule
 from semparse.grammar.ruleset import RuleSet
-from semparse.grammar.shapes import stand_ins
-from semparse.grammar.tokens import MAX_SPELLINGS, STOPS, Tokens, Vocabulary
+from semparse.grammar.segmentation import long_words
+from semparse.grammar.shapes import lower_cases, stand_ins
+from semparse.grammar.tokens import MAX_SPELLINGS, Tokens, Vocabulary
 
 WHOLE = 0.005  # for guessing at a hyphenated word whose parts are known
 
 _COMPARED = 20_000  # past so many lemmas, a suggestion must begin as the unknown word does
 _QUOTED = re.compile(r"(?<!\S)['‘’](\w.*?\S)['‘’](?!\w)")
+_MINUS = re.compile(r"(?<![^\W\d])-\W?\d")  # not a hyphen: "$-5", "1.5-2"
 _DIGITS = re.compile(r"(\d+(?:[.,:]\d+)*)")
 
 Options = Mapping[str, float]  # the words that may stand at one place, and their weights; the first is as typed
@@ -45,9 +47,14 @@ class Lattice(NamedTuple):
 
 
 class OpenVocabulary(Vocabulary):
+    """The words of a grammar's rules and of its lexicon, and those of the classes that it opens."""
+
+    _NUMERAL = r"\.?\d+(?:[.,:]\d+)*"
+
     def __init__(self, grammar: RuleSet) -> None:
-        self.chain, self.guesses = Chain(grammar), grammar.guesses
-        self._written = frozenset(" ".join(grammar.terminals).split())
+        assert grammar.lexicon
+        super().__init__(grammar.terminals, grammar.guesses)
+        self.chain = Chain(grammar.lexicon, grammar.rules)
         self._source: WordSource | None = None
 
     def with_source(self, source: WordSource | None) -> OpenVocabulary:
@@ -78,8 +85,8 @@ class OpenVocabulary(Vocabulary):
             return [word]
         if "'" in word and self.lists(curly := word.replace("'", "’")):
             return [curly]
-        if first and word.istitle() and self.chain.is_closed(word.lower()):
-            return [word.lower()]
+        if first and word.istitle() and self.chain.is_closed(lower := self.chain.lowered(word)):
+            return [lower]
         if self.chain.entries(word, first) and (("'" not in word and word[-1] != ".") or is_name(word)):
             return [word]
         return super()._cased(word, first)
@@ -96,22 +103,24 @@ class OpenVocabulary(Vocabulary):
         return {*self._written, *self.chain.lexicon.unusual}
 
     def _host(self, word: str, first: bool) -> list[str]:
-        return self._cased(word, first) or [word] * word.replace("-", "").isalpha()
+        return self._cased(word, first) or ([word] if word.replace("-", "").isalpha() else [])
 
     def _core(self, word: str, first: bool) -> list[Tokens]:
         """Also a number and its unit: `50%`, `8pm`."""
+        if cores := super()._core(word, first):
+            return cores
         parts = tuple(filter(None, _DIGITS.split(word)))
-        return super()._core(word, first) or [parts] * (len(parts) == 2 and all(self._cased(p, False) for p in parts))
+        return [parts] if len(parts) == 2 and all(self._cased(part, False) for part in parts) else []
 
     def lattices(self, sentence: str) -> Iterator[Lattice]:
         """The ways to split a sentence, nearest to what was typed first."""
         chunks = self.choices(_QUOTED.sub(r"\1", sentence))
         for places in _aligned([[(tokens, 1.0) for tokens in choices] for choices in chunks]):
             lattice = self._without_hyphens(places)
-            size, last = len(lattice.places), lattice.tokens[-1:]
-            if last and last[0] in STOPS:  # the grammar may not want it here
-                yield lattice._replace(ends=(size, size - 1)) if last[0] != sentence.split()[-1] else lattice
-            elif last and (stops := {stop: 1.0 for stop in ".?!" if self.lists(stop)}) and not self.guesses:
+            size = len(lattice.places)
+            if self._may_drop_stop(lattice.tokens, sentence):
+                yield lattice._replace(ends=(size, size - 1))
+            elif stops := dict.fromkeys(self._missing_stops(lattice.tokens), 1.0):
                 yield Lattice([*lattice.places, stops], (size, size + 1), lattice.hyphenated)
             else:
                 yield lattice
@@ -122,7 +131,7 @@ class OpenVocabulary(Vocabulary):
         for options in places:
             token = next(iter(options))
             parts = token.split("-")
-            whole = len(parts) == 1 or is_name(token) or self._in_source(token)
+            whole = len(parts) == 1 or _MINUS.search(token) or is_name(token) or self._in_source(token)
             if whole or self.lists(token) or self.lists(token.lower()) or not all(map(self._is_part, parts)):
                 split.append(options)
             else:
@@ -139,12 +148,14 @@ class OpenVocabulary(Vocabulary):
         found: dict[tuple[int, int], list[Match]] = defaultdict(list)
         first = _first_word(tokens)
         longer = [*self._phrases(lattice.places, first)]
+        for start, end, word in long_words(tokens):
+            longer.append(Match(start, end, chain.entries(word, False), tuple(chain.in_rules & {word})))
         longer += source_matches(chain, self._source, tokens) if self._source else ()
         covered = {at for match in longer for at in range(match.start, match.end)}
         for at, options in enumerate(lattice.places):
             for word, weight in options.items():
                 rules = chain.entries(word, at == first)
-                spellings = tuple(chain.in_rules.intersection({word, word.lower()}))
+                spellings = tuple(chain.in_rules.intersection({word, chain.lowered(word)}))
                 if at not in covered and not spellings:
                     rules += self._stand_in(word, at == first) if not rules else ()
                     rules += chain.guessed(word, at == first) if not self.guesses else ()
@@ -163,10 +174,10 @@ class OpenVocabulary(Vocabulary):
 
     def _phrases(self, places: list[Options], first: int) -> Iterator[Match]:
         def weight_at(at: int, word: str) -> float:
-            alike = (weight for each, weight in places[at].items() if each.lower() == word.lower())
+            alike = (weight for each, weight in places[at].items() if word.lower() in lower_cases(each))
             return places[at].get(word) or max(alike, default=0) * (1 if at == first else LOWER_CASE)
 
-        cases = {case for options in places for word in options for case in (word, word.lower(), word.title())}
+        cases = {case for options in places for word in options for case in (word, *lower_cases(word), word.title())}
         for phrase in sorted({phrase for word in cases for phrase in self.chain.phrases(word)}):
             spelling = " ".join(phrase)
             for start in range(len(places) - len(phrase) + 1):
@@ -193,7 +204,7 @@ class OpenVocabulary(Vocabulary):
         """Out of its phrase such a word fails to parse, but to call it unknown would mislead."""
         return self.lists(token) or self._in_source(token)
 
-    def slips(self, lattice: Lattice) -> dict[int, Choices]:
+    def typos(self, lattice: Lattice) -> dict[int, Choices]:
         """By place, what each token that is no real word may have been meant for."""
         found = {}
         first = _first_word(lattice.tokens)
@@ -204,12 +215,12 @@ class OpenVocabulary(Vocabulary):
                 if real or self._in_source(word):
                     continue
                 if word == token or at == first:
-                    found[at] = self._meant(word)
+                    found[at] = self._corrections(word)
                 elif self._source:
                     found[at] = name_candidates(word, self._source.has_word, self._letters)
         return found
 
-    def _meant(self, word: str) -> Choices:
+    def _corrections(self, word: str) -> Choices:
         if not (least := self.chain.lexicon.long_word):
             return candidates(word, self._is_listed, dictionary.spellings(), self._letters)
         return near_misses(word, self._is_listed, self._letters) if len(word) >= least else []
@@ -226,14 +237,14 @@ def as_lattice(tokens: Sequence[str]) -> Lattice:
     return Lattice(_fixed(tokens), (len(tokens),), {})
 
 
-def mended(lattice: Lattice, slips: Mapping[int, Choices]) -> Iterator[tuple[Lattice, dict[int, range]]]:
-    """The lattices of the repairs, each with the places that every slip takes in it."""
-    rows = [_shared(slips[at]) if at in slips else [[options]] for at, options in enumerate(lattice.places)]
+def corrected(lattice: Lattice, typos: Mapping[int, Choices]) -> Iterator[tuple[Lattice, dict[int, range]]]:
+    """The lattices of the repairs, each with the places that every typo takes in it."""
+    rows = [_shared(typos[at]) if at in typos else [[options]] for at, options in enumerate(lattice.places)]
     for parts in islice(product(*rows), MAX_SPELLINGS):
         moved = [0, *accumulate(map(len, parts))]
         hyphenated = {(moved[start], moved[end]): word for (start, end), word in lattice.hyphenated.items()}
         places = [options for part in parts for options in part]
-        taken = {at: range(moved[at], moved[at + 1]) for at in slips}
+        taken = {at: range(moved[at], moved[at + 1]) for at in typos}
         yield Lattice(places, tuple(moved[end] for end in lattice.ends), hyphenated), taken
 
 
