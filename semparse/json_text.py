@@ -5,18 +5,32 @@ from __future__ import annotations
 import json
 import re
 from collections import Counter
-from typing import Any
+from typing import Any, Self
 
 from semparse.errors import SemparseError
 from semparse.limits import nesting_limit
 from semparse.source import NOT_UTF8, UNDECODED, Source
 
-_SLIPS = {
+_MISTAKES = {
     r"['‘’“”]": 'it has only straight double quotes (")',
     r"//|/\*|#": "it has no comments",
     r"True|False|TRUE|FALSE": "it spells true and false in lower case",
     r"```": "delete the line of backticks",
 }
+
+
+class Rounded(float):
+    """The float nearest to a number that has too many digits for one. `exact` spells that number: "1/3"."""
+
+    exact: str
+
+    def __new__(cls, nearest: float, exact: str = "") -> Self:
+        number = super().__new__(cls, nearest)
+        number.exact = exact
+        return number
+
+    def __repr__(self) -> str:
+        return super().__repr__() if "/" in self.exact else self.exact
 
 
 class NotJson(SemparseError):
@@ -30,7 +44,7 @@ def decode_json(text: str) -> Any:
     if stray := UNDECODED.search(text):
         raise NotJson(NOT_UTF8, stray.start())
     try:
-        return json.loads(text, object_pairs_hook=_object)
+        return json.loads(text, object_pairs_hook=_object, parse_float=_float)
     except json.JSONDecodeError as error:
         raise NotJson(f"this is not JSON: {_cause(text, error)}", error.pos) from None
     except ValueError:
@@ -45,6 +59,11 @@ def read_json(source: Source) -> Any:
         if error.offset is None:
             raise SemparseError(f"{source.name}: {error}") from None
         raise source.error(error.offset, str(error)) from None
+
+
+def _float(text: str) -> float:
+    number = float(text)
+    return number if repr(number) == text else Rounded(number, text)
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -62,6 +81,5 @@ def _cause(text: str, error: json.JSONDecodeError) -> str:
     if "escape" in error.msg:
         return "a backslash is written twice, and a path may have / in its place"
     complaint = error.msg.replace("Expecting", "expected").removesuffix(" at").removesuffix(" starting")
-    return next(
-        (cause for slip, cause in _SLIPS.items() if re.match(slip, after)), complaint[0].lower() + complaint[1:]
-    )
+    causes = (cause for pattern, cause in _MISTAKES.items() if re.match(pattern, after))
+    return next(causes, complaint[0].lower() + complaint[1:])

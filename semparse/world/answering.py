@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from semparse.errors import SemparseError
 from semparse.limits import nesting_limit
 from semparse.logic import App, Bind, Const, Term, Var, free_variables, parts, substitute
+from semparse.logic.numbers import Number
 from semparse.world import evaluation
 from semparse.world.attitudes import without_attitudes
 from semparse.world.evaluation import Value, Verdict
@@ -51,10 +52,11 @@ def _value(model: Model, term: Term) -> Value:
 def _evaluate(model: Model, term: Term) -> Verdict:
     term = without_dates(model, term)
     if model.schema is None:
-        return evaluation.evaluate(*_plain(model, term)) if model.attitudes else evaluation.evaluate(model, term)
-    grounding = _ground(model, term)
-    verdict = evaluation.evaluate(grounding.model, grounding.term)
-    dated = [slot.dated() and slot.computed() for slot in grounding.outputs]
+        verdict, dated = evaluation.evaluate(*_plain(model, term)), []
+    else:
+        grounding = _ground(model, term)
+        verdict = evaluation.evaluate(grounding.model, grounding.term)
+        dated = [slot.dated() and slot.computed() for slot in grounding.outputs]
     value = cast(Value, shown(_with_dates(verdict.value, dated)))
     return replace(verdict, value=value, _witness=lambda: cast(Witness | None, shown(verdict.witness)))
 
@@ -84,7 +86,7 @@ def _with_dates(value: object, dated: list[bool]) -> object:
     if isinstance(value, tuple):
         return tuple(_with_dates(item, [each]) for item, each in zip(value, dated, strict=False))
     try:
-        return date_at(cast(float, value) * DAY)
+        return date_at(cast(Number, value) * DAY)
     except OverflowError:
         raise SemparseError("the date is outside the years 1 to 9999") from None
 

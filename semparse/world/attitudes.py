@@ -14,7 +14,7 @@ from semparse.logic import BUILTINS, App, Bind, Const, Free, Num, Op, Term, appl
 from semparse.logic.terms import COMPARISONS
 from semparse.world.inquiry import Values, head
 from semparse.world.model import Attitude, Model, Relation
-from semparse.world.names import Entity, Tagged
+from semparse.world.names import Entity, Tagged, as_number
 
 _DUAL = {"and": "or", "or": "and", "all": "exists", "exists": "all"}
 
@@ -45,7 +45,11 @@ def attitude_entries(attitudes: Sequence[Attitude], denote: Callable[[str], Enti
         facts[Tagged(verb, "holders")].append((denote(holder),))
         for claim, positive in _claims(content):
             predicate, args = head(claim)
-            row = [a.value if type(a) is Num else denote(head(a)[0]) for a in args if type(a) in (Const, Free, Num)]
+            row = [
+                as_number(a.value) if type(a) is Num else denote(head(a)[0])
+                for a in args
+                if type(a) in (Const, Free, Num)
+            ]
             if predicate and len(row) == len(args):
                 facts[_relation(verb, predicate, positive)].append((denote(holder), *row))
     return facts

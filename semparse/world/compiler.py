@@ -30,6 +30,7 @@ from semparse.world.goals import (
     negate,
 )
 from semparse.world.model import Codebook, Relation
+from semparse.world.names import as_number
 from semparse.world.planning import determines, has_equation
 
 Scope = tuple[Expression, ...]  # what each enclosing binder's variable stands for, outermost first
@@ -157,7 +158,7 @@ class Compiler:
             case Var(index):
                 return scope[~index]
             case Num(value):
-                return Constant(self.codebook.encode(value))
+                return Constant(self.codebook.encode(as_number(value)))
             case Const(name) | Free(name):
                 return Constant(self.codebook.encode(name if (named := self.model.denotation(name)) is None else named))
             case Op(operator, (left, right)):

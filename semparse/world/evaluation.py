@@ -14,9 +14,10 @@ from semparse.world.checking import check
 from semparse.world.explanation import Witness
 from semparse.world.failure import Failure, blame
 from semparse.world.inquiry import Inquiry, Values, filled, unbind
-from semparse.world.model import Entity, Model
+from semparse.world.model import Model
+from semparse.world.names import Entity
 
-Value = bool | Entity | list[Entity] | list[Values] | None
+Value = bool | float | Entity | list[Entity] | list[Values] | None
 
 _LONGEST_REASON = 300
 
@@ -65,7 +66,7 @@ def evaluate(model: Model, term: Term) -> Verdict:
     elif inquiry.defined(term):
         if not is_entity:
             return Verdict(_listing(inquiry, body, len(names)))
-        raise SemparseError(f"{filled(term, ())} calculates with something that is not a number, or overflows")
+        raise SemparseError(f"{filled(term, ())} calculates with something that is not a number")
     return Verdict(None, blame(inquiry, term))
 
 

@@ -107,8 +107,6 @@ def unmeasured(inquiry: Inquiry, whole: App, values: Values) -> str:
     members = whole.args[0]
     assert type(members) is Bind
     shown = (*values, members.hint)
-    if inquiry.count(_valued(whole), 1, values):
-        return "is too large to calculate"
     if cases := inquiry.count(members.body, 1, values):
         return (
             f"presupposes a member with a number, and there is none in {_cases(cases)} of {filled(members.body, shown)}"
@@ -138,9 +136,9 @@ def _standing(inquiry: Inquiry, superlative: App, value: bool, values: Values) -
     extreme = "greatest" if superlative.function == Const("argmax") else "least"
     if value:
         ties = inquiry.count(_winning(superlative), 1, values) - 1
-        return f"{as_term(candidate)} has the {extreme} value, {own}" + f", tied with {ties:,} more" * bool(ties)
+        return f"{as_term(candidate)} has the {extreme} value, {own!s}" + f", tied with {ties:,} more" * bool(ties)
     (best,) = next(inquiry.examples(_winning(superlative), 1, values))
-    return f"{as_term(candidate)} has {own}, but {as_term(best)} has {inquiry.entity(measure, (*values, best))}"
+    return f"{as_term(candidate)} has {own!s}, but {as_term(best)} has {inquiry.entity(measure, (*values, best))!s}"
 
 
 def _signed(formula: Term, value: bool) -> Term:

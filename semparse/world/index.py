@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 Column = NDArray[np.intp]
 Mask = NDArray[np.bool_]
-Numbers = NDArray[np.float64]
+Floats = NDArray[np.float64]
 
 _WIDEST_KEY = 2**62
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # Knuth's multiplicative hash

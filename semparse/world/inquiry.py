@@ -12,7 +12,8 @@ from semparse.world.compiler import Compiler
 from semparse.world.effort import check_values
 from semparse.world.goals import Constant, Goal, conjuncts
 from semparse.world.index import Column
-from semparse.world.model import Codebook, Entity, Model
+from semparse.world.model import Codebook, Model
+from semparse.world.names import Entity, as_number
 from semparse.world.solver import Solver
 from semparse.world.table import UNIT
 
@@ -40,11 +41,11 @@ def rebind(kind: str, binders: int, body: Term) -> Term:
     return body
 
 
-def as_term(entity: Entity) -> Term:
+def as_term(entity: Entity | float) -> Term:
     """An entity as it is written in a formula."""
     if isinstance(entity, str):
         return Free(entity) if VARIABLE.fullmatch(entity) else Const(entity)
-    return Num(entity)
+    return Num(as_number(entity))
 
 
 def filled(term: Term, values: Values) -> Term:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-import sys
+from fractions import Fraction
 
 from semparse.errors import SemparseError
 from semparse.json_text import read_json
 from semparse.source import NOT_UTF8, Source
 from semparse.source import plain as plain_text
-from semparse.world.model import Entity, Entry, Model, build_model, plain
+from semparse.world.model import Entry, Model, build_model
+from semparse.world.names import Entity, as_number
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _KINDS = {dict: "an object", list: "a list", bool: "a truth value", type(None): "null", str: "a string"}
@@ -62,8 +63,6 @@ def _entity(value: object, wanted: str = "a name or a number") -> Entity:
         if not value.isascii() and _SURROGATE.search(value):
             raise SemparseError(NOT_UTF8)
         return plain_text(value).strip()
-    if isinstance(value, bool) or not isinstance(value, int | float):
+    if isinstance(value, bool) or not isinstance(value, int | float | Fraction):
         raise SemparseError(f"expected {wanted}, found {_kind(value)}")
-    if not abs(value) <= sys.float_info.max:
-        raise SemparseError("a number is too large, or is NaN")
-    return plain(value)
+    return as_number(value)

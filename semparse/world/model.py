@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import math
 from collections import ChainMap, defaultdict
 from collections.abc import Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from fractions import Fraction
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain, count, repeat
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from semparse.logic import Const, Free, Term
+from semparse.world.arithmetic import NO_NUMBER, Numbers
 from semparse.world.effort import check_values
-from semparse.world.index import Column, Index, Numbers, group_rows
-from semparse.world.names import Entity as Entity
-from semparse.world.names import Tagged, magnitude
-from semparse.world.names import plain as plain
+from semparse.world.index import Column, Floats, Index, group_rows
+from semparse.world.names import DAY, Date, Entity, Tagged, as_number
 from semparse.world.schema import Schema
 
 Entry = bool | Entity | Sequence[Sequence[Entity]] | Term
@@ -26,6 +25,8 @@ Entry = bool | Entity | Sequence[Sequence[Entity]] | Term
 
 NOTHING = 0
 """The code of no entity. It is in no relation and equals nothing."""
+
+_FEW = 16  # numbers, which are quicker to look up one by one than to sift
 
 
 class Attitude(NamedTuple):
@@ -95,9 +96,14 @@ class Model:
         return Relation([np.arange(1, len(self.codes) + 1)])
 
     @cached_property
-    def numbers(self) -> Numbers:
-        """The value of each code, and NaN for what is not a number."""
-        return np.array([math.nan, *[math.nan if type(e) is str else e for e in self.codes]], float)
+    def magnitudes(self) -> Numbers:
+        """The number that each code counts as in order and arithmetic. A date counts as its days since 1970."""
+        return Numbers.of([None, *[None if isinstance(entity, str) else entity for entity in self.codes]])
+
+    @property
+    def numbers(self) -> Floats:
+        """The nearest floats to `magnitudes`, and NaN for what is no number."""
+        return self.magnitudes.floats
 
     @cached_property
     def expansions(self) -> dict[Term, Term]:
@@ -106,7 +112,7 @@ class Model:
 
     def extended(self, relations: dict[str, Relation], domain: Relation | None = None) -> Self:
         """With more relations over the same entities, for one evaluation. It shares what has been worked out."""
-        _ = self.entities, self.domain, self.numbers, self.expansions
+        _ = self.entities, self.domain, self.magnitudes, self.expansions
         view = copy(self)
         vars(view)["relations"] = ChainMap(relations, self.relations)  # type: ignore[arg-type]
         vars(view)["domain"] = domain or self.domain
@@ -148,7 +154,7 @@ def sort_entries(
             propositions[symbol] = entry
         elif isinstance(entry, Term):
             definitions[symbol] = entry
-        elif isinstance(entry, str | int | float):
+        elif isinstance(entry, Entity | float):
             names[symbol] = entry
         else:
             relations[symbol] = entry
@@ -168,37 +174,57 @@ def build_model(name: str, entries: Mapping[str, Entry]) -> Model:
             relations[symbol] = Relation.distinct(list(cells.reshape(len(rows), -1).T))
         elif symbol in facts:
             relations[symbol] = Relation([])
-    return Model(name, dict(codes), names, relations, propositions, definitions)
+    codes = {as_number(e) if isinstance(e, float) else e: code for e, code in codes.items()}
+    names = {k: as_number(e) if isinstance(e, float) else e for k, e in names.items()}
+    return Model(name, codes, names, relations, propositions, definitions)
 
 
 class Codebook:
-    """A world's codes, and further ones for the numbers that one evaluation meets outside it."""
+    """A world's codes, and further ones for the names and numbers that one evaluation meets outside it."""
 
     def __init__(self, model: Model) -> None:
-        self.model = model
-        self._codes: dict[Entity, int] = {}
-        self._extra: list[Entity] = []
-        self._numbers: Numbers | None = None  # of the codes that there were when it was last needed
+        self.model, self._last = model, len(model.codes)
+        self._codes: dict[str | tuple[int, int], int] = {}  # a number goes by its ratio, which is quick to hash
+        self._extra: list[str | tuple[int, int]] = []
+        self._magnitudes: Numbers | None = None  # of the codes that there were when it was last needed
 
     def encode(self, entity: Entity) -> int:
-        code = self.model.codes.get(entity) or self._codes.get(entity)
-        if code is None:
-            self._extra.append(entity)
-            code = self._codes[entity] = len(self.model.codes) + len(self._extra)
+        code = self.model.codes.get(entity)
+        return code or self._add(entity if isinstance(entity, str) else entity.as_integer_ratio())
+
+    def _add(self, key: str | tuple[int, int]) -> int:
+        code = self._codes.setdefault(key, fresh := self._last + len(self._extra) + 1)
+        if code == fresh:
+            self._extra.append(key)
         return code
 
     def decode(self, code: int) -> Entity:
-        known = self.model.entities
-        return known[code - 1] if code <= len(known) else self._extra[code - 1 - len(known)]
+        if code <= self._last:
+            return self.model.entities[code - 1]
+        key = self._extra[code - 1 - self._last]
+        return key if isinstance(key, str) else _number(*key)
 
     def encode_numbers(self, numbers: Numbers) -> Column:
-        distinct, back = np.unique(numbers, return_inverse=True)
-        check_values(max(len(distinct), len(self._extra)), "calculates")
-        codes = [NOTHING if math.isnan(n) else self.encode(plain(n)) for n in distinct.tolist()]
-        return np.array(codes, np.intp)[back]
+        _, rows, back = np.unique(numbers.ranks(), return_index=True, return_inverse=True)
+        check_values(max(len(rows), len(self._extra)), "calculates")
+        distinct = numbers.take(rows[numbers.valid[rows]])  # NaN is sorted last
+        shared = np.gcd(*(ratios := distinct.ratios()))
+        pairs = zip(*[(part // shared).tolist() for part in ratios], strict=True)
+        likely = np.isin(distinct.floats, self.model.numbers).tolist() if len(rows) > _FEW else repeat(True)
+        codes = [self.encode(_number(*p)) if known else self._add(p) for p, known in zip(pairs, likely, strict=False)]
+        return np.array([*codes, NOTHING], np.intp)[back]
 
     def numbers(self, codes: Column) -> Numbers:
-        known = self.model.numbers if self._numbers is None else self._numbers
-        if fresh := self._extra[len(known) - len(self.model.numbers) :]:
-            known = self._numbers = np.concatenate((known, np.fromiter(map(magnitude, fresh), float)))
-        return known[codes]
+        known = self._magnitudes or self.model.magnitudes
+        if fresh := self._extra[len(known.floats) - self._last - 1 :]:
+            added = Numbers.of_pairs([key if isinstance(key, tuple) else _ratio(key) for key in fresh])
+            known = self._magnitudes = Numbers.concatenate(known, added)
+        return known.take(codes)
+
+
+def _ratio(name: str) -> tuple[int, int]:
+    return (name.tag, DAY) if isinstance(name, Date) else NO_NUMBER
+
+
+def _number(numerator: int, denominator: int) -> Entity:
+    return numerator if denominator == 1 else as_number(Fraction(numerator, denominator))

@@ -37,6 +37,8 @@ class Column:
     Put this very string in a `Const`: it tells the column from a table of the same name."""
     unit: str = ""
     """The sign or word that was dropped from its numbers."""
+    long_digits: bool = False
+    """Whole numbers, some of over 15 digits. They are texts, as card numbers are, but can be calculated with."""
 
     @cached_property
     def unique(self) -> bool:

@@ -19,6 +19,7 @@ from math import inf
 
 import numpy as np
 
+from semparse.world.arithmetic import Numbers, aggregate
 from semparse.world.effort import Effort, check_rows, weighed
 from semparse.world.goals import (
     NO_VARIABLES,
@@ -41,8 +42,7 @@ from semparse.world.goals import (
     free_in,
     without,
 )
-from semparse.world.index import Column, Mask, Numbers
-from semparse.world.measures import summarise
+from semparse.world.index import Column, Floats, Mask
 from semparse.world.model import NOTHING, Codebook
 from semparse.world.planning import case_split, cheapest, seed
 from semparse.world.table import ROW, UNIT, Table
@@ -57,18 +57,6 @@ PIECE = 2**18
 _SAMPLE = 16
 _WIDE = 4  # columns, beyond which a piece has fewer rows
 
-_OPERATORS: dict[str, np.ufunc] = {
-    "=": np.equal,
-    "<": np.less,
-    "<=": np.less_equal,
-    ">": np.greater,
-    ">=": np.greater_equal,
-    "+": np.add,
-    "-": np.subtract,
-    "*": np.multiply,
-    "/": np.divide,
-}
-
 
 def _in_order(goals: Sequence[Goal], bound: Variables) -> list[list[Goal]]:
     """Groups that can be solved apart: first each bound goal alone, atoms leading."""
@@ -82,6 +70,7 @@ class Solver:
     def __init__(self, codebook: Codebook) -> None:
         self.codebook, self.domain = codebook, codebook.model.domain
         self.known: dict[Hashable, Counts] = {}  # what would be the same for every piece of a table
+        self._constants: dict[Expression, Numbers] = {}
         self.effort = Effort()
 
     def test(self, goal: Goal, table: Table) -> Mask:
@@ -115,7 +104,7 @@ class Solver:
             return self.test(group[0], table)
         return self._tally(group, NO_VARIABLES, table).astype(bool, copy=False)
 
-    def count(self, goal: Goal, counted: Variables, table: Table) -> Numbers:
+    def count(self, goal: Goal, counted: Variables, table: Table) -> Floats:
         """For each row, how many assignments to the goal's other variables, `counted`, satisfy it."""
         rows, goals = self._narrow(conjuncts(goal), table.numbered(goal.free), counted)
         counts = np.zeros(table.size)
@@ -234,7 +223,7 @@ class Solver:
         if goal.operator == "=" and not any(isinstance(side, Arithmetic | Count | Measure) for side in sides):
             left, right = (self._codes(side, table) for side in sides)
             return np.asarray((left == right) & (left != NOTHING))
-        return np.asarray(_OPERATORS[goal.operator](*[self.numbers(side, table) for side in sides]))
+        return self.numbers(goal.left, table).compare(goal.operator, self.numbers(goal.right, table))
 
     def _codes(self, expression: Expression, table: Table) -> Column:
         if type(expression) is Variable:
@@ -254,26 +243,24 @@ class Solver:
     def _measure(self, measure: Measure, table: Table) -> Numbers:
         keys, back = table.group(measure.free)
         rows = self.solve(conjuncts(measure.goal), keys.numbered(measure.free), measure.free | measure.own | {ROW})
-        values = self.numbers(measure.value, rows) if rows.size else np.empty(0)
-        found, lacking = summarise(measure.name, values, rows.columns[ROW], keys.size)
-        if measure.name == "sum" and lacking.any():  # no members add up to 0, but members without values do not
+        values = self.numbers(measure.value, rows) if rows.size else Numbers.of([])
+        found = aggregate(measure.name, values, rows.columns[ROW], keys.size)
+        if measure.name == "sum" and (lacking := ~found.valid).any():
             members = self.count(measure.members, frozenset([measure.variable]), keys.where(lacking))
-            found[lacking] = np.where(members, np.nan, 0)
-        return found[back]
+            found.floats[lacking] = np.where(members, np.nan, 0)  # the sum of no members is 0
+        return found.take(back)
 
     def numbers(self, expression: Expression, table: Table) -> Numbers:
-        """NaN stands for what is not a number, so that no comparison with it holds."""
+        """An expression's value in each row."""
         if not expression.free and table is not UNIT:
-            if expression not in self.known:
-                self.known[expression] = self.numbers(expression, UNIT)
-            return np.full(table.size, self.known[expression][0], float)
+            if expression not in self._constants:
+                self._constants[expression] = self.numbers(expression, UNIT)
+            return self._constants[expression].take(np.zeros(table.size, np.intp))
         if type(expression) is Count:
-            return self.count(expression.goal, frozenset([expression.variable]), table)
+            return Numbers(self.count(expression.goal, frozenset([expression.variable]), table))
         if type(expression) is Measure:
             return self._measure(expression, table)
         if type(expression) is Arithmetic:
             left, right = self.numbers(expression.left, table), self.numbers(expression.right, table)
-            with np.errstate(all="ignore"):
-                result = _OPERATORS[expression.operator](left, right)
-            return np.where(np.isfinite(result), result, np.nan)
+            return left.calculate(expression.operator, right)
         return self.codebook.numbers(self._codes(expression, table))

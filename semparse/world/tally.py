@@ -23,6 +23,7 @@ from typing import Protocol
 
 import numpy as np
 
+from semparse.world.arithmetic import Numbers
 from semparse.world.effort import Effort
 from semparse.world.goals import (
     NO_VARIABLES,
@@ -38,12 +39,12 @@ from semparse.world.goals import (
     negate,
     without,
 )
-from semparse.world.index import Column, Mask, Numbers
+from semparse.world.index import Column, Floats, Mask
 from semparse.world.model import Relation
 from semparse.world.planning import case_split, cheapest, determines, fanout, has_equation
 from semparse.world.table import ROW, UNIT, Table
 
-Counts = Column | Numbers | Mask
+Counts = Column | Floats | Mask
 
 FEW = 1024
 """For up to this many rows, the general way is quicker than choosing another."""
@@ -57,7 +58,7 @@ class Solving(Protocol):
     known: dict[Hashable, Counts]
 
     def holds(self, goals: Sequence[Goal], table: Table) -> Mask: ...
-    def count(self, goal: Goal, counted: Variables, table: Table) -> Numbers: ...
+    def count(self, goal: Goal, counted: Variables, table: Table) -> Floats: ...
     def solve(self, goals: Sequence[Goal], table: Table, wanted: Variables) -> Table: ...
     def numbers(self, expression: Expression, table: Table) -> Numbers: ...
     def crosses(self, goal: Goal, rows: float, table: Table) -> bool: ...
@@ -189,7 +190,8 @@ class Tally:
         # Put as `outer < inner` or `outer <= inner`. What is no number fails an inequality, and meets its denial.
         sign = 1 if (order.operator[0] == "<") ^ (outer is order.right) ^ negated else -1
         strict = (len(order.operator) == 1) ^ negated
-        values, sought = sign * self.solver.numbers(inner, pool), sign * self.solver.numbers(outer, keys)
+        both = Numbers.concatenate(self.solver.numbers(inner, pool), self.solver.numbers(outer, keys))
+        values, sought = np.split(sign * both.ranks(), [pool.size])
         members, back = pool.group(self.counted)
         best = np.full(members.size, -inf)
         np.maximum.at(best, back, np.where(np.isnan(values), inf if negated else -inf, values))

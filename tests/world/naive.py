@@ -38,11 +38,25 @@ def some(values):
 
 
 def number(value):
-    return math.nan if isinstance(value, str) else value
+    return math.nan if isinstance(value, str) or value != value else Fraction(value)
+
+
+def exactly(value):
+    if isinstance(value, list):
+        return list(map(exactly, value))
+    return Fraction(str(value)) if type(value) is float else value
+
+
+def rounded(value):
+    """As answers have it."""
+    if isinstance(value, set | tuple):
+        return type(value)(map(rounded, value))
+    return value if type(value) is not Fraction else int(value) if value.denominator == 1 else float(value)
 
 
 class Naive:
     def __init__(self, world):
+        world = {k: exactly(v) for k, v in world.items()}
         self.names = {k: v for k, v in world.items() if not isinstance(v, list)}
         self.relations = {
             k: {tuple(row) if isinstance(row, list) else (row,) for row in v}
@@ -60,12 +74,12 @@ class Naive:
         while type(body) is Bind and body.kind == "lambda":
             body, lambdas = body.body, lambdas + 1
         if not lambdas and not unknown:
-            return self.value(term, ())
+            return rounded(self.value(term, ()))
         values = {}
         for row in itertools.product(self.domain, repeat=lambdas + len(unknown)):
             self.open = dict(zip(unknown, row[lambdas:], strict=True))
             values[row] = self.value(body, row[:lambdas])
-        return self.members(values, self.triggers(body, lambdas, unknown), ())
+        return rounded(self.members(values, self.triggers(body, lambdas, unknown), ()))
 
     def triggers(self, term, depth, unknown=()):
         """Those that depend on none of `depth` binders and on no open variable."""
@@ -103,7 +117,7 @@ class Naive:
             case Var(index):
                 return env[~index]
             case Num(value):
-                return value
+                return exactly(value)
             case Const("true" | "false" as name):
                 return name == "true"
             case Const(name) | Free(name):
@@ -132,12 +146,12 @@ class Naive:
         if None in candidate or any(self.value(each, env) is None for each in triggers):
             return None
         values = {x: self.value(measure, (*env, x)) for x, inside in self.cases(members, env).items() if inside}
-        numbers = {x: value for x, value in values.items() if value is not None and not math.isnan(number(value))}
+        numbers = {x: value for x, value in values.items() if value is not None and type(number(value)) is Fraction}
         if candidate:
             return candidate[0] in numbers and numbers[candidate[0]] == SUPERLATIVES[name](numbers.values())
         if not numbers:
             return 0 if name == "sum" and not values else None
-        return float(MEASURES[name]([Fraction(str(value)) for value in numbers.values()]))
+        return MEASURES[name](list(map(number, numbers.values())))
 
     def counting(self, name, given, restrictor, scope, env):
         """Try each way to settle the cases that have no value."""

@@ -9,7 +9,7 @@ import numpy as np
 from semparse.errors import SemparseError, UnknownNameError, suggest
 from semparse.logic import App, Bind, Const, Free, Num, Op, Term, Var, connect, shift
 from semparse.world.model import Relation
-from semparse.world.names import Entity, Row, Tagged, read_date
+from semparse.world.names import Entity, Row, Tagged, as_number, read_date
 from semparse.world.schema import Table
 from semparse.world.tables.slots import Slot
 from semparse.world.tables.symbols import Place
@@ -31,7 +31,7 @@ class Constants:
     def add(self, term: Const | Free | Num, slot: Slot) -> Callable[[], Term]:
         model = self._model
         if isinstance(term, Num):
-            self._values[slot] = term.value
+            self._values[slot] = as_number(term.value)
         elif (date := read_date(term.name)) and term.name not in model.names:
             self._values[slot] = date
         elif (entity := model.denotation(term.name)) is not None:
@@ -139,7 +139,8 @@ def against_period(order: str, date: Term, start: Term, end: Term) -> Term:
 def compare(operator: str, left: Term, right: Term, first: Slot, second: Slot) -> Term:
     """A comparison. Against a date, a year stands for all its days."""
     if not first.dated() and not second.dated():
-        return Op(operator, (left, right))
+        same_size = operator == "=" and first.computed() and first.has_long_digits()
+        return _same_size(left, right) if same_size else Op(operator, (left, right))
     if is_year(left) and not is_year(right):
         return compare(CONVERSE[operator], right, left, second, first)
     if type(right) is Num and is_year(right):
@@ -148,8 +149,10 @@ def compare(operator: str, left: Term, right: Term, first: Slot, second: Slot) -
     for term, slot in (left, first), (right, second):
         if type(term) is Num or (not slot.dated() and (slot.computed() or any(slot.all_places()))):
             raise SemparseError("a date can be compared only with a year or another date, such as '2020-12-31'")
-    # A computed date is a number of days, which has the date's size but not its code.
     stored = any(first.all_places()) or any(slot.is_date for slot in first.members)
-    if operator == "=" and first.computed() and stored:
-        return Op("and", (Op("<=", (left, right)), Op(">=", (left, right))))
-    return Op(operator, (left, right))
+    return _same_size(left, right) if operator == "=" and first.computed() and stored else Op(operator, (left, right))
+
+
+def _same_size(left: Term, right: Term) -> Term:
+    """A computed number has the size of a date, or of a text of digits, but not its code."""
+    return Op("and", (Op("<=", (left, right)), Op(">=", (left, right))))

@@ -15,9 +15,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from semparse.logic.numbers import Number
+from semparse.world.arithmetic import Numbers
 from semparse.world.index import Column as Codes
-from semparse.world.index import Numbers
-from semparse.world.names import BLANK, DAY, Date, Entity, Row, Tagged, date_at, plain
+from semparse.world.names import BLANK, DAY, Date, Entity, Row, Tagged, as_number, date_at, is_short
 from semparse.world.schema import Table
 from semparse.world.tables.recent import Recent
 from semparse.world.tables.sheets import Array, Cells
@@ -29,26 +30,36 @@ _TYPES = (pa.float64(), pa.int64(), pa.string())
 
 def as_cells(entities: Sequence[Entity]) -> list[Cells]:
     """Some entities as a column of each type, in which those of the other types are empty."""
-    numbers = [None if isinstance(e, str) else float(e) for e in entities]
+    long = {at: e for at, e in enumerate(entities) if not isinstance(e, str) and not is_short(e)}
+    numbers = [None if isinstance(e, str) or at in long else float(e) for at, e in enumerate(entities)]
     dates = [e.tag if isinstance(e, Date) else None for e in entities]
     texts = [e if type(e) is str else None for e in entities]
-    return [Cells("text", pa.array(*each)) for each in zip((numbers, dates, texts), _TYPES, strict=True)]
+    columns = [Cells("text", pa.array(*each)) for each in zip((numbers, dates, texts), _TYPES, strict=True)]
+    return [columns[0]._replace(long=long), *columns[1:]]
 
 
 def encode(columns: Sequence[Cells]) -> tuple[Entities, list[Codes]]:
     """Numbers the values of some columns."""
     pools, codes, start = [], {}, 1
+    long: dict[Number, int] = {}
     for kind in _TYPES:
         members = [(at, cells) for at, cells in enumerate(columns) if cells.values.type == kind]
-        values = pa.chunked_array([cells.values for _, cells in members], kind)
+        values = pa.chunked_array([_without_long(cells) for _, cells in members], kind)
         pool, places = _distinct_numbers(values) if kind == pa.float64() else _distinct(values)
         for at, cells in members:
             own, places = places[: len(cells.values)], places[len(cells.values) :]
             own = np.where(own < 0, 0, own + start)
+            own[list(cells.long)] = [long.setdefault(n, start + len(pool) + len(long)) for n in cells.long.values()]
             codes[at] = own if cells.at is None else np.append(own, 0)[pc.fill_null(cells.at, _ABSENT).to_numpy()]
         pools.append(pool)
-        start += len(pool)
-    return Entities(*pools), [codes[at] for at in range(len(columns))]
+        start = 1 + len(long) + sum(map(len, pools))
+    return Entities(long, *pools), [codes[at] for at in range(len(columns))]
+
+
+def _without_long(cells: Cells) -> Array:
+    if not cells.long:
+        return cells.values
+    return pc.if_else(np.isin(np.arange(len(cells.values)), list(cells.long)), None, cells.values)
 
 
 def _distinct(values: Array) -> tuple[Array, Codes]:
@@ -71,12 +82,23 @@ def _distinct_numbers(values: Array) -> tuple[Array, Codes]:
     return pa.concat_arrays([others, pa.array(np.flatnonzero(seen).astype(float))]), places
 
 
+def _whole_numbers(digits: Array) -> Numbers:
+    try:
+        whole = digits.cast(pa.int64()).to_numpy()
+    except pa.ArrowInvalid:
+        whole = np.array(list(map(int, digits.to_pylist())), object)
+    return Numbers(whole.astype(float), whole, np.ones(len(whole), int))
+
+
 class Entities(Mapping[Entity, int]):
-    def __init__(self, numbers: Array, dates: Array, texts: Array) -> None:
+    def __init__(self, long: dict[Number, int], numbers: Array, dates: Array, texts: Array) -> None:
         self._numbers, self._dates, self._texts = numbers.to_numpy(), dates.to_numpy(), texts
-        self._starts = np.cumsum([1, len(numbers), len(dates), len(texts)]).tolist()
+        self._long_numbers, self._long = long, list(long)
+        self._starts = np.cumsum([1, len(numbers) + len(long), len(dates), len(texts)]).tolist()
         self._tables: list[Table] = []
         self._found = Recent[int]()
+        self.long_codes: list[Codes] = []
+        """The texts in each column of `long_digits`."""
         self.spellings = Spellings(texts)
 
     def add_rows(self, table: Table) -> None:
@@ -101,10 +123,12 @@ class Entities(Mapping[Entity, int]):
     def __getitem__(self, entity: Entity) -> int:
         if isinstance(entity, Row):
             code = entity.tag
+        elif not isinstance(entity, str) and not is_short(entity):
+            code = self._long_numbers.get(entity, 0)
         elif isinstance(entity, str) or len(self._found) < Recent.most:
             code = self._found.recall(entity, lambda: self._search(entity))
         else:  # a scan serves a formula's few numbers, but not a column of computed ones
-            code = self._number_codes.get(entity, 0)
+            code = self._number_codes.get(float(entity), 0)
         if not code:
             raise KeyError(entity)
         return code
@@ -127,8 +151,10 @@ class Entities(Mapping[Entity, int]):
     def decode(self, code: int) -> Entity:
         block = bisect_right(self._starts, code) - 1
         at = code - self._starts[block]
-        if block < 2:
-            return date_at(int(self._dates[at])) if block else plain(float(self._numbers[at]))
+        if block == 0:
+            return as_number(self._numbers.item(at)) if at < len(self._numbers) else self._long[at - len(self._numbers)]
+        if block == 1:
+            return date_at(int(self._dates[at]))
         if block == 2:
             return str(self._texts[at].as_py())
         if code == self.blank:
@@ -141,14 +167,21 @@ class Entities(Mapping[Entity, int]):
         return row
 
     @cached_property
-    def numbers(self) -> Numbers:
-        """As `Model.numbers`. A row that goes by a number or a date counts as that."""
-        numbers = np.full(self.blank + 1, np.nan)
-        numbers[1 : self._starts[2]] = np.concatenate((self._numbers, self._dates / DAY))
+    def magnitudes(self) -> Numbers:
+        """As `Model.magnitudes`. A long code counts as its number, and a row as the number or date that it goes by."""
+        dates = Numbers(self._dates / DAY)
+        if (self._dates % DAY).any():
+            dates = Numbers(dates.floats, self._dates, np.full(len(self._dates), DAY))
+        values = Numbers.concatenate(Numbers.of([None]), Numbers(self._numbers), Numbers.of(self._long), dates)
+        places = np.zeros(self.blank + 1, np.intp)
+        places[: self._starts[2]] = np.arange(self._starts[2])
+        for codes in self.long_codes:
+            places[codes] = len(values.floats) + np.arange(len(codes))
+            values = Numbers.concatenate(values, _whole_numbers(self._texts.take(codes - self._starts[2])))
         for table in self._tables:
-            if table.naming and table.naming[0].kind in ("number", "date"):
-                numbers[table.rows] = numbers[table.naming[0].codes]
-        return numbers
+            if table.naming and (table.naming[0].kind in ("number", "date") or table.naming[0].long_digits):
+                places[table.rows] = places[table.naming[0].codes]
+        return values.take(places)
 
     def has_dates(self, codes: Codes) -> bool:
         return bool(((codes >= self._starts[1]) & (codes < self._starts[2])).any())

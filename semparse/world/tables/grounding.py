@@ -141,7 +141,7 @@ class Grounding:
             case Var(index) if result:
                 context.scope[~index].uses += 1
                 result.merge(context.scope[~index].slot)
-            case Free(name) if result and self._model.denotation(name) is None:
+            case Free(name) if result and not pending and self._model.denotation(name) is None:
                 result.merge(self._open.setdefault(name, result))
                 return lambda: Free(Tagged(name))  # as a column may be called `x`
             case Const() | Free() | Num() if result and not pending:
@@ -267,9 +267,11 @@ class Grounding:
                 function = Const(Tagged(name, relation))
                 self._relations[function.name] = relation
             for at, (slot, arg) in enumerate(zip(given, built, strict=True)):
-                if slot.dated() and (slot.origin or is_year(arg)):
+                if (slot.dated() and (slot.origin or is_year(arg))) or (slot.origin and slot.has_long_digits()):
                     if len(slots) > len(args):
-                        raise SemparseError(f"a year or a computed date cannot be given to '{name}' as a function")
+                        raise SemparseError(
+                            f"a year or a computed date or code cannot be given to '{name}' as a function"
+                        )
                     return _dated(function, built, at, slot)
             return App(function, tuple(built)) if built else function
 

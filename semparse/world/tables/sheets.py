@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from semparse.errors import SemparseError
+from semparse.logic.numbers import Number
 from semparse.world.schema import Kind
 from semparse.world.tables.headers import WORDS, ends_in, singulars, stem, symbol, symbols
 
@@ -20,7 +21,8 @@ Array = Any  # pyarrow has no type stubs
 class Cells(NamedTuple):
     """A column: row `n` has `values[at[n]]`, or `values[n]` without `at`. A null is an empty cell.
 
-    Numbers are doubles, dates are whole seconds since 1970, and the rest are strings.
+    Dates are whole seconds since 1970. Numbers are doubles, each for its shortest decimal; `long` has those that no
+    double stands for, by their places in `values`. The rest are strings.
     """
 
     kind: Kind
@@ -28,6 +30,8 @@ class Cells(NamedTuple):
     at: Array | None = None
     doubt: str = ""
     unit: str = ""
+    long: Mapping[int, Number] = {}
+    long_digits: bool = False
 
     @property
     def size(self) -> int:
@@ -86,10 +90,15 @@ def keep_codes_as_text(sheets: Sequence[Sheet]) -> None:
             declared = [key.columns for key in other.foreign_keys if key.table.lower() == sheet.title.lower()]
             for at, cells in enumerate(other.columns):
                 keyed = [other.headers[at]] in declared and {*symbols(sheet.primary_key)} & {*coded}
-                if cells.kind == "number" and other is not sheet and (keyed or other.names[at] in called):
+                if (
+                    cells.kind == "number"
+                    and not cells.long
+                    and other is not sheet
+                    and (keyed or other.names[at] in called)
+                ):
                     with suppress(pa.ArrowInvalid):  # fractions are no codes
                         digits = cells.values.cast(pa.int64()).cast(pa.string())
-                        if pc.any(pc.is_in(digits, _texts(sheet, keys))).as_py():
+                        if not cells.long and pc.any(pc.is_in(digits, _texts(sheet, keys))).as_py():
                             other.columns[at] = Cells("text", digits, cells.at)
 
 

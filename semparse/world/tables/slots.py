@@ -53,6 +53,9 @@ class Slot:
     def computed(self) -> bool:
         return any(slot.origin for slot in self.members)
 
+    def has_long_digits(self) -> bool:
+        return any(place.column and place.column.long_digits for place in self.all_places())
+
     def dated(self, within: frozenset[Slot] = frozenset()) -> bool:
         """Whether the values are dates: a date and some days make a date, and two dates differ by days."""
         if self._root() in within:
@@ -71,7 +74,7 @@ class Slot:
         """Refuses order and arithmetic on a column that is not numbers or dates, where they would just be false."""
         places = [place for place in self.all_places() if place.table and place.table.size]
         for place in places:
-            if place.column and place.column.doubt and not place.holds:
+            if place.column and place.column.doubt and not place.holds and _kind(place) == "text":
                 raise SemparseError(f"{_where(place)} cannot be compared or calculated with: {place.column.doubt}")
         kinds = {_kind(place) for place in places}
         if kinds and len(places) == len(list(self.all_places())) and not kinds & {"number", "date", "empty", "flag"}:
@@ -83,7 +86,7 @@ class Slot:
 
 def _kind(place: Place) -> str:
     column = next(iter(place.holds.naming), None) if place.holds else place.column
-    return column.kind if column else "text"
+    return "text" if column is None else "number" if column.long_digits else column.kind
 
 
 def _where(place: Place) -> str:

@@ -12,8 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from semparse.errors import SemparseError, UnknownNameError, suggest
+from semparse.world.arithmetic import Numbers
 from semparse.world.index import Column as Codes
-from semparse.world.index import Numbers
 from semparse.world.model import Entry, Model, Relation, listed, sort_entries
 from semparse.world.names import Date, Entity
 from semparse.world.schema import Column, Schema, Table
@@ -77,8 +77,8 @@ class TableModel(Model):
         return Relation([np.arange(1, self.store.first_row)])
 
     @cached_property
-    def numbers(self) -> Numbers:
-        return self.store.numbers
+    def magnitudes(self) -> Numbers:
+        return self.store.magnitudes
 
     def denotation(self, name: str) -> Entity | None:
         return name if isinstance(name, Date) else super().denotation(name)
@@ -110,6 +110,7 @@ def build_table_model(
     stream = iter(codes)
     code_of = dict(zip(mentioned, np.sum(list(islice(stream, 3)), axis=0).tolist(), strict=True))
     tables = {_table(s, list(islice(stream, len(cells)))): s for s, cells in zip(sheets, own, strict=True)}
+    store.long_codes = [c.codes[c.codes > 0] for table in tables for c in table.columns if c.long_digits]
     connect(tables, store)
     symbols = table_symbols(tables)
     symbols |= {listed(symbol): symbols[symbol] for symbol in definitions if symbol in symbols}
@@ -149,7 +150,7 @@ def _table(sheet: Sheet, codes: list[Codes]) -> Table:
 
 
 def _column(name: str, header: str, cells: Cells, codes: Codes) -> Column:
-    column = Column(name, header, cells.kind, codes, cells.doubt, unit=cells.unit)
+    column = Column(name, header, cells.kind, codes, cells.doubt, unit=cells.unit, long_digits=cells.long_digits)
     binary = cells.kind == "number" and name.partition("_")[0] in WORDS["flag"]
     if cells.kind == "flag" or (binary and set(pc.unique(cells.values).to_pylist()) <= {0, 1, None}):
         worded = pa.types.is_string(cells.values.type)

@@ -12,14 +12,14 @@ import numpy as np
 from semparse.errors import SemparseError
 from semparse.grammar.lexicon import dictionary
 from semparse.logic import App, Const, Num, Op, Term
-from semparse.world.index import Numbers
+from semparse.world.index import Floats
 from semparse.world.schema import Column
 from semparse.world.tables.constants import against_period, is_year
 from semparse.world.tables.headers import WORDS, ends_in, singulars
 from semparse.world.tables.questions.joins import Edge
 
 
-def is_time(column: Column, numbers: Numbers) -> bool:
+def is_time(column: Column, numbers: Floats) -> bool:
     """Whether it has dates or years."""
     named = set(column.name.split("_")) & {*WORDS["years"]} or column.name.endswith(tuple(WORDS["years_ending"]))
     if column.kind != "number" or not named:
@@ -53,7 +53,7 @@ def direction(adjective: str) -> int:
     return next((1 if adjective in scale["more"] else -1 for scale in _scales(adjective)), 0)
 
 
-def on_scale(adjective: str, edges: list[Edge], numbers: Numbers) -> dict[Edge, int]:
+def on_scale(adjective: str, edges: list[Edge], numbers: Floats) -> dict[Edge, int]:
     """The columns that may measure it, each with its direction. Dates serve only where nothing else does."""
     measures, dates = {}, {}
     for scale in _scales(adjective):

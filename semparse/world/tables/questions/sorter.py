@@ -11,6 +11,7 @@ from collections.abc import Iterable
 
 from semparse.errors import UnknownNameError, suggest
 from semparse.logic import BUILTINS, App, Bind, Const, Free, Num, Op, Term, apply, parts
+from semparse.world.names import Entity, as_number
 from semparse.world.tables.questions.joins import NUMBERS, Edge, Joins, Sort, Sorts
 from semparse.world.tables.questions.named import (
     is_set,
@@ -37,7 +38,7 @@ class Sorter:
         """None, if the formula does not say."""
         match term:
             case Num(value):
-                return self._joins.sorts(value)
+                return self._joins.sorts(as_number(value))
             case Const(name):
                 return self._joins.sorts(self.entity(name))
             case App(Bind("iota"), (variable,)):
@@ -66,7 +67,7 @@ class Sorter:
                 term = variable
         return [edge for each in self._same.get(term, {term}) for edge in self._roles.get(each, ())]
 
-    def entity(self, name: str) -> str | int | float:
+    def entity(self, name: str) -> Entity:
         model = self._model
         if (entity := model.denotation(name)) is None:
             raise UnknownNameError(f"'{model.name}' has no name '{name}'{self.nearest(name)}")

@@ -23,7 +23,7 @@ from semparse.world.tables.readers.numbers import NUMBER_LIKE, read_accounts, re
 from semparse.world.tables.sheets import Array, Cells, Readings
 
 _FLAG_LIKE = f"(?i:{'|'.join(WORDS['yes'] + WORDS['no'])})"
-_CODE = r"-?0\d.*|\d{16,}"  # a leading zero, or more digits than a double keeps
+_CODE = r"-?0\d.*"
 _RIVALS = {".": ",", ",": ".", "d": "m", "m": "d"}
 
 
@@ -83,6 +83,8 @@ def _readings(name: str, cells: Cells) -> Readings:
     sample = _sample(cells.values)
     sample = sample.filter(pc.invert(among(sample, WORDS["missing"])))
     texts = sample.to_pylist()
+    if texts and all(map(str.isdigit, texts)) and _has_long_digits(cells.values):
+        return {"": cells._replace(doubt="its digits are codes", long_digits=True)}
     for likely, read in (
         (_FLAG_LIKE, _flags),
         (DATE_LIKE, read_dates),
@@ -97,6 +99,10 @@ def _readings(name: str, cells: Cells) -> Readings:
             lost = ends_in(name, WORDS["dates"]) and _are_days(found)
             return {"": _day_numbers(cells)} if lost else _unless_alike(found)
     return {}
+
+
+def _has_long_digits(values: Array) -> bool:
+    return pc.max(pc.binary_length(values)).as_py() > 15 and every(matches(values, r"0|[1-9]\d{0,99}"))
 
 
 def _are_days(readings: Readings) -> bool:

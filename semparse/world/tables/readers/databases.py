@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import math
 import os
+import re
 import sqlite3
 from contextlib import closing
 from itertools import groupby
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 import pyarrow as pa
@@ -16,9 +16,10 @@ import pyarrow.compute as pc
 from semparse.errors import LimitError, SemparseError
 from semparse.files import reading
 from semparse.limits import VIEW
-from semparse.world.names import plain
 from semparse.world.tables.headers import symbols
+from semparse.world.tables.readers.arrays import some
 from semparse.world.tables.readers.cells import read_columns, text_cells
+from semparse.world.tables.readers.numbers import number_cells
 from semparse.world.tables.sheets import Array, Cells, ForeignKey, Sheet
 
 _STEPS_A_ROW = 100  # of SQLite's machine, so that a view which makes no rows ends too
@@ -55,7 +56,12 @@ def _code(error: Exception) -> int | None:
 def _opened(path: Path, has_log: bool) -> sqlite3.Connection:
     """To read a database in WAL mode, SQLite makes files beside it. Where it cannot, and none is there, it need not."""
     sealed = has_log and not os.access(path.parent, os.W_OK) and not os.path.exists(f"{path}-wal")
-    return sqlite3.connect(f"{path.as_uri()}?mode=ro{'&immutable=1' * sealed}", _PATIENCE, uri=True)
+    return sqlite3.connect(f"{_uri(path)}?mode=ro{'&immutable=1' if sealed else ''}", timeout=_PATIENCE, uri=True)
+
+
+def _uri(path: PurePath) -> str:
+    """SQLite allows no host in a URI, so a Windows share goes in its path: `file:////server/share/d.db`."""
+    return re.sub("^file://(?!/)", "file:////", path.as_uri())
 
 
 def _sheets(database: sqlite3.Connection, path: Path) -> tuple[list[Sheet], dict[str, str]]:
@@ -95,12 +101,10 @@ def _sheet(database: sqlite3.Connection, path: Path, title: str, is_view: bool) 
 
 
 def _array(values: list[Any]) -> Array:
-    """Doubles if all are numbers that doubles hold, and otherwise text. A blob is an empty cell."""
+    """Integers or doubles if either holds them all, and otherwise text. A blob is an empty cell."""
     try:
         array = pa.array(values)
-        if pa.types.is_string(array.type):
-            return array
-        if not pa.types.is_binary(array.type) and not pc.any(pc.is_inf(array := array.cast(pa.float64()))).as_py():
+        if not pa.types.is_binary(array.type) and not (array.type == pa.float64() and some(pc.is_inf(array))):
             return array
     except (pa.ArrowInvalid, pa.ArrowTypeError):
         pass
@@ -108,17 +112,22 @@ def _array(values: list[Any]) -> Array:
 
 
 def _text(value: Any) -> str | None:
-    if isinstance(value, float) and math.isfinite(value):
-        value = plain(value)
-    return None if value is None or isinstance(value, bytes) else str(value)
+    if value is None or isinstance(value, bytes):
+        return None
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
 
 
 def _cells(batches: list[Array], declared: str) -> Cells:
+    def joined(kind: pa.DataType) -> Array:
+        return pa.chunked_array([batch.cast(kind, safe=False) for batch in batches], kind).combine_chunks()
+
     if any(pa.types.is_string(batch.type) for batch in batches):
-        return text_cells(pa.chunked_array([batch.cast(pa.string()) for batch in batches]))
-    numbers = pa.chunked_array(batches, pa.float64()).combine_chunks()
+        return text_cells(joined(pa.string()))
+    numbers = joined(pa.float64())
     if numbers.null_count == len(numbers):
         return Cells("empty", numbers)
+    if pc.max(pc.abs(numbers)).as_py() >= 2**53:
+        return number_cells(joined(pa.string()), numbers)
     return Cells("flag" if declared.lower() in ("bool", "boolean", "bit") else "number", numbers)
 
 

@@ -7,6 +7,7 @@ import re
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from semparse.world.names import as_number, is_short
 from semparse.world.tables.readers.arrays import SAMPLE, every, matches, some, text_scalar
 from semparse.world.tables.sheets import Array, Cells, Readings
 
@@ -34,20 +35,30 @@ def read_numbers(cells: Cells, sample: Array) -> Readings:
         values = pc.replace_substring(values, unit, "", max_replacements=1)
     readings, shared = {}, "".join(max(units)).strip()
     for mark, grouping in _GROUPING.items():
-        number = rf"(?:(?:0|[1-9]\d{{0,14}})(?:\{mark}\d*)?|\{mark}\d+)(?:[eE][-+]?\d\d?)?"
-        grouped = rf"[1-9]\d{{0,2}}(?:{grouping}\d\d)*(?:{grouping}\d{{3}}){{1,4}}(?:\{mark}\d+)?"
+        number = rf"(?:(?:0|[1-9]\d{{0,99}})(?:\{mark}\d{{0,999}})?|\{mark}\d{{1,999}})(?:[eE][-+]?\d\d?)?"
+        grouped = rf"[1-9]\d{{0,2}}(?:{grouping}\d\d)*(?:{grouping}\d{{3}}){{1,20}}(?:\{mark}\d{{1,999}})?"
         pattern = f"[-+−]?(?:{number}|{grouped})"
         if not every(matches(values.slice(0, SAMPLE), pattern)):
             continue
         numbers = _plain_numbers(values) if mark == "." else None
         if numbers is not None and not some(pc.match_substring(values, ".")):
-            return {"": Cells("number", numbers, cells.at, unit=shared)}
+            return {"": number_cells(values, numbers)._replace(at=cells.at, unit=shared)}
+        digits = values
         if numbers is None and every(matches(values, pattern)):
             digits = pc.replace_substring_regex(values, rf"{grouping}|^\+", "")
-            numbers = pc.replace_substring(pc.replace_substring(digits, ",", "."), "−", "-").cast(pa.float64())
+            digits = pc.replace_substring(pc.replace_substring(digits, ",", "."), "−", "-")
+            numbers = digits.cast(pa.float64())
         if numbers is not None:
-            readings[mark] = Cells("number", numbers, cells.at, unit=shared)
+            readings[mark] = number_cells(digits, numbers)._replace(at=cells.at, unit=shared)
     return readings
+
+
+def number_cells(numerals: Array, doubles: Array) -> Cells:
+    """A column of numbers, from their numerals and nearest doubles. Any numeral of 15 digits is its double's."""
+    places = pc.indices_nonzero(pc.greater(pc.binary_length(numerals), pa.scalar(15, pa.int32())))
+    places = places.filter(pc.not_equal(numerals.take(places), doubles.take(places).cast(pa.string())))
+    numbers = zip(places.to_pylist(), map(as_number, numerals.take(places).to_pylist()), strict=True)
+    return Cells("number", doubles, long={at: number for at, number in numbers if not is_short(number)})
 
 
 def read_accounts(cells: Cells, sample: Array) -> Readings:

@@ -10,7 +10,7 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from semparse.world.index import Mask, Numbers
+from semparse.world.index import Floats, Mask
 from semparse.world.tables.headers import WORDS, symbols
 from semparse.world.tables.readers.cells import looks_like_value, read_columns
 from semparse.world.tables.readers.grid import Grid, rows_where
@@ -66,7 +66,7 @@ def _is_summary(row: list[str]) -> bool:
     return idle and any(map(looks_like_value, row)) and bool(labels or not row[0])
 
 
-def _running(amounts: list[Numbers], places: list[int]) -> dict[int, Numbers]:
+def _running(amounts: list[Floats], places: list[int]) -> dict[int, Floats]:
     """For each place, the sums of the numbers above it in each column, and how many there are."""
     running = np.zeros((len(places), 2, len(amounts)))
     for at, column in enumerate(amounts):
@@ -75,7 +75,7 @@ def _running(amounts: list[Numbers], places: list[int]) -> dict[int, Numbers]:
     return dict(zip(places, running, strict=True))
 
 
-def _adds_up(row: Numbers, span: Numbers, averaged: bool, bare: bool, least: int) -> bool:
+def _adds_up(row: Floats, span: Floats, averaged: bool, bare: bool, least: int) -> bool:
     """Under a bare "Total" one figure is evidence enough. "Total Recall" may be a name, so all of its must agree."""
     sums, counts = span
     means = sums / np.maximum(counts, 1)
