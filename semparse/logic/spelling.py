@@ -29,14 +29,14 @@ def read_name(spelt: str) -> str:
     return name if spelt[0] in "'\"" else straight(name)
 
 
-def read_number(spelt: str) -> Number | float:
+def read_number(spelt: str) -> Number:
     """The exact value of a `NUMBER`. Raises OverflowError, with the reason, before `1e999999` is worked out."""
     spelt = spelt.replace("−", "-").replace("–", "-")
     if not math.isfinite(float(spelt)) or len(spelt) > _MOST_DIGITS:
         raise OverflowError("this number is too large")
     if abs(int(spelt.lower().partition("e")[2] or 0)) > _MOST_DIGITS:
         raise OverflowError("this number has too many digits")
-    return int(spelt) if spelt.isdigit() else n if type(n := exact(spelt)) is int else float(n)
+    return int(spelt) if spelt.isdigit() else exact(spelt)
 
 
 def needs_quotes(name: str) -> bool:

@@ -45,7 +45,7 @@ class Numbers(NamedTuple):
 
     @classmethod
     def of(cls, values: Sequence[Number | None]) -> Numbers:
-        if set(map(type, values)) <= {int, type(None)} and max(map(abs, filter(None, values)), default=0) < _SHORT:
+        if all(value is None or (type(value) is int and -_SHORT < value < _SHORT) for value in values):
             return cls(np.array(values, float))
         return cls.of_pairs([NO_NUMBER if value is None else value.as_integer_ratio() for value in values])
 

@@ -154,7 +154,7 @@ def sort_entries(
             propositions[symbol] = entry
         elif isinstance(entry, Term):
             definitions[symbol] = entry
-        elif isinstance(entry, Entity | float):
+        elif isinstance(entry, Entity):
             names[symbol] = entry
         else:
             relations[symbol] = entry
@@ -174,9 +174,7 @@ def build_model(name: str, entries: Mapping[str, Entry]) -> Model:
             relations[symbol] = Relation.distinct(list(cells.reshape(len(rows), -1).T))
         elif symbol in facts:
             relations[symbol] = Relation([])
-    codes = {as_number(e) if isinstance(e, float) else e: code for e, code in codes.items()}
-    names = {k: as_number(e) if isinstance(e, float) else e for k, e in names.items()}
-    return Model(name, codes, names, relations, propositions, definitions)
+    return Model(name, dict(codes), names, relations, propositions, definitions)
 
 
 class Codebook:

@@ -22,11 +22,6 @@ ISO_DATE = r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[-+]\d\d:?\
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 
-def plain(number: float) -> int | float:
-    """A number as it is shown: 2, not 2.0."""
-    return int(number) if abs(number) < 2**53 and number == int(number) else number
-
-
 class _Rational(Fraction):
     """A fraction that prints as an answer does: 3.5, and not 7/2."""
 

@@ -155,9 +155,7 @@ class _WorldLoader:
 
         def denote(name: str) -> Entity:
             entry = entries.get(name)
-            return (
-                entry if isinstance(entry, str | int | float) and type(entry) is not bool else read_date(name) or name
-            )
+            return entry if isinstance(entry, Entity) and type(entry) is not bool else read_date(name) or name
 
         def widen(symbol: str, *more: Term) -> None:
             entries[listed(symbol)] = entries.get(symbol, [])
@@ -177,7 +175,7 @@ class _WorldLoader:
             entries[symbol] = _of_one_arity(symbol, rows)
         for kind, under in kinds.items():
             for each in (kind, *under):
-                if isinstance(entries.setdefault(each, []), str | int | float):
+                if isinstance(entries.setdefault(each, []), Entity):
                     raise directives.places[kind].error(f"'{each}' is not a predicate, so it cannot be a kind")
             widen(kind, *map(Const, under))
         return entries

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from datetime import date
+from fractions import Fraction
 
 from semparse.errors import SemparseError
 from semparse.logic import App, Const, Num, Term, apply, read_formula, rebuild, substitute
+from semparse.logic.numbers import Number
 from semparse.world.model import Entry, Model
-from semparse.world.names import Entity, Tagged
+from semparse.world.names import Entity, Tagged, as_number
 
-Period = tuple[float, float]
+Period = tuple[Number, Number]
 """From a start up to an end, in years, so that a bare year can be compared with either."""
 
 TENSES = ("past", "present", "future")
@@ -34,7 +36,7 @@ def calendar_period(*parts: int) -> Period:
 
 def _period(day: date, length: int) -> Period:
     start = day.year * _DAYS + (day.month - 1) * 31 + day.day - 1
-    return start / _DAYS, (start + length) / _DAYS
+    return as_number(Fraction(start, _DAYS)), as_number(Fraction(start + length, _DAYS))
 
 
 def time_entries(events: list[Entity], periods: Mapping[Entity, Period], now: Period | None) -> dict[str, Entry]:

@@ -11,7 +11,7 @@ from semparse.logic import App, Const, Free, read_formula
 from semparse.logic.spelling import FORMULAS, read_name, read_number
 from semparse.source import Place, Source
 from semparse.world.model import Attitude, Entry
-from semparse.world.names import Entity, read_date
+from semparse.world.names import Entity, as_number, read_date
 from semparse.world.times import Period, calendar_period
 
 VALUATIONS = Language("valuation", "statement", "members")
@@ -157,4 +157,6 @@ def _value(word: str) -> Entity:
     """A number, a date, or else a name, as any quoted word is."""
     if word[0] not in "-−–0123456789":
         return read_name(word)
-    return read_number(word) if FORMULAS.pattern("NUMBER").fullmatch(word) else read_date(word) or read_name(word)
+    if FORMULAS.pattern("NUMBER").fullmatch(word):
+        return as_number(read_number(word))
+    return read_date(word) or read_name(word)

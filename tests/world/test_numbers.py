@@ -76,6 +76,9 @@ COLUMNS = {name: [f'["{row[0]}", {row[at]}]' for row in ROWS] for at, name in en
 FILES = {
     "t.csv": "\n".join(map(",".join, [("name", *COLUMNS), *ROWS])),
     "t.json": "{" + ", ".join(f'"{name}": [{", ".join(rows)}]' for name, rows in COLUMNS.items()) + "}",
+    "t.val": "\n".join(f"{name} => {{{', '.join(rows)}}}" for name, rows in COLUMNS.items())
+    .replace("[", "(")
+    .replace("]", ")"),
 }
 
 
