@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from semparse.errors import LimitError, SemparseError, UnknownNameError
-from semparse.logic import Bind, Const, Term, free_variables, read_formula, subterms
+from semparse.logic import EVENT, Bind, Const, Term, free_variables, read_formula, subterms
 from semparse.semantics import Reading, trigger_words
-from semparse.semantics.events import with_events
+from semparse.semantics.form import eventful_view
 
 if TYPE_CHECKING:
     from semparse.world import Model, Record, Verdict
@@ -153,9 +153,9 @@ class World:
             return Answer(reading, self.explain(reading.formula))
         except UnknownNameError as error:
             if self.model.knows("event"):  # otherwise a relation's first column could be mistaken for events
-                full = with_events(reading.marked, self._has_all) if reading.marked else reading.eventful
+                full = eventful_view(reading.form.full, self._has_all)
                 return Answer(reading.shown_as(full), self.explain(full))
-            if any(type(part) is Bind and part.hint == "e" for part in subterms(reading.formula)):
+            if any(type(part) is Bind and part.sort == EVENT for part in subterms(reading.formula)):
                 raise UnknownNameError(f"{error}: this reading is about an event, and the world lists none") from None
             raise
 

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from nltk.sem import logic as nltk
 
 from semparse.logic import App, Const, Free, Num, Op, bind, read_formula, show
+from semparse.logic.numbers import exact
 from semparse.logic.terms import ARITHMETIC, COMPARISONS, CONNECTIVES
 
 VARIABLES = st.sampled_from(["x", "y", "e1", "P", "subj"]).map(Free)
@@ -19,7 +20,7 @@ def grow(terms, binders=("lambda", "all", "exists", "iota"), operators=(*COMPARI
 
 
 ANY = st.recursive(
-    VARIABLES | st.sampled_from(AWKWARD).map(Const) | st.sampled_from([0, -3, 2.5, 1e-7]).map(Num),
+    VARIABLES | st.sampled_from(AWKWARD).map(Const) | st.sampled_from([0, -3, 2.5, 1e-7]).map(exact).map(Num),
     lambda terms: grow(terms) | st.builds(App, terms, st.lists(terms, min_size=1, max_size=2).map(tuple)),
     max_leaves=12,
 )
