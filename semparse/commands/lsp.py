@@ -22,13 +22,13 @@ def add_options(parser: ArgumentParser) -> None:
 
 def main(options: Namespace, layers: Sequence[Layer]) -> int:
     require_extra("the editor server", "lsp", "pygls")
-    from semparse.authoring.editor.server import Server
+    from semparse.authoring.editor.server import GrammarServer
 
     if options.timeout > 86_400:
         raise SemparseError("--timeout is at most a day")
     if options.world:
         load_world(options.world)  # a wrong name is told at once
-    server = Server(options.world, options.timeout)
+    server = GrammarServer(options.world, options.timeout)
     protocol, sys.stdout = sys.stdout, sys.stderr  # so that no stray print can break a message
     server.start_io(sys.stdin.buffer, protocol.buffer)
     return int(not server.ended_well)

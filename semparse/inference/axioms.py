@@ -136,7 +136,8 @@ class _AxiomLoader:
                 self.imported(statement.children[0], folder)
 
     def imported(self, path: Node, folder: Path) -> None:
-        name = path.inside().text if path.kind == "QUOTED" else path.text  # a backslash in a path is no escape
+        quoted = AXIOM_FILES.pattern("QUOTED").match(path.text)
+        name = path.inside().text if quoted else path.text  # a backslash in a path is no escape
         try:
             self.file(find(name, "axiom file", AXIOM_SUFFIXES, folder))
         except SourceError:
@@ -146,10 +147,10 @@ class _AxiomLoader:
 
 
 def axiom_statements(source: Source) -> Iterator[Node]:
-    """Not yet parsed. The source loses its comments."""
+    """Not yet parsed, and with spaces for the comments."""
     pattern = AXIOM_FILES.pattern("QUOTATION_OR_COMMENT")
-    source.text = pattern.sub(lambda found: "" if found[0][0] == "#" else found[0], source.text)
-    return AXIOM_FILES.split(source)
+    text = pattern.sub(lambda found: " " * len(found[0]) if found[0][0] == "#" else found[0], source.text)
+    return AXIOM_FILES.split(Source(text, source.name))
 
 
 def _axiom(text: Node, place: Place) -> Axiom:

@@ -38,18 +38,18 @@ _PRESUP = Free("presup")
 Variables = list[tuple[str, Type | None]]
 
 
-class Piece(NamedTuple):
+class NamedTerm(NamedTuple):
     """A term in which every bare name is still a `Free`, and those of them that it does not bind."""
 
     term: Term
     names: frozenset[str] = frozenset()
 
-    def called(self, calls: list[list[Piece]]) -> Piece:
+    def called(self, calls: list[list[NamedTerm]]) -> NamedTerm:
         """Applied to one list of arguments after another."""
         for call in calls:
             args = tuple([piece.term for piece in call])
             term = Op("presup", args) if len(args) == 2 and self.term == _PRESUP else App(self.term, args)
-            self = Piece(term, _names([self, *call]))
+            self = NamedTerm(term, _names([self, *call]))
         return self
 
 
@@ -60,20 +60,20 @@ class Prefix(NamedTuple):
     variables: Variables
     node: Node
 
-    def over(self, piece: Piece) -> Piece:
+    def over(self, piece: NamedTerm) -> NamedTerm:
         term = piece.term
         if not self.variables:
-            return Piece(Op("not", (term,)) if self.kind == "not" else App(Const(self.kind), (term,)), piece.names)
+            return NamedTerm(Op("not", (term,)) if self.kind == "not" else App(Const(self.kind), (term,)), piece.names)
         for name, declared in reversed(self.variables):
             term = Bind(self.kind, term, name, None, declared)
-        return Piece(term, piece.names.difference(dict(self.variables)))
+        return NamedTerm(term, piece.names.difference(dict(self.variables)))
 
 
 class Operand(NamedTuple):
     """One that has prefixes is not yet a term, since they may cover more of the chain."""
 
     prefixes: list[Prefix]
-    piece: Piece
+    piece: NamedTerm
     bracketed: bool = False
 
 
@@ -82,14 +82,14 @@ class _Link(NamedTuple):
 
     sign: Node
     level: int
-    piece: Piece
+    piece: NamedTerm
 
 
-def _names(pieces: list[Piece]) -> frozenset[str]:
+def _names(pieces: list[NamedTerm]) -> frozenset[str]:
     return frozenset().union(*[piece.names for piece in pieces])
 
 
-def grouped(operands: list[Operand], signs: Sequence[Node], bound: frozenset[str], in_file: bool) -> Piece:
+def grouped(operands: list[Operand], signs: Sequence[Node], bound: frozenset[str], in_file: bool) -> NamedTerm:
     """A chain as one term. `signs` are the operators between its operands."""
     tail: deque[_Link] = deque()
     later: set[str] = set()
@@ -100,7 +100,7 @@ def grouped(operands: list[Operand], signs: Sequence[Node], bound: frozenset[str
     return _fold(_covered(operands[0], tail, bound, later, in_file), list(tail))
 
 
-def applied(prefixes: list[Prefix], piece: Piece, calls: list[list[Piece]], bracketed: bool) -> Operand:
+def applied(prefixes: list[Prefix], piece: NamedTerm, calls: list[list[NamedTerm]], bracketed: bool) -> Operand:
     """As in NLTK, `\\x.walk(x)(john)` applies the lambda, unless the later arguments need its variables."""
     if len(calls) <= (0 if bracketed else 1):
         return Operand(prefixes, piece.called(calls), bracketed)
@@ -116,7 +116,7 @@ def applied(prefixes: list[Prefix], piece: Piece, calls: list[list[Piece]], brac
     return Operand(prefixes[: -len(lambdas)], piece.called(calls[inside:]))
 
 
-def _covered(operand: Operand, tail: deque[_Link], bound: frozenset[str], later: set[str], in_file: bool) -> Piece:
+def _covered(operand: Operand, tail: deque[_Link], bound: frozenset[str], later: set[str], in_file: bool) -> NamedTerm:
     """An operand under its prefixes, which take from `tail` as much as they cover."""
     prefixes, piece, closed = operand
     closed &= not (type(piece.term) is Op and piece.term.name in ARITHMETIC)  # `ιx.(x + 1) = f(x)`
@@ -143,7 +143,7 @@ def _warn_of_brackets(binder: Node, name: str) -> None:
     warn_explicit(reason, SyntaxWarning, binder.source.name, binder.place.line)
 
 
-def _check(prefix: Prefix, body: Piece) -> None:
+def _check(prefix: Prefix, body: NamedTerm) -> None:
     """Refuses a quantifier that would not mean what its writer thinks."""
     if prefix.kind == "unique" and len(prefix.variables) > 1:
         raise prefix.node.error("expected one variable after '∃!'")
@@ -165,7 +165,7 @@ def _reach(tail: deque[_Link], names: set[str], over_comparisons: bool) -> int:
     return count + len(list(takewhile(lambda link: link.level > loosest, islice(tail, count, None))))
 
 
-def _fold(first: Piece, rest: list[_Link]) -> Piece:
+def _fold(first: NamedTerm, rest: list[_Link]) -> NamedTerm:
     """Split a chain at its loosest operators."""
     if not rest:
         return first
@@ -179,9 +179,9 @@ def _fold(first: Piece, rest: list[_Link]) -> Piece:
         brackets = f"expected brackets: write (p {a} q) {b} r or p {a} (q {b} r)"
         raise signs[1].error(f"expected p {a} q & q {b} r" if level == _COMPARISON else brackets)
     if {sign.kind for sign in signs} in ({"AND"}, {"OR"}):
-        return Piece(Op(_LEVELS[level][signs[0].kind], tuple([piece.term for piece in pieces])), _names(pieces))
+        return NamedTerm(Op(_LEVELS[level][signs[0].kind], tuple([piece.term for piece in pieces])), _names(pieces))
     term = pieces[0].term
     for sign, piece in zip(signs, pieces[1:], strict=True):
         term = Op(_LEVELS[level][sign.kind], (term, piece.term))
         term = Op("not", (term,)) if sign.kind in _NEGATED else term
-    return Piece(term, _names(pieces))
+    return NamedTerm(term, _names(pieces))

@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from semparse.formats import ErrorNode, Language, Node
 from semparse.limits import nesting_limit
-from semparse.logic.grouping import Operand, Piece, Prefix, Variables, applied, grouped
+from semparse.logic.grouping import Operand, NamedTerm, Prefix, Variables, applied, grouped
 from semparse.logic.sorts import Type, conventional_sort, function_type, sorted_type
 from semparse.logic.spelling import FORMULAS, VARIABLE, read_name, read_number
 from semparse.logic.terms import FALSE, TRUE, App, Bind, Const, Free, Num, Op, Term, Var
@@ -49,9 +49,9 @@ def _type(tree: Node) -> Type:
 
 
 @lru_cache(1024)
-def _name(spelt: str) -> Piece:
+def _name(spelt: str) -> NamedTerm:
     name = read_name(spelt)
-    return Piece(Free(name), frozenset([name]))
+    return NamedTerm(Free(name), frozenset([name]))
 
 
 class _TreeReader:
@@ -60,7 +60,7 @@ class _TreeReader:
     def __init__(self, in_file: bool) -> None:
         self.in_file = in_file
 
-    def formula(self, tree: Node, bound: frozenset[str]) -> Piece:
+    def formula(self, tree: Node, bound: frozenset[str]) -> NamedTerm:
         if tree.kind not in ("formula", "prefixed"):
             return self.unit(tree, bound)
         items = tree.children if tree.kind == "formula" else [tree]
@@ -70,7 +70,7 @@ class _TreeReader:
         if tree.kind != "prefixed":
             return Operand([], self.unit(tree, bound))
         *signs, unit = tree.children
-        prefixes, calls = [], list[list[Piece]]()
+        prefixes, calls = [], list[list[NamedTerm]]()
         for sign in signs:
             if sign.kind == "binder":
                 prefixes.append(Prefix(sign.children[0].kind.lower(), self.variables(sign, chain, bound), sign))
@@ -82,7 +82,7 @@ class _TreeReader:
             unit = unit.children[0]
         return applied(prefixes, self.unit(unit, bound), calls, bracketed=unit.kind == "bracketed")
 
-    def unit(self, tree: Node, bound: frozenset[str]) -> Piece:
+    def unit(self, tree: Node, bound: frozenset[str]) -> NamedTerm:
         match tree.kind:
             case "NAME":
                 return _name(tree.text)
@@ -91,15 +91,15 @@ class _TreeReader:
             case "bracketed":
                 return self.formula(tree.children[0], bound)
             case "QUOTED":
-                return Piece(Const(read_name(tree.text), quoted=True))
+                return NamedTerm(Const(read_name(tree.text), quoted=True))
             case "NUMBER":
                 try:
-                    return Piece(Num(read_number(tree.text)))
+                    return NamedTerm(Num(read_number(tree.text)))
                 except OverflowError as fault:
                     raise tree.error(str(fault)) from None
-        return Piece(TRUE if tree.kind == "TRUE" else FALSE)
+        return NamedTerm(TRUE if tree.kind == "TRUE" else FALSE)
 
-    def arguments(self, application: Node, bound: frozenset[str]) -> list[Piece]:
+    def arguments(self, application: Node, bound: frozenset[str]) -> list[NamedTerm]:
         args = application.children[1:]
         if args[0].kind == "LETTERS":
             return list(map(_name, args[0].text[1::2]))

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from semparse.authoring.check import check
-from semparse.authoring.editor.worker import Job, Workers
+from semparse.authoring.editor.worker import CheckJob, Workers
 
 SONGS = """\
 S -> N[NUM=?n] V[NUM=?n] {$2($1)}
@@ -141,7 +141,7 @@ def test_a_sitting(start, tmp_path):
 
 
 def test_a_check_that_is_stopped_says_so(tmp_path):
-    job = Job(path := tmp_path / "g.cfg", ".cfg", {path: "S -> 'a'\n" * 100_000}, None)
+    job = CheckJob(path := tmp_path / "g.cfg", ".cfg", {path: "S -> 'a'\n" * 100_000}, None)
     (finding,) = asyncio.run(Workers(0.001).check(job, lambda loaded: None)).report.findings
     assert (finding.line, "stopped after 0.001 s (--timeout" in finding.message) == (1, True)
 

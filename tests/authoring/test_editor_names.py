@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from semparse.authoring.editor.completing import built_in
-from semparse.authoring.editor.index import Index
-from semparse.authoring.editor.parts import wholes
-from semparse.authoring.editor.questions import Question
-from semparse.authoring.editor.session import Whole
-from semparse.authoring.editor.text import Text
+from semparse.authoring.editor.completion import built_in
+from semparse.authoring.editor.document import Document
+from semparse.authoring.editor.requests import Request
+from semparse.authoring.editor.roots import project_roots
+from semparse.authoring.editor.symbols import SymbolTable
+from semparse.authoring.editor.workspace import Project
 from semparse.errors import SourceError
 from semparse.files import BUNDLED
 from semparse.grammar import read_rules_text
@@ -55,14 +55,14 @@ VP/NP -> 'chases' NP/NP
 }
 
 
-def question(suffix, marked, added=False):
+def request(suffix, marked, added=False):
     content = GRAMMARS[suffix] + marked.replace("‸", "") * added
     path, loader = Path(f"g{suffix}").resolve(), Loader(suffix == ".ccg", [])
     loader.read(Source(content, str(path)), path)
     start = len(GRAMMARS[suffix]) if added else content.index(marked.replace("‸", ""))
     before = content[: start + marked.index("‸")].split("\n")
-    whole = Whole(path, parts=[path], index=Index(loader))
-    return Question(Text(path, content), len(before) - 1, len(before[-1]), whole)
+    project = Project(path, parts=[path], symbols=SymbolTable(loader))
+    return Request(Document(path, content), len(before) - 1, len(before[-1]), project)
 
 
 def places(spans, suffix):
@@ -108,7 +108,7 @@ def places(spans, suffix):
     ],
 )
 def test_hover_and_definition(suffix, marked, shown, defined):
-    asked = question(suffix, marked)
+    asked = request(suffix, marked)
     assert shown in "\n".join(asked.hover()[0])
     assert places(asked.definitions(), suffix) == defined
 
@@ -148,18 +148,18 @@ def test_hover_and_definition(suffix, marked, shown, defined):
     ],
 )
 def test_completion_on_a_broken_line(suffix, typed, offered):
-    assert " ".join(question(suffix, typed, added=True).completions()[0]) == offered
+    assert " ".join(request(suffix, typed, added=True).completions()[0]) == offered
 
 
 def test_references_are_of_one_kind():
-    asked = question(".ccg", "  Na‸me {")
-    assert places(asked.references(lambda path: asked.text), ".ccg") == ["1:Name", "12:Name", "16:Name"]
-    asked = question(".gr", "\t‸S .")
-    assert places(asked.references(lambda path: asked.text), ".gr") == ["1:S", "2:S"]
+    asked = request(".ccg", "  Na‸me {")
+    assert places(asked.references(lambda path: asked.document), ".ccg") == ["1:Name", "12:Name", "16:Name"]
+    asked = request(".gr", "\t‸S .")
+    assert places(asked.references(lambda path: asked.document), ".gr") == ["1:S", "2:S"]
 
 
 def test_an_import_leads_into_a_bundled_grammar():
-    assert [span.path for span in question(".pcfg", "%import text‸book.cfg # a", True).definitions()] == [
+    assert [span.path for span in request(".pcfg", "%import text‸book.cfg # a", True).definitions()] == [
         (BUNDLED / "textbook.cfg").resolve()
     ]
 
@@ -175,10 +175,10 @@ def test_the_directives_offered_are_the_loader_s(suffix):
 
 @pytest.mark.parametrize("suffix", GRAMMARS)
 def test_each_name_that_is_hovered_is_under_the_cursor(suffix):
-    first, hovered = question(suffix, "‸"), 0
-    for line, text in enumerate(first.text.lines):
+    first, hovered = request(suffix, "‸"), 0
+    for line, text in enumerate(first.document.lines):
         for column in range(len(text) + 1):
-            asked = Question(first.text, line, column, first.whole)
+            asked = Request(first.document, line, column, first.project)
             assert asked.completions()[1].start <= column
             if found := asked.hover():
                 hovered += 1
@@ -201,7 +201,7 @@ def test_a_part_belongs_to_the_importer_that_owns_its_folder(tmp_path):
         (tmp_path / name).write_text(content)
     for name, top in {"main/words.ccg": "main.ccg", "common/x.ccg": "main.ccg", "alone.ccg": "alone.ccg"}.items():
         path = tmp_path / name
-        assert wholes({path: Text(path, files[name])}, [tmp_path]) == {path: tmp_path / top}
+        assert project_roots({path: Document(path, files[name])}, [tmp_path]) == {path: tmp_path / top}
 
 
 @settings(max_examples=50)
@@ -210,7 +210,7 @@ def test_columns_go_to_the_editor_and_back(letters):
     def units(text):
         return len(text.encode("utf-16-le")) // 2
 
-    text = Text(Path("g.cfg"), "".join(letters))
+    text = Document(Path("g.cfg"), "".join(letters))
     for column in range(len(letters) + 1):
         at = text.units(0, column, units)
         assert at - units("".join(letters[:column])) == ("".join(letters[column:])[:1] == "\u200b")

@@ -1,6 +1,6 @@
 """Loads and checks one file after another, in processes that can be ended.
 
-A job's index is sent as soon as its files are read, and then its findings.
+A job's symbol table is sent as soon as its files are read, and then its findings.
 """
 
 from __future__ import annotations
@@ -14,26 +14,28 @@ from semparse.api import load_world
 from semparse.authoring.check import Report, examine
 from semparse.authoring.check.facts import AXIOMS, WORLD, faults_from
 from semparse.authoring.check.findings import failure, unreadable
-from semparse.authoring.editor.index import Index
+from semparse.authoring.editor.symbols import SymbolTable
 from semparse.authoring.processes import Allowance, Process, Tell
 from semparse.errors import LimitError, SemparseError, SourceError
 from semparse.files import files_read, read_text, unsaved
-from semparse.grammar.loader import Loader, is_ccg
+from semparse.formats import Node
+from semparse.formats.grammar_files import notation_of
+from semparse.grammar.loader import Loader
 from semparse.limits import nesting_limit
-from semparse.source import Cursor, Source
+from semparse.source import Source
 
 _MOST_PROCESSES = 4
 
 
-class Job(NamedTuple):
+class CheckJob(NamedTuple):
     path: Path
     suffix: str
-    texts: Mapping[Path, str]  # the editor's buffers
+    texts: Mapping[Path, str]  # the editor's documents
     world: str | None
 
 
-class Loaded(NamedTuple):
-    names: Index
+class Indexed(NamedTuple):
+    names: SymbolTable
     sound: bool  # whether every line could be read
     files: Mapping[Path, int | None]  # with the time of each one's last change
 
@@ -48,9 +50,9 @@ class Workers:
 
     def __init__(self, seconds: float) -> None:
         self._allowance, self._free = Allowance(seconds), asyncio.Semaphore(_MOST_PROCESSES)
-        self._idle: list[Process[Job, Checked]] = []
+        self._idle: list[Process[CheckJob, Checked]] = []
 
-    async def check(self, job: Job, loaded: Callable[[Loaded], None]) -> Checked:
+    async def check(self, job: CheckJob, loaded: Callable[[Indexed], None]) -> Checked:
         async with self._free:
             process = self._idle.pop() if self._idle else Process(_checker, self._allowance)
             try:
@@ -66,15 +68,15 @@ class Workers:
             self._idle.pop().close()
 
 
-def _checker() -> Callable[[Job, Tell], Checked]:
-    def check(job: Job, tell: Tell) -> Checked:
+def _checker() -> Callable[[CheckJob, Tell], Checked]:
+    def check(job: CheckJob, tell: Tell) -> Checked:
         with unsaved(job.texts), files_read() as files:
-            return Checked(_report(job, lambda index, sound: tell(Loaded(index, sound, files))), files)
+            return Checked(_report(job, lambda symbols, sound: tell(Indexed(symbols, sound, files))), files)
 
     return check
 
 
-def _report(job: Job, loaded: Callable[[Index, bool], None]) -> Report:
+def _report(job: CheckJob, loaded: Callable[[SymbolTable, bool], None]) -> Report:
     faults: list[SourceError] = []
     try:
         with nesting_limit("the file"):
@@ -83,13 +85,13 @@ def _report(job: Job, loaded: Callable[[Index, bool], None]) -> Report:
                 return Report([], {})
             source = Source(read_text(job.path), str(job.path))
             path = job.path if job.path.suffix.lower() == job.suffix else Path(f"{job.path}{job.suffix}")
-            loader = Loader(is_ccg(source, path), faults)
+            loader = Loader(notation_of(source, path) == "ccg", faults)
             try:
                 with nesting_limit("this line"):
                     loader.read(source, path)
             except LimitError as error:
-                faults.append((loader.latest or Cursor(source)).place.error(str(error)))
-            loaded(Index(loader), not faults)
+                faults.append((loader.latest or Node.whole(source)).place.error(str(error)))
+            loaded(SymbolTable(loader), not faults)
             if faults:
                 raise faults[0]
             return examine(loader.finish(source), load_world(job.world) if job.world else None)
@@ -100,7 +102,7 @@ def _report(job: Job, loaded: Callable[[Index, bool], None]) -> Report:
         return Report([failure(job.path, str(error))], {})
 
 
-def _read_facts(job: Job) -> None:
+def _read_facts(job: CheckJob) -> None:
     from semparse.inference.axioms import read_axioms, read_axioms_text
     from semparse.world import read_world
 

@@ -1,50 +1,51 @@
-"""Finds the whole that a file is a part of. Read by itself, a part would seem to lack all that its importer gives."""
+"""Finds the root file of a file's project. By itself, a part would seem to lack what its importer gives."""
 
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 
 from semparse.authoring.check.facts import AXIOMS, WORLD
-from semparse.authoring.editor.text import Text
+from semparse.authoring.editor.document import Document
+from semparse.authoring.editor.occurrences import occurrences
 from semparse.errors import SemparseError
 from semparse.files import files_in, last_change, read_text, real
 from semparse.grammar.loader import SUFFIXES
 
-IMPORT = re.compile(r"""%[ \t]*(import|axioms)[ \t]+["'“‘]?([^"'”’#\n]*?)["'”’]?[ \t]*(?:#.*)?$""", re.MULTILINE)
 _LEVELS = 3  # how many folders above a part its importer may be
 
 
-def kindred(suffix: str) -> tuple[str, ...]:
+def importable_suffixes(suffix: str) -> tuple[str, ...]:
     """The suffixes of the files that can import one another."""
     return (suffix,) if suffix in (AXIOMS, WORLD) else SUFFIXES
 
 
-def _imports(path: Path, buffers: Mapping[Path, Text]) -> frozenset[Path]:
+def _imports(path: Path, documents: Mapping[Path, Document]) -> frozenset[Path]:
     """What a file imports by path. Whoever imports a bundled grammar by its name does not make it a part."""
-    return _in_buffer(buffers[path]) if path in buffers else _on_disk(path, last_change(path))
+    return _in_document(documents[path]) if path in documents else _on_disk(path, last_change(path))
 
 
 @lru_cache(256)
-def _in_buffer(text: Text) -> frozenset[Path]:
-    lines = (IMPORT.match(line.strip()) for line in text.lines if "%" in line)
-    return frozenset(real(text.path.parent / found[2]) for found in lines if found and found[2].isprintable())
+def _in_document(document: Document) -> frozenset[Path]:
+    statements = document.syntax[1] if "%" in document.content else ()
+    found = [occurrences(document, each, False) for each in statements if each.name in ("import", "axioms")]
+    names = [each.name for some in found for each in some if each.kinds != ("directive",)]
+    return frozenset(real(document.path.parent / name) for name in names if name.isprintable())
 
 
 @lru_cache(10_000)
 def _on_disk(path: Path, changed: int | None) -> frozenset[Path]:
     try:
-        return _in_buffer.__wrapped__(Text(path, read_text(path))) if path.is_file() else frozenset()
+        return _in_document.__wrapped__(Document(path, read_text(path))) if path.is_file() else frozenset()
     except SemparseError:
         return frozenset()
 
 
-def wholes(buffers: Mapping[Path, Text], workspace: Collection[Path]) -> dict[Path, Path]:
-    """For each buffer, the file at the top of its importers."""
+def project_roots(documents: Mapping[Path, Document], workspace: Collection[Path]) -> dict[Path, Path]:
+    """For each document, the file at the top of its importers."""
 
     @lru_cache(None)
     def files(folder: Path, suffixes: tuple[str, ...]) -> list[Path]:
@@ -54,20 +55,20 @@ def wholes(buffers: Mapping[Path, Text], workspace: Collection[Path]) -> dict[Pa
                 found += map(real, files_in(each, suffixes))
         return found
 
-    def whole(path: Path, suffixes: tuple[str, ...], below: list[Path]) -> Path:
+    def root(path: Path, suffixes: tuple[str, ...], below: list[Path]) -> Path:
         near = {file for folder in path.parents[: _LEVELS + 1] for file in files(folder, suffixes)}
-        near |= {other for other, text in buffers.items() if text.suffix in suffixes}
-        importers = [file for file in near.difference([path, *below]) if path in _imports(file, buffers)]
+        near |= {other for other, document in documents.items() if document.suffix in suffixes}
+        importers = [file for file in near.difference([path, *below]) if path in _imports(file, documents)]
         if not importers:
             return path
         # Of several, the one that owns the part's folder; then an open one; then the nearest.
         best = min(
             importers,
-            key=lambda f: (f.with_suffix("") not in path.parents, f not in buffers, f.parent != path.parent, f),
+            key=lambda f: (f.with_suffix("") not in path.parents, f not in documents, f.parent != path.parent, f),
         )
-        return whole(best, suffixes, [*below, path])
+        return root(best, suffixes, [*below, path])
 
-    return {path: whole(path, kindred(text.suffix), []) for path, text in buffers.items()}
+    return {path: root(path, importable_suffixes(document.suffix), []) for path, document in documents.items()}
 
 
 def _folders_in(folder: Path) -> Iterator[Path]:

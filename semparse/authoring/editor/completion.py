@@ -1,4 +1,4 @@
-"""The names that may be typed at a spot: the notation's own, the grammar's, and those of files."""
+"""The names that may be typed at a position: the notation's own, the grammar's, and those of files."""
 
 from __future__ import annotations
 
@@ -7,17 +7,17 @@ from contextlib import suppress
 from pathlib import Path
 
 from semparse.authoring.check.facts import AXIOMS, WORLD
-from semparse.authoring.editor.index import Index
-from semparse.authoring.editor.parts import kindred
-from semparse.authoring.editor.spots import Kind, Spot
-from semparse.authoring.editor.text import Text
+from semparse.authoring.editor.document import Document
+from semparse.authoring.editor.occurrences import Occurrence, SymbolKind
+from semparse.authoring.editor.roots import importable_suffixes
+from semparse.authoring.editor.symbols import SymbolTable
 from semparse.errors import SemparseError
 from semparse.files import BUNDLED, find
 from semparse.grammar.ccg_reader import COMBINATORS, GROUPS
 from semparse.grammar.lexicon.paradigms import CLASSES
 from semparse.logic import BUILTINS
-from semparse.logic.terms import MARKS
-from semparse.logic.types import show_type
+from semparse.logic.operators import names
+from semparse.logic.sorts import show_type
 from semparse.world.reader import WORLD_SUFFIXES, find_world
 
 DIRECTIVES = {
@@ -54,13 +54,13 @@ _CCG_DIRECTIVES = {
 }
 
 
-def built_in(kind: Kind, ccg: bool) -> Mapping[str, str]:
+def built_in(kind: SymbolKind, ccg: bool) -> Mapping[str, str]:
     """The notation's own names of a kind, each with what there is to say of it."""
     match kind:
         case "directive":
             return DIRECTIVES | _CCG_DIRECTIVES if ccg else DIRECTIVES
         case "predicate":
-            marks = dict.fromkeys(MARKS, "a mark that steers scope, events or speech acts")
+            marks = dict.fromkeys(names("mark"), "a mark that steers scope, events or speech acts")
             return {name: show_type(found) for name, found in BUILTINS.items()} | marks
         case "combinator":
             return dict.fromkeys(COMBINATORS, "a combinator") | GROUPS
@@ -69,36 +69,40 @@ def built_in(kind: Kind, ccg: bool) -> Mapping[str, str]:
     return {}
 
 
-def candidates(spot: Spot, typed: str, text: Text, indexes: list[Index]) -> dict[str, tuple[Kind, str]]:
+def candidates(
+    occurrence: Occurrence, typed: str, document: Document, tables: list[SymbolTable], ccg: bool
+) -> dict[str, tuple[SymbolKind, str]]:
     """The names that begin as `typed` does, in either case, each with its kind and a note."""
-    found: dict[str, tuple[Kind, str]] = {}
+    found: dict[str, tuple[SymbolKind, str]] = {}
     beginning = typed.casefold()
-    for kind in spot.kinds[:1] if spot.feature else spot.kinds:
+    for kind in occurrence.kinds[:1] if occurrence.feature else occurrence.kinds:
         if kind in ("import", "axioms"):
-            notes = dict(_files(text.path.parent, typed, _suffixes(kind, text)))
+            notes = dict(_files(document.path.parent, typed, _suffixes(kind, document)))
         else:
-            notes = {name: kind for index in indexes for name in index.names(kind, spot.feature)}
-            notes |= built_in(kind, is_ccg(text, indexes))
+            notes = {name: kind for table in tables for name in table.names(kind, occurrence.feature)}
+            notes |= built_in(kind, ccg)
         for name in sorted(name for name in notes if name.casefold().startswith(beginning)):
             found.setdefault(name, (kind, notes[name]))
     return found
 
 
-def is_ccg(text: Text, indexes: list[Index]) -> bool:
-    return indexes[0].ccg if indexes else text.suffix == ".ccg"
-
-
-def imported(spot: Spot, text: Text) -> Path | None:
+def imported(occurrence: Occurrence, document: Document) -> Path | None:
     """The file that an `%import` or `%axioms` names."""
     with suppress(SemparseError):
-        if text.suffix == WORLD:
-            return find_world(spot.name, text.path.parent)
-        return find(spot.name, "file", _suffixes(spot.kinds[0], text), text.path.parent)
+        if document.suffix == WORLD:
+            return find_world(occurrence.name, document.path.parent)
+        return find(occurrence.name, "file", _suffixes(occurrence.kinds[0], document), document.path.parent)
     return None
 
 
-def _suffixes(kind: Kind, text: Text) -> tuple[str, ...]:
-    return (AXIOMS,) if kind == "axioms" else WORLD_SUFFIXES if text.suffix == WORLD else kindred(text.suffix)
+def _suffixes(kind: SymbolKind, document: Document) -> tuple[str, ...]:
+    return (
+        (AXIOMS,)
+        if kind == "axioms"
+        else WORLD_SUFFIXES
+        if document.suffix == WORLD
+        else importable_suffixes(document.suffix)
+    )
 
 
 def _files(folder: Path, typed: str, suffixes: tuple[str, ...]) -> Iterable[tuple[str, str]]:

@@ -8,14 +8,15 @@ from itertools import islice
 from semparse.authoring.check.backbone import label
 from semparse.authoring.check.category_types import BoundedSolution
 from semparse.authoring.check.findings import line_text, listed, spelt
-from semparse.authoring.editor.index import Index
-from semparse.authoring.editor.spots import Spot
+from semparse.authoring.editor.occurrences import Occurrence
+from semparse.authoring.editor.symbols import SymbolTable
 from semparse.errors import LimitError
 from semparse.grammar import Rule, show_category
 from semparse.grammar.categories import is_function
 from semparse.grammar.features import GAP, Struct, Value
 from semparse.logic import Function, Term, Type, TypeClash, show
-from semparse.logic.types import infer_type, show_type
+from semparse.logic.sorts import show_type
+from semparse.logic.types import infer_type
 from semparse.source import Place
 
 MOST_SHOWN = 12
@@ -23,77 +24,78 @@ _LONGEST = 300
 _TYPING_STEPS = 10_000
 
 
-def describe(spot: Spot, index: Index, inferred: Mapping[str, Type]) -> list[str]:
+def describe(symbol: Occurrence, table: SymbolTable, inferred: Mapping[str, Type]) -> list[str]:
     """The lines for a resolved name. `inferred` has the types of categories that declare none."""
-    lines = _Describer(index, {**inferred, **index.types}).lines(spot)
+    lines = _HoverText(table, {**inferred, **table.types}).lines(symbol)
     return [line if len(line) <= _LONGEST else line[:_LONGEST] + "…" for line in lines]
 
 
-class _Describer:
-    def __init__(self, index: Index, types: Mapping[str, Type]) -> None:
-        self.index, self.types = index, types
+class _HoverText:
+    def __init__(self, table: SymbolTable, types: Mapping[str, Type]) -> None:
+        self.table, self.types = table, types
 
-    def lines(self, spot: Spot) -> Iterator[str]:
-        index, name = self.index, spot.name
-        match spot.kinds[0]:
+    def lines(self, symbol: Occurrence) -> Iterator[str]:
+        table, name = self.table, symbol.name
+        match symbol.kinds[0]:
             case "word":
-                yield from self.rules(index.entries(name))
+                yield from self.rules(table.entries(name))
             case "rule":
-                yield from self.rules([rule for rule in index.rules if rule.name == name], f"%rule {name}: ")
+                yield from self.rules([rule for rule in table.rules if rule.name == name], f"%rule {name}: ")
             case "category":
-                category = index.aliases.get(name, name)
-                spelt_out = f" :: {self.template(category)}" * (show_category(category) != name)
+                category = table.aliases.get(name, name)
+                spelt_out = "" if show_category(category) == name else f" :: {self.template(category)}"
                 yield name + spelt_out + self.typed(category)
-                yield from self.rules(index.by_head.get(name, []), typed=False)
+                yield from self.rules(table.by_head.get(name, []), typed=False)
                 yield from _some([_written(place) for place in self.in_families(name)])
             case "family":
-                family = index.families.get(name)
-                yield _written(index.places(spot)[-1])
+                family = table.families.get(name)
+                yield _written(table.places(symbol)[-1])
                 for line in family.lines[:MOST_SHOWN] if family else ():
                     every = family and len(line.forms) == len(family.paradigm)
                     forms = "" if every else ", ".join(form.name for form in line.forms) + ": "
                     yield f"  {forms}{self.template(line.category)}{self.typed(line.category)}"
                     yield from _meaning(line.meaning, line.weight)
                 words = [
-                    each.before + each.head + each.after for each in index.lexicon.listings if each.family is family
+                    each.before + each.head + each.after for each in table.lexicon.listings if each.family is family
                 ]
                 yield f"words: {listed(words) or 'none listed'}"
             case "paradigm":
-                yield f"%paradigm {name}: {', '.join(index.paradigms[name])}"
+                yield f"%paradigm {name}: {', '.join(table.paradigms[name])}"
             case "form":
-                yield from _some([_written(place) for place in index.places(spot)])
+                yield from _some([_written(place) for place in table.places(symbol)])
             case "definition":
-                term = index.definitions[name][0]
+                term = table.definitions[name][0]
                 yield name + _of_type(_inferred(term))
                 yield from _meaning(term)
             case "feature" | "value":
-                for feature in [name] if spot.kinds[0] == "feature" else index.owners(spot):
-                    values = listed(index.values(feature), 30).replace(", ", " | ")
-                    yield f"{'%' * (feature in index.declared)}feature {feature}" + f" = {values}" * bool(values)
+                for feature in [name] if symbol.kinds[0] == "feature" else table.owners(symbol):
+                    values = listed(table.values(feature), 30).replace(", ", " | ")
+                    heading = f"%feature {feature}" if feature in table.declared else f"feature {feature}"
+                    yield f"{heading} = {values}" if values else heading
             case kind:
                 yield f"{kind} {name}"
-                yield from (f"first used in: {_written(place)}" for place in index.places(spot))
+                yield from (f"first used in: {_written(place)}" for place in table.places(symbol))
 
     def template(self, category: Value) -> str:
-        return show_category(category, self.index.variables).replace("+$", "$form")
+        return show_category(category, self.table.variables).replace("+$", "$form")
 
     def in_families(self, name: str) -> list[Place]:
-        families = () if self.index.ccg else self.index.families.values()
-        return [line.place for family in families for line in family.lines if self.index.name_of(line.category) == name]
+        families = () if self.table.ccg else self.table.families.values()
+        return [line.place for family in families for line in family.lines if self.table.name_of(line.category) == name]
 
     def rules(self, rules: list[Rule], heading: str = "", typed: bool = True) -> Iterator[str]:
         for rule in sorted(rules, key=lambda rule: -(1 if rule.weight is None else rule.weight))[:MOST_SHOWN]:
-            shown = spelt(rule, self.index.ccg, self.index.variables)
+            shown = spelt(rule, self.table.ccg, self.table.variables)
             shown += self.typed(rule.lhs, rule.meaning if rule.word else None) if typed else ""
             yield heading + shown + self.origin(rule)
             yield from _meaning(rule.meaning, rule.weight)
         yield from _rest(len(rules))
 
     def origin(self, rule: Rule) -> str:
-        for family in self.index.families.values() if rule.template else ():
+        for family in self.table.families.values() if rule.template else ():
             if any(line.place == rule.template for line in family.lines):
-                opened = any(each.place == rule.place for some in self.index.lexicon.open.values() for each in some)
-                return f"  # {family.name}" + (", guessed" if rule.guess else ", by %open" * opened)
+                opened = any(each.place == rule.place for some in self.table.lexicon.open.values() for each in some)
+                return f"  # {family.name}" + (", guessed" if rule.guess else ", by %open" if opened else "")
         return ""
 
     def typed(self, category: Value, meaning: Term | None = None) -> str:
@@ -134,4 +136,4 @@ def _some(lines: list[str]) -> Iterator[str]:
 
 
 def _rest(count: int) -> list[str]:
-    return [f"… and {count - MOST_SHOWN:,} more"] * (count > MOST_SHOWN)
+    return [f"… and {count - MOST_SHOWN:,} more"] if count > MOST_SHOWN else []

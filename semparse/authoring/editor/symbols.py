@@ -1,4 +1,4 @@
-"""A grammar's names, with their places. It is made of the lines that could be read, as they were written.
+"""A grammar's symbol table: its names and where each is defined, from the statements that the loader could read.
 
 So a broken line costs only its own names, and a meaning keeps the `%define`d names that make it readable.
 """
@@ -14,7 +14,7 @@ from semparse.authoring.check.backbone import categories, label
 from semparse.authoring.check.findings import defined_at, pointing
 from semparse.authoring.check.meanings import formulas
 from semparse.authoring.check.misspellings import Census
-from semparse.authoring.editor.spots import Kind, Spot
+from semparse.authoring.editor.occurrences import Occurrence, SymbolKind
 from semparse.errors import SemparseError
 from semparse.grammar import Rule, RuleSet, Word
 from semparse.grammar.ccg_reader import CcgReader
@@ -28,7 +28,7 @@ from semparse.source import Place
 Places = Mapping[str, list[Place]]
 
 
-class Index:
+class SymbolTable:
     """Its tables are made when they are first asked for, so that little has to pass between processes."""
 
     def __init__(self, loader: Loader) -> None:
@@ -40,7 +40,7 @@ class Index:
         self.declarations, self.declared = loader.features.declarations, loader.features.declared
         self.types, self.variables = loader.types, list(loader.features.variables)
 
-    def names(self, kind: Kind, feature: str = "") -> Collection[str]:
+    def names(self, kind: SymbolKind, feature: str = "") -> Collection[str]:
         if kind == "value":
             return self.values(feature)
         if kind == "feature":
@@ -55,24 +55,33 @@ class Index:
             value for value in self._census.values.get(feature, ()) if value[0] != "$"
         ]
 
-    def owners(self, spot: Spot) -> list[str]:
+    def owners(self, symbol: Occurrence) -> list[str]:
         """The features that a value may belong to."""
         return [
             feature
-            for feature in ([spot.feature] if spot.feature else self.declared)
-            if spot.name in self.values(feature)
+            for feature in ([symbol.feature] if symbol.feature else self.declared)
+            if symbol.name in self.values(feature)
         ]
 
-    def resolve(self, spot: Spot) -> Spot | None:
+    def resolve(self, symbol: Occurrence) -> Occurrence | None:
         """With the one kind that its name has, if the grammar knows it."""
-        for kind in spot.kinds:
-            if self.entries(spot.name) if kind == "word" else spot.name in self.names(kind, spot.feature):
-                return spot._replace(kinds=(kind,))
+        for kind in symbol.kinds:
+            if self.entries(symbol.name) if kind == "word" else symbol.name in self.names(kind, symbol.feature):
+                return symbol._replace(kinds=(kind,))
         return None
 
-    def places(self, spot: Spot) -> list[Place]:
+    def is_same(self, written: Occurrence, symbol: Occurrence) -> bool:
+        """Whether a name that is spelt like a resolved one stands for it."""
+        if symbol.kinds[0] not in written.kinds:
+            return False
+        if symbol.kinds == ("value",):
+            return not set(self.owners(written)).isdisjoint(self.owners(symbol))
+        same = written if len(written.kinds) == 1 else self.resolve(written)
+        return bool(same and same.kinds == symbol.kinds)
+
+    def places(self, symbol: Occurrence) -> list[Place]:
         """Where a resolved name is defined, or, if it needs no definition, first used."""
-        name, kind = spot.name, spot.kinds[0]
+        name, kind = symbol.name, symbol.kinds[0]
         if kind == "word":
             found = [
                 pointing(rule.place, name) if self._is_written(rule) else rule.place for rule in self.entries(name)
@@ -80,7 +89,7 @@ class Index:
         elif kind == "value":
             found = [
                 pointing(place, name)
-                for feature in self.owners(spot)
+                for feature in self.owners(symbol)
                 for place in self._places["feature"].get(feature) or self._census.values[feature][name][:1]
             ]
         elif kind == "category" and not self.ccg:
@@ -166,7 +175,7 @@ class Index:
                 for place in islice((place for place in places if is_wanted(place.source.name)), 1):
                     yield kind, name, defined_at(place, name) if kind == "category" and not self.ccg else place
 
-    def _used(self, kind: Kind) -> Places:
+    def _used(self, kind: SymbolKind) -> Places:
         """The names that need no declaration."""
         if kind == "feature":
             return {
