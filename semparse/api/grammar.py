@@ -49,7 +49,10 @@ def load_grammar(name: str | Path = "english") -> Grammar:
 class Grammar:
     def __init__(self, rules: RuleSet) -> None:
         self.rules = rules
-        self.vocabulary = OpenVocabulary(rules) if rules.lexicon else Vocabulary(rules.terminals, rules.guesses)
+        lexicon, guesses = rules.lexicon, rules.guesses
+        self.vocabulary = (
+            OpenVocabulary(lexicon, rules.rules, guesses) if lexicon else Vocabulary(rules.terminals, guesses)
+        )
         self._reset()
 
     def _reset(self) -> None:

@@ -16,7 +16,7 @@ from semparse.authoring.check.meanings import formulas
 from semparse.authoring.check.misspellings import Census
 from semparse.authoring.editor.occurrences import Occurrence, SymbolKind
 from semparse.errors import SemparseError
-from semparse.grammar import Rule, RuleSet, Word
+from semparse.grammar import Rule, Word
 from semparse.grammar.ccg_reader import CcgReader
 from semparse.grammar.features import GAP, NAME, TAGS, Struct, Value
 from semparse.grammar.lexicon.vocabulary import OpenVocabulary
@@ -123,7 +123,7 @@ class SymbolTable:
 
     @cached_property
     def _vocabulary(self) -> OpenVocabulary:
-        return OpenVocabulary(RuleSet(self.rules, "", lexicon=self.lexicon))
+        return OpenVocabulary(self.lexicon, self.rules)
 
     @cached_property
     def _by_word(self) -> dict[str, list[Rule]]:

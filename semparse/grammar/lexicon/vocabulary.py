@@ -16,11 +16,11 @@ from typing import NamedTuple
 
 from semparse.grammar.lexicon import dictionary
 from semparse.grammar.lexicon.chain import LOWER_CASE, OTHER_CLASS, Chain, distinct, is_name, weighed
+from semparse.grammar.lexicon.listed import Lexicon
 from semparse.grammar.lexicon.paradigms import MAX_LETTERS
 from semparse.grammar.lexicon.repair import candidates, name_candidates, near_misses
 from semparse.grammar.lexicon.sources import WordSource, last_words, source_matches
-from semparse.grammar.rules import Match, Rule
-from semparse.grammar.ruleset import RuleSet
+from semparse.grammar.rules import Match, Rule, Word
 from semparse.grammar.segmentation import long_words
 from semparse.grammar.shapes import lower_cases, stand_ins
 from semparse.grammar.tokens import MAX_SPELLINGS, Tokens, Vocabulary
@@ -51,10 +51,9 @@ class OpenVocabulary(Vocabulary):
 
     _NUMERAL = r"\.?\d+(?:[.,:]\d+)*"
 
-    def __init__(self, grammar: RuleSet) -> None:
-        assert grammar.lexicon
-        super().__init__(grammar.terminals, grammar.guesses)
-        self.chain = Chain(grammar.lexicon, grammar.rules)
+    def __init__(self, lexicon: Lexicon, rules: Sequence[Rule], guesses: bool = False) -> None:
+        super().__init__([item.text for rule in rules for item in rule.rhs if type(item) is Word], guesses)
+        self.chain = Chain(lexicon, rules)
         self._source: WordSource | None = None
 
     def with_source(self, source: WordSource | None) -> OpenVocabulary:
