@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from semparse.formats import ErrorNode, Language, Node
 from semparse.limits import nesting_limit
-from semparse.logic.grouping import Operand, NamedTerm, Prefix, Variables, applied, grouped
+from semparse.logic.grouping import NamedTerm, Operand, Prefix, Variables, applied, grouped
 from semparse.logic.sorts import Type, conventional_sort, function_type, sorted_type
 from semparse.logic.spelling import FORMULAS, VARIABLE, read_name, read_number
 from semparse.logic.terms import FALSE, TRUE, App, Bind, Const, Free, Num, Op, Term, Var

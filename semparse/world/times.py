@@ -7,7 +7,7 @@ from datetime import date
 from fractions import Fraction
 
 from semparse.errors import SemparseError
-from semparse.logic import App, Const, Num, Term, apply, read_formula, rebuild, substitute
+from semparse.logic import App, Const, Free, Num, Term, apply, read_formula, rebuild, substitute
 from semparse.logic.numbers import Number
 from semparse.world.model import Entry, Model
 from semparse.world.names import Entity, Tagged, as_number
@@ -19,14 +19,14 @@ TENSES = ("past", "present", "future")
 
 _DAYS = 12 * 31  # months of one length keep the order of days, which is all that counts here
 _START, _END = Tagged("start"), Tagged("end")
-_BEFORE = r"""\a b.(exists s t.(end(a,s) & start(b,t) & s <= t)
-    | exists s y.(end(a,s) & y = b & s <= y) | exists t y.(start(b,t) & y = a & y + 1 <= t))"""
+_BEFORE = r"""\a b.(exists s t.($end(a,s) & $start(b,t) & s <= t)
+    | exists s y.($end(a,s) & y = b & s <= y) | exists t y.($start(b,t) & y = a & y + 1 <= t))"""
 _AGAINST_PERIOD = {
-    "in": r"\e a b.exists s t.(start(e,s) & end(e,t) & s < b & t > a)",
-    "before": r"\e a b.exists t.(end(e,t) & t <= a)",
-    "after": r"\e a b.exists s.(start(e,s) & s >= b)",
+    "in": r"\e a b.exists s t.($start(e,s) & $end(e,t) & s < b & t > a)",
+    "before": r"\e a b.exists t.($end(e,t) & t <= a)",
+    "after": r"\e a b.exists s.($start(e,s) & s >= b)",
 }
-_HIDDEN: dict[Term, Term] = {Const("start"): Const(_START), Const("end"): Const(_END)}
+_HIDDEN: dict[Term, Term] = {Free("$start"): Const(_START), Free("$end"): Const(_END)}
 
 
 def calendar_period(*parts: int) -> Period:

@@ -143,6 +143,10 @@ def _run(text: str) -> list[_Row] | None:
 
 def _entity(node: Node) -> Entity:
     match node.kind:
+        case "FRACTION":
+            if not int(node.inside().text.partition("/")[2]):
+                raise node.error("this fraction divides by zero")
+            return as_number(node.inside().text)
         case "THOUSANDS":
             raise node.error("a comma parts members: write a number without one, or put a space after it")
         case "spaced":

@@ -71,6 +71,8 @@ def test_grouping(written, meant):
         ("1990s", Const("1990s")),
         ("9:30HR", Const("9:30HR")),
         ("-2.5", Num(Fraction(-5, 2))),
+        ("0.1", Num(Fraction(1, 10))),
+        ("1e-30", Num(Fraction(1, 10**30))),
         ("9007199254740993.0", Num(9007199254740993)),
     ],
 )

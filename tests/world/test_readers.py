@@ -57,6 +57,7 @@ def test_valuations(text, formula, expected):
         ("size => {1, -1e999}", 1, 13, "too large"),
         ("big => 1e999", 1, 8, "too large"),
         ("dog => {caf\udce9}", 1, 9, "UTF-8"),
+        ("x => (1/0)", 1, 6, "by zero"),
         ("price => {$1,000}", 1, 14, "a comma parts members"),
         ("r => {(a, 'b c'), # so\n (d, e), (f)}", 2, 10, "a tuple of 2"),
         ("%start S", 1, 1, "expected %define or %import"),
@@ -156,3 +157,8 @@ def test_nltks_own_valuation(corpora):
         if not isinstance(theirs, str):
             theirs = sorted(row if len(row) > 1 else row[0] for row in theirs)
         assert value(model, symbol) == theirs
+
+
+def test_a_valuation_has_exact_numbers():
+    world = read_valuation("third => (1/3)\nf => {(a, (-2/3)), (b, 0.1)}\nthirds => {((1/3))}\nname => {(1/3)}")
+    assert value(world, "3 * third = 1 & thirds(third) & f(a) = 0 - 2 * third & 3 * f(b) = 0.3 & name('1/3')") is True
