@@ -4,27 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from semparse.api.arguments import Argument, argued, formula_of
 from semparse.api.axioms import Files, load_axioms
-from semparse.api.concessions import concessions, grant_of
 from semparse.api.grammar import Grammar, NoParseError, Parse
 from semparse.api.world import World
 from semparse.errors import SemparseError, SourceError
-from semparse.logic import TRUE, Term, is_lambda, read_formula
+from semparse.logic import TRUE, Term, read_formula
 from semparse.semantics import Context, Layer, Reading
+from semparse.semantics.arguments import Argument, build_argument, formula_of, with_implicatures
 
 if TYPE_CHECKING:
-    from semparse.inference import Comparison, Judgement
+    from semparse.inference import Equivalence, Judgement
 
 TIMEOUT = 10.0
 
 Said = str | Reading | Term
 """Text is a sentence if there is a grammar, and otherwise a formula."""
+
+
+@dataclass(frozen=True)
+class ParsedArgument(Argument):
+    parses: list[Parse]  # of its sentences
 
 
 class Reasoner:
@@ -53,69 +57,49 @@ class Reasoner:
         return self.judge(self.argument(said, hypothesis), said)
 
     def judge(self, argument: Argument, said: Sequence[Said]) -> Judgement:
-        """`said` is how an error is to quote the premises. No clash rests on a description's default uniqueness."""
-        try:
-            if (judgement := self._judged(argument, said)).verdict != "contradiction" or argument.cautious == argument:
-                return judgement
-        except SemparseError:
-            if argument.cautious == argument:
-                raise
-        return self._judged(argument.cautious, said)
+        """`said` has the premises as they were given, for an error to quote."""
+        from semparse.semantics.assumptions import judge
 
-    def _judged(self, argument: Argument, said: Sequence[Said]) -> Judgement:
-        judgement = self.prover.judge(argument.premises, argument.hypothesis, quoted=said)
-        if judgement.verdict not in ("neutral", "unknown"):
-            return judgement
-
-        def rivals(at: int) -> Iterable[Reading]:
+        def readings(at: int) -> Iterable[Reading]:
             return self.readings(text, None, argument.readings[:at]) if isinstance(text := said[at], str) else ()
 
-        for each in concessions(argument, self.prover, rivals):
-            if each.holds(self.prover):
-                weaker = self.prover.judge(each.premises, each.hypothesis, quoted=said)
-                if weaker.verdict == each.verdict:
-                    return replace(weaker, note="; ".join(filter(None, [f"granting {each.granted}", weaker.note])))
-        self.prover.require_sorts([*argument.premises, argument.hypothesis])
-        return judgement
+        return judge(argument, self.prover, said, readings)
 
     def entails(self, premises: Iterable[Said] | Said, hypothesis: Said) -> bool | None:
         """None if it is not known in time. Anything follows from inconsistent premises."""
-        argument = self.argument(premises, hypothesis)
-        if argument.cautious != argument and self.prover.consistent(argument.premises) is False:
-            argument = argument.cautious
-        return self.prover.entails(argument.premises, argument.hypothesis)
+        from semparse.semantics.assumptions import entails
+
+        return entails(self.argument(premises, hypothesis), self.prover)
 
     def consistent(self, premises: Iterable[Said] | Said) -> bool | None:
-        return self.prover.consistent(self.argument(premises, TRUE).cautious.premises)
+        return self.prover.consistent(self.argument(premises, TRUE).weakened(self.prover).premises)
 
-    def compare(self, first: Said, second: Said, premises: Iterable[Said] | Said = ()) -> Comparison:
+    def compare(self, first: Said, second: Said, premises: Iterable[Said] | Said = ()) -> Equivalence:
         """Whether two things have one value wherever the premises are true, or else a world that tells them apart."""
+        from semparse.semantics.assumptions import compare
+
         one, other = (formula_of(self._meant(self._meaning(each))) for each in (first, second))
-        given = self.argument(premises, TRUE).premises
-        found = self.prover.compare(one, other, given)
-        grants = [grant for each in (one, other) if not is_lambda(each) and (grant := grant_of(each))]
-        if found.verdict == "equivalent" or not grants or not self.prover.consistent([*given, *grants]):
-            return found
-        weaker = self.prover.compare(one, other, [*given, *grants])
-        granting = "granting that there are such things as they quantify over"
-        return replace(weaker, note=granting) if weaker.verdict == "equivalent" else weaker
+        return compare(one, other, self.argument(premises, TRUE).premises, self.prover)
 
     def plain_countermodels(self, argument: Argument, judgement: Judgement) -> dict[str, str]:
         """In only the words of the formulas that `parse` shows, wherever a world is still a countermodel of those."""
-        from semparse.inference.vocabulary import vocabulary
+        from semparse.inference.signature import signature
 
         found, shown = dict(judgement.countermodels), [each.formula for each in argument.readings]
-        words = {word for each in shown for word in vocabulary(each).predicates}
+        words = {word for each in shown for word in signature(each).predicates}
         for against in found if len(shown) > len(argument.premises) else ():
             with suppress(SemparseError):  # they say what no world can, or use a word in two ways
-                *given, asked = map(World.from_text(text := judgement.sketch(against, words)).evaluate, shown)
+                *given, asked = map(
+                    World.from_text(text := judgement.restricted_countermodel(against, words)).evaluate, shown
+                )
                 if all(each is True for each in given) and (asked is True) == (against == "contradiction"):
                     found[against] = text
         return found
 
     def export(self, premises: Iterable[Said] | Said, hypothesis: Said, notation: str) -> str:
         """The question whether the hypothesis follows, in `tptp` or `smtlib`."""
-        return self.prover.export(*self.argument(premises, hypothesis)[:2], notation)
+        argument = self.argument(premises, hypothesis)
+        return self.prover.export(argument.premises, argument.hypothesis, notation)
 
     def split(self, premises: Iterable[Said] | Said) -> list[Said]:
         """A premise that is not one sentence may be several."""
@@ -129,22 +113,15 @@ class Reasoner:
             found += pieces
         return found
 
-    def argument(self, premises: Iterable[Said] | Said, hypothesis: Said) -> Argument:
+    def argument(self, premises: Iterable[Said] | Said, hypothesis: Said) -> ParsedArgument:
         """From what was said to formulas. Each sentence takes its best reading after those before it."""
         parses: list[Parse] = []
         given: list[Reading | Term] = []
         for at, each in enumerate(self.split(premises), 1):
             given.append(self._meaning(each, f"premise {at}, ", parses, given))
         asked = self._meaning(hypothesis, "the hypothesis, ", parses, given)
-        force = asked.force if isinstance(asked, Reading) else None
-        if is_lambda(formula_of(asked)) or force not in (None, "statement", "question"):
-            raise SemparseError(f"the hypothesis is a {force or 'lambda'}, which is neither true nor false")
-        for at, each in enumerate(given):  # an implicature gives way to what any premise says (Gazdar 1979)
-            if (meant := self._meant(each)) is not each:
-                trial = [*given[:at], meant, *given[at + 1 :]]
-                if len(given) == 1 or self.prover.consistent(argued(trial, TRUE, []).cautious.premises) is not False:
-                    given = trial
-        return argued(given, self._meant(asked), parses)
+        given = with_implicatures(given, self.prover) if self.pragmatic else given
+        return ParsedArgument(**vars(build_argument(given, self._meant(asked))), parses=parses)
 
     def _meant(self, said: Reading | Term) -> Reading | Term:
         """With its implicatures, if they count."""
@@ -170,10 +147,14 @@ class Reasoner:
     def _meaning(
         self, said: Said, role: str = "", parses: list[Parse] | None = None, earlier: Iterable[Said] = ()
     ) -> Reading | Term:
-        if not isinstance(said, str):
-            return said
+        from semparse.inference.normal_form import check_types
+
         try:
-            return next(self.readings(said, parses, earlier)) if self.grammar else read_formula(said)
+            if isinstance(said, str) and self.grammar:
+                return next(self.readings(said, parses, earlier))
+            if isinstance(meaning := read_formula(said) if isinstance(said, str) else said, Term):
+                check_types(meaning)
+            return meaning
         except SourceError as error:
             raise SemparseError(f"{role}{error}") from None
         except SemparseError as error:

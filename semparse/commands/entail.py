@@ -13,8 +13,9 @@ from semparse.commands.inputs import argument_text
 from semparse.commands.options import add_batch_options, add_grammar_option, seconds
 from semparse.commands.sentences import first, remark
 from semparse.errors import SemparseError
-from semparse.inference import NOTATIONS, Comparison, InconsistentError
+from semparse.inference import NOTATIONS, Equivalence, InconsistentError
 from semparse.logic import Const, Free, Op, Term, Var, read_formula, show, subterms
+from semparse.logic.operators import COMPARISONS
 from semparse.render import printable
 from semparse.semantics import Layer
 
@@ -116,7 +117,7 @@ class EntailJob(Job):
         record["formulas"] = [show(each, "ascii") for each in (*argument.premises, argument.hypothesis)]
         judgement = self.reasoner.judge(argument, premises)
         record["verdict"] = judgement.verdict
-        for note in dict.fromkeys([*[each.liberties for each in argument.parses], judgement.note]):
+        for note in dict.fromkeys([*[each.corrections for each in argument.parses], judgement.note]):
             remark(record, note)
         resolutions = [each for reading in argument.readings for each in reading.resolutions]
         record["resolutions"] = [each._asdict() for each in resolutions]
@@ -134,7 +135,7 @@ class EntailJob(Job):
             lines += [f"# The hypothesis is {_AGAINST[verdict]} in this world:", *valuation.split("\n")]
         return self.shown(judgement.verdict, lines)
 
-    def comparison(self, found: Comparison, record: Record) -> list[str]:
+    def comparison(self, found: Equivalence, record: Record) -> list[str]:
         record["verdict"] = found.verdict
         if found.verdict != "different":
             remark(record, found.note)
@@ -146,7 +147,8 @@ class EntailJob(Job):
     def readings(self, text: str, record: Record) -> list[str]:
         """Each reading beside an earlier one that it is equivalent to, or else beside the best."""
         readings, more = first(self.reasoner.readings(text), MAX_READINGS)
-        remark(record, f"only the best {MAX_READINGS} readings were compared" * more)
+        if more:
+            remark(record, f"only the best {MAX_READINGS} readings were compared")
         lines, record["readings"] = [], []
         for number, reading in enumerate(readings, 1):
             lines.append(f"{number}. {self.paint(printable(str(reading)), 'meaning')}")
@@ -178,5 +180,5 @@ def _orders_things(formula: Term | None) -> bool:
     return any(
         any(type(each) is Var for each in part.args) or all(isinstance(each, Const | Free) for each in part.args)
         for part in (subterms(formula) if formula else ())
-        if type(part) is Op and part.name in ("<", "<=", ">", ">=")
+        if type(part) is Op and part.name in COMPARISONS and part.name != "="
     )

@@ -1,8 +1,13 @@
-"""Entailment, consistency and equivalence of formulas, with the grounds or the worlds that show them."""
+"""Entailment, consistency and equivalence of formulas, with the grounds or the worlds that show them.
+
+From formula to verdict: `prover` puts each formula in `normal_form`. A `problem` adds what `axiom_selection` chooses,
+and takes all through `translation` to first-order `expressions`. A `search` tries the `model_finder`, and then Z3
+(`solver`). A refutation gives the grounds, and a model is written out by `countermodels`.
+"""
 
 from semparse.inference.axioms import Axiom, Axioms, read_axioms, read_axioms_text
 from semparse.inference.problem import NOTATIONS, Grounds
-from semparse.inference.prover import Comparison, InconsistentError, Judgement, Prover
+from semparse.inference.prover import Equivalence, InconsistentError, Judgement, Prover
 
 __all__ = [
     "NOTATIONS",

@@ -18,30 +18,30 @@ from itertools import combinations, permutations, product
 from typing import NamedTuple
 
 from semparse.inference import expressions as fol
-from semparse.inference.expressions import INT, THING, Expression, Node, Symbol, Variable, both, implies, relate
+from semparse.inference.expressions import INT, THING, Expression, FolNode, FolSymbol, FolVar, both, implies, relate
 from semparse.inference.grounding import elements
 
 MAX_DIAGRAM = 6  # sets in one Venn diagram
 MAX_SPELT = 5  # the greatest count that is also stated as so many different things
 
 ZERO, ONE = Fraction(0), Fraction(1)
-_MEMBER = Variable("m", THING)
+_MEMBER = FolVar("m", THING)
 
 
 class _Set(NamedTuple):
-    size: Symbol
+    size: FolSymbol
     body: Expression  # about `_MEMBER`, and the variables p0, p1…
 
-    def at(self, prefix: str) -> tuple[list[Variable], Node]:
+    def at(self, prefix: str) -> tuple[list[FolVar], FolNode]:
         variables = fol.variables(prefix, self.size.args)
         return variables, self.size(*variables)
 
     def has(self, member: Expression, prefix: str = "p") -> Expression:
-        values: dict[Variable, Expression] = dict(zip(self.at("p")[0], self.at(prefix)[0], strict=True))
+        values: dict[FolVar, Expression] = dict(zip(self.at("p")[0], self.at(prefix)[0], strict=True))
         return fol.filled(self.body, values | {_MEMBER: member})
 
 
-class Laws:
+class CardinalityLaws:
     """Replaces counts by functions, and then gives the laws of those."""
 
     def __init__(self) -> None:
@@ -49,16 +49,16 @@ class Laws:
         self.numerals = {Fraction(2)}
 
     def replaced(self, expression: Expression) -> Expression:
-        if not isinstance(expression, Node):
+        if not isinstance(expression, FolNode):
             self.numerals |= {expression} if isinstance(expression, Fraction) else set()
             return expression
-        node = Node(expression.head, tuple(map(self.replaced, expression.args)))
+        node = FolNode(expression.head, tuple(map(self.replaced, expression.args)))
         if node.head != "count":
             return node
         (member, body), free = fol.bound(node), fol.free(node)
         sorts = tuple(each.sort for each in free)
         body = fol.filled(body, dict(zip([member, *free], [_MEMBER, *fol.variables("p", sorts)], strict=True)))
-        return self.sets.setdefault(body, _Set(Symbol(str(len(self.sets)), sorts, INT, "count"), body)).size(*free)
+        return self.sets.setdefault(body, _Set(FolSymbol(str(len(self.sets)), sorts, INT, "count"), body)).size(*free)
 
     def laws(self, level: int) -> Iterator[Expression]:
         """Inclusion; from level 2, diagrams; at 3, small counts as so many things, which swamps a solver's sums."""
@@ -85,7 +85,9 @@ def _inclusion(one: _Set, other: _Set) -> Expression:
     """A set with nothing that another lacks is no larger, and is smaller if it lacks something."""
     (variables, size), (others, other_size) = one.at("p"), other.at("q")
     first, second = one.has(_MEMBER), other.has(_MEMBER, "q")
-    more, fewer = (Node("exists", (_MEMBER, both(a, fol.negation(b)))) for a, b in ((first, second), (second, first)))
+    more, fewer = (
+        FolNode("exists", (_MEMBER, both(a, fol.negation(b)))) for a, b in ((first, second), (second, first))
+    )
     order = both(relate("<=", size, other_size), implies(fewer, relate("<", size, other_size)))
     return fol.quantified("forall", variables + others, relate("or", more, order))
 
@@ -103,13 +105,13 @@ def _diagram(group: list[_Set], name: str) -> Expression:
     variables, laws = fol.variables("p", sorts), []
     bodies = [each.has(_MEMBER) for each in group]
     regions = {
-        signs: Symbol(f"{name}.{number}", sorts, INT, "region")(*variables)
+        signs: FolSymbol(f"{name}.{number}", sorts, INT, "region")(*variables)
         for number, signs in enumerate(product((True, False), repeat=len(group)))
         if any(signs)
     }
     for signs, size in regions.items():
         inside = both(*[body if sign else fol.negation(body) for body, sign in zip(bodies, signs, strict=True)])
-        laws += [relate("<=", ZERO, size), relate("iff", relate("<", ZERO, size), Node("exists", (_MEMBER, inside)))]
+        laws += [relate("<=", ZERO, size), relate("iff", relate("<", ZERO, size), FolNode("exists", (_MEMBER, inside)))]
     for at, each in enumerate(group):
         laws.append(
             relate("=", each.at("p")[1], relate("+", ZERO, *[regions[signs] for signs in regions if signs[at]]))
@@ -119,12 +121,12 @@ def _diagram(group: list[_Set], name: str) -> Expression:
 
 def nesting(node: Expression) -> int:
     """How deeply counts lie within counts."""
-    return (node.head == "count") + max(map(nesting, node.args), default=0) if isinstance(node, Node) else 0
+    return (node.head == "count") + max(map(nesting, node.args), default=0) if isinstance(node, FolNode) else 0
 
 
-def slots(number: int) -> list[tuple[Node, Node]]:
+def slots(number: int) -> list[tuple[FolNode, FolNode]]:
     """Each slot's thing, and how many things it stands for."""
-    return [(thing, Symbol(str(at), (), INT, "weight")()) for at, thing in enumerate(elements(THING, number))]
+    return [(thing, FolSymbol(str(at), (), INT, "weight")()) for at, thing in enumerate(elements(THING, number))]
 
 
 def in_slots(formulas: Sequence[Expression], number: int) -> list[Expression]:
@@ -153,20 +155,20 @@ class _Slotted:
 
     def exact(self, node: Expression, positive: bool) -> Expression:
         """A formula that implies this one, or if not `positive` that follows from it."""
-        if not isinstance(node, Node):
+        if not isinstance(node, FolNode):
             return node
         if node.head == "count":
             return self.count(node)
-        if _tells_apart(node):
+        if _equates_variables(node):
             return both(node, self.single(node.args[0])) if positive else node
-        if node.head == "iff" and any(map(_tells_apart, fol.nodes(node))):
+        if node.head == "iff" and any(map(_equates_variables, fol.nodes(node))):
             return self.exact(both(implies(*node.args), implies(*node.args[::-1])), positive)
-        return Node(node.head, tuple([self.exact(each, positive != (node.head == "not")) for each in node.args]))
+        return FolNode(node.head, tuple([self.exact(each, positive != (node.head == "not")) for each in node.args]))
 
-    def count(self, node: Node) -> Expression:
+    def count(self, node: FolNode) -> Expression:
         member, body = fol.bound(node)
         surely = self.exact(body, True)
-        possibly = self.exact(body, False) if any(map(_tells_apart, fol.nodes(body))) else surely
+        possibly = self.exact(body, False) if any(map(_equates_variables, fol.nodes(body))) else surely
         slotted = fol.joined("or", [relate("=", member, thing) for thing, _ in self.slots])
         need = implies(possibly, slotted if possibly is surely else both(slotted, surely))
         self.needs[fol.quantified("forall", fol.free(need), need)] = None
@@ -174,5 +176,5 @@ class _Slotted:
         return relate("+", ZERO, *parts)
 
 
-def _tells_apart(node: Node) -> bool:
-    return node.head == "=" and all(isinstance(each, Variable) and each.sort == THING for each in node.args)
+def _equates_variables(node: FolNode) -> bool:
+    return node.head == "=" and all(isinstance(each, FolVar) and each.sort == THING for each in node.args)

@@ -10,47 +10,47 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from semparse.inference import expressions as fol
-from semparse.inference.expressions import BOOL, THING, Expression, Node, Symbol, Variable
+from semparse.inference.expressions import BOOL, THING, Expression, FolNode, FolSymbol, FolVar
 
 
 class Description(NamedTuple):
-    variable: Variable
-    members: Node  # ∃y.P(y)
-    alone: Node  # ∀y.(P(y) → y = x)
+    variable: FolVar
+    members: FolNode  # ∃y.P(y)
+    alone: FolNode  # ∀y.(P(y) → y = x)
     rest: Expression
 
 
-def description(node: Node) -> Description | None:
+def description(node: FolNode) -> Description | None:
     if node.head != "exists":
         return None
     variable, body = fol.bound(node)
-    first, *rest = body.args if isinstance(body, Node) and body.head == "and" and body.args else (body,)
+    first, *rest = body.args if isinstance(body, FolNode) and body.head == "and" and body.args else (body,)
     match first:
-        case Node("forall", (Variable() as member, Node("iff", (kind, Node("=", pair) as same)))):
+        case FolNode("forall", (FolVar() as member, FolNode("iff", (kind, FolNode("=", pair) as same)))):
             if pair == (member, variable) and variable.sort == THING and variable not in fol.free(kind):
                 alone = fol.relate("forall", member, fol.implies(kind, same))
                 return Description(variable, fol.relate("exists", member, kind), alone, fol.both(*rest))
     return None
 
 
-def with_choices(formulas: Sequence[Expression]) -> list[Expression]:
+def with_epsilon_terms(formulas: Sequence[Expression]) -> list[Expression]:
     """The formulas with a term for each description, and then what those terms mean."""
-    chosen: dict[Expression, tuple[Symbol, Symbol]] = {}
+    chosen: dict[Expression, tuple[FolSymbol, FolSymbol]] = {}
     laws: list[Expression] = []
-    member = Variable("m", THING)
+    member = FolVar("m", THING)
 
     def rewritten(node: Expression) -> Expression:
-        if not isinstance(node, Node):
+        if not isinstance(node, FolNode):
             return node
         if not (found := description(node)):
-            return Node(node.head, tuple(map(rewritten, node.args)))
+            return FolNode(node.head, tuple(map(rewritten, node.args)))
         (old, kind), free = fol.bound(found.members), fol.free(found.members)
         sorts = tuple(each.sort for each in free)
         variables = fol.variables("p", sorts)
         kind = fol.filled(rewritten(kind), dict(zip([old, *free], [member, *variables], strict=True)))
         if kind not in chosen:
             name = str(len(chosen))
-            unique, choice = chosen[kind] = Symbol(name, sorts, BOOL, "unique"), Symbol(name, sorts, THING, "the")
+            unique, choice = chosen[kind] = FolSymbol(name, sorts, BOOL, "unique"), FolSymbol(name, sorts, THING, "the")
             fits = fol.replaced(kind, member, choice(*variables))
             alone = fol.relate("forall", member, fol.implies(kind, fol.relate("=", member, choice(*variables))))
             laws.append(fol.quantified("forall", [*variables, member], fol.implies(kind, fits)))

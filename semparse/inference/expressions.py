@@ -12,7 +12,7 @@ THING, WORLD, REAL, INT, BOOL = "Thing", "World", "Real", "Int", "Bool"
 BINDERS = ("exists", "forall", "count")
 
 
-class Symbol(NamedTuple):
+class FolSymbol(NamedTuple):
     """`kind` is empty for the user's own words. It keeps every other symbol apart from them."""
 
     name: str
@@ -20,133 +20,138 @@ class Symbol(NamedTuple):
     result: str
     kind: str = ""
 
-    def __call__(self, *args: Expression) -> Node:
-        return Node(self, args)
+    def __call__(self, *args: Expression) -> FolNode:
+        return FolNode(self, args)
 
 
-class Variable(NamedTuple):
+class FolVar(NamedTuple):
     name: str
     sort: str
 
 
-class Node(NamedTuple):
+class FolNode(NamedTuple):
     """A symbol or operator applied. A binder's arguments are its variable and its body.
 
     The operators are `not`, `and`, `or`, `iff`, `=`, `<`, `<=`, `+`, `-`, `*`, `/`, `ite` and the binders.
     """
 
-    head: Symbol | str
+    head: FolSymbol | str
     args: tuple[Expression, ...]
 
 
-Expression = Node | Variable | Fraction
+Expression = FolNode | FolVar | Fraction
 
-TRUE, FALSE = Node("and", ()), Node("or", ())
-NUMERIC, VALUE = Symbol("numeric", (THING,), BOOL, "fixed"), Symbol("value", (THING,), REAL, "fixed")
-ACTUAL, POSSIBLE = Symbol("actual", (), WORLD, "fixed"), Symbol("possible", (WORLD, WORLD), BOOL, "fixed")
-STATE = Symbol("state", (THING,), WORLD, "fixed")
+TRUE, FALSE = FolNode("and", ()), FolNode("or", ())
+NUMERIC, VALUE = FolSymbol("numeric", (THING,), BOOL, "fixed"), FolSymbol("value", (THING,), REAL, "fixed")
+ACTUAL, POSSIBLE = FolSymbol("actual", (), WORLD, "fixed"), FolSymbol("possible", (WORLD, WORLD), BOOL, "fixed")
+STATE = FolSymbol("state", (THING,), WORLD, "fixed")
 
 
 def sort_of(expression: Expression) -> str:
     """Of a term, not a formula. Integers are taken as reals."""
-    if isinstance(expression, Variable):
+    if isinstance(expression, FolVar):
         return expression.sort
-    if isinstance(expression, Node) and isinstance(expression.head, Symbol) and expression.head.result != INT:
+    if isinstance(expression, FolNode) and isinstance(expression.head, FolSymbol) and expression.head.result != INT:
         return expression.head.result
     return REAL
 
 
-def relate(operator: str, *operands: Expression) -> Node:
-    return Node(operator, operands)
+def relate(operator: str, *args: Expression) -> FolNode:
+    return FolNode(operator, args)
 
 
 def negation(formula: Expression) -> Expression:
-    if isinstance(formula, Node) and formula.head == "not":
+    if isinstance(formula, FolNode) and formula.head == "not":
         return formula.args[0]
-    return FALSE if formula == TRUE else TRUE if formula == FALSE else Node("not", (formula,))
+    return FALSE if formula == TRUE else TRUE if formula == FALSE else FolNode("not", (formula,))
 
 
-def joined(operator: str, operands: Iterable[Expression]) -> Expression:
-    flat: list[Expression] = []
-    for each in operands:
-        flat += each.args if isinstance(each, Node) and each.head == operator else (each,)
-    return flat[0] if len(flat) == 1 else Node(operator, tuple(flat))
+def operands(operator: str, formula: Expression) -> tuple[Expression, ...]:
+    """The conjuncts, for `and`, or the disjuncts. Any other formula is its own only operand."""
+    return formula.args if isinstance(formula, FolNode) and formula.head == operator else (formula,)
 
 
-def both(*operands: Expression) -> Expression:
-    return joined("and", operands)
+def joined(operator: str, formulas: Iterable[Expression]) -> Expression:
+    flat = [part for each in formulas for part in operands(operator, each)]
+    return flat[0] if len(flat) == 1 else FolNode(operator, tuple(flat))
+
+
+def both(*formulas: Expression) -> Expression:
+    return joined("and", formulas)
 
 
 def implies(condition: Expression, result: Expression) -> Expression:
     return joined("or", (negation(condition), result))
 
 
-def quantified(binder: str, variables: Iterable[Variable], body: Expression) -> Expression:
+def quantified(binder: str, variables: Iterable[FolVar], body: Expression) -> Expression:
     for variable in reversed(list(variables)):
-        body = Node(binder, (variable, body))
+        body = FolNode(binder, (variable, body))
     return body
 
 
-def variables(prefix: str, sorts: Iterable[str]) -> list[Variable]:
-    return [Variable(f"{prefix}{number}", sort) for number, sort in enumerate(sorts)]
+def variables(prefix: str, sorts: Iterable[str]) -> list[FolVar]:
+    return [FolVar(f"{prefix}{number}", sort) for number, sort in enumerate(sorts)]
 
 
-def bound(binder: Node) -> tuple[Variable, Expression]:
+def bound(binder: FolNode) -> tuple[FolVar, Expression]:
     variable, body = binder.args
-    assert isinstance(variable, Variable)
+    assert isinstance(variable, FolVar)
     return variable, body
 
 
-def nodes(*expressions: Expression) -> Iterator[Node]:
+def nodes(*expressions: Expression) -> Iterator[FolNode]:
     """Outermost first, left to right."""
     stack = list(reversed(expressions))
     while stack:
         node = stack.pop()
-        if type(node) is Node:
+        if type(node) is FolNode:
             yield node
             stack += node.args[::-1]
 
 
-def symbols(*expressions: Expression) -> list[Symbol]:
-    return list(dict.fromkeys([node.head for node in nodes(*expressions) if isinstance(node.head, Symbol)]))
+def symbols(*expressions: Expression) -> list[FolSymbol]:
+    return list(dict.fromkeys([node.head for node in nodes(*expressions) if isinstance(node.head, FolSymbol)]))
 
 
-class Summary(NamedTuple):
-    symbols: list[Symbol]
+class FormulaStats(NamedTuple):
+    symbols: list[FolSymbol]
     parts: int
     counts: bool  # whether there is any count
 
 
 @lru_cache(maxsize=1024)
-def summary(formula: Expression) -> Summary:
+def stats(formula: Expression) -> FormulaStats:
     heads = [node.head for node in nodes(formula)]
-    return Summary([each for each in dict.fromkeys(heads) if isinstance(each, Symbol)], len(heads), "count" in heads)
+    return FormulaStats(
+        [each for each in dict.fromkeys(heads) if isinstance(each, FolSymbol)], len(heads), "count" in heads
+    )
 
 
-def total(summaries: Sequence[Summary]) -> Summary:
+def total(summaries: Sequence[FormulaStats]) -> FormulaStats:
     found = list(dict.fromkeys(chain.from_iterable([each.symbols for each in summaries])))
-    return Summary(found, sum([each.parts for each in summaries]), any(each.counts for each in summaries))
+    return FormulaStats(found, sum([each.parts for each in summaries]), any(each.counts for each in summaries))
 
 
-def free(expression: Expression) -> list[Variable]:
-    if not isinstance(expression, Node):
-        return [expression] if isinstance(expression, Variable) else []
+def free(expression: Expression) -> list[FolVar]:
+    if not isinstance(expression, FolNode):
+        return [expression] if isinstance(expression, FolVar) else []
     found = dict.fromkeys(variable for arg in expression.args for variable in free(arg))
     return [each for each in found if not (expression.head in BINDERS and each == expression.args[0])]
 
 
-def replaced(expression: Expression, variable: Variable, value: Expression) -> Expression:
+def replaced(expression: Expression, variable: FolVar, value: Expression) -> Expression:
     """Nothing within may bind the variable, or any in the value."""
-    if isinstance(expression, Node):
-        return Node(expression.head, tuple([replaced(each, variable, value) for each in expression.args]))
+    if isinstance(expression, FolNode):
+        return FolNode(expression.head, tuple([replaced(each, variable, value) for each in expression.args]))
     return value if expression == variable else expression
 
 
-def filled(expression: Expression, values: Mapping[Variable, Expression], depth: int = 0) -> Expression:
+def filled(expression: Expression, values: Mapping[FolVar, Expression], depth: int = 0) -> Expression:
     """With values for free variables. Bound ones are named `b` and their depth, so alphabetic variants become equal."""
-    if not isinstance(expression, Node):
-        return values.get(expression, expression) if isinstance(expression, Variable) else expression
+    if not isinstance(expression, FolNode):
+        return values.get(expression, expression) if isinstance(expression, FolVar) else expression
     if expression.head in BINDERS:
         old, _ = bound(expression)
-        values, depth = {**values, old: Variable(f"b{depth}", old.sort)}, depth + 1
-    return Node(expression.head, tuple([filled(arg, values, depth) for arg in expression.args]))
+        values, depth = {**values, old: FolVar(f"b{depth}", old.sort)}, depth + 1
+    return FolNode(expression.head, tuple([filled(arg, values, depth) for arg in expression.args]))

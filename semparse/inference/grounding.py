@@ -9,15 +9,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from semparse.inference import expressions as fol
-from semparse.inference.expressions import BOOL, THING, WORLD, Expression, Node, Symbol
-from semparse.inference.notation import label, smt, smt_declarations
+from semparse.inference.export import label, smt, smt_declarations
+from semparse.inference.expressions import BOOL, THING, WORLD, Expression, FolNode, FolSymbol
 
 MAX_INSTANCES = 200_000  # Z3 spells macros out as it reads, which no time limit interrupts
 
 
-def elements(sort: str, size: int) -> list[Node]:
+def elements(sort: str, size: int) -> list[FolNode]:
     """They need not differ."""
-    return [Symbol(f"{sort}{at}", (), sort, "element")() for at in range(size)]
+    return [FolSymbol(f"{sort}{at}", (), sort, "element")() for at in range(size)]
 
 
 def grounded(formulas: Sequence[Expression], size: int) -> str | None:
@@ -26,13 +26,13 @@ def grounded(formulas: Sequence[Expression], size: int) -> str | None:
 
     def spelt(node: Expression) -> Expression:
         nonlocal instances
-        if not isinstance(node, Node):
+        if not isinstance(node, FolNode):
             return node
-        node = Node(node.head, tuple(map(spelt, node.args)))
+        node = FolNode(node.head, tuple(map(spelt, node.args)))
         if node.head not in fol.BINDERS or fol.sort_of(node.args[0]) not in domains:
             return node
         (variable, body), free = fol.bound(node), fol.free(node)
-        macro = Symbol(str(len(macros)), tuple(each.sort for each in (*free, variable)), BOOL, "macro")
+        macro = FolSymbol(str(len(macros)), tuple(each.sort for each in (*free, variable)), BOOL, "macro")
         parameters = " ".join(f"({each.name} {each.sort})" for each in (*free, variable))
         macros.append(f"(define-fun |{label(macro)}| ({parameters}) Bool {smt(body)})")
         instances += size ** len(macro.args)

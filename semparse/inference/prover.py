@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from itertools import count
 
 from semparse.errors import SemparseError
+from semparse.inference.axiom_selection import AxiomSelector
 from semparse.inference.axioms import Axioms
-from semparse.inference.background import Background
 from semparse.inference.calendar import with_calendar
-from semparse.inference.keeper import Keeper, RunningKeeper
-from semparse.inference.presumptions import presuming
-from semparse.inference.problem import Grounds, Problem, Statement
-from semparse.inference.search import Search, settle
-from semparse.inference.vocabulary import Unfolding, Word
+from semparse.inference.defaults import with_defaults
+from semparse.inference.model_finder import IncrementalModelFinder, PersistentModelFinder
+from semparse.inference.normal_form import Normalizer
+from semparse.inference.problem import ClassicalFormula, Grounds, Problem
+from semparse.inference.search import Search, run_searches
+from semparse.inference.signature import PredicateKey
 from semparse.limits import nesting_limit
-from semparse.logic import TRUE, Const, Op, Term, apply, subterms
+from semparse.logic import TRUE, Const, Free, Op, Term, apply, subterms
 from semparse.logic.partiality import conceding, conditions
 from semparse.logic.shapes import leading_lambdas
+
+_CACHE, _PERSISTENT_CACHE = 1024, 16_384  # classical formulas; a persistent prover is asked about thousands at once
 
 
 class InconsistentError(SemparseError):
@@ -57,13 +60,13 @@ class Judgement:
         """For a neutral verdict, the text of a world against `entailment`, and of one against `contradiction`."""
         return {against: world() for against, world in self._worlds.items()}
 
-    def sketch(self, against: str, words: Collection[Word]) -> str:
+    def restricted_countermodel(self, against: str, words: Collection[PredicateKey]) -> str:
         """What a countermodel says in these words alone. Whether that is still one is for the caller to check."""
         return self._worlds[against](words)
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Equivalence:
     """Whether two formulas have the same value in every world."""
 
     verdict: str  # equivalent, different or unknown
@@ -79,27 +82,31 @@ class Comparison:
 class Prover:
     """Formulas may be partial. Each question gets `timeout` seconds, and so does each explanation.
 
-    A prover serves one thread. It is quickest on premises that begin as those of its last question did. A `running`
-    one is quick on any premises that it has just had, but its countermodels depend on what it was asked before.
+    A prover serves one thread. It is quickest on premises that begin as those of its last question did. A
+    `persistent` one is quick on any premises that it has just had, but its countermodels depend on what it was asked before.
     """
 
-    def __init__(self, axioms: Axioms, timeout: float, running: bool = False) -> None:
+    def __init__(self, axioms: Axioms, timeout: float, persistent: bool = False, running: bool = False) -> None:
+        persistent = persistent or running
         if not timeout > 0:
             raise SemparseError(f"the time limit must be above 0 seconds, not {timeout}")
-        self.axioms, self.timeout, self.running = axioms, timeout, running
-        self._background, self._keeper = Background(self.axioms), RunningKeeper() if running else Keeper()
-        self._statement = lru_cache(maxsize=None if running else 1024)(self._classical)
+        self.axioms, self.timeout, self.persistent = axioms, timeout, persistent
+        self._selector, self._finder = (
+            AxiomSelector(self.axioms),
+            PersistentModelFinder() if persistent else IncrementalModelFinder(),
+        )
+        self._classical = lru_cache(maxsize=_PERSISTENT_CACHE if persistent else _CACHE)(self._make_classical)
 
     def __reduce__(self) -> tuple[type[Prover], tuple[Axioms, float, bool]]:
-        return Prover, (self.axioms, self.timeout, self.running)
+        return Prover, (self.axioms, self.timeout, self.persistent)
 
-    def _classical(self, formula: Term) -> Statement:
-        unfolding = Unfolding(self.axioms.definitions)
-        return Statement(conditions(with_calendar(unfolding(presuming(formula)))), tuple(unfolding.used))
+    def _make_classical(self, formula: Term) -> ClassicalFormula:
+        normalizer = Normalizer(self.axioms.definitions)
+        return ClassicalFormula(conditions(with_calendar(normalizer(with_defaults(formula)))), tuple(normalizer.used))
 
     def _problem(self, premises: Iterable[Term], *questions: Term) -> Problem:
-        stated, asked = list(map(self._statement, premises)), list(map(self._statement, questions))
-        return Problem(self._background, self._keeper, stated, asked, self.timeout)
+        stated, asked = list(map(self._classical, premises)), list(map(self._classical, questions))
+        return Problem(self._selector, self._finder, stated, asked, self.timeout)
 
     def _undecided(self, search: Search) -> str:
         return f"within {self.timeout:g} s" if search.exact else "as sums, averages and extremes are not interpreted"
@@ -111,86 +118,97 @@ class Prover:
         An error names a premise by what `quoted` has for it, such as its sentence.
         """
         premises = list(premises)
-        problem, true = self._problem(premises, hypothesis), self._statement(hypothesis).conditions.true
+        problem, true = self._problem(premises, hypothesis), self._classical(hypothesis).conditions.true
         cases = {"entailment": Op("not", (true,)), "contradiction": true}
         against = {verdict: problem.search(case) for verdict, case in cases.items()}
-        settle(*against.values())
+        run_searches(*against.values())
         proved = [verdict for verdict, search in against.items() if search.satisfiable is False]
         if len(proved) == 2:
-            hardest = max(against.values(), key=lambda search: (search.method.laws, search.effort))
+            hardest = max(against.values(), key=lambda search: (search.strategy.laws, search.effort))
             raise InconsistentError.of(problem.grounds(hardest), quoted or premises)
-        left = {verdict: search for verdict, search in against.items() if search.satisfiable is None}
-        why = "".join(map(self._undecided, list(left.values())[:1]))
+        undecided = {verdict: search for verdict, search in against.items() if search.satisfiable is None}
+        why = "".join(map(self._undecided, list(undecided.values())[:1]))
         if proved:
-            note = f"the premises could not be shown consistent {why}" if left and premises else ""
+            note = f"the premises could not be shown consistent {why}" if undecided and premises else ""
             return Judgement(proved[0], note, partial(problem.grounds, against[proved[0]], cases[proved[0]]))
-        if left:
+        if undecided:
             return Judgement("unknown", f"{' and '.join(left)} could be neither proved nor ruled out {why}")
-        if conceding(hypothesis) and (denial := problem.search(self._statement(hypothesis).conditions.false)).chase():
+        if (
+            conceding(hypothesis)
+            and (denial := problem.search(self._classical(hypothesis).conditions.false)).find_model()
+        ):
             against["entailment"] = denial  # a world that only lacks what would be granted shows little
         return Judgement("neutral", _worlds={name: partial(problem.world, each) for name, each in against.items()})
 
+    def fresh_constants(self, stem: str, formulas: Iterable[Term]) -> Iterator[Const]:
+        """`stem1`, `stem2` and so on, but for the names that the formulas or the axioms use."""
+        taken = {part.name for each in formulas for part in subterms(each) if isinstance(part, Const | Free)}
+        names = (f"{stem}{number}" for number in count(1))
+        return (Const(name) for name in names if name not in taken and name not in self._selector.names)
+
     def require_sorts(self, formulas: Iterable[Term]) -> None:
         """Refuses formulas that an axiom might bear on, if only its variables' sorts were known."""
-        self._background.lifting.require_sorts(formulas)
+        self._selector.event_insertion.require_sorts(formulas)
 
     @nesting_limit("the formula")
     def consistent(self, formulas: Iterable[Term]) -> bool | None:
         """Whether they can all be true, or None if that is not known in time."""
-        settle(search := self._problem(formulas).search())
+        run_searches(search := self._problem(formulas).search())
         return search.satisfiable
 
     @nesting_limit("the formula")
     def entails(self, premises: Iterable[Term], conclusion: Term) -> bool | None:
         """Whether it is true whenever they are, or None. Anything follows from inconsistent premises."""
         problem = self._problem(premises, conclusion)
-        settle(search := problem.search(Op("not", (self._statement(conclusion).conditions.true,))))
+        run_searches(search := problem.search(Op("not", (self._classical(conclusion).conditions.true,))))
         return None if search.satisfiable is None else not search.satisfiable
 
     @nesting_limit("the formula")
-    def obstacles(self, premises: Iterable[Term], formula: Term, values: Iterable[bool]) -> list[int] | None:
+    def conflicting_premises(self, premises: Iterable[Term], formula: Term, values: Iterable[bool]) -> list[int] | None:
         """None if, without the solver, a model is found for each value: that the formula is true, or that it is not.
 
         Otherwise the premises that stood in the way, counted from 0. A proof is likeliest to rest on those.
         """
-        problem, true = self._problem(premises, formula), self._statement(formula).conditions.true
-        if all(problem.search(true if each else Op("not", (true,))).chase() for each in values):
+        problem, true = self._problem(premises, formula), self._classical(formula).conditions.true
+        if all(problem.search(true if each else Op("not", (true,))).find_model() for each in values):
             return None
         return [at for at in problem.blamed() if at < len(problem.premises)]
 
     @nesting_limit("the formula")
-    def glance(self, premises: Iterable[Term], formulas: Sequence[Term], verdicts: Collection[str]) -> list[Judgement]:
+    def quick_judge(
+        self, premises: Iterable[Term], formulas: Sequence[Term], verdicts: Collection[str]
+    ) -> list[Judgement]:
         """For each formula, one of the verdicts, `neutral` if all are ruled out, or `unknown` if it is not soon plain.
 
-        One model of the premises is mended against each verdict. Only what stands in the way goes to the solver.
+        One model of the premises is repaired against each verdict. Only the premises that conflict go to Z3.
         """
         problem = self._problem(premises, *formulas)
 
         def judged(true: Term) -> Judgement:
-            left = False
+            undecided = False
             for verdict in verdicts:
                 case = Op("not", (true,)) if verdict == "entailment" else true
-                if not (search := problem.search(case)).chase(hasty=True):
+                if not (search := problem.search(case)).find_model(merge=False):
                     if grounds := problem.refutation(search, case):
                         return Judgement(verdict, "", grounds)
-                    left = True
-            return Judgement("unknown" if left else "neutral")
+                    undecided = True
+            return Judgement("unknown" if undecided else "neutral")
 
         return [judged(each.conditions.true) for each in problem.questions]
 
     @nesting_limit("the formula")
-    def hopeful(self, premises: Iterable[Term], formulas: Sequence[Term]) -> list[bool]:
+    def may_follow(self, premises: Iterable[Term], formulas: Sequence[Term]) -> list[bool]:
         """For each formula, False if it is sure not to follow. One model rules out most, without the solver."""
         problem = self._problem(premises, *formulas)
         return [not each for each in problem.unfounded([each.conditions.true for each in problem.questions])]
 
     @nesting_limit("the formula")
-    def compare(self, first: Term, second: Term, premises: Iterable[Term] = ()) -> Comparison:
+    def compare(self, first: Term, second: Term, premises: Iterable[Term] = ()) -> Equivalence:
         """In the worlds where the premises are true. Lambdas, such as wh-questions, are compared on any arguments."""
         if leading_lambdas(first) != leading_lambdas(second):
-            return Comparison("different", "they take different numbers of arguments")
-        taken = {str(each) for each in (*subterms(first), *subterms(second)) if type(each) is Const}
-        names = (Const(name) for number in count(1) if (name := f"argument{number}") not in taken)
+            return Equivalence("different", "they take different numbers of arguments")
+        premises = list(premises)
+        names = self.fresh_constants("argument", [first, second, *premises])
         args = [next(names) for _ in range(leading_lambdas(first))]
         problem = self._problem(premises, apply(first, *args), apply(second, *args))
         one, other = (each.conditions for each in problem.questions)
@@ -202,21 +220,24 @@ class Prover:
             "only the first has a value": (one.defined, Op("not", (other.defined,))),
             "only the second has a value": (other.defined, Op("not", (one.defined,))),
         }
-        idle = [Op("or", (each.true, Op("not", (each.true,)))) for each in (one, other) if each.defined != TRUE]
-        left: list[Search] = []  # `idle` is always true, and gives the world all the words of both formulas
-        for cases in [clashes, gaps][: 1 + (one.defined != other.defined)]:
-            searches = {how: problem.search(*case, *idle) for how, case in cases.items()}
-            settle(*searches.values(), until_model=True)
+        # These are always true, and give the world all the words of both formulas.
+        tautologies = [Op("or", (each.true, Op("not", (each.true,)))) for each in (one, other) if each.defined != TRUE]
+        undecided: list[Search] = []
+        for cases in [clashes] if one.defined == other.defined else [clashes, gaps]:
+            searches = {how: problem.search(*case, *tautologies) for how, case in cases.items()}
+            run_searches(*searches.values(), until_model=True)
             for how, search in searches.items():
                 if search.satisfiable:
-                    return Comparison("different", how, partial(problem.telling_world, search))
-            left += [each for each in searches.values() if each.satisfiable is None]
-        if left:
-            why = self._undecided(left[0])
-            return Comparison("unknown", f"they could be neither proved equivalent nor told apart {why}")
-        return Comparison("equivalent")
+                    return Equivalence("different", how, partial(problem.nonempty_countermodel, search))
+            undecided += [each for each in searches.values() if each.satisfiable is None]
+        if undecided:
+            why = self._undecided(undecided[0])
+            return Equivalence("unknown", f"they could be neither proved equivalent nor told apart {why}")
+        return Equivalence("equivalent")
 
     @nesting_limit("the formula")
     def export(self, premises: Iterable[Term], hypothesis: Term, notation: str) -> str:
         """The question whether the hypothesis follows, with the axioms that bear on it, in `tptp` or `smtlib`."""
-        return self._problem(premises, hypothesis).export(self._statement(hypothesis).conditions.true, notation)
+        return self._problem(premises, hypothesis).export(self._classical(hypothesis).conditions.true, notation)
+
+    glance, hopeful, obstacles = quick_judge, may_follow, conflicting_premises

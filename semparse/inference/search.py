@@ -1,9 +1,9 @@
-"""Decides whether some formulas have a model, by turns of several methods with ever more effort.
+"""Decides whether some formulas have a model: first by the model finder, then by a portfolio of Z3 strategies.
 
-Invariant: a method is believed only in what it is sound for. With the laws of counts, Z3 can only refute. With
+Invariant: a strategy is believed only in what it is sound for. With cardinality laws, Z3 can only refute. With
 a bounded domain or slots, it can only find models. An aggregate is left uninterpreted, so it rules out a model.
 
-Cost: effort triples each round, so the method that succeeds gets a fixed share of the time.
+Cost: effort triples each round, so the strategy that succeeds gets a fixed share of the time.
 """
 
 from __future__ import annotations
@@ -16,14 +16,14 @@ from typing import Any, NamedTuple
 
 from semparse.inference import expressions as fol
 from semparse.inference.abstraction import abstracted
-from semparse.inference.counting import Laws, in_slots, nesting, slots
-from semparse.inference.descriptions import with_choices
-from semparse.inference.expressions import BOOL, THING, WORLD, Expression, Symbol
+from semparse.inference.counting import CardinalityLaws, in_slots, nesting, slots
+from semparse.inference.descriptions import with_epsilon_terms
+from semparse.inference.export import smt_assertions
+from semparse.inference.expressions import BOOL, THING, WORLD, Expression, FolSymbol
 from semparse.inference.grounding import grounded
-from semparse.inference.instances import with_instances
-from semparse.inference.keeper import Keeper
-from semparse.inference.notation import smt_assertions
-from semparse.inference.solver import Outcome, core, read_model, solve
+from semparse.inference.herbrand import with_herbrand_instances
+from semparse.inference.model_finder import IncrementalModelFinder
+from semparse.inference.solver import Outcome, SolverOptions, read_model, solve, unsat_core
 from semparse.inference.structure import Structure
 
 _EFFORT, _EFFORT_A_PART = 30_000, 100  # Z3 takes about 3,000 steps a millisecond
@@ -31,28 +31,28 @@ _LARGEST, _MAX_SUMMANDS = 30, 5_000
 _SMALL = (3, 6)  # the sizes tried for a world to show
 
 
-class Method(NamedTuple):
-    laws: int = 0  # from 1 for the basic laws of counts, to 3 for them all
-    slots: int = 0
+class Strategy(NamedTuple):
+    """One way to put a problem to Z3."""
+
+    laws: int = 0  # the level of the cardinality laws, from 1 for the basic ones to 3 for them all
+    slots: int = 0  # for counted things, in a search for a model
     bound: int = 0  # on the number of things and of worlds
-    hasty: bool = False  # instances of universals come only from the terms at hand, which settles most proofs at once
-    seeded: bool = False  # and also from small terms that no formula mentions
-    coarse: int = (
-        0  # with the recurring parts of counted sets hidden: 1 for all, 2 for those that are not about a member
-    )
+    ematching: bool = False  # universals are instantiated only with the terms at hand, which settles most proofs
+    herbrand: bool = False  # and also with small terms that no formula mentions
+    abstraction: int = 0  # hide the recurring parts of counted sets: 1 for all, 2 for those not about a member
 
     @property
     def refutes(self) -> bool:
         return not (self.slots or self.bound)
 
 
-def built_in(symbols: Sequence[Symbol]) -> list[Expression]:
-    """What the fixed symbols mean."""
+def theory_axioms(symbols: Sequence[FolSymbol]) -> list[Expression]:
+    """The axioms of numerals, attitudes and accessibility (which is serial), for those among the symbols."""
     laws: list[Expression] = []
     for each in symbols:
         if each.kind == "numeral":
             laws.append(fol.both(fol.NUMERIC(each()), fol.relate("=", fol.VALUE(each()), Fraction(each.name))))
-        if each.kind == "attitude" and (plain := Symbol(each.name, (*each.args, THING), BOOL)) in symbols:
+        if each.kind == "attitude" and (plain := FolSymbol(each.name, (*each.args, THING), BOOL)) in symbols:
             *holder, said = fol.variables("x", plain.args)  # an attitude to a formula is one to something
             something = fol.relate("exists", said, plain(*holder, said))
             laws.append(fol.quantified("forall", holder, fol.implies(each(*holder), something)))
@@ -66,128 +66,134 @@ def built_in(symbols: Sequence[Symbol]) -> list[Expression]:
     return laws
 
 
-class Given(NamedTuple):
-    """Formulas that several searches share."""
-
-    formulas: Sequence[Expression]
-    summary: fol.Summary
-
-
-NOTHING = Given((), fol.total([]))
-
-
 class Search:
+    """For a model of some formulas. The answer is left in `satisfiable`, which is None while it is not known."""
+
     def __init__(
-        self, formulas: Sequence[Expression], deadline: float, keeper: Keeper | None = None, given: Given = NOTHING
+        self,
+        formulas: Sequence[Expression],
+        deadline: float,
+        finder: IncrementalModelFinder | None = None,
+        given: Sequence[Expression] = (),
+        given_stats: Sequence[fol.FormulaStats] = (),
     ) -> None:
-        """For a model of the `given` formulas, which the keeper is likely to meet again, and then of the others."""
-        self.symbols, self.parts, self.counts = fol.total([given.summary, *map(fol.summary, formulas)])
-        self.given, self.asked, self.laws = given.formulas, formulas, built_in(self.symbols)
-        self.formulas, self.deadline = [*self.given, *formulas, *self.laws], deadline
-        self.keeper = keeper or Keeper()
+        """The `given` formulas, which several searches share, come first, so that the finder can reuse their model."""
+        self.symbols, self.parts, self.counts = fol.total([*given_stats, *map(fol.stats, formulas)])
+        self.given, self.asked, self.laws = given, formulas, theory_axioms(self.symbols)
+        self.formulas, self.deadline = [*given, *formulas, *self.laws], deadline
+        self.finder = finder or IncrementalModelFinder()
         self.exact = not any(each.kind == "aggregate" for each in self.symbols)
         self.satisfiable: bool | None = None
-        self.method, self.effort, self.round = Method(), 0, 0  # those that last ran
-        self._texts: dict[Method, str | None] = {}
+        self.strategy, self.effort, self.round = Strategy(), 0, 0  # those that last ran
+        self._texts: dict[Strategy, str | None] = {}
         self._chased: Structure | None = None
         self._model: Any = None
 
-    def turns(self) -> Iterator[bool]:
-        """Works a little before each yield, until it knows, the time is up, or no method is left."""
-        if self.chase():
+    def steps(self) -> Iterator[bool]:
+        """Works a little before each yield, until it knows, the time is up, or no strategy is left."""
+        if self.find_model():
             return
-        spent: set[Method] = set()
+        spent: set[Strategy] = set()
         for round in count():
-            methods = [each for each in self._methods(round) if each not in spent]
-            for self.method in methods:
+            strategies = [each for each in self._strategies(round) if each not in spent]
+            for self.strategy in strategies:
                 self.effort, self.round = (_EFFORT + _EFFORT_A_PART * self.parts) * 3**round, round
                 if monotonic() >= self.deadline:
                     return
-                found, self._model = self.run(self.method, self.effort, self.deadline, round)
-                if found is not None and (self.exact and not self.method.laws if found else self.method.refutes):
+                found, self._model = self.run(self.strategy, self.effort, self.deadline, round)
+                if found is not None and (self.exact and not self.strategy.laws if found else self.strategy.refutes):
                     self.satisfiable = found
                     return
-                spent |= {self.method} if found is not None else set()
+                if found is not None:
+                    spent.add(self.strategy)
                 yield True
-            if not methods:
+            if not strategies:
                 return
 
-    def chase(self, hasty: bool = False) -> bool:
-        if self.exact and (model := self.keeper.find([*self.given, *self.laws], self.asked, hasty)):
+    def find_model(self, merge: bool = True) -> bool:
+        """Whether the model finder succeeds, without Z3."""
+        if self.exact and (model := self.finder.find([*self.given, *self.laws], self.asked, merge)):
             self.satisfiable, self._chased = True, model.copy()
         return bool(self.satisfiable)
 
-    def hasten(self) -> bool:
-        """Whether the solver's first and quickest try refutes the formulas."""
-        self.method, self.effort = Method(int(self.counts), hasty=True), _EFFORT + _EFFORT_A_PART * self.parts
-        return self.run(self.method, self.effort, self.deadline)[0] is False
+    def refute_quickly(self) -> bool:
+        """Whether Z3's first and quickest strategy refutes the formulas."""
+        self.strategy, self.effort = Strategy(int(self.counts), ematching=True), _EFFORT + _EFFORT_A_PART * self.parts
+        return self.run(self.strategy, self.effort, self.deadline)[0] is False
 
-    def _methods(self, round: int) -> list[Method]:
+    def _strategies(self, round: int) -> list[Strategy]:
         laws, size = int(self.counts), min(_LARGEST, 3 + round * (round + 3) // 2)
-        methods = [Method(laws, hasty=True)] * (round < 3) + [Method(slots=size * laws, bound=size)]
-        methods += [Method(laws, coarse=1), Method(laws, coarse=2)] * laws + [Method(laws)]
-        methods += [Method(laws=2), Method(laws=3), Method(slots=min(_LARGEST, 3 + round))] * laws
-        methods += [Method(laws, hasty=True, seeded=True)] * (0 < round < 4)
+        strategies = [Strategy(laws, ematching=True)] if round < 3 else []
+        if self.counts:
+            strategies += [Strategy(slots=size, bound=size), Strategy(1, abstraction=1), Strategy(1, abstraction=2)]
+            strategies += [Strategy(1), Strategy(2), Strategy(3), Strategy(slots=min(_LARGEST, 3 + round))]
+        else:
+            strategies += [Strategy(bound=size), Strategy()]
+        if 0 < round < 4:
+            strategies.append(Strategy(laws, ematching=True, herbrand=True))
         depth = max(map(nesting, self.formulas)) if laws else 1
-        return [each for each in methods if each.refutes or (self.exact and each.slots**depth <= _MAX_SUMMANDS)]
+        return [each for each in strategies if each.refutes or (self.exact and each.slots**depth <= _MAX_SUMMANDS)]
 
-    def run(self, method: Method, effort: int, deadline: float, seed: int = 0) -> Outcome:
-        if method not in self._texts:
-            formulas = self.encoded(method)
-            self._texts[method] = grounded(formulas, method.bound) if method.bound else smt_assertions(formulas)
-        effort *= 4 if method.bound else 1  # without quantifiers, steps are cheap
-        text, seconds = self._texts[method], deadline - monotonic()
+    def run(self, strategy: Strategy, effort: int, deadline: float, seed: int = 0) -> Outcome:
+        if strategy not in self._texts:
+            formulas = self.encoded(strategy)
+            self._texts[strategy] = grounded(formulas, strategy.bound) if strategy.bound else smt_assertions(formulas)
+        effort *= 4 if strategy.bound else 1  # without quantifiers, steps are cheap
+        text, seconds = self._texts[strategy], deadline - monotonic()
         if not text or seconds <= 0:
             return None, None
-        eliminating = bool(method.bound and seed % 2) and any(map(_over_numbers, fol.nodes(*self.formulas)))
-        return solve(text, effort, seconds, seed, method.hasty, eliminating)
+        eliminating = bool(strategy.bound and seed % 2) and any(map(_over_numbers, fol.nodes(*self.formulas)))
+        return solve(text, SolverOptions(effort, seconds, seed, strategy.ematching, eliminating))
 
-    def encoded(self, method: Method) -> list[Expression]:
+    def encoded(self, strategy: Strategy) -> list[Expression]:
         """Formulas without counts, the first of which stand for those given."""
-        if method.slots:
-            return in_slots(self.formulas, method.slots)
-        formulas, laws = with_choices(abstracted(self.formulas) if method.coarse == 1 else self.formulas), Laws()
-        formulas = abstracted(formulas, aside=True) if method.coarse == 2 else formulas
-        formulas = [*map(laws.replaced, formulas), *laws.laws(method.laws)] if self.counts else formulas
-        return with_instances(formulas) if method.seeded else formulas
+        if strategy.slots:
+            return in_slots(self.formulas, strategy.slots)
+        formulas, laws = (
+            with_epsilon_terms(abstracted(self.formulas) if strategy.abstraction == 1 else self.formulas),
+            CardinalityLaws(),
+        )
+        formulas = abstracted(formulas, only_independent=True) if strategy.abstraction == 2 else formulas
+        formulas = [*map(laws.replaced, formulas), *laws.laws(strategy.laws)] if self.counts else formulas
+        return with_herbrand_instances(formulas) if strategy.herbrand else formulas
 
     def refutes(self, formulas: Sequence[Expression], deadline: float) -> bool:
         """Whether other formulas are refuted as these were, with a little more effort."""
         other = Search(formulas, deadline)
-        if monotonic() >= deadline or other.chase():
+        if monotonic() >= deadline or other.find_model():
             return False
-        return other.run(self.method, 3 * self.effort, deadline, self.round)[0] is False
+        return other.run(self.strategy, 3 * self.effort, deadline, self.round)[0] is False
 
-    def used(self, deadline: float) -> list[int] | None:
+    def unsat_core(self, deadline: float) -> list[int] | None:
         """Which of the given formulas the solver takes to refute these again, if it does."""
-        text = self._texts[self.method]
-        return core(text, len(self.given), 3 * self.effort, deadline - monotonic(), self.method.hasty) if text else None
+        options = SolverOptions(3 * self.effort, deadline - monotonic(), ematching=self.strategy.ematching)
+        return unsat_core(text, len(self.given), options) if (text := self._texts[self.strategy]) else None
 
     def model(self, deadline: float) -> Structure:
         """A small model of satisfiable formulas."""
         if self._chased:
             return self._chased
-        model, method = self._model, self.method
-        for trial in [Method(slots=size * self.counts, bound=size) for size in _SMALL if not method.bound]:
+        model, strategy = self._model, self.strategy
+        for trial in [Strategy(slots=size * self.counts, bound=size) for size in _SMALL if not strategy.bound]:
             found, small = self.run(trial, 3 * self.effort, deadline)
             if found:
-                model, method = small, trial
+                model, strategy = small, trial
                 break
-        formulas = in_slots(self.formulas, method.slots) if method.slots else self.formulas
+        formulas = in_slots(self.formulas, strategy.slots) if strategy.slots else self.formulas
         structure = read_model(model, formulas)
-        for thing, weight in slots(method.slots):
-            if (least := structure.lower(weight, formulas)) > 1:
+        for thing, weight in slots(strategy.slots):
+            if (least := structure.minimize_weight(weight, formulas)) > 1:
                 structure.weights[structure.value(thing, {})] = least
-        structure.thin(formulas)
+        structure.minimize(formulas)
         return structure
 
 
-def _over_numbers(node: fol.Node) -> bool:
+def _over_numbers(node: fol.FolNode) -> bool:
     return node.head in fol.BINDERS and fol.sort_of(node.args[0]) == fol.REAL
 
 
-def settle(*searches: Search, until_model: bool = False) -> None:
+def run_searches(*searches: Search, until_model: bool = False) -> None:
     """Run searches by turns, until each has ended, or if so asked until one has a model."""
-    running = [each.turns() for each in searches]
+    running = [each.steps() for each in searches]
     while running and not (until_model and any(each.satisfiable for each in searches)):
         running = [each for each in running if next(each, False)]

@@ -17,12 +17,12 @@ from typing import Any, NamedTuple
 
 from semparse.inference import expressions as fol
 from semparse.inference.descriptions import Description, description
-from semparse.inference.expressions import BOOL, THING, WORLD, Expression, Node, Symbol, Variable
+from semparse.inference.expressions import BOOL, THING, WORLD, Expression, FolNode, FolSymbol, FolVar
 
 Value = int | Fraction  # things and worlds are each numbered from 0
 Row = tuple[Value, ...]
-Assignment = dict[Variable, Value]
-Guard = tuple[Symbol, int, tuple[int, Expression] | None]  # a predicate, the variable's place, and a known argument
+Assignment = dict[FolVar, Value]
+Guard = tuple[FolSymbol, int, tuple[int, Expression] | None]  # a predicate, the variable's place, and a known argument
 
 MAX_STEPS = 200_000
 
@@ -44,14 +44,14 @@ _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
 class _Uses(NamedTuple):
     """Where a variable is an argument, and the terms from outside its scope that it is equated with."""
 
-    places: set[tuple[Symbol, int]]
+    places: set[tuple[FolSymbol, int]]
     equals: list[Expression]
 
 
 class _Plan(NamedTuple):
     """How to find the cases of a binder."""
 
-    binder: Node  # is held, so that its id stays its own
+    binder: FolNode  # is held, so that its id stays its own
     guards: list[Guard]
     uses: _Uses | None
 
@@ -65,33 +65,34 @@ class Structure:
 
     def __init__(self) -> None:
         self.sizes = {THING: 1, WORLD: 1}
-        self.tables: dict[Symbol, dict[Row, Value]] = defaultdict(dict)
+        self.tables: dict[FolSymbol, dict[Row, Value]] = defaultdict(dict)
         self.weights: dict[Value, int] = {}  # of the things that stand for several alike
+        self.approximate = False  # whether some value stands for an irrational number
         self.steps = math.inf  # how many more values of variables may be tried
         self._reads: set[Hashable] | None = None
         self._plans: dict[int, _Plan] = {}
-        self._descriptions: dict[int, tuple[Node, Description | None]] = {}
-        self._index: dict[tuple[Symbol, int, Value], dict[Row, Value]] = defaultdict(dict)
+        self._descriptions: dict[int, tuple[FolNode, Description | None]] = {}
+        self._index: dict[tuple[FolSymbol, int, Value], dict[Row, Value]] = defaultdict(dict)
 
     def copy(self) -> Structure:
         """To be read: it has no index, so no formula with a quantifier can be evaluated in it."""
         found = Structure()
         found.sizes |= self.sizes
-        found.weights |= self.weights
+        found.weights, found.approximate = self.weights.copy(), self.approximate
         found.tables |= {symbol: table.copy() for symbol, table in self.tables.items()}
         return found
 
-    def put(self, symbol: Symbol, row: Row, value: Value = True) -> None:
+    def put(self, symbol: FolSymbol, row: Row, value: Value = True) -> None:
         self.tables[symbol][row] = value
         for at, cell in enumerate(row):
             self._index[symbol, at, cell][row] = value
 
-    def remove(self, symbol: Symbol, row: Row) -> None:
+    def remove(self, symbol: FolSymbol, row: Row) -> None:
         del self.tables[symbol][row]
         for at, cell in enumerate(row):
             del self._index[symbol, at, cell][row]
 
-    def restorer(self, symbol: Symbol, row: Row) -> Callable[[], None]:
+    def restorer(self, symbol: FolSymbol, row: Row) -> Callable[[], None]:
         """How to put a fact back where it now stands in the order of facts, on which a search's choices depend."""
         tables = [self.tables[symbol], *[self._index[symbol, at, cell] for at, cell in enumerate(row)]]
         saved = [each.copy() for each in tables]
@@ -104,13 +105,13 @@ class Structure:
         return restore
 
     def value(self, expression: Expression, given: Assignment) -> Value:
-        if type(expression) is not Node:
-            return given[expression] if type(expression) is Variable else expression  # type: ignore[return-value]
+        if type(expression) is not FolNode:
+            return given[expression] if type(expression) is FolVar else expression  # type: ignore[return-value]
         head, args = expression
-        if type(head) is Symbol:
+        if type(head) is FolSymbol:
             row: Row = ()
             for each in args:  # the innermost loop, where a comprehension would cost a call
-                row += (given[each] if type(each) is Variable else self.value(each, given),)
+                row += (given[each] if type(each) is FolVar else self.value(each, given),)
             if self._reads is not None:
                 self._reads.add((head, row))
             return self.tables[head].get(row, 0)
@@ -145,16 +146,16 @@ class Structure:
         finally:
             self._reads = None
 
-    def described(self, binder: Node) -> Description | None:
+    def described(self, binder: FolNode) -> Description | None:
         if id(binder) not in self._descriptions:
             self._descriptions[id(binder)] = binder, description(binder)
         return self._descriptions[id(binder)][1]
 
-    def cases(self, binder: Node, given: Assignment, limit: float) -> list[Value]:
+    def cases(self, binder: FolNode, given: Assignment, limit: float) -> list[Value]:
         """The examples of an existential or a count, or the counterexamples of a universal."""
         (variable, body), wanted, found = fol.bound(binder), binder.head != "forall", []
         inner, candidates = given.copy(), self.candidates(binder, given)
-        for inner[variable] in self.marked(binder, given) if type(candidates) is range else candidates:
+        for inner[variable] in self.unguarded_candidates(binder, given) if type(candidates) is range else candidates:
             self.steps -= 1
             if self.steps < 0:
                 break
@@ -166,8 +167,8 @@ class Structure:
             raise Undecided
         return found
 
-    def marked(self, binder: Node, given: Assignment) -> Collection[Value]:
-        """All that could be cases, with no guard. The things that it cannot single out are alike, so one is tried."""
+    def unguarded_candidates(self, binder: FolNode, given: Assignment) -> Collection[Value]:
+        """The candidates of a binder with no guard. Things in none of its tables are alike, so one is tried for all."""
         variable, body = fol.bound(binder)
         everything, uses = range(self.sizes[variable.sort]), self._plans[id(binder)].uses
         if uses and len(everything) > _FEW:
@@ -184,8 +185,8 @@ class Structure:
         if self._reads is not None:
             self._reads.update(keys)
 
-    def candidates(self, binder: Node, given: Assignment, most: int | None = None) -> Collection[Value]:
-        """All that could be cases, by the guard that has the fewest facts to fit it, of the first so many."""
+    def candidates(self, binder: FolNode, given: Assignment, most: int | None = None) -> Collection[Value]:
+        """The values that could be `cases`, by the most selective of the binder's first `most` guards."""
         if id(binder) not in self._plans:
             variable, body = fol.bound(binder)
             if variable.sort not in self.sizes:
@@ -209,10 +210,10 @@ class Structure:
         except Undecided:
             return False
 
-    def lower(self, constant: Node, formulas: list[Expression]) -> int:
+    def minimize_weight(self, constant: FolNode, formulas: list[Expression]) -> int:
         """Give a whole number as low a value as bisection finds that keeps the formulas true."""
         symbol, self.steps = constant.head, MAX_STEPS
-        assert isinstance(symbol, Symbol)
+        assert isinstance(symbol, FolSymbol)
         low, high = 1, int(self.value(constant, {}))
         while low < high:
             self.put(symbol, (), middle := (low + high) // 2)
@@ -220,7 +221,7 @@ class Structure:
         self.put(symbol, (), high)
         return high
 
-    def thin(self, formulas: list[Expression]) -> None:
+    def minimize(self, formulas: list[Expression]) -> None:
         """Drop each fact that the formulas do not need, as far as there is time."""
         self.steps, before = MAX_STEPS, None
         users = [(formula, set(fol.symbols(formula))) for formula in formulas]
@@ -235,17 +236,17 @@ class Structure:
                         self.put(symbol, row)
 
 
-def keys(symbol: Symbol, row: Row) -> list[Hashable]:
+def keys(symbol: FolSymbol, row: Row) -> list[Hashable]:
     """The ways in which a fact is looked up: by itself, by its predicate, and by each of its arguments."""
     return [(symbol, row), symbol, *[(symbol, at, cell) for at, cell in enumerate(row)]]
 
 
-def _uses(binder: Node) -> _Uses | None:
+def _uses(binder: FolNode) -> _Uses | None:
     """None if the variable has any other use."""
     (variable, body), outer, found = fol.bound(binder), set(fol.free(binder)), _Uses(set(), [])
     for head, args in fol.nodes(body):
         for at in [at for at, each in enumerate(args) if each == variable]:
-            if isinstance(head, Symbol):
+            if isinstance(head, FolSymbol):
                 found.places.add((head, at))
             elif head == "=" and outer.issuperset(fol.free(args[1 - at])):
                 found.equals.append(args[1 - at])
@@ -254,11 +255,11 @@ def _uses(binder: Node) -> _Uses | None:
     return found
 
 
-def _guards(formula: Expression, value: bool, bound: tuple[Variable, ...]) -> Iterator[Guard]:
+def _guards(formula: Expression, value: bool, bound: tuple[FolVar, ...]) -> Iterator[Guard]:
     """The atoms about the first bound variable that must be true for the formula to have this value."""
-    assert isinstance(formula, Node)
+    assert isinstance(formula, FolNode)
     head, args = formula
-    if isinstance(head, Symbol):
+    if isinstance(head, FolSymbol):
         if value and bound[0] in args:
             known = [(at, each) for at, each in enumerate(args) if set(bound).isdisjoint(fol.free(each))]
             yield head, args.index(bound[0]), known[-1] if known else None

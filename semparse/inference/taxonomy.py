@@ -14,7 +14,7 @@ from functools import lru_cache
 from itertools import combinations
 
 from semparse.inference.axioms import Axiom, Axioms, Link
-from semparse.inference.vocabulary import Vocabulary, Word, vocabulary
+from semparse.inference.signature import PredicateKey, Signature, signature
 from semparse.logic import App, Bind, Const, Num, Op, Term, Var, apply, substitute
 from semparse.source import Place
 
@@ -22,22 +22,27 @@ Path = tuple[Place, ...]
 
 
 def reach(start: str, links: Mapping[str, list[Link]], stops: Container[str] = ()) -> dict[str, Path]:
-    """The words that links lead to, the start too, with the lines of a shortest way. No way leads on from a stop."""
+    """Breadth-first search: each word reachable from `start`, with the lines of a shortest path. Paths end at `stops`.
+
+    networkx would do, but importing it takes longer than most proofs and parses.
+    """
     paths: dict[str, Path] = {start: ()}
     for word in (queue := [start]):
         for other, place in links.get(word, ()):
             if other not in paths:
                 paths[other] = (*paths[word], place)
-                queue += [other] * (other not in stops)
+                if other not in stops:
+                    queue.append(other)
     return paths
 
 
-def implied(words: Iterable[Word], axioms: Axioms) -> dict[Word, None]:
-    """The words and all above them."""
+def implied(words: Iterable[PredicateKey], axioms: Axioms) -> dict[PredicateKey, None]:
+    """The predicates with all their hypernyms."""
     return {(above, arity): None for name, arity in words for above in reach(name, axioms.implied)}
 
 
-def taxonomic(used: Vocabulary, axioms: Axioms) -> Iterator[Axiom]:
+def taxonomy_laws(used: Signature, axioms: Axioms) -> Iterator[Axiom]:
+    """What `%kinds`, `%same` and `%disjoint` say of the words in use, as in `∀x.(poodle(x) → dog(x))`."""
     groups: dict[tuple[Place, int], list[str]] = defaultdict(list)
     for name, arity in implied(used.predicates, axioms):
         for place in axioms.disjoint.get(name, ()):
@@ -58,7 +63,7 @@ def taxonomic(used: Vocabulary, axioms: Axioms) -> Iterator[Axiom]:
     yield from _attitudes(used, axioms)
 
 
-def _synonyms(used: Vocabulary, axioms: Axioms) -> Iterator[Axiom]:
+def _synonyms(used: Signature, axioms: Axioms) -> Iterator[Axiom]:
     """Words that are the same are one name, and are one inside an argument that is otherwise opaque."""
     for name in used.names:
         paths = reach(name, axioms.same)
@@ -67,7 +72,7 @@ def _synonyms(used: Vocabulary, axioms: Axioms) -> Iterator[Axiom]:
     for report in used.reports:
         changes: dict[Term, Term] = {}
         lines: Path = ()
-        for name, arity in list(vocabulary(report).predicates)[1:]:
+        for name, arity in list(signature(report).predicates)[1:]:
             paths = reach(name, axioms.same)
             if (first := min(each for each in paths if (each, arity) in used.predicates)) != name:
                 changes[Const(name)], lines = Const(first), lines + paths[first]
@@ -75,7 +80,7 @@ def _synonyms(used: Vocabulary, axioms: Axioms) -> Iterator[Axiom]:
             yield Axiom(_closure(Op("iff", (report, substitute(report, changes)))), lines)
 
 
-def _attitudes(used: Vocabulary, axioms: Axioms) -> Iterator[Axiom]:
+def _attitudes(used: Signature, axioms: Axioms) -> Iterator[Axiom]:
     """What a closed predicate says of a formula is not said of a thing, so its laws are stated for each formula."""
     for report in used.reports if axioms.closed else ():
         assert type(report.function) is Const
@@ -89,19 +94,20 @@ def _attitudes(used: Vocabulary, axioms: Axioms) -> Iterator[Axiom]:
                     yield Axiom(_closure(Op("implies", (atom, report))), path)
 
 
-def degree_laws(used: Vocabulary, axioms: Axioms) -> Iterator[Axiom]:
+def degree_laws(used: Signature, axioms: Axioms) -> Iterator[Axiom]:
     """For each scale in use, and all the words on it: synonyms run the same way, and opposites the other."""
     done: set[str] = set()
     classes: list[tuple[Term, ...]] = [(), (Var(0),)] if ("standard", 2) in used.predicates else [()]
     for root in used.scales:
-        for word in (queue := [root] * (root not in done)):
+        for word in (queue := [] if root in done else [root]):
             done.add(word)
             above = Op(">", (_degree(word), apply(Const("standard"), Const(word))))
             yield Axiom(_closure(Op("iff", (apply(Const(word), Var(0)), above))))
             for table in axioms.same, axioms.opposite:
                 for other, place in table.get(word, ()):
                     if other not in done:
-                        queue += [other] * (other not in queue)
+                        if other not in queue:
+                            queue.append(other)
                         for law in _scale(word, other, table is axioms.same, classes):
                             yield Axiom(_closure(law), (place,))
 

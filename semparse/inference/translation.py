@@ -19,56 +19,36 @@ from typing import NamedTuple
 
 from semparse.errors import SemparseError
 from semparse.inference import expressions as fol
-from semparse.inference.expressions import BOOL, REAL, THING, WORLD, Expression, Node, Symbol, Variable
-from semparse.inference.forms import defining, form, only_calculated, superlative
-from semparse.inference.vocabulary import Vocabulary, Word, graded, vocabulary
-from semparse.logic import (
-    FALSE,
-    TRUE,
-    App,
-    Bind,
-    Const,
-    Num,
-    Op,
-    Term,
-    Var,
-    apply,
-    builtin,
-    eta_reduce,
-    is_formula,
-    is_lambda,
-    is_number,
-    shift,
-)
+from semparse.inference.expressions import BOOL, REAL, THING, WORLD, Expression, FolNode, FolSymbol, FolVar
+from semparse.inference.normal_form import HIGHER_ORDER, superlative
+from semparse.inference.signature import PredicateKey, Signature, scale_of, signature
+from semparse.inference.term_patterns import equated_number, is_purely_numeric, template
 from semparse.logic.numbers import exact
+from semparse.logic.operations import apply, eta_reduce, shift
 from semparse.logic.operators import ARITHMETIC, COMPARISONS
 from semparse.logic.partiality import as_comparison
+from semparse.logic.shapes import builtin, is_formula, is_lambda, is_number
+from semparse.logic.terms import FALSE, TRUE, App, Bind, Const, Num, Op, Term, Var
 
 
-class Setting(NamedTuple):
+class TranslationMode(NamedTuple):
     """What the translation of one formula must know of the rest of its problem."""
 
-    modal: bool = False
-    closed: frozenset[str] = frozenset()
-    propositions: frozenset[str] = frozenset()
-    opaque: frozenset[Word] = frozenset()  # the predicates whose last argument is what someone thinks or says
-    equated: frozenset[str] = frozenset()
+    modal: bool = False  # whether each predicate takes a world
+    closed: frozenset[str] = frozenset()  # the attitudes that are closed under consequence
+    propositions: frozenset[str] = frozenset()  # the predicates of no arguments, if there is a closed attitude
+    opaque: frozenset[PredicateKey] = frozenset()  # the predicates whose last argument is what someone thinks or says
+    equated: frozenset[str] = frozenset()  # the names in equations, which are read de dicto in such an argument
 
-    def agrees(self, other: Setting, words: Vocabulary) -> bool:
-        """Whether the two give the same translation of a formula that has these words."""
+    def agrees(self, other: TranslationMode, words: Signature) -> bool:
+        """Whether the two give the same translation of a formula that has this signature."""
         if self == other or self.modal != other.modal:
             return self == other
-        names = {name for name, _ in words.predicates}
-        if names.isdisjoint(self.closed | other.closed) and words.predicates.keys().isdisjoint(
-            self.opaque | other.opaque
-        ):
+        keys, names = words.predicates.keys(), {name for name, _ in words.predicates}
+        if names.isdisjoint(self.closed | other.closed) and keys.isdisjoint(self.opaque | other.opaque):
             return True
-        differing = (
-            (self.closed ^ other.closed) | (self.propositions ^ other.propositions) | (self.equated ^ other.equated)
-        )
-        return differing.isdisjoint([*names, *words.names]) and (self.opaque ^ other.opaque).isdisjoint(
-            words.predicates
-        )
+        changed = self.closed ^ other.closed | self.propositions ^ other.propositions | self.equated ^ other.equated
+        return changed.isdisjoint([*names, *words.names]) and keys.isdisjoint(self.opaque ^ other.opaque)
 
     def is_attitude(self, atom: App) -> bool:
         """Whether an atom is a closed predicate said of a formula."""
@@ -80,27 +60,28 @@ class Setting(NamedTuple):
 class _Scope(NamedTuple):
     world: tuple[Expression, ...]  # empty if the problem is not modal
     values: tuple[Expression, ...] = ()  # of the enclosing binders' variables, outermost first
-    veiled: frozenset[str] | None = None  # within a report, the names that need not stand for their bearers
+    de_dicto: frozenset[str] | None = None  # within a report, the names that need not stand for their bearers
 
     def binding(self, value: Expression) -> _Scope:
-        return _Scope(self.world, (*self.values, value), self.veiled)
+        return _Scope(self.world, (*self.values, value), self.de_dicto)
 
     def at(self, world: Expression) -> _Scope:
-        return _Scope((world,), self.values, self.veiled)
+        return _Scope((world,), self.values, self.de_dicto)
 
 
 @lru_cache(maxsize=1024)
-def translate(formula: Term, setting: Setting, everywhere: bool = False) -> Expression:
+def translate(formula: Term, mode: TranslationMode, everywhere: bool = False) -> Expression:
     """The formula at the actual world, or at all worlds; and that the names it calculates with are numbers.
 
-    What is so everywhere is so of a name as it is meant in reports too, unless it says who someone is.
+    An axiom (`everywhere`) holds of names read de dicto too, unless it has an equation or a report.
     """
-    translator, world = _Translator(setting), Variable("w", WORLD)
-    scope = _Scope((world if everywhere else fol.ACTUAL(),) * setting.modal)
-    found, words = translator.formula(formula, scope), vocabulary(formula)
-    if everywhere and not (setting.equated.isdisjoint(words.names) or words.equated or words.reports):
-        found = fol.both(found, translator.formula(formula, scope._replace(veiled=setting.equated)))
-    found = fol.quantified("forall", [world] * (everywhere and setting.modal), found)
+    translator, world = _Translator(mode), FolVar("w", WORLD)
+    scope = _Scope((world if everywhere else fol.ACTUAL(),) if mode.modal else ())
+    found, words = translator.formula(formula, scope), signature(formula)
+    if everywhere and not (mode.equated.isdisjoint(words.names) or words.equated or words.reports):
+        found = fol.both(found, translator.formula(formula, scope._replace(de_dicto=mode.equated)))
+    if everywhere and mode.modal:
+        found = fol.relate("forall", world, found)
     for symbol in translator.numeric:
         args = fol.variables("x", symbol.args)
         found = fol.both(fol.quantified("forall", args, fol.NUMERIC(symbol(*args))), found)
@@ -108,14 +89,14 @@ def translate(formula: Term, setting: Setting, everywhere: bool = False) -> Expr
 
 
 class _Translator:
-    def __init__(self, setting: Setting) -> None:
-        self.setting, self.numbers = setting, count()
-        self.numeric: dict[Symbol, None] = {}
-        self.needs: list[Expression] = []  # what the atom at hand needs of its arguments
-        self.standing: list[Variable] = []  # the things that stand in it for calculated numbers
+    def __init__(self, mode: TranslationMode) -> None:
+        self.mode, self.numbers = mode, count()
+        self.numeric: dict[FolSymbol, None] = {}
+        self.side_conditions: list[Expression] = []  # that the arguments of the atom at hand are numbers
+        self.stand_ins: list[FolVar] = []  # the things that stand in it for calculated numbers
 
-    def fresh(self, sort: str) -> Variable:
-        return Variable(f"x{next(self.numbers)}", sort)
+    def fresh(self, sort: str) -> FolVar:
+        return FolVar(f"x{next(self.numbers)}", sort)
 
     def formula(self, term: Term, scope: _Scope) -> Expression:
         match term:
@@ -128,25 +109,25 @@ class _Translator:
             case Op("implies", (condition, result)):
                 return fol.implies(self.formula(condition, scope), self.formula(result, scope))
             case Op("iff", args):
-                return Node("iff", tuple([self.formula(each, scope) for each in args]))
+                return FolNode("iff", tuple([self.formula(each, scope) for each in args]))
             case Const() if term in (TRUE, FALSE):
                 return fol.TRUE if term == TRUE else fol.FALSE
-        outer, self.needs, self.standing = (self.needs, self.standing), [], []
+        outer, self.side_conditions, self.stand_ins = (self.side_conditions, self.stand_ins), [], []
         atom = self.atom(term, scope)
-        found = fol.quantified("exists", self.standing, fol.both(*self.needs, atom))
-        self.needs, self.standing = outer
+        found = fol.quantified("exists", self.stand_ins, fol.both(*self.side_conditions, atom))
+        self.side_conditions, self.stand_ins = outer
         return found
 
     def quantifier(self, term: Bind, scope: _Scope) -> Expression:
-        if (number := defining(term)) is not None:
-            outer, self.needs, self.standing = (self.needs, self.standing), [], []
-            value = self.number(number, scope)  # the equation stays in the body, and repeats its needs there
-            standing, (self.needs, self.standing) = self.standing, outer
-            if not standing:
+        if (number := equated_number(term)) is not None:
+            outer, self.side_conditions, self.stand_ins = (self.side_conditions, self.stand_ins), [], []
+            value = self.number(number, scope)  # the equation stays in the body, and repeats its conditions there
+            stand_ins, (self.side_conditions, self.stand_ins) = self.stand_ins, outer
+            if not stand_ins:
                 return self.formula(term.body, scope.binding(value))
         binder, connective = ("exists", "or") if term.kind == "exists" else ("forall", "and")
-        variables = [self.fresh(sort) for sort in ((REAL, THING) if only_calculated(term.body) else (THING,))]
-        cases = [_narrow(binder, each, self.formula(term.body, scope.binding(each))) for each in variables]
+        variables = [self.fresh(sort) for sort in ((REAL, THING) if is_purely_numeric(term.body) else (THING,))]
+        cases = [_miniscoped(binder, each, self.formula(term.body, scope.binding(each))) for each in variables]
         return fol.joined(connective, cases)
 
     def atom(self, term: Term, scope: _Scope) -> Expression:
@@ -155,15 +136,15 @@ class _Translator:
                 return _applied(name, BOOL, "", *scope.world)
             case Op(name, (left, right)) if name in COMPARISONS:
                 return self.comparison(name, left, right, scope)
-            case App(Const(name), args) if not is_number(term) or graded(term):
+            case App(Const(name), args) if not is_number(term) or scale_of(term):
                 if builtin(term, "counting"):
                     return self.formula(as_comparison(term), scope)
                 if builtin(term, "measuring"):
                     return self.formula(superlative(term), scope)
                 if builtin(term, "modal"):
                     return self.modal(name, args, scope)
-                things, inner = [self.thing(each, scope) for each in args[:-1]], self.within(name, args, scope)
-                if self.setting.is_attitude(term):
+                things, inner = [self.thing(each, scope) for each in args[:-1]], self.report_scope(name, args, scope)
+                if self.mode.is_attitude(term):
                     return self.attitude(name, things, args[-1], inner)
                 return _applied(name, BOOL, "", *scope.world, *things, self.thing(args[-1], inner))
         raise _misplaced(term, "a truth value")
@@ -174,31 +155,31 @@ class _Translator:
         world = self.fresh(WORLD)
         possible, body = fol.POSSIBLE(*scope.world, world), self.formula(args[0], scope.at(world))
         if name == "possibly":
-            return Node("exists", (world, fol.both(possible, body)))
-        return Node("forall", (world, fol.implies(possible, body)))
+            return FolNode("exists", (world, fol.both(possible, body)))
+        return FolNode("forall", (world, fol.implies(possible, body)))
 
-    def within(self, name: str, args: tuple[Term, ...], scope: _Scope) -> _Scope:
+    def report_scope(self, name: str, args: tuple[Term, ...], scope: _Scope) -> _Scope:
         """The scope of an atom's last argument."""
-        if (name, len(args)) not in self.setting.opaque or scope.veiled is not None or type(args[-1]) is Const:
+        if (name, len(args)) not in self.mode.opaque or scope.de_dicto is not None or type(args[-1]) is Const:
             return scope
-        return scope._replace(veiled=self.setting.equated - {each.name for each in args if type(each) is Const})
+        return scope._replace(de_dicto=self.mode.equated - {each.name for each in args if type(each) is Const})
 
     def attitude(self, name: str, things: list[Expression], said: Term, scope: _Scope) -> Expression:
         holder, world = (*scope.world, *things), self.fresh(WORLD)
         throughout = fol.implies(_applied(name, BOOL, "content", *holder, world), self.formula(said, scope.at(world)))
-        return fol.both(_applied(name, BOOL, "attitude", *holder), Node("forall", (world, throughout)))
+        return fol.both(_applied(name, BOOL, "attitude", *holder), FolNode("forall", (world, throughout)))
 
     def comparison(self, name: str, left: Term, right: Term, scope: _Scope) -> Expression:
         if name != "=":
             sides = self.number(left, scope), self.number(right, scope)
-            match found := Node(name.replace(">", "<"), sides[::-1] if ">" in name else sides):
-                case Node("<=", (1, Node("count", counted))) | Node("<", (0, Node("count", counted))):
-                    return Node("exists", counted)
+            match found := FolNode(name.replace(">", "<"), sides[::-1] if ">" in name else sides):
+                case FolNode("<=", (1, FolNode("count", counted))) | FolNode("<", (0, FolNode("count", counted))):
+                    return FolNode("exists", counted)
             return found
         values = [self.value(left, scope), self.value(right, scope)]
         if THING in map(fol.sort_of, values):
             values = [_numeral(each) if isinstance(each, Fraction) else each for each in values]
-        return Node("=", tuple(map(self.as_number, values) if REAL in map(fol.sort_of, values) else values))
+        return FolNode("=", tuple(map(self.as_number, values) if REAL in map(fol.sort_of, values) else values))
 
     def value(self, term: Term, scope: _Scope) -> Expression:
         """A thing or a number."""
@@ -206,26 +187,24 @@ class _Translator:
             case Var(index):
                 return scope.values[~index]
             case Const(name):
-                return _applied(name, THING, "reported" if name in (scope.veiled or ()) else "")
+                return _applied(name, THING, "reported" if name in (scope.de_dicto or ()) else "")
             case Num(number):
                 return Fraction(exact(number))
             case Op(name, args) if name in ARITHMETIC:
-                return Node(name, tuple([self.number(each, scope) for each in args]))
+                return FolNode(name, tuple([self.number(each, scope) for each in args]))
             case App(_, (members,)) if builtin(term, "counting"):
                 variable = self.fresh(THING)
                 body = self.formula(apply(shift(members, 1), Var(0)), scope.binding(variable))
-                return Node("count", (variable, body))
+                return FolNode("count", (variable, body))
             case App(Const(name), args) if not is_formula(term) and not builtin(term, "measuring"):
-                scale = graded(term)
-                things = [self.thing(each, scope) for each in args[bool(scale) :]]
-                return (
-                    _applied(scale, REAL, name, *scope.world, *things) if scale else _applied(name, THING, "", *things)
-                )
+                if scale := scale_of(term):
+                    return _applied(scale, REAL, name, *scope.world, *[self.thing(each, scope) for each in args[1:]])
+                return _applied(name, THING, "", *[self.thing(each, scope) for each in args])
             case App(Var()):
                 raise _misplaced(term, "a name")
         if is_lambda(term) and not is_lambda(short := eta_reduce(term)):
             return self.value(short, scope)
-        name, mentioned = form(term)
+        name, mentioned = template(term)
         things = [self.thing(each, scope) for each in mentioned]
         if is_number(term):
             return _applied(name, REAL, "aggregate", *scope.world, *things)
@@ -237,43 +216,43 @@ class _Translator:
             return _numeral(value)
         if fol.sort_of(value) == THING:
             return value
-        self.standing.append(variable := self.fresh(THING))
-        self.needs.append(fol.relate("=", self.as_number(variable), value))
+        self.stand_ins.append(variable := self.fresh(THING))
+        self.side_conditions.append(fol.relate("=", self.as_number(variable), value))
         return variable
 
     def number(self, term: Term, scope: _Scope) -> Expression:
         if is_formula(term) or is_lambda(term):
             raise _misplaced(term, "a number")
         value = self.value(term, scope)
-        if isinstance(value, Node) and isinstance(value.head, Symbol) and value.head.result == THING:
+        if isinstance(value, FolNode) and isinstance(value.head, FolSymbol) and value.head.result == THING:
             self.numeric[value.head] = None
         return self.as_number(value)
 
     def as_number(self, value: Expression) -> Expression:
         if fol.sort_of(value) == REAL:
             return value
-        self.needs.append(fol.NUMERIC(value))
+        self.side_conditions.append(fol.NUMERIC(value))
         return fol.VALUE(value)
 
 
-def _narrow(binder: str, variable: Variable, body: Expression) -> Expression:
-    """A universal over each conjunct, or an existential over each disjunct, so that each can have its own guard."""
+def _miniscoped(binder: str, variable: FolVar, body: Expression) -> Expression:
+    """Miniscoping: a universal over each conjunct, or an existential over each disjunct, each with its own guard."""
     connective = "or" if binder == "exists" else "and"
-    if not isinstance(body, Node) or body.head != connective:
-        return Node(binder, (variable, body))
-    cases = [Node(binder, (variable, each)) if variable in fol.free(each) else each for each in body.args]
+    if not isinstance(body, FolNode) or body.head != connective:
+        return FolNode(binder, (variable, body))
+    cases = [FolNode(binder, (variable, each)) if variable in fol.free(each) else each for each in body.args]
     return fol.joined(connective, cases)
 
 
-def _applied(name: str, result: str, kind: str, *args: Expression) -> Node:
-    return Node(Symbol(name, tuple(map(fol.sort_of, args)), result, kind), args)
+def _applied(name: str, result: str, kind: str, *args: Expression) -> FolNode:
+    return FolNode(FolSymbol(name, tuple(map(fol.sort_of, args)), result, kind), args)
 
 
-def _numeral(number: Fraction) -> Node:
+def _numeral(number: Fraction) -> FolNode:
     return _applied(str(number), THING, "numeral")
 
 
 def _misplaced(term: Term, wanted: str) -> SemparseError:
     if type(term.function if type(term) is App else term) is Var:
-        return SemparseError("the formula is higher-order: a variable can stand only for an entity")
+        return SemparseError(HIGHER_ORDER)
     return SemparseError(f"{'a part of the formula' if term.loose else term} stands where {wanted} is needed")

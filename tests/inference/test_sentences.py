@@ -6,7 +6,7 @@ import pytest
 
 from semparse import Reasoner, SourceError, World, load_grammar, read_formula
 from semparse.inference import InconsistentError, read_axioms_text
-from semparse.inference.lifting import Lifting
+from semparse.inference.event_insertion import EventInsertion
 
 E, C, N = "entailment", "contradiction", "neutral"
 AXIOMS = """all x.(snore(x) -> sleep(x))
@@ -100,7 +100,7 @@ def test_at_one_present_event_a_lifted_axiom_says_what_it_did():
     problem = [read_formula("exists e.run(e,ann) & exists e.see(e,ann,bo) & dog(ann)")]
     for _ in range(100):
         axiom = read_formula(f"all x y.({formula(random.randint(0, 3))} | (see(x,x) & -see(x,x)))")
-        ((_, lifted, _),) = Lifting({0: axiom}, read_axioms_text(""))(problem)
+        ((_, lifted, _),) = EventInsertion({0: axiom}, read_axioms_text(""))(problem)
         run, dog = ([(each,) for each in random.sample(things, random.randint(0, 2))] for _ in range(2))
         see = [(a, b) for a in things for b in things if random.random() < 0.5]
         fixed = {"dog": dog, "thing": things, "present": ["ann"], "complete": ["ann"], "past": [], "future": []}

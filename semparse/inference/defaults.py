@@ -11,7 +11,8 @@ from collections.abc import Container, Iterator
 from semparse.logic import TRUE, App, Const, Op, Term, connect, rebuild, subterms
 
 
-def presumptions(term: Term) -> Iterator[str]:
+def default_names(term: Term) -> Iterator[str]:
+    """The names of a term's defaults: `that_birds_fly` for `presumed(that_birds_fly, fly(t))`."""
     for part in subterms(term):
         match part:
             case App(Const("presumed"), (Const(name), _)):
@@ -25,13 +26,13 @@ def stipulations(term: Term) -> Iterator[Term]:
                 yield fact
 
 
-def presuming(term: Term, granted: Container[str] = ()) -> Term:
+def with_defaults(term: Term, granted: Container[str] = ()) -> Term:
     """With the defaults of these names as plain formulas, and without the others."""
     match term:
         case App(Const("presumed"), (Const(name), formula)):
-            return presuming(formula) if name in granted else TRUE
+            return with_defaults(formula) if name in granted else TRUE
         case App(Const("stipulated"), (Op(),)):
             return TRUE
         case Op("and", args):
-            return connect("and", *[presuming(each, granted) for each in args], origin=term.origin)
-    return rebuild(term, lambda part: presuming(part, granted))
+            return connect("and", *[with_defaults(each, granted) for each in args], origin=term.origin)
+    return rebuild(term, lambda part: with_defaults(part, granted))

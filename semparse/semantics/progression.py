@@ -1,6 +1,7 @@
-"""A denial that a later clause tells again as of an earlier time, as "then" does, need not be about all time.
+"""Narrative progression over a denial: in "Ann did not sing. Then she sang", the denial is only of the earlier time.
 
-The grammar marks the retelling with a conjunct `sequel(e, d, …)`: the event `e` comes after `d`, which is denied.
+"Then" retells the denial. The grammar marks the retelling with a conjunct `sequel(e, d, …)`: the event `e` comes
+after `d`, which is denied.
 """
 
 from __future__ import annotations
@@ -12,16 +13,16 @@ from semparse.logic import TRUE, App, Bind, Const, Op, Term, Var, connect, opera
 _SEQUEL = Const("sequel")
 
 
-def retold(formulas: Sequence[Term]) -> list[Term]:
+def retold_denials(formulas: Sequence[Term]) -> list[Term]:
     """The denials that some formulas tell again, as they were first told."""
     denials = (part for each in formulas for part in subterms(each) if operator(part) == "not")
-    return [_untimed(each) for each in denials if _SEQUEL in subterms(each)]
+    return [_without_sequels(each) for each in denials if _SEQUEL in subterms(each)]
 
 
 def without_denials(formula: Term, denials: Sequence[Term], instead: Term = TRUE) -> Term:
     """With something else for each of its conjuncts that is one of them."""
     match formula:
-        case Op("not") if any(_fits(each, formula) for each in denials):
+        case Op("not") if any(_matches(each, formula) for each in denials):
             return instead
         case Op("and") | Bind("exists") if denials:
             return rebuild(formula, lambda part: without_denials(part, denials, instead))
@@ -30,18 +31,18 @@ def without_denials(formula: Term, denials: Sequence[Term], instead: Term = TRUE
     return formula
 
 
-def _untimed(term: Term) -> Term:
+def _without_sequels(term: Term) -> Term:
     if type(term) is Op and term.name == "and":
         kept = [each for each in term.args if type(each) is not App or each.function != _SEQUEL]
-        return connect("and", *map(_untimed, kept), origin=term.origin)
-    return rebuild(term, _untimed)
+        return connect("and", *map(_without_sequels, kept), origin=term.origin)
+    return rebuild(term, _without_sequels)
 
 
-def _fits(denial: Term, term: Term, depth: int = 0) -> bool:
+def _matches(denial: Term, term: Term, depth: int = 0) -> bool:
     """A retelling has its own copy of an indefinite, so a variable that is bound outside it fits anything."""
     if type(denial) is Var and denial.index >= depth:
         return True
     own, other = parts(denial), parts(term)
     if not own or type(denial) is not type(term) or operator(denial) != operator(term) or len(own) != len(other):
         return denial == term
-    return all(_fits(one, two, depth + (type(denial) is Bind)) for one, two in zip(own, other, strict=True))
+    return all(_matches(one, two, depth + (type(denial) is Bind)) for one, two in zip(own, other, strict=True))

@@ -11,14 +11,14 @@ from collections.abc import Iterator, Sequence
 from itertools import count, product
 
 from semparse.inference import expressions as fol
-from semparse.inference.expressions import THING, Expression, Node, Symbol, Variable
+from semparse.inference.expressions import THING, Expression, FolNode, FolSymbol, FolVar
 
 MAX_INSTANCES, MAX_TERMS = 1000, 10
 
 
-def with_instances(formulas: Sequence[Expression]) -> list[Expression]:
+def with_herbrand_instances(formulas: Sequence[Expression]) -> list[Expression]:
     numbers = count()
-    named = [_witnessed(each, True, numbers) for each in formulas]
+    named = [_skolemized(each, True, numbers) for each in formulas]
     functions = [each for each in fol.symbols(*named) if each.result == THING and set(each.args) <= {THING}]
     terms: list[Expression] = [each() for each in functions if not each.args]
     for term in terms:
@@ -26,24 +26,26 @@ def with_instances(formulas: Sequence[Expression]) -> list[Expression]:
     return [*named, *[instance for each in named for instance in _instances(each, terms)]]
 
 
-def _witnessed(node: Expression, positive: bool, numbers: Iterator[int]) -> Expression:
+def _skolemized(node: Expression, positive: bool, numbers: Iterator[int]) -> Expression:
     """With a function for each existential that is not under a biconditional (Skolem 1920)."""
-    if not isinstance(node, Node) or node.head not in ("not", "and", "or", "exists", "forall"):
+    if not isinstance(node, FolNode) or node.head not in ("not", "and", "or", "exists", "forall"):
         return node
     if node.head == ("exists" if positive else "forall"):
         (variable, body), free = fol.bound(node), fol.free(node)
-        witness = Symbol(str(next(numbers)), tuple(each.sort for each in free), variable.sort, "witness")
-        return _witnessed(fol.replaced(body, variable, witness(*free)), positive, numbers)
-    return Node(node.head, tuple([_witnessed(each, positive != (node.head == "not"), numbers) for each in node.args]))
+        witness = FolSymbol(str(next(numbers)), tuple(each.sort for each in free), variable.sort, "witness")
+        return _skolemized(fol.replaced(body, variable, witness(*free)), positive, numbers)
+    return FolNode(
+        node.head, tuple([_skolemized(each, positive != (node.head == "not"), numbers) for each in node.args])
+    )
 
 
 def _instances(node: Expression, terms: list[Expression]) -> Iterator[Expression]:
-    variables: list[Variable] = []
-    while isinstance(node, Node) and node.head == "forall" and fol.sort_of(node.args[0]) == THING:
+    variables: list[FolVar] = []
+    while isinstance(node, FolNode) and node.head == "forall" and fol.sort_of(node.args[0]) == THING:
         variable, node = fol.bound(node)
         variables.append(variable)
     if variables:
         for values in product(terms[: round(MAX_INSTANCES ** (1 / len(variables)) - 0.4)], repeat=len(variables)):
             yield fol.filled(node, dict(zip(variables, values, strict=True)))
-    elif isinstance(node, Node) and node.head == "and":
+    elif isinstance(node, FolNode) and node.head == "and":
         yield from (instance for each in node.args for instance in _instances(each, terms))

@@ -12,7 +12,7 @@ from functools import lru_cache
 from urllib.parse import quote
 
 from semparse.inference import expressions as fol
-from semparse.inference.expressions import BOOL, INT, REAL, THING, WORLD, Expression, Symbol, Variable
+from semparse.inference.expressions import BOOL, INT, REAL, THING, WORLD, Expression, FolSymbol, FolVar
 
 _TPTP_SORTS = {THING: "$i", WORLD: "world", REAL: "$real", INT: "$int", BOOL: "$o"}
 _TPTP_INFIXES = {"and": " & ", "or": " | ", "iff": " <=> ", "=": " = "}
@@ -20,12 +20,12 @@ _TPTP_FUNCTIONS = {"<": "$less", "<=": "$lesseq", "+": "$sum", "-": "$difference
 
 
 @lru_cache(maxsize=1024)
-def label(symbol: Symbol) -> str:
+def label(symbol: FolSymbol) -> str:
     kind = symbol.kind or ("" if symbol.result == BOOL else "f")
     return f"{quote(symbol.name, safe=' (),&<>=', errors='surrogatepass')}/{kind}{len(symbol.args)}"
 
 
-def smt_declarations(symbols: Iterable[Symbol]) -> list[str]:
+def smt_declarations(symbols: Iterable[FolSymbol]) -> list[str]:
     lines = [f"(declare-fun |{label(each)}| ({' '.join(each.args)}) {each.result})" for each in symbols]
     return [f"(declare-sort {THING} 0)", f"(declare-sort {WORLD} 0)", *lines]
 
@@ -35,14 +35,14 @@ def smt_assertions(formulas: Sequence[Expression]) -> str:
 
 
 def smt(expression: Expression) -> str:
-    if isinstance(expression, Variable):
+    if isinstance(expression, FolVar):
         return expression.name
     if isinstance(expression, Fraction):
         above, below = abs(expression).as_integer_ratio()
         size = f"{above}.0" if below == 1 else f"(/ {above}.0 {below}.0)"
         return f"(- {size})" if expression < 0 else size
     head, args = expression
-    if isinstance(head, Symbol):
+    if isinstance(head, FolSymbol):
         text = f"(|{label(head)}| {' '.join(map(smt, args))})" if args else f"|{label(head)}|"
         return f"(to_real {text})" if head.result == INT else text
     if head in fol.BINDERS:
@@ -65,28 +65,29 @@ def tptp_problem(given: Sequence[tuple[str, Expression]], goal: Expression) -> l
     """In FOF, or in TFF if there are numbers or worlds."""
     formulas = [*[formula for _, formula in given], goal]
     symbols = fol.symbols(*formulas)
-    leaves = [arg for node in fol.nodes(*formulas) for arg in node.args if not isinstance(arg, fol.Node)]
+    leaves = [arg for node in fol.nodes(*formulas) for arg in node.args if not isinstance(arg, fol.FolNode)]
     sorts = {*map(fol.sort_of, leaves), *[sort for each in symbols for sort in (*each.args, each.result)]}
     typed = not sorts <= {THING, BOOL}
-    types = ["world: $tType"] * (WORLD in sorts) + [f"'{label(each)}': {_tptp_type(each)}" for each in symbols]
+    types = ["world: $tType"] if WORLD in sorts else []
+    types += [f"'{label(each)}': {_tptp_type(each)}" for each in symbols]
     lines = [f"tff(type_{number}, type, {each})." for number, each in enumerate(types, 1) if typed]
     roles = [*[(name, "axiom", formula) for name, formula in given], ("hypothesis", "conjecture", goal)]
     return lines + [f"{'tff' if typed else 'fof'}({name}, {role}, {_tptp(each, typed)})." for name, role, each in roles]
 
 
-def _tptp_type(symbol: Symbol) -> str:
+def _tptp_type(symbol: FolSymbol) -> str:
     args = " * ".join(_TPTP_SORTS[each] for each in symbol.args)
     return (f"({args}) > " if len(symbol.args) > 1 else f"{args} > " if args else "") + _TPTP_SORTS[symbol.result]
 
 
 def _tptp(expression: Expression, typed: bool) -> str:
-    if isinstance(expression, Variable):
+    if isinstance(expression, FolVar):
         return expression.name.upper()
     if isinstance(expression, Fraction):
         above, below = expression.as_integer_ratio()
         return f"{above}.0" if below == 1 else f"$quotient({above}.0,{below}.0)"
     head, args = expression.head, [_tptp(each, typed) for each in expression.args]
-    if isinstance(head, Symbol):
+    if isinstance(head, FolSymbol):
         text = f"'{label(head)}'" + (f"({','.join(args)})" if args else "")
         return f"$to_real({text})" if head.result == INT else text
     if head in fol.BINDERS:

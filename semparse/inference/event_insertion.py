@@ -1,10 +1,10 @@
-"""Lifts axioms that write verbs with no event, as `parse` shows them, to the verbs of a problem (Davidson 1967).
+"""Event-argument insertion (Davidson 1967): `snore(x) → sleep(x)` in an axiom becomes `snore(e,x) → sleep(e,x)`.
 
-An axiom is read as true at each time. Where it starts from a verb, the verbs that it affirms share that verb's event,
-and its other verbs are of the same tense. Where it starts from none, the verbs that it affirms are in the simple
+An axiom is read as true at each time. If its antecedent has a verb, the verbs that it affirms share that event,
+and its other verbs are of the same tense. If it has none, the verbs that it affirms are in the simple
 present. What is not a verb has no time.
 
-Invariant: where all happens in one present event, a lifted axiom says just what it did.
+Invariant: where all happens in one present event, the new axiom says just what it did.
 Cost: linear in the axioms that mention a verb, but for nested biconditionals.
 """
 
@@ -16,35 +16,39 @@ from itertools import chain
 
 from semparse.inference.axioms import Axioms
 from semparse.inference.events import predications, verbs
+from semparse.inference.signature import PredicateKey, signature
 from semparse.inference.taxonomy import implied, reach
-from semparse.inference.vocabulary import Word, vocabulary
 from semparse.logic import EVENT, App, Bind, Const, Op, Term, Type, Var, apply, connect, parts, rebuild, shift
 from semparse.world.times import TENSES
 
 _NOW = ("present", "complete")
 _DUALS = {"and": "or", "or": "and", "all": "exists", "exists": "all"}
+_UNSORTED = (
+    "the first argument of '{}' here may be its event or its subject: "
+    "give that variable a sort where it is bound, as in d_v for an event or d_e for an entity"
+)
 
 
-class Lifting:
-    """Of some classical axioms, by their numbers. A verb that an axiom gives an event is left as it is."""
+class EventInsertion:
+    """For some classical axioms, keyed by number. A verb that an axiom already gives an event is left as it is."""
 
     def __init__(self, formulas: Mapping[int, Term], axioms: Axioms) -> None:
         self.formulas, self.axioms = formulas, axioms
         written = {at: _relations(each, EVENT) for at, each in formulas.items()}
         self.unsorted = {word: at for at, each in formulas.items() for word in _relations(each, None)}
         self.written = set(chain(*written.values()))
-        self.plain = {at: vocabulary(each).predicates.keys() - written[at] for at, each in formulas.items()}
-        self.users: dict[Word, list[int]] = defaultdict(list)
+        self.plain = {at: signature(each).predicates.keys() - written[at] for at, each in formulas.items()}
+        self.users: dict[PredicateKey, list[int]] = defaultdict(list)
         for at, words in self.plain.items():
             for word in words:
                 self.users[word].append(at)
 
     def __call__(self, problem: list[Term]) -> Iterator[tuple[int, Term, bool]]:
-        """Each axiom that has a verb, its lifted form, and whether it still serves as written, as for a noun."""
+        """Each axiom that has a verb, its form with events, and whether it still serves as written, as for a noun."""
         said = verbs(*problem) if self.formulas else set()
         if not said:
             return
-        others = implied([word for each in problem for word in vocabulary(each).predicates.keys() - said], self.axioms)
+        others = implied([word for each in problem for word in signature(each).predicates.keys() - said], self.axioms)
         known = implied(said | self.written, self.axioms)
         found = {(name, arity - 1) for name, arity in known} & self.users.keys()
         found |= {word for word in known if word[1] > 1 and word in self.users}  # `eat(x,y)` is not about `eat(e,x)`
@@ -55,25 +59,22 @@ class Lifting:
                     found.add(other)
                     queue.append(other)
         for at in sorted({at for word in found for at in self.users[word]}):
-            lifted = found & self.plain[at]
-            yield at, _Lifter(lifted).timeless(_normal(self.formulas[at])), not lifted.isdisjoint(others)
+            eventless = found & self.plain[at]
+            yield (
+                at,
+                _Inserter(eventless).at_all_times(_negation_normal(self.formulas[at])),
+                not eventless.isdisjoint(others),
+            )
 
     def require_sorts(self, problem: Iterable[Term]) -> None:
         """Refuses an axiom's `eat(a,b)` beside "Ann eats", if nothing says whether `a` is the event or the subject."""
         said = implied(verbs(*problem), self.axioms) if self.unsorted else {}
         for name, arity in said:
             if (name, arity) in self.unsorted and (name, arity + 1) not in said:
-                raise (
-                    self.axioms.formulas[self.unsorted[name, arity]]
-                    .places[0]
-                    .error(
-                        f"the first argument of '{name}' here may be its event or its subject: "
-                        "give that variable a sort where it is bound, as in d_v for an event or d_e for an entity"
-                    )
-                )
+                raise self.axioms.formulas[self.unsorted[name, arity]].places[0].error(_UNSORTED.format(name))
 
-    def _is_verb(self, word: Word, known: Container[Word], others: Mapping[Word, None]) -> bool:
-        """A word that the problem lacks goes by its kin. With none, it hands an event on from axiom to axiom."""
+    def _is_verb(self, word: PredicateKey, known: Container[PredicateKey], others: Mapping[PredicateKey, None]) -> bool:
+        """For a word that the problem lacks: as its hypernyms are, or else a verb if it links two axioms."""
         name, arity = word
         for above in reach(name, self.axioms.implied):
             if (above, arity + 1) in known or (above, arity) in others:
@@ -83,76 +84,83 @@ class Lifting:
         return len(self.users[word]) > 1 and all(groups.isdisjoint(self.axioms.disjoint.get(e, ())) for e in rivals)
 
 
-def _relations(formula: Term, sort: Type | None) -> set[Word]:
+def _relations(formula: Term, sort: Type | None) -> set[PredicateKey]:
     """The predicates of several arguments whose first is a variable of this sort."""
     return {word for word, binder in predications(formula) if word and word[1] > 1 and binder.sort == sort}
 
 
-def _normal(term: Term, positive: bool = True) -> Term:
+def _negation_normal(term: Term, positive: bool = True) -> Term:
     """With negations only on atoms, and no other connectives but `and` and `or`."""
     match term:
         case Op("not", (body,)):
-            return _normal(body, not positive)
+            return _negation_normal(body, not positive)
         case Op("implies", (condition, result)):
-            return _normal(Op("or", (Op("not", (condition,)), result)), positive)
+            return _negation_normal(Op("or", (Op("not", (condition,)), result)), positive)
         case Op("iff", args):
-            return _normal(Op("and", (Op("implies", args), Op("implies", args[::-1]))), positive)
+            return _negation_normal(Op("and", (Op("implies", args), Op("implies", args[::-1]))), positive)
         case Op("and" | "or" as name, args):
-            return Op(name if positive else _DUALS[name], tuple([_normal(each, positive) for each in args]))
+            return Op(name if positive else _DUALS[name], tuple([_negation_normal(each, positive) for each in args]))
         case Bind("all" | "exists" as kind, body):
-            return term.recast(kind if positive else _DUALS[kind], _normal(body, positive))
+            return term.recast(kind if positive else _DUALS[kind], _negation_normal(body, positive))
     return term if positive else Op("not", (term,))
 
 
-class _Lifter:
-    """Of normal forms. `event` is the index of the variable that stands for the time at hand."""
+class _Inserter:
+    """Gives events to some verbs, in negation normal form. `event` is the index of the antecedent's event."""
 
-    def __init__(self, words: Container[Word]) -> None:
+    def __init__(self, words: Container[PredicateKey]) -> None:
         self.words = words
 
     def is_verb(self, term: Term) -> bool:
         head, *args = parts(term) if type(term) is App else (term,)
         return type(head) is Const and (head.name, len(args)) in self.words
 
-    def starts(self, term: Term) -> bool:
-        """Whether it is true at any time when no verb is."""
+    def has_verb_antecedent(self, term: Term) -> bool:
+        """Whether the formula is true whenever no verb is, as `¬snore(x) ∨ sleep(x)` is."""
         match term:
             case Op("not", (atom,)):
                 return self.is_verb(atom)
             case Op("and" | "or" as name, args):
-                return (all if name == "and" else any)(map(self.starts, args))
-        return type(term) is Bind and term.kind == "all" and self.starts(term.body)
+                return (all if name == "and" else any)(map(self.has_verb_antecedent, args))
+        return type(term) is Bind and term.kind == "all" and self.has_verb_antecedent(term.body)
 
-    def timeless(self, term: Term) -> Term:
-        if self.starts(term):
-            return Bind("all", self.at(shift(term, 1), 0, True), "e", sort=EVENT)
+    def at_all_times(self, term: Term) -> Term:
+        if self.has_verb_antecedent(term):
+            return Bind("all", self.at_event(shift(term, 1), 0, True), "e", sort=EVENT)
         if type(term) is Bind or (type(term) is Op and term.name in _DUALS):
-            return rebuild(term, self.timeless)
-        return self.apart(term, None)
+            return rebuild(term, self.at_all_times)
+        return self.with_own_events(term, None)
 
-    def at(self, term: Term, event: int, starting: bool) -> Term:
+    def at_event(self, term: Term, event: int, in_antecedent: bool) -> Term:
         match term:
             case Bind(_, body):
-                return term.over(self.at(body, event + 1, starting))
+                return term.over(self.at_event(body, event + 1, in_antecedent))
             case Op("and" | "or" as name, args):
-                first = next(filter(self.starts, args), None)
-                return Op(name, tuple([self.at(e, event, starting and (name == "and" or e is first)) for e in args]))
-            case Op("not", (atom,)) if starting:
-                return Op("not", (self.given(atom, event),))
-        return self.given(term, event) if self.is_verb(term) else self.apart(term, event)
+                first = next(filter(self.has_verb_antecedent, args), None)
+                return Op(
+                    name,
+                    tuple([self.at_event(e, event, in_antecedent and (name == "and" or e is first)) for e in args]),
+                )
+            case Op("not", (atom,)) if in_antecedent:
+                return Op("not", (self.with_event(atom, event),))
+        return self.with_event(term, event) if self.is_verb(term) else self.with_own_events(term, event)
 
-    def given(self, verb: Term, event: int) -> Term:
+    def with_event(self, verb: Term, event: int) -> Term:
         head, *args = parts(verb) if type(verb) is App else (verb,)
-        return apply(head, Var(event), *[self.apart(each, None) if type(each) is not Const else each for each in args])
+        return apply(
+            head, Var(event), *[self.with_own_events(each, None) if type(each) is not Const else each for each in args]
+        )
 
-    def apart(self, term: Term, event: int | None) -> Term:
+    def with_own_events(self, term: Term, event: int | None) -> Term:
         """With an event of its own for each verb."""
         if self.is_verb(term):
             times: list[Term] = [apply(Const(each), Var(0)) for each in (_NOW if event is None else TENSES)]
             if event is not None:
                 times = [Op("or", tuple([Op("and", (each, shift(each, event + 1))) for each in times]))]
-            return Bind("exists", connect("and", self.given(shift(term, 1), 0), *times), "e", sort=EVENT)
+            return Bind("exists", connect("and", self.with_event(shift(term, 1), 0), *times), "e", sort=EVENT)
         inner = None if event is None else event + (type(term) is Bind)
         if type(term) is App:
-            return App(term.function, tuple([e if type(e) is Const else self.apart(e, inner) for e in term.args]))
-        return rebuild(term, lambda each: self.apart(each, inner))
+            return App(
+                term.function, tuple([e if type(e) is Const else self.with_own_events(e, inner) for e in term.args])
+            )
+        return rebuild(term, lambda each: self.with_own_events(each, inner))

@@ -1,4 +1,4 @@
-"""A kept model is mended as formulas come and go, and is always a model of those that are held."""
+"""The model finder repairs its model as formulas come and go, and it is always a model of those asserted."""
 
 from itertools import product
 from random import Random
@@ -7,8 +7,8 @@ import pytest
 
 from semparse.inference import Prover, read_axioms_text
 from semparse.inference import expressions as fol
-from semparse.inference.keeper import Keeper, RunningKeeper
-from semparse.inference.translation import Setting, translate
+from semparse.inference.model_finder import IncrementalModelFinder, PersistentModelFinder
+from semparse.inference.translation import TranslationMode, translate
 from semparse.logic import read_formula
 
 FORMS = [
@@ -20,14 +20,14 @@ FORMS = [
 
 
 def naive(model, expression, given):
-    if isinstance(expression, fol.Variable):
+    if isinstance(expression, fol.FolVar):
         return given[expression]
     head, args = expression
     if head in ("exists", "forall"):
         values = (naive(model, args[1], given | {args[0]: each}) for each in range(model.sizes[fol.THING]))
         return any(values) if head == "exists" else all(values)
     values = tuple(naive(model, each, given) for each in args)
-    if isinstance(head, fol.Symbol):
+    if isinstance(head, fol.FolSymbol):
         return model.tables[head].get(values, 0)
     return {"and": all, "or": any, "not": lambda v: not v[0]}.get(head, lambda v: v[0] == v[1])(values)
 
@@ -37,12 +37,12 @@ def drawn(random):
     return read_formula(random.choice(FORMS).format(p=p, q=q, a=a, b=b))
 
 
-@pytest.mark.parametrize(("kind", "seed"), list(product([Keeper, RunningKeeper], range(4))))
+@pytest.mark.parametrize(("kind", "seed"), list(product([IncrementalModelFinder, PersistentModelFinder], range(4))))
 def test_what_is_held_is_true(kind, seed):
-    random, keeper, held, found = Random(seed), kind(), [], 0
+    random, finder, held, found = Random(seed), kind(), [], 0
     for _ in range(60):
-        new = translate(drawn(random), Setting())
-        if model := keeper.find(held, [new]):
+        new = translate(drawn(random), TranslationMode())
+        if model := finder.find(held, [new]):
             assert all(naive(model, each, {}) for each in [*held, new])
             held.append(new)
             found += 1
@@ -67,24 +67,28 @@ def test_what_is_held_is_true(kind, seed):
     ],
 )
 def test_earlier_choices_are_revised_without_the_solver(premises, formula):
-    prover = Prover(read_axioms_text(""), 1, running=True)
-    assert prover.obstacles(map(read_formula, premises), read_formula(formula), [True, False]) is None
+    prover = Prover(read_axioms_text(""), 1, persistent=True)
+    assert prover.conflicting_premises(map(read_formula, premises), read_formula(formula), [True, False]) is None
 
 
 def test_what_stood_in_the_way_is_what_a_proof_needs():
     premises = ["farmer(bo)", "rich(lucy)", "-laugh(ann)", "all x.(rich(x) -> farmer(x))", "laugh(cy)", "-laugh(lucy)"]
     formula = read_formula("all x.(farmer(x) -> laugh(x))")
-    assert Prover(read_axioms_text(""), 1).obstacles(map(read_formula, premises), formula, [True]) == [1, 3, 5]
+    assert Prover(read_axioms_text(""), 1).conflicting_premises(map(read_formula, premises), formula, [True]) == [
+        1,
+        3,
+        5,
+    ]
 
 
-@pytest.mark.parametrize("running", [False, True])
-def test_a_glance_agrees_with_a_full_search(running):
-    random, axioms, verdicts = Random(running), read_axioms_text(""), []
-    quick, full = Prover(axioms, 5, running), Prover(axioms, 5)
+@pytest.mark.parametrize("persistent", [False, True])
+def test_a_quick_judgement_agrees_with_a_full_search(persistent):
+    random, axioms, verdicts = Random(persistent), read_axioms_text(""), []
+    quick, full = Prover(axioms, 5, persistent), Prover(axioms, 5)
     for _ in range(8):
         premises, formulas = [drawn(random) for _ in range(6)], [drawn(random) for _ in range(8)]
         if full.consistent(premises):
-            judgements = quick.glance(premises, formulas, ["entailment", "contradiction"])
+            judgements = quick.quick_judge(premises, formulas, ["entailment", "contradiction"])
             for formula, judgement in zip(formulas, judgements, strict=True):
                 assert judgement.verdict in ("unknown", full.judge(premises, formula).verdict)
                 if judgement.grounds:
@@ -94,19 +98,21 @@ def test_a_glance_agrees_with_a_full_search(running):
     assert {"entailment", "contradiction", "neutral"} <= set(verdicts)
 
 
-def test_a_glance_proves_what_a_chain_of_rules_gives():
+def test_a_quick_judgement_proves_what_a_chain_of_rules_gives():
     premises = ["rich(bo)", "laugh(cy)", "all x.(rich(x) -> farmer(x))", "all x.(farmer(x) -> work(x))", "work(di)"]
     formulas = [read_formula(f"work({name})") for name in ("bo", "cy", "di")]
-    found = Prover(read_axioms_text(""), 1, running=True).glance(map(read_formula, premises), formulas, ["entailment"])
+    found = Prover(read_axioms_text(""), 1, persistent=True).quick_judge(
+        map(read_formula, premises), formulas, ["entailment"]
+    )
     assert [each.grounds and each.grounds.premises for each in found] == [(0, 2, 3), None, (4,)]
     assert found[1].verdict == "neutral"
 
 
 def test_a_fact_that_is_put_back_regains_its_place():
-    keeper, setting = Keeper(), Setting()
-    premises = [translate(read_formula(each), setting) for each in ("-qq(aa) -> pp(aa)", "-qq(bb) -> pp(bb)")]
-    before = {symbol: list(rows) for symbol, rows in keeper.find(premises, []).tables.items() if rows}
-    chase = keeper.chase
-    assert keeper.find(premises, [translate(read_formula("-pp(aa)"), setting)])
-    assert {symbol: list(rows) for symbol, rows in keeper.find(premises, []).tables.items() if rows} == before
-    assert keeper.chase is chase
+    finder, mode = IncrementalModelFinder(), TranslationMode()
+    premises = [translate(read_formula(each), mode) for each in ("-qq(aa) -> pp(aa)", "-qq(bb) -> pp(bb)")]
+    before = {symbol: list(rows) for symbol, rows in finder.find(premises, []).tables.items() if rows}
+    chase = finder.chase
+    assert finder.find(premises, [translate(read_formula("-pp(aa)"), mode)])
+    assert {symbol: list(rows) for symbol, rows in finder.find(premises, []).tables.items() if rows} == before
+    assert finder.chase is chase

@@ -1,0 +1,125 @@
+"""Checks a formula's types, and puts it in the prover's normal form: reduced, with its definitions unfolded."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from semparse.errors import SemparseError
+from semparse.inference.axioms import Axiom
+from semparse.logic.operations import apply, connect, parts, shift
+from semparse.logic.operators import CONNECTIVES, CONSTANTS
+from semparse.logic.shapes import builtin, head_operator, is_formula, is_lambda, leading_lambdas
+from semparse.logic.sorts import DEGREE, E, Function, T, Type, last_result, unsorted_type
+from semparse.logic.terms import App, Bind, Const, Free, Num, Op, Term, Var
+from semparse.logic.types import Inference, Solution
+
+HIGHER_ORDER = "the formula is higher-order: a variable can stand only for an entity"
+
+
+def check_types(formula: Term) -> None:
+    """Refuses a formula such as `P(3 & q)`, naming the part at fault. Each use of a name may have its own type."""
+    inference = _TypeCheck(formula, Solution(), {"true": T, "false": T}, overloaded=True)
+    inference.infer(formula)
+    for joined, where in inference.joined:
+        inference.unify(last_result(inference.solution.resolve(joined)), T, where)
+
+
+class _TypeCheck(Inference):
+    """A built-in is known by its arguments, so `count(a)` is the user's own. A measure may be a relation."""
+
+    def infer(self, term: Term, bound: Sequence[tuple[str, Type]] = ()) -> Type:
+        if type(term) is App and type(term.function) is Var and bound[~term.function.index][1] == E:
+            raise SemparseError(HIGHER_ORDER)
+        if not (builtin(term) and (row := head_operator(term))):
+            return super().infer(term, bound)
+        for arg, operand in zip(parts(term)[1:], row.operands, strict=True):
+            wanted = Function(E, self.fresh()) if operand == Function(E, DEGREE) else unsorted_type(operand)
+            self.unify(self.infer(arg, bound), wanted, term, bound)
+        return unsorted_type(row.result)
+
+
+class Normalizer:
+    """Reduces terms, makes free names constants, and unfolds definitions, which it lists in `used`."""
+
+    def __init__(self, definitions: Mapping[str, Axiom]) -> None:
+        self.definitions = definitions
+        self.used: dict[str, None] = {}
+        self._within: list[str] = []
+
+    def __call__(self, term: Term) -> Term:
+        if isinstance(term, Const | Free):
+            return self.unfolded(term.name, [])
+        if type(term) is Bind:
+            return term.over(self(term.body))
+        if type(term) is Op:
+            operands = [self(each) for each in term.args]
+            if term.name == "island":
+                return operands[0]
+            if term.name not in CONNECTIVES:
+                operands = [_presupposing_a_member(self.with_sets(each, DEGREE)) for each in operands]
+            if term.name == "/":
+                from semparse.world.checking import quotient
+
+                return quotient(*operands)
+            name = "iff" if term.name == "=" and any(map(is_formula, operands)) else term.name
+            return connect(name, *operands, origin=term.origin)
+        if type(term) is App:
+            args = [_presupposing_a_member(self(each)) for each in term.args]
+            if isinstance(term.function, Const | Free):
+                return self.with_sets(self.unfolded(term.function.name, args), T)
+            if type(term.function) is Var:
+                return App(term.function, tuple(args))
+            return self(apply(self(term.function), *args))
+        return term
+
+    def unfolded(self, name: str, args: list[Term]) -> Term:
+        definition = self.definitions.get(name)
+        if definition is None or leading_lambdas(definition.formula) != len(args):
+            return apply(Const(name), *args)
+        if name in self._within:
+            raise definition.places[0].error(f"'{name}' is defined in terms of itself")
+        self.used[name] = None
+        self._within.append(name)
+        body = self(definition.formula)
+        self._within.pop()
+        return self(apply(body, *args))
+
+    def with_sets(self, term: Term, result: Type) -> Term:
+        """A built-in's sets may be written `dog` or `chase(rex)`, as in a world. They become lambdas."""
+        match term:
+            case App(Const(name) as function, args) if found := CONSTANTS.get((name, len(args))):
+                sets = [at for at, wanted in enumerate(found.operands) if type(wanted) is Function]
+                fits = found.family in ("counting", "measuring") and found.result == result
+                if fits and not any(isinstance(args[at], Var | Num) for at in sets):
+                    return App(
+                        function, tuple([self.eta_expanded(e) if at in sets else e for at, e in enumerate(args)])
+                    )
+        return term
+
+    def eta_expanded(self, predicate: Term) -> Term:
+        return predicate if is_lambda(predicate) else Bind("lambda", self(apply(shift(predicate, 1), Var(0))))
+
+
+def _presupposing_a_member(term: Term) -> Term:
+    """An average or an extreme presupposes a member that has a number."""
+    if builtin(term, "measuring") in (None, "sum") or is_formula(term):
+        return term
+    member, number = (apply(shift(each, 1), Var(0)) for each in parts(term)[1:])
+    measured = Bind("exists", number.body) if is_lambda(number) else Op("<=", (number, number))
+    return Op("presup", (Bind("exists", Op("and", (member, measured))), term))
+
+
+def superlative(term: App) -> Term:
+    """`argmax(P,f,x)`, as that `x` is a `P` and no `P` has a greater `f`. `f` may be a relation to numbers."""
+    order = ">" if term.function == Const("argmax") else "<"
+    members, measure, best = term.args
+    if not (is_lambda(measure) and is_lambda(measure.body)):
+        above, rival = shift(measure, 1), apply(shift(members, 1), Var(0))
+        beats = Op(order, (apply(above, Var(0)), apply(above, shift(best, 1))))
+        unbeaten, own = Op("not", (Bind("exists", Op("and", (rival, beats))),)), apply(measure, best)
+        numeric = () if is_number(own) else (Op("<=", (own, own)),)
+        return Op("and", (apply(members, best), *numeric, unbeaten))
+    own, rival = apply(shift(measure, 1), shift(best, 1), Var(0)), apply(shift(members, 3), Var(1))
+    beats = Op("and", (rival, apply(shift(measure, 3), Var(1), Var(0)), Op(order, (Var(0), Var(2)))))
+    unbeaten = Op("not", (Bind("exists", Bind("exists", beats)),))
+    return Op("and", (apply(members, best), Bind("exists", Op("and", (own, unbeaten)))))
