@@ -13,7 +13,7 @@ __all__ = [
     "NOTATIONS",
     "Axiom",
     "Axioms",
-    "Comparison",
+    "Equivalence",
     "Grounds",
     "InconsistentError",
     "Judgement",

@@ -216,7 +216,8 @@ class Chase:
     def witness(self, binder: FolNode, given: Assignment, wanted: bool, taken: Sequence[Value] = ()) -> bool:
         """Satisfy an existential with a new thing, or else one that is already of the right kind.
 
-        The order is reversed where new things might never end. Last come the things that some formula wanted the new one to be.
+        The order is reversed where new things might never end.
+        Last come the things that some formula wanted the new one to be.
         """
         variable, body = fol.bound(binder)
 

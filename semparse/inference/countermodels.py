@@ -1,4 +1,4 @@
-"""Writes a countermodel as a world file. What a world file cannot say, such as other possible worlds, goes in comments."""
+"""Writes a countermodel as a world file. What that cannot say, such as other possible worlds, goes in comments."""
 
 from __future__ import annotations
 

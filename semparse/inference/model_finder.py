@@ -113,7 +113,7 @@ class IncrementalModelFinder:
         chase, owner = self.chase, object()
         if assertion.owner:
             chase.release(assertion.owner)
-        self.set_undoably(assertion, "promiser", owner)
+        self.set_undoably(assertion, "owner", owner)
         return chase.first_success(partial(chase.build, assertion.formula, owner, reuse, each) for each in RepairLevel)
 
     def falsified(self, some: Sequence[_Assertion], checked: _Assertion | None = None) -> list[_Assertion]:

@@ -8,7 +8,7 @@ from semparse.errors import SemparseError
 from semparse.inference.axioms import Axiom
 from semparse.logic.operations import apply, connect, parts, shift
 from semparse.logic.operators import CONNECTIVES, CONSTANTS
-from semparse.logic.shapes import builtin, head_operator, is_formula, is_lambda, leading_lambdas
+from semparse.logic.shapes import builtin, head_operator, is_formula, is_lambda, is_number, leading_lambdas
 from semparse.logic.sorts import DEGREE, E, Function, T, Type, last_result, unsorted_type
 from semparse.logic.terms import App, Bind, Const, Free, Num, Op, Term, Var
 from semparse.logic.types import Inference, Solution
@@ -19,7 +19,9 @@ HIGHER_ORDER = "the formula is higher-order: a variable can stand only for an en
 def check_types(formula: Term) -> None:
     """Refuses a formula such as `P(3 & q)`, naming the part at fault. Each use of a name may have its own type."""
     inference = _TypeCheck(formula, Solution(), {"true": T, "false": T}, overloaded=True)
-    inference.infer(formula)
+    found = inference.infer(formula)
+    if not is_lambda(formula):
+        inference.joined.append((found, formula))
     for joined, where in inference.joined:
         inference.unify(last_result(inference.solution.resolve(joined)), T, where)
 

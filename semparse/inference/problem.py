@@ -157,7 +157,7 @@ class Problem:
             return refuted.refutes([*[self.given[at] for at in some], *fixed], deadline)
 
         if among is None:  # what the solver used may rest on laws that the rest brought
-            used = refuted.used(deadline) if len(self.given) > _FEW else None
+            used = refuted.unsat_core(deadline) if len(self.given) > _FEW else None
             among = used if used is not None and suffice(used) else range(len(self.given))
         kept = _minimal_subset(among, suffice)
         premises = tuple(at for at in kept if at < len(self.premises))

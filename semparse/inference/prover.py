@@ -83,7 +83,7 @@ class Prover:
     """Formulas may be partial. Each question gets `timeout` seconds, and so does each explanation.
 
     A prover serves one thread. It is quickest on premises that begin as those of its last question did. A
-    `persistent` one is quick on any premises that it has just had, but its countermodels depend on what it was asked before.
+    `persistent` one is quick on any premises that it has just had, but its countermodels depend on its history.
     """
 
     def __init__(self, axioms: Axioms, timeout: float, persistent: bool = False, running: bool = False) -> None:
@@ -132,13 +132,15 @@ class Prover:
             note = f"the premises could not be shown consistent {why}" if undecided and premises else ""
             return Judgement(proved[0], note, partial(problem.grounds, against[proved[0]], cases[proved[0]]))
         if undecided:
-            return Judgement("unknown", f"{' and '.join(left)} could be neither proved nor ruled out {why}")
+            return Judgement("unknown", f"{' and '.join(undecided)} could be neither proved nor ruled out {why}")
         if (
             conceding(hypothesis)
             and (denial := problem.search(self._classical(hypothesis).conditions.false)).find_model()
         ):
             against["entailment"] = denial  # a world that only lacks what would be granted shows little
-        return Judgement("neutral", _worlds={name: partial(problem.world, each) for name, each in against.items()})
+        return Judgement(
+            "neutral", _worlds={name: partial(problem.countermodel, each) for name, each in against.items()}
+        )
 
     def fresh_constants(self, stem: str, formulas: Iterable[Term]) -> Iterator[Const]:
         """`stem1`, `stem2` and so on, but for the names that the formulas or the axioms use."""
@@ -189,7 +191,7 @@ class Prover:
             for verdict in verdicts:
                 case = Op("not", (true,)) if verdict == "entailment" else true
                 if not (search := problem.search(case)).find_model(merge=False):
-                    if grounds := problem.refutation(search, case):
+                    if grounds := problem.quick_refutation(search, case):
                         return Judgement(verdict, "", grounds)
                     undecided = True
             return Judgement("unknown" if undecided else "neutral")
@@ -200,7 +202,7 @@ class Prover:
     def may_follow(self, premises: Iterable[Term], formulas: Sequence[Term]) -> list[bool]:
         """For each formula, False if it is sure not to follow. One model rules out most, without the solver."""
         problem = self._problem(premises, *formulas)
-        return [not each for each in problem.unfounded([each.conditions.true for each in problem.questions])]
+        return [not each for each in problem.false_in_a_model([each.conditions.true for each in problem.questions])]
 
     @nesting_limit("the formula")
     def compare(self, first: Term, second: Term, premises: Iterable[Term] = ()) -> Equivalence:

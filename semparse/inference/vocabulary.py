@@ -2,4 +2,6 @@
 
 from semparse.inference.signature import PredicateKey, Signature, scale_of, signature
 
-Word, Vocabulary, graded, vocabulary = PredicateKey, Signature, scale_of, signature
+Word = PredicateKey
+Vocabulary = Signature
+graded, vocabulary = scale_of, signature

@@ -224,7 +224,17 @@ def test_plain_questions():
 
 @pytest.mark.parametrize(
     ("formula", "reason"),
-    [("all P.P(a)", "higher-order"), ("1 + 2", "a truth value"), ("(p & q) > 2", "a number"), (r"\x.P(x)", "lambda")],
+    [
+        ("all P.P(a)", "higher-order"),
+        (r"\x.P(x)", "lambda"),
+        ("1 + 2", r": 1 \+ 2 has no type"),
+        ("(p & q) > 2", ": p ∧ q has no type"),
+        ("(true -> 3) = 3", ": true → 3 has no type"),
+        ("presup(false, 3)", "e stands where t is needed"),
+        ("believe(a, 3 & p)", ": 3 ∧ p has no type"),
+        (r"sum(\x.3, f) = 1", r": sum\(λx.3,f\) has no type"),
+        ("3(a)", r": 3\(a\) has no type"),
+    ],
 )
 def test_what_is_no_formula_is_refused(formula, reason):
     with pytest.raises(SemparseError, match=reason):
