@@ -43,6 +43,7 @@ class Operator(NamedTuple):
     result: Type
     upward: int = 0  # in how many of its last operands it is upward monotone
     signs: tuple[str, str, str] | None = None  # in ASCII, Unicode and LaTeX, unless its name serves for all
+    downward: int = 0  # in how many of its first operands it is downward monotone
 
     @property
     def type(self) -> Type:
@@ -60,10 +61,10 @@ def _table() -> Iterator[Operator]:
     yield Operator("iota", "binder", (T,), E, 0, ("iota ", "ι", r"\iota "))
 
     # A connective applies pointwise, so it takes any type that ends in `t`.
-    yield Operator("not", "connective", (_A,), _A, 0, ("-", "¬", r"\neg "))
+    yield Operator("not", "connective", (_A,), _A, 0, ("-", "¬", r"\neg "), downward=1)
     yield Operator("and", "connective", (_A, _A), _A, 2, ("&", "∧", r"\land"))
     yield Operator("or", "connective", (_A, _A), _A, 2, ("|", "∨", r"\lor"))
-    yield Operator("implies", "connective", (_A, _A), _A, 1, ("->", "→", r"\to"))
+    yield Operator("implies", "connective", (_A, _A), _A, 1, ("->", "→", r"\to"), downward=1)
     yield Operator("iff", "connective", (_A, _A), _A, 0, ("<->", "↔", r"\leftrightarrow"))
     yield Operator("=", "comparison", (_A, _A), T)
     yield Operator("<", "comparison", (DEGREE, DEGREE), T)

@@ -4,6 +4,8 @@ Connectives filter from left to right (Peters 1979) and quantifiers are strong K
 spelt in Russell's short form, `∃x.(∀y.(P(y) ↔ y = x) ∧ …)`, which mentions `P` once. An atom is a hole
 for its formula arguments (Karttunen 1973), and `accommodated(p)` is a plug: it is false wherever `p` is not true.
 
+A missing value (an `IMPLICIT` trigger) presupposes nothing, so over it the connectives are strong Kleene, as in SQL.
+
 Invariant: `true` and `false` exclude each other, `defined` is their disjunction, and `value` agrees
 with `true` wherever `defined` holds. All four are kept because each pair is short where the other
 doubles: quantifiers pass `true` and `false` through, and connectives pass `defined` and `value`.
@@ -16,15 +18,15 @@ of connectives. Growth past a limit is refused.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from semparse.limits import GROWTH
-from semparse.logic.operations import apply, mentions, operator, parts, rebuild, shift
+from semparse.logic.operations import apply, mentions, operator, parts, rebuild, shift, subterms
 from semparse.logic.operators import ARITHMETIC, CONNECTIVES, TABLE
 from semparse.logic.shapes import builtin
 from semparse.logic.shapes import is_formula as is_formula
 from semparse.logic.shapes import is_lambda as is_lambda
-from semparse.logic.terms import FALSE, PLUG, TRIGGER, TRUE, App, Bind, Const, Op, Term, Var
+from semparse.logic.terms import FALSE, PLUG, TRIGGER, TRUE, App, Bind, Const, Num, Op, Span, Term, Var
 
 COUNTING, MEASURING, MODAL = (
     {each.name: len(each.operands) for each in TABLE if each.family == family}
@@ -42,6 +44,10 @@ def measurer(term: Term) -> str | None:
 
 def modality(term: Term) -> str | None:
     return builtin(term, "modal")
+
+
+IMPLICIT: Span = (-1, -1)
+"""The origin of a trigger that nobody wrote. It stands for a value that may be missing, such as `price(x)`."""
 
 
 class Conditions(NamedTuple):
@@ -98,6 +104,15 @@ def accommodated(formula: Term) -> Term:
     return App(Const("accommodated"), (formula,))
 
 
+def quotient(dividend: Term, divisor: Term) -> Term:
+    """A division under its presupposition. That is no equation, which would give a variable the value 0."""
+    division = Op("/", (dividend, divisor))
+    if type(divisor) is Num and divisor.value:
+        return division
+    nonzero = Op("or", (Op("<", (divisor, Num(0))), Op(">", (divisor, Num(0)))))
+    return Op("presup", (nonzero, division), IMPLICIT if True in _implicit(divisor) else None)
+
+
 def uniqueness(description: Term) -> Term:
     """What `iota x.P(x)` presupposes: `exists x.(P(x) & all y.(P(y) -> y = x))`."""
     assert type(description) is Bind
@@ -110,16 +125,16 @@ def answered(question: Term) -> Term:
     return question.recast("exists", answered(question.body)) if is_lambda(question) else question
 
 
-def projected(term: Term, depth: int = 0) -> Iterator[Term]:
+def projected(term: Term, depth: int = 0, implicit: bool = True) -> Iterator[Term]:
     """The outermost triggers in a term that depend on none of its binders, as seen from outside it."""
     inner = parts(term) if term.holds & TRIGGER and not builtin(term, "plug") else ()
-    if _is_trigger(term):
+    if _is_trigger(term) and (implicit or term.origin != IMPLICIT):
         trigger = Op("presup", (inner[0], TRUE), term.origin) if type(term) is Op else term
         if not any(mentions(trigger, index) for index in range(depth)):
             yield shift(trigger, -depth)
             inner = inner[1:]
     for part in inner:
-        yield from projected(part, depth + (type(term) is Bind))
+        yield from projected(part, depth + (type(term) is Bind), implicit)
 
 
 def as_comparison(quantified: Term) -> Op:
@@ -133,8 +148,13 @@ def as_comparison(quantified: Term) -> Op:
     return Op("=" if name == "exactly" else ">=", (number, both) if name == "atmost" else (both, number))
 
 
-def _is_trigger(term: Term) -> bool:
+def _is_trigger(term: Term) -> TypeGuard[Bind | Op]:
     return (type(term) is Bind and term.kind == "iota") or (type(term) is Op and term.name == "presup")
+
+
+def _implicit(term: Term) -> set[bool]:
+    """Of the triggers in a term, whether each is implicit."""
+    return {part.origin == IMPLICIT for part in subterms(term) if _is_trigger(part)} if term.holds & TRIGGER else set()
 
 
 def _member(predicate: Term) -> Term:
@@ -208,7 +228,7 @@ def _formula(term: Term) -> Conditions:
     if not is_partial(term):
         return _total(term)
     if type(term) is Op and term.name in CONNECTIVES:
-        return _connective(term.name, [_formula(operand) for operand in term.args])
+        return _connective(term)
     if type(term) is Bind and term.kind in ("all", "exists"):
         body = _formula(term.body)
         dual = "all" if term.kind == "exists" else "exists"
@@ -220,34 +240,53 @@ def _formula(term: Term) -> Conditions:
     return _proportion(as_comparison(term)) if builtin(term, "counting") else _total(term)
 
 
-def _connective(name: str, operands: list[Conditions]) -> Conditions:
+def _connective(term: Op) -> Conditions:
+    operands = [_formula(operand) for operand in term.args]
     first, last = operands[0], operands[-1]
-    match name:
+    match term.name:
         case "not":
             return first.negated()
         case "and":
-            return _conjunction(operands)
+            return _conjunction(term.args, operands)
         case "or":
-            return _conjunction([each.negated() for each in operands]).negated()
+            return _conjunction(term.args, [each.negated() for each in operands]).negated()
         case "implies":
-            return _conjunction([first, last.negated()]).negated()
+            return _conjunction(term.args, [first, last.negated()]).negated()
     defined, value = _and(first.defined, last.defined), Op("iff", (first.value, last.value))
     return Conditions(_and(defined, value), _and(defined, _not(value)), defined, value)
 
 
-def _conjunction(operands: list[Conditions]) -> Conditions:
+def _conjunction(terms: Sequence[Term], operands: list[Conditions]) -> Conditions:
     """By halves, which filtering allows, so that a long chain does not nest deeply."""
     if len(operands) == 1:
         return operands[0]
     half = len(operands) // 2
-    left, right = _conjunction(operands[:half]), _conjunction(operands[half:])
+    left, right = _conjunction(terms[:half], operands[:half]), _conjunction(terms[half:], operands[half:])
+    true, value = _and(left.true, right.true), _and(left.value, right.value)
+    if any(True in _implicit(term) for term in terms[:half]):
+        passed = _and(*map(_presuppositions_hold, terms[:half], operands))
+        return _either(true, _or(left.false, _and(passed, right.false)))._replace(value=value)
 
     def fails_or(then: Term) -> Term:
         by_value = _and(left.defined, _or(_not(left.value), then))
         return min(by_value, _or(left.false, _and(left.true, then)), key=lambda each: each.size)
 
-    true, value = _and(left.true, right.true), _and(left.value, right.value)
     return Conditions(true, fails_or(right.false), fails_or(right.defined), value)
+
+
+def _presuppositions_hold(formula: Term, found: Conditions) -> Term:
+    """When a formula has a value, or would have one if an atom with a missing value were false."""
+
+    def completed(term: Term) -> Term:
+        if True not in _implicit(term):
+            return term
+        if operator(term) in (*CONNECTIVES, "all", "exists", "presup"):
+            return rebuild(term, completed)
+        return Op("presup", (_triggers(term, implicit=False), accommodated(term)))
+
+    if False not in (kinds := _implicit(formula)):
+        return TRUE
+    return _or(found.defined, _formula(completed(formula)).defined) if True in kinds else found.defined
 
 
 def _atom(term: Term, argument: Term, owner: Term) -> Conditions:
@@ -292,8 +331,8 @@ def _closed_off(term: Term, measure: bool) -> Term:
     return _formula(term).true
 
 
-def _triggers(abstract: Term) -> Term:
-    return _and(*[_formula(each).defined for each in dict.fromkeys(projected(abstract))])
+def _triggers(abstract: Term, implicit: bool = True) -> Term:
+    return _and(*[_formula(each).defined for each in dict.fromkeys(projected(abstract, 0, implicit))])
 
 
 def _answerable(abstract: Term, members: Conditions | None = None) -> Term:

@@ -46,10 +46,12 @@ def read_type(text: str | Cursor) -> Type:
     return found
 
 
-def infer_type(term: Term, signature: Mapping[str, Type] = BUILTINS, solution: Solution | None = None) -> Type:
-    """The most general type of a term. A name outside the signature has one type throughout it."""
+def infer_type(
+    term: Term, signature: Mapping[str, Type] = BUILTINS, solution: Solution | None = None, overloaded: bool = False
+) -> Type:
+    """The most general type of a term. A name outside the signature has one type throughout, unless `overloaded`."""
     solution = solution or Solution()
-    inference = Inference(term, solution, signature)
+    inference = Inference(term, solution, signature, overloaded)
     found = inference.infer(term)
     for joined, where in inference.joined:
         inference.unify(last_result(solution.resolve(joined)), T, where)

@@ -9,10 +9,26 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from semparse.errors import SemparseError
 from semparse.limits import nesting_limit
-from semparse.logic import App, Bind, Const, Term, Var, free_variables, parts, substitute
+from semparse.logic import (
+    BUILTINS,
+    FALSE,
+    TRUE,
+    App,
+    Bind,
+    Const,
+    Op,
+    Term,
+    Var,
+    free_variables,
+    infer_type,
+    parts,
+    reduce,
+    substitute,
+)
 from semparse.logic.numbers import Number
 from semparse.world import evaluation
 from semparse.world.attitudes import without_attitudes
+from semparse.world.checking import check
 from semparse.world.evaluation import Value, Verdict
 from semparse.world.explanation import Witness
 from semparse.world.model import Model
@@ -30,12 +46,20 @@ Item = TypeVar("Item")
 @nesting_limit("the formula")
 def evaluate(model: Model, term: Term) -> Verdict:
     """A truth value for a formula, an entity for an entity term, and a list if variables are open."""
-    if model.sorts and (failure := SortChecker(model, partial(_value, model)).violation(substitute(term, {}))):
+    if (reduced := reduce(term)) != term:
+        _check_unreduced(model, term)
+    if model.sorts and (failure := SortChecker(model, partial(_value, model)).violation(reduced)):
         return Verdict(None, failure)
-    verdict = _evaluate(model, term)
+    verdict = _evaluate(model, reduced)
     if isinstance(verdict.value, list):
         _sort(verdict.value)
     return verdict
+
+
+def _check_unreduced(model: Model, term: Term) -> None:
+    """Reduction would hide a fault: it makes `rex` of `true -> rex`, and drops an unused argument."""
+    check(*_prepared(model, substitute(term, {TRUE: Op("not", (FALSE,))}))[:2])
+    infer_type(term, {name: kind for name, kind in BUILTINS.items() if not model.knows(name)}, overloaded=True)
 
 
 def _sort(items: list[Any]) -> None:
@@ -50,31 +74,29 @@ def _value(model: Model, term: Term) -> Value:
 
 
 def _evaluate(model: Model, term: Term) -> Verdict:
-    term = without_dates(model, term)
-    if model.schema is None:
-        verdict, dated = evaluation.evaluate(*_plain(model, term)), []
-    else:
-        grounding = _ground(model, term)
-        verdict = evaluation.evaluate(grounding.model, grounding.term)
-        dated = [slot.dated() and slot.computed() for slot in grounding.outputs]
+    model, term, grounding = _prepared(model, term)
+    verdict = evaluation.evaluate(model, term)
+    dated = [slot.dated() and slot.computed() for slot in grounding.outputs] if grounding else []
     value = cast(Value, shown(_with_dates(verdict.value, dated)))
     return replace(verdict, value=value, _witness=lambda: cast(Witness | None, shown(verdict.witness)))
 
 
-def _plain(model: Model, term: Term) -> tuple[Model, Term]:
-    """Without definitions or attitudes, either of which may be inside the other."""
+def _prepared(model: Model, term: Term) -> tuple[Model, Term, Grounding | None]:
+    """The same question without dates, attitudes, definitions or tables, which the evaluator does not know."""
+    term = without_dates(model, term)
     if model.attitudes:
-        model, term = without_attitudes(model, substitute(term, {}))
-    term = substitute(term, model.expansions)
-    return without_attitudes(model, term) if model.attitudes else (model, term)
-
-
-def _ground(model: Model, term: Term) -> Grounding:
+        model, term = without_attitudes(model, term)
+    if model.definitions:
+        term = substitute(term, model.expansions)
+    if model.attitudes:  # a definition may hold one
+        model, term = without_attitudes(model, term)
+    if model.schema is None:
+        return model, term, None
     from semparse.world.tables import Grounding, TableModel
 
-    model, term = _plain(model, term)
     assert isinstance(model, TableModel)
-    return Grounding(model, term)
+    grounding = Grounding(model, term)
+    return grounding.model, grounding.term, grounding
 
 
 def _with_dates(value: object, dated: list[bool]) -> object:
@@ -96,10 +118,11 @@ def support(model: Model, term: Term) -> list[Record]:
     """The rows that a formula names, lists, counts, adds up or describes, and those of its witness."""
     if model.schema is None:
         return []
-    grounding = _ground(model, term)
-    verdict = evaluation.evaluate(grounding.model, grounding.term)
+    view, term, grounding = _prepared(model, reduce(term))
+    assert grounding
+    verdict = evaluation.evaluate(view, term)
     found: list[object] = [verdict.value, verdict.witness, [model.entities[code - 1] for code in grounding.named]]
-    found += [evaluation.evaluate(grounding.model, members).value for members in _sets(grounding.model, grounding.term)]
+    found += [evaluation.evaluate(view, members).value for members in _sets(view, term)]
     return model.schema.records(list(found_in(found, Row)))
 
 

@@ -10,11 +10,13 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from semparse.logic import BUILTINS, App, Bind, Const, Free, Num, Op, Term, apply, rebuild, shift, subterms
-from semparse.logic.terms import COMPARISONS
-from semparse.world.inquiry import Values, head
+from semparse.logic import BUILTINS, App, Bind, Const, Free, Num, Op, Term, apply, parts, rebuild, shift, subterms
+from semparse.logic.operators import COMPARISONS
+from semparse.logic.shapes import builtin
+from semparse.world.inquiry import Values
 from semparse.world.model import Attitude, Model, Relation
 from semparse.world.names import Entity, Tagged, as_number
+from semparse.world.signature import head
 
 _DUAL = {"and": "or", "or": "and", "all": "exists", "exists": "all"}
 
@@ -71,8 +73,7 @@ def _reduced(model: Model, term: Term) -> Term:
 
 def _reported(content: Term) -> Term:
     """Without the mark that keeps a report's presuppositions inside it, which no stated belief has."""
-    name, args = head(content)
-    return _reported(args[0]) if name == "accommodated" and len(args) == 1 else rebuild(content, _reported)
+    return _reported(parts(content)[1]) if builtin(content, "plug") else rebuild(content, _reported)
 
 
 def _held(model: Model, verb: str, holder: Term, content: Term, positive: bool) -> Term:

@@ -1,9 +1,8 @@
-"""Checks a whole formula against a world before any of it is evaluated, and puts it in core form.
+"""Checks a reduced formula against a world's names before any of it is evaluated, and puts it in core form.
 
-A name is looked up by where it stands, so `bone` can be both a predicate and an entity. In core form
-every set is a lambda, a relation used as a function is an `iota`, a division presupposes its divisor,
-a sum, average or extreme is `iota n.(n = …)` since it may have no value, open variables are lambdas,
-and no binder has the name of one around it.
+Each part is checked against the type that its place needs, which settles an overloaded name. In core form every set
+is a lambda, a division presupposes its divisor, open variables are lambdas, and no binder has the name of one around
+it. A function's value, a sum, an average or an extreme is an `iota` whose origin is `IMPLICIT`, as it may be missing.
 """
 
 from __future__ import annotations
@@ -13,67 +12,46 @@ from itertools import chain, count
 import numpy as np
 
 from semparse.errors import SemparseError, UnknownNameError, suggest
-from semparse.logic import (
-    BUILTINS,
-    FALSE,
-    TRUE,
-    App,
-    Bind,
-    Const,
-    Free,
-    Num,
-    Op,
-    Term,
-    Var,
-    abstract,
-    apply,
-    free_variables,
-    shift,
-    substitute,
-)
-from semparse.logic.partiality import COUNTING, MEASURING, is_lambda
-from semparse.logic.terms import ARITHMETIC, COMPARISONS, CONNECTIVES
-from semparse.world.inquiry import filled, head
-from semparse.world.model import Model, Relation
+from semparse.logic import App, Bind, Const, Free, Num, Op, Term, Var, abstract, apply, free_variables, shift
+from semparse.logic.operators import ARITHMETIC, BUILTINS, COMPARISONS, CONNECTIVES, Operator
+from semparse.logic.partiality import IMPLICIT
+from semparse.logic.partiality import quotient as quotient
+from semparse.logic.shapes import is_lambda
+from semparse.logic.sorts import DEGREE, SORTS, E, Function, T, Type
+from semparse.world.index import Floats
+from semparse.world.inquiry import filled
+from semparse.world.model import Model
+from semparse.world.signature import builtin_in, head, is_entity_in, is_formula_in, missing_arguments
 
 _Names = tuple[str, ...]  # of the enclosing binders, outermost first
-_NUMERIC = ("count", "sum", "average", "maximum", "minimum")
 
 
 def check(model: Model, term: Term) -> tuple[Term, bool]:
     """The core form of a term, and whether it stands for an entity and not a truth value or a list."""
-    term = substitute(term, model.expansions)
     free = free_variables(term)
     checker = _Checker(model, {variable.name for variable in free})
     unknown = [variable for variable in free if not model.knows(variable.name)]
-    if not checker.is_entity(term):
-        return checker.question(term, unknown, ()), False
+    # `see(ida)` alone is more likely a mistake than a question, so there a function must give numbers.
+    if not is_entity_in(model, term) or np.isnan(checker.values(term)).any():
+        return checker.question(term, unknown, (), missing_arguments(model, term)), False
     if unknown:
         raise checker.unknown(unknown[0].name, "name")
     return checker.entity(term, ()), True
 
 
-def quotient(dividend: Term, divisor: Term) -> Term:
-    """A division under its presupposition. That is no equation, which would give a variable the value 0."""
-    division = Op("/", (dividend, divisor))
-    if type(divisor) is Num and divisor.value:
-        return division
-    return Op("presup", (Op("or", (Op("<", (divisor, Num(0))), Op(">", (divisor, Num(0))))), division))
-
-
 def _arguments(number: int) -> str:
-    return f"{number} argument{'s' * (number != 1)}"
+    return "1 argument" if number == 1 else f"{number} arguments"
 
 
 class _Checker:
     def __init__(self, model: Model, taken: set[str]) -> None:
         self.model, self.taken = model, taken
 
-    def question(self, term: Term, unknown: list[Free], names: _Names, owed: int = 0) -> Term:
-        """A formula under its own lambdas, and then one for each open variable."""
-        if owed := owed or self.missing(term):
-            hint, body = self.opened(term, names)
-            return Bind("lambda", self.question(body, unknown, (*names, hint), owed - 1), hint)
+    def question(self, term: Term, unknown: list[Free], names: _Names, lambdas: int) -> Term:
+        """A formula under a lambda for each argument that it lacks, and then one for each open variable."""
+        if lambdas:
+            hint, body = self.applied(term, names)
+            return Bind("lambda", self.question(body, unknown, (*names, hint), lambdas - 1), hint)
         # Checked while they are still names, so that one in a predicate's place is reported as unknown.
         term = self.formula(term, names)
         for variable in unknown:
@@ -81,57 +59,6 @@ class _Checker:
         for variable in reversed(unknown):
             term = Bind("lambda", term, variable.name)
         return term
-
-    def missing(self, term: Term) -> int:
-        """How many arguments a lambda, a bare predicate, or a combination of them plainly lacks."""
-        if type(term) is Op and term.name in (*CONNECTIVES, "presup", "island"):
-            return min(map(self.missing, term.args[term.name == "presup" :]))
-        name, args = head(term)
-        if name in self.model.relations and not args:
-            return self.model.relations[name].arity or 1
-        return int(is_lambda(term) or (MEASURING.get(name) == len(args) + 1 == 3 and self.is_builtin(name, args)))
-
-    def is_entity(self, term: Term) -> bool:
-        """By its shape. A relation short of one argument is a function here only if it gives numbers."""
-        if type(term) is Op:
-            guard = term.name in ("presup", "island")
-            return self.is_entity(term.args[-1]) if guard else term.name in ARITHMETIC
-        if type(term) is Bind:
-            return term.kind == "iota"
-        name, args = head(term)
-        if self.is_builtin(name, args):
-            return name in _NUMERIC
-        if args:
-            relation = self.model.relations.get(name)
-            return relation is not None and relation.arity == len(args) + 1 and self.measures(relation)
-        return not self.is_formula(term) and name not in self.model.relations
-
-    def measures(self, relation: Relation) -> bool:
-        return not np.isnan(self.model.numbers[relation.columns[-1]]).any()
-
-    def is_formula(self, term: Term) -> bool:
-        """By its shape, and only if it could not be an entity."""
-        if type(term) is Op:
-            return term.name in CONNECTIVES or term.name in COMPARISONS
-        if type(term) is Bind:
-            return term.kind in ("all", "exists")
-        name, args = head(term)
-        if args:
-            return name in self.model.relations and self.model.relations[name].arity == len(args)
-        return term in (TRUE, FALSE) or name in self.model.propositions
-
-    def is_builtin(self, name: str, args: tuple[Term, ...]) -> bool:
-        """A world's own relation of the same name takes entities, where the built-in takes sets."""
-        if not args or not (name in COUNTING or (name in MEASURING and 2 <= len(args) <= MEASURING[name])):
-            return False
-        members = args[-1 if name in COUNTING else 0]
-        last, given = head(members)
-        short = last in self.model.relations and self.model.relations[last].fits(len(given) + 1)
-        if short or self.missing(members) > 0:
-            return True
-        # A name that the world lacks is reported as a predicate; but an entity is no set, so `count(x,y)` is unknown.
-        entity = type(members) in (Var, Num) or (not given and self.model.denotation(last) is not None)
-        return name not in self.model.relations and not entity
 
     def formula(self, term: Term, names: _Names) -> Term:
         match term:
@@ -141,22 +68,19 @@ class _Checker:
                 return self.formula(body, names)
             case Op(name, args) if name in CONNECTIVES or name == "presup":
                 return Op(name, tuple([self.formula(arg, names) for arg in args]), term.origin)
-            case Op("=", args) if any(map(self.is_formula, args)):
+            case Op("=", args) if any(is_formula_in(self.model, arg) for arg in args):
                 return self.formula(Op("iff", args), names)
             case Op(name, args) if name in COMPARISONS:
                 side = self.entity if name == "=" else self.number
                 return Op(name, tuple([side(arg, names) for arg in args]))
-        name, args = head(term)
-        if term in (TRUE, FALSE) or (name in self.model.propositions and not args):
+        (name, args), operator = head(term), builtin_in(self.model, term)
+        if not args and is_formula_in(self.model, term):
             return term
-        if name not in _NUMERIC and self.is_builtin(name, args):
-            return self.builtin(name, args, names)
-        if not name or self.is_builtin(name, args) or (not args and self.model.denotation(name) is not None):
+        if operator and operator.result == T:
+            return self.builtin(operator, args, names)
+        if not name or operator or (not args and self.model.denotation(name) is not None):
             raise self.misplaced(term, "a truth value", names)
-        if name == "accommodated" and len(args) == 1 and name not in self.model.relations:
-            return App(Const(name), (self.formula(args[0], names),))
-        self.relation(name, len(args))
-        return self.atom(term, names)
+        return self.atom(term, len(args), names)
 
     def entity(self, term: Term, names: _Names) -> Term:
         match term:
@@ -176,80 +100,81 @@ class _Checker:
         name, args = head(term)
         if name and not args and self.model.denotation(name) is not None:
             return term
-        if name in _NUMERIC and self.is_builtin(name, args):
-            return self.builtin(name, args, names)
-        if name and not args and not self.model.knows(name) and name not in BUILTINS:
-            if type(term) is Free:
-                return term
-            raise self.unknown(name, "name")
-        if name in self.model.relations and not args:
-            raise UnknownNameError(f"'{name}' is a predicate in '{self.model.name}', not an entity")
-        if not name or not args or self.is_formula(term) or self.is_builtin(name, args):
+        if not name or is_formula_in(self.model, term):
             raise self.misplaced(term, "an entity", names)
-        self.relation(name, len(args) + 1, given=len(args))
-        gives = App(shift(self.atom(term, names), 1), (Var(0),))
-        return Bind("iota", gives, self.fresh("x", names))
+        if operator := builtin_in(self.model, term):
+            return self.builtin(operator, args, names)
+        if args:
+            gives = App(shift(self.atom(term, len(args) + 1, names), 1), (Var(0),))
+            return Bind("iota", gives, self.fresh("x", names), IMPLICIT)
+        if name in self.model.relations:
+            raise UnknownNameError(f"'{name}' is a predicate in '{self.model.name}', not an entity")
+        if type(term) is Const:
+            raise self.unknown(name, "name")
+        return term
 
     def number(self, term: Term, names: _Names) -> Term:
         name, args = head(term)
         if name and not args and type(self.model.denotation(name)) is str:
             raise SemparseError(f"'{name}' is not a number, so it cannot be ordered or calculated with")
-        function = self.model.relations.get(name)
-        if args and function and function.arity == len(args) + 1 and function.size and not self.is_builtin(name, args):
-            given = function.columns[-1]
-            if all(np.isnan(self.model.numbers.take(codes, mode="clip")).all() for codes in (given[:1], given)):
-                example = f"it gives names, such as '{self.model.entities[given[0] - 1]}'"
-                raise SemparseError(f"'{name}' gives no numbers to order or calculate with: {example}")
+        if np.isnan(self.values(term, 1)).any() and np.isnan(self.values(term)).all():
+            example = self.model.entities[self.model.relations[name].columns[-1][0] - 1]
+            raise SemparseError(
+                f"'{name}' gives no numbers to order or calculate with: it gives names, such as '{example}'"
+            )
         return self.entity(term, names)
 
-    def atom(self, term: Term, names: _Names) -> Term:
-        if type(term) is not App:
-            return term
-        return App(term.function, tuple([self.entity(arg, names) for arg in term.args]))
+    def values(self, term: Term, most: int | None = None) -> Floats:
+        """If a term applies a relation as a function, the first numbers that this gives, with NaN for a name."""
+        name, args = head(term)
+        if not args or len(args) + 1 not in self.model.arities(name) or builtin_in(self.model, term):
+            return np.empty(0)
+        return self.model.numbers.take(self.model.relations[name].columns[-1][:most], mode="clip")
 
-    def builtin(self, name: str, args: tuple[Term, ...], names: _Names) -> Term:
-        if name in MEASURING:
-            return self.measuring(name, args, names)
-        if len(args) != COUNTING[name]:
-            raise UnknownNameError(f"'{name}' takes {_arguments(COUNTING[name])}, not {len(args)}")
-        checked = [self.number(arg, names) for arg in args[:-2]]
-        return App(Const(name), (*checked, *[self.members(predicate, names) for predicate in args[-2:]]))
+    def atom(self, term: Term, arity: int, names: _Names) -> Term:
+        """An application of a relation that must have this arity."""
+        name, args = head(term)
+        if (relation := self.model.relations.get(name)) is None:
+            if name in self.model.propositions:
+                raise UnknownNameError(f"'{name}' is a proposition: it takes no arguments, not {len(args)}")
+            raise self.unknown(name, "predicate" if arity else "proposition")
+        if relation.size and relation.arity != arity:
+            raise UnknownNameError(f"'{name}' takes {_arguments(relation.arity)}, not {len(args)}")
+        return App(term.function, tuple([self.entity(arg, names) for arg in args])) if type(term) is App else term
 
-    def members(self, predicate: Term, names: _Names) -> Term:
-        hint, body = self.opened(predicate, names)
-        return Bind("lambda", self.formula(body, (*names, hint)), hint)
+    def builtin(self, operator: Operator, args: tuple[Term, ...], names: _Names) -> Term:
+        if len(args) != len(operator.operands):
+            raise UnknownNameError(f"'{operator.name}' takes {_arguments(len(operator.operands))}, not {len(args)}")
+        typed = zip(args, operator.operands, strict=True)
+        term = App(Const(operator.name), tuple([self.operand(arg, wanted, names) for arg, wanted in typed]))
+        if operator.family == "measuring" and operator.result == DEGREE:
+            return Bind("iota", Op("=", (Var(0), shift(term, 1))), "n", IMPLICIT)
+        return term
 
-    def measuring(self, name: str, args: tuple[Term, ...], names: _Names) -> Term:
-        if len(args) != MEASURING[name]:
-            raise self.misplaced(App(Const(name), args), "a truth value", names)
-        hint, body = self.opened(args[1], names)
-        members, measure = self.members(args[0], names), Bind("lambda", self.number(body, (*names, hint)), hint)
-        term = App(Const(name), (members, measure, *[self.entity(arg, names) for arg in args[2:]]))
-        return Bind("iota", Op("=", (Var(0), shift(term, 1))), "n") if name in _NUMERIC else term
+    def operand(self, term: Term, wanted: Type, names: _Names) -> Term:
+        if isinstance(wanted, Function):
+            hint, body = self.applied(term, names)
+            return Bind("lambda", self.operand(body, wanted.result, (*names, hint)), hint)
+        return (self.formula if wanted == T else self.number if wanted == DEGREE else self.entity)(term, names)
 
     def binder(self, term: Bind, names: _Names) -> Term:
-        hint = self.fresh(term.hint, names)
-        return Bind(term.kind, self.formula(term.body, (*names, hint)), hint, term.origin)
+        hint, body = self.opened(term, names)
+        return Bind(term.kind, self.formula(body, (*names, hint)), hint, term.origin, term.sort)
 
-    def opened(self, predicate: Term, names: _Names) -> tuple[str, Term]:
+    def opened(self, binder: Bind, names: _Names) -> tuple[str, Term]:
+        if binder.sort not in (None, E, *SORTS):
+            raise SemparseError(f"{binder.hint} has the type {binder.sort}: a variable can stand only for an entity")
+        return self.fresh(binder.hint, names), binder.body
+
+    def applied(self, predicate: Term, names: _Names) -> tuple[str, Term]:
         """A name for a predicate's next argument, and the predicate applied to it."""
         if is_lambda(predicate):
-            return self.fresh(predicate.hint, names), predicate.body
+            return self.opened(predicate, names)
         return self.fresh("x", names), apply(shift(predicate, 1), Var(0))
 
     def fresh(self, hint: str, names: _Names) -> str:
         choices, taken = chain([hint], "xyzwuv", (f"x{n}" for n in count(1))), self.taken.union(names)
         return next(name for name in choices if name not in taken)
-
-    def relation(self, name: str, arity: int, given: int | None = None) -> None:
-        """Insist on a relation of this arity."""
-        relation, given = self.model.relations.get(name), arity if given is None else given
-        if relation is None and name in self.model.propositions:
-            raise UnknownNameError(f"'{name}' is a proposition: it takes no arguments, not {given}")
-        if relation is None:
-            raise self.unknown(name, "predicate" if arity else "proposition")
-        if not relation.fits(arity):
-            raise UnknownNameError(f"'{name}' takes {_arguments(relation.arity)}, not {given}")
 
     def unknown(self, name: str, kind: str) -> UnknownNameError:
         model = self.model

@@ -8,7 +8,8 @@ from itertools import count
 import numpy as np
 
 from semparse.logic import TRUE, App, Bind, Const, Free, Num, Op, Term, Var, mentions, parts
-from semparse.logic.partiality import as_comparison, counter, is_lambda, measurer
+from semparse.logic.partiality import as_comparison
+from semparse.logic.shapes import builtin, is_lambda
 from semparse.world.goals import (
     ALWAYS,
     NEVER,
@@ -48,9 +49,9 @@ class Compiler:
     def goal(self, term: Term, scope: Scope) -> Goal:
         match term:
             case App(Const(name) | Free(name), args):
-                if counter(term):
+                if builtin(term, "counting"):
                     return self.goal(as_comparison(term), scope)
-                if measurer(term):
+                if builtin(term, "measuring"):
                     return self._superlative(name, args, scope)
                 return self._atom(self.model.relations[name], [self._expression(a, scope) for a in args])
             case Bind("exists", body):
@@ -163,7 +164,7 @@ class Compiler:
                 return Constant(self.codebook.encode(name if (named := self.model.denotation(name)) is None else named))
             case Op(operator, (left, right)):
                 return Arithmetic(operator, self._expression(left, scope), self._expression(right, scope))
-            case App(_, (members, measure)) if builtin := measurer(term):
-                return self._measure(builtin, members, measure, scope)
+            case App(_, (members, measure)) if aggregate := builtin(term, "measuring"):
+                return self._measure(aggregate, members, measure, scope)
         (body,), variable = parts(parts(term)[1]), self.variable()
         return Count(variable.variable, self.goal(body, (*scope, variable)))

@@ -13,7 +13,7 @@ from semparse.world import explanation
 from semparse.world.checking import check
 from semparse.world.explanation import Witness
 from semparse.world.failure import Failure, blame
-from semparse.world.inquiry import Inquiry, Values, filled, unbind
+from semparse.world.inquiry import Inquiry, Values, binders, filled
 from semparse.world.model import Model
 from semparse.world.names import Entity
 
@@ -55,7 +55,7 @@ def evaluate(model: Model, term: Term) -> Verdict:
     """A truth value for a formula, an entity for an entity term, and a list in no order if variables are open."""
     term, is_entity = check(model, term)
     inquiry = Inquiry(model)
-    names, body = unbind(term, "lambda")
+    names, body = binders(term, "lambda")
     if not names and not is_entity:
         if (truth := inquiry.truth(term)) is not None:
             witness = partial(explanation.witness, inquiry, term, truth)

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from semparse.logic import TRUE, App, Bind, Const, Op, Term, Var, connect, instantiate, parts, shift
-from semparse.logic.partiality import measurer
-from semparse.logic.terms import CONNECTIVES
-from semparse.world.inquiry import Inquiry, Values, as_term, filled, measured, unbind
+from semparse.logic.operators import CONNECTIVES
+from semparse.logic.shapes import builtin
+from semparse.world.inquiry import Inquiry, Values, as_term, binders, filled, measured
 
 MAX_WITNESSES = 10
 """The most assignments that a witness lists."""
@@ -29,9 +29,9 @@ def witness(inquiry: Inquiry, formula: Term, value: bool) -> Witness | None:
             found = (witness(inquiry, *part) for part in _deciding(inquiry, formula, value, ())[:_MOST_SHOWN])
             return next(filter(None, found), None)
         case Bind(kind) if value == (kind == "exists"):
-            names, body = unbind(formula, kind)
+            names, body = binders(formula, kind)
             return _listed(inquiry, "examples" if value else "counterexamples", names, _signed(body, value))
-        case App(_, (Bind(hint=name), _, _)) if measurer(formula):
+        case App(_, (Bind(hint=name), _, _)) if builtin(formula, "measuring"):
             return _listed(inquiry, "examples" if value else "counterexamples", [name], _winning(formula))
         case App(_, (*_, Bind("lambda", restrictor, name), Bind("lambda", scope))):
             return _listed(inquiry, "examples", [name], Op("and", (restrictor, scope)))
@@ -55,7 +55,7 @@ def reason(inquiry: Inquiry, formula: Term, value: bool, values: Values = ()) ->
             clauses = (reason(inquiry, part, truth, values) for part, truth in deciding)
             return _few(clauses, len(deciding), " but " if name in ("implies", "iff") and not value else ", ")
         case Bind(kind):
-            names, body = unbind(formula, kind)
+            names, body = binders(formula, kind)
             if value != (kind == "exists"):
                 return _survey(inquiry, names, body, value, values)
             found = next(inquiry.examples(_signed(body, value), len(names), values))
@@ -63,7 +63,7 @@ def reason(inquiry: Inquiry, formula: Term, value: bool, values: Values = ()) ->
         case App(Const("accommodated"), (body,)) if not isinstance(body, Var) and parts(body):
             defined = inquiry.defined(body, values)
             return reason(inquiry, body, value, values) if defined else f"{filled(body, values)} has no value"
-        case App() if measurer(formula):
+        case App() if builtin(formula, "measuring"):
             return _standing(inquiry, formula, value, values)
         case App(_, (*_, Bind("lambda", restrictor, name), Bind("lambda", scope))):
             cases = inquiry.count(restrictor, 1, values)

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from itertools import islice
 
 from semparse.logic import App, Bind, Const, Free, Op, Term, Var, parts
-from semparse.logic.partiality import as_comparison, counter, definedness, is_lambda, measurer, projected
+from semparse.logic.partiality import IMPLICIT, as_comparison, definedness, projected, quotient
+from semparse.logic.shapes import builtin, is_lambda
 from semparse.logic.terms import Span
-from semparse.world.checking import quotient
 from semparse.world.explanation import unmeasured
 from semparse.world.inquiry import Inquiry, Values, as_term, filled, measured
 
@@ -38,7 +38,7 @@ def blame(inquiry: Inquiry, term: Term, values: Values = ()) -> Failure:
     if whole := measured(term):
         return Failure(shown, None, unmeasured(inquiry, whole, values))
     if type(term) is Bind:
-        return Failure(shown, term.origin, _not_unique(inquiry, term, values))
+        return Failure(shown, None if term.origin == IMPLICIT else term.origin, _not_unique(inquiry, term, values))
     assert type(term) is Op
     condition, body = term.args
     if type(body) is Op and body.name == "/" and term == quotient(*body.args):
@@ -51,7 +51,7 @@ def _suspects(inquiry: Inquiry, term: Term, values: Values) -> Iterator[tuple[Te
     suspects: Iterable[Term] = parts(term)
     if is_lambda(term):
         suspects = projected(term)
-    elif measurer(whole := measured(term) or term):
+    elif builtin(whole := measured(term) or term, "measuring"):
         suspects = [*projected(parts(whole)[1]), *projected(parts(whole)[2]), *parts(whole)[3:]]
     elif type(term) is Bind and term.kind == "iota":
         suspects = [Bind("lambda", term.body)]
@@ -60,9 +60,9 @@ def _suspects(inquiry: Inquiry, term: Term, values: Values) -> Iterator[tuple[Te
     elif type(term) is Bind:
         yield from _gaps(inquiry, term.body, values)
         return
-    elif counter(term) not in (None, "count"):
+    elif builtin(term, "counting") not in (None, "count"):
         yield from ((number, values) for number in parts(term)[1:-2])
-        members = parts(as_comparison(term).args[counter(term) == "atmost"])[1]
+        members = parts(as_comparison(term).args[builtin(term, "counting") == "atmost"])[1]
         yield from _gaps(inquiry, parts(members)[0], values)
         return
     yield from ((part, values) for part in suspects)

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from semparse.logic import App, Bind, Const, Free, Num, Op, Term, Var, instantiate, mentions, shift
 from semparse.logic.operations import rebuild
-from semparse.logic.partiality import conditions, definedness, measurer
+from semparse.logic.partiality import conditions, definedness
+from semparse.logic.shapes import builtin
 from semparse.logic.spelling import VARIABLE
 from semparse.world.compiler import Compiler
 from semparse.world.effort import check_values
@@ -20,13 +21,7 @@ from semparse.world.table import UNIT
 Values = tuple[Entity, ...]  # of the enclosing binders' variables, outermost first
 
 
-def head(term: Term) -> tuple[str, tuple[Term, ...]]:
-    """The name that a term applies, or "" if it is not a name, and the arguments."""
-    function, args = (term.function, term.args) if type(term) is App else (term, ())
-    return function.name if isinstance(function, Const | Free) else "", args
-
-
-def unbind(term: Term, kind: str) -> tuple[list[str], Term]:
+def binders(term: Term, kind: str) -> tuple[list[str], Term]:
     """The names that a run of binders of one kind binds, and its body."""
     names = []
     while type(term) is Bind and term.kind == kind:
@@ -58,7 +53,7 @@ def filled(term: Term, values: Values) -> Term:
 def measured(term: Term) -> App | None:
     """The sum, average or extreme that a term is the core form of."""
     match term:
-        case Bind("iota", Op("=", (Var(0), App() as inner))) if measurer(inner) and not mentions(inner):
+        case Bind("iota", Op("=", (Var(0), App() as inner))) if builtin(inner, "measuring") and not mentions(inner):
             return App(inner.function, tuple([shift(arg, -1) for arg in inner.args]))
     return None
 

@@ -61,9 +61,6 @@ class Relation:
             self._indexes[positions] = Index([self.columns[at] for at in positions])
         return self._indexes[positions]
 
-    def fits(self, arity: int) -> bool:
-        return arity == self.arity or not self.size
-
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
@@ -131,8 +128,8 @@ class Model:
         return known or any(name == each.verb for each in self.attitudes)
 
     def arities(self, name: str) -> list[int]:
-        """How many arguments a relation may take, if it has facts to show. Only tables give more than one."""
-        return [self.relations[name].arity] if name in self.relations and self.relations[name].size else []
+        """How many arguments a relation may take, the usual number first. Only tables give more than one."""
+        return [self.relations[name].arity] if name in self.relations and self.relations[name].arity else []
 
 
 def _spellings(name: str) -> tuple[str, ...]:

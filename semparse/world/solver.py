@@ -125,6 +125,9 @@ class Solver:
         while goals and table.size:
             table = table.project(wanted | free_in(goals))
             goal, rows = cheapest(goals, table.variables)
+            if self.crosses(goal, rows, table) and (pooled := self._pooled(goals, table.variables, wanted)):
+                table, goals = self._narrow(pooled, table, wanted)
+                continue
             filtered = len(goals) > 1 or rows == inf  # otherwise the join is the result, and is built or refused whole
             if filtered and len(pieces := self.pieces(goal, rows, goals, table)) > 1:
                 return self._piecewise(goal, rows, goals, pieces, wanted)
@@ -135,6 +138,14 @@ class Solver:
         for variable in wanted - table.variables:
             table = table.join(self.domain, [variable])
         return table
+
+    def _pooled(self, goals: Sequence[Goal], bound: Variables, wanted: Variables) -> list[Goal] | None:
+        """With a group that is unrelated to the table solved once, so that only its solutions are paired with rows."""
+        for group in components(goals, bound):
+            if len(group) > 1 and not free_in(group) & bound:
+                pool = self.solve(group, UNIT, wanted & free_in(group))
+                return [pool.as_goal(), *[goal for goal in goals if goal not in group]]
+        return None
 
     def _narrow(self, goals: Sequence[Goal], table: Table, wanted: Variables) -> tuple[Table, list[Goal]]:
         """Filter by each goal that has no wanted variable to bind, and return the others."""

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 
 from semparse.errors import SemparseError
 from semparse.logic import App, Bind, Const, Free, Num, Op, Term, Var, parts, shift
-from semparse.logic.partiality import is_lambda
+from semparse.logic.shapes import is_lambda
 from semparse.world.failure import Failure
 from semparse.world.inquiry import filled
 from semparse.world.model import Model

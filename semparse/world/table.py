@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence, Set
 import numpy as np
 
 from semparse.world.effort import check_rows
+from semparse.world.goals import NEVER, Atom, Goal
 from semparse.world.index import Column, Mask, group_rows
 from semparse.world.model import Relation
 
@@ -33,6 +34,10 @@ class Table:
         size = check_rows(sum(table.size for table in tables), len(variables))
         columns = {v: np.concatenate([table.columns[v] for table in tables]) for v in variables}
         return cls(columns, size)._distinct()[0]
+
+    def as_goal(self) -> Goal:
+        """What is true of just these rows."""
+        return Atom(Relation(list(self.columns.values())), list(self.columns)) if self.size else NEVER
 
     def take(self, rows: Column) -> Table:
         return Table({v: column[rows] for v, column in self.columns.items()}, len(rows))

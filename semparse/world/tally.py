@@ -235,14 +235,14 @@ class Tally:
         if any(map(has_equation, links)) or (not counted and case_split(links)):
             return None
         varied, inner = counted or linked, [goal for goal in self.group if not goal.free & bound]
-        pools = [Atom(solver.domain, [variable]) for variable in varied - free_in(inner)]
-        for goals in components(inner, bound):
-            pool = solver.solve(goals, UNIT, varied & free_in(goals))
-            pools.append(Atom(Relation(list(pool.columns.values())), list(pool.columns)))
-        candidates = float(prod(pool.relation.size for pool in pools))
+        pools = [UNIT.join(solver.domain, [variable]) for variable in varied - free_in(inner)]
+        pools += [solver.solve(goals, UNIT, varied & free_in(goals)) for goals in components(inner, bound)]
+        candidates = float(prod(pool.size for pool in pools))
         counts, doubtful = np.full(keys.size, candidates), np.full(keys.size, candidates > 0)
         if not counted and type(broken) is Atom:  # a key with fewer facts than there are candidates cannot break all
             doubtful &= keys.matches(broken.relation, broken.variables) >= candidates
         if doubtful.any():
-            counts[doubtful] -= solver.count(conjoin([*pools, broken]), varied, keys.where(doubtful))
+            counts[doubtful] -= solver.count(
+                conjoin([*map(Table.as_goal, pools), broken]), varied, keys.where(doubtful)
+            )
         return counts

@@ -90,7 +90,9 @@ class Formulas:
         if scope and chance < 0.4:
             return Var(self.random.randrange(len(scope)))
         if self.partial and chance < 0.55:
-            return Bind("iota", App(Const("age"), (shift(self.entity(-2, scope), 1), Var(0))))
+            owner = self.entity(-2, scope)
+            written = Bind("iota", App(Const("age"), (shift(owner, 1), Var(0))))
+            return written if chance > 0.5 else App(Const("age"), (owner,))
         return self.calculation(depth, scope) if depth >= 0 else Num(self.random.randint(0, 3))
 
     def calculation(self, depth, scope):

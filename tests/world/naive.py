@@ -9,7 +9,25 @@ import math
 import operator
 from fractions import Fraction
 
-from semparse.logic import FALSE, TRUE, App, Bind, Const, Free, Num, Op, Var, free_variables, mentions, parts, shift
+from semparse.logic import (
+    FALSE,
+    TRUE,
+    App,
+    Bind,
+    Const,
+    Free,
+    Num,
+    Op,
+    Var,
+    free_variables,
+    mentions,
+    parts,
+    rebuild,
+    shift,
+    subterms,
+)
+from semparse.logic import operator as operator_of
+from semparse.logic.operators import CONNECTIVES
 
 ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
@@ -21,9 +39,11 @@ def negation(value):
     return None if value is None else not value
 
 
-def conjunction(values):
-    """The first value that is not true."""
-    return next((value for value in values if value is not True), True)
+def may_be_missing(term):
+    """A function's value, a measure, or a division by what has one."""
+    if type(term) is App:
+        return str(term.function) in MEASURES or (term.function == Const("age") and len(term.args) == 1)
+    return operator_of(term) == "/" and any(map(may_be_missing, subterms(term.args[1])))
 
 
 def settled(values):
@@ -81,10 +101,12 @@ class Naive:
             values[row] = self.value(body, row[:lambdas])
         return rounded(self.members(values, self.triggers(body, lambdas, unknown), ()))
 
-    def triggers(self, term, depth, unknown=()):
+    def triggers(self, term, depth, unknown=(), written=False):
         """Those that depend on none of `depth` binders and on no open variable."""
         found = None
-        if (type(term) is Bind and term.kind == "iota") or (type(term) is App and str(term.function) in MEASURES):
+        if written and may_be_missing(term):
+            pass
+        elif operator_of(term) == "iota" or (type(term) is App and may_be_missing(term)):
             found = term
         elif type(term) is Op and term.name == "presup":
             found = Op("presup", (term.args[0], Const("true")))
@@ -97,7 +119,7 @@ class Naive:
                 yield shift(found, -depth)
                 inner = () if found is term else inner[:1] if term.name == "/" else inner[1:]
         for part in inner:
-            yield from self.triggers(part, depth + (type(term) is Bind), unknown)
+            yield from self.triggers(part, depth + (type(term) is Bind), unknown, written)
 
     def members(self, values, triggers, env):
         if some(values.values()) is None and any(self.value(each, env) is None for each in triggers):
@@ -129,6 +151,11 @@ class Naive:
             case Bind("iota", body):
                 found = [x for x, value in self.cases(body, env).items() if value]
                 return found[0] if len(found) == 1 else None
+            case Op("completed", (atom,)):
+                written = self.triggers(atom, 0, written=True)
+                return None if any(self.value(each, env) is None for each in written) else self.value(atom, env) is True
+            case App(Const("age"), (owner,)):
+                return self.value(Bind("iota", App(Const("age"), (shift(owner, 1), Var(0)))), env)
             case App(Const("count"), (Bind("lambda", body),)):
                 found = self.members(self.cases(body, env), self.triggers(body, 1), env)
                 return None if found is None else len(found)
@@ -139,7 +166,29 @@ class Naive:
             case App(Const(name), args):
                 row = tuple(self.value(arg, env) for arg in args)
                 return None if None in row else row in self.relations[name]
+        if term.name in ("and", "or", "implies"):
+            return self.connective(term, env)
         return self.operator(term.name, [self.value(arg, env) for arg in term.args])
+
+    def connective(self, term, env):
+        """From left to right, until an operand settles it or a written presupposition fails."""
+        result = term.name == "and"
+        for at, operand in enumerate(term.args):
+            value = self.value(operand, env)
+            if value is (term.name == "or" or (term.name == "implies" and at == 1)):
+                return term.name != "and"
+            if value is None and self.value(self.completed(operand), env) is None:
+                return None
+            result = None if value is None else result
+        return result
+
+    def completed(self, term):
+        """With each atom false where it only lacks a value."""
+        if not any(map(may_be_missing, subterms(term))):
+            return term
+        if operator_of(term) in (*CONNECTIVES, "all", "exists", "presup"):
+            return rebuild(term, self.completed)
+        return Op("completed", (term,))
 
     def measuring(self, name, members, measure, candidate, env):
         triggers = [*self.triggers(members, 1), *self.triggers(measure, 1)]
@@ -176,12 +225,6 @@ class Naive:
         match name:
             case "not":
                 return negation(values[0])
-            case "and":
-                return conjunction(values)
-            case "or":
-                return negation(conjunction(map(negation, values)))
-            case "implies":
-                return negation(conjunction([values[0], negation(values[1])]))
             case "presup":
                 return values[1] if values[0] else None
         if None in values or (name == "/" and not abs(number(values[1])) > 0):

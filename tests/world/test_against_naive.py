@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from semparse.logic import App, Bind, Const, Op, Var, free_variables, read_formula, subterms
+from semparse.logic import App, Bind, Const, Num, Op, Var, free_variables, read_formula, subterms
 from semparse.world import evaluate, model_from_json, solver, tally
 from semparse.world.explanation import MAX_WITNESSES
 from tests.world.generate import Formulas, random_world
@@ -46,6 +46,19 @@ def test_truth_values(random, partial):
         assert "omitted" not in json.dumps(verdict.witness), case
         seen[verdict.value] += 1
     assert min(seen[True], seen[False]) > 30 and (seen[None] > 30) == partial
+
+
+def test_missing_values_beside_presuppositions(random):
+    def formula(depth):
+        if depth:
+            operands = formula(depth - 1), formula(depth - 1)
+            whole = Op(random.choice(["and", "or", "implies"]), operands)
+            return random.choice([whole, whole, Op("not", (whole,)), Bind(random.choice(["all", "exists"]), whole)])
+        age = App(Const("age"), (Formulas(random).entity(-1, (False,)),))
+        return random.choice([Op("<", (age, Num(random.randint(0, 3)))), Formulas(random).formula(0, (False,))])
+
+    for term, verdict, naive, case in trials(random, 300, lambda: Bind("lambda", formula(2))):
+        assert (verdict.value if verdict.failure else {(each,) for each in verdict.value}) == naive.evaluate(term), case
 
 
 def test_lambdas_and_open_formulas(random):

@@ -71,6 +71,22 @@ def test_a_long_header_and_a_long_cell(tmp_path):
     assert world(tmp_path, f'name,{name},qty\nAl,"{text}",1\nBo,x,2').evaluate("qty") == [("Al", 1), ("Bo", 2)]
 
 
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "price(x) > 20 | rating(x) > 4",
+        "rating(x) > 4 | price(x) > 20",
+        "price(x) <= 20 -> rating(x) > 4",
+        "-(price(x) <= 20 & rating(x) <= 4)",
+        "100 / price(x) < 5 | rating(x) > 4",
+        "exists p r.(t(x, p, r) & (p > 20 | r = 4.5))",
+    ],
+)
+def test_an_empty_cell_hides_no_row(tmp_path, formula):
+    found = world(tmp_path, "name,price,rating\nOdes,,4.5\nKim,25,\nEmma,5,3\nNil,,\nZed,,1")
+    assert found.evaluate(formula) == ["Kim", "Odes"]
+
+
 def test_a_name_is_found_with_either_apostrophe(tmp_path):
     found = world(tmp_path, "name,qty\nO’Hara,1\nD'Arcy,2")
     assert found.evaluate("""qty("O'Hara") + qty("D’Arcy")""") == 3

@@ -11,15 +11,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import NamedTuple
 
 from semparse.errors import SemparseError
-from semparse.logic import BUILTINS, App, Bind, Const, Free, Function, Num, Op, Term, Var, apply, operator, shift
-from semparse.logic.partiality import is_lambda
-from semparse.logic.terms import ARITHMETIC, COMPARISONS, CONNECTIVES
+from semparse.logic import App, Bind, Const, E, Free, Function, Num, Op, T, Term, Var, apply, shift
+from semparse.logic.operators import ARITHMETIC, COMPARISONS, CONNECTIVES, Operator
+from semparse.logic.shapes import is_formula, is_lambda
+from semparse.logic.sorts import DEGREE
 from semparse.world.model import Relation
 from semparse.world.names import Tagged
 from semparse.world.schema import Table
+from semparse.world.signature import builtin_in, head, is_entity_in, missing_arguments
 from semparse.world.tables.constants import Constants, any_named, compare, is_year
 from semparse.world.tables.ranges import Ranges
 from semparse.world.tables.slots import Slot
@@ -59,10 +62,11 @@ class Grounding:
         self._choices: list[Callable[[], None]] = []
         self._measured: list[Slot] = []
         result = Slot()
-        if self._is_function(term):
+        entity, (_, args) = is_entity_in(model, term), head(term)
+        named = all(type(arg) is not Free or model.denotation(arg.name) for arg in args)
+        if entity and args and named and not builtin_in(model, term):  # as `author(Dune)` is, standing alone
             term = Bind("iota", App(term, (Var(0),)))
-        entity = self._is_entity(term)
-        lambdas = [Slot() for _ in range(0 if entity else self._lacking(term))]
+        lambdas = [Slot() for _ in range(0 if entity else missing_arguments(model, term))]
         build = self._walk(_opened(term, len(lambdas)), _Context(), lambdas, result if entity else None)
         for choose in self._choices:
             choose()
@@ -81,48 +85,16 @@ class Grounding:
     def _symbol(self, term: Term) -> Symbol:
         return self._model.symbols.get(term.name, {}) if isinstance(term, Const | Free) else {}
 
-    def _is_function(self, term: Term) -> bool:
-        """As `author(Dune)` is, standing alone."""
-        if type(term) is not App or self._is_builtin(term):
-            return False
-        named = all(type(arg) is not Free or self._model.denotation(arg.name) for arg in term.args)
-        return named and self._is_entity(term)
-
-    def _is_entity(self, term: Term) -> bool:
-        if type(term) is Op:
-            return term.name in ARITHMETIC or (term.name in ("presup", "island") and self._is_entity(term.args[-1]))
-        if type(term) is App:
-            if self._is_builtin(term):
-                return str(term.function) in ("count", "sum", "average", "maximum", "minimum")
-            return len(term.args) not in (arities := self._symbol(term.function)) and len(term.args) + 1 in arities
-        if isinstance(term, Const | Free):
-            return not self._symbol(term) and term.name not in (*self._model.propositions, *BUILTINS)
-        return type(term) is Num or (type(term) is Bind and term.kind == "iota")
-
-    def _lacking(self, term: Term) -> int:
-        """How many arguments a question plainly lacks. A table that stands alone lacks all its columns."""
-        if is_lambda(term):
-            return 1 + (self._lacking(term.body) if not self._symbol(term.body) else 0)
-        if type(term) is Op and term.name not in COMPARISONS:
-            operands = term.args[term.name == "presup" :]
-            return min(1 if 1 in self._symbol(each) else self._lacking(each) for each in operands)
-        if type(term) is App and self._is_builtin(term):
-            return int(str(term.function) in ("argmax", "argmin") and len(term.args) == 2)
-        return next(iter(self._symbol(term)), 0)
-
-    def _is_builtin(self, term: App) -> bool:
-        """A column may be called `count` or `sum`: the built-in is the one that is given a set."""
-        if not isinstance(term.function, Const | Free) or term.function.name not in BUILTINS:
-            return False
-        sets = [a for a in term.args if is_lambda(a) or self._symbol(a.function if type(a) is App else a)]
-        return not self._symbol(term.function) or any(type(a) is not App or len(term.args) > 1 for a in sets)
-
     def _walk(self, term: Term, context: _Context, pending: Sequence[Slot] = (), result: Slot | None = None) -> Builder:
         """`pending` are arguments that the term will be applied to; `result` is given where an entity is needed."""
         match term:
             case Bind():
                 return self._binder(term, context, pending, result)
             case Op(name, (left, right)) if name in COMPARISONS or name in ARITHMETIC:
+                for side, other in ((left, right), (right, left)) if name in COMPARISONS else ():
+                    optional = type(side) is Var and (variable := context.scope[~side.index]) in context.some
+                    if optional and (name != "=" or type(other) in (Const, Num)):
+                        variable.uses -= 1  # this is false of an empty cell, and another disjunct may be true
                 return self._operation(name, left, right, context.closed(), result)
             case Op(name, args):
                 flipped = [name == "not" or (name == "implies" and at == 0) for at in range(len(args))]
@@ -134,8 +106,8 @@ class Grounding:
                     for arg, flip, seal in zip(args, flipped, sealed, strict=True)
                 ]
                 return lambda: Op(name, tuple([build() for build in inner]), term.origin)
-            case App() if self._is_builtin(term):
-                return self._builtin(term, context.closed(), pending, result)
+            case App() if found := builtin_in(self._model, term):
+                return self._builtin(term, found, context.closed(), pending, result)
             case App(function, args):
                 return self._atom(function, args, context, pending, result)
             case Var(index) if result:
@@ -170,15 +142,13 @@ class Grounding:
             body = inner()
             if not confined:
                 body = self._ranges.guarded(term.kind, body, Var(0), variable.slot.tables())
-            return Bind(term.kind, body, term.hint, term.origin)
+            return term.over(body)
 
         return build
 
     def _operation(self, name: str, left: Term, right: Term, context: _Context, result: Slot | None) -> Builder:
         slots = Slot(), Slot()
-        if name == "=" and any(
-            operator(side) in (*CONNECTIVES, *COMPARISONS, "all", "exists") for side in (left, right)
-        ):
+        if name == "=" and (is_formula(left) or is_formula(right)):
             return self._walk(Op("iff", (left, right)), context)
         first, second = self._walk(left, context, (), slots[0]), self._walk(right, context, (), slots[1])
         if name == "=":
@@ -191,26 +161,26 @@ class Grounding:
             return lambda: Op(name, (first(), second()))
         return lambda: any_named(compare(name, first(), second(), *slots))
 
-    def _builtin(self, term: App, context: _Context, pending: Sequence[Slot], result: Slot | None) -> Builder:
+    def _builtin(
+        self, term: App, found: Operator, context: _Context, pending: Sequence[Slot], result: Slot | None
+    ) -> Builder:
         """By its type: the sets and the measure share their member."""
-        name, member, measure = str(term.function), Slot(), Slot()
-        kind, inner, restricted = BUILTINS[name], [], False
-        for arg in term.args:
-            wanted, kind = (kind.argument, kind.result) if isinstance(kind, Function) else (None, kind)
+        name, member, measure = found.name, Slot(), Slot()
+        inner: list[Builder] = []
+        for arg, wanted in zip_longest(term.args, found.operands[: len(term.args)]):
             if isinstance(wanted, Function):
-                measures = wanted.result == wanted.argument
-                arg = _opened(arg, 1)
-                if is_lambda(arg):  # only the first set need confine the member
-                    inner.append(self._binder(arg, context, [member], measure if measures else None, restricted))
+                value = measure if wanted.result == DEGREE else None
+                if is_lambda(arg := _opened(arg, 1)):  # only the first set need confine the member
+                    confined = any(isinstance(each, Function) for each in found.operands[: len(inner)])
+                    inner.append(self._binder(arg, context, [member], value, confined))
                 else:
-                    inner.append(self._walk(arg, context, [member], measure if measures else None))
-                restricted = True
-                self._measured += [measure] * measures
-            elif wanted == BUILTINS["true"]:
-                inner.append(self._walk(arg, context))
+                    inner.append(self._walk(arg, context, [member], value))
             else:
-                inner.append(self._walk(arg, context, (), slot := Slot()))
-                slot.merge(member if name in ("argmax", "argmin") else slot)
+                inner.append(self._walk(arg, context, (), None if wanted == T else (slot := Slot())))
+                if wanted == E:
+                    slot.merge(member)
+        if found.family == "measuring":
+            self._measured.append(measure)
         for slot in pending[:1]:
             slot.merge(member)
         if result:
@@ -229,14 +199,14 @@ class Grounding:
                 slot.places.append(place)
 
     def _atom(
-        self, head: Term, args: tuple[Term, ...], context: _Context, pending: Sequence[Slot], result: Slot | None
+        self, function: Term, args: tuple[Term, ...], context: _Context, pending: Sequence[Slot], result: Slot | None
     ) -> Builder:
         given = [Slot() for _ in args]
         inner = [self._walk(arg, context.closed(), (), slot) for arg, slot in zip(args, given, strict=True)]
-        slots, symbol = [*given, *pending, *[result] * bool(result)], self._symbol(head)
-        if len(slots) not in symbol and len(args) in symbol and not pending:
+        slots, symbol = [*given, *pending, *[result] * bool(result)], self._symbol(function)
+        if len(args) in symbol and len(slots) not in symbol and not pending:
             slots = [*given]  # a formula after all, as a side of `=` may be
-        name = head.name if isinstance(head, Const | Free) else ""
+        name, _ = head(function)
         places = [slot for slot in slots if slot]
         self._arguments += places
         if len(places) not in symbol:
@@ -257,23 +227,23 @@ class Grounding:
         idle = {at: v for at, a in enumerate(args) if type(a) is Var and (v := context.scope[~a.index]) in context.some}
 
         def build() -> Term:
-            function, built = head, [each() for each in inner]
+            applied, built = function, [each() for each in inner]
             if len(places) in symbol:
                 whole = not any(place.holds for facts in self._model.symbols[name][len(places)] for place in facts)
                 blank = self._model.store.blank * whole  # a column alone is true only of the cells that are filled
                 blanks = [blank * (at in idle and idle[at].uses == 1) for at in range(len(places))]
                 uses = [Use(s.tables(), b, self._constants.merged(s)) for s, b in zip(places, blanks, strict=True)]
                 relation = self._model.variants.variant(name, tuple(uses))
-                function = Const(Tagged(name, relation))
-                self._relations[function.name] = relation
+                applied = Const(Tagged(name, relation))
+                self._relations[applied.name] = relation
             for at, (slot, arg) in enumerate(zip(given, built, strict=True)):
                 if (slot.dated() and (slot.origin or is_year(arg))) or (slot.origin and slot.has_long_digits()):
                     if len(slots) > len(args):
                         raise SemparseError(
                             f"a year or a computed date or code cannot be given to '{name}' as a function"
                         )
-                    return _dated(function, built, at, slot)
-            return App(function, tuple(built)) if built else function
+                    return _dated(applied, built, at, slot)
+            return App(applied, tuple(built)) if built else applied
 
         return build
 

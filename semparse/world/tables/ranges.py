@@ -10,8 +10,9 @@ from __future__ import annotations
 import numpy as np
 
 from semparse.logic import BUILTINS, App, Bind, Const, Op, Term, Var, shift
-from semparse.logic.partiality import is_lambda, is_partial
-from semparse.logic.terms import COMPARISONS
+from semparse.logic.operators import COMPARISONS
+from semparse.logic.partiality import is_partial
+from semparse.logic.shapes import is_lambda
 from semparse.world.model import Relation
 from semparse.world.names import Tagged
 from semparse.world.schema import Table

@@ -84,14 +84,14 @@ class TableModel(Model):
         return name if isinstance(name, Date) else super().denotation(name)
 
     def arities(self, name: str) -> list[int]:
-        return sorted(self.symbols.get(name, ()))
+        return list(self.symbols[name]) if name in self.symbols else super().arities(name)
 
     def refuse(self, name: str, given: int) -> None:
         """Says what is wrong with an application that no relation fits, where the evaluator would say less."""
         if name in self.faults:
             raise SemparseError(self.faults[name])
         if given and len(self.symbols.get(name, ())) > 1:
-            arities = " or ".join(map(str, self.arities(name)))
+            arities = " or ".join(map(str, sorted(self.arities(name))))
             raise UnknownNameError(f"'{name}' takes {arities} arguments, not {given}")
         if name and not self.knows(name) and given:
             hint = suggest(name, [*self.symbols, *self.definitions])

@@ -6,7 +6,7 @@ from itertools import count
 
 from semparse.logic import App, Bind, Const, Free, Op, Term, rebuild
 from semparse.logic.operations import abstract, instantiate
-from semparse.logic.partiality import is_lambda
+from semparse.logic.shapes import is_lambda
 from semparse.world.names import Tagged
 
 _numbers = count()
