@@ -10,7 +10,7 @@ from semparse.errors import SemparseError
 from semparse.grammar.labels import Labels
 from semparse.learn.lexicon import word_rules
 from semparse.learn.markov import Weights, fragment_rules, phrase_rules
-from semparse.learn.marks import cleaned, mark_ancestors, mark_structure
+from semparse.learn.state_splitting import annotate_parents, cleaned, split_states
 from semparse.learn.writer import directive_lines, rule_block
 from semparse.limits import nesting_limit
 from semparse.tree import Tree
@@ -49,9 +49,9 @@ def learn_treebank(trees: Sequence[Tree], vertical: int = 2, horizontal: int = 1
     roots = cleaned(trees)
     if not roots:
         raise SemparseError("the trees have no words to learn from")
-    mark_ancestors(roots, vertical)
+    annotate_parents(roots, vertical)
     if not plain:
-        mark_structure(roots)
+        split_states(roots)
     renamed = {node.name: node.label for root in roots for node in root.walk() if node.label not in ("", node.name)}
     words = word_rules(roots)
     weights: Weights = defaultdict(dict)

@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from semparse.grammar.rules import quoted
 from semparse.grammar.shapes import ANY_WORD, word_classes
 from semparse.learn.markov import Weights
-from semparse.learn.marks import Node
+from semparse.learn.state_splitting import SplitNode
 from semparse.learn.writer import quotable
 
 LIKE_UNSEEN = 2  # words seen at most this often show what unseen words do
@@ -26,7 +26,7 @@ MIN_CLASS_SHARE, MIN_WORD_SHARE = 0.002, 0.04  # a tag with less of a class is n
 Shares = dict[str, float]
 
 
-def word_rules(roots: Sequence[Node]) -> Weights:
+def word_rules(roots: Sequence[SplitNode]) -> Weights:
     own: dict[str, Counter[str]] = defaultdict(Counter)
     shared: dict[str, str] = {}
     tags: dict[str, Counter[str]] = defaultdict(Counter)
@@ -35,7 +35,7 @@ def word_rules(roots: Sequence[Node]) -> Weights:
     for root in roots:
         for at, tag in enumerate(node for node in root.walk() if node.word):
             word = tag.word if quotable(tag.word) else ANY_WORD
-            shared[tag.category] = f"@{tag.name}" + f"/{tag.own_word}" * bool(tag.own_word)
+            shared[tag.category] = f"@{tag.name}/{tag.own_word}" if tag.own_word else f"@{tag.name}"
             own[tag.category][quoted(word)] += 1
             tags[word][shared[tag.category]] += 1
             inside.update([word] if at else [])

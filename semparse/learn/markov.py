@@ -10,7 +10,7 @@ import itertools
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from semparse.learn.marks import Node
+from semparse.learn.state_splitting import SplitNode
 
 Weights = dict[str, dict[str, float]]
 """For each left side, the weight of each right side as it is written. They are not yet normalised."""
@@ -20,7 +20,7 @@ LAST_RESORT = 1e-9  # the chance that a sentence is a mere row of fragments
 BACK_OFF = 2.0  # how many uses the general state gets for each distinct rule of the particular one
 
 
-def phrase_rules(roots: Sequence[Node], horizontal: int) -> Weights:
+def phrase_rules(roots: Sequence[SplitNode], horizontal: int) -> Weights:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     fallbacks: dict[str, str] = {}
     least = min(horizontal, 1)
@@ -52,7 +52,7 @@ def _state(owner: str, before: list[str], memory: int) -> str:
     return f"@{owner}<" + ("<".join(before[-memory:]) if memory else "...")
 
 
-def fragment_rules(roots: Sequence[Node]) -> Weights:
+def fragment_rules(roots: Sequence[SplitNode]) -> Weights:
     """Any row of phrases and tags is a sentence, though a very unlikely one."""
     pieces = Counter(node.category for root in roots for child in root.children for node in child.walk())
     return {

@@ -31,7 +31,7 @@ class Parameters:
     quotes: frozenset[str] = frozenset()  # tags under which a quotation mark may be deleted from one tree only
     equal_labels: Pairs = frozenset({frozenset({"ADVP", "PRT"})})
     equal_words: Pairs = frozenset()
-    # EVALB leaves out a sentence with a blank line for a parse, or with a word mistaken for punctuation,
+    # EVALB leaves out a sentence whose parse has no word to score, or has a word mistaken for punctuation,
     # which flatters the parser. Otherwise the first is a failed parse, and gold tags say what is punctuation.
     as_evalb: bool = False
 

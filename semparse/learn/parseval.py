@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, compress
+from itertools import accumulate, compress, product
 from typing import Literal, NamedTuple
 
 from semparse.errors import SemparseError
@@ -18,7 +18,7 @@ from semparse.learn.parameters import Pairs, Parameters
 from semparse.learn.treebank import bare_label, is_tag
 from semparse.tree import Tree
 
-Attempt = Sequence[Tree] | Tree | None
+ParserOutput = Sequence[Tree] | Tree | None
 """A parser's tree; or its fragments, of which a blank line has none; or None if it failed."""
 
 _QUOTATION_MARKS = ("'", '"', "/")
@@ -82,20 +82,20 @@ class Scores:
         return _summary([each for each in self.sentences if each.length <= self.cutoff])
 
 
-def parseval(gold: Sequence[Tree], test: Sequence[Attempt], parameters: Parameters | None = None) -> Scores:
+def parseval(gold: Sequence[Tree], test: Sequence[ParserOutput], parameters: Parameters | None = None) -> Scores:
     if len(gold) != len(test):
         raise SemparseError(f"there are {len(gold):,} gold trees but {len(test):,} parses")
     parameters = parameters or Parameters()
     return Scores([_compare(*pair, parameters) for pair in zip(gold, test, strict=True)], parameters.cutoff)
 
 
-def _compare(gold: Tree, attempt: Attempt, parameters: Parameters) -> SentenceScore:
+def _compare(gold: Tree, attempt: ParserOutput, parameters: Parameters) -> SentenceScore:
     fragments = [attempt] if isinstance(attempt, Tree) else attempt or []
     gold_leaves, gold_brackets = _flattened([gold], parameters)
     test_leaves, test_brackets = _flattened(fragments, parameters)
     length = sum(leaf.tag not in parameters.uncounted for leaf in gold_leaves)
-    if not test_leaves and attempt is not None and parameters.as_evalb:
-        return SentenceScore("skip", length, message="it has no tree, and is left out")
+    if parameters.as_evalb and attempt is not None and all(leaf.tag in parameters.deleted for leaf in test_leaves):
+        return SentenceScore("skip", length, message="its parse has no word to score, and is left out")
     gold_kept, test_kept = _kept(gold_leaves, test_leaves, parameters)
     wanted, found = _respanned(gold_brackets, gold_kept), _respanned(test_brackets, test_kept)
     if not test_leaves:
@@ -147,15 +147,18 @@ def _flattened(trees: Iterable[Tree], parameters: Parameters) -> tuple[list[_Lea
 def _kept(gold: list[_Leaf], test: list[_Leaf], parameters: Parameters) -> tuple[list[bool], list[bool]]:
     """Whether each word of each tree is scored."""
     in_gold, in_test = ([leaf.tag not in parameters.deleted for leaf in leaves] for leaves in (gold, test))
-    if len(gold) != len(test):
-        return in_gold, in_test
     if not parameters.as_evalb:
-        return in_gold, in_gold
+        return in_gold, in_gold if len(gold) == len(test) else in_test
     if sum(in_gold) != sum(in_test):
-        for i, (a, b) in enumerate(zip(gold, test, strict=True)):
-            if a.word in _QUOTATION_MARKS and {a.tag, b.tag} <= parameters.quotes:
-                in_gold[i] = in_test[i] = in_gold[i] or in_test[i]
+        # A quotation mark that one tree deletes is put back if the other has one after as many scored words.
+        for j, i in product(_quotes(test, parameters), _quotes(gold, parameters)):
+            if in_gold[i] != in_test[j] and sum(in_gold[:i]) == sum(in_test[:j]):
+                in_gold[i] = in_test[j] = True
     return in_gold, in_test
+
+
+def _quotes(leaves: list[_Leaf], parameters: Parameters) -> list[int]:
+    return [at for at, (word, tag) in enumerate(leaves) if word in _QUOTATION_MARKS and tag in parameters.quotes]
 
 
 def _respanned(brackets: list[_Bracket], kept: list[bool]) -> list[_Bracket]:

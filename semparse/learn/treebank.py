@@ -1,4 +1,4 @@
-"""Reads trees in the Penn Treebank's brackets, laid out in any way."""
+"""Reads trees in the Penn Treebank's brackets, laid out in any way. Other dialects of brackets are refused."""
 
 from __future__ import annotations
 
@@ -18,9 +18,24 @@ TRACE = "-NONE-"
 
 _TOKEN = re.compile(r"\(\s*([^\s()]*)|\)|[^\s()]+")
 _COMMENT = re.compile(r"(?:#|\*x\*).*")  # the second is how the Penn Treebank's own files begin
+_LABEL = r"\(\s*[^\s()]++"
+# What would be misread as Penn brackets, and how each shows itself.
+_DIALECTS = {
+    "CCGbank's AUTO format": r"\(<[TL] ",
+    "a word in brackets of its own": rf"{_LABEL}\s*{_LABEL}\s*\)\s*\)",
+    "an ID or metadata node": r"\((?:ID|CODE) [^\s()]*[\d_<{][^\s()]*\)|\(METADATA\s*\(",
+    f"a trace that is not under {TRACE}": rf"\((?!{TRACE})[^\s()]++\s+\*(?:[A-Z]*\*?-\d+|(?:T|PRO|pro|con|exp)\*)\s*\)",
+    "a comment inside a tree": r"(?<=[^\s(]\s)\s*+(?:#|;;|%%|//|/\*)[^\S\n]*\w[^\n()]*\n",
+    "numbered words, as in a discontinuous tree": r"\s0=[^\s()]+\s*\)",
+    "a lemma beside its word": rf"{_LABEL}\s+(\w+)\s+(?i:\1)[\s)]",
+    "words with their tags attached": r"\A(?=[^/]*/[^/]*/)(?:\([^\s()]*+|[\s)]|[^\s()]+/[A-Z.,:$]++(?![^\s()]))++\Z",
+    "words or labels in quotes": r"""\(\s*['"]\w+['"],|\s"\w+"\s*\)[^"]*\s"\w+"\s*\)""",
+    "CoNLL's parse column": r"\(\w+\*[\s)]",
+    "an AMR graph": rf"{_LABEL}\s+/\s+\w",
+}
 
 
-class Entry(NamedTuple):
+class LocatedTree(NamedTuple):
     """A tree, and the offsets of its text."""
 
     tree: Tree
@@ -37,10 +52,17 @@ def read_treebank(path: str | Path) -> list[Tree]:
 
 
 def read_trees(text: str, name: str = "trees") -> list[Tree]:
-    return [entry.tree for entry in entries(Source(text, name))]
+    source = Source(text, name)
+    found = list(entries(source))
+    for dialect, pattern in _DIALECTS.items():
+        sign = re.compile(pattern)
+        for _, start, end in found:
+            if shown := sign.search(source.text[start:end]):
+                raise source.error(start + shown.start(), f"expected Penn Treebank brackets, found {dialect}")
+    return [entry.tree for entry in found]
 
 
-def entries(source: Source) -> Iterator[Entry]:
+def entries(source: Source) -> Iterator[LocatedTree]:
     text, at, deepest = source.text, 0, TREE.most
     if stray := UNDECODED.search(text):
         raise source.error(stray.start(), NOT_UTF8)
@@ -63,7 +85,7 @@ def entries(source: Source) -> Iterator[Entry]:
             if unclosed:
                 unclosed[-1][1].append(tree)
             else:
-                yield Entry(tree, start, at)
+                yield LocatedTree(tree, start, at)
     if unclosed:
         raise source.error(unclosed[0][2], "this tree lacks a ')'")
 

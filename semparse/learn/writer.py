@@ -20,7 +20,7 @@ _SIGN = re.compile(r"[^\w$-]")
 
 
 @cache
-def spelt_out(text: str) -> str:
+def as_symbol(text: str) -> str:
     """With each sign that a category's name cannot hold, or that is a mark in one, put into words: `_comma`."""
 
     def name(sign: re.Match[str]) -> str:
@@ -38,7 +38,7 @@ def quotable(word: str) -> bool:
 def directive_lines(start: str, guesses: bool, labels: Labels) -> list[str]:
     return [
         f"%start {start}",
-        *["%guess"] * guesses,
+        *(["%guess"] if guesses else []),
         *[f"%hide {quoted(mark)}" for mark in labels.hidden],
         *[f"%trim {quoted(mark)}" for mark in labels.trimmed],
         *[f"%label {quoted(name)} {quoted(label)}" for name, label in sorted(labels.renamed.items())],
@@ -70,8 +70,8 @@ def grammar_text(grammar: Grammar) -> str:
         category = str(item)
         if SYMBOL.fullmatch(category):
             return category
-        renamed[spelt_out(category)] = category  # a `.gr` file can call a category anything
-        return spelt_out(category)
+        renamed[as_symbol(category)] = category  # a `.gr` file can call a category anything
+        return as_symbol(category)
 
     blocks = defaultdict(list)
     for rule in rules.rules:

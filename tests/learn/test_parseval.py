@@ -58,3 +58,15 @@ def test_a_bad_parameter_has_its_line(tmp_path, line):
     (tmp_path / "p").write_text(f"DEBUG 0\n{line}\n")
     with pytest.raises(SourceError, match="p:2:1"):
         read_parameters(tmp_path / "p")
+
+
+@pytest.mark.parametrize("text", ["\n", "(())\n", "(S (, a) (. b))\n"])
+def test_evalb_skips_a_parse_with_no_word_to_score(tmp_path, text):
+    (tmp_path / "test").write_text(text)
+    assert parseval(read_trees(GOLD), read_parses(tmp_path / "test", 1), Parameters(as_evalb=True)).all.skipped == 1
+
+
+def test_a_quotation_mark_is_put_back_though_other_punctuation_differs():
+    gold, test = read_trees("(S (N a) (, ,) (POS ') (V b)) (S (N a) ('' ') (V b))")
+    scores = parseval([gold], [test], Parameters(quotes=frozenset({"POS", "''"}), as_evalb=True)).all
+    assert (scores.errors, scores.f1, round(scores.tagging_accuracy)) == (0, 100, 67)

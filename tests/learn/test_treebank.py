@@ -1,7 +1,7 @@
 import pytest
 
-from semparse import SourceError
-from semparse.learn import read_trees
+from semparse import SemparseError, SourceError
+from semparse.learn import read_treebank, read_trees
 from semparse.learn.treebank import bare_label
 
 
@@ -35,3 +35,36 @@ def test_a_fault_has_its_place(text, line, column, reason):
 
 def test_a_label_loses_its_function_tags_and_indices():
     assert list(map(bare_label, ["NP-SBJ-1", "NP=2", "-LRB-", "=", ""])) == ["NP", "NP", "-LRB-", "=", ""]
+
+
+DIALECTS = {
+    "bracketed leaves": "(S (NP (NN (kucing))) (VP (VB (makan)) (NP (NN (nasi goreng)))))",
+    "AUTO": r"(<T S[dcl] 1 2> (<L NP NNP NNP Ida NP>) (<L S[dcl]\NP VBZ VBZ hums S[dcl]\NP>) )",
+    "ID": "( (IP-MAT (NP-SBJ (PRO I)) (VBD came)) (ID DIARY,1.2))",
+    "traces": "(S (NP-SBJ *con*) (VP (V came) (NP *T*-1)))",
+    "comment": "(S ;; the subject\n (NP (N Ida)) (VP (V hums)))",
+    "discontinuous": "(S (VP (VB 0=is) (JJ 2=rich)) (NP 1=John))",
+    "lemmas": "(S (NNS owls owl) (VBP hoot hoot))",
+    "chunks": "(S (NP the/DT owl/NN) hoots/VBZ ./.)",
+    "quoted": '(S (N "Ida") (V "hums"))',
+    "tuples": "('S', ('N', 'Ida'), ('V', 'hums'))",
+    "parse column": "(TOP(S(NP*\n*)\n(VP*)))",
+    "AMR": "(w / want-01 :ARG0 (b / boy))",
+    "export": "#BOS 1\nIda\tNE\t--\tSB\t500\n#500\tS\t--\t--\t0\n#EOS 1",
+    "CoNLL": "# text = Ida\n1\tIda\tIda\tPROPN\t_\t_\t0\troot\t_\t_",
+    "square": "[S [NP Ida] [VP hums]]",
+    "qtree": r"\Tree [.S [.NP Ida ] [.VP hums ] ]",
+    "Sinica": "#1:1.[0] S(agent:NP(Head:Nhaa:我)|Head:VA4:走)#。(PERIODCATEGORY)",
+}
+
+
+@pytest.mark.parametrize("text", DIALECTS.values(), ids=DIALECTS)
+def test_another_dialect_is_refused(text, tmp_path):
+    (tmp_path / "bank").write_text(text, "utf-8")
+    with pytest.raises(SemparseError, match=r"expected|no trees"):
+        read_treebank(tmp_path / "bank")
+
+
+def test_what_only_looks_like_another_dialect_is_read():
+    text = "(S (NP the owl) (SYM /) (NN AC/DC) (NN TCP/IP) (NN #tag)\n (# #) (X *really*) (ID he) (Opt) (-NONE- *T*-1))"
+    assert len(read_trees(text)[0].words()) == 10

@@ -1,7 +1,7 @@
-"""Splits a treebank's labels into finer categories, after Johnson (1998) and Klein and Manning (2003).
+"""State splitting: parent annotation (Johnson 1998) and structural annotation (Klein and Manning 2003).
 
-Their marks are chosen by a linguist. These are the same for any treebank, and the counts decide where each is used.
-Every mark comes after a `^`, so trimming there gives the label back. The cost is linear in the treebank.
+Their splits are chosen by a linguist. These are the same for any treebank, and the counts decide where each is used.
+Every mark of a split comes after a `^`, so trimming there gives the label back. The cost is linear in the treebank.
 """
 
 from __future__ import annotations
@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from semparse.learn.treebank import TRACE, bare_label, is_tag
-from semparse.learn.writer import spelt_out
+from semparse.learn.writer import as_symbol
 from semparse.tree import Tree
 
 ROOT = "ROOT"
@@ -22,11 +22,11 @@ MIN_GAIN = 60.0  # in nats: what a mark must say about the surroundings of the p
 
 
 @dataclass(slots=True, eq=False)
-class Node:
+class SplitNode:
     """A tag over its word, or a phrase over its children."""
 
     label: str
-    children: list[Node]
+    children: list[SplitNode]
     word: str = ""
     own_word: str = ""  # the frequent word that this tag is kept for
     ancestors: tuple[str, ...] = ()
@@ -34,15 +34,16 @@ class Node:
 
     @property
     def name(self) -> str:
-        return spelt_out(self.label) if self.label else BARE
+        return as_symbol(self.label) if self.label else BARE
 
     @property
     def category(self) -> str:
         tail = "^".join(self.ancestors) + "".join(f".{mark}" for mark in self.marks)
-        tail += f"/{self.own_word}" * bool(self.own_word)
+        if self.own_word:
+            tail += f"/{self.own_word}"
         return f"{self.name}^{tail}" if tail else self.name
 
-    def walk(self) -> Iterator[Node]:
+    def walk(self) -> Iterator[SplitNode]:
         """Parents first, left to right."""
         stack = [self]
         while stack:
@@ -50,62 +51,62 @@ class Node:
             stack += reversed(node.children)
 
 
-def cleaned(trees: Sequence[Tree]) -> list[Node]:
+def cleaned(trees: Sequence[Tree]) -> list[SplitNode]:
     """Without traces, function tags and indices, and all under one root label that occurs nowhere else."""
     tops = [nodes for tree in trees if (nodes := _cleaned(tree))]
     roots = {nodes[0].label if len(nodes) == 1 and nodes[0].children else "" for nodes in tops}
     inner = {node.label for nodes in tops for top in nodes for child in top.children for node in child.walk()}
     if len(roots) == 1 and roots.isdisjoint(inner | {""}):
         return [top for (top,) in tops]
-    return [Node(ROOT, nodes[0].children if len(nodes) == 1 and _is_root(nodes[0]) else nodes) for nodes in tops]
+    return [SplitNode(ROOT, nodes[0].children if len(nodes) == 1 and _is_root(nodes[0]) else nodes) for nodes in tops]
 
 
-def _is_root(node: Node) -> bool:
+def _is_root(node: SplitNode) -> bool:
     return node.label in (ROOT, "TOP") and not node.word
 
 
-def _cleaned(tree: Tree | str) -> list[Node]:
+def _cleaned(tree: Tree | str) -> list[SplitNode]:
     if isinstance(tree, str):
-        return [Node("", [], tree)]
+        return [SplitNode("", [], tree)]
     if tree.label == TRACE:
         return []
     if is_tag(tree):
-        return [Node(tree.label, [], tree.words()[0])]
+        return [SplitNode(tree.label, [], tree.words()[0])]
     children = [node for child in tree.children for node in _cleaned(child)]
-    return [Node(bare_label(tree.label), children)] if children and tree.label else children
+    return [SplitNode(bare_label(tree.label), children)] if children and tree.label else children
 
 
-def mark_ancestors(roots: Sequence[Node], vertical: int) -> None:
+def annotate_parents(roots: Sequence[SplitNode], vertical: int) -> None:
     for root in roots:
         for node in root.walk():
             for child in node.children:
                 child.ancestors = (node.name, *node.ancestors)[: vertical - 1]
 
 
-def mark_structure(roots: Sequence[Node]) -> None:
+def split_states(roots: Sequence[SplitNode]) -> None:
     nodes = [node for root in roots for child in root.children for node in child.walk()]
     tags, phrases = [node for node in nodes if node.word], [node for node in nodes if node.children]
     uses = Counter((tag.label, tag.word.lower()) for tag in tags)
     for tag in tags:
         if uses[tag.label, tag.word.lower()] >= FREQUENT:
-            tag.own_word = spelt_out(tag.word.lower())
+            tag.own_word = as_symbol(tag.word.lower())
     for phrase in phrases:
         if len(phrase.children) == 1:
             phrase.marks.append("unary")
             if phrase.children[0].word:
                 phrase.children[0].marks.append("only")
     parents = [*roots, *phrases]
-    _mark_where_telling(parents, _head_tags(parents).__getitem__)
-    _mark_where_telling(parents, lambda phrase: "flat" * all(child.word for child in phrase.children))
-    _mark_where_telling(parents, lambda phrase: "nested" * (phrase.children[-1].label == phrase.label))
+    _split_if_informative(parents, _head_tags(parents).__getitem__)
+    _split_if_informative(parents, lambda phrase: "flat" if all(child.word for child in phrase.children) else "")
+    _split_if_informative(parents, lambda phrase: "nested" if phrase.children[-1].label == phrase.label else "")
 
 
-def _head_tags(parents: Sequence[Node]) -> dict[Node, str]:
+def _head_tags(parents: Sequence[SplitNode]) -> dict[SplitNode, str]:
     """A phrase's head is a tag that is mostly found in such phrases, or else its most usual kind of child."""
     links = Counter((parent.label, child.label) for parent in parents for child in parent.children)
     sizes = Counter(child.label for parent in parents for child in parent.children)
     having = Counter((parent.label, label) for parent in parents for label in {c.label for c in parent.children})
-    heads: dict[Node, str] = {}
+    heads: dict[SplitNode, str] = {}
     for parent in reversed(parents):
         ranks = [
             (
@@ -119,7 +120,7 @@ def _head_tags(parents: Sequence[Node]) -> dict[Node, str]:
     return heads
 
 
-def _mark_where_telling(parents: Sequence[Node], mark_of: Callable[[Node], str]) -> None:
+def _split_if_informative(parents: Sequence[SplitNode], mark_of: Callable[[SplitNode], str]) -> None:
     """Give a label a mark if that helps to predict its parent and sisters, at a price of one nat a parameter."""
     phrases, cases = [], []
     for parent in parents:

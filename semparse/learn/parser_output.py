@@ -8,15 +8,15 @@ from pathlib import Path
 
 from semparse.errors import SourceError
 from semparse.files import read_text
-from semparse.learn.parseval import Attempt
-from semparse.learn.treebank import entries, read_trees
+from semparse.learn.parseval import ParserOutput
+from semparse.learn.treebank import entries
 from semparse.source import Place, Source
 from semparse.tree import Tree
 
 _LINE = re.compile(r"\S.*")
 
 
-def read_parses(path: str | Path, expected: int) -> list[Attempt]:
+def read_parses(path: str | Path, expected: int) -> list[ParserOutput]:
     """If the file has a line for each of the `expected` sentences, a line may be blank or hold several fragments."""
     source = Source(read_text(Path(path)), str(path))
     if source.text.lstrip().startswith("{"):
@@ -25,16 +25,16 @@ def read_parses(path: str | Path, expected: int) -> list[Attempt]:
     lines = source.text.removesuffix("\n").split("\n")
     fits = len(lines) >= expected and not any(map(str.strip, lines[expected:]))
     if not fits or any("\n" in source.text[start:end] for _, start, end in found):
-        return [tree if tree.words() else None for tree, _, _ in found]
+        return [tree for tree, _, _ in found]
     by_line: list[list[Tree]] = [[] for _ in range(expected)]
     for tree, start, _ in found:
         by_line[Place(source, start).line - 1].append(tree)
-    return [None if fragments and not any(map(Tree.words, fragments)) else fragments for fragments in by_line]
+    return [*by_line]
 
 
-def _best(source: Source, line: re.Match[str]) -> Attempt:
+def _best(source: Source, line: re.Match[str]) -> ParserOutput:
     try:
         parses = json.loads(line[0])["parses"]
-        return read_trees(parses[0]["tree"]) if parses else None
-    except (ValueError, LookupError, TypeError, RecursionError, SourceError):
+        return [each.tree for each in entries(Source(parses[0]["tree"], ""))] if parses else None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, SourceError):
         raise source.error(line.start(), "expected a line of 'semparse parse --json', with its \"parses\"") from None
