@@ -1,4 +1,4 @@
-"""Stored factors and transcripts open after the bundled grammars have really been reworded."""
+"""Stored factors still apply after the bundled grammars have really been reworded."""
 
 import shutil
 import warnings
@@ -32,6 +32,11 @@ def weights():
     return len(grammar.rules.factors), grammar.parse("How big is the Avon?", world=load_world("atlas")).total_logprob
 
 
+@pytest.fixture(scope="module")
+def before():
+    return weights()
+
+
 @pytest.mark.parametrize(
     ("old", "new", "told"),
     [
@@ -43,8 +48,7 @@ def weights():
         ("Named[full, river]/,Named[word, river]", "Named[river, full]/,Named[river, word]", False),
     ],
 )
-def test_a_factor_follows_its_rule(reword, old, new, told):
-    before = weights()
+def test_a_factor_follows_its_rule(before, reword, old, new, told):
     reword(old, new)
     with warnings.catch_warnings(record=True, action="always") as said:
         after = weights()

@@ -1,0 +1,44 @@
+"""Inputs that the first release got wrong or refused, each with its right (model-labelled) value."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+CASES = [json.loads(line) for line in Path(__file__).with_name("engine.jsonl").read_text("utf-8").splitlines()]
+STILL_FAILING = {4, 7, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 24}  # by line
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        pytest.param(
+            case, id=f"{line} {case['kind']}", marks=pytest.mark.xfail(line in STILL_FAILING, reason="", strict=True)
+        )
+        for line, case in enumerate(CASES, 1)
+    ],
+)
+def test_case(case, semparse):
+    for name, text in case.get("files", {}).items():
+        Path(name).write_text(text, "utf-8")
+    command, *arguments = case["args"]
+    ran = semparse(command, *([] if command == "learn" else ["--json"]), *arguments)
+    record, expect = (ran.records or [{}])[0], dict(case["expect"])
+    results = [record.get(key) for key in ("value", "answer", "verdict")]
+    refused = ran.status and (ran.err or record.get("message")) and not record.get("parses") and results == [None] * 3
+    assert "usage:" not in ran.err
+    if expect.pop("or_refused", False) and refused:
+        return
+    for key, expected in expect.items():
+        if key == "refused":
+            assert refused
+        elif key == "verdict":
+            assert record[key] in (expected if isinstance(expected, list) else [expected])
+        elif key == "answer":
+            assert record["value" if command == "eval" else key] == expected
+        elif key == "says":
+            assert all(word in record["message"] for word in expected)
+        elif key == "writes":
+            assert all(text in Path(name).read_text("utf-8") for name, text in expected.items())
+        else:
+            assert record[key] == expected
