@@ -21,18 +21,18 @@ def main():
 def measure(address):
     connection = HTTPConnection(address.netloc)
 
-    def ask(errand, **question):
-        connection.request("POST", f"/api/{errand}", json.dumps(question), {"x-semparse-key": address.fragment})
+    def ask(method, **question):
+        connection.request("POST", f"/api/{method}", json.dumps(question), {"x-semparse-key": address.fragment})
         answer = json.load(connection.getresponse())
         assert "stopped" not in answer, answer
         return answer
 
-    def ms(errand, **question):
-        return timed(lambda: ask(errand, **question))[0] * 1000
+    def ms(method, **question):
+        return timed(lambda: ask(method, **question))[0] * 1000
 
     examples = ask("start")["examples"]
-    for errand in ("read", "suggest", "check"):  # until the workers have started
-        ask(errand, example=examples[1]["key"])
+    for method in ("read", "suggest", "check"):  # until the workers have started
+        ask(method, example=examples[1]["key"])
     print(f"{'ms':42}{'opening':>9}{'sentence':>9}{'key':>9}{'words':>9}{'edit':>9}{'check':>9}")
     for example in examples[0], examples[3], examples[5]:
         key, (first, *rest), path = example["key"], example["sentences"], example["files"]["grammar"][0]["path"]

@@ -19,8 +19,8 @@ _PACKAGE = Path(__file__).parent
 BUNDLED = _PACKAGE / "grammars" if (_PACKAGE / "grammars").is_dir() else _PACKAGE.parent / "grammars"
 
 _files_read: ContextVar[dict[Path, int | None] | None] = ContextVar("files_read", default=None)
-_unsaved: ContextVar[dict[str, str] | None] = ContextVar("unsaved", default=None)
-_bounds: ContextVar[_Bounds | None] = ContextVar("bounds", default=None)
+_unsaved: ContextVar[dict[Path, str] | None] = ContextVar("unsaved", default=None)
+_bounds: ContextVar[_AllowList | None] = ContextVar("bounds", default=None)
 
 
 def find(
@@ -72,21 +72,21 @@ def files_in(folder: Path, suffixes: Sequence[str]) -> list[Path]:
 
 def files_read() -> AbstractContextManager[dict[Path, int | None]]:
     """Collects each file that is read or looked for meanwhile, with its `last_change` at the time."""
-    return _meanwhile(_files_read, {})
+    return _setting(_files_read, {})
 
 
 def unsaved(texts: Mapping[Path, str]) -> AbstractContextManager[object]:
     """Meanwhile, `read_text` gives an editor's texts in place of these files'."""
-    return _meanwhile(_unsaved, {os.path.realpath(path): text for path, text in texts.items()})
+    return _setting(_unsaved, {real(path): text for path, text in texts.items()})
 
 
 def confined(paths: Iterable[Path]) -> AbstractContextManager[object]:
     """Meanwhile, only these files and the bundled ones can be found or read."""
-    return _meanwhile(_bounds, _Bounds(paths))
+    return _setting(_bounds, _AllowList(paths))
 
 
-class _Bounds:
-    """Some files, and the ways to them.
+class _AllowList:
+    """The files that may be read, and the folders that lead to them.
 
     Where a path ends is not enough: `secret/../allowed.cfg` can be opened only if `secret` is there, and so would
     tell. No step of a path is looked at unless it is on the way to an allowed file.
@@ -119,7 +119,7 @@ def real(path: str | Path) -> Path:
 
 
 @contextmanager
-def _meanwhile(variable: ContextVar[T | None], value: T) -> Iterator[T]:
+def _setting(variable: ContextVar[T | None], value: T) -> Iterator[T]:
     token = variable.set(value)
     try:
         yield value
@@ -163,9 +163,17 @@ def reading(path: Path) -> Iterator[None]:
 def read_text(path: Path) -> str:
     """A file's text. Stray bytes survive as surrogates, so that one in a comment does no harm."""
     with reading(path):
-        if (texts := _unsaved.get()) and (text := texts.get(os.path.realpath(path))) is not None:
+        if (texts := _unsaved.get()) and (text := texts.get(real(path))) is not None:
             return text.removeprefix("\ufeff")
         return path.read_text(encoding="utf-8-sig", errors="surrogateescape")
+
+
+def check_output(path: str, inputs: Iterable[str]) -> None:
+    """Refuses, before a long job, to write to one of its inputs or where no file can be made."""
+    if real(path) in map(real, inputs):
+        raise SemparseError(f"'{path}' is one of the files to learn from: give -o another name")
+    if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or "."):
+        raise SemparseError(f"cannot write '{path}': expected a file's name, in a folder that exists")
 
 
 def write_whole(path: str | Path, text: str) -> None:

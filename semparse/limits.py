@@ -62,6 +62,7 @@ SEARCH = Limit("search", 300_000, "units of work to find the next sentence")
 TREE = Limit("tree", 250, "levels in a treebank's tree")
 LABELS = Limit("labels", 300, "labels of dialogue acts")
 DEPTH = Limit("depth", 10_000, "levels of listeners and speakers")
+SYMBOLIC = Limit("symbolic", 20_000, "parts in a table of symbolic probabilities")
 
 _LEAST_NESTING = 500  # with less, the interpreter could not even report it
 

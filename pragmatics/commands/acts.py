@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
@@ -11,6 +10,7 @@ from pragmatics.tagging.training import DEFAULT, HELD_OUT
 from semparse import Layer, SemparseError
 from semparse.commands.options import share
 from semparse.commands.program import complain
+from semparse.files import check_output
 from semparse.render import json_line
 from semparse.render.terminal import columns, printable
 
@@ -65,10 +65,7 @@ def _train(options: Namespace) -> int:
     output = options.output
     if output is None:
         raise SemparseError("name the model file to write with -o")
-    if os.path.realpath(output) in map(os.path.realpath, options.files):
-        raise SemparseError(f"'{output}' is one of the files to learn from: give -o another name")
-    if os.path.isdir(output) or not os.path.isdir(os.path.dirname(output) or "."):
-        raise SemparseError(f"cannot write '{output}': expected a file's name, in a folder that exists")
+    check_output(output, options.files)
     kept, held = hold_out(_labelled(options.files), HELD_OUT if options.held_out is None else options.held_out)
     tagger = train(kept, options.method or DEFAULT)
     tagger.save(output)

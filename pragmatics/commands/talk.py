@@ -153,9 +153,11 @@ class _Talk:
 
     def show(self, turn: Turn, echo: bool) -> None:
         remarks = [f"{each.maxim}: {each.reason}" for each in turn.flags if each.reason not in turn.reply]
-        remarks += [f"from {joined(turn.basis)}"] * bool(turn.basis) + list(turn.notes)
-        said = [self.painted(f"> {turn.said}", "word")] * echo
-        lines = [*said, printable(turn.reply), *[self.painted(f"    {each}", "faint") for each in remarks]]
+        if turn.basis:
+            remarks.append(f"from {joined(turn.basis)}")
+        lines = [printable(turn.reply), *[self.painted(f"    {each}", "faint") for each in (*remarks, *turn.notes)]]
+        if echo:
+            lines.insert(0, self.painted(f"> {turn.said}", "word"))
         self.write(_record(turn), lines)
 
     def undo(self, _: str) -> None:

@@ -118,17 +118,28 @@ def _crf(examples: _Examples) -> _Fit:
         rows = [matrix.indices[a:b].tolist() for a, b in pairwise(matrix.indptr[start : end + 1])]
         items = [{names[at]: values[at] for at in (*row, size)} for row in rows]
         trainer.append(items, list(map(str, examples.targets[start:end])))
-    with TemporaryDirectory() as folder:
-        trainer.train(path := str(Path(folder, "model")))
-        tagger = pycrfsuite.Tagger()
-        with tagger.open(path):
-            learnt = tagger.info()
+    try:
+        with TemporaryDirectory() as folder:
+            trainer.train(path := str(Path(folder, "model")))
+            if not _is_whole(Path(path).read_bytes()):
+                raise OSError("it was cut short")
+            tagger = pycrfsuite.Tagger()
+            with tagger.open(path):
+                learnt = tagger.info()
+    except OSError as error:
+        raise SemparseError(f"CRFsuite cannot write its temporary file (TMPDIR says where): {error}") from None
     weights, transitions = np.zeros((size + 1, examples.labels)), np.zeros((examples.labels,) * 2)
     for table, entries in (weights, learnt.state_features), (transitions, learnt.transitions):
         for (row, column), weight in entries.items():
             table[int(row), int(column)] = weight
     weights *= scales[:, None]
     return weights[:-1], weights[-1], transitions
+
+
+def _is_whole(model: bytes) -> bool:
+    """CRFsuite does not report a failed write, and crashes on what is left. The last chunk must end the file."""
+    last = int.from_bytes(model[44:48], "little")  # its offset, in the header
+    return model[last : last + 8] == b"AFRF" + max(len(model) - last, 0).to_bytes(4, "little")
 
 
 METHODS: dict[str, Callable[[_Examples], _Fit]] = {"crf": _crf, "logistic": _logistic, "bayes": _bayes}

@@ -18,6 +18,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import ContextVar
+from dataclasses import dataclass
 from time import monotonic
 from typing import IO, Any, Generic, NamedTuple, TypeVar
 
@@ -27,7 +28,7 @@ from semparse.errors import SemparseError
 Question = TypeVar("Question")
 Answer = TypeVar("Answer")
 Tell = Callable[[Any], None]
-"""Takes news of work that is under way. With each piece of news, the time allowed begins again."""
+"""Reports progress on a question. Each report restarts the time limit."""
 
 # Ctrl-C reaches all of a terminal's processes, but it is for the asker to end this one.
 _PROGRAM = f"import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); import {__name__} as it; it.serve()"
@@ -36,10 +37,17 @@ _WATCHDOG = 1  # faulthandler's exit status
 _capped = ContextVar("capped", default=False)
 
 
-class Allowance(NamedTuple):
+@dataclass(frozen=True)
+class Allowance:
+    """A process's time limit for each question, its memory limit, and its priority."""
+
     seconds: float
     megabytes: int | None = None
     niceness: int = 0
+
+    def __post_init__(self) -> None:
+        if self.seconds > 86_400 or (self.megabytes or 0) > 2**30:
+            raise SemparseError("--timeout is at most a day, and --memory at most a petabyte")
 
 
 class Process(Generic[Question, Answer]):
@@ -79,7 +87,7 @@ class Process(Generic[Question, Answer]):
         since = monotonic()
         try:
             await run(self._thread, _send, child.stdin, pickle.dumps((question, self.allowance.seconds)))
-            while isinstance(reply := await run(self._thread, pickle.load, child.stdout), _News):
+            while isinstance(reply := await run(self._thread, pickle.load, child.stdout), _Progress):
                 told(reply.content)
                 since = reply.time
         except (EOFError, OSError, pickle.UnpicklingError):
@@ -93,13 +101,13 @@ class Process(Generic[Question, Answer]):
         return answer
 
     def _end(self, status: int, spent: float) -> str:
-        seconds, megabytes, _ = self.allowance
+        seconds, megabytes = self.allowance.seconds, self.allowance.megabytes
         if status == _WATCHDOG and spent >= seconds:
             return f"the work was stopped after {seconds:g} s (--timeout SECONDS allows more)"
-        return f"the work ended early, {_PERHAPS_MEMORY}" + _MORE_MEMORY * bool(megabytes)
+        return f"the work ended early, {_PERHAPS_MEMORY}{_MORE_MEMORY if megabytes else ''}"
 
 
-class _News(NamedTuple):
+class _Progress(NamedTuple):
     content: object
     time: float
 
@@ -119,19 +127,19 @@ def explained(error: BaseException, message: str = "") -> str:
     cause: BaseException | None = error
     while cause and not isinstance(cause, MemoryError):
         cause = cause.__context__
-    return (message or str(error)) + _MORE_MEMORY * bool(cause and _capped.get())
+    return (message or str(error)) + (_MORE_MEMORY if cause and _capped.get() else "")
 
 
 def serve() -> None:
-    """The life of a process, until its input ends."""
+    """The child process's main loop, which runs until its input ends."""
     with open(os.dup(1), "wb") as replies, open(os.devnull, "w") as nowhere, suppress(EOFError, BrokenPipeError):
         os.dup2(2, 1)  # so that no stray print can break a reply
         make, allowance, limited, thresholds = pickle.load(sys.stdin.buffer)
         gc.set_threshold(*thresholds)
-        _keep_to(allowance)
+        _apply_limits(allowance)
 
         def tell(news: object) -> None:
-            _send(replies, pickle.dumps(_News(news, monotonic())))
+            _send(replies, pickle.dumps(_Progress(news, monotonic())))
             _watch(seconds, nowhere)
 
         with limits.with_limits(**limited):
@@ -151,7 +159,7 @@ def _watch(seconds: float, nowhere: IO[str]) -> None:
         os._exit(_WATCHDOG + 1)
 
 
-def _keep_to(allowance: Allowance) -> None:
+def _apply_limits(allowance: Allowance) -> None:
     if sys.platform != "win32":
         import resource
 

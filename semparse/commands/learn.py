@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from typing import Any
@@ -10,12 +9,12 @@ from typing import Any
 from semparse.api import World, load_grammar
 from semparse.commands.batch import Job, Record
 from semparse.commands.inputs import Input, read_lines
-from semparse.commands.options import positive
+from semparse.commands.options import between, positive
 from semparse.commands.program import complain
 from semparse.commands.score import figures, read_sentences, report_unparsed
 from semparse.commands.values import required
 from semparse.errors import SemparseError
-from semparse.files import write_whole
+from semparse.files import check_output, write_whole
 from semparse.grammar.loader import SUFFIXES
 from semparse.learn import (
     Example,
@@ -41,12 +40,6 @@ def _whole(text: str) -> int:
     return int(text)
 
 
-def _spread(text: str) -> float:
-    if not 0.001 <= float(text) <= 10:
-        raise ArgumentTypeError(f"expected a number from 0.001 to 10, found '{text.strip()}'")
-    return float(text)
-
-
 def add_options(parser: ArgumentParser) -> None:
     parser.usage = (
         "%(prog)s treebank FILE... -o OUT.pcfg [options]\n"
@@ -69,7 +62,7 @@ def add_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("from answers").add_argument
     add("-w", "--world", help="the world of each question that names none")
     add("--rounds", type=positive, metavar="N", help="how often to gather readings and fit (default 2)")
-    add("--spread", type=_spread, metavar="X", help="how far a log weight is expected to move (default 1)")
+    add("--spread", type=between(0.001, 10), metavar="X", help="how far a log weight is expected to move (default 1)")
 
 
 def main(options: Namespace, layers: Sequence[Layer]) -> int:
@@ -90,10 +83,7 @@ def _given(options: Namespace, *names: str) -> dict[str, Any]:
 
 def _check_output(output: str, inputs: Sequence[str], factors: bool) -> None:
     """Before the work, which may be long."""
-    if os.path.realpath(output) in map(os.path.realpath, inputs):
-        raise SemparseError(f"'{output}' is one of the files to learn from: give -o another name")
-    if not os.path.isdir(os.path.dirname(output) or "."):
-        raise SemparseError(f"cannot write '{output}': there is no such folder")
+    check_output(output, inputs)
     if factors and output.lower().endswith(SUFFIXES):
         raise SemparseError(f"'{output}' is a grammar's name, but the file will only be imported: end it in .weights")
     if output.endswith((".gr", ".ccg")):
@@ -120,7 +110,8 @@ def _from_sentences(options: Namespace) -> int:
     header = f"# Weights from {number} iterations of inside-outside estimation: {figures(estimate.likelihood)}.\n\n"
     write_whole(options.output, header + grammar_text(estimate.grammar))
     unused = sum(not rule.weight for rule in estimate.grammar.rules.rules)
-    complain(f"wrote {options.output}" + f"; rules that no sentence uses, now of weight 0: {unused:,}" * bool(unused))
+    note = f"; rules that no sentence uses, now of weight 0: {unused:,}" if unused else ""
+    complain(f"wrote {options.output}{note}")
     return int(bool(estimate.likelihood.unparsed))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, _ActionsContainer
+from collections.abc import Callable
 
 
 def positive(text: str) -> int:
@@ -11,10 +12,18 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def share(text: str) -> float:
-    if not 0 <= float(text) <= 1:
-        raise ArgumentTypeError(f"expected a number from 0 to 1, found '{text.strip()}'")
-    return float(text)
+def between(least: float, most: float, kind: type[float] = float) -> Callable[[str], float]:
+    """The type of an option that is a number in a range."""
+
+    def number(text: str) -> float:
+        if not least <= kind(text) <= most:
+            raise ArgumentTypeError(f"expected a number from {least} to {most}, found '{text.strip()}'")
+        return kind(text)
+
+    return number
+
+
+share = between(0, 1)
 
 
 def seconds(text: str) -> float:

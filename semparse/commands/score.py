@@ -112,7 +112,8 @@ def _score_text(options: Namespace) -> int:
         report_unparsed(result, places)
         print(f"sentences {result.sentences:,}, with no parse {len(result.unparsed):,}")
         if result.parsed:
-            print(f"words {result.words:,}" + f", guessed from their shape {result.guessed:,}" * bool(result.guessed))
+            guessed = f", guessed from their shape {result.guessed:,}" if result.guessed else ""
+            print(f"words {result.words:,}{guessed}")
             print(figures(result))
     return int(bool(result.unparsed))
 

@@ -39,7 +39,7 @@ class SentenceJob(Job):
         parse = self.grammar.parse(sentence, root=self.options.root, world=world)
         record["tokens"] = parse.tokens
         record |= {name: found for name, found in (("guesses", parse.guesses), ("repairs", parse.repairs)) if found}
-        remark(record, parse.liberties)
+        remark(record, parse.corrections)
         if why := parse.diagnosis:
             record |= {"position": why.position, "word": why.word, "pieces": [each._asdict() for each in why.pieces]}
             raise NoParseError(parse)
@@ -76,11 +76,14 @@ def act_lines(reading: Reading) -> list[str]:
     """The content of an act that is not the literal one, and the felicity conditions that fail."""
     if (act := reading.illocution) is None:
         return []
-    lines = [f"literally a {act.literal}; {act.kind}, with the content {asserted(act.content)}"]
-    failed = [each for each in act.felicity if each.holds is False]
-    return lines * (reading.act != act.literal) + [
-        f'the {each.kind} condition "{each.gloss}" fails: {asserted(each.formula)} is false' for each in failed
+    lines = [
+        f'the {each.kind} condition "{each.gloss}" fails: {asserted(each.formula)} is false'
+        for each in act.felicity
+        if each.holds is False
     ]
+    if reading.act != act.literal:
+        lines.insert(0, f"literally a {act.literal}; {act.kind}, with the content {asserted(act.content)}")
+    return lines
 
 
 def remark(record: Record, text: str) -> None:

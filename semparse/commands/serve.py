@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import threading
 import webbrowser
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from semparse.commands.options import positive, seconds
+from semparse.commands.options import between, positive, seconds
 from semparse.commands.program import complain
-from semparse.errors import SemparseError
-from semparse.playground.listening import MEGABYTES, PORT, SECONDS, Playground
+from semparse.playground.startup import MEGABYTES, PORT, SECONDS, Playground
 from semparse.semantics import Layer
 
 
@@ -18,21 +17,18 @@ def add_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("-g", "--grammar", help="a grammar to open, by path or bundled name")
     add("-w", "--world", help="a world to open, by path or bundled name")
-    add("--port", type=_port, metavar="N", help=f"0 is any free one (default: the first free one from {PORT})")
+    add(
+        "--port",
+        type=between(0, 65_535, int),
+        metavar="N",
+        help=f"0 is any free one (default: the first free one from {PORT})",
+    )
     add("--no-browser", action="store_true", help="only print the address")
     add("--timeout", type=seconds, default=SECONDS, metavar="SECONDS", help=f"to load or answer (default {SECONDS})")
     add("--memory", type=positive, default=MEGABYTES, metavar="MB", help=f"for each worker (default {MEGABYTES})")
 
 
-def _port(text: str) -> int:
-    if not text.isdecimal() or int(text) > 65_535:
-        raise ArgumentTypeError(f"expected a number from 0 to 65535, found '{text.strip()}'")
-    return int(text)
-
-
 def main(options: Namespace, layers: Sequence[Layer]) -> int:
-    if options.timeout > 86_400 or options.memory > 2**30:
-        raise SemparseError("--timeout is at most a day, and --memory at most a petabyte")
     playground = Playground(
         options.grammar, options.world, layers, port=options.port, seconds=options.timeout, megabytes=options.memory
     )

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from semparse.commands.program import complain
-from semparse.commands.workbench import Workbench
+from semparse.commands.shell_state import ShellState
 from semparse.errors import SemparseError, suggest
 from semparse.files import BUNDLED
 from semparse.grammar.loader import SUFFIXES
@@ -34,30 +34,30 @@ def add_options(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace, layers: Sequence[Layer]) -> int:
-    bench = Workbench(options.name or options.grammar, options.world, layers)
+    state = ShellState(options.name or options.grammar, options.world, layers)
     actions: dict[str, Callable[[str], object]] = {
-        ":parse": lambda rest: bench.parse_again(shlex.split(rest)),
-        ":eval": bench.evaluate,
-        ":grammar": bench.switch_grammar,
-        ":world": bench.switch_world,
-        ":save": bench.save,
+        ":parse": lambda rest: state.parse_again(shlex.split(rest)),
+        ":eval": state.evaluate,
+        ":grammar": state.switch_grammar,
+        ":world": state.switch_world,
+        ":save": state.save,
         ":help": lambda _: print(HELP),
         ":quit": lambda _: sys.exit(0),
     }
     interactive = sys.stdin.isatty()
     if interactive:
-        _set_up_editing(lambda line: _completions(line, bench, list(actions)))
+        _set_up_editing(lambda line: _completions(line, state, list(actions)))
         print("Type a sentence, or :help. Files are read again when they change.", file=sys.stderr)
     while True:
         try:
-            line = input(f"{Path(bench.grammar_name).stem}> " * interactive).strip()
+            line = input(f"{Path(state.grammar_name).stem}> " * interactive).strip()
             name, _, rest = line.partition(" ")
             if name in actions:
                 actions[name](rest.strip())
             elif name.startswith(":") and name[1:].isalpha():
                 complain(f"no command '{name}'{suggest(name, actions)}")
             elif line:
-                bench.say(line)
+                state.say(line)
         except (SemparseError, ValueError) as error:  # the latter for an unclosed quote
             complain(str(error))
         except KeyboardInterrupt:
@@ -69,7 +69,7 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
             return 0
 
 
-def _completions(line: str, bench: Workbench, commands: list[str]) -> list[str]:
+def _completions(line: str, state: ShellState, commands: list[str]) -> list[str]:
     """What the last word of a line may be."""
     first, space, rest = line.lstrip().partition(" ")
     word = line.rpartition(" ")[2]
@@ -82,9 +82,9 @@ def _completions(line: str, bench: Workbench, commands: list[str]) -> list[str]:
         with contextlib.suppress(OSError):
             known += [os.path.join(folder, entry.name) + "/" * entry.is_dir() for entry in os.scandir(folder or ".")]
     elif first == ":eval":
-        known = [*bench.world.model.relations, *bench.world.model.names] if bench.world else []
+        known = [*state.world.model.relations, *state.world.model.names] if state.world else []
     else:
-        known = list(bench.grammar.vocabulary.words)
+        known = list(state.grammar.vocabulary.words)
     return sorted(each + " " * (each[-1] != "/" and first != ":eval") for each in known if each.startswith(word))
 
 

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from functools import partial
 from itertools import count, islice
+from multiprocessing import active_children
 from typing import Any, TypeVar
 
 from semparse.commands.program import prepare_process
@@ -25,11 +26,16 @@ _held = threading.local()  # a job fills its tables as it goes, so threads canno
 
 
 def map_in_processes(job: Callable[[Item], Result], items: Iterator[Item], processes: int) -> Iterator[Result]:
+    others = set(active_children())
     pool = ProcessPoolExecutor(processes, initializer=_start, initargs=(_with_our_limits(job),))
     try:
         yield from _in_order(lambda chunk: pool.submit(_work, chunk), items, processes)
     except BrokenExecutor:
         raise SemparseError("a worker process was killed, perhaps for lack of memory") from None
+    except BaseException:  # such as Ctrl-C, which must not wait for the chunks that are running
+        for worker in set(active_children()) - others:
+            worker.terminate()
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
 

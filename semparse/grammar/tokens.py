@@ -20,6 +20,8 @@ from semparse.grammar.segmentation import is_unspaced, long_words, segment
 from semparse.grammar.shapes import lower_cases, stand_ins
 from semparse.source import straight
 
+__all__ = ["MAX_SPELLINGS", "STOPS", "Tokens", "Vocabulary"]
+
 MAX_SPELLINGS = 16
 
 _CHUNK = re.compile(r"\S+")

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from semparse.api import Answer, Grammar, Parse, World
 from semparse.authoring.processes import explained
-from semparse.diagnosis import Diagnosis
+from semparse.chart.diagnosis import Diagnosis
 from semparse.errors import SemparseError
 from semparse.render.terminal import clipped
 from semparse.semantics import Layer, Reading, asserted
@@ -47,7 +47,7 @@ class Analysis:
         self._folder, self._tried = f"{grammar.rules.path.parent}{os.sep}", list[Reading]()
         try:
             self.parse = parse = grammar.parse(sentence, world=world)
-            self.notes.append(parse.liberties)
+            self.notes.append(parse.corrections)
             if why := parse.diagnosis:
                 self.problem = _no_parse(why)
             else:
@@ -60,7 +60,7 @@ class Analysis:
         if not self.unfinished or self.parse is None:
             return
         parse, self.more, self.unfinished = self.parse, False, False
-        self.cards, self.notes = [], [parse.liberties]
+        self.cards, self.notes = [], [parse.corrections]
         try:
             for card in self._cards(parse):
                 if len(self.cards) == MOST_CARDS:

@@ -13,7 +13,7 @@ from semparse.world import find_world
 _FOLDER = BUNDLED / "playground"
 
 
-class Example(NamedTuple):
+class Preset(NamedTuple):
     title: str
     grammar: Path
     world: Path
@@ -25,18 +25,18 @@ class Example(NamedTuple):
         return f"{self.grammar} {self.world} {self.title}"
 
 
-def examples(grammar: str | Path | None, world: str | Path | None) -> list[Example]:
+def examples(grammar: str | Path | None, world: str | Path | None) -> list[Preset]:
     """The user's own comes first."""
     listed = tomllib.loads(read_text(_FOLDER / "examples.toml"))
     found = [
-        Example(each["title"], *_paths(each["grammar"], each["world"], BUNDLED), tuple(each["sentences"]))
+        Preset(each["title"], *_paths(each["grammar"], each["world"], BUNDLED), tuple(each["sentences"]))
         for each in listed["example"]
     ]
     if not grammar and not world:
         return found
     paths = _paths(grammar or "english", world or BUNDLED / listed["empty_world"], Path())
     title = " with ".join(path.name for path in paths[: 1 + bool(world)])
-    return [Example(title, *paths, None if grammar else ()), *found]  # the default's tests are of other worlds
+    return [Preset(title, *paths, None if grammar else ()), *found]  # the default's tests are of other worlds
 
 
 def _paths(grammar: str | Path, world: str | Path, folder: Path) -> tuple[Path, Path]:

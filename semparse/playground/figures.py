@@ -12,7 +12,7 @@ from semparse.api import Parse, World
 from semparse.errors import SemparseError
 from semparse.logic import Const, Op, subterms
 from semparse.playground.analysis import Card, Json
-from semparse.playground.questions import Question
+from semparse.playground.requests import PageRequest
 from semparse.render import draw
 from semparse.render.excerpt import MOST_ENTITIES, excerpt
 from semparse.render.graph import graph_svg
@@ -25,7 +25,7 @@ _MOST_TRACED = 20_000  # rows. Past that, listing all that a value rests on is t
 _FEATURES = re.compile(r"\[[^\[\]]*\]")
 
 
-def tree_figure(card: Card, question: Question) -> Json:
+def tree_figure(card: Card, question: PageRequest) -> Json:
     if (size := sum(1 for _ in card.tree.subtrees())) > MOST_NODES:
         return {"note": f"This tree has {size:,} nodes, and only {MOST_NODES:,} can be drawn here."}
 
@@ -42,7 +42,7 @@ def tree_figure(card: Card, question: Question) -> Json:
     return {"svg": draw(pared(card.tree), "svg"), "note": note if waits else ""}
 
 
-def chart_figure(parse: Parse, card: Card | None, question: Question) -> Json:
+def chart_figure(parse: Parse, card: Card | None, question: PageRequest) -> Json:
     tokens, used = parse.tokens[:MOST_WORDS], defaultdict(set)
     if not tokens:
         return {}
@@ -54,15 +54,16 @@ def chart_figure(parse: Parse, card: Card | None, question: Question) -> Json:
     return {"svg": svg, "note": cut + "Yellow spans are in the tree. " * bool(card) + "Choose a cell to list it."}
 
 
-def world_figure(world: World, card: Card | None, question: Question) -> Json:
+def world_figure(world: World, card: Card | None, question: PageRequest) -> Json:
     formula = card.reading.formula if card and card.reading else None
     topics = {str(part.name) for part in subterms(formula) if type(part) is Const} if formula else set()
     marked = list(islice(_marked(world, card), MOST_ENTITIES)) if card else []
     part = excerpt(world.model, question.relations, topics, marked)
     if not part.entities:
         return {"note": "This world has no entities to draw."}
-    notes = ["Yellow marks answers and witnesses."] * bool(marked)
-    notes += [f"Not drawn: {'; '.join(part.omitted)}."] * bool(part.omitted)
+    notes = ["Yellow marks answers and witnesses."] if marked else []
+    if part.omitted:
+        notes.append(f"Not drawn: {'; '.join(part.omitted)}.")
     return {"svg": graph_svg(world.model.name, part), "note": " ".join(notes), "relations": [*part.relations.items()]}
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import traceback
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -14,11 +13,11 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from semparse.errors import SemparseError
-from semparse.files import last_change, read_text
+from semparse.files import last_change, read_text, real
 from semparse.playground.analysis import Json
-from semparse.playground.desk import ERRANDS, listed
-from semparse.playground.examples import Example
-from semparse.playground.questions import read_question
+from semparse.playground.examples import Preset
+from semparse.playground.handler import WORKERS, listed
+from semparse.playground.requests import read_request
 from semparse.playground.workers import Worker
 from semparse.source import UNDECODED
 from semparse.world import WORLD_SUFFIXES
@@ -30,16 +29,16 @@ _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".
 
 
 class Routes:
-    def __init__(self, examples: Sequence[Example], workers: Mapping[str, Worker], secret: str) -> None:
+    def __init__(self, examples: Sequence[Preset], workers: Mapping[str, Worker], secret: str) -> None:
         self._examples, self._workers, self._secret = {each.key: each for each in examples}, workers, secret
         self._static = {path.name: path for path in _STATIC.iterdir() if path.suffix in _TYPES}
-        self._known = {os.path.realpath(path) for each in examples for path in (each.grammar, each.world)}
+        self._known = {str(real(path)) for each in examples for path in (each.grammar, each.world)}
 
     def app(self) -> Starlette:
         routes = [
             Route("/api/start", self.start, methods=["POST"]),
             Route("/api/file", self.file, methods=["POST"]),
-            *[Route(f"/api/{errand}", self.errand, methods=["POST"]) for errand in ERRANDS],
+            *[Route(f"/api/{method}", self.call, methods=["POST"]) for method in WORKERS],
             *[Route(f"/{name}", self.static) for name in ("", *self._static)],
         ]
         handlers = {SemparseError: _refused, ClientDisconnect: _refused, Exception: _failed}
@@ -65,15 +64,15 @@ class Routes:
         ]
         return _json({"secret": self._secret, "examples": examples})
 
-    async def errand(self, request: Request) -> Response:
-        errand, question = request.url.path.rpartition("/")[2], read_question(await request.body(), self._examples)
-        answer = await self._workers[ERRANDS[errand]].answer(errand, question, request.is_disconnected)
+    async def call(self, request: Request) -> Response:
+        method, question = request.url.path.rpartition("/")[2], read_request(await request.body(), self._examples)
+        answer = await self._workers[WORKERS[method]].answer(method, question, request.is_disconnected)
         self._known.update(each["path"] for side in answer.get("files", {}).values() for each in side)
         return _json(answer)
 
     async def file(self, request: Request) -> Response:
         """The text of a file that an example has been seen to use, or why it cannot be edited."""
-        name = read_question(await request.body(), self._examples).text
+        name = read_request(await request.body(), self._examples).text
         if name not in self._known:
             raise SemparseError("this is no file of the playground")
         path = Path(name)

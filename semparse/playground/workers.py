@@ -1,4 +1,4 @@
-"""A desk in a process of its own, which keeps grammars and worlds loaded for as long as its answers are wanted."""
+"""A worker: a request handler in its own process, which is restarted if a request times out or is withdrawn."""
 
 from __future__ import annotations
 
@@ -10,8 +10,8 @@ from time import monotonic
 from semparse.authoring.processes import Allowance, Process, Tell
 from semparse.errors import SemparseError
 from semparse.playground.analysis import Json
-from semparse.playground.desk import Desk
-from semparse.playground.questions import Question
+from semparse.playground.handler import RequestHandler
+from semparse.playground.requests import PageRequest
 from semparse.semantics import Layer
 
 _GLANCE = 0.1  # seconds between looks at whether an answer is still wanted
@@ -21,28 +21,28 @@ _WITHDRAWN = "the question was withdrawn"
 
 class Worker:
     def __init__(self, layers: Sequence[Layer], allowance: Allowance) -> None:
-        self.process, self._turn = Process(partial(_clerk, layers), allowance), asyncio.Lock()
+        self.process, self._turn = Process(partial(_dispatcher, layers), allowance), asyncio.Lock()
         self._wanted: object = None
         self.process.start()
 
     def close(self) -> None:
         self.process.close()
 
-    async def answer(self, errand: str, question: Question, given_up: Callable[[], Awaitable[bool]]) -> Json:
+    async def answer(self, method: str, question: PageRequest, given_up: Callable[[], Awaitable[bool]]) -> Json:
         """Or else `{"stopped": why}`."""
         self._wanted = question.setting
         async with self._turn:
             if await given_up():
                 return {"stopped": _WITHDRAWN}
             try:
-                return await self._while_wanted(errand, question, given_up)
+                return await self._while_wanted(method, question, given_up)
             except SemparseError as error:
                 self.process.start()  # if it has ended, so that the next question need not wait for that
                 return {"stopped": str(error)}
 
-    async def _while_wanted(self, errand: str, question: Question, given_up: Callable[[], Awaitable[bool]]) -> Json:
+    async def _while_wanted(self, method: str, question: PageRequest, given_up: Callable[[], Awaitable[bool]]) -> Json:
         stages = [monotonic()]  # when loading began, and then answering
-        asking = asyncio.create_task(self.process.ask((errand, question), lambda _: stages.append(monotonic())))
+        asking = asyncio.create_task(self.process.ask((method, question), lambda _: stages.append(monotonic())))
         try:
             while not (await asyncio.wait([asking], timeout=_GLANCE))[0]:
                 # What is being loaded will serve the next question too, unless that is about other files.
@@ -55,13 +55,13 @@ class Worker:
                 await asyncio.wait([asking])
 
 
-def _clerk(layers: Sequence[Layer]) -> Callable[[tuple[str, Question], Tell], Json]:
-    desk = Desk(layers)
+def _dispatcher(layers: Sequence[Layer]) -> Callable[[tuple[str, PageRequest], Tell], Json]:
+    handler = RequestHandler(layers)
 
-    def answer(asked: tuple[str, Question], tell: Tell) -> Json:
-        errand, question = asked
-        desk.loaded = partial(tell, None)
-        found: Json = getattr(desk, errand)(question)
+    def answer(asked: tuple[str, PageRequest], tell: Tell) -> Json:
+        method, question = asked
+        handler.loaded = partial(tell, None)
+        found: Json = getattr(handler, method)(question)
         return found
 
     return answer

@@ -7,25 +7,25 @@ import pytest
 
 from semparse import SemparseError, limits
 from semparse.authoring.processes import Allowance, Process
-from tests.authoring.errands import errands
+from tests.authoring.jobs import jobs
 
 
 def test_a_process_is_kept_through_faults_and_replaced_after_a_runaway_or_a_crash(tmp_path, monkeypatch, capfd):
     (tmp_path / "pickle.py").write_text("raise SystemExit('not the module')")
     monkeypatch.chdir(tmp_path)
     with limits.with_limits(words=7):
-        process, news = Process(errands, Allowance(300)), []
+        process, news = Process(jobs, Allowance(300)), []
 
-    def ask(errand, seconds=300):
+    def ask(job, seconds=300):
         process.allowance = Allowance(seconds)
-        return asyncio.run(process.ask(errand, news.append))
+        return asyncio.run(process.ask(job, news.append))
 
     with closing(process):
         first, words = ask("who")
         assert (first != os.getpid(), words, news) == (True, 7, ["begun"])
-        for errand, message in ("refuse", "^no$"), ("bug", "has a bug: KeyError"):
+        for job, message in ("refuse", "^no$"), ("bug", "has a bug: KeyError"):
             with pytest.raises(SemparseError, match=message):
-                ask(errand)
+                ask(job)
         assert ask("who")[0] == first and "KeyError" in capfd.readouterr().err
         with pytest.raises(SemparseError, match=re.escape("stopped after 0.05 s")):
             ask("spin", 0.05)

@@ -103,3 +103,10 @@ def test_the_manual_gives_each_limit():
 def test_a_long_chain_of_reasoning_is_followed(run):
     chain = [f"all x.(p{n}(x) -> exists y.(r(x,y) & p{n + 1}(y)))" for n in range(25)]
     assert run("entail", "--logic", "-p", "p0(a)", *chain, "exists x.p25(x)").out.startswith("entailment")
+
+
+def test_a_stack_is_whole_pages(semparse, monkeypatch):
+    sizes = []
+    monkeypatch.setattr("threading.stack_size", sizes.append)
+    assert semparse("eval", "true", "-w", "pets", "--limit", "nesting=10000").status == 0
+    assert sizes[0] >= 20_000_000 and sizes[0] % 16_384 == 0

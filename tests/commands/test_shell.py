@@ -1,3 +1,4 @@
+import ntpath
 import os
 import select
 import subprocess
@@ -93,3 +94,10 @@ def test_a_terminal_has_completion_and_history(tmp_path):
     os.close(ours), os.close(theirs)
     assert b"purr(pepper)" in shown
     assert "purred" in (tmp_path / ".semparse_history").read_text()
+
+
+def test_a_world_on_another_drive_is_saved_by_its_whole_path(shell, monkeypatch):
+    Path("w.val").write_text("bark => {rex}")
+    monkeypatch.setattr(os.path, "relpath", lambda path, start, real=ntpath.relpath: real("D:/w.val", "C:/"))
+    shell("Rex barks", ":save", arguments=("g.cfg", "-w", "w.val"))
+    assert f"in {Path('w.val').absolute()}: true" in Path("g.test").read_text()

@@ -8,10 +8,10 @@ from starlette.responses import PlainTextResponse
 
 from semparse import SemparseError
 from semparse.authoring.processes import Allowance
-from semparse.playground import Playground, listening, workers
+from semparse.playground import Playground, startup, workers
 from semparse.playground.examples import examples
 from semparse.playground.guard import KEY, MOST_BYTES, Guard, Keys
-from semparse.playground.questions import Question
+from semparse.playground.requests import PageRequest
 from tests.playground.hog import hog
 
 
@@ -59,10 +59,10 @@ def test_the_browsers_ticket_works_once():
 
 def test_a_port_in_use(monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
-        monkeypatch.setattr(listening, "PORT", port := taken.getsockname()[1])
+        monkeypatch.setattr(startup, "PORT", port := taken.getsockname()[1])
         with pytest.raises(SemparseError, match=f"port {port} is in use"):
             Playground(port=port)
-        with listening._listen(None) as other:
+        with startup._listen(None) as other:
             assert other.getsockname()[0] == "127.0.0.1" and other.getsockname()[1] > port
 
 
@@ -90,7 +90,7 @@ def test_a_worker_outlasts_a_withdrawn_question_and_a_lack_of_memory(tmp_path, m
                 return next(looks, False)
 
             looks = iter(given_up)
-            return await worker.answer("read", Question(example, text=text), is_given_up)
+            return await worker.answer("read", PageRequest(example, text=text), is_given_up)
 
         assert "withdrawn" in (await ask("a " * 40, False, True))["stopped"]
         if sys.platform == "linux":

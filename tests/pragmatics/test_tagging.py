@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 import sys
 from itertools import pairwise, product
 from pathlib import Path
@@ -203,3 +204,18 @@ def test_bad_usage(table, acts):
     ]:
         status, out, err = acts(*arguments)
         assert (status, out) == (2, "") and message in err
+
+
+@pytest.mark.parametrize("kept", [None, 0.0, 0.5, 0.99])
+def test_a_temporary_file_that_cannot_be_written_whole_is_an_error(monkeypatch, kept):
+    import pycrfsuite
+
+    class FullDisk(pycrfsuite.Trainer):
+        def train(self, path):
+            if kept is not None:
+                super().train(path)
+                os.truncate(path, int(os.path.getsize(path) * kept))
+
+    monkeypatch.setattr(pycrfsuite, "Trainer", FullDisk)
+    with pytest.raises(SemparseError, match="temporary file"):
+        train(TURNS)

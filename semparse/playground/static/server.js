@@ -7,11 +7,11 @@ const GONE = "The server does not answer. Your edits are kept: start semparse se
 let warned = false;
 
 /** The answer, or nothing if there is none or it was withdrawn. */
-export async function ask(errand, question, signal) {
+export async function ask(method, question, signal) {
   let fault;
   try {
     const headers = { "x-semparse-key": recall("secret", "") };
-    const response = await fetch(`api/${errand}`, { method: "POST", headers, body: JSON.stringify(question), signal });
+    const response = await fetch(`api/${method}`, { method: "POST", headers, body: JSON.stringify(question), signal });
     if (response.ok) {
       const answer = await response.json();
       if (warned) warn("");
@@ -42,7 +42,7 @@ export async function start() {
 }
 
 /** One kind of question, of which only the latest counts: asking again withdraws the last, so no late answer shows. */
-export function latest(errand, question, show) {
+export function latest(method, question, show) {
   let controller;
   let timer;
   return (delay = 0) => {
@@ -50,7 +50,7 @@ export function latest(errand, question, show) {
     controller?.abort();
     const { signal } = (controller = new AbortController());
     timer = setTimeout(async () => {
-      const answer = await ask(errand, question(), signal);
+      const answer = await ask(method, question(), signal);
       if (!signal.aborted) show(answer);
     }, delay);
   };

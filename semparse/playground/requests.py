@@ -1,4 +1,4 @@
-"""What the page asks, checked as it comes in."""
+"""The page's requests, and their validation."""
 
 from __future__ import annotations
 
@@ -7,13 +7,13 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from semparse.errors import SemparseError
-from semparse.playground.examples import Example
+from semparse.playground.examples import Preset
 
 _TYPES = {"example": str, "edits": dict, "text": str, "view": str, "card": int, "features": bool, "meanings": bool}
 
 
-class Question(NamedTuple):
-    example: Example
+class PageRequest(NamedTuple):
+    example: Preset
     edits: Mapping[str, str] = {}  # texts, by their files' real paths
     text: str = ""
     view: str = "tree"
@@ -28,7 +28,7 @@ class Question(NamedTuple):
         return self.example, self.edits
 
 
-def read_question(body: bytes, examples: Mapping[str, Example]) -> Question:
+def read_request(body: bytes, examples: Mapping[str, Preset]) -> PageRequest:
     try:
         fields = json.loads(body)
     except (ValueError, RecursionError):
@@ -44,4 +44,4 @@ def read_question(body: bytes, examples: Mapping[str, Example]) -> Question:
         raise SemparseError("expected texts in 'edits' and 'relations'")
     if fields.get("example") not in examples:
         raise SemparseError("there is no such example: reload the page")
-    return Question(examples[fields.pop("example")], relations=relations, **fields)
+    return PageRequest(examples[fields.pop("example")], relations=relations, **fields)

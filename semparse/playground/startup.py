@@ -6,12 +6,13 @@ import errno
 import socket
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 
 from semparse.authoring.processes import Allowance
 from semparse.errors import SemparseError, require_extra
-from semparse.playground.desk import ERRANDS
 from semparse.playground.examples import examples
+from semparse.playground.handler import WORKERS
 from semparse.playground.workers import Worker
 from semparse.semantics import Layer
 
@@ -55,8 +56,8 @@ class Playground:
 
         with self._socket, ExitStack() as stack:
             workers = {}
-            for name in dict.fromkeys(ERRANDS.values()):
-                allowance = self._allowance._replace(niceness=0 if name == ERRANDS["read"] else 5)
+            for name in dict.fromkeys(WORKERS.values()):
+                allowance = replace(self._allowance, niceness=0 if name == WORKERS["read"] else 5)
                 workers[name] = stack.enter_context(closing(Worker(self._layers, allowance)))
             app = Guard(Routes(self._examples, workers, self._keys.secret).app(), self.port, self._keys)
             config = uvicorn.Config(

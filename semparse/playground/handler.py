@@ -1,8 +1,7 @@
-"""Answers the page's questions, in a worker. Each method that `ERRANDS` names takes a question and gives JSON."""
+"""The request handler, which runs in a worker. Each method that `WORKERS` names takes a request and gives JSON."""
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -18,10 +17,11 @@ from semparse.authoring.processes import explained
 from semparse.authoring.testing.directives import read_directive
 from semparse.authoring.testing.worlds import Worlds
 from semparse.errors import SemparseError, SourceError
+from semparse.files import real
 from semparse.playground.analysis import Analysis, Json
+from semparse.playground.cache import FileCache, Loaded, editing, grammar_at, world_at
 from semparse.playground.figures import chart_figure, tree_figure, world_figure
-from semparse.playground.holding import Holder, Loaded, editing, grammar_at, world_at
-from semparse.playground.questions import Question
+from semparse.playground.requests import PageRequest
 from semparse.render.world import world_html
 from semparse.semantics import Layer
 
@@ -29,24 +29,24 @@ MOST_WORDS, MOST_SENTENCES, MOST_FINDINGS = 40, 20, 200
 _NO_SAMPLE = re.compile(r"root\b|known\s")  # a test of a phrase, or one that fails
 
 
-class Desk:
-    """`loaded` is called when all that is slow only once has been done."""
+class RequestHandler:
+    """`loaded` is called once a request's files are loaded, so that answering gets its own time limit."""
 
     def __init__(self, layers: Sequence[Layer]) -> None:
         self._layers = tuple(layers)
         self.loaded: Callable[[], None] = lambda: None
-        self._grammars, self._worlds = Holder(grammar_at), Holder(world_at)
+        self._grammars, self._worlds = FileCache(grammar_at), FileCache(world_at)
         self._analysis = lru_cache(maxsize=4)(Analysis)  # another view of a sentence needs no second parse
         self._examine = lru_cache(maxsize=8)(_examine)
 
     @contextmanager
-    def _open(self, question: Question) -> Iterator[tuple[Loaded[Grammar], Loaded[World | None]]]:
+    def _open(self, question: PageRequest) -> Iterator[tuple[Loaded[Grammar], Loaded[World | None]]]:
         grammar = self._grammars.get(question.example.grammar, question.edits)
         world = self._worlds.get(question.example.world, question.edits)
         with editing({**grammar.files, **world.files}, {**grammar.edits, **world.edits}):
             yield grammar, world
 
-    def read(self, question: Question) -> Json:
+    def read(self, question: PageRequest) -> Json:
         """The files with their faults, the sentence's analysis, and one figure."""
         with self._open(question) as (grammar, world):
             self.loaded()
@@ -67,11 +67,11 @@ class Desk:
                 figure = {"note": explained(error)}
             return found | {"analysis": analysis and analysis.record(), "figure": figure}
 
-    def tables(self, question: Question) -> Json:
+    def tables(self, question: PageRequest) -> Json:
         with self._open(question) as (_, world):
             return {"html": world_html(world.value.model) if world.value else ""}
 
-    def check(self, question: Question) -> Json:
+    def check(self, question: PageRequest) -> Json:
         with self._open(question) as (grammar, world):
             if not grammar.value:
                 return {"findings": []}
@@ -80,7 +80,7 @@ class Desk:
             compared = None if lexicon and any(lexicon.open.values()) else world.value
             return {"findings": self._examine(grammar.value, compared)}
 
-    def suggest(self, question: Question) -> Json:
+    def suggest(self, question: PageRequest) -> Json:
         grammar = self._grammars.get(question.example.grammar, question.edits)
         if not grammar.value:
             return {"begun": "", "words": []}
@@ -91,19 +91,19 @@ class Desk:
         return {"begun": begun, "words": words[:MOST_WORDS]}
 
 
-ERRANDS = {"read": "reader", "tables": "reader", "suggest": "prompter", "check": "checker"}
-"""Which worker does each, so that a slow check never holds a sentence up."""
+WORKERS = {"read": "parser", "tables": "parser", "suggest": "completer", "check": "checker"}
+"""The worker process for each method, so that a slow check never holds a sentence up."""
 
 
 def listed(files: Mapping[Path, int | None]) -> list[Json]:
     """Each file that is there, by its real path, and named from the folder of the first."""
-    real = {os.path.realpath(path): when for path, when in files.items() if when is not None}
-    folder = Path(next(iter(real), "")).parent
-    names = {path: Path(path).relative_to(folder) if folder in Path(path).parents else Path(path).name for path in real}
-    return [{"path": path, "name": str(names[path]), "stamp": str(when)} for path, when in real.items()]
+    found = {real(path): when for path, when in files.items() if when is not None}
+    folder = next(iter(found), Path()).parent
+    names = {path: path.relative_to(folder) if folder in path.parents else path.name for path in found}
+    return [{"path": str(path), "name": str(names[path]), "stamp": str(when)} for path, when in found.items()]
 
 
-def _figure(analysis: Analysis | None, world: World | None, question: Question) -> Json:
+def _figure(analysis: Analysis | None, world: World | None, question: PageRequest) -> Json:
     cards = analysis.cards if analysis else []
     card = cards[question.card if 0 <= question.card < len(cards) else 0] if cards else None
     if question.view == "world":
@@ -128,7 +128,7 @@ def _examine(grammar: Grammar, world: World | None) -> list[Json]:
 
 def _finding(finding: Finding) -> Json:
     record = {name: getattr(finding, name) for name in ("severity", "message", "fix", "line", "column")}
-    return record | {"path": os.path.realpath(finding.file), "others": [*map(_finding, finding.others[:MOST_FINDINGS])]}
+    return record | {"path": str(real(finding.file)), "others": [*map(_finding, finding.others[:MOST_FINDINGS])]}
 
 
 @lru_cache(maxsize=1)

@@ -1,4 +1,4 @@
-"""What a shell holds: a grammar and a world that follow their files, and the last sentence."""
+"""A shell's state: a grammar and a world that are reloaded when their files change, and the last sentence."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from types import ModuleType
 from typing import Generic, TypeVar
 
 from semparse.api import Grammar, World, load_grammar, load_world
+from semparse.authoring.testing.values import show_value
 from semparse.commands import ask, evaluate, parse
 from semparse.commands.batch import Job, set_display
 from semparse.commands.inputs import Input
@@ -47,8 +48,15 @@ class Watched(Generic[Loaded]):
     def is_bundled(self) -> bool:
         return self.path.parent == BUNDLED
 
+    def name_from(self, folder: Path) -> str:
+        """How a file in that folder names this one."""
+        try:
+            return self.name if self.is_bundled else os.path.relpath(self.path, folder)
+        except ValueError:  # on Windows, no relative path leads to another drive
+            return str(self.path.absolute())
 
-class Workbench:
+
+class ShellState:
     def __init__(self, grammar: str, world: str | None, layers: Sequence[Layer]) -> None:
         self.layers, self.sentence = layers, ""
         self.switch_grammar(grammar)
@@ -109,7 +117,7 @@ class Workbench:
         path = Path(name) if name else self._grammar.path.with_suffix(".test")
         test = "\n  ".join(self._test(path.parent))
         earlier = read_text(path) if path.exists() else ""
-        write_whole(path, earlier + "\n" * bool(earlier) + test + "\n")
+        write_whole(path, f"{earlier}\n{test}\n" if earlier else f"{test}\n")
         print(*map(printable, test.split("\n")), sep="\n")
         complain(f"added to {path}")
 
@@ -123,14 +131,7 @@ class Workbench:
         if reading:
             lines.append(f"means {show(reading.assertion, 'ascii')}")
         if reading and self._world:
-            world = self._world.name if self._world.is_bundled else os.path.relpath(self._world.path, folder)
             with suppress(SemparseError):  # the world cannot answer it
                 answer = next(self._world.get().answers(parsed.readings(self.layers, self.world)))
-                lines.append(f"in {world}: {_spelt(answer.verdict.value)}")
+                lines.append(f"in {self._world.name_from(folder)}: {show_value(answer.verdict.value)}")
         return lines
-
-
-def _spelt(value: object) -> str:
-    if isinstance(value, (list, tuple)):
-        return ("{%s}" if isinstance(value, list) else "(%s)") % ", ".join(map(_spelt, value))
-    return "undefined" if value is None else json.dumps(value, ensure_ascii=False)

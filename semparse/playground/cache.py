@@ -1,8 +1,7 @@
-"""Grammars and worlds as the page has edited them, loaded once for as long as their files stay the same."""
+"""A cache of grammars and worlds, as saved and as the page has edited them. A changed file is loaded again."""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 from semparse.api import Grammar, World, load_world
 from semparse.authoring.check.facts import faults_from
 from semparse.errors import SemparseError, SourceError
-from semparse.files import confined, files_read, last_change, unsaved
+from semparse.files import confined, files_read, last_change, real, unsaved
 from semparse.grammar import read_rules
 from semparse.limits import nesting_limit
 
@@ -28,7 +27,7 @@ class Loaded(NamedTuple, Generic[T]):
     edits: Edits  # of those files
 
 
-class Holder(Generic[T]):
+class FileCache(Generic[T]):
     """The files on disk say what may be read: a file, and what it imports there. An edit can reach no other."""
 
     def __init__(self, load: Callable[[Path, list[SourceError]], T]) -> None:
@@ -68,7 +67,7 @@ def editing(files: Mapping[Path, object], edits: Edits) -> Iterator[None]:
 
 
 def _among(edits: Edits, files: Mapping[Path, object]) -> Edits:
-    return {name: edits[name] for name in map(os.path.realpath, files) if name in edits} if edits else {}
+    return {name: edits[name] for name in map(str, map(real, files)) if name in edits} if edits else {}
 
 
 def _is_current(loaded: Loaded[T], edits: Edits) -> bool:
@@ -87,7 +86,7 @@ def grammar_at(path: Path, faults: list[SourceError]) -> Grammar:
 
 
 def world_at(path: Path, _: list[SourceError]) -> World | None:
-    """A world that says nothing is none."""
+    """None for an empty world."""
     world = load_world(path)
     model = world.model
     return world if model.relations or model.names or model.propositions or model.definitions else None

@@ -6,11 +6,11 @@ import re
 from semparse import SemparseError, limits
 
 
-def errands():
-    return errand
+def jobs():
+    return job
 
 
-def errand(name, tell):
+def job(name, tell):
     tell("begun")
     print("a stray line", flush=True)
     match name:

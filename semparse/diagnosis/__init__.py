@@ -1,3 +1,0 @@
-"""Moved to `semparse.chart.diagnosis`."""
-
-from semparse.chart.diagnosis import Diagnosis as Diagnosis
