@@ -161,6 +161,8 @@ def _value(word: str) -> Entity:
     """A number, a date, or else a name, as any quoted word is."""
     if word[0] not in "-−–0123456789":
         return read_name(word)
+    if len(word) < 300 and word.isascii() and word.replace(".", "", 1).isdigit() and word[-1] != ".":  # for speed
+        return as_number(word) if "." in word else int(word)
     if FORMULAS.pattern("NUMBER").fullmatch(word):
         return as_number(read_number(word))
     return read_date(word) or read_name(word)
