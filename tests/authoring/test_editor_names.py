@@ -132,6 +132,8 @@ def test_hover_and_definition(suffix, marked, shown, defined):
         (".ccg", "%family F(‸", "verb"),
         (".ccg", "%family F(verb)\n  include P‸", "Proper"),
         (".ccg", "%family F(verb)\n  third: S/ \\\n V‸", "VP"),
+        (".ccg", "%family F(verb)\n  plural, t‸", "third"),
+        (".ccg", "%test 'Zelda barks'\n  root N‸", "NP Name"),
         (".ccg", "%drop rule ‸", "lift"),
         (".ccg", "%override dog => V‸", "VP"),
         (".ccg", "%open nu‸", "number"),
@@ -168,6 +170,7 @@ def test_an_import_leads_into_a_bundled_grammar():
 def test_the_directives_offered_are_the_loader_s(suffix):
     with pytest.raises(SourceError) as fault:
         read_rules_text("%zzz", Path(f"g{suffix}"))
+    assert set(request(".ccg", "%‸", added=True).completions()[0]) == set(built_in("directive", True))
     assert set(re.findall(r"\w+", fault.value.reason.partition("expected")[2])) == set(
         built_in("directive", suffix == ".ccg")
     )

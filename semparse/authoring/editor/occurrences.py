@@ -43,7 +43,7 @@ _TERMINALS: dict[Kinds, str] = {
     ("definition", "predicate"): "NAME",
 }
 _KINDS = {terminal: kinds for kinds, terminals in _TERMINALS.items() for terminal in terminals.split()}
-_CLOSERS = ("", "}", ">", '"', "'", "”", "’", " =")
+_CLOSERS = ("", "}", ">", '"', "'", "”", "’", " =", ":")
 _GR_FIELD, _SPOKEN_WORD = re.compile(r"\S+"), re.compile(r"[\w\u0300-\u167f]+(?:(?:['’-]|(?<=\d)[.,](?=\d))\w+)*")
 
 
@@ -72,7 +72,7 @@ def occurrence_at(document: Document, offset: int, ccg: bool) -> Occurrence | No
     """None in a comment, and wherever else no name belongs."""
     text, statements = document.source.text, document.syntax[1]
     before = statements[: bisect_right(statements, offset, key=lambda each: each.line.start)][-1:]
-    if found := _touching(document, before, offset, ccg):
+    if (found := _touching(document, before, offset, ccg)) and found.name != "%":  # alone, a CCG reads it as a word
         return found
     start = text.rfind("\n", 0, before[0].line.start if before else offset) + 1
     end = rest.end() if (rest := GRAMMAR.pattern("IDENTIFIER").match(text, offset)) else offset
@@ -124,8 +124,8 @@ def _tokens(tree: Node, ccg: bool) -> Iterator[Node]:
                 yield from _tokens(FORMULAS.attempt(node), ccg)
             case "ROOT" | "CATEGORY_TEXT":
                 yield from _tokens(GRAMMAR.attempt(node, "ccg_category" if ccg else "cfg_category"), ccg)
-            case "SENTENCE":
-                yield from _pieces(node, _SPOKEN_WORD, "WORD")
+            case "SENTENCE" | "LETTERS":
+                yield from _pieces(node, _SPOKEN_WORD, "WORD" if node.kind == "SENTENCE" else "NAME")
             case kind if kind in _KINDS:
                 yield node
 
