@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _COMPARED = 5_000  # spellings, for a suggestion
 
@@ -56,6 +56,11 @@ def require_extra(what: str, extra: str, *modules: str) -> None:
 
     if not all(map(find_spec, modules)):
         raise SemparseError(f'{what} needs the {extra} extra. In the source folder, run: pip install ".[{extra}]"')
+
+
+def series(items: Sequence[str], last: str = " and ") -> str:
+    """Items as a sentence lists them: `a, b and c`."""
+    return last.join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def suggest(name: str, known: Iterable[str]) -> str:
