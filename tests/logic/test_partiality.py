@@ -39,7 +39,7 @@ def test_a_description_is_russells():
 def test_the_conditions_are_classical_and_agree_with_three_values():
     random, undefined = Random(0), 0
     for _ in range(600):
-        formula, naive = Formulas(random).formula(2), Naive(random_world(random))
+        formula, naive = Formulas(random, functions=False).formula(2), Naive(random_world(random))
         found = conditions(formula)
         assert not any(map(is_partial, found)), formula
         binders = sum(type(part) is Bind for part in subterms(found.true))

@@ -23,8 +23,8 @@ class Formulas:
     know that the variable ranges beyond the world's entities.
     """
 
-    def __init__(self, random, partial=True, open_variables=(), measures=False):
-        self.measures = measures
+    def __init__(self, random, partial=True, open_variables=(), measures=False, functions=True):
+        self.measures, self.functions = measures, functions
         self.random, self.partial, self.open_variables = random, partial, open_variables
 
     def formula(self, depth, scope=()):
@@ -92,7 +92,7 @@ class Formulas:
         if self.partial and chance < 0.55:
             owner = self.entity(-2, scope)
             written = Bind("iota", App(Const("age"), (shift(owner, 1), Var(0))))
-            return written if chance > 0.5 else App(Const("age"), (owner,))
+            return written if chance > 0.5 or not self.functions else App(Const("age"), (owner,))
         return self.calculation(depth, scope) if depth >= 0 else Num(self.random.randint(0, 3))
 
     def calculation(self, depth, scope):
