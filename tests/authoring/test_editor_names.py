@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from semparse.authoring.editor.completion import built_in
 from semparse.authoring.editor.document import Document
+from semparse.authoring.editor.occurrences import occurrence_at
 from semparse.authoring.editor.requests import Request
 from semparse.authoring.editor.roots import project_roots
 from semparse.authoring.editor.symbols import SymbolTable
@@ -218,3 +219,18 @@ def test_columns_go_to_the_editor_and_back(letters):
         at = text.units(0, column, units)
         assert at - units("".join(letters[:column])) == ("".join(letters[column:])[:1] == "\u200b")
         assert text.column(0, at, units) == column
+
+
+@pytest.mark.parametrize(
+    "suffix, text, found",
+    [
+        (".cfg", "V' -> V\nS -> V' 'a' N‸P", "category NP"),
+        (".cfg", "V' -> V\nS -> V' {f‸", "definition f"),
+        (".cfg", "S -> A \\\nB‸ 'c'\n| D", "category B"),
+        (".val", "dog => {rex}\n%import pe‸ts # and", "import pets"),
+        (".ax", "# a\n%import 'my f‸ile.ax'", "import my file.ax"),
+    ],
+)
+def test_the_name_at_a_position(suffix, text, found):
+    occurrence = occurrence_at(Document(Path(f"g{suffix}"), text.replace("‸", "")), text.index("‸"), ccg=False)
+    assert f"{occurrence.kinds[0]} {occurrence.name}" == found

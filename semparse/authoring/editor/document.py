@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from semparse.authoring.check.facts import AXIOMS, WORLD, fact_statements
-from semparse.formats import Language, Node
+from semparse.formats import Language
 from semparse.formats.grammar_files import GRAMMAR, Statement, language_of, statements
 from semparse.source import Source
 
@@ -30,20 +30,29 @@ class Document:
         return Source(self.content, str(self.path))
 
     @cached_property
-    def syntax(self) -> tuple[Language, list[Statement]]:
-        """Its language and its statements, not yet parsed. Of a world or an axiom file, only the imports."""
-        if self.suffix in (AXIOMS, WORLD):
-            language, lines, _ = fact_statements(self.source, self.suffix)
-            return language, [Statement("import", x, []) for x in lines if language.pattern("_IMPORT").search(x.text)]
-        if self.suffix == ".gr":
-            return GRAMMAR, [Statement("", line, []) for line in GRAMMAR.split(self.source, "GR_LINE")]
-        return language_of(self.source), list(statements(self.source))
+    def language(self) -> Language:
+        return (
+            fact_statements(self.source, self.suffix)[0] if self.suffix in (AXIOMS, WORLD) else language_of(self.source)
+        )
 
-    def trees(self, statement: Statement, ccg: bool) -> list[Node]:
-        language = self.syntax[0]
+    def statements(self, source: Source) -> list[Statement]:
+        """Those of its source or of an excerpt, not yet parsed. In a world or an axiom file, only the imports."""
         if self.suffix in (AXIOMS, WORLD):
-            return [language.attempt(statement.line)]
-        return statement.attempt("ccg" if ccg else "cfg", language)
+            language, lines, _ = fact_statements(source, self.suffix)
+            return [Statement("import", line, []) for line in lines if language.pattern("_IMPORT").search(line.text)]
+        if self.suffix == ".gr":
+            return [Statement("", line, []) for line in GRAMMAR.split(source, "GR_LINE")]
+        return list(statements(source))
+
+    def excerpt(self, offset: int) -> tuple[int, int]:
+        """The lines around an offset, as far as ones that surely open a statement. So a long file costs no more."""
+        text, starts = self.source.text, self.source.line_starts
+
+        def opens(start: int) -> bool:
+            return text[start : start + 1] not in " \t\n#|" and "\\" not in text[max(0, start - 3) : start]
+
+        line = bisect_right(starts, offset)
+        return next(filter(opens, reversed(starts[:line])), 0), next(filter(opens, starts[line:]), len(text))
 
     def column(self, line: int, units: int, measure: Callable[[str], int]) -> int:
         """The readers' column at a position of the editor's, which `measure`s text in its own units."""

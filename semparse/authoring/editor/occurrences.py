@@ -7,14 +7,15 @@ each of the marks that might close it. So `dog => N {\\x.` gives the start of a 
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from semparse.authoring.check.facts import AXIOMS, WORLD
 from semparse.authoring.editor.document import Document
 from semparse.formats import Node
 from semparse.formats.grammar_files import GRAMMAR, Statement
 from semparse.logic.spelling import FORMULAS
+from semparse.source import Source
 
 SymbolKind = Literal[
     "directive", "import", "axioms", "category", "word", "feature", "value", "tag", "family", "paradigm", "form",
@@ -70,32 +71,36 @@ class Occurrence(NamedTuple):
 
 def occurrence_at(document: Document, offset: int, ccg: bool) -> Occurrence | None:
     """None in a comment, and wherever else no name belongs."""
-    text, statements = document.source.text, document.syntax[1]
-    before = statements[: bisect_right(statements, offset, key=lambda each: each.line.start)][-1:]
-    if (found := _touching(document, before, offset, ccg)) and found.name != "%":  # alone, a CCG reads it as a word
-        return found
-    start = text.rfind("\n", 0, before[0].line.start if before else offset) + 1
+    text, (start, end) = document.source.text, document.excerpt(offset)
+    found = _touching(document, text[start:end], offset - start, ccg)
+    if found and found.name != "%":  # alone, a CCG reads it as a word
+        return found._replace(start=start + found.start)
     end = rest.end() if (rest := GRAMMAR.pattern("IDENTIFIER").match(text, offset)) else offset
     for closer in _CLOSERS:
-        mended = Document(document.path, f"{text[start:end]}x{closer}", document.suffix)
-        if found := _touching(mended, mended.syntax[1][-1:], end - start + 1, ccg):
+        if found := _touching(document, f"{text[start:end]}x{closer}", end - start + 1, ccg):
             return found._replace(name=text[start + found.start : end], start=start + found.start)
     return None
 
 
-def _touching(document: Document, statements: list[Statement], offset: int, ccg: bool) -> Occurrence | None:
-    for statement in statements:
-        own = statement._replace(block=[line for line in statement.block if line.start <= offset][-1:])
-        return next((each for each in occurrences(document, own, ccg) if each.start <= offset <= each.end), None)
+def _touching(document: Document, excerpt: str, offset: int, ccg: bool) -> Occurrence | None:
+    for statement in reversed(document.statements(Source(excerpt, ""))):
+        if statement.line.start <= offset:
+            own = statement._replace(block=[line for line in statement.block if line.start <= offset][-1:])
+            return next((each for each in occurrences(document, own, ccg) if each.start <= offset <= each.end), None)
     return None
 
 
 def occurrences(document: Document, statement: Statement, ccg: bool) -> Iterator[Occurrence]:
     """Those of a statement, in order. A faulty line has the ones before its fault."""
     line = statement.line
-    trees = _pieces(line, _GR_FIELD, "GR_FIELD")[1:] if document.suffix == ".gr" else document.trees(statement, ccg)
-    if statement.name and document.syntax[0].name == "grammar":
-        yield Occurrence(("directive",), statement.name, line.start + line.text.index(statement.name))
+    if document.suffix == ".gr":
+        trees = _pieces(line, _GR_FIELD, "GR_FIELD")[1:]
+    elif document.suffix in (AXIOMS, WORLD):
+        trees = [document.language.attempt(line)]
+    else:
+        trees = statement.attempt("ccg" if ccg else "cfg", document.language)
+        if statement.name:
+            yield Occurrence(("directive",), statement.name, line.start + line.text.index(statement.name))
     feature, previous = "", line
     for token in (token for tree in trees for token in _tokens(tree, ccg)):
         kinds, name, start = _KINDS[token.kind], token.text, token.start

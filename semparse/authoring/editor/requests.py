@@ -92,7 +92,7 @@ class Request:
             return
         table, wanted = resolved
         for document in map(read, self.project.parts):
-            for statement in document.syntax[1] if wanted.name in document.source.text else ():
+            for statement in document.statements(document.source) if wanted.name in document.source.text else ():
                 if any(wanted.name in line for line in statement.lines):
                     for each in (part for name in occurrences(document, statement, self.ccg) for part in name.parts()):
                         if each.name == wanted.name and table.is_same(each, wanted):

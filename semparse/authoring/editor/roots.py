@@ -15,6 +15,7 @@ from semparse.errors import SemparseError
 from semparse.files import files_in, last_change, read_text, real
 from semparse.grammar.loader import SUFFIXES
 
+_IMPORTS = ("import", "axioms")
 _LEVELS = 3  # how many folders above a part its importer may be
 
 
@@ -30,8 +31,8 @@ def _imports(path: Path, documents: Mapping[Path, Document]) -> frozenset[Path]:
 
 @lru_cache(256)
 def _in_document(document: Document) -> frozenset[Path]:
-    statements = document.syntax[1] if "%" in document.content else ()
-    found = [occurrences(document, each, False) for each in statements if each.name in ("import", "axioms")]
+    statements = document.statements(document.source) if any(name in document.content for name in _IMPORTS) else ()
+    found = [occurrences(document, each, False) for each in statements if each.name in _IMPORTS]
     names = [each.name for some in found for each in some if each.kinds != ("directive",)]
     return frozenset(real(document.path.parent / name) for name in names if name.isprintable())
 
