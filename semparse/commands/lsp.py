@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from semparse.api import load_world
 from semparse.commands.options import seconds
-from semparse.errors import SemparseError, require_extra
+from semparse.errors import require_extra
 from semparse.semantics import Layer
 
 
@@ -24,8 +24,6 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
     require_extra("the editor server", "lsp", "pygls")
     from semparse.authoring.editor.server import GrammarServer
 
-    if options.timeout > 86_400:
-        raise SemparseError("--timeout is at most a day")
     if options.world:
         load_world(options.world)  # a wrong name is told at once
     server = GrammarServer(options.world, options.timeout)

@@ -11,7 +11,7 @@ from collections import deque
 from collections.abc import Sequence
 from itertools import islice, takewhile
 from typing import NamedTuple
-from warnings import warn_explicit
+from warnings import warn
 
 from semparse.formats import Node
 from semparse.logic.operations import parts, subterms
@@ -140,7 +140,7 @@ def _covered(operand: Operand, tail: deque[_Link], bound: frozenset[str], later:
 def _warn_of_brackets(binder: Node, name: str) -> None:
     """A file keeps the meaning that it was written with, when binders reached past brackets."""
     reason = f"'{binder.text}' reaches past its brackets to a later '{name}': put its whole scope in one pair of them"
-    warn_explicit(reason, SyntaxWarning, binder.source.name, binder.place.line)
+    warn(str(binder.error(reason)), SyntaxWarning, stacklevel=1)
 
 
 def _check(prefix: Prefix, body: NamedTerm) -> None:

@@ -140,9 +140,8 @@ def test_a_file_keeps_the_meaning_it_was_written_with():
     def in_file(text):
         return read_formula(Node.whole(Source(text, "old.ax")))
 
-    with pytest.warns(SyntaxWarning, match="'all x.' reaches past its brackets") as caught:
+    with pytest.warns(SyntaxWarning, match="old.ax:2:1: 'all x.' reaches past its brackets"):
         assert in_file("\nall x.(p(x) | q(x)) -> r(x)") == read_formula("all x.((p(x) | q(x)) -> r(x))")
-    assert (caught[0].filename, caught[0].lineno) == ("old.ax", 2)
     assert in_file(r"\x x_s.dog(x)") == read_formula(r"\x y.dog(x)")
 
 

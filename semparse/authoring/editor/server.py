@@ -55,25 +55,27 @@ class GrammarServer(LanguageServer):
         triggers = lsp.CompletionOptions(trigger_characters=list("%[=/"))
         self.feature(lsp.TEXT_DOCUMENT_COMPLETION, triggers)(GrammarServer.completion)
         handlers: dict[str, Callable[..., object]] = {
-            lsp.INITIALIZED: GrammarServer.begin,
-            lsp.SHUTDOWN: GrammarServer.end,
-            lsp.TEXT_DOCUMENT_DID_OPEN: GrammarServer.edited,
-            lsp.TEXT_DOCUMENT_DID_CHANGE: GrammarServer.edited,
-            lsp.TEXT_DOCUMENT_DID_CLOSE: GrammarServer.closed,
+            lsp.INITIALIZED: GrammarServer.on_initialized,
+            lsp.SHUTDOWN: GrammarServer.on_shutdown,
+            lsp.TEXT_DOCUMENT_DID_OPEN: GrammarServer.did_change,
+            lsp.TEXT_DOCUMENT_DID_CHANGE: GrammarServer.did_change,
+            lsp.TEXT_DOCUMENT_DID_CLOSE: GrammarServer.did_close,
             lsp.TEXT_DOCUMENT_HOVER: GrammarServer.hover,
             lsp.TEXT_DOCUMENT_DEFINITION: GrammarServer.definition,
             lsp.TEXT_DOCUMENT_REFERENCES: GrammarServer.references,
-            lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL: GrammarServer.symbols,
+            lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL: GrammarServer.document_symbols,
         }
         for method, handler in handlers.items():
             self.feature(method)(handler)
 
-    def begin(ls, params: lsp.InitializedParams) -> None:  # pygls passes the server to a parameter of this name
+    def on_initialized(
+        ls, params: lsp.InitializedParams
+    ) -> None:  # pygls passes the server to a parameter of this name
         uris = [folder.uri for folder in ls.workspace.folders.values()] or [ls.workspace.root_uri or ""]
         ls.projects.folders = [real(path) for path in map(to_fs_path, uris) if path]
         ls._keeping_up = asyncio.create_task(ls.projects.keep_up())
 
-    def end(ls, params: None) -> None:
+    def on_shutdown(ls, params: None) -> None:
         ls.ended_well = True
 
     def path(self, uri: str) -> Path:
@@ -81,7 +83,7 @@ class GrammarServer(LanguageServer):
         path = to_fs_path(uri)
         return real(path or next(iter(self.projects.folders), Path()) / quote(uri, safe=""))
 
-    def edited(ls, params: lsp.DidOpenTextDocumentParams | lsp.DidChangeTextDocumentParams) -> None:
+    def did_change(ls, params: lsp.DidOpenTextDocumentParams | lsp.DidChangeTextDocumentParams) -> None:
         uri = params.text_document.uri
         path, document = ls.path(uri), ls.workspace.get_text_document(uri)
         suffixes = path.suffix.lower(), "." + (document.language_id or "").rpartition("-")[2]
@@ -89,7 +91,7 @@ class GrammarServer(LanguageServer):
         ls.uris[path] = uri
         ls.projects.edit(path, Document(path, content, next((s for s in suffixes if s in _NOTATIONS), ".cfg")))
 
-    def closed(ls, params: lsp.DidCloseTextDocumentParams) -> None:
+    def did_close(ls, params: lsp.DidCloseTextDocumentParams) -> None:
         ls.projects.edit(ls.path(params.text_document.uri), None)
 
     def locations(self, spans: Iterable[TextRange]) -> list[lsp.Location]:
@@ -179,7 +181,7 @@ class GrammarServer(LanguageServer):
         ]
         return lsp.CompletionList(is_incomplete=len(found) > MOST_COMPLETIONS, items=items)
 
-    async def symbols(ls, params: lsp.DocumentSymbolParams) -> list[lsp.SymbolInformation]:
+    async def document_symbols(ls, params: lsp.DocumentSymbolParams) -> list[lsp.SymbolInformation]:
         path = ls.path(params.text_document.uri)
         symbols, resolve = (await ls.projects.project(path, PATIENCE, fresh=True)).symbols, cache(real)
 
