@@ -6,10 +6,11 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import NamedTuple
 
-from semparse.errors import SourceError
+from semparse.errors import SemparseError, SourceError
 
 _SPACE = re.compile(r"\s*+(?:(?:#[^\n]*|\\[ \t]*(?:\n|\Z))\s*+)*+")
 UNDECODED = re.compile("[\udc80-\udcff\0]")
@@ -49,6 +50,10 @@ class Source:
         """Where each line begins, and where one more would."""
         return [0, *[found.end() for found in re.finditer("\n", self.text)], len(self.text) + 1]
 
+    def is_undecoded(self, part: str) -> bool:
+        """Whether a part of the text has bytes that were not UTF-8."""
+        return self.undecoded and bool(UNDECODED.search(part))
+
     def error(self, offset: int, reason: str) -> SourceError:
         start = self.text.rfind("\n", 0, offset) + 1
         line = self.text[start:].partition("\n")[0]
@@ -73,6 +78,16 @@ class Place(NamedTuple):
 
     def error(self, reason: str) -> SourceError:
         return self.source.error(self.offset, reason)
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Reports here a fault that has no place of its own, such as a missing file."""
+        try:
+            yield
+        except SourceError:
+            raise
+        except SemparseError as error:
+            raise self.error(str(error)) from None
 
 
 class Cursor:

@@ -7,43 +7,39 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from copy import copy
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from pragmatics.acts.patterns import Matcher
 from pragmatics.relevance import remembered
 from semparse.errors import suggest
+from semparse.formats import Node
 from semparse.grammar import RuleSet
-from semparse.logic import Free, Term, free_variables, read_formula_at
-from semparse.source import Cursor, Place
+from semparse.logic import Free, Term, free_variables, read_formula
+from semparse.source import Place
 
 CLASSES = ("assertive", "directive", "commissive", "expressive", "declaration")
 KINDS = ("content", "preparatory", "sincerity", "essential")
 CONTENT, RESULT = Free("P"), Free("R")
 
-_NAME, _TEXT = re.compile(r"\w+(?:-\w+)*"), re.compile(r'"([^"\n]*)"|“([^”\n]*)”')
-_FORMULA = re.compile(r"(?:<=>|(?!=>)[^#])++")
 _HEADS = ("class", "words", "felicity", "results", "asks", "lack", "replies", "fragments", "unlisted")
 
 
 class Pattern:
     """`pattern` or `pattern => template`."""
 
-    def __init__(self, line: Cursor, rewrites: bool = False) -> None:
-        self.place, self._spans = line.place, [line.expect(_FORMULA, "a formula").span()]
-        if rewrites and line.take("=>"):
-            self._spans.append(line.expect(_FORMULA, "a formula").span())
+    def __init__(self, node: Node) -> None:
+        self.place, self._sides = node.place, node.children
 
     @cached_property
     def formula(self) -> Term:
-        return read_formula_at(self.place.source, *self._spans[0])
+        return read_formula(self._sides[0])
 
     @cached_property
     def template(self) -> Term | None:
-        for span in self._spans[1:]:
-            template = read_formula_at(self.place.source, *span)
+        for side in self._sides[1:]:
+            template = read_formula(side)
             for hole in free_variables(template):
                 if hole not in free_variables(self.formula):
                     raise self.place.error(f"'{hole.name}' is on the right of '=>', but not on its left")
@@ -109,7 +105,7 @@ class Requirement:
 class Conventions:
     """All that a grammar declares of acts and of conversation."""
 
-    def __init__(self, blocks: Sequence[Sequence[Cursor]] = ()) -> None:
+    def __init__(self, blocks: Sequence[Sequence[Node]] = ()) -> None:
         self.classes: dict[str, str] = {"statement": "assertive", "question": "directive", "command": "directive"}
         self.lists: dict[str, frozenset[str]] = {}
         self.by_force: dict[str, list[Convention]] = defaultdict(list)
@@ -122,11 +118,8 @@ class Conventions:
         self.fragments: str | None = None
         self.strict, self.lenient = Matcher(self.lists), Matcher(self.lists, lenient=True)
         self._acts: dict[str, Place] = {}
-        for block in blocks:
-            head, *lines = map(copy, block)  # reading moves a cursor
+        for head, *lines in blocks:
             self._read(head, lines)
-            for line in (head, *lines):
-                line.finish()
         for act, place in self._acts.items():
             if act not in self.classes:
                 raise place.error(f"no '%convention class' lists the act '{act}'{suggest(act, self.classes)}")
@@ -138,55 +131,44 @@ class Conventions:
                 return self.lenient.rewritten(plain, each.formula, each.template) or full, full
         return None
 
-    def _read(self, head: Cursor, lines: list[Cursor]) -> None:
-        place, names = head.place, _names(head)
-        if head.take("=>"):
-            convention = _convention(self._act(head), place, lines, ("says", "omits", "means", "if", "unless", "given"))
-            for force in names:
-                _add(self.by_force[force], convention)
-            return
-        match ", ".join(names):
-            case "class":
-                kind = _keyword(head, CLASSES)
-                self.classes |= dict.fromkeys(_listed(head, lines), kind)
-            case "words":
-                name = head.expect(_NAME, "the name of the list")[0]
-                self.lists[name] = self.lists.get(name, frozenset()).union(_listed(head, lines))
-            case "felicity":
-                acts, requirements = list(self._listed_acts(head)), list(map(_requirement, lines))
+    def _read(self, head: Node, lines: list[Node]) -> None:
+        listed = [token.text for line in (head, *lines) for token in line.walk() if token.kind == "LISTED"]
+        acts = head.find_all("ACT")
+        self._acts = {act.text: act.place for act in acts} | self._acts
+        match head.kind, head.children:
+            case "force", [forces, act]:
+                convention = _convention(act.text, head, lines, ("says", "omits", "means", "if", "unless", "given"))
+                for force in forces.children:
+                    _add(self.by_force[force.text], convention)
+            case "class", [kind, *_]:
+                self.classes |= dict.fromkeys(listed, _keyword(kind, CLASSES))
+            case "words", [name, *_]:
+                self.lists[name.text] = self.lists.get(name.text, frozenset()).union(listed)
+            case "felicity", _:
+                requirements = [_requirement(*line.children) for line in lines]
                 for act in acts:
-                    self.felicity[act] += requirements
-            case "results":
-                self.results[:0] = [Pattern(line, rewrites=True) for line in lines]
-            case "asks":
-                self.asks[:0] = [Pattern(line, rewrites=True) for line in lines]
-            case "lack":
+                    self.felicity[act.text] += requirements
+            case "results", _:
+                self.results[:0] = map(Pattern, lines)
+            case "asks", _:
+                self.asks[:0] = map(Pattern, lines)
+            case "lack", [question]:
                 keywords = ("says", "omits", "if", "unless", "provided", "joins")
-                _add(self.lacks, _convention(_text(head), place, lines, keywords))
-            case "replies":
-                self.replies |= {line.expect(_NAME, "what the reply is to")[0]: _text(line) for line in lines}
-            case "fragments":
-                self.fragments = head.expect(_NAME, "a category")[0]
-            case "unlisted":
-                self.unlisted.update(_listed(head, lines))
-            case name:
+                _add(self.lacks, _convention(question.text[1:-1], head, lines, keywords))
+            case "replies", _:
+                self.replies |= {line.children[0].text: line.children[1].text[1:-1] for line in lines}
+            case "fragments", [category]:
+                self.fragments = category.text
+            case "unlisted", _:
+                self.unlisted.update(listed)
+            case _, [name, *_]:
                 expected = f"FORCE => ACT, or one of {', '.join(_HEADS)}"
-                raise place.error(f"unknown convention '{name}'{suggest(name, _HEADS)}: expected {expected}")
-
-    def _act(self, line: Cursor) -> str:
-        place, act = line.place, line.expect(_NAME, "the name of an act")[0]
-        self._acts.setdefault(act, place)
-        return act
-
-    def _listed_acts(self, line: Cursor) -> Iterator[str]:
-        yield self._act(line)
-        while line.take(","):
-            yield self._act(line)
+                raise name.error(f"unknown convention '{name.text}'{suggest(name.text, _HEADS)}: expected {expected}")
 
 
 @remembered
 def conventions_of(grammar: RuleSet) -> Conventions:
-    return Conventions([(each.line, *each.block) for each in grammar.declarations if each.name == "convention"])
+    return Conventions([each.parse() for each in grammar.declarations if each.name == "convention"])
 
 
 def _add(conventions: list[Convention], new: Convention) -> None:
@@ -194,47 +176,24 @@ def _add(conventions: list[Convention], new: Convention) -> None:
     conventions.insert(sum(each.place.source is new.place.source for each in conventions), new)
 
 
-def _convention(outcome: str, place: Place, lines: list[Cursor], keywords: Sequence[str]) -> Convention:
-    found = Convention(outcome, place)
+def _convention(outcome: str, head: Node, lines: list[Node], keywords: Sequence[str]) -> Convention:
+    found = Convention(outcome, head.place)
     for line in lines:
-        keyword, place = _keyword(line, keywords), line.place
+        keyword, parts = _keyword(line.children[0], keywords), line.children[1:]
         if keyword in ("says", "omits"):
-            (found.says if keyword == "says" else found.omits).append(Cue(_text(line), place))
+            (found.says if keyword == "says" else found.omits).append(Cue(parts[0].text[1:-1], parts[0].place))
         elif keyword == "joins":
-            found.joins.append(_text(line))
-            while line.take(","):
-                found.joins.append(_text(line))
+            found.joins += [part.text[1:-1] for part in parts]
         else:
-            found.patterns[keyword].append(Pattern(line, rewrites=keyword in ("means", "provided")))
+            found.patterns[keyword].append(Pattern(parts[0]))
     return found
 
 
-def _requirement(line: Cursor) -> Requirement:
-    kind, gloss = _keyword(line, KINDS), _text(line)
-    line.require(":", "':' and a formula")
-    return Requirement(kind, gloss, Pattern(line, rewrites=True))
+def _requirement(kind: Node, gloss: Node, pattern: Node) -> Requirement:
+    return Requirement(_keyword(kind, KINDS), gloss.text[1:-1], Pattern(pattern))
 
 
-def _keyword(line: Cursor, known: Sequence[str]) -> str:
-    place, word = line.place, line.expect(_NAME, f"one of {', '.join(known)}")[0]
-    if word not in known:
-        raise place.error(f"unknown '{word}'{suggest(word, known)}: expected {', '.join(known)}")
-    return word
-
-
-def _text(line: Cursor) -> str:
-    found = line.expect(_TEXT, "text in double quotes")
-    return found[found.lastindex or 0]
-
-
-def _names(line: Cursor) -> list[str]:
-    names = [line.expect(_NAME, "a name")[0]]
-    while line.take(",") and not line.done:
-        names.append(line.expect(_NAME, "a name")[0])
-    return names
-
-
-def _listed(head: Cursor, lines: list[Cursor]) -> list[str]:
-    """The names after a colon, and on the lines below."""
-    head.require(":")
-    return [name for line in [head] * (not head.done or not lines) + lines for name in _names(line)]
+def _keyword(word: Node, known: Sequence[str]) -> str:
+    if word.text not in known:
+        raise word.error(f"unknown '{word.text}'{suggest(word.text, known)}: expected {', '.join(known)}")
+    return word.text

@@ -2,32 +2,28 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from pragmatics.relevance import remembered
 from semparse.chart.steps import Memo
 from semparse.errors import SemparseError, suggest
+from semparse.formats import Node
 from semparse.grammar import RuleSet, read_category
 from semparse.grammar.categories import fits
 from semparse.grammar.features import Value
 from semparse.grammar.meanings import MeaningReader
-from semparse.grammar.rules import Directive
 from semparse.logic import App, Bind, Const, Term, Var, operator, subterms
-from semparse.logic.spelling import NAME
-from semparse.source import Cursor
 
 if TYPE_CHECKING:
     from semparse.inference import Axioms
 
-_NAME, _CATEGORY = re.compile(NAME), re.compile(r"[^{#\n]*[^{#\s]")
 _PHRASE_LINES = ("singular", "plural", "clause", "definite", "oblique", "preposed", "reflexive")
-_CATEGORY_LINES = (*_PHRASE_LINES, "from", "else", "except", "whole")
 _TAKEN = ("subject", "object", "indefinite", "any")
 _LINES = {
-    "phrases": (*_PHRASE_LINES, "never"),
+    "phrases": (*_PHRASE_LINES, "never", "dated", "lasting"),
     "pronoun": ("is", "implies", "prefers", "never", "names"),
     "plural": ("member",),
     "bridge": ("wholes", "parts"),
@@ -69,7 +65,7 @@ class Declarations:
         self.bridges: list[Anaphor] = []  # their terms are ordinary relations, which mark nothing
         for directive in grammar.declarations:
             if directive.name == "anaphor":
-                self._read(directive)
+                self._read(*directive.parse())
         self.genders = frozenset[str]().union(*[each.gender for each in self.anaphors.values()])
         self.inside: Memo[Term, list[Anaphor]] = Memo(
             lambda meaning: [self.anaphors[each] for each in dict.fromkeys(subterms(meaning)) if each in self.anaphors]
@@ -89,59 +85,41 @@ class Declarations:
                 return name in self.anaphors[group].names["member"]
         return False
 
-    def _read(self, directive: Directive) -> None:
-        cursor = _afresh(directive.line)
-        kind = _keyword(cursor, _LINES, "kind of anaphor")
-        if kind == "phrases":
+    def _read(self, head: Node, *lines: Node) -> None:
+        kind, term = _keyword(head.children[0], _LINES, "kind of anaphor"), MeaningReader().braced(head)
+        described = kind in ("pronoun", "plural")
+        if kind == "phrases" and not term:
             anaphor = self.phrases
+        elif kind == "phrases":
+            raise head.children[1].error("expected the end of the line")
+        elif term is None or not (operator(term) == "iota" if described else type(term) is Const):
+            raise head.children[-1].error(f"expected {'{iota x.…}' if described else '{a_name}'} to mark this anaphor")
+        elif kind == "bridge":
+            self.bridges.append(anaphor := Anaphor(kind, term))
         else:
-            place, term = cursor.place, MeaningReader().braced(cursor)
-            described = kind in ("pronoun", "plural")
-            if term is None or not (operator(term) == "iota" if described else type(term) is Const):
-                raise place.error(f"expected {'{iota x.…}' if described else '{a_name}'} to mark this anaphor")
-            if kind == "bridge":
-                self.bridges.append(anaphor := Anaphor(kind, term))
+            anaphor = self.anaphors.setdefault(term, Anaphor(kind, term))
+        for line in lines:
+            keyword = _keyword(line.children[0], _LINES[kind], f"line for '{kind}'")
+            if category := line.find("CATEGORY_TEXT"):
+                anaphor.patterns.append(Pattern(keyword, self._category(category), MeaningReader().braced(line)))
             else:
-                anaphor = self.anaphors.setdefault(term, Anaphor(kind, term))
-        cursor.finish()
-        for line in map(_afresh, directive.block):
-            keyword = _keyword(line, _LINES[kind], f"line for '{kind}'")
-            if keyword in _CATEGORY_LINES:
-                anaphor.patterns.append(Pattern(keyword, self._category(line), MeaningReader().braced(line)))
-            else:
-                anaphor.names[keyword] |= {line.expect(_NAME, "a name")[0]}
-                while line.take(",") and not line.done:
-                    anaphor.names[keyword] |= {line.expect(_NAME, "a name")[0]}
-            line.finish()
+                anaphor.names[keyword] |= {name.text for name in line.children[1:]}
         if unknown := sorted(anaphor.names["takes"].difference(_TAKEN)):
-            raise directive.line.place.error(f"a copy cannot take '{unknown[0]}', only {', '.join(_TAKEN)}")
+            raise head.error(f"a copy cannot take '{unknown[0]}', only {', '.join(_TAKEN)}")
         if kind == "plural" and len(anaphor.names["member"]) != 1:
-            raise directive.line.place.error("expected one line 'member NAME' below this")
+            raise head.error("expected one line 'member NAME' below this")
 
-    def _category(self, line: Cursor) -> Value:
-        place, text = line.place, line.expect(_CATEGORY, "a category")[0]
+    def _category(self, written: Node) -> Value:
         try:
-            return read_category(text, self.grammar)
+            return read_category(written.text, self.grammar)
         except SemparseError as error:
-            raise place.error(str(getattr(error, "reason", error))) from None
+            raise written.error(str(getattr(error, "reason", error))) from None
 
 
-def _afresh(cursor: Cursor) -> Cursor:
-    return Cursor(cursor.source, cursor.at, cursor.end)
+def _keyword(keyword: Node, known: Iterable[str], what: str) -> str:
+    if keyword.text not in known:
+        raise keyword.error(f"no {what} '{keyword.text}'{suggest(keyword.text, known)}")
+    return keyword.text
 
 
-def _keyword(cursor: Cursor, known: Iterable[str], what: str) -> str:
-    place, word = cursor.place, cursor.expect(_NAME, f"a {what}")[0]
-    if word not in known:
-        raise place.error(f"no {what} '{word}'{suggest(word, known)}")
-    return word
-
-
-_latest: list[Declarations] = []
-
-
-def declarations(grammar: RuleSet) -> Declarations:
-    """Those of the latest grammar are kept."""
-    if not _latest or _latest[0].grammar is not grammar:
-        _latest[:] = [Declarations(grammar)]
-    return _latest[0]
+declarations = remembered(Declarations)

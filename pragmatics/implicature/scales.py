@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from typing import NamedTuple
 
 from pragmatics.relevance import remembered
+from semparse.formats import Node
+from semparse.formats.grammar_files import LAYERS
 from semparse.grammar import RuleSet
 from semparse.grammar.meanings import MeaningReader
 from semparse.logic import App, Bind, Const, Term, Var, operator
 from semparse.logic.partiality import is_lambda
-from semparse.logic.spelling import NAME
-from semparse.source import Cursor
-
-_NAME, _WORD = re.compile(NAME), re.compile(r"[^\s,<{}#]+")
 
 
 class Member(NamedTuple):
@@ -42,8 +39,7 @@ def scales(grammar: RuleSet) -> dict[str | None, list[Member]]:
     meanings = MeaningReader()
     for directive in grammar.declarations:
         if directive.name == "scale":
-            first, last = directive.line, (directive.line, *directive.block)[-1]
-            for member in _scale(Cursor(first.source, first.at, last.end), meanings):
+            for member in _scale(directive.parse()[0], meanings):
                 mates = found[head(member.meaning)]
                 reversed_already = any(each.weakest and each.meaning == member.meaning for each in mates)
                 mates.append(member._replace(weakest=None) if reversed_already else member)
@@ -51,16 +47,10 @@ def scales(grammar: RuleSet) -> dict[str | None, list[Member]]:
     return dict(found)
 
 
-def _scale(cursor: Cursor, meanings: MeaningReader) -> list[Member]:
-    rungs = [_rung(cursor, meanings)]
-    cursor.require("<", "'<' and a stronger member")
-    if cursor.take("..."):
-        cursor.finish()
+def _scale(tree: Node, meanings: MeaningReader) -> list[Member]:
+    rungs = [_rung(node, meanings) for node in tree.find_all("rung")]
+    if tree.find("COUNTING"):
         return [each._replace(counts=True) for each in rungs[0]]
-    rungs.append(_rung(cursor, meanings))
-    while not cursor.done:
-        cursor.require("<")
-        rungs.append(_rung(cursor, meanings))
     terms: list[Term | None] = [*[rung[0].meaning for rung in rungs], None]
     return [
         each._replace(weakest=terms[0] if at else None, stronger=terms[at + 1])
@@ -69,13 +59,11 @@ def _scale(cursor: Cursor, meanings: MeaningReader) -> list[Member]:
     ]
 
 
-def _rung(cursor: Cursor, meanings: MeaningReader) -> list[Member]:
+def _rung(node: Node, meanings: MeaningReader) -> list[Member]:
     """A `{meaning}`, perhaps after its words; or the names of one-place predicates that are equally strong."""
-    words: list[str] = []
-    while not (meaning := meanings.braced(cursor)) and (not words or cursor.take(",")):
-        words.append(cursor.expect(_WORD, "a name, a word or a {meaning}")[0])
-    if meaning:
+    words = [token.text for token in node.find_all("MEMBER")]
+    if meaning := meanings.braced(node):
         return [Member(meaning, frozenset(map(str.casefold, words)))]
-    if not all(map(_NAME.fullmatch, words)):
-        raise cursor.expected("a {meaning}, since these words are not all names")
+    if not all(map(LAYERS.pattern("NAME").fullmatch, words)):
+        raise node.error("expected a {meaning}, since these words are not all names")
     return [Member(Bind("lambda", App(Const(each), (Var(0),)))) for each in words]

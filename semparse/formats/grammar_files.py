@@ -11,7 +11,7 @@ from semparse.formats.language import Language
 from semparse.formats.syntax import ErrorNode, Node
 from semparse.source import Source
 
-_STARTS = ["factor_line", "form_line"] + [
+_STARTS = ["one_feature", "factor_line", "form_line"] + [
     f"{notation}_{start}" for notation in ("cfg", "ccg") for start in ("statement", "category", "family_line")
 ]
 GRAMMAR, WITH_PRIMES = Language("grammar", *_STARTS, without="PRIME"), Language("grammar", *_STARTS)
@@ -23,6 +23,11 @@ LAYERS = Language(
 
 TEST_DIRECTIVES, LAYER_DIRECTIVES = ("test", "reject"), ("scale", "convention", "anaphor")
 BLOCKS = ("factors", "paradigm", "family", "words", *TEST_DIRECTIVES, *LAYER_DIRECTIVES)
+DIRECTIVES = (
+    "start", "import", "axioms", "odds", "override", "drop", "feature", "type", "define", "guess", "hide", "trim",
+    "label", "open", "ending", "repair", *BLOCKS,
+)  # fmt: skip
+CCG_DIRECTIVES = ("rule", "combinators", "raise")
 _RUN_ON = ("words", "scale")  # their blocks only continue their first line
 _LINE_STARTS = {  # by directive, or by kind of convention
     "factors": "factor_line",
@@ -60,6 +65,8 @@ class Statement(NamedTuple):
         if block and name in _RUN_ON:
             line, block = Node(line.kind, line.source, line.start, block[-1].end), []
         head = language.attempt(line, start)
+        if head.kind == "unknown":  # its reader will say so
+            return [head]
         start = _LINE_STARTS.get(head.kind if name == "convention" else name, "").format(notation)
         return [head, *[language.attempt(each, start) if start else _misplaced(each) for each in block]]
 

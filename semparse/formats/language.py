@@ -15,7 +15,7 @@ from typing import Any
 from semparse.errors import SourceError
 from semparse.formats.syntax import ErrorNode, Node
 from semparse.formats.tables import END, KEEP, SPLICE, Tables, load_tables
-from semparse.source import NOT_UTF8, UNDECODED, Source
+from semparse.source import NOT_UTF8, Source
 
 Stack = tuple[int, Any, int, Any]  # a state, the node that led to it, where its text starts, and the stack below
 Lexer = list[tuple[Callable[[str, int, int], re.Match[str] | None], str, dict[str, str]]]
@@ -31,6 +31,7 @@ class Language:
 
     def __init__(self, name: str, *starts: str, unit: str = "line", without: str = "") -> None:
         self.name, self.starts, self.unit, self.without = name, starts, unit, without
+        self._patterns: dict[str, re.Pattern[str]] = {}
         self._lexers: dict[int, Lexer] = {}
 
     @cached_property
@@ -38,12 +39,18 @@ class Language:
         return load_tables(self.name, self.starts)
 
     def pattern(self, terminal: str) -> re.Pattern[str]:
-        pattern = self.tables.patterns[terminal]
-        return re.compile(pattern.replace(self.tables.patterns[self.without], "(?!)") if self.without else pattern)
+        if terminal not in self._patterns:
+            text, absent = self.tables.patterns[terminal], self.tables.patterns.get(self.without)
+            self._patterns[terminal] = re.compile(text.replace(absent, "(?!)") if absent else text)
+        return self._patterns[terminal]
 
     def split(self, source: Source, terminal: str = "STATEMENT") -> Iterator[Node]:
-        """A file's statements, not yet parsed. Each is parsed apart, so a fault in one spoils no other."""
-        return (Node(terminal, source, *found.span()) for found in self.pattern(terminal).finditer(source.text))
+        """A file's statements, not yet parsed. Each is parsed apart, so a fault in one spoils no other.
+
+        A statement is what the terminal matches, or its group `text` if it has one.
+        """
+        for found in self.pattern(terminal).finditer(source.text):
+            yield Node(terminal, source, *found.span("text" if "text" in found.re.groupindex else 0))
 
     def parse(self, text: Node, start: str = "") -> Node:
         """The tree of a node's text, as the start symbol given or else the first."""
@@ -70,7 +77,7 @@ class Language:
                     return self._failure(text, shifted, at)
                 if keywords:
                     terminal = keywords.get(found[0], terminal)
-                if source.undecoded and UNDECODED.search(found[0]):
+                if source.undecoded and source.is_undecoded(found[0]):
                     return self._failure(text, shifted, at, source.error(at, NOT_UTF8))
             while (action := actions[state].get(terminal)) is not None and action < 0:
                 symbol, kind, collapses, fates = rules[~action]

@@ -2,63 +2,51 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Container, Iterable
 from functools import partial
 
+from semparse.grammar.abbreviations import is_helper
 from semparse.grammar.categories import name_of
-from semparse.grammar.ccg_reader import ARROW, CcgReader
-from semparse.grammar.cfg_reader import TERMINAL, CfgReader, word
 from semparse.grammar.lexicon.listed import Lexicon
 from semparse.grammar.lexicon.paradigms import Listing
 from semparse.grammar.rules import Rule, Word
-from semparse.logic.spelling import QUOTES
-from semparse.source import Cursor, Place, Source
-
-_ARGUMENT = re.compile(rf"{TERMINAL.pattern}|([^\s,#]+)")
+from semparse.source import Place, Source
 
 
 class Draft:
-    def __init__(self, reader: CcgReader | CfgReader, lexicon: Lexicon) -> None:
-        self.reader, self.lexicon = reader, lexicon
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.lexicon = lexicon
         self.rules: list[Rule | Listing] = []  # a listing holds the place of its entries
         self.overridden: set[tuple[Word | str | None, Source]] = set()
         self.named: dict[str, Source] = {}  # where the unary rules of each name are
 
-    def unary_rule(self, cursor: Cursor) -> None:
-        assert isinstance(self.reader, CcgReader)
-        new = self.reader.unary_rule(cursor)
-        if self.named.get(new.name, cursor.source) is not cursor.source:  # it takes the place of another file's
+    def add_unary_rule(self, new: Rule) -> None:
+        if self.named.get(new.name, new.place.source) is not new.place.source:  # it takes the place of another file's
             self.rules = [rule for rule in self.rules if isinstance(rule, Listing) or rule.name != new.name]
-        self.named[new.name] = cursor.source
+        self.named[new.name] = new.place.source
         self.rules.append(new)
 
-    def override(self, cursor: Cursor) -> None:
+    def override(self, rules: list[Rule], place: Place) -> None:
         """Replace what other files say of a word (in a CCG, or for a CFG's lexical rule) or of a left side."""
-        place, rules = cursor.place, self.reader.rules(cursor)
-        self.spell_out(rule.word for rule in rules)
-        for head in dict.fromkeys(map(_head, rules)):
-            if (head, cursor.source) not in self.overridden:
-                self.overridden.add((head, cursor.source))
-                self.remove(partial(_is_imported, head, cursor.source), place, "no imported rule is there to override")
+        self._spell_out(rule.word for rule in rules)
+        for head in dict.fromkeys(_head(rule) for rule in rules if not is_helper(rule.lhs)):
+            if (head, place.source) not in self.overridden:
+                self.overridden.add((head, place.source))
+                self._remove(partial(_is_imported, head, place.source), place, "no imported rule is there to override")
         self.rules += rules
 
-    def drop(self, cursor: Cursor) -> None:
-        """`%drop word, "two words"`, `%drop rule name`, or `%drop` and a rule or entry."""
-        place = cursor.place
-        if ARROW.search(cursor.text[cursor.at : cursor.end].partition("#")[0]):
-            for given in self.reader.rules(cursor):
-                self.spell_out([given.word])
-                self.remove(lambda rule: rule[:2] == given[:2], place, "there is no such rule to drop")  # noqa: B023
-        named = cursor.match(re.compile(r"rule\s+(?=\w)"))
-        while not cursor.done:
-            place, text = cursor.place, read_argument(cursor, "a word")
-            self.spell_out([] if named else [word(text)])
-            matches = (lambda rule: rule.name == text) if named else (lambda rule: word(text) in rule.rhs)  # noqa: B023
-            self.remove(matches, place, f"there is no {'rule' if named else 'word'} '{text}' to drop")
-            cursor.take(",")
+    def drop_rule(self, given: Rule, place: Place) -> None:
+        self._spell_out([given.word])
+        self._remove(lambda rule: rule[:2] == given[:2], place, "there is no such rule to drop")
 
-    def spell_out(self, words: Iterable[Word | None]) -> None:
+    def drop_named(self, name: str, place: Place) -> None:
+        self._remove(lambda rule: rule.name == name, place, f"there is no rule '{name}' to drop")
+
+    def drop_word(self, word: Word, place: Place) -> None:
+        self._spell_out([word])
+        self._remove(lambda rule: word in rule.rhs, place, f"there is no word '{word.text}' to drop")
+
+    def _spell_out(self, words: Iterable[Word | None]) -> None:
         """Turn the listings that have any of these words into rules, so that some can be removed."""
         if listings := self.lexicon.spend(each.text for each in words if each):
             self.rules = self.with_entries(listings)
@@ -69,22 +57,15 @@ class Draft:
             new for old in self.rules for new in (entries([old]) if type(old) is Listing and old in listings else [old])
         ]
 
-    def remove(self, matches: Callable[[Rule], bool], place: Place, complaint: str) -> None:
+    def _remove(self, matches: Callable[[Rule], bool], place: Place, complaint: str) -> None:
         kept = [rule for rule in self.rules if isinstance(rule, Listing) or not matches(rule)]
         if len(kept) == len(self.rules):
             raise place.error(complaint)
         self.rules = kept
 
 
-def read_argument(cursor: Cursor, what: str) -> str:
-    if cursor.text.startswith(QUOTES, cursor.at):
-        raise cursor.expected(what)
-    found = cursor.expect(_ARGUMENT, what)
-    return found[found.lastindex or 0]
-
-
 def _is_imported(head: Word | str | None, into: Source, rule: Rule) -> bool:
-    return rule.place.source is not into and _head(rule) == head
+    return rule.place.source is not into and _head(rule) == head and not is_helper(rule.lhs)
 
 
 def _head(rule: Rule) -> Word | str | None:

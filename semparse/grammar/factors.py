@@ -17,10 +17,10 @@ from typing import NamedTuple
 
 from semparse.errors import SemparseError, SemparseWarning
 from semparse.files import is_bundled
-from semparse.grammar.feature_reader import WEIGHT
+from semparse.formats.grammar_files import GRAMMAR
 from semparse.grammar.rules import Rule
 from semparse.logic import Term, read_formula, show
-from semparse.source import Cursor, Place
+from semparse.source import Place
 
 Factors = Mapping[str, float]
 
@@ -29,7 +29,6 @@ _FAMILY = re.compile(r"^[ \t]*%[ \t]*family\s+(\w+)", re.MULTILINE)
 _ONE_WORD = re.compile(r'^".*?" in (?=\w+: )')
 _PARTS = re.compile(r"(.+?(?=\[| ?(?:[-=]+>|[→⇒]|$)|: ))(.*?)(?:\{([^{}]*)\})?")
 _FEATURES = re.compile(r"(?<=\[)[^][]*(?=\])")
-_NUMBER, _NAME = re.compile(r"(?:[0-9]*+\.)?[0-9]++(?:[eE][-+]?[0-9]+)?(?=\s)"), re.compile(r".+")
 
 
 def names(rule: Rule, ccg: bool) -> tuple[str, ...]:
@@ -45,13 +44,6 @@ def names(rule: Rule, ccg: bool) -> tuple[str, ...]:
 def scaled(rule: Rule, factors: Factors, ccg: bool) -> Rule:
     factor = math.prod([factors.get(name, 1.0) for name in names(rule, ccg)]) if factors else 1
     return rule if factor == 1 else rule._replace(weight=factor * (1.0 if rule.weight is None else rule.weight))
-
-
-def read_factor(line: Cursor) -> tuple[str, tuple[float, Place]]:
-    place, factor = line.place, float(line.expect(_NUMBER, "a factor, and then its rule")[0])
-    if not 0 < factor < math.inf:
-        raise place.error("expected a factor that is above 0 and finite")
-    return " ".join(line.expect(_NAME, "the rule that it is for")[0].split()), (factor, place)
 
 
 def resolved(
@@ -128,18 +120,11 @@ def _is_typo(old: _Outline, rules: list[_Outline]) -> bool:
     return not all(map(bundled.get, get_close_matches(old.name.removeprefix("rule "), bundled, 1, 0.7)))
 
 
-def require_known(places: Mapping[str, Place], rules: Iterable[Rule], lines: Iterable[Place], ccg: bool) -> None:
-    known = {names(rule, ccg)[0] for rule in rules} | set(map(_line_name, lines))
-    for name, place in places.items():
-        if _ONE_WORD.sub("", name, 1) not in known:
-            raise place.error("the grammar has no such rule; if it was changed or removed, delete this line")
-
-
 @lru_cache(1 << 14)
 def _text(place: Place) -> str:
     found = _STATEMENT.match(place.source.text, place.offset)
     assert found
-    return " ".join(WEIGHT.sub("", re.sub(r"\\ ?\n", " ", found[0])).split())
+    return " ".join(GRAMMAR.pattern("WEIGHT").sub("", re.sub(r"\\ ?\n", " ", found[0])).split())
 
 
 @lru_cache(1 << 14)

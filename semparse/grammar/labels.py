@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
+HELPER = "↻"  # begins the name of a category that the loader makes for `Adj*`; no file can spell it
+
 
 @dataclass
 class Labels:
@@ -13,7 +15,7 @@ class Labels:
 
     def __call__(self, category: str) -> str | None:
         """A category's label, or None if it is hidden."""
-        if category.startswith(self.hidden):
+        if category.startswith(self.hidden) or self.renamed.get(category, category).startswith(HELPER):
             return None
         for mark in self.trimmed:
             category = category[:1] + category[1:].partition(mark)[0]

@@ -1,41 +1,47 @@
-"""Loads a grammar file: goes through its lines, follows its imports and obeys its directives."""
+"""Loads a grammar file: goes through its statements, follows its imports and obeys its directives."""
 
 from __future__ import annotations
 
 import math
-import re
-from collections.abc import Callable
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from semparse.errors import SemparseError, SourceError, suggest
 from semparse.files import find, read_text
+from semparse.formats import Node
+from semparse.formats.grammar_files import (
+    CCG_DIRECTIVES,
+    DIRECTIVES,
+    GRAMMAR,
+    LAYER_DIRECTIVES,
+    TEST_DIRECTIVES,
+    WITH_PRIMES,
+    Statement,
+    language_of,
+    notation_of,
+    statements,
+)
 from semparse.grammar.categories import is_function, name_of
-from semparse.grammar.ccg_reader import ARROW, COMBINATORS, CcgReader, read_combinators
+from semparse.grammar.ccg_reader import COMBINATORS, CcgReader, read_combinators
 from semparse.grammar.cfg_reader import CfgReader, read_gr
-from semparse.grammar.draft import Draft, read_argument
-from semparse.grammar.factors import read_factor, resolved
+from semparse.grammar.draft import Draft
+from semparse.grammar.factors import resolved
 from semparse.grammar.families import Families
-from semparse.grammar.feature_reader import IDENTIFIER, FeatureReader
+from semparse.grammar.feature_reader import FeatureReader
 from semparse.grammar.features import Value
-from semparse.grammar.labels import Labels
-from semparse.grammar.meanings import MeaningReader, check_placeholders
+from semparse.grammar.meanings import check_placeholders
 from semparse.grammar.normal_form import MOST_WORDS, as_struct, normal_form, with_factors
-from semparse.grammar.rules import Directive, Rule
+from semparse.grammar.plain_lines import PlainLines
+from semparse.grammar.rules import Rule, unquoted, word
 from semparse.grammar.ruleset import RuleSet
 from semparse.limits import IMPORTS, nesting_limit
-from semparse.logic import Term, Type, read_type
-from semparse.logic.spelling import TO_COMMENT
-from semparse.source import Cursor, Place, Source
+from semparse.logic import Term
+from semparse.logic.reader import read_type
+from semparse.source import Place, Source
 
 SUFFIXES = (".ccg", ".cfg", ".pcfg", ".fcfg", ".gr")
 MAX_FAULTS = 1_000
-
-# A line goes on after a final backslash, and on a line that begins with a bar.
-_LINE = re.compile(r"^[^\S\n]*+(?![#\n]).+(?:(?<=\\)\n.*|(?<=\\ )\n.*|\n[ \t]*\|(?!\s*[-=]+>).*)*", re.MULTILINE)
-DIRECTIVE = re.compile(rf"%[ \t]*([a-z]++)(?!\s*(?:{ARROW.pattern}))")
-_TESTS = ("test", "reject")
-_FOR_LAYERS = ("scale", "convention", "anaphor")
-BLOCKS = ("factors", "paradigm", "family", "words", *_TESTS, *_FOR_LAYERS)
 
 
 def read_rules(name: str | Path, faults: list[SourceError] | None = None) -> RuleSet:
@@ -48,7 +54,7 @@ def read_rules(name: str | Path, faults: list[SourceError] | None = None) -> Rul
 def read_rules_text(text: str, path: Path, faults: list[SourceError] | None = None) -> RuleSet:
     """`path` gives the notation, by its extension, and the folder that imports start from."""
     source = Source(text, str(path))
-    loader = Loader(is_ccg(source, path), faults)
+    loader = Loader(notation_of(source, path) == "ccg", faults)
     loader.read(source, path)
     if faults:
         raise faults[0]
@@ -57,234 +63,187 @@ def read_rules_text(text: str, path: Path, faults: list[SourceError] | None = No
 
 def read_category(text: str, grammar: RuleSet) -> Value:
     """One of a grammar's categories, as a user names it."""
-    features, cursor = FeatureReader(MeaningReader()), Cursor(Source(text, "category"))
+    features, written = FeatureReader(), Node.whole(Source(text, "category"))
     features.declared |= grammar.declared
     if grammar.ccg:
         reader = CcgReader(features)
         reader.names |= grammar.category_names
-        category = reader.category(cursor)
-    else:
-        names = {name for category in grammar.made if (name := name_of(category))}
-        if grammar.ground and text in names:
-            return text
-        category = as_struct(CfgReader(features).category(cursor))
-        if grammar.ground or name_of(category) not in names:
-            raise SemparseError(f"the grammar has no category '{text}'{suggest(text, names)}")
-    cursor.finish("the end of the category")
+        return reader.category(GRAMMAR.parse(written, "ccg_category"))
+    names = {name for category in grammar.made if (name := name_of(category))}
+    if grammar.ground and text in names:
+        return text
+    category = as_struct(CfgReader(features).category(WITH_PRIMES.parse(written, "cfg_category")))
+    if grammar.ground or name_of(category) not in names:
+        raise SemparseError(f"the grammar has no category '{text}'{suggest(text, names)}")
     return category
 
 
-def is_ccg(source: Source, path: Path) -> bool:
-    return path.suffix.lower() == ".ccg" or bool(re.search(r"^[ \t]*:-", source.text[:20_000], re.MULTILINE))
-
-
 class Loader:
+    """`settings` gathers what the directives say, and `draft` the rules."""
+
     def __init__(self, ccg: bool, faults: list[SourceError] | None) -> None:
-        self.faults = faults
-        self.features = FeatureReader(MeaningReader())
+        self.faults, self.features = faults, FeatureReader()
+        self.notation, self.language = "ccg" if ccg else "cfg", GRAMMAR
         self.reader = CcgReader(self.features) if ccg else CfgReader(self.features)
         self.families = Families(self.features, self.reader.category)
-        self.draft = Draft(self.reader, self.families.lexicon)
-        self.start: Value | None = None
-        self.start_place: Place | None = None
-        self.type_places: dict[str, Place] = {}
-        self.tests: list[Directive] = []
-        self.declarations: list[Directive] = []
-        self.axioms: list[Path] = []
-        self.odds = math.inf
-        self.types: dict[str, Type] = {}
+        self.plain_lines = PlainLines(self.reader)
+        self.draft = Draft(self.families.lexicon)
+        self.settings = RuleSet([], "", ccg, declared=self.features.declared, combinators=COMBINATORS)
+        self.types = self.settings.types
         self.definitions: dict[str, tuple[Term, Place]] = {}
         self.factors: dict[str, tuple[float, Place]] = {}
-        self.combinators = COMBINATORS
-        self.raising: list[Value] | None = None
-        self.labels, self.guesses = Labels(), False
         self.open: list[Path] = []  # the files being read, outermost first
         self.seen: set[Path] = set()
-        self.latest: Cursor | None = None  # the line that is being read
+        self.latest: Node | None = None  # the line that is being read
 
     def read(self, source: Source, path: Path) -> None:
         self.seen.add(path.resolve())
         if path.suffix.lower() == ".gr":
-            rules = read_gr(source)
-            self.draft.rules += rules
-            self.start = self.start or ("ROOT" if any(rule.lhs == "ROOT" for rule in rules) else None)
+            self.draft.rules += (rules := read_gr(source))
+            if self.settings.start == "" and any(rule.lhs == "ROOT" for rule in rules):
+                self.settings.start = "ROOT"
             return
+        if isinstance(self.reader, CfgReader):
+            self.language = language_of(source) if self.language is GRAMMAR else self.language
+            self.reader.epsilons.difference_update(GRAMMAR.pattern("EPSILON_HEAD").findall(source.text))
         self.open.append(path)
-        lines = list(source.spans(_LINE))[::-1]
-        while lines:
-            cursor = self.latest = lines.pop()
+        for statement in statements(source):
+            self.latest = statement.line
             try:
-                if source.text.startswith("%", cursor.at) and cursor.peek(DIRECTIVE):
-                    self.directive(cursor, lines)
-                elif not cursor.done:
-                    self.draft.rules += self.reader.rules(cursor)
+                self._obey(statement)
             except SourceError as fault:
                 if self.faults is None or len(self.faults) >= MAX_FAULTS:
                     raise
                 self.faults.append(fault)
         self.open.pop()
 
-    def directive(self, cursor: Cursor, later: list[Cursor]) -> None:
-        place, indent = cursor.place, _indent(cursor)
-        name = cursor.expect(DIRECTIVE, "a directive")[1]
-        block = []
-        while name in BLOCKS and later and _indent(later[-1]) > indent:
-            block.append(later.pop())
-        if name in _TESTS or name in _FOR_LAYERS:
-            (self.tests if name in _TESTS else self.declarations).append(Directive(name, cursor, block))
-            return
-        actions: dict[str, Callable[[Cursor], None]] = {
-            "start": self.set_start,
-            "import": self.add_import,
-            "axioms": self.add_axioms,
-            "odds": self.set_odds,
-            "factors": lambda _: self.factors.update(map(read_factor, block)),
-            "override": self.draft.override,
-            "drop": self.draft.drop,
-            "feature": self.feature,
-            "type": self.set_types,
-            "define": self.define,
-            "guess": self.allow_guesses,
-            "hide": self.hide,
-            "trim": self.trim,
-            "label": self.label,
-            "paradigm": lambda cursor: self.families.paradigm(cursor, block),
-            "family": lambda cursor: self.families.family(cursor, block),
-            "open": self.families.open,
-            "ending": self.families.ending,
-            "repair": self.families.allow_repairs,
-            "words": lambda cursor: self.words(cursor, block),
-        }
-        if isinstance(self.reader, CcgReader):
-            actions |= {
-                "rule": self.draft.unary_rule,
-                "combinators": self.set_combinators,
-                "raise": self.set_raising,
-            }
-        if name not in actions:
-            known = [*actions, *_TESTS, *_FOR_LAYERS]
-            raise place.error(f"unknown directive %{name}{suggest(name, known)}: expected {', '.join(known)}")
-        actions[name](cursor)
-        cursor.finish()
+    def _obey(self, statement: Statement) -> None:
+        self.features.in_template = False
+        if not statement.name and (rules := self.plain_lines.rules(statement.line)):
+            self.draft.rules += rules
+        elif statement.name in TEST_DIRECTIVES:
+            self.settings.tests.append(statement)
+        elif statement.name in LAYER_DIRECTIVES:
+            self.settings.declarations.append(statement)
+        else:
+            tree, *block = statement.parse(self.notation, self.language)
+            self.features.labels = {}
+            if tree.kind == "unknown":
+                name, known = statement.name, [*DIRECTIVES, *(CCG_DIRECTIVES if self.settings.ccg else ())]
+                raise statement.line.error(
+                    f"unknown directive %{name}{suggest(name, known)}: expected {', '.join(known)}"
+                )
+            if statement.name:
+                self._directive(tree, block)
+            elif tree.children:
+                self.draft.rules += self.reader.rules(tree)
 
-    def set_start(self, cursor: Cursor) -> None:
-        self.start_place, self.start = cursor.place, self.reader.category(cursor)
+    def _directive(self, tree: Node, block: list[Node]) -> None:
+        settings, draft, families, reader = self.settings, self.draft, self.families, self.reader
+        match tree.kind, tree.children:
+            case "start", [category]:
+                settings.start_place, settings.start = category.place, reader.category(category)
+            case "import", [name]:
+                self._import(name)
+            case "axioms", [name]:
+                if (path := self._find(name, "axiom file", [".ax"]).resolve()) not in settings.axioms:
+                    settings.axioms.append(path)
+            case "override", [rule]:
+                draft.override(reader.rules(rule), rule.place)
+            case "drop_rules", [rule]:
+                for each in reader.rules(rule):
+                    draft.drop_rule(each, rule.place)
+            case "drop_named", names:
+                for name in names:
+                    draft.drop_named(unquoted(name.text), name.place)
+            case "drop_words", names:
+                for name in names:
+                    draft.drop_word(word(unquoted(name.text)), name.place)
+            case "feature", [name, *values]:
+                settings.declared.setdefault(self.features.declare("feature", name), []).extend(v.text for v in values)
+            case "type", typings:
+                for name, spelt in (each.children for each in typings):
+                    settings.types[name.text], settings.type_places[name.text] = read_type(spelt), name.place
+            case "define", [name, formula]:
+                self._define(name, self.features.meanings.formula(formula))
+            case "odds", [number]:
+                settings.odds = float(number.text)
+            case "factors", _:
+                for number, name in (line.children for line in block):
+                    if not 0 < float(number.text) < math.inf:
+                        raise number.error("expected a factor that is above 0 and finite")
+                    self.factors[" ".join(name.text.split())] = float(number.text), number.place
+            case "guess", _:
+                settings.guesses = True
+            case "hide", [mark]:
+                settings.labels.hidden += (unquoted(mark.text),)
+            case "trim", [mark]:
+                settings.labels.trimmed += (unquoted(mark.text),)
+            case "label", [name, label]:
+                settings.labels.renamed[unquoted(name.text)] = unquoted(label.text)
+            case "paradigm", _:
+                families.paradigm(tree, block)
+            case "family", _:
+                families.family(tree, block)
+            case "words", _:
+                draft.rules += families.words(tree)
+            case "open", _:
+                families.open(tree)
+            case "ending", _:
+                families.ending(tree)
+            case "repair", length:
+                families.lexicon.repairs, families.lexicon.long_word = True, int(length[0].text) if length else 0
+            case "unary_rule", _ if isinstance(reader, CcgReader):
+                draft.add_unary_rule(reader.unary_rule(tree))
+            case "combinators", _:
+                settings.combinators = read_combinators(tree)
+            case "raise", [category]:
+                if not is_function(raised := reader.category(category)) or not name_of(raised.items[1]):
+                    raise category.error("expected a function of an atomic category, such as S\\NP")
+                settings.raising = [*(settings.raising or []), raised]
 
-    def add_import(self, cursor: Cursor) -> None:
-        place, name = cursor.place, read_argument(cursor, "a path or a bundled name")
-        try:
-            path = find(name, "grammar", SUFFIXES, self.open[-1].parent)
+    def _find(self, name: Node, kind: str, suffixes: Sequence[str]) -> Path:
+        with name.place.blamed():
+            return find(unquoted(name.text), kind, suffixes, self.open[-1].parent)
+
+    def _import(self, name: Node) -> None:
+        path = self._find(name, "grammar", SUFFIXES)
+        with name.place.blamed():
             source = Source(read_text(path), str(path))
-        except SemparseError as error:
-            raise place.error(str(error)) from None
         if path.resolve() in map(Path.resolve, self.open):
-            raise place.error("imports run in a circle: " + " → ".join(p.name for p in [*self.open, path]))
-        if path.suffix.lower() in SUFFIXES and is_ccg(source, path) != isinstance(self.reader, CcgReader):
-            raise place.error("a CCG and a CFG cannot import each other")
+            raise name.error("imports run in a circle: " + " → ".join(p.name for p in [*self.open, path]))
+        if path.suffix.lower() in SUFFIXES and notation_of(source, path) != self.notation:
+            raise name.error("a CCG and a CFG cannot import each other")
         if len(self.open) >= IMPORTS.most:
             raise IMPORTS.error(f"{path} is imported too deep down")
         if path.resolve() not in self.seen:
             self.read(source, path)
 
-    def set_odds(self, cursor: Cursor) -> None:
-        self.odds = float(cursor.expect(re.compile(r"[1-9][0-9]*(?:\.[0-9]+)?"), "a number that is at least 1")[0])
-
-    def add_axioms(self, cursor: Cursor) -> None:
-        place, name = cursor.place, read_argument(cursor, "a path or a bundled name")
-        try:
-            path = find(name, "axiom file", (".ax",), self.open[-1].parent).resolve()
-        except SemparseError as error:
-            raise place.error(str(error)) from None
-        self.axioms += [path] * (path not in self.axioms)
-
-    def feature(self, cursor: Cursor) -> None:
-        values = self.features.declared.setdefault(self.features.declare("feature", cursor, "a feature"), [])
-        cursor.require("=")
-        values.append(cursor.expect(IDENTIFIER, "a value")[0])
-        while cursor.take("|"):
-            values.append(cursor.expect(IDENTIFIER, "a value")[0])
-
-    def set_types(self, cursor: Cursor) -> None:
-        while True:
-            place, name = cursor.place, cursor.expect(IDENTIFIER, "a category's name")[0]
-            cursor.require("=")
-            self.types[name], self.type_places[name] = read_type(cursor), place
-            if not cursor.take(","):
-                return
-
-    def define(self, cursor: Cursor) -> None:
-        place, name = cursor.place, cursor.expect(IDENTIFIER, "the name to define")[0]
-        cursor.require("=")
-        body = cursor.expect(TO_COMMENT, "a formula")
-        term = self.features.meanings.between(cursor.source, *body.span())
-        check_placeholders(term, [], place)
-        if name in self.definitions and (earlier := self.definitions[name][1]).source is place.source:
-            raise place.error(f"'{name}' is already defined, at line {earlier.line}")
-        self.definitions[name] = term, place
-
-    def allow_guesses(self, cursor: Cursor) -> None:
-        self.guesses = True
-
-    def hide(self, cursor: Cursor) -> None:
-        self.labels.hidden += (read_argument(cursor, "how the hidden categories begin"),)
-
-    def trim(self, cursor: Cursor) -> None:
-        self.labels.trimmed += (read_argument(cursor, "the mark at which labels end"),)
-
-    def label(self, cursor: Cursor) -> None:
-        name = read_argument(cursor, "a category")
-        self.labels.renamed[name] = read_argument(cursor, "its label")
-
-    def words(self, cursor: Cursor, block: list[Cursor]) -> None:
-        cursor.end = block[-1].end if block else cursor.end
-        self.draft.rules += self.families.words(cursor)
-
-    def set_combinators(self, cursor: Cursor) -> None:
-        self.combinators = read_combinators(cursor)
-
-    def set_raising(self, cursor: Cursor) -> None:
-        place, category = cursor.place, self.reader.category(cursor)
-        if not is_function(category) or not name_of(category.items[1]):
-            raise place.error("expected a function of an atomic category, such as S\\NP")
-        self.raising = [*(self.raising or []), category]
+    def _define(self, name: Node, term: Term) -> None:
+        check_placeholders(term, [], name.place)
+        if name.text in self.definitions and (earlier := self.definitions[name.text][1]).source is name.source:
+            raise name.error(f"'{name.text}' is already defined, at line {earlier.line}")
+        self.definitions[name.text] = term, name.place
 
     def finish(self, source: Source) -> RuleSet:
-        ccg, lexicon = isinstance(self.reader, CcgReader), self.families.finish()
+        grammar, reader, lexicon = self.settings, self.reader, self.families.finish()
         # Few words are spelt out at once, and so are a CFG's, whose weights and charts go by all its rules.
-        lazy = any(lexicon.open.values()) or lexicon.repairs or (ccg and len(lexicon.listings) > MOST_WORDS)
-        rules = [
-            each for each in self.draft.with_entries(() if lazy else set(lexicon.listings)) if isinstance(each, Rule)
-        ]
-        start = self.reader.goal if self.start is None and isinstance(self.reader, CcgReader) else self.start
-        if not rules and not (lazy and ccg and start is not None):
+        lazy = any(lexicon.open.values()) or lexicon.repairs or (grammar.ccg and len(lexicon.listings) > MOST_WORDS)
+        entries = self.draft.with_entries(() if lazy else set(lexicon.listings))
+        rules = [each for each in entries if isinstance(each, Rule)]
+        if isinstance(reader, CcgReader):
+            grammar.category_names = reader.names
+            grammar.start = reader.goal or "" if grammar.start == "" else grammar.start
+        elif reader.abbreviations.helpers:
+            rules = reader.abbreviations.unambiguous(rules)
+        if not rules and not (lazy and grammar.ccg and grammar.start != ""):
             raise source.error(0, "expected at least one rule, but the grammar has none")
-        written = RuleSet(
-            rules,
-            name_of(rules[0].lhs) or rules[0].lhs if start is None else start,
-            ccg=ccg,
-            variables=list(self.features.variables),
-            types=self.types,
-            category_names=self.reader.names if isinstance(self.reader, CcgReader) else {},
-            declared=self.features.declared,
-            combinators=self.combinators,
-            raising=self.raising,
-            written=rules,
-            start_place=self.start_place,
-            type_places=self.type_places,
-            tests=self.tests,
-            declarations=self.declarations,
-            axioms=self.axioms,
-            odds=self.odds,
-            labels=self.labels,
-            guesses=self.guesses,
-            lexicon=lexicon if lazy else None,
-            path=Path(source.name),
-        )
-        grammar = normal_form(written, self.definitions)
+        if grammar.start == "":
+            grammar.start = name_of(rules[0].lhs) or rules[0].lhs
+        grammar.variables, grammar.path = list(self.features.variables), Path(source.name)
+        grammar = replace(grammar, rules=rules, written=rules, lexicon=lexicon if lazy else None)
+        grammar = normal_form(grammar, self.definitions)
         if not self.factors:
             return grammar
-        return with_factors(grammar, resolved(self.factors, grammar.rules, [line.place for line in lexicon.lines], ccg))
-
-
-def _indent(cursor: Cursor) -> int:
-    return cursor.at - cursor.text.rfind("\n", 0, cursor.at)
+        lines = [line.place for line in lexicon.lines]
+        return with_factors(grammar, resolved(self.factors, grammar.rules, lines, grammar.ccg))

@@ -11,10 +11,10 @@ from graphlib import CycleError, TopologicalSorter
 
 from semparse.grammar.factors import Factors, scaled
 from semparse.grammar.features import GAP, NAME, Compound, Struct, Value, variables
-from semparse.grammar.meanings import marked
 from semparse.grammar.rules import Rule, Word
 from semparse.grammar.ruleset import RuleSet
 from semparse.logic import Const, Free, Term, apply, substitute, subterms
+from semparse.logic.marks import marked
 from semparse.source import Place
 
 MOST_WORDS = 1_000

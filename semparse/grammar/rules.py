@@ -7,14 +7,19 @@ from typing import NamedTuple
 from semparse.grammar.categories import show_together
 from semparse.grammar.features import Value
 from semparse.logic import Term
-from semparse.logic.spelling import QUOTES
-from semparse.source import Cursor, Place
+from semparse.source import Place
+
+QUOTES = ("''", '""', "“”", "‘’")
 
 
 class Word(NamedTuple):
     """A terminal. Single spaces part the words of a multiword one."""
 
     text: str
+
+
+def word(text: str) -> Word:
+    return Word(" ".join(text.split()))
 
 
 class Rule(NamedTuple):
@@ -40,9 +45,13 @@ class Rule(NamedTuple):
 
 
 def quoted(word: str) -> str:
-    """A terminal has no escapes, so it takes the first kind of quotation mark that it does not hold, if any."""
+    """A terminal in the first kind of quotation mark that it does not hold, if any."""
     pair = next((pair for pair in QUOTES if pair[1] not in word), QUOTES[0])
     return pair[0] + word + pair[1]
+
+
+def unquoted(text: str) -> str:
+    return text[1:-1] if text[0] + text[1:][-1:] in QUOTES else text
 
 
 class Match(NamedTuple):
@@ -52,11 +61,3 @@ class Match(NamedTuple):
     end: int
     rules: tuple[Rule, ...]
     spellings: tuple[str, ...] = ()
-
-
-class Directive(NamedTuple):
-    """A directive left unread: the rest of its line, and the indented lines below it."""
-
-    name: str
-    line: Cursor
-    block: list[Cursor]

@@ -7,10 +7,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from semparse.formats.grammar_files import Statement
 from semparse.grammar.features import Value
 from semparse.grammar.labels import Labels
 from semparse.grammar.lexicon.listed import Lexicon
-from semparse.grammar.rules import Directive, Rule, Word
+from semparse.grammar.rules import Rule, Word
 from semparse.logic import E, Type
 from semparse.source import Place
 
@@ -29,17 +30,17 @@ class RuleSet:
     ground: bool = False
     weighted: bool = False
     variables: list[str] = field(default_factory=list)  # the name of each variable in the rules, by number
-    types: Mapping[str, Type] = field(default_factory=dict)
+    types: dict[str, Type] = field(default_factory=dict)
     meaning_feature: str | None = None  # `SEM`, where it constrains parsing and so stays a feature
     category_names: Mapping[str, Value] = field(default_factory=dict)  # a CCG's primitives and `::` names
-    declared: Mapping[str, list[str]] = field(default_factory=dict)  # the values of each `%feature`
+    declared: dict[str, list[str]] = field(default_factory=dict)  # the values of each `%feature`
     written: list[Rule] = field(default_factory=list)  # before weights are normalised and meanings lifted out
     start_place: Place | None = None  # None if there is no `%start`
-    type_places: Mapping[str, Place] = field(default_factory=dict)
-    tests: list[Directive] = field(default_factory=list)  # `%test` and `%reject`, which only `semparse test` reads
+    type_places: dict[str, Place] = field(default_factory=dict)
+    tests: list[Statement] = field(default_factory=list)  # `%test` and `%reject`, which only `semparse test` reads
     odds: float = math.inf  # a derivation gives no reading if the best is more than this many times as likely
     axioms: list[Path] = field(default_factory=list)  # the `%axioms` files, which only the prover reads
-    declarations: list[Directive] = field(default_factory=list)  # `%scale` and its kin, which only layers read
+    declarations: list[Statement] = field(default_factory=list)  # `%scale` and its kin, which only layers read
     labels: Labels = field(default_factory=Labels)
     guesses: bool = False  # whether an unknown word is guessed from its shape
     combinators: Mapping[str, int] = field(default_factory=dict)  # each one's highest degree

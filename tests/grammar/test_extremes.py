@@ -43,7 +43,10 @@ def test_too_many_digits():
 
 @pytest.mark.parametrize(
     ("text", "error"),
-    [('{"sentence": "a", "count": ' + LONG + "}", SourceError), ('%test "a"\n  answer ' + "{" * 9_000, LimitError)],
+    [
+        ('{"sentence": "a", "count": ' + LONG + "}", SourceError),
+        ('%test "a"\n  answer ' + "{" * 9_000 + "}" * 9_000, LimitError),
+    ],
     ids=["long", "deep"],
 )
 def test_a_bad_suite_is_refused(tmp_path, text, error):

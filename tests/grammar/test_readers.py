@@ -62,8 +62,8 @@ def test_sem_is_lifted_out_only_where_it_constrains_nothing():
     [
         ("cfg", "S -> A\nA => 'a'", 2, 3, "'->'"),
         ("cfg", "S -> 'a", 1, 6, "matching quotes"),
-        ("cfg", "S -> A*", 1, 7, "a category, a quoted word"),
-        ("cfg", "S -> (A) B", 1, 6, "a category, a quoted word"),
+        ("cfg", "S -> A!", 1, 7, "a category, a quoted word"),
+        ("cfg", "S -> (A B", 1, 10, "a category, a quoted word"),
         ("cfg", "# nothing", 1, 1, "at least one rule"),
         ("cfg", "%strat S\nS -> 'a'", 1, 1, "did you mean 'start'"),
         ("cfg", "S -> 'a' [0.5] 'b' [0.5]", 1, 20, "'|'"),

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import math
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,17 +11,17 @@ from typing import Any
 from semparse.api import World
 from semparse.authoring.testing import expectations as expect
 from semparse.authoring.testing.cases import Case, Expectation
-from semparse.authoring.testing.directives import directives_in, read_directive
+from semparse.authoring.testing.directives import read_directive
 from semparse.authoring.testing.worlds import Worlds
 from semparse.errors import SemparseError, SourceError
 from semparse.files import read_text
+from semparse.formats import Node
+from semparse.formats.grammar_files import TESTS, Statement
 from semparse.limits import nesting_limit
 from semparse.logic import read_formula
-from semparse.source import Cursor, Source
+from semparse.source import NOT_UTF8, Source
 
 _BESIDE = (".test", ".jsonl", "_sentences.txt")
-_LINE = re.compile(r"^.*", re.MULTILINE)
-_COUNTED = re.compile(r"([0-9]{1,4000}|infinite)\s*:(.*)")
 
 
 def suites_beside(grammar: Path) -> list[Path]:
@@ -32,25 +31,38 @@ def suites_beside(grammar: Path) -> list[Path]:
 def read_suite(path: Path, worlds: Worlds) -> list[Case]:
     """The first line that is no comment tells the kind of file."""
     source = Source(read_text(path), str(path))
-    if Cursor(source).take("%"):
-        return [read_directive(directive, worlds) for directive in directives_in(source)]
-    lines = [(number, line) for number, line in enumerate(source.spans(_LINE), 1) if not line.done]
+    lines = list(TESTS.split(source, "LINE"))
     if not lines:
         raise source.error(0, "expected a test, but the file has none")
-    if path.suffix.lower() == ".jsonl" or Cursor(source).take("{"):
-        return [_json_case(number, line, worlds) for number, line in lines]
-    return [_counted_case(number, line) for number, line in lines]
+    if lines[0].text[0] == "%":
+        return [read_directive(directive, worlds) for directive in _directives(source)]
+    if path.suffix.lower() == ".jsonl" or lines[0].text[0] == "{":
+        return [_json_case(line, worlds) for line in lines]
+    return list(map(_counted_case, lines))
 
 
-def _counted_case(number: int, line: Cursor) -> Case:
-    count, sentence = line.expect(_COUNTED, "a number of parses, ':' and a sentence").groups()
+def _directives(source: Source) -> list[Statement]:
+    """Here each indented line belongs to the directive above it, however far that is indented."""
+    directives: list[Statement] = []
+    for line in TESTS.split(source):
+        if directives and line.text[0] != "%" and source.text[line.start - 1] != "\n":
+            directives[-1].block.append(line)
+        else:
+            directives.append(Statement("test", line, []))
+    return directives
+
+
+def _counted_case(line: Node) -> Case:
+    count, sentence = (token.text for token in TESTS.parse(line, "counted").children)
     expectation = expect.parses(math.inf if count == "infinite" else int(count))
-    return Case(sentence.strip(), line.source.name, number, [expectation], tokenised=True)
+    return Case(sentence[1:].strip(), line.source.name, line.place.line, [expectation], tokenised=True)
 
 
 @nesting_limit("a test")
-def _json_case(number: int, line: Cursor, worlds: Worlds) -> Case:
-    place, text = line.place, line.expect(re.compile(".+"), "an object")[0]
+def _json_case(line: Node, worlds: Worlds) -> Case:
+    place, text = line.place, line.text
+    if line.source.is_undecoded(text):
+        raise line.error(NOT_UTF8)
     try:
         fields = json.loads(text)
         if not isinstance(fields, dict) or not isinstance(fields.get("sentence"), str):
@@ -67,7 +79,7 @@ def _json_case(number: int, line: Cursor, worlds: Worlds) -> Case:
         raise place.error(str(error)) from None
     if isinstance(own, str):
         world = worlds.named(own, place)
-    return Case(fields["sentence"], line.source.name, number, expectations, world=world)
+    return Case(fields["sentence"], line.source.name, place.line, expectations, world=world)
 
 
 def _json_expectations(fields: dict[str, Any]) -> Iterator[Expectation]:

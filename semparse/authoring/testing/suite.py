@@ -9,7 +9,6 @@ from pathlib import Path
 from semparse.api import Grammar, World, load_grammar
 from semparse.authoring.testing.cases import Case, Result
 from semparse.authoring.testing.comparison import Difference, contrasts
-from semparse.authoring.testing.coverage import rules_used
 from semparse.authoring.testing.directives import read_directive
 from semparse.authoring.testing.files import read_suite, suites_beside
 from semparse.authoring.testing.worlds import Worlds
@@ -55,7 +54,7 @@ class Suite:
         result = Result(case, list(case.mismatches(trial)))
         if trial.status == "ok":
             for parse in [trial.parse, *trial.hypotheses]:
-                self._used.update(map(self._identity, rules_used(parse)))
+                self._used.update(map(self._identity, parse.rules_used()))
         return result
 
     def results(self) -> Iterator[Result]:

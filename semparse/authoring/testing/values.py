@@ -5,37 +5,28 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable
 
-from semparse.grammar.cfg_reader import TERMINAL
-from semparse.source import Cursor
+from semparse.formats import Node
+from semparse.formats.grammar_files import TESTS
 
 _SPECIAL = {"true": True, "false": False, "undefined": None}
 _NUMBER = re.compile(r"[-+]?[0-9]{1,4000}(\.[0-9]+)?([eE][-+]?[0-9]+)?")
-_BARE = re.compile(r"""[^\s,(){}"'#][^\s,(){}"#]*""")
-_ATOM = re.compile(rf"{TERMINAL.pattern}|{_BARE.pattern}")
 
 
-def read_value(cursor: Cursor) -> object:
-    for opening, closing in "{}", "()":
-        if cursor.take(opening):
-            items: list[object] = []
-            while not cursor.take(closing):
-                if items:
-                    cursor.require(",", f"',' or '{closing}'")
-                items.append(read_value(cursor))
-            return items
-    found = cursor.expect(_ATOM, "a value: true, false, undefined, a number, a name or {a, b}")
-    if found.lastindex:
-        return found[found.lastindex]
-    if number := _NUMBER.fullmatch(found[0]):
-        return float(found[0]) if number.lastindex else int(found[0])
-    return _SPECIAL.get(found[0], found[0])
+def read_value(node: Node) -> object:
+    if node.kind == "values":
+        return [read_value(child) for child in node.children]
+    if node.kind == "QUOTED_VALUE":
+        return node.text[1:-1]
+    if number := _NUMBER.fullmatch(node.text):
+        return float(node.text) if number.lastindex else int(node.text)
+    return _SPECIAL.get(node.text, node.text)
 
 
 def show_value(value: object, brackets: str = "{}") -> str:
     if isinstance(value, list | tuple):
         return brackets[0] + ", ".join(show_value(item, "()") for item in value) + brackets[1]
     if isinstance(value, str):
-        plain = _BARE.fullmatch(value) and not _NUMBER.fullmatch(value) and value not in _SPECIAL
+        plain = TESTS.pattern("BARE_VALUE").fullmatch(value) and not _NUMBER.fullmatch(value) and value not in _SPECIAL
         return value if plain else f'"{value}"'
     return next((name for name, special in _SPECIAL.items() if value is special), str(value))
 

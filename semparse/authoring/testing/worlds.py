@@ -5,7 +5,6 @@ from __future__ import annotations
 from pathlib import Path
 
 from semparse.api import World, load_world
-from semparse.errors import SemparseError, SourceError
 from semparse.source import Place
 
 
@@ -19,12 +18,8 @@ class Worlds:
         """By a path from the file that names it, or by bundled name."""
         from semparse.world import find_world
 
-        try:
+        with place.blamed():
             path = find_world(name, Path(place.source.name).parent)
             if path not in self._loaded:
                 self._loaded[path] = load_world(path)
-        except SourceError:
-            raise
-        except SemparseError as error:
-            raise place.error(str(error)) from None
         return self._loaded[path]

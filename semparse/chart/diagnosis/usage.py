@@ -17,8 +17,8 @@ _LONGEST = 4  # words in a phrase
 
 def usage(grammar: RuleSet, vocabulary: Vocabulary) -> Counter[str]:
     """How often the sentences under `%test` have each word, and each short run of words."""
-    lines = [line for test in grammar.tests if test.name == "test" for line in (test.line, *test.block)]
-    texts = [text for line in lines for text in _QUOTED.findall(line.text, line.at, line.end)]
+    lines = [line for test in grammar.tests if test.name == "test" for line in test.lines]
+    texts = [text for line in lines for text in _QUOTED.findall(line)]
     # To look every word up would be slow, and only clitics need it.
     sentences = [
         [

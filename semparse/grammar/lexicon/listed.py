@@ -11,7 +11,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from semparse.grammar.factors import Factors, scaled
-from semparse.grammar.feature_reader import for_form
 from semparse.grammar.features import Value
 from semparse.grammar.lexicon import dictionary
 from semparse.grammar.lexicon.paradigms import (
@@ -23,12 +22,13 @@ from semparse.grammar.lexicon.paradigms import (
     Line,
     Listing,
     Opening,
+    for_form,
     product,
     time_lemma,
 )
-from semparse.grammar.meanings import marked
 from semparse.grammar.rules import Rule, Word
 from semparse.logic import Const, Num, Term, substitute
+from semparse.logic.marks import marked
 from semparse.source import Place, straight
 
 Use = tuple[Listing, Form]

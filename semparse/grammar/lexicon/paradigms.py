@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from semparse.grammar.features import Value
+from semparse.grammar.features import Compound, Struct, Value
 from semparse.grammar.lexicon import dictionary
 from semparse.logic import App, Bind, Const, Free, Num, Term, Var
 from semparse.source import Place
@@ -14,6 +14,7 @@ from semparse.source import Place
 MAX_LETTERS = 100  # of a number, or of a word that is guessed or repaired
 
 LEMMA, FORM = Free("$lemma"), Free("$form")
+WHOLE_FORM = "$"  # the feature that holds the place of `$form` in a category
 ONE, OTHER_NUMBERS = "ONE", "CD"
 TAGS = (*dictionary.CLASS_OF, ONE, OTHER_NUMBERS)
 SHAPE_CLASSES = ("name", "number", "ordinal", "year", "dial", "clock")
@@ -109,6 +110,23 @@ class Opening(NamedTuple):
     family: Family
     weight: float
     place: Place
+
+
+def for_form(value: Value, form: Mapping[str, Value]) -> Value:
+    """A family's category with a form's features. What the form lacks is left open, and what is written stays."""
+    if type(value) is Compound:
+        return Compound(value.kind, tuple([for_form(item, form) for item in value.items]))
+    if type(value) is not Struct:
+        return value
+    features: dict[str, Value] = {}
+    for name, inner in value.features.items():
+        if name == WHOLE_FORM:
+            features = {**form, **features}
+        elif type(inner) is not str or inner[:1] != "$":
+            features[name] = for_form(inner, form)
+        elif inner[1:] in form:
+            features[name] = form[inner[1:]]
+    return Struct(features, value.tag)
 
 
 def product(*weights: float | None) -> float | None:

@@ -1,0 +1,93 @@
+"""A fast path for the plain rules and entries that large grammars are made of.
+
+Each is matched as one token (`PLAIN_…` in `grammar.lark`), and only the categories and features that are new are
+parsed. It gives the rules that the full syntax tree would. Any other line, and any faulty one, is left to that.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from semparse.errors import SourceError
+from semparse.formats import Node
+from semparse.formats.grammar_files import GRAMMAR
+from semparse.grammar.ccg_reader import CcgReader
+from semparse.grammar.cfg_reader import CfgReader
+from semparse.grammar.features import NAME, Struct, Value
+from semparse.grammar.meanings import check_placeholders, checked_weight
+from semparse.grammar.rules import Rule, Word
+from semparse.logic import Term
+from semparse.source import Place
+
+
+class PlainLines:
+    def __init__(self, reader: CcgReader | CfgReader) -> None:
+        self.reader, self.features = reader, reader.features
+        self._categories: dict[str, Value] = {}  # by their text, as are the features
+        self._features: dict[str, dict[str, Value]] = {}
+        self._declarations = 0  # how many there were when those were read
+
+    def rules(self, line: Node) -> list[Rule] | None:
+        if len(self.features.declarations) > self._declarations:  # a text may mean something else now
+            self._categories, self._features, self._declarations = {}, {}, len(self.features.declarations)
+        if line.source.undecoded and line.source.is_undecoded(line.text):
+            return None
+        try:
+            return self._entry(line, self.reader) if isinstance(self.reader, CcgReader) else self._rules(line)
+        except SourceError:
+            return None
+
+    def _entry(self, line: Node, reader: CcgReader) -> list[Rule] | None:
+        source, place = line.source, line.place
+        if not (found := GRAMMAR.pattern("PLAIN_ENTRY").match(source.text, line.start, line.end)):
+            return None
+        if (text := found["category"]) not in self._categories:
+            tree = GRAMMAR.parse(Node("TEXT", source, *found.span("category")), "ccg_category")
+            self._categories[text] = reader.category(tree)
+        weight, meaning = self._ending(found, place, ())
+        meaning = meaning or reader.usual_meanings.get(text)
+        return [Rule(self._categories[text], (Word(found["word"]),), place, weight, meaning)]
+
+    def _rules(self, line: Node) -> list[Rule] | None:
+        text, pattern, known = line.source.text, GRAMMAR.pattern, self._categories
+        if not (found := pattern("PLAIN_HEAD").match(text, line.start, line.end)):
+            return None
+        lhs, rules = known.get(found[1]) or self._category(found[1], line), []
+        while found := pattern("PLAIN_ALTERNATIVE").match(text, found.end(), line.end):
+            place, items = Place(line.source, found.start("items")), found["items"]
+            rhs = [
+                known.get(item) or (Word(item[1:-1]) if item[0] in "'\"" else self._category(item, line))
+                for item in (pattern("PLAIN_ITEM").findall(items) if "[" in items else items.split())
+            ]
+            rules.append(Rule(lhs, tuple(rhs), place, *self._ending(found, place, rhs)))
+            if not found["bar"]:
+                return rules
+        return None
+
+    def _ending(self, found: re.Match[str], place: Place, rhs: Sequence[object]) -> tuple[float | None, Term | None]:
+        weight = checked_weight(place, found["weight"]) if found["weight"] else None
+        if found["meaning"] is None:
+            return weight, None
+        meaning = self.features.meanings.formula(Node("MEANING", place.source, *found.span("meaning")))
+        if "$" in found["meaning"]:
+            check_placeholders(meaning, [f"${n}" for n, item in enumerate(rhs, 1) if type(item) is not Word], place)
+        return weight, meaning
+
+    def _category(self, text: str, line: Node) -> Value:
+        name, bracket, inside = text.partition("[")
+        features: dict[str, Value] = {NAME: name}
+        for spelt in GRAMMAR.pattern("PLAIN_FEATURE").findall(inside):
+            if not (feature := self._features.get(spelt)):
+                start = line.source.text.index(spelt, line.start)
+                tree = GRAMMAR.parse(Node("TEXT", line.source, start, start + len(spelt)), "one_feature")
+                feature = self.features.features([tree])
+                if "<" not in spelt:  # a formula's marks depend on its file
+                    self._features[spelt] = feature
+            if not features.keys().isdisjoint(feature):
+                raise line.error("a feature is given twice")
+            features |= feature
+        category = Struct(features) if bracket else name
+        if "<" not in inside:
+            self._categories[text] = category
+        return category
