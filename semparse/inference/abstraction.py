@@ -22,12 +22,8 @@ def abstracted(formulas: Sequence[Expression], only_independent: bool = False) -
     """If `only_independent`, just the parts that do not mention what is counted, such as a report's conditions."""
     counted = [fol.bound(node) for node in fol.nodes(*formulas) if node.head == "count"]
     uses = Counter(_skeleton(node)[0] for node in fol.nodes(*formulas) if _is_compound(node))
-    hidden = dict.fromkeys(
-        skeleton
-        for member, body in counted
-        for skeleton in _recurring(body, uses, member if only_independent else None)
-    )
-    names = {skeleton: str(number) for number, skeleton in enumerate(hidden)}
+    hidden = (each for member, body in counted for each in _recurring(body, uses, member if only_independent else None))
+    names = {skeleton: str(number) for number, skeleton in enumerate(dict.fromkeys(hidden))}
 
     def hide(part: Expression) -> Expression:
         if not isinstance(part, FolNode):
@@ -35,7 +31,7 @@ def abstracted(formulas: Sequence[Expression], only_independent: bool = False) -
         skeleton, terms = _skeleton(part) if _is_compound(part) else (None, [])
         if skeleton in names:
             return FolSymbol(names[skeleton], tuple(map(fol.sort_of, terms)), BOOL, "hidden")(*terms)
-        return FolNode(part.head, tuple(map(hide, part.args)))
+        return part.map(hide)
 
     return list(map(hide, formulas)) if names else list(formulas)
 

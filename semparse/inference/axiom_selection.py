@@ -39,10 +39,8 @@ class AxiomSelector:
         for at, words in enumerate(self.words):
             for word in words:
                 self.index[word].append(at)
-        users = [at for at, each in enumerate(axioms.formulas) if not axioms.is_grammars(each)]
-        self.event_insertion = EventInsertion(
-            {at: self.classical[at] for at in users if axioms.grammar_files is not None}, axioms
-        )
+        own = {at: self.classical[at] for at, each in enumerate(axioms.formulas) if not axioms.is_grammars(each)}
+        self.event_insertion = EventInsertion({} if axioms.grammar_files is None else own, axioms)
 
     @cached_property
     def names(self) -> set[str]:
@@ -50,16 +48,13 @@ class AxiomSelector:
         axioms = self.axioms
         terms = [part for each in (*axioms.formulas, *axioms.definitions.values()) for part in subterms(each.formula)]
         linked = [link.word for table in (axioms.implied, axioms.named) for links in table.values() for link in links]
-        return {each.name for each in terms if isinstance(each, Const | Free)}.union(
-            linked, axioms.implied, axioms.named, axioms.disjoint, axioms.definitions
-        )
+        names = {each.name for each in terms if isinstance(each, Const | Free)}
+        return names.union(linked, axioms.implied, axioms.named, axioms.disjoint, axioms.definitions)
 
     def _checked_classical(self, axiom: Axiom) -> Term:
         try:
             formula = conditions(Normalizer(self.axioms.definitions)(axiom.formula)).true
-            translate(
-                formula, TranslationMode(modal=True), everywhere=True
-            )  # a fault is reported now, and with its line
+            translate(formula, TranslationMode(modal=True), everywhere=True)  # to report a fault now, with its line
         except SourceError:
             raise
         except SemparseError as error:

@@ -11,17 +11,19 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from enum import IntEnum
 from fractions import Fraction
 from functools import partial
 from itertools import count, pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from semparse.inference import expressions as fol
 from semparse.inference.descriptions import Description
 from semparse.inference.expressions import BOOL, REAL, THING, WORLD, Expression, FolNode, FolSymbol, FolVar
 from semparse.inference.structure import Assignment, Row, Structure, Undecided, Value, keys
+
+Choice = TypeVar("Choice")
 
 _MAX_THINGS = 5_000
 _REPAIRS, _STEPS = 4, 60  # that a formula may take, for each of its parts and each thing so far
@@ -61,13 +63,13 @@ class Chase:
         self.owner: object = None
         self.repairs, self.reuse, self.has_states, self.level = 0, False, False, RepairLevel.ADD
 
-    def name(self, formula: Expression) -> bool:
+    def add_names(self, formula: Expression) -> bool:
         """Give a thing to each new name, unless there are too many things."""
-        self.start(formula, None, False, RepairLevel.ADD)
+        self.start_build(formula, None, False, RepairLevel.ADD)
         for symbol in fol.stats(formula)[0]:
             if symbol.result == THING and not symbol.args and not self.model.tables[symbol]:
                 named = self.synonym_of(symbol, formula)
-                self.add_fact(symbol, (), thing := self.new(THING) if named is None else named)
+                self.add_fact(symbol, (), thing := self.new_element(THING) if named is None else named)
                 if symbol.kind == "numeral":
                     self.add_fact(fol.VALUE, (thing,), Fraction(symbol.name))
                     self.add_fact(fol.NUMERIC, (thing,), True)
@@ -84,12 +86,12 @@ class Chase:
 
     def build(self, formula: Expression, owner: object, reuse: bool, level: RepairLevel) -> bool:
         """Try to make a formula true. With `reuse`, an existential prefers the things that there are."""
-        self.start(formula, owner, reuse, level)
+        self.start_build(formula, owner, reuse, level)
         self.owners.add(owner)
         self.trail.append(partial(self.owners.discard, owner))
         return self.satisfy(formula, {}, True)
 
-    def start(self, formula: Expression, owner: object, reuse: bool, level: RepairLevel) -> None:
+    def start_build(self, formula: Expression, owner: object, reuse: bool, level: RepairLevel) -> None:
         symbols, parts, _ = fol.stats(formula)
         size, self.has_states = parts + self.model.sizes[THING], fol.STATE in symbols
         self.repairs, self.model.steps = _REPAIRS * size, _STEPS * size
@@ -117,7 +119,7 @@ class Chase:
         while len(self.trail) > mark:
             self.trail.pop()()
 
-    def new(self, sort: str) -> int:
+    def new_element(self, sort: str) -> int:
         if sort == THING and self.unused:
             self.unused = False
             self.trail.append(partial(setattr, self, "unused", True))
@@ -128,11 +130,11 @@ class Chase:
         self.trail.append(partial(self.model.sizes.__setitem__, sort, size))
         return size
 
-    def first_success(self, choices: Iterator[Callable[[], bool]]) -> bool:
-        """Take the first choice that succeeds, and undo those that fail."""
+    def try_each(self, choices: Iterable[Choice], attempt: Callable[[Choice], bool]) -> bool:
+        """Take the first choice for which the attempt succeeds, and undo those that fail."""
         mark = len(self.trail)
         for choice in choices:
-            if choice():
+            if attempt(choice):
                 return True
             self.undo(mark)
         return False
@@ -165,23 +167,18 @@ class Chase:
             return (head, row) not in self.retracted and self.add_fact(head, row, True)
         if head in ("exists", "forall"):
             return self.witness(formula, given, wanted)
-        if head in ("and", "or"):
-            return self.first_success(
-                partial(self.satisfy, each, given, wanted) for each in args[::-1]
-            )  # consequents first
+        if head in ("and", "or"):  # consequents first
+            return self.try_each(args[::-1], lambda each: self.satisfy(each, given, wanted))
         if head == "iff":
-            choices = zip(args, args[::-1], strict=True)
-            return self.first_success(
-                partial(self.satisfy, a, given, bool(self.model.value(b, given)) == wanted) for a, b in choices
-            )
+            sides, value = (args, args[::-1]), partial(self.model.value, given=given)
+            return self.try_each(sides, lambda pair: self.satisfy(pair[0], given, bool(value(pair[1])) == wanted))
         return self.satisfy_comparison(formula, given, wanted)
 
     def satisfy_description(self, found: Description, given: Assignment, wanted: bool) -> bool:
         member, kind = fol.bound(found.members)
         named = self.equated(found.variable, found.rest, given) if wanted else []
-        if wanted and not (
-            self.satisfy(kind, given | {member: named[0]}, True) if named else self.satisfy(found.members, given, True)
-        ):
+        existence, values = (kind, given | {member: named[0]}) if named else (found.members, given)
+        if wanted and not self.satisfy(existence, values, True):
             return False
         members = self.model.cases(found.members, given, 2)
         if len(members) != 1:
@@ -190,7 +187,7 @@ class Chase:
         if wanted:
             return self.enforce(found.alone, inner, True) and self.satisfy(found.rest, inner, True)
         rival = partial(self.witness, found.members, given, True, members)
-        return self.first_success(iter([partial(self.satisfy, found.rest, inner, False), rival]))
+        return self.try_each([partial(self.satisfy, found.rest, inner, False), rival], lambda each: each())
 
     def enforce(self, universal: FolNode, given: Assignment, wanted: bool) -> bool:
         """Make a universal hold now, and register it as a dependency for the facts that are added later."""
@@ -199,9 +196,8 @@ class Chase:
         for key, at in {(_key(atom, variable, given), atom.args.index(variable)): None for atom in atoms}:
             self.dependencies[key].append(_Dependency(at, universal, given, wanted, self.owner))
             self.trail.append(self.dependencies[key].pop)
-        return all(
-            self.enforce_case(each, universal, given, wanted) for each in self.model.cases(universal, given, math.inf)
-        )
+        cases = self.model.cases(universal, given, math.inf)
+        return all(self.enforce_case(each, universal, given, wanted) for each in cases)
 
     def enforce_case(self, thing: Value, universal: FolNode, given: Assignment, wanted: bool) -> bool:
         (variable, body), case = fol.bound(universal), (id(universal), thing)
@@ -221,10 +217,10 @@ class Chase:
         """
         variable, body = fol.bound(binder)
 
-        def choice(old: Value | None) -> bool:
-            thing = self.new(variable.sort) if old is None else old
+        def attempt(old: Value | None) -> bool:
+            thing = self.new_element(variable.sort) if old is None else old
             if old is None and self.has_states and fol.STATE(variable) in fol.nodes(body):
-                self.add_fact(fol.STATE, (thing,), self.new(WORLD))
+                self.add_fact(fol.STATE, (thing,), self.new_element(WORLD))
             return self.satisfy(body, given | {variable: thing}, wanted)
 
         old = dict.fromkeys([*self.model.candidates(binder, given), *self.model.candidates(binder, given, 1)])
@@ -233,15 +229,12 @@ class Chase:
         near = [value for each, value in given.items() if each.sort == variable.sort and value not in taken]
         choices = [*choices, *near, None] if looping else [None, *choices]
         if named := wanted and self.equated(variable, body, given):
-            return self.first_success(partial(choice, each) for each in named)
-        if self.first_success(partial(choice, each) for each in choices):
+            return self.try_each(named, attempt)
+        if self.try_each(choices, attempt):
             return True
-        merged = [
-            min(pair) for pair in self.wanted_equal if variable.sort == THING and max(pair) == self.model.sizes[THING]
-        ]
-        return self.first_success(
-            partial(choice, each) for each in dict.fromkeys(merged) if each not in (*taken, *choices)
-        )
+        merged = [min(pair) for pair in self.wanted_equal if max(pair) == self.model.sizes[THING]]
+        untried = [each for each in dict.fromkeys(merged) if each not in (*taken, *choices)]
+        return variable.sort == THING and self.try_each(untried, attempt)
 
     def equated(self, variable: FolVar, formula: Expression, given: Assignment) -> list[Value]:
         """The thing that a conjunct says the variable is, if that is known."""
@@ -258,7 +251,7 @@ class Chase:
             if isinstance(each, FolNode) and isinstance(each.head, FolSymbol) and each.head != fol.ACTUAL:
                 row = self.row(each, given)
                 if row not in self.model.tables[each.head]:
-                    self.add_fact(each.head, row, self.new(each.head.result))
+                    self.add_fact(each.head, row, self.new_element(each.head.result))
         return tuple([self.model.value(each, given) for each in node.args])
 
     def add_fact(self, symbol: FolSymbol, row: Row, value: Value) -> bool:
@@ -266,12 +259,10 @@ class Chase:
         self.trail.append(partial(self.model.remove, symbol, row))
         self.changed.update(found := keys(symbol, row))
         self.added.add((symbol, row))
-        binding = (self.owner,) if self.level == RepairLevel.VIOLATE else self.owners
-        waited = found[1:] if symbol.result in (BOOL, REAL) else ()
-        dependencies = [each for key in waited for each in self.dependencies.get(key, ()) if each.owner in binding]
-        return all(
-            self.enforce_case(row[at], universal, given, wanted) for at, universal, given, wanted, _ in dependencies
-        )
+        owners = (self.owner,) if self.level == RepairLevel.VIOLATE else self.owners
+        triggers = found[1:] if symbol.result in (BOOL, REAL) else ()
+        active = [each for key in triggers for each in self.dependencies.get(key, ()) if each.owner in owners]
+        return all(self.enforce_case(row[at], universal, given, wanted) for at, universal, given, wanted, _ in active)
 
     def retract(self, symbol: FolSymbol, row: Row) -> bool:
         fact = symbol, row
@@ -294,7 +285,7 @@ class Chase:
         if isinstance(term, FolNode) and isinstance(term.head, FolSymbol):
             table, row = self.model.tables[term.head], self.row(term, given)
             if row not in table:
-                self.add_fact(term.head, row, next(iter(table.values())) if table else self.new(THING))
+                self.add_fact(term.head, row, next(iter(table.values())) if table else self.new_element(THING))
             if (table[row],) not in values:
                 self.add_fact(fol.VALUE, (table[row],), next(each for each in count() if each not in values.values()))
         row = (self.model.value(term, given),)
@@ -326,9 +317,7 @@ class Chase:
         """Take a member out of a count. Failing that, two might be one."""
         (variable, body), members = fol.bound(counted), self.model.cases(counted, given, math.inf)
         self.wanted_equal |= dict.fromkeys(pairwise(reversed(members)))
-        return self.first_success(
-            partial(self.satisfy, body, given | {variable: each}, False) for each in reversed(members)
-        )
+        return self.try_each(reversed(members), lambda each: self.satisfy(body, given | {variable: each}, False))
 
 
 def _key(atom: FolNode, variable: FolVar, given: Assignment) -> Hashable:

@@ -142,9 +142,8 @@ class _Writer:
     def lines(self) -> Iterator[str]:
         relations = [each for each in self.symbols if each not in self.constants]
         modal = [each for each in relations if each.kind in _COMMENTED] + self.fixed
-        for name, arity, rows in self.relations(
-            [each for each in relations if each.kind not in _COMMENTED], self.actual
-        ):
+        plain = [each for each in relations if each.kind not in _COMMENTED]
+        for name, arity, rows in self.relations(plain, self.actual):
             self.written.update(*rows)
             yield f"{self.key(name, arity)} => {_extension(arity, rows)}"
         for constant in self.constants:
@@ -156,7 +155,7 @@ class _Writer:
             self.keys |= self.taken
             yield f"{self.key('entity', 1)} => {_extension(1, rest)}"
         if self.model.approximate:
-            yield "# Irrational numbers are written to 20 decimal places."
+            yield "# Irrational numbers are only approximated here."
         for thing, weight in self.model.weights.items() if self.abridged and not self.sparse else ():
             yield f"# {self.names[thing][0]} stands for {weight:,} things that are alike"
         for world in sorted(range(self.model.sizes[WORLD]), key=lambda each: each != self.actual):

@@ -1,4 +1,4 @@
-"""Takes the counts out of formulas, in one way for proofs and in another for models. Sets are finite.
+"""Cardinality constraints: removes counts from formulas, one way for proofs and another for models. Sets are finite.
 
 For proofs a count is an integer function of its free variables, under laws that are true of all finite sets:
 inclusion orders counts, and the regions of a Venn diagram add up (Kuncak, Nguyen and Rinard 2006). A model of
@@ -38,7 +38,7 @@ class _Set(NamedTuple):
 
     def has(self, member: Expression, prefix: str = "p") -> Expression:
         values: dict[FolVar, Expression] = dict(zip(self.at("p")[0], self.at(prefix)[0], strict=True))
-        return fol.filled(self.body, values | {_MEMBER: member})
+        return fol.instantiated(self.body, values | {_MEMBER: member})
 
 
 class CardinalityLaws:
@@ -52,12 +52,12 @@ class CardinalityLaws:
         if not isinstance(expression, FolNode):
             self.numerals |= {expression} if isinstance(expression, Fraction) else set()
             return expression
-        node = FolNode(expression.head, tuple(map(self.replaced, expression.args)))
+        node = expression.map(self.replaced)
         if node.head != "count":
             return node
         (member, body), free = fol.bound(node), fol.free(node)
         sorts = tuple(each.sort for each in free)
-        body = fol.filled(body, dict(zip([member, *free], [_MEMBER, *fol.variables("p", sorts)], strict=True)))
+        body = fol.instantiated(body, dict(zip([member, *free], [_MEMBER, *fol.variables("p", sorts)], strict=True)))
         return self.sets.setdefault(body, _Set(FolSymbol(str(len(self.sets)), sorts, INT, "count"), body)).size(*free)
 
     def laws(self, level: int) -> Iterator[Expression]:
@@ -85,9 +85,8 @@ def _inclusion(one: _Set, other: _Set) -> Expression:
     """A set with nothing that another lacks is no larger, and is smaller if it lacks something."""
     (variables, size), (others, other_size) = one.at("p"), other.at("q")
     first, second = one.has(_MEMBER), other.has(_MEMBER, "q")
-    more, fewer = (
-        FolNode("exists", (_MEMBER, both(a, fol.negation(b)))) for a, b in ((first, second), (second, first))
-    )
+    more = relate("exists", _MEMBER, both(first, fol.negation(second)))
+    fewer = relate("exists", _MEMBER, both(second, fol.negation(first)))
     order = both(relate("<=", size, other_size), implies(fewer, relate("<", size, other_size)))
     return fol.quantified("forall", variables + others, relate("or", more, order))
 
@@ -113,9 +112,8 @@ def _diagram(group: list[_Set], name: str) -> Expression:
         inside = both(*[body if sign else fol.negation(body) for body, sign in zip(bodies, signs, strict=True)])
         laws += [relate("<=", ZERO, size), relate("iff", relate("<", ZERO, size), FolNode("exists", (_MEMBER, inside)))]
     for at, each in enumerate(group):
-        laws.append(
-            relate("=", each.at("p")[1], relate("+", ZERO, *[regions[signs] for signs in regions if signs[at]]))
-        )
+        total = relate("+", ZERO, *[regions[signs] for signs in regions if signs[at]])
+        laws.append(relate("=", each.at("p")[1], total))
     return fol.quantified("forall", variables, both(*laws))
 
 
@@ -163,7 +161,7 @@ class _Slotted:
             return both(node, self.single(node.args[0])) if positive else node
         if node.head == "iff" and any(map(_equates_variables, fol.nodes(node))):
             return self.exact(both(implies(*node.args), implies(*node.args[::-1])), positive)
-        return FolNode(node.head, tuple([self.exact(each, positive != (node.head == "not")) for each in node.args]))
+        return node.map(lambda each: self.exact(each, positive != (node.head == "not")))
 
     def count(self, node: FolNode) -> Expression:
         member, body = fol.bound(node)

@@ -24,7 +24,7 @@ def description(node: FolNode) -> Description | None:
     if node.head != "exists":
         return None
     variable, body = fol.bound(node)
-    first, *rest = body.args if isinstance(body, FolNode) and body.head == "and" and body.args else (body,)
+    first, *rest = fol.operands("and", body) or (body,)
     match first:
         case FolNode("forall", (FolVar() as member, FolNode("iff", (kind, FolNode("=", pair) as same)))):
             if pair == (member, variable) and variable.sort == THING and variable not in fol.free(kind):
@@ -43,20 +43,19 @@ def with_epsilon_terms(formulas: Sequence[Expression]) -> list[Expression]:
         if not isinstance(node, FolNode):
             return node
         if not (found := description(node)):
-            return FolNode(node.head, tuple(map(rewritten, node.args)))
+            return node.map(rewritten)
         (old, kind), free = fol.bound(found.members), fol.free(found.members)
         sorts = tuple(each.sort for each in free)
         variables = fol.variables("p", sorts)
-        kind = fol.filled(rewritten(kind), dict(zip([old, *free], [member, *variables], strict=True)))
+        kind = fol.instantiated(rewritten(kind), dict(zip([old, *free], [member, *variables], strict=True)))
         if kind not in chosen:
             name = str(len(chosen))
             unique, choice = chosen[kind] = FolSymbol(name, sorts, BOOL, "unique"), FolSymbol(name, sorts, THING, "the")
             fits = fol.replaced(kind, member, choice(*variables))
             alone = fol.relate("forall", member, fol.implies(kind, fol.relate("=", member, choice(*variables))))
             laws.append(fol.quantified("forall", [*variables, member], fol.implies(kind, fits)))
-            laws.append(
-                fol.quantified("forall", variables, fol.relate("iff", unique(*variables), fol.both(fits, alone)))
-            )
+            uniqueness = fol.relate("iff", unique(*variables), fol.both(fits, alone))
+            laws.append(fol.quantified("forall", variables, uniqueness))
         unique, choice = chosen[kind]
         return fol.both(unique(*free), fol.replaced(rewritten(found.rest), found.variable, choice(*free)))
 

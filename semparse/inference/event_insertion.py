@@ -16,9 +16,10 @@ from itertools import chain
 
 from semparse.inference.axioms import Axioms
 from semparse.inference.events import predications, verbs
+from semparse.inference.normal_form import new_variable, quantify
 from semparse.inference.signature import PredicateKey, signature
 from semparse.inference.taxonomy import implied, reach
-from semparse.logic import EVENT, App, Bind, Const, Op, Term, Type, Var, apply, connect, parts, rebuild, shift
+from semparse.logic import EVENT, App, Bind, Const, Op, Term, Type, apply, connect, operator, parts, rebuild
 from semparse.world.times import TENSES
 
 _NOW = ("present", "complete")
@@ -60,11 +61,8 @@ class EventInsertion:
                     queue.append(other)
         for at in sorted({at for word in found for at in self.users[word]}):
             eventless = found & self.plain[at]
-            yield (
-                at,
-                _Inserter(eventless).at_all_times(_negation_normal(self.formulas[at])),
-                not eventless.isdisjoint(others),
-            )
+            formula = _Inserter(eventless).at_all_times(_negation_normal(self.formulas[at]))
+            yield at, formula, not eventless.isdisjoint(others)
 
     def require_sorts(self, problem: Iterable[Term]) -> None:
         """Refuses an axiom's `eat(a,b)` beside "Ann eats", if nothing says whether `a` is the event or the subject."""
@@ -106,7 +104,7 @@ def _negation_normal(term: Term, positive: bool = True) -> Term:
 
 
 class _Inserter:
-    """Gives events to some verbs, in negation normal form. `event` is the index of the antecedent's event."""
+    """Gives events to some verbs, in negation normal form."""
 
     def __init__(self, words: Container[PredicateKey]) -> None:
         self.words = words
@@ -126,41 +124,39 @@ class _Inserter:
 
     def at_all_times(self, term: Term) -> Term:
         if self.has_verb_antecedent(term):
-            return Bind("all", self.at_event(shift(term, 1), 0, True), "e", sort=EVENT)
-        if type(term) is Bind or (type(term) is Op and term.name in _DUALS):
+            return quantify("all", event := new_variable("e", EVENT), self.at_event(term, event, True))
+        if type(term) is Bind or operator(term) in _DUALS:
             return rebuild(term, self.at_all_times)
         return self.with_own_events(term, None)
 
-    def at_event(self, term: Term, event: int, in_antecedent: bool) -> Term:
+    def at_event(self, term: Term, event: Term, in_antecedent: bool) -> Term:
+        """With the antecedent's event for its verb, and for the verbs that are affirmed."""
         match term:
             case Bind(_, body):
-                return term.over(self.at_event(body, event + 1, in_antecedent))
+                return term.over(self.at_event(body, event, in_antecedent))
             case Op("and" | "or" as name, args):
                 first = next(filter(self.has_verb_antecedent, args), None)
-                return Op(
-                    name,
-                    tuple([self.at_event(e, event, in_antecedent and (name == "and" or e is first)) for e in args]),
-                )
+                found = [self.at_event(arg, event, in_antecedent and (name == "and" or arg is first)) for arg in args]
+                return Op(name, tuple(found))
             case Op("not", (atom,)) if in_antecedent:
                 return Op("not", (self.with_event(atom, event),))
         return self.with_event(term, event) if self.is_verb(term) else self.with_own_events(term, event)
 
-    def with_event(self, verb: Term, event: int) -> Term:
-        head, *args = parts(verb) if type(verb) is App else (verb,)
-        return apply(
-            head, Var(event), *[self.with_own_events(each, None) if type(each) is not Const else each for each in args]
-        )
+    def with_event(self, verb: Term, event: Term) -> Term:
+        head, *args = parts(verb) or (verb,)
+        return apply(head, event, *self.arguments(args, None))
 
-    def with_own_events(self, term: Term, event: int | None) -> Term:
-        """With an event of its own for each verb."""
+    def with_own_events(self, term: Term, event: Term | None) -> Term:
+        """With a new event for each verb: in the tense of `event`, or else in the simple present."""
         if self.is_verb(term):
-            times: list[Term] = [apply(Const(each), Var(0)) for each in (_NOW if event is None else TENSES)]
+            own = new_variable("e", EVENT)
+            times = [apply(Const(each), own) for each in _NOW]
             if event is not None:
-                times = [Op("or", tuple([Op("and", (each, shift(each, event + 1))) for each in times]))]
-            return Bind("exists", connect("and", self.with_event(shift(term, 1), 0), *times), "e", sort=EVENT)
-        inner = None if event is None else event + (type(term) is Bind)
+                times = [connect("or", *[Op("and", (apply(Const(t), own), apply(Const(t), event))) for t in TENSES])]
+            return quantify("exists", own, connect("and", self.with_event(term, own), *times))
         if type(term) is App:
-            return App(
-                term.function, tuple([e if type(e) is Const else self.with_own_events(e, inner) for e in term.args])
-            )
-        return rebuild(term, lambda each: self.with_own_events(each, inner))
+            return App(term.function, self.arguments(term.args, event))
+        return rebuild(term, lambda each: self.with_own_events(each, event))
+
+    def arguments(self, args: Iterable[Term], event: Term | None) -> tuple[Term, ...]:
+        return tuple([each if type(each) is Const else self.with_own_events(each, event) for each in args])

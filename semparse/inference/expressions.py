@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import chain
@@ -37,6 +37,10 @@ class FolNode(NamedTuple):
 
     head: FolSymbol | str
     args: tuple[Expression, ...]
+
+    def map(self, change: Callable[[Expression], Expression]) -> FolNode:
+        """With each argument changed."""
+        return FolNode(self.head, tuple(map(change, self.args)))
 
 
 Expression = FolNode | FolVar | Fraction
@@ -116,21 +120,20 @@ def symbols(*expressions: Expression) -> list[FolSymbol]:
 
 class FormulaStats(NamedTuple):
     symbols: list[FolSymbol]
-    parts: int
+    parts: int  # the number of nodes
     counts: bool  # whether there is any count
 
 
 @lru_cache(maxsize=1024)
 def stats(formula: Expression) -> FormulaStats:
     heads = [node.head for node in nodes(formula)]
-    return FormulaStats(
-        [each for each in dict.fromkeys(heads) if isinstance(each, FolSymbol)], len(heads), "count" in heads
-    )
+    found = [each for each in dict.fromkeys(heads) if isinstance(each, FolSymbol)]
+    return FormulaStats(found, len(heads), "count" in heads)
 
 
-def total(summaries: Sequence[FormulaStats]) -> FormulaStats:
-    found = list(dict.fromkeys(chain.from_iterable([each.symbols for each in summaries])))
-    return FormulaStats(found, sum([each.parts for each in summaries]), any(each.counts for each in summaries))
+def total(several: Sequence[FormulaStats]) -> FormulaStats:
+    found = list(dict.fromkeys(chain.from_iterable([each.symbols for each in several])))
+    return FormulaStats(found, sum([each.parts for each in several]), any(each.counts for each in several))
 
 
 def free(expression: Expression) -> list[FolVar]:
@@ -143,15 +146,15 @@ def free(expression: Expression) -> list[FolVar]:
 def replaced(expression: Expression, variable: FolVar, value: Expression) -> Expression:
     """Nothing within may bind the variable, or any in the value."""
     if isinstance(expression, FolNode):
-        return FolNode(expression.head, tuple([replaced(each, variable, value) for each in expression.args]))
+        return expression.map(lambda each: replaced(each, variable, value))
     return value if expression == variable else expression
 
 
-def filled(expression: Expression, values: Mapping[FolVar, Expression], depth: int = 0) -> Expression:
+def instantiated(expression: Expression, values: Mapping[FolVar, Expression], depth: int = 0) -> Expression:
     """With values for free variables. Bound ones are named `b` and their depth, so alphabetic variants become equal."""
     if not isinstance(expression, FolNode):
         return values.get(expression, expression) if isinstance(expression, FolVar) else expression
     if expression.head in BINDERS:
         old, _ = bound(expression)
         values, depth = {**values, old: FolVar(f"b{depth}", old.sort)}, depth + 1
-    return FolNode(expression.head, tuple([filled(arg, values, depth) for arg in expression.args]))
+    return expression.map(lambda each: instantiated(each, values, depth))

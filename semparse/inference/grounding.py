@@ -28,7 +28,7 @@ def grounded(formulas: Sequence[Expression], size: int) -> str | None:
         nonlocal instances
         if not isinstance(node, FolNode):
             return node
-        node = FolNode(node.head, tuple(map(spelt, node.args)))
+        node = node.map(spelt)
         if node.head not in fol.BINDERS or fol.sort_of(node.args[0]) not in domains:
             return node
         (variable, body), free = fol.bound(node), fol.free(node)

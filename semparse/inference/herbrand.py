@@ -34,9 +34,7 @@ def _skolemized(node: Expression, positive: bool, numbers: Iterator[int]) -> Exp
         (variable, body), free = fol.bound(node), fol.free(node)
         witness = FolSymbol(str(next(numbers)), tuple(each.sort for each in free), variable.sort, "witness")
         return _skolemized(fol.replaced(body, variable, witness(*free)), positive, numbers)
-    return FolNode(
-        node.head, tuple([_skolemized(each, positive != (node.head == "not"), numbers) for each in node.args])
-    )
+    return node.map(lambda each: _skolemized(each, positive != (node.head == "not"), numbers))
 
 
 def _instances(node: Expression, terms: list[Expression]) -> Iterator[Expression]:
@@ -46,6 +44,6 @@ def _instances(node: Expression, terms: list[Expression]) -> Iterator[Expression
         variables.append(variable)
     if variables:
         for values in product(terms[: round(MAX_INSTANCES ** (1 / len(variables)) - 0.4)], repeat=len(variables)):
-            yield fol.filled(node, dict(zip(variables, values, strict=True)))
+            yield fol.instantiated(node, dict(zip(variables, values, strict=True)))
     elif isinstance(node, FolNode) and node.head == "and":
         yield from (instance for each in node.args for instance in _instances(each, terms))

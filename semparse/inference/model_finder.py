@@ -19,7 +19,6 @@ from semparse.inference.chase import Chase, RepairLevel
 from semparse.inference.expressions import BOOL, REAL, Expression, FolSymbol
 from semparse.inference.structure import Row, Structure, Undecided
 
-_MONOTONE = ("and", "exists")
 _BUILDS = 4  # of one formula, while another is added
 _MERGERS = 4  # the pairs of things that are tried as one
 
@@ -69,7 +68,7 @@ class IncrementalModelFinder:
         chase.trail.append(self.asserted.pop)
         chase.wanted_equal.clear()
         try:
-            if chase.name(formula) and (self.repair_or_merge(new) if merge else self.repair([new])):
+            if chase.add_names(formula) and (self.repair_or_merge(new) if merge else self.repair([new])):
                 return True
         except (Undecided, RecursionError):
             pass
@@ -98,15 +97,13 @@ class IncrementalModelFinder:
             assertion = false.pop(0)
             builds[assertion] += 1
             self.blamed.append(assertion.formula)
-            if builds[assertion] > _BUILDS or not self.build(
-                assertion, reuse=assertion is not self.asserted[-1] or builds[assertion] > 1
-            ):
+            reuse = assertion is not self.asserted[-1] or builds[assertion] > 1
+            if builds[assertion] > _BUILDS or not self.build(assertion, reuse):
                 return False
             if not self.holds(assertion):
                 false.append(assertion)
-            false += self.falsified(
-                [each for each in self.asserted if not each.monotone and each not in false], assertion
-            )
+            at_risk = [each for each in self.asserted if not each.monotone and each not in false]
+            false += self.falsified(at_risk, assertion)
         return True
 
     def build(self, assertion: _Assertion, reuse: bool) -> bool:
@@ -114,7 +111,7 @@ class IncrementalModelFinder:
         if assertion.owner:
             chase.release(assertion.owner)
         self.set_undoably(assertion, "owner", owner)
-        return chase.first_success(partial(chase.build, assertion.formula, owner, reuse, each) for each in RepairLevel)
+        return chase.try_each(RepairLevel, partial(chase.build, assertion.formula, owner, reuse))
 
     def falsified(self, some: Sequence[_Assertion], checked: _Assertion | None = None) -> list[_Assertion]:
         """Those that the changes since the last call have made false."""
@@ -162,9 +159,8 @@ class PersistentModelFinder(IncrementalModelFinder):
 
 
 def _is_monotone(formula: Expression) -> bool:
+    """Whether it has only `and`, `exists`, predicates and names."""
     return all(
-        (head.result == BOOL or (not args and head.result != REAL))
-        if isinstance(head, FolSymbol)
-        else head in _MONOTONE
+        head in ("and", "exists") if isinstance(head, str) else head.result == BOOL or not (args or head.result == REAL)
         for head, args in fol.nodes(formula)
     )

@@ -6,11 +6,12 @@ from collections.abc import Mapping, Sequence
 
 from semparse.errors import SemparseError
 from semparse.inference.axioms import Axiom
-from semparse.logic.operations import apply, connect, parts, shift
+from semparse.logic.operations import apply, bind, connect, fresh, parts, shift
 from semparse.logic.operators import CONNECTIVES, CONSTANTS
+from semparse.logic.partiality import quotient
 from semparse.logic.shapes import builtin, head_operator, is_formula, is_lambda, is_number, leading_lambdas
 from semparse.logic.sorts import DEGREE, E, Function, T, Type, last_result, unsorted_type
-from semparse.logic.terms import App, Bind, Const, Free, Num, Op, Term, Var
+from semparse.logic.terms import TRUE, App, Bind, Const, Free, Num, Op, Term, Var
 from semparse.logic.types import Inference, Solution
 
 HIGHER_ORDER = "the formula is higher-order: a variable can stand only for an entity"
@@ -60,8 +61,6 @@ class Normalizer:
             if term.name not in CONNECTIVES:
                 operands = [_presupposing_a_member(self.with_sets(each, DEGREE)) for each in operands]
             if term.name == "/":
-                from semparse.world.checking import quotient
-
                 return quotient(*operands)
             name = "iff" if term.name == "=" and any(map(is_formula, operands)) else term.name
             return connect(name, *operands, origin=term.origin)
@@ -93,9 +92,8 @@ class Normalizer:
                 sets = [at for at, wanted in enumerate(found.operands) if type(wanted) is Function]
                 fits = found.family in ("counting", "measuring") and found.result == result
                 if fits and not any(isinstance(args[at], Var | Num) for at in sets):
-                    return App(
-                        function, tuple([self.eta_expanded(e) if at in sets else e for at, e in enumerate(args)])
-                    )
+                    expanded = [self.eta_expanded(each) if at in sets else each for at, each in enumerate(args)]
+                    return App(function, tuple(expanded))
         return term
 
     def eta_expanded(self, predicate: Term) -> Term:
@@ -115,13 +113,22 @@ def superlative(term: App) -> Term:
     """`argmax(P,f,x)`, as that `x` is a `P` and no `P` has a greater `f`. `f` may be a relation to numbers."""
     order = ">" if term.function == Const("argmax") else "<"
     members, measure, best = term.args
-    if not (is_lambda(measure) and is_lambda(measure.body)):
-        above, rival = shift(measure, 1), apply(shift(members, 1), Var(0))
-        beats = Op(order, (apply(above, Var(0)), apply(above, shift(best, 1))))
-        unbeaten, own = Op("not", (Bind("exists", Op("and", (rival, beats))),)), apply(measure, best)
-        numeric = () if is_number(own) else (Op("<=", (own, own)),)
-        return Op("and", (apply(members, best), *numeric, unbeaten))
-    own, rival = apply(shift(measure, 1), shift(best, 1), Var(0)), apply(shift(members, 3), Var(1))
-    beats = Op("and", (rival, apply(shift(measure, 3), Var(1), Var(0)), Op(order, (Var(0), Var(2)))))
-    unbeaten = Op("not", (Bind("exists", Bind("exists", beats)),))
-    return Op("and", (apply(members, best), Bind("exists", Op("and", (own, unbeaten)))))
+    rival, own, other = new_variable("x"), new_variable("m"), new_variable("n")
+    if leading_lambdas(measure) > 1:
+        beats = Op("and", (apply(members, rival), apply(measure, rival, other), Op(order, (other, own))))
+        unbeaten = Op("not", (quantify("exists", rival, quantify("exists", other, beats)),))
+        greatest = quantify("exists", own, Op("and", (apply(measure, best, own), unbeaten)))
+        return Op("and", (apply(members, best), greatest))
+    value = apply(measure, best)
+    beats = Op("and", (apply(members, rival), Op(order, (apply(measure, rival), value))))
+    numeric = () if is_number(value) else (Op("<=", (value, value)),)
+    return Op("and", (apply(members, best), *numeric, Op("not", (quantify("exists", rival, beats),))))
+
+
+def new_variable(hint: str, sort: Type | None = None) -> Free:
+    return fresh(Bind("exists", TRUE, hint, sort=sort))
+
+
+def quantify(kind: str, variable: Free, body: Term) -> Bind:
+    """`bind`, for a body that may lie under other binders."""
+    return bind(kind, variable, shift(body, 1))

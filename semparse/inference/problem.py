@@ -19,7 +19,7 @@ from semparse.inference.search import Search, Strategy, run_searches
 from semparse.inference.signature import PredicateKey, Signature, signature
 from semparse.inference.structure import MAX_STEPS
 from semparse.inference.translation import TranslationMode, translate
-from semparse.logic import App, Const, Term, is_formula, is_number
+from semparse.logic import App, Const, Op, Term, is_formula, is_number
 from semparse.logic.operators import CONSTANTS
 from semparse.logic.partiality import Conditions
 
@@ -80,9 +80,8 @@ class Problem:
         words = [*[each.words for each in premises], *map(signature, asked)]
         self.axioms, used = selector.select(stated + asked, words)
         closed = frozenset(name for name, _ in used.predicates if name in selector.axioms.closed)
-        mode = TranslationMode(
-            False, closed, frozenset(name for name, arity in used.predicates if closed and not arity)
-        )
+        propositions = frozenset(name for name, arity in used.predicates if closed and not arity)
+        mode = TranslationMode(False, closed, propositions)
         reports = any(map(mode.is_attitude, used.reports)) or bool(mode.propositions)
         self.mode = mode._replace(modal=reports or not _MODALS.isdisjoint(used.predicates))
         if used.equated and (opaque := frozenset(self._opaque(used.reports))):
@@ -106,18 +105,23 @@ class Problem:
             if stated and len(report.args) > 1 + verb:
                 yield word
 
+    def case(self, at: int, value: bool) -> Term:
+        """That a question is true, or else that it is not."""
+        true = self.questions[at].conditions.true
+        return true if value else Op("not", (true,))
+
     def search(self, *extra: Term) -> Search:
         """For a model of the premises, the axioms and some classical formulas."""
         asked = [translate(each, self.mode) for each in extra]
         return Search(asked, self.deadline, self.finder, self.given, self._stats)
 
-    def false_in_a_model(self, formulas: Sequence[Term]) -> list[bool]:
-        """For each classical formula, whether it fails in one model of the premises, if one is found at once."""
+    def true_in_a_model(self) -> list[bool]:
+        """For each question, False if it fails in one model of the premises. All are True if none is found at once."""
         if not self.search().find_model():
-            return [False] * len(formulas)
+            return [True] * len(self.questions)
         model = self.finder.chase.model
         model.steps = MAX_STEPS
-        return [model.holds([fol.negation(translate(each, self.mode))]) for each in formulas]
+        return [not model.holds([fol.negation(translate(each.conditions.true, self.mode))]) for each in self.questions]
 
     def blamed(self) -> list[int]:
         """The premises and axioms that stood in the way of the last model."""
@@ -171,10 +175,11 @@ class Problem:
                 axioms.append(Axiom(Const(name), (place,), f"%closed {name}"))
         return Grounds(premises, tuple(axioms))
 
-    def export(self, goal: Term, notation: str) -> str:
+    def export(self, notation: str) -> str:
+        """Whether the first question follows, in `tptp` or `smtlib`."""
         if notation not in NOTATIONS:
             raise SemparseError(f"no notation '{notation}': there are {' and '.join(NOTATIONS)}")
-        (write, comment), search = NOTATIONS[notation], self.search(goal)
+        (write, comment), search = NOTATIONS[notation], self.search(self.case(0, True))
         formulas = search.encoded(Strategy(laws=3))
         names = [f"premise_{at + 1}" for at in range(len(self.premises))]
         names += [f"axiom_{at + 1}" for at in range(len(self.axioms))]

@@ -91,10 +91,8 @@ class Prover:
         if not timeout > 0:
             raise SemparseError(f"the time limit must be above 0 seconds, not {timeout}")
         self.axioms, self.timeout, self.persistent = axioms, timeout, persistent
-        self._selector, self._finder = (
-            AxiomSelector(self.axioms),
-            PersistentModelFinder() if persistent else IncrementalModelFinder(),
-        )
+        self._selector = AxiomSelector(axioms)
+        self._finder = PersistentModelFinder() if persistent else IncrementalModelFinder()
         self._classical = lru_cache(maxsize=_PERSISTENT_CACHE if persistent else _CACHE)(self._make_classical)
 
     def __reduce__(self) -> tuple[type[Prover], tuple[Axioms, float, bool]]:
@@ -118,8 +116,8 @@ class Prover:
         An error names a premise by what `quoted` has for it, such as its sentence.
         """
         premises = list(premises)
-        problem, true = self._problem(premises, hypothesis), self._classical(hypothesis).conditions.true
-        cases = {"entailment": Op("not", (true,)), "contradiction": true}
+        problem = self._problem(premises, hypothesis)
+        cases = {"entailment": problem.case(0, False), "contradiction": problem.case(0, True)}
         against = {verdict: problem.search(case) for verdict, case in cases.items()}
         run_searches(*against.values())
         proved = [verdict for verdict, search in against.items() if search.satisfiable is False]
@@ -133,14 +131,10 @@ class Prover:
             return Judgement(proved[0], note, partial(problem.grounds, against[proved[0]], cases[proved[0]]))
         if undecided:
             return Judgement("unknown", f"{' and '.join(undecided)} could be neither proved nor ruled out {why}")
-        if (
-            conceding(hypothesis)
-            and (denial := problem.search(self._classical(hypothesis).conditions.false)).find_model()
-        ):
+        if conceding(hypothesis) and (denial := problem.search(problem.questions[0].conditions.false)).find_model():
             against["entailment"] = denial  # a world that only lacks what would be granted shows little
-        return Judgement(
-            "neutral", _worlds={name: partial(problem.countermodel, each) for name, each in against.items()}
-        )
+        worlds = {verdict: partial(problem.countermodel, search) for verdict, search in against.items()}
+        return Judgement("neutral", _worlds=worlds)
 
     def fresh_constants(self, stem: str, formulas: Iterable[Term]) -> Iterator[Const]:
         """`stem1`, `stem2` and so on, but for the names that the formulas or the axioms use."""
@@ -162,7 +156,7 @@ class Prover:
     def entails(self, premises: Iterable[Term], conclusion: Term) -> bool | None:
         """Whether it is true whenever they are, or None. Anything follows from inconsistent premises."""
         problem = self._problem(premises, conclusion)
-        run_searches(search := problem.search(Op("not", (self._classical(conclusion).conditions.true,))))
+        run_searches(search := problem.search(problem.case(0, False)))
         return None if search.satisfiable is None else not search.satisfiable
 
     @nesting_limit("the formula")
@@ -171,8 +165,8 @@ class Prover:
 
         Otherwise the premises that stood in the way, counted from 0. A proof is likeliest to rest on those.
         """
-        problem, true = self._problem(premises, formula), self._classical(formula).conditions.true
-        if all(problem.search(true if each else Op("not", (true,))).find_model() for each in values):
+        problem = self._problem(premises, formula)
+        if all(problem.search(problem.case(0, each)).find_model() for each in values):
             return None
         return [at for at in problem.blamed() if at < len(problem.premises)]
 
@@ -180,29 +174,28 @@ class Prover:
     def quick_judge(
         self, premises: Iterable[Term], formulas: Sequence[Term], verdicts: Collection[str]
     ) -> list[Judgement]:
-        """For each formula, one of the verdicts, `neutral` if all are ruled out, or `unknown` if it is not soon plain.
+        """For each formula, one of the verdicts, `neutral` if all are ruled out, or `unknown` if that takes a search.
 
         One model of the premises is repaired against each verdict. Only the premises that conflict go to Z3.
         """
         problem = self._problem(premises, *formulas)
 
-        def judged(true: Term) -> Judgement:
+        def judged(at: int) -> Judgement:
             undecided = False
             for verdict in verdicts:
-                case = Op("not", (true,)) if verdict == "entailment" else true
+                case = problem.case(at, verdict != "entailment")
                 if not (search := problem.search(case)).find_model(merge=False):
                     if grounds := problem.quick_refutation(search, case):
                         return Judgement(verdict, "", grounds)
                     undecided = True
             return Judgement("unknown" if undecided else "neutral")
 
-        return [judged(each.conditions.true) for each in problem.questions]
+        return list(map(judged, range(len(formulas))))
 
     @nesting_limit("the formula")
     def may_follow(self, premises: Iterable[Term], formulas: Sequence[Term]) -> list[bool]:
         """For each formula, False if it is sure not to follow. One model rules out most, without the solver."""
-        problem = self._problem(premises, *formulas)
-        return [not each for each in problem.false_in_a_model([each.conditions.true for each in problem.questions])]
+        return self._problem(premises, *formulas).true_in_a_model()
 
     @nesting_limit("the formula")
     def compare(self, first: Term, second: Term, premises: Iterable[Term] = ()) -> Equivalence:
@@ -240,6 +233,6 @@ class Prover:
     @nesting_limit("the formula")
     def export(self, premises: Iterable[Term], hypothesis: Term, notation: str) -> str:
         """The question whether the hypothesis follows, with the axioms that bear on it, in `tptp` or `smtlib`."""
-        return self._problem(premises, hypothesis).export(self._classical(hypothesis).conditions.true, notation)
+        return self._problem(premises, hypothesis).export(notation)
 
     glance, hopeful, obstacles = quick_judge, may_follow, conflicting_premises

@@ -86,7 +86,7 @@ class Search:
         self.satisfiable: bool | None = None
         self.strategy, self.effort, self.round = Strategy(), 0, 0  # those that last ran
         self._texts: dict[Strategy, str | None] = {}
-        self._chased: Structure | None = None
+        self._found: Structure | None = None
         self._model: Any = None
 
     def steps(self) -> Iterator[bool]:
@@ -113,7 +113,7 @@ class Search:
     def find_model(self, merge: bool = True) -> bool:
         """Whether the model finder succeeds, without Z3."""
         if self.exact and (model := self.finder.find([*self.given, *self.laws], self.asked, merge)):
-            self.satisfiable, self._chased = True, model.copy()
+            self.satisfiable, self._found = True, model.copy()
         return bool(self.satisfiable)
 
     def refute_quickly(self) -> bool:
@@ -149,10 +149,8 @@ class Search:
         """Formulas without counts, the first of which stand for those given."""
         if strategy.slots:
             return in_slots(self.formulas, strategy.slots)
-        formulas, laws = (
-            with_epsilon_terms(abstracted(self.formulas) if strategy.abstraction == 1 else self.formulas),
-            CardinalityLaws(),
-        )
+        laws = CardinalityLaws()
+        formulas = with_epsilon_terms(abstracted(self.formulas) if strategy.abstraction == 1 else self.formulas)
         formulas = abstracted(formulas, only_independent=True) if strategy.abstraction == 2 else formulas
         formulas = [*map(laws.replaced, formulas), *laws.laws(strategy.laws)] if self.counts else formulas
         return with_herbrand_instances(formulas) if strategy.herbrand else formulas
@@ -171,8 +169,8 @@ class Search:
 
     def model(self, deadline: float) -> Structure:
         """A small model of satisfiable formulas."""
-        if self._chased:
-            return self._chased
+        if self._found:
+            return self._found
         model, strategy = self._model, self.strategy
         for trial in [Strategy(slots=size * self.counts, bound=size) for size in _SMALL if not strategy.bound]:
             found, small = self.run(trial, 3 * self.effort, deadline)

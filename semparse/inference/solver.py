@@ -8,10 +8,12 @@ from fractions import Fraction
 from itertools import product
 from typing import Any, NamedTuple, TypeVar
 
+from semparse.errors import SemparseError
 from semparse.inference import expressions as fol
 from semparse.inference.export import label
 from semparse.inference.expressions import BOOL, THING, WORLD, Expression, FolSymbol
 from semparse.inference.structure import Row, Structure, Value
+from semparse.world.names import MOST_DIGITS
 
 Outcome = tuple[bool | None, Any]  # whether the assertions are satisfiable, and Z3's model if so
 Result = TypeVar("Result")
@@ -134,7 +136,9 @@ def _read_model(model: Any, formulas: Sequence[Expression]) -> Structure:
             return bool(z3.is_true(value))
         if z3.is_algebraic_value(value):
             value, found.approximate = value.approx(20), True
-        return Fraction(value.as_string())
+        if len(text := value.as_string()) > MOST_DIGITS:
+            raise SemparseError(f"the countermodel has a number of more than {MOST_DIGITS:,} digits")
+        return Fraction(text)
 
     def read(symbol: FolSymbol, function: Any, row: Row, args: list[Any]) -> None:
         """Fixes the arguments from left to right, and stops once a predicate is false whatever the rest are."""

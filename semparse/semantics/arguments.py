@@ -41,9 +41,8 @@ def build_argument(given: Sequence[Reading | Term], asked: Reading | Term) -> Ar
         raise SemparseError(f"the hypothesis is a {force or 'lambda'}, which is neither true nor false")
     readings = [each for each in (*given, asked) if isinstance(each, Reading)]
     used = {part for each in readings if each.resolutions for part in subterms(each.eventful)}
-    used.update(
-        part for each in readings if each.contribution for fact in each.contribution.assumed for part in parts(fact)
-    )
+    assumed = [fact for each in readings if each.contribution for fact in each.contribution.assumed]
+    used.update(*map(parts, assumed))
     last = asked if isinstance(asked, Reading) else None
     return Argument([_premise(each, used) for each in given], formula_of(asked), readings, last)
 

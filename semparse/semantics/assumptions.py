@@ -21,6 +21,7 @@ from semparse.semantics.form import eventful_view
 from semparse.semantics.reading import Reading
 
 _EXIST = "that there are such things as the hypothesis quantifies over"
+_REPEATED = "what the words that it repeats suggest"
 _MAX_READINGS = 8  # of a premise, that are searched for a strict one
 
 PremiseReadings = Callable[[int], Iterable[Reading]]
@@ -102,9 +103,7 @@ def _of_hypothesis(argument: Argument) -> Iterator[DefaultAssumption]:
     new = [each.eventful or TRUE for each in implicatures if each.trigger.casefold() not in earlier]
     if argument.asked.form.pragmatic and len(new) < len(implicatures):
         least = connect("and", eventful_view(argument.asked.form.full), *new)
-        yield DefaultAssumption(
-            premises, conceding(least) or least, "entailment", "what the words that it repeats suggest"
-        )
+        yield DefaultAssumption(premises, conceding(least) or least, "entailment", _REPEATED)
 
 
 def _defaults(argument: Argument, prover: Prover) -> Iterator[DefaultAssumption]:

@@ -243,3 +243,9 @@ def test_what_is_no_formula_is_refused(formula, reason):
 
 def test_a_denied_fact_may_be_about_a_function_with_no_value_yet():
     assert Reasoner().entail(["q(a) | p(a)", "-p(f(a))"], "r(a)").verdict == "neutral"
+
+
+def test_a_made_up_name_is_none_of_the_users():
+    first, second = read_formula(r"\x.P(x)"), read_formula(r"\x.Q(x)")
+    prover = Prover(read_axioms_text("P(argument2) & Q(argument2)"), 10)
+    assert prover.compare(first, second, [read_formula("P(argument1) & Q(argument1)")]).verdict == "different"
