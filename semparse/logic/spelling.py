@@ -9,12 +9,6 @@ from semparse.source import straight
 
 # Any letter of any script, with its marks: everything outside ASCII that is not a space, a symbol or a quote.
 LETTER = r"[\w\u0300-\u036f\u0900-\u167f]"
-NAME = rf"[?@$]?{LETTER}(?:{LETTER}|['’]|(?<=\d)\.(?=\d)|(?<=[^\W\d]{{2}})-(?=[^\W\d]))*"
-NUMBER = rf"[-−]?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?(?!{LETTER}|['’]|\.\d)"
-QUOTES = ("''", '""', "“”", "‘’")
-QUOTED = "|".join(rf"{pair[0]}(?:[^{pair}\\\n]|\\.)*+{pair[1]}" for pair in QUOTES)
-QUOTATION = rf"(?<![\w'’])(?:{QUOTED})"  # amid other text, where a quote that follows a letter is an apostrophe
-TO_COMMENT = re.compile(rf"(?:{QUOTATION}|[^#])++")
 
 FORMULAS = Language("formula", "formula", unit="formula")
 VARIABLE = re.compile(r"[A-Za-z][0-9]*'*|[?@$].+")
