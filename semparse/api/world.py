@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from semparse.errors import LimitError, SemparseError, UnknownNameError
 from semparse.logic import EVENT, Bind, Const, Term, free_variables, read_formula, subterms
@@ -14,11 +14,14 @@ from semparse.semantics import Reading, trigger_words
 from semparse.semantics.form import eventful_view
 
 if TYPE_CHECKING:
+    from networkx import Graph
+
     from semparse.world import Model, Record, Verdict
-    from semparse.world.tables.questions import Fitter
+    from semparse.world.graphs import GraphLayout
+    from semparse.world.tables.questions import SchemaLinker
     from semparse.world.words import Words
 
-TABLE_ODDS = 3  # columns can make something of nearly any parse, so one far below the best that fits is no reading
+TABLE_ODDS = 3  # nearly any parse can be linked to columns, so those this much less likely than the best are dropped
 
 
 def load_world(name: str | Path) -> World:
@@ -44,8 +47,8 @@ class Answer(NamedTuple):
 
 
 class World:
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    def __init__(self, model: Model, layout: GraphLayout | None = None) -> None:
+        self.model, self._layout = model, layout
 
     def _repr_html_(self) -> str:
         from semparse.render.world import world_html
@@ -65,6 +68,19 @@ class World:
         from semparse.world import model_from_json
 
         return cls(model_from_json(facts))
+
+    @classmethod
+    def from_networkx(cls, graph: Graph[Any]) -> World:
+        """From a graph: `node(a)`, `edge(a, b)`, and a relation for each attribute."""
+        from semparse.world.graphs import model_from_graph
+
+        return cls(*model_from_graph(graph))
+
+    def to_networkx(self, relations: Collection[str] | None = None) -> Graph[Any]:
+        """The graph of these relations, or of all. A world that came from a graph gives an equal one."""
+        from semparse.world.graphs import graph_from_model
+
+        return graph_from_model(self.model, self._layout, relations)
 
     def evaluate(self, formula: str | Term) -> object:
         """True, False, None (a presupposition fails), a number, a name, or a list."""
@@ -103,20 +119,20 @@ class World:
         return Words(self.model)
 
     @cached_property
-    def _fitter(self) -> Fitter:
+    def _linker(self) -> SchemaLinker:
         from semparse.world.tables import TableModel
-        from semparse.world.tables.questions import Fitter
+        from semparse.world.tables.questions import SchemaLinker
 
         assert isinstance(self.model, TableModel)
-        return Fitter(self.model)
+        return SchemaLinker(self.model)
 
     def fitted(self, reading: Reading) -> Reading:
-        """Among tables, the reading with the columns that its "of", "has" and "in" stand for."""
+        """The reading after schema linking: with the columns that its "of", "has" and "in" stand for."""
         if self.model.schema is None:
             return reading
         # Only a universal determiner accommodates what it presupposes; a plural description does not.
         cumulative = Const("accommodated") not in subterms(reading.eventful)
-        return reading.shown_as(self._fitter(reading.formula, cumulative))
+        return reading.shown_as(self._linker(reading.formula, cumulative))
 
     def answers(self, readings: Iterable[Reading]) -> Iterator[Answer]:
         """The readings that use only what this world has, with their values. If none does, say what it lacks."""

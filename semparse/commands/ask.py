@@ -44,7 +44,7 @@ class AskJob(SentenceJob):
         rows = world.support(best.reading.formula) if self.options.rows else []
         remark(record, best.reason if self.options.json and best.verdict.value is None else "")
         remark(record, "; ".join(world.shared_names(best.reading.formula)))
-        remark(record, f"only the best {most:,} readings were evaluated; -n gives more" * more)
+        remark(record, f"only the best {most:,} readings were evaluated; -n gives more" if more else "")
         if not self.options.json:
             record["note"] = record.get("message", "")
             first_lines, *others = (self.lines(answer, shown) for answer in shown)
@@ -62,9 +62,11 @@ class AskJob(SentenceJob):
         value, role = show_value(answer.verdict.value)
         formula, reason = self.paint(printable(str(answer.reading)), "meaning"), printable(answer.reason)
         if answer.verdict.value is None:
-            return [f"{self.paint(value, role)}: {reason}", *[" " * 9 + formula] * (len(shown) > 1)]
+            line = f"{self.paint(value, role)}: {reason}"
+            return [line, " " * 9 + formula] if len(shown) > 1 else [line]
         gap = " " * (9 - len(value)) if len(value) < 8 else "\n" + " " * 9
-        return [self.paint(value, role) + gap + formula, *[" " * 9 + self.paint(reason, "faint")] * bool(reason)]
+        line = self.paint(value, role) + gap + formula
+        return [line, " " * 9 + self.paint(reason, "faint")] if reason else [line]
 
 
 def _same(a: Answer, b: Answer) -> bool:

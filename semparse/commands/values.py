@@ -43,7 +43,7 @@ def show_value(value: object) -> tuple[str, str]:
 
 
 def _others(items: Sized) -> list[str]:
-    return [f"and {len(items) - SHOWN:,} more, which --json lists"] * (len(items) > SHOWN)
+    return [f"and {len(items) - SHOWN:,} more, which --json lists"] if len(items) > SHOWN else []
 
 
 def add_rows_option(parser: ArgumentParser) -> None:

@@ -115,6 +115,7 @@ def _table() -> Iterator[Operator]:
         yield Operator(name, "eventive", (EVENT,), T)
     yield Operator("sequel", "eventive", (EVENT, EVENT, T), T)  # the first follows the second, which is denied
     yield Operator("literal", "world", (E,), E)
+    yield Operator("amount", "world", (DEGREE, E), DEGREE)  # amount(5, kilogram)
     yield Operator("date", "world", (DEGREE, DEGREE, DEGREE), E)
     for name in "in", "before", "after":
         yield Operator(name, "world", (E, E), T)

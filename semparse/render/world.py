@@ -17,7 +17,7 @@ def world_html(model: Model) -> str:
     if model.schema and model.schema.tables:
         return _tables_html(model.schema)
     symbols = _symbols(model)
-    rows = list(islice(symbols, _MOST_SYMBOLS)) + [("…", "")] * any(symbols)
+    rows = list(islice(symbols, _MOST_SYMBOLS)) + ([("…", "")] if any(symbols) else [])
     cell = '<td style="text-align: left">{}</td>'
     body = "".join(f"<tr><th>{escape(name)}</th>{cell.format(escape(value))}</tr>" for name, value in rows)
     return f"<table><caption>{escape(model.name)}: {len(model.codes):,} entities</caption>{body}</table>"
@@ -41,7 +41,8 @@ def _symbols(model: Model) -> Iterator[tuple[str, str]]:
         rows = zip(*[column[:_MOST_ROWS].tolist() for column in relation.columns], strict=True)
         facts = [", ".join(str(model.entities[code - 1]) for code in row) for row in rows]
         facts = [f"({fact})" if relation.arity > 1 else fact for fact in facts]
-        facts += [f"… {relation.size:,} in all"] * (relation.size > _MOST_ROWS)
+        if relation.size > _MOST_ROWS:
+            facts.append(f"… {relation.size:,} in all")
         yield name, "{" + ", ".join(facts) + "}"
     for table in (model.names, model.propositions, model.definitions):
         yield from ((name, str(value)) for name, value in table.items())

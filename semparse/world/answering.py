@@ -1,4 +1,4 @@
-"""The steps around the evaluator: sorts, attitudes, and the passage to and from a world's tables."""
+"""The entry points `evaluate` and `support`. They check sorts, and rewrite attitudes and tables for the evaluator."""
 
 from __future__ import annotations
 
@@ -26,16 +26,16 @@ from semparse.logic import (
     substitute,
 )
 from semparse.logic.numbers import Number
-from semparse.world import evaluation
+from semparse.world import verdicts
 from semparse.world.attitudes import without_attitudes
 from semparse.world.checking import check
-from semparse.world.evaluation import Value, Verdict
 from semparse.world.explanation import Witness
 from semparse.world.model import Model
 from semparse.world.names import DAY, Row, date_at, shown
 from semparse.world.schema import Record
-from semparse.world.sorts import SortChecker
+from semparse.world.selection import SelectionChecker
 from semparse.world.times import without_dates
+from semparse.world.verdicts import Value, Verdict
 
 if TYPE_CHECKING:
     from semparse.world.tables import Grounding
@@ -48,7 +48,7 @@ def evaluate(model: Model, term: Term) -> Verdict:
     """A truth value for a formula, an entity for an entity term, and a list if variables are open."""
     if (reduced := reduce(term)) != term:
         _check_unreduced(model, term)
-    if model.sorts and (failure := SortChecker(model, partial(_value, model)).violation(reduced)):
+    if model.sorts and (failure := SelectionChecker(model, partial(_value, model)).violation(reduced)):
         return Verdict(None, failure)
     verdict = _evaluate(model, reduced)
     if isinstance(verdict.value, list):
@@ -75,8 +75,8 @@ def _value(model: Model, term: Term) -> Value:
 
 def _evaluate(model: Model, term: Term) -> Verdict:
     model, term, grounding = _prepared(model, term)
-    verdict = evaluation.evaluate(model, term)
-    dated = [slot.dated() and slot.computed() for slot in grounding.outputs] if grounding else []
+    verdict = verdicts.evaluate(model, term)
+    dated = [sort.dated() and sort.computed() for sort in grounding.outputs] if grounding else []
     value = cast(Value, shown(_with_dates(verdict.value, dated)))
     return replace(verdict, value=value, _witness=lambda: cast(Witness | None, shown(verdict.witness)))
 
@@ -120,9 +120,9 @@ def support(model: Model, term: Term) -> list[Record]:
         return []
     view, term, grounding = _prepared(model, reduce(term))
     assert grounding
-    verdict = evaluation.evaluate(view, term)
+    verdict = verdicts.evaluate(view, term)
     found: list[object] = [verdict.value, verdict.witness, [model.entities[code - 1] for code in grounding.named]]
-    found += [evaluation.evaluate(view, members).value for members in _sets(view, term)]
+    found += [verdicts.evaluate(view, members).value for members in _sets(view, term)]
     return model.schema.records(list(found_in(found, Row)))
 
 

@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 
 from semparse.errors import SemparseError
 from semparse.logic.numbers import Number
-from semparse.world.index import Column, Floats, Mask
+from semparse.world.index import Codes, Floats, Mask
 from semparse.world.names import MOST_DIGITS, nearest_float
 
 Integers = NDArray[Any]  # int64 or object
@@ -82,7 +82,7 @@ class Numbers(NamedTuple):
     def valid(self) -> Mask:
         return ~np.isnan(self.floats)
 
-    def take(self, rows: Column) -> Numbers:
+    def take(self, rows: Codes) -> Numbers:
         if self.numerators is None or self.denominators is None or not (denominators := self.denominators[rows]).any():
             return Numbers(self.floats[rows])
         return Numbers(self.floats[rows], self.numerators[rows], denominators)
@@ -132,7 +132,7 @@ class Numbers(NamedTuple):
         return ranks
 
 
-def aggregate(name: str, values: Numbers, groups: Column, size: int) -> Numbers:
+def aggregate(name: str, values: Numbers, groups: Codes, size: int) -> Numbers:
     """The sum, average, maximum or minimum in each of `size` groups. A group without numbers gets none."""
     if not (valid := values.valid).all():
         values, groups = values.take(valid.nonzero()[0]), groups[valid]
@@ -143,8 +143,8 @@ def aggregate(name: str, values: Numbers, groups: Column, size: int) -> Numbers:
     return Numbers.from_ratios(totals, _times(denominators, counts) if name == "average" else denominators, counts > 0)
 
 
-def _extremes(sign: int, values: Numbers, groups: Column, size: int) -> Numbers:
-    def leaders(keys: Floats, groups: Column) -> Column:
+def _extremes(sign: int, values: Numbers, groups: Codes, size: int) -> Numbers:
+    def leaders(keys: Floats, groups: Codes) -> Codes:
         best = np.full(size, -np.inf)
         np.maximum.at(best, groups, keys)
         return np.flatnonzero(keys == best[groups])
@@ -156,7 +156,7 @@ def _extremes(sign: int, values: Numbers, groups: Column, size: int) -> Numbers:
     return Numbers.concatenate(values.take(rows), Numbers.of([None])).take(chosen)
 
 
-def _sums(numerators: Integers, denominators: Integers, groups: Column, size: int) -> tuple[Integers, Integers]:
+def _sums(numerators: Integers, denominators: Integers, groups: Codes, size: int) -> tuple[Integers, Integers]:
     """Each group's total over a common denominator. Once that has grown past `_SUM_PRECISION`, terms are rounded."""
     largest = _largest(denominators) or 1
     common = np.repeat(_integers([largest]), size)

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from semparse.logic import BUILTINS, App, Bind, Const, Free, Num, Op, Term, apply, parts, rebuild, shift, subterms
 from semparse.logic.operators import COMPARISONS
 from semparse.logic.shapes import builtin
-from semparse.world.inquiry import Values
+from semparse.world.evaluator import Values
 from semparse.world.model import Attitude, Model, Relation
 from semparse.world.names import Entity, Tagged, as_number
 from semparse.world.signature import head
@@ -58,7 +58,7 @@ def attitude_entries(attitudes: Sequence[Attitude], denote: Callable[[str], Enti
 
 
 def without_attitudes(model: Model, term: Term) -> tuple[Model, Term]:
-    """The same question of hidden relations, and the world with an empty one for each that nobody has a view on."""
+    """The formula over the hidden relations, and the world with an empty relation for each of them that it lacks."""
     term = _reduced(model, term)
     hidden = [t.name for t in subterms(term) if type(t) is Const and type(t.name) is _Hidden]
     return model.extended({name: Relation([]) for name in hidden if name not in model.relations}), term
@@ -108,7 +108,7 @@ def _held(model: Model, verb: str, holder: Term, content: Term, positive: bool) 
             elif predicate in model.definitions:
                 ways.append(held(apply(model.definitions[predicate], *args)))
             stated = predicate not in BUILTINS and all(predicate != attitude.verb for attitude in model.attitudes)
-            ways.insert(0, App(Const(_relation(verb, predicate, positive)), (holder, *args[: len(args) * stated])))
+            ways.insert(0, App(Const(_relation(verb, predicate, positive)), (holder, *args) if stated else (holder,)))
     for attitude in () if stated else model.attitudes:
         if attitude.verb == verb and (content, positive) in _claims(attitude.content):
             ways.append(Op("=", (holder, Const(attitude.holder))))

@@ -18,8 +18,8 @@ from semparse.logic.partiality import IMPLICIT
 from semparse.logic.partiality import quotient as quotient
 from semparse.logic.shapes import is_lambda
 from semparse.logic.sorts import DEGREE, SORTS, E, Function, T, Type
+from semparse.world.evaluator import filled
 from semparse.world.index import Floats
-from semparse.world.inquiry import filled
 from semparse.world.model import Model
 from semparse.world.signature import builtin_in, head, is_entity_in, is_formula_in, missing_arguments
 

@@ -10,7 +10,7 @@ import numpy as np
 from semparse.logic import TRUE, App, Bind, Const, Free, Num, Op, Term, Var, mentions, parts
 from semparse.logic.partiality import as_comparison
 from semparse.logic.shapes import builtin, is_lambda
-from semparse.world.goals import (
+from semparse.world.calculus import (
     ALWAYS,
     NEVER,
     NO_VARIABLES,
@@ -19,11 +19,11 @@ from semparse.world.goals import (
     Comparison,
     Constant,
     Count,
-    Expression,
     Goal,
     Iff,
     Measure,
     Only,
+    Operand,
     Variable,
     Variables,
     conjoin,
@@ -34,7 +34,7 @@ from semparse.world.model import Codebook, Relation
 from semparse.world.names import as_number
 from semparse.world.planning import determines, has_equation
 
-Scope = tuple[Expression, ...]  # what each enclosing binder's variable stands for, outermost first
+Scope = tuple[Operand, ...]  # what each enclosing binder's variable stands for, outermost first
 
 
 class Compiler:
@@ -84,7 +84,7 @@ class Compiler:
             return NEVER
         return conjoin([body], variable.free)
 
-    def _description(self, value: Expression, body: Term, scope: Scope) -> Goal:
+    def _description(self, value: Operand, body: Term, scope: Scope) -> Goal:
         """`all y.(P(y) <-> y = x)` says that `x` is the only `P`, which is an equation for `x`."""
         variable = self.variable()
         goal = self.goal(body, (*scope, variable))
@@ -112,7 +112,7 @@ class Compiler:
         condition, value, hidden = self._valued(measure, inner)
         return Measure(name, member.variable, self.goal(parts(members)[0], inner), condition, value, hidden)
 
-    def _valued(self, measure: Term, scope: Scope) -> tuple[Goal, Expression, Variables]:
+    def _valued(self, measure: Term, scope: Scope) -> tuple[Goal, Operand, Variables]:
         """When the innermost variable has a value, the value, and the variables that the one binds for the other.
 
         A measure that may lack a value comes as the relation `λx n.(f(x) = n)`.
@@ -131,7 +131,7 @@ class Compiler:
             return Iff(first, second)
         return disjoin([conjoin([first, second]), conjoin([negate(first), negate(second)])])
 
-    def _atom(self, relation: Relation, args: Sequence[Expression]) -> Goal:
+    def _atom(self, relation: Relation, args: Sequence[Operand]) -> Goal:
         """Constants select rows now. A repeated or computed argument becomes a variable and an equation."""
         if not relation.size:
             return NEVER
@@ -154,7 +154,7 @@ class Compiler:
         atom = Atom(relation, variables)
         return conjoin([atom, *equations.values()], equations) if equations else atom
 
-    def _expression(self, term: Term, scope: Scope) -> Expression:
+    def _expression(self, term: Term, scope: Scope) -> Operand:
         match term:
             case Var(index):
                 return scope[~index]

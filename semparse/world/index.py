@@ -15,8 +15,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-Column = NDArray[np.intp]
+Codes = NDArray[np.intp]
 Mask = NDArray[np.bool_]
+Column = Codes  # to go once render/excerpt.py says `Codes`
 Floats = NDArray[np.float64]
 
 _WIDEST_KEY = 2**62
@@ -27,7 +28,7 @@ def _is_dense(span: int, rows: int) -> bool:
     return span <= 8 * rows + 2**14
 
 
-def _search(known: Column, keys: Column) -> tuple[Column, Mask]:
+def _search(known: Codes, keys: Codes) -> tuple[Codes, Mask]:
     """Where each key is in a sorted array, and whether it is there at all."""
     at = known.searchsorted(keys)
     return at, known.take(at, mode="clip") == keys
@@ -36,10 +37,10 @@ def _search(known: Column, keys: Column) -> tuple[Column, Mask]:
 class _Packing:
     """Keys for some rows (at least one), and for any others that are to be compared with them."""
 
-    def __init__(self, columns: Sequence[Column]) -> None:
+    def __init__(self, columns: Sequence[Codes]) -> None:
         # The top digit of each radix stands for every value that the column lacks.
         self.radices = [int(column.max()) + 2 for column in columns]
-        self.ranks: dict[int, Column] = {}  # before these columns, keys are renumbered lest they overflow
+        self.ranks: dict[int, Codes] = {}  # before these columns, keys are renumbered lest they overflow
         self.keys, self.span = columns[0], self.radices[0]
         for at in range(1, len(columns)):
             if self.span * self.radices[at] > _WIDEST_KEY:
@@ -47,7 +48,7 @@ class _Packing:
                 self.span = len(self.ranks[at]) + 1
             self.keys, self.span = self.keys * self.radices[at] + columns[at], self.span * self.radices[at]
 
-    def pack(self, columns: Sequence[Column]) -> Column:
+    def pack(self, columns: Sequence[Codes]) -> Codes:
         keys = np.minimum(columns[0], self.radices[0] - 1)
         for at in range(1, len(columns)):
             if at in self.ranks:
@@ -58,7 +59,7 @@ class _Packing:
         return keys
 
 
-def group_rows(columns: Sequence[Column]) -> tuple[Column, Column]:
+def group_rows(columns: Sequence[Codes]) -> tuple[Codes, Codes]:
     """One row number for each distinct row, in sorted order, and the group that each row is in."""
     packing = _Packing(columns)
     keys = packing.keys
@@ -77,31 +78,31 @@ def group_rows(columns: Sequence[Column]) -> tuple[Column, Column]:
     return order[fresh], groups
 
 
-class Index:
+class RowIndex:
     """Finds rows (at least one) by their values in some columns. Each part is built on first use."""
 
-    def __init__(self, columns: Sequence[Column]) -> None:
+    def __init__(self, columns: Sequence[Codes]) -> None:
         self._packing = _Packing(columns)
         self._dense = len(columns) == 1 or _is_dense(self._packing.span, len(columns[0]))
         self.span = self._packing.span
         self._signatures: NDArray[np.uint64] | None = None
 
     @cached_property
-    def order(self) -> Column:
+    def order(self) -> Codes:
         """The row numbers, with equal rows together."""
         return self._packing.keys.argsort(kind="stable")
 
     @cached_property
-    def _sorted(self) -> Column:
+    def _sorted(self) -> Codes:
         return np.sort(self._packing.keys)
 
     @cached_property
-    def _counts(self) -> Column:
+    def _counts(self) -> Codes:
         return np.bincount(self._packing.keys, minlength=self._packing.span)
 
     @cached_property
-    def _starts(self) -> Column:
-        starts: Column = self._counts.cumsum() - self._counts
+    def _starts(self) -> Codes:
+        starts: Codes = self._counts.cumsum() - self._counts
         return starts
 
     @cached_property
@@ -117,7 +118,7 @@ class Index:
         hashes[self._slots(self._packing.keys)] = True
         return hashes
 
-    def _slots(self, keys: Column) -> Column:
+    def _slots(self, keys: Codes) -> Codes:
         slots = keys.view(np.uint64) * _GOLDEN
         slots >>= np.uint64(61 - len(self._packing.keys).bit_length())
         return slots.view(np.intp)
@@ -133,7 +134,7 @@ class Index:
         keys = self._packing.keys
         return self.variety == len(keys) if self._dense else bool(np.diff(np.sort(keys)).all())
 
-    def contains(self, columns: Sequence[Column]) -> Mask:
+    def contains(self, columns: Sequence[Codes]) -> Mask:
         if len(columns) == 1:
             return self._present.take(columns[0], mode="clip")
         keys = self._packing.pack(columns)
@@ -144,10 +145,10 @@ class Index:
         found[likely] = _search(self._sorted, keys[likely])[1]
         return found
 
-    def count(self, columns: Sequence[Column]) -> Column:
+    def count(self, columns: Sequence[Codes]) -> Codes:
         return self._counts.take(columns[0], mode="clip") if len(columns) == 1 else self.find(columns)[1]
 
-    def signatures(self, values: Column) -> NDArray[np.uint64]:
+    def signatures(self, values: Codes) -> NDArray[np.uint64]:
         """For each key of a binary relation, 512 bits with one set for each of its `values`, the other column."""
         if self._signatures is None:
             words = np.zeros(8 * self.span, np.uint64)
@@ -155,7 +156,7 @@ class Index:
             self._signatures = words.reshape(-1, 8)
         return self._signatures
 
-    def find(self, columns: Sequence[Column]) -> tuple[Column, Column]:
+    def find(self, columns: Sequence[Codes]) -> tuple[Codes, Codes]:
         """For each row sought, where its matches start in `order`, and how many there are."""
         keys = self._packing.pack(columns)
         if self._dense:

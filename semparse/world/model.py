@@ -15,8 +15,8 @@ import numpy as np
 
 from semparse.logic import Const, Free, Term
 from semparse.world.arithmetic import NO_NUMBER, Numbers
-from semparse.world.effort import check_values
-from semparse.world.index import Column, Floats, Index, group_rows
+from semparse.world.budget import check_values
+from semparse.world.index import Codes, Floats, RowIndex, group_rows
 from semparse.world.names import DAY, Date, Entity, Tagged, as_number
 from semparse.world.schema import Schema
 
@@ -45,20 +45,20 @@ def listed(symbol: str) -> Tagged:
 class Relation:
     """Distinct rows of codes, by column. An empty relation from a file has no columns."""
 
-    def __init__(self, columns: Sequence[Column]) -> None:
+    def __init__(self, columns: Sequence[Codes]) -> None:
         self.columns = columns
         self.arity = len(columns)
         self.size = len(columns[0]) if columns else 0
-        self._indexes: dict[tuple[int, ...], Index] = {}
+        self._indexes: dict[tuple[int, ...], RowIndex] = {}
 
     @classmethod
-    def distinct(cls, columns: Sequence[Column]) -> Relation:
+    def distinct(cls, columns: Sequence[Codes]) -> Relation:
         chosen, _ = group_rows(columns)
         return cls([column[chosen] for column in columns])
 
-    def index(self, positions: tuple[int, ...]) -> Index:
+    def index(self, positions: tuple[int, ...]) -> RowIndex:
         if positions not in self._indexes:
-            self._indexes[positions] = Index([self.columns[at] for at in positions])
+            self._indexes[positions] = RowIndex([self.columns[at] for at in positions])
         return self._indexes[positions]
 
 
@@ -199,7 +199,7 @@ class Codebook:
         key = self._extra[code - 1 - self._last]
         return key if isinstance(key, str) else _number(*key)
 
-    def encode_numbers(self, numbers: Numbers) -> Column:
+    def encode_numbers(self, numbers: Numbers) -> Codes:
         _, rows, back = np.unique(numbers.ranks(), return_index=True, return_inverse=True)
         check_values(max(len(rows), len(self._extra)), "calculates")
         distinct = numbers.take(rows[numbers.valid[rows]])  # NaN is sorted last
@@ -209,7 +209,7 @@ class Codebook:
         codes = [self.encode(_number(*p)) if known else self._add(p) for p, known in zip(pairs, likely, strict=False)]
         return np.array([*codes, NOTHING], np.intp)[back]
 
-    def numbers(self, codes: Column) -> Numbers:
+    def numbers(self, codes: Codes) -> Numbers:
         known = self._magnitudes or self.model.magnitudes
         if fresh := self._extra[len(known.floats) - self._last - 1 :]:
             added = Numbers.of_pairs([key if isinstance(key, tuple) else _ratio(key) for key in fresh])

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import inf, prod
 
-from semparse.world.goals import And, Atom, Comparison, Goal, Or, Variables, free_in
+from semparse.world.calculus import And, Atom, Comparison, Goal, Or, Variables, free_in
 
 _MOST_CASES = 64
 

@@ -21,7 +21,7 @@ from semparse.world.times import TENSES, time_entries
 from semparse.world.valuation import Valuation, parse_valuation
 
 if TYPE_CHECKING:
-    from semparse.world.tables import Sheet
+    from semparse.world.tables import RawTable
 
 _CSV, _SQLITE = (".csv", ".tsv"), (".sqlite", ".sqlite3", ".db")
 _SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
@@ -68,7 +68,7 @@ def _of_one_arity(symbol: str, rows: list[tuple[Entity, ...]]) -> Entry:
 class _WorldLoader:
     def __init__(self) -> None:
         self.files: dict[Path, dict[str, Entry] | None] = {}  # None while a file is being read
-        self.sheets: dict[str, Sheet] = {}
+        self.sheets: dict[str, RawTable] = {}
         self.faults: dict[str, str] = {}
         self.directives = Valuation()  # of all files, of which the importer's come last
 

@@ -9,8 +9,7 @@ from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
-from semparse.world.index import Column as Codes
-from semparse.world.index import Index, Mask
+from semparse.world.index import Codes, Mask, RowIndex
 from semparse.world.names import Entity, Row, shown
 
 Kind = Literal["text", "number", "date", "flag", "empty"]
@@ -46,8 +45,8 @@ class Column:
         return bool(np.bincount(self.codes)[1:].max(initial=0) == 1)
 
     @cached_property
-    def index(self) -> Index:
-        return Index([self.codes])
+    def index(self) -> RowIndex:
+        return RowIndex([self.codes])
 
     def rows_with(self, code: int) -> Codes:
         return np.flatnonzero(self.codes == code)

@@ -5,7 +5,7 @@ share no unbound variable. A group whose variables nobody wants is a semi-join (
 solved once for each distinct key, and gives a mask. Otherwise the goal of least fan-out is joined in.
 
 Where that join would pair every row with every candidate, a disjunction is split into its cases, and
-`tally` has ways round negations and inequalities. Only a variable that nothing confines runs over the domain.
+`counting` has methods for negations and inequalities. Only a variable that nothing confines runs over the domain.
 
 Invariant: a table's rows are distinct, and satisfy every goal that has been taken off the list.
 Cost: the sum of the tables' sizes, which for tree-shaped conjunctions is linear in the facts.
@@ -20,20 +20,21 @@ from math import inf
 import numpy as np
 
 from semparse.world.arithmetic import Numbers, aggregate
-from semparse.world.effort import Effort, check_rows, weighed
-from semparse.world.goals import (
+from semparse.world.bindings import ROW, UNIT, Bindings
+from semparse.world.budget import WorkBudget, check_rows, row_weight
+from semparse.world.calculus import (
     NO_VARIABLES,
     Arithmetic,
     Atom,
     Comparison,
     Constant,
     Count,
-    Expression,
     Goal,
     Iff,
     Measure,
     Not,
     Only,
+    Operand,
     Or,
     Variable,
     Variables,
@@ -42,11 +43,10 @@ from semparse.world.goals import (
     free_in,
     without,
 )
-from semparse.world.index import Column, Floats, Mask
+from semparse.world.counting import Counts, GroupCounter
+from semparse.world.index import Codes, Floats, Mask
 from semparse.world.model import NOTHING, Codebook
 from semparse.world.planning import case_split, cheapest, seed
-from semparse.world.table import ROW, UNIT, Table
-from semparse.world.tally import Counts, Tally
 
 SMALL_PRODUCT = 10_000
 """A cross product of up to this many rows is quicker to build than to avoid."""
@@ -70,10 +70,10 @@ class Solver:
     def __init__(self, codebook: Codebook) -> None:
         self.codebook, self.domain = codebook, codebook.model.domain
         self.known: dict[Hashable, Counts] = {}  # what would be the same for every piece of a table
-        self._constants: dict[Expression, Numbers] = {}
-        self.effort = Effort()
+        self._constants: dict[Operand, Numbers] = {}
+        self.budget = WorkBudget()
 
-    def test(self, goal: Goal, table: Table) -> Mask:
+    def test(self, goal: Goal, table: Bindings) -> Mask:
         """Which rows satisfy a goal whose variables they all bind."""
         if type(goal) is Atom:
             return table.matched(goal.relation, goal.variables)
@@ -88,7 +88,7 @@ class Solver:
             return ~self.holds([Not(part) for part in goal.parts], table)
         return self.holds(conjuncts(goal), table)
 
-    def holds(self, goals: Sequence[Goal], table: Table) -> Mask:
+    def holds(self, goals: Sequence[Goal], table: Bindings) -> Mask:
         """Which rows have some extension that satisfies the goals. Each goal sees only the rows that are left."""
         mask = None
         for group in _in_order(goals, table.variables):
@@ -99,27 +99,27 @@ class Solver:
                 mask[rows] = self._allows(group, table.take(rows))
         return np.ones(table.size, bool) if mask is None else mask
 
-    def _allows(self, group: list[Goal], table: Table) -> Mask:
+    def _allows(self, group: list[Goal], table: Bindings) -> Mask:
         if group[0].free <= table.variables:
             return self.test(group[0], table)
-        return self._tally(group, NO_VARIABLES, table).astype(bool, copy=False)
+        return self._count_group(group, NO_VARIABLES, table).astype(bool, copy=False)
 
-    def count(self, goal: Goal, counted: Variables, table: Table) -> Floats:
+    def count(self, goal: Goal, counted: Variables, table: Bindings) -> Floats:
         """For each row, how many assignments to the goal's other variables, `counted`, satisfy it."""
         rows, goals = self._narrow(conjuncts(goal), table.numbered(goal.free), counted)
         counts = np.zeros(table.size)
         if rows.size:
             found = np.full(rows.size, float(self.domain.size) ** len(counted - goal.free))
             for group in components(goals, rows.variables):
-                found *= self._tally(group, counted & free_in(group), rows)
+                found *= self._count_group(group, counted & free_in(group), rows)
             counts[rows.columns[ROW]] = found
         return counts
 
-    def solve(self, goals: Sequence[Goal], table: Table, wanted: Variables) -> Table:
+    def solve(self, goals: Sequence[Goal], table: Bindings, wanted: Variables) -> Bindings:
         """The values of the wanted variables in those extensions of the rows that satisfy the goals."""
         return self._search(goals, table, wanted).project(wanted)
 
-    def _search(self, goals: Sequence[Goal], table: Table, wanted: Variables) -> Table:
+    def _search(self, goals: Sequence[Goal], table: Bindings, wanted: Variables) -> Bindings:
         """As `solve`, but other columns may be left in."""
         table, goals = self._narrow(goals, table, wanted)
         while goals and table.size:
@@ -134,7 +134,7 @@ class Solver:
             table, goals = self.advance(goal, rows, goals, table, wanted)
             table, goals = self._narrow(goals, table, wanted)
         if not table.size:
-            return Table.empty(wanted)
+            return Bindings.empty(wanted)
         for variable in wanted - table.variables:
             table = table.join(self.domain, [variable])
         return table
@@ -147,7 +147,7 @@ class Solver:
                 return [pool.as_goal(), *[goal for goal in goals if goal not in group]]
         return None
 
-    def _narrow(self, goals: Sequence[Goal], table: Table, wanted: Variables) -> tuple[Table, list[Goal]]:
+    def _narrow(self, goals: Sequence[Goal], table: Bindings, wanted: Variables) -> tuple[Bindings, list[Goal]]:
         """Filter by each goal that has no wanted variable to bind, and return the others."""
         others, wanted = [], wanted - table.variables
         for group in _in_order(goals, table.variables):
@@ -158,26 +158,26 @@ class Solver:
         return table, others
 
     def _piecewise(
-        self, goal: Goal, rows: float, goals: Sequence[Goal], pieces: list[Table], wanted: Variables
-    ) -> Table:
+        self, goal: Goal, rows: float, goals: Sequence[Goal], pieces: list[Bindings], wanted: Variables
+    ) -> Bindings:
         found, size = [], 0
-        for at in self.effort.pieces(len(pieces)):
+        for at in self.budget.pieces(len(pieces)):
             table, rest = self.advance(goal, rows, goals, pieces[at], wanted)
             found.append(self.solve(rest, table, wanted))
             size = check_rows(size + found[-1].size, len(wanted))
             if len(found) == _SAMPLE:  # refuse now what is well on the way to twice the limit
                 check_rows(size * len(pieces) // _SAMPLE // 2, len(wanted))
-        return Table.union(found, wanted)
+        return Bindings.union(found, wanted)
 
-    def _splits(self, goal: Goal, rows: float, goals: Sequence[Goal], table: Table) -> Or | None:
+    def _splits(self, goal: Goal, rows: float, goals: Sequence[Goal], table: Bindings) -> Or | None:
         """The disjunction to take case by case, if joining a goal of this fan-out would be a cross product."""
         if rows == inf:
             return case_split(goals)
         return case_split([g for g in goals if g.free & table.variables]) if self.crosses(goal, rows, table) else None
 
     def advance(
-        self, goal: Goal, rows: float, goals: Sequence[Goal], table: Table, wanted: Variables
-    ) -> tuple[Table, list[Goal]]:
+        self, goal: Goal, rows: float, goals: Sequence[Goal], table: Bindings, wanted: Variables
+    ) -> tuple[Bindings, list[Goal]]:
         """Bind at least one more variable, by a goal of this fan-out if it can, and return the goals that are left."""
         bound = table.variables
         if choice := self._splits(goal, rows, goals, table):
@@ -195,19 +195,19 @@ class Solver:
             table = self._cases(goal, [], table, bound | (goal.free & (wanted | free_in(rest))))
         return table, rest
 
-    def _cases(self, choice: Or, others: list[Goal], table: Table, wanted: Variables) -> Table:
+    def _cases(self, choice: Or, others: list[Goal], table: Bindings, wanted: Variables) -> Bindings:
         cases, size = [], 0
         for part in choice.parts:
             cases.append(self._search([*conjuncts(part), *others], table, wanted).only(wanted))
             size = check_rows(size + cases[-1].size, len(wanted))
-        return Table.union(cases, wanted)
+        return Bindings.union(cases, wanted)
 
-    def crosses(self, goal: Goal, rows: float, table: Table) -> bool:
+    def crosses(self, goal: Goal, rows: float, table: Bindings) -> bool:
         """Whether joining a goal of this fan-out might pair many rows with many unrelated ones."""
         unrelated = rows == inf or type(goal) is Or or not goal.free & table.variables
         return unrelated and table.size > 1 and table.size * min(rows, self.domain.size) > SMALL_PRODUCT
 
-    def pieces(self, goal: Goal, rows: float, goals: Sequence[Goal], table: Table) -> list[Table]:
+    def pieces(self, goal: Goal, rows: float, goals: Sequence[Goal], table: Bindings) -> list[Bindings]:
         """A table in runs, each small enough to `advance`."""
         most = goal.relation.size if type(goal) is Atom else self.domain.size if rows == inf else int(rows)
         width = len(table.variables | goal.free) - 1
@@ -216,27 +216,27 @@ class Solver:
             return [table]
         sizes = table.matches(goal.relation, goal.variables) if type(goal) is Atom else np.full(table.size, most)
         ends = sizes.cumsum()
-        self.effort.spend(weighed(int(ends[-1]), width))
+        self.budget.spend(row_weight(int(ends[-1]), width))
         cuts = np.unique(ends.searchsorted(np.arange(piece, ends[-1], piece), "right")).tolist()
         return [table.run(start, end) for start, end in pairwise([0, *cuts, table.size]) if start < end]
 
-    def _tally(self, group: list[Goal], counted: Variables, table: Table) -> Counts:
+    def _count_group(self, group: list[Goal], counted: Variables, table: Bindings) -> Counts:
         """As `count`, for one connected group. With nothing counted, only zero or not has meaning."""
         if len(group) == 1 and type(atom := group[0]) is Atom:
             if not counted:
                 return table.matched(atom.relation, atom.variables)
             if atom.free - table.variables == counted:
                 return table.matches(atom.relation, atom.variables)
-        return Tally(self, group, counted, table.variables).of(table)
+        return GroupCounter(self, group, counted, table.variables).of(table)
 
-    def _compare(self, goal: Comparison, table: Table) -> Mask:
+    def _compare(self, goal: Comparison, table: Bindings) -> Mask:
         sides = goal.left, goal.right
         if goal.operator == "=" and not any(isinstance(side, Arithmetic | Count | Measure) for side in sides):
             left, right = (self._codes(side, table) for side in sides)
             return np.asarray((left == right) & (left != NOTHING))
         return self.numbers(goal.left, table).compare(goal.operator, self.numbers(goal.right, table))
 
-    def _codes(self, expression: Expression, table: Table) -> Column:
+    def _codes(self, expression: Operand, table: Bindings) -> Codes:
         if type(expression) is Variable:
             return table.columns[expression.variable]
         if type(expression) is Constant:
@@ -251,7 +251,7 @@ class Solver:
             return codes[back]
         return self.codebook.encode_numbers(self.numbers(expression, table))
 
-    def _measure(self, measure: Measure, table: Table) -> Numbers:
+    def _measure(self, measure: Measure, table: Bindings) -> Numbers:
         keys, back = table.group(measure.free)
         rows = self.solve(conjuncts(measure.goal), keys.numbered(measure.free), measure.free | measure.own | {ROW})
         values = self.numbers(measure.value, rows) if rows.size else Numbers.of([])
@@ -261,7 +261,7 @@ class Solver:
             found.floats[lacking] = np.where(members, np.nan, 0)  # the sum of no members is 0
         return found.take(back)
 
-    def numbers(self, expression: Expression, table: Table) -> Numbers:
+    def numbers(self, expression: Operand, table: Bindings) -> Numbers:
         """An expression's value in each row."""
         if not expression.free and table is not UNIT:
             if expression not in self._constants:

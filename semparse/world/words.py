@@ -39,8 +39,8 @@ class Words:
     def _symbols(self) -> dict[tuple[str, ...], list[Sense]]:
         found: dict[tuple[str, ...], list[Sense]] = defaultdict(list)
         for spelling, kind, lemma in [*(_headers(self._schema) if self._schema else ()), *self._declared()]:
-            senses = found[name_words(spelling)]
-            senses += [(kind, lemma)] * ((kind, lemma) not in senses)
+            if (kind, lemma) not in (senses := found[name_words(spelling)]):
+                senses.append((kind, lemma))
         return dict(found)
 
     def _declared(self) -> Iterator[tuple[str, str, Term]]:
@@ -64,7 +64,7 @@ class Words:
         return lambdas if term else next(iter(self._model.arities(name)), 0)
 
     def _is_attribute(self, name: str) -> bool:
-        """Of `father(a,b)` nothing says which is the father. An attribute's owners have a kind; its values none."""
+        """Whether a relation is from things to their values, as `colour(rex, brown)` is and `father(a, b)` is not."""
         model = self._model
         if name in model.definitions:
             return False

@@ -8,7 +8,7 @@ from random import Random
 import pytest
 
 from semparse.logic import App, Bind, Const, Num, Op, Var, free_variables, read_formula, subterms
-from semparse.world import evaluate, model_from_json, solver, tally
+from semparse.world import counting, evaluate, model_from_json, solver
 from semparse.world.explanation import MAX_WITNESSES
 from tests.world.generate import Formulas, random_world
 from tests.world.naive import Naive
@@ -19,7 +19,7 @@ def random(request, monkeypatch):
     monkeypatch.setattr(solver, "SMALL_PRODUCT", request.param)
     if not request.param:  # so that small worlds take the paths of large ones
         monkeypatch.setattr(solver, "PIECE", 8)
-        monkeypatch.setattr(tally, "FEW", 1)
+        monkeypatch.setattr(counting, "FEW", 1)
     return Random(int(request.param > 0))
 
 

@@ -36,6 +36,15 @@ def test_nothing_need_be_written_beside_it(tmp_path, writer, monkeypatch):
     assert os.listdir(tmp_path) == ["d.db"]
 
 
+def test_a_table_that_cannot_be_read_leaves_the_others(tmp_path, writer):
+    writer.create_function("own", 1, abs, deterministic=True)
+    writer.executescript(f"{FILL} create table bad(a, b as (own(a))); insert into bad values (1)")
+    world = load_world(tmp_path / "d.db")
+    assert world.evaluate("t") == ["Al"]
+    with pytest.raises(SemparseError, match="cannot read the table 'bad'"):
+        world.evaluate("bad(x)")
+
+
 def test_a_lock_is_named(tmp_path, writer, monkeypatch):
     writer.executescript(f"{FILL} begin exclusive")
     monkeypatch.setattr(databases, "_PATIENCE", 0)

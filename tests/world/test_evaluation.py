@@ -5,7 +5,7 @@ from semparse.errors import LimitError, SemparseError, UnknownNameError
 from semparse.files import BUNDLED
 from semparse.logic import App, Bind, Const, Op, Var, read_formula
 from semparse.world import evaluate, model_from_json, read_valuation, read_world
-from semparse.world.effort import Effort
+from semparse.world.budget import WorkBudget
 
 PETS = read_world(BUNDLED / "pets.val")
 SMALL = read_valuation("ida => i\nmax => m\ncat => {c}\ndog => {d1, d2}\npurr => {c}\nbark => {d1}\nsee => {(i, m)}")
@@ -331,11 +331,11 @@ class TestTablesFollowTheFacts:
             ask(formula, self.RING)
 
     def test_work_that_cannot_end_in_time_is_refused_early(self):
-        effort, tried = Effort(), []
+        budget, tried = WorkBudget(), []
         with pytest.raises(LimitError, match="set to try far more"):
-            for at in effort.pieces(1_000):
+            for at in budget.pieces(1_000):
                 tried.append(at)
-                effort.spend(10_000)
+                budget.spend(10_000)
         assert len(tried) == 7
 
     def test_an_explanation_past_the_limit_leaves_the_value(self):

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from semparse.world.index import Index, group_rows
+from semparse.world.bindings import ROW, Bindings
+from semparse.world.index import RowIndex, group_rows
 from semparse.world.model import Relation
-from semparse.world.table import ROW, Table
 
 SHAPES = pytest.mark.parametrize(
     ("width", "largest"), [(1, 50), (2, 9), (2, 10**6), (7, 10**7)], ids=["one", "dense", "sparse", "overflow"]
@@ -19,7 +19,7 @@ def rows(width, largest, values, seed):
 def test_an_index_finds_exactly_the_equal_rows(width, largest):
     held = rows(width, largest, 2, 1)
     sought = np.vstack([held[:50], rows(width, largest, 4, 2), held[:5] + largest])
-    index = Index(list(held.T))
+    index = RowIndex(list(held.T))
     starts, counts = index.find(list(sought.T))
     for row, start, count, present in zip(sought, starts, counts, index.contains(list(sought.T)), strict=True):
         equal = (held == row).all(axis=1).nonzero()[0].tolist()
@@ -30,15 +30,15 @@ def test_an_index_finds_exactly_the_equal_rows(width, largest):
 def test_counts_and_uniqueness(width, largest):
     held = rows(width, largest, 2, 1)
     distinct, counts = np.unique(held, axis=0, return_counts=True)
-    index = Index(list(held.T))
+    index = RowIndex(list(held.T))
     assert np.array_equal(index.count(list(distinct.T)), counts) and not index.count(list(distinct.T + largest)).any()
-    assert Index(list(distinct.T)).unique and not index.unique
+    assert RowIndex(list(distinct.T)).unique and not index.unique
 
 
 def test_signatures_rule_out_only_rows_that_share_nothing():
     random = np.random.default_rng(0)
     one, other = (Relation.distinct(list(random.integers(1, [[60], [2000]], (2, 600)))) for _ in range(2))
-    pairs = Table(dict(enumerate(random.integers(1, 70, (2, 9000)))), 9000)
+    pairs = Bindings(dict(enumerate(random.integers(1, 70, (2, 9000)))), 9000)
     kept = pairs.may_meet((one, [0, 2]), (other, [1, 2]))
     joined = pairs.numbered({0, 1}).join(one, [0, 2]).join(other, [1, 2])
     assert joined.size > 100 and kept[joined.columns[ROW]].all() and kept.mean() < 0.5

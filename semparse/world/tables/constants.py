@@ -11,8 +11,8 @@ from semparse.logic import App, Bind, Const, Free, Num, Op, Term, Var, connect, 
 from semparse.world.model import Relation
 from semparse.world.names import Entity, Row, Tagged, as_number, read_date
 from semparse.world.schema import Table
-from semparse.world.tables.slots import Slot
-from semparse.world.tables.symbols import Place
+from semparse.world.tables.symbols import ArgumentPlace
+from semparse.world.tables.unification import SortVar
 from semparse.world.tables.world import TableModel
 
 CONVERSE = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "="}
@@ -21,39 +21,39 @@ CONVERSE = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "="}
 class Constants:
     def __init__(self, model: TableModel) -> None:
         self._model = model
-        self._values: dict[Slot, Entity] = {}
-        self._merged: dict[Slot, tuple[int, ...]] = {}
+        self._values: dict[SortVar, Entity] = {}
+        self._merged: dict[SortVar, tuple[int, ...]] = {}
         self.relations: dict[str, Relation] = {}
         """The set of rows that each name of several stands for."""
         self.rows: list[int] = []
         """All that were named."""
 
-    def add(self, term: Const | Free | Num, slot: Slot) -> Callable[[], Term]:
+    def add(self, term: Const | Free | Num, sort: SortVar) -> Callable[[], Term]:
         model = self._model
         if isinstance(term, Num):
-            self._values[slot] = as_number(term.value)
+            self._values[sort] = as_number(term.value)
         elif (date := read_date(term.name)) and term.name not in model.names:
-            self._values[slot] = date
+            self._values[sort] = date
         elif (entity := model.denotation(term.name)) is not None:
-            self._values[slot] = entity
+            self._values[sort] = entity
         elif model.knows(term.name):
             return lambda: term  # a predicate, which the evaluator reports
         else:
             hint = suggest(term.name, [*model.names, *model.store.spellings.near(term.name)])
             raise UnknownNameError(f"'{model.name}' has no name '{term.name}'{hint}")
-        slot.is_date = read_date(str(self._values[slot])) is not None
-        return lambda: self._resolved(term, slot)
+        sort.is_date = read_date(str(self._values[sort])) is not None
+        return lambda: self._resolved(term, sort)
 
     def settle(self) -> None:
-        """Once the slots are unified: fits each value to the columns that it meets."""
-        for slot, value in self._values.items():
-            places = list(slot.all_places())
+        """Once the sorts are unified: fits each value to the columns that it meets."""
+        for sort, value in self._values.items():
+            places = list(sort.all_places())
             textual = [place for place in places if not place.column or place.column.kind == "text"]
             if type(value) is not str and textual and not self._occurs(value, places):
                 if self._occurs(str(value), places):  # a zip code, or the title 1984
-                    self._values[slot], slot.is_date = str(value), False
+                    self._values[sort], sort.is_date = str(value), False
                 elif any(place.column and place.column.doubt for place in places):
-                    slot.insist_on_numbers()
+                    sort.require_numbers()
             for place in places if isinstance(value, str) else ():
                 # A name given where a table has keys, as in `wrote(Ann, b)` over `author_id` and `book_id`
                 if (
@@ -63,15 +63,15 @@ class Constants:
                     and self._named(value, place.names)
                     and not self._occurs(value, [place])
                 ):
-                    slot.wanted.add(place.names)
+                    sort.wanted.add(place.names)
 
-    def _occurs(self, value: Entity, places: Sequence[Place]) -> bool:
+    def _occurs(self, value: Entity, places: Sequence[ArgumentPlace]) -> bool:
         code = self._model.codes.get(value)
         return code is not None and any(code in place.codes for place in places)
 
-    def is_row(self, slot: Slot, tables: set[Table], rival: Place) -> bool:
-        """Whether a slot has a name of a row of these tables, and not a value that another place has."""
-        values = [self._values[member] for member in slot.members if member in self._values]
+    def is_row(self, sort: SortVar, tables: set[Table], rival: ArgumentPlace) -> bool:
+        """Whether an argument is the name of a row of these tables, and not a value that another place has."""
+        values = [self._values[member] for member in sort.members if member in self._values]
         named = [value for value in values if any(self._named(value, table) for table in tables)]
         return any(not self._occurs(value, [rival]) for value in named)
 
@@ -79,13 +79,13 @@ class Constants:
         code = self._model.codes.get(value)
         return [row for column in table.naming if code for row in table.rows[column.rows_with(code)].tolist()]
 
-    def _resolved(self, term: Term, slot: Slot) -> Term:
-        value, tables = self._values[slot], slot.tables()
+    def _resolved(self, term: Term, sort: SortVar) -> Term:
+        value, tables = self._values[sort], sort.tables()
         found = {row for table in tables for row in self._named(value, table)}
         if not found and not isinstance(value, str):
             found = {row for table in tables for row in self._named(str(value), table)}
         code = self._model.codes.get(value)
-        for column in [place.column for place in slot.all_places() if place.column and code and tables and not found]:
+        for column in [place.column for place in sort.all_places() if place.column and code and tables and not found]:
             if column.referents is not None:  # by whatever the reference itself calls it
                 found |= set(column.referents[column.codes == code].tolist()) - {code}
         rows = sorted(found)
@@ -95,8 +95,8 @@ class Constants:
         if not rows:
             known = isinstance(term, Const | Free) and term.name in self._model.names
             return term if known else Const(value) if isinstance(value, str) else Num(value)
-        if slot.places:  # an argument: its relation is given the first row in place of each
-            self._merged[slot] = tuple(rows)
+        if sort.places:  # an argument: its relation is given the first row in place of each
+            self._merged[sort] = tuple(rows)
             return Const(self._row(rows[0]))
         self.relations[name := _Namesakes(str(value), tuple(rows))] = Relation([np.array(rows)])
         return Const(name)
@@ -106,8 +106,8 @@ class Constants:
         assert isinstance(row, Row)
         return row
 
-    def merged(self, slot: Slot) -> tuple[int, ...]:
-        return self._merged.get(slot, ())
+    def merged(self, sort: SortVar) -> tuple[int, ...]:
+        return self._merged.get(sort, ())
 
 
 class _Namesakes(Tagged):
@@ -136,7 +136,7 @@ def against_period(order: str, date: Term, start: Term, end: Term) -> Term:
     return connect("and", *[Op(name, (date, day)) for name, day in bounds.get(order, [(">=", start), ("<", end)])])
 
 
-def compare(operator: str, left: Term, right: Term, first: Slot, second: Slot) -> Term:
+def compare(operator: str, left: Term, right: Term, first: SortVar, second: SortVar) -> Term:
     """A comparison. Against a date, a year stands for all its days."""
     if not first.dated() and not second.dated():
         same_size = operator == "=" and first.computed() and first.has_long_digits()
@@ -146,10 +146,10 @@ def compare(operator: str, left: Term, right: Term, first: Slot, second: Slot) -
     if type(right) is Num and is_year(right):
         start, end = (Const(read_date(f"{year}-01-01") or "") for year in (right.value, right.value + 1))
         return against_period(operator, left, start, end)
-    for term, slot in (left, first), (right, second):
-        if type(term) is Num or (not slot.dated() and (slot.computed() or any(slot.all_places()))):
+    for term, sort in (left, first), (right, second):
+        if type(term) is Num or (not sort.dated() and (sort.computed() or any(sort.all_places()))):
             raise SemparseError("a date can be compared only with a year or another date, such as '2020-12-31'")
-    stored = any(first.all_places()) or any(slot.is_date for slot in first.members)
+    stored = any(first.all_places()) or any(sort.is_date for sort in first.members)
     return _same_size(left, right) if operator == "=" and first.computed() and stored else Op(operator, (left, right))
 
 

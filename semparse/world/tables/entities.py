@@ -17,11 +17,11 @@ import pyarrow.compute as pc
 
 from semparse.logic.numbers import Number
 from semparse.world.arithmetic import Numbers
-from semparse.world.index import Column as Codes
+from semparse.world.index import Codes
 from semparse.world.names import BLANK, DAY, Date, Entity, Row, Tagged, as_number, date_at, is_short
 from semparse.world.schema import Table
-from semparse.world.tables.recent import Recent
-from semparse.world.tables.sheets import Array, Cells
+from semparse.world.tables.cache import LruCache
+from semparse.world.tables.raw import Array, Cells
 from semparse.world.tables.spellings import Spellings
 
 _ABSENT = pa.scalar(-1, pa.int32())
@@ -96,7 +96,7 @@ class Entities(Mapping[Entity, int]):
         self._long_numbers, self._long = long, list(long)
         self._starts = np.cumsum([1, len(numbers) + len(long), len(dates), len(texts)]).tolist()
         self._tables: list[Table] = []
-        self._found = Recent[int]()
+        self._found = LruCache[int]()
         self.long_codes: list[Codes] = []
         """The texts in each column of `long_digits`."""
         self.spellings = Spellings(texts)
@@ -125,8 +125,8 @@ class Entities(Mapping[Entity, int]):
             code = entity.tag
         elif not isinstance(entity, str) and not is_short(entity):
             code = self._long_numbers.get(entity, 0)
-        elif isinstance(entity, str) or len(self._found) < Recent.most:
-            code = self._found.recall(entity, lambda: self._search(entity))
+        elif isinstance(entity, str) or len(self._found) < LruCache.most:
+            code = self._found.fetch(entity, lambda: self._search(entity))
         else:  # a scan serves a formula's few numbers, but not a column of computed ones
             code = self._number_codes.get(float(entity), 0)
         if not code:

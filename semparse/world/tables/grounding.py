@@ -1,6 +1,6 @@
 """Rewrites a formula so that it speaks of one world's rows, values and dates, and the evaluator needs no tables.
 
-A walk gives each argument a slot and unifies slots, as in type inference. It returns a builder, which is run once all
+A walk gives each argument a sort variable and unifies them. It returns a builder, which is run once all
 is known. Then each use of a name gets the relation of its arity; a value becomes a row where it meets rows; a name
 becomes the rows so named; and an empty cell matches a variable that is asked nothing else.
 
@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from semparse.errors import SemparseError
 from semparse.logic import App, Bind, Const, E, Free, Function, Num, Op, T, Term, Var, apply, shift
-from semparse.logic.operators import ARITHMETIC, COMPARISONS, CONNECTIVES, Operator
+from semparse.logic.operators import ARITHMETIC, COMPARISONS, CONNECTIVES, OPERATORS, Operator
 from semparse.logic.shapes import is_formula, is_lambda
 from semparse.logic.sorts import DEGREE
 from semparse.world.model import Relation
@@ -25,8 +25,8 @@ from semparse.world.schema import Table
 from semparse.world.signature import builtin_in, head, is_entity_in, missing_arguments
 from semparse.world.tables.constants import Constants, any_named, compare, is_year
 from semparse.world.tables.ranges import Ranges
-from semparse.world.tables.slots import Slot
 from semparse.world.tables.symbols import Symbol, Use, shadowed
+from semparse.world.tables.unification import SortVar
 from semparse.world.tables.world import TableModel
 
 Builder = Callable[[], Term]
@@ -34,7 +34,7 @@ Builder = Callable[[], Term]
 
 @dataclass(eq=False)
 class _Variable:
-    slot: Slot = field(default_factory=Slot)
+    sort: SortVar = field(default_factory=SortVar)
     uses: int = 0
 
 
@@ -52,32 +52,32 @@ class _Context(NamedTuple):
 
 
 class Grounding:
-    """`term` and `model` are for the evaluator. `outputs` has a slot for each part of an answer."""
+    """`term` and `model` are for the evaluator. `outputs` has a sort variable for each part of an answer."""
 
     def __init__(self, model: TableModel, term: Term) -> None:
         self._model, self._constants = model, Constants(model)
         self._relations: dict[str, Relation] = self._constants.relations
-        self._open: dict[str, Slot] = {}
-        self._arguments: list[Slot] = []
+        self._open: dict[str, SortVar] = {}
+        self._arguments: list[SortVar] = []
         self._choices: list[Callable[[], None]] = []
-        self._measured: list[Slot] = []
-        result = Slot()
+        self._measured: list[SortVar] = []
+        result = SortVar()
         entity, (_, args) = is_entity_in(model, term), head(term)
         named = all(type(arg) is not Free or model.denotation(arg.name) for arg in args)
         if entity and args and named and not builtin_in(model, term):  # as `author(Dune)` is, standing alone
             term = Bind("iota", App(term, (Var(0),)))
-        lambdas = [Slot() for _ in range(0 if entity else missing_arguments(model, term))]
+        lambdas = [SortVar() for _ in range(0 if entity else missing_arguments(model, term))]
         build = self._walk(_opened(term, len(lambdas)), _Context(), lambdas, result if entity else None)
         for choose in self._choices:
             choose()
-        for slot in self._measured:
-            slot.insist_on_numbers()
+        for sort in self._measured:
+            sort.require_numbers()
         self._constants.settle()
-        tables = frozenset[Table]().union(*[slot.tables() for slot in self._arguments])
+        tables = frozenset[Table]().union(*[sort.tables() for sort in self._arguments])
         self._ranges = Ranges(model, tables, self._relations)
         self.term = build()
-        for name, slot in () if entity else self._open.items():
-            self.term = self._ranges.guarded("lambda", self.term, Free(Tagged(name)), slot.tables())
+        for name, sort in () if entity else self._open.items():
+            self.term = self._ranges.guarded("lambda", self.term, Free(Tagged(name)), sort.tables())
         self.model = model.extended(self._relations, self._ranges.domain)
         self.outputs = [result] if entity else [*lambdas, *self._open.values()]
         self.named = self._constants.rows
@@ -85,7 +85,9 @@ class Grounding:
     def _symbol(self, term: Term) -> Symbol:
         return self._model.symbols.get(term.name, {}) if isinstance(term, Const | Free) else {}
 
-    def _walk(self, term: Term, context: _Context, pending: Sequence[Slot] = (), result: Slot | None = None) -> Builder:
+    def _walk(
+        self, term: Term, context: _Context, pending: Sequence[SortVar] = (), result: SortVar | None = None
+    ) -> Builder:
         """`pending` are arguments that the term will be applied to; `result` is given where an entity is needed."""
         match term:
             case Bind():
@@ -97,14 +99,7 @@ class Grounding:
                         variable.uses -= 1  # this is false of an empty cell, and another disjunct may be true
                 return self._operation(name, left, right, context.closed(), result)
             case Op(name, args):
-                flipped = [name == "not" or (name == "implies" and at == 0) for at in range(len(args))]
-                sealed = [name == "iff" or (name == "presup" and at == 0) for at in range(len(args))]
-                inner = [
-                    self._walk(arg, context.closed(), pending if name == "iff" else ())
-                    if seal
-                    else self._walk(arg, context.negated() if flip else context, pending, result)
-                    for arg, flip, seal in zip(args, flipped, sealed, strict=True)
-                ]
+                inner = [self._operand(term, at, context, pending, result) for at in range(len(args))]
                 return lambda: Op(name, tuple([build() for build in inner]), term.origin)
             case App() if found := builtin_in(self._model, term):
                 return self._builtin(term, found, context.closed(), pending, result)
@@ -112,7 +107,7 @@ class Grounding:
                 return self._atom(function, args, context, pending, result)
             case Var(index) if result:
                 context.scope[~index].uses += 1
-                result.merge(context.scope[~index].slot)
+                result.merge(context.scope[~index].sort)
             case Free(name) if result and not pending and self._model.denotation(name) is None:
                 result.merge(self._open.setdefault(name, result))
                 return lambda: Free(Tagged(name))  # as a column may be called `x`
@@ -122,8 +117,19 @@ class Grounding:
                 return self._atom(term, (), context, pending, result)
         return lambda: term
 
+    def _operand(
+        self, term: Op, at: int, context: _Context, pending: Sequence[SortVar], result: SortVar | None
+    ) -> Builder:
+        if term.name == "presup" and at == 0:
+            return self._walk(term.args[at], context.closed())
+        if term.name == "iff":
+            context = context.closed()
+        elif at < OPERATORS[term.name].downward:
+            context = context.negated()
+        return self._walk(term.args[at], context, pending, result)
+
     def _binder(
-        self, term: Bind, context: _Context, pending: Sequence[Slot], result: Slot | None, confined: bool = False
+        self, term: Bind, context: _Context, pending: Sequence[SortVar], result: SortVar | None, confined: bool = False
     ) -> Builder:
         variable = _Variable()
         scope = (*context.scope, variable)
@@ -132,40 +138,40 @@ class Grounding:
         elif term.kind == "all":
             inner = self._walk(term.body, _Context(scope, every=context.every | {variable}))
         elif term.kind == "iota":
-            variable.slot.merge(result or variable.slot)
+            variable.sort.merge(result or variable.sort)
             inner = self._walk(term.body, _Context(scope))
         else:
-            variable.slot.merge(pending[0] if pending else variable.slot)
+            variable.sort.merge(pending[0] if pending else variable.sort)
             inner = self._walk(term.body, _Context(scope), pending[1:], result)
 
         def build() -> Term:
             body = inner()
             if not confined:
-                body = self._ranges.guarded(term.kind, body, Var(0), variable.slot.tables())
+                body = self._ranges.guarded(term.kind, body, Var(0), variable.sort.tables())
             return term.over(body)
 
         return build
 
-    def _operation(self, name: str, left: Term, right: Term, context: _Context, result: Slot | None) -> Builder:
-        slots = Slot(), Slot()
+    def _operation(self, name: str, left: Term, right: Term, context: _Context, result: SortVar | None) -> Builder:
+        sorts = SortVar(), SortVar()
         if name == "=" and (is_formula(left) or is_formula(right)):
             return self._walk(Op("iff", (left, right)), context)
-        first, second = self._walk(left, context, (), slots[0]), self._walk(right, context, (), slots[1])
+        first, second = self._walk(left, context, (), sorts[0]), self._walk(right, context, (), sorts[1])
         if name == "=":
-            slots[0].merge(slots[1])
+            sorts[0].merge(sorts[1])
         else:
-            self._measured += slots
+            self._measured += sorts
         if name in ARITHMETIC:
             if result:
-                result.origin = name, *slots
+                result.origin = name, *sorts
             return lambda: Op(name, (first(), second()))
-        return lambda: any_named(compare(name, first(), second(), *slots))
+        return lambda: any_named(compare(name, first(), second(), *sorts))
 
     def _builtin(
-        self, term: App, found: Operator, context: _Context, pending: Sequence[Slot], result: Slot | None
+        self, term: App, found: Operator, context: _Context, pending: Sequence[SortVar], result: SortVar | None
     ) -> Builder:
         """By its type: the sets and the measure share their member."""
-        name, member, measure = found.name, Slot(), Slot()
+        name, member, measure = found.name, SortVar(), SortVar()
         inner: list[Builder] = []
         for arg, wanted in zip_longest(term.args, found.operands[: len(term.args)]):
             if isinstance(wanted, Function):
@@ -176,13 +182,13 @@ class Grounding:
                 else:
                     inner.append(self._walk(arg, context, [member], value))
             else:
-                inner.append(self._walk(arg, context, (), None if wanted == T else (slot := Slot())))
+                inner.append(self._walk(arg, context, (), None if wanted == T else (sort := SortVar())))
                 if wanted == E:
-                    slot.merge(member)
+                    sort.merge(member)
         if found.family == "measuring":
             self._measured.append(measure)
-        for slot in pending[:1]:
-            slot.merge(member)
+        for sort in pending[:1]:
+            sort.merge(member)
         if result:
             result.origin = "=" if name in ("average", "maximum", "minimum") else name, measure, measure
 
@@ -193,56 +199,60 @@ class Grounding:
 
         return build
 
-    def _fill(self, slots: Sequence[Slot], name: str) -> None:
-        for facts in self._model.symbols.get(name, {}).get(len(slots), []):
-            for slot, place in zip(slots, facts, strict=True):
-                slot.places.append(place)
+    def _fill(self, sorts: Sequence[SortVar], name: str) -> None:
+        for facts in self._model.symbols.get(name, {}).get(len(sorts), []):
+            for sort, place in zip(sorts, facts, strict=True):
+                sort.places.append(place)
 
     def _atom(
-        self, function: Term, args: tuple[Term, ...], context: _Context, pending: Sequence[Slot], result: Slot | None
+        self,
+        function: Term,
+        args: tuple[Term, ...],
+        context: _Context,
+        pending: Sequence[SortVar],
+        result: SortVar | None,
     ) -> Builder:
-        given = [Slot() for _ in args]
-        inner = [self._walk(arg, context.closed(), (), slot) for arg, slot in zip(args, given, strict=True)]
-        slots, symbol = [*given, *pending, *[result] * bool(result)], self._symbol(function)
-        if len(args) in symbol and len(slots) not in symbol and not pending:
-            slots = [*given]  # a formula after all, as a side of `=` may be
+        given = [SortVar() for _ in args]
+        inner = [self._walk(arg, context.closed(), (), sort) for arg, sort in zip(args, given, strict=True)]
+        sorts, symbol = [*given, *pending, *filter(None, [result])], self._symbol(function)
+        if len(args) in symbol and len(sorts) not in symbol and not pending:
+            sorts = [*given]  # a formula after all, as a side of `=` may be
         name, _ = head(function)
-        places = [slot for slot in slots if slot]
-        self._arguments += places
-        if len(places) not in symbol:
+        self._arguments += sorts
+        if len(sorts) not in symbol:
             self._model.refuse(name, len(args))
 
         def choose() -> None:
             """Between a table of two columns and the columns called as it is, by what the first argument is."""
             nonlocal name
             subjects = {facts[0].holds for facts in self._model.symbols[shadowed(name)][2] if facts[0].holds}
-            rows = subjects & places[0].tables() or self._constants.is_row(places[0], subjects, symbol[2][0][0])
+            rows = subjects & sorts[0].tables() or self._constants.is_row(sorts[0], subjects, symbol[2][0][0])
             name = shadowed(name) if result or rows else name
-            self._fill(places, name)
+            self._fill(sorts, name)
 
-        if len(places) == 2 and shadowed(name) in self._model.symbols and type(name) is str:
+        if len(sorts) == 2 and shadowed(name) in self._model.symbols and type(name) is str:
             self._choices.append(choose)
         else:
-            self._fill(places, name)
+            self._fill(sorts, name)
         idle = {at: v for at, a in enumerate(args) if type(a) is Var and (v := context.scope[~a.index]) in context.some}
 
         def build() -> Term:
             applied, built = function, [each() for each in inner]
-            if len(places) in symbol:
-                whole = not any(place.holds for facts in self._model.symbols[name][len(places)] for place in facts)
-                blank = self._model.store.blank * whole  # a column alone is true only of the cells that are filled
-                blanks = [blank * (at in idle and idle[at].uses == 1) for at in range(len(places))]
-                uses = [Use(s.tables(), b, self._constants.merged(s)) for s, b in zip(places, blanks, strict=True)]
+            if len(sorts) in symbol:
+                whole = not any(place.holds for facts in self._model.symbols[name][len(sorts)] for place in facts)
+                blank = self._model.store.blank if whole else 0  # a column alone is true only of filled cells
+                blanks = [blank if at in idle and idle[at].uses == 1 else 0 for at in range(len(sorts))]
+                uses = [Use(s.tables(), b, self._constants.merged(s)) for s, b in zip(sorts, blanks, strict=True)]
                 relation = self._model.variants.variant(name, tuple(uses))
                 applied = Const(Tagged(name, relation))
                 self._relations[applied.name] = relation
-            for at, (slot, arg) in enumerate(zip(given, built, strict=True)):
-                if (slot.dated() and (slot.origin or is_year(arg))) or (slot.origin and slot.has_long_digits()):
-                    if len(slots) > len(args):
+            for at, (sort, arg) in enumerate(zip(given, built, strict=True)):
+                if (sort.dated() and (sort.origin or is_year(arg))) or (sort.origin and sort.has_long_digits()):
+                    if len(sorts) > len(args):
                         raise SemparseError(
                             f"a year or a computed date or code cannot be given to '{name}' as a function"
                         )
-                    return _dated(applied, built, at, slot)
+                    return _dated(applied, built, at, sort)
             return App(applied, tuple(built)) if built else applied
 
         return build
@@ -255,8 +265,8 @@ def _opened(term: Term, lacking: int) -> Term:
     return Bind("lambda", _opened(apply(shift(term, 1), Var(0)), lacking - 1))
 
 
-def _dated(function: Term, args: list[Term], at: int, slot: Slot) -> Term:
+def _dated(function: Term, args: list[Term], at: int, sort: SortVar) -> Term:
     """An atom whose argument is a year or a computed date is true of any date that equals it."""
     args = [shift(arg, 1) for arg in args]
-    same = compare("=", Var(0), args[at], slot, slot)
+    same = compare("=", Var(0), args[at], sort, sort)
     return Bind("exists", Op("and", (App(function, (*args[:at], Var(0), *args[at + 1 :])), same)), "d")

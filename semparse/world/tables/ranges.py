@@ -27,7 +27,7 @@ class Ranges:
         rows = sorted((table.rows for table in tables if table.size), key=lambda rows: rows[0])
         self.domain = model.domain
         if tables:
-            self.domain = self._cache.recall(tables, lambda: Relation([np.concatenate([values, *rows])]))
+            self.domain = self._cache.fetch(tables, lambda: Relation([np.concatenate([values, *rows])]))
 
     def guarded(self, kind: str, body: Term, variable: Term, own: frozenset[Table]) -> Term:
         """The body of a binder whose variable meets the rows of the tables `own`."""
@@ -35,7 +35,7 @@ class Ranges:
             return Bind("lambda", self.guarded(kind, body.body, shift(variable, 1), own), body.hint, body.origin)
         if not self._tables or _confines(body, variable, kind != "all"):
             return body
-        aliases = self._cache.recall((self._tables, own), lambda: self._aliases(own))
+        aliases = self._cache.fetch((self._tables, own), lambda: self._aliases(own))
         self._relations[name := Tagged("alias", aliases)] = aliases
         guard = Op("not", (App(Const(name), (variable,)),))
         return Op("implies" if kind == "all" else "and", (guard, body))

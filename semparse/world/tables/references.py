@@ -1,4 +1,4 @@
-"""Works out how tables fit together: what names a row, what identifies it, and which columns refer to other rows.
+"""Schema inference: each table's label column and primary key, and its foreign keys (references).
 
 A declared foreign key is believed. Otherwise a reference needs the header to name the table and half the values to be
 in it; or else text that is wholly among the names of just one table. Numbers never refer by their values alone.
@@ -11,12 +11,11 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 
 import numpy as np
 
-from semparse.world.index import Column as Codes
-from semparse.world.index import Index
+from semparse.world.index import Codes, RowIndex
 from semparse.world.schema import Column, Table
 from semparse.world.tables.entities import Entities
 from semparse.world.tables.headers import WORDS, endings, ends_in, singulars, stem
-from semparse.world.tables.sheets import ForeignKey, Sheet
+from semparse.world.tables.raw import ForeignKey, RawTable
 
 _LEAST_EVIDENCE = 3  # distinct values, for a reference that no header suggests
 
@@ -24,18 +23,18 @@ Target = tuple[Table, Codes]
 """A table, and for each cell the number of its row there, or -1."""
 
 
-def connect(sheets: Mapping[Table, Sheet], entities: Entities) -> None:
+def connect(sources: Mapping[Table, RawTable], entities: Entities) -> None:
     """Fills in each table's label, key, role and rows, and each column's referents."""
-    tables = list(sheets)
+    tables = list(sources)
     nouns = _Directory(tables, lambda table: singulars(table.name))
-    for table, sheet in sheets.items():
-        table.key = _key(table, sheet, nouns)
+    for table, source in sources.items():
+        table.key = _key(table, source, nouns)
         table.label = table.label or _titled(table)
     targets: dict[Column, Target] = {}
-    for table, sheet in sheets.items():
-        for key in sheet.foreign_keys:
-            targets |= _declared(table, key, sheets)
-    stored = [table for table in tables if table.size and not sheets[table].is_view]
+    for table, source in sources.items():
+        for key in source.foreign_keys:
+            targets |= _declared(table, key, sources)
+    stored = [table for table in tables if table.size and not sources[table].is_view]
     headed = _Directory(stored, lambda t: [*singulars(t.name), *[c.name for c in (*t.naming, t.columns[0])]])
     for table in tables:
         for column in [column for column in table.columns if column not in targets and column not in table.naming]:
@@ -45,14 +44,14 @@ def connect(sheets: Mapping[Table, Sheet], entities: Entities) -> None:
     for table in tables:
         table.label = table.label or _likely_label(table, targets)
     # Widest last, so that of two tables with the same names it is the one that the other extends.
-    probes = {c: _first_code(c) for t in tables for c in t.columns if c.kind == "text" or sheets[t].is_view}
+    probes = {c: _first_code(c) for t in tables for c in t.columns if c.kind == "text" or sources[t].is_view}
     probed = np.zeros(entities.first_row, bool)
     probed[list(probes.values())] = True
     holders = _Directory(stored, lambda t: [code for c in t.naming for code in c.codes[probed[c.codes]].tolist()])
     for table in sorted(tables, key=lambda table: len(table.columns)):
         for column in [column for column in table.columns if column not in targets and probes.get(column)]:
             bases = [t for t in holders.find([probes[column]]) if t.label not in targets]
-            if found := _by_values(table, column, bases, sheets[table].is_view):
+            if found := _by_values(table, column, bases, sources[table].is_view):
                 targets[column] = found
     _assign_rows(tables, targets, entities)
 
@@ -84,13 +83,13 @@ def _own(table: Table, words: list[str]) -> list[Column]:
     return sorted([column for column in table.columns if column.name in ranks], key=lambda column: ranks[column.name])
 
 
-def _key(table: Table, sheet: Sheet, nouns: _Directory) -> Column | None:
-    if sheet.primary_key:
-        return table.columns[sheet.headers.index(sheet.primary_key[0])] if len(sheet.primary_key) == 1 else None
+def _key(table: Table, source: RawTable, nouns: _Directory) -> Column | None:
+    if source.primary_key:
+        return table.columns[source.headers.index(source.primary_key[0])] if len(source.primary_key) == 1 else None
     first = table.columns[0]
     foreign = any(other is not table for other in nouns.find(endings(stem(first.name))))
     keylike = ends_in(first.name, WORDS["key"]) or first.header == "_1"  # a data frame's index has no header
-    likely = _own(table, WORDS["key"]) + [first] * (keylike and not foreign)
+    likely = _own(table, WORDS["key"]) + ([first] if keylike and not foreign else [])
     return next((column for column in likely if column.unique and column.codes.all()), None)
 
 
@@ -116,21 +115,21 @@ def _likely_label(table: Table, targets: Mapping[Column, Target]) -> Column | No
     return next((c for c in likely if len(others) == 1 or 2 * c.index.variety > table.size), None)
 
 
-def _places(index: Index, columns: Sequence[Codes]) -> Codes:
+def _places(index: RowIndex, columns: Sequence[Codes]) -> Codes:
     starts, counts = index.find(columns)
     found = (counts == 1) & np.all(columns, axis=0)
     return np.where(found, index.order.take(starts, mode="clip"), -1)
 
 
-def _declared(table: Table, key: ForeignKey, sheets: Mapping[Table, Sheet]) -> dict[Column, Target]:
+def _declared(table: Table, key: ForeignKey, sources: Mapping[Table, RawTable]) -> dict[Column, Target]:
     def columns(owner: Table, headers: list[str]) -> list[Column]:
         return [c for header in headers for c in owner.columns if c.header.lower() == header.lower()]
 
-    for other, sheet in sheets.items():
+    for other, source in sources.items():
         if other.title.lower() == key.table.lower() and other.file == table.file and other.size and table.size:
-            own, theirs = columns(table, key.columns), columns(other, key.targets or sheet.primary_key)
+            own, theirs = columns(table, key.columns), columns(other, key.targets or source.primary_key)
             if len(own) == len(theirs):
-                places = _places(Index([c.codes for c in theirs]), [c.codes for c in own])
+                places = _places(RowIndex([c.codes for c in theirs]), [c.codes for c in own])
                 if len(own) > 1:
                     own = [Column(other.name, other.title, "empty", np.zeros(table.size, np.intp))]
                     table.composites += own

@@ -13,20 +13,20 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from semparse.grammar.lexicon.sources import BETWEEN_WORDS, name_words
-from semparse.world.tables.recent import Recent
-from semparse.world.tables.sheets import Array
+from semparse.world.tables.cache import LruCache
+from semparse.world.tables.raw import Array
 
 SCANS = 100
 _NEAR = 2_000  # how many texts a misspelt name is compared with
 
 
-class Finder:
+class TextSearch:
     def __init__(self, texts: Array) -> None:
-        self._texts, self._found, self._searches = texts.view(pa.binary()), Recent[list[int]](), 0
+        self._texts, self._found, self._searches = texts.view(pa.binary()), LruCache[list[int]](), 0
 
     def places(self, text: str) -> list[int]:
         """Where a text is, in order."""
-        return self._found.recall(text, lambda: self._search(_bytes(text)))
+        return self._found.fetch(text, lambda: self._search(_bytes(text)))
 
     def _search(self, text: bytes) -> list[int]:
         self._searches += 1
@@ -45,7 +45,7 @@ class Finder:
 
 class Spellings:
     def __init__(self, texts: Array) -> None:
-        self._texts, self.exact = texts, Finder(texts)
+        self._texts, self.exact = texts, TextSearch(texts)
         self._asked: dict[str, bool] = {}
 
     def in_any_case(self, text: str) -> list[int]:
@@ -72,16 +72,16 @@ class Spellings:
         return pc.utf8_lower(self._texts)
 
     @cached_property
-    def _by_folded(self) -> Finder:
-        return Finder(self._lower)
+    def _by_folded(self) -> TextSearch:
+        return TextSearch(self._lower)
 
     @cached_property
-    def _by_key(self) -> Finder:
-        return Finder(self._keys)
+    def _by_key(self) -> TextSearch:
+        return TextSearch(self._keys)
 
     @cached_property
-    def _by_word(self) -> Finder:
-        return Finder(pc.unique(pc.split_pattern(self._keys, " ").flatten()))
+    def _by_word(self) -> TextSearch:
+        return TextSearch(pc.unique(pc.split_pattern(self._keys, " ").flatten()))
 
     @cached_property
     def _keys(self) -> Array:

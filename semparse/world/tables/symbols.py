@@ -12,15 +12,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from semparse.world.index import Column as Codes
-from semparse.world.index import Index
+from semparse.world.index import Codes, RowIndex
 from semparse.world.model import Relation
 from semparse.world.names import Tagged
 from semparse.world.schema import Column, Table
 
 
 @dataclass(frozen=True, eq=False)
-class Place:
+class ArgumentPlace:
     """One argument of some facts. It holds either values or the rows of one table."""
 
     codes: Codes
@@ -40,7 +39,7 @@ class Place:
         return base(self.table) if self.column in self.table.naming or len(self.table.columns) == 1 else None
 
 
-Facts = tuple[Place, ...]
+Facts = tuple[ArgumentPlace, ...]
 Symbol = dict[int, list[Facts]]
 """By arity. The first is meant where a formula does not show which."""
 
@@ -92,19 +91,19 @@ def table_symbols(tables: Collection[Table]) -> dict[str, Symbol]:
     return dict(symbols)
 
 
-def _rows(table: Table) -> Place:
+def _rows(table: Table) -> ArgumentPlace:
     naming = base(table).naming
-    return Place(table.rows, base(table), table, distinct=True, dated=bool(naming) and naming[0].kind == "date")
+    return ArgumentPlace(table.rows, base(table), table, distinct=True, dated=bool(naming) and naming[0].kind == "date")
 
 
-def _values(table: Table, column: Column) -> Place:
-    return Place(column.codes, None, table, column, dated=column.kind == "date")
+def _values(table: Table, column: Column) -> ArgumentPlace:
+    return ArgumentPlace(column.codes, None, table, column, dated=column.kind == "date")
 
 
-def _referents(table: Table, column: Column) -> Place:
+def _referents(table: Table, column: Column) -> ArgumentPlace:
     if column.refers is None or column.referents is None:
         return _values(table, column)
-    return Place(column.referents, base(column.refers), table, column)
+    return ArgumentPlace(column.referents, base(column.refers), table, column)
 
 
 def _column_facts(table: Table, column: Column) -> Iterator[tuple[str, Facts]]:
@@ -119,7 +118,7 @@ def _column_facts(table: Table, column: Column) -> Iterator[tuple[str, Facts]]:
         raw = name != relation and relation != column.name
         yield name, (subject, _values(table, column) if raw else _referents(table, column))
         if column.truths is not None:
-            yield name, (Place(subject.codes[column.truths], subject.holds, table),)
+            yield name, (ArgumentPlace(subject.codes[column.truths], subject.holds, table),)
 
 
 def build(parts: Sequence[Facts], uses: Sequence[Use]) -> Relation:
@@ -129,7 +128,7 @@ def build(parts: Sequence[Facts], uses: Sequence[Use]) -> Relation:
     return Relation(columns) if keyed or not len(columns[0]) else Relation.distinct(columns)
 
 
-def _tells_apart(place: Place) -> bool:
+def _tells_apart(place: ArgumentPlace) -> bool:
     return place.distinct or bool(place.column and place.column.unique and place.column.codes.all())
 
 
@@ -162,7 +161,7 @@ def _by_name(columns: list[Codes], at: int, tables: frozenset[Table]) -> list[Co
     if not naming:
         return columns
     names, rows = (np.concatenate(each) for each in zip(*naming, strict=True))
-    index = Index([names])
+    index = RowIndex([names])
     starts, counts = index.find([columns[at]])
     copies = np.maximum(counts, 1)
     found = (starts - copies.cumsum() + copies).repeat(copies) + np.arange(copies.sum())

@@ -13,23 +13,23 @@ import pyarrow.compute as pc
 
 from semparse.errors import SemparseError, UnknownNameError, suggest
 from semparse.world.arithmetic import Numbers
-from semparse.world.index import Column as Codes
+from semparse.world.index import Codes
 from semparse.world.model import Entry, Model, Relation, listed, sort_entries
 from semparse.world.names import Date, Entity
 from semparse.world.schema import Column, Schema, Table
+from semparse.world.tables.cache import LruCache
 from semparse.world.tables.entities import Decoded, Entities, as_cells, encode
 from semparse.world.tables.headers import WORDS
-from semparse.world.tables.recent import Recent
+from semparse.world.tables.raw import Cells, RawTable, keep_codes_as_text
 from semparse.world.tables.references import connect
-from semparse.world.tables.sheets import Cells, Sheet, keep_codes_as_text
-from semparse.world.tables.symbols import Place, Symbol, Use, build, table_symbols
+from semparse.world.tables.symbols import ArgumentPlace, Symbol, Use, build, table_symbols
 
 
 class _Relations(Mapping[str, Relation]):
     """Each symbol at its first arity, for those who look through a world."""
 
     def __init__(self, symbols: Mapping[str, Symbol]) -> None:
-        self._symbols, self._built = symbols, Recent[Relation]()
+        self._symbols, self._built = symbols, LruCache[Relation]()
 
     def variant(self, name: str, uses: tuple[Use, ...]) -> Relation:
         """A relation as some formula uses it."""
@@ -37,7 +37,7 @@ class _Relations(Mapping[str, Relation]):
         if not parts:
             return Relation([])
         uses = tuple(_needed(use, places) for use, places in zip(uses, zip(*parts, strict=True), strict=True))
-        return self._built.recall((name, uses), lambda: build(parts, uses))
+        return self._built.fetch((name, uses), lambda: build(parts, uses))
 
     def __getitem__(self, name: str) -> Relation:
         return self.variant(name, (Use(),) * next(iter(self._symbols[name]), 0))
@@ -52,7 +52,7 @@ class _Relations(Mapping[str, Relation]):
         return len(self._symbols)
 
 
-def _needed(use: Use, places: Sequence[Place]) -> Use:
+def _needed(use: Use, places: Sequence[ArgumentPlace]) -> Use:
     """Without what would change nothing, so that more formulas share one relation."""
     use = use._replace(tables=frozenset()) if all(place.holds for place in places) else use
     return use._replace(blank=0) if use.blank and all(place.codes.all() for place in places) else use
@@ -63,7 +63,7 @@ class TableModel(Model):
     store: Entities
     symbols: Mapping[str, Symbol]
     variants: _Relations
-    ranges: Recent[Relation] = field(default_factory=Recent)
+    ranges: LruCache[Relation] = field(default_factory=LruCache)
     faults: Mapping[str, str] = field(default_factory=dict)
     """Why each view that could not be read is missing."""
 
@@ -99,17 +99,17 @@ class TableModel(Model):
 
 
 def build_table_model(
-    name: str, sheets: Sequence[Sheet], entries: Mapping[str, Entry], faults: Mapping[str, str]
+    name: str, sources: Sequence[RawTable], entries: Mapping[str, Entry], faults: Mapping[str, str]
 ) -> TableModel:
     """An entry replaces a table's symbol of the same name, unless it is an empty set."""
     names, facts, propositions, definitions = sort_entries(entries)
     mentioned = list(dict.fromkeys(chain(names.values(), *chain.from_iterable(facts.values()))))
-    keep_codes_as_text(sheets)
-    own = [[*sheet.columns, *_joined_label(sheet)] for sheet in sheets]
+    keep_codes_as_text(sources)
+    own = [[*source.columns, *_joined_label(source)] for source in sources]
     store, codes = encode([*as_cells(mentioned), *chain.from_iterable(own)])
     stream = iter(codes)
     code_of = dict(zip(mentioned, np.sum(list(islice(stream, 3)), axis=0).tolist(), strict=True))
-    tables = {_table(s, list(islice(stream, len(cells)))): s for s, cells in zip(sheets, own, strict=True)}
+    tables = {_table(s, list(islice(stream, len(cells)))): s for s, cells in zip(sources, own, strict=True)}
     store.long_codes = [c.codes[c.codes > 0] for table in tables for c in table.columns if c.long_digits]
     connect(tables, store)
     symbols = table_symbols(tables)
@@ -119,30 +119,30 @@ def build_table_model(
     for symbol, rows in facts.items():
         columns = [np.array([code_of[entity] for entity in column], np.intp) for column in zip(*rows, strict=True)]
         if columns or symbol not in symbols:
-            places = tuple(Place(column, dated=store.has_dates(column)) for column in columns)
+            places = tuple(ArgumentPlace(column, dated=store.has_dates(column)) for column in columns)
             symbols[symbol] = {len(places): [places]} if places else {}
     relations, schema = _Relations(symbols), Schema({table.name: table for table in tables}, store)
     parts = name, store, names, relations, propositions, definitions, schema
     return TableModel(*parts, store=store, symbols=symbols, variants=relations, faults=faults)
 
 
-def _label_parts(sheet: Sheet) -> list[int]:
-    for names in WORDS["label_parts"] if WORDS["label"][0] not in sheet.names else ():
-        found = [sheet.names.index(name) for name in names if name in sheet.names]
-        if len(found) == len(names) and all(sheet.columns[at].kind == "text" for at in found):
+def _label_parts(source: RawTable) -> list[int]:
+    for names in WORDS["label_parts"] if WORDS["label"][0] not in source.names else ():
+        found = [source.names.index(name) for name in names if name in source.names]
+        if len(found) == len(names) and all(source.columns[at].kind == "text" for at in found):
             return found
     return []
 
 
-def _joined_label(sheet: Sheet) -> list[Cells]:
+def _joined_label(source: RawTable) -> list[Cells]:
     """A first name and a last name as one, if the table has them."""
-    parts = [cells.spread(cells.values) for cells in map(sheet.columns.__getitem__, _label_parts(sheet))]
+    parts = [cells.spread(cells.values) for cells in map(source.columns.__getitem__, _label_parts(source))]
     return [Cells("text", pc.coalesce(pc.binary_join_element_wise(*parts, " "), *parts))] if parts else []
 
 
-def _table(sheet: Sheet, codes: list[Codes]) -> Table:
-    columns = list(map(_column, sheet.names, sheet.headers, sheet.columns, codes))
-    table = Table(sheet.name, sheet.title, sheet.file, sheet.size, columns)
+def _table(source: RawTable, codes: list[Codes]) -> Table:
+    columns = list(map(_column, source.names, source.headers, source.columns, codes))
+    table = Table(source.name, source.title, source.file, source.size, columns)
     if len(codes) > len(columns):
         name = WORDS["label"][0]
         table.label = Column(name, name, "text", codes[-1], relation=name)

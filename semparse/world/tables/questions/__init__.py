@@ -1,5 +1,5 @@
-"""From a sentence's meaning, with its "of", "has" and "cheap", to a formula over a world's columns."""
+"""Schema linking: from a sentence's meaning, with its "of", "has" and "cheap", to a formula over a world's columns."""
 
-from semparse.world.tables.questions.fitting import Fitter
+from semparse.world.tables.questions.linking import SchemaLinker
 
-__all__ = ["Fitter"]
+__all__ = ["SchemaLinker"]

@@ -6,29 +6,25 @@ import re
 from functools import partial
 
 from semparse.errors import SemparseError
-from semparse.logic import App, Bind, Const, Num, Op, Term, connect, rebuild, subterms
+from semparse.logic import App, Bind, Const, Num, Op, Term, conjuncts, connect, rebuild, subterms
 from semparse.world.schema import Column
 from semparse.world.tables.headers import WORDS
 from semparse.world.tables.questions.conjunctions import amount_of
-from semparse.world.tables.questions.joins import Joins, Misfit, Sorts
-from semparse.world.tables.questions.named import (
-    atom,
-    binder,
-    conjuncts_of,
-)
+from semparse.world.tables.questions.joins import JoinGraph, LinkingError, Sorts
+from semparse.world.tables.questions.named import atom, binder
 from semparse.world.tables.questions.scales import is_count
-from semparse.world.tables.questions.sorter import Sorter
+from semparse.world.tables.questions.sort_inference import SortInference
 
 
 def are_counts(sorts: Sorts) -> bool:
     return bool(sorts) and all(isinstance(sort, Column) and is_count(sort) for sort in sorts)
 
 
-def holders(joins: Joins, body: Term, amount: Term) -> tuple[Term, Term, Term] | None:
+def holders(joins: JoinGraph, body: Term, amount: Term) -> tuple[Term, Term, Term] | None:
     """Where a formula says that an amount is some row's: that row, what else is said of it, and its amount."""
     match body:
         case App(Bind("exists", said), (row,)) if (key := amount_of(joins, said, row)) and key[1] == amount:
-            rest = connect("and", *[each for each in conjuncts_of(said) if each != atom(key[0], row, amount)])
+            rest = connect("and", *[each for each in conjuncts(said) if each != atom(key[0], row, amount)])
             if amount not in subterms(rest):
                 return row, rest, atom(key[0], row)
     return None
@@ -38,7 +34,7 @@ def over(name: str, row: Term, members: Term, measure: Term) -> Term:
     return atom(name, binder("lambda", row, members), binder("lambda", row, measure))
 
 
-def not_zero(joins: Joins, some: Term) -> Term:
+def not_zero(joins: JoinGraph, some: Term) -> Term:
     """To have stock is to have more than 0 of it, and not just a number in that column."""
     match some:
         case App(Bind("exists", App(Const(name), (_, value)) as body), (amount,)) if value == amount:
@@ -49,17 +45,17 @@ def not_zero(joins: Joins, some: Term) -> Term:
 
 def is_measured(term: Term) -> bool:
     """Whether it is a number with a unit."""
-    return type(term) is App and term.function == Const(WORDS["amount"]) and [*map(type, term.args)] == [Num, Const]
+    return type(term) is App and term.function == Const("amount") and [*map(type, term.args)] == [Num, Const]
 
 
-def without_units(sorter: Sorter, term: Term) -> Term:
+def without_units(inference: SortInference, term: Term) -> Term:
     """Nothing is converted, so the column that an amount meets must have its unit."""
     match term:
         case Op(name, (other, amount)) if is_measured(amount):
-            return Op(name, (without_units(sorter, other), _number(amount, sorter.sorts(other))))
+            return Op(name, (without_units(inference, other), _number(amount, inference.sorts(other))))
         case App(Const(name), (owner, amount)) if is_measured(amount):
-            return atom(name, without_units(sorter, owner), _number(amount, sorter.sorts(atom(name, owner))))
-    return _number(term, frozenset()) if is_measured(term) else rebuild(term, partial(without_units, sorter))
+            return atom(name, without_units(inference, owner), _number(amount, inference.sorts(atom(name, owner))))
+    return _number(term, frozenset()) if is_measured(term) else rebuild(term, partial(without_units, inference))
 
 
 def _number(amount: Term, sorts: Sorts) -> Term:
@@ -67,13 +63,13 @@ def _number(amount: Term, sorts: Sorts) -> Term:
     number, unit = amount.args
     columns = [sort for sort in sorts if isinstance(sort, Column) and sort.header and sort.kind == "number"]
     if not columns:
-        raise Misfit(f"cannot ground '{unit}': no column of numbers is compared with it; give the number alone")
+        raise LinkingError(f"cannot ground '{unit}': no column of numbers is compared with it; give the number alone")
     for column in columns:
-        _insist_on_unit(column, str(unit))
+        _require_unit(column, str(unit))
     return number
 
 
-def _insist_on_unit(column: Column, unit: str) -> None:
+def _require_unit(column: Column, unit: str) -> None:
     """Money may go unmarked, as a table of prices seldom says which. A weight or a time must say."""
     words = {*re.findall(r"[^\W_]+|[^\w\s]", f"{column.header} {column.name} {column.unit}".lower())}
     money = {word for spellings in WORDS["currencies"] for word in spellings}

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from semparse.logic import App, Bind, Const, Free, Op, Term, connect
-from semparse.world.tables.questions.joins import Joins, is_amount
-from semparse.world.tables.questions.named import (
-    binder,
-    conjuncts_of,
-    opened,
-)
+from collections.abc import Sequence
+
+from semparse.logic import App, Bind, Const, Free, Op, Term, conjuncts, connect
+from semparse.world.tables.questions.joins import JoinGraph, is_amount
+from semparse.world.tables.questions.named import binder, opened
 
 
-def merged(joins: Joins, conjuncts: list[Term]) -> list[Term]:
-    """An amount is one row's: Ann's grade in Optics is not any grade of hers that someone has in Optics."""
+def merged(joins: JoinGraph, operands: Sequence[Term]) -> list[Term]:
+    """Merges the rows that have one amount: "Ann's grade in Optics" is from one row, with both Ann and Optics."""
     kept: list[Term] = []
     rows: dict[tuple[str, Term], int] = {}
-    for conjunct in conjuncts:
+    for conjunct in operands:
         match conjunct:
             case App(Bind("exists", said), (row,)) if key := amount_of(joins, said, row):
                 if (at := rows.setdefault(key, len(kept))) < len(kept):
@@ -26,8 +24,8 @@ def merged(joins: Joins, conjuncts: list[Term]) -> list[Term]:
     return kept
 
 
-def amount_of(joins: Joins, said: Term, row: Term) -> tuple[str, Term] | None:
-    for conjunct in conjuncts_of(said):
+def amount_of(joins: JoinGraph, said: Term, row: Term) -> tuple[str, Term] | None:
+    for conjunct in conjuncts(said):
         match conjunct:
             case App(Const(name), (owner, Free() as value)) if owner == row and name in joins.by_relation:
                 if all(is_amount(edge.target) for edge in joins.by_relation[name]):
@@ -40,14 +38,14 @@ def _says(term: Term, column: Term, value: Term) -> bool:
     match term:
         case App(Bind("exists", body)) | Op("presup", (_, body)):
             return _says(body, column, value)
-        case Op("and", conjuncts):
-            return any(_says(each, column, value) for each in conjuncts)
+        case Op("and", operands):
+            return any(_says(each, column, value) for each in operands)
     return type(term) is App and term.function == column and term.args[1:] == (value,)
 
 
 def without_repeats(term: Term) -> Term:
-    """That something is a price goes without saying, once it is said whose."""
-    kept = list(dict.fromkeys(conjuncts_of(term)))
+    """Drops repeated conjuncts, and `exists x.price(x, y)` beside `price(a, y)`, which implies it."""
+    kept = list(dict.fromkeys(conjuncts(term)))
     for conjunct in list(kept):
         match conjunct:
             case App(Bind("exists", App(column, (owner, value))), (variable,)) if owner == variable:

@@ -1,7 +1,7 @@
-"""How tables are linked: the sorts of things in them, and the shortest ways from one sort to another.
+"""The join graph of a schema: its nodes are sorts (tables and value columns), and its edges are columns.
 
-A way follows references backwards and then forwards, never the other way round: two books of one publisher are not
-each other's. It is found breadth first, so the cost is that of the schema and not of the rows.
+A join path follows references backwards and then forwards, never the other way round: two books of one publisher are
+not each other's. It is found breadth first, so the cost is that of the schema and not of the rows.
 """
 
 from __future__ import annotations
@@ -15,8 +15,8 @@ import numpy as np
 from semparse.errors import SemparseError, UnknownNameError
 from semparse.world.names import Entity
 from semparse.world.schema import Column, Table
+from semparse.world.tables.cache import LruCache
 from semparse.world.tables.headers import WORDS, ends_in, singulars
-from semparse.world.tables.recent import Recent
 from semparse.world.tables.symbols import base
 from semparse.world.tables.world import TableModel
 
@@ -31,11 +31,11 @@ NUMBERS = Column("numbers", "", "number", np.zeros(0, np.intp))
 """The sort of what is counted or calculated."""
 
 
-class Misfit(UnknownNameError):
-    """A reading asks of some things what the tables do not say of them. Another reading may fit."""
+class LinkingError(UnknownNameError):
+    """A word of a reading matches no column of the things that it is said of. Another reading may link."""
 
 
-class Edge(NamedTuple):
+class JoinEdge(NamedTuple):
     """A column, as a relation from one sort to another."""
 
     relation: str
@@ -53,8 +53,8 @@ class Edge(NamedTuple):
         return ends_in(str(self.relation), names) or (first in names and first in WORDS["joins"])
 
 
-class Step(NamedTuple):
-    edge: Edge
+class JoinStep(NamedTuple):
+    edge: JoinEdge
     forward: bool
 
     @property
@@ -66,36 +66,37 @@ class Step(NamedTuple):
         return self.edge.target if self.forward else self.edge.source
 
 
-Way = tuple[Step, ...]
+JoinPath = tuple[JoinStep, ...]
 
 
-class Joins:
+class JoinGraph:
     def __init__(self, model: TableModel) -> None:
         assert model.schema
-        self._model, self._known = model, Recent[Sorts]()
+        self._model, self._known = model, LruCache[Sorts]()
         self.tables = list(model.schema.tables.values())
-        self.by_relation: dict[str, list[Edge]] = defaultdict(list)
-        self.edges: list[Edge] = []
+        self.by_relation: dict[str, list[JoinEdge]] = defaultdict(list)
+        self.edges: list[JoinEdge] = []
         for name, symbol in model.symbols.items():
             for subject, value in symbol.get(2, ()):
                 if value.table and value.column and (subject.holds or value.table.role == "link"):
                     source = subject.holds or subject.column
                     if source and (subject.holds or name not in (value.table.name, value.table.title)):
-                        edge = Edge(name, source, value.holds or value.column, value.table, value.column)
+                        edge = JoinEdge(name, source, value.holds or value.column, value.table, value.column)
                         self.by_relation[name].append(edge)
-                        self.edges += [edge] * (name == value.column.relation)
-        # A link's two columns are one way.
+                        if name == value.column.relation:
+                            self.edges.append(edge)
+        # A link table's two columns are one edge.
         links = {edge.table: edge for edge in self.edges if edge.table.role == "link" and edge.column.kind != "flag"}
         single = [e for e in self.edges if e.table.role != "link" and (e.source is not e.target or _refers_on(e))]
         joining = single + [edge for edge in links.values() if edge.source is not edge.target]
-        self._steps = [Step(edge, forward) for edge in joining for forward in (True, False)]
-        self._steps_from: dict[Sort, list[Step]] = defaultdict(list)
+        self._steps = [JoinStep(edge, forward) for edge in joining for forward in (True, False)]
+        self._steps_from: dict[Sort, list[JoinStep]] = defaultdict(list)
         for step in self._steps:
             self._steps_from[step.start].append(step)
 
     def sorts(self, value: Entity) -> Sorts:
         """What a value may stand for: the rows that it names, and itself in the columns that have it."""
-        return self._known.recall(value, lambda: frozenset(self._sorts(value)))
+        return self._known.fetch(value, lambda: frozenset(self._sorts(value)))
 
     def _sorts(self, value: Entity) -> Iterator[Sort]:
         codes = [code for each in {value, str(value)} if (code := self._model.codes.get(each))]
@@ -123,19 +124,21 @@ class Joins:
         labelled = [(table, table.label) for table in self.tables if table.label and table.role == "things"]
         return sorts | {table for table, label in labelled if any(_share(each, label) >= 0.5 for each in columns)}
 
-    def ways(self, starts: Collection[Sort], ends: Collection[Sort]) -> Iterator[Way]:
+    def paths(self, starts: Collection[Sort], ends: Collection[Sort]) -> Iterator[JoinPath]:
         """Shortest first."""
-        ways: list[Way] = [(step,) for step in self._steps if step.start in starts]
+        paths: list[JoinPath] = [(step,) for step in self._steps if step.start in starts]
         within = [set(ends)]  # the sorts from which an end is no more than 0, 1, ... steps away
         while len(within) < LONGEST:
             within.append(within[-1] | {step.end for sort in within[-1] for step in self._steps_from.get(sort, ())})
         for near in reversed(within):
-            ways = [way for way in ways if way[-1].end in near]
-            yield from (way for way in ways if way[-1].end in ends)
-            onward = ((way, step) for way in ways if near is not within[0] for step in self._steps_from[way[-1].end])
-            ways = [(*way, step) for way, step in onward if _continues(way, step)]
+            paths = [path for path in paths if path[-1].end in near]
+            yield from (path for path in paths if path[-1].end in ends)
+            onward = (
+                (path, step) for path in paths if near is not within[0] for step in self._steps_from[path[-1].end]
+            )
+            paths = [(*path, step) for path, step in onward if _continues(path, step)]
 
-    def from_sorts(self, sorts: Sorts) -> list[Edge]:
+    def from_sorts(self, sorts: Sorts) -> list[JoinEdge]:
         return [edge for edge in self.edges if edge.source in sorts]
 
     def describe(self, sorts: Iterable[Sort]) -> str:
@@ -144,15 +147,15 @@ class Joins:
 
 
 def _either(names: Collection[str]) -> str:
-    others = [f"{len(names) - _NAMED:,} others"] * (len(names) > _NAMED + 1)
+    others = [f"{len(names) - _NAMED:,} others"] if len(names) > _NAMED + 1 else []
     return " or ".join([*sorted(names)[: _NAMED if others else None], *others])
 
 
-def _last_word(edge: Edge) -> str:
+def _last_word(edge: JoinEdge) -> str:
     return edge.column.name.rpartition("_")[2]
 
 
-def _refers_on(edge: Edge) -> bool:
+def _refers_on(edge: JoinEdge) -> bool:
     """Whether a column leads to another row of its table, and is not what makes its table an extension."""
     return edge.table.role == "things"
 
@@ -163,12 +166,12 @@ def _share(column: Column, other: Column) -> float:
     return float(np.isin(filled, other.codes).mean()) if len(filled) else 0
 
 
-def _continues(way: Way, step: Step) -> bool:
+def _continues(path: JoinPath, step: JoinStep) -> bool:
     if isinstance(step.start, Column) or step.edge.source is step.edge.target:
         return False
-    if any(step.edge.column is each.edge.column or each.edge.source is each.edge.target for each in way):
+    if any(step.edge.column is each.edge.column or each.edge.source is each.edge.target for each in path):
         return False
-    turned = any(each.forward or each.edge.table.role == "link" for each in way)
+    turned = any(each.forward or each.edge.table.role == "link" for each in path)
     return not turned or (step.forward and step.edge.table.role != "link")
 
 
@@ -181,22 +184,24 @@ def is_people(sort: Sort) -> bool:
     return isinstance(sort, Table) and (named or not {*singulars(sort.name)}.isdisjoint(WORDS["people"]))
 
 
-def turns(way: Way) -> bool:
+def turns(path: JoinPath) -> bool:
     """Whether it goes through rows that refer to both ends."""
-    return len({step.forward for step in way}) > 1 or (len(way) > 1 and any(s.edge.table.role == "link" for s in way))
+    return len({step.forward for step in path}) > 1 or (
+        len(path) > 1 and any(s.edge.table.role == "link" for s in path)
+    )
 
 
-def shortest(ways: Iterable[Way]) -> list[Way]:
-    found = list(ways)
-    return [way for way in found if len(way) == len(found[0])]
+def shortest(paths: Iterable[JoinPath]) -> list[JoinPath]:
+    found = list(paths)
+    return [path for path in found if len(path) == len(found[0])]
 
 
-def only(word: str, choices: Collection[Way], lacking: str) -> Way:
-    """The one way that a word can mean."""
+def only(word: str, choices: Collection[JoinPath], lacking: str) -> JoinPath:
+    """The one path that a word can mean."""
     if not choices:
-        raise Misfit(f"cannot ground '{word}': {lacking}")
+        raise LinkingError(f"cannot ground '{word}': {lacking}")
     # Namesakes in two tables may share a relation, which then serves for both.
-    if len({tuple((step.edge.relation, step.forward) for step in way) for way in choices}) > 1:
-        named = {" then ".join(str(step.edge) for step in way) for way in choices}
+    if len({tuple((step.edge.relation, step.forward) for step in path) for path in choices}) > 1:
+        named = {" then ".join(str(step.edge) for step in path) for path in choices}
         raise SemparseError(f"'{word}' is ambiguous here: it may mean {_either(named)}; name the column")
     return next(iter(choices))

@@ -1,290 +1,201 @@
-"""Says by which columns two terms are related, where a sentence has only "of", "has", "in" or a verb.
+"""Links a sentence's meaning to a schema: `have(x,y)` becomes the column that links their tables.
 
-Each method gives a formula over columns, in named form, or raises an error that names the word. Nothing is chosen
-among equals.
+Invariant: a predicate that the world has keeps its meaning, and any other is either replaced by the one thing that it
+can mean there or reported. A column that is asked of things that lack it is reported too, and is not just false.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator
 
-from semparse.errors import SemparseError
-from semparse.logic import Const, Free, Num, Op, Term, connect
-from semparse.world.schema import Column, Table
-from semparse.world.tables.headers import WORDS, singulars
-from semparse.world.tables.questions import scales
-from semparse.world.tables.questions.joins import (
-    Edge,
-    Joins,
-    Misfit,
-    Sort,
-    Sorts,
-    Step,
-    Way,
-    is_amount,
-    is_people,
-    only,
-    shortest,
-    turns,
+from semparse.errors import UnknownNameError
+from semparse.logic import (
+    BUILTINS,
+    TRUE,
+    App,
+    Bind,
+    Const,
+    Free,
+    Num,
+    Op,
+    Term,
+    conjuncts,
+    connect,
+    rebuild,
+    sorts,
+    substitute,
+    subterms,
 )
-from semparse.world.tables.questions.named import (
-    atom,
-    binder,
-    fresh,
-)
-from semparse.world.tables.questions.sorter import Sorter
+from semparse.world.tables.constants import CONVERSE
+from semparse.world.tables.headers import WORDS
+from semparse.world.tables.questions import amounts, scales
+from semparse.world.tables.questions.aggregates import AggregateLinker, as_function
+from semparse.world.tables.questions.columns import ColumnLinker
+from semparse.world.tables.questions.conjunctions import merged, without_repeats
+from semparse.world.tables.questions.joins import JoinGraph, LinkingError, is_people
+from semparse.world.tables.questions.named import atom, binder, is_set, with_names, without_names
+from semparse.world.tables.questions.sort_inference import SortInference
 from semparse.world.tables.world import TableModel
 
-
-class Linker:
-    def __init__(self, model: TableModel, joins: Joins, sorter: Sorter) -> None:
-        self._model, self._joins, self._sorter, self._sorts = model, joins, sorter, sorter.sorts
-        self._single: dict[Term, tuple[Term, Way]] = {}  # the links that leave a row only one choice
-
-    def join(self, word: str, first: Term, second: Term, personal: bool = False) -> Term:
-        """`word` is one of the `joins` or of the `times`. If `personal`, the first is a person."""
-        if word in WORDS["times"]["order"] and self.is_time(second, word):
-            return self.timed(word, first, second)
-        if word not in WORDS["joins"]:
-            raise Misfit(f"cannot ground '{word}': {self.say(second)} is not a date")
-        use = WORDS["joins"][word]
-        owned, owner = (second, first) if use.get("owner") else (first, second)
-        parts, wholes, prefer = self._sorts(owned), self._sorts(owner), use.get("prefer", [])
-        lacking = f"no column links {self.say(first)} with {self.say(second)}"
-        if use.get("same") and parts and _are_values(parts) and (type(owner) is Num or parts & wholes):
-            return Op("=", (owned, owner))
-        parts, wholes = (
-            self._joins.twins(self._sorts(t), prefer) if _is_name(t) else self._sorts(t) for t in (owned, owner)
-        )
-        guard = []
-        if not parts and _is_name(owner):  # who is in it
-            parts = frozenset(edge.source for edge in self._joins.edges if edge.target in wholes)
-            parts = frozenset(filter(is_people, parts) if personal else ()) or parts
-            if len(parts) > 1:
-                raise SemparseError(f"'{word}' is ambiguous here: say whether {self._joins.describe(parts)} are meant")
-            guard = [atom(sort.name, owned) for sort in parts if isinstance(sort, Table)]
-        if not wholes:  # where it is
-            wholes = frozenset(edge.target for edge in self._joins.edges if edge.is_called(prefer))
-        ways = self._between(parts, wholes, bool(use.get("place")))
-        ways = [way for way in ways if not any(step.edge.is_called(use.get("never", [])) for step in way)]
-        roles, others = self._sorter.roles(owned), self._sorter.roles(owner)
-        found = _preferring(
-            shortest(ways),
-            lambda way: way[0].edge in roles and not way[0].forward,
-            lambda way: way[-1].edge in others and way[-1].forward,
-            lambda way: way[0].forward or way[0].start is not way[0].end,  # within a table, the owned refers
-            lambda way: any(step.edge.is_called(prefer) for step in way),
-        )
-        if not found and use.get("same") and _is_name(owner) and parts & wholes and not roles:
-            return Op("=", (owned, owner))
-        way = only(word, found, lacking)
-        link = connect("and", *guard, self._along(way, owned, owner))
-        if type(owned) is Free and _is_name(owner) and all(s.forward and s.edge.table.role != "link" for s in way):
-            self._single[link] = owned, way
-        return link
-
-    def insist_on_one(self, conjuncts: Iterable[Term]) -> None:
-        """No row is "in London and Paris", so the answer would be none whatever was meant."""
-        links = [self._single[each] for each in set(conjuncts) if each in self._single]
-        if twice := [way for owned, way in links if links.count((owned, way)) > 1]:
-            raise SemparseError(f"a row has only one {twice[0][-1].edge.relation}: ask for either, or for each in turn")
-
-    def _between(self, starts: Sorts, ends: Sorts, place: bool) -> list[Way]:
-        ways = [*self._joins.ways(starts, ends)] or [*self._joins.ways(*map(self._joins.named, (starts, ends)))]
-        return [way for way in ways if _is_telling(way, place)]
-
-    def column(self, name: str, owner: Term, value: Term) -> Term:
-        """A column said of what has it, or of what is linked to that: the authors of a publisher."""
-        edges, owners = self._joins.by_relation.get(name, []), self._sorts(owner)
-        if name == WORDS["label"][0] and owners and not any(edge.source in owners for edge in edges):
-            labels = [edge for edge in self._joins.from_sorts(owners) if edge.column is edge.table.label]
-            if labels or _are_rows(owners):
-                return atom(self._edge(name, labels, f"{self.say(owner)} have none").relation, owner, value)
-            return Op("=", (value, owner))  # a value is its own name
-        if not edges:
-            raise Misfit(f"cannot ground '{name}': say whose it is")
-        sources, targets = frozenset(e.source for e in edges), frozenset(e.target for e in edges)
-        if not _are_values(targets) and _is_name(value) and (own := self._sorts(value)) and not own & targets:
-            raise Misfit(f"cannot ground '{name}': {self.say(value)} is not among {self._joins.describe(targets)}")
-        if owners & sources or not (owners or type(owner) is Num):
-            return atom(name, owner, value)
-        if _are_rows(targets) and all(str(name) in singulars(table.name) for table in targets):
-            guard = [atom(table.name, value) for table in targets]  # it is the table's noun as much as the column's
-            return connect("and", *guard, self.join(WORDS["belonging"], value, owner))
-        if len(named := self._joins.named(owners) & sources) == 1:
-            return connect("and", atom(next(iter(named)).name, owner), atom(name, owner, value))
-        ways = [
-            (*way, Step(edge, True))
-            for way in self._joins.ways(owners, sources)
-            for edge in edges
-            if edge.source is way[-1].end and _lends(way, edge)
-            if all(step.edge.column is not edge.column for step in way) and edge.column not in edge.table.naming[1:]
-        ]
-        return self._along(only(name, shortest(ways), f"it is no column of {self.say(owner)}"), owner, value)
-
-    def has(self, name: str, owner: Term) -> bool:
-        """Whether a column is a term's own, for all that is known of the term."""
-        own = self._joins.named(self._sorts(owner))
-        return not own or any(edge.source in own for edge in self._joins.by_relation[name])
-
-    def insist(self, name: str, owner: Term) -> None:
-        if not self.has(name, owner):
-            raise Misfit(f"cannot ground '{name}': it is no column of {self.say(owner)}")
-
-    def refuse_borrowed(self, name: str, owner: Term) -> None:
-        """The total price of some orders is not that of their products, whatever another reading makes of it."""
-        for way in self._joins.ways(self._sorts(owner), {edge.source for edge in self._joins.by_relation[name]}):
-            if all(step.forward and step.edge.table.role != "link" for step in way):
-                raise SemparseError(
-                    f"cannot ground '{name}': it is a column of {way[-1].end.name}, not {self.say(owner)}"
-                )
-            break
-
-    def same(self, left: Term, right: Term) -> Term:
-        """A row is no value, but it may be called by one that it has: the car is a Ford."""
-        for row, other in (left, right), (right, left):
-            rows, others = self._sorts(row), self._sorts(other)
-            if rows and _are_rows(rows) and (others or type(other) is Num) and not rows & self._joins.named(others):
-                edges = [e for e in self._joins.from_sorts(rows) if e.target in others and _is_name(other)]
-                if not edges:
-                    raise Misfit(f"{self.say(other)} is not among {self._joins.describe(rows)}")
-                return atom(self._edge(str(other), edges, "").relation, row, other)
-        return Op("=", (left, right))
-
-    def verb(self, verb: str, subject: Term, object_: Term) -> Term | None:
-        """By a column for its doer or its amount, or a table that records it."""
-        edges = self._joins.edges
-        if doers := scales.of_doers(verb, edges):
-            own = [edge for edge in doers if edge.source in self._sorts(object_)] or doers
-            return self.column(self._edge(verb, own, "").relation, object_, subject)
-        if verb in WORDS["verbs"] and (
-            amounts := [e for e in scales.of_verb(verb, edges) if e.column.kind == "number"]
-        ):
-            own = [edge for edge in amounts if edge.source in self._sorts(subject)] or amounts
-            return self.column(self._edge(verb, own, "").relation, subject, object_)
-        if records := [table for table in self._joins.tables if verb in singulars(table.name)]:
-            # "Who ordered it" asks for the people that the record has, and "what did she order" for its other rows.
-            ends = {e.target: is_people(e.target) or e.relation in WORDS["people"] for e in edges if e.table in records}
-            doing = self._sorts(subject) or {end for end, person in ends.items() if person}
-            done = self._sorts(object_) or {end for end, person in ends.items() if _are_rows([end]) and not person}
-            ways = self._joins.ways(doing, done)
-            through = shortest(way for way in ways if turns(way) or way[0].edge.table.role == "link")
-            found = [way for way in through if any(step.edge.table in records for step in way)]
-            lacking = f"'{records[0].name}' does not link {self.say(subject)} with {self.say(object_)}"
-            return self._along(only(verb, found, lacking), subject, object_)
-        return None
-
-    def circumstance(self, verb: str, word: str, topic: Term, other: Term) -> Term:
-        """When or where a verb's event was: published before 2000, works in Research."""
-        edges = self._joins.from_sorts(self._sorts(topic)) or self._joins.edges
-        own = scales.of_verb(verb, edges)
-        lacking = f"no column of {self.say(topic)} is called after it"
-        if word in WORDS["times"]["order"] and self.is_time(other, word):
-            dated = [edge for edge in own if scales.is_time(edge.column, self._model.numbers)]
-            if not dated and any(verb in singulars(sort.name) for sort in self._sorts(topic)):
-                return self.timed(word, topic, other)
-            return self._dated(self._edge(verb, dated, lacking), word, topic, other)
-        wanted = self._joins.twins(self._sorts(other), [])
-        own = [e for e in own if e.target in wanted or (not wanted and e.column.kind == "text")]
-        if not own and verb in WORDS["light"]:
-            return self.join(word, topic, other, verb in WORDS["personal"])
-        return atom(self._edge(verb, own, f"{lacking} and has {self.say(other)}").relation, topic, other)
-
-    def is_time(self, term: Term, word: str) -> bool:
-        if scales.period(term):
-            return True
-        if sorts := self._sorts(term):
-            return word not in WORDS["joins"] and self._are_times(sorts)
-        return bool(word == WORDS["times"]["when"])
-
-    def _are_times(self, sorts: Iterable[Sort]) -> bool:
-        return all(isinstance(sort, Column) and scales.is_time(sort, self._model.numbers) for sort in sorts)
-
-    def timed(self, word: str, thing: Term, time: Term) -> Term:
-        if (sorts := self._sorts(thing)) and self._are_times(sorts):
-            return scales.compared(WORDS["times"]["order"][word], thing, time)
-        if len(own := [edge for edge in self._joins.edges if edge.target in sorts and is_amount(edge.target)]) == 1:
-            row = fresh("z")  # an amount is of the time of its row
-            dated = [e for e in self._joins.from_sorts(frozenset([own[0].source])) if self._are_times({e.target})]
-            when = self._dated(self._edge(word, dated, f"{own[0]} has no date beside it"), word, row, time)
-            return binder("exists", row, connect("and", atom(own[0].relation, row, thing), when))
-        dated = [e for e in self._joins.from_sorts(sorts) if scales.is_time(e.column, self._model.numbers)]
-        return self._dated(self._edge(word, dated, f"no column of {self.say(thing)} has dates"), word, thing, time)
-
-    def _dated(self, edge: Edge, word: str, thing: Term, time: Term) -> Term:
-        order, value = WORDS["times"]["order"][word], fresh("d")
-        if type(time) is Free and order == "=":
-            return atom(edge.relation, thing, time)
-        if edge.column.kind != "date" and type(time) is not Num and scales.period(time):
-            raise Misfit(f"cannot ground '{word}': {edge} has only years")
-        test = scales.compared(order, value, time)
-        return binder("exists", value, connect("and", atom(edge.relation, thing, value), test))
-
-    def is_comparable(self, measure: Term, number: Term) -> bool:
-        """A year is no age."""
-        return not self._are_times(self._sorts(measure)) or bool(scales.period(number))
-
-    def degree(self, adjective: str, thing: Term) -> tuple[Term, int]:
-        """What measures a thing on an adjective's scale, and in which direction."""
-        sorts = self._sorts(thing)
-        sign = scales.dating(adjective) if self._are_times(sorts) else scales.direction(adjective)
-        if sign and sorts and all(isinstance(sort, Column) and sort.kind != "text" for sort in sorts):
-            return thing, sign
-        edges = self._joins.from_sorts(self._joins.named(sorts)) if sorts or _is_name(thing) else self._joins.edges
-        signs = scales.on_scale(adjective, edges, self._model.numbers)
-        edge = self._edge(adjective, list(signs), f"no column of {self.say(thing)} is known to measure it")
-        return atom(edge.relation, thing), signs[edge]
-
-    def _edge(self, word: str, edges: list[Edge], lacking: str) -> Edge:
-        return only(word, [(Step(edge, True),) for edge in edges], lacking)[0].edge
-
-    def _along(self, way: Way, start: Term, end: Term) -> Term:
-        (edge, forward), *rest = way
-        if not rest:
-            return atom(edge.relation, *((start, end) if forward else (end, start)))
-        via = fresh("z")
-        shared = any(len(self._joins.by_relation[step.edge.relation]) > 1 for step in way[:2])
-        guard = [atom(way[0].end.name, via)] * shared
-        links = self._along(way[:1], start, via), self._along(way[1:], via, end)
-        return binder("exists", via, connect("and", *guard, *links))
-
-    def say(self, term: Term) -> str:
-        if type(term) is Const:
-            return f"'{term.name}'"
-        return str(term) if type(term) is Num else self._joins.describe(self._sorts(term))
+_DENIED = {"atleast": "<", "atmost": ">"}
 
 
-def _is_name(term: Term) -> bool:
-    return type(term) in (Const, Num)
+class SchemaLinker:
+    def __init__(self, model: TableModel) -> None:
+        self._model, self._joins = model, JoinGraph(model)
+
+    def __call__(self, term: Term, cumulative: bool) -> Term:
+        """`cumulative` lets "the books of the publishers" be those of any of them."""
+        people, person = [*filter(is_people, self._joins.tables)], WORDS["people"][0]
+        if len(people) == 1 and not self._model.knows(person):
+            term = substitute(term, {Const(person): Const(people[0].name)})
+        named = with_names(term)
+        linked = _Linking(self._model, self._joins, named, cumulative).link(named)
+        if any(map(amounts.is_measured, subterms(linked))):
+            linked = amounts.without_units(SortInference(self._model, self._joins, linked), linked)
+        return without_names(self._in_any_case(linked))
+
+    def _in_any_case(self, term: Term) -> Term:
+        """A column that has both London and LONDON is asked for either."""
+        match term:
+            case App(Const(name), (owner, Const(text) as value)) if value.quoted and name in self._joins.by_relation:
+                columns, store = [edge.column for edge in self._joins.by_relation[name]], self._model.store
+                alike = codes if len(codes := store.spelt_like(text)) > 1 else []
+                texts = [str(store.decode(code)) for code in alike if any(code in each.codes for each in columns)]
+                if texts:
+                    return connect("or", *[atom(name, owner, Const(each, quoted=True)) for each in texts])
+        return rebuild(term, self._in_any_case)
 
 
-def _are_values(sorts: Iterable[Sort]) -> bool:
-    return all(isinstance(sort, Column) for sort in sorts)
+class _Linking:
+    def __init__(self, model: TableModel, joins: JoinGraph, term: Term, cumulative: bool) -> None:
+        self._model, self._joins, self._cumulative, self._term = model, joins, cumulative, term
+        self._inference = SortInference(model, joins, term)
+        self._linker = ColumnLinker(model, joins, self._inference)
+        self._aggregates = AggregateLinker(model, joins, self._inference, self._linker, self.link)
 
+    def link(self, term: Term) -> Term:
+        linker, aggregates = self._linker, self._aggregates
+        match term:
+            case App(Bind("exists", App(Bind("exists", body, sort=sorts.EVENT), (event,))), (agent,)) if _is_idle(
+                agent, body
+            ):
+                return self._event(event, body, passive=True) or rebuild(term, self.link)
+            case App(Bind("exists", body, sort=sorts.EVENT), (event,)):
+                return self._event(event, body) or rebuild(term, self.link)
+            case App(Bind("exists")):
+                return amounts.not_zero(self._joins, rebuild(term, self.link))
+            case App(Bind("iota")):
+                return as_function(self._model, rebuild(term, self.link))
+            case App(Const(), (Num(), *_)) if scales.period(term):
+                return term
+            case App(Const("degree"), (Const(name), _)) if not self._model.knows("degree"):
+                measure, sign = aggregates.measure(term)
+                if sign < 0:
+                    raise LinkingError(f"cannot ground '{name}': no column gives it as a number")
+                return measure
+            case App(Const(name), args) if name in BUILTINS and any(map(is_set, args)):
+                return aggregates.builtin(name, args)
+            case App() if amounts.is_measured(term):
+                return term
+            case App(Const(name), args):
+                return self._atom(name, tuple(map(self.link, args)))
+            case Op("not", (App(Const(name), (number, members, scope)),)) if name in _DENIED and aggregates.counted(
+                members
+            ):
+                return aggregates.bounded(_DENIED[name], number, members, scope)
+            case Op("=", (left, right)):
+                return linker.same(self.link(left), self.link(right))
+            case Op(order, (left, right)) if order in CONVERSE:
+                return aggregates.compared(order, left, right)
+            case Op("and", operands):
+                linker.require_single_values(linked := list(map(self.link, operands)))
+                return without_repeats(connect("and", *merged(self._joins, conjuncts(connect("and", *linked)))))
+            case App(Bind("all", Op("implies", (App(Const(name), (_, _)) as link, scope))), (member,)):
+                if not self._model.knows(name):  # "has only engineers" is about employees, and not all else that it has
+                    members = without_repeats(connect("and", aggregates.restricted(member), self.link(link)))
+                    return binder("all", member, connect("implies", members, self.link(scope)))
+            case Op("presup", (condition, App(Bind("all", Op("implies", (members, scope))), (member,)))):
+                if self._cumulative and self._is_link(scope, member):
+                    some = binder("exists", member, connect("and", members, scope))
+                    return Op("presup", (self.link(condition), self.link(some)), term.origin)
+        return rebuild(term, self.link)
 
-def _are_rows(sorts: Iterable[Sort]) -> bool:
-    return all(isinstance(sort, Table) for sort in sorts)
-
-
-def _is_telling(way: Way, place: bool) -> bool:
-    """A way through a third table to a value says little: a customer is not in the city that an order went to."""
-    first, last = isinstance(way[0].start, Column), isinstance(way[-1].end, Column)
-    if not turns(way):
-        back = tuple(Step(edge, not forward) for edge, forward in way[:0:-1])
-        return not (first and back) or _lends(back, way[0].edge)
-    if is_amount(way[0].start) and any(step.edge.table.role == "link" for step in way):
+    def _is_link(self, term: Term, member: Term) -> bool:
+        """Whether a formula relates a variable to another, directly or by the last phrase said of an event."""
+        match term:
+            case App(Bind("exists", Op("and", (App(_, (*_, topic)), *_, App(_, (_, other)))), sort=sorts.EVENT)):
+                return _is_pair_with(member, topic, other)
+            case Op("and", (first, *_)):
+                return self._is_link(first, member)
+            case App(Const(), (first, second)):
+                return _is_pair_with(member, first, second)
         return False
-    return not (first or last) or (len(way) == 2 and (is_amount(way[0].start) or not (place and last)))
+
+    def _atom(self, name: str, args: tuple[Term, ...]) -> Term:
+        model, linker = self._model, self._linker
+        if len(args) == 2 and (
+            name in self._joins.by_relation or (name == WORDS["label"][0] and not model.knows(name))
+        ):
+            return linker.column(name, *args)
+        if (
+            len(args) == 1
+            and name in self._joins.by_relation
+            and all(name != table.name for table in self._joins.tables)
+        ):
+            linker.require_column(name, args[0])
+        if len(args) in model.arities(name) or name in BUILTINS or name in model.definitions:
+            return atom(name, *args)
+        if len(args) == 2 and (name in WORDS["joins"] or name in WORDS["times"]["order"]):
+            return linker.join(name, *args)
+        if len(args) == 2 and (found := linker.verb(name, *args)):
+            return found
+        if len(args) == 1 and name in WORDS["distinct"]:
+            return TRUE
+        if not model.knows(name) and name not in model.faults:
+            # In "the average colour", the word at fault is not the one that the grammar marks as its own.
+            name = next(self._unknown(), name.removesuffix("_")) if name.endswith("_") else name
+            raise UnknownNameError(
+                f"'{model.name}' has no table, column or value '{name}'{self._inference.nearest(name, model.symbols)}"
+            )
+        return atom(name, *args)
+
+    def _unknown(self) -> Iterator[str]:
+        for part in subterms(self._term):
+            match part:
+                case App(Const(name), (_,)) if not (self._model.knows(name) or name in BUILTINS or name.endswith("_")):
+                    yield name
+
+    def _event(self, event: Term, body: Term, passive: bool = False) -> Term | None:
+        """Tables have no events. What a phrase says of one is said of the verb's object, or else of its subject."""
+        match conjuncts(body):
+            case [App(Const(verb), (first, *args)), *phrases] if first == event and args and phrases:
+                pass
+            case _:
+                return None
+        if self._model.knows("event"):
+            return None
+        if verb == "holds":
+            head = phrases[0].function if type(phrases[0]) is App else phrases[0]
+            raise LinkingError(f"cannot ground '{head}': '{self._model.name}' does not say where or when things are so")
+        things = list(map(self.link, args))
+        found = [self._atom(verb, tuple(things))] if len(things) > 1 and not passive else []
+        for phrase in phrases:
+            match phrase:
+                case App(Const(word), (first, other)) if first == event:
+                    found.append(self._linker.circumstance(verb, word, things[-1], self.link(other)))
+                case _:
+                    return None
+        return connect("and", *found)
 
 
-def _lends(way: Way, edge: Edge) -> bool:
-    """A whole has its parts' values: a publisher's authors. A part has only its whole's place, and not its area."""
-    if all(step.forward for step in way) and way[0].edge.table.role != "link":
-        return edge.column.kind == "text" and edge.is_called(WORDS["joins"][WORDS["placing"]]["prefer"])
-    return len(way) == 1 and not (way[0].edge.table.role == "link" and is_amount(edge.target))
+def _is_idle(agent: Term, event: Term) -> bool:
+    """Whether a variable is the unexpressed agent of a passive, as in "was published in 1990"."""
+    match event:
+        case Op("and", (App(_, (_, doer, _)), *_)):
+            return doer == agent and sum(part == agent for part in subterms(event)) == 1
+    return False
 
 
-def _preferring(ways: list[Way], *tests: Callable[[Way], bool]) -> list[Way]:
-    for test in tests:
-        ways = list(filter(test, ways)) or ways
-    return ways
+def _is_pair_with(member: Term, first: Term, second: Term) -> bool:
+    return type(first) is type(second) is Free and first != second and member in (first, second)

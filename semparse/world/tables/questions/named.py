@@ -1,25 +1,31 @@
-"""Terms in named form: each bound variable has a name of its own, so a part can be moved without shifting."""
+"""Terms with every binder opened, so that a part can be moved without shifting. `∃x.p` is kept as `(∃.p)(x)`."""
 
 from __future__ import annotations
 
-from itertools import count
-
-from semparse.logic import App, Bind, Const, Free, Op, Term, rebuild
-from semparse.logic.operations import abstract, instantiate
+from semparse.logic import (
+    TRUE,
+    App,
+    Bind,
+    Const,
+    Free,
+    Term,
+    abstract,
+    free_variables,
+    fresh,
+    rebuild,
+    substitute,
+    unbind,
+)
 from semparse.logic.shapes import is_lambda
-from semparse.world.names import Tagged
-
-_numbers = count()
 
 
-def fresh(hint: str = "x") -> Free:
-    return Free(Tagged(hint, next(_numbers)))
+def new_variable(hint: str) -> Free:
+    return fresh(Bind("exists", TRUE, hint))
 
 
 def binder(kind: str, variable: Term, body: Term) -> Term:
-    """A binder is kept as an application of it to its variable."""
-    assert type(variable) is Free
-    return App(Bind(kind, body, str(variable.name)), (variable,))
+    assert type(variable) is Free and variable.binder
+    return App(variable.binder.recast(kind, body), (variable,))
 
 
 def opened(bound: Term, variable: Term) -> Term:
@@ -35,15 +41,21 @@ def opened(bound: Term, variable: Term) -> Term:
 def with_names(term: Term) -> Term:
     if type(term) is not Bind:
         return rebuild(term, with_names)
-    variable = fresh(term.hint)
-    return App(Bind(term.kind, with_names(instantiate(term.body, variable)), term.hint, term.origin), (variable,))
+    variable, body = unbind(term)
+    return App(term.over(with_names(body)), (variable,))
 
 
 def without_names(term: Term) -> Term:
     match term:
-        case App(Bind(kind, body, hint, origin), (variable,)):
-            return Bind(kind, abstract(without_names(body), variable), hint, origin)
+        case App(Bind() as bound, (variable,)):
+            return bound.over(abstract(without_names(bound.body), variable))
     return rebuild(term, without_names)
+
+
+def spelt(term: Term) -> str:
+    """For a message, with the variables of outer binders spelt as those are."""
+    term = without_names(term)
+    return str(substitute(term, {free: Free(free.binder.hint) for free in free_variables(term) if free.binder}))
 
 
 def is_set(term: Term) -> bool:
@@ -57,7 +69,3 @@ def variable_of(term: Term) -> Term:
 
 def atom(name: str, *args: Term) -> Term:
     return App(Const(name), args)
-
-
-def conjuncts_of(term: Term) -> list[Term]:
-    return list(term.args) if type(term) is Op and term.name == "and" else [term]

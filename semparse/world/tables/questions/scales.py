@@ -16,7 +16,7 @@ from semparse.world.index import Floats
 from semparse.world.schema import Column
 from semparse.world.tables.constants import against_period, is_year
 from semparse.world.tables.headers import WORDS, ends_in, singulars
-from semparse.world.tables.questions.joins import Edge
+from semparse.world.tables.questions.joins import JoinEdge
 
 
 def is_time(column: Column, numbers: Floats) -> bool:
@@ -35,14 +35,14 @@ def is_count(column: Column) -> bool:
     return column.kind == "number" and not column.refers and (plural or not {*words}.isdisjoint(WORDS["counts"]))
 
 
-def of_doers(verb: str, edges: Iterable[Edge]) -> list[Edge]:
+def of_doers(verb: str, edges: Iterable[JoinEdge]) -> list[JoinEdge]:
     """The columns for whoever does it."""
     names = [verb.removesuffix(old) + new for old, new in WORDS["doers"] if verb.endswith(old)]
     names += [name for name in WORDS["verbs"].get(verb, []) if name in WORDS["joins"]["by"]["prefer"]]
     return [edge for edge in edges if edge.column.kind != "flag" and ends_in(str(edge.relation), names)]
 
 
-def of_verb(verb: str, edges: Iterable[Edge]) -> list[Edge]:
+def of_verb(verb: str, edges: Iterable[JoinEdge]) -> list[JoinEdge]:
     """The columns that are called after it: `published`, `hire_date`."""
     own = {verb, *WORDS["verbs"].get(verb, [])}
     return [e for e in edges if any(own & {word, *dictionary.lemmas(word)} for word in e.column.name.split("_"))]
@@ -53,7 +53,7 @@ def direction(adjective: str) -> int:
     return next((1 if adjective in scale["more"] else -1 for scale in _scales(adjective)), 0)
 
 
-def on_scale(adjective: str, edges: list[Edge], numbers: Floats) -> dict[Edge, int]:
+def on_scale(adjective: str, edges: list[JoinEdge], numbers: Floats) -> dict[JoinEdge, int]:
     """The columns that may measure it, each with its direction. Dates serve only where nothing else does."""
     measures, dates = {}, {}
     for scale in _scales(adjective):

@@ -7,7 +7,7 @@ from functools import partial
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from semparse.world.tables.sheets import Array
+from semparse.world.tables.raw import Array
 
 SAMPLE = 200
 # Given a bare Python value, Arrow searches the disk for optional modules to infer its type. That dwarfs a short column.

@@ -17,10 +17,10 @@ import pyarrow.compute as pc
 
 from semparse.source import plain
 from semparse.world.tables.headers import WORDS, ends_in
+from semparse.world.tables.raw import Array, Cells, Readings
 from semparse.world.tables.readers.arrays import SAMPLE, among, every, matches, some, text_scalar, without
 from semparse.world.tables.readers.dates import DATE_LIKE, read_dates
 from semparse.world.tables.readers.numbers import NUMBER_LIKE, read_accounts, read_numbers
-from semparse.world.tables.sheets import Array, Cells, Readings
 
 _FLAG_LIKE = f"(?i:{'|'.join(WORDS['yes'] + WORDS['no'])})"
 _CODE = r"-?0\d.*"

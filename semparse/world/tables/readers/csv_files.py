@@ -15,11 +15,11 @@ import pyarrow.csv
 from semparse.errors import SemparseError
 from semparse.files import reading
 from semparse.source import NOT_UTF8, UNDECODED
+from semparse.world.tables.raw import Array, RawTable
 from semparse.world.tables.readers.cells import text_cells
 from semparse.world.tables.readers.grid import Grid
 from semparse.world.tables.readers.heading import Heading, find_heading
 from semparse.world.tables.readers.margins import data_columns, is_note
-from semparse.world.tables.sheets import Array, Sheet
 
 _BLOCK = 2**20  # bytes that Arrow takes at a time, unless the rows are so long that a block would have few
 
@@ -33,7 +33,7 @@ class _Parsed(NamedTuple):
     lines: Sequence[int]
 
 
-def read_csv(path: Path) -> Sheet:
+def read_csv(path: Path) -> RawTable:
     with reading(path):
         data = path.read_bytes().removeprefix(b"\xef\xbb\xbf").removesuffix(b"\x1a")  # which Windows' `copy` adds
     if b"\0" in data:
@@ -45,8 +45,8 @@ def read_csv(path: Path) -> Sheet:
     del data
     lines, columns = parsed.lines, list(map(text_cells, parsed.columns))
     del parsed
-    headers, columns = data_columns(Grid(path, heading.names, columns, lines), "." * (heading.separator != ";"))
-    return Sheet(path.stem, str(path), headers, columns, columns[0].size)
+    headers, columns = data_columns(Grid(path, heading.names, columns, lines), "" if heading.separator == ";" else ".")
+    return RawTable(path.stem, str(path), headers, columns, columns[0].size)
 
 
 def _not_text(path: Path, data: bytes) -> SemparseError:
@@ -91,7 +91,7 @@ def _parse_slowly(path: Path, data: bytes, heading: Heading) -> _Parsed:
                 if not any(map(str.strip, cells)) or (len(cells) == 1 and is_note(cells[0].strip())):
                     cells = []
                 elif len(cells) < named or any(map(str.strip, cells[width:])):
-                    hint = f" (a cell that holds '{heading.separator}' needs quotes)" * (len(cells) > width)
+                    hint = f" (a cell that holds '{heading.separator}' needs quotes)" if len(cells) > width else ""
                     wanted = f"expected {width} cells, as on line {heading.line}"
                     raise SemparseError(f"{path}:{lines[-1]}: {wanted}, found {len(cells)}{hint}")
                 cells += [""] * (width - len(cells))

@@ -17,10 +17,10 @@ from semparse.errors import LimitError, SemparseError
 from semparse.files import reading
 from semparse.limits import VIEW
 from semparse.world.tables.headers import symbols
+from semparse.world.tables.raw import Array, Cells, ForeignKey, RawTable
 from semparse.world.tables.readers.arrays import some
 from semparse.world.tables.readers.cells import read_columns, text_cells
 from semparse.world.tables.readers.numbers import number_cells
-from semparse.world.tables.sheets import Array, Cells, ForeignKey, Sheet
 
 _STEPS_A_ROW = 100  # of SQLite's machine, so that a view which makes no rows ends too
 _PATIENCE = 3  # seconds to wait for a writer
@@ -29,8 +29,8 @@ _LISTING = r"""select name, type from pragma_table_list
     where schema = 'main' and type != 'shadow' and name not like 'sqlite\_%' escape '\' order by type, name"""
 
 
-def read_database(path: Path) -> tuple[list[Sheet], dict[str, str]]:
-    """The tables, and for each view that cannot be read, why not."""
+def read_database(path: Path) -> tuple[list[RawTable], dict[str, str]]:
+    """The tables, and for each table or view that cannot be read, why not."""
     with reading(path), path.open("rb") as file:  # SQLite would say only that it cannot open it
         start, size = file.read(100), path.stat().st_size
     page = int.from_bytes(start[16:18])  # where 1 stands for the largest size
@@ -39,14 +39,14 @@ def read_database(path: Path) -> tuple[list[Sheet], dict[str, str]]:
     has_log = start[18:19] == b"\2"  # it is in WAL mode
     try:
         with closing(_opened(path.resolve(), has_log)) as database:
-            sheets, faults = _sheets(database, path)
+            sources, faults = _tables(database, path)
     except (sqlite3.Error, UnicodeDecodeError) as error:
-        busy = ": another program is writing to it" * (_code(error) == sqlite3.SQLITE_BUSY)
+        busy = ": another program is writing to it" if _code(error) == sqlite3.SQLITE_BUSY else ""
         raise SemparseError(f"cannot read '{path}' as a SQLite database: {error}{busy}") from None
-    if not sheets:
-        hint = f": if it is a copy, copy '{path.name}-wal' too" * has_log
+    if not sources:
+        hint = f": if it is a copy, copy '{path.name}-wal' too" if has_log else ""
         raise SemparseError(next(iter(faults.values()), f"the database '{path}' has no tables{hint}"))
-    return sheets, faults
+    return sources, faults
 
 
 def _code(error: Exception) -> int | None:
@@ -64,22 +64,22 @@ def _uri(path: PurePath) -> str:
     return re.sub("^file://(?!/)", "file:////", path.as_uri())
 
 
-def _sheets(database: sqlite3.Connection, path: Path) -> tuple[list[Sheet], dict[str, str]]:
-    sheets, faults = [], {}
+def _tables(database: sqlite3.Connection, path: Path) -> tuple[list[RawTable], dict[str, str]]:
+    sources, faults = [], {}
     database.execute("pragma trusted_schema = off")
     database.execute("begin")  # every table as of one moment
     for title, kind in database.execute(_LISTING).fetchall():
         try:
-            sheets.append(_sheet(database, path, title, kind != "table"))
+            sources.append(_table(database, path, title, kind != "table"))
         except (sqlite3.Error, LimitError) as error:
             why = VIEW.error("it takes too much work") if _code(error) == sqlite3.SQLITE_INTERRUPT else error
             faults[title] = f"{path}: cannot read the {kind} '{title}': {why}"
-            if kind == "table":
+            if kind == "table" and _code(error) != sqlite3.SQLITE_ERROR:  # which is a fault of its own definition
                 raise SemparseError(faults[title]) from None
-    return sheets, faults
+    return sources, faults
 
 
-def _sheet(database: sqlite3.Connection, path: Path, title: str, is_view: bool) -> Sheet:
+def _table(database: sqlite3.Connection, path: Path, title: str, is_view: bool) -> RawTable:
     database.set_progress_handler((lambda: True) if is_view else None, min(VIEW.most * _STEPS_A_ROW, 2**31 - 1))
     declared = database.execute(
         "select name, type, pk from pragma_table_xinfo(?) where hidden != 1", [title]
@@ -97,7 +97,7 @@ def _sheet(database: sqlite3.Connection, path: Path, title: str, is_view: bool) 
     columns = [_cells(column, kind) for column, (_, kind, _) in zip(batches, declared, strict=True)]
     key = [header for header, _, place in sorted(declared, key=lambda column: column[2]) if place]
     columns = read_columns(symbols(headers), columns, ".")
-    return Sheet(title, str(path), headers, columns, size, key, _foreign_keys(database, title), is_view)
+    return RawTable(title, str(path), headers, columns, size, key, _foreign_keys(database, title), is_view)
 
 
 def _array(values: list[Any]) -> Array:

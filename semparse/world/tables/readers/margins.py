@@ -13,11 +13,11 @@ import pyarrow.compute as pc
 
 from semparse.world.index import Mask
 from semparse.world.tables.headers import WORDS, symbols
+from semparse.world.tables.raw import Cells
 from semparse.world.tables.readers.cells import looks_like_value, read_columns
 from semparse.world.tables.readers.grid import Grid, rows_where
 from semparse.world.tables.readers.heading import stands_over_values
 from semparse.world.tables.readers.totals import total_rows
-from semparse.world.tables.sheets import Cells
 
 _FOOT = 6  # how many of the last rows may be notes
 _MOST_BLOCKS = 100  # of rows between blank ones, that are looked at for a second header

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from semparse.world.names import as_number, is_short
+from semparse.world.tables.raw import Array, Cells, Readings
 from semparse.world.tables.readers.arrays import SAMPLE, every, matches, some, text_scalar
-from semparse.world.tables.sheets import Array, Cells, Readings
 
 _GROUPING = {".": "[, '’]", ",": "[. '’]"}
 _UNIT = re.compile(r"[-+−]?((?:[A-Z]{0,2}[$€£¥₹] ?)?)[-+−]?[\d.,'’ ]*\d( ?[$€£¥₹%]| [^\d\s]{1,5}|)")

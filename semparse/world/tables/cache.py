@@ -1,4 +1,4 @@
-"""A cache of the last few values. Unlike `lru_cache`, it can be sent to another process."""
+"""A least-recently-used cache. Unlike `functools.lru_cache`, it can be pickled for another process."""
 
 from __future__ import annotations
 
@@ -8,10 +8,10 @@ from typing import TypeVar
 Value = TypeVar("Value")
 
 
-class Recent(dict[Hashable, Value]):
+class LruCache(dict[Hashable, Value]):
     most = 64
 
-    def recall(self, key: Hashable, make: Callable[[], Value]) -> Value:
+    def fetch(self, key: Hashable, make: Callable[[], Value]) -> Value:
         value = self[key] = self.pop(key) if key in self else make()
         if len(self) > self.most:
             del self[next(iter(self))]

@@ -11,9 +11,9 @@ from semparse.limits import nesting_limit
 from semparse.logic import Term
 from semparse.world import explanation
 from semparse.world.checking import check
+from semparse.world.evaluator import Evaluator, Values, binders, filled
 from semparse.world.explanation import Witness
 from semparse.world.failure import Failure, blame
-from semparse.world.inquiry import Inquiry, Values, binders, filled
 from semparse.world.model import Model
 from semparse.world.names import Entity
 
@@ -54,26 +54,26 @@ class Verdict:
 def evaluate(model: Model, term: Term) -> Verdict:
     """A truth value for a formula, an entity for an entity term, and a list in no order if variables are open."""
     term, is_entity = check(model, term)
-    inquiry = Inquiry(model)
+    evaluator = Evaluator(model)
     names, body = binders(term, "lambda")
     if not names and not is_entity:
-        if (truth := inquiry.truth(term)) is not None:
-            witness = partial(explanation.witness, inquiry, term, truth)
-            return Verdict(truth, None, witness, partial(explanation.reason, inquiry, term, truth))
-    elif is_entity and (entity := inquiry.entity(term)) is not None:
-        witness = partial(explanation.measure_witness, inquiry, term)
-        return Verdict(entity, None, witness, partial(explanation.coverage, inquiry, term))
-    elif inquiry.defined(term):
+        if (truth := evaluator.truth(term)) is not None:
+            witness = partial(explanation.witness, evaluator, term, truth)
+            return Verdict(truth, None, witness, partial(explanation.reason, evaluator, term, truth))
+    elif is_entity and (entity := evaluator.entity(term)) is not None:
+        witness = partial(explanation.measure_witness, evaluator, term)
+        return Verdict(entity, None, witness, partial(explanation.coverage, evaluator, term))
+    elif evaluator.defined(term):
         if not is_entity:
-            return Verdict(_listing(inquiry, body, len(names)))
+            return Verdict(_listing(evaluator, body, len(names)))
         raise SemparseError(f"{filled(term, ())} calculates with something that is not a number")
-    return Verdict(None, blame(inquiry, term))
+    return Verdict(None, blame(evaluator, term))
 
 
 def _shortened(line: str) -> str:
     return line if len(line) <= _LONGEST_REASON else line[: _LONGEST_REASON - 1] + "…"
 
 
-def _listing(inquiry: Inquiry, body: Term, width: int) -> list[Entity] | list[Values]:
-    rows = inquiry.rows(body, width)
+def _listing(evaluator: Evaluator, body: Term, width: int) -> list[Entity] | list[Values]:
+    rows = evaluator.rows(body, width)
     return rows if width > 1 else [entity for (entity,) in rows]

@@ -55,7 +55,7 @@ class ForeignKey(NamedTuple):
 
 
 @dataclass(eq=False)
-class Sheet:
+class RawTable:
     title: str
     file: str
     headers: list[str]
@@ -74,31 +74,31 @@ class Sheet:
                 raise SemparseError(f"{where} are both called '{name}': rename one")
 
 
-def keep_codes_as_text(sheets: Sequence[Sheet]) -> None:
+def keep_codes_as_text(sources: Sequence[RawTable]) -> None:
     """Where one table's keys are text (`007`, `12`), a column that refers to them is too, though it has only `12`."""
-    for sheet in sheets:
-        coded = [name for name, cells in zip(sheet.names, sheet.columns, strict=True) if _has_digits(cells)]
-        keys = [name for name in coded if name == sheet.names[0] or ends_in(name, WORDS["key"] + WORDS["label"])]
+    for source in sources:
+        coded = [name for name, cells in zip(source.names, source.columns, strict=True) if _has_digits(cells)]
+        keys = [name for name in coded if name == source.names[0] or ends_in(name, WORDS["key"] + WORDS["label"])]
         called = {
             f"{one}{end}"
-            for one in singulars(sheet.name)[1:] or [sheet.name]
+            for one in singulars(source.name)[1:] or [source.name]
             for key in keys
             for end in ("", f"_{key}")
         }
         called |= {key for key in keys if stem(key) != key}
-        for other in sheets if keys else ():
-            declared = [key.columns for key in other.foreign_keys if key.table.lower() == sheet.title.lower()]
+        for other in sources if keys else ():
+            declared = [key.columns for key in other.foreign_keys if key.table.lower() == source.title.lower()]
             for at, cells in enumerate(other.columns):
-                keyed = [other.headers[at]] in declared and {*symbols(sheet.primary_key)} & {*coded}
+                keyed = [other.headers[at]] in declared and {*symbols(source.primary_key)} & {*coded}
                 if (
                     cells.kind == "number"
                     and not cells.long
-                    and other is not sheet
+                    and other is not source
                     and (keyed or other.names[at] in called)
                 ):
                     with suppress(pa.ArrowInvalid):  # fractions are no codes
                         digits = cells.values.cast(pa.int64()).cast(pa.string())
-                        if not cells.long and pc.any(pc.is_in(digits, _texts(sheet, keys))).as_py():
+                        if not cells.long and pc.any(pc.is_in(digits, _texts(source, keys))).as_py():
                             other.columns[at] = Cells("text", digits, cells.at)
 
 
@@ -106,5 +106,5 @@ def _has_digits(cells: Cells) -> bool:
     return cells.kind == "text" and bool(pc.any(pc.ascii_is_decimal(cells.values)).as_py())
 
 
-def _texts(sheet: Sheet, names: list[str]) -> Array:
-    return pa.concat_arrays([sheet.columns[sheet.names.index(name)].values for name in names]).drop_null()
+def _texts(source: RawTable, names: list[str]) -> Array:
+    return pa.concat_arrays([source.columns[source.names.index(name)].values for name in names]).drop_null()

@@ -1,4 +1,4 @@
-"""Finds a predicate that is said of the wrong sort of thing, which makes a formula senseless and not false.
+"""Selectional restrictions (`%sort`): `sleep(justice)` is a category mistake, so it is neither true nor false.
 
 An argument is of the wrong sort if it is a name outside the sort, or ranges over a kind of thing that has nothing in
 common with the sort. This is settled before evaluation, so it holds under negation and with no examples.
@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator
 from semparse.errors import SemparseError
 from semparse.logic import App, Bind, Const, Free, Num, Op, Term, Var, parts, shift
 from semparse.logic.shapes import is_lambda
+from semparse.world.evaluator import filled
 from semparse.world.failure import Failure
-from semparse.world.inquiry import filled
 from semparse.world.model import Model
 
 _Scope = tuple[tuple[str, list[str]], ...]  # each enclosing variable's name, and the predicates that restrict it
@@ -31,6 +31,7 @@ def _restrictions(formula: Term, variable: int = 0) -> Iterator[str]:
 
 
 def _range(binder: Bind) -> list[str]:
+    """The predicates that restrict a binder's variable: `dog` in `all x.(dog(x) -> bark(x))`."""
     body, variable = binder.body, 0
     if binder.kind != "all":
         return list(_restrictions(body))
@@ -39,7 +40,7 @@ def _range(binder: Bind) -> list[str]:
     return list(_restrictions(body.args[0], variable)) if type(body) is Op and body.name == "implies" else []
 
 
-class SortChecker:
+class SelectionChecker:
     def __init__(self, model: Model, value: Callable[[Term], object]) -> None:
         self._model, self._value = model, value
         sorts = {sort for sorts in model.sorts.values() for sort in sorts if sort}
@@ -78,10 +79,10 @@ class SortChecker:
         return bool(self._share(kind, kind)) and not any(self._share(kind, other) for other in widest)
 
     def _below(self, kind: str) -> set[str]:
-        found, fresh = {kind}, {kind}
-        while fresh := {under for each in fresh for under in self._model.kinds.get(each, ())} - found:
-            found |= fresh
-        return found
+        import networkx
+
+        taxonomy = networkx.from_dict_of_lists({kind: [], **self._model.kinds}, networkx.DiGraph)
+        return {kind, *networkx.descendants(taxonomy, kind)}
 
     def _share(self, *kinds: str) -> object:
         return self._holds(Bind("exists", Op("and", tuple(App(Const(kind), (Var(0),)) for kind in kinds))))

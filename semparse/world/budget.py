@@ -1,4 +1,4 @@
-"""What one evaluation may use: memory for a table or a list, and work in all. Each is measured in the limit on rows."""
+"""The memory and work budgets of one evaluation. Both are multiples of the limit `rows`."""
 
 from __future__ import annotations
 
@@ -13,14 +13,14 @@ _TRIAL = 3  # times that limit are spent before the rest is forecast
 _OBJECT = 10  # rows that weigh as much as one value in a list of Python's
 
 
-def weighed(rows: int, width: int) -> int:
-    """Rows as the limit counts them, so that it bounds memory: a wide one is as several of two columns."""
+def row_weight(rows: int, width: int) -> int:
+    """How many rows these count as, so that the limit bounds memory: a row of six columns counts as three."""
     return rows * max(width, 2) // 2
 
 
 def check_rows(rows: int, width: int) -> int:
-    if weighed(rows, width) > ROWS.most:
-        wide = f" of {width} columns, which count as {weighed(rows, width):,}" * (rows <= ROWS.most)
+    if row_weight(rows, width) > ROWS.most:
+        wide = f" of {width} columns, which count as {row_weight(rows, width):,}" if rows <= ROWS.most else ""
         raise ROWS.error(f"the formula needs a table of at least {rows:,} rows{wide}")
     return rows
 
@@ -30,7 +30,7 @@ def check_values(values: int, doing: str) -> None:
         raise ROWS.error(f"the formula {doing} at least {values:,} values, and each counts as {_OBJECT} rows")
 
 
-class Effort:
+class WorkBudget:
     """Counts the rows that are tried. Work that is well on the way to twice the limit is refused early."""
 
     def __init__(self) -> None:
@@ -38,7 +38,7 @@ class Effort:
         self._loops: list[list[int]] = []  # outermost first: how many pieces each has done, and has
 
     def pieces(self, number: int) -> Iterator[int]:
-        """Their places, shuffled so that the first few are a fair sample. All are to be taken."""
+        """The numbers of a join's pieces, shuffled so that the first few forecast the cost of the rest."""
         self._before = self._before if self._loops else self._spent
         self._loops.append(loop := [0, number])
         try:

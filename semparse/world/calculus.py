@@ -1,4 +1,4 @@
-"""The form in which classical formulas are solved: variables are numbers and predicates are relations.
+"""The relational calculus that the solver runs. A *goal* is a condition on numbered variables, as in Datalog.
 
 Invariant: conjunctions and disjunctions are flat, a conjunction holds the existential quantifiers of
 its parts, and negation stands only before an atom, a comparison or a conjunction that its
@@ -22,32 +22,32 @@ class Goal:
     free: Variables
 
 
-class Expression:
+class Operand:
     """An entity or number that depends on the variables in `free`."""
 
     free: Variables
 
 
-def free_in(nodes: Iterable[Goal | Expression]) -> Variables:
+def free_in(nodes: Iterable[Goal | Operand]) -> Variables:
     return NO_VARIABLES.union(*[node.free for node in nodes])
 
 
-class Variable(Expression):
+class Variable(Operand):
     def __init__(self, variable: int) -> None:
         self.variable, self.free = variable, frozenset([variable])
 
 
-class Constant(Expression):
+class Constant(Operand):
     def __init__(self, code: int) -> None:
         self.code, self.free = code, NO_VARIABLES
 
 
-class Arithmetic(Expression):
-    def __init__(self, operator: str, left: Expression, right: Expression) -> None:
+class Arithmetic(Operand):
+    def __init__(self, operator: str, left: Operand, right: Operand) -> None:
         self.operator, self.left, self.right, self.free = operator, left, right, left.free | right.free
 
 
-class Aggregate(Expression):
+class Aggregate(Operand):
     """Something computed from the values of `variable` that satisfy `goal`."""
 
     def __init__(self, variable: int, goal: Goal) -> None:
@@ -62,11 +62,11 @@ class Only(Aggregate):
     """The value if there is exactly one, and otherwise nothing."""
 
 
-class Measure(Expression):
+class Measure(Operand):
     """The sum, average, maximum or minimum of a number over the values of `variable` that satisfy `members`."""
 
     def __init__(
-        self, name: str, variable: int, members: Goal, condition: Goal, value: Expression, own: Variables
+        self, name: str, variable: int, members: Goal, condition: Goal, value: Operand, own: Variables
     ) -> None:
         """`condition` says that a member has a value, and binds the variables `own` for `value`."""
         self.name, self.variable, self.members, self.value = name, variable, members, value
@@ -82,10 +82,10 @@ class Atom(Goal):
 
 
 class Comparison(Goal):
-    def __init__(self, operator: str, left: Expression, right: Expression) -> None:
+    def __init__(self, operator: str, left: Operand, right: Operand) -> None:
         self.operator, self.left, self.right, self.free = operator, left, right, left.free | right.free
 
-    def solved(self, bound: Variables) -> tuple[int, Expression] | None:
+    def solved(self, bound: Variables) -> tuple[int, Operand] | None:
         """The unbound variable to which an equation gives a value, and that value."""
         if self.operator == "=":
             for target, value in (self.left, self.right), (self.right, self.left):

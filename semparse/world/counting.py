@@ -1,6 +1,6 @@
-"""For each row of a table, how many ways there are to satisfy one connected group of goals, or whether there is one.
+"""Grouped counts and semi-joins: for each row, how many solutions a connected group of goals has, or whether any.
 
-The general way joins one goal to the distinct keys, a piece at a time, and hands the rest back to the solver. These
+The general method joins one goal to the distinct keys, a piece at a time, and hands the rest back to the solver. These
 come first where they apply:
 
 - *Probing* tries each key's first match, then its second, for as long as that settles many keys.
@@ -24,14 +24,15 @@ from typing import Protocol
 import numpy as np
 
 from semparse.world.arithmetic import Numbers
-from semparse.world.effort import Effort
-from semparse.world.goals import (
+from semparse.world.bindings import ROW, UNIT, Bindings
+from semparse.world.budget import WorkBudget
+from semparse.world.calculus import (
     NO_VARIABLES,
     Atom,
     Comparison,
-    Expression,
     Goal,
     Not,
+    Operand,
     Variables,
     components,
     conjoin,
@@ -39,49 +40,48 @@ from semparse.world.goals import (
     negate,
     without,
 )
-from semparse.world.index import Column, Floats, Mask
+from semparse.world.index import Codes, Floats, Mask
 from semparse.world.model import Relation
 from semparse.world.planning import case_split, cheapest, determines, fanout, has_equation
-from semparse.world.table import ROW, UNIT, Table
 
-Counts = Column | Floats | Mask
+Counts = Codes | Floats | Mask
 
 FEW = 1024
-"""For up to this many rows, the general way is quicker than choosing another."""
+"""For up to this many rows, the general method is quicker than choosing another."""
 
 
-class Solving(Protocol):
-    """What a tally asks of the solver that it works for."""
+class GoalSolver(Protocol):
+    """The part of the solver that a `GroupCounter` calls back."""
 
     domain: Relation
-    effort: Effort
+    budget: WorkBudget
     known: dict[Hashable, Counts]
 
-    def holds(self, goals: Sequence[Goal], table: Table) -> Mask: ...
-    def count(self, goal: Goal, counted: Variables, table: Table) -> Floats: ...
-    def solve(self, goals: Sequence[Goal], table: Table, wanted: Variables) -> Table: ...
-    def numbers(self, expression: Expression, table: Table) -> Numbers: ...
-    def crosses(self, goal: Goal, rows: float, table: Table) -> bool: ...
-    def pieces(self, goal: Goal, rows: float, goals: Sequence[Goal], table: Table) -> list[Table]: ...
+    def holds(self, goals: Sequence[Goal], table: Bindings) -> Mask: ...
+    def count(self, goal: Goal, counted: Variables, table: Bindings) -> Floats: ...
+    def solve(self, goals: Sequence[Goal], table: Bindings, wanted: Variables) -> Bindings: ...
+    def numbers(self, expression: Operand, table: Bindings) -> Numbers: ...
+    def crosses(self, goal: Goal, rows: float, table: Bindings) -> bool: ...
+    def pieces(self, goal: Goal, rows: float, goals: Sequence[Goal], table: Bindings) -> list[Bindings]: ...
     def advance(
-        self, goal: Goal, rows: float, goals: Sequence[Goal], table: Table, wanted: Variables
-    ) -> tuple[Table, list[Goal]]: ...
+        self, goal: Goal, rows: float, goals: Sequence[Goal], table: Bindings, wanted: Variables
+    ) -> tuple[Bindings, list[Goal]]: ...
 
 
-class Tally:
-    def __init__(self, solver: Solving, group: list[Goal], counted: Variables, bound: Variables) -> None:
+class GroupCounter:
+    def __init__(self, solver: GoalSolver, group: list[Goal], counted: Variables, bound: Variables) -> None:
         self.solver, self.group, self.counted, self.bound = solver, group, counted, bound & free_in(group)
         self.first, self.fanout = cheapest(group, self.bound)
 
-    def of(self, table: Table) -> Counts:
+    def of(self, table: Bindings) -> Counts:
         first, many = self.first, table.size * self.fanout > FEW
         if many and type(first) is Atom and self._is_root(first) and 2 * table.size > first.relation.size:
             return self._upward(first, table)
         keys, back = table.group(self.bound)
         counts: Counts | None = None
         if self.solver.crosses(first, self.fanout, keys):
-            ways = self._by_order, self._by_difference, self._by_exceptions, self._by_trial
-            counts = next((found for way in ways if (found := way(keys)) is not None), None)
+            methods = self._by_order, self._by_difference, self._by_exceptions, self._by_trial
+            counts = next((found for method in methods if (found := method(keys)) is not None), None)
         elif many and type(first) is Atom:
             counts = self._probed(first, keys) if self._is_root(first) else self._by_intersection(first, keys)
         counts = self._joined(first, keys) if counts is None else counts
@@ -92,11 +92,11 @@ class Tally:
         linked = len(self.bound) == 1 and self.bound <= atom.free
         return linked and (not self.counted or determines(self.bound | self.counted, atom))
 
-    def _weights(self, rest: list[Goal], rows: Table) -> Counts:
+    def _weights(self, rest: list[Goal], rows: Bindings) -> Counts:
         counted = self.counted - rows.variables
         return self.solver.count(conjoin(rest), counted, rows) if counted else self.solver.holds(rest, rows)
 
-    def _probed(self, atom: Atom, keys: Table) -> Counts:
+    def _probed(self, atom: Atom, keys: Bindings) -> Counts:
         if self.counted:
             return self._from_root(atom, keys)
         found, sizes = np.zeros(keys.size, bool), keys.matches(atom.relation, atom.variables)
@@ -111,20 +111,20 @@ class Tally:
             found[waiting] = self._from_root(atom, keys.take(waiting))
         return found
 
-    def _from_root(self, atom: Atom, keys: Table) -> Counts:
+    def _from_root(self, atom: Atom, keys: Bindings) -> Counts:
         most = 4 * keys.matches(atom.relation, atom.variables).sum() > atom.relation.size
         return self._upward(atom, keys) if most else self._joined(atom, keys)
 
-    def _upward(self, atom: Atom, table: Table) -> Counts:
+    def _upward(self, atom: Atom, table: Bindings) -> Counts:
         (key,), known = self.bound, self.solver.known
         if (name := (key, self.counted, *self.group)) not in known:
-            rows = Table(dict(zip(atom.variables, atom.relation.columns, strict=True)), atom.relation.size)
+            rows = Bindings(dict(zip(atom.variables, atom.relation.columns, strict=True)), atom.relation.size)
             weights, codes = self._weights(without(self.group, atom), rows), rows.columns[key]
             span = atom.relation.index((atom.variables.index(key),)).span  # its last code stands for all absent ones
             known[name] = self._added(codes, weights, span)
         return known[name].take(table.columns[key], mode="clip")
 
-    def _added(self, owners: Column, weights: Counts, size: int) -> Counts:
+    def _added(self, owners: Codes, weights: Counts, size: int) -> Counts:
         if weights.dtype != bool:
             return np.bincount(owners, weights, size)
         owners = owners if weights.all() else owners[weights.nonzero()[0]]
@@ -134,7 +134,7 @@ class Tally:
         found[owners] = True
         return found
 
-    def _by_intersection(self, atom: Atom, keys: Table) -> Counts | None:
+    def _by_intersection(self, atom: Atom, keys: Bindings) -> Counts | None:
         fresh = atom.free - self.bound
         sides = [g for g in self.group if type(g) is Atom and len(g.free) == 2 and g.free - self.bound == fresh]
         if len(fresh) != 1 or len(sides) < 2:
@@ -148,14 +148,14 @@ class Tally:
                 counts[live[mask]] = self._joined(side, keys.where(mask))
         return counts
 
-    def _joined(self, first: Goal, keys: Table) -> Counts:
+    def _joined(self, first: Goal, keys: Bindings) -> Counts:
         pieces = self.solver.pieces(first, self.fanout, self.group, keys)
         if len(pieces) == 1:
             return self._extended(first, pieces[0])
-        found = {at: self._extended(first, pieces[at]) for at in self.solver.effort.pieces(len(pieces))}
+        found = {at: self._extended(first, pieces[at]) for at in self.solver.budget.pieces(len(pieces))}
         return np.concatenate([found[at] for at in range(len(pieces))], dtype=float)
 
-    def _extended(self, first: Goal, keys: Table) -> Counts:
+    def _extended(self, first: Goal, keys: Bindings) -> Counts:
         # Keeping the keys spares a sort: with them, the rows are often distinct as they stand.
         wanted = self.counted | {ROW} | (self.bound if self.counted else NO_VARIABLES)
         rows, rest = self.solver.advance(first, self.fanout, self.group, keys.numbered(self.bound), wanted)
@@ -173,7 +173,7 @@ class Tally:
             start, step = start + step, step * 64
         return np.array([start < rows.size])
 
-    def _by_order(self, keys: Table) -> Counts | None:
+    def _by_order(self, keys: Bindings) -> Counts | None:
         link, *others = [goal for goal in self.group if goal.free & self.bound]
         order = link.goal if type(link) is Not else link
         if others or type(order) is not Comparison or order.operator == "=":
@@ -182,7 +182,7 @@ class Tally:
         if not outer.free <= self.bound or inner.free & self.bound:
             return None
         rest, wanted, negated = without(self.group, link), self.counted | inner.free, order is not link
-        if len(components([*rest, *[link] * bool(wanted - free_in(rest))], self.bound)) > 1:
+        if len(components([*rest, link] if wanted - free_in(rest) else rest, self.bound)) > 1:
             return None  # the candidates would themselves be a cross product
         pool = self.solver.solve(rest, UNIT, wanted)
         if not pool.size:
@@ -199,7 +199,7 @@ class Tally:
         counts = members.size - best.searchsorted(sought, "right" if strict else "left")
         return np.where(np.isnan(sought), members.size * negated, counts)
 
-    def _by_difference(self, keys: Table) -> Counts | None:
+    def _by_difference(self, keys: Bindings) -> Counts | None:
         listed = free_in([goal for goal in self.group if type(goal) is Atom])
         for link in self.group:
             if type(link) is Not and type(same := link.goal) is Comparison and same.free & self.bound:
@@ -209,7 +209,7 @@ class Tally:
                     return everyone - equal
         return None
 
-    def _by_trial(self, keys: Table) -> Counts | None:
+    def _by_trial(self, keys: Bindings) -> Counts | None:
         atom = self.first
         if self.counted or type(atom) is not Atom or case_split([g for g in self.group if g.free & self.bound]):
             return None
@@ -218,14 +218,14 @@ class Tally:
             end = start + 1 + FEW * FEW // 4 // len(waiting)
             rows = keys.take(waiting).only(self.bound)
             rows = rows.join(Relation([column[start:end] for column in atom.relation.columns]), atom.variables)
-            self.solver.effort.spend(rows.size)
+            self.solver.budget.spend(rows.size)
             found[waiting], start = self.solver.holds(rest, rows).reshape(len(waiting), -1).any(axis=1), end
             if start < atom.relation.size and not found[waiting].any():
                 found[waiting] = self._joined(atom, keys.take(waiting))
                 break
         return found
 
-    def _by_exceptions(self, keys: Table) -> Counts | None:
+    def _by_exceptions(self, keys: Bindings) -> Counts | None:
         """The candidates less those that break a link to the keys."""
         bound, counted, solver = self.bound, self.counted, self.solver
         links = [goal for goal in self.group if goal.free & bound]
@@ -243,6 +243,6 @@ class Tally:
             doubtful &= keys.matches(broken.relation, broken.variables) >= candidates
         if doubtful.any():
             counts[doubtful] -= solver.count(
-                conjoin([*map(Table.as_goal, pools), broken]), varied, keys.where(doubtful)
+                conjoin([*map(Bindings.as_goal, pools), broken]), varied, keys.where(doubtful)
             )
         return counts

@@ -1,4 +1,4 @@
-"""Works out from a formula what sort of thing each of its terms is: a row of which table, a value of which column.
+"""Infers which table's rows, or which column's values, each term of a question stands for.
 
 Variables that are equated, or that stand for the members of one set, share what is known. A noun is the best evidence,
 then being a column's value, and last having a column.
@@ -12,30 +12,26 @@ from collections.abc import Iterable
 from semparse.errors import UnknownNameError, suggest
 from semparse.logic import BUILTINS, App, Bind, Const, Free, Num, Op, Term, apply, parts
 from semparse.world.names import Entity, as_number
-from semparse.world.tables.questions.joins import NUMBERS, Edge, Joins, Sort, Sorts
-from semparse.world.tables.questions.named import (
-    is_set,
-    variable_of,
-    with_names,
-)
+from semparse.world.tables.questions.joins import NUMBERS, JoinEdge, JoinGraph, Sort, Sorts
+from semparse.world.tables.questions.named import is_set, variable_of, with_names
 from semparse.world.tables.world import TableModel
 
 NOUN, VALUE, NAME, OWNER = range(4)
 
 
-class Sorter:
-    """Of a term in named form."""
+class SortInference:
+    """The sorts in one term in named form: `x` is a row of books in `price(x, y)`."""
 
-    def __init__(self, model: TableModel, joins: Joins, term: Term) -> None:
+    def __init__(self, model: TableModel, joins: JoinGraph, term: Term) -> None:
         self._model, self._joins = model, joins
         self._same: dict[Term, set[Term]] = {}
         self._evidence: dict[Term, list[tuple[int, Sorts]]] = defaultdict(list)
         self._values: dict[Term, list[tuple[str, Term]]] = defaultdict(list)  # the columns and owners that give each
-        self._roles: dict[Term, list[Edge]] = defaultdict(list)
+        self._roles: dict[Term, list[JoinEdge]] = defaultdict(list)
         self._walk(term)
 
     def sorts(self, term: Term, ranks: tuple[int, ...] = (NOUN, VALUE, NAME, OWNER)) -> Sorts:
-        """None, if the formula does not say."""
+        """Empty if the formula does not say."""
         match term:
             case Num(value):
                 return self._joins.sorts(as_number(value))
@@ -60,7 +56,7 @@ class Sorter:
                 return (rank in (VALUE, OWNER) and frozenset.intersection(*found)) or frozenset().union(*found)
         return frozenset()
 
-    def roles(self, term: Term) -> list[Edge]:
+    def roles(self, term: Term) -> list[JoinEdge]:
         """The columns that it is called after, as a manager is."""
         match term:
             case App(Bind("iota"), (variable,)):

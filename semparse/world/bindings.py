@@ -1,4 +1,4 @@
-"""Sets of assignments to variables, held by column, and the relational operations on them."""
+"""Tables of variable bindings, held by column, and the relational algebra on them."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence, Set
 
 import numpy as np
 
-from semparse.world.effort import check_rows
-from semparse.world.goals import NEVER, Atom, Goal
-from semparse.world.index import Column, Mask, group_rows
+from semparse.world.budget import check_rows
+from semparse.world.calculus import NEVER, Atom, Goal
+from semparse.world.index import Codes, Mask, group_rows
 from semparse.world.model import Relation
 
 _BLOCK = 2**13  # rows whose signatures fit in the cache
@@ -17,20 +17,20 @@ ROW = -1
 """A variable that holds the number of the row that an assignment grew from."""
 
 
-class Table:
+class Bindings:
     """Distinct rows. With no variables there is one row or none: true or false."""
 
     __slots__ = ("columns", "size", "variables")
 
-    def __init__(self, columns: dict[int, Column], size: int) -> None:
+    def __init__(self, columns: dict[int, Codes], size: int) -> None:
         self.columns, self.size, self.variables = columns, size, frozenset(columns)
 
     @classmethod
-    def empty(cls, variables: Iterable[int]) -> Table:
+    def empty(cls, variables: Iterable[int]) -> Bindings:
         return cls(dict.fromkeys(variables, np.empty(0, np.intp)), 0)
 
     @classmethod
-    def union(cls, tables: Sequence[Table], variables: Set[int]) -> Table:
+    def union(cls, tables: Sequence[Bindings], variables: Set[int]) -> Bindings:
         size = check_rows(sum(table.size for table in tables), len(variables))
         columns = {v: np.concatenate([table.columns[v] for table in tables]) for v in variables}
         return cls(columns, size)._distinct()[0]
@@ -39,44 +39,44 @@ class Table:
         """What is true of just these rows."""
         return Atom(Relation(list(self.columns.values())), list(self.columns)) if self.size else NEVER
 
-    def take(self, rows: Column) -> Table:
-        return Table({v: column[rows] for v, column in self.columns.items()}, len(rows))
+    def take(self, rows: Codes) -> Bindings:
+        return Bindings({v: column[rows] for v, column in self.columns.items()}, len(rows))
 
-    def run(self, start: int, end: int) -> Table:
+    def run(self, start: int, end: int) -> Bindings:
         if not start and end >= self.size:
             return self
-        return Table({v: column[start:end] for v, column in self.columns.items()}, min(end, self.size) - start)
+        return Bindings({v: column[start:end] for v, column in self.columns.items()}, min(end, self.size) - start)
 
-    def where(self, mask: Mask) -> Table:
+    def where(self, mask: Mask) -> Bindings:
         rows = mask.nonzero()[0]
         return self if len(rows) == self.size else self.take(rows)
 
-    def assign(self, variable: int, column: Column) -> Table:
-        return Table({**self.columns, variable: column}, self.size)
+    def assign(self, variable: int, column: Codes) -> Bindings:
+        return Bindings({**self.columns, variable: column}, self.size)
 
-    def numbered(self, variables: Set[int]) -> Table:
+    def numbered(self, variables: Set[int]) -> Bindings:
         """Some of the columns, and `ROW` to keep the rows apart."""
         return self.only(variables).assign(ROW, np.arange(self.size))
 
-    def project(self, variables: Set[int]) -> Table:
+    def project(self, variables: Set[int]) -> Bindings:
         return self if self.variables <= variables else self.only(variables)._distinct()[0]
 
-    def group(self, variables: Set[int]) -> tuple[Table, Column]:
+    def group(self, variables: Set[int]) -> tuple[Bindings, Codes]:
         """The projection, and the row of it that each row became."""
         if self.variables <= variables:
             return self, np.arange(self.size)
         return self.only(variables)._distinct()
 
-    def only(self, variables: Set[int]) -> Table:
-        return Table({v: column for v, column in self.columns.items() if v in variables}, self.size)
+    def only(self, variables: Set[int]) -> Bindings:
+        return Bindings({v: column for v, column in self.columns.items() if v in variables}, self.size)
 
-    def _distinct(self) -> tuple[Table, Column]:
+    def _distinct(self) -> tuple[Bindings, Codes]:
         if self.size <= 1 or not self.columns:
-            return Table(self.columns, min(self.size, 1)), np.zeros(self.size, np.intp)
+            return Bindings(self.columns, min(self.size, 1)), np.zeros(self.size, np.intp)
         chosen, groups = group_rows(list(self.columns.values()))
         return self.take(chosen), groups
 
-    def _shared(self, variables: Sequence[int]) -> tuple[tuple[int, ...], list[Column]]:
+    def _shared(self, variables: Sequence[int]) -> tuple[tuple[int, ...], list[Codes]]:
         positions = tuple([at for at, v in enumerate(variables) if v in self.columns])
         return positions, [self.columns[variables[at]] for at in positions]
 
@@ -85,7 +85,7 @@ class Table:
         positions, columns = self._shared(variables)
         return relation.index(positions).contains(columns) if positions else np.ones(self.size, bool)
 
-    def matches(self, relation: Relation, variables: Sequence[int]) -> Column:
+    def matches(self, relation: Relation, variables: Sequence[int]) -> Codes:
         """With how many rows of the relation each row agrees."""
         positions, columns = self._shared(variables)
         return relation.index(positions).count(columns) if positions else np.full(self.size, relation.size)
@@ -104,19 +104,19 @@ class Table:
             mask[start : start + _BLOCK] = (one != 0).view(np.uint64)[:, 0]  # eight truth values read as one
         return mask
 
-    def nth(self, relation: Relation, variables: Sequence[int], n: int) -> Table:
+    def nth(self, relation: Relation, variables: Sequence[int], n: int) -> Bindings:
         """Each row, extended by one of the more than `n` rows of the relation that agree with it."""
         positions, columns = self._shared(variables)
         index = relation.index(positions)
         rows = index.order[index.find(columns)[0] + n]
         fresh = {v: relation.columns[at][rows] for at, v in enumerate(variables) if at not in positions}
-        return Table(self.columns | fresh, self.size)
+        return Bindings(self.columns | fresh, self.size)
 
-    def join(self, relation: Relation, variables: Sequence[int]) -> Table:
+    def join(self, relation: Relation, variables: Sequence[int]) -> Bindings:
         """Each row, extended by each row of the relation that agrees with it."""
         positions, columns = self._shared(variables)
         fresh = {v: relation.columns[at] for at, v in enumerate(variables) if at not in positions}
-        counts: Column | int
+        counts: Codes | int
         if positions:
             index = relation.index(positions)
             starts, counts = index.find(columns)
@@ -130,8 +130,8 @@ class Table:
             if self.size != 1:
                 fresh = {v: np.tile(column, self.size) for v, column in fresh.items()}
             elif size > _BLOCK:  # a search may stop at the first few rows, so nothing is copied
-                return Table({v: np.broadcast_to(column, size) for v, column in self.columns.items()} | fresh, size)
-        return Table({v: column.repeat(counts) for v, column in self.columns.items()} | fresh, size)
+                return Bindings({v: np.broadcast_to(column, size) for v, column in self.columns.items()} | fresh, size)
+        return Bindings({v: column.repeat(counts) for v, column in self.columns.items()} | fresh, size)
 
 
-UNIT = Table({}, 1)
+UNIT = Bindings({}, 1)
