@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("engine.jsonl").read_text("utf-8").splitlines()]
-STILL_FAILING = {4, 7, 19, 20, 21, 24}  # by line
+STILL_FAILING = {19, 20, 21, 24}  # by line
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""From CSV files and SQLite databases to raws, whose columns have their kinds."""
+"""From CSV files and SQLite databases to raw tables, whose columns have their kinds."""
 
 from semparse.world.tables.readers.csv_files import read_csv
 from semparse.world.tables.readers.databases import read_database
