@@ -147,9 +147,12 @@ class _AxiomLoader:
 
 
 def axiom_statements(source: Source) -> Iterator[Node]:
-    """Not yet parsed, and with spaces for the comments."""
-    pattern = AXIOM_FILES.pattern("QUOTATION_OR_COMMENT")
-    text = pattern.sub(lambda found: " " * len(found[0]) if found[0][0] == "#" else found[0], source.text)
+    """Not yet parsed, and with spaces for the comments. A backslash before one still continues its line."""
+
+    def blanked(text: str) -> str:
+        return text if text[0] not in "#\\" else text[0].strip("#").rjust(len(text))
+
+    text = AXIOM_FILES.pattern("QUOTATION_OR_COMMENT").sub(lambda found: blanked(found[0]), source.text)
     return AXIOM_FILES.split(Source(text, source.name))
 
 

@@ -1,10 +1,10 @@
-"""Lark's own parser gives the same trees of formulas, types, valuations and axioms."""
+"""The syntax of formulas, valuations and axioms: the trees against lark's own, and continued lines."""
 
 import pytest
 
 from semparse.formats import Node
 from semparse.formats.tables import open_lark
-from semparse.inference.axioms import AXIOM_FILES
+from semparse.inference.axioms import AXIOM_FILES, read_axioms_text
 from semparse.logic.spelling import FORMULAS
 from semparse.source import Source
 from semparse.world.valuation import VALUATIONS
@@ -29,3 +29,9 @@ def test_the_trees_are_larks(language):
     lark = open_lark(language.name, language.starts)
     for text in SAMPLES[language]:
         assert ours(language.parse(Node.whole(Source(text, "")))) == larks(lark.parse(text, language.starts[0]))
+
+
+@pytest.mark.parametrize("ending", ["\\", "\\ ", "\\# so", "\\  # so"])
+def test_a_continued_axiom_has_no_lambda(ending):
+    (axiom,) = read_axioms_text(f"all x.(dog(x) -> {ending}\nanimal(x))").formulas
+    assert axiom.text("ascii") == "all x.(dog(x) -> animal(x))"
