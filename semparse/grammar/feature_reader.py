@@ -101,8 +101,8 @@ class FeatureReader:
             return self._formula(node)
         if node.kind != "collection":
             return self.structure(node)
-        kind, members = _BRACKETS[node.text[0]], [self._value(each) for each in node.children if each.kind != "JOIN"]
-        return compound(f"{kind[0]}+{kind[1]}" if node.find("JOIN") else kind, members)
+        kind, members = _BRACKETS[node.text[0]], [self._value(each) for each in node.children if each.kind != "PLUS"]
+        return compound(f"{kind[0]}+{kind[1]}" if node.find("PLUS") else kind, members)
 
     def _atom(self, spelt: str) -> Value:
         if spelt[0] == "?":
