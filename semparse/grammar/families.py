@@ -78,9 +78,12 @@ class Families:
         family = self._family(tree.children[0])
         keys = [*family.paradigm, "lemma"]
         for node in tree.children[1:]:
-            lemma, irregular = node.children[0] if node.children else node, node.find_all("irregular")
-            given = {_known(each.children[0], "form", keys): _word(each.children[1]) for each in irregular}
-            listing = Listing(family, *_around_head(_word(lemma)), given, weight_of(node), node.place)
+            lemma, given, weight = node, {}, None
+            if node.children:
+                lemma, weight = node.children[0], weight_of(node)
+                for form, spelling in (each.children for each in node.find_all("irregular")):
+                    given[_known(form, "form", keys)] = _word(spelling)
+            listing = Listing(family, *_around_head(_word(lemma)), given, weight, node.place)
             self.lexicon.add(listing)
             yield listing
 

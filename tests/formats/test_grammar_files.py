@@ -13,7 +13,8 @@ from semparse.grammar.plain_lines import PlainLines
 from semparse.source import Source
 
 PLAIN = {
-    "cfg": "S -> NP/x -LRB- @a 'b' \"c's\" {$1($2)} [0.5]\n  | A[n=?n, +w, g=B[p=3, ], s=<\\x.(x -> ?y)>] [1e-05] # so\n",
+    "cfg": "S -> NP/x -LRB- @a 'b' \"c's\" {$1($2)} [0.5]\n"
+    "  | A[n=?n, +w, g=B[p=3, ], s=<\\x.(x -> ?y)>] [1e-05] # so\n",
     "ccg": ":- S, N\nV :: S\\N {v}\nit's => (S[a,n=?n]\\N)/.,V[+b] {\\x.x} [0.5] # so\nb => V\nc => N[sg]\n",
 }
 
