@@ -18,7 +18,7 @@ from semparse.grammar.lexicon import paradigms
 from semparse.grammar.lexicon.dictionary import BASE_TAGS
 from semparse.grammar.lexicon.listed import Lexicon
 from semparse.grammar.lexicon.paradigms import FORM, LEMMA, Family, Form, Line, Listing, Opening, Paradigm, product
-from semparse.grammar.meanings import weight_of
+from semparse.grammar.meanings import check_placeholders, weight_of
 from semparse.logic import free_variables
 
 
@@ -46,12 +46,18 @@ class Families:
                 old, new = rule.text.replace("+", ">").split(">")
                 form.endings[old] = new
 
-    def family(self, head: Node, block: list[Node]) -> None:
-        """`%family Name(paradigm)`, then lines of `forms: category {meaning} [weight]` or `include Name [weight]`."""
+    def family(self, head: Node, block: list[Node], trusted: bool) -> None:
+        """`%family Name(paradigm)`, then lines of `forms: category {meaning} [weight]` or `include Name [weight]`.
+
+        Unless the file is `trusted`, its meanings are read at once, to report their faults.
+        """
         name, given = self.features.declare("family", head.children[0]), head.find("PARADIGM")
         paradigm = self.paradigms[_known(given, "paradigm", self.paradigms)] if given else paradigms.UNINFLECTED
         _require_block(head, block, "its categories")
-        self.families[name] = Family(name, paradigm, [each for line in block for each in self._lines(line, paradigm)])
+        lines = [each for line in block for each in self._lines(line, paradigm)]
+        for line in () if trusted else lines:
+            _check_meaning(line)
+        self.families[name] = Family(name, paradigm, lines)
 
     def _lines(self, line: Node, paradigm: Paradigm) -> list[Line]:
         chosen = [paradigm[_known(name, "form", paradigm)] for name in line.find_all("CHOSEN_FORM")]
@@ -64,11 +70,7 @@ class Families:
                 for each in other.lines
             ]
         self.features.in_template, self.features.labels = True, {}
-        category, meaning = self.read_category(body), self.features.meanings.braced(line, [LEMMA.name, FORM.name])
-        lacking = [form.name for form in forms if not form.meaning]
-        if meaning and lacking and FORM in free_variables(meaning):
-            raise line.error(f"$form stands for nothing here: the paradigm gives '{lacking[0]}' no {{meaning}}")
-        return [Line(forms, category, meaning, weight, line.place)]
+        return [Line(forms, self.read_category(body), line.find("MEANING"), weight, line.place)]
 
     def _family(self, name: Node) -> Family:
         return self.families[_known(name, "family", self.families)]
@@ -109,6 +111,16 @@ class Families:
             for opening in self.lexicon.open.get("ordinal", ()):
                 raise opening.place.error("ordinals need a line '%ending ordinal: …' with what may follow their digits")
         return self.lexicon
+
+
+def _check_meaning(line: Line) -> None:
+    if line.written and line.meaning:
+        check_placeholders(line.meaning, [LEMMA.name, FORM.name], line.written.place)
+        for form in line.forms if FORM in free_variables(line.meaning) else ():
+            if not form.meaning:
+                raise line.place.error(
+                    f"$form stands for nothing here: the paradigm gives '{form.name}' no {{meaning}}"
+                )
 
 
 def _word(token: Node) -> str:

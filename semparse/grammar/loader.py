@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from semparse.errors import SemparseError, SourceError, suggest
-from semparse.files import find, read_text
+from semparse.files import find, is_bundled, read_text
 from semparse.formats import Node
 from semparse.formats.grammar_files import (
     CCG_DIRECTIVES,
@@ -94,6 +95,7 @@ class Loader:
         self.factors: dict[str, tuple[float, Place]] = {}
         self.open: list[Path] = []  # the files being read, outermost first
         self.seen: set[Path] = set()
+        self._is_bundled = cache(is_bundled)
         self.latest: Node | None = None  # the line that is being read
 
     def read(self, source: Source, path: Path) -> None:
@@ -184,7 +186,7 @@ class Loader:
             case "paradigm", _:
                 families.paradigm(tree, block)
             case "family", _:
-                families.family(tree, block)
+                families.family(tree, block, trusted=self.faults is None and self._is_bundled(tree.source.name))
             case "words", _:
                 draft.rules += families.words(tree)
             case "open", _:

@@ -150,7 +150,7 @@ class Lexicon:
 
     def meaningful(self) -> list[Rule]:
         """An entry that has a meaning, if any has."""
-        lines = [line for line in self.lines if line.meaning and line.forms][:1]
+        lines = [line for line in self.lines if line.written and line.forms][:1]
         return [self._entry(line, line.forms[0], "", LEMMA, None, line.place) for line in lines]
 
     def samples(self, most: int) -> Iterator[Rule]:

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
+from semparse.formats import Node
 from semparse.grammar.features import Compound, Struct, Value
 from semparse.grammar.lexicon import dictionary
+from semparse.grammar.meanings import MeaningReader
 from semparse.logic import App, Bind, Const, Free, Num, Term, Var
 from semparse.source import Place
 
@@ -64,9 +67,14 @@ class Line:
 
     forms: list[Form]
     category: Value
-    meaning: Term | None
+    written: Node | None  # its meaning
     weight: float | None
     place: Place
+
+    @cached_property
+    def meaning(self) -> Term | None:
+        """Read on demand, since a sentence uses few of a large grammar's families."""
+        return MeaningReader().formula(self.written.inside()) if self.written else None
 
 
 @dataclass(eq=False)
