@@ -22,29 +22,10 @@ from typing import NamedTuple, TypeGuard
 
 from semparse.limits import GROWTH
 from semparse.logic.operations import apply, mentions, operator, parts, rebuild, shift, subterms
-from semparse.logic.operators import ARITHMETIC, CONNECTIVES, TABLE
-from semparse.logic.shapes import builtin
-from semparse.logic.shapes import is_formula as is_formula
+from semparse.logic.operators import ARITHMETIC, CONNECTIVES
+from semparse.logic.shapes import builtin, is_formula
 from semparse.logic.shapes import is_lambda as is_lambda
 from semparse.logic.terms import FALSE, PLUG, TRIGGER, TRUE, App, Bind, Const, Num, Op, Span, Term, Var
-
-COUNTING, MEASURING, MODAL = (
-    {each.name: len(each.operands) for each in TABLE if each.family == family}
-    for family in ("counting", "measuring", "modal")
-)
-
-
-def counter(term: Term) -> str | None:
-    return builtin(term, "counting")
-
-
-def measurer(term: Term) -> str | None:
-    return builtin(term, "measuring")
-
-
-def modality(term: Term) -> str | None:
-    return builtin(term, "modal")
-
 
 IMPLICIT: Span = (-1, -1)
 """The origin of a trigger that nobody wrote. It stands for a value that may be missing, such as `price(x)`."""

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from semparse.errors import SemparseError
 from semparse.limits import nesting_limit
 from semparse.logic import (
-    BUILTINS,
     FALSE,
     TRUE,
     App,
@@ -24,6 +23,7 @@ from semparse.logic import (
     parts,
     reduce,
     substitute,
+    subterms,
 )
 from semparse.logic.numbers import Number
 from semparse.world import verdicts
@@ -34,6 +34,7 @@ from semparse.world.model import Model
 from semparse.world.names import DAY, Row, date_at, shown
 from semparse.world.schema import Record
 from semparse.world.selection import SelectionChecker
+from semparse.world.signature import fixed_type, head
 from semparse.world.times import without_dates
 from semparse.world.verdicts import Value, Verdict
 
@@ -46,11 +47,12 @@ Item = TypeVar("Item")
 @nesting_limit("the formula")
 def evaluate(model: Model, term: Term) -> Verdict:
     """A truth value for a formula, an entity for an entity term, and a list if variables are open."""
-    if (reduced := reduce(term)) != term:
-        _check_unreduced(model, term)
+    reduced = reduce(term)
     if model.sorts and (failure := SelectionChecker(model, partial(_value, model)).violation(reduced)):
         return Verdict(None, failure)
     verdict = _evaluate(model, reduced)
+    if reduced != term:
+        _check_unreduced(model, term)
     if isinstance(verdict.value, list):
         _sort(verdict.value)
     return verdict
@@ -59,7 +61,8 @@ def evaluate(model: Model, term: Term) -> Verdict:
 def _check_unreduced(model: Model, term: Term) -> None:
     """Reduction would hide a fault: it makes `rex` of `true -> rex`, and drops an unused argument."""
     check(*_prepared(model, substitute(term, {TRUE: Op("not", (FALSE,))}))[:2])
-    infer_type(term, {name: kind for name, kind in BUILTINS.items() if not model.knows(name)}, overloaded=True)
+    types = {name: fixed_type(model, name) for part in subterms(term) if (name := head(part)[0])}
+    infer_type(term, {name: found for name, found in types.items() if found}, overloaded=True)
 
 
 def _sort(items: list[Any]) -> None:

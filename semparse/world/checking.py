@@ -14,8 +14,7 @@ import numpy as np
 from semparse.errors import SemparseError, UnknownNameError, suggest
 from semparse.logic import App, Bind, Const, Free, Num, Op, Term, Var, abstract, apply, free_variables, shift
 from semparse.logic.operators import ARITHMETIC, BUILTINS, COMPARISONS, CONNECTIVES, Operator
-from semparse.logic.partiality import IMPLICIT
-from semparse.logic.partiality import quotient as quotient
+from semparse.logic.partiality import IMPLICIT, quotient
 from semparse.logic.shapes import is_lambda
 from semparse.logic.sorts import DEGREE, SORTS, E, Function, T, Type
 from semparse.world.evaluator import filled

@@ -6,7 +6,7 @@ formula, a table has several arities, and a column may be called `count`.
 
 from __future__ import annotations
 
-from semparse.logic import App, Const, Free, Num, Op, T, Term, Var
+from semparse.logic import BUILTINS, App, Const, E, Free, Function, Num, Op, T, Term, Type, Var
 from semparse.logic.operators import CONNECTIVES, TABLE, Operator
 from semparse.logic.shapes import evident_type, is_lambda
 from semparse.world.model import Model
@@ -18,6 +18,16 @@ def head(term: Term) -> tuple[str, tuple[Term, ...]]:
     """The name that a term applies, or "" if it is not a name, and the arguments."""
     function, args = (term.function, term.args) if type(term) is App else (term, ())
     return function.name if isinstance(function, Const | Free) else "", args
+
+
+def fixed_type(model: Model, name: str) -> Type | None:
+    """A name's type if it has only one. A relation of several arguments has two, as it is also a function."""
+    if not model.knows(name):
+        return BUILTINS.get(name)
+    types = [T] if name in model.propositions else [Function(E, T)] if model.arities(name) == [1] else []
+    if model.denotation(name) is not None:
+        return None if types or name in model.relations or name in model.definitions else E
+    return types[0] if types and name not in BUILTINS else None
 
 
 def builtin_in(model: Model, term: Term) -> Operator | None:

@@ -87,6 +87,12 @@ def test_an_empty_cell_hides_no_row(tmp_path, formula):
     assert found.evaluate(formula) == ["Kim", "Odes"]
 
 
+@pytest.mark.parametrize("cell", ['"Big" Al', r'"say \"hi\""'])
+def test_quotes_are_not_dropped(tmp_path, cell):
+    with pytest.raises(SemparseError, match=":3: a quoted cell does not end as it should"):
+        world(tmp_path, f'name,qty\n"Bo ""B"" Li",1\n{cell},2')
+
+
 def test_a_name_is_found_with_either_apostrophe(tmp_path):
     found = world(tmp_path, "name,qty\nO’Hara,1\nD'Arcy,2")
     assert found.evaluate("""qty("O'Hara") + qty("D’Arcy")""") == 3

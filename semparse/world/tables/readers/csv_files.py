@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -62,6 +63,9 @@ def _parse(data: bytes, heading: Heading) -> _Parsed | None:
     quoted = data.find(b'"', start) >= 0
     if quoted and (data.count(b'"', start) % 2 or heading.separator.encode() + b' "' in data):
         return None
+    edge = re.escape(heading.separator.encode()) + rb'\r\n"'
+    if quoted and re.compile(rb'"(?<![%b=]")(?!"|\s*(?:[%b]|\Z))' % (edge, edge)).search(data, start):
+        return None  # Arrow drops the quotes of `"Big" Al`
     block = min(max(_BLOCK, 10_000 * len(names)), 2**30)
     try:
         table = pyarrow.csv.read_csv(
