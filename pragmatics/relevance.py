@@ -1,19 +1,18 @@
-"""Questions for the prover, asked only where the words that formulas share leave the answer open.
+"""A relevance filter before the prover, which is asked only where shared predicates leave the answer open.
 
-Formulas can clash only where their `signs` do. The axioms lead from a word to others, which count as well. A clash that
-rests on comparisons and equations alone is missed.
+Formulas can clash only where their `polarities` are opposed. The axioms lead from a predicate to others, which count as
+well. A clash that rests on comparisons and equations alone is missed.
 
 Cost: linear in the formulas, where a proof takes a millisecond or more and the first one loads the solver.
 """
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property, lru_cache, wraps
 from typing import TYPE_CHECKING, TypeVar
 
-from pragmatics.signs import Signs, signs
+from pragmatics.polarity import Polarities, polarities
 from semparse import Context, Term
 from semparse.grammar import RuleSet
 from semparse.semantics.form import eventful_view
@@ -30,7 +29,7 @@ Made = TypeVar("Made")
 
 
 def remembered(make: Callable[[RuleSet], Made]) -> Callable[[RuleSet], Made]:
-    """Keeps what was made of the last grammar, which has no hash."""
+    """Caches a function of a grammar for the latest one. A grammar has no hash, so `lru_cache` cannot."""
     last: list[tuple[RuleSet, Made]] = []
 
     @wraps(make)
@@ -49,60 +48,50 @@ def _own_prover(grammar: RuleSet) -> Prover:
     return Prover(read_axioms(grammar.axioms), TIMEOUT)
 
 
-class Taxonomy:
-    """Where some axioms lead from a word."""
+def consequences(axioms: Axioms) -> Callable[[str], frozenset[str]]:
+    """From a predicate to all that the axioms lead to: its hypernyms, and those that share an axiom with one."""
+    from semparse.inference.axioms import Link
+    from semparse.inference.taxonomy import reach
 
-    def __init__(self, axioms: Axioms) -> None:
-        self.axioms, self.mates = axioms, defaultdict[str, set[str]](set)
-        for axiom in self.axioms.formulas:
-            for word in (words := signs(axiom.formula).words):
-                self.mates[word] |= words
-        for word, definition in self.axioms.definitions.items():
-            self.mates[word] |= signs(definition.formula).words
-        self.above = lru_cache(maxsize=4096)(self._above)
-
-    def _above(self, word: str) -> frozenset[str]:
-        found, stack = {word}, [word]
-        while stack:
-            word = stack.pop()
-            new = {link.word for link in self.axioms.implied.get(word, ())}.union(self.mates.get(word, ())) - found
-            found |= new
-            stack += new
-        return frozenset(found)
+    links = {word: list(found) for word, found in axioms.implied.items()}
+    laws = [(word, each) for each in axioms.formulas for word in polarities(each.formula).words]
+    for word, law in (*laws, *axioms.definitions.items()):
+        links.setdefault(word, []).extend(Link(each, law.places[0]) for each in polarities(law.formula).words)
+    return lru_cache(maxsize=4096)(lambda word: frozenset(reach(word, links)))
 
 
 @lru_cache(maxsize=4)
-def _taxonomy(prover: Prover) -> Taxonomy:
-    return Taxonomy(prover.axioms)
+def _consequences(prover: Prover) -> Callable[[str], frozenset[str]]:
+    return consequences(prover.axioms)
 
 
 _NO_GRAMMAR = RuleSet([], "S")
 
 
-class Oracle:
-    """What follows from a context's common ground. What is not proved in time is taken not to follow."""
+class CommonGround:
+    """Entailment and consistency given a context's common ground. What is not proved in time does not follow."""
 
     def __init__(self, context: Context) -> None:
-        self.context = context
+        self.context, self.formulas = context, context.ground
 
     @cached_property
     def prover(self) -> Prover:
         return self.context.prover or _own_prover(self.context.grammar or _NO_GRAMMAR)
 
     @cached_property
-    def ground(self) -> Signs:
-        return signs(*self.context.ground)
+    def polarities(self) -> Polarities:
+        return polarities(*self.formulas)
 
     def above(self, words: Iterable[str]) -> frozenset[str]:
         """These words, and all that the axioms lead to from them."""
-        return frozenset[str]().union(*map(_taxonomy(self.prover).above, words))
+        return frozenset[str]().union(*map(_consequences(self.prover), words))
 
-    def may_clash(self, one: Signs, other: Signs) -> bool:
+    def may_clash(self, one: Polarities, other: Polarities) -> bool:
         pairs = (one.positive, other.negative), (other.positive, one.negative)
         return any(said and denied and not denied.isdisjoint(self.above(said)) for said, denied in pairs)
 
     def may_exclude(self, one: Collection[str], other: Collection[str]) -> bool:
-        """Whether the axioms keep the things of some word apart from those of another."""
+        """Whether the axioms make some predicate of one set disjoint from one of the other."""
         if not one or not other:
             return False
         disjoint = self.prover.axioms.disjoint
@@ -111,17 +100,17 @@ class Oracle:
         return any(id(place) in groups for word in second - first for place in disjoint.get(word, ()))
 
     def entails(self, premises: Iterable[Term], conclusion: Term) -> bool:
-        """With the common ground. The formulas may still have their marks."""
-        ground, given, wanted = self.context.ground, list(map(eventful_view, premises)), eventful_view(conclusion)
+        """Whether the common ground and some premises entail a conclusion. The formulas may have their marks."""
+        ground, given, wanted = self.formulas, list(map(eventful_view, premises)), eventful_view(conclusion)
         if len(ground) > 2 * _LIKELIEST:  # a proof from few formulas is much quicker than one from many
-            (judgement,) = self.prover.glance([*ground, *given], [wanted], ["entailment"])
+            (judgement,) = self.prover.quick_judge([*ground, *given], [wanted], ["entailment"])
             if judgement.verdict != "unknown":
                 return judgement.verdict == "entailment"
-            words = signs(conclusion).words
-            likeliest = sorted(ground, key=lambda each: words.isdisjoint(signs(each).words))[:_LIKELIEST]
+            words = polarities(conclusion).words
+            likeliest = sorted(ground, key=lambda each: words.isdisjoint(polarities(each).words))[:_LIKELIEST]
             if self.prover.entails([*likeliest, *given], wanted):
                 return True
         return bool(self.prover.entails([*ground, *given], wanted))
 
     def consistent(self, formulas: Iterable[Term]) -> bool:
-        return self.prover.consistent([*self.context.ground, *map(eventful_view, formulas)]) is not False
+        return self.prover.consistent([*self.formulas, *map(eventful_view, formulas)]) is not False

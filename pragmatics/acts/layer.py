@@ -12,30 +12,29 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pragmatics.acts.conventions import CONTENT, RESULT, Convention, Conventions, conventions_of
+from pragmatics.acts.conventions import CONTENT, RESULT, Convention, Conventions, Pattern, conventions_of
 from pragmatics.acts.patterns import filled
 from semparse import Context, Reading, Term, UnknownNameError
-from semparse.grammar.tokens import STOPS
+from semparse.grammar.punctuation import STOPS
 from semparse.logic import App, Const, operator
+from semparse.semantics import LogicalForm
 from semparse.semantics.reading import Felicity, Illocution
 
 if TYPE_CHECKING:
     from semparse.world import Model
 
-_Content = tuple[Term, Term]  # plain and eventful
-
 
 def speech_act(reading: Reading, context: Context) -> Iterator[Reading]:
-    """Unmarked, a lambda asks what satisfies it, and the rest state. The first convention that fits overrules that."""
+    """Fills `act` and `illocution`, by the first convention that fits, or else by the literal force."""
     declared = conventions_of(context.grammar) if context.grammar else Conventions()
     force = reading.force or ("question" if operator(reading.assertion) == "lambda" else "statement")
-    act, content, words = force, (reading.formula, reading.eventful), spoken(reading.tokens)
+    act, content, words = force, reading.form, spoken(reading.tokens)
     for convention in declared.by_force.get(force, ()):
         if convention.heard_in(words) and (found := _content(convention, content, declared, context)):
             act, content = convention.outcome, found
             break
     felicity = tuple(_felicity(act, content, declared, context.world))
-    yield replace(reading, act=act, illocution=Illocution(force, declared.classes.get(act), *content, felicity))
+    yield replace(reading, act=act, illocution=Illocution(force, declared.classes.get(act), content, felicity))
 
 
 def spoken(tokens: Sequence[str]) -> str:
@@ -59,28 +58,34 @@ def value_in(world: Model | None, formula: Term) -> bool | None:
     return value if isinstance(value, bool) else None
 
 
-def _content(convention: Convention, meaning: _Content, declared: Conventions, context: Context) -> _Content | None:
-    means = convention.patterns["means"]
-    found = declared.rewritten(means, *meaning) if means else meaning
-    if not found or not convention.suits(found[1], declared.strict):
+def rewritten(form: LogicalForm, patterns: Sequence[Pattern], declared: Conventions) -> LogicalForm | None:
+    """A meaning as the first pattern that matches rewrites it: "you can leave" as "you leave"."""
+    for each in patterns:
+        if full := declared.strict.rewritten(form.eventful, each.formula, each.template):
+            return LogicalForm.of(declared.lenient.rewritten(form.plain, each.formula, each.template) or full, full)
+    return None
+
+
+def _content(convention: Convention, form: LogicalForm, declared: Conventions, context: Context) -> LogicalForm | None:
+    """The content of the indirect act, if the convention's conditions are met."""
+    means, prover, ground = convention.patterns["means"], context.prover, context.ground
+    found = rewritten(form, means, declared) if means else form
+    if not found or not convention.suits(found.eventful, declared.strict):
         return None
     for given in convention.patterns["given"]:
-        plain, eventful = (filled(given.formula, {CONTENT: each}) for each in found)
-        prover, ground = context.prover, context.ground
+        plain, eventful = (filled(given.formula, {CONTENT: each}) for each in (found.plain, found.eventful))
         if not (value_in(context.world, plain) or (prover and ground and prover.entails(ground, eventful))):
             return None
     return found
 
 
-def _felicity(act: str, content: _Content, declared: Conventions, world: Model | None) -> Iterator[Felicity]:
-    requirements = declared.felicity.get(act, ())
-    known = {CONTENT: content}
-    if any(RESULT in each.holes for each in requirements) and (
-        result := declared.rewritten(declared.results, *content)
-    ):
-        known[RESULT] = result
+def _felicity(act: str, content: LogicalForm, declared: Conventions, world: Model | None) -> Iterator[Felicity]:
+    requirements, known = declared.felicity.get(act, ()), {CONTENT: content}
+    if any(RESULT in each.holes for each in requirements) and (found := rewritten(content, declared.results, declared)):
+        known[RESULT] = found
     for each in requirements:
         if all(hole in known for hole in each.holes):
-            forms = each.pattern.formula, each.pattern.template or each.pattern.formula
-            plain, eventful = (filled(forms[at], {hole: known[hole][at] for hole in each.holes}) for at in (0, 1))
-            yield Felicity(each.kind, each.gloss, plain, eventful, value_in(world, plain))
+            shown, proved = each.pattern.formula, each.pattern.template or each.pattern.formula
+            plain = filled(shown, {hole: known[hole].plain for hole in each.holes})
+            eventful = filled(proved, {hole: known[hole].eventful for hole in each.holes})
+            yield Felicity(each.kind, each.gloss, LogicalForm.of(plain, eventful), value_in(world, plain))

@@ -1,4 +1,4 @@
-"""Formulas with holes, matched against what a sentence mainly says.
+"""Patterns of formulas, matched against a sentence's at-issue content.
 
 A free variable is a hole, the name of a word list stands for any of its words, and a last argument `etc` for any
 further ones. Events are seen through: `put(x,y) & in(z)` matches `exists e.(put(e,a,b) & in(e,c) & past(e))`.
@@ -12,25 +12,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from semparse.logic import (
-    EVENT,
-    App,
-    Bind,
-    Const,
-    Free,
-    Op,
-    Term,
-    Var,
-    apply,
-    builtin,
-    conjuncts,
-    connect,
-    mentions,
-    parts,
-    rebuild,
-    shift,
-    subterms,
-)
+from semparse.logic import EVENT, apply, builtin, conjuncts, connect, mentions, parts, rebuild, shift, subterms
+from semparse.logic.terms import App, Bind, Const, Free, Op, Term, Var
 from semparse.semantics.form import HOLDS
 
 Fillers = dict[Term, Term]
@@ -66,26 +49,26 @@ def filled(template: Term, fillers: Mapping[Term, Term], depth: int = 0) -> Term
     return shift(fillers[template], depth) if template in fillers else template
 
 
-class Event(NamedTuple):
-    """The conjuncts under an event's binder: what it is, what else is said of it, and what is said in passing."""
+class EventDescription(NamedTuple):
+    """The conjuncts under an event's binder: its verb, its modifiers, and those that are not about it."""
 
     head: Term
-    marks: list[Term]
+    modifiers: list[Term]
     asides: list[Term]
 
 
-def as_event(term: Term) -> Event | None:
+def as_event(term: Term) -> EventDescription | None:
     if type(term) is Bind and term.kind == "exists" and term.sort == EVENT:
         said = conjuncts(term.body)
         if about := [each for each in said if mentions(each)]:
-            return Event(about[0], about[1:], [each for each in said if not mentions(each)])
+            return EventDescription(about[0], about[1:], [each for each in said if not mentions(each)])
     return None
 
 
-def marks_in(term: Term) -> set[str]:
-    """The one-place predicates that are said of the term's events."""
-    marks = (mark for part in subterms(term) if (event := as_event(part)) for mark in event.marks)
-    return {str(each.function) for each in marks if type(each) is App and each.args == (Var(0),)}
+def modifiers_in(term: Term) -> set[str]:
+    """The one-place modifiers of a term's events, such as `past`."""
+    modifiers = (modifier for part in subterms(term) if (event := as_event(part)) for modifier in event.modifiers)
+    return {str(each.function) for each in modifiers if type(each) is App and each.args == (Var(0),)}
 
 
 def without_event(atom: Term) -> Term | None:
@@ -98,7 +81,7 @@ def without_event(atom: Term) -> Term | None:
 
 
 class Matcher(NamedTuple):
-    """A `lenient` one does not ask for marks without arguments, such as tenses, which a plain formula leaves out."""
+    """A `lenient` matcher, for plain formulas, does not require modifiers such as tenses, which those lack."""
 
     lists: Mapping[str, frozenset[str]]
     lenient: bool = False
@@ -121,8 +104,8 @@ class Matcher(NamedTuple):
                 return not inner and fillers.setdefault(pattern, found := shift(term, -depth)) == found
             case Const(name), Const(word) if name in self.lists:
                 return word in self.lists[name] and fillers.setdefault(pattern, term) == term
-            case Op("and", (head, *marks)), _:
-                return self._clause(head, marks, term, fillers, depth)
+            case Op("and", (head, *modifiers)), _:
+                return self._clause(head, modifiers, term, fillers, depth)
             case App() | Const(), Bind("exists"):
                 return self._clause(pattern, [], term, fillers, depth)
             case App(function, wanted), App(_, args):
@@ -139,34 +122,36 @@ class Matcher(NamedTuple):
         pairs = zip(patterns, terms, strict=False)
         return len(patterns) == len(terms) and all(self.match(*pair, fillers, depth) for pair in pairs)
 
-    def _clause(self, head: Term, marks: list[Term], term: Term, fillers: Fillers, depth: int) -> bool:
-        """A hole for a head takes the whole clause, less the marks."""
-        optional = self.lenient and all(type(each) is Const for each in marks)
+    def _clause(self, head: Term, modifiers: list[Term], term: Term, fillers: Fillers, depth: int) -> bool:
+        """Matches a verb and its modifiers. A hole for the verb takes the whole clause, less those modifiers."""
+        optional = self.lenient and all(type(each) is Const for each in modifiers)
         if type(head) is Free:
-            rest = at_main(term, lambda part: self._unmarked(part, marks, fillers, depth, term)) if marks else term
+            if not modifiers:
+                return self.match(head, term, fillers, depth)
+            rest = at_main(term, lambda part: self._stripped(part, modifiers, fillers, depth, term))
             rest = rest or (term if optional else None)
             return rest is not None and self.match(head, rest, fillers, depth)
         if not (event := as_event(term)):
-            return (optional or not marks) and type(term) is not Bind and self.match(head, term, fillers, depth)
+            return (optional or not modifiers) and type(term) is not Bind and self.match(head, term, fillers, depth)
         plain = without_event(event.head)
         found = plain is not None and self.match(head, plain, fillers, depth)
-        return found and self._unmarked(term, marks, fillers, depth, term) is not None
+        return found and self._stripped(term, modifiers, fillers, depth, term) is not None
 
-    def _unmarked(self, term: Term, marks: list[Term], fillers: Fillers, depth: int, top: Term) -> Term | None:
-        """An event without some marks, if it has them all."""
+    def _stripped(self, term: Term, modifiers: list[Term], fillers: Fillers, depth: int, top: Term) -> Term | None:
+        """An event without some modifiers, if it has them all."""
         if not (event := as_event(term)):
             return None
         head, others, asides = event
         below = _binders_above(term, top)
-        for mark in marks:
+        for modifier in modifiers:
             for other in others:
                 trial, plain = dict(fillers), without_event(other)
-                if plain and self.match(shift(mark, below), plain, trial, depth + below):
+                if plain and self.match(shift(modifier, below), plain, trial, depth + below):
                     fillers |= trial
                     others.remove(other)
                     break
             else:
-                if not (self.lenient and type(mark) is Const):
+                if not (self.lenient and type(modifier) is Const):
                     return None
         plain = without_event(head) if self.lenient and not others + asides else None
         return plain or Bind("exists", connect("and", *asides, head, *others), "e", sort=EVENT)

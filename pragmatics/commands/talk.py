@@ -13,7 +13,6 @@ from pathlib import Path
 from pragmatics.conversation import Conversation, Turn
 from pragmatics.conversation.answers import AtLeast
 from pragmatics.conversation.conversation import TIMEOUT
-from pragmatics.conversation.moves import joined
 from pragmatics.conversation.transcript import SavedTurn, stored_turns
 from semparse import Layer, SemparseError, load_grammar, load_world, show
 from semparse.commands.batch import Record, set_display
@@ -21,7 +20,7 @@ from semparse.commands.inputs import Input, argument_text, read_inputs
 from semparse.commands.options import add_grammar_option, seconds
 from semparse.commands.program import complain
 from semparse.commands.sentences import reading_record
-from semparse.errors import suggest
+from semparse.errors import series, suggest
 from semparse.files import real
 from semparse.render import json_line, paint, printable
 
@@ -154,7 +153,7 @@ class _Talk:
     def show(self, turn: Turn, echo: bool) -> None:
         remarks = [f"{each.maxim}: {each.reason}" for each in turn.flags if each.reason not in turn.reply]
         if turn.basis:
-            remarks.append(f"from {joined(turn.basis)}")
+            remarks.append(f"from {series(turn.basis)}")
         lines = [printable(turn.reply), *[self.painted(f"    {each}", "faint") for each in (*remarks, *turn.notes)]]
         if echo:
             lines.insert(0, self.painted(f"> {turn.said}", "word"))

@@ -7,40 +7,25 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, islice
 from typing import NamedTuple
 
-from pragmatics.conversation.cases import Case
-from pragmatics.conversation.ground import Entry, steps
-from pragmatics.conversation.knowledge import Finding, Knowledge, from_world
-from pragmatics.conversation.turns import Question, as_said
+from pragmatics.conversation.common_ground import Entries, GroundEntry, breadth_first
+from pragmatics.conversation.knowledge_base import KnowledgeBase, QueryResult, from_world, words_of
+from pragmatics.conversation.premises import PremiseSet
+from pragmatics.conversation.turns import OpenQuestion, as_said
 from pragmatics.discourse.dates import dates
+from pragmatics.formulas import origin_of
 from semparse import Reading, Term
-from semparse.logic import (
-    FALSE,
-    TRUE,
-    App,
-    Bind,
-    Const,
-    Num,
-    Op,
-    Var,
-    abstract,
-    apply,
-    builtin,
-    connect,
-    is_lambda,
-    is_number,
-    operator,
-    parts,
-    subterms,
-)
+from semparse.logic import abstract, apply, builtin, connect, is_lambda, is_number, operator, parts, subterms
 from semparse.logic.numbers import Number
 from semparse.logic.shapes import leading_lambdas
+from semparse.logic.terms import FALSE, TRUE, App, Bind, Const, Num, Op, Span, Var
 from semparse.semantics import quantifier_phrase, trigger_words
-from semparse.semantics.triggers import Phrase, phrases
+from semparse.semantics.triggers import Phrase, phrase_words, phrases
 
 MAX_EXPLAINED = 4
+_LATEST = 2  # of the turns that implicate something in all of the question's words
 
 
 class AtLeast(NamedTuple):
@@ -49,7 +34,7 @@ class AtLeast(NamedTuple):
     number: Number | float
 
 
-class Candidate(NamedTuple):
+class ShortAnswer(NamedTuple):
     """Words that may answer a question, and their meaning: one thing, or a quantifier."""
 
     words: str
@@ -66,74 +51,76 @@ def is_polar(question: Term) -> bool:
     return not (is_lambda(question) or is_number(question))
 
 
-def answer(knowledge: Knowledge, ground: Sequence[Entry], question: Question) -> Finding:
-    if (verdict := knowledge.in_world(ground, question.plain, question.eventful)) and verdict.value is not None:
+def answer(knowledge: KnowledgeBase, ground: Entries, question: OpenQuestion) -> QueryResult:
+    if (verdict := knowledge.in_world(ground, question.form)) and verdict.value is not None:
         return from_world(verdict)
-    asked = knowledge.poser.meant(question.eventful)
+    asked = knowledge.for_prover(question.form)
     if is_polar(asked):
         return knowledge.proved(ground, asked)
     if leading_lambdas(asked) > 1:
-        return Finding()
-    if is_lambda(asked):
-        return _things(knowledge, ground, asked)
-    return _number(knowledge, ground, asked)
+        return QueryResult()
+    return _things(knowledge, ground, asked) if is_lambda(asked) else _number(knowledge, ground, asked)
 
 
-def _things(knowledge: Knowledge, ground: Sequence[Entry], asked: Bind) -> Finding:
-    """Names come first. Another phrase is given only if it is not known to be about the same things."""
+class _AnswerSearch(NamedTuple):
+    """The premises that all the possible answers to one question are tried against."""
+
+    knowledge: KnowledgeBase
+    ground: Entries
+    problem: PremiseSet
+
+    @property
+    def names(self) -> list[ShortAnswer]:
+        return [ShortAnswer(each.name, each) for each in self.problem.names]
+
+    def satisfying(self, asked: Term, group: list[ShortAnswer]) -> dict[ShortAnswer, QueryResult]:
+        knowledge, ground, problem = self
+        claims = [each.claim(asked) for each in group]
+        possible = knowledge.may_follow(problem, claims) if group else []
+        results = knowledge.each_proved(ground, problem.entries, list(compress(claims, possible)))
+        return {each: found for each, found in zip(compress(group, possible), results, strict=True) if found.value}
+
+    def proof(self, formula: Term) -> QueryResult | None:
+        (possible,) = self.knowledge.may_follow(self.problem, [formula])
+        return found if possible and (found := self.knowledge.proved(self.ground, formula, [True])).value else None
+
+    def mentioned(self, direct: Entries) -> list[ShortAnswer]:
+        """The premises' things that are not names, and the quantifiers of the entries with the question's words."""
+        used = {name for each in self.problem.entries for name in each.names}
+        met: dict[Term, ShortAnswer] = {}
+        for entry in self.ground:
+            for phrase in _phrases(entry) if entry in direct or not used.isdisjoint(entry.names) else ():
+                if phrase.term.name in used if type(phrase.term) is Const else entry in direct:
+                    met.setdefault(phrase.term, phrase)
+        return list(met.values())
+
+
+def _things(knowledge: KnowledgeBase, ground: Entries, asked: Bind) -> QueryResult:
+    """The answer to a wh-question: names, then each other phrase that is not known to be about the same things."""
     some = asked.recast("exists")
-    entries, told = knowledge.whole(ground, some), knowledge.poser.names(ground)
-    known = [each for each in told if each.name in knowledge.prover.axioms.named]  # an axiom may be all that tells
-    case = knowledge.case(entries, some, *[apply(asked, each) for each in known])
-    found = _satisfying(knowledge, ground, case, asked, [Candidate(each.name, each) for each in case.names])
-    for phrase, finding in _satisfying(
-        knowledge, ground, case, asked, _mentioned(knowledge, ground, case, some)
-    ).items():
+    entries, told = knowledge.relevant(ground, some), knowledge.builder.names(ground)
+    known = [apply(asked, each) for each in told if each.name in knowledge.prover.axioms.named]  # by an axiom alone
+    search = _AnswerSearch(knowledge, ground, knowledge.premises_for(entries, some, *known))
+    direct = next(breadth_first(ground, knowledge.relevance.either(some)), [])
+    found = search.satisfying(asked, search.names)
+    for phrase, result in search.satisfying(asked, search.mentioned(direct)).items():
         things = [each for each in found if not is_lambda(each.term)]
-        if not things or not _follows(knowledge, ground, case, _overlap(phrase, _one_of(things))):
-            found[phrase] = finding
-    if found:
-        return Finding([each.words for each in found], _bases(found.values()))
-    if (anything := knowledge.proved(ground, some, [False])).value is False:
-        return Finding([], anything.basis)
-    denials = [each for entry in next(steps(ground, knowledge.linker.either(some)), ()) for each in _denials(entry)]
-    found = _satisfying(knowledge, ground, case, asked, list({each.term: each for each in denials}.values()))
-    return Finding([each.words for each in found], _bases(found.values())) if found else Finding()
+        if not things or not search.proof(_overlap(phrase, _one_of(things))):
+            found[phrase] = result
+    if not found:
+        if (anything := knowledge.proved(ground, some, [False])).value is False:
+            return QueryResult([], anything.basis)
+        found = search.satisfying(asked, list({it.term: it for entry in direct for it in _denials(entry)}.values()))
+    return QueryResult([each.words for each in found], _bases(found.values())) if found else QueryResult()
 
 
-def _mentioned(knowledge: Knowledge, ground: Sequence[Entry], case: Case, some: Term) -> list[Candidate]:
-    """The things of the case that are not names; and the quantifiers of the entries that use the question's words."""
-    used = {name for each in case.entries for name in each.names}
-    direct = set(next(steps(ground, knowledge.linker.either(some)), ()))
-    met: dict[Term, Candidate] = {}
-    for entry in ground:
-        for phrase in _phrases(entry) if entry in direct or not used.isdisjoint(entry.names) else ():
-            if str(phrase.term) in used if type(phrase.term) is Const else entry in direct:
-                met.setdefault(phrase.term, phrase)
-    return list(met.values())
+def _bases(results: Collection[QueryResult]) -> Callable[[], list[str]]:
+    """What an answer's parts rest on. Each takes several proofs, so a long answer goes without."""
+    explained = results if len(results) <= MAX_EXPLAINED else ()
+    return lambda: list(dict.fromkeys(why for each in explained for why in each.basis()))
 
 
-def _satisfying(
-    knowledge: Knowledge, ground: Sequence[Entry], case: Case, asked: Term, group: list[Candidate]
-) -> dict[Candidate, Finding]:
-    hopeful = list(compress(group, knowledge.hopeful(case, [each.claim(asked) for each in group]) if group else ()))
-    findings = knowledge.each_proved(ground, case.entries, [each.claim(asked) for each in hopeful])
-    return {each: found for each, found in zip(hopeful, findings, strict=True) if found.value}
-
-
-def _follows(knowledge: Knowledge, ground: Sequence[Entry], case: Case, formula: Term) -> Finding | None:
-    found = knowledge.proved(ground, formula, [True]) if knowledge.hopeful(case, [formula])[0] else Finding()
-    return found if found.value else None
-
-
-def _bases(findings: Collection[Finding]) -> Callable[[], list[str]]:
-    """Each takes several proofs, so a long answer goes without."""
-    return lambda: list(
-        dict.fromkeys(why for each in findings if len(findings) <= MAX_EXPLAINED for why in each.basis())
-    )
-
-
-def _overlap(phrase: Candidate, things: Term) -> Term:
+def _overlap(phrase: ShortAnswer, things: Term) -> Term:
     """That a phrase is about some of these things, or says no more than is known of one of them."""
     if phrase.told:
         return Bind("exists", connect("and", apply(things, Var(0)), abstract(phrase.told, phrase.term)))
@@ -143,55 +130,47 @@ def _overlap(phrase: Candidate, things: Term) -> Term:
     return phrase.claim(things)
 
 
-def _one_of(things: Sequence[Candidate]) -> Term:
+def _one_of(things: Sequence[ShortAnswer]) -> Term:
     return Bind("lambda", connect("or", *[Op("=", (Var(0), each.term)) for each in things]) if things else FALSE)
 
 
 @lru_cache(maxsize=4096)
-def _phrases(entry: Entry) -> list[Candidate]:
+def _phrases(entry: GroundEntry) -> list[ShortAnswer]:
     """A turn's indefinites, descriptions, universals, numerals and dates."""
     reading = entry.reading
     witnesses = reading.contribution.witnesses if reading.contribution else {}
-    found = [
-        Candidate(_words(reading, quantifier_phrase(reading, at)), name, entry.formula)
-        for (at, _), name in witnesses.items()
-    ]
-    found += [Candidate(*each) for each in dates(reading)]
+    found = [ShortAnswer(_noun_phrase(reading, at), name, entry.formula) for (at, _), name in witnesses.items()]
+    found += [ShortAnswer(*each) for each in dates(reading)]
     for part in subterms(entry.formula):
-        origin = (
-            part.origin
-            if isinstance(part, Bind | Op) and part.origin and part.origin[1] <= len(reading.tokens)
-            else None
-        )
+        origin = origin_of(part)
+        origin = origin if origin and origin[1] <= len(reading.tokens) else None
         match part:
             case Bind("iota") if origin and not part.loose:
-                found.append(Candidate(trigger_words(reading, origin), part))
+                found.append(ShortAnswer(trigger_words(reading, origin), part))
             case Op("presup", (_, Const() as meant)) if origin and meant != TRUE:
-                found.append(Candidate(trigger_words(reading, origin), meant))
+                found.append(ShortAnswer(trigger_words(reading, origin), meant))
             case Bind("all", Op("implies", (limit, _))) if origin and limit.loose == 1:
                 every = Bind("all", Op("implies", (limit, App(Var(1), (Var(0),)))))
-                found.append(Candidate(_words(reading, quantifier_phrase(reading, origin)), Bind("lambda", every)))
-            case App(Const("atleast" | "exactly" | "most") as head, (*given, _)) if not any(
-                each.loose for each in given
-            ):
+                found.append(ShortAnswer(_noun_phrase(reading, origin), Bind("lambda", every)))
+            case App(Const("atleast" | "exactly" | "most") as head, (*given, _)) if not any(it.loose for it in given):
                 counted = Bind("lambda", App(head, (*given, Var(0))))
-                found.append(Candidate(_words(reading, _counting(reading, head, given[:-1])), counted))
+                found.append(ShortAnswer(phrase_words(reading, _counting(reading, head, given[:-1])), counted))
     return [each._replace(words=as_said(each.words, entry.said)) for each in found if each.words]
 
 
-def _denials(entry: Entry) -> list[Candidate]:
+def _denials(entry: GroundEntry) -> list[ShortAnswer]:
     """The phrase of a turn that says that no thing of a kind does something."""
     match entry.formula:
-        case Op("not", (Bind("exists", Op("and", (*limit, _)), hint, origin),)) if origin:
+        case Op("not", (Bind("exists", Op("and", (*limit, _)), _, origin) as some,)) if origin:
             phrase = quantifier_phrase(entry.reading, origin)
             if phrase and phrase.meaning and "not" in map(operator, subterms(phrase.meaning)):
-                none = Op("not", (Bind("exists", connect("and", *limit, App(Var(1), (Var(0),))), hint),))
-                return [Candidate(_words(entry.reading, phrase), Bind("lambda", none))]
+                none = Op("not", (some.recast("exists", connect("and", *limit, App(Var(1), (Var(0),)))),))
+                return [ShortAnswer(phrase_words(entry.reading, phrase), Bind("lambda", none))]
     return []
 
 
-def _words(reading: Reading, phrase: Phrase | None) -> str:
-    return " ".join(reading.tokens[phrase.start : phrase.end]) if phrase else ""
+def _noun_phrase(reading: Reading, origin: Span) -> str:
+    return phrase_words(reading, quantifier_phrase(reading, origin))
 
 
 def _counting(reading: Reading, head: Term, number: Sequence[Term]) -> Phrase | None:
@@ -206,24 +185,47 @@ def _counting(reading: Reading, head: Term, number: Sequence[Term]) -> Phrase | 
     return next(iter(found.values())) if len(found) == 1 else None
 
 
-def _number(knowledge: Knowledge, ground: Sequence[Entry], asked: Term) -> Finding:
-    """Named things are counted first, which needs no arithmetic. Then comes the greatest number that is proved."""
+def _number(knowledge: KnowledgeBase, ground: Entries, asked: Term) -> QueryResult:
+    """The answer to "how many": named things are counted first, then comes the greatest number that is proved."""
     bound = Op(">=", (asked, Num(0)))
-    case, near = knowledge.case(knowledge.whole(ground, bound), bound), knowledge.near(ground, bound)
+    problem, near = knowledge.premises_for(knowledge.relevant(ground, bound), bound), knowledge.near(ground, bound)
     numbers = {each.value for entry in near for each in subterms(entry.formula) if type(each) is Num}
-    best = Finding()
+    best = QueryResult()
     if builtin(asked) == "count" and is_lambda(members := parts(asked)[1]):
-        named = _satisfying(knowledge, ground, case, members, [Candidate(each.name, each) for each in case.names])
+        search = _AnswerSearch(knowledge, ground, problem)
+        named = search.satisfying(members, search.names)
         others = Bind("all", Op("implies", (members.body, apply(_one_of(list(named)), Var(0)))))
-        if closed := _follows(knowledge, ground, case, others):
-            return Finding(len(named), _bases([*named.values(), closed]))
+        if closed := search.proof(others):
+            return QueryResult(len(named), _bases([*named.values(), closed]))
         least = len(named)
-        best = Finding(AtLeast(least), _bases(named.values())) if named else best
+        best = QueryResult(AtLeast(least), _bases(named.values())) if named else best
         numbers = {each for each in numbers.union(range(len(near) + 1)) if each > least}
-    case = knowledge.case(near, bound, among=case.entries)
+    problem = knowledge.premises_for(near, bound, among=problem.entries)
     bounds = {n: Op(">=", (asked, Num(n))) for n in sorted(numbers, reverse=True)}
-    for number in compress(bounds, knowledge.hopeful(case, list(bounds.values()))):
-        if (found := knowledge.judged(case, bounds[number])).value:
-            exact = knowledge.judged(case, Op("=", bounds[number].args))
-            return Finding(number, exact.basis) if exact.value else Finding(AtLeast(number), found.basis)
+    for number in compress(bounds, knowledge.may_follow(problem, list(bounds.values()))):
+        if (found := knowledge.judged(problem, bounds[number])).value:
+            exact = knowledge.judged(problem, Op("=", bounds[number].args))
+            return QueryResult(number, exact.basis) if exact.value else QueryResult(AtLeast(number), found.basis)
     return best
+
+
+def suggested(
+    knowledge: KnowledgeBase, ground: Entries, question: OpenQuestion, found: QueryResult
+) -> tuple[GroundEntry, object] | None:
+    """A turn whose implicatures would answer a question that what was said does not, and that answer.
+
+    It is yes or no, or that a least number is the exact one. A later turn may cancel it, so it is only ever a note.
+    """
+    if not (isinstance(found.value, AtLeast) or (found.value is None and is_polar(question.form.eventful))):
+        return None
+    words, view = words_of(question.form.plain) - {"count"}, knowledge.without_world
+    telling = (each for each in ground[::-1] if any(words <= words_of(it.formula) for it in each.reading.implicatures))
+    for entry in islice(telling, _LATEST):
+        meant = connect("and", *[view.for_prover(each.form) for each in entry.reading.implicatures])
+        strengthened = connect("and", entry.formula, meant)
+        fuller = view.relevance.entry(entry.turn, entry.said, strengthened, entry.reading, False)
+        value = answer(view, [fuller], question).value
+        fits = value == found.value.number if isinstance(found.value, AtLeast) else isinstance(value, bool)
+        if fits and knowledge.proved(ground, meant, [False]).value is not False:
+            return entry, value
+    return None

@@ -8,14 +8,13 @@ from pathlib import Path
 
 from pragmatics import LAYERS
 from pragmatics.acts import conventions_of
-from pragmatics.conversation.gaps import lacking, unresolved
-from pragmatics.conversation.ground import Entry
-from pragmatics.conversation.hearing import Hearer
-from pragmatics.conversation.knowledge import Knowledge
-from pragmatics.conversation.moves import Mover, chosen
-from pragmatics.conversation.suggestions import suggested
+from pragmatics.conversation.answers import suggested
+from pragmatics.conversation.common_ground import GroundEntry
+from pragmatics.conversation.interpretation import TurnInterpreter, missing_part, unresolved_pronoun
+from pragmatics.conversation.knowledge_base import KnowledgeBase
+from pragmatics.conversation.moves import MoveEvaluator, chosen
 from pragmatics.conversation.transcript import SavedTurn, read_transcript, write_transcript
-from pragmatics.conversation.turns import Flag, Gap, State, Turn
+from pragmatics.conversation.turns import Clarification, Flag, InformationState, Turn
 from pragmatics.conversation.wording import Wording
 from semparse import Grammar, Layer, Reading, SemparseError, World
 from semparse.api.axioms import Files, load_axioms
@@ -37,17 +36,17 @@ class Conversation:
     ) -> None:
         self.grammar, self.world = grammar, world
         self._declared = conventions_of(grammar.rules)
-        self._knowledge = Knowledge(load_axioms(grammar, axioms), timeout, world, self._declared.unlisted)
-        self._hearer = Hearer(grammar, layers, self._knowledge, self._declared)
+        self._knowledge = KnowledgeBase(load_axioms(grammar, axioms), timeout, world, self._declared.unlisted)
+        self._interpreter = TurnInterpreter(grammar, layers, self._knowledge, self._declared)
         self._wording = Wording(self._declared.replies)
-        self._history: list[tuple[Turn, State]] = []
+        self._history: list[tuple[Turn, InformationState]] = []
 
     @property
     def turns(self) -> list[Turn]:
         return [turn for turn, _ in self._history]
 
     @property
-    def ground(self) -> tuple[Entry, ...]:
+    def ground(self) -> tuple[GroundEntry, ...]:
         """What has been established: each entry has its `turn`, what was `said`, and a `formula`."""
         return self._state.ground
 
@@ -57,8 +56,8 @@ class Conversation:
         return [each.said for each in self._state.questions]
 
     @property
-    def _state(self) -> State:
-        return self._history[-1][1] if self._history else State()
+    def _state(self) -> InformationState:
+        return self._history[-1][1] if self._history else InformationState()
 
     @nesting_limit("the sentence")
     def say(self, sentence: str) -> Turn:
@@ -66,9 +65,9 @@ class Conversation:
         said = " ".join(sentence.split())
         notes = self._knowledge.notes
         notes.clear()
-        whole, readings = self._hearer.hear(said, self._state)
-        mover = Mover(self._knowledge, self._declared, self._state, len(self._history) + 1, whole)
-        turn, state = self._incomplete(mover, readings[0]) or self._complete(mover, readings)
+        whole, readings = self._interpreter.interpret(said, self._state)
+        evaluator = MoveEvaluator(self._knowledge, self._declared, self._state, len(self._history) + 1, whole)
+        turn, state = self._incomplete(evaluator, readings[0]) or self._complete(evaluator, readings)
         assert turn.reading
         notes += [str(each) for each in turn.reading.resolutions if each.anaphor != each.antecedent]
         self._history.append((turn := replace(turn, said=said, notes=tuple(dict.fromkeys(notes))), state))
@@ -109,45 +108,43 @@ class Conversation:
     def _world_name(self) -> str | None:
         return self.world.model.name if self.world else None
 
-    def _incomplete(self, mover: Mover, reading: Reading) -> tuple[Turn, State] | None:
-        pronoun = unresolved(reading, self.grammar.rules)
-        gap = self._unclear(reading, pronoun) if pronoun else lacking(reading, self.grammar.rules)
-        return _asking_back(mover, reading, gap) if gap else None
+    def _incomplete(self, evaluator: MoveEvaluator, reading: Reading) -> tuple[Turn, InformationState] | None:
+        pronoun = unresolved_pronoun(reading, self.grammar.rules)
+        clarification = self._unclear(reading, pronoun) if pronoun else missing_part(reading, self.grammar.rules)
+        return _asking_back(evaluator, reading, clarification) if clarification else None
 
-    def _unclear(self, reading: Reading, words: str) -> Gap:
-        return Gap(reading.tokens, self._wording("which", words), tuple(words.split()))
+    def _unclear(self, reading: Reading, words: str) -> Clarification:
+        return Clarification(reading.tokens, self._wording("which", words), tuple(words.split()))
 
-    def _complete(self, mover: Mover, readings: Sequence[Reading]) -> tuple[Turn, State]:
-        move = mover.finished(chosen([mover.move(each) for each in readings], mover.is_familiar))
+    def _complete(self, evaluator: MoveEvaluator, readings: Sequence[Reading]) -> tuple[Turn, InformationState]:
+        move = evaluator.finished(chosen([evaluator.move(each) for each in readings], evaluator.is_familiar))
         reading, wording = move.reading, self._wording
         if move.unclear:
-            return _asking_back(mover, reading, self._unclear(reading, move.unclear), move.flags)
-        turn = Turn(mover.number, mover.said, move.outcome, "", reading, flags=tuple(move.flags))
+            return _asking_back(evaluator, reading, self._unclear(reading, move.unclear), move.flags)
+        turn = Turn(evaluator.number, evaluator.said, move.outcome, "", reading, flags=tuple(move.flags))
         self._knowledge.notes += [f'that settles "{each}"' for each in move.settled]
         if move.outcome == "answered":
             reply = wording.answer(move.found.value, self._spelling)
-            if (question := mover.question(reading)) and (
-                hint := suggested(self._knowledge, move.state.ground, question, move.found)
-            ):
+            question = evaluator.question(reading)
+            if question and (hint := suggested(self._knowledge, move.state.ground, question, move.found)):
                 self._knowledge.notes.append(f"{hint[0]} suggests: {wording.answer(hint[1], self._spelling)}")
             return replace(turn, reply=reply, answer=move.found.value, basis=tuple(move.found.basis())), move.state
         if move.stands:
             return replace(turn, reply=wording.to_act("redundant" if move.redundant else reading.act)), move.state
         outcome = "refused" if move.flags[0].maxim == "quantity" else move.outcome  # it is idle, not false
-        return replace(turn, reply=wording(outcome, move.flags[0].reason)), mover.state
+        return replace(turn, reply=wording(outcome, move.flags[0].reason)), evaluator.state
 
     def _spelling(self, name: str) -> str:
         """A name with the capitals that the grammar or the talk gives it."""
         written = name.replace("_", " ").title()
         lists = self.grammar.vocabulary.lists
-        return (
-            written
-            if lists(written) or any(written in turn.said for turn, _ in self._history)
-            else name.replace("_", " ")
-        )
+        capitalised = lists(written) or any(written in turn.said for turn, _ in self._history)
+        return written if capitalised else name.replace("_", " ")
 
 
-def _asking_back(mover: Mover, reading: Reading, gap: Gap, flags: Sequence[Flag] = ()) -> tuple[Turn, State]:
-    """The utterance adds nothing to the ground yet, but the reply may refer back to it."""
-    turn = Turn(mover.number, mover.said, "incomplete", gap.asks, reading, flags=tuple(flags))
-    return turn, mover.state._replace(gap=gap, earlier=(*mover.state.earlier, reading))
+def _asking_back(
+    evaluator: MoveEvaluator, reading: Reading, request: Clarification, flags: Sequence[Flag] = ()
+) -> tuple[Turn, InformationState]:
+    """A clarification request. The utterance adds nothing to the ground yet, but the reply may refer to it."""
+    turn = Turn(evaluator.number, evaluator.said, "incomplete", request.asks, reading, flags=tuple(flags))
+    return turn, evaluator.state._replace(clarification=request, earlier=(*evaluator.state.earlier, reading))

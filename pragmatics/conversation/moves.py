@@ -1,22 +1,24 @@
-"""What one reading of a turn does to the conversation, and which of Grice's (1975) maxims it breaks."""
+"""Dialogue moves: how a reading updates the information state, and which of Grice's (1975) maxims it breaks."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from pragmatics.acts import Conventions, value_in
+from pragmatics.acts import Conventions, rewritten, value_in
 from pragmatics.conversation.answers import answer, is_polar
-from pragmatics.conversation.ground import Entry
-from pragmatics.conversation.knowledge import FEW, WORLD, Finding, Knowledge, words_of
-from pragmatics.conversation.turns import Flag, Question, State, as_said
-from pragmatics.presupposition.questions import topic
-from semparse import Answer, Reading, Term, UnknownNameError
-from semparse.logic import TRUE, Bind, Op, connect, is_lambda, operator, parts
+from pragmatics.conversation.common_ground import Entries, has_used
+from pragmatics.conversation.knowledge_base import FEW, KnowledgeBase, QueryResult, words_of
+from pragmatics.conversation.premises import WORLD
+from pragmatics.conversation.turns import Flag, InformationState, OpenQuestion, as_said
+from pragmatics.formulas import denial, origin_of
+from pragmatics.presupposition import topic
+from semparse import Annotation, Answer, Reading, Term, UnknownNameError
+from semparse.errors import series
+from semparse.logic import TRUE, Bind, connect, is_lambda, operator, parts
 from semparse.logic.partiality import definedness, projected
-from semparse.logic.terms import Span
 from semparse.semantics import LogicalForm, asserted, trigger_words
-from semparse.semantics.form import eventful_view, plain_view
+from semparse.semantics.form import plain_view
 
 MAX_OPEN = 5
 """How many questions are kept open."""
@@ -28,8 +30,8 @@ class Move:
 
     reading: Reading
     outcome: str
-    state: State
-    found: Finding = field(default_factory=Finding)
+    state: InformationState
+    found: QueryResult = field(default_factory=QueryResult)
     flags: list[Flag] = field(default_factory=list)
     unclear: str = ""
     redundant: bool = False
@@ -40,52 +42,57 @@ class Move:
         return self.outcome in ("accepted", "answered")
 
 
-class Mover:
-    """Tries readings of what was `said` against one state."""
+class MoveEvaluator:
+    """Works out the move that each reading of what was `said` would make in one information state."""
 
-    def __init__(self, knowledge: Knowledge, declared: Conventions, state: State, number: int, said: str) -> None:
+    def __init__(
+        self, knowledge: KnowledgeBase, declared: Conventions, state: InformationState, number: int, said: str
+    ) -> None:
         self.knowledge, self.declared, self.state, self.number, self.said = knowledge, declared, state, number, said
 
     def move(self, reading: Reading) -> Move:
-        """All that tells one reading from another. `finished` does the rest, for the one that is taken."""
-        self.knowledge.poser.meet(reading)
+        """As much of a move as tells readings apart. `finished` does the rest, for the one that is chosen."""
+        self.knowledge.builder.register(reading)
         question = self.question(reading)
-        if failed := self._failed(reading, "corrected" if question else "rejected"):
+        refusal = "corrected" if question else "rejected"
+        if failed := self._presupposition_failure(reading, refusal):
             return failed
-        told = self._told(reading)
-        stated = reading.force in (None, "statement") and not question
+        told = self._commitment(reading)
+        stated = reading.is_statement and not question
         ground = self.state.ground
         if stated:
-            found = self.knowledge.truth(ground, reading.formula, connect("and", reading.granted, reading.eventful))
+            eventful = connect("and", reading.granted, reading.eventful)
+            found = self.knowledge.truth(ground, LogicalForm.of(reading.formula, eventful))
         else:
-            found = self.knowledge.proved(ground, told, [False]) if told != TRUE else Finding(True)
+            found = self.knowledge.proved(ground, told, [False]) if told != TRUE else QueryResult(True)
         if found.value is None and stated and reading.contribution and reading.contribution.assumed:
             assumed = self.knowledge.proved(ground, told, [False])  # a pronoun's gender must fit too
             found = assumed if assumed.value is False else found
         if found.value is False:
-            flag = Flag("quality", "it ") if stated else Flag("presupposition", "what it takes for granted ")
-            flag = flag._replace(reason=flag.reason + _contradicting(found.basis()))
-            return Move(reading, "corrected" if question else "rejected", self.state, Finding(False), [flag])
-        entries = [self.knowledge.linker.entry(self.number, self.said, told, reading, found.undecided)] * (told != TRUE)
-        state = self.state._replace(ground=(*ground, *entries), earlier=(*self.state.earlier, reading), gap=None)
+            maxim, what = ("quality", "it") if stated else ("presupposition", "what it takes for granted")
+            flag = Flag(maxim, f"{what} {_contradicting(found.basis())}")
+            return Move(reading, refusal, self.state, QueryResult(False), [flag])
+        if told != TRUE:
+            ground += (self.knowledge.relevance.entry(self.number, self.said, told, reading, found.undecided),)
+        state = self.state._replace(ground=ground, earlier=(*self.state.earlier, reading), clarification=None)
         if question:
             found = answer(self.knowledge, state.ground, question)
-            return (found.value == [] and self._pointless(reading)) or Move(reading, "answered", state, found)
-        return Move(reading, "accepted", state, found if reading.act == "statement" else Finding())
+            return (found.value == [] and self._false_topic(reading)) or Move(reading, "answered", state, found)
+        return Move(reading, "accepted", state, found if reading.act == "statement" else QueryResult())
 
     def finished(self, move: Move) -> Move:
         reading = move.reading
         if not move.stands:
             return move
-        self.knowledge.poser.pin(reading)
+        self.knowledge.builder.anchor(reading)
         if failures := list(self._infelicities(reading)):
             if move.outcome == "accepted" and reading.act != "statement":
                 return Move(reading, "refused", self.state, flags=move.flags + failures)
             move.flags += failures
         if question := self.question(reading):
-            others = [each._replace(pressing=False) for each in self.state.questions if each[1:3] != question[1:3]]
-            questions = [*others, *[question] * (move.found.value is None)][-MAX_OPEN:]
-            return replace(move, state=move.state._replace(questions=tuple(questions)))
+            others = [each._replace(immediate=False) for each in self.state.questions if not each.repeats(question)]
+            questions = [*others, question] if move.found.value is None else others
+            return replace(move, state=move.state._replace(questions=tuple(questions[-MAX_OPEN:])))
         if reading.act == "statement":
             self._redundancy(move)
             move.flags += self._understatements(reading)
@@ -94,65 +101,65 @@ class Mover:
 
     def is_familiar(self, word: str) -> bool:
         """Whether the world has it, or the talk has used it."""
-        world, used = self.knowledge.world, (name for each in self.state.ground for name, _ in each.words.predicates)
-        return bool(world and world.model.knows(word)) or word in used
+        world = self.knowledge.world
+        return bool(world and world.model.knows(word)) or has_used(self.state.ground, {word})
 
-    def question(self, reading: Reading) -> Question | None:
+    def question(self, reading: Reading) -> OpenQuestion | None:
         """What a reading asks, if it does, be it by a request to be told."""
         act = reading.illocution
         assert act
         if reading.act == "question":
-            return Question(self.said, act.content, act.eventful)
-        inner = (
-            self.declared.rewritten(self.declared.asks, act.content, act.eventful) if act.kind == "directive" else None
-        )
-        return Question(self.said, *inner) if inner and (is_lambda(inner[1]) or is_polar(inner[1])) else None
+            return OpenQuestion(self.said, act.form)
+        asked = rewritten(act.form, self.declared.asks, self.declared) if act.kind == "directive" else None
+        if asked and (is_lambda(asked.eventful) or is_polar(asked.eventful)):
+            return OpenQuestion(self.said, asked)
+        return None
 
-    def _told(self, reading: Reading) -> Term:
+    def _commitment(self, reading: Reading) -> Term:
         """What the ground gains. Where all that is presupposed is global, the conditions alone say it more briefly."""
-        meant, added = self.knowledge.poser.meant, reading.contribution
+        meant, added = self.knowledge.builder.descriptions_named, reading.contribution
         reading = replace(reading, form=LogicalForm(meant(reading.eventful)), granted=meant(reading.granted))
-        if reading.force in (None, "statement") or any(each.outcome == "minimal" for each in reading.presuppositions):
+        if reading.is_statement or any(each.outcome == "minimal" for each in reading.presuppositions):
             formula = reading.commitment
         else:
             words = {each.trigger for each in reading.presuppositions}
-            triggers = [each for each in projected(reading.eventful) if trigger_words(reading, _origin(each)) in words]
+            triggers = [
+                each for each in projected(reading.eventful) if trigger_words(reading, origin_of(each)) in words
+            ]
             formula = connect("and", reading.granted, *map(definedness, dict.fromkeys(triggers)))
         return connect("and", *map(meant, added.assumed), added.witnessed(formula)) if added else formula
 
-    def _failed(self, reading: Reading, outcome: str) -> Move | None:
-        """If a presupposition is false, by the common ground or in the world."""
+    def _presupposition_failure(self, reading: Reading, outcome: str) -> Move | None:
+        """The move that a presupposition failure makes, if one is false by the common ground or in the world."""
         world = self.knowledge.world
         for each in reading.presuppositions:
             if each.outcome == "rejected":
                 maxim = "quantity" if each.fault == "redundancy" else "presupposition"
-                reason = f'"{as_said(each.trigger, self.said)}" presupposes {each.formula}, but {each.reason}'
-                denial = self.knowledge.proved(self.state.ground, self._told(reading), [False])
-                if denial.value is False and (basis := denial.basis()):
-                    reason += f", from {joined(basis)}"
+                reason = f"{self._presupposes(each)}, but {each.reason}"
+                refuted = self.knowledge.proved(self.state.ground, self._commitment(reading), [False])
+                if refuted.value is False and (basis := refuted.basis()):
+                    reason += f", from {series(basis)}"
                 return Move(reading, outcome, self.state, flags=[Flag(maxim, reason)])
             if world and each.outcome != "weak":
-                verdict = self.knowledge.in_world(self.state.ground, each.formula, each.formula)
+                verdict = self.knowledge.in_world(self.state.ground, each.form)
                 if verdict and verdict.value is False:
-                    reason, several = self._blamed(reading, each.trigger)
-                    reason = (
-                        reason or f'"{as_said(each.trigger, self.said)}" presupposes {each.formula}, which is false'
-                    )
-                    flags = [Flag("presupposition", reason)]
-                    return Move(reading, outcome, self.state, flags=flags, unclear=each.trigger * several)
+                    reason, several = self._world_complaint(reading, each.trigger)
+                    flags = [Flag("presupposition", reason or f"{self._presupposes(each)}, which is false")]
+                    return Move(reading, outcome, self.state, flags=flags, unclear=each.trigger if several else "")
         return None
 
-    def _pointless(self, reading: Reading) -> Move | None:
-        """If nothing answers a question because what it asks about is not so."""
-        if not (about := topic(reading)):
+    def _presupposes(self, presupposition: Annotation) -> str:
+        return f'"{as_said(presupposition.trigger, self.said)}" presupposes {presupposition.formula}'
+
+    def _false_topic(self, reading: Reading) -> Move | None:
+        """The correction of a wh-question whose topic is false: "When did Ann leave?", if she did not."""
+        about = topic(reading)
+        if not about or (found := self.knowledge.truth(self.state.ground, LogicalForm(about))).value is not False:
             return None
-        plain = plain_view(about)
-        if (found := self.knowledge.truth(self.state.ground, plain, eventful_view(about))).value is not False:
-            return None
-        reason = f"it takes for granted {asserted(plain)}, which {_contradicting(found.basis())}"
+        reason = f"it takes for granted {asserted(plain_view(about))}, which {_contradicting(found.basis())}"
         return Move(reading, "corrected", self.state, flags=[Flag("presupposition", reason)])
 
-    def _blamed(self, reading: Reading, words: str) -> tuple[str, bool]:
+    def _world_complaint(self, reading: Reading, words: str) -> tuple[str, bool]:
         """The world's own complaint about a trigger, and whether it is a description that several things fit."""
         world = self.knowledge.world
         assert world
@@ -168,79 +175,72 @@ class Mover:
         return "", False
 
     def _infelicities(self, reading: Reading) -> Iterator[Flag]:
-        """The prover is asked only about a condition whose own words, such as "want", the talk has used."""
+        """The felicity conditions that fail. One is proved only if the talk has used its own words, such as "want"."""
         act, ground = reading.illocution, self.state.ground
         assert act
         for each in act.felicity:
-            found = Finding(each.holds, lambda: [WORLD])
-            own = words_of(each.formula) - words_of(act.eventful)
-            if each.holds is None and (
-                not own or any(name in own for told in ground for name, _ in told.words.predicates)
-            ):
-                found = self.knowledge.proved(ground, self.knowledge.poser.meant(each.eventful), [False])
+            found = QueryResult(each.holds, lambda: [WORLD])
+            own = words_of(each.formula) - words_of(act.form.eventful)
+            if each.holds is None and (not own or has_used(ground, own)):
+                found = self.knowledge.proved(ground, self.knowledge.for_prover(each.form), [False])
             if found.value is False:
                 needed = asserted(each.formula)
-                if operator(needed) == "not" and operator(inner := parts(needed)[0]) == "not":
-                    needed = parts(inner)[0]
-                yield Flag(
-                    "felicity", f"it requires that {each.gloss}, {needed}, which {_contradicting(found.basis())}"
-                )
+                needed = denial(parts(needed)[0]) if operator(needed) == "not" else needed  # no double negation
+                reason = f"it requires that {each.gloss}, {needed}, which {_contradicting(found.basis())}"
+                yield Flag("felicity", reason)
 
     def _redundancy(self, move: Move) -> None:
-        """To tell what is so in the world is not redundant: only what the talk has established is shared."""
+        """Flags a statement that the common ground entails. To tell what is so in the world is not redundant."""
         knowledge, ground = self.knowledge, self.state.ground
         said = move.found
         if said.value and knowledge.world:
-            said = knowledge.without_world.proved(ground, knowledge.poser.meant(move.reading.eventful), [True])
+            said = knowledge.without_world.proved(ground, knowledge.for_prover(move.reading.form), [True])
         if said.value:
             basis, move.redundant = said.basis(), True
-            move.flags.append(
-                Flag("quantity", f"it follows from {joined(basis)}" if basis else "it could not be false")
-            )
+            reason = f"it follows from {series(basis)}" if basis else "it could not be false"
+            move.flags.append(Flag("quantity", reason))
             if not any(each.witnesses for each in move.state.ground[len(ground) :]):
                 move.state = move.state._replace(ground=ground)
 
     def _understatements(self, reading: Reading) -> Iterator[Flag]:
         for each in reading.implicatures:
-            verdict = self.knowledge.in_world(self.state.ground, each.formula, each.eventful or each.formula)
+            verdict = self.knowledge.in_world(self.state.ground, each.form)
             if verdict and verdict.value is False:
-                reason = (
-                    f'it is too weak: "{each.trigger}" suggests {asserted(each.formula)}, which is false in {WORLD}'
-                )
-                yield Flag("quantity", reason)
+                suggestion = f'"{each.trigger}" suggests {asserted(each.formula)}'
+                yield Flag("quantity", f"it is too weak: {suggestion}, which is false in {WORLD}")
 
     def _address(self, move: Move) -> None:
         """Close the questions that a statement answers, and flag it if it leaves the one just asked open."""
-        new: Sequence[Entry] = move.state.ground[len(self.state.ground) :]
+        new: Entries = move.state.ground[len(self.state.ground) :]
         still = []
         for question in self.state.questions:
-            links = self.knowledge.linker.either(question.eventful)
-            bears = any(each.links is None or each.links.meet(links) for each in new)
+            links = self.knowledge.relevance.either(question.form.eventful)
+            bears = any(each.bears_on(links) for each in new)
             if bears and self._settles(new, question):
                 move.settled.append(question.said)
                 continue
-            still.append(question._replace(pressing=False))
-            if question.pressing and bears:
+            still.append(question._replace(immediate=False))
+            if question.immediate and bears:
                 move.flags.append(Flag("quantity", f'it is too weak to settle the open question, "{question.said}"'))
-            elif question.pressing:
+            elif question.immediate:
                 move.flags.append(Flag("relation", f'it does not answer the open question, "{question.said}"'))
         move.state = move.state._replace(questions=tuple(still))
 
-    def _settles(self, new: Sequence[Entry], question: Question) -> bool:
+    def _settles(self, new: Entries, question: OpenQuestion) -> bool:
         knowledge, ground = self.knowledge, [*self.state.ground, *new]
-        if not question.pressing:  # an older question is not worth a long search
-            asked = knowledge.poser.meant(question.eventful)
-            verdict = knowledge.in_world(ground, question.plain, question.eventful)
+        if not question.immediate:  # an older question is not worth a long search
+            asked = knowledge.for_prover(question.form)
+            verdict = knowledge.in_world(ground, question.form)
             if not verdict and is_polar(asked) and knowledge.leaves_open(ground, asked):
                 return False
-            ground = [*knowledge.near(self.state.ground, question.eventful, FEW // 2), *new]
+            ground = [*knowledge.near(self.state.ground, question.form.eventful, FEW // 2), *new]
         return answer(knowledge, ground, question).value is not None
 
 
 def chosen(moves: Sequence[Move], is_familiar: Callable[[str], bool]) -> Move:
     """The best reading that can stand, flagged if another would have fared otherwise.
 
-    Charity changes no antecedent. Nor does it bring in a strange word, of which anything at all could stand.
+    This charity changes no antecedent, and brings in no unfamiliar word, of which anything at all could be said.
     """
     best = moves[0].reading
     standing = [
@@ -264,15 +264,7 @@ def chosen(moves: Sequence[Move], is_familiar: Callable[[str], bool]) -> Move:
     return taken
 
 
-def _origin(trigger: Term) -> Span | None:
-    return trigger.origin if isinstance(trigger, Bind | Op) else None
-
-
-def joined(basis: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(basis[:-1]), *basis[-1:]]))
-
-
 def _contradicting(basis: Sequence[str]) -> str:
     if len(basis) == 1 and basis[0].startswith(WORLD):
         return f"is false in {basis[0]}"
-    return f"contradicts {joined(basis)}" if basis else "cannot be true"
+    return f"contradicts {series(basis)}" if basis else "cannot be true"

@@ -1,4 +1,4 @@
-"""What comes of a turn, and how things stand after it. Nothing here is changed once made, so to undo is to go back."""
+"""A turn, and the information state after it. Neither is changed once made, so to undo is to go back."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pragmatics.conversation.ground import Entry
+from pragmatics.conversation.common_ground import GroundEntry
 from pragmatics.conversation.transcript import SavedTurn
-from semparse import Reading, Term, show
+from semparse import Reading, show
+from semparse.semantics import LogicalForm
 
 
 class Flag(NamedTuple):
@@ -47,17 +48,19 @@ class Turn:
         return self.reply
 
 
-class Question(NamedTuple):
-    """What is asked, in both of a reading's forms."""
+class OpenQuestion(NamedTuple):
+    """A question under discussion."""
 
     said: str
-    plain: Term
-    eventful: Term
-    pressing: bool = True  # no statement has come since
+    form: LogicalForm
+    immediate: bool = True  # no statement has come since
+
+    def repeats(self, other: OpenQuestion) -> bool:
+        return (self.form.plain, self.form.eventful) == (other.form.plain, other.form.eventful)
 
 
-class Gap(NamedTuple):
-    """An utterance that waits for a part: in place of some of its words, or else after one of `joins`."""
+class Clarification(NamedTuple):
+    """A clarification request. The reply goes in place of some words of the utterance, or after one of `joins`."""
 
     tokens: tuple[str, ...]
     asks: str
@@ -65,18 +68,17 @@ class Gap(NamedTuple):
     joins: tuple[str, ...] = ()
 
 
-class State(NamedTuple):
-    ground: tuple[Entry, ...] = ()
+class InformationState(NamedTuple):
+    ground: tuple[GroundEntry, ...] = ()
     earlier: tuple[Reading, ...] = ()
-    questions: tuple[Question, ...] = ()  # those that are open, the latest last
-    gap: Gap | None = None
+    questions: tuple[OpenQuestion, ...] = ()  # those that are open, the latest last
+    clarification: Clarification | None = None
 
 
 def as_said(tokens: str, said: str) -> str:
     """Some tokens, with only the spaces between them that the sentence had."""
     found = re.search(" ?".join(f"({re.escape(each)})" for each in tokens.split()), said, re.IGNORECASE)
-    if not found:
+    if not found or not tokens:
         return tokens
-    return "".join(
-        " " * (at > 1 and found.start(at) > found.end(at - 1)) + each for at, each in enumerate(tokens.split(), 1)
-    )
+    first, *rest = tokens.split()
+    return first + "".join(said[found.end(at) : found.start(at + 1)] + each for at, each in enumerate(rest, 1))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 
 from pragmatics.conversation.answers import AtLeast
+from semparse.errors import series
 
 _MOST_LISTED = 20
 
@@ -40,5 +41,4 @@ class Wording:
     def _listed(self, items: Sequence[str]) -> str:
         if len(items) > _MOST_LISTED:
             return f"{', '.join(items[:_MOST_LISTED])}, … ({len(items):,})"
-        last = f" {self.replies['and']} " if "and" in self.replies else ", "
-        return last.join(filter(None, [", ".join(items[:-1]), items[-1]]))
+        return series(items, f" {self.replies['and']} " if "and" in self.replies else ", ")

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from semparse import Reading
 from semparse.logic import FALSE, TRUE, App, Bind, Const, Op, Term, Var, connect, operator, parts, subterms
 from semparse.semantics.form import eventful_view
-from semparse.semantics.settling import settled
-from semparse.semantics.triggers import Phrase, phrases
+from semparse.semantics.lets import without_lets
+from semparse.semantics.triggers import Phrase, phrase_words, phrases
 
 _DATED, _LASTING = Const("dated_"), Const("lasting_")
 
@@ -17,9 +17,9 @@ def dates(reading: Reading) -> Iterator[tuple[str, Term]]:
     """Each one's words, and as a quantifier "some event of that date", be it one that goes on or not."""
     for phrase in _smallest(reading):
         said = connect("and", *_datings(phrase))
-        kinds = [eventful_view(settled(Op("let", (_LASTING, each, said)))[1]) for each in (TRUE, FALSE)]
+        kinds = [eventful_view(without_lets(Op("let", (_LASTING, each, said)))[1]) for each in (TRUE, FALSE)]
         some = Bind("exists", connect("and", App(Var(1), (Var(0),)), connect("or", *dict.fromkeys(kinds))))
-        yield " ".join(reading.tokens[phrase.start : phrase.end]), Bind("lambda", some)
+        yield phrase_words(reading, phrase), Bind("lambda", some)
 
 
 def _smallest(reading: Reading) -> list[Phrase]:

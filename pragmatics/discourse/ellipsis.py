@@ -6,70 +6,71 @@ one that was the subject is the new subject (sloppy) or still the old one (stric
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from pragmatics.discourse.contrast import oblique
 from pragmatics.discourse.declarations import Anaphor, Pattern
-from pragmatics.discourse.memory import Memory
+from pragmatics.discourse.dynamic_binding import STRIDE, with_origins
 from pragmatics.discourse.mentions import Mention, covers, outermost, span_of
-from pragmatics.discourse.variables import moved
+from pragmatics.discourse.records import SentenceRecord
 from semparse.chart import Derivation
-from semparse.logic import Bind, Const, Op, Term, Var, abstract, apply, operator, rebuild, subterms
+from semparse.logic import abstract, apply, conjuncts, connect, instantiate, operator, parts, rebuild, subterms
 from semparse.logic.operators import CONNECTIVES
-from semparse.logic.terms import Span
+from semparse.logic.terms import App, Bind, Const, Op, Span, Term, Var
 from semparse.semantics import Resolution
+from semparse.semantics.lets import displayed
 
-STRIDE = 10_000  # a copy's words are numbered as if they came this far on, for each gap
 MAX_SENTENCES, MAX_CANDIDATES = 4, 3
 
 
-class Copy(NamedTuple):
+class Reconstruction(NamedTuple):
     meaning: Term
     mentions: list[Mention]
     forced: dict[Span, Hashable]  # what each of its anaphors must pick up
     resolution: Resolution
 
 
-class _Phrase(NamedTuple):
+class _Antecedent(NamedTuple):
     node: Derivation
     pattern: Pattern
     back: int  # how many sentences ago
-    memory: Memory
+    record: SentenceRecord
 
 
-class Gap:
-    """The last of the memories is of the gap's own sentence, with its gaps still open."""
+class EllipsisSite:
+    """An ellipsis site. The last of the records is of its own sentence, with no ellipsis yet resolved."""
 
-    def __init__(self, site: Derivation, anaphor: Anaphor, number: int, memories: Sequence[Memory]) -> None:
-        self.span, self.anaphor, self.number, self.memories = span_of(site), anaphor, number, memories
-        self.takes, self.outline = anaphor.names["takes"], memories[-1].outline
+    def __init__(self, site: Derivation, anaphor: Anaphor, number: int, records: Sequence[SentenceRecord]) -> None:
+        self.span, self.anaphor, self.number, self.records = span_of(site), anaphor, number, records
+        self.takes, self.outline = anaphor.names["takes"], records[-1].outline
         self.words = self.outline.words(self.span)
 
-    def copies(self) -> list[Copy]:
+    def copies(self) -> list[Reconstruction]:
         """Best first: the nearest phrase that has the gap's role in its own sentence, and of those the widest."""
-        outside = len(self.memories) > 1 and ("copy", self.words.lower()) in self.memories[-2].unresolved
+        outside = len(self.records) > 1 and ("copy", self.words.lower()) in self.records[-2].unresolved
         phrases = [
             phrase
-            for back, memory in enumerate(reversed(self.memories[-1 if outside else -MAX_SENTENCES :]))
-            for phrase in self._phrases(memory.outline.derivation, back, memory, [])
+            for back, record in enumerate(reversed(self.records[-1 if outside else -MAX_SENTENCES :]))
+            for phrase in self._phrases(record.outline.derivation, back, record, [])
         ]
-        found: dict[Term, list[Copy]] = {}
+        found: dict[Term, list[Reconstruction]] = {}
         for phrase in sorted(phrases, key=self._rank):
             for left_out in self._left_out(phrase):
                 if len(found) < MAX_CANDIDATES and (made := self._copied(phrase, left_out)):
-                    found.setdefault(moved(made[0].meaning, lambda _: self.span), made)
+                    found.setdefault(with_origins(made[0].meaning, lambda _: self.span), made)
         return [each for made in found.values() for each in made]
 
-    def _phrases(self, node: Derivation, back: int, memory: Memory, above: list[Pattern]) -> Iterator[_Phrase]:
-        """A phrase is taken with all its modifiers, unless it fits another line without them."""
+    def _phrases(
+        self, node: Derivation, back: int, record: SentenceRecord, above: list[Pattern]
+    ) -> Iterator[_Antecedent]:
+        """The possible antecedents under a node, each with all its modifiers unless it fits another line bare."""
         patterns = self._patterns(node) if node.meaning else []
         before = back or node.end <= self.span[0]
         if patterns and patterns != above and (before or ("object" in self.takes and covers(span_of(node), self.span))):
-            yield _Phrase(node, patterns[0], back, memory)
+            yield _Antecedent(node, patterns[0], back, record)
         for child in node.children:
             if type(child) is Derivation:
-                yield from self._phrases(child, back, memory, patterns if before else [])
+                yield from self._phrases(child, back, record, patterns if before else [])
 
     def _patterns(self, node: Derivation) -> list[Pattern]:
         own, first = self.anaphor.lines(node.category, "from", "else"), node.children[:1]
@@ -77,10 +78,10 @@ class Gap:
             return self._patterns(first[0])
         return own
 
-    def _rank(self, phrase: _Phrase) -> tuple[int, ...]:
+    def _rank(self, phrase: _Antecedent) -> tuple[int, ...]:
         span = span_of(phrase.node)
-        unlike = phrase.memory.outline.in_subject(span) != self.outline.in_subject(self.span)
-        theirs, own = phrase.memory.outline.subject_of(span), self.outline.subject_of(self.span)
+        unlike = phrase.record.outline.in_subject(span) != self.outline.in_subject(self.span)
+        theirs, own = phrase.record.outline.subject_of(span), self.outline.subject_of(self.span)
         later = own is not None and (phrase.back > 0 or own.span[0] >= span[1])
         again = later and self._identity(theirs, phrase.back) == self._identity(own, 0)
         again = again and "subject" in self.takes  # she wanted to leave, and she did: the narrowest comes first
@@ -89,11 +90,11 @@ class Gap:
     def _identity(self, mention: Mention | None, back: int) -> Hashable:
         if mention is None or type(mention.meaning) is Const:
             return mention and mention.meaning
-        return self.memories[~back].identities.get(mention.span, (len(self.memories) - 1 - back, mention.span))
+        return self.records[~back].identities.get(mention.span, (len(self.records) - 1 - back, mention.span))
 
-    def _left_out(self, phrase: _Phrase) -> Sequence[Mention | None]:
+    def _left_out(self, phrase: _Antecedent) -> Sequence[Mention | None]:
         """The noun phrases in whose place the gap may put its own."""
-        own = outermost([each for each in phrase.memory.outline.phrases if covers(span_of(phrase.node), each.span)])
+        own = outermost([each for each in phrase.record.outline.phrases if covers(span_of(phrase.node), each.span)])
         if "object" in self.takes:
             holder = [each for each in own if not phrase.back and covers(each.span, self.span)]
             return holder if not phrase.back and phrase.node.end > self.span[0] else own[:1]
@@ -107,10 +108,10 @@ class Gap:
     def _shifted(self, span: Span) -> Span:
         return span[0] + self.number * STRIDE, span[1] + self.number * STRIDE
 
-    def _copied(self, phrase: _Phrase, left_out: Mention | None) -> list[Copy]:
+    def _copied(self, phrase: _Antecedent, left_out: Mention | None) -> list[Reconstruction]:
         """The sloppy copy, if there is one, and the strict one."""
-        span, outline, identities = span_of(phrase.node), phrase.memory.outline, phrase.memory.identities
-        meaning, mentions, turn = self._meaning(phrase), list(outline.within(span)), len(self.memories) - 1
+        span, outline, identities = span_of(phrase.node), phrase.record.outline, phrase.record.identities
+        meaning, mentions, turn = self._meaning(phrase), list(outline.within(span)), len(self.records) - 1
         if left_out:
             meaning = Bind("lambda", abstract(meaning, left_out.meaning), "y")
             mentions = [each for each in mentions if not covers(left_out.span, each.span)]
@@ -120,19 +121,17 @@ class Gap:
             (turn - phrase.back, each.span): (turn, self._shifted(each.span)) for each in mentions
         }
         picked = {self._shifted(each.span): identities.get(each.span) for each in mentions}
-        strict = Copy(
-            moved(meaning, self._shifted),
-            [
-                each._replace(span=self._shifted(each.span), meaning=moved(each.meaning, self._shifted))
-                for each in mentions
-            ],
+        shifted = self._shifted
+        strict = Reconstruction(
+            with_origins(meaning, shifted),
+            [each._replace(span=shifted(each.span), meaning=with_origins(each.meaning, shifted)) for each in mentions],
             {place: inner.get(identity, identity) for place, identity in picked.items()},
             Resolution(self.words, outline.words(span), phrase.back),
         )
         own = self._identity(outline.subject_of(span) if "subject" in self.takes else left_out, phrase.back)
         bound = {place for place, identity in picked.items() if own and identity == own}
         sloppy = strict._replace(
-            meaning=_sloppy(strict.meaning, bound, -1 - ("subject" in self.takes and bool(left_out))),
+            meaning=_sloppy(strict.meaning, bound, -2 if "subject" in self.takes and left_out else -1),
             mentions=[each for each in strict.mentions if each.span not in bound],
             resolution=strict.resolution._replace(relation="≈"),
         )
@@ -140,7 +139,7 @@ class Gap:
             return [sloppy._replace(resolution=strict.resolution)]
         return [sloppy, strict] if bound else [strict]
 
-    def _meaning(self, phrase: _Phrase) -> Term:
+    def _meaning(self, phrase: _Antecedent) -> Term:
         meaning = phrase.node.meaning
         assert meaning
         for node in phrase.node.nodes():
@@ -168,6 +167,57 @@ def _reset(term: Term, names: frozenset[str]) -> Term:
     return term
 
 
-def returned(term: Term, gaps: Mapping[int, Span]) -> Term:
+def with_site_origins(term: Term, gaps: Mapping[int, Span]) -> Term:
     """With each gap's own words as the origin of all that was copied into it."""
-    return moved(term, lambda span: gaps.get(span[0] // STRIDE, span)) if gaps else term
+    return with_origins(term, lambda span: gaps.get(span[0] // STRIDE, span)) if gaps else term
+
+
+INSTEAD, OBLIQUE = Const("instead"), Const("%oblique")
+
+
+def oblique(meaning: Term, argument: Term, preposition: Term) -> Term:
+    """With an argument marked as said with a preposition, as `%oblique(to, rex)`, for `contrasted` to replace."""
+    return instantiate(abstract(meaning, argument), App(OBLIQUE, (preposition, argument)))
+
+
+def contrasted(term: Term) -> Term:
+    """With each `instead(p)` in place of its parallel element: "to Paris" replaces "to Rome", not "by car"."""
+    if _is(term, INSTEAD) or _is(term, OBLIQUE):
+        return contrasted(parts(term)[-1])
+    if type(term) is not Op or term.name != "and":
+        return rebuild(term, contrasted)
+    marks = [parts(each)[1] for each in term.args if _is(each, INSTEAD)]
+    new = {atom.function: atom for mark in marks for atom in _shown(mark)}
+    taken: list[Term] = []
+
+    def argument(old: Term) -> Term:
+        if _is(old, OBLIQUE) and (atom := new.get(parts(old)[1])):
+            taken.append(atom)
+            return atom.args[-1]
+        return old
+
+    old = [each for each in term.args if not _displaced(each, new)]
+    if len(old) == len(term.args):  # "today" has no like in "on Friday", but a `let` of one name marks both
+        settings = {name for mark in marks for each in conjuncts(mark) if (name := _setting(each))}
+        old = [each for each in old if _setting(each) not in settings]
+    kept = [rebuild(each, argument) for each in old]
+    whole = Op("and", tuple(map(contrasted, kept)))
+    return connect("and", *[each for each in whole.args if each not in taken], origin=term.origin)
+
+
+def _shown(term: Term) -> list[App]:
+    """The atoms of a conjunct, as its plain formula has them."""
+    return [each for each in conjuncts(displayed(term)) if type(each) is App]
+
+
+def _setting(term: Term) -> Term | None:
+    return parts(term)[0] if operator(term) == "let" else None
+
+
+def _displaced(conjunct: Term, new: Container[Term]) -> bool:
+    atoms = _shown(conjunct)
+    return bool(atoms) and all(each.function in new for each in atoms)
+
+
+def _is(term: Term, mark: Term) -> bool:
+    return type(term) is App and term.function == mark and len(term.args) == 1 + (mark == OBLIQUE)

@@ -1,4 +1,4 @@
-"""The layer: gaps are filled before scope, and pronouns and definites are bound after it."""
+"""The anaphora layer: ellipsis is resolved before scope, and pronouns and definites after it."""
 
 from __future__ import annotations
 
@@ -7,21 +7,20 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import product
 
-from pragmatics.discourse import memory
-from pragmatics.discourse.binding import Binder, Binding, Forced
-from pragmatics.discourse.contrast import contrasted
 from pragmatics.discourse.declarations import Declarations, declarations
-from pragmatics.discourse.ellipsis import STRIDE, Copy, Gap, returned
-from pragmatics.discourse.knowledge import Knowledge
-from pragmatics.discourse.memory import Memory
-from pragmatics.discourse.mentions import Mention, Outline, span_of
-from pragmatics.discourse.referents import Walk
-from pragmatics.discourse.variables import binder, closed, free, replaced
+from pragmatics.discourse.dynamic_binding import binder, closed, free, replaced
+from pragmatics.discourse.ellipsis import EllipsisSite, Reconstruction, contrasted, with_site_origins
+from pragmatics.discourse.mentions import Mention, MentionIndex, span_of
+from pragmatics.discourse.records import SentenceRecord, exported_referents, stated_kinds, witnesses_of
+from pragmatics.discourse.referents import Accessibility
+from pragmatics.discourse.resolution import AnaphorResolver, Assignment, Forced
+from pragmatics.discourse.salience import KindLookup
 from semparse import Context, Reading
 from semparse.chart import Derivation
-from semparse.logic import App, Bind, Const, Free, Num, Op, Term, Var, rebuild, substitute
+from semparse.logic import TRUE, App, Bind, Const, Num, Op, Term, Var, operator, rebuild, substitute, subterms
 from semparse.logic.terms import Span
 from semparse.semantics import Contribution, LogicalForm, Resolution
+from semparse.semantics.contribution import WitnessKey
 from semparse.semantics.form import eventful_view
 
 
@@ -31,10 +30,11 @@ def anaphora(reading: Reading, context: Context) -> Iterator[Reading]:
     if not declared or not declared.anaphors or not reading.source:
         yield reading
         return
-    sentence, resolved = _Sentence(reading, context, declared), False
+    first, reading = reading.source.first, _apart_from_witnesses(reading, context.earlier)
+    sentence, resolved = _SentenceResolver(reading, context, declared), False
     # Filling a gap or spreading a plural gives a derivation's scopings anew, so its first reading speaks for all.
     for each in sentence.rescoped():
-        if not reading.source.first:
+        if not first:
             return
         resolved = True
         yield each
@@ -42,21 +42,29 @@ def anaphora(reading: Reading, context: Context) -> Iterator[Reading]:
         yield from sentence.bound(reading.form.full, sentence.outline, sentence.outline.mentions, {})
 
 
-class _Sentence:
+def _apart_from_witnesses(reading: Reading, earlier: Sequence[Reading]) -> Reading:
+    """With a prime on any name of its own that is spelt like an earlier witness: `dog_1_1'`."""
+    names = {name for each in earlier if each.contribution for name in each.contribution.witnesses.values()}
+    if not reading.source or not names or names.isdisjoint(subterms(reading.form.full)):
+        return reading
+    primed: dict[Term, Term] = {each: Const(f"{each.name}'") for each in names}
+    meanings = {node: substitute(node.meaning, primed) for node in reading.source.derivation.nodes() if node.meaning}
+    source = reading.source._replace(derivation=reading.source.recomposed(meanings))
+    return replace(reading, form=LogicalForm(substitute(reading.form.full, primed)), source=source)
+
+
+class _SentenceResolver:
     def __init__(self, reading: Reading, context: Context, declared: Declarations) -> None:
         assert reading.source
-        self.reading, self.source, self.declared = reading, reading.source, declared
-        self.outline = Outline(reading.source.derivation, reading.tokens, declared)
-        self.knowledge = Knowledge(declared, context.prover.axioms if context.prover else None)
-        self.memories: list[Memory] = []
+        self.reading, self.source, self.declared, self.context = reading, reading.source, declared, context
+        self.outline = MentionIndex(reading.source.derivation, reading.tokens, declared)
+        self.lookup = KindLookup(declared, context.prover.axioms if context.prover else None)
+        self.records: list[SentenceRecord] = []
         for left in [each.contribution.memory for each in context.earlier if each.contribution]:
-            if type(left) is Memory and left.turn == len(self.memories):  # not one that was read in another discourse
-                self.memories.append(left)
-        self.gaps = [
-            (node, anaphor)
-            for node, anaphor in self.outline.sites
-            if anaphor.kind == "copy" and not anaphor.lines(node.category, "except")
-        ]
+            if type(left) is SentenceRecord and left.turn == len(self.records):  # not of another discourse
+                self.records.append(left)
+        copies = [(node, anaphor) for node, anaphor in self.outline.sites if anaphor.kind == "copy"]
+        self.gaps = [(node, anaphor) for node, anaphor in copies if not anaphor.lines(node.category, "except")]
         self.filled: dict[int, Span] = {}
 
     def rescoped(self) -> Iterator[Reading]:
@@ -78,16 +86,17 @@ class _Sentence:
                     yield each
 
     def _filled(self, first: Reading) -> Iterator[Reading]:
-        """`first` has its gaps open, and says what the pronouns to be copied are."""
+        """The readings with ellipsis resolved. `first` has none resolved, and says what the pronouns are."""
         own = first.contribution and first.contribution.memory
-        assert type(own) is Memory
+        assert type(own) is SentenceRecord
         options = {
             at: found
             for at, (node, anaphor) in enumerate(self.gaps, 1)
-            if (found := Gap(node, anaphor, at, [*self.memories, own]).copies())
+            if (found := EllipsisSite(node, anaphor, at, [*self.records, own]).copies())
         }
         if not options:
-            yield from [first] * bool(first.resolutions)
+            if first.resolutions:
+                yield first
             return
         self.filled = {at: span_of(self.gaps[at - 1][0]) for at in options}
         for chosen in product(*options.values()):
@@ -100,72 +109,65 @@ class _Sentence:
             for each in self._scoped(self.source.recomposed(meanings), chosen, forced):
                 yield replace(each, resolutions=(*[copy.resolution for copy in chosen], *each.resolutions))
 
-    def _scoped(self, derivation: Derivation, chosen: Sequence[Copy], forced: Forced) -> Iterator[Reading]:
+    def _scoped(self, derivation: Derivation, chosen: Sequence[Reconstruction], forced: Forced) -> Iterator[Reading]:
         assert derivation.meaning
-        outline = Outline(derivation, self.reading.tokens, self.declared) if chosen else self.outline
+        outline = MentionIndex(derivation, self.reading.tokens, self.declared) if chosen else self.outline
         mentions = outline.mentions + [each for copy in chosen for each in copy.mentions]
-        for term in self.source.scopings(
-            self._spread(contrasted(derivation.meaning) if chosen else derivation.meaning), derivation
-        ):
+        meaning = self._distributed(contrasted(derivation.meaning) if chosen else derivation.meaning)
+        for term in self.source.scopings(meaning, derivation):
             yield from self.bound(term, outline, mentions, forced, changed=True)
 
-    def _spread(self, term: Term) -> Term:
+    def _distributed(self, term: Term) -> Term:
         """With each plural pronoun as a quantifier over its members, unless membership is all that is said."""
         anaphor = self.declared.anaphors.get(term) if type(term) is Bind and term.kind == "iota" else None
         if type(term) is Bind and term.origin and anaphor and anaphor.kind == "plural":
             (member,) = anaphor.names["member"]
-            each = Bind(
-                "all", Op("implies", (App(Const(member), (Var(0), term)), App(Var(1), (Var(0),)))), "x", term.origin
-            )
+            body = Op("implies", (App(Const(member), (Var(0), term)), App(Var(1), (Var(0),))))
+            each = Bind("all", body, "x", term.origin)
             return Op("scope", (Bind("lambda", each, "Q"), Const("fixed"), *map(Num, (*term.origin, 0))), term.origin)
-        return term if self.declared.is_membership(term) else rebuild(term, self._spread)
+        return term if self.declared.is_membership(term) else rebuild(term, self._distributed)
 
     def bound(
-        self, term: Term, outline: Outline, mentions: list[Mention], forced: Forced, changed: bool = False
+        self, term: Term, outline: MentionIndex, mentions: list[Mention], forced: Forced, changed: bool = False
     ) -> Iterator[Reading]:
-        walk = Walk(term, mentions, self.declared, len(self.memories))
-        earlier = [referent for each in reversed(self.memories) if walk.holes for referent in each.referents()]
-        chooser = Binder(
-            walk, mentions, earlier, self.knowledge, forced, self.memories[-1].unresolved if self.memories else ()
-        )
-        for binding in chooser.bindings(Binding({}, self.memories[-1].facts if self.memories else {}, {}, {})):
-            opened = replaced(walk.opened, binding.values)
-            for variable, condition in reversed([*binding.frame.items()]):
+        sentence = Accessibility(term, mentions, self.declared, len(self.records))
+        earlier = [referent for each in reversed(self.records) if sentence.anaphors for referent in each.referents()]
+        last = self.records[-1] if self.records else None
+        resolver = AnaphorResolver(sentence, mentions, earlier, self.lookup, forced, last.unresolved if last else ())
+        for assignment in resolver.assignments(Assignment({}, last.facts if last else {}, {}, {})):
+            opened = replaced(sentence.opened, assignment.values)
+            for variable, condition in reversed([*assignment.frame.items()]):
                 opened = binder("all", variable, Op("implies", (condition, opened)))
-            reading = replace(self.reading, contribution=self._contribution(opened, outline, chooser, binding))
-            if changed or binding.resolutions:
-                form = LogicalForm(returned(closed(opened), self.filled))
-                reading = replace(reading, form=form, resolutions=binding.resolutions)
+            reading = replace(self.reading, contribution=self._contribution(opened, outline, resolver, assignment))
+            if changed or assignment.resolutions:
+                form = LogicalForm(with_site_origins(closed(opened), self.filled))
+                reading = replace(reading, form=form, resolutions=assignment.resolutions)
             yield reading
 
-    def _contribution(self, opened: Term, outline: Outline, chooser: Binder, binding: Binding) -> Contribution:
-        stated = self.reading.force in (None, "statement")
+    def _is_taken(self, name: Const) -> bool:
+        """Whether the discourse, the world or the axioms already have a name."""
+        world, prover = self.context.world, self.context.prover
+        if (world and world.knows(name.name)) or (prover and name.name in prover.axioms.named):
+            return True
+        return name in self.outline.names or any(name in each.outline.names for each in self.records)
+
+    def _contribution(
+        self, opened: Term, outline: MentionIndex, resolver: AnaphorResolver, assignment: Assignment
+    ) -> Contribution:
+        stated = self.reading.is_statement
         names: dict[Term, Term] = {}
-        witnesses: dict[tuple[Span, str], Const] = {}
-        for each, name in memory.witnesses(chooser, binding).items() if stated else ():
-            variable = each.args[0]
-            assert each.origin and type(variable) is Free and variable.binder
-            key = self.filled.get(each.origin[0] // STRIDE, each.origin), variable.binder.hint
-            if witnesses.setdefault(key, name) is name:
-                names[variable] = name
-        facts = memory.facts(opened if stated else Const("true"), binding.facts, names)
-        identities = {span: each.identity for span, each in binding.chosen.items()}
-        unspread = [each for each in outline.mentions if each.plural and each.span not in binding.chosen]
-        unresolved = binding.unresolved | {("plural", each.words.lower()) for each in unspread}
+        witnesses: dict[WitnessKey, Const] = {}
+        for key, variable, name in witnesses_of(resolver, assignment, self.filled, self._is_taken) if stated else ():
+            if key not in witnesses:  # of the copies of one phrase, the first stands for it
+                witnesses[key] = names[variable] = name
+        facts = stated_kinds(opened if stated else TRUE, assignment.facts, names)
+        identities = {span: each.identity for span, each in assignment.chosen.items()}
+        unspread = [each for each in outline.mentions if each.plural and each.span not in assignment.chosen]
+        unresolved = assignment.unresolved | {("plural", each.words.lower()) for each in unspread}
         unfilled = [node for at, (node, _) in enumerate(self.gaps, 1) if at not in self.filled]
         unresolved |= {("copy", outline.words(span_of(node)).lower()) for node in unfilled}
-        left = Memory(
-            len(self.memories),
-            outline,
-            cache(partial(memory.referents, chooser, binding, names)),
-            facts,
-            identities,
-            unresolved,
-        )
-        plain = [binding.values[hole.variable] for hole in chooser.walk.holes if hole.kind == "definite"]
-        defeasible = [
-            eventful_view(closed(each))
-            for each in plain
-            if type(each) is Op and each.name == "%iota" and not free(each)
-        ]
-        return Contribution(witnesses, binding.assumed, tuple(defeasible), left)
+        referents = cache(partial(exported_referents, resolver, assignment, names))
+        left = SentenceRecord(len(self.records), outline, referents, facts, identities, unresolved)
+        definites = [assignment.values[each.variable] for each in resolver.sentence.anaphors if each.kind == "definite"]
+        plain = [eventful_view(closed(each)) for each in definites if operator(each) == "%iota" and not free(each)]
+        return Contribution(witnesses, assignment.assumed, tuple(plain), left)

@@ -1,4 +1,4 @@
-"""What a derivation shows and a formula does not: each noun phrase's words, number and role."""
+"""Mentions: each noun phrase's words, number and grammatical role, which a derivation shows and a formula does not."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class Mention(NamedTuple):
     reflexive: bool = False
 
 
-class Outline:
+class MentionIndex:
     """The noun phrases and clauses of one sentence, and the nodes that bring its anaphors."""
 
     def __init__(self, derivation: Derivation, tokens: Sequence[str], declared: Declarations) -> None:
@@ -40,11 +40,7 @@ class Outline:
                 for line in lines:
                     spans[line].add(span)
                 if meaning and ("singular" in lines or "plural" in lines):
-                    found = {
-                        wider: each
-                        for wider, each in found.items()
-                        if each.meaning != meaning or not covers(wider, span)
-                    }
+                    found = {at: each for at, each in found.items() if each.meaning != meaning or not covers(at, span)}
                     found[span] = Mention(span, self.words(span), meaning, "singular" not in lines)
             if node.step.rule and node.step.meaning:
                 self.sites += [(node, anaphor) for anaphor in declared.inside[node.step.meaning]]
@@ -54,7 +50,6 @@ class Outline:
                 found[span] = Mention(span, self.words(span), anaphor.term, anaphor.kind == "plural")
         self.clauses, phrases = spans["clause"], sorted(found, key=lambda span: (span[0], -span[1]))
         subjects = {next((span for span in phrases if covers(clause, span)), None) for clause in self.clauses}
-        never = declared.phrases.names["never"]
         self.phrases = [
             found[span]._replace(
                 subject=span in subjects,
@@ -65,9 +60,9 @@ class Outline:
             )
             for span in phrases
         ]
-        self.mentions = [
-            each for each in self.phrases if not (type(each.meaning) is Const and each.meaning.name in never)
-        ]
+        self.names = {each.meaning for each in self.phrases if type(each.meaning) is Const}
+        never = set(map(Const, declared.phrases.names["never"]))
+        self.mentions = [each for each in self.phrases if each.meaning not in never]
 
     def words(self, span: Span) -> str:
         return " ".join(self.tokens[slice(*span)]).strip(" ,")
@@ -76,7 +71,7 @@ class Outline:
         return (each for each in self.mentions if covers(span, each.span))
 
     def subject_of(self, span: Span) -> Mention | None:
-        """That of the smallest clause round some words."""
+        """The subject of the smallest clause round a span."""
         clause = min((each for each in self.clauses if covers(each, span)), key=lambda each: each[1] - each[0])
         return next((each for each in self.phrases if covers(clause, each.span)), None)
 

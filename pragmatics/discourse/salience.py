@@ -1,17 +1,22 @@
-"""Whether a referent suits an anaphor, and how well: a cost, in the manner of centering (Grosz et al. 1995).
+"""Agreement and salience: the cost of a referent as an antecedent, in the manner of centering (Grosz et al. 1995).
 
 Each sentence back costs more than not being a subject does, and a gender that must be guessed costs a little.
 """
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
-from pragmatics.discourse.knowledge import Facts, Knowledge
-from pragmatics.discourse.referents import Hole, Referent
-from pragmatics.discourse.variables import free, kinds_of
+from pragmatics.discourse.declarations import Declarations
+from pragmatics.discourse.dynamic_binding import free, kinds_of
+from pragmatics.discourse.referents import Referent, UnresolvedAnaphor
 from semparse.logic import TRUE, Const, Term, connect, operator, parts, subterms
-from semparse.semantics.settling import displayed
+from semparse.semantics.lets import displayed
+
+if TYPE_CHECKING:
+    from semparse.inference import Axioms
 
 TURN, NO_SUBJECT, OBLIQUE, GUESS, STRETCH = 2.0, 1.0, 0.25, 0.5, 10.0
 AHEAD, BRIDGE = 3.5, 0.5  # for an antecedent that is yet to come, and for being only a part of one
@@ -19,44 +24,81 @@ RECENT = 3  # for how many sentences a name of which nothing is known may be gue
 
 
 def distance(referent: Referent, turn: int) -> float:
-    role = 0 if referent.mention.subject else NO_SUBJECT + OBLIQUE * referent.mention.oblique
+    mention = referent.mention
+    role = 0 if mention.subject else NO_SUBJECT + OBLIQUE if mention.oblique else NO_SUBJECT
     return TURN * (turn - referent.turn) + role
 
 
+StatedKinds = Mapping[Term, frozenset[str]]  # the one-place predicates that have been stated of each thing
+
+
+class KindLookup:
+    """The kinds of a referent that need no proof: its nouns, their hypernyms, and the gender of its name."""
+
+    def __init__(self, declared: Declarations, axioms: Axioms | None) -> None:
+        self.declared, self._axioms = declared, axioms
+        self.has_axioms = axioms is not None  # reading the axioms costs more than a parse, so only a pronoun does it
+
+    @cached_property
+    def axioms(self) -> Axioms:
+        return self._axioms or self.declared.axioms
+
+    def above(self, words: Iterable[str]) -> set[str]:
+        from semparse.inference.taxonomy import reach
+
+        return {each for word in words for each in reach(word, self.axioms.implied)}
+
+    def inherent_kinds(self, referent: Referent) -> set[str]:
+        """What its own nouns say that it is, or the axioms say of its name."""
+        kinds = set(referent.kinds)
+        if type(name := referent.identity) is Const:
+            kinds.update(link.word for link in self.axioms.named.get(name.name, ()))
+            kinds.update(kind for axiom in self.axioms.formulas for kind in kinds_of(name, axiom.formula))
+        return self.above(kinds)
+
+    def kinds(self, referent: Referent, facts: StatedKinds) -> set[str]:
+        """With what has been said of it since; and, if nothing else gives a gender, the usual one for its name."""
+        kinds, name = self.inherent_kinds(referent) | self.above(facts.get(referent.term, ())), referent.identity
+        if type(name) is Const and kinds.isdisjoint(self.declared.genders):
+            first = name.name.partition("_")[0]
+            kinds.update(*[each.gender for each in self.declared.anaphors.values() if first in each.names["names"]])
+        return kinds
+
+
 class Suitability(NamedTuple):
-    hole: Hole
+    anaphor: UnresolvedAnaphor
     description: Term  # what stands there if nothing is picked up
     other: bool  # whether the phrase is said to be another one
     turn: int
-    knowledge: Knowledge
-    facts: Facts
+    lookup: KindLookup
+    facts: StatedKinds
 
     def __call__(self, referent: Referent) -> float | None:
         """The cost of picking up a referent, or None if it does not suit."""
-        if self.hole.kind == "pronoun":
+        if self.anaphor.kind == "pronoun":
             return self._singular(referent)
-        if self.hole.kind == "plural":
+        if self.anaphor.kind == "plural":
             return self._plural(referent)
-        return 0 if (self._is_like if self.hole.kind == "other" else self._is_described)(referent) else None
+        return 0 if (self._is_like if self.anaphor.kind == "other" else self._is_described)(referent) else None
 
     def bridge(self, referent: Referent) -> Term | None:
         """The relation by which a bare description can be of a part of the referent."""
-        if self.hole.kind != "definite" or self.other or referent.is_set or referent.mention.plural:
+        if self.anaphor.kind != "definite" or self.other or referent.is_set or referent.mention.plural:
             return None
         variable, body = parts(self.description)
         nouns = kinds_of(variable, body)
-        for each in self.knowledge.declared.bridges if nouns and words(body) <= set(nouns) else ():
-            if nouns[-1] in each.names["parts"] and self.knowledge.above(referent.kinds) & each.names["wholes"]:
+        for each in self.lookup.declared.bridges if nouns and words(body) <= set(nouns) else ():
+            if nouns[-1] in each.names["parts"] and self.lookup.above(referent.kinds) & each.names["wholes"]:
                 return each.term
         return None
 
     def _singular(self, referent: Referent) -> float | None:
-        assert self.hole.anaphor
-        lines, gender, knowledge = self.hole.anaphor.names, self.hole.anaphor.gender, self.knowledge
+        assert self.anaphor.declaration
+        lines, gender, lookup = self.anaphor.declaration.names, self.anaphor.declaration.gender, self.lookup
         if referent.mention.plural:
             return None
-        kinds = knowledge.kinds(referent, self.facts)
-        if kinds & knowledge.declared.genders - gender or knowledge.nature(referent) & lines["never"]:
+        kinds = lookup.kinds(referent, self.facts)
+        if kinds & lookup.declared.genders - gender or lookup.inherent_kinds(referent) & lines["never"]:
             return None
         if kinds & gender:
             return 0
@@ -64,7 +106,7 @@ class Suitability(NamedTuple):
             return GUESS
         if type(referent.identity) is Const:
             return GUESS if self.turn - referent.turn <= RECENT else None
-        return STRETCH * bool(lines["prefers"])
+        return STRETCH if lines["prefers"] else 0
 
     def _plural(self, referent: Referent) -> float | None:
         if referent.mention.plural:
@@ -73,18 +115,18 @@ class Suitability(NamedTuple):
             return GUESS
         if type(referent.identity) is not Const:
             return None
-        return None if self.knowledge.kinds(referent, self.facts) & self.knowledge.declared.genders else STRETCH
+        return None if self.lookup.kinds(referent, self.facts) & self.lookup.declared.genders else STRETCH
 
     def _is_like(self, referent: Referent) -> bool:
         """Whether it is one thing with the same noun. Of a set it is not known which members were meant."""
-        own = self.hole.reach.referents[self.hole.mention.span].kinds
-        nouns = [each for each in own if Const(each) not in self.knowledge.declared.anaphors]
+        own = self.anaphor.accessible.referents[self.anaphor.mention.span].kinds
+        nouns = [each for each in own if Const(each) not in self.lookup.declared.anaphors]
         return bool(nouns) and not referent.other and not referent.is_set and nouns[-1] in self._known(referent)
 
     def _is_described(self, referent: Referent) -> bool:
         """Whether a description says nothing that is new of it."""
-        plural = self.hole.kind == "definites"
-        variable, body = (self.hole.member, self.description) if plural else parts(self.description)
+        plural = self.anaphor.kind == "definites"
+        variable, body = (self.anaphor.member, self.description) if plural else parts(self.description)
         if self.other:
             body = connect("and", *[each for each in parts(body) if operator(each) != "not"], TRUE)
         nouns = set(kinds_of(variable, body))
@@ -103,7 +145,7 @@ class Suitability(NamedTuple):
         return self._above({*referent.kinds, *self.facts.get(referent.term, ())})
 
     def _above(self, kinds: set[str]) -> set[str]:
-        return self.knowledge.above(kinds) if self.knowledge.at_hand else kinds
+        return self.lookup.above(kinds) if self.lookup.has_axioms else kinds
 
 
 def words(formula: Term) -> set[str]:

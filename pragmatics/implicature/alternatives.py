@@ -1,4 +1,4 @@
-"""The stronger things that a speaker could have said, with one member of a scale in place of another.
+"""Scalar alternatives: the stronger things that a speaker could have said, with another member of a scale.
 
 An alternative is denied at the smallest clause round its word that the sentence affirms (after Chierchia 2004). Where
 the word is in a downward-entailing place within that clause, the weaker member makes the stronger claim.
@@ -13,16 +13,14 @@ from functools import cached_property
 from itertools import takewhile
 from typing import NamedTuple
 
+from pragmatics.formulas import Path, changed
 from pragmatics.implicature.scales import Member, head
-from pragmatics.paths import Path, changed
-from pragmatics.signs import signs
+from pragmatics.polarity import DOWNWARD, NEITHER, UPWARD, monotonicity, polarities
 from semparse import Reading, Term
 from semparse.logic import App, Bind, Const, Num, Op, apply, builtin, connect, is_lambda, operator, parts, subterms
 from semparse.logic.terms import Span
 from semparse.semantics import phrases, quantifier_phrase
 from semparse.semantics.triggers import Phrase
-
-_UPWARD = ("and", "or", "all", "exists", "event", "lambda")
 
 
 class Alternative(NamedTuple):
@@ -33,7 +31,7 @@ class Alternative(NamedTuple):
     reversed: bool
 
 
-class _Step(NamedTuple):
+class _Subformula(NamedTuple):
     term: Term
     path: Path
     upward: bool
@@ -45,37 +43,33 @@ class Alternatives:
         self.reading, self.scales, self.closed = reading, scales, closed
 
     def __iter__(self) -> Iterator[Alternative]:
-        return self.walk((_Step(self.reading.form.full, (), True),), frozenset())
+        return self.walk((_Subformula(self.reading.form.full, (), True),), frozenset())
 
-    def walk(self, steps: tuple[_Step, ...], used: frozenset[Span]) -> Iterator[Alternative]:
+    def walk(self, steps: tuple[_Subformula, ...], used: frozenset[Span]) -> Iterator[Alternative]:
         """`used` has the words of the connectives above: their phrases hold others, which they did not bring."""
         term, path, upward = steps[-1]
         for member in () if is_lambda(term) else self.scales.get(head(term), ()):
             if (found := self.alternative(member, steps)) and not (type(term) is Op and found.words in used):
                 yield found
         used = used | {term.origin} if type(term) is Op and term.origin and term.name in ("and", "or") else used
-        for index, part in enumerate(parts(term)):
-            if parts(part) and (direction := self.direction(steps, index)) is not None:
-                yield from self.walk((*steps, _Step(part, (*path, index), upward == direction)), used)
+        for index, (part, direction) in enumerate(zip(parts(term), monotonicity(term), strict=True)):
+            if part.size > 1 and (direction := self.direction(steps, index, direction)) != NEITHER:
+                yield from self.walk((*steps, _Subformula(part, (*path, index), upward == (direction == UPWARD))), used)
 
-    def direction(self, steps: Sequence[_Step], index: int) -> bool | None:
-        """Whether a part's place is upward or downward entailing. None if it is neither, or is not asserted."""
+    def direction(self, steps: Sequence[_Subformula], index: int, logical: int) -> int:
+        """The monotonicity by which a part's scale runs, given its `logical` one. NEITHER where none arises."""
         term = steps[-1].term
-        name, last = operator(term), index == len(parts(term)) - 1
-        if name == "implies" and not last:  # denying a material conditional would affirm its antecedent
-            return False if len(steps) > 1 and operator(steps[-2].term) == "all" else None
-        if name == "not":
-            return False
-        if type(term) is App and last and (predicate := head(term)):
-            known = (
-                builtin(term, "modal")
-                or predicate == "accommodated"
-                or (predicate in self.scales and is_lambda(term.args[-1]))
-            )
-            return True if known or (operator(term.args[-1]) != "iota" and self.closed(predicate)) else None
-        return True if name in _UPWARD or (last and name in ("implies", "presup")) else None
+        if operator(term) == "implies" and logical == DOWNWARD:  # to deny a conditional would affirm its antecedent
+            return DOWNWARD if len(steps) > 1 and operator(steps[-2].term) == "all" else NEITHER
+        if type(term) is not App:
+            return NEITHER if operator(term) in ("detail", "implicature") else logical
+        if index < len(term.args) or not (predicate := head(term)):
+            return NEITHER
+        if builtin(term, "modal", "plug") or (predicate in self.scales and is_lambda(term.args[-1])):
+            return UPWARD
+        return UPWARD if operator(term.args[-1]) != "iota" and self.closed(predicate) else NEITHER
 
-    def alternative(self, member: Member, steps: Sequence[_Step]) -> Alternative | None:
+    def alternative(self, member: Member, steps: Sequence[_Subformula]) -> Alternative | None:
         term, path, upward = steps[-1]
         other = (member.meaning if member.counts else member.stronger) if upward else member.weakest
         if not other or not (words := self.words(member, term)) or not (args := self.arguments(term)):
@@ -97,15 +91,14 @@ class Alternatives:
         assert type(term) is Bind
         inner, size = parts(term.body), 1
         if operator(term.body) == "and" and term.origin and (phrase := quantifier_phrase(self.reading, term.origin)):
-            own = set(subterms(phrase.meaning or term))  # a restrictor has only the words of its noun phrase
-            size = len(list(takewhile(lambda each: own >= set(map(Const, signs(each).words)), inner[:-1])))
+            size = len(list(takewhile(lambda each: _is_worded_by(each, phrase.meaning or term), inner[:-1])))
         elif operator(term.body) != "implies":
             return None
         sides = (inner[:size], inner[size:]) if size else ()
         return tuple(term.recast("lambda", connect("and", *side)) for side in sides)
 
     def words(self, member: Member, term: Term) -> Span | None:
-        """Those that brought a term, if they are the member's."""
+        """The span that introduced a term, if it has a word of this member of a scale."""
         if isinstance(term, Op | Bind) and term.origin:
             return term.origin if self.has_word(member, term.origin) else None
         if type(term) is App and member.counts:
@@ -113,43 +106,37 @@ class Alternatives:
         if type(term) is not App and operator(term) != "or":  # any word may have brought a conjunction
             return None
         for leaf in self.leaves:
-            if self.has_word(member, span := (leaf.start, leaf.end)) and _has_head(leaf.meaning, head(term)):
+            span = leaf.start, leaf.end
+            if leaf.meaning and self.has_word(member, span) and head(term) in map(head, subterms(leaf.meaning)):
                 return span
         return None
 
     @cached_property
     def leaves(self) -> list[Phrase]:
-        return [each for each in phrases(self.reading) if not _is_branch(each.children)]
+        return [each for each in phrases(self.reading) if not all(hasattr(it, "children") for it in each.children)]
 
     def has_word(self, member: Member, span: Span) -> bool:
         return not member.words or not member.words.isdisjoint(map(str.casefold, self.reading.tokens[slice(*span)]))
 
     def numeral(self, term: App) -> Span | None:
-        """A bare one: the same words mean the number and the quantifier, unlike "at least two" or "several"."""
+        """The span of a bare numeral, which is both number and quantifier, unlike "at least two"."""
         nodes = [each for each in phrases(self.reading) if each.meaning]
-        for span in [
-            (each.start, each.end) for each in nodes if type(each.meaning) is Num and each.meaning == term.args[0]
-        ]:
+        numbers = [each for each in nodes if type(each.meaning) is Num and each.meaning == term.args[0]]
+        for span in [(each.start, each.end) for each in numbers]:
             same = (each.meaning for each in nodes if (each.start, each.end) == span and each.meaning)
             phrase = quantifier_phrase(self.reading, span)
-            own = set(subterms(phrase.meaning)) if phrase and phrase.meaning else None
-            if any(term.function in subterms(each) for each in same) and (
-                own is None or own >= set(map(Const, signs(term.args[1]).words))
-            ):
+            restricts = not phrase or not phrase.meaning or _is_worded_by(term.args[1], phrase.meaning)
+            if restricts and any(term.function in subterms(each) for each in same):
                 return span
         return None
 
 
-def _has_head(meaning: Term | None, wanted: str | None) -> bool:
-    return meaning is not None and wanted in map(head, subterms(meaning))
+def _is_worded_by(restrictor: Term, noun_phrase: Term) -> bool:
+    return set(subterms(noun_phrase)) >= set(map(Const, polarities(restrictor).words))
 
 
-def _is_branch(children: Sequence[object]) -> bool:
-    return all(hasattr(each, "children") for each in children)
-
-
-def _clause(steps: Sequence[_Step], words: Span) -> _Step:
-    """It holds what reverses the scale, or else the word's event, its modals and attitudes, and later quantifiers."""
+def _clause(steps: Sequence[_Subformula], words: Span) -> _Subformula:
+    """The clause to deny: it holds what reverses the scale, or the word's event, modals and later quantifiers."""
 
     def is_within(term: Term) -> bool:
         if type(term) is Bind:

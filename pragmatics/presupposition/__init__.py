@@ -5,52 +5,82 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pragmatics.presupposition.questions import expected
-from pragmatics.presupposition.repairs import Need, Repairs, repaired
-from pragmatics.presupposition.sites import Given, Place
-from semparse import Annotation, Context, Reading
-from semparse.logic import TRUE, connect, is_lambda, operator
+from pragmatics.presupposition.local_contexts import ContextFormula, Position
+from pragmatics.presupposition.projection import Presupposition, Projection, accommodated_locally
+from semparse import Annotation, Context, Reading, Term
+from semparse.logic import TRUE, App, Bind, Op, Var, connect, is_lambda, mentions, operator, parts, rebuild, shift
+from semparse.logic.partiality import answered
 from semparse.semantics import LogicalForm, asserted, trigger_words
 from semparse.semantics.form import eventful_view, plain_view
 
 
 def presuppositions(reading: Reading, context: Context) -> Iterator[Reading]:
     """Fills `presuppositions`, `suspended` and `granted`, and writes what is accommodated in place into the formula."""
-    repairs = Repairs(reading, context)
-    needs = repairs.needs
-    if local := [
-        each for each in needs if each.outcome == "local" and not (each.fixed and each.site.place.within == "set")
-    ]:
-        reading = replace(reading, form=LogicalForm(repaired(repairs.term, local)))
-    stated = reading.force in (None, "statement")
-    needed = [each for each in needs if local or all(_can_fail(site.place, stated) for site in each.sites)]
+    projection = Projection(reading, context)
+    presups = projection.presuppositions
+    if local := [each for each in presups if each.is_rewritten]:
+        reading = replace(reading, form=LogicalForm(accommodated_locally(projection.term, local)))
+    stated = reading.is_statement
+    needed = [each for each in presups if local or all(_can_fail(site.position, stated) for site in each.sites)]
     hoisted = [each.site.met for each in needed if each.outcome == "global"]
-    if not stated or operator(repairs.term) in ("implies", "or"):
-        hoisted += [each.site.conditional for each in needs if each.outcome == "minimal" and each.site.is_universal]
+    if not stated or operator(projection.term) in ("implies", "or"):
+        hoisted += [each.site.conditional for each in presups if each.outcome == "minimal" and each.site.is_universal]
     if hoisted:
         reading = replace(reading, granted=eventful_view(connect("and", TRUE, *hoisted)))
-    if context.annotates and (needs or is_lambda(reading.formula)):
-        projected = (*_annotations(reading, [each for each in needs if each.projects]), *expected(reading))
+    if context.annotates and (presups or is_lambda(reading.formula)):
+        projected = (*_annotations(reading, [each for each in presups if each.projects]), *answerability(reading))
         shown = {each.formula for each in projected}
-        suspended = _annotations(reading, [each for each in needs if not each.projects])
-        reading = replace(
-            reading, presuppositions=projected, suspended=tuple(each for each in suspended if each.formula not in shown)
-        )
+        filtered = _annotations(reading, [each for each in presups if not each.projects])
+        suspended = tuple(each for each in filtered if each.formula not in shown)
+        reading = replace(reading, presuppositions=projected, suspended=suspended)
     yield reading
 
 
-def _can_fail(place: Place, stated: bool) -> bool:
+def _can_fail(position: Position, stated: bool) -> bool:
     """Whether the sentence could be true, or a question have an answer, though a condition here were not."""
-    return not (stated and place.affirmed) and any(type(each) is not Given or each.said for each in place.frames)
+    embedded = any(type(each) is not ContextFormula or each.said for each in position.frames)
+    return embedded and not (stated and position.affirmed)
 
 
-def _annotations(reading: Reading, needs: list[Need]) -> list[Annotation]:
+def _annotations(reading: Reading, presups: list[Presupposition]) -> list[Annotation]:
     found: dict[object, Annotation] = {}
-    for need in needs:
-        site = need.site
-        formula = site.conditional if need.outcome == "minimal" or site.needed.loose else site.condition
-        shown = asserted(eventful_view(formula) if site.place.in_detail else plain_view(formula))
+    for presup in presups:
+        site = presup.site
+        formula = site.conditional if presup.outcome == "minimal" or site.needed.loose else site.condition
+        shown = asserted(eventful_view(formula) if site.position.in_detail else plain_view(formula))
         words = trigger_words(reading, site.trigger.origin)
-        key = (site.trigger.origin, need.outcome) if site.needed.loose else shown  # a condition may copy its body
-        found[key] = Annotation(shown, words, need.outcome, need.reason, need.fault)
+        key = (site.trigger.origin, presup.outcome) if site.needed.loose else shown  # a condition may copy its body
+        found[key] = Annotation(shown, words, presup.outcome, presup.reason, presup.fault)
     return list(found.values())
+
+
+def answerability(reading: Reading) -> Iterator[Annotation]:
+    """The weak presupposition of a wh-question, that something answers it. "Nobody" may still be the answer."""
+    if reading.force == "question" and is_lambda(reading.formula):
+        reason = "a question expects that something answers it, though the answer may be that nothing does"
+        yield Annotation(asserted(answered(reading.formula)), trigger_words(reading, None), "weak", reason)
+
+
+def topic(reading: Reading) -> Term | None:
+    """What a wh-question presupposes even if the answer is "none": for "When did Ann leave?", that she left."""
+    question = reading.form.full
+    question = parts(question)[0] if operator(question) == "detail" else question
+    if not is_lambda(question) or is_lambda(question.body):
+        return None
+    if not mentions(rest := _without_adjunct(question.body, 0)):
+        return shift(rest, -1)
+    if operator(question.body) == "and" and type(noun := parts(question.body)[0]) is App and noun.args == (Var(0),):
+        return question.recast("exists", noun)
+    return None
+
+
+def _without_adjunct(term: Term, asked: int) -> Term:
+    """Without what only relates an event to the variable, in the places that the formula affirms."""
+    match term:
+        case Op("event", (Bind("lambda", Op("and", (head, *marks))) as event,), origin):
+            relating = (Var(0), Var(asked + 1))
+            kept = [each for each in marks if not (type(each) is App and each.args == relating)]
+            return Op("event", (event.over(connect("and", head, *kept)),), origin)
+        case Op("and" | "presup") | Bind("exists"):
+            return rebuild(term, lambda part: _without_adjunct(part, asked + (type(term) is Bind)))
+    return term

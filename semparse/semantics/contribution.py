@@ -1,16 +1,18 @@
-"""What a reading adds to a discourse besides its formula."""
+"""What a reading adds to a discourse besides its formula: discourse referents, and what its anaphors assume."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from semparse.logic import Bind, Const, Op, Term, Var, instantiate, rebuild
+from semparse.logic import Bind, Const, Op, Term, Var, instantiate, operator, rebuild
 from semparse.logic.terms import Span
+
+WitnessKey = tuple[Span, int]  # an existential's origin, and how many binders of that origin enclose it
 
 
 class Resolution(NamedTuple):
-    """An anaphor's words, those of what it was taken for, and how many sentences back they are."""
+    """A resolved anaphor, such as `it = a cat`, and how many sentences back its antecedent is."""
 
     anaphor: str
     antecedent: str
@@ -22,26 +24,26 @@ class Resolution(NamedTuple):
 
 
 class Contribution(NamedTuple):
-    witnesses: Mapping[tuple[Span, str], Const]  # by origin and hint, what later readings call its indefinites
+    witnesses: Mapping[WitnessKey, Const]  # Skolem constants for its indefinites
     assumed: tuple[Term, ...]  # what its pronouns take for granted, such as a gender
     defeasible: tuple[Term, ...]  # the descriptions whose uniqueness is only a default
-    memory: object  # the layer's own
+    memory: object  # the anaphora layer's record of the sentence
 
     def witnessed(self, formula: Term, wanted: Collection[Term] | None = None) -> Term:
-        """One of the reading's formulas, with names for its outermost indefinites, or for those that are wanted."""
+        """A view of the reading with its outermost indefinites, or the wanted ones, Skolemised: `dog(dog_1_1)`."""
         names = {key: name for key, name in self.witnesses.items() if wanted is None or name in wanted}
 
-        def name(term: Term) -> Term:
-            if type(term) is Bind and term.kind == "exists" and term.origin:
-                if witness := names.pop((term.origin, term.hint), None):
-                    return name(instantiate(term.body, witness))
-                return rebuild(term, name)
+        def name(term: Term, around: tuple[Span, ...]) -> Term:
+            if type(term) is Bind and term.kind == "exists" and (origin := term.origin):
+                if witness := names.pop((origin, around.count(origin)), None):
+                    return name(instantiate(term.body, witness), (*around, origin))
+                return term.over(name(term.body, (*around, origin)))
             if type(term) is Op and term.name == "presup":
-                body = name(term.args[1])
-                return Op("presup", (name(term.args[0]), body), term.origin)
-            return rebuild(term, name) if type(term) is Op and term.name == "and" else term
+                body = name(term.args[1], around)
+                return Op("presup", (name(term.args[0], around), body), term.origin)
+            return rebuild(term, lambda part: name(part, around)) if operator(term) == "and" else term
 
-        return name(formula) if names else formula
+        return name(formula, ()) if names else formula
 
 
 def without_uniqueness(formula: Term, descriptions: Sequence[Term]) -> Term:
@@ -49,5 +51,5 @@ def without_uniqueness(formula: Term, descriptions: Sequence[Term]) -> Term:
     inner = rebuild(formula, lambda part: without_uniqueness(part, descriptions))
     if type(inner) is not Bind or inner.kind != "iota" or formula not in descriptions:
         return inner
-    meant = Op("=", (Var(0), Const(f"iota_{descriptions.index(formula) + 1}")))
+    meant = Op("=", (Var(0), Const(f"%iota{descriptions.index(formula) + 1}")))
     return inner.over(Op("and", (inner.body, meant)))

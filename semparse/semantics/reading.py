@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Annotation(NamedTuple):
-    """Something conveyed beside what is said, and the words that convey it."""
+    """A presupposition or an implicature, and the words that trigger it."""
 
     formula: Term
     trigger: str
@@ -30,25 +30,35 @@ class Annotation(NamedTuple):
     fault: str = ""  # of one that is rejected: `failure` or `redundancy`
     eventful: Term | None = None  # an implicature as the prover takes it
 
+    @property
+    def form(self) -> LogicalForm:
+        return LogicalForm.of(self.formula, self.eventful or self.formula)
+
 
 class Felicity(NamedTuple):
-    """What must be so for an act to be in order. `holds` is None where that is not known."""
+    """A felicity condition of a speech act. `holds` is None where the world does not say."""
 
     kind: str  # content, preparatory, sincerity or essential
     gloss: str
-    formula: Term
-    eventful: Term
+    form: LogicalForm
     holds: bool | None
+
+    @property
+    def formula(self) -> Term:
+        return self.form.plain
 
 
 class Illocution(NamedTuple):
-    """The particulars of a reading's act."""
+    """The illocutionary act that a reading performs: its literal force, class, content and felicity conditions."""
 
     literal: str  # the force that the sentence has by its form
     kind: str | None  # Searle's class
-    content: Term  # what is stated, asked for or promised
-    eventful: Term
+    form: LogicalForm  # what is stated, asked for or promised
     felicity: tuple[Felicity, ...]
+
+    @property
+    def content(self) -> Term:
+        return self.form.plain
 
 
 class Source(NamedTuple):
@@ -109,6 +119,11 @@ class Reading:
         """The prover's view, with every event and detail."""
         return self.form.eventful
 
+    @property
+    def is_statement(self) -> bool:
+        """Whether it is declarative, as a sentence with no marked force is taken to be."""
+        return self.force in (None, "statement")
+
     def shown_as(self, plain: Term) -> Reading:
         """With another plain view, such as one in a world's own words."""
         return replace(self, form=LogicalForm.of(plain, self.form.full))
@@ -130,7 +145,7 @@ class Reading:
     def commitment(self) -> Term:
         """What the common ground gains: all of a statement, and of anything else only what it presupposes."""
         formula = self.eventful
-        if self.force not in (None, "statement"):
+        if not self.is_statement:
             formula = connect("and", TRUE, *map(definedness, projected(formula) if is_lambda(formula) else [formula]))
         return connect("and", self.granted, formula)
 
@@ -142,6 +157,7 @@ class Reading:
 
 
 def asserted(term: Term) -> Term:
+    """Without presupposed conditions: `stop(a)` for `presup(smoked(a), stop(a))`."""
     match term:
         case Op("presup", (_, body)) | App(Const("accommodated"), (body,)):
             return asserted(body)

@@ -14,13 +14,13 @@ Phrase = Derivation | Tree
 
 
 def phrases(reading: Reading) -> Iterator[Phrase]:
-    """Parents first. A tree is built only where meanings are features, which a derivation lacks."""
+    """The nodes of a reading's derivation, parents first; or of its tree, where meanings are features."""
     derivation = reading.derivation
     return derivation.nodes() if derivation and derivation.meaning else reading.tree.subtrees()
 
 
 def _around(reading: Reading, origin: Span) -> list[Phrase]:
-    """Smallest first."""
+    """The phrases that cover a span, smallest first."""
     return [each for each in phrases(reading) if each.start <= origin[0] and origin[1] <= each.end][::-1]
 
 
@@ -29,11 +29,15 @@ def trigger_words(reading: Reading, origin: Span | None) -> str:
     around = _around(reading, origin) if origin else []
     complete = (each for each in around if origin and each.meaning and _is_complete(each.meaning, origin))
     phrase = next(complete, None)
-    return " ".join(reading.tokens[phrase.start : phrase.end] if phrase else reading.tokens)
+    return phrase_words(reading, phrase) if phrase else " ".join(reading.tokens)
+
+
+def phrase_words(reading: Reading, phrase: Phrase | None) -> str:
+    return " ".join(reading.tokens[phrase.start : phrase.end]) if phrase else ""
 
 
 def quantifier_phrase(reading: Reading, origin: Span) -> Phrase | None:
-    """The determiner that brought a quantifier, with its restrictor: it waits for nothing but its scope."""
+    """The noun phrase that introduced a quantifier: "every dog", which lacks only its nuclear scope."""
     for phrase in _around(reading, origin):
         meaning = phrase.meaning
         if operator(meaning or Var(0)) == "scope":
@@ -54,12 +58,12 @@ def _is_complete(term: Term, origin: Span, lambdas: tuple[bool, ...] = ()) -> bo
     if not term.holds & TRIGGER:
         return False
     if isinstance(term, (Bind, Op)) and term.origin == origin and operator(term) in ("iota", "presup"):
-        return not _waits(term.args[0] if type(term) is Op else term, lambdas)
+        return not _lacks_argument(term.args[0] if type(term) is Op else term, lambdas)
     inner = (*lambdas, term.kind == "lambda") if type(term) is Bind else lambdas
     return any(_is_complete(part, origin, inner) for part in parts(term))
 
 
-def _waits(term: Term, lambdas: tuple[bool, ...]) -> bool:
+def _lacks_argument(term: Term, lambdas: tuple[bool, ...]) -> bool:
     if not term.loose or type(term) is Var:
         return type(term) is Var and lambdas[~term.index]
-    return any(_waits(part, (*lambdas, False) if type(term) is Bind else lambdas) for part in parts(term))
+    return any(_lacks_argument(part, (*lambdas, False) if type(term) is Bind else lambdas) for part in parts(term))

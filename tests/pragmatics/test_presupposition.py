@@ -3,7 +3,7 @@
 import pytest
 
 import pragmatics
-from pragmatics.presupposition import repairs
+from pragmatics.presupposition import projection
 from semparse import Context, Grammar, load_grammar
 from semparse.api import Reasoner
 from semparse.logic import read_formula
@@ -150,7 +150,7 @@ def test_a_minimal_condition_has_the_force_of_its_quantifier(reasoner, word, for
 
 
 def test_the_search_has_a_cap(reasoner, monkeypatch):
-    monkeypatch.setattr(repairs, "MAX_TRIES", 1)
+    monkeypatch.setattr(projection, "MAX_TRIES", 1)
     (found,) = hear(reasoner, "If Ann has a dog, she will bring her poodle").presuppositions
     assert "not tested" in found.reason
 

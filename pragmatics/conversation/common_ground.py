@@ -1,4 +1,4 @@
-"""The common ground's entries, and which of them bear on a formula.
+"""The common ground's entries, and the relevance filter that selects those that bear on a formula.
 
 A least set of formulas that clash is connected by predicates that one affirms and another denies (Plaisted and Yahya
 2003). The ground is consistent, so only what such links reach from a formula can settle it. An equation is linked to
@@ -10,51 +10,41 @@ Cost: a few set operations for each entry and each step away from the formula.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import chain
-from operator import attrgetter
-from typing import NamedTuple
 
 from pragmatics.acts.patterns import as_event
-from pragmatics.relevance import Taxonomy
-from pragmatics.signs import signs
+from pragmatics.polarity import Polarities, polarities, united
+from pragmatics.relevance import consequences
 from semparse import Reading, Term
 from semparse.inference import Axioms
-from semparse.inference.vocabulary import Vocabulary, vocabulary
-from semparse.logic import Bind, Const, Op, operator, parts, subterms
+from semparse.inference.signature import Signature, signature
+from semparse.logic import Bind, Const, Op, conjuncts, subterms
 from semparse.logic.operators import names
 
 
-class Links(NamedTuple):
-    """The predicates that a formula may make true of something, and those that it may make false."""
-
-    affirms: frozenset[str]
-    denies: frozenset[str]
-
-    def meet(self, other: Links) -> bool:
-        return not (self.affirms.isdisjoint(other.denies) and self.denies.isdisjoint(other.affirms))
-
-
 @dataclass(frozen=True, eq=False)
-class Entry:
+class GroundEntry:
     turn: int
     said: str
     formula: Term
     reading: Reading = field(repr=False)
-    links: Links | None = field(repr=False)  # None if it may bear on anything
+    links: Polarities | None = field(repr=False)  # what it may make true or false; None if that may be anything
     doubtful: bool = False  # the prover could not tell whether it fits the earlier ones
+
+    def bears_on(self, links: Polarities) -> bool:
+        return self.links is None or self.links.opposes(links)
 
     @cached_property
     def conjuncts(self) -> frozenset[Term]:
-        """What follows from it at sight: its parts, and the statement as it was before its indefinites had names."""
-        said = [self.reading.eventful] * (self.reading.force in (None, "statement") and bool(self.witnesses))
-        return frozenset([self.formula, *said, *(parts(self.formula) if operator(self.formula) == "and" else ())])
+        """What follows from it with no proof: its conjuncts, and the statement before it was Skolemised."""
+        said = [self.reading.eventful] if self.witnesses else []
+        return frozenset([self.formula, *said, *conjuncts(self.formula)])
 
     @cached_property
-    def words(self) -> Vocabulary:
-        return vocabulary(self.formula)
+    def words(self) -> Signature:
+        return signature(self.formula)
 
     @cached_property
     def names(self) -> frozenset[str]:
@@ -64,10 +54,8 @@ class Entry:
     @cached_property
     def general(self) -> bool:
         """Whether it denies something of all things, as "every" and "no" do, and so may be about any."""
-        quantifies = any(
-            type(each) is Bind and each.kind != "iota" and not as_event(each) for each in subterms(self.formula)
-        )
-        return quantifies and bool(signs(self.formula).negative)
+        binders = (each for each in subterms(self.formula) if type(each) is Bind and each.kind != "iota")
+        return not all(map(as_event, binders)) and bool(polarities(self.formula).negative)
 
     @cached_property
     def witnesses(self) -> set[Const]:
@@ -77,7 +65,7 @@ class Entry:
     @property
     def shown(self) -> str:
         """The sentence; or what it took for granted, if that is all that it added."""
-        if self.reading.force in (None, "statement"):
+        if self.reading.is_statement:
             return f"{self.said}  {self.reading}"
         granted = [str(each.formula) for each in self.reading.presuppositions if each.outcome != "weak"]
         return f"{self.said}  presupposing {' and '.join(granted) or self.formula}"
@@ -85,7 +73,14 @@ class Entry:
     def __str__(self) -> str:
         said = self.said.removesuffix(".")
         cited = f'turn {self.turn} "{said}"'
-        return cited if self.reading.force in (None, "statement") else f"what {cited} took for granted"
+        return cited if self.reading.is_statement else f"what {cited} took for granted"
+
+
+Entries = Sequence[GroundEntry]
+
+
+def has_used(ground: Iterable[GroundEntry], words: Container[str]) -> bool:
+    return any(name in words for each in ground for name, _ in each.words.predicates)
 
 
 def equations(formula: Term) -> Iterator[tuple[Const, Const]]:
@@ -95,71 +90,57 @@ def equations(formula: Term) -> Iterator[tuple[Const, Const]]:
                 yield one, other
 
 
-class Linker:
-    """Finds links through some axioms. `details`, such as tenses, are in every clause and so link none."""
+class RelevanceFilter:
+    """Finds what a formula may make true or false, through some axioms. `details`, such as tenses, link nothing."""
 
     def __init__(self, axioms: Axioms) -> None:
         self.axioms = axioms
         self.details: set[str] = set()
-        self.above = Taxonomy(axioms).above
+        self.above = consequences(axioms)
         self._groups: dict[object, set[str]] = defaultdict(set)
         for word, places in axioms.disjoint.items():
             for place in places:
                 self._groups[place].add(word)
         laws = [each.formula for each in (*axioms.formulas, *axioms.definitions.values())]
-        self._lawful = signs(*laws).words.union(axioms.definitions, axioms.opposite)
+        self._lawful = polarities(*laws).words.union(axioms.definitions, axioms.opposite)
         self._either = lru_cache(maxsize=4096)(lambda each: self.links(Op("and", (each, Op("not", (each,))))))
         self.word = lru_cache(maxsize=None)(self._affirmed)
 
-    def _affirmed(self, word: str) -> Links:
-        above = self.above(word)
-        rivals = {
-            rival
-            for each in above
-            for place in self.axioms.disjoint.get(each, ())
-            for rival in self._groups[place] - {each}
-        }
-        opposites = frozenset[str]().union(
-            *[self.above(link.word) for each in above for link in self.axioms.opposite.get(each, ())]
-        )
-        return Links(above | opposites, (above & self._lawful) | rivals | opposites)
+    def _affirmed(self, word: str) -> Polarities:
+        above, disjoint, opposite = self.above(word), self.axioms.disjoint, self.axioms.opposite
+        rivals = {rival for each in above for place in disjoint.get(each, ()) for rival in self._groups[place] - {each}}
+        opposites = {each for one in above for link in opposite.get(one, ()) for each in self.above(link.word)}
+        return Polarities(above | opposites, (above & self._lawful) | rivals | opposites)
 
-    def links(self, formula: Term) -> Links:
-        found, words = signs(formula), vocabulary(formula)
+    def links(self, formula: Term) -> Polarities:
+        found, words = polarities(formula), signature(formula)
         unsigned = {name for name, arity in words.predicates if not arity}.union(words.scales)
         idle = self.details.union(names("gradable"))
         denied = (found.negative | unsigned) - idle
-        parts = [self.word(each) for each in (found.positive | unsigned | (denied & self._lawful)) - idle]
-        affirms = frozenset[str]().union(*[each.affirms for each in parts])
-        return Links(affirms - idle, denied.union(*[each.denies for each in parts]) - idle)
+        implied = united(map(self.word, (found.positive | unsigned | (denied & self._lawful)) - idle))
+        return Polarities(implied.positive - idle, (denied | implied.negative) - idle)
 
-    def either(self, *formulas: Term) -> Links:
-        """Those of formulas that may be affirmed or denied."""
-        found = [self._either(each) for each in formulas]
-        return Links(*[frozenset[str]().union(*[each[side] for each in found]) - self.details for side in (0, 1)])
+    def either(self, *formulas: Term) -> Polarities:
+        """The links of formulas that may be affirmed or denied, as a question is."""
+        return Polarities(*[side - self.details for side in united(map(self._either, formulas))])
 
-    def entry(self, turn: int, said: str, formula: Term, reading: Reading, doubtful: bool) -> Entry:
+    def entry(self, turn: int, said: str, formula: Term, reading: Reading, doubtful: bool) -> GroundEntry:
         links = self.links(formula)
         linked = any(links) and not any(equations(formula))
-        return Entry(turn, said, formula, reading, links if linked else None, doubtful)
+        return GroundEntry(turn, said, formula, reading, links if linked else None, doubtful)
 
 
-def steps(ground: Sequence[Entry], links: Links) -> Iterator[list[Entry]]:
-    """The entries that are one link away, then those that are two, and so on."""
+def breadth_first(ground: Entries, links: Polarities) -> Iterator[list[GroundEntry]]:
+    """A breadth-first search: the entries that are one link away, then those that are two, and so on."""
     left = list(ground)
-    while found := [each for each in left if each.links is None or each.links.meet(links)]:
+    while found := [each for each in left if each.bears_on(links)]:
         yield found
         taken = set(found)
         left = [each for each in left if each not in taken]
         links = _united(found)
 
 
-def reached(ground: Sequence[Entry], links: Links) -> list[Entry]:
-    """All that could bear on a formula, in the order in which it was said."""
-    return sorted(chain.from_iterable(steps(ground, links)), key=attrgetter("turn"))
-
-
-def nearest(ground: Sequence[Entry], links: Links, words: Vocabulary) -> Iterator[Entry]:
+def nearest(ground: Entries, links: Polarities, words: Signature) -> Iterator[GroundEntry]:
     """The entries that a proof of a formula with these words is likeliest to rest on, the likeliest first.
 
     The links are followed as before, but an entry joins only by a thing that has been met, or as a general one. A
@@ -168,11 +149,11 @@ def nearest(ground: Sequence[Entry], links: Links, words: Vocabulary) -> Iterato
     names, own = frozenset(words.names), set(words.predicates)
     left = sorted(ground, key=lambda each: (-len(own.intersection(each.words.predicates)), -each.turn))
     while True:
-        linked = [each for each in left if each.links is None or each.links.meet(links)]
+        linked = [each for each in left if each.bears_on(links)]
         about = [each for each in linked if not names or not each.names.isdisjoint(names)]
         known = _united(each for each in ground if not each.general and not each.names.isdisjoint(names))
         general = [each for each in linked if each.general and names and each.names.isdisjoint(names)]
-        if not (found := about + sorted(general, key=lambda each: not (each.links and each.links.meet(known)))):
+        if not (found := about + sorted(general, key=lambda each: not (each.links and each.links.opposes(known)))):
             return
         yield from found
         taken = set(found)
@@ -180,6 +161,5 @@ def nearest(ground: Sequence[Entry], links: Links, words: Vocabulary) -> Iterato
         links, names = _united(found), names.union(*[each.names for each in about if names])
 
 
-def _united(entries: Iterable[Entry]) -> Links:
-    linked = [each.links for each in entries if each.links]
-    return Links(*[frozenset[str]().union(*[each[side] for each in linked]) for side in (0, 1)])
+def _united(entries: Iterable[GroundEntry]) -> Polarities:
+    return united(each.links for each in entries if each.links)

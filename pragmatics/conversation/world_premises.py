@@ -1,7 +1,7 @@
 """A world as premises, for a question that takes both the world and what has been said.
 
-The world is complete about its own entities. It also has all the things of each of its kinds, until the talk brings in
-something new that might be one: a name that the world lacks, or a thing of a kind that it lacks.
+The closed-world assumption holds of the world's own entities. It also has all the things of each of its kinds, until
+the talk brings in something new that might be one: a name that it lacks, or a thing of a kind that it lacks.
 """
 
 from __future__ import annotations
@@ -11,44 +11,29 @@ from functools import lru_cache
 
 from pragmatics.acts.patterns import as_event, without_event
 from semparse import SemparseError, Term, World
-from semparse.inference.vocabulary import Word, graded, vocabulary
-from semparse.logic import (
-    FALSE,
-    TRUE,
-    App,
-    Bind,
-    Const,
-    Op,
-    Var,
-    abstract,
-    builtin,
-    connect,
-    operator,
-    parts,
-    rebuild,
-    shift,
-    subterms,
-)
+from semparse.inference.signature import PredicateKey, scale_of, signature
+from semparse.logic import abstract, builtin, conjuncts, connect, operator, parts, rebuild, shift, subterms
+from semparse.logic.terms import FALSE, TRUE, App, Bind, Const, Op, Var
 from semparse.world.inquiry import as_term
 
 MAX_ROWS = 200
 
-_LISTED = Const("listed_")
+_LISTED = Const("%listed")
 _Rows = list[tuple[Term, ...]]
 
 
-class Facts:
+class WorldPremises:
     """`details` are the marks that a world's rows pass over, and `unlisted` those that put an event outside it."""
 
     def __init__(self, world: World, details: Collection[str], unlisted: Collection[str]) -> None:
         self.world, self.details, self.unlisted = world, details, unlisted
         self.rows = lru_cache(maxsize=None)(self._rows)
-        self.brings = lru_cache(maxsize=4096)(self._brings)
+        self.introduces = lru_cache(maxsize=4096)(self._introduces)
         self._table = lru_cache(maxsize=None)(self._tabled)
-        self.timeless = lru_cache(maxsize=4096)(self._timeless)
+        self.eventless = lru_cache(maxsize=4096)(self._eventless)
 
-    def _rows(self, word: Word) -> _Rows | None:
-        """None for a word that the world lacks, or has with another number of arguments."""
+    def _rows(self, word: PredicateKey) -> _Rows | None:
+        """A predicate's extension. None if the world lacks it, or has it with another number of arguments."""
         name, arity = word
         if not self.world.model.knows(name):
             return None
@@ -60,19 +45,19 @@ class Facts:
         except SemparseError:
             return None
         if not isinstance(value, list):
-            return [()] * value if isinstance(value, bool) else None
+            return [()] if value is True else [] if value is False else None
         return [tuple(map(as_term, row if arity > 1 else [row])) for row in value[: MAX_ROWS + 1]]
 
-    def _timeless(self, term: Term) -> Term:
-        """With the world's own verbs as it has them, without events. One that says more implies that too."""
-        term = rebuild(term, self._timeless)
+    def _eventless(self, term: Term) -> Term:
+        """With the world's verbs without events, as it has them. An event with modifiers implies the bare verb."""
+        term = rebuild(term, self._eventless)
         match term:  # a world has no standards: what is big for a window is big
-            case Op(">", (App(_, (_, thing)) as degree, App(Const("standard")))) if scale := graded(degree):
+            case Op(">", (App(_, (_, thing)) as degree, App(Const("standard")))) if scale := scale_of(degree):
                 return term if self.rows((scale, 1)) is None else App(Const(scale), (thing,))
         if not (event := as_event(term)) or not (plain := without_event(event.head)):
             return term
-        words = list(vocabulary(plain).predicates)[: 1 if type(plain) is App else None]
-        marks = {name for each in event.marks for name, _ in vocabulary(each).predicates}
+        words = list(signature(plain).predicates)[: 1 if type(plain) is App else None]
+        marks = {name for each in event.modifiers for name, _ in signature(each).predicates}
         if any(self.rows(each) is None for each in words) or not marks.isdisjoint(self.unlisted):
             return term
         if not marks.issubset(self.details):
@@ -80,12 +65,12 @@ class Facts:
         return connect("and", *[shift(each, -1) for each in event.asides], plain)
 
     def lists(self, formula: Term) -> bool:
-        return all(self.rows(each) is not None for each in vocabulary(self.timeless(formula)).predicates)
+        return all(self.rows(each) is not None for each in signature(self.eventless(formula)).predicates)
 
-    def _brings(self, formula: Term) -> bool:
+    def _introduces(self, formula: Term) -> bool:
         """Whether a plain formula speaks of something that is new to the world."""
         kinds = [each for part in subterms(formula) for each in _restrictor(part) if type(each) is App]
-        names = [name for name in vocabulary(formula).names if not self.world.model.knows(name)]
+        names = [name for name in signature(formula).names if not self.world.model.knows(name)]
         return bool(names) or any(len(each.args) == 1 and self.rows((str(each.function), 1)) is None for each in kinds)
 
     def alias(self, name: Const) -> Term | None:
@@ -101,14 +86,14 @@ class Facts:
             return {}
         return {name: as_term(found[0])} if isinstance(found, list) and len(found) == 1 else {}
 
-    def too_long(self, word: Word) -> bool:
+    def too_long(self, word: PredicateKey) -> bool:
         return len(self.rows(word) or ()) > MAX_ROWS
 
     def premises(
         self,
-        words: Collection[Word],
+        words: Collection[PredicateKey],
         names: Sequence[Const],
-        unsealed: Collection[str],
+        open_words: Collection[str],
         above: Callable[[str], Set[str]],
     ) -> list[Term]:
         """The rows of each word that the world has, and that there are no others.
@@ -122,17 +107,17 @@ class Facts:
         tables = []
         for name, arity in words:
             below = tuple(each for each in words if each[1] == arity and name in above(each[0]))
-            tables.append(self._table((name, arity), below, arity == 1 and name not in unsealed))
+            tables.append(self._table((name, arity), below, arity == 1 and name not in open_words))
         return [connect("and", TRUE, *listed), *tables] if tables else []
 
-    def _tabled(self, word: Word, below: tuple[Word, ...], sealed: bool) -> Term:
+    def _tabled(self, word: PredicateKey, below: tuple[PredicateKey, ...], closed: bool) -> Term:
         (name, arity), rows = word, self.rows(word) or []
         if not arity:
             return Const(name) if rows else Op("not", (Const(name),))
         places = [Var(at) for at in reversed(range(arity))]
         allowed = dict.fromkeys(row for each in (word, *below) for row in self.rows(each) or ())
         cases = [connect("and", *[Op("=", pair) for pair in zip(places, row, strict=True)]) for row in allowed]
-        within = connect("and", _atom(word), *[App(_LISTED, (each,)) for each in places if not sealed])
+        within = connect("and", _atom(word), *[App(_LISTED, (each,)) for each in places if not closed])
         closure: Term = Op("implies", (within, connect("or", *cases) if cases else FALSE))
         for _ in places:
             closure = Bind("all", closure)
@@ -145,10 +130,10 @@ def _restrictor(term: Term) -> Sequence[Term]:
         term = parts(term)[-1 if builtin(term) == "count" else -2]
     elif type(term) is not Bind or term.kind not in ("exists", "iota") or as_event(term):
         return ()
-    conjuncts = [each for body in parts(term) for each in (parts(body) if operator(body) == "and" else [body])]
-    return conjuncts[:-1] or conjuncts if operator(term) == "exists" else conjuncts
+    said = [each for body in parts(term) for each in conjuncts(body)]
+    return said[:-1] or said if operator(term) == "exists" else said
 
 
-def _atom(word: Word) -> Term:
+def _atom(word: PredicateKey) -> Term:
     name, arity = word
     return App(Const(name), tuple(map(Var, reversed(range(arity))))) if arity else Const(name)

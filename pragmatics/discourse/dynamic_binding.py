@@ -11,10 +11,11 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import TypeGuard
 
-from semparse.logic import FALSE, App, Bind, Const, Free, Num, Op, Term, bind, connect, operator, parts, rebuild
+from semparse.logic import App, Bind, Const, Free, Num, Op, Term, bind, connect, operator, parts, rebuild
 from semparse.logic.terms import Span
 from semparse.semantics.form import HOLDS
 
+STRIDE = 10_000  # a copy's words are numbered as if they came this far on, for each gap
 PROPORTIONAL = Const("most")
 LISTED = (-1, -1)  # the origin of an equation that resolution has made, which may be simplified away
 
@@ -47,9 +48,9 @@ def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
     return rebuild(term, lambda part: replaced(part, values))
 
 
-def moved(term: Term, place: Callable[[Span], Span]) -> Term:
+def with_origins(term: Term, place: Callable[[Span], Span]) -> Term:
     """With other origins. A quantifier's mark is known by its origin, so a moved one is a new one."""
-    term = rebuild(term, lambda part: moved(part, place))
+    term = rebuild(term, lambda part: with_origins(part, place))
     if type(term) is Bind and term.origin:
         return term.at(place(term.origin))
     if type(term) is Op and term.origin and term.origin != LISTED:
@@ -74,7 +75,7 @@ def kinds_of(entity: Term, formula: Term) -> tuple[str, ...]:
 
 
 def closed(term: Term) -> Term:
-    """The ordinary formula."""
+    """The classical formula, with each existential widened over the anaphors that it binds."""
     return _indexed(_widened(term))
 
 
@@ -97,29 +98,28 @@ def _widened(term: Term) -> Term:
                     joined = _under(lifted, name, Op(name, (rest, *later), term.origin))
                     args = (*args[:at], joined)
             return args[0] if len(args) == 1 else Op(name, args, term.origin)
-        case App(function, (*number, Op("%lambda", (_, limit)) as first, Op("%lambda", (variable, body)))):
-            lifted, rest = _lifted(limit, free(body) - {variable})
+        case App(function, (*number, Op("%lambda", (_, restrictor)) as first, Op("%lambda", (variable, body)))):
+            lifted, rest = _lifted(restrictor, free(body) - {variable})
             if lifted:  # most who have one beat all that they have; three who have one beat some one
                 name = "implies" if function == PROPORTIONAL else "and"
                 body = _under(lifted, name, Op(name, (rest, body)))
                 return App(function, (*number, first, binder("lambda", variable, body)))
-        case Op("%all" | "%exists" as name, (variable, Op("implies" | "and" as inner, (limit, *body)))) if (
-            name == "%all"
-        ) == (inner == "implies") and (things := _things(variable, limit)) is not None:
-            cases = [replaced(connect("and", *body), {variable: each}) for each in things]
-            return connect("and" if name == "%all" else "or", *cases) if cases else FALSE
+        case Op("%all", (variable, Op("implies", (restrictor, body)))) if things := _things(variable, restrictor):
+            return connect("and", *[replaced(body, {variable: each}) for each in things])
+        case Op("%exists", (variable, Op("and", (restrictor, *scope)))) if things := _things(variable, restrictor):
+            return connect("or", *[replaced(connect("and", *scope), {variable: each}) for each in things])
     return term
 
 
-def _things(variable: Term, limit: Term) -> list[Term] | None:
+def _things(variable: Term, restrictor: Term) -> list[Term] | None:
     """The things that a pronoun's restriction names one by one."""
-    cases = parts(limit) if operator(limit) == "or" else (limit,)
+    cases = parts(restrictor) if operator(restrictor) == "or" else (restrictor,)
     named = [each.args[1] for each in cases if type(each) is Op and each.name == "=" and each.origin == LISTED]
     return named if len(named) == len(cases) and all(parts(each)[0] == variable for each in cases) else None
 
 
 def _repeating(body: Term, binders: list[Op]) -> Term:
-    """A body repeats the words of what it presupposes, and there they are about the same things."""
+    """With the indefinites that a body repeats from its presupposition bound to that one's variables."""
     body = rebuild(body, lambda part: _repeating(part, binders))
     for each in binders if type(body) is Op and body.name == "%exists" else ():
         if each.origin and each.origin == getattr(body, "origin", None):
@@ -141,6 +141,5 @@ def _lifted(term: Term, needed: Collection[Term]) -> tuple[list[Op], Term]:
         lifted, rest = _lifted(term.args[1], needed)
         return ([term, *lifted], rest) if lifted or term.args[0] in needed else ([], term)
     pieces = [_lifted(part, needed) for part in term.args]
-    return [each for lifted, _ in pieces for each in lifted], Op(
-        term.name, tuple(rest for _, rest in pieces), term.origin
-    )
+    remainder = Op(term.name, tuple(rest for _, rest in pieces), term.origin)
+    return [each for lifted, _ in pieces for each in lifted], remainder

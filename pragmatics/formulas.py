@@ -1,12 +1,12 @@
-"""Places in a formula."""
+"""Small operations on formulas that the layers share."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from itertools import count
 
-from semparse import Term
-from semparse.logic import rebuild
+from semparse.logic import Bind, Op, Term, rebuild
+from semparse.logic.terms import Span
 
 Path = tuple[int, ...]
 """Which of a term's `parts` to take at each step down."""
@@ -18,3 +18,16 @@ def changed(term: Term, changes: dict[Path, Callable[[Term], Term]], path: Path 
         indices = count()
         term = rebuild(term, lambda part: changed(part, changes, (*path, next(indices))))
     return changes[path](term) if path in changes else term
+
+
+def origin_of(term: Term) -> Span | None:
+    return term.origin if isinstance(term, Bind | Op) else None
+
+
+def negated(formula: Term) -> Term:
+    return Op("not", (formula,))
+
+
+def denial(formula: Term) -> Term:
+    """The negation, without a double one: `p` for `-p`."""
+    return formula.args[0] if type(formula) is Op and formula.name == "not" else negated(formula)

@@ -1,4 +1,0 @@
-from semparse.semantics.lets import displayed, without_lets
-
-__all__ = ["displayed", "settled"]
-settled = without_lets
