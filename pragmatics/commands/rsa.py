@@ -9,6 +9,7 @@ from typing import Any
 
 from pragmatics.rsa import Agent, Game, load_game
 from pragmatics.rsa.agent import FORMATS
+from pragmatics.rsa.bars import as_float
 from semparse import Layer, SemparseError, load_grammar, load_world
 from semparse.commands.batch import set_display
 from semparse.commands.program import complain
@@ -37,8 +38,8 @@ def add_options(parser: ArgumentParser) -> None:
     add("--speaker", action="store_true", help="show the speaker, not the listener")
     add("--depth", type=int, default=1, metavar="N", help="levels of reasoning (default 1; 0 is the literal listener)")
     add("--rationality", metavar="NUMBER", help="how strongly the speaker prefers the best utterance (default 1)")
-    add("--prior", type=_setting, action="append", metavar="STATE=WEIGHT", help="once for each state (default equal)")
-    add("--cost", type=_setting, action="append", metavar="UTTERANCE=COST", help="a number, or ln(N) (default 0)")
+    add("--prior", type=_setting, action="append", metavar="STATE=WEIGHT", help="once for each state: 2, 1/3, 1-p")
+    add("--cost", type=_setting, action="append", metavar="UTTERANCE=COST", help="a number, ln(N) or a variable")
     add("--no-literal-prior", action="store_true", help="the literal listener ignores the prior")
     add("--any-reading", action="store_true", help="a sentence is true if any reading is (default: if its best is)")
     add("--format", choices=FORMATS, default="text", help="how to draw the bars (default text)")
@@ -95,7 +96,7 @@ def _record(agent: Agent, given: str, notes: list[str]) -> dict[str, Any]:
         "status": "ok" if row else "error",
         "agent": agent.name,
         "given": given,
-        "probabilities": {name: float(p) for name, p in row.items()},
+        "probabilities": {name: as_float(p) for name, p in row.items()},
         "fractions": {name: str(p) for name, p in row.items()} if agent.exact else None,
     }
     message = "; ".join(notes) if row else _UNDEFINED[agent.name[0]]

@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from fractions import Fraction
+from typing import Any
 
 from pragmatics.rsa import bars
 from semparse.errors import SemparseError, suggest
 
 FORMATS = ("text", "svg")
-Distribution = Mapping[str, Fraction | float]
+Distribution = Mapping[str, Any]
 
 
 class Agent(Mapping[str, Distribution]):
-    """`listener[utterance][state]`, or `speaker[state][utterance]`: fractions if `exact`, or else floats.
+    """`listener[utterance][state]`, or `speaker[state][utterance]`: floats, unless `exact` (or symbolic).
 
     A row is empty if the utterance is true in no possible state, or the state has nothing that a speaker could say.
     """

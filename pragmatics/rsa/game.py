@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import Any
-
-import numpy as np
 
 from pragmatics.rsa import recursion
 from pragmatics.rsa.agent import Agent
@@ -17,8 +16,8 @@ from semparse import Grammar, SemparseError, World
 from semparse.errors import suggest
 from semparse.limits import DEPTH
 
-Number = int | float | str | Fraction
-_LOGARITHM = re.compile(r"\s*ln\((.*)\)\s*")
+Number = Any  # an int, float or Fraction, a sympy expression, or the text of any of them
+_LOGARITHM = re.compile(r"\s*ln\(([^()]*)\)\s*")
 _VAST = re.compile(r"[eE][-+]?0*[\d_]{4}")  # as a fraction, 1e999999999 would fill the memory
 
 
@@ -26,7 +25,8 @@ class Game:
     """`meanings` lists the states in which each utterance is true.
 
     `prior` weighs every state, on any scale; `costs` default to zero, and one written "ln(2)" keeps the fractions
-    exact. Without `literal_prior` the literal listener takes all states to be equally likely.
+    exact. Any number may have variables, as "1 - p" does, and the probabilities are then sympy expressions.
+    Without `literal_prior` the literal listener takes all states to be equally likely.
     """
 
     def __init__(
@@ -50,10 +50,14 @@ class Game:
             _require_known(named, self.states, "state")
         self.meanings = {utterance: frozenset(true) for utterance, true in meanings.items()}
         self.notes: list[str] = []  # choices made among a sentence's readings
-        self._prior = _prior(prior, self.states, named)
-        self._ease = _ease(costs or {}, self.utterances)
-        self._rationality = _number(rationality, "the rationality")
-        truth = Weights.of([[Fraction(state in true) for state in self.states] for true in self.meanings.values()])
+        _require_known(costs := costs or {}, self.utterances, "utterance")
+        factors, rests = zip(*[_cost(costs.get(each, 0), f"the cost of '{each}'") for each in meanings], strict=True)
+        weights, self._rationality = _prior(prior, self.states, named), _number(rationality, "the rationality")
+        table = _table_type([*weights, *factors, *rests, self._rationality])
+        self._prior, self._ease = table.of(weights), table.of([1 / factor for factor in factors])
+        if len(set(rests)) > 1:  # a cost that all share cancels
+            self._ease = self._ease.times(table.of_logs([-rest for rest in rests]))
+        truth = table.of([[Fraction(state in true) for state in self.states] for true in self.meanings.values()])
         self._literal = (truth.times(self._prior) if literal_prior else truth).normalised()
 
     @classmethod
@@ -92,6 +96,14 @@ class Game:
         return recursion.speaker(listener, self._ease, self._rationality)
 
 
+def _table_type(numbers: list[Any]) -> type[Weights]:
+    if all(type(each) is Fraction for each in numbers):
+        return Weights
+    from pragmatics.rsa.symbolic import SymbolicWeights
+
+    return SymbolicWeights
+
+
 def _agent(name: str, table: Weights, givens: Sequence[str], outcomes: Sequence[str]) -> Agent:
     rows = [dict(zip(outcomes, row, strict=True)) if any(row) else {} for row in table.rows()]
     return Agent(name, dict(zip(givens, rows, strict=True)), table.exact)
@@ -110,19 +122,24 @@ def _require_known(names: Iterable[str], known: Collection[str], kind: str) -> N
             raise SemparseError(f"no {kind} '{name}'{suggest(str(name), map(str, known))}")
 
 
-def _number(given: Number, what: str) -> Fraction:
-    """A float counts as the decimal that it prints as, so 0.1 is a tenth."""
-    try:
-        if not _VAST.search(text := str(given)) and float(number := Fraction(text)) >= 0:
-            return number
-    except (ValueError, ZeroDivisionError, OverflowError):
-        pass
-    raise SemparseError(f"{what} should be a number from 0 up, such as 2, 0.5 or 1/3, not '{str(given).strip()}'")
+def _number(given: Number, what: str) -> Any:
+    """A fraction, or a sympy expression. A float counts as the decimal that it prints as, so 0.1 is a tenth."""
+    text = str(given).strip()
+    with suppress(ValueError, ArithmeticError, SemparseError):
+        if not _VAST.search(text):
+            try:
+                if float(number := Fraction(text)) >= 0:
+                    return number
+            except ValueError:
+                from pragmatics.rsa.symbolic import expression
+
+                return expression(given)
+    raise SemparseError(f"{what} should be a number from 0 up, such as 2, 0.5 or 1/3, or a variable, not '{text}'")
 
 
-def _prior(prior: Mapping[str, Number] | None, states: Sequence[str], named: Sequence[str]) -> Weights:
+def _prior(prior: Mapping[str, Number] | None, states: Sequence[str], named: Sequence[str]) -> list[Any]:
     if not prior:
-        return Weights.of([Fraction(1)] * len(states))
+        return [Fraction(1)] * len(states)
     _require_known(prior, states, "state")
     for state in (*states, *named):
         if state not in prior:
@@ -130,20 +147,13 @@ def _prior(prior: Mapping[str, Number] | None, states: Sequence[str], named: Seq
     weights = [_number(prior[state], f"the prior of '{state}'") for state in states]
     if not any(weights):
         raise SemparseError("the prior is 0 for every state")
-    return Weights.of(weights)
+    return weights
 
 
-def _ease(costs: Mapping[str, Number], utterances: Sequence[str]) -> Weights:
-    _require_known(costs, utterances, "utterance")
-    factors, plain = [], []  # a cost is ln(factor) + plain
-    for utterance in utterances:
-        cost, what = costs.get(utterance, 0), f"the cost of '{utterance}'"
-        logarithm = _LOGARITHM.fullmatch(str(cost))
-        factors.append(_number(logarithm[1], what) if logarithm else Fraction(1))
-        plain.append(Fraction(0) if logarithm else _number(cost, what))
-        if factors[-1] < 1:
-            raise SemparseError(f"{what} should be from 0 up, and {cost} is not")
-    ease = Weights.of([1 / factor for factor in factors])
-    if len(set(plain)) == 1:  # a cost that all share cancels
-        return ease
-    return ease.times(Weights(-np.array(plain, float), exact=False))
+def _cost(cost: Number, what: str) -> tuple[Any, Any]:
+    """As ln(factor) + rest, so that the factor can stay exact."""
+    if not (logarithm := _LOGARITHM.fullmatch(str(cost))):
+        return Fraction(1), _number(cost, what)
+    if type(factor := _number(logarithm[1], what)) is Fraction and factor < 1:
+        raise SemparseError(f"{what} should be from 0 up, and {cost} is not")
+    return factor, Fraction(0)

@@ -50,7 +50,7 @@ def _extensions(sentence: str, readings: list[Reading], worlds: Mapping[str, Wor
     for reading in readings:
         try:
             extensions.append((reading, [name for name, world in worlds.items() if _holds(reading, name, world)]))
-        except _Unfit as fault:
+        except _UnusableReading as fault:
             faults.append(fault)
     if not extensions:
         raise SemparseError(f'"{sentence}": {faults[0]}')
@@ -59,17 +59,17 @@ def _extensions(sentence: str, readings: list[Reading], worlds: Mapping[str, Wor
 
 def _holds(reading: Reading, name: str, world: World) -> bool:
     if reading.force not in (None, "statement"):
-        raise _Unfit(f"this is a {reading.force}, and an utterance must be true or false")
+        raise _UnusableReading(f"this is a {reading.force}, and an utterance must be true or false")
     try:
         value = next(world.answers([reading])).verdict.value
     except SemparseError as error:
         if error.status == "limit":
             raise
-        raise _Unfit(f"in the state '{name}', {error}") from None
+        raise _UnusableReading(f"in the state '{name}', {error}") from None
     if value is not None and not isinstance(value, bool):
-        raise _Unfit(f"it means {reading}, and an utterance must be true or false")
+        raise _UnusableReading(f"it means {reading}, and an utterance must be true or false")
     return bool(value)
 
 
-class _Unfit(SemparseError):
+class _UnusableReading(SemparseError):
     """A reading that cannot serve as an utterance's meaning."""

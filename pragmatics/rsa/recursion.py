@@ -6,15 +6,16 @@
 
 Each row of a table sums to one, or is all zero. A table holds fractions for as long as it is rational and they are
 short, since their digits can multiply at each level; from then on it holds logarithms, which do not underflow.
-A level costs utterances × states operations.
+`SymbolicWeights` runs the same recursion on expressions. A level costs utterances × states operations.
 """
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,15 +23,20 @@ from numpy.typing import NDArray
 MAX_DIGITS = 1_000
 
 
-class Weights(NamedTuple):
+@dataclass
+class Weights:
     """An array of numbers that are at least zero: the fractions themselves if `exact`, or else their logarithms."""
 
     values: NDArray[Any]
     exact: bool = True
 
     @classmethod
-    def of(cls, fractions: Sequence[Fraction] | Sequence[Sequence[Fraction]]) -> Weights:
+    def of(cls, fractions: Sequence[Any]) -> Weights:
         return cls(np.array(fractions, object))
+
+    @classmethod
+    def of_logs(cls, logs: Sequence[Any]) -> Weights:
+        return cls(np.array(logs, float), exact=False)
 
     @property
     def logs(self) -> NDArray[np.float64]:
@@ -42,12 +48,12 @@ class Weights(NamedTuple):
         return math.log10(max(max(value.as_integer_ratio()) for value in self.values.flat))
 
     def transposed(self) -> Weights:
-        return Weights(self.values.T, self.exact)
+        return type(self)(self.values.T, self.exact)
 
     def times(self, other: Weights) -> Weights:
         """Each column, by its own factor."""
         if self.exact and other.exact:
-            return Weights(self.values * other.values)
+            return type(self)(self.values * other.values)
         return Weights(self.logs + other.logs, False)
 
     def power(self, exponent: Fraction) -> Weights:
@@ -92,7 +98,7 @@ def _short_sum(row: Sequence[Fraction], longest: int = 10**MAX_DIGITS) -> Fracti
 
 
 def speaker(listener: Weights, ease: Weights, rationality: Fraction) -> Weights:
-    """States × utterances, from utterances × states. An utterance's ease is exp(-cost)."""
+    """States × utterances, from utterances × states. `ease` is exp(-cost) for each utterance."""
     return listener.transposed().times(ease).power(rationality).normalised()
 
 

@@ -6,6 +6,7 @@ from random import Random
 from xml.etree import ElementTree
 
 import pytest
+import sympy
 
 import cli
 from pragmatics.rsa import Game, load_game
@@ -39,7 +40,8 @@ def naive(meanings, prior, costs, alpha, depth):
     return speaker, listener
 
 
-def test_published_tables_as_exact_fractions(corpora):
+@pytest.mark.parametrize("symbolic", [False, True])
+def test_published_tables_as_exact_fractions(corpora, symbolic):
     path = corpora.parent / "cases" / "rsa.json"
     if not path.exists():
         pytest.skip("there are no cases beside the corpora")
@@ -47,10 +49,15 @@ def test_published_tables_as_exact_fractions(corpora):
     for case in cases:
         costs = {utterance: f"ln({1 / F(ease)})" for utterance, ease in case["exp_minus_cost"].items()}
         options = {"prior": case["prior"], "rationality": case["alpha"], "literal_prior": case["prior_in_L0"]}
+        state, utterance = next(iter(case["prior"])), next(iter(costs))
+        values = {"p": F(case["prior"][state]), "k": 1 / F(case["exp_minus_cost"][utterance])}
+        if symbolic:
+            options["prior"], costs[utterance] = case["prior"] | {state: "p"}, "ln(k)"
         game = Game(case["meanings"], costs=costs, **options)
         for name, table in case["tables"].items():
             agent = (game.listener if name[0] == "L" else game.speaker)(int(name[1:]))
-            assert {given: {key: str(p) for key, p in row.items()} for given, row in agent.items()} == table
+            for given, row in table.items():
+                assert {key: str(p.subs(values) if symbolic else p) for key, p in agent[given].items()} == row
     assert len(cases) == 10
 
 
@@ -80,6 +87,24 @@ def test_against_the_definition():
                 assert {key: float(p) for key, p in agent[given].items()} == pytest.approx(row)
 
 
+@pytest.mark.parametrize(("rationality", "value"), [(1, 1), (2, 2), (0, 0), (1.5, 1.5), ("a", 2.5)])
+def test_symbolic_tables_give_the_numeric_ones_by_substitution(rationality, value):
+    prior = {"bs": "p", "bc": "(1 - p)/4", "gs": 3 * (1 - sympy.Symbol("p")) / 4}
+    game = Game(REFERENCE, prior=prior, costs={"blue": "2*c", "green": 0.5}, rationality=rationality)
+    numeric = Game(REFERENCE, prior={"bs": 1, "bc": 1, "gs": 3}, costs={"blue": 0.6, "green": 0.5}, rationality=value)
+    for given, row in game.listener(2).items():
+        found = {state: float(p.subs({"p": 0.2, "c": 0.3, "a": value})) for state, p in row.items()}
+        assert found == pytest.approx(numeric.listener(2)[given])
+
+
+def test_symbolic_tables_are_in_lowest_terms_and_limited():
+    listener = Game({"or": ["A", "AB"], "and": ["AB"]}, prior={"A": "1-p", "AB": "p"}).listener()
+    assert str(listener["or"]["AB"]) == "p**2" and "p**2" in listener.draw() and "p**2" in listener.draw("svg")
+    for rationality in "a", 3, 10**9:
+        with pytest.raises(LimitError):
+            Game(REFERENCE, prior={"bs": "p", "bc": "q", "gs": 2}, rationality=rationality).listener(50)
+
+
 def test_great_depth_or_rationality_gives_floats_and_keeps_symmetry():
     deep = Game(REFERENCE, rationality=4).listener(1200)
     assert not deep.exact and deep["blue"]["bs"] == deep["square"]["bs"] == pytest.approx(1)
@@ -104,6 +129,10 @@ def test_a_row_with_nothing_true_is_empty():
         ({"costs": {"sone": 1}}, "did you mean 'some'"),
         ({"costs": {"some": "ln(0)"}}, "cost of 'some'"),
         *[({"rationality": bad}, "the rationality") for bad in (-1, math.nan, math.inf, "1/0", "1e999999999", "1,5")],
+        *[
+            ({"costs": {"some": bad}}, "or a variable")
+            for bad in ("", "1 - 2", "c/0", "-c", "f(c)", "exit()", "2c", None)
+        ],
     ],
 )
 def test_bad_games(options, message):
@@ -170,6 +199,8 @@ def test_the_command(tmp_path, monkeypatch, capsys):
     assert run("--game", "in/game.json") == (status, records)
     assert run(*typed, "--speaker", "--cost", "all=ln(2)")[1][1]["fractions"] == {"some": "1/2", "all": "1/2"}
     assert run("--game", "in/game.json", "--rationality", "1.5")[1][0]["fractions"] is None
+    some = run(*typed, "--prior", "one=1-p", "--prior", "two=p")[1][0]
+    assert (some["probabilities"]["two"], some["fractions"]["two"]) == (None, "p**2")
     status, records = run(*typed, "none")
     assert (status, [record["status"] for record in records]) == (1, ["ok", "ok", "error"])
     assert run("some") == run(*typed, "--prior", "one=1") == run(*typed, "--speaker", "--depth", "0") == (2, [])
