@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -29,7 +30,7 @@ from semparse.grammar import Rule, RuleSet, Vocabulary, read_category, read_rule
 from semparse.grammar.features import Value
 from semparse.grammar.lexicon.sources import WordSource
 from semparse.grammar.lexicon.vocabulary import OpenVocabulary
-from semparse.grammar.tokens import STOPS
+from semparse.grammar.punctuation import STOPS
 from semparse.limits import nesting_limit
 from semparse.semantics import Context, Interpreter, Layer, Reading
 from semparse.source import plain
@@ -39,6 +40,8 @@ if TYPE_CHECKING:
     from semparse.api.world import World
     from semparse.chart.diagnosis import Diagnoser, Diagnosis
     from semparse.semantics.tracing import Trace
+
+_UNSPACED_STOP = re.compile(r"(?<=[。？！])(?=\w)")
 
 
 def load_grammar(name: str | Path = "english") -> Grammar:
@@ -93,10 +96,16 @@ class Grammar:
         """The category that a text names, or the start category."""
         return self.rules.start if name is None else read_category(name, self.rules)
 
+    def mass(self, root: str | None = None) -> Any:
+        """The summed probability of a PCFG's finite derivations: a sympy number, or a float if the grammar is large."""
+        from semparse.chart.mass import Mass
+
+        return Mass(self.rules, str(self.category(root))).value()
+
     def sentences(self, text: str) -> list[str]:
         """A text as its sentences. A stop that belongs to a word ends none."""
         found = [""]
-        for word in plain(text).split():
+        for word in _UNSPACED_STOP.sub(" ", plain(text)).split():
             found[-1] += " " + word
             if word[-1] in STOPS and (word in STOPS or not self.vocabulary.lists(word)):
                 found.append("")

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
+from semparse.chart.ccgbank import ccgbank_steps, entry_origin, grammar_marks, is_conjunct
 from semparse.chart.combinators import combinations, raised, shape, step_for
 from semparse.chart.normal_form import PLAIN, RAISED, NormalForm, Origin
 from semparse.chart.steps import LazyCombiner, Memo, Results, Seed, Step, bounded, rule_steps
 from semparse.grammar import RuleSet, Word
-from semparse.grammar.categories import BACKWARD, FORWARD, fits, is_function, name_of, spine
+from semparse.grammar.categories import BACKWARD, FORWARD, fits, is_function, name_of, spine, with_feature_variables
 from semparse.grammar.features import Bindings, Struct, Value, canonical, rename
 from semparse.limits import ARGUMENTS
 
@@ -25,6 +26,7 @@ class _Item(NamedTuple):
     apart: Value  # the category with variables that no chart category has
     origin: Origin
     head: str | None  # the name of its last result
+    inert: bool  # no combinator or unary rule applies to an `X[conj]`, or after a full stop
     wants: dict[str, set[str | None]]  # in each direction, the heads that it might take
 
 
@@ -32,6 +34,7 @@ class CcgCombiner(LazyCombiner):
     def __init__(self, grammar: RuleSet) -> None:
         super().__init__(grammar)
         self._normal_form = NormalForm(grammar.combinators)
+        self._marks = grammar_marks(grammar)
         self._items: dict[int, _Item] = {}
         self._rules: list[tuple[Step, _Build]] = []
         for rule, step in rule_steps(grammar):
@@ -51,7 +54,8 @@ class CcgCombiner(LazyCombiner):
             wants: dict[str, set[str | None]] = {FORWARD: set(), BACKWARD: set()}
             for layer in layers[:2]:
                 wants[layer.kind[0]].add(name_of(spine(layer.items[1])[0]))
-            self._items[symbol] = _Item(category, rename(category, lambda v: -v), origin, name_of(head), wants)
+            inert = is_conjunct(category) or origin.edge == "stop"
+            self._items[symbol] = _Item(category, rename(category, lambda v: -v), origin, name_of(head), inert, wants)
         return symbol
 
     def _rules_on(self, build: _Build) -> list[Step]:
@@ -65,9 +69,10 @@ class CcgCombiner(LazyCombiner):
         results, item = [], self._items.get(symbol)
         for step in self._rules_for[_build(item.category)] if item else self.entries[symbol]:
             assert step.rule
-            child, bindings = step.rule.rhs[0], Bindings()
-            if isinstance(child, Word) or fits(child, self._items[symbol].category, bindings):
-                results.append((self._item(canonical([step.rule.lhs], bindings)[0]), step))
+            rule, bindings = step.rule, Bindings()
+            lhs, *child = with_feature_variables(rule.lhs, *(rule.rhs if item else ()))
+            if not item or fits(child[0], item.category, bindings):
+                results.append((self._item(canonical([lhs], bindings)[0], entry_origin(rule, self._marks)), step))
         return results
 
     def _raise(self, key: tuple[int, Value]) -> tuple[int, Step]:
@@ -101,7 +106,9 @@ class CcgCombiner(LazyCombiner):
                 targets[target.items[1]].append(target)
 
         def results(symbol: int) -> Results:
-            name = name_of(self._items[symbol].category) if symbol in self._items else None
+            if (item := self._items.get(symbol)) and item.inert:
+                return ()
+            name = name_of(item.category) if item else None
             return self._changed[symbol] + [self._raised[symbol, target] for target in targets.get(name or "", ())]
 
         return Memo(results).__getitem__
@@ -114,6 +121,11 @@ class CcgCombiner(LazyCombiner):
         if right is None:
             return ()
         results, combinators = [], self.grammar.combinators
+        if self._marks:
+            for made, how, step in ccgbank_steps(left.apart, left.origin, right.category, right.origin, self._marks):
+                results.append((self._item(canonical([made], {})[0], how), step))
+            if left.inert or right.inert:
+                return results or ()
         for primary, secondary, direction in (left, right, FORWARD), (right, left, BACKWARD):
             wants = primary.wants[direction]
             if secondary.head in wants or None in wants or (wants and secondary.head is None):

@@ -23,14 +23,15 @@ from semparse.grammar.categories import (
     is_function,
     name_of,
     spine,
+    tags_of,
 )
-from semparse.grammar.features import NAME, TAGS, Bindings, Struct, Value, canonical, unify
+from semparse.grammar.features import NAME, TAGS, Bindings, Struct, Value, canonical, current, unify
 from semparse.logic import App, Bind, Free, Term, Var
 
 _SIGNS = {FORWARD: ">", BACKWARD: "<"}
 
 
-class Use(NamedTuple):
+class Combination(NamedTuple):
     """How a primary function took a secondary category."""
 
     slash: str  # the primary's, with its restrictions
@@ -43,8 +44,9 @@ class Use(NamedTuple):
 
     @property
     def name(self) -> str:
-        letter = "S" if self.substitution else "B" * bool(self.passed)
-        return _SIGNS[self.direction] + letter + "x" * any(s[0] != self.direction for s in self.passed)
+        letter = "S" if self.substitution else "B" if self.passed else ""
+        crossed = any(slash[0] != self.direction for slash in self.passed)
+        return _SIGNS[self.direction] + letter + ("x" if crossed else "")
 
     def licensed(self, combinators: Mapping[str, int]) -> bool:
         name, marks = self.name, self.slash + "".join(self.passed)
@@ -66,12 +68,12 @@ def step_for(name: str, degree: int) -> Step:
         meaning = App(primary, (*passed, argument) if "S" in name else (argument,))
         for _ in passed:
             meaning = Bind("lambda", meaning)
-    return Step(None, name + str(degree) * (degree > 1), meaning, score=-QUANTUM)
+    return Step(None, f"{name}{degree}" if degree > 1 else name, meaning, score=-QUANTUM)
 
 
 def combinations(
     primary: Value, secondary: Value, direction: str, combinators: Mapping[str, int]
-) -> Iterator[tuple[Use, Value]]:
+) -> Iterator[tuple[Combination, Value]]:
     """Each way for a function to take the category that stands in a direction from it.
 
     The two must have no variable in common.
@@ -83,14 +85,14 @@ def combinations(
     if primary.kind[0] == direction:
         for degree in _degrees(slot, head, len(layers)):
             passed = layers[:degree]
-            use, bindings = Use(primary.kind, tuple([layer.kind for layer in passed])), Bindings()
+            use, bindings = Combination(primary.kind, tuple([layer.kind for layer in passed])), Bindings()
             if use.licensed(combinators) and fits(slot, passed[-1].items[0] if passed else secondary, bindings):
                 built = result
                 for layer in reversed(passed):
                     built = function(built, layer.kind, layer.items[1])
                 yield use, canonical([built], bindings)[0]
     if is_function(result) and result.kind[0] == direction and layers and layers[0].kind == primary.kind:
-        use, bindings = Use(result.kind, (primary.kind,), substitution=True), Bindings()
+        use, bindings = Combination(result.kind, (primary.kind,), substitution=True), Bindings()
         inner, shared = layers[0].items
         if (
             name_of(slot)
@@ -99,16 +101,24 @@ def combinations(
             and fits(slot, shared, bindings, inverted=True)
             and use.licensed(combinators)
         ):
-            both = _both(slot, shared, bindings)
+            both = merged(slot, shared, bindings, given=False)
             yield use, canonical([function(result.items[0], primary.kind, both)], bindings)[0]
 
 
-def _both(a: Value, b: Value, bindings: Bindings) -> Value:
-    """One argument that serves two functions has the features and tags of both."""
-    merged = unify(a, b, bindings)
-    assert type(a) is Struct and type(b) is Struct and type(merged) is Struct
-    tags = [each.features[TAGS] for each in (a, b) if TAGS in each.features]
-    return Struct(merged.features | {TAGS: max(tags, key=len)} if tags else merged.features, merged.tag)  # type: ignore[arg-type]
+def merged(a: Value, b: Value, bindings: Bindings, given: bool) -> Value:
+    """One category for two that fit: an atom that is `given` has the tags that both have, and a slot wants all."""
+    a, b = current(a, bindings), current(b, bindings)
+    if is_function(a) and is_function(b):
+        result = merged(a.items[0], b.items[0], bindings, given)
+        return function(result, a.kind, merged(a.items[1], b.items[1], bindings, not given))
+    if type(a) is not Struct or type(b) is not Struct or a is b:
+        return a
+    tags = [each for each in (tags_of(a, bindings), tags_of(b, bindings)) if each is not None]
+    both = unify(a, b, bindings)
+    assert type(both) is Struct
+    return (
+        Struct(both.features | {TAGS: min(tags, key=len) if given else max(tags, key=len)}, both.tag) if tags else both
+    )
 
 
 def _degrees(slot: Value, head: Value, arity: int) -> Sequence[int]:
@@ -140,8 +150,8 @@ def raised(atom: Struct, over: Value, crossing: bool) -> tuple[Step, Value]:
             return function(open_copy(part.items[0]), part.kind, open_copy(part.items[1]))
         return Struct({NAME: part}, tags())
 
-    result, own = open_copy(over.items[0]), atom.features.get(TAGS)
-    actual = Struct(atom.features | {TAGS: (own if isinstance(own, frozenset) else frozenset()) | {ACTUAL}}, atom.tag)
+    result = open_copy(over.items[0])
+    actual = Struct(atom.features | {TAGS: (tags_of(atom, {}) or frozenset()) | {ACTUAL}}, atom.tag)
     direction = BACKWARD if over.kind == FORWARD else FORWARD
-    category = function(result, direction + NO_CROSSING * (not crossing), function(result, over.kind, actual))
-    return step_for(_SIGNS[direction] + "T" + "x" * crossing, 0), canonical([category], {})[0]
+    category = function(result, direction if crossing else direction + NO_CROSSING, function(result, over.kind, actual))
+    return step_for(_SIGNS[direction] + ("Tx" if crossing else "T"), 0), canonical([category], {})[0]

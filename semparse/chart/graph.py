@@ -1,15 +1,33 @@
-"""Strongly connected components (Tarjan 1972), in time linear in the graph and with no recursion.
+"""Strongly connected components (Tarjan 1972) and derivable symbols, in linear time and with no recursion.
 
-A library for this would take longer to import than a small parse takes to run.
+networkx would take longer to import than a small parse takes to run.
 """
 
 from __future__ import annotations
 
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 
 Vertex = TypeVar("Vertex", bound=Hashable)
+
+
+def derivable(rules: Iterable[tuple[Vertex, Iterable[Vertex]]], given: Iterable[Vertex] = ()) -> set[Vertex]:
+    """The `given` symbols, and the head of each rule whose children are all derivable (Dowling and Gallier 1984)."""
+    found, waiting = set(given), defaultdict(list)
+    agenda = list(rules)
+    while agenda:
+        head, children = agenda.pop()
+        if head not in found:
+            for child in (rest := iter(children)):
+                if child not in found:
+                    waiting[child].append((head, rest))
+                    break
+            else:
+                found.add(head)
+                agenda += waiting.pop(head, ())
+    return found
 
 
 def strong_components(

@@ -8,20 +8,23 @@ branching, so one derivation of every meaning is left.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from semparse.chart.combinators import Use, shape
+from semparse.chart.combinators import Combination, shape
 from semparse.grammar.categories import is_function, spine
 from semparse.grammar.features import Value
+from semparse.logic import Term
 
 
 class Origin(NamedTuple):
     """How an item was made, where that matters."""
 
     raised: bool = False
-    composed: Use | None = None
-    early: tuple[Use, str] | None = None  # how a raised argument composed into it, and the slash that it filled
+    composed: Combination | None = None
+    early: tuple[Combination, str] | None = None  # how a raised argument composed into it, and the slash that it filled
     conjunct: bool = False  # by giving a raised argument to a conjunction
+    coordinator: Term | str | None = None  # of a `conj`, or of the coordination that it makes
+    edge: Literal["", "word", "comma", "opened", "stop"] = ""  # which says what punctuation may attach
 
 
 PLAIN, RAISED, RAISED_CONJUNCT = Origin(), Origin(raised=True), Origin(conjunct=True)
@@ -31,7 +34,9 @@ class NormalForm:
     def __init__(self, combinators: Mapping[str, int]) -> None:
         self.combinators = combinators
 
-    def origin(self, use: Use, function: Value, primary: Origin, other: Value, secondary: Origin) -> Origin | None:
+    def origin(
+        self, use: Combination, function: Value, primary: Origin, other: Value, secondary: Origin
+    ) -> Origin | None:
         """The origin of what a function makes of another category, or None if the step is spurious."""
         assert is_function(function)
         result, slot = function.items
@@ -55,27 +60,27 @@ class NormalForm:
             # (X ∘ F) ∘ M is X ∘ (F ∘ M), but only a modifier M leaves a shape that X is sure to be raised over.
             if shape(result) == shape(slot) and secondary.composed == secondary.early[0]:
                 return None
-            return Origin(composed=use, early=(Use(secondary.early[0].slash, use.passed), secondary.early[1]))
+            return Origin(composed=use, early=(Combination(secondary.early[0].slash, use.passed), secondary.early[1]))
         return Origin(composed=use)
 
-    def _rotates(self, use: Use, first: Use | None) -> bool:
+    def _rotates(self, use: Combination, first: Combination | None) -> bool:
         """(A ∘ B) C is A (B C), and likewise where the second step composes or substitutes."""
         if not first or first.direction != use.direction or len(first.passed) <= use.substitution:
             return False
-        return Use(first.slash, use.passed + first.passed[1 + use.substitution :]).licensed(self.combinators)
+        return Combination(first.slash, use.passed + first.passed[1 + use.substitution :]).licensed(self.combinators)
 
-    def _rotates_in_part(self, use: Use, first: Use | None, second: Use | None) -> bool:
+    def _rotates_in_part(self, use: Combination, first: Combination | None, second: Combination | None) -> bool:
         """(A ∘ B) ∘ (C ∘ D) is (A ∘ (B ∘ C)) ∘ D, where A cannot compose with all three."""
         if not second or second.direction != use.direction or use.substitution or len(use.passed) < len(second.passed):
             return False
-        without_last = Use(use.slash, (second.slash, *use.passed[len(second.passed) :]))
+        without_last = Combination(use.slash, (second.slash, *use.passed[len(second.passed) :]))
         return without_last.licensed(self.combinators) and self._rotates(without_last, first)
 
-    def _overtakes(self, use: Use, raising: Use, filled: str) -> bool:
+    def _overtakes(self, use: Combination, raising: Combination, filled: str) -> bool:
         """Whether a function could have composed with F before a raised argument did."""
         return (
             raising.direction != use.direction
             and len(use.passed) >= len(raising.passed)
-            and Use(use.slash, (*use.passed, filled)).licensed(self.combinators)
-            and Use(raising.slash, use.passed).licensed(self.combinators)
+            and Combination(use.slash, (*use.passed, filled)).licensed(self.combinators)
+            and Combination(raising.slash, use.passed).licensed(self.combinators)
         )

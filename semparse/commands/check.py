@@ -10,6 +10,7 @@ from semparse.api import load_world
 from semparse.authoring.check import Finding, check
 from semparse.commands.program import complain
 from semparse.render import json_line, printable
+from semparse.render.terminal import counted
 from semparse.semantics import Layer
 
 
@@ -28,7 +29,7 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
             print(*map(printable, str(finding).split("\n")), sep="\n", flush=True)
     counts = Counter(finding.severity for finding in findings)
     if not options.json:
-        complain(", ".join(f"{n} {severity}{'s' * (n > 1)}" for severity, n in counts.items()) or "no findings")
+        complain(", ".join(counted(n, severity) for severity, n in counts.items()) or "no findings")
     return int("error" in counts)
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import TypeGuard
 
 from semparse.grammar.features import (
@@ -23,6 +24,14 @@ from semparse.logic import Free, show
 FORWARD, BACKWARD = "/", "\\"
 NO_CROSSING, NO_COMPOSING = ".", ","  # restrictions, written after a slash
 ACTUAL = ""  # a tag on the atom inside a raised category: it is a constituent, never a slot
+
+# CCGbank's conventions: its feature variable, its conjunction, and its categories for punctuation.
+X, CONJ, STOP = "X", "conj", "."
+COMMAS, OPENING, CLOSING = (",", ";"), ("LRB", "LQU"), (",", ";", ":", "RRB", "RQU")
+MARKS = frozenset({CONJ, STOP, *OPENING, *CLOSING})
+CONJUNCT = "[conj]"  # the kind of the compound that a conjunction makes with the category on its right
+_SHOWN_X = "#X"  # a feature that holds the variable of `S[X]` again, only so that it is shown
+_X_VARIABLE = 1 << 30  # above those of any rule
 
 
 class Slash(Compound):
@@ -54,6 +63,50 @@ def name_of(category: Value) -> str | None:
     return name if type(name) is str else None
 
 
+def atoms_of(category: Value) -> list[Value]:
+    """The atoms and variables of a CCG category, from the left: `S`, `NP`, `NP` for `(S\\NP)/NP`."""
+    return [atom for item in category.items for atom in atoms_of(item)] if is_function(category) else [category]
+
+
+@lru_cache(1 << 12)
+def with_feature_variables(*categories: Value) -> tuple[Value, ...]:
+    """A rule's left side, and its child if any, with variables where CCGbank passes features on.
+
+    The tag `X` is one if it occurs twice. So are the tags of a featureless modifier: `S/S` is `S[X]/S[X]`.
+    """
+    atoms = [atom for category in categories for atom in atoms_of(category)]
+    tagged = [atom for atom in atoms if type(atom) is Struct and atom.features.get(TAGS) == {X}]
+    variable: dict[str, Value] = {TAGS: _X_VARIABLE, _SHOWN_X: _X_VARIABLE}
+    opened: dict[Value, Value] = {a: Struct(a.features | variable, _X_VARIABLE + n) for n, a in enumerate(tagged, 1)}
+    lhs, *rest = [_replaced(each, opened) for each in categories] if len(tagged) > 1 else categories
+    head, layers = spine(lhs)
+    modifiers = [each for each in layers if each.items[0] == each.items[1] and NO_COMPOSING not in each.kind]
+    if modifiers and type(head) is Struct and len(head.features) == 2 and head.features.get(TAGS) == frozenset():
+        modified = _with_head(modifiers[-1].items[0], head, Struct(head.features | {TAGS: _X_VARIABLE - 1}))
+        lhs = _with_head(lhs, modifiers[-1], function(modified, modifiers[-1].kind, modified))
+    return lhs, *rest
+
+
+def _replaced(category: Value, atoms: Mapping[Value, Value]) -> Value:
+    if is_function(category):
+        return Compound(category.kind, tuple(_replaced(item, atoms) for item in category.items))
+    return atoms.get(category, category)
+
+
+def _with_head(category: Value, old: Value, new: Value) -> Value:
+    """With `new` for one of the results on the way to the last."""
+    if category is old or not is_function(category):
+        return new
+    return function(_with_head(category.items[0], old, new), category.kind, category.items[1])
+
+
+def tags_of(atom: Struct, bindings: Bindings) -> frozenset[str] | None:
+    """None if they are still open."""
+    tags = atom.features.get(TAGS)
+    tags = current(tags, bindings) if type(tags) is int else tags
+    return tags if type(tags) is frozenset else None
+
+
 def fits(slot: Value, filler: Value, bindings: Bindings, inverted: bool = False) -> bool:
     """Unify a CCG category with one that fills it.
 
@@ -69,8 +122,8 @@ def fits(slot: Value, filler: Value, bindings: Bindings, inverted: bool = False)
             and fits(slot.items[1], filler.items[1], bindings, not inverted)
         )
     if type(slot) is Struct and type(filler) is Struct:
-        wanted, given = slot.features.get(TAGS), filler.features.get(TAGS)
-        if isinstance(wanted, frozenset) and isinstance(given, frozenset):
+        wanted, given = tags_of(slot, bindings), tags_of(filler, bindings)
+        if wanted is not None and given is not None:
             swapped = (inverted or ACTUAL in wanted) and ACTUAL not in given
             if not (wanted <= given or (swapped and given <= wanted)):
                 return False
@@ -100,16 +153,16 @@ def _show(value: Value, letters: dict[int, str]) -> str:
             return f"<{show(term, 'ascii')}>"
         assert isinstance(value.kind, str)
         items = [_show(item, letters) for item in value.items]
+        if value.kind == CONJUNCT:
+            return items[0] + CONJUNCT
         return value.kind[0] + ("+" if value.kind in JOINS else ",").join(items) + value.kind[-1]
     if type(value) is not Struct:
         return str(value)
     features = dict(value.features)
-    name, gap, tags = (
-        _show(features.pop(NAME, ""), letters),
-        features.pop(GAP, None),
-        features.pop(TAGS, None),
-    )
+    name, gap, tags = _show(features.pop(NAME, ""), letters), features.pop(GAP, None), features.pop(TAGS, None)
     inside = sorted(tags - {ACTUAL}) if isinstance(tags, frozenset) else []
+    if type(features.pop(_SHOWN_X, None)) is int:
+        inside.append(X)
     inside += [f"{v}{k}" if v in ("+", "-") else f"{k}={_show(v, letters)}" for k, v in sorted(features.items())]
     shown = f"{name}[{','.join(inside)}]" if inside or not name else name
     return shown if gap is None else f"{shown}/{_show(gap, letters)}"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from semparse.world import Model, Schema
-from semparse.world.index import Column
+from semparse.world.index import Codes
 from semparse.world.model import Relation
 
 MOST_ENTITIES, MOST_LINKS, MOST_SYMBOLS = 24, 60, 200
@@ -22,7 +22,7 @@ class Facts(NamedTuple):
     """Of a symbol. `links` says that a second column holds other entities, and not their attributes."""
 
     name: str
-    columns: Sequence[Column]
+    columns: Sequence[Codes]
     links: bool = False
 
 
@@ -101,7 +101,7 @@ def _symbols(model: Model, named: Iterable[tuple[str, Relation]]) -> Iterator[Fa
     for _, relation in relations:
         is_subject[relation.columns[0]] = True
 
-    def is_attribute(owners: Column, values: Column) -> bool:
+    def is_attribute(owners: Codes, values: Codes) -> bool:
         """Numbers, or one value each from a few that nothing is said of, as colours are."""
         if not np.isnan(model.numbers[values]).any():
             return True
@@ -140,7 +140,7 @@ def _chosen(model: Model, drawn: list[Facts], rest: list[Facts], marked: Sequenc
     return codes[:MOST_ENTITIES], len(codes) > MOST_ENTITIES
 
 
-def _rows(columns: Sequence[Column], wanted: np.typing.NDArray[np.bool_]) -> Iterator[tuple[int, ...]]:
+def _rows(columns: Sequence[Codes], wanted: np.typing.NDArray[np.bool_]) -> Iterator[tuple[int, ...]]:
     """Without those that have an empty cell."""
     at = np.flatnonzero(wanted & (columns[0] != 0) & (columns[-1] != 0))[:_SAMPLE]
     return zip(*[column[at].tolist() for column in columns], strict=True)

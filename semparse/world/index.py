@@ -17,7 +17,6 @@ from numpy.typing import NDArray
 
 Codes = NDArray[np.intp]
 Mask = NDArray[np.bool_]
-Column = Codes  # to go once render/excerpt.py says `Codes`
 Floats = NDArray[np.float64]
 
 _WIDEST_KEY = 2**62

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from semparse import Grammar
 from semparse.authoring.check import check
-from semparse.authoring.check.shelf import Shelf
-from semparse.authoring.check.spelling import Speller, _is_slip
+from semparse.authoring.check.matching import FeatureIndex
+from semparse.authoring.check.misspellings import Speller, _is_typo
 from semparse.errors import LimitError
 from semparse.grammar.features import Struct, unify
 from semparse.limits import with_limits
@@ -20,16 +20,16 @@ NESTED = st.tuples(GROUND, st.dictionaries(st.sampled_from("h/"), GROUND)).map(l
 
 @settings(max_examples=30)
 @given(st.lists(NESTED, max_size=20), NESTED)
-def test_a_shelf_finds_what_unifies(categories, slot):
-    shelf = Shelf(categories)
-    assert list(shelf.among(shelf.fitting(slot))) == [i for i, each in enumerate(categories) if unify(slot, each, {})]
+def test_a_feature_index_finds_what_unifies(categories, slot):
+    index = FeatureIndex(categories)
+    assert list(index.among(index.fitting(slot))) == [i for i, each in enumerate(categories) if unify(slot, each, {})]
 
 
-def test_a_speller_finds_every_slip():
+def test_a_speller_finds_every_typo():
     names = ["".join(letters) for size in range(1, 5) for letters in product("abA", repeat=size)]
     speller = Speller(names)
     for name in names:
-        assert list(speller.near(name)) == [k for k in names if k != name and _is_slip(name.lower(), k.lower())]
+        assert list(speller.near(name)) == [k for k in names if k != name and _is_typo(name.lower(), k.lower())]
 
 
 def test_a_type_that_doubles_with_each_variable_meets_a_limit():

@@ -6,18 +6,9 @@ from pathlib import Path
 import pytest
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("engine.jsonl").read_text("utf-8").splitlines()]
-STILL_FAILING = {19, 20, 21, 24}  # by line
 
 
-@pytest.mark.parametrize(
-    "case",
-    [
-        pytest.param(
-            case, id=f"{line} {case['kind']}", marks=pytest.mark.xfail(line in STILL_FAILING, reason="", strict=True)
-        )
-        for line, case in enumerate(CASES, 1)
-    ],
-)
+@pytest.mark.parametrize("case", CASES, ids=[f"{line} {case['kind']}" for line, case in enumerate(CASES, 1)])
 def test_case(case, semparse):
     for name, text in case.get("files", {}).items():
         Path(name).write_text(text, "utf-8")

@@ -11,20 +11,18 @@ from typing import NamedTuple
 
 from semparse.api import Grammar, World
 from semparse.authoring.check import (
+    category_types,
     combining,
     cycles,
-    duplicates,
     matching,
     meanings,
     misspellings,
     symbols,
-    typecheck,
     variables,
     weights,
     worlds,
 )
 from semparse.authoring.check.backbone import Backbone
-from semparse.authoring.check.category_types import Typing
 from semparse.authoring.check.findings import Finding, grouped, unreadable
 from semparse.authoring.testing.directives import read_directive
 from semparse.errors import SourceError
@@ -37,8 +35,8 @@ __all__ = ["Finding", "Report", "check", "examine"]
 
 
 class Report(NamedTuple):
-    findings: list[Finding]  # each by itself
-    types: dict[str, Type]  # those that the meanings show categories to have
+    findings: list[Finding]  # not yet grouped
+    types: dict[str, Type]  # of the categories, as inferred from the meanings
 
 
 def check(grammar: Grammar | str | Path, world: World | None = None) -> list[Finding]:
@@ -54,18 +52,18 @@ def check(grammar: Grammar | str | Path, world: World | None = None) -> list[Fin
 @nesting_limit("the grammar")
 def examine(grammar: RuleSet, world: World | None = None) -> Report:
     rules = spelt_out(grammar)
-    backbone, typing, model = Backbone(rules), Typing(rules), world.model if world else None
+    backbone, typing, model = Backbone(rules), category_types.Typing(rules), world.model if world else None
     findings = [
         *_unreadable_tests(grammar),
         *(combining.find(rules) if rules.ccg else symbols.find(backbone)),
         *matching.find(rules),
         *cycles.find(backbone),
         *misspellings.find(rules),
-        *variables.find(rules),
+        *variables.unbound(rules),
         *meanings.find(backbone, model),
-        *typecheck.find(typing),
-        *duplicates.find(rules),
-        *weights.find(backbone),
+        *category_types.find(typing),
+        *variables.duplicates(rules),
+        *weights.find(rules),
         *(worlds.find(rules, model) if model else ()),
     ]
     return Report([each for each in dict.fromkeys(findings) if not _is_left_over(each, rules.path)], typing.by_name())
@@ -80,7 +78,7 @@ def _unreadable_tests(grammar: RuleSet) -> Iterator[Finding]:
 
 
 def _is_left_over(finding: Finding, grammar: Path) -> bool:
-    """Whether it only says that a line of another, bundled grammar has lost its use, as one may after a `%drop`."""
+    """Whether it only says that a line of an imported bundled grammar is unused, as after a `%drop`."""
     if finding.severity == "error" or finding.kind not in ("combination", "weight"):
         return False
     file, grammar = Path(finding.file).resolve(), grammar.resolve()

@@ -1,17 +1,18 @@
-"""A grammar with its categories cut down to their names: what fails here fails whatever the features say."""
+"""A grammar's context-free backbone: its rules with the features left out. A fault there is one with them too."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Set
 from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
+from semparse.chart.graph import Vertex, derivable
 from semparse.grammar import Rule, RuleSet, Word
 from semparse.grammar.categories import name_of
 from semparse.grammar.features import Value
 
-ANY = "?"  # the name of a category that has none of its own
+ANY = "?"  # the name of a category that is a variable, or has features alone
 
 
 class Production(NamedTuple):
@@ -29,13 +30,31 @@ def categories(rule: Rule) -> list[Value]:
     return [rule.lhs, *[item for item in rule.rhs if not isinstance(item, Word)]]
 
 
-def reached(roots: Iterable[str], links: Mapping[str, set[str]], barred: Container[str] = ()) -> set[str]:
-    """The roots and all that they lead to."""
-    found, new = set[str](), set(roots)
-    while new:
-        found |= new
-        new = {other for name in new for other in links.get(name, ()) if other not in found and other not in barred}
-    return found
+def reached(roots: Iterable[Vertex], successors: Callable[[Vertex], Iterable[Vertex]]) -> dict[Vertex, list[Vertex]]:
+    """The graph that some roots lead to, discovered depth first: each vertex with its successors."""
+    graph, stack = {}, list(roots)
+    while stack:
+        if (vertex := stack.pop()) not in graph:
+            graph[vertex] = list(successors(vertex))
+            stack += graph[vertex]
+    return graph
+
+
+def components(graph: Mapping[Vertex, Collection[Vertex]]) -> list[list[Vertex]]:
+    """The strongly connected components, each after those that it leads to. Only a cycle needs networkx imported."""
+    try:
+        return [[vertex] for vertex in TopologicalSorter(graph).static_order()]
+    except CycleError:
+        import networkx as nx
+
+        condensed = nx.condensation(nx.from_dict_of_lists(graph, nx.DiGraph))
+        return [list(condensed.nodes[each]["members"]) for each in nx.dfs_postorder_nodes(condensed)]
+
+
+def deriving(productions: Iterable[Production], given: Iterable[str] = ()) -> set[str]:
+    """The names that some productions derive from the given ones. Any name makes ANY."""
+    clauses, given = [each[:2] for each in productions], list(given)
+    return derivable(clauses + [(ANY, [name]) for name in {*given, *dict(clauses)}], given)
 
 
 class Backbone:
@@ -54,41 +73,18 @@ class Backbone:
     def children(self) -> dict[str, set[str]]:
         return {head: {name for each in own for name in each.needs} for head, own in self.by_head.items()}
 
-    def above(self, name: str) -> set[str]:
-        """A name and all that lead to it."""
-        parents = defaultdict(set)
-        for head, children in self.children.items():
-            for child in children:
-                parents[child].add(head)
-        return reached([name], parents)
+    def below(self, names: Iterable[str], barred: Set[str] = frozenset()) -> set[str]:
+        """Some names, and all that they lead to without passing through a `barred` one."""
+        return set(reached(names, lambda name: self.children.get(name, set()) - barred))
 
     @cached_property
     def reachable(self) -> set[str]:
-        found = reached([self.start, *[ANY] * (ANY in self.by_head)], self.children)
-        wild = self.start == ANY or any(ANY in self.children.get(name, ()) for name in found)
-        return reached(self.by_head, self.children) if wild else found
-
-    def deriving(self, productions: Iterable[Production], given: Iterable[str] = ()) -> set[str]:
-        """The names that some productions derive from the given ones. Each waits on one name at a time."""
-        found, agenda = set[str](), list(given)
-        waiting: dict[str, list[Production]] = defaultdict(list)
-
-        def advance(some: Iterable[Production]) -> None:
-            for production in some:
-                for name in production.needs:
-                    if name not in found:
-                        waiting[name].append(production)
-                        break
-                else:
-                    agenda.append(production.head)
-
-        advance(productions)
-        while agenda:
-            if (name := agenda.pop()) not in found:
-                found.add(name)
-                agenda += [ANY] * (ANY not in found)
-                advance(waiting.pop(name, ()))
-        return found
+        found = self.below({self.start} | self.by_head.keys() & {ANY})
+        return (
+            self.below(self.by_head)
+            if self.start == ANY or any(ANY in self.children.get(n, ()) for n in found)
+            else found
+        )
 
     @cached_property
     def undefined(self) -> set[str]:
@@ -100,4 +96,4 @@ class Backbone:
         """An undefined name counts as productive, so that one fault is not reported again for all above it."""
         if ANY in self.by_head:
             return {self.start}.union(self.by_head, *self.children.values())
-        return self.deriving([each for each in self.productions if each.rule.weight != 0], self.undefined)
+        return deriving([each for each in self.productions if each.rule.weight != 0], self.undefined)

@@ -1,19 +1,28 @@
-"""The types of a grammar's categories, as declared or as its meanings show them to be."""
+"""The types of a grammar's categories, and the meanings that do not fit them.
+
+A rule is first tried alone against `%type`; a clash there is an error. The other categories get their types
+from the rules, the commonest patterns first, so that the odd one out gets the blame; that is a warning.
+"""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import cached_property
 
 from semparse.authoring.check.backbone import ANY, categories, label
+from semparse.authoring.check.findings import Finding, describe, error, same_for, warning, written_at
 from semparse.authoring.check.meanings import children_used, meaning_of
-from semparse.grammar import Rule, RuleSet, show_category
+from semparse.authoring.check.misspellings import Speller
+from semparse.grammar import Rule, RuleSet, Word, show_category
 from semparse.grammar.categories import is_function, spine
 from semparse.grammar.features import GAP, TAGS, Struct, Value
 from semparse.limits import STEPS
-from semparse.logic import BUILTINS, Const, E, Free, Function, T, Term, Type, TypeClash, subterms
-from semparse.logic.types import Inference, Solution, last_result, show_type
+from semparse.logic import BUILTINS, Const, E, Free, Function, T, Term, Type, TypeClash, rebuild, show, subterms
+from semparse.logic.shapes import is_lambda
+from semparse.logic.sorts import last_result, show_type
+from semparse.logic.types import Inference, Solution
+from semparse.render.terminal import clipped
 
 
 class BoundedSolution(Solution):
@@ -54,11 +63,11 @@ class _Solution(BoundedSolution):
 class Typing:
     def __init__(self, grammar: RuleSet) -> None:
         self.grammar, self.start = grammar, label(grammar.start)
-        self.forget()
+        self.reset()
 
     @cached_property
     def splitting(self) -> dict[str, set[str]]:
-        """Features that a name always has a value for split it into categories that never meet."""
+        """For each name, the features that always have a value. Categories that differ in one may differ in type."""
         found: dict[str, set[str]] = {}
         for each in () if self.grammar.ccg else {each for rule in self.grammar.rules for each in categories(rule)}:
             fixed = {f for f, v in each.features.items() if type(v) is str} if type(each) is Struct else set()
@@ -67,7 +76,7 @@ class Typing:
 
     @cached_property
     def generic(self) -> set[str]:
-        """These take another type at each use: a conjunction, a word with no meaning, a start that nothing embeds."""
+        """The polymorphic names: a conjunction, a word with no meaning, a start that nothing embeds."""
         rules = [] if self.grammar.ccg else self.grammar.rules
         specific: set[str] = set()
         for rule in rules:
@@ -87,7 +96,7 @@ class Typing:
                 types[str(name)][self._show(variable)] = self.solution.resolve(variable)
         return {name: found for name, some in types.items() if len(some) == 1 for found in some.values()}
 
-    def forget(self) -> None:
+    def reset(self) -> None:
         self.solution = _Solution()
         self.atoms: dict[Hashable, Type] = defaultdict(self.solution.fresh)
 
@@ -117,10 +126,10 @@ class Typing:
         if self.grammar.ccg and not is_function(self.grammar.start):
             self.solution.clash(self.of(self.grammar.start, defaultdict(self.solution.fresh)), T)
 
-    def misfit(self, rule: Rule, plainly: bool = False) -> str | None:
-        """Learn from a rule, or else say why it does not fit what is known.
+    def type_error(self, rule: Rule, saturated: bool = False) -> str | None:
+        """Add a rule's constraints on types, or else say why they clash with the earlier ones.
 
-        `plainly` assumes that each constant is given all its arguments, which is usual and tells more.
+        `saturated` assumes that each constant is given all its arguments, which is usual and tells more.
         """
         solution, meaning = self.solution, meaning_of(rule)
         assert meaning
@@ -129,40 +138,52 @@ class Typing:
         local: dict[Hashable, Type] = defaultdict(solution.fresh)
         children = children_used(rule)
         holes = {hole: self.of(child, local) for hole, child in children.items()}
-        wanted = self.of(rule.lhs, local) if plainly else self._asking(rule.lhs, local)
+        wanted = self.of(rule.lhs, local) if saturated else self._allowing_question(rule.lhs, local)
         known = [f"{label(children[h])} is {self._show(t)}" for h, t in holes.items() if self._show(t) != "?"]
-        needed = self._show(wanted)
         try:
-            reason = self._infer(meaning, holes, wanted, plainly)
-            reason = reason and f"it has type {reason}, where {needed} is needed"
+            reason = self._infer(meaning, holes, wanted, saturated)
         except TypeClash as clash:
             reason = str(clash)
         if reason:
             solution.undo(*before)
-            return reason + f" ({', '.join(dict.fromkeys(known))})" * bool(known)
+            return f"{reason} ({', '.join(dict.fromkeys(known))})" if known else reason
         return None
 
-    def _infer(self, meaning: Term, holes: dict[str, Type], wanted: Type, plainly: bool) -> str | None:
-        """The meaning's own type, if it is not the one wanted."""
+    def _infer(self, meaning: Term, holes: dict[str, Type], wanted: Type, saturated: bool) -> str | None:
+        """Why the meaning's type is not the one wanted, if it is not."""
         solution = self.solution
         inference = Inference(meaning, solution, {**BUILTINS, **holes})
-        found = inference.infer(meaning, [])
-        shown = self._show(found)
+        found = inference.infer(meaning)
+        reason = f"it has type {self._show(found)}, where {self._show(wanted)} is needed"
+        if culprit := self._match_lambdas(meaning, found, wanted):
+            return f"{reason}: {culprit}"
         if solution.clash(found, wanted):
-            return shown
+            return reason
         for joined, where in inference.joined:
             # Joined entities distribute, so what is joined may also be, or give, the entity that is the result.
             end = last_result(solution.resolve(joined))
             if isinstance(end, str) and not end == last_result(solution.resolve(wanted)) == E:
                 inference.unify(end, T, where)
-        for result in inference.stated if plainly else ():
+        for result in inference.stated if saturated else ():
             if isinstance(result := solution.resolve(result), Function):
-                return shown
+                return reason
             solution.basic[result] = None
         return None
 
-    def _asking(self, category: Value, local: dict[Hashable, Type]) -> Type:
-        """A word that makes a sentence of a function may be asking, and a question is a lambda."""
+    def _match_lambdas(self, meaning: Term, found: Type, wanted: Type) -> str | None:
+        """Give a meaning's variables the types of its category's arguments, and name the first that does not fit."""
+        wanted = self.solution.resolve(wanted)
+        if not is_lambda(meaning) or not isinstance(found, Function):
+            return None
+        if not isinstance(wanted, Function):
+            return self.solution.clash(found, wanted) and f"there is no argument for {meaning.hint}"
+        reason = f"{meaning.hint} is used as {self._show(found.argument)}, but is given {self._show(wanted.argument)}"
+        if self.solution.clash(found.argument, wanted.argument):
+            return reason
+        return self._match_lambdas(meaning.body, found.result, wanted.result)
+
+    def _allowing_question(self, category: Value, local: dict[Hashable, Type]) -> Type:
+        """A category's type, left open in its result if it may be a wh-word: a question's meaning is a lambda."""
         head, layers = spine(category)
         if not layers or label(head) != self.start or self.start in self.grammar.types:
             return self.of(category, local)
@@ -197,3 +218,60 @@ def _is_generic(rule: Rule) -> bool:
     return meaning is None or not any(
         isinstance(part, (Const, Free)) or getattr(part, "kind", "lambda") != "lambda" for part in subterms(meaning)
     )
+
+
+def find(inferred: Typing) -> Iterator[Finding]:
+    """`inferred` learns from the rules meanwhile."""
+    grammar = inferred.grammar
+    yield from _unknown_categories(grammar)
+    if not any(rule.meaning for rule in grammar.rules):
+        return
+    declared = Typing(grammar)
+    for rules in sorted(_patterns(grammar, inferred), key=lambda rules: -len(rules)):
+        if len(rules) == 1:
+            inferred.expect_truth()  # the usual type of a sentence outweighs one entry, but not two
+        declared.reset()
+        if reason := declared.type_error(rules[0]):
+            yield _finding(rules, grammar, reason, certain=True)
+        elif reason := inferred.type_error(rules[0], saturated=True) and inferred.type_error(rules[0]):
+            yield _finding(rules, grammar, reason, certain=False)
+    for rule in grammar.rules:
+        if reason := inferred.misused_name(rule):
+            yield _finding([rule], grammar, reason, certain=False)
+
+
+def _patterns(grammar: RuleSet, typing: Typing) -> list[list[Rule]]:
+    """Rules that differ only in their words, features and constants stand or fall together."""
+    patterns = defaultdict(list)
+    for rule in grammar.rules:
+        if meaning := meaning_of(rule):
+            children = tuple((hole, typing.key(child)) for hole, child in children_used(rule).items())
+            patterns[typing.key(rule.lhs), children, _without_names(meaning, {})].append(rule)
+    return list(patterns.values())
+
+
+def _without_names(term: Term, names: dict[str, Term]) -> Term:
+    if type(term) is Const and term.name not in BUILTINS:
+        return names.setdefault(term.name, Const(str(len(names))))
+    return rebuild(term, lambda part: _without_names(part, names))
+
+
+def _finding(rules: list[Rule], grammar: RuleSet, reason: str, certain: bool) -> Finding:
+    rule, shown = rules[0], describe(rules[0], grammar)
+    meaning = clipped(show(meaning_of(rule) or Const(""), "ascii"))
+    message = f"the meaning {meaning} does not fit {shown}: {reason}{same_for(rules[1:])}"
+    fix = f"give the meaning a lambda for each argument that {clipped(show_category(rule.lhs))} takes"
+    fix = fix if isinstance(rule.rhs[0] if rule.rhs else None, Word) else "check what is applied to what"
+    fix += ", or correct the %type" if certain and grammar.types else ", or state the types with %type"
+    return (error if certain else warning)("type", written_at(rule), shown, message, fix)
+
+
+def _unknown_categories(grammar: RuleSet) -> Iterator[Finding]:
+    if not grammar.type_places:
+        return
+    names = grammar.category_names or dict.fromkeys(label(each) for rule in grammar.rules for each in categories(rule))
+    speller = Speller(names)
+    for name, place in grammar.type_places.items():
+        if name not in names and ANY not in names:
+            fix = speller.fix(name, "remove it")
+            yield warning("type", place, name, f"%type names {name}, which is no category of this grammar", fix)

@@ -1,6 +1,6 @@
 """Cycles that give a sentence infinitely many derivations: a category that becomes itself over the same words.
 
-Names show where a cycle could be. There the rules are run with their features, until a category comes again.
+The backbone shows where a cycle could be. Those rules are then run with their features, until a category recurs.
 """
 
 from __future__ import annotations
@@ -10,9 +10,17 @@ from collections.abc import Iterator, Sequence
 from operator import invert
 from typing import NamedTuple
 
-from semparse.authoring.check.backbone import ANY, Backbone, Production, categories, label
+from semparse.authoring.check.backbone import (
+    ANY,
+    Backbone,
+    Production,
+    categories,
+    components,
+    deriving,
+    label,
+    reached,
+)
 from semparse.authoring.check.findings import Finding, describe, listed, warning
-from semparse.chart.graph import strong_components
 from semparse.chart.steps import Memo
 from semparse.grammar import Rule
 from semparse.grammar.categories import fits
@@ -22,8 +30,8 @@ _MAX_GROWTH = 40  # parts that a category may gain before it is taken to grow wi
 _MAX_EMPTY = 50  # kinds of empty category that are told apart
 
 
-class _Step(NamedTuple):
-    """A rule of which one child has all the words, if there are any."""
+class _UnaryStep(NamedTuple):
+    """A rule that acts as a unary one, since its other children can be empty."""
 
     parent: Value
     child: Value
@@ -34,12 +42,12 @@ def find(backbone: Backbone) -> Iterator[Finding]:
     wordless = [p for p in backbone.productions if len(p.needs) == len(p.rule.rhs) and p.rule.weight != 0]
     if not backbone.grammar.ccg:
         wordless = [each for each in wordless if each.head in backbone.reachable and each.head in backbone.productive]
-    nullable = backbone.deriving(wordless) if any(not each.needs for each in wordless) else set()
+    nullable = deriving(wordless) if any(not each.needs for each in wordless) else set()
     suspects = _suspects(wordless, nullable)
     if not suspects:
         return
     emptying = [each.rule for each in wordless if nullable.issuperset(each.needs)]
-    empty = None if backbone.grammar.ground else _empty(emptying)
+    empty = None if backbone.grammar.ground else _nullable_categories(emptying)
     distinct = {(id(each.rule), each.rule.rhs[at]): (each.rule, at) for each, at in suspects}
     steps = [step for rule, at in distinct.values() for step in _steps(rule, at, empty)]
     cyclic = {id(production.rule) for production, _ in suspects}
@@ -48,7 +56,8 @@ def find(backbone: Backbone) -> Iterator[Finding]:
         names = listed(describe(rule, backbone.grammar) for rule in rules)
         message = f"a cycle adds no words, so sentences have infinitely many derivations: {names}"
         fix = "remove one of these rules, or make it add a word or change a feature"
-        fix += "; its other categories can be empty" * any(len(rule.rhs) > 1 for rule in rules)
+        if any(len(rule.rhs) > 1 for rule in rules):
+            fix += "; its other categories can be empty"
         yield warning("cycle", rules[0].place, label(rules[0].lhs), message, fix)
 
 
@@ -66,8 +75,7 @@ def _suspects(wordless: list[Production], nullable: set[str]) -> list[tuple[Prod
         below[each.head].append(each.needs[at])
     if ANY in below or any(ANY in names for names in below.values()):
         return links
-    components = strong_components(below, lambda name: below.get(name, ()))
-    number = {name: i for i, component in enumerate(components) for name in component}
+    number = {name: i for i, component in enumerate(components(below)) for name in component}
     return [(each, at) for each, at in links if number[each.head] == number[each.needs[at]]]
 
 
@@ -87,11 +95,7 @@ def _may_fit(slot: Value, filler: Value) -> bool:
     return label(slot) == label(filler) or ANY in (label(slot), label(filler))
 
 
-def _apart(category: Value) -> Value:
-    return rename(category, invert)
-
-
-def _empty(rules: list[Rule]) -> list[Value]:
+def _nullable_categories(rules: list[Rule]) -> list[Value]:
     """The categories that derive no words."""
     found: dict[Value, None] = {}
     for _ in range(len(rules) + 1):  # enough for each rule to feed each other; some would go on for ever
@@ -104,20 +108,22 @@ def _empty(rules: list[Rule]) -> list[Value]:
     return list(found)
 
 
-def _steps(rule: Rule, at: int, empty: list[Value] | None) -> list[_Step]:
+def _steps(rule: Rule, at: int, empty: list[Value] | None) -> list[_UnaryStep]:
     """Without features there is no `empty`, since the names have already shown that the other children can be."""
     parent, *children = categories(rule)
     child = children.pop(at)
     if empty is None:
-        return [_Step(parent, child, rule)]
-    return [_Step(above, below, rule) for above, below in _filled([*dict.fromkeys(children)], empty, [parent, child])]
+        return [_UnaryStep(parent, child, rule)]
+    return [
+        _UnaryStep(above, below, rule) for above, below in _filled([*dict.fromkeys(children)], empty, [parent, child])
+    ]
 
 
 def _size(category: Value) -> int:
     return category.size if isinstance(category, (Struct, Compound)) else 1
 
 
-def _cycles(steps: list[_Step], seeds: list[Value]) -> list[list[Rule]]:
+def _cycles(steps: list[_UnaryStep], seeds: list[Value]) -> list[list[Rule]]:
     """The rules of each cycle that can be entered from a seed."""
     if not steps:
         return []
@@ -125,7 +131,7 @@ def _cycles(steps: list[_Step], seeds: list[Value]) -> list[list[Rule]]:
     by_child = defaultdict(list)
     for step in steps:
         by_child[label(step.child)].append(step)
-    taking = Memo[str, list[_Step]](lambda name: steps if name == ANY else by_child[name] + by_child[ANY])
+    taking = Memo[str, list[_UnaryStep]](lambda name: steps if name == ANY else by_child[name] + by_child[ANY])
     growing: dict[int, Rule] = {}
 
     def climb(category: Value) -> Iterator[tuple[Value, Rule]]:
@@ -138,9 +144,9 @@ def _cycles(steps: list[_Step], seeds: list[Value]) -> list[list[Rule]]:
                     yield made, rule
 
     above = Memo[Value, list[tuple[Value, Rule]]](lambda category: list(climb(category)))
-    roots = [_apart(seed) for seed in dict.fromkeys(seeds) if taking[label(seed)]]
+    roots = [rename(seed, invert) for seed in dict.fromkeys(seeds) if taking[label(seed)]]
     cycles = {}
-    for component in map(set, strong_components(roots, lambda category: [made for made, _ in above[category]])):
+    for component in map(set, components(reached(roots, lambda category: [made for made, _ in above[category]]))):
         if rules := {id(rule): rule for each in component for made, rule in above[each] if made in component}:
             cycles[frozenset(rules)] = sorted(rules.values(), key=lambda r: (r.place.source.name, r.place.offset))
     return [*cycles.values(), *[[rule] for rule in growing.values()]]

@@ -1,4 +1,4 @@
-"""A finding, and how many alike become one."""
+"""What `check` reports: a finding, its place and wording, and the grouping of those that are alike."""
 
 from __future__ import annotations
 
@@ -36,9 +36,9 @@ class Finding(NamedTuple):
 
     def __str__(self) -> str:
         located = SourceError(f"{self.severity}: {self.message}", self.file, self.line, self.column, self.source)
-        places = [f"{other.file}:" * (other.file != self.file) + str(other.line) for other in self.others]
+        places = [str(each.line) if each.file == self.file else f"{each.file}:{each.line}" for each in self.others]
         places = [place for place in places if place != str(self.line)]
-        return f"{located}\n    fix: {self.fix}" + f"\n    also at line {listed(places)}" * bool(places)
+        return f"{located}\n    fix: {self.fix}" + (f"\n    also at line {listed(places)}" if places else "")
 
 
 def _finding(severity: Severity, kind: str, place: Place, subject: str, message: str, fix: str) -> Finding:
@@ -99,15 +99,15 @@ def describe(rule: Rule, grammar: RuleSet) -> str:
     return clipped(spelt(rule, grammar.ccg, grammar.variables))
 
 
-def so_too(rules: Iterable[Rule]) -> str:
+def same_for(rules: Iterable[Rule]) -> str:
     """The tail of a message, which names the words of other rules that it is true of."""
     words = [item.text for rule in rules for item in rule.rhs if isinstance(item, Word)]
-    return f" (so too for {listed(words, 5)})" * bool(words)
+    return f" (so too for {listed(words, 5)})" if words else ""
 
 
 def listed(names: Iterable[str], most: int = 10) -> str:
     distinct = names if isinstance(names, dict) else dict.fromkeys(names)
-    return ", ".join(islice(distinct, most)) + f" and {len(distinct) - most:,} more" * (len(distinct) > most)
+    return ", ".join(islice(distinct, most)) + (f" and {len(distinct) - most:,} more" if len(distinct) > most else "")
 
 
 def grouped(findings: Iterable[Finding]) -> list[Finding]:

@@ -1,23 +1,28 @@
-"""Meanings with free variables, and rules that lack a meaning that is needed."""
+"""Meanings that have free variables, are missing where a reading needs them, or drop a child's meaning."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
+from operator import invert
 from typing import TYPE_CHECKING
 
-from semparse.authoring.check.backbone import Backbone, label
+from semparse.authoring.check.backbone import Backbone, label, reached
 from semparse.authoring.check.findings import Finding, describe, error, pointing, warning, written_at
-from semparse.chart.graph import strong_components
+from semparse.chart.ccgbank import is_punctuation
 from semparse.grammar import Rule, Word
-from semparse.grammar.features import Compound, Struct, Value
-from semparse.logic import Free, Term, free_variables
+from semparse.grammar.categories import fits
+from semparse.grammar.features import Compound, Struct, Value, rename
+from semparse.logic import Bind, Free, Term, Var, eta_reduce, free_variables
 
 if TYPE_CHECKING:
     from semparse.world import Model
 
+_IDENTITY = Bind("lambda", Var(0))
+
 
 def meaning_of(rule: Rule) -> Term | None:
-    """Its own, or else that of its only child."""
+    """A rule's meaning. A unary rule without one has `$1`."""
     passes_up = len(rule.rhs) == 1 and not isinstance(rule.rhs[0], Word)
     return rule.meaning or (Free("$1") if passes_up else None)
 
@@ -51,6 +56,7 @@ def find(backbone: Backbone, model: Model | None) -> Iterator[Finding]:
             yield from _free(rule, model)
     if any(rule.meaning for rule in grammar.rules) and not grammar.meaning_feature:
         yield from _missing(backbone)
+        yield from () if grammar.ccg else _dropped(backbone)  # in a CCG, `\P x.x` says outright that P is dropped
 
 
 def _free(rule: Rule, model: Model | None) -> Iterator[Finding]:
@@ -66,10 +72,40 @@ def _missing(backbone: Backbone) -> Iterator[Finding]:
     def used(name: str) -> list[str]:
         return [label(child) for each in backbone.by_head.get(name, ()) for child in children_used(each.rule).values()]
 
-    ccg = backbone.grammar.ccg
-    needed = set() if ccg else {name for each in strong_components([backbone.start], used) for name in each}
+    grammar = backbone.grammar
+    needed = backbone.by_head if grammar.ccg else reached([backbone.start], used)
     for head, _, rule in backbone.productions:
-        if (ccg or head in needed) and meaning_of(rule) is None:
-            shown = describe(rule, backbone.grammar)
+        if head in needed and meaning_of(rule) is None and not (grammar.ccg and is_punctuation(rule)):
+            shown = describe(rule, grammar)
             message = f"{shown} has no meaning, so a sentence that uses it has no reading"
             yield warning("no-meaning", written_at(rule), shown, message, "give it a {meaning}")
+
+
+def _dropped(backbone: Backbone) -> Iterator[Finding]:
+    """Children whose meaning a rule never uses, as `Neg` in `S -> NP Neg VP {$3($1)}`."""
+
+    @cache
+    def meanings(slot: Value) -> list[Rule]:
+        """The rules that may fill a slot, and have a meaning."""
+        rules = (each.rule for each in backbone.by_head.get(label(slot), ()))
+        return [rule for rule in rules if meaning_of(rule) and fits(slot, rename(rule.lhs, invert), {})]
+
+    def passed_up(slot: Value) -> list[Value]:
+        return [c for rule in meanings(slot) if type(meaning_of(rule)) is Free for c in children_used(rule).values()]
+
+    @cache
+    def has_content(slot: Value) -> bool:
+        """Whether it may mean anything but the identity, as a copula does."""
+        terms = (rule.meaning for each in reached([slot], passed_up) for rule in meanings(each))
+        return any(term and type(term) is not Free and eta_reduce(term) != _IDENTITY for term in terms)
+
+    for _, needs, rule in backbone.productions:
+        if not needs or not rule.meaning:
+            continue
+        used = children_used(rule)
+        for number, child in enumerate(rule.rhs, 1):
+            if f"${number}" not in used and not isinstance(child, Word) and has_content(child):
+                name, shown = label(child), describe(rule, backbone.grammar)
+                message = f"{shown} never uses ${number}, so the meaning of {name} is lost"
+                fix = f"use ${number} in the meaning, or leave {name} without one"
+                yield warning("unused-meaning", pointing(rule.place, name), name, message, fix)

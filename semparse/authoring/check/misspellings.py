@@ -1,4 +1,4 @@
-"""Misspelt features, values and tags. A missing feature unifies with anything, so a slip switches agreement off."""
+"""Typos in features, values and tags. A missing feature unifies with anything, so a typo switches agreement off."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator
 
 from semparse.authoring.check.backbone import ANY, categories, label
 from semparse.authoring.check.findings import Finding, pointing, warning, written_at
-from semparse.authoring.check.spelling import Speller
 from semparse.chart.steps import Memo
 from semparse.grammar import RuleSet
 from semparse.grammar.features import GAP, NAME, TAGS, Compound, Struct, Value
@@ -15,6 +14,59 @@ from semparse.source import Place
 
 _UNNAMED = {NAME, GAP, TAGS}
 _MAX_VALUES = 20  # a feature with more holds words, and words are often a letter apart
+
+
+class Speller:
+    """Finds the known names within one edit of another, by an index of their one-letter deletions.
+
+    It is stricter than `errors.suggest`, since here likeness is evidence of a typo.
+    """
+
+    def __init__(self, known: Iterable[str]) -> None:
+        self.known = list(known)
+        self._by_initial = defaultdict(list)
+        for number, name in enumerate(self.known):
+            self._by_initial[name.casefold()[:1]].append(number)
+        self._filed = Memo(self._file)  # most grammars need few initials, or none
+
+    def _file(self, initial: str) -> dict[str, list[int]]:
+        filed = defaultdict(list)
+        for number in self._by_initial[initial]:
+            for key in _shortened(self.known[number]):
+                filed[key].append(number)
+        return filed
+
+    def near(self, name: str) -> Iterator[str]:
+        """In order, the known names that differ only in case, or by one letter added, lost, changed or swapped."""
+        keys, files = _shortened(name), [self._filed[initial] for initial in name.casefold()[:2]]
+        numbers = sorted({number for filed in files for key in keys for number in filed.get(key, ())})
+        near = map(self.known.__getitem__, numbers)
+        return (other for other in near if other != name and _is_typo(name.casefold(), other.casefold()))
+
+    def meant(self, name: str) -> str | None:
+        return next(self.near(name), None)
+
+    def fix(self, name: str, otherwise: str) -> str:
+        """The advice `otherwise`, after the name that was probably meant, if there is one."""
+        meant = self.meant(name)
+        return f"write {meant}, or {otherwise}" if meant else otherwise
+
+
+def _shortened(name: str) -> set[str]:
+    name = name.casefold()
+    return {name[:at] + name[at + 1 :] for at in range(len(name) + 1)}
+
+
+def _is_typo(a: str, b: str) -> bool:
+    if a[:1] != b[:1]:  # first letters are seldom mistyped, and often all that tells two names apart
+        return a[:2] == b[1::-1] and a[2:] == b[2:]
+    same = next((i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))
+    x, y = a[same:], b[same:]
+    if x[:1].isdigit() or y[:1].isdigit():  # numbered names are meant to differ
+        return False
+    if len(x) != len(y):
+        return min(len(a), len(b)) > 1 and (x[1:] == y or y[1:] == x)
+    return x == y or (x[:2] == y[1::-1] and x[2:] == y[2:]) or (len(a) > 2 and x[1:] == y[1:])
 
 
 class Census:
@@ -61,7 +113,7 @@ def find(grammar: RuleSet) -> Iterator[Finding]:
         yield from _never_given(grammar, {finding.subject for finding in misspelt})
 
 
-class _Likelier(Speller):
+class _RankedSpeller(Speller):
     """Some names, by how often they are used. Those that are `certain` come first."""
 
     def __init__(self, uses: dict[str, list[Place]], certain: list[str]) -> None:
@@ -82,11 +134,11 @@ class _Likelier(Speller):
 
 def _features(grammar: RuleSet, census: Census) -> Iterator[Finding]:
     uses = {name: places for name, places in census.features.items() if name not in _UNNAMED}
-    likelier, speller = _Likelier(uses, [*grammar.declared]), Speller(uses)
+    ranked, speller = _RankedSpeller(uses, [*grammar.declared]), Speller(uses)
     for name, places in uses.items():
         if name in grammar.declared:
             continue
-        meant = likelier.meant(name)
+        meant = ranked.meant(name)
         if meant and not any(meant in each for each in census.together[name]):
             message, fix = f"the feature {name} looks like a slip for {meant}", f"write {meant}"
             yield from (warning("feature", pointing(place, name), name, message, fix) for place in places)
@@ -97,17 +149,18 @@ def _features(grammar: RuleSet, census: Census) -> Iterator[Finding]:
 
 
 def _values(grammar: RuleSet, census: Census) -> Iterator[Finding]:
-    """A bare word that no `%feature` declares is read as a tag, so a tag may be a slip for a declared value."""
+    """A bare word that no `%feature` declares is read as a tag, so a tag may be a typo for a declared value."""
     declared = [value for values in grammar.declared.values() for value in values]
     for feature, values in census.values.items():
         if feature == NAME or feature in grammar.declared or len(values) > _MAX_VALUES:
             continue
-        likelier = _Likelier(values, declared * (feature == TAGS))
+        ranked = _RankedSpeller(values, declared if feature == TAGS else [])
         for value, places in values.items():
-            if meant := likelier.meant(value):
+            if meant := ranked.meant(value):
                 what = f"the tag {value}" if feature == TAGS else f"the value {feature}={value}"
                 message, fix = f"{what} looks like a slip for {meant}", f"write {meant}"
-                fix += f", or list the values: %feature {feature} = {meant} | {value}" * (feature != TAGS)
+                if feature != TAGS:
+                    fix += f", or list the values: %feature {feature} = {meant} | {value}"
                 yield from (warning("value", pointing(place, value), value, message, fix) for place in places)
 
 

@@ -1,15 +1,16 @@
-"""Variables in categories that nothing binds."""
+"""Variables that nothing binds, and rules that are written twice up to the names of their variables."""
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import count
 
 from semparse.authoring.check.backbone import categories
-from semparse.authoring.check.findings import Finding, error, pointing, warning, written_at
+from semparse.authoring.check.findings import Finding, describe, error, pointing, warning, written_at
 from semparse.grammar import Rule, RuleSet, Word
 from semparse.grammar.categories import spine
-from semparse.grammar.features import JOINS, Compound, Struct, Value
+from semparse.grammar.features import JOINS, Compound, Struct, Value, rename
 from semparse.logic import Term
 
 _COMPUTED = "<>"  # in place of a feature, for a variable inside a formula or a join
@@ -28,7 +29,7 @@ def _occurrences(value: Value, feature: str, found: list[tuple[int, str]]) -> No
             _occurrences(item, _COMPUTED if isinstance(value.kind, Term) or value.kind in JOINS else feature, found)
 
 
-def find(grammar: RuleSet) -> Iterator[Finding]:
+def unbound(grammar: RuleSet) -> Iterator[Finding]:
     for rule in grammar.written if grammar.variables else ():
         found: list[tuple[int, str]] = []
         for category in categories(rule):
@@ -54,3 +55,22 @@ def _in_rule(rule: Rule, found: list[tuple[int, str]], grammar: RuleSet) -> Iter
         elif not entry or (partners and feature) or (grammar.ccg and spine(rule.lhs)[0] == variable):
             message = f"{name} occurs once in its rule, so it ties nothing together"
             yield warning("variable", place, name, message, f"{fix}use {name} again, or leave it out")
+
+
+def duplicates(grammar: RuleSet) -> Iterator[Finding]:
+    if not grammar.variables and len(grammar.written) == len(grammar.rules):
+        return
+    seen: dict[object, Rule] = {}
+    for rule in grammar.written:
+        first = seen.setdefault((_renumbered(rule), rule.meaning), rule)
+        if first.place != rule.place:  # the forms of one word may well coincide
+            shown, earlier = describe(rule, grammar), first.place
+            where = earlier.line if earlier.source is rule.place.source else f"{earlier.line} of {earlier.source.name}"
+            fix = "remove one; as it is, their weights add" if grammar.ground and grammar.weighted else "remove one"
+            yield warning("duplicate", rule.place, shown, f"{shown} repeats line {where}", fix)
+
+
+def _renumbered(rule: Rule) -> tuple[object, ...]:
+    """The same for rules that differ only in the names of their variables."""
+    number = defaultdict[int, int](count().__next__).__getitem__
+    return tuple([item if isinstance(item, (str, Word)) else rename(item, number) for item in (rule.lhs, *rule.rhs)])

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from semparse.authoring.check.backbone import label
 from semparse.authoring.check.findings import Finding, error, pointing, warning
 from semparse.authoring.check.meanings import formulas
-from semparse.authoring.check.spelling import Speller
+from semparse.authoring.check.misspellings import Speller
 from semparse.chart.steps import Memo
 from semparse.grammar import Rule, RuleSet
 from semparse.grammar.categories import spine
 from semparse.logic import BUILTINS, App, Bind, Const, Op, Term, Var
-from semparse.logic.terms import ARITHMETIC, COMPARISONS
+from semparse.logic.operators import OPERATORS
+from semparse.logic.shapes import leading_lambdas
+from semparse.render.terminal import counted
 
 if TYPE_CHECKING:
     from semparse.world import Model
@@ -45,17 +47,13 @@ def _uses(term: Term, events: tuple[bool, ...], open_: bool) -> Iterator[_Use]:
             yield from _uses(body, (*events, False), open_ and kind == "lambda")
         case Op(name, args):
             for part in args[name == "speech_act" :]:
-                yield from _uses(part, events, name in (*COMPARISONS, *ARITHMETIC) or open_)
+                yield from _uses(part, events, OPERATORS[name].family in ("comparison", "arithmetic") or open_)
 
 
 def _is_open(rule: Rule, term: Term, grammar: RuleSet) -> bool:
     """Whether what stands under a meaning's lambdas may be an entity, or a function still."""
-    head, layers = spine(rule.lhs)
-    lambdas = 0
-    while type(term) is Bind and term.kind == "lambda":
-        term, lambdas = term.body, lambdas + 1
-    entity = label(head) in grammar.entities
-    return entity or (lambdas < len(layers) if layers else not lambdas)
+    (head, layers), lambdas = spine(rule.lhs), leading_lambdas(term)
+    return label(head) in grammar.entities or (lambdas < len(layers) if layers else not lambdas)
 
 
 def find(grammar: RuleSet, model: Model) -> Iterator[Finding]:
@@ -84,8 +82,8 @@ def find(grammar: RuleSet, model: Model) -> Iterator[Finding]:
             message = f"'{model.name}' has no {'predicate' if given else 'name'} '{name}'"
             yield warning("world", pointing(rule.place, name), name, message, fixes[name])
         elif clash and (rule.rhs, name) not in served and not (rule.template and (rule.rhs, None) in served):
-            message = f"'{name}' is given {_arguments(given - eventful)}" + " besides its event" * eventful
-            message += f", but in '{model.name}' it {clash}"
+            arguments = counted(given - eventful, "argument") + (" besides its event" if eventful else "")
+            message = f"'{name}' is given {arguments}, but in '{model.name}' it {clash}"
             yield error("arity", pointing(rule.place, name), name, message, "change the meaning or the world")
 
 
@@ -100,7 +98,3 @@ def _clash(use: _Use, model: Model) -> str | None:
     with_event = model.knows("event") and use.given in arities
     suits = not arities or with_event or plain in arities or (use.open and max(arities) > use.given)
     return None if suits else f"takes {' or '.join(map(str, arities))}"
-
-
-def _arguments(number: int) -> str:
-    return f"{number} argument{'s' * (number != 1)}"

@@ -11,9 +11,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from operator import invert
 from typing import NamedTuple
 
+from semparse.chart.ccgbank import is_conjunct
 from semparse.chart.steps import Combiner, Memo
 from semparse.grammar import RuleSet, Word
-from semparse.grammar.categories import BACKWARD, FORWARD, NO_COMPOSING, Slash, fits, name_of, spine
+from semparse.grammar.categories import BACKWARD, FORWARD, MARKS, NO_COMPOSING, Slash, fits, name_of, spine
 from semparse.grammar.features import Value, canonical, rename
 
 _ANY_FILLER, _ANY_SLOT = "*", "?"  # the kinds for a slot, and for a filler, that a variable heads
@@ -45,7 +46,10 @@ class Partners:
         category = self._categories[symbol]
         if not self._ccg or category is None or isinstance(category, Word):
             return (Key(""),)
-        return (*self._wants(category, ahead), *self._has(category, behind))
+        keys = (*self._wants(category, ahead), *self._has(category, behind))
+        if is_conjunct(category) or name_of(category) in MARKS:
+            return Key(ahead + _ANY_FILLER, wants=True), *keys
+        return keys
 
     def _wants(self, category: Value, direction: str) -> Iterator[Key]:
         for depth, layer in enumerate(spine(category)[1][: 1 + self._substitutes]):

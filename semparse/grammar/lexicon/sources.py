@@ -72,9 +72,9 @@ def source_matches(chain: Chain, source: WordSource, tokens: Sequence[str]) -> I
 
 
 def _stops(chain: Chain, tokens: Sequence[str], end: int) -> list[int]:
-    """Where a name may end: also after a closing mark, as in "Acme Inc.", unless that is the sentence's stop."""
+    """A name may take in a mark that closes it, though not the sentence's own."""
     closed = end < len(tokens) and tokens[end] in _CLOSING and (end + 1 < len(tokens) or not chain.listed(tokens[end]))
-    return [end, end + 1] if closed else [end]
+    return [end, *[end + 1] * closed]
 
 
 def _weight(chain: Chain, tokens: Sequence[str], start: int, end: int) -> float:
