@@ -28,7 +28,7 @@ _LIKELIEST = 3
 Made = TypeVar("Made")
 
 
-def remembered(make: Callable[[RuleSet], Made]) -> Callable[[RuleSet], Made]:
+def cached_per_grammar(make: Callable[[RuleSet], Made]) -> Callable[[RuleSet], Made]:
     """Caches a function of a grammar for the latest one. A grammar has no hash, so `lru_cache` cannot."""
     last: list[tuple[RuleSet, Made]] = []
 
@@ -41,7 +41,7 @@ def remembered(make: Callable[[RuleSet], Made]) -> Callable[[RuleSet], Made]:
     return made
 
 
-@remembered
+@cached_per_grammar
 def _own_prover(grammar: RuleSet) -> Prover:
     from semparse.inference import Prover, read_axioms
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from pragmatics.acts.patterns import Matcher
-from pragmatics.relevance import remembered
+from pragmatics.relevance import cached_per_grammar
 from semparse.errors import suggest
 from semparse.formats import Node
 from semparse.grammar import RuleSet
@@ -124,13 +124,6 @@ class Conventions:
             if act not in self.classes:
                 raise place.error(f"no '%convention class' lists the act '{act}'{suggest(act, self.classes)}")
 
-    def rewritten(self, patterns: Sequence[Pattern], plain: Term, eventful: Term) -> tuple[Term, Term] | None:
-        """Both forms of a meaning, as the first pattern that matches rewrites them."""
-        for each in patterns:
-            if full := self.strict.rewritten(eventful, each.formula, each.template):
-                return self.lenient.rewritten(plain, each.formula, each.template) or full, full
-        return None
-
     def _read(self, head: Node, lines: list[Node]) -> None:
         listed = [token.text for line in (head, *lines) for token in line.walk() if token.kind == "LISTED"]
         acts = head.find_all("ACT")
@@ -166,7 +159,7 @@ class Conventions:
                 raise name.error(f"unknown convention '{name.text}'{suggest(name.text, _HEADS)}: expected {expected}")
 
 
-@remembered
+@cached_per_grammar
 def conventions_of(grammar: RuleSet) -> Conventions:
     return Conventions([each.parse() for each in grammar.declarations if each.name == "convention"])
 

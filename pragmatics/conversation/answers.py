@@ -15,6 +15,7 @@ from pragmatics.conversation.knowledge_base import KnowledgeBase, QueryResult, f
 from pragmatics.conversation.premises import PremiseSet
 from pragmatics.conversation.turns import OpenQuestion, as_said
 from pragmatics.discourse.dates import dates
+from pragmatics.discourse.declarations import Declarations
 from pragmatics.formulas import origin_of
 from semparse import Reading, Term
 from semparse.logic import abstract, apply, builtin, connect, is_lambda, is_number, operator, parts, subterms
@@ -89,7 +90,8 @@ class _AnswerSearch(NamedTuple):
         used = {name for each in self.problem.entries for name in each.names}
         met: dict[Term, ShortAnswer] = {}
         for entry in self.ground:
-            for phrase in _phrases(entry) if entry in direct or not used.isdisjoint(entry.names) else ():
+            bears = entry in direct or not used.isdisjoint(entry.names)
+            for phrase in _phrases(entry, self.knowledge.declared) if bears else ():
                 if phrase.term.name in used if type(phrase.term) is Const else entry in direct:
                     met.setdefault(phrase.term, phrase)
         return list(met.values())
@@ -135,12 +137,12 @@ def _one_of(things: Sequence[ShortAnswer]) -> Term:
 
 
 @lru_cache(maxsize=4096)
-def _phrases(entry: GroundEntry) -> list[ShortAnswer]:
+def _phrases(entry: GroundEntry, declared: Declarations) -> list[ShortAnswer]:
     """A turn's indefinites, descriptions, universals, numerals and dates."""
     reading = entry.reading
     witnesses = reading.contribution.witnesses if reading.contribution else {}
     found = [ShortAnswer(_noun_phrase(reading, at), name, entry.formula) for (at, _), name in witnesses.items()]
-    found += [ShortAnswer(*each) for each in dates(reading)]
+    found += [ShortAnswer(*each) for each in dates(reading, declared)]
     for part in subterms(entry.formula):
         origin = origin_of(part)
         origin = origin if origin and origin[1] <= len(reading.tokens) else None

@@ -36,7 +36,7 @@ class Conversation:
     ) -> None:
         self.grammar, self.world = grammar, world
         self._declared = conventions_of(grammar.rules)
-        self._knowledge = KnowledgeBase(load_axioms(grammar, axioms), timeout, world, self._declared.unlisted)
+        self._knowledge = KnowledgeBase(load_axioms(grammar, axioms), timeout, world, grammar.rules)
         self._interpreter = TurnInterpreter(grammar, layers, self._knowledge, self._declared)
         self._wording = Wording(self._declared.replies)
         self._history: list[tuple[Turn, InformationState]] = []

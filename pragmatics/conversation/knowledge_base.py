@@ -15,12 +15,15 @@ from itertools import chain, islice
 from operator import attrgetter
 from typing import NamedTuple
 
+from pragmatics.acts import conventions_of
 from pragmatics.acts.patterns import modifiers_in
 from pragmatics.conversation.common_ground import Entries, GroundEntry, RelevanceFilter, breadth_first, nearest
 from pragmatics.conversation.premises import WORLD, PremiseBuilder, PremiseSet
 from pragmatics.conversation.world_premises import MAX_ROWS, WorldPremises
+from pragmatics.discourse.declarations import declarations
 from pragmatics.polarity import Polarities
 from semparse import Term, UnknownNameError, World
+from semparse.grammar import RuleSet
 from semparse.inference import Axioms, InconsistentError, Judgement, Prover
 from semparse.inference.signature import signature
 from semparse.semantics import LogicalForm
@@ -43,12 +46,13 @@ class QueryResult(NamedTuple):
 class KnowledgeBase:
     """`notes` collects what may have kept an answer back. Formulas come as `for_prover` gives them."""
 
-    def __init__(self, axioms: Axioms, timeout: float, world: World | None, unlisted: Collection[str]) -> None:
+    def __init__(self, axioms: Axioms, timeout: float, world: World | None, grammar: RuleSet) -> None:
+        self.unlisted, self.declared = conventions_of(grammar).unlisted, declarations(grammar)
         if world:  # it has the last word on its own names
             axioms = replace(axioms, named={k: v for k, v in axioms.named.items() if world.model.denotation(k) is None})
-        self.prover, self.world, self.unlisted = Prover(axioms, timeout), world, unlisted
+        self.prover, self.world = Prover(axioms, timeout), world
         self.relevance = RelevanceFilter(axioms)
-        facts = WorldPremises(world, self.relevance.details, unlisted) if world else None
+        facts = WorldPremises(world, self.relevance.details, self.unlisted) if world else None
         self.builder = PremiseBuilder(self.relevance, facts)
         self.notes: list[str] = []
 

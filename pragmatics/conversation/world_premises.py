@@ -14,7 +14,7 @@ from semparse import SemparseError, Term, World
 from semparse.inference.signature import PredicateKey, scale_of, signature
 from semparse.logic import abstract, builtin, conjuncts, connect, operator, parts, rebuild, shift, subterms
 from semparse.logic.terms import FALSE, TRUE, App, Bind, Const, Op, Var
-from semparse.world.inquiry import as_term
+from semparse.world.evaluator import as_term
 
 MAX_ROWS = 200
 

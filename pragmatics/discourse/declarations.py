@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from pragmatics.relevance import remembered
+from pragmatics.relevance import cached_per_grammar
 from semparse.chart.steps import Memo
 from semparse.errors import SemparseError, suggest
 from semparse.formats import Node
@@ -15,7 +15,7 @@ from semparse.grammar import RuleSet, read_category
 from semparse.grammar.categories import fits
 from semparse.grammar.features import Value
 from semparse.grammar.meanings import MeaningReader
-from semparse.logic import App, Bind, Const, Term, Var, operator, subterms
+from semparse.logic import TRUE, App, Bind, Const, Term, Var, operator, subterms
 
 if TYPE_CHECKING:
     from semparse.inference import Axioms
@@ -60,7 +60,7 @@ class Anaphor:
 
 class Declarations:
     def __init__(self, grammar: RuleSet) -> None:
-        self.grammar, self.phrases = grammar, Anaphor("phrases", Const("phrases"))
+        self.grammar, self.phrases = grammar, Anaphor("phrases", TRUE)
         self.anaphors: dict[Term, Anaphor] = {}
         self.bridges: list[Anaphor] = []  # their terms are ordinary relations, which mark nothing
         for directive in grammar.declarations:
@@ -122,4 +122,4 @@ def _keyword(keyword: Node, known: Iterable[str], what: str) -> str:
     return keyword.text
 
 
-declarations = remembered(Declarations)
+declarations = cached_per_grammar(Declarations)

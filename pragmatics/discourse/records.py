@@ -13,7 +13,7 @@ from pragmatics.discourse.salience import StatedKinds
 from semparse import Reading
 from semparse.logic import abstract, builtin, connect, is_lambda, rebuild, shift, subterms
 from semparse.logic.terms import TRUE, App, Bind, Const, Free, Op, Span, Term
-from semparse.semantics.contribution import WitnessKey
+from semparse.semantics.contribution import WitnessKey, new_name
 
 
 class SentenceRecord(NamedTuple):
@@ -34,9 +34,7 @@ def witnesses_of(
         mention = sentence.owners.get(variable)
         own = mention and sentence.exported.referents.get(mention.span)
         name = f"{own.kinds[-1] if own and own.kinds else 'x'}_{sentence.turn + 1}_{number}"
-        while is_taken(Const(name)):
-            name += "_"
-        yield key, variable, Const(name)
+        yield key, variable, new_name(name, is_taken)
 
 
 def _outermost(term: Term, gaps: Mapping[int, Span], around: tuple[Span, ...]) -> Iterator[tuple[WitnessKey, Term]]:

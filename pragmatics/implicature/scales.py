@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import NamedTuple
 
-from pragmatics.relevance import remembered
+from pragmatics.relevance import cached_per_grammar
 from semparse.formats import Node
 from semparse.formats.grammar_files import LAYERS
 from semparse.grammar import RuleSet
@@ -32,7 +32,7 @@ def head(term: Term) -> str | None:
     return term.name if type(term) is Const else operator(term)
 
 
-@remembered
+@cached_per_grammar
 def scales(grammar: RuleSet) -> dict[str | None, list[Member]]:
     """The members of all its scales, by their heads."""
     found: dict[str | None, list[Member]] = defaultdict(list)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from semparse.logic import Bind, Const, Op, Term, Var, instantiate, operator, rebuild
+from semparse.logic import Bind, Const, Op, Term, Var, instantiate, operator, rebuild, subterms
 from semparse.logic.terms import Span
 
 WitnessKey = tuple[Span, int]  # an existential's origin, and how many binders of that origin enclose it
@@ -46,10 +46,18 @@ class Contribution(NamedTuple):
         return name(formula, ()) if names else formula
 
 
-def without_uniqueness(formula: Term, descriptions: Sequence[Term]) -> Term:
-    """With each of some descriptions being of one thing that is meant, however many others fit it."""
-    inner = rebuild(formula, lambda part: without_uniqueness(part, descriptions))
+def without_uniqueness(formula: Term, descriptions: Sequence[Term], others: Sequence[Term] = ()) -> Term:
+    """With each of some descriptions as one thing that is meant, however many fit it: `ιx.(dog(x) ∧ x = iota_1)`.
+
+    The names are new to `others`, the formulas of the whole argument.
+    """
+    inner = rebuild(formula, lambda part: without_uniqueness(part, descriptions, others))
     if type(inner) is not Bind or inner.kind != "iota" or formula not in descriptions:
         return inner
-    meant = Op("=", (Var(0), Const(f"%iota{descriptions.index(formula) + 1}")))
-    return inner.over(Op("and", (inner.body, meant)))
+    meant = new_name(f"iota_{descriptions.index(formula) + 1}", lambda name: any(name in subterms(it) for it in others))
+    return inner.over(Op("and", (inner.body, Op("=", (Var(0), meant)))))
+
+
+def new_name(spelling: str, is_taken: Callable[[Const], bool]) -> Const:
+    """A made-up name that users may see. It gains underscores until it is none of theirs."""
+    return new_name(f"{spelling}_", is_taken) if is_taken(Const(spelling)) else Const(spelling)

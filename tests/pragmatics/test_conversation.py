@@ -34,6 +34,7 @@ def last(text, world=None):
         ("Rex barks. Fido does too. Tom purrs. Who barks?", ["rex", "fido"]),
         ("Ann owns a car. It is red. What is red?", ["a car"]),
         ("Ann has two sisters. What does Ann have?", ["two sisters"]),
+        ("Ann left in 1993. When did Ann leave?", ["in 1993"]),
         ("Nothing barks. What barks?", []),
         ("Nobody sang. Who sang?", ["nobody"]),
         ("Rex barked. Did Rex bark again?", None),

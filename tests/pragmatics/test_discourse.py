@@ -8,7 +8,8 @@ from pragmatics.discourse import anaphora, standalone
 from semparse import Context, Grammar, Reasoner
 from semparse.errors import SourceError
 from semparse.inference import InconsistentError
-from semparse.logic import free_variables, read_formula
+from semparse.logic import Bind, free_variables, read_formula, rebuild
+from semparse.semantics.contribution import without_uniqueness
 
 HE = "iota x.(mentioned(x) & male(x))"
 IT = "iota x.(mentioned(x) & neuter(x))"
@@ -193,3 +194,32 @@ def test_a_bad_declaration_names_its_place(block, message):
 def test_a_name_of_no_known_kind_is_guessed_at_only_while_it_is_recent(english):
     assert str(best(english, "Zorb barked | Ann fed it").formula) == "feed(ann,zorb)"
     assert not best(english, "Zorb barked | I sang | You sang | I left | Ann fed it").resolutions
+
+
+@pytest.mark.parametrize(
+    ("text", "formula"),
+    [
+        ("A dog barked | Dog_1_1 slept", "sleep(dog_1_1')"),
+        ("A dog barked | Dog_1_1 slept | It purred", "purr(dog_1_1')"),
+        ("A dog chased Dog_1_1 | It slept", "sleep(dog_1_1_)"),
+        ("Dog_2_1 slept | A dog barked | It purred", "purr(dog_2_1_)"),
+    ],
+)
+def test_a_witness_is_no_name_of_the_users(english, text, formula):
+    assert best(english, text).formula == read_formula(formula)
+
+
+def test_witnesses_do_not_depend_on_spelling(english):
+    reading = best(english, "A girl fed a cat")
+
+    def respelt(term):
+        term = rebuild(term, respelt)
+        return Bind(term.kind, term.body, "u", term.origin) if type(term) is Bind else term
+
+    named = read_formula("girl(girl_1_1) & cat(cat_1_2) & feed(girl_1_1,cat_1_2)")
+    assert reading.contribution.witnessed(respelt(reading.formula)) == named
+
+
+def test_the_one_that_is_meant_gets_a_new_name():
+    formula, dog = read_formula("see(iota x.dog(x), iota_1)"), read_formula("iota x.dog(x)")
+    assert without_uniqueness(formula, [dog], [formula]) == read_formula("see(iota x.(dog(x) & x = iota_1_), iota_1)")
