@@ -19,6 +19,8 @@ CFG = [
     "%start S\nS -> NP VP | S 'and' S\nNP -> 'a' | \"b c\" | # none\nVP -> 'b' \\\n  | VP NP\n",
     "S -> S S [0.3] | 'a' [1/3] | A [1e-5]\nA -> 'b' [0.5] | '' [0.1] | S [0.2]\n",
     "S -> A B {$2($1)}\nA -> 'a' {rex} | 'a' {scope(\\P.all x.P(x))}\nB -> 'b' {\\x.bark(x)}\n",
+    "S ::= (A) V'* <b c>+ | A? ('a' | B 'b')* B\nV' -> 'a\\'s' | ε\n"
+    "<b c> -> A* B {$1($2)}\nA -> 'a' {f}\nB -> 'b' {b}\n",
 ]
 FEATURES = [
     "S -> A[n=?n, +w] B[n=?n]/A\nA[n=sg, g=[p=3]] -> 'a'\nB/?x -> 'b' ?x/?x\nA/A ->\n",

@@ -14,7 +14,7 @@ from typing import Any
 
 from semparse.errors import SourceError
 from semparse.formats.syntax import ErrorNode, Node
-from semparse.formats.tables import END, KEEP, SPLICE, Tables, load_tables
+from semparse.formats.tables import END, KEEP, SPLICE, ParseTables, load_tables
 from semparse.source import NOT_UTF8, Source
 
 Stack = tuple[int, Any, int, Any]  # a state, the node that led to it, where its text starts, and the stack below
@@ -35,7 +35,7 @@ class Language:
         self._lexers: dict[int, Lexer] = {}
 
     @cached_property
-    def tables(self) -> Tables:
+    def tables(self) -> ParseTables:
         return load_tables(self.name, self.starts)
 
     def pattern(self, terminal: str) -> re.Pattern[str]:

@@ -21,10 +21,10 @@ from semparse.files import write_whole
 FOLDER = Path(__file__).parent
 END = "$END"
 DROP, KEEP, SPLICE = range(3)  # what a node does with a child
-_VERSION = 2  # of the layout of `Tables`
+_VERSION = 2  # of the layout of `ParseTables`
 
 
-class Tables(NamedTuple):
+class ParseTables(NamedTuple):
     starts: dict[str, tuple[int, int]]  # for each start symbol, the first and the last state
     actions: list[dict[str, int]]  # by state and symbol: the next state, or `~n` to reduce by rule n
     rules: list[tuple[str, str, bool, list[int]]]  # left side, kind of node, is it a `?rule`, each child's fate
@@ -36,14 +36,14 @@ class Tables(NamedTuple):
     phrases: list[tuple[str, str, str]]  # from the comments `// expected TERMINAL… at /pattern/: phrase`
 
 
-def load_tables(name: str, starts: Sequence[str]) -> Tables:
+def load_tables(name: str, starts: Sequence[str]) -> ParseTables:
     text = _with_imports(name)
     key = crc32(f"{_VERSION}{starts}{text}".encode())
     for folder in _cache_folders():
         with suppress(OSError):
             checksum, _, saved = (folder / f"{name}.json").read_bytes().partition(b"\n")
             if checksum == b"%d" % crc32(saved, key):
-                return Tables(*json.loads(saved))
+                return ParseTables(*json.loads(saved))
     tables = _compile(name, starts, text)
     data = json.dumps(tables, separators=(",", ":"))
     for folder in _cache_folders():
@@ -73,7 +73,7 @@ def open_lark(name: str, starts: Sequence[str]) -> Any:
     return Lark.open(str(FOLDER / f"{name}.lark"), parser="lalr", start=list(starts), maybe_placeholders=False)
 
 
-def _compile(name: str, starts: Sequence[str], text: str) -> Tables:
+def _compile(name: str, starts: Sequence[str], text: str) -> ParseTables:
     lark = open_lark(name, starts)
     table = lark.parse_interactive("", starts[0]).parser_state.parse_conf.parse_table
     numbers = {rule: ~number for number, rule in enumerate(lark.rules)}
@@ -82,7 +82,7 @@ def _compile(name: str, starts: Sequence[str], text: str) -> Tables:
     distinct = list(dict.fromkeys(lexers))
     terminals = [*lark.grammar.compile(list(starts), "*")[0], *lark.terminals]  # also those that no rule uses
     patterns = {terminal.name: terminal.pattern.to_regexp() for terminal in terminals}
-    return Tables(
+    return ParseTables(
         {start: (table.start_states[start], table.end_states[start]) for start in starts},
         [{symbol: numbers.get(to, to) for symbol, (_, to) in table.states[state].items()} for state in states],
         [_shape(rule) for rule in lark.rules],

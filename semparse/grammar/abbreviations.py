@@ -9,7 +9,7 @@ can be exponential in the length of a rule, and stop at `MOST_RULES`.
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, product
 
@@ -30,6 +30,7 @@ class Abbreviations:
     def __init__(self, read_item: Callable[[Node], Run]) -> None:
         self.read_item = read_item
         self.helpers: dict[object, Value] = {}  # by what they stand for
+        self.names = Counter[str]()
         self.helper_rules: list[Rule] = []  # those made for the rule that is being expanded
 
     def expand(self, rule: Rule, items: Sequence[Node]) -> list[Rule]:
@@ -90,7 +91,10 @@ class Abbreviations:
 
     def _helper(self, key: object, text: str, runs: Iterable[Run]) -> Value:
         """It has a feature for each variable of the runs, so that a variable is one throughout a rule."""
-        name = f"{HELPER}{len(self.helpers) + 1}:{''.join(text.split()).replace('/', '∕')}"
+        name = HELPER + "_".join(text.split()).replace("/", "∕")  # a slash would be a gap
+        self.names[name] += 1
+        if self.names[name] > 1:
+            name += f".{self.names[name]}"
         shared = {f"v{v}": v for item in chain(*runs) if not isinstance(item, Word) for v in variables(item)}
         self.helpers[key] = Struct({NAME: name, **shared}) if shared else name
         return self.helpers[key]
@@ -98,8 +102,10 @@ class Abbreviations:
     def unambiguous(self, rules: list[Rule]) -> list[Rule]:
         """A whole grammar's rules, with those that overlap through a repeat made deterministic."""
         repeats, groups = defaultdict[object, list[Rule]](list), defaultdict[object, list[Rule]](list)
+        made = {rule.lhs for rule in rules}
         for rule in rules:
-            (repeats[rule.lhs] if is_helper(rule.lhs) else groups[rule.lhs, rule.meaning]).append(rule)
+            if made.issuperset(filter(is_helper, rule.rhs)):  # or `%drop` has taken a repeat's only word
+                (repeats[rule.lhs] if is_helper(rule.lhs) else groups[rule.lhs, rule.meaning]).append(rule)
         kept = list(chain(*[self._determinised(group, repeats) for group in groups.values()]))
         for rule in kept:  # it grows by the helpers that are still in use
             kept += [each for item in rule.rhs for each in repeats.pop(item, ())]

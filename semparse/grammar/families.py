@@ -17,7 +17,17 @@ from semparse.grammar.features import Value
 from semparse.grammar.lexicon import paradigms
 from semparse.grammar.lexicon.dictionary import BASE_TAGS
 from semparse.grammar.lexicon.listed import Lexicon
-from semparse.grammar.lexicon.paradigms import FORM, LEMMA, Family, Form, Line, Listing, Opening, Paradigm, product
+from semparse.grammar.lexicon.paradigms import (
+    FORM,
+    LEMMA,
+    Family,
+    FamilyLine,
+    Form,
+    Listing,
+    Opening,
+    Paradigm,
+    product,
+)
 from semparse.grammar.meanings import check_placeholders, weight_of
 from semparse.logic import free_variables
 
@@ -59,7 +69,7 @@ class Families:
             _check_meaning(line)
         self.families[name] = Family(name, paradigm, lines)
 
-    def _lines(self, line: Node, paradigm: Paradigm) -> list[Line]:
+    def _lines(self, line: Node, paradigm: Paradigm) -> list[FamilyLine]:
         chosen = [paradigm[_known(name, "form", paradigm)] for name in line.find_all("CHOSEN_FORM")]
         forms, body, weight = chosen or list(paradigm.values()), line.children[len(chosen)], weight_of(line)
         if body.kind == "FAMILY":
@@ -70,7 +80,7 @@ class Families:
                 for each in other.lines
             ]
         self.features.in_template, self.features.labels = True, {}
-        return [Line(forms, self.read_category(body), line.find("MEANING"), weight, line.place)]
+        return [FamilyLine(forms, self.read_category(body), line.find("MEANING"), weight, line.place)]
 
     def _family(self, name: Node) -> Family:
         return self.families[_known(name, "family", self.families)]
@@ -113,7 +123,7 @@ class Families:
         return self.lexicon
 
 
-def _check_meaning(line: Line) -> None:
+def _check_meaning(line: FamilyLine) -> None:
     if line.written and line.meaning:
         check_placeholders(line.meaning, [LEMMA.name, FORM.name], line.written.place)
         for form in line.forms if FORM in free_variables(line.meaning) else ():

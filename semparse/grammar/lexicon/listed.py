@@ -18,8 +18,8 @@ from semparse.grammar.lexicon.paradigms import (
     LEMMA,
     ONE,
     Family,
+    FamilyLine,
     Form,
-    Line,
     Listing,
     Opening,
     for_form,
@@ -46,7 +46,7 @@ class Lexicon:
         self.factors: Factors = {}
         self.forms: list[Form] = []  # of every paradigm
         self._by_word: dict[str, list[Listing]] = defaultdict(list)  # under its head, and each irregular form's words
-        self._templates: dict[tuple[Line, Form], tuple[Value, Term | None]] = {}
+        self._templates: dict[tuple[FamilyLine, Form], tuple[Value, Term | None]] = {}
 
     def add(self, listing: Listing) -> None:
         self.listings.append(listing)
@@ -55,7 +55,7 @@ class Lexicon:
             self._by_word[word].append(listing)
 
     @property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[FamilyLine]:
         """Of the families that have words."""
         families = [each.family for each in self.listings] + [
             each.family for some in self.open.values() for each in some
@@ -64,7 +64,7 @@ class Lexicon:
 
     @property
     def weighted(self) -> bool:
-        weighable: list[Listing | Line | Form] = [*self.listings, *self.lines, *self.forms]
+        weighable: list[Listing | FamilyLine | Form] = [*self.listings, *self.lines, *self.forms]
         return any(self.open.values()) or any(each.weight is not None for each in weighable)
 
     @cached_property
@@ -119,7 +119,7 @@ class Lexicon:
                 yield self._entry(line, form, spelling, predicate, weight, place)
 
     def _entry(
-        self, line: Line, form: Form, spelling: str, predicate: Term, weight: float | None, place: Place
+        self, line: FamilyLine, form: Form, spelling: str, predicate: Term, weight: float | None, place: Place
     ) -> Rule:
         if (line, form) not in self._templates:
             meaning = line.meaning and substitute(line.meaning, {FORM: form.meaning or FORM})

@@ -62,7 +62,7 @@ UNINFLECTED: Paradigm = {"word": Form("word")}
 
 
 @dataclass(eq=False)
-class Line:
+class FamilyLine:
     """A line of a family. Its category and meaning still have their `$` placeholders."""
 
     forms: list[Form]
@@ -81,7 +81,7 @@ class Line:
 class Family:
     name: str
     paradigm: Paradigm
-    lines: list[Line]
+    lines: list[FamilyLine]
 
     @property
     def kinds(self) -> set[str]:
