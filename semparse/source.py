@@ -1,4 +1,4 @@
-"""Text that users wrote, and a cursor over it that knows its place."""
+"""Text that users wrote, and places in it."""
 
 from __future__ import annotations
 

@@ -30,6 +30,14 @@ def test_odd_names_and_words():
     ]
 
 
+def test_a_feature_may_begin_with_a_digit():
+    assert rules("S[a=(1)[3sg=yes]] -> A[+3sg] [0.5]") == ["S[a=[3sg=yes]] -> A[+3sg]"]
+
+
+def test_ccgbanks_primitives_need_no_declaration():
+    assert rules(":- S, ., ;\n, => ,\n; => ; [2]\nand => conj", "ccg") == [", -> ','", "; -> ';'", "conj -> 'and'"]
+
+
 def test_a_pcfg_is_normalised_and_its_duplicates_add():
     grammar = Grammar.from_text("S -> 'a' [1e0] | [ 1/2 ] 'b' | 'a' [.5] | 'c' [0]")
     assert grammar.parse("a").best.logprob == pytest.approx(math.log(0.75))

@@ -9,6 +9,7 @@ from semparse.authoring.check.backbone import ANY, Backbone, components, derivin
 from semparse.authoring.check.findings import Finding, defined_at, error, listed, pointing, warning
 from semparse.authoring.check.misspellings import Speller
 from semparse.chart.graph import derivable
+from semparse.grammar.abbreviations import is_helper
 from semparse.source import Place
 
 
@@ -75,7 +76,7 @@ def _unreachable(backbone: Backbone) -> Iterator[Finding]:
         if top in told:
             continue
         below = backbone.below([top], told)
-        hanging = sorted((below & order.keys()) - {top})
+        hanging = sorted(name for name in (below & order.keys()) - {top} if not is_helper(name))
         told |= below
         if top in on_start:
             message = f"the start category is {start}, as its rule comes first, but {top} is built on it and never used"
