@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 from semparse.errors import SemparseError, SourceError
 
-_SPACE = re.compile(r"\s*+(?:(?:#[^\n]*|\\[ \t]*(?:\n|\Z))\s*+)*+")
 UNDECODED = re.compile("[\udc80-\udcff\0]")
 NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
 _UTF16 = 'this is UTF-16, which Notepad calls "Unicode"; save the file as UTF-8'
@@ -61,10 +60,6 @@ class Source:
             reason = _UTF16 if self.text.startswith(("\udcff\udcfe", "\udcfe\udcff")) else NOT_UTF8
         return SourceError(reason, self.name, Place(self, offset).line, offset - start + 1, line)
 
-    def spans(self, statement: re.Pattern[str]) -> Iterator[Cursor]:
-        """A cursor over each match of a pattern."""
-        return (Cursor(self, *match.span()) for match in statement.finditer(self.text))
-
 
 class Place(NamedTuple):
     """Where something was written."""
@@ -88,64 +83,3 @@ class Place(NamedTuple):
             raise
         except SemparseError as error:
             raise self.error(str(error)) from None
-
-
-class Cursor:
-    """Reads one stretch of a source, passing over spaces, `#` comments and continued lines."""
-
-    __slots__ = ("at", "end", "source", "text")
-
-    def __init__(self, source: Source, start: int = 0, end: int | None = None) -> None:
-        self.source, self.text = source, source.text
-        self.end = len(source.text) if end is None else end
-        self.move(start)
-
-    def move(self, offset: int) -> None:
-        """Go to the first thing at or after an offset."""
-        self.at = _SPACE.match(self.text, offset, self.end).end() if offset < self.end else offset  # type: ignore[union-attr]
-
-    @property
-    def done(self) -> bool:
-        return self.at >= self.end
-
-    @property
-    def place(self) -> Place:
-        return Place(self.source, self.at)
-
-    def peek(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        return pattern.match(self.text, self.at, self.end)
-
-    def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
-        """Consume a pattern, if it comes next."""
-        found = pattern.match(self.text, self.at, self.end)
-        if found:
-            if not found[0].isascii() and UNDECODED.search(found[0]):
-                raise self.place.error(NOT_UTF8)
-            self.move(found.end())
-        return found
-
-    def take(self, literal: str) -> bool:
-        """Consume a literal, if it comes next."""
-        found = self.text.startswith(literal, self.at, self.end)
-        if found:
-            self.move(self.at + len(literal))
-        return found
-
-    def expect(self, wanted: re.Pattern[str], what: str) -> re.Match[str]:
-        if found := self.match(wanted):
-            return found
-        raise self.expected(what)
-
-    def require(self, literal: str, what: str = "") -> None:
-        if not self.take(literal):
-            raise self.expected(what or f"'{literal}'")
-
-    def finish(self, what: str = "the end of the line") -> None:
-        if not self.done:
-            raise self.expected(what)
-
-    def expected(self, what: str) -> SourceError:
-        if self.done:
-            return self.source.error(len(self.text[: self.end].rstrip()), f"expected {what}, but the line ends")
-        found = self.text[self.at : self.end].split(maxsplit=1)[0][:20]
-        return self.place.error(f"expected {what}, found '{found}'")

@@ -23,11 +23,11 @@ from semparse.logic.operations import (
 )
 from semparse.logic.operators import BUILTINS
 from semparse.logic.printer import show
-from semparse.logic.reader import read_formula, read_formula_at
+from semparse.logic.reader import read_formula, read_type
 from semparse.logic.shapes import builtin, is_entity, is_formula, is_lambda, is_number
 from semparse.logic.sorts import EVENT, E, Function, T, Type
 from semparse.logic.terms import FALSE, TRUE, App, Bind, Const, Free, Num, Op, Term, Var
-from semparse.logic.types import TypeClash, infer_type, read_type
+from semparse.logic.types import TypeClash, infer_type
 
 __all__ = [
     "BUILTINS",
@@ -67,7 +67,6 @@ __all__ = [
     "operator",
     "parts",
     "read_formula",
-    "read_formula_at",
     "read_type",
     "rebuild",
     "reduce",

@@ -220,7 +220,7 @@ def _value(term: Term) -> Number | None:
         if len(values) < len(term.args) or sum(int(each).bit_length() for each in values) > _MOST_BITS:
             return None
         return sum(values) if term.name == "+" else math.prod(values)
-    return exact(term.value) if type(term) is Num else None
+    return term.value if type(term) is Num else None
 
 
 def reduce(term: Term) -> Term:

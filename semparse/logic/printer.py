@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Literal, NamedTuple
 
-from semparse.logic.numbers import exact, numeral
+from semparse.logic.numbers import numeral
 from semparse.logic.operations import parts, subterms
 from semparse.logic.operators import ARITHMETIC, COMPARISONS, CONNECTIVES, OPERATORS
 from semparse.logic.spelling import needs_quotes
@@ -105,7 +105,7 @@ class _Printer:
             case Const(text) | Free(text):
                 return name(text)
             case Num(value):
-                return numeral(exact(value))
+                return numeral(value)
             case Bind():
                 return self.binder(term)
         assert type(term) is Op

@@ -33,11 +33,6 @@ def read_formula(text: str | Node) -> Term:
     return _resolved(_TreeReader(in_file=not isinstance(text, str)).formula(tree, frozenset()).term, {}, 0)
 
 
-def read_formula_at(source: Source, start: int, end: int) -> Term:
-    """The formula in one stretch of a file, so that a fault is reported at its place there."""
-    return read_formula(Node("TEXT", source, start, end))
-
-
 @nesting_limit("the type")
 def read_type(text: str | Node) -> Type:
     """`e`, `t`, another letter, or `<a,b>`. A comma may be left out, as in `<et,t>`."""

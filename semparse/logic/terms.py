@@ -48,7 +48,7 @@ class Const(Term):
 
 @dataclass(slots=True, unsafe_hash=True, repr=False)
 class Num(Term):
-    value: Number | float
+    value: Number
 
 
 @dataclass(slots=True, unsafe_hash=True, repr=False)

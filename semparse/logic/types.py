@@ -6,7 +6,6 @@ Cost: near linear in the term, though a type written out can double with each va
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
@@ -21,29 +20,10 @@ from semparse.logic.sorts import E, Function, Sort, T, Type, sorted_type, unsort
 from semparse.logic.sorts import last_result as last_result
 from semparse.logic.sorts import show_type as show_type
 from semparse.logic.terms import App, Bind, Const, Free, Num, Op, Term, Var
-from semparse.source import Cursor, Source
-
-_BASIC = re.compile(r"[a-z]")
 
 
 class TypeClash(SemparseError):
     """A term has no type."""
-
-
-def read_type(text: str | Cursor) -> Type:
-    """`e`, `t`, another letter, or `<a,b>`. The comma may be left out, as in `<et,t>`."""
-    cursor = Cursor(Source(text, "type")) if isinstance(text, str) else text
-    found: Type
-    if cursor.take("<"):
-        argument = read_type(cursor)
-        cursor.take(",")
-        found = Function(argument, read_type(cursor))
-        cursor.require(">")
-    else:
-        found = cursor.expect(_BASIC, "a type, such as e, t or <e,t>")[0]
-    if isinstance(text, str):
-        cursor.finish()
-    return found
 
 
 def infer_type(

@@ -64,5 +64,5 @@ def test_type_clashes(term):
 
 
 def test_a_number_too_large_to_hold_is_not_computed():
-    large = Op("*", (Num(10**300), Num(1e300)))
+    large = Op("*", (Num(10**300), Num(10**300)))
     assert connect("computed", large) == Op("computed", (large,))
