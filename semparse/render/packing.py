@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 
+import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
@@ -24,28 +25,25 @@ _SHAPE = 2.4  # the drawing's width over its height, as on a screen below other 
 def place(sizes: Sequence[tuple[float, float]], edges: Iterable[tuple[int, int, float]]) -> Points:
     """The centre of each box. An edge joins two boxes, and needs so much room across for its label."""
     boxes = np.array(sizes, float)
-    hops, gaps = np.full((len(boxes),) * 2, np.inf), np.tile(_APART, (len(boxes), len(boxes), 1))
+    graph, gaps = nx.empty_graph(len(boxes)), np.tile(_APART, (len(boxes), len(boxes), 1))
     for a, b, room in edges:
-        hops[a, b] = hops[b, a] = 1
+        graph.add_edge(a, b)
         gaps[a, b] = gaps[b, a] = np.maximum(gaps[a, b], (room, _RISE))
-    np.fill_diagonal(hops, 0)
-    for via in range(len(boxes)):
-        hops = np.minimum(hops, hops[:, [via]] + hops[[via]])
     needed = (boxes[:, None] + boxes[None]) / 2 + gaps
-    parts = sorted(dict.fromkeys(tuple(np.flatnonzero(np.isfinite(row))) for row in hops), key=len, reverse=True)
+    parts = sorted(map(sorted, nx.connected_components(graph)), key=len, reverse=True)
     centres = np.zeros_like(boxes)
     extents = []
-    for part in map(list, parts):
-        points = _spread(_relaxed(hops[np.ix_(part, part)]), needed[np.ix_(part, part)])
+    for part in parts:
+        points = _spread(_majorised(nx.floyd_warshall_numpy(graph.subgraph(part), part)), needed[np.ix_(part, part)])
         centres[part] = points - (points - boxes[part] / 2).min(axis=0)
         extents.append((centres[part] + boxes[part] / 2).max(axis=0) + _APART)
-    for part, corner in zip(map(list, parts), _in_rows(np.array(extents)), strict=True):
+    for part, corner in zip(parts, _in_rows(np.array(extents)), strict=True):
         centres[part] += corner
     return centres
 
 
-def _relaxed(hops: Points) -> Points:
-    """With its longest axis level, and its first box to the left."""
+def _majorised(hops: Points) -> Points:
+    """Points at about these distances, with their longest axis level and the first to the left."""
     size = len(hops)
     if size == 1:
         return np.zeros((1, 2))
@@ -77,7 +75,8 @@ def _in_rows(extents: Points) -> Points:
     def rows_of(width: float) -> list[list[int]]:
         rows: list[list[int]] = [[]]
         for at, (across, _) in enumerate(extents):
-            rows += [[]] * bool(rows[-1] and extents[rows[-1], 0].sum() + across > width)
+            if rows[-1] and extents[rows[-1], 0].sum() + across > width:
+                rows.append([])
             rows[-1].append(at)
         return rows
 

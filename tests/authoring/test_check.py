@@ -56,7 +56,10 @@ FAULTY = [
         MEANS + "S -> NP Neg VP {$3($1)}\nNeg -> Never\nNever -> 'never' {\\P x.-P(x)}",
         "warning unused-meaning 4 of Neg",
     ),
-    (MEANS + "VP -> A[f=b] VP {$2}\nA[f=b] -> 'b' {\\P x.-P(x)}", "warning unused-meaning 4 never uses $1"),
+    (
+        MEANS + "VP -> A[f=b] VP {$2}\nA[f=b] -> 'b' {\\P x.-P(x)}",
+        "warning unused-meaning 4 never uses the meaning of A",
+    ),
     (MEANS.replace("$2($1)", "$1($2)"), "warning type 2 apply NP to a function"),
     ("%type NP = e, VP = <e,t>\n" + MEANS.replace("$2($1)", "$1($2)"), "error type 2 NP is e"),
     ("%type Np = e\n" + MEANS, "warning type 1 write NP"),

@@ -53,8 +53,9 @@ def components(graph: Mapping[Vertex, Collection[Vertex]]) -> list[list[Vertex]]
 
 def deriving(productions: Iterable[Production], given: Iterable[str] = ()) -> set[str]:
     """The names that some productions derive from the given ones. Any name makes ANY."""
-    clauses, given = [each[:2] for each in productions], list(given)
-    return derivable(clauses + [(ANY, [name]) for name in {*given, *dict(clauses)}], given)
+    clauses = [(head, needs) for head, needs, _ in productions]
+    found = derivable(clauses, given)
+    return derivable(clauses, found | {ANY}) if found and any(ANY in needs for _, needs in clauses) else found
 
 
 class Backbone:

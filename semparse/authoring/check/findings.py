@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
@@ -11,13 +10,13 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from semparse.errors import SourceError
+from semparse.formats.grammar_files import GRAMMAR
 from semparse.grammar import Rule, RuleSet, Word, show_category
 from semparse.render.terminal import clipped
 from semparse.source import Place, Source
 
 Severity = Literal["error", "warning"]
 MAX_OF_A_KIND = 5
-_JOINED_BEFORE, _JOINED_AFTER = re.compile(r"""(?<=[\w'"])"""), re.compile(r"\w")
 
 
 class Finding(NamedTuple):
@@ -71,11 +70,15 @@ def written_at(rule: Rule) -> Place:
 
 
 def pointing(place: Place, name: str) -> Place:
-    """The place of a name on the line of a rule: within the rule if it is there, else before it."""
-    source, line = place.source, place.line
+    """Where a caret for a name goes on the line of a rule: within the rule if it is there, else before it.
+
+    The loader keeps no tree of a plain line, and to parse one for each finding would double the time of a check.
+    """
+    source, line, letter = place.source, place.line, GRAMMAR.pattern("IDENTIFIER").match
     for start in place.offset, source.line_starts[line - 1]:
         while (start := source.text.find(name, start, source.line_starts[line])) >= 0:
-            if not _JOINED_BEFORE.match(source.text, start) and not _JOINED_AFTER.match(source.text, start + len(name)):
+            before = source.text[start - 1 : start]
+            if before not in ("'", '"') and not letter(before) and not letter(source.text, start + len(name)):
                 return Place(source, start)
             start += 1
     return place

@@ -105,7 +105,7 @@ def _dropped(backbone: Backbone) -> Iterator[Finding]:
         used = children_used(rule)
         for number, child in enumerate(rule.rhs, 1):
             if f"${number}" not in used and not isinstance(child, Word) and has_content(child):
-                name, shown = label(child), describe(rule, backbone.grammar)
-                message = f"{shown} never uses ${number}, so the meaning of {name} is lost"
-                fix = f"use ${number} in the meaning, or leave {name} without one"
+                name, shown = label(child).rpartition(":")[2], describe(rule, backbone.grammar)
+                message = f"{shown} never uses the meaning of {name}"
+                fix = f"put the $n of {name} in the rule's meaning, or leave {name} without one"
                 yield warning("unused-meaning", pointing(rule.place, name), name, message, fix)

@@ -8,14 +8,12 @@ long. The table takes time linear in the grammar and quadratic in the greatest l
 from __future__ import annotations
 
 import math
-from collections import defaultdict
 from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
 
 from semparse.authoring.generate.skeleton import TOP, Skeleton
-from semparse.chart.graph import strong_components
 from semparse.chart.steps import Memo
 
 _ROUNDS = 2_000  # to sum a cycle in
@@ -105,9 +103,8 @@ def _spin(bounds: _Floats, random: Random) -> int:
 
 def _in_cycles(skeleton: Skeleton) -> list[bool]:
     """For each way, whether it can lead back to its parent without adding a word."""
-    heirs: dict[int, list[int]] = defaultdict(list)
-    for way in skeleton.ways:
-        heirs[way.parent] += skeleton.heirs(way)
-    components = strong_components(range(skeleton.size), heirs.__getitem__)
-    leader = {symbol: component[0] for component in components for symbol in component}
-    return [any(leader[child] == leader[way.parent] for child in skeleton.heirs(way)) for way in skeleton.ways]
+    import networkx as nx
+
+    graph = nx.DiGraph((way.parent, child) for way in skeleton.ways for child in skeleton.heirs(way))
+    number = {symbol: i for i, component in enumerate(nx.strongly_connected_components(graph)) for symbol in component}
+    return [any(number[child] == number[way.parent] for child in skeleton.heirs(way)) for way in skeleton.ways]

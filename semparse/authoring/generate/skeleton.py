@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from semparse.authoring.generate.unfolding import Way
+from semparse.chart.graph import derivable
 from semparse.chart.steps import Combiner
 from semparse.grammar import Word
 from semparse.grammar.features import Value
@@ -49,10 +50,7 @@ class Skeleton:
     @cached_property
     def nullable(self) -> set[int]:
         """The symbols that can have no words."""
-        found: set[int] = set()
-        while new := {way.parent for way in self.ways if found.issuperset(way.children)} - found:
-            found |= new
-        return found
+        return derivable((way.parent, way.children) for way in self.ways)
 
     def heirs(self, way: Way) -> Iterator[int]:
         """The children that can have all of their parent's words."""
