@@ -30,9 +30,9 @@ def is_unspaced(text: str) -> bool:
     return not text.isascii() and bool(re.search(f"(?=\\w)[{_UNSPACED}]", text))
 
 
-def segment(text: str, lookup: Callable[[str], str | None], number: str) -> tuple[Piece, ...]:
-    """`lookup` gives the vocabulary's spelling of a word. `number` is the pattern of a numeral, which is never cut."""
-    atoms = _atoms(text, number)
+def segment(text: str, lookup: Callable[[str], str | None], indivisible: str) -> tuple[Piece, ...]:
+    """`lookup` gives the vocabulary's spelling of a word. What matches `indivisible`, as a numeral, is not cut."""
+    atoms = _atoms(text, indivisible)
     if len(atoms) > 4 * WORDS.most:
         raise WORDS.error(f"the sentence has {len(text):,} characters without a space")
     size = len(atoms)
@@ -56,10 +56,10 @@ def segment(text: str, lookup: Callable[[str], str | None], number: str) -> tupl
     return pieces
 
 
-def _atoms(text: str, number: str) -> list[str]:
+def _atoms(text: str, indivisible: str) -> list[str]:
     """The stretches that no word ends within. A combining mark stays with its letter."""
     marks = re.escape("".join({each for each in text if unicodedata.category(each)[0] == "M"} | {"\u200c", "\u200d"}))
-    return re.findall(rf"(?:{number}|[^\W{_UNSPACED}](?:[^\W{_UNSPACED}]|[{marks}])*|.)[{marks}]*", text)
+    return re.findall(rf"(?:{indivisible}|[^\W{_UNSPACED}](?:[^\W{_UNSPACED}]|[{marks}])*|.)[{marks}]*", text)
 
 
 def long_words(tokens: Sequence[str]) -> list[tuple[int, int, str]]:
@@ -81,7 +81,7 @@ def leaf(terminal: str, tokens: Sequence[str], start: int) -> tuple[str, int]:
     return spelling(tokens, start, end), end
 
 
-def fewest_words(tokens: Sequence[str], is_word: Callable[[str], bool]) -> tuple[str, ...]:
+def fewest_words(tokens: Sequence[str], is_word: Callable[[str], object]) -> tuple[str, ...]:
     """The segmentation with the fewest unknown words, and then the fewest words."""
     edges = sorted([*long_words(tokens), *[(at, at + 1, str(token)) for at, token in enumerate(tokens)]])
     best: dict[int, tuple[int, int, tuple[str, ...]]] = {0: (0, 0, ())}

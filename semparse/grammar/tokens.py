@@ -16,7 +16,7 @@ from itertools import islice, product
 from semparse.errors import UnknownWordError, suggest
 from semparse.files import BUNDLED, read_text
 from semparse.grammar.punctuation import PUNCTUATION, STOPS, WIDE_MARKS, is_optional, significant
-from semparse.grammar.segmentation import is_unspaced, long_words, segment
+from semparse.grammar.segmentation import fewest_words, is_unspaced, long_words, segment
 from semparse.grammar.shapes import lower_cases, stand_ins
 from semparse.source import straight
 
@@ -41,7 +41,7 @@ def _contractions() -> dict[str, list[Tokens]]:
 class Vocabulary:
     """A closed list of words. With `guesses`, any other word is read as a stand-in such as `<unk>`."""
 
-    _NUMERAL = r"\d+"
+    _INDIVISIBLE = r"\d+"
 
     def __init__(self, terminals: Iterable[str], guesses: bool) -> None:
         self._written, self.guesses = frozenset(" ".join(terminals).split()), guesses
@@ -81,10 +81,8 @@ class Vocabulary:
     def choices(self, sentence: str) -> list[list[Tokens]]:
         """The ways to split each chunk between spaces."""
         kept = significant(straight(sentence))
-        return [
-            self._chunk(chunk[0], i == 0, {at - chunk.start() for at in kept.intersection(range(*chunk.span()))})
-            for i, chunk in enumerate(_CHUNK.finditer(sentence))
-        ]
+        chunks = enumerate(_CHUNK.finditer(sentence))
+        return [self._chunk(chunk[0], i == 0, chunk.start(), kept) for i, chunk in chunks]
 
     def spellings(self, sentence: str) -> Iterator[Tokens]:
         """The ways to split a sentence, nearest to what was typed first."""
@@ -126,22 +124,23 @@ class Vocabulary:
         return next(filter(None, map(self._by_case.get, [*_folded(word), word])), [])
 
     def _host(self, word: str, first: bool) -> list[str]:
-        """What a clitic leans on."""
+        """The spellings of a word that a clitic is attached to: the `dog` of "dog's"."""
         return self._cased(word, first)
 
-    def _chunk(self, typed: str, first: bool, kept: Container[int]) -> list[Tokens]:
-        """`kept` has the offsets of the marks that must not be dropped."""
+    def _chunk(self, typed: str, first: bool, offset: int, kept: Container[int]) -> list[Tokens]:
+        """The chunk is at `offset` in a sentence, and `kept` has the offsets of the marks that may not be dropped."""
         chunk = straight(typed)
         if cased := self._cased(chunk, first):
             return [(word,) for word in cased]
         if typed != chunk and self.lists(typed):
             return [(typed,)]
-        chunk = "".join("-" if self._is_minus(chunk, at, kept) else mark for at, mark in enumerate(chunk))
+        chunk = self._with_minus(chunk)
 
         def marks(start: int, end: int) -> Tokens:
             if start < end and self.lists(chunk[start:end]):
                 return (chunk[start:end],)
-            return tuple(chunk[at] for at in range(start, end) if self.guesses or at in kept or self.lists(chunk[at]))
+            each = enumerate(chunk[start:end], offset + start)
+            return tuple(mark for at, mark in each if self.guesses or at in kept or self.lists(mark))
 
         size = len(chunk)
         start, end = size - len(chunk.lstrip(PUNCTUATION)), len(chunk.rstrip(PUNCTUATION))
@@ -151,28 +150,29 @@ class Vocabulary:
         for left, right in product(range(max(0, start - 2), start + 1), range(min(size, end + 2), end - 1, -1)):
             if cores := self._core(chunk[left:right], first):
                 return [marks(0, left) + core + marks(right, size) for core in cores]
-        if chunk[start - 1 : start] == "." and start - 1 in kept:  # a decimal point is part of its number
+        if chunk[start - 1 : start] == "." and offset + start - 1 in kept:  # a decimal point is part of its number
             start -= 1
-        return [marks(0, start) + self._unlisted(chunk[start:end], first) + marks(end, size)]
+        return [marks(0, start) + self._unlisted(chunk[start:end]) + marks(end, size)]
 
-    def _is_minus(self, chunk: str, at: int, kept: Container[int]) -> bool:
-        """Whether a dash that the grammar does not list stands for `-`: as a sign (`–3`), or as the grammar's own."""
-        if self.guesses or not (chunk[at] == "−" or (chunk[at] == "–" and at in kept)) or self.lists(chunk[at]):
-            return False
-        return self.lists("-") or not chunk[at - 1 : at].isalnum()
+    def _with_minus(self, chunk: str) -> str:
+        """With `-` for a dash that the grammar does not list, if the grammar has `-` or the dash is a sign: `–3`."""
+        if chunk.isascii() or self.guesses:
+            return chunk
+        dash = "[−–]" if self.lists("-") else r"(?<!\w)[−–](?=\.?\d)"
+        return re.sub(dash, lambda found: found[0] if self.lists(found[0]) else "-", chunk)
 
-    def _unlisted(self, text: str, first: bool) -> Tokens:
+    def _unlisted(self, text: str) -> Tokens:
         """As several words, if it is in a script without spaces or they are all known, and otherwise whole."""
+        unspaced = is_unspaced(text)
 
         def lookup(word: str) -> str | None:
-            return next(iter(self._cased(word, first and text.startswith(word))), None)
+            return next(iter(self._cased(word, False)), word if unspaced and word in set(WIDE_MARKS) else None)
 
-        if is_unspaced(text) or not self.guesses:
-            pieces = segment(text, lookup, self._NUMERAL)
-            covered = {at for start, end, _ in long_words(pieces) for at in range(start, end)}
-            if is_unspaced(text):
+        if unspaced or not (self.guesses or text.isalpha()):
+            pieces = segment(text, lookup, self._INDIVISIBLE)
+            if unspaced:
                 return tuple(each for each in pieces if self.guesses or each.strip(WIDE_MARKS) or self.lists(each))
-            if all(at in covered or lookup(piece) for at, piece in enumerate(pieces)):
+            if all(map(lookup, fewest_words(pieces, lookup))):
                 return pieces
         mark = text.rfind("'")
         return (text[:mark], text[mark:]) if mark > 0 and self.guesses and self.lists(text[mark:]) else (text,)

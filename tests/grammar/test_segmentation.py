@@ -55,7 +55,7 @@ def test_the_grammar_chooses_the_segmentation():
     assert grammar.parse("研究生命").tokens == ("研究", "生命")
     assert "研究生" in grammar.parse("来研究生").problem
     with pytest.raises(UnknownWordError, match="'宇宙'"):
-        grammar.parse("研究宇宙")
+        grammar.parse("研究，宇宙")
 
 
 def test_long_text_is_parsed_or_refused():
@@ -79,7 +79,14 @@ def meaning(grammar, sentence):
 
 @pytest.mark.parametrize(
     ("typed", "spaced"),
-    [("(1+2)+12", "( 1 + 2 ) + 12"), ("–3", "- 3"), ("1 − 2", "1 - 2"), ("1–2", "1 - 2"), ("2x.", "2 x"), ('"3"', "3")],
+    [
+        ("(1+2)+12", "( 1 + 2 ) + 12"),
+        ("–3", "- 3"),
+        ("1 − 2", "1 - 2"),
+        ("x – x", "x - x"),
+        ("2x.", "2 x"),
+        ('"3"', "3"),
+    ],
 )
 def test_signs_are_read(typed, spaced):
     grammar = Grammar.from_text(SUMS)

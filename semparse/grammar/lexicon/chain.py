@@ -1,4 +1,4 @@
-"""The entries of one token, from each source in turn: the grammar's lists, the dictionary, its shape, a guess.
+"""Lexical lookup: a token's entries, from each source in turn: the grammar, the dictionary, its shape, a guess.
 
 A source adds to what those before it gave, at a lower weight where they say what the word usually is. Entries are made
 when a token is first met, and those of the latest tokens are kept.
@@ -113,7 +113,7 @@ class Chain:
         """How likely a common word is to be a name, where its capital says nothing."""
         lower, proper = token.lower(), token in dictionary.lemmas(token)
         if self.listed(lower) or lower not in dictionary.lemmas(lower):
-            return FIRST_NAME * proper
+            return FIRST_NAME if proper else 0
         return 1 if proper else FIRST_NAME
 
     def _as_mass(self, word: str) -> Iterable[Rule]:
@@ -134,7 +134,8 @@ class Chain:
                 forms = None if kind in listed | taken else dictionary.inflections(lemma, kind)
                 for opening in self.lexicon.open.get(kind, ()) if forms else ():
                     for form in opening.family.paradigm.values():
-                        if (form.kind == kind and word in form.spellings(lemma)) or _is_only(form, word, lemma):
+                        inflected = form.kind == kind and word in form.spellings(lemma)
+                        if inflected or _is_plurale_tantum(form, word, lemma):
                             yield from self.made(opening, form, word, constant(lemma), OTHER_CLASS if listed else 1)
 
     def _numbers(self, token: str) -> Iterator[Rule]:
@@ -156,7 +157,7 @@ class Chain:
             yield from self.opened(kind, token, time_lemma(int(time[kind]), int(time["minutes"])), 1)
 
     def _guessed(self, token: str, first: bool) -> Entries:
-        """Nothing, if the word is known."""
+        """Entries for an unknown word, by its ending: "zorbed" is a verb. A known word has none."""
         word = self.lowered(token)
         if len(word) > MAX_LETTERS or not _LETTERS.fullmatch(word) or not self._kinds:
             return ()
@@ -201,12 +202,12 @@ class Chain:
 
 
 def constant(word: str) -> Const:
-    """A word that only happens to be spelt like a built-in must not take its meaning."""
+    """The constant for a word. One that is spelt like a built-in gets a `_`: `count_`."""
     name = re.sub(r"[-&]", "_", word.lower().replace(".", ""))
-    return Const(name + "_" * (name in BUILTINS))
+    return Const(f"{name}_" if name in BUILTINS else name)
 
 
-def _is_only(form: Form, word: str, lemma: str) -> bool:
+def _is_plurale_tantum(form: Form, word: str, lemma: str) -> bool:
     """Whether a noun with no other plural is itself spelt like the plural of a word: `clothes`, but not `water`."""
     if form.tag != "NNS" or word != lemma or form.spellings(lemma):
         return False

@@ -1,4 +1,4 @@
-"""Guesses what a word is that nothing knows, by running the open classes' spelling rules backwards.
+"""Guesses an unknown word's class and lemma, by running the open classes' spelling rules backwards.
 
 Several lemmas may give one spelling (`zorbed` is from `zorb` or `zorbe`). The choice is by analogy with the
 dictionary's words that end alike (`absorbed`, `curbed`), so that the forms of a word agree on it.

@@ -72,9 +72,9 @@ def source_matches(chain: Chain, source: WordSource, tokens: Sequence[str]) -> I
 
 
 def _stops(chain: Chain, tokens: Sequence[str], end: int) -> list[int]:
-    """A name may take in a mark that closes it, though not the sentence's own."""
+    """Where a name may end: also after a closing mark, as in "Acme Inc.", unless that is the sentence's stop."""
     closed = end < len(tokens) and tokens[end] in _CLOSING and (end + 1 < len(tokens) or not chain.listed(tokens[end]))
-    return [end, *[end + 1] * closed]
+    return [end, end + 1] if closed else [end]
 
 
 def _weight(chain: Chain, tokens: Sequence[str], start: int, end: int) -> float:

@@ -1,4 +1,4 @@
-"""The words of a grammar whose entries are made on demand, and the lattice that a sentence is among them.
+"""An open vocabulary, whose entries are made on demand, and the word lattices of a sentence.
 
 Ways to read a sentence that have equally many tokens share one lattice, and so one chart: a capital or none, what a
 clitic is short for, a hyphenated word or its parts, a last stop or none, and each repair of a typo.
@@ -30,7 +30,6 @@ WHOLE = 0.005  # for guessing at a hyphenated word whose parts are known
 _COMPARED = 20_000  # past so many lemmas, a suggestion must begin as the unknown word does
 _QUOTED = re.compile(r"(?<!\S)['‘’](\w.*?\S)['‘’](?!\w)")
 _MINUS = re.compile(r"(?<![^\W\d])-\W?\d")  # not a hyphen: "$-5", "1.5-2"
-_DIGITS = re.compile(r"(\d+(?:[.,:]\d+)*)")
 
 Options = Mapping[str, float]  # the words that may stand at one place, and their weights; the first is as typed
 Choices = list[tuple[Tokens, float]]  # the ways to split one chunk
@@ -49,7 +48,7 @@ class Lattice(NamedTuple):
 class OpenVocabulary(Vocabulary):
     """The words of a grammar's rules and of its lexicon, and those of the classes that it opens."""
 
-    _NUMERAL = r"\.?\d+(?:[.,:]\d+)*"
+    _INDIVISIBLE = r"\.?\d+(?:[.,:]\d+)*|[A-Za-z]+(?:\.[A-Za-z]+)+"  # 1,000.5 and Ph.D
 
     def __init__(self, lexicon: Lexicon, rules: Sequence[Rule], guesses: bool = False) -> None:
         super().__init__([item.text for rule in rules for item in rule.rhs if type(item) is Word], guesses)
@@ -104,13 +103,6 @@ class OpenVocabulary(Vocabulary):
     def _host(self, word: str, first: bool) -> list[str]:
         return self._cased(word, first) or ([word] if word.replace("-", "").isalpha() else [])
 
-    def _core(self, word: str, first: bool) -> list[Tokens]:
-        """Also a number and its unit: `50%`, `8pm`."""
-        if cores := super()._core(word, first):
-            return cores
-        parts = tuple(filter(None, _DIGITS.split(word)))
-        return [parts] if len(parts) == 2 and all(self._cased(part, False) for part in parts) else []
-
     def lattices(self, sentence: str) -> Iterator[Lattice]:
         """The ways to split a sentence, nearest to what was typed first."""
         chunks = self.choices(_QUOTED.sub(r"\1", sentence))
@@ -142,7 +134,7 @@ class OpenVocabulary(Vocabulary):
         return bool(word and (self.chain.entries(word, False) or self.lists(word) or self._in_source(word)))
 
     def matches(self, lattice: Lattice) -> list[Match]:
-        """All that the sources make of each stretch. Only a token that is in no longer one is guessed."""
+        """The entries of each span. A token is guessed only if no multiword entry covers it."""
         chain, tokens = self.chain, lattice.tokens
         found: dict[tuple[int, int], list[Match]] = defaultdict(list)
         first = _first_word(tokens)
@@ -200,7 +192,7 @@ class OpenVocabulary(Vocabulary):
         self._refuse(token for at, token in enumerate(tokens) if at not in covered and not self._in_phrase(token))
 
     def _in_phrase(self, token: str) -> bool:
-        """Out of its phrase such a word fails to parse, but to call it unknown would mislead."""
+        """Whether it is known only within a multiword entry, as "York" is. That is no parse, not an unknown word."""
         return self.lists(token) or self._in_source(token)
 
     def typos(self, lattice: Lattice) -> dict[int, Choices]:
