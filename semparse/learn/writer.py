@@ -10,8 +10,8 @@ from functools import cache
 
 from semparse.api import Grammar
 from semparse.errors import SemparseError
+from semparse.formats.grammar_files import GRAMMAR
 from semparse.grammar import RuleSet, Word
-from semparse.grammar.cfg_reader import SYMBOL, TERMINAL
 from semparse.grammar.labels import Labels
 from semparse.grammar.rules import quoted
 from semparse.logic import show
@@ -24,7 +24,7 @@ def as_symbol(text: str) -> str:
     """With each sign that a category's name cannot hold, or that is a mark in one, put into words: `_comma`."""
 
     def name(sign: re.Match[str]) -> str:
-        if unicodedata.category(sign[0])[0] == "M" and SYMBOL.fullmatch(sign[0]):
+        if unicodedata.category(sign[0])[0] == "M" and GRAMMAR.pattern("BARE_SYMBOL").fullmatch(sign[0]):
             return sign[0]
         return "_" + re.sub(r"\W", "_", unicodedata.name(sign[0], f"u{ord(sign[0]):x}").lower())
 
@@ -32,7 +32,7 @@ def as_symbol(text: str) -> str:
 
 
 def quotable(word: str) -> bool:
-    return bool(TERMINAL.fullmatch(quoted(word)))
+    return bool(GRAMMAR.pattern("WORD").fullmatch(quoted(word)))
 
 
 def directive_lines(start: str, guesses: bool, labels: Labels) -> list[str]:
@@ -68,7 +68,7 @@ def grammar_text(grammar: Grammar) -> str:
                 raise SemparseError(f"a grammar file cannot hold {item.text}, which has every kind of quotation mark")
             return quoted(item.text)
         category = str(item)
-        if SYMBOL.fullmatch(category):
+        if GRAMMAR.pattern("BARE_SYMBOL").fullmatch(category):
             return category
         renamed[as_symbol(category)] = category  # a `.gr` file can call a category anything
         return as_symbol(category)

@@ -135,7 +135,7 @@ def _finding(finding: Finding) -> Json:
 def _tested(grammar: Grammar) -> list[str]:
     """Some sentences of the grammar's tests, the main file's first."""
     tests = [each for each in grammar.rules.tests if each.name == "test"]
-    tests = [each for each in tests if not any(line.peek(_NO_SAMPLE) for line in each.block)]
+    tests = [each for each in tests if not any(_NO_SAMPLE.match(line.text) for line in each.block)]
     tests.sort(key=lambda each: each.line.source.name != str(grammar.rules.path))
     sentences = []
     for test in islice(tests, MOST_SENTENCES):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from semparse import SourceError, files, load_grammar, load_world
+from semparse import Grammar, SourceError, files, load_grammar, load_world
 from semparse.errors import SemparseWarning
 
 FILES = Path(__file__).with_name("files")
@@ -72,3 +72,9 @@ def test_a_typo_for_ones_own_rule_is_an_error(tmp_path, name):
     (tmp_path / "g.ccg").write_text(f"%import english\n{own}\n%factors\n  2 {name}\n")
     with pytest.raises(SourceError, match="no such rule"):
         load_grammar(tmp_path / "g.ccg")
+
+
+def test_a_factor_outlives_a_change_in_how_its_meaning_prints():
+    text = "S -> 'a' {\\x.size(x, 2.0, 0.0000001)} [1]\n%factors\n  3 S -> 'a' {\\y.size(y,2.0,1e-07)}"
+    with warnings.catch_warnings(action="error"):
+        assert Grammar.from_text(text).rules.rules[0].weight == 3
