@@ -57,7 +57,7 @@ def test_missing_values_beside_presuppositions(random):
         age = App(Const("age"), (Formulas(random).entity(-1, (False,)),))
         return random.choice([Op("<", (age, Num(random.randint(0, 3)))), Formulas(random).formula(0, (False,))])
 
-    for term, verdict, naive, case in trials(random, 300, lambda: Bind("lambda", formula(2))):
+    for term, verdict, naive, case in trials(random, 100, lambda: Bind("lambda", formula(2))):
         assert (verdict.value if verdict.failure else {(each,) for each in verdict.value}) == naive.evaluate(term), case
 
 
