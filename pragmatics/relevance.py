@@ -60,11 +60,7 @@ def consequences(axioms: Axioms) -> Callable[[str], frozenset[str]]:
     return lru_cache(maxsize=4096)(lambda word: frozenset(reach(word, links)))
 
 
-@lru_cache(maxsize=4)
-def _consequences(prover: Prover) -> Callable[[str], frozenset[str]]:
-    return consequences(prover.axioms)
-
-
+_consequences_for = lru_cache(maxsize=4)(lambda prover: consequences(prover.axioms))
 _NO_GRAMMAR = RuleSet([], "S")
 
 
@@ -84,7 +80,7 @@ class CommonGround:
 
     def above(self, words: Iterable[str]) -> frozenset[str]:
         """These words, and all that the axioms lead to from them."""
-        return frozenset[str]().union(*map(_consequences(self.prover), words))
+        return frozenset[str]().union(*map(_consequences_for(self.prover), words))
 
     def may_clash(self, one: Polarities, other: Polarities) -> bool:
         pairs = (one.positive, other.negative), (other.positive, one.negative)

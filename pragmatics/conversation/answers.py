@@ -5,7 +5,7 @@ Things are named as the talk named them. One small model of what is known rules 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import compress, islice
 from typing import NamedTuple
@@ -14,7 +14,6 @@ from pragmatics.conversation.common_ground import Entries, GroundEntry, breadth_
 from pragmatics.conversation.knowledge_base import KnowledgeBase, QueryResult, from_world, words_of
 from pragmatics.conversation.premises import PremiseSet
 from pragmatics.conversation.turns import OpenQuestion, as_said
-from pragmatics.discourse.dates import dates
 from pragmatics.discourse.declarations import Declarations
 from pragmatics.formulas import origin_of
 from semparse import Reading, Term
@@ -23,6 +22,8 @@ from semparse.logic.numbers import Number
 from semparse.logic.shapes import leading_lambdas
 from semparse.logic.terms import FALSE, TRUE, App, Bind, Const, Num, Op, Span, Var
 from semparse.semantics import quantifier_phrase, trigger_words
+from semparse.semantics.form import eventful_view
+from semparse.semantics.lets import without_lets
 from semparse.semantics.triggers import Phrase, phrase_words, phrases
 
 MAX_EXPLAINED = 4
@@ -140,9 +141,8 @@ def _one_of(things: Sequence[ShortAnswer]) -> Term:
 def _phrases(entry: GroundEntry, declared: Declarations) -> list[ShortAnswer]:
     """A turn's indefinites, descriptions, universals, numerals and dates."""
     reading = entry.reading
-    witnesses = reading.contribution.witnesses if reading.contribution else {}
-    found = [ShortAnswer(_noun_phrase(reading, at), name, entry.formula) for (at, _), name in witnesses.items()]
-    found += [ShortAnswer(*each) for each in dates(reading, declared)]
+    found = [ShortAnswer(_noun_phrase(reading, at), name, entry.formula) for (at, _), name in entry.witnesses.items()]
+    found += [ShortAnswer(*each) for each in _dates(reading, declared)]
     for part in subterms(entry.formula):
         origin = origin_of(part)
         origin = origin if origin and origin[1] <= len(reading.tokens) else None
@@ -169,6 +169,37 @@ def _denials(entry: GroundEntry) -> list[ShortAnswer]:
                 none = Op("not", (some.recast("exists", connect("and", *limit, App(Var(1), (Var(0),)))),))
                 return [ShortAnswer(phrase_words(entry.reading, phrase), Bind("lambda", none))]
     return []
+
+
+def _dates(reading: Reading, declared: Declarations) -> Iterator[tuple[str, Term]]:
+    """The phrases that date an event, by a `let` that `%anaphor phrases` lists as `dated`: "in 1993", "on Friday".
+
+    Each comes with the quantifier "some event of that date", be that event `lasting` or not.
+    """
+    dated, lasting = ([*map(Const, declared.phrases.names[each])] for each in ("dated", "lasting"))
+    for phrase in _dating_phrases(reading, dated):
+        said = [connect("and", *_datings(phrase, dated))]
+        for name in lasting:
+            said = [Op("let", (name, value, each)) for each in said for value in (TRUE, FALSE)]
+        kinds = dict.fromkeys(eventful_view(without_lets(each)[1]) for each in said)
+        some = Bind("exists", connect("and", App(Var(1), (Var(0),)), connect("or", *kinds)))
+        yield phrase_words(reading, phrase), Bind("lambda", some)
+
+
+def _dating_phrases(reading: Reading, dated: list[Const]) -> list[Phrase]:
+    found: list[Phrase] = []
+    if not _datings(next(phrases(reading)), dated):  # the whole has all that its parts have
+        return found
+    for phrase in sorted(phrases(reading), key=lambda each: each.end - each.start):
+        if not any(phrase.start <= each.start < phrase.end for each in found) and _datings(phrase, dated):
+            found.append(phrase)
+    return sorted(found, key=lambda each: each.start)
+
+
+def _datings(phrase: Phrase, dated: list[Const]) -> list[Term]:
+    """A phrase's `let`s of the dated event that lack nothing but that event."""
+    lets = [each for each in subterms(phrase.meaning or TRUE) if operator(each) == "let"]
+    return [each for each in lets if each.loose == 1 and parts(each)[0] in dated and parts(each)[1] == Var(0)]
 
 
 def _noun_phrase(reading: Reading, origin: Span) -> str:

@@ -10,7 +10,7 @@ Cost: a few set operations for each entry and each step away from the formula.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
@@ -22,6 +22,7 @@ from semparse.inference import Axioms
 from semparse.inference.signature import Signature, signature
 from semparse.logic import Bind, Const, Op, conjuncts, subterms
 from semparse.logic.operators import names
+from semparse.semantics.contribution import WitnessKey
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +58,9 @@ class GroundEntry:
         binders = (each for each in subterms(self.formula) if type(each) is Bind and each.kind != "iota")
         return not all(map(as_event, binders)) and bool(polarities(self.formula).negative)
 
-    @cached_property
-    def witnesses(self) -> set[Const]:
-        """The names that its indefinites have got."""
-        return set(self.reading.contribution.witnesses.values() if self.reading.contribution else ())
+    @property
+    def witnesses(self) -> Mapping[WitnessKey, Const]:
+        return self.reading.contribution.witnesses if self.reading.contribution else {}
 
     @property
     def shown(self) -> str:

@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from pragmatics import LAYERS
 from pragmatics.acts import conventions_of
-from pragmatics.conversation.answers import suggested
+from pragmatics.conversation.answers import AtLeast, suggested
 from pragmatics.conversation.common_ground import GroundEntry
 from pragmatics.conversation.interpretation import TurnInterpreter, missing_part, unresolved_pronoun
 from pragmatics.conversation.knowledge_base import KnowledgeBase
 from pragmatics.conversation.moves import MoveEvaluator, chosen
 from pragmatics.conversation.transcript import SavedTurn, read_transcript, write_transcript
 from pragmatics.conversation.turns import Clarification, Flag, InformationState, Turn
-from pragmatics.conversation.wording import Wording
 from semparse import Grammar, Layer, Reading, SemparseError, World
 from semparse.api.axioms import Files, load_axioms
+from semparse.errors import series
 from semparse.limits import nesting_limit
 
 TIMEOUT = 2.0
+_MOST_LISTED = 20
 
 
 class Conversation:
@@ -38,7 +39,7 @@ class Conversation:
         self._declared = conventions_of(grammar.rules)
         self._knowledge = KnowledgeBase(load_axioms(grammar, axioms), timeout, world, grammar.rules)
         self._interpreter = TurnInterpreter(grammar, layers, self._knowledge, self._declared)
-        self._wording = Wording(self._declared.replies)
+        self._wording = _ReplyWording(self._declared.replies)
         self._history: list[tuple[Turn, InformationState]] = []
 
     @property
@@ -148,3 +149,39 @@ def _asking_back(
     """A clarification request. The utterance adds nothing to the ground yet, but the reply may refer to it."""
     turn = Turn(evaluator.number, evaluator.said, "incomplete", request.asks, reading, flags=tuple(flags))
     return turn, evaluator.state._replace(clarification=request, earlier=(*evaluator.state.earlier, reading))
+
+
+class _ReplyWording:
+    """Puts replies into words, which are the grammar's own where it declares some."""
+
+    def __init__(self, replies: Mapping[str, str]) -> None:
+        self.replies = replies
+
+    def __call__(self, key: str, part: object = "") -> str:
+        """An undeclared reply is its own key."""
+        text = self.replies.get(key, key.replace("_", " ") + " {}")
+        return text.replace("{}", str(part)).strip()
+
+    def to_act(self, act: str | None) -> str:
+        return self(act if act and act in self.replies else "accepted")
+
+    def answer(self, value: object, spelling: Callable[[str], str]) -> str:
+        if value is None or isinstance(value, bool):
+            return self({None: "unknown", True: "yes", False: "no"}[value])
+        if isinstance(value, AtLeast):
+            return self("at_least", value.number)
+        if value == []:
+            return self("none")
+        items = [self._item(each, spelling) for each in (value if isinstance(value, list) else [value])]
+        text = self._listed(items)
+        return self.replies.get("things", "{}").replace("{}", text[:1].upper() + text[1:])
+
+    def _item(self, item: object, spelling: Callable[[str], str]) -> str:
+        if isinstance(item, tuple):
+            return f"({', '.join(self._item(each, spelling) for each in item)})"
+        return self.replies.get(f"name_{item}") or spelling(str(item))
+
+    def _listed(self, items: Sequence[str]) -> str:
+        if len(items) > _MOST_LISTED:
+            return f"{', '.join(items[:_MOST_LISTED])}, … ({len(items):,})"
+        return series(items, f" {self.replies['and']} " if "and" in self.replies else ", ")

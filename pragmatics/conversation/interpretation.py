@@ -178,12 +178,10 @@ def missing_part(reading: Reading, rules: RuleSet) -> Clarification | None:
 
 
 def unresolved_pronoun(reading: Reading, rules: RuleSet) -> str | None:
-    """The first pronoun that nothing was found for."""
+    """The words of the first pronoun that has no antecedent."""
     anaphors = declarations(rules).anaphors
-    for part in subterms(reading.formula):
-        if type(part) is Bind and part.origin and part in anaphors:
-            return trigger_words(reading, part.origin)
-    return None
+    pronouns = (each for each in subterms(reading.formula) if type(each) is Bind and each in anaphors)
+    return next((trigger_words(reading, each.origin) for each in pronouns if each.origin), None)
 
 
 def completions(clarification: Clarification, part: Sequence[str], end: int, joined: bool) -> Iterator[tuple[str, ...]]:

@@ -133,7 +133,7 @@ class KnowledgeBase:
         whole = self.premises_for(entries, formula)
         if len(entries) <= _STAGES[0]:
             found = self.judged(whole, formula)
-            if found.value is None and self.world and self.builder.is_vague(entries, formula):
+            if found.value is None and self.world and any(it.vague for it in self.builder.prepared(entries, [formula])):
                 return self.judged(self.premises_for(entries, formula, loose=False), formula)
             return found
         if not (found := self._quickly_judged(whole, [formula], sought)[0]).undecided:

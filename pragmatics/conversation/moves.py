@@ -123,9 +123,7 @@ class MoveEvaluator:
             formula = reading.commitment
         else:
             words = {each.trigger for each in reading.presuppositions}
-            triggers = [
-                each for each in projected(reading.eventful) if trigger_words(reading, origin_of(each)) in words
-            ]
+            triggers = [it for it in projected(reading.eventful) if trigger_words(reading, origin_of(it)) in words]
             formula = connect("and", reading.granted, *map(definedness, dict.fromkeys(triggers)))
         return connect("and", *map(meant, added.assumed), added.witnessed(formula)) if added else formula
 

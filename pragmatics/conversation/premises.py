@@ -133,17 +133,14 @@ class PremiseBuilder:
         found = dict.fromkeys(chain.from_iterable(each.words.names for each in entries))
         return [Const(name) for name in found if name not in self.made_up]
 
-    def is_vague(self, entries: Entries, formula: Term) -> bool:
-        return any(each.vague for each in self._all(entries, [formula]))
-
-    def _all(self, entries: Entries, formulas: Sequence[Term] = ()) -> list[_Premise]:
+    def prepared(self, entries: Entries, formulas: Sequence[Term] = ()) -> list[_Premise]:
         known = self._entries
         known |= {each: _Premise(self, each.formula, each.reading.formula) for each in entries if each not in known}
         return [*map(known.__getitem__, entries), *[_Premise(self, each, each) for each in formulas]]
 
     def open_words(self, entries: Entries) -> set[str]:
         """The predicates whose closed-world assumption some entries lift, by applying them to something new."""
-        return _open_words(self._all(entries), [], loose=False)
+        return _open_words(self.prepared(entries), [], loose=False)
 
     def premises_for(self, entries: Entries, *formulas: Term, loose: bool = True, among: Entries = ()) -> PremiseSet:
         """The premises for a query about some formulas. `loose` ones spare the search for what each indefinite is.
@@ -151,8 +148,8 @@ class PremiseBuilder:
         Those of a few entries `among` many assume nothing that the rest take back, by bringing in a new thing or by
         equating two names.
         """
-        every = self._all(among or entries)
-        translated = self._all(entries, formulas)
+        every = self.prepared(among or entries)
+        translated = self.prepared(entries, formulas)
         told, asked = translated[: len(entries)], translated[len(entries) :]
         worldly, omitted = list[Term](), list[str]()
         names = list(map(Const, dict.fromkeys(chain.from_iterable([each.names for each in translated]))))

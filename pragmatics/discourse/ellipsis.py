@@ -6,7 +6,7 @@ one that was the subject is the new subject (sloppy) or still the old one (stric
 
 from __future__ import annotations
 
-from collections.abc import Container, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pragmatics.discourse.declarations import Anaphor, Pattern
@@ -42,8 +42,8 @@ class EllipsisSite:
 
     def __init__(self, site: Derivation, anaphor: Anaphor, number: int, records: Sequence[SentenceRecord]) -> None:
         self.span, self.anaphor, self.number, self.records = span_of(site), anaphor, number, records
-        self.takes, self.outline = anaphor.names["takes"], records[-1].outline
-        self.words = self.outline.words(self.span)
+        self.takes, self.syntax = anaphor.names["takes"], records[-1].syntax
+        self.words = self.syntax.words(self.span)
 
     def copies(self) -> list[Reconstruction]:
         """Best first: the nearest phrase that has the gap's role in its own sentence, and of those the widest."""
@@ -51,7 +51,7 @@ class EllipsisSite:
         phrases = [
             phrase
             for back, record in enumerate(reversed(self.records[-1 if outside else -MAX_SENTENCES :]))
-            for phrase in self._phrases(record.outline.derivation, back, record, [])
+            for phrase in self._phrases(record.syntax.derivation, back, record, [])
         ]
         found: dict[Term, list[Reconstruction]] = {}
         for phrase in sorted(phrases, key=self._rank):
@@ -80,8 +80,8 @@ class EllipsisSite:
 
     def _rank(self, phrase: _Antecedent) -> tuple[int, ...]:
         span = span_of(phrase.node)
-        unlike = phrase.record.outline.in_subject(span) != self.outline.in_subject(self.span)
-        theirs, own = phrase.record.outline.subject_of(span), self.outline.subject_of(self.span)
+        unlike = phrase.record.syntax.in_subject(span) != self.syntax.in_subject(self.span)
+        theirs, own = phrase.record.syntax.subject_of(span), self.syntax.subject_of(self.span)
         later = own is not None and (phrase.back > 0 or own.span[0] >= span[1])
         again = later and self._identity(theirs, phrase.back) == self._identity(own, 0)
         again = again and "subject" in self.takes  # she wanted to leave, and she did: the narrowest comes first
@@ -94,7 +94,7 @@ class EllipsisSite:
 
     def _left_out(self, phrase: _Antecedent) -> Sequence[Mention | None]:
         """The noun phrases in whose place the gap may put its own."""
-        own = outermost([each for each in phrase.record.outline.phrases if covers(span_of(phrase.node), each.span)])
+        own = outermost([each for each in phrase.record.syntax.phrases if covers(span_of(phrase.node), each.span)])
         if "object" in self.takes:
             holder = [each for each in own if not phrase.back and covers(each.span, self.span)]
             return holder if not phrase.back and phrase.node.end > self.span[0] else own[:1]
@@ -102,7 +102,7 @@ class EllipsisSite:
             return [each for each in reversed(own) if operator(each.meaning) == "scope"]
         if "any" not in self.takes:
             return [None]
-        like = next((type(each.meaning) for each in self.outline.phrases if each.span[0] >= self.span[0]), None)
+        like = next((type(each.meaning) for each in self.syntax.phrases if each.span[0] >= self.span[0]), None)
         return sorted(own, key=lambda each: (type(each.meaning) is not like, -each.span[0]))
 
     def _shifted(self, span: Span) -> Span:
@@ -110,8 +110,8 @@ class EllipsisSite:
 
     def _copied(self, phrase: _Antecedent, left_out: Mention | None) -> list[Reconstruction]:
         """The sloppy copy, if there is one, and the strict one."""
-        span, outline, identities = span_of(phrase.node), phrase.record.outline, phrase.record.identities
-        meaning, mentions, turn = self._meaning(phrase), list(outline.within(span)), len(self.records) - 1
+        span, syntax, identities = span_of(phrase.node), phrase.record.syntax, phrase.record.identities
+        meaning, mentions, turn = self._meaning(phrase), list(syntax.within(span)), len(self.records) - 1
         if left_out:
             meaning = Bind("lambda", abstract(meaning, left_out.meaning), "y")
             mentions = [each for each in mentions if not covers(left_out.span, each.span)]
@@ -126,9 +126,9 @@ class EllipsisSite:
             with_origins(meaning, shifted),
             [each._replace(span=shifted(each.span), meaning=with_origins(each.meaning, shifted)) for each in mentions],
             {place: inner.get(identity, identity) for place, identity in picked.items()},
-            Resolution(self.words, outline.words(span), phrase.back),
+            Resolution(self.words, syntax.words(span), phrase.back),
         )
-        own = self._identity(outline.subject_of(span) if "subject" in self.takes else left_out, phrase.back)
+        own = self._identity(syntax.subject_of(span) if "subject" in self.takes else left_out, phrase.back)
         bound = {place for place, identity in picked.items() if own and identity == own}
         sloppy = strict._replace(
             meaning=_sloppy(strict.meaning, bound, -2 if "subject" in self.takes and left_out else -1),
@@ -196,10 +196,10 @@ def contrasted(term: Term) -> Term:
             return atom.args[-1]
         return old
 
-    old = [each for each in term.args if not _displaced(each, new)]
+    old = [each for each in term.args if not (atoms := _shown(each)) or any(it.function not in new for it in atoms)]
     if len(old) == len(term.args):  # "today" has no like in "on Friday", but a `let` of one name marks both
-        settings = {name for mark in marks for each in conjuncts(mark) if (name := _setting(each))}
-        old = [each for each in old if _setting(each) not in settings]
+        settings = {parts(each)[0] for mark in marks for each in conjuncts(mark) if operator(each) == "let"}
+        old = [each for each in old if operator(each) != "let" or parts(each)[0] not in settings]
     kept = [rebuild(each, argument) for each in old]
     whole = Op("and", tuple(map(contrasted, kept)))
     return connect("and", *[each for each in whole.args if each not in taken], origin=term.origin)
@@ -208,15 +208,6 @@ def contrasted(term: Term) -> Term:
 def _shown(term: Term) -> list[App]:
     """The atoms of a conjunct, as its plain formula has them."""
     return [each for each in conjuncts(displayed(term)) if type(each) is App]
-
-
-def _setting(term: Term) -> Term | None:
-    return parts(term)[0] if operator(term) == "let" else None
-
-
-def _displaced(conjunct: Term, new: Container[Term]) -> bool:
-    atoms = _shown(conjunct)
-    return bool(atoms) and all(each.function in new for each in atoms)
 
 
 def _is(term: Term, mark: Term) -> bool:

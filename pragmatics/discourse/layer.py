@@ -10,7 +10,7 @@ from itertools import product
 from pragmatics.discourse.declarations import Declarations, declarations
 from pragmatics.discourse.dynamic_binding import binder, closed, free, replaced
 from pragmatics.discourse.ellipsis import EllipsisSite, Reconstruction, contrasted, with_site_origins
-from pragmatics.discourse.mentions import Mention, MentionIndex, span_of
+from pragmatics.discourse.mentions import Mention, SyntaxIndex, span_of
 from pragmatics.discourse.records import SentenceRecord, exported_referents, stated_kinds, witnesses_of
 from pragmatics.discourse.referents import Accessibility
 from pragmatics.discourse.resolution import AnaphorResolver, Assignment, Forced
@@ -39,7 +39,7 @@ def anaphora(reading: Reading, context: Context) -> Iterator[Reading]:
         resolved = True
         yield each
     if not resolved:
-        yield from sentence.bound(reading.form.full, sentence.outline, sentence.outline.mentions, {})
+        yield from sentence.bound(reading.form.full, sentence.syntax, sentence.syntax.mentions, {})
 
 
 def _apart_from_witnesses(reading: Reading, earlier: Sequence[Reading]) -> Reading:
@@ -57,19 +57,19 @@ class _SentenceResolver:
     def __init__(self, reading: Reading, context: Context, declared: Declarations) -> None:
         assert reading.source
         self.reading, self.source, self.declared, self.context = reading, reading.source, declared, context
-        self.outline = MentionIndex(reading.source.derivation, reading.tokens, declared)
+        self.syntax = SyntaxIndex(reading.source.derivation, reading.tokens, declared)
         self.lookup = KindLookup(declared, context.prover.axioms if context.prover else None)
         self.records: list[SentenceRecord] = []
-        for left in [each.contribution.memory for each in context.earlier if each.contribution]:
+        for left in [each.contribution.record for each in context.earlier if each.contribution]:
             if type(left) is SentenceRecord and left.turn == len(self.records):  # not of another discourse
                 self.records.append(left)
-        copies = [(node, anaphor) for node, anaphor in self.outline.sites if anaphor.kind == "copy"]
+        copies = [(node, anaphor) for node, anaphor in self.syntax.sites if anaphor.kind == "copy"]
         self.gaps = [(node, anaphor) for node, anaphor in copies if not anaphor.lines(node.category, "except")]
         self.filled: dict[int, Span] = {}
 
     def rescoped(self) -> Iterator[Reading]:
         """The readings in which a gap is filled or a plural pronoun is resolved."""
-        plurals = {anaphor.term for _, anaphor in self.outline.sites if anaphor.kind == "plural"}
+        plurals = {anaphor.term for _, anaphor in self.syntax.sites if anaphor.kind == "plural"}
         if not plurals and not self.gaps:
             return
         seen: set[Term] = set()
@@ -87,7 +87,7 @@ class _SentenceResolver:
 
     def _filled(self, first: Reading) -> Iterator[Reading]:
         """The readings with ellipsis resolved. `first` has none resolved, and says what the pronouns are."""
-        own = first.contribution and first.contribution.memory
+        own = first.contribution and first.contribution.record
         assert type(own) is SentenceRecord
         options = {
             at: found
@@ -111,11 +111,11 @@ class _SentenceResolver:
 
     def _scoped(self, derivation: Derivation, chosen: Sequence[Reconstruction], forced: Forced) -> Iterator[Reading]:
         assert derivation.meaning
-        outline = MentionIndex(derivation, self.reading.tokens, self.declared) if chosen else self.outline
-        mentions = outline.mentions + [each for copy in chosen for each in copy.mentions]
+        syntax = SyntaxIndex(derivation, self.reading.tokens, self.declared) if chosen else self.syntax
+        mentions = syntax.mentions + [each for copy in chosen for each in copy.mentions]
         meaning = self._distributed(contrasted(derivation.meaning) if chosen else derivation.meaning)
         for term in self.source.scopings(meaning, derivation):
-            yield from self.bound(term, outline, mentions, forced, changed=True)
+            yield from self.bound(term, syntax, mentions, forced, changed=True)
 
     def _distributed(self, term: Term) -> Term:
         """With each plural pronoun as a quantifier over its members, unless membership is all that is said."""
@@ -128,7 +128,7 @@ class _SentenceResolver:
         return term if self.declared.is_membership(term) else rebuild(term, self._distributed)
 
     def bound(
-        self, term: Term, outline: MentionIndex, mentions: list[Mention], forced: Forced, changed: bool = False
+        self, term: Term, syntax: SyntaxIndex, mentions: list[Mention], forced: Forced, changed: bool = False
     ) -> Iterator[Reading]:
         sentence = Accessibility(term, mentions, self.declared, len(self.records))
         earlier = [referent for each in reversed(self.records) if sentence.anaphors for referent in each.referents()]
@@ -138,7 +138,7 @@ class _SentenceResolver:
             opened = replaced(sentence.opened, assignment.values)
             for variable, condition in reversed([*assignment.frame.items()]):
                 opened = binder("all", variable, Op("implies", (condition, opened)))
-            reading = replace(self.reading, contribution=self._contribution(opened, outline, resolver, assignment))
+            reading = replace(self.reading, contribution=self._contribution(opened, syntax, resolver, assignment))
             if changed or assignment.resolutions:
                 form = LogicalForm(with_site_origins(closed(opened), self.filled))
                 reading = replace(reading, form=form, resolutions=assignment.resolutions)
@@ -149,10 +149,10 @@ class _SentenceResolver:
         world, prover = self.context.world, self.context.prover
         if (world and world.knows(name.name)) or (prover and name.name in prover.axioms.named):
             return True
-        return name in self.outline.names or any(name in each.outline.names for each in self.records)
+        return name in self.syntax.names or any(name in each.syntax.names for each in self.records)
 
     def _contribution(
-        self, opened: Term, outline: MentionIndex, resolver: AnaphorResolver, assignment: Assignment
+        self, opened: Term, syntax: SyntaxIndex, resolver: AnaphorResolver, assignment: Assignment
     ) -> Contribution:
         stated = self.reading.is_statement
         names: dict[Term, Term] = {}
@@ -162,12 +162,12 @@ class _SentenceResolver:
                 witnesses[key] = names[variable] = name
         facts = stated_kinds(opened if stated else TRUE, assignment.facts, names)
         identities = {span: each.identity for span, each in assignment.chosen.items()}
-        unspread = [each for each in outline.mentions if each.plural and each.span not in assignment.chosen]
-        unresolved = assignment.unresolved | {("plural", each.words.lower()) for each in unspread}
+        undistributed = [each for each in syntax.mentions if each.plural and each.span not in assignment.chosen]
+        unresolved = assignment.unresolved | {("plural", each.words.lower()) for each in undistributed}
         unfilled = [node for at, (node, _) in enumerate(self.gaps, 1) if at not in self.filled]
-        unresolved |= {("copy", outline.words(span_of(node)).lower()) for node in unfilled}
+        unresolved |= {("copy", syntax.words(span_of(node)).lower()) for node in unfilled}
         referents = cache(partial(exported_referents, resolver, assignment, names))
-        left = SentenceRecord(len(self.records), outline, referents, facts, identities, unresolved)
+        left = SentenceRecord(len(self.records), syntax, referents, facts, identities, unresolved)
         definites = [assignment.values[each.variable] for each in resolver.sentence.anaphors if each.kind == "definite"]
         plain = [eventful_view(closed(each)) for each in definites if operator(each) == "%iota" and not free(each)]
         return Contribution(witnesses, assignment.assumed, tuple(plain), left)

@@ -26,7 +26,7 @@ class Mention(NamedTuple):
     reflexive: bool = False
 
 
-class MentionIndex:
+class SyntaxIndex:
     """The noun phrases and clauses of one sentence, and the nodes that bring its anaphors."""
 
     def __init__(self, derivation: Derivation, tokens: Sequence[str], declared: Declarations) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pragmatics.discourse.dynamic_binding import STRIDE, free, replaced, stated
-from pragmatics.discourse.mentions import MentionIndex
+from pragmatics.discourse.mentions import SyntaxIndex
 from pragmatics.discourse.referents import Referent, abstracted, membership, with_values
 from pragmatics.discourse.resolution import AnaphorResolver, Assignment
 from pragmatics.discourse.salience import StatedKinds
@@ -18,7 +18,7 @@ from semparse.semantics.contribution import WitnessKey, new_name
 
 class SentenceRecord(NamedTuple):
     turn: int
-    outline: MentionIndex
+    syntax: SyntaxIndex
     referents: Callable[[], list[Referent]]  # worked out once, if a later sentence asks
     facts: StatedKinds  # of the whole discourse so far
     identities: Mapping[Span, Hashable]  # of what each anaphor picked up

@@ -46,14 +46,12 @@ def implicatures(reading: Reading, context: Context) -> Iterator[Reading]:
 
 def _strengthened(said: Term, alternatives: Sequence[Alternative], marked: bool = False) -> Term:
     """What is said, with the denial of each alternative conjoined to its clause."""
-    denials: dict[Path, list[Term]] = defaultdict(list)
-    for each in alternatives:
-        denials[each.path].append(Op("implicature", (denial(each.stronger),)) if marked else denial(each.stronger))
-    return changed(said, {path: partial(_with, some) for path, some in denials.items()})
 
+    def conjoined(path: Path, clause: Term) -> Term:
+        denials = [denial(each.stronger) for each in alternatives if each.path == path]
+        return connect("and", clause, *[Op("implicature", (each,)) if marked else each for each in denials])
 
-def _with(denials: list[Term], clause: Term) -> Term:
-    return connect("and", clause, *denials)
+    return changed(said, {each.path: partial(conjoined, each.path) for each in alternatives})
 
 
 def _objection(said: Term, kept: list[Alternative], new: Alternative, ground: CommonGround) -> str:

@@ -27,7 +27,7 @@ class Contribution(NamedTuple):
     witnesses: Mapping[WitnessKey, Const]  # Skolem constants for its indefinites
     assumed: tuple[Term, ...]  # what its pronouns take for granted, such as a gender
     defeasible: tuple[Term, ...]  # the descriptions whose uniqueness is only a default
-    memory: object  # the anaphora layer's record of the sentence
+    record: object  # the anaphora layer's record of the sentence
 
     def witnessed(self, formula: Term, wanted: Collection[Term] | None = None) -> Term:
         """A view of the reading with its outermost indefinites, or the wanted ones, Skolemised: `dog(dog_1_1)`."""

@@ -133,10 +133,6 @@ class Reading:
         return replace(self, form=LogicalForm(self.form.full, pragmatic=True)) if self.implicatures else self
 
     @property
-    def marked(self) -> Term:
-        return self.form.full
-
-    @property
     def assertion(self) -> Term:
         """The formula without its presupposed conditions."""
         return asserted(self.formula)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from semparse.chart import Derivation
-from semparse.logic import Bind, Op, Term, Var, operator, parts
+from semparse.logic import Bind, Op, Term, Var, mentions, operator, parts
 from semparse.logic.terms import TRIGGER, Span
 from semparse.semantics.reading import Reading
 from semparse.tree import Tree
@@ -54,16 +54,11 @@ def _quantifies(term: Term, origin: Span) -> bool:
 
 
 def _is_complete(term: Term, origin: Span, lambdas: tuple[bool, ...] = ()) -> bool:
-    """Whether a meaning holds the trigger, and its condition waits for no argument."""
+    """Whether a meaning holds the trigger, and its condition lacks no argument. `lambdas` marks the binders above."""
     if not term.holds & TRIGGER:
         return False
     if isinstance(term, (Bind, Op)) and term.origin == origin and operator(term) in ("iota", "presup"):
-        return not _lacks_argument(term.args[0] if type(term) is Op else term, lambdas)
+        condition = term.args[0] if type(term) is Op else term
+        return not any(is_lambda and mentions(condition, at) for at, is_lambda in enumerate(reversed(lambdas)))
     inner = (*lambdas, term.kind == "lambda") if type(term) is Bind else lambdas
     return any(_is_complete(part, origin, inner) for part in parts(term))
-
-
-def _lacks_argument(term: Term, lambdas: tuple[bool, ...]) -> bool:
-    if not term.loose or type(term) is Var:
-        return type(term) is Var and lambdas[~term.index]
-    return any(_lacks_argument(part, (*lambdas, False) if type(term) is Bind else lambdas) for part in parts(term))
