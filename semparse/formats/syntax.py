@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
 from semparse.errors import SourceError
@@ -36,9 +35,6 @@ class Node:
 
     def error(self, reason: str) -> SourceError:
         return self.source.error(self.start, reason)
-
-    def peek(self, pattern: re.Pattern[str]) -> object:
-        return pattern.match(self.text)
 
     def inside(self) -> Node:
         """Without its first and last characters: the formula of `{walk(x)}`."""

@@ -13,8 +13,6 @@ from semparse.grammar.meanings import checked_weight, weight_of
 from semparse.grammar.rules import Rule, Word, word
 from semparse.source import Place, Source
 
-SYMBOL, TERMINAL = GRAMMAR.pattern("BARE_SYMBOL"), GRAMMAR.pattern("WORD")
-
 
 class CfgReader:
     def __init__(self, features: FeatureReader) -> None:
