@@ -86,8 +86,7 @@ class Prover:
     `persistent` one is quick on any premises that it has just had, but its countermodels depend on its history.
     """
 
-    def __init__(self, axioms: Axioms, timeout: float, persistent: bool = False, running: bool = False) -> None:
-        persistent = persistent or running
+    def __init__(self, axioms: Axioms, timeout: float, persistent: bool = False) -> None:
         if not timeout > 0:
             raise SemparseError(f"the time limit must be above 0 seconds, not {timeout}")
         self.axioms, self.timeout, self.persistent = axioms, timeout, persistent
@@ -234,5 +233,3 @@ class Prover:
     def export(self, premises: Iterable[Term], hypothesis: Term, notation: str) -> str:
         """The question whether the hypothesis follows, with the axioms that bear on it, in `tptp` or `smtlib`."""
         return self._problem(premises, hypothesis).export(notation)
-
-    glance, hopeful, obstacles = quick_judge, may_follow, conflicting_premises

@@ -122,7 +122,7 @@ def test_a_premise_may_be_several_sentences(entail):
     assert ran.out.splitlines()[:2] == ["entailment", "    premise 2: rex barks"]
 
 
-def test_axioms_are_not_lifted_for_formulas(entail):
+def test_axioms_get_no_events_for_formulas(entail):
     Path("own.ax").write_text("all x.(snore(x) -> sleep(x))")
     ran = entail("--logic", "--axioms", "own.ax", "-p", "exists e.snore(e,a)", "exists e.sleep(e,a)")
     assert ran.out.startswith("neutral")

@@ -195,9 +195,9 @@ def test_inconsistent_premises_are_named():
 
 def test_only_infinite_models_leave_it_unknown():
     endless = "all x.exists y.R(x,y); all x y z.(R(x,y) & R(y,z) -> R(x,z)); all x.-R(x,x)"
-    hasty = Prover(read_axioms_text(""), 0.1)
-    assert judge(f"{endless} |= p", hasty).verdict == "unknown"
-    proved = judge(f"{endless} |= exists x.R(a,x)", hasty)
+    impatient = Prover(read_axioms_text(""), 0.1)
+    assert judge(f"{endless} |= p", impatient).verdict == "unknown"
+    proved = judge(f"{endless} |= exists x.R(a,x)", impatient)
     assert proved.verdict == E and "could not be shown consistent within 0.1 s" in proved.note
 
 

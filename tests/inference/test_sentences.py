@@ -83,12 +83,12 @@ def test_verdict(english, problem, verdict):
     assert len(list(map(World.from_text, judgement.countermodels.values()))) == 2 * (verdict == N)
 
 
-def test_a_lifted_axiom_is_cited_as_written(english):
+def test_an_axiom_with_events_is_cited_as_written(english):
     (axiom,) = judge(english, "Ann snores |- Ann sleeps").grounds.axioms
     assert axiom.text("ascii") == AXIOMS.splitlines()[0] and axiom.lines[0].endswith("own.ax:1")
 
 
-def test_at_one_present_event_a_lifted_axiom_says_what_it_did():
+def test_at_one_present_event_an_axiom_with_events_says_what_it_did():
     random, things = Random(0), ["ann", "bo"]
 
     def formula(depth):
@@ -100,13 +100,13 @@ def test_at_one_present_event_a_lifted_axiom_says_what_it_did():
     problem = [read_formula("exists e.run(e,ann) & exists e.see(e,ann,bo) & dog(ann)")]
     for _ in range(100):
         axiom = read_formula(f"all x y.({formula(random.randint(0, 3))} | (see(x,x) & -see(x,x)))")
-        ((_, lifted, _),) = EventInsertion({0: axiom}, read_axioms_text(""))(problem)
+        ((_, with_events, _),) = EventInsertion({0: axiom}, read_axioms_text(""))(problem)
         run, dog = ([(each,) for each in random.sample(things, random.randint(0, 2))] for _ in range(2))
         see = [(a, b) for a in things for b in things if random.random() < 0.5]
         fixed = {"dog": dog, "thing": things, "present": ["ann"], "complete": ["ann"], "past": [], "future": []}
         timed = {"run": [("ann", *row) for row in run], "see": [("ann", *row) for row in see]}
         plain = World.from_dict(fixed | {"run": run, "see": see})
-        assert World.from_dict(fixed | timed).evaluate(lifted) == plain.evaluate(axiom), str(axiom)
+        assert World.from_dict(fixed | timed).evaluate(with_events) == plain.evaluate(axiom), str(axiom)
 
 
 def test_two_names_of_one_thing_bring_no_other_coincidence(english):
