@@ -104,7 +104,7 @@ class Abbreviations:
         repeats, groups = defaultdict[object, list[Rule]](list), defaultdict[object, list[Rule]](list)
         made = {rule.lhs for rule in rules}
         for rule in rules:
-            if made.issuperset(filter(is_helper, rule.rhs)):  # or `%drop` has taken a repeat's only word
+            if all(item in made for item in rule.rhs if is_helper(item)):  # or `%drop` has emptied a repeat
                 (repeats[rule.lhs] if is_helper(rule.lhs) else groups[rule.lhs, rule.meaning]).append(rule)
         kept = list(chain(*[self._determinised(group, repeats) for group in groups.values()]))
         for rule in kept:  # it grows by the helpers that are still in use
