@@ -89,7 +89,8 @@ class Reasoner:
         words = {word for each in shown for word in signature(each).predicates}
         for against in found if len(shown) > len(argument.premises) else ():
             with suppress(SemparseError):  # they say what no world can, or use a word in two ways
-                text = judgement.restricted_countermodel(against, words)
+                if (text := judgement.restricted_countermodel(against, words)) is None:
+                    continue
                 *given, asked = map(World.from_text(text).evaluate, shown)
                 if all(each is True for each in given) and (asked is True) == (against == "contradiction"):
                     found[against] = text

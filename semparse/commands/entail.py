@@ -128,6 +128,8 @@ class EntailJob(Job):
             lines += [f"premise {at + 1}: {premises[at]}" for at in grounds.premises]
             lines += [f"axiom: {each}" for each in grounds.axioms]
         worlds = judgement.countermodels  # a record's are of its `formulas`
+        if judgement.verdict == "neutral" and len(worlds) < len(_AGAINST):
+            remark(record, "a countermodel is too large to show")
         if worlds and not self.options.json:
             worlds = self.reasoner.plain_countermodels(argument, judgement)
         for verdict, valuation in worlds.items():

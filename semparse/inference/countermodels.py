@@ -9,12 +9,13 @@ from itertools import count, product
 from semparse.inference import expressions as fol
 from semparse.inference.expressions import BOOL, REAL, THING, WORLD, FolSymbol
 from semparse.inference.signature import PredicateKey
-from semparse.inference.structure import Row, Structure, Value
+from semparse.inference.structure import Row, Structure, Undecided, Value
 from semparse.logic import Const, show
 from semparse.logic.numbers import exact, numeral
 
 MAX_FACTS = 20_000  # past this, things that are alike are written once, and a comment gives their number
 
+_MAX_FUNCTION_ROWS = 1_000_000
 _COMMENTED = ("content", "attitude", "reported")  # the kinds of symbol that go in comments
 _EVENT = FolSymbol("event", (THING,), BOOL)
 
@@ -106,7 +107,10 @@ class _Writer:
         """A function of the user's is total. Of a form or a state, only what was chosen is worth showing."""
         if symbol.result == BOOL or symbol.kind in ("form", "fixed"):
             return sorted(self.model.tables[symbol])
-        return product(*[range(self.model.sizes[sort]) for sort in symbol.args])
+        sizes = [self.model.sizes[sort] for sort in symbol.args]
+        if math.prod(sizes) > _MAX_FUNCTION_ROWS:
+            raise Undecided
+        return product(*map(range, sizes))
 
     def cells(self, sort: str, value: Value) -> list[str]:
         if sort == WORLD:

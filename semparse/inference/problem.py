@@ -17,7 +17,7 @@ from semparse.inference.export import smtlib_problem, tptp_problem
 from semparse.inference.model_finder import IncrementalModelFinder
 from semparse.inference.search import Search, Strategy, run_searches
 from semparse.inference.signature import PredicateKey, Signature, signature
-from semparse.inference.structure import MAX_STEPS
+from semparse.inference.structure import MAX_STEPS, Undecided
 from semparse.inference.translation import TranslationMode, translate
 from semparse.logic import App, Const, Op, Term, is_formula, is_number
 from semparse.logic.operators import CONSTANTS
@@ -136,14 +136,17 @@ class Problem:
         few = Search([*[self.given[at] for at in among], *failed.asked], monotonic() + self.seconds)
         return partial(self.grounds, few, extra, among=among) if few.refute_quickly() else None
 
-    def countermodel(self, found: Search, words: Collection[PredicateKey] | None = None) -> str:
-        """The text of a search's model, restricted to `words` if they are given."""
-        model, symbols = found.model(monotonic() + self.seconds), found.symbols
-        if words is None:
-            return world_text(*with_events(model, symbols, self.verbs))
-        return world_text(*restricted(model, symbols, self.verbs, words), sparse=True)
+    def countermodel(self, found: Search, words: Collection[PredicateKey] | None = None) -> str | None:
+        """The text of a search's model, restricted to `words` if they are given. None if it is too large to write."""
+        try:
+            model, symbols = found.model(self.seconds), found.symbols
+            if words is None:
+                return world_text(*with_events(model, symbols, self.verbs))
+            return world_text(*restricted(model, symbols, self.verbs, words), sparse=True)
+        except Undecided:
+            return None
 
-    def nonempty_countermodel(self, found: Search) -> str:
+    def nonempty_countermodel(self, found: Search) -> str | None:
         """A countermodel where each predicate is true of something, if there is one: an empty world explains little."""
         somewhere = [
             fol.quantified("exists", args := fol.variables("x", each.args), each(*args))

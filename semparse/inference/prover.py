@@ -48,7 +48,7 @@ class Judgement:
     verdict: str  # entailment, contradiction, neutral or unknown
     note: str = ""  # what was left undecided
     _grounds: Callable[[], Grounds] | None = field(default=None, repr=False, compare=False)
-    _worlds: Mapping[str, Callable[..., str]] = field(default_factory=dict, repr=False, compare=False)
+    _worlds: Mapping[str, Callable[..., str | None]] = field(default_factory=dict, repr=False, compare=False)
 
     @cached_property
     def grounds(self) -> Grounds | None:
@@ -57,10 +57,10 @@ class Judgement:
 
     @cached_property
     def countermodels(self) -> dict[str, str]:
-        """For a neutral verdict, the text of a world against `entailment`, and of one against `contradiction`."""
-        return {against: world() for against, world in self._worlds.items()}
+        """For a neutral verdict, a world against `entailment` and one against `contradiction`, unless too large."""
+        return {against: text for against, world in self._worlds.items() if (text := world()) is not None}
 
-    def restricted_countermodel(self, against: str, words: Collection[PredicateKey]) -> str:
+    def restricted_countermodel(self, against: str, words: Collection[PredicateKey]) -> str | None:
         """What a countermodel says in these words alone. Whether that is still one is for the caller to check."""
         return self._worlds[against](words)
 
@@ -71,11 +71,11 @@ class Equivalence:
 
     verdict: str  # equivalent, different or unknown
     note: str = ""  # how they differ, or what was left undecided
-    _world: Callable[[], str] | None = field(default=None, repr=False, compare=False)
+    _world: Callable[[], str | None] | None = field(default=None, repr=False, compare=False)
 
     @cached_property
     def world(self) -> str | None:
-        """The text of a world that tells them apart."""
+        """The text of a world that tells them apart, unless it is too large."""
         return self._world() if self._world else None
 
 

@@ -167,18 +167,18 @@ class Search:
         options = SolverOptions(3 * self.effort, deadline - monotonic(), ematching=self.strategy.ematching)
         return unsat_core(text, len(self.given), options) if (text := self._texts[self.strategy]) else None
 
-    def model(self, deadline: float) -> Structure:
-        """A small model of satisfiable formulas."""
+    def model(self, seconds: float) -> Structure:
+        """A small model of satisfiable formulas. Shrinking Z3's model gets `seconds`, and so does reading it."""
         if self._found:
             return self._found
-        model, strategy = self._model, self.strategy
+        model, strategy, deadline = self._model, self.strategy, monotonic() + seconds
         for trial in [Strategy(slots=size * self.counts, bound=size) for size in _SMALL if not strategy.bound]:
             found, small = self.run(trial, 3 * self.effort, deadline)
             if found:
                 model, strategy = small, trial
                 break
         formulas = in_slots(self.formulas, strategy.slots) if strategy.slots else self.formulas
-        structure = read_model(model, formulas)
+        structure = read_model(model, formulas, monotonic() + seconds)
         for thing, weight in slots(strategy.slots):
             if (least := structure.minimize_weight(weight, formulas)) > 1:
                 structure.weights[structure.value(thing, {})] = least

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import math
 import threading
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import product
+from time import monotonic
 from typing import Any, NamedTuple, TypeVar
 
-from semparse.errors import SemparseError
 from semparse.inference import expressions as fol
 from semparse.inference.export import label
 from semparse.inference.expressions import BOOL, THING, WORLD, Expression, FolSymbol
-from semparse.inference.structure import Row, Structure, Value
+from semparse.inference.structure import Row, Structure, Undecided, Value
 from semparse.world.names import MOST_DIGITS
 
 Outcome = tuple[bool | None, Any]  # whether the assertions are satisfiable, and Z3's model if so
@@ -81,7 +82,7 @@ def _solver(context: Any, options: SolverOptions) -> Any:
     return solver
 
 
-def _interruptibly(work: Callable[[Any], Result], context: Any = None) -> Result:
+def _interruptibly(work: Callable[[Any], Result], context: Any = None, deadline: float = math.inf) -> Result:
     """Runs `work` on a Z3 context, by default a new one, in another thread, so that Ctrl-C is raised at once here.
 
     Z3's own handler would report Ctrl-C as `unknown`, and its Python wrappers lose one that is raised inside them.
@@ -103,7 +104,8 @@ def _interruptibly(work: Callable[[Any], Result], context: Any = None) -> Result
     threading.Thread(target=run, daemon=True).start()
     try:
         while not done.wait(_POLL):  # on Windows, no signal ends a wait
-            pass
+            if monotonic() > deadline:
+                raise Undecided
     finally:
         while not done.is_set():  # again and again, as Z3 forgets an interrupt that comes before a check
             for each in contexts[:]:
@@ -114,9 +116,9 @@ def _interruptibly(work: Callable[[Any], Result], context: Any = None) -> Result
     return results.pop()
 
 
-def read_model(model: Any, formulas: Sequence[Expression]) -> Structure:
-    """Z3's model as tables. A symbol that it leaves out may be anything."""
-    return _interruptibly(lambda _: _read_model(model, formulas), model.ctx)
+def read_model(model: Any, formulas: Sequence[Expression], deadline: float) -> Structure:
+    """Z3's model as tables, or `Undecided` if it is too large. A symbol that it leaves out may be anything."""
+    return _interruptibly(lambda _: _read_model(model, formulas), model.ctx, deadline)
 
 
 def _read_model(model: Any, formulas: Sequence[Expression]) -> Structure:
@@ -137,7 +139,7 @@ def _read_model(model: Any, formulas: Sequence[Expression]) -> Structure:
         if z3.is_algebraic_value(value):
             value, found.approximate = value.approx(20), True
         if len(text := value.as_string()) > MOST_DIGITS:
-            raise SemparseError(f"the countermodel has a number of more than {MOST_DIGITS:,} digits")
+            raise Undecided
         return Fraction(text)
 
     def read(symbol: FolSymbol, function: Any, row: Row, args: list[Any]) -> None:

@@ -57,7 +57,7 @@ class _Plan(NamedTuple):
 
 
 class Undecided(Exception):
-    """A formula ranges over all numbers, or would take too long."""
+    """A formula ranges over all numbers, or the work would take too long."""
 
 
 class Structure:

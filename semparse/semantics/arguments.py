@@ -27,7 +27,8 @@ class Argument:
     def weakened(self, prover: Prover) -> Argument:
         """Without its defeasible parts: that "the dog" fits only one thing, and that a retold denial is timeless."""
         found = [each for reading in self.readings if reading.contribution for each in reading.contribution.defeasible]
-        *premises, hypothesis = [without_uniqueness(each, found) for each in (*self.premises, self.hypothesis)]
+        formulas = (*self.premises, self.hypothesis)
+        *premises, hypothesis = [without_uniqueness(each, found, formulas) for each in formulas]
         if denials := retold_denials(premises):
             undecided = next(prover.fresh_constants("denial", [*premises, hypothesis]))  # it may be of either time
             premises = [without_denials(each, denials) for each in premises]
@@ -76,6 +77,6 @@ def _commitment(meaning: Reading | Term) -> Term:
         return meaning
     if meaning.force == "question" and is_lambda(meaning.eventful):
         return connect("and", meaning.commitment, answered(meaning.eventful))
-    if meaning.force in (None, "statement") or is_lambda(formula := meaning.eventful):
+    if meaning.is_statement or is_lambda(formula := meaning.eventful):
         return meaning.commitment
     return connect("and", meaning.granted, Op("or", (formula, Op("not", (formula,)))))  # it keeps its descriptions

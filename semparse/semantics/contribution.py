@@ -46,7 +46,7 @@ class Contribution(NamedTuple):
         return name(formula, ()) if names else formula
 
 
-def without_uniqueness(formula: Term, descriptions: Sequence[Term], others: Sequence[Term] = ()) -> Term:
+def without_uniqueness(formula: Term, descriptions: Sequence[Term], others: Sequence[Term]) -> Term:
     """With each of some descriptions as one thing that is meant, however many fit it: `ιx.(dog(x) ∧ x = iota_1)`.
 
     The names are new to `others`, the formulas of the whole argument.

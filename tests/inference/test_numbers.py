@@ -3,7 +3,7 @@
 import pytest
 import z3
 
-from semparse import Reasoner, SemparseError, World
+from semparse import Reasoner, World
 
 REASONER = Reasoner()
 
@@ -37,5 +37,5 @@ def test_a_countermodel_reads_back_as_the_same_numbers(premise):
 
 def test_a_countermodel_says_what_it_cannot_write():
     assert "approximated" in REASONER.entail("x * x = 2", "q").countermodels["entailment"]
-    with pytest.raises(SemparseError, match="digits"):
-        _ = REASONER.entail("x = 1e300" + " * 1e300" * 20, "q").countermodels
+    judgement = REASONER.entail("x = 1e300" + " * 1e300" * 20, "q")
+    assert (judgement.verdict, judgement.countermodels) == ("neutral", {})
