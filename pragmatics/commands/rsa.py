@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pragmatics.rsa import Agent, Game, load_game
-from pragmatics.rsa.agent import FORMATS
-from pragmatics.rsa.bars import as_float
+from pragmatics.rsa.agent import FORMATS, as_float
 from semparse import Layer, SemparseError, load_grammar, load_world
 from semparse.commands.batch import set_display
 from semparse.commands.program import complain

@@ -22,7 +22,7 @@ from semparse.logic import App, Const, Free, Num, Op, Term
 
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 _NO_VARIABLES = ("nan", "inf", "infinity", "none", "true", "false")
-_MAX_MONOMIALS = 500  # of a polynomial that is worth factorising
+_MAX_DEGREE, _MAX_MONOMIALS = 40, 500  # of a polynomial that is worth factorising
 
 
 def expression(given: object) -> Any:
@@ -77,13 +77,10 @@ class SymbolicWeights(Weights):
 
 
 def _simplified(value: Any) -> Any:
-    variables = len(value.free_symbols) + len(value.atoms(sympy.exp))
-    degree = max(map(_degree, value.as_numer_denom()))
-    return (
-        sympy.factor(value)
-        if degree < math.inf and math.comb(int(degree) + variables, variables) <= _MAX_MONOMIALS
-        else value
-    )
+    variables, degree = len(value.atoms(sympy.Symbol, sympy.exp)), max(map(_degree, value.as_numer_denom()))
+    if degree > _MAX_DEGREE or math.comb(int(degree) + variables, variables) > _MAX_MONOMIALS:
+        return value
+    return sympy.factor(value)
 
 
 def _degree(value: Any) -> float:
@@ -92,4 +89,4 @@ def _degree(value: Any) -> float:
         return _degree(value.base) * int(value.exp) if value.exp.is_Integer else math.inf
     if value.is_Add or value.is_Mul:
         return (max if value.is_Add else sum)(map(_degree, value.args))
-    return 0 if value.is_Rational else 1
+    return 0 if value.is_Rational else max([1, *[abs(each.p) for each in value.atoms(sympy.Rational)]])  # exp(3*c): 3

@@ -1,10 +1,9 @@
 """From tokens to a packed forest, and from a forest to its counts, scores and derivations."""
 
-from semparse.chart.derivation import Derivation, resolved_categories
+from semparse.chart.derivation import Derivation, best_derivation, resolved_categories, sample
 from semparse.chart.forest import Forest
 from semparse.chart.parser import Engine, Parser
 from semparse.chart.ranking import Ranking
-from semparse.chart.sampling import sample
 from semparse.chart.spans import Span, labelled_spans, recall_tree
 
 __all__ = [
@@ -14,6 +13,7 @@ __all__ = [
     "Parser",
     "Ranking",
     "Span",
+    "best_derivation",
     "labelled_spans",
     "recall_tree",
     "resolved_categories",

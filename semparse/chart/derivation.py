@@ -1,15 +1,16 @@
-"""One derivation, in the author's own rules."""
+"""One derivation, in the author's own rules: the best of a forest, or one drawn at random."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from itertools import count
+from itertools import accumulate, count
 from operator import invert
+from random import Random
 
 from semparse.chart.forest import Forest
-from semparse.chart.steps import HIDDEN, Combiner, Step
-from semparse.chart.sums import Edge, Node
+from semparse.chart.steps import HIDDEN, Combiner, Memo, Step
+from semparse.chart.sums import Edge, Node, share
 from semparse.grammar import RuleSet, Word
 from semparse.grammar.features import Bindings, Compound, Value, canonical, rename, unify
 from semparse.logic import Free, Term
@@ -60,6 +61,10 @@ def derive(forest: Forest, choose: Callable[[Node], Edge]) -> Derivation:
     return derivation
 
 
+def best_derivation(forest: Forest) -> Derivation | None:
+    return derive(forest, forest.best_edge) if forest.root else None
+
+
 def _derive(combiner: Combiner, choose: Callable[[Node], Edge], node: Node) -> Run:
     # Not a closure: one that called itself would keep the chart alive until the next garbage collection.
     step, children = choose(node)
@@ -96,3 +101,21 @@ def resolved_categories(derivation: Derivation, grammar: RuleSet, root: Value) -
 
     unify(rename(root, invert), copy(derivation), bindings)
     return [canonical([category], bindings)[0] for category in categories]
+
+
+def sample(forest: Forest, random: Random) -> Iterator[Derivation]:
+    """Endless draws, each as likely as its share of the total weight, which must be finite (Goodman 1998)."""
+    inside = Memo(forest.inside).__getitem__
+
+    def distribution(node: Node) -> tuple[list[Edge], list[float]]:
+        edges = [edge for _, edge in forest.ranked(node)]  # in an order that both charts agree on
+        return edges, list(accumulate(share(edge, node, inside) for edge in edges))
+
+    distributions = Memo(distribution)
+
+    def draw(node: Node) -> Edge:
+        edges, bounds = distributions[node]
+        return random.choices(edges, cum_weights=bounds)[0] if len(edges) > 1 else edges[0]
+
+    while forest.root:
+        yield derive(forest, draw)

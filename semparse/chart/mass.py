@@ -80,7 +80,7 @@ class Mass:
         if len(names) > MAX_CATEGORIES:
             self._small = False
             return _radius_above_one(names, terms)
-        rows = {name: Counter[Any]({name: Fraction(1)}) for name in names}
+        rows: dict[str, Any] = {name: Counter({name: Fraction(1)}) for name in names}
         for each in terms:
             for child in each.children:
                 rows[each.head][child] -= self._fraction(each)
@@ -90,7 +90,7 @@ class Mass:
                 return True
             for row in rows.values():
                 row.subtract({other: value * row[name] / pivot[name] for other, value in pivot.items()})
-        return rows[names[-1]][names[-1]] < 0
+        return bool(rows[names[-1]][names[-1]] < 0)
 
     @cached_property
     def _system(self) -> list[Monomial]:
@@ -140,7 +140,7 @@ class Mass:
         return polynomial.real_roots()[len(smaller)]
 
 
-def _arrays(names: list[str], terms: list[Monomial]) -> tuple[Any, Any, Any, Any]:
+def _arrays(names: list[str], terms: list[Monomial]) -> tuple[Any, ...]:
     """Each term's head and probability; and for each child of a term, the term and the child."""
     import numpy as np
 

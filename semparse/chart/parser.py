@@ -17,7 +17,7 @@ from semparse.grammar.rules import Match
 from semparse.limits import WORDS, nesting_limit
 
 if TYPE_CHECKING:
-    from semparse.chart.kernel import Tables
+    from semparse.chart.kernel import RuleArrays
 
 MAX_ENTRIES = 30_000  # that sentences have brought, before the parser is made anew
 
@@ -52,12 +52,12 @@ class Parser:
         return FeatureCombiner(self.grammar)
 
     @cached_property
-    def _tables(self) -> Tables | None:
+    def _tables(self) -> RuleArrays | None:
         if not isinstance(self.combiner, GroundCombiner) or any((r.weight or 0) > 1 for r in self.grammar.rules):
             return None
-        from semparse.chart.kernel import Tables
+        from semparse.chart.kernel import RuleArrays
 
-        tables = Tables(self.combiner)
+        tables = RuleArrays(self.combiner)
         return tables if tables.suitable else None
 
     @cached_property

@@ -62,7 +62,9 @@ def recall_tree(spans: list[Span], tokens: Sequence[str], root: str, tags: Colle
         where = span.start, span.end
         if span.end - span.start == 1 and span.label in tags:
             words.setdefault(span.start, span.label)
-        elif (span.label, where) != (root, (0, len(tokens))) and span.posterior > max(cost, 0.5 * bool(phrases[where])):
+        elif (span.label, where) != (root, (0, len(tokens))) and span.posterior > max(
+            cost, 0.5 if phrases[where] else 0
+        ):
             phrases[where].append(span)
 
     gain: dict[tuple[int, int], float] = {}

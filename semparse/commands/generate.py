@@ -17,6 +17,7 @@ from semparse.commands.values import required
 from semparse.errors import SemparseError
 from semparse.limits import nesting_limit
 from semparse.render import json_line, printable
+from semparse.render.terminal import counted
 from semparse.semantics import Layer, Reading
 
 _Found = tuple[tuple[str, ...], Reading | None]
@@ -72,7 +73,7 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
                 shown += 1
         if not shown:
             kind = "" if world is None else f"{str(options.value).lower()} "
-            bound = f" of at most {most} word{'s' * (most != 1)}" if (most := options.max_length) else ""
+            bound = f" of at most {counted(most, 'word')}" if (most := options.max_length) else ""
             raise SemparseError(f"the grammar has no {kind}sentence{bound}")
     except SemparseError as error:
         if options.json:

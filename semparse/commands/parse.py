@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from itertools import islice
+from itertools import compress, islice
 
 from semparse.api import Parse, ParseTree, World
 from semparse.api.grammar import NoParseError
@@ -74,7 +74,7 @@ class ParseJob(SentenceJob):
         trees, more_trees = self.trees(parse, number)
         wanted = options.json or options.format == "text"
         readings, more_readings = first(parse.readings(self.layers, world), number) if wanted else ([], False)
-        more = " and ".join(["derivations"] * more_trees + ["readings"] * more_readings)
+        more = " and ".join(compress(["derivations", "readings"], [more_trees, more_readings]))
         if more and options.all:
             remark(record, f"there are too many {more} to list: these are the best {number:,}, and -n gives more")
         if wanted and not readings and (gap := parse.missing_meaning):
@@ -90,7 +90,7 @@ class ParseJob(SentenceJob):
         if options.format != "text":
             record["note"] = "\n".join(figures + notes)
             return [tree.draw(options.format) for tree in trees]
-        offer = [f"there are more {more}: -n N or --all shows them"] * bool(more and not options.all)
+        offer = [f"there are more {more}: -n N or --all shows them"] if more and not options.all else []
         record["note"] = "; ".join(notes + offer)
         lines = [line for tree in trees for line in self.tree_lines(tree)]
         lines += [line for reading in readings for line in self.reading_lines(reading)] + figures
@@ -141,10 +141,10 @@ def _spelt(fields: Record) -> Record:
 
 
 def _expectation_lines(record: Record, tokens: Sequence[str]) -> list[str]:
-    lines = ["posterior    inside   outside  span"] * ("spans" in record)
+    lines = ["posterior    inside   outside  span"] if "spans" in record else []
     for span in record.get("spans", ()):
         words = " ".join(tokens[span["start"] : span["end"]])
         lines.append("{posterior:9.4f} {inside:9.4f} {outside:9.4f}  {label} {start}-{end}  ".format(**span) + words)
-    lines += [" expected  rule"] * ("rule_counts" in record)
+    lines += [" expected  rule"] if "rule_counts" in record else []
     lines += ["{count:9.4f}  {rule}".format(**each) for each in record.get("rule_counts", ())]
     return list(map(printable, lines))

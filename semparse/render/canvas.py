@@ -56,7 +56,7 @@ def titled(title: str, parts: Iterable[str]) -> str:
 
 def document(title: str, width: float, height: float, parts: Iterable[str], shrinks: bool = False) -> str:
     """One that `shrinks` is a single image, no wider than the page that it is put in."""
-    image = ' style="max-width:100%;height:auto" role="img"' * shrinks
+    image = ' style="max-width:100%;height:auto" role="img"' if shrinks else ""
     size = round(width) + 2 * _MARGIN, round(height) + 2 * _MARGIN
     return "\n".join(
         [

@@ -18,8 +18,8 @@ _FEW_LINKS = 14  # where no relation is asked for, so many are shown
 _SAMPLE = 1_000  # rows of each relation, to find entities in
 
 
-class Facts(NamedTuple):
-    """Of a symbol. `links` says that a second column holds other entities, and not their attributes."""
+class SymbolRows(NamedTuple):
+    """A relation's rows. `links` says that a second column holds other entities, and not their attributes."""
 
     name: str
     columns: Sequence[Codes]
@@ -63,17 +63,17 @@ def excerpt(
         for a, b in dict.fromkeys(_rows(columns, np.isin(columns[0], codes) & np.isin(columns[1], codes))):
             links[places[a], places[b]].append(name)
     wide = ", ".join(each.name for each in every if len(each.columns) > 2)
-    omitted = [
-        *[f"all but {len(codes)} entities"] * more,
-        *[f"all but {MOST_LINKS} arrows"] * (len(links) > MOST_LINKS),
-        *[f"all but {MOST_SYMBOLS} symbols"] * (len(every) > MOST_SYMBOLS),
-        *[f"relations of three or more places ({wide})"] * bool(wide),
-    ]
+    notes = {
+        f"all but {len(codes)} entities": more,
+        f"all but {MOST_LINKS} arrows": len(links) > MOST_LINKS,
+        f"all but {MOST_SYMBOLS} symbols": len(every) > MOST_SYMBOLS,
+        f"relations of three or more places ({wide})": wide,
+    }
     offered = {each.name: each.name in relations for each in linking}
-    return Excerpt(entities, dict(islice(links.items(), MOST_LINKS)), offered, omitted)
+    return Excerpt(entities, dict(islice(links.items(), MOST_LINKS)), offered, [note for note in notes if notes[note]])
 
 
-def _facts(model: Model) -> Iterator[Facts]:
+def _facts(model: Model) -> Iterator[SymbolRows]:
     if not model.schema or not model.schema.tables:
         yield from _symbols(model, model.relations.items())
         return
@@ -95,7 +95,7 @@ def _beside_tables(model: Model) -> Iterator[tuple[str, Relation]]:
                 yield name, model.variants.variant(name, (as_rows,) * arity)
 
 
-def _symbols(model: Model, named: Iterable[tuple[str, Relation]]) -> Iterator[Facts]:
+def _symbols(model: Model, named: Iterable[tuple[str, Relation]]) -> Iterator[SymbolRows]:
     relations = list(islice(((name, it) for name, it in named if it.size), MOST_SYMBOLS + 1))
     is_subject = np.zeros(len(model.entities) + 1, bool)
     for _, relation in relations:
@@ -108,28 +108,30 @@ def _symbols(model: Model, named: Iterable[tuple[str, Relation]]) -> Iterator[Fa
         return not is_subject[values].any() and np.bincount(owners).max() == 1 < np.bincount(values).max()
 
     for name, relation in relations:
-        yield Facts(str(name), relation.columns, relation.arity == 2 and not is_attribute(*relation.columns))
+        yield SymbolRows(str(name), relation.columns, relation.arity == 2 and not is_attribute(*relation.columns))
 
 
-def _tables(schema: Schema) -> Iterator[Facts]:
+def _tables(schema: Schema) -> Iterator[SymbolRows]:
     for table in schema.tables.values():
         ends = [column.codes if column.referents is None else column.referents for column in table.columns]
         if table.role == "link":
-            yield Facts(table.name, ends, len(ends) == 2)
+            yield SymbolRows(table.name, ends, len(ends) == 2)
             continue
         if table.role == "things":
-            yield Facts(table.name, [table.rows])
+            yield SymbolRows(table.name, [table.rows])
         for column, end in zip(table.columns, ends, strict=True):
             if column is not table.label:
-                yield Facts(str(column.relation or column.name), [table.rows, end], column.refers is not None)
+                yield SymbolRows(str(column.relation or column.name), [table.rows, end], column.refers is not None)
 
 
-def _few(linking: list[Facts]) -> set[str]:
+def _few(linking: list[SymbolRows]) -> set[str]:
     totals = np.cumsum([len(each.columns[0]) for each in linking])
     return {each.name for at, each in enumerate(linking) if not at or totals[at] <= _FEW_LINKS}
 
 
-def _chosen(model: Model, drawn: list[Facts], rest: list[Facts], marked: Sequence[int]) -> tuple[list[int], bool]:
+def _chosen(
+    model: Model, drawn: list[SymbolRows], rest: list[SymbolRows], marked: Sequence[int]
+) -> tuple[list[int], bool]:
     """The marked entities, their neighbours, those that have links, and then any. Also whether there are more."""
     beside = (_rows(ends, np.isin(ends[0], marked) | np.isin(ends[1], marked)) for _, ends, _ in drawn)
     linked = (_rows(ends, np.ones(len(ends[0]), bool)) for _, ends, _ in drawn)

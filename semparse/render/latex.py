@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from semparse.logic.printer import latex_text
-from semparse.render.nodes import Node, by_height, flatten
+from semparse.render.layout import TreeBox, by_height, flatten
 from semparse.tree import Tree
 
 
@@ -14,23 +14,23 @@ def latex(tree: Tree) -> str:
     return "\n".join(_forest(nodes) if tree.combinator is None else _tabular(nodes))
 
 
-def _text(node: Node) -> str:
+def _text(node: TreeBox) -> str:
     if node.role == "faint":
         return r"$\varepsilon$"
     return rf"\textit{{{latex_text(node.text)}}}" if node.role == "word" else latex_text(node.text)
 
 
-def _meaning(node: Node) -> str:
+def _meaning(node: TreeBox) -> str:
     return rf"\small ${node.meaning}$" if node.meaning else ""
 
 
-def _rule(node: Node) -> str:
+def _rule(node: TreeBox) -> str:
     # A rule sits on the baseline, so the name is lowered to meet it.
     name = rf"\,\raisebox{{-.5ex}}{{\scriptsize {latex_text(node.combinator)}}}" if node.combinator else ""
     return rf"\hrulefill{name}" if node.children else ""
 
 
-def _forest(nodes: list[Node]) -> Iterator[str]:
+def _forest(nodes: list[TreeBox]) -> Iterator[str]:
     yield r"% Needs \usepackage{forest}"
     yield r"\begin{forest}"
     yield "for tree={align=center, anchor=north, parent anchor=south, child anchor=north}"
@@ -45,14 +45,14 @@ def _forest(nodes: list[Node]) -> Iterator[str]:
     yield r"\end{forest}"
 
 
-def _tabular(nodes: list[Node]) -> Iterator[str]:
+def _tabular(nodes: list[TreeBox]) -> Iterator[str]:
     tiers = by_height(nodes)
     spans = {word: (i, i + 1) for i, word in enumerate(tiers[0])}
     for node in reversed(nodes):
         if node.children:
             spans[node] = spans[node.children[0]][0], spans[node.children[-1]][1]
 
-    def row(tier: list[Node], content: Callable[[Node], str]) -> str:
+    def row(tier: list[TreeBox], content: Callable[[TreeBox], str]) -> str:
         cells: list[str] = []
         column = 0
         for node in tier:

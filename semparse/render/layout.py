@@ -2,7 +2,7 @@
 
 A tree is packed by the contours of its subtrees, after Reingold and Tilford, in time nodes × depth.
 A derivation gives each step the width of its span. In both, nodes of one tier are at least `gap` apart,
-and the drawing starts at 0.
+and the drawing starts at 0. The nodes come in a flat list, so that no tree is too deep to draw.
 """
 
 from __future__ import annotations
@@ -11,8 +11,69 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from semparse.render.nodes import Line, Node, by_depth, by_height
+from semparse.logic.printer import Notation, show
+from semparse.render.terminal import printable
 from semparse.render.wrap import wrap
+from semparse.tree import Tree
+
+EMPTY = "ε"
+
+
+class StyledText(NamedTuple):
+    text: str
+    role: str
+
+
+class TreeBox:
+    """`role` is `label` for a constituent, `word` for a word, and `faint` for the ε of an empty one."""
+
+    def __init__(self, text: str, role: str, depth: int, meaning: str = "", combinator: str = "") -> None:
+        self.text = printable(text).strip() or "_"
+        self.meaning = printable(meaning)
+        self.combinator = printable(combinator).strip()
+        self.role, self.depth = role, depth
+        self.children: list[TreeBox] = []
+        # A layout fills in the rest.
+        self.lines: list[StyledText] = []
+        self.left = self.width = self.x = 0
+
+
+def flatten(tree: Tree, notation: Notation = "unicode") -> list[TreeBox]:
+    """All the nodes, parents first, left to right."""
+    nodes = []
+    stack: list[tuple[Tree | str | None, list[TreeBox], int]] = [(tree, [], 0)]
+    while stack:
+        item, siblings, depth = stack.pop()
+        if isinstance(item, Tree):
+            meaning = "" if item.meaning is None else show(item.meaning, notation)
+            node = TreeBox(item.label, "label", depth, meaning, item.combinator or "")
+            stack += [(child, node.children, depth + 1) for child in item.children[::-1] or [None]]
+        else:
+            node = TreeBox(EMPTY, "faint", depth) if item is None else TreeBox(item, "word", depth)
+        siblings.append(node)
+        nodes.append(node)
+    return nodes
+
+
+def by_depth(nodes: list[TreeBox]) -> list[list[TreeBox]]:
+    """The tiers of a tree: the root first, and all the words last."""
+    bottom = max(node.depth for node in nodes)
+    return _tiers(nodes, {node: node.depth if node.children else bottom for node in nodes})
+
+
+def by_height(nodes: list[TreeBox]) -> list[list[TreeBox]]:
+    """The tiers of a derivation: the words first, and each step as early as it can be taken."""
+    height: dict[TreeBox, int] = {}
+    for node in reversed(nodes):
+        height[node] = max((height[child] + 1 for child in node.children), default=0)
+    return _tiers(nodes, height)
+
+
+def _tiers(nodes: list[TreeBox], level: dict[TreeBox, int]) -> list[list[TreeBox]]:
+    tiers: list[list[TreeBox]] = [[] for _ in range(max(level.values()) + 1)]
+    for node in nodes:
+        tiers[level[node]].append(node)
+    return tiers
 
 
 class Metrics(NamedTuple):
@@ -26,7 +87,7 @@ class Metrics(NamedTuple):
 class Figure(NamedTuple):
     """Placed nodes, in tiers from the top down."""
 
-    tiers: list[list[Node]]
+    tiers: list[list[TreeBox]]
     width: int
 
 
@@ -35,10 +96,10 @@ def start(x: int, width: int) -> int:
     return x - max(width - 1, 0) // 2
 
 
-def place_tree(nodes: list[Node], metrics: Metrics) -> Figure:
+def place_tree(nodes: list[TreeBox], metrics: Metrics) -> Figure:
     tiers = by_depth(nodes)
     # A contour is a subtree's extent in each tier, from the words up, measured from its root.
-    contours: dict[Node, list[tuple[int, int]]] = {}
+    contours: dict[TreeBox, list[tuple[int, int]]] = {}
     for node in reversed(nodes):
         if node.children:
             contour = _pack(node.children, contours, metrics.gap)
@@ -61,7 +122,7 @@ def _extent(width: int) -> tuple[int, int]:
     return start(0, width), start(0, width) + width
 
 
-def _pack(children: list[Node], contours: dict[Node, list[tuple[int, int]]], gap: int) -> list[tuple[int, int]]:
+def _pack(children: list[TreeBox], contours: dict[TreeBox, list[tuple[int, int]]], gap: int) -> list[tuple[int, int]]:
     """Push siblings together, set each `x` relative to their parent, and give their joint contour."""
     children[0].x = 0
     joint = contours.pop(children[0])
@@ -77,10 +138,10 @@ def _pack(children: list[Node], contours: dict[Node, list[tuple[int, int]]], gap
     return [(left - middle, right - middle) for left, right in joint]
 
 
-def place_derivation(nodes: list[Node], metrics: Metrics) -> Figure:
+def place_derivation(nodes: list[TreeBox], metrics: Metrics) -> Figure:
     """Besides `x`, this sets `left` and `width` to the extent of each step's rule."""
 
-    def span(node: Node) -> int:
+    def span(node: TreeBox) -> int:
         return sum(child.width + metrics.gap for child in node.children) - metrics.gap
 
     for node in reversed(nodes):
@@ -97,10 +158,10 @@ def place_derivation(nodes: list[Node], metrics: Metrics) -> Figure:
     return Figure(by_height(nodes), nodes[0].width)
 
 
-def _set_text(node: Node, metrics: Metrics, free: int) -> None:
+def _set_text(node: TreeBox, metrics: Metrics, free: int) -> None:
     room = max(metrics.room, free)
     node.lines = [
-        Line(line, role)
+        StyledText(line, role)
         for text, role in [(node.text, node.role), (node.meaning, "meaning")]
         for line in wrap(text, room, partial(metrics.measure, role))
     ]

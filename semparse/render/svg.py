@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from semparse.render.canvas import document, measure, written
-from semparse.render.layout import Figure, Metrics, place_derivation, place_tree
-from semparse.render.nodes import flatten
+from semparse.render.layout import Figure, Metrics, flatten, place_derivation, place_tree
 from semparse.tree import Tree
 
 _GAP, _ROOM, _LINE = 22, 300, 21
@@ -52,6 +51,6 @@ def _rules(figure: Figure, tops: list[int]) -> Iterator[str]:
         y = top - _RULE // 2
         for node in tier:
             right, name = node.left + node.width, measure("combinator", node.combinator)
-            yield _path(f"M{node.left} {y}H{right - name - 3 * bool(name)}")
+            yield _path(f"M{node.left} {y}H{right - (name + 3 if name else 0)}")
             if name:
                 yield written(node.combinator, "combinator", right - name // 2, y + 5)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from semparse.chart import Derivation, Forest, Ranking
+from semparse.chart import Derivation, Forest, best_derivation
 from semparse.chart.diagnosis.diagnoser import written_at
 from semparse.chart.diagnosis.pieces import labels
 from semparse.grammar import RuleSet, show_category
@@ -68,7 +68,7 @@ class Trace(NamedTuple):
 def trace(forest: Forest, grammar: RuleSet, tokens: tuple[str, ...]) -> Trace:
     spans = [(start, start + width) for width in range(1, len(tokens) + 1) for start in range(len(tokens) - width + 1)]
     chart = [Cell(*span, found) for span in spans if (found := labels(forest, *span, show_category))]
-    best = next(iter(Ranking(forest)), None)
+    best = best_derivation(forest)
     return Trace(tokens, chart, list(_reductions(best, Composer(grammar))) if best else [])
 
 

@@ -17,7 +17,7 @@ from semparse.authoring.generate import (
     sentences,
     unfolding,
 )
-from semparse.authoring.generate.partners import Index
+from semparse.authoring.generate.partners import PartnerIndex
 from semparse.chart.diagnosis import usage
 from tests.chart.enumerator import grammar_text, random_rules
 from tests.chart.unrestricted import random_sentence, spelt
@@ -238,9 +238,9 @@ def test_the_index_keeps_every_pair_that_combines():
         CONJUNCTION + "%combinators application, composition, substitution\nx => ((S\\S)\\S)/NP\ny => S/NP",
     ]
     for grammar in [*(Grammar.from_text(text, "ccg") for text in texts), *(random_ccg(random) for _ in range(60))]:
-        whole = unfolding.Unfolding(grammar.rules)
+        whole = unfolding.UnfoldedGrammar(grammar.rules)
         whole.reach(2)
-        symbols, index = [each for layer in whole.layers for each in layer.lefts][:60], Index(whole.partners)
+        symbols, index = [each for layer in whole.layers for each in layer.lefts][:60], PartnerIndex(whole.partners)
         for symbol in symbols:
             index.add(symbol, whole.partners.as_right[symbol])
         for left, right, _ in whole.combiner.pairs(symbols, dict.fromkeys(symbols)):

@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from semparse.render.layout import Metrics, place_derivation, place_tree, start
-from semparse.render.nodes import flatten
+from semparse.render.layout import Metrics, flatten, place_derivation, place_tree, start
 
 
 @pytest.mark.parametrize("place", [place_tree, place_derivation])

@@ -13,6 +13,7 @@ from semparse.chart.ccgbank import is_punctuation
 from semparse.grammar import Rule, Word
 from semparse.grammar.categories import fits
 from semparse.grammar.features import Compound, Struct, Value, rename
+from semparse.grammar.labels import HELPER
 from semparse.logic import Bind, Free, Term, Var, eta_reduce, free_variables
 
 if TYPE_CHECKING:
@@ -99,13 +100,13 @@ def _dropped(backbone: Backbone) -> Iterator[Finding]:
         terms = (rule.meaning for each in reached([slot], passed_up) for rule in meanings(each))
         return any(term and type(term) is not Free and eta_reduce(term) != _IDENTITY for term in terms)
 
-    for _, needs, rule in backbone.productions:
+    for head, needs, rule in backbone.productions:
         if not needs or not rule.meaning:
             continue
         used = children_used(rule)
         for number, child in enumerate(rule.rhs, 1):
             if f"${number}" not in used and not isinstance(child, Word) and has_content(child):
-                name, shown = label(child).rpartition(":")[2], describe(rule, backbone.grammar)
-                message = f"{shown} never uses the meaning of {name}"
+                name = label(child).removeprefix(HELPER)
+                message = f"this rule for {head} never uses the meaning of {name}"
                 fix = f"put the $n of {name} in the rule's meaning, or leave {name} without one"
                 yield warning("unused-meaning", pointing(rule.place, name), name, message, fix)

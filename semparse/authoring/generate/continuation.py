@@ -13,9 +13,9 @@ from typing import NamedTuple
 from semparse.api import Grammar, Parse
 from semparse.authoring.generate.core import Core
 from semparse.authoring.generate.prediction import Ending, Predictor
-from semparse.authoring.generate.skeleton import Skeleton
+from semparse.authoring.generate.skeleton import BinaryGrammar
 from semparse.authoring.generate.source import source_of
-from semparse.authoring.generate.unfolding import Unfolding
+from semparse.authoring.generate.unfolding import UnfoldedGrammar
 from semparse.chart.diagnosis.pieces import categories
 from semparse.chart.diagnosis.usage import EDGE
 from semparse.errors import UnknownWordError
@@ -41,9 +41,9 @@ def next_words(grammar: Grammar, prefix: Sequence[str], root: str | None = None)
     parse, source = grammar.parse(list(prefix), root=root), source_of(grammar)
     tokens = grammar.vocabulary.terminals(parse.tokens)
     unfolded = source.unfolds(math.inf if grammar.rules.ground else _HORIZON)
-    joiner = source.unfolding if unfolded else source.cores[CORE_WORK]
+    binariser = source.unfolding if unfolded else source.cores[CORE_WORK]
     whole = unfolded and source.unfolding.complete and not grammar.rules.lexicon
-    predictor, symbols = _predictor(joiner, grammar.category(root))
+    predictor, symbols = _predictor(binariser, grammar.category(root))
     endings: list[Ending] = [[(predictor.class_of(token, -1), at)] for at, token in enumerate(tokens)]
     if not whole:
         _add_phrases(endings, parse, symbols)
@@ -58,7 +58,7 @@ def next_words(grammar: Grammar, prefix: Sequence[str], root: str | None = None)
             for rest in islice(chain([()], longer), _WITNESSES)
         )
 
-    sure = list(filter(witnessed, possible)) if joiner.overgenerates else possible
+    sure = list(filter(witnessed, possible)) if binariser.overgenerates else possible
     words = sorted(word for symbol in sure for word in predictor.classes[symbol])
     if source.usage:
         words.sort(key=_likelihood(grammar, (EDGE, *tokens)[-1]), reverse=True)
@@ -91,8 +91,8 @@ def _likelihood(grammar: Grammar, last: str) -> Callable[[str], float]:
     """Of a word after another, as far as the tests tell. Which classes go together counts for more than the word."""
     source, vocabulary = source_of(grammar), grammar.vocabulary
     entries = vocabulary.chain.entries(last, False) if isinstance(vocabulary, OpenVocabulary) else ()
-    phrasing, before = source.phrasing, source.phrasing.class_of(last, entries)
-    return lambda word: math.log(source.usage[word] + 0.1) + 2 * phrasing.affinity(before, phrasing.class_of(word))
+    bigrams, before = source.bigrams, source.bigrams.class_of(last, entries)
+    return lambda word: math.log(source.usage[word] + 0.1) + 2 * bigrams.pmi(before, bigrams.class_of(word))
 
 
 def _add_phrases(endings: list[Ending], parse: Parse, symbols: dict[Value, list[int]]) -> None:
@@ -104,9 +104,11 @@ def _add_phrases(endings: list[Ending], parse: Parse, symbols: dict[Value, list[
 
 
 @lru_cache(maxsize=2)  # a caller who completes words asks again at every one
-def _predictor(joiner: Unfolding | Core, root: Value) -> tuple[Predictor, dict[Value, list[int]]]:
+def _predictor(binariser: UnfoldedGrammar | Core, root: Value) -> tuple[Predictor, dict[Value, list[int]]]:
     """Also its symbols for each category."""
-    skeleton = Skeleton(joiner.combiner, joiner.ways if isinstance(joiner, Core) else joiner.ways(math.inf), root)
+    skeleton = BinaryGrammar(
+        binariser.combiner, binariser.ways if isinstance(binariser, Core) else binariser.ways(math.inf), root
+    )
     symbols = defaultdict(list)
     for symbol, category in skeleton.categories.items():
         symbols[category].append(symbol)

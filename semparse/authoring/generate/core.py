@@ -12,8 +12,8 @@ from collections import Counter
 from collections.abc import Iterable
 from heapq import heappop, heappush
 
-from semparse.authoring.generate.partners import Index, Key, Keys
-from semparse.authoring.generate.unfolding import Joiner, Way
+from semparse.authoring.generate.partners import JoinKey, Keys, PartnerIndex
+from semparse.authoring.generate.unfolding import Binariser, BinaryRule
 from semparse.chart.diagnosis.usage import words_of
 from semparse.grammar import RuleSet, Word
 from semparse.grammar.categories import is_function, name_of, spine
@@ -25,15 +25,15 @@ _SHARPNESS = 2  # a weight says how to read a word once it is there, and a write
 _PER_WAY = 4  # pairs that fail in the time that one way takes
 
 
-class Core(Joiner):
+class Core(Binariser):
     def __init__(self, rules: RuleSet, usage: Counter[str], work: int) -> None:
         """`work` counts the pairs that are tried, so the result is the same on every machine."""
         super().__init__(rules)
-        self.ways: list[Way] = []
+        self.ways: list[BinaryRule] = []
         self._agenda: list[tuple[float, int]] = []
         self._costs: dict[int, float] = {}  # the least so far
         self._made_by: dict[int, str] = {}
-        self._lefts, self._rights = Index(self.partners), Index(self.partners)
+        self._lefts, self._rights = PartnerIndex(self.partners), PartnerIndex(self.partners)
         self._gaps = _gaps(rules)
         self._likelihoods: dict[int, float] = {}  # logarithms, against as many words that no test has
         total = math.log(1 + _SEEN * sum(usage[word] for word in words_of(usage)))
@@ -47,7 +47,7 @@ class Core(Joiner):
     @nesting_limit("a category")
     def _grow(self, work: int) -> None:
         work -= sum(map(self._take, self._likelihoods))
-        self._add(Way(parent, (), step.logweight) for parent, step in self.combiner.empty)
+        self._add(BinaryRule(parent, (), step.logweight) for parent, step in self.combiner.empty)
         taken = set()
         while self._agenda and work > 0:
             symbol = heappop(self._agenda)[1]
@@ -70,7 +70,7 @@ class Core(Joiner):
         self._add(ways)
         return 1 + len(lefts) + len(rights) + _PER_WAY * len(ways)
 
-    def _useful(self, symbol: int, keys: Keys) -> list[Key]:
+    def _useful(self, symbol: int, keys: Keys) -> list[JoinKey]:
         """Raising and composing mostly bracket the same words anew, so here they only carry a gap up to its filler."""
         made_by = self._made_by.get(symbol, "")
         return [
@@ -80,11 +80,11 @@ class Core(Joiner):
             and not (key.wants and ("B" in made_by or ("T" in made_by and not key.composing)))
         ]
 
-    def _add(self, ways: Iterable[Way]) -> None:
+    def _add(self, ways: Iterable[BinaryRule]) -> None:
         for parent, children, given, combinator in ways:
             logweight = min(given, 0)  # a weight above 1 is there to beat a rival reading, and makes nothing common
             likelihood = sum([self._likelihoods.get(child, 0) for child in children])
-            self.ways.append(Way(parent, children, _SHARPNESS * logweight + likelihood))
+            self.ways.append(BinaryRule(parent, children, _SHARPNESS * logweight + likelihood))
             cost = max([self._costs[child] for child in children], default=0) + _STEP - logweight
             if cost < self._costs.get(parent, math.inf):
                 self._costs[parent], self._made_by[parent] = cost, combinator

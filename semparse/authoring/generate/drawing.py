@@ -13,15 +13,15 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from semparse.authoring.generate.skeleton import TOP, Skeleton
+from semparse.authoring.generate.skeleton import TOP, BinaryGrammar
 from semparse.chart.steps import Memo
 
 _ROUNDS = 2_000  # to sum a cycle in
 _Floats = NDArray[np.float64]
 
 
-class Drawer:
-    def __init__(self, skeleton: Skeleton, max_length: int, proper: bool) -> None:
+class LengthSampler:
+    def __init__(self, skeleton: BinaryGrammar, max_length: int, proper: bool) -> None:
         """`proper` says that the weights are probabilities, so that every cycle has a finite sum."""
         self._words, ways = skeleton.words, skeleton.ways
         # Padded with a symbol that has no words and weight 1, every way has two children.
@@ -29,14 +29,16 @@ class Drawer:
         table = np.array([(way.parent, *way.children, self._blank, self._blank)[:3] for way in ways], dtype=np.intp)
         self._parents, self._lefts, self._rights = table.reshape(-1, 3).T
         self._logweights = np.array([way.logweight for way in ways])
-        self._same_length = np.flatnonzero([not way.children or any(True for _ in skeleton.heirs(way)) for way in ways])
+        self._same_length = np.flatnonzero(
+            [not way.children or any(True for _ in skeleton.unit_children(way)) for way in ways]
+        )
         self._inside = np.empty((max_length + 1, skeleton.size + 1))
         with np.errstate(over="ignore", invalid="ignore"):
             while not all(self._fill(length) or proper for length in range(max_length + 1)):
                 self._logweights[_in_cycles(skeleton)] -= math.log(2)
         # Scores can grow without bound with the length, and the longest sentences would then be the only ones.
         self._lengths = np.minimum(self._inside[:, TOP], 0)
-        self._wheels = Memo(self._wheel)
+        self._distributions = Memo(self._distribution)
 
     def __bool__(self) -> bool:
         """Whether there is any sentence to draw."""
@@ -69,15 +71,15 @@ class Drawer:
                 return True
         return False
 
-    def _wheel(self, node: tuple[int, int]) -> tuple[NDArray[np.intp], _Floats]:
+    def _distribution(self, node: tuple[int, int]) -> tuple[NDArray[np.intp], _Floats]:
         """A symbol's ways, and the running total of the weight of each with each split."""
         symbol, length = node
         ways = np.arange(*np.searchsorted(self._parents, [symbol, symbol + 1]))
         terms = self._inside[: length + 1, self._lefts[ways]] + self._inside[length::-1, self._rights[ways]]
-        return ways, _running((terms + self._logweights[ways]).ravel())
+        return ways, _cumulative((terms + self._logweights[ways]).ravel())
 
     def length(self, random: Random) -> int:
-        return _spin(_running(self._lengths), random)
+        return _pick(_cumulative(self._lengths), random)
 
     def draw(self, length: int, random: Random) -> tuple[str, ...]:
         words = []
@@ -87,24 +89,24 @@ class Drawer:
             if symbol in self._words:
                 words.append(self._words[symbol])
             elif length:
-                ways, bounds = self._wheels[node]
-                split, at = divmod(_spin(bounds, random), len(ways))
+                ways, bounds = self._distributions[node]
+                split, at = divmod(_pick(bounds, random), len(ways))
                 agenda += [(int(self._rights[ways[at]]), length - split), (int(self._lefts[ways[at]]), split)]
         return tuple(words)
 
 
-def _running(logs: _Floats) -> _Floats:
+def _cumulative(logs: _Floats) -> _Floats:
     return np.cumsum(np.exp(logs - logs.max()))
 
 
-def _spin(bounds: _Floats, random: Random) -> int:
+def _pick(bounds: _Floats, random: Random) -> int:
     return int(bounds.searchsorted((1 - random.random()) * bounds[-1]))
 
 
-def _in_cycles(skeleton: Skeleton) -> list[bool]:
+def _in_cycles(skeleton: BinaryGrammar) -> list[bool]:
     """For each way, whether it can lead back to its parent without adding a word."""
     import networkx as nx
 
-    graph = nx.DiGraph((way.parent, child) for way in skeleton.ways for child in skeleton.heirs(way))
+    graph = nx.DiGraph((way.parent, child) for way in skeleton.ways for child in skeleton.unit_children(way))
     number = {symbol: i for i, component in enumerate(nx.strongly_connected_components(graph)) for symbol in component}
-    return [any(number[child] == number[way.parent] for child in skeleton.heirs(way)) for way in skeleton.ways]
+    return [any(number[child] == number[way.parent] for child in skeleton.unit_children(way)) for way in skeleton.ways]

@@ -7,7 +7,7 @@ from itertools import count, product
 
 from semparse.api import Grammar
 from semparse.authoring.generate.prediction import Predictor
-from semparse.authoring.generate.skeleton import Skeleton
+from semparse.authoring.generate.skeleton import BinaryGrammar
 from semparse.authoring.generate.source import source_of
 from semparse.limits import WORDS
 
@@ -19,7 +19,7 @@ def sentences(grammar: Grammar, root: str | None = None, max_length: int | None 
     for length in count() if max_length is None else range(max_length + 1):
         if not whole:
             unfolding.reach(length)
-            predictor = Predictor(Skeleton(unfolding.combiner, unfolding.ways(length), goal))
+            predictor = Predictor(BinaryGrammar(unfolding.combiner, unfolding.ways(length), goal))
             whole = unfolding.complete and length >= len(unfolding.layers) - 1
         if whole and predictor.exhausted(length):
             return

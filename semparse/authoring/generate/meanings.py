@@ -14,15 +14,14 @@ from semparse.errors import LimitError, SemparseError, UnknownNameError
 from semparse.grammar import Rule, Word
 from semparse.limits import SEARCH
 from semparse.logic import Bind, Const, Op, Term, subterms
-from semparse.logic.types import BUILTINS
+from semparse.logic.operators import BUILTINS
 from semparse.semantics import Layer, Reading
 
 MAX_READINGS = 100
 
 
 def statements(grammar: Grammar, world: World | None = None) -> Grammar:
-    """The grammar without what could crowd out a search by value: its rules for other speech acts, and, if it is
-    wide, the words of families that a world has no name for."""
+    """The grammar less its other speech acts, and, if it is wide, less the family words that a world lacks."""
 
     def states(meaning: Term | None) -> bool:
         while type(meaning) is Bind:
@@ -35,7 +34,7 @@ def statements(grammar: Grammar, world: World | None = None) -> Grammar:
 
 
 def _known(rules: list[Rule], world: World) -> Iterator[Rule]:
-    """Entries that only a foreign word has get no weight. A word's own names are those that not all its family have."""
+    """With weight 0 for an entry whose own constants, those that its family does not share, are all unknown."""
     names = [_names(rule.meaning) if rule.template and rule.meaning else set() for rule in rules]
     shared: dict[object, set[str]] = {}
     for rule, some in zip(rules, names, strict=True):
@@ -54,14 +53,14 @@ def with_value(
     layers: Sequence[Layer] = (),
 ) -> Iterator[Reading]:
     """Of each candidate, the best reading that uses only what the world has, if it is a statement with this value."""
-    foreign = _ForeignWords(grammar, world)
+    unknown = _UnknownWords(grammar, world)
     misses, effort = 0, 0.0
     fault, valued = "", False
     for words in candidates:
         if effort >= SEARCH.most:
             what = f"{misses:,} sentences in a row that are not {str(value).lower()}"
             raise SEARCH.error(f"gave up after {what}{'' if valued else fault}")
-        skip = not foreign.words.isdisjoint(words)
+        skip = not unknown.words.isdisjoint(words)
         misses += 1
         effort += (10 + len(words) ** 2) / (10 if skip else 1)  # roughly the time, but the same on every machine
         if skip:
@@ -74,7 +73,7 @@ def with_value(
         except SemparseError as error:
             fault = fault or f'; none had a value ("{" ".join(words)}": {error})'
             if isinstance(error, UnknownNameError):
-                foreign.learn(next(parse.readings(layers, world)))
+                unknown.learn(next(parse.readings(layers, world)))
             continue
         valued = True
         if answer.verdict.value is value and answer.reading.force != "question":
@@ -82,10 +81,10 @@ def with_value(
             yield answer.reading
 
 
-class _ForeignWords:
-    """The words whose every entry names something that the world lacks. Most of a large lexicon is such words.
+class _UnknownWords:
+    """The words whose every entry has a constant that the world lacks, as "zebra" does in `pets`.
 
-    A name counts as lacking only once a reading has shown it, since others may never reach a formula.
+    Such constants are learnt from failed readings, since some in a meaning are reduced away before it is evaluated.
     """
 
     def __init__(self, grammar: Grammar, world: World) -> None:

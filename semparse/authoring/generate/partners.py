@@ -20,7 +20,7 @@ from semparse.grammar.features import Value, canonical, rename
 _ANY_FILLER, _ANY_SLOT = "*", "?"  # the kinds for a slot, and for a filler, that a variable heads
 
 
-class Key(NamedTuple):
+class JoinKey(NamedTuple):
     kind: str  # the direction of the function, and the name and slashes of its slot
     head: int = 0  # the number of the slot's or the filler's last result
     wants: bool = False
@@ -28,7 +28,7 @@ class Key(NamedTuple):
     passed: Value | None = None  # the argument that a filler would pass on
 
 
-Keys = tuple[Key, ...]
+Keys = tuple[JoinKey, ...]
 
 
 class Partners:
@@ -45,32 +45,34 @@ class Partners:
     def _keys(self, symbol: int, ahead: str, behind: str) -> Keys:
         category = self._categories[symbol]
         if not self._ccg or category is None or isinstance(category, Word):
-            return (Key(""),)
+            return (JoinKey(""),)
         keys = (*self._wants(category, ahead), *self._has(category, behind))
         if is_conjunct(category) or name_of(category) in MARKS:
-            return Key(ahead + _ANY_FILLER, wants=True), *keys
+            return JoinKey(ahead + _ANY_FILLER, wants=True), *keys
         return keys
 
-    def _wants(self, category: Value, direction: str) -> Iterator[Key]:
+    def _wants(self, category: Value, direction: str) -> Iterator[JoinKey]:
         for depth, layer in enumerate(spine(category)[1][: 1 + self._substitutes]):
             if layer.kind[0] == direction:
                 head, layers = spine(layer.items[1])
-                yield Key(direction + (_ANY_FILLER if type(head) is int else _ANY_SLOT), wants=True)
-                for composing in [False] * (not depth) + [True] * (NO_COMPOSING not in layer.kind):
-                    yield self._key(direction, head, layers, composing)._replace(wants=True)
+                yield JoinKey(direction + (_ANY_FILLER if type(head) is int else _ANY_SLOT), wants=True)
+                if not depth:
+                    yield self._key(direction, head, layers, False)._replace(wants=True)
+                if NO_COMPOSING not in layer.kind:
+                    yield self._key(direction, head, layers, True)._replace(wants=True)
 
-    def _has(self, category: Value, direction: str) -> Iterator[Key]:
+    def _has(self, category: Value, direction: str) -> Iterator[JoinKey]:
         head, layers = spine(category)
-        yield Key(direction + _ANY_FILLER)
-        yield Key(direction + _ANY_SLOT) if type(head) is int else self._key(direction, head, layers, False)
+        yield JoinKey(direction + _ANY_FILLER)
+        yield JoinKey(direction + _ANY_SLOT) if type(head) is int else self._key(direction, head, layers, False)
         for passed, layer in enumerate(layers[: self._degree], 1):
             if NO_COMPOSING in layer.kind:
                 break
             yield self._key(direction, head, layers[passed:], True)._replace(passed=layers[0].items[1])
 
-    def _key(self, direction: str, head: Value, layers: Sequence[Slash], composing: bool) -> Key:
+    def _key(self, direction: str, head: Value, layers: Sequence[Slash], composing: bool) -> JoinKey:
         kind = f"{direction}{composing:d}{name_of(head)}{''.join(layer.kind[0] for layer in layers)}"
-        return Key(kind, self._numbers[head], composing=composing)
+        return JoinKey(kind, self._numbers[head], composing=composing)
 
     def _number(self, head: Value) -> int:
         if (plain := canonical([head], {})[0]) != head:
@@ -82,18 +84,18 @@ class Partners:
         return not heads[0] or fits(rename(self._heads[heads[0]], invert), self._heads[heads[1]], {})
 
 
-class Index:
+class PartnerIndex:
     """Some symbols, by their keys on one side."""
 
     def __init__(self, partners: Partners) -> None:
         self._fit = partners.fit
         self._symbols: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
 
-    def add(self, symbol: int, keys: Iterable[Key]) -> None:
+    def add(self, symbol: int, keys: Iterable[JoinKey]) -> None:
         for key in keys:
             self._symbols[key.kind][key.head].append(symbol)
 
-    def matching(self, keys: Iterable[Key]) -> dict[int, None]:
+    def matching(self, keys: Iterable[JoinKey]) -> dict[int, None]:
         """Those that a symbol with these keys on the other side might combine with."""
         return {
             symbol: None

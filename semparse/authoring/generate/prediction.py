@@ -13,27 +13,27 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from semparse.authoring.generate.skeleton import TOP, Skeleton
+from semparse.authoring.generate.skeleton import TOP, BinaryGrammar
 
 ANY = -1
 _NOTHING = -1  # the right child of a step that has only one with words
 Ending = list[tuple[int, int]]  # the symbols that end at one word of a prefix, and where each starts
 
 
-class Column(NamedTuple):
+class EarleyColumn(NamedTuple):
     wanted: dict[int, int]  # the lengths that each symbol may have
     waiting: dict[int, list[tuple[int, int]]]  # the parents that each symbol would finish, and where they began
 
 
 class Predictor:
-    def __init__(self, skeleton: Skeleton) -> None:
+    def __init__(self, skeleton: BinaryGrammar) -> None:
         self.classes, self.nullable = skeleton.classes, TOP in skeleton.nullable
         firsts = {word: symbol for symbol, words in self.classes.items() for word in words}
         self.class_of = firsts.get
         others = skeleton.words.keys() - self.classes.keys()
         ways = [way for way in skeleton.ways if others.isdisjoint(way.children)]
         self._binary = [(way.parent, *way.children) for way in ways if len(way.children) == 2]
-        unary = [(way.parent, child, _NOTHING) for way in ways for child in skeleton.heirs(way)]
+        unary = [(way.parent, child, _NOTHING) for way in ways for child in skeleton.unit_children(way)]
         self._below: dict[int, list[tuple[int, int]]] = defaultdict(list)
         self._above: dict[int, list[tuple[int, int]]] = defaultdict(list)
         for parent, left, right in dict.fromkeys(unary + self._binary):
@@ -71,7 +71,7 @@ class Predictor:
     def patterns(self, length: int, prefix: Sequence[Ending] = ()) -> Iterator[tuple[int, ...]]:
         """Each sequence of classes that makes a shorter prefix into a sentence of this length, once."""
         if not length:
-            yield from [()] * self.nullable
+            yield from [()] if self.nullable else []
             return
         self._measure(length)
         columns = self._read(prefix, 1 << length, self._lengths)
@@ -88,16 +88,16 @@ class Predictor:
                 columns.append(self._advance(columns, [(choice, len(columns) - 1)], self._lengths))
                 choices.append(iter(self._next(columns[-1])))
 
-    def _next(self, column: Column) -> list[int]:
+    def _next(self, column: EarleyColumn) -> list[int]:
         return sorted(column.wanted.keys() & self.classes.keys())
 
-    def _read(self, prefix: Sequence[Ending], whole: int, lengths: list[int]) -> list[Column]:
-        columns = [Column(self._predict({TOP: whole & lengths[TOP]}, lengths), {})]
+    def _read(self, prefix: Sequence[Ending], whole: int, lengths: list[int]) -> list[EarleyColumn]:
+        columns = [EarleyColumn(self._predict({TOP: whole & lengths[TOP]}, lengths), {})]
         for ending in prefix:
             columns.append(self._advance(columns, ending, lengths))
         return columns
 
-    def _advance(self, columns: list[Column], ending: Ending, lengths: list[int]) -> Column:
+    def _advance(self, columns: list[EarleyColumn], ending: Ending, lengths: list[int]) -> EarleyColumn:
         end = len(columns)
         wanted: dict[int, int] = {}
         waiting: dict[int, list[tuple[int, int]]] = defaultdict(list)
@@ -117,7 +117,7 @@ class Predictor:
                 elif rest := column.wanted[parent] >> (end - start) & lengths[right]:
                     wanted[right] = wanted.get(right, 0) | rest
                     waiting[right].append((parent, start))
-        return Column(self._predict(wanted, lengths), waiting)
+        return EarleyColumn(self._predict(wanted, lengths), waiting)
 
     def _predict(self, wanted: dict[int, int], lengths: list[int]) -> dict[int, int]:
         """Add the left corners of the symbols that are wanted."""

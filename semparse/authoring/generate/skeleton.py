@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from semparse.authoring.generate.unfolding import Way
+from semparse.authoring.generate.unfolding import BinaryRule
 from semparse.chart.graph import derivable
 from semparse.chart.steps import Combiner
 from semparse.grammar import Word
@@ -15,14 +15,14 @@ from semparse.grammar.features import Value
 TOP = 0  # the symbol above all the categories that count as a sentence
 
 
-class Skeleton:
+class BinaryGrammar:
     """Symbols are numbered from TOP without gaps. Each can be reached from TOP, and derives some words."""
 
-    def __init__(self, combiner: Combiner, ways: Iterable[Way], root: Value) -> None:
-        made: dict[int, list[Way]] = defaultdict(list)
+    def __init__(self, combiner: Combiner, ways: Iterable[BinaryRule], root: Value) -> None:
+        made: dict[int, list[BinaryRule]] = defaultdict(list)
         for way in ways:
             made[way.parent].append(way)
-        made[-1] = [Way(-1, (symbol,), 0.0) for symbol in made if combiner.is_root(symbol, root)]
+        made[-1] = [BinaryRule(-1, (symbol,), 0.0) for symbol in made if combiner.is_root(symbol, root)]
         keys: list[int | str] = [-1]
         numbers = {keys[TOP]: TOP}
 
@@ -34,13 +34,13 @@ class Skeleton:
                 keys.append(key)
             return numbers[key]
 
-        self.ways: list[Way] = []
+        self.ways: list[BinaryRule] = []
         self.words: dict[int, str] = {}
         for symbol, key in enumerate(keys):
             if isinstance(key, int):
-                self.ways += [Way(symbol, tuple(map(number, way.children)), way.logweight) for way in made[key]]
+                self.ways += [BinaryRule(symbol, tuple(map(number, way.children)), way.logweight) for way in made[key]]
             elif " " in key:
-                self.ways.append(Way(symbol, tuple(map(number, key.split(" ", 1))), 0.0))
+                self.ways.append(BinaryRule(symbol, tuple(map(number, key.split(" ", 1))), 0.0))
             else:
                 self.words[symbol] = key
         self.size = len(keys)
@@ -52,7 +52,7 @@ class Skeleton:
         """The symbols that can have no words."""
         return derivable((way.parent, way.children) for way in self.ways)
 
-    def heirs(self, way: Way) -> Iterator[int]:
+    def unit_children(self, way: BinaryRule) -> Iterator[int]:
         """The children that can have all of their parent's words."""
         for child, sibling in zip(way.children, reversed(way.children), strict=True):
             if len(way.children) == 1 or sibling in self.nullable:

@@ -11,7 +11,7 @@ from collections import defaultdict
 from itertools import product
 from typing import NamedTuple
 
-from semparse.authoring.generate.partners import Index, Partners
+from semparse.authoring.generate.partners import PartnerIndex, Partners
 from semparse.chart import Parser
 from semparse.chart.steps import Step
 from semparse.errors import LimitError
@@ -21,8 +21,8 @@ from semparse.limits import UNFOLDING, nesting_limit
 _PAIRS_A_CATEGORY = 50
 
 
-class Way(NamedTuple):
-    """One way to make a symbol, from at most two others."""
+class BinaryRule(NamedTuple):
+    """A rule with at most two children: one of the `ways` to make a symbol."""
 
     parent: int
     children: tuple[int, ...]
@@ -30,14 +30,14 @@ class Way(NamedTuple):
     combinator: str = ""  # only one of CCG's own
 
 
-class Layer(NamedTuple):
+class LengthLayer(NamedTuple):
     lefts: list[int]
     rights: dict[int, None]
-    ways: list[Way]
+    ways: list[BinaryRule]
 
 
-class Joiner:
-    """The steps of a grammar, apart from any sentence."""
+class Binariser:
+    """Makes binary rules of a grammar's steps, as the chart would, but with no sentence."""
 
     def __init__(self, rules: RuleSet) -> None:
         self.rules, self.combiner = rules, Parser(rules).combiner
@@ -59,11 +59,11 @@ class Joiner:
         category = self.combiner.categories[symbol]
         return type(category) is not Word or category in self._in_phrases
 
-    def alone(self, symbol: int) -> list[Way]:
+    def alone(self, symbol: int) -> list[BinaryRule]:
         results = () if self.combiner.categories[symbol] is None else self._unary(symbol)
         return [_way(parent, (symbol,), step) for parent, step in results]
 
-    def together(self, lefts: list[int], rights: dict[int, None]) -> list[Way]:
+    def together(self, lefts: list[int], rights: dict[int, None]) -> list[BinaryRule]:
         try:
             found = list(self.combiner.pairs(lefts, rights))
         except LimitError:
@@ -75,14 +75,14 @@ class Joiner:
         return [_way(parent, (left, right), step) for left, right, some in found for parent, step in some]
 
 
-def _way(parent: int, children: tuple[int, ...], step: Step) -> Way:
-    return Way(parent, children, step.logweight, "" if step.rule else step.combinator or "")
+def _way(parent: int, children: tuple[int, ...], step: Step) -> BinaryRule:
+    return BinaryRule(parent, children, step.logweight, "" if step.rule else step.combinator or "")
 
 
-class Unfolding(Joiner):
+class UnfoldedGrammar(Binariser):
     def __init__(self, rules: RuleSet) -> None:
         super().__init__(rules)
-        self.layers: list[Layer] = []
+        self.layers: list[LengthLayer] = []
         self._known: set[int] = set()
         self._deepest = self._pairs = 0
         self._fault: str | None = None
@@ -92,7 +92,7 @@ class Unfolding(Joiner):
         """Whether every pair has met, so that the layers hold the whole grammar."""
         return len(self.layers) > max([2 * self._deepest, *self.terminals])
 
-    def ways(self, length: float) -> list[Way]:
+    def ways(self, length: float) -> list[BinaryRule]:
         """Those that are unfolded, of all that a sentence of so many words can use."""
         return [way for size, layer in enumerate(self.layers) if size <= length for way in layer.ways]
 
@@ -115,12 +115,12 @@ class Unfolding(Joiner):
                 self._fault = str(error)
 
     @nesting_limit("a category")
-    def _layer(self, length: int) -> Layer:
-        layer, categories = Layer([], {}, []), self.combiner.categories
+    def _layer(self, length: int) -> LengthLayer:
+        layer, categories = LengthLayer([], {}, []), self.combiner.categories
         splits = [(self.layers[split].lefts, self.layers[length - split].rights) for split in range(1, length)]
         found = self._join(*splits)
         if not length:
-            found = [Way(parent, (), step.logweight) for parent, step in self.combiner.empty]
+            found = [BinaryRule(parent, (), step.logweight) for parent, step in self.combiner.empty]
         empty = self.layers[0] if length else layer
         words = self.terminals.get(length, [])
         while found or words:
@@ -138,11 +138,11 @@ class Unfolding(Joiner):
             self._deepest = length
         return layer
 
-    def _join(self, *sides: tuple[list[int], dict[int, None]]) -> list[Way]:
+    def _join(self, *sides: tuple[list[int], dict[int, None]]) -> list[BinaryRule]:
         """The cost is counted before the work, so that a hopeless layer is refused at once."""
         blocks = []
         for lefts, rights in sides:
-            index, alike = Index(self.partners), defaultdict(list)
+            index, alike = PartnerIndex(self.partners), defaultdict(list)
             for right in rights if lefts else ():
                 index.add(right, self.partners.as_right[right])
             for left in lefts if rights else ():

@@ -2,7 +2,7 @@
 
 from semparse.chart.diagnosis.clashes import Clash
 from semparse.chart.diagnosis.diagnoser import Diagnoser, Diagnosis
-from semparse.chart.diagnosis.pieces import Piece
+from semparse.chart.diagnosis.pieces import Fragment
 from semparse.chart.diagnosis.repairs import Repair
 
-__all__ = ["Clash", "Diagnoser", "Diagnosis", "Piece", "Repair"]
+__all__ = ["Clash", "Diagnoser", "Diagnosis", "Fragment", "Repair"]

@@ -11,7 +11,7 @@ from semparse.chart import Forest, Parser
 from semparse.chart.diagnosis.candidates import Candidates
 from semparse.chart.diagnosis.clashes import Clash, Side, find_clash
 from semparse.chart.diagnosis.outlines import bare_match, outline, without_features
-from semparse.chart.diagnosis.pieces import Labeller, Piece, labels, largest_pieces
+from semparse.chart.diagnosis.pieces import Fragment, Labeller, labels, largest_pieces
 from semparse.chart.diagnosis.repairs import Budget, Repair, RepairSearch
 from semparse.chart.diagnosis.usage import is_wide
 from semparse.chart.steps import Combiner, LazyCombiner, Memo
@@ -34,7 +34,7 @@ class Diagnosis(NamedTuple):
 
     tokens: tuple[str, ...]
     position: int | None
-    pieces: list[Piece]
+    pieces: list[Fragment]
     miss: str | None = None
     clash: Clash | None = None
     repair: Repair | None = None

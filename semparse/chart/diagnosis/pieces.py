@@ -16,7 +16,7 @@ _NEARLY = math.log(0.45)
 Labeller = Callable[[Value], str | None]  # None for a category that the grammar hides
 
 
-class Piece(NamedTuple):
+class Fragment(NamedTuple):
     """The tokens from `start` up to `end`. A word that makes nothing by itself has no category."""
 
     start: int
@@ -52,14 +52,14 @@ def _likely_label(forest: Forest, start: int, end: int, label: Labeller) -> str:
     return next(text for text in labels(forest, start, end, label) if text in likely)
 
 
-def largest_pieces(forest: Forest, tokens: Sequence[str], label: Labeller, by_weight: bool) -> list[Piece]:
+def largest_pieces(forest: Forest, tokens: Sequence[str], label: Labeller, by_weight: bool) -> list[Fragment]:
     """`by_weight` is for a grammar in which a word's plainest category may be a rare one."""
-    pieces: list[Piece] = []
+    pieces: list[Fragment] = []
     start = 0
     while start < len(tokens):
         found = ((end, some[0]) for end in range(len(tokens), start, -1) if (some := labels(forest, start, end, label)))
         end, category = next(found, (start + 1, None))
         category = _likely_label(forest, start, end, label) if category and by_weight else category
-        pieces.append(Piece(start, end, " ".join(tokens[start:end]), category))
+        pieces.append(Fragment(start, end, " ".join(tokens[start:end]), category))
         start = end
     return pieces

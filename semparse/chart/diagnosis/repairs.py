@@ -11,7 +11,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from semparse.chart import Derivation, Ranking
+from semparse.chart import Derivation, best_derivation
 from semparse.chart.diagnosis.candidates import Candidates
 from semparse.chart.diagnosis.edits import Edit, EditChart, Kind, TerminalIndex
 from semparse.chart.general import GeneralForest, OverBudget
@@ -153,7 +153,7 @@ class Budget:
         try:
             forest = GeneralForest(combiner, combiner.seeds(words), len(words), root, self.left)
             self.left -= forest.work
-            return next(iter(Ranking(forest)), None) if forest.root else None
+            return best_derivation(forest)
         except _FAULTS:
             self.left = 0
             return None

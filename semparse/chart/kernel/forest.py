@@ -11,9 +11,9 @@ import numpy as np
 
 from semparse.chart.forest import Forest, NodeCounts
 from semparse.chart.kernel.arrays import Chart, Floats
-from semparse.chart.kernel.expectations import Expectations
 from semparse.chart.kernel.inside import MAX_PLUS, SUM_PRODUCT, edges_into, fill, fill_best
-from semparse.chart.kernel.tables import Tables
+from semparse.chart.kernel.outside import Expectations
+from semparse.chart.kernel.tables import RuleArrays
 from semparse.chart.steps import HIDDEN, Seed
 from semparse.chart.sums import Edge, Node
 from semparse.grammar import Rule, Word
@@ -21,7 +21,7 @@ from semparse.grammar.features import Value
 
 
 class KernelForest(Forest):
-    def __init__(self, tables: Tables, seeds: list[Seed], length: int, root: Value) -> None:
+    def __init__(self, tables: RuleArrays, seeds: list[Seed], length: int, root: Value) -> None:
         self.tables, self.combiner, self.length = tables, tables.combiner, length
         self._seeds = np.array(seeds, np.int32).reshape(-1, 3)
         self._goal = self.combiner.symbols.get(root, -1)

@@ -19,8 +19,7 @@ from numpy.typing import ArrayLike
 from semparse.chart.general import GeneralForest
 from semparse.chart.graph import strong_components
 from semparse.chart.ground import GroundCombiner
-from semparse.chart.kernel.arrays import Downward, Floats, Ints, Upward
-from semparse.chart.kernel.memory import Memory
+from semparse.chart.kernel.arrays import ChartPool, Downward, Floats, Ints, Upward
 from semparse.chart.steps import Memo, Step
 from semparse.chart.sums import Node, best_scores, components, counts, totals
 from semparse.grammar import Word
@@ -37,7 +36,7 @@ def _firsts(keys: ArrayLike, size: int) -> Ints:
     return _ints(np.searchsorted(_ints(keys), np.arange(size + 1)))
 
 
-class Tables:
+class RuleArrays:
     def __init__(self, combiner: GroundCombiner) -> None:
         self.combiner = combiner
         self.ones = Memo(self._ones)
@@ -75,7 +74,7 @@ class Tables:
             [(child, twin.get(parent, parent)) for parent, child, _, _ in outer] + closure,
             rank,
         )
-        self.memory = Memory(self.upward)
+        self.memory = ChartPool(self.upward)
 
     def _set_upward(self, binary: list[tuple[int, int, int]], unary: list[tuple[int, int]], rank: Ints) -> None:
         (lefts, parents, rights), (children, above) = _ints(binary).reshape(-1, 3).T, _ints(unary).reshape(-1, 2).T
