@@ -6,6 +6,7 @@ clitic is short for, a hyphenated word or its parts, a last stop or none, and ea
 
 from __future__ import annotations
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -164,18 +165,23 @@ class OpenVocabulary(Vocabulary):
         return tuple(rule._replace(guess=stand_in) for rule in self.chain.listed(stand_in))
 
     def _phrases(self, places: list[Options], first: int) -> Iterator[Match]:
-        def weight_at(at: int, word: str) -> float:
-            alike = (weight for each, weight in places[at].items() if word.lower() in lower_cases(each))
-            return places[at].get(word) or max(alike, default=0) * (1 if at == first else LOWER_CASE)
+        """The multiword entries that the places spell, in any case."""
+        caseless: dict[str, dict[int, float]] = defaultdict(dict)  # a word in lower case: its weight at each place
+        for at, options in enumerate(places):
+            for word, weight in options.items():
+                for lower in {word.lower(), *lower_cases(word)}:
+                    caseless[lower][at] = max(weight, caseless[lower].get(at, 0))
 
-        cases = {case for options in places for word in options for case in (word, *lower_cases(word), word.title())}
+        def weight_at(at: int, word: str) -> float:
+            return places[at].get(word) or caseless[word.lower()].get(at, 0) * (1 if at == first else LOWER_CASE)
+
+        cases = {*caseless, *(case for options in places for word in options for case in (word, word.title()))}
         for phrase in sorted({phrase for word in cases for phrase in self.chain.phrases(word)}):
+            if not all(caseless.get(word.lower()) for word in phrase):
+                continue
             spelling = " ".join(phrase)
             for start in range(len(places) - len(phrase) + 1):
-                weight = 1.0
-                for at, word in enumerate(phrase, start):
-                    weight = weight and weight * weight_at(at, word)
-                if weight:
+                if weight := math.prod(weight_at(at, word) for at, word in enumerate(phrase, start)):
                     rules = tuple(weighed(self.chain.listed(spelling), weight))
                     yield Match(start, start + len(phrase), rules, tuple(self.chain.in_rules & {spelling}))
 
