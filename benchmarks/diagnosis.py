@@ -120,15 +120,15 @@ def captions():
     damaged("captions", "english", lambda _: ((text[0].lower() + text[1:]).split() for text in texts))
 
 
-def slips():
+def learners():
     grammar, cases = semparse.load_grammar(), []
-    for line in Path(__file__).with_name("slips.txt").read_text().splitlines()[1:]:
-        before, slip, after = re.split(r"[][]", line)
-        if not (parse := grammar.parse(before + slip + after)):
+    for line in Path(__file__).with_name("learner_errors.txt").read_text().splitlines()[1:]:
+        before, error, after = re.split(r"[][]", line)
+        if not (parse := grammar.parse(before + error + after)):
             at = len(before.split())
-            cases.append((parse, range(at - 1, at + 1 + bool(slip))))
-    measure("learners' slips", cases)
+            cases.append((parse, range(at - 1, at + 1 + bool(error))))
+    measure("learners' errors", cases)
 
 
 if __name__ == "__main__":
-    main(textbook, english, captions, slips)
+    main(textbook, english, captions, learners)

@@ -46,8 +46,10 @@ class Allowance:
     niceness: int = 0
 
     def __post_init__(self) -> None:
-        if self.seconds > 86_400 or (self.megabytes or 0) > 2**30:
-            raise SemparseError("--timeout is at most a day, and --memory at most a petabyte")
+        if self.seconds > 86_400:
+            raise SemparseError("--timeout is at most a day")
+        if self.megabytes and self.megabytes > 2**30:
+            raise SemparseError("--memory is at most a petabyte")
 
 
 class Process(Generic[Question, Answer]):

@@ -98,6 +98,7 @@ def test_one_bad_line_stops_no_other(semparse):
         (["parse", "a", "-n", "0"], "above 0"),
         (["parse", "-i", "missing.txt"], "missing.txt"),
         (["ask", "Rex barks"], "-w"),
+        (["lsp", "--timeout", "100000"], "--timeout is at most a day\n"),
         (["eval", "p", "-w", "pest"], "did you mean 'pets'"),
     ],
 )

@@ -34,7 +34,7 @@ DIRECTIVES = {
     "words": "the words of a family",
     "open": "the families for a class of words that are not listed",
     "ending": "how the unlisted words of a class end",
-    "repair": "mends typing slips in sentences",
+    "repair": "corrects typos in sentences",
     "guess": "an unknown word takes the entries of a stand-in",
     "odds": "how much less likely than the best a reading may be",
     "factors": "weights that `learn answers` found",
