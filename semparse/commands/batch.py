@@ -8,22 +8,19 @@ import shutil
 import sys
 from abc import ABC, abstractmethod
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, NamedTuple
 
 from semparse.api import World, load_world
 from semparse.commands.inputs import Input, read_inputs
 from semparse.commands.program import complain
-from semparse.commands.progress import progress
 from semparse.errors import SemparseError
 from semparse.limits import nesting_limit
 from semparse.render import json_line, paint, printable
 from semparse.semantics import Layer
 
 Record = dict[str, Any]
-_load_world = lru_cache(maxsize=4)(load_world)  # the lines of a batch often name the same one
 
 
 class Outcome(NamedTuple):
@@ -61,7 +58,7 @@ class Job(ABC):
                 fields = given.fields(self.key)
                 record[self.key] = fields[self.key]
                 self.take(fields, record)
-                lines = self.work(fields[self.key], self._world_of(fields, given), record)
+                lines = self.work(fields[self.key], given.world(fields) or self._world, record)
         except SemparseError as error:
             record |= {"status": error.status, "message": str(error)}
         ok = record["status"] == "ok"
@@ -72,13 +69,6 @@ class Job(ABC):
         place = given.place or (f'"{given.line}"' if self.several else "")
         note = record.get("note" if ok else "message", "")
         return Outcome(ok, "\n".join(lines), f"{place}: {note}" if place and note else note)
-
-    def _world_of(self, fields: Record, given: Input) -> World | None:
-        own = fields.get("world")
-        if isinstance(own, str):
-            beside = Path(given.place).parent / own
-            return _load_world(str(beside) if os.path.exists(beside) else own)
-        return self._world if own is None else World.from_dict(own)
 
     def paint(self, text: str, role: str) -> str:
         return paint(text, role, self.options.colour)
@@ -105,7 +95,7 @@ def run_batch(kind: type[Job], options: Namespace, layers: Sequence[Layer]) -> i
         scheduler = options.scheduler
         outcomes = map_on_cluster(job, inputs, scheduler) if scheduler else map_in_processes(job, inputs, options.jobs)
     failed = False
-    with progress(options) as step:
+    with _progress(options) as step:
         for ok, out, note in outcomes:
             failed |= not ok
             with step(on_terminal or bool(note)):
@@ -114,3 +104,22 @@ def run_batch(kind: type[Job], options: Namespace, layers: Sequence[Layer]) -> i
                 if note:
                     complain(note)
     return int(failed)
+
+
+@contextmanager
+def _progress(options: Namespace) -> Iterator[Callable[[bool], AbstractContextManager[None]]]:
+    """A progress bar, on a terminal. Gives a context to print each result in, told whether that reaches the screen."""
+    typed = options.input == "-" and sys.stdin.isatty()
+    if options.input is None or typed or not sys.stderr.isatty():
+        yield lambda _: nullcontext()
+        return
+    from tqdm import tqdm
+
+    total = sum(1 for _ in read_inputs(options)) if os.path.isfile(options.input) else None  # a pipe reads once
+    with tqdm(total=total, unit=" inputs", leave=False, dynamic_ncols=True) as bar:
+
+        def step(shows: bool) -> AbstractContextManager[None]:
+            bar.update()
+            return bar.external_write_mode() if shows else nullcontext()
+
+        yield step

@@ -6,16 +6,21 @@ import os
 import re
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
+from semparse.api import World, load_world
 from semparse.errors import SemparseError
 from semparse.files import reading
 from semparse.json_text import NotJson, decode_json
 from semparse.source import NOT_UTF8, UNDECODED
 
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+_load_world = lru_cache(maxsize=4)(load_world)  # the lines of a batch often name the same one
+
+Item = TypeVar("Item")
 
 
 class Input(NamedTuple):
@@ -37,6 +42,14 @@ class Input(NamedTuple):
         if not isinstance(fields, dict) or not isinstance(fields.get(key), str):
             raise SemparseError(f'expected an object with a string under "{key}"')
         return fields
+
+    def world(self, fields: dict[str, Any]) -> World | None:
+        """The one that the input brings: its facts, or a name or a path from the input's file."""
+        own = fields.get("world")
+        if isinstance(own, str):
+            beside = Path(self.place).parent / own
+            return _load_world(str(beside) if os.path.exists(beside) else own)
+        return None if own is None else World.from_dict(own)
 
 
 def argument_text(argument: str) -> str:
@@ -61,3 +74,17 @@ def read_lines(name: str) -> Iterator[Input]:
                 raise SemparseError(f"{shown}:1: expected one object on each line, with no list around them")
             if line.strip("\0\x1a"):
                 yield Input(line, f"{shown}:{number}", all_json or bool(re.match(r'\{\s*["“][^"”]*["”]\s*:', line)))
+
+
+def read_all(files: Sequence[str], what: str, read: Callable[[Input], Item]) -> tuple[list[str], list[Item]]:
+    """The place of each line of some files, and what `read` makes of it. A bad line is an error, and so is no line."""
+    places, items = [], []
+    for given in (given for name in files for given in read_lines(name)):
+        try:
+            items.append(read(given))
+        except SemparseError as error:
+            raise SemparseError(f"{given.place}: {error}") from None
+        places.append(given.place)
+    if not items:
+        raise SemparseError(f"there are no {what} in {', '.join(map(repr, files))}")
+    return places, items

@@ -6,9 +6,8 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from typing import Any
 
-from semparse.api import World, load_grammar
-from semparse.commands.batch import Job, Record
-from semparse.commands.inputs import Input, read_lines
+from semparse.api import load_grammar, load_world
+from semparse.commands.inputs import Input, read_all
 from semparse.commands.options import between, positive
 from semparse.commands.program import complain
 from semparse.commands.score import figures, read_sentences, report_unparsed
@@ -69,7 +68,12 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
     for source, names in _OWN_OPTIONS.items():
         if stray := _given(options, *[name for name in names if name not in _OWN_OPTIONS[options.source]]):
             raise SemparseError(f"--{next(iter(stray))} is an option of 'learn {source}'")
-    _check_output(options.output, options.files, options.source == "answers")
+    output = options.output
+    check_output(output, options.files)  # before the work, which may be long
+    if options.source == "answers" and output.lower().endswith(SUFFIXES):
+        raise SemparseError(f"'{output}' is a grammar's name, but the file will only be imported: end it in .weights")
+    if output.endswith((".gr", ".ccg")):
+        raise SemparseError(f"'{output}' would be read in another notation: end its name in .pcfg")
     if options.source != "treebank" and options.grammar is None:
         raise SemparseError("give the grammar to weigh with -g")
     if options.source == "answers":
@@ -79,15 +83,6 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
 
 def _given(options: Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(options, name)) is not None}
-
-
-def _check_output(output: str, inputs: Sequence[str], factors: bool) -> None:
-    """Before the work, which may be long."""
-    check_output(output, inputs)
-    if factors and output.lower().endswith(SUFFIXES):
-        raise SemparseError(f"'{output}' is a grammar's name, but the file will only be imported: end it in .weights")
-    if output.endswith((".gr", ".ccg")):
-        raise SemparseError(f"'{output}' would be read in another notation: end its name in .pcfg")
 
 
 def _from_treebank(options: Namespace) -> int:
@@ -115,40 +110,25 @@ def _from_sentences(options: Namespace) -> int:
     return int(bool(estimate.likelihood.unparsed))
 
 
-class _Examples(Job):
-    """Reads lines as `ask` does, each with its world."""
-
-    key = "sentence"
-
-    def work(self, text: str, world: World | None, record: Record) -> list[str]:
-        return []
-
-    def read(self, given: Input) -> Example:
-        try:
-            fields = given._replace(is_json=True).fields(self.key)
-            if "answer" not in fields:
-                raise SemparseError('expected an object with an "answer"')
-            text, world = fields[self.key], required(self._world_of(fields, given))
-        except SemparseError as error:
-            raise SemparseError(f"{given.place}: {error}") from None
-        return Example(text.split() if self.options.tokens else text, fields["answer"], world)
-
-
 def _from_answers(options: Namespace, layers: Sequence[Layer]) -> int:
-    grammar, reader = load_grammar(options.grammar), _Examples(Namespace(**vars(options), input=None, texts=[]), layers)
-    lines = [given for name in options.files for given in read_lines(name)]
-    examples = list(map(reader.read, lines))
-    if not examples:
-        raise SemparseError(f"there are no questions in {', '.join(map(repr, options.files))}")
-    for number, fit in enumerate(
-        learn_answers(grammar, examples, layers=layers, **_given(options, "rounds", "spread"))
-    ):
+    grammar, world = load_grammar(options.grammar), None if options.world is None else load_world(options.world)
+
+    def example(given: Input) -> Example:
+        fields = given._replace(is_json=True).fields("sentence")
+        if "answer" not in fields:
+            raise SemparseError('expected an object with an "answer"')
+        sentence = fields["sentence"].split() if options.tokens else fields["sentence"]
+        return Example(sentence, fields["answer"], required(given.world(fields) or world))
+
+    places, examples = read_all(options.files, "questions", example)
+    fits = learn_answers(grammar, examples, layers=layers, **_given(options, "rounds", "spread"))
+    for number, fit in enumerate(fits):
         if len(fit.problems) == len(examples):
-            raise SemparseError(f"no question has a right reading to learn from. {lines[0].place}: {fit.problems[0]}")
+            raise SemparseError(f"no question has a right reading to learn from. {places[0]}: {fit.problems[0]}")
         score = f"{fit.right:,} of {len(examples):,} right"
         complain(f"round {number}: {score}")
     for index, problem in fit.problems.items():
-        complain(f"{lines[index].place}: left out: {problem}")
+        complain(f"{places[index]}: left out: {problem}")
     header = f"# Learnt from questions and their answers, with {score}. Each factor multiplies a written weight.\n"
     write_whole(options.output, header + factors_text(fit.factors))
     complain(f"wrote {options.output}, with {len(fit.factors):,} factor{'s' * (len(fit.factors) != 1)}")

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from semparse.api import load_grammar
-from semparse.commands.inputs import read_lines
+from semparse.commands.inputs import read_all
 from semparse.commands.program import complain
 from semparse.errors import SemparseError
 from semparse.learn import (
@@ -120,18 +120,8 @@ def _score_text(options: Namespace) -> int:
 
 def read_sentences(files: Sequence[str], tokens: bool) -> tuple[list[str], list[Sentence]]:
     """Where each sentence is, and what it says."""
-    places: list[str] = []
-    sentences: list[Sentence] = []
-    for given in (given for name in files for given in read_lines(name)):
-        try:
-            text = given.fields("sentence")["sentence"]
-        except SemparseError as error:
-            raise SemparseError(f"{given.place}: {error}") from None
-        places.append(given.place)
-        sentences.append(text.split() if tokens else text)
-    if not sentences:
-        raise SemparseError(f"there are no sentences in {', '.join(map(repr, files))}")
-    return places, sentences
+    places, texts = read_all(files, "sentences", lambda given: given.fields("sentence")["sentence"])
+    return places, [text.split() if tokens else text for text in texts]
 
 
 def figures(result: Likelihood) -> str:

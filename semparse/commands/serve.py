@@ -17,12 +17,8 @@ def add_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("-g", "--grammar", help="a grammar to open, by path or bundled name")
     add("-w", "--world", help="a world to open, by path or bundled name")
-    add(
-        "--port",
-        type=between(0, 65_535, int),
-        metavar="N",
-        help=f"0 is any free one (default: the first free one from {PORT})",
-    )
+    port = between(0, 65_535, int)
+    add("--port", type=port, metavar="N", help=f"0 is any free one (default: the first free one from {PORT})")
     add("--no-browser", action="store_true", help="only print the address")
     add("--timeout", type=seconds, default=SECONDS, metavar="SECONDS", help=f"to load or answer (default {SECONDS})")
     add("--memory", type=positive, default=MEGABYTES, metavar="MB", help=f"for each worker (default {MEGABYTES})")

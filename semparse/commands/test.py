@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
-import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
 
@@ -32,13 +30,11 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
     if not suite.cases:
         complain(f"{options.grammar} has no tests: add %test lines to it, or name a file of tests")
         return 0
-    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else 120
-    return (_compare if options.compare else _run)(suite, options, width)
+    set_display(options)
+    return (_compare if options.compare else _run)(suite, options, options.width or 120)
 
 
 def _run(suite: Suite, options: Namespace, width: int) -> int:
-    set_display(options)
-    colour = options.colour
     results = []
     for result in suite.results():
         results.append(result)
@@ -46,12 +42,13 @@ def _run(suite: Suite, options: Namespace, width: int) -> int:
             fields = {"outcome": result.outcome, "mismatches": [each._asdict() for each in result.mismatches]}
             _record(result.case, result.ok, result.outcome, fields)
         elif result.outcome != "passed":
-            print(report.show_result(result, width, colour), end="\n\n", flush=True)
+            print(report.show_result(result, width, options.colour), end="\n\n", flush=True)
     if not options.json:
         print(*report.show_unused(suite.unused(), suite.rules, options.unused), report.show_totals(results), sep="\n")
     elif options.unused:
         for rule in suite.unused():
-            _print({"status": "ok", "file": rule.place.source.name, "line": rule.place.line, "unused": str(rule)})
+            place = rule.place
+            print(json_line({"status": "ok", "file": place.source.name, "line": place.line, "unused": str(rule)}))
     return int(not all(result.ok for result in results))
 
 
@@ -71,8 +68,4 @@ def _compare(suite: Suite, options: Namespace, width: int) -> int:
 
 def _record(case: Case, ok: bool, verdict: str, fields: Mapping[str, object]) -> None:
     record = {"status": "ok" if ok else "error", "file": case.file, "line": case.line, "sentence": case.sentence}
-    _print({**record, **fields} | ({} if verdict == "passed" else {"message": verdict}))
-
-
-def _print(record: object) -> None:
-    print(json_line(record))
+    print(json_line({**record, **fields} | ({} if verdict == "passed" else {"message": verdict})))

@@ -27,7 +27,7 @@ _held = threading.local()  # a job fills its tables as it goes, so threads canno
 
 def map_in_processes(job: Callable[[Item], Result], items: Iterator[Item], processes: int) -> Iterator[Result]:
     others = set(active_children())
-    pool = ProcessPoolExecutor(processes, initializer=_start, initargs=(_with_our_limits(job),))
+    pool = ProcessPoolExecutor(processes, initializer=_start, initargs=(job, dict(changed.get())))
     try:
         yield from _in_order(lambda chunk: pool.submit(_work, chunk), items, processes)
     except BrokenExecutor:
@@ -51,21 +51,12 @@ def map_on_cluster(job: Callable[[Item], Result], items: Iterator[Item], address
         raise SemparseError(f"cannot reach a Dask scheduler at '{address}': {error}") from None
     with client:
         # As a task's result rather than scattered data, the job is made again if the worker that held it dies.
-        packed = client.submit(bytes, pickle.dumps(_with_our_limits(job)), pure=False)
+        packed = client.submit(bytes, pickle.dumps((job, dict(changed.get()))), pure=False)
         submit = partial(client.submit, _work_on_cluster, uuid.uuid4().hex, packed, pure=False)
         try:
             yield from _in_order(submit, items, max(1, sum(client.nthreads().values())))
         except (KilledWorker, OSError) as error:
             raise SemparseError(f"the cluster failed: {error}") from None
-
-
-def _with_our_limits(job: Callable[[Item], Result]) -> Callable[[Item], Result]:
-    return partial(_limited, dict(changed.get()), job)
-
-
-def _limited(limits: dict[str, int], job: Callable[[Item], Result], item: Item) -> Result:
-    with with_limits(**limits):
-        return job(item)
 
 
 def _in_order(submit: Callable[[list[Item]], Any], items: Iterator[Item], workers: int) -> Iterator[Any]:
@@ -80,18 +71,19 @@ def _in_order(submit: Callable[[list[Item]], Any], items: Iterator[Item], worker
             yield from pending.popleft().result()
 
 
-def _start(job: Callable[[Any], Any]) -> None:
+def _start(job: Callable[[Any], Any], limits: dict[str, int]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     prepare_process()
-    _held.job = job
+    _held.job, _held.limits = job, limits
 
 
 def _work(chunk: list[Any]) -> list[Any]:
-    return list(map(_held.job, chunk))
+    with with_limits(**_held.limits):
+        return list(map(_held.job, chunk))
 
 
 def _work_on_cluster(name: str, packed: bytes, chunk: list[Any]) -> list[Any]:
     if getattr(_held, "name", None) != name:
         prepare_process()
-        _held.name, _held.job = name, pickle.loads(packed)
+        _held.name, (_held.job, _held.limits) = name, pickle.loads(packed)
     return _work(chunk)

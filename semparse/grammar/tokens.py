@@ -20,8 +20,6 @@ from semparse.grammar.segmentation import fewest_words, is_unspaced, long_words,
 from semparse.grammar.shapes import lower_cases, stand_ins
 from semparse.source import straight
 
-__all__ = ["MAX_SPELLINGS", "STOPS", "Tokens", "Vocabulary"]
-
 MAX_SPELLINGS = 16
 
 _CHUNK = re.compile(r"\S+")
@@ -202,9 +200,7 @@ def _folded(word: str) -> list[str]:
 
 def _caseless(word: str) -> set[str]:
     """The keys under which a word is found in another case. Greek in capitals has no accents."""
-    if word.isascii() or not re.search("[ά-ώ]", word):
-        return set(_folded(word))
-    return {
-        *_folded(word),
-        unicodedata.normalize("NFC", unicodedata.normalize("NFD", word).upper().replace("\u0301", "")),
-    }
+    keys = set(_folded(word))
+    if not word.isascii() and re.search("[ά-ώ]", word):
+        keys.add(unicodedata.normalize("NFC", unicodedata.normalize("NFD", word).upper().replace("\u0301", "")))
+    return keys

@@ -59,21 +59,16 @@ def learn_treebank(trees: Sequence[Tree], vertical: int = 2, horizontal: int = 1
         for lhs, alternatives in part.items():
             weights[lhs] |= alternatives
     start = roots[0].category
-    return (
-        "\n\n".join(
-            [
-                _HEADER.format(
-                    vertical=vertical, horizontal=horizontal, plain=" --plain" * plain, trees=len(roots)
-                ).strip(),
-                "\n".join(directive_lines(start, True, Labels(("@",), ("^",), renamed))),
-                "# Phrases",
-                *_blocks({lhs: each for lhs, each in weights.items() if lhs not in words}, start),
-                "# Words",
-                *_blocks({lhs: weights[lhs] for lhs in words}, start),
-            ]
-        )
-        + "\n"
-    )
+    header = _HEADER.format(vertical=vertical, horizontal=horizontal, plain=" --plain" * plain, trees=len(roots))
+    sections = [
+        header.strip(),
+        "\n".join(directive_lines(start, True, Labels(("@",), ("^",), renamed))),
+        "# Phrases",
+        *_blocks({lhs: each for lhs, each in weights.items() if lhs not in words}, start),
+        "# Words",
+        *_blocks({lhs: weights[lhs] for lhs in words}, start),
+    ]
+    return "\n\n".join(sections) + "\n"
 
 
 def _blocks(weights: Weights, start: str) -> Iterator[str]:

@@ -15,11 +15,8 @@ from typing import Literal, NamedTuple
 from semparse.errors import SemparseError
 from semparse.grammar.shapes import escaped
 from semparse.learn.parameters import Pairs, Parameters
-from semparse.learn.treebank import bare_label, is_tag
+from semparse.learn.treebank import ParserOutput, bare_label, is_tag
 from semparse.tree import Tree
-
-ParserOutput = Sequence[Tree] | Tree | None
-"""A parser's tree; or its fragments, of which a blank line has none; or None if it failed."""
 
 _QUOTATION_MARKS = ("'", '"', "/")
 
@@ -106,9 +103,8 @@ def _compare(gold: Tree, attempt: ParserOutput, parameters: Parameters) -> Sente
     pairs = list(zip(compress(gold_leaves, gold_kept), compress(test_leaves, test_kept), strict=True))
     for a, b in pairs:
         if not _equal(a.word, b.word, parameters.equal_words):
-            return SentenceScore(
-                "error", length, message=f"the gold tree has '{a.word}' where the parse has '{b.word}'"
-            )
+            message = f"the gold tree has '{a.word}' where the parse has '{b.word}'"
+            return SentenceScore("error", length, message=message)
     return SentenceScore(
         "ok",
         length,

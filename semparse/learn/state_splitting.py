@@ -10,6 +10,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from semparse.learn.treebank import TRACE, bare_label, is_tag
 from semparse.learn.writer import as_symbol
@@ -107,15 +108,13 @@ def _head_tags(parents: Sequence[SplitNode]) -> dict[SplitNode, str]:
     sizes = Counter(child.label for parent in parents for child in parent.children)
     having = Counter((parent.label, label) for parent in parents for label in {c.label for c in parent.children})
     heads: dict[SplitNode, str] = {}
+
+    def rank(parent: SplitNode, child: SplitNode) -> tuple[bool, int]:
+        pair = parent.label, child.label
+        return bool(child.word) and 2 * links[pair] > sizes[child.label], having[pair]
+
     for parent in reversed(parents):
-        ranks = [
-            (
-                bool(child.word) and 2 * links[parent.label, child.label] > sizes[child.label],
-                having[parent.label, child.label],
-            )
-            for child in parent.children
-        ]
-        head = parent.children[ranks.index(max(ranks))]
+        head = max(parent.children, key=partial(rank, parent))
         heads[parent] = heads.get(head, head.name)
     return heads
 

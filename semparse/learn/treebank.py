@@ -1,20 +1,27 @@
-"""Reads trees in the Penn Treebank's brackets, laid out in any way. Other dialects of brackets are refused."""
+"""Reads trees in the Penn Treebank's brackets, laid out in any way: a treebank, or a parser's output to be scored.
+
+Other dialects of brackets are refused. A parser's output may also be the JSON Lines of `semparse parse --json`.
+"""
 
 from __future__ import annotations
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from semparse.errors import SemparseError
+from semparse.errors import SemparseError, SourceError
 from semparse.files import read_text
 from semparse.limits import TREE
-from semparse.source import NOT_UTF8, UNDECODED, Source
+from semparse.source import NOT_UTF8, UNDECODED, Place, Source
 from semparse.tree import Tree
 
 TRACE = "-NONE-"
+
+ParserOutput = Sequence[Tree] | Tree | None
+"""A parser's tree; or its fragments, of which a blank line has none; or None if it failed."""
 
 _TOKEN = re.compile(r"\(\s*([^\s()]*)|\)|[^\s()]+")
 _COMMENT = re.compile(r"(?:#|\*x\*).*")  # the second is how the Penn Treebank's own files begin
@@ -33,6 +40,7 @@ _DIALECTS = {
     "CoNLL's parse column": r"\(\w+\*[\s)]",
     "an AMR graph": rf"{_LABEL}\s+/\s+\w",
 }
+_LINE = re.compile(r"\S.*")
 
 
 class LocatedTree(NamedTuple):
@@ -99,3 +107,27 @@ def is_tag(tree: Tree) -> bool:
 def bare_label(label: str) -> str:
     """Without function tags and indices: `NP-SBJ-1` gives `NP`. A label that begins with a dash is left whole."""
     return label if label.startswith("-") else label[:1] + re.split("[-=]", label[1:])[0]
+
+
+def read_parses(path: str | Path, expected: int) -> list[ParserOutput]:
+    """If the file has a line for each of the `expected` sentences, a line may be blank or hold several fragments."""
+    source = Source(read_text(Path(path)), str(path))
+    if source.text.lstrip().startswith("{"):
+        return [_best(source, line) for line in _LINE.finditer(source.text)]
+    found = list(entries(source))
+    lines = source.text.removesuffix("\n").split("\n")
+    fits = len(lines) >= expected and not any(map(str.strip, lines[expected:]))
+    if not fits or any("\n" in source.text[start:end] for _, start, end in found):
+        return [tree for tree, _, _ in found]
+    by_line: list[list[Tree]] = [[] for _ in range(expected)]
+    for tree, start, _ in found:
+        by_line[Place(source, start).line - 1].append(tree)
+    return [*by_line]
+
+
+def _best(source: Source, line: re.Match[str]) -> ParserOutput:
+    try:
+        parses = json.loads(line[0])["parses"]
+        return [each.tree for each in entries(Source(parses[0]["tree"], ""))] if parses else None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, SourceError):
+        raise source.error(line.start(), "expected a line of 'semparse parse --json', with its \"parses\"") from None

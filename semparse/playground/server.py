@@ -15,9 +15,8 @@ from starlette.routing import Route
 from semparse.errors import SemparseError
 from semparse.files import last_change, read_text, real
 from semparse.playground.analysis import Json
-from semparse.playground.examples import Preset
 from semparse.playground.handler import WORKERS, listed
-from semparse.playground.requests import read_request
+from semparse.playground.requests import Preset, read_request
 from semparse.playground.workers import Worker
 from semparse.source import UNDECODED
 from semparse.world import WORLD_SUFFIXES

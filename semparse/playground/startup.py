@@ -11,8 +11,8 @@ from pathlib import Path
 
 from semparse.authoring.processes import Allowance
 from semparse.errors import SemparseError, require_extra
-from semparse.playground.examples import examples
 from semparse.playground.handler import WORKERS
+from semparse.playground.requests import examples
 from semparse.playground.workers import Worker
 from semparse.semantics import Layer
 

@@ -11,9 +11,8 @@ import pytest
 import pragmatics
 from semparse import SemparseError
 from semparse.playground import analysis as analysing
-from semparse.playground.examples import examples
 from semparse.playground.handler import RequestHandler
-from semparse.playground.requests import PageRequest, read_request
+from semparse.playground.requests import PageRequest, examples, read_request
 
 BUNDLED = examples(None, None)
 HANDLER = RequestHandler(pragmatics.LAYERS)

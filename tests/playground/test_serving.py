@@ -9,9 +9,8 @@ from starlette.responses import PlainTextResponse
 from semparse import SemparseError
 from semparse.authoring.processes import Allowance
 from semparse.playground import Playground, startup, workers
-from semparse.playground.examples import examples
 from semparse.playground.guard import KEY, MOST_BYTES, Guard, Keys
-from semparse.playground.requests import PageRequest
+from semparse.playground.requests import PageRequest, examples
 from tests.playground.hog import hog
 
 

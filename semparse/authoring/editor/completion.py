@@ -96,13 +96,9 @@ def imported(occurrence: Occurrence, document: Document) -> Path | None:
 
 
 def _suffixes(kind: SymbolKind, document: Document) -> tuple[str, ...]:
-    return (
-        (AXIOMS,)
-        if kind == "axioms"
-        else WORLD_SUFFIXES
-        if document.suffix == WORLD
-        else importable_suffixes(document.suffix)
-    )
+    if kind == "axioms":
+        return (AXIOMS,)
+    return WORLD_SUFFIXES if document.suffix == WORLD else importable_suffixes(document.suffix)
 
 
 def _files(folder: Path, typed: str, suffixes: tuple[str, ...]) -> Iterable[tuple[str, str]]:

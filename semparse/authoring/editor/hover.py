@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from itertools import islice
 
 from semparse.authoring.check.backbone import label
 from semparse.authoring.check.category_types import BoundedSolution
@@ -17,6 +16,7 @@ from semparse.grammar.features import GAP, Struct, Value
 from semparse.logic import Function, Term, Type, TypeClash, show
 from semparse.logic.sorts import show_type
 from semparse.logic.types import infer_type
+from semparse.render.terminal import clipped
 from semparse.source import Place
 
 MOST_SHOWN = 12
@@ -24,15 +24,15 @@ _LONGEST = 300
 _TYPING_STEPS = 10_000
 
 
-def describe(symbol: Occurrence, table: SymbolTable, inferred: Mapping[str, Type]) -> list[str]:
-    """The lines for a resolved name. `inferred` has the types of categories that declare none."""
-    lines = _HoverText(table, {**inferred, **table.types}).lines(symbol)
-    return [line if len(line) <= _LONGEST else line[:_LONGEST] + "…" for line in lines]
+class HoverText:
+    """`inferred` has the types of categories that declare none."""
 
+    def __init__(self, table: SymbolTable, inferred: Mapping[str, Type]) -> None:
+        self.table, self.types = table, {**inferred, **table.types}
 
-class _HoverText:
-    def __init__(self, table: SymbolTable, types: Mapping[str, Type]) -> None:
-        self.table, self.types = table, types
+    def describe(self, symbol: Occurrence) -> list[str]:
+        """The lines for a resolved name."""
+        return [clipped(line, _LONGEST) for line in self.lines(symbol)]
 
     def lines(self, symbol: Occurrence) -> Iterator[str]:
         table, name = self.table, symbol.name
@@ -46,7 +46,7 @@ class _HoverText:
                 spelt_out = "" if show_category(category) == name else f" :: {self.template(category)}"
                 yield name + spelt_out + self.typed(category)
                 yield from self.rules(table.by_head.get(name, []), typed=False)
-                yield from _some([_written(place) for place in self.in_families(name)])
+                yield from _some(self.in_families(name))
             case "family":
                 family = table.families.get(name)
                 yield _written(table.places(symbol)[-1])
@@ -62,7 +62,7 @@ class _HoverText:
             case "paradigm":
                 yield f"%paradigm {name}: {', '.join(table.paradigms[name])}"
             case "form":
-                yield from _some([_written(place) for place in table.places(symbol)])
+                yield from _some(table.places(symbol))
             case "definition":
                 term = table.definitions[name][0]
                 yield name + _of_type(_inferred(term))
@@ -130,9 +130,8 @@ def _written(place: Place) -> str:
     return line_text(place.source, place.line).strip()
 
 
-def _some(lines: list[str]) -> Iterator[str]:
-    yield from islice(lines, MOST_SHOWN)
-    yield from _rest(len(lines))
+def _some(places: list[Place]) -> list[str]:
+    return [*map(_written, places[:MOST_SHOWN]), *_rest(len(places))]
 
 
 def _rest(count: int) -> list[str]:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from semparse.authoring.check.findings import line_text
 from semparse.authoring.editor.completion import built_in, candidates, imported
 from semparse.authoring.editor.document import Document
-from semparse.authoring.editor.hover import describe
+from semparse.authoring.editor.hover import HoverText
 from semparse.authoring.editor.occurrences import Occurrence, SymbolKind, occurrence_at, occurrences
 from semparse.authoring.editor.symbols import SymbolTable
 from semparse.authoring.editor.workspace import Project
@@ -72,7 +72,7 @@ class Request:
             lines = [f"{'%' if written.kinds == ('directive',) else ''}{written.name} : {note}"]
         elif resolved:
             table, written = resolved
-            lines = describe(written, table, self.project.types)
+            lines = HoverText(table, self.project.types).describe(written)
         else:
             return None
         return lines, _range(self.document, written.start, written.end)

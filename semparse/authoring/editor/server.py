@@ -68,9 +68,8 @@ class GrammarServer(LanguageServer):
         for method, handler in handlers.items():
             self.feature(method)(handler)
 
-    def on_initialized(
-        ls, params: lsp.InitializedParams
-    ) -> None:  # pygls passes the server to a parameter of this name
+    # pygls passes the server to a handler's parameter named `ls`.
+    def on_initialized(ls, params: lsp.InitializedParams) -> None:
         uris = [folder.uri for folder in ls.workspace.folders.values()] or [ls.workspace.root_uri or ""]
         ls.projects.folders = [real(path) for path in map(to_fs_path, uris) if path]
         ls._keeping_up = asyncio.create_task(ls.projects.keep_up())

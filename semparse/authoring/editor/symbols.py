@@ -51,17 +51,12 @@ class SymbolTable:
         """Of one feature; or, for none, those that may be written bare."""
         if not feature:
             return [value for values in self.declared.values() for value in values]
-        return self.declared.get(feature) or [
-            value for value in self._census.values.get(feature, ()) if value[0] != "$"
-        ]
+        return self.declared.get(feature) or [name for name in self._census.values.get(feature, ()) if name[0] != "$"]
 
     def owners(self, symbol: Occurrence) -> list[str]:
         """The features that a value may belong to."""
-        return [
-            feature
-            for feature in ([symbol.feature] if symbol.feature else self.declared)
-            if symbol.name in self.values(feature)
-        ]
+        features = [symbol.feature] if symbol.feature else self.declared
+        return [feature for feature in features if symbol.name in self.values(feature)]
 
     def resolve(self, symbol: Occurrence) -> Occurrence | None:
         """With the one kind that its name has, if the grammar knows it."""
@@ -83,9 +78,8 @@ class SymbolTable:
         """Where a resolved name is defined, or, if it needs no definition, first used."""
         name, kind = symbol.name, symbol.kinds[0]
         if kind == "word":
-            found = [
-                pointing(rule.place, name) if self._is_written(rule) else rule.place for rule in self.entries(name)
-            ]
+            rules = self.entries(name)
+            found = [rule.place if self.ccg or rule.template else pointing(rule.place, name) for rule in rules]
         elif kind == "value":
             found = [
                 pointing(place, name)
@@ -99,9 +93,6 @@ class SymbolTable:
         else:
             found = self._places.get(kind, {}).get(name) or [_first_use(name, self._used(kind)[name])]
         return list(dict.fromkeys(found))
-
-    def _is_written(self, rule: Rule) -> bool:
-        return not self.ccg and not rule.template
 
     def entries(self, word: str) -> list[Rule]:
         """The rules that have a word, and the entries that families and open classes make for it."""

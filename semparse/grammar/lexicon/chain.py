@@ -74,6 +74,10 @@ class Chain:
                 )
         return distinct(rules)
 
+    def _uses_of(self, word: str) -> list[Use]:
+        """The listed forms that are this word alone."""
+        return self.uses(word).get(word, [])
+
     def lowered(self, token: str) -> str:
         """In lower case, by whichever language's rule gives a listed word: `Irmak` may be `ırmak`."""
         usual, *others = lower_cases(token)
@@ -82,11 +86,7 @@ class Chain:
     def is_closed(self, word: str) -> bool:
         """Whether it is a function word: one with an entry that the dictionary does not inflect."""
         plain = any(rule.template is None for rule in self._written.get(word, {}).get(word, ()))
-        return (
-            plain
-            or word in self.in_rules
-            or any(not listing.family.kinds for listing, _ in self.uses(word).get(word, ()))
-        )
+        return plain or word in self.in_rules or any(not each.family.kinds for each, _ in self._uses_of(word))
 
     def _entries(self, token: str, first: bool) -> Entries:
         """All but guesses. `first` says that a capital may be only the sentence's."""
@@ -121,7 +121,7 @@ class Chain:
         return self.opened("mass", word, constant(word), 1) if usable else ()
 
     def _as_kinds(self, word: str, kinds: list[str]) -> Iterator[Rule]:
-        places = {each.place for each, _ in self.uses(word).get(word, ()) if each.family.kinds.intersection(kinds)}
+        places = {each.place for each, _ in self._uses_of(word) if each.family.kinds.intersection(kinds)}
         yield from (rule for rule in self.listed(word) if rule.place in places)
         yield from self._in_dictionary(word, kinds)
 
@@ -129,7 +129,7 @@ class Chain:
         for lemma in self.lexicon.stems(word) if self._kinds else ():
             listed = self.lexicon.kinds(lemma) | self.lexicon.kinds(lemma.lower())
             # "men" is no noun in its own right once "man" is listed, whatever the dictionary says.
-            taken = {form.kind for each, form in self.uses(word).get(word, ()) if each.head != word == lemma}
+            taken = {form.kind for each, form in self._uses_of(word) if each.head != word == lemma}
             for kind in kinds:
                 forms = None if kind in listed | taken else dictionary.inflections(lemma, kind)
                 for opening in self.lexicon.open.get(kind, ()) if forms else ():
@@ -161,7 +161,7 @@ class Chain:
         word = self.lowered(token)
         if len(word) > MAX_LETTERS or not _LETTERS.fullmatch(word) or not self._kinds:
             return ()
-        if self.uses(token).get(token) or self.listed(token) or self.entries(word, False):
+        if self._uses_of(token) or self.listed(token) or self.entries(word, False):
             return ()
         if self.is_closed(word) or dictionary.is_word(word):
             return ()
@@ -190,7 +190,7 @@ class Chain:
 
     def kin(self, word: str) -> list[str]:
         """The forms of each lemma that a word may be a form of."""
-        listings = [listing for listing, _ in self.uses(word).get(word, ())]
+        listings = [listing for listing, _ in self._uses_of(word)]
         found = [text for each in listings for form in each.family.paradigm.values() for text in each.spellings(form)]
         known = [(kind, lemma) for kind in self._kinds for lemma in dictionary.lemmas(word)]
         lemmas = [(kind, lemma) for kind, lemma in known if dictionary.inflections(lemma, kind)]

@@ -13,7 +13,6 @@ from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from string import ascii_lowercase
 
 from semparse.errors import SemparseError
 from semparse.files import BUNDLED, read_text
@@ -23,7 +22,6 @@ BASE_TAGS = {"noun": ("NN",), "verb": ("VB", "VBP"), "adjective": ("JJ",), "adve
 _COLUMNS = {"noun": ("NNS",), "verb": ("VBD", "VBN", "VBG", "VBZ"), "adjective": ("JJR", "JJS"), "adverb": ()}
 CLASS_OF = {tag: kind for table in (BASE_TAGS, _COLUMNS) for kind, tags in table.items() for tag in tags}
 _CODES = {"noun": "noun", "verb": "verb", "adjective": "adj", "adverb": "adv"}
-LETTERS = ascii_lowercase
 _INFLECTIONS, _LEMMAS = "infl_lu.csv.gz", "lemma_lu.csv.gz"
 
 

@@ -13,6 +13,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from itertools import accumulate, islice, product
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from semparse.grammar.lexicon import dictionary
@@ -69,12 +70,8 @@ class OpenVocabulary(Vocabulary):
         return self.chain.words
 
     def lists(self, word: str) -> bool:
-        chain = self.chain
-        return (
-            word in self._written
-            or word in chain.lexicon.phrase_words
-            or bool(chain.listed(word) or chain.phrases(word))
-        )
+        written = word in self._written or word in self.chain.lexicon.phrase_words
+        return written or bool(self.chain.listed(word) or self.chain.phrases(word))
 
     def _in_source(self, word: str) -> bool:
         return bool(self._source and last_words(self.chain, self._source, word.casefold()))
@@ -107,8 +104,9 @@ class OpenVocabulary(Vocabulary):
     def lattices(self, sentence: str) -> Iterator[Lattice]:
         """The ways to split a sentence, nearest to what was typed first."""
         chunks = self.choices(_QUOTED.sub(r"\1", sentence))
-        for places in _aligned([[(tokens, 1.0) for tokens in choices] for choices in chunks]):
-            lattice = self._without_hyphens(places)
+        rows = [_shared([(tokens, 1.0) for tokens in choices]) for choices in chunks]
+        for parts in islice(product(*rows), MAX_SPELLINGS):
+            lattice = self._without_hyphens([options for part in parts for options in part])
             size = len(lattice.places)
             if self._may_drop_stop(lattice.tokens, sentence):
                 yield lattice._replace(ends=(size, size - 1))
@@ -227,7 +225,7 @@ class OpenVocabulary(Vocabulary):
 
     @cached_property
     def _letters(self) -> str:
-        return "".join(sorted({letter for letter in "".join(self.words) if letter.islower()} | set(dictionary.LETTERS)))
+        return "".join(sorted({letter for letter in "".join(self.words) if letter.islower()} | set(ascii_lowercase)))
 
 
 def as_lattice(tokens: Sequence[str]) -> Lattice:
@@ -243,11 +241,6 @@ def corrected(lattice: Lattice, typos: Mapping[int, Choices]) -> Iterator[tuple[
         places = [options for part in parts for options in part]
         taken = {at: range(moved[at], moved[at + 1]) for at in typos}
         yield Lattice(places, tuple(moved[end] for end in lattice.ends), hyphenated), taken
-
-
-def _aligned(chunks: list[Choices]) -> Iterator[list[Options]]:
-    for parts in islice(product(*map(_shared, chunks)), MAX_SPELLINGS):
-        yield [options for part in parts for options in part]
 
 
 def _shared(choices: Choices) -> list[list[Options]]:
