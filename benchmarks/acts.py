@@ -5,24 +5,16 @@ Tune by the held-out figure. `plain` is the peer: a logistic regression on the w
 """
 
 import json
-import os
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.common import PROGRAM, corpora, output
+from benchmarks.common import PROGRAM, corpora, cpu, output
 from pragmatics.tagging import METHODS, read_turns
 from pragmatics.tagging.training import DEFAULT
 from semparse.commands.program import prepare_process
 
 ACCURACY, SECONDS = 0.76, 300
-
-
-def cpu(work):
-    """The CPU time of some work, with that of its processes, and its result."""
-    start = sum(os.times()[:4])
-    result = work()
-    return sum(os.times()[:4]) - start, result
 
 
 def acts(*arguments):

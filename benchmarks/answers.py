@@ -5,13 +5,11 @@ their own, and their misses are never listed.
 """
 
 import json
-import resource
-import subprocess
 import sys
 import zlib
 from typing import NamedTuple
 
-from benchmarks.common import PROGRAM, corpora, output
+from benchmarks.common import PROGRAM, against, corpora, cpu, json_lines, output
 
 SENTENCES_A_SECOND = 50
 
@@ -51,31 +49,20 @@ def is_right(line, result):
     return result["status"] == "ok" and comparable(result["answer"]) == comparable(line["answer"])
 
 
-def children_time():
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
 def answered(each):
-    """Each line with its result, and the CPU time of the whole command."""
-    path, world = corpora() / each.sentences, ["-w", corpora() / each.world] if each.world else []
-    start = children_time()
-    try:
-        text = output(*PROGRAM, "ask", "-g", each.grammar, *world, "-i", path, "--json", "-j", "1")
-    except subprocess.CalledProcessError as error:
-        if error.returncode != 1:  # which says only that some line got no answer
-            raise
-        text = error.stdout
-    lines = map(json.loads, path.read_text().splitlines())
-    return list(zip(lines, map(json.loads, text.splitlines()), strict=True)), children_time() - start
+    """Each line with its result, and the CPU time of the whole command, which fails if any line gets no answer."""
+    world = ["-w", corpora() / each.world] if each.world else []
+    command = [*PROGRAM, "ask", "-g", each.grammar, *world, "-i", corpora() / each.sentences, "--json", "-j", "1"]
+    seconds, text = cpu(lambda: output(*command, check=False))
+    return list(zip(json_lines(each.sentences), map(json.loads, text.splitlines()), strict=True)), seconds
 
 
 def share(pairs):
     return sum(is_right(*pair) for pair in pairs) / len(pairs)
 
 
-def against(figure, target, style):
-    return f"{figure:{style}} (target {target:{style}}, {'met' if figure >= target else 'MISSED'})"
+def compared(figure, target, style):
+    return f"{figure:{style}} {against(format(target, style), figure >= target)}"
 
 
 def main(names):
@@ -89,11 +76,11 @@ def main(names):
         cells = [
             name,
             f"{len(studied):,} + {len(held_out):,}",
-            against(share(pairs), each.target, ".1%"),
+            compared(share(pairs), each.target, ".1%"),
             f"{share(studied):.1%}",
-            against(share(held_out), each.unseen_target, ".1%"),
+            compared(share(held_out), each.unseen_target, ".1%"),
             f"{sum(result['status'] != 'ok' for _, result in pairs) / len(pairs):.1%}",
-            against(len(pairs) / seconds, SENTENCES_A_SECOND, ".0f"),
+            compared(len(pairs) / seconds, SENTENCES_A_SECOND, ".0f"),
         ]
         print(f"| {' | '.join(cells)} |", flush=True)
 

@@ -1,10 +1,9 @@
 """English questions through the command line, of a small table and of 10^6 rows, beside `eval` of their formulas."""
 
 import json
-import resource
 import tempfile
 
-from benchmarks.common import PROGRAM, main, output
+from benchmarks.common import PROGRAM, cpu, main, output
 from benchmarks.loading import ROWS, books, write
 
 QUESTIONS = [
@@ -18,21 +17,16 @@ QUESTIONS = [
 
 
 def run(*arguments):
-    """A command's JSON, and the CPU seconds that it takes at best."""
-    times = []
-    for _ in range(2):
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        record = json.loads(output(*PROGRAM, *arguments, "--json"))
-        times.append(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
-    return record, min(times)
+    """The CPU seconds that a command takes at best, and its JSON."""
+    return cpu(lambda: json.loads(output(*PROGRAM, *arguments, "--json")), runs=2)
 
 
 def compare(rows):
     with tempfile.TemporaryDirectory() as folder:
         path = write(folder, books, rows)
         for question in QUESTIONS:
-            asked, asking = run("ask", question, "-w", path)
-            evaluated, evaluating = run("eval", asked["readings"][0]["formula"], "-w", path)
+            asking, asked = run("ask", question, "-w", path)
+            evaluating, evaluated = run("eval", asked["readings"][0]["formula"], "-w", path)
             assert asked["answer"] == evaluated["value"]
             print(f"{rows:,} rows, {question} ask {asking:.2f} s, eval {evaluating:.2f} s", flush=True)
 

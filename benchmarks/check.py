@@ -3,11 +3,10 @@
 The time of `check` includes its own load, and is to be at most twice that of a load alone.
 """
 
-import time
 from itertools import islice, product
 from pathlib import Path
 
-from benchmarks.common import corpora, main, report, timed
+from benchmarks.common import corpora, cpu, main, report, timed
 from benchmarks.lexicons import NOTATIONS, SYLLABLES, long_rule
 from semparse import load_grammar
 from semparse.authoring.check import check, examine
@@ -44,11 +43,9 @@ def scaling():
 
 
 def seconds(title, name, text):
-    start = time.process_time()
-    rules = read_rules_text(text, Path(name))
-    loaded = time.process_time()
-    grouped(examine(rules).findings)
-    print(f"{title}: load {loaded - start:.2f} s, check {time.process_time() - loaded:.2f} s", flush=True)
+    loading, rules = cpu(lambda: read_rules_text(text, Path(name)))
+    checking, _ = cpu(lambda: grouped(examine(rules).findings))
+    print(f"{title}: load {loading:.2f} s, check {checking:.2f} s", flush=True)
 
 
 if __name__ == "__main__":

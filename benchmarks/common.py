@@ -1,5 +1,6 @@
 """What the benchmarks share: finding the data, timing, and reporting against a target."""
 
+import json
 import os
 import re
 import subprocess
@@ -23,25 +24,35 @@ def baselines():
     return corpora().parent / "baselines"
 
 
+def json_lines(name):
+    return [json.loads(line) for line in (corpora() / name).read_text("utf-8").splitlines()]
+
+
 def counted_sentences(name):
     text = (corpora() / f"nltk/large_grammars/{name}_sentences.txt").read_text("latin-1")
     return [(int(count), words.split()) for count, words in re.findall(r"^(\d+) *: *(.*)", text, re.MULTILINE)]
 
 
-def timed(work, runs=1):
+def timed(work, runs=1, clock=time.perf_counter):
     """The shortest time of some runs, and the last result."""
     times = []
     for _ in range(runs):
-        start = time.perf_counter()
+        start = clock()
         result = work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times), result
+
+
+def cpu(work, runs=1):
+    """As `timed`, in CPU time, with that of any processes that the work runs."""
+    return timed(work, runs, lambda: time.process_time() + sum(os.times()[2:4]))
 
 
 def output(*command, **options):
     """A process's standard output. Python may keep its bytecode, as it does once installed."""
     environment = {k: v for k, v in os.environ.items() if k not in ("PYTHONDONTWRITEBYTECODE", "PYTHONUNBUFFERED")}
-    return subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True, env=environment, **options).stdout
+    options.setdefault("check", True)
+    return subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8", env=environment, **options).stdout
 
 
 class Cost(NamedTuple):
@@ -69,11 +80,13 @@ def cost(arguments, folder, seconds=300, gigabytes=8):
     return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, process.returncode, end)
 
 
+def against(target, met):
+    return f"(target {target}, {'met' if met else 'MISSED'})"
+
+
 def report(work, ours, theirs, peer, target):
-    verdict = "met" if theirs / ours >= target else "MISSED"
-    print(
-        f"{work}: {ours:.4g} s, {peer} {theirs:.4g} s, {theirs / ours:.3g}× (target {target}×, {verdict})", flush=True
-    )
+    verdict = against(f"{target}×", theirs / ours >= target)
+    print(f"{work}: {ours:.4g} s, {peer} {theirs:.4g} s, {theirs / ours:.3g}× {verdict}", flush=True)
 
 
 def main(*benchmarks):

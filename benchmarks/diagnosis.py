@@ -4,7 +4,6 @@ Each sentence is damaged once, at a random word, and kept if it then fails. In t
 CASES their number, and MISSES=1 shows each miss.
 """
 
-import json
 import os
 import re
 import statistics
@@ -16,7 +15,7 @@ from pathlib import Path
 from random import Random
 
 import semparse
-from benchmarks.common import corpora, main
+from benchmarks.common import json_lines, main
 from semparse.authoring.generate import PartialSamples, samples
 from semparse.grammar.lexicon import dictionary
 
@@ -114,8 +113,7 @@ def english():
 
 def captions():
     """Sentences that people wrote, which the grammar's tests and weights know nothing of."""
-    pairs = map(json.loads, (corpora() / "sick/pairs.jsonl").read_text().splitlines())
-    texts = sorted({pair["hypothesis"] for pair in pairs})
+    texts = sorted({pair["hypothesis"] for pair in json_lines("sick/pairs.jsonl")})
     Random(SEED).shuffle(texts)
     damaged("captions", "english", lambda _: ((text[0].lower() + text[1:]).split() for text in texts))
 

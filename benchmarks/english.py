@@ -4,7 +4,7 @@ from collections import Counter
 
 import pragmatics
 import semparse
-from benchmarks.common import main, timed
+from benchmarks.common import against, main, timed
 from tests.english.pairs import accepted, minimal_pairs
 
 LONG = [
@@ -26,7 +26,7 @@ def long_sentences():
     for sentence in LONG:
         english = semparse.load_grammar("english")
         seconds, _ = timed(lambda: next(english.parse(sentence).readings(pragmatics.LAYERS)))  # noqa: B023
-        print(f"{len(sentence.split())} words: {seconds:.2f} s (target 1 s, {'met' if seconds <= 1 else 'MISSED'})")
+        print(f"{len(sentence.split())} words: {seconds:.2f} s {against('1 s', seconds <= 1)}")
 
 
 def pairs():

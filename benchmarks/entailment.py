@@ -7,7 +7,6 @@ A fifth of FraCaS and of SICK is held out, by a hash of each problem. It has a c
 
 import json
 import math
-import resource
 import statistics
 import sys
 import tempfile
@@ -15,12 +14,13 @@ import time
 import zlib
 from argparse import ArgumentParser
 from collections import Counter
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from random import Random
-from subprocess import PIPE, run
 
 import pragmatics
-from benchmarks.common import PROGRAM, corpora
+from benchmarks.common import PROGRAM, against, corpora, cpu, json_lines, output
 from semparse import Reasoner, SemparseError, load_grammar
 from semparse.logic import BUILTINS, App, Const, T, builtin, free_variables, infer_type, rebuild
 
@@ -34,8 +34,7 @@ def held_out(problem):
 
 def load(name, options):
     (path,) = (corpora() / name).glob("*.jsonl")
-    problems = [json.loads(line) for line in path.read_text("utf-8").splitlines()]
-    problems = [each for each in problems if not options.section or each.get("section") in options.section]
+    problems = [each for each in json_lines(path) if not options.section or each.get("section") in options.section]
     problems = problems[:: max(1, len(problems) // options.limit)][: options.limit] if options.limit else problems
     return [each | {"held": name != "folio" and held_out(each)} for each in problems]
 
@@ -46,15 +45,14 @@ def entail(problems, options, *flags):
         path = Path(folder, "problems.jsonl")
         path.write_text("".join(json.dumps(each) + "\n" for each in problems))
         flags += ("--timeout", options.timeout) if options.timeout else ()
-        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-        lines = run([*PROGRAM, "entail", "--json", "-i", path, *flags], stdout=PIPE, encoding="utf-8").stdout
+        seconds, lines = cpu(lambda: output(*PROGRAM, "entail", "--json", "-i", path, *flags, check=False))
     if not lines:
         sys.exit("entail gave no results")
     for problem, line in zip(problems, lines.split("\n")[:-1], strict=True):
         problem["record"] = record = json.loads(line)
         problem["given"] = record["verdict"] or record["status"]
         problem["right"] = problem["given"] == problem["verdict"]
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    return seconds
 
 
 def share(name, items, target=None, key="right"):
@@ -62,11 +60,8 @@ def share(name, items, target=None, key="right"):
     columns = [[each[key] for each in items if each["held"] in held] for held in ([False], [True], [False, True])]
     cells = [f"{sum(each)}/{len(each)} {sum(each) / len(each):6.1%}" if each else "" for each in columns]
     met = items and target and sum(columns[2]) >= target * len(items)
-    print(f"  {name:22}{''.join(f'{cell:>19}' for cell in cells)}{against(f'{target:.0%}', met) if target else ''}")
-
-
-def against(target, met):
-    return f"   (target {target}, {'met' if met else 'MISSED'})"
+    verdict = f"   {against(f'{target:.0%}', met)}" if target else ""
+    print(f"  {name:22}{''.join(f'{cell:>19}' for cell in cells)}{verdict}")
 
 
 def heading(name, problems, options):
@@ -100,23 +95,23 @@ def sick(options):
     for problem in problems:
         for text in [*problem["premises"], problem["hypothesis"]]:
             held[text] = held.get(text, True) and problem["held"]
-    sentences = [best_reading(grammar, text) | {"text": text, "held": held[text]} for text in held]
+    sentences = []
+    for text in held:
+        spent, reading = cpu(partial(best_reading, grammar, text, pragmatics.LAYERS))
+        right = bool(reading) and well_formed(reading.eventful)
+        sentences.append({"text": text, "held": held[text], "seconds": spent, "right": right})
     share("closed and well typed", sentences, 0.97)
     median, rate = 1000 * statistics.median(each["seconds"] for each in sentences), len(problems) / seconds
-    print(f"  a best reading: median {median:.1f} ms of processor time{against('10 ms', median <= 10)}")
-    print(f"  entail --json: {rate:.1f} pairs a processor second, start included{against(30, rate >= 30)}")
+    print(f"  a best reading: median {median:.1f} ms of processor time {against('10 ms', median <= 10)}")
+    print(f"  entail --json: {rate:.1f} pairs a processor second, start included {against(30, rate >= 30)}")
     for each in sentences if options.misses else ():
         if not each["right"] and not each["held"]:
             print(f"no good reading: {each['text']}")
 
 
-def best_reading(grammar, sentence):
-    start = time.process_time()
-    try:
-        reading = next(grammar.parse(sentence).readings(pragmatics.LAYERS), None)
-    except SemparseError:
-        reading = None
-    return {"seconds": time.process_time() - start, "right": bool(reading) and well_formed(reading.eventful)}
+def best_reading(grammar, sentence, layers):
+    with suppress(SemparseError):
+        return next(grammar.parse(sentence).readings(layers), None)
 
 
 def well_formed(formula):
@@ -162,19 +157,24 @@ def talk(options):
         answers = prover.entails(said[:turn], said[turn]), prover.consistent(said[: turn + 1])
         times.append(1000 * (time.process_time() - start) if None not in answers else math.inf)
     median = statistics.median(times)
-    print(f"is a turn news, and consistent: median {median:.0f} ms, at most {max(times):.0f} ms", end="")
+    print(f"is a turn news, and consistent: median {median:.0f} ms, at most {max(times):.0f} ms", end=" ")
     print(against("200 ms", median <= 200))
 
 
-if __name__ == "__main__":
-    sets = {each.__name__: each for each in (fracas, sick, folio, talk)}
-    parser = ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("sets", nargs="*", metavar="SET", help=", ".join(sets))
-    parser.add_argument("--limit", type=int, metavar="N", help="only so many problems of each set, evenly spread")
-    parser.add_argument("--section", action="append", help="only this section of FraCaS; may be repeated")
+def run(parser, *parts):
+    """Adds the options that `benchmarks.imppres` shares, and runs the parts that the command line names, or all."""
+    named = {each.__name__: each for each in parts}
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(named))
+    parser.add_argument("--section", action="append", help="only this section; may be repeated")
     parser.add_argument("--misses", action="store_true", help="list the wrong verdicts that are not held out")
     parser.add_argument("--formulas", action="store_true", help="with the misses, their formulas")
     parser.add_argument("--timeout", metavar="SECONDS", help="the prover's, if not its default")
     options = parser.parse_args()
-    for name in options.sets or sets:
-        sets[name](options) if name in sets else parser.error(f"no set '{name}'")
+    for name in options.parts or named:
+        named[name](options) if name in named else parser.error(f"no part '{name}'")
+
+
+if __name__ == "__main__":
+    parser = ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--limit", type=int, metavar="N", help="only so many problems of each set, evenly spread")
+    run(parser, fracas, sick, folio, talk)

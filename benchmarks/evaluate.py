@@ -5,13 +5,12 @@ Run from the root of a checkout: python -m benchmarks.evaluate [small] [scenes] 
 
 import resource
 import sqlite3
-import time
 from functools import partial
 from threading import Timer
 
 import numpy as np
 
-from benchmarks.common import main, report
+from benchmarks.common import cpu, main, report
 from semparse.api import World
 from semparse.logic import read_formula
 
@@ -83,16 +82,6 @@ def as_world(facts):
     return World.from_dict({name: rows.tolist() for name, rows in facts.items()})
 
 
-def cpu(work, runs=1):
-    """The least CPU time of some runs, and the last result."""
-    times = []
-    for _ in range(runs):
-        start = time.process_time()
-        result = work()
-        times.append(time.process_time() - start)
-    return min(times), result
-
-
 def small():
     """Both sides are given the formula already read."""
     import nltk
@@ -104,9 +93,8 @@ def small():
     for shape, (text, *_) in PATTERNS.items():
         ours, value = cpu(partial(world.evaluate, read_formula(text)), 50)
         formula = nltk.sem.Expression.fromstring(text)
-        theirs, expected = cpu(
-            partial(peer.satisfy, formula, nltk.Assignment(valuation.domain)), 1 + 4 * (len(shape) < 3)
-        )
+        satisfy = partial(peer.satisfy, formula, nltk.Assignment(valuation.domain))
+        theirs, expected = cpu(satisfy, 5 if len(shape) < 3 else 1)
         assert value is expected, text
         report(f"{shape}, 100 entities", ours, theirs, "NLTK", 10)
 

@@ -5,22 +5,21 @@ Run from the root of a checkout: python -m benchmarks.imppres [presupposition] [
 A fifth of the paradigms is held out, by a hash of section and paradigm. It has a column of its own and is never listed.
 """
 
-import json
-import time
 import zlib
 from argparse import ArgumentParser
+from functools import partial
 from itertools import cycle, groupby
 
 import pragmatics
-from benchmarks.common import corpora
-from benchmarks.entailment import against, entail, heading, share
-from semparse import SemparseError, load_grammar
+from benchmarks.common import against, cpu, json_lines
+from benchmarks.entailment import best_reading, entail, heading, run, share
+from semparse import load_grammar
 from semparse.commands.program import prepare_process
 
 
 def load(name, options):
-    lines = (corpora() / f"imppres/{name}.jsonl").read_text("utf-8").splitlines()
-    problems = [each for each in map(json.loads, lines) if not options.section or each["section"] in options.section]
+    problems = json_lines(f"imppres/{name}.jsonl")
+    problems = [each for each in problems if not options.section or each["section"] in options.section]
     paradigms = [list(group) for _, group in groupby(problems, lambda each: (each["section"], each["paradigm"]))]
     return [
         each | {"id": each["paradigm"], "held": zlib.crc32("{section} {paradigm}".format(**each).encode()) % 5 == 0}
@@ -33,10 +32,8 @@ def measure(name, problems, options, *flags):
     seconds = entail(problems, options, *flags)
     heading(name, problems, options)
     for section in dict.fromkeys(each["section"] for each in problems):
-        share(
-            section.replace("possessed_definites", "possessed"),
-            [each for each in problems if each["section"] == section],
-        )
+        own = [each for each in problems if each["section"] == section]
+        share(section.replace("possessed_definites", "possessed"), own)
     print(f"  {len(problems) / seconds:.0f} pairs a processor second")
 
 
@@ -61,34 +58,18 @@ def annotating(options):
         sentences = list(dict.fromkeys(each["premises"][0] for each in load(name, options)))
         sentences = sentences[:: max(1, len(sentences) // 400)]
         seconds = dict.fromkeys([(), (pragmatics.presuppositions, pragmatics.implicatures), pragmatics.LAYERS], 0.0)
-        passes = [[best_reading(grammar, each, layers) for each in sentences for layers in seconds] for _ in range(3)]
+        jobs = [partial(best_reading, grammar, each, layers) for each in sentences for layers in seconds]
+        passes = [[cpu(job)[0] for job in jobs] for _ in range(3)]
         for layers, times in zip(cycle(seconds), zip(*passes[1:], strict=True)):
             seconds[layers] += min(times)
         bare, own, every = seconds.values()
         print(f"{name}: a best reading takes {1000 * bare / len(sentences):.1f} ms of processor time")
         print(f"  presuppositions and implicatures add {own / bare - 1:.0%}")
-        print(f"  all layers add {every / bare - 1:.0%}{against('50%', every <= 1.5 * bare)}")
-
-
-def best_reading(grammar, sentence, layers):
-    start = time.process_time()
-    try:
-        next(grammar.parse(sentence).readings(layers), None)
-    except SemparseError:
-        return 0.0
-    return time.process_time() - start
+        print(f"  all layers add {every / bare - 1:.0%} {against('50%', every <= 1.5 * bare)}")
 
 
 if __name__ == "__main__":
-    parts = {each.__name__: each for each in (presupposition, implicature, annotating)}
     parser = ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--every", type=int, default=1, metavar="N", help="only every Nth paradigm")
     parser.add_argument("--start", type=int, default=0, metavar="N", help="beginning with this one")
-    parser.add_argument("--section", action="append", help="only this section; may be repeated")
-    parser.add_argument("--misses", action="store_true", help="list the wrong verdicts that are not held out")
-    parser.add_argument("--formulas", action="store_true", help="with the misses, their formulas")
-    parser.add_argument("--timeout", metavar="SECONDS", help="the prover's, if not its default")
-    options = parser.parse_args()
-    for name in options.parts or parts:
-        parts[name](options) if name in parts else parser.error(f"no part '{name}'")
+    run(parser, presupposition, implicature, annotating)

@@ -3,7 +3,6 @@
 Each fold's factors go through a file that a grammar imports. A question that occurs twice stays in one fold.
 """
 
-import json
 import re
 import shutil
 import tempfile
@@ -13,7 +12,7 @@ from pathlib import Path
 
 import semparse
 from benchmarks.answers import comparable
-from benchmarks.common import corpora, main
+from benchmarks.common import corpora, json_lines, main
 from semparse.files import BUNDLED
 from semparse.learn import Example, factors_text, learn_answers
 
@@ -32,7 +31,7 @@ def is_right(grammar, example):
 
 def cross_validate(name, edit):
     world = semparse.load_world(corpora() / "geoquery/world")
-    lines = map(json.loads, (corpora() / "geoquery/questions.jsonl").read_text().splitlines())
+    lines = json_lines("geoquery/questions.jsonl")
     examples = [Example(line["sentence"], line["answer"], world) for line in lines]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(shutil.copytree(BUNDLED, Path(scratch) / "grammars"))

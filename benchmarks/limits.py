@@ -39,6 +39,7 @@ def cases(folder):
     truths = file("true.cfg", "S -> S S {$1 & $2} | 'a' {dog(rex)} | 'b' {cat(tom)}")
     turns = file("acts.tsv", "conversation\tspeaker\ttext\tlabel", *[f"1\tA\thi\tl{n}" for n in range(9999)])
     growing = "S -> A 'x'", *[f"A[f=[{g}=?x]] -> A[f=?x] 'a'" for g in "ghijk"], "A -> 'a'"
+    game = {"meanings": {"u": ["a", "b"], "v": ["b", "c"]}, "prior": {"a": "p", "b": "q", "c": 2}, "rationality": 3}
     return [
         ("words", ["parse", "-i", file("long.txt", "Rex barks and " * 300_000)]),
         ("nesting", evaluate("deep.txt", nested("-(_)", "dog(rex)", 100_000))),
@@ -62,6 +63,7 @@ def cases(folder):
         ("tree", ["learn", "treebank", file("deep.mrg", nested("(S _)", "a", 100_000)), "-o", "out.pcfg"]),
         ("labels", ["acts", "train", turns, "-o", "m.json"]),
         ("depth", ["rsa", "Some dogs bark", "All dogs bark", "-w", "pets", "--depth", 10**9]),
+        ("symbolic", ["rsa", "--game", file("game.json", json.dumps(game)), "--depth", 50]),
     ]
 
 

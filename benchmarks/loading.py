@@ -4,15 +4,12 @@ import csv
 import sqlite3
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import main, output, report
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
 import semparse
+from benchmarks.common import against, cpu, main, output, report
 
 ROWS = 10**6
 # The peak of the process itself: `ru_maxrss` would include that of its parent.
@@ -62,12 +59,7 @@ def write(folder, shape, rows):
 
 
 def cpu_time(work, *args):
-    times = []
-    for _ in range(3):
-        start = time.process_time()
-        result = work(*args)
-        times.append(time.process_time() - start)
-    return min(times), result
+    return cpu(lambda: work(*args), runs=3)
 
 
 def ours(path, formula=None):
@@ -88,9 +80,8 @@ def speed():
     with tempfile.TemporaryDirectory() as folder:
         for shape, (formula, condition) in QUESTIONS.items():
             path = write(folder, shape, ROWS)
-            report(
-                f"{ROWS:,} rows of {shape.__name__}", cpu_time(ours, path)[0], cpu_time(theirs, path)[0], "DuckDB", 0.5
-            )
+            (our_time, _), (their_time, _) = cpu_time(ours, path), cpu_time(theirs, path)
+            report(f"{ROWS:,} rows of {shape.__name__}", our_time, their_time, "DuckDB", 0.5)
             (our_time, answer), (their_time, check) = cpu_time(ours, path, formula), cpu_time(theirs, path, condition)
             assert answer == check, (answer, check)
             report("  with a question", our_time, their_time, "DuckDB", 0.5)
@@ -111,7 +102,7 @@ def memory():
         for shape, rows in (pairs, 10**7), (books, 10**7 // 6 + 1):
             command = sys.executable, "-c", MEMORY, write(folder, shape, rows), QUESTIONS[shape][0]
             peak = int(output(*command, cwd=Path(__file__).parents[1]).split()[1]) / 2**20
-            print(f"{rows:,} rows of {shape.__name__}: {peak:.2f} GB (target 2, {'met' if peak <= 2 else 'MISSED'})")
+            print(f"{rows:,} rows of {shape.__name__}: {peak:.2f} GB {against(2, peak <= 2)}")
 
 
 if __name__ == "__main__":

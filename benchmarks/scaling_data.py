@@ -178,14 +178,10 @@ def learn_sentences(folder, size):
 
 
 def learn_answers(folder, size):
-    examples = [
-        {
-            "sentence": f"Does {word(n)} chase a cat?",
-            "answer": True,
-            "world": facts(4) | {"chase": [[word(n), word(1)]]},
-        }
-        for n in range(4, 4 + 20 * size)
-    ]
+    examples = []
+    for name in map(word, range(4, 4 + 20 * size)):
+        world = facts(4) | {"chase": [[name, word(1)]]}
+        examples.append({"sentence": f"Does {name} chase a cat?", "answer": True, "world": world})
     questions = saved(folder / "answers.jsonl", map(json.dumps, examples))
     return ["learn", "answers", questions, "-g", "english", "-o", str(folder / "out.weights")]
 

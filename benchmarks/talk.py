@@ -2,11 +2,11 @@
 
 import random
 import statistics
-import time
+from functools import partial
 
 import pragmatics
 import semparse
-from benchmarks.common import main
+from benchmarks.common import cpu, main
 from pragmatics.commands.talk import shorten_pauses
 from semparse.commands.program import prepare_process
 
@@ -61,12 +61,6 @@ def sentences(seed, share, style="facts"):
         yield form.format(a=a, b=b, n=n, m=m, t=t, u=u, j=draw.choice(ADJECTIVES), v=draw.choice(intransitive))
 
 
-def cpu(work, *args):
-    start = time.process_time()
-    work(*args)
-    return time.process_time() - start
-
-
 def later_turns(world, style, seed, earlier):
     conversation = pragmatics.Conversation(semparse.load_grammar(), world and semparse.load_world(world))
     said = sentences(seed, 0.75, style)
@@ -75,7 +69,7 @@ def later_turns(world, style, seed, earlier):
         conversation.say(next(said))
     said = sentences(-seed, 0.5, style)
     for _ in range(60):
-        yield cpu(conversation.say, sentence := next(said)), sentence
+        yield cpu(partial(conversation.say, sentence := next(said)))[0], sentence
         conversation.undo()
 
 
@@ -112,7 +106,7 @@ def layer():
         for text in texts:
             next(english.parse(text).readings(layers))
 
-    bare, acts = (min(cpu(read, layers) for _ in range(3)) for layers in ((), (pragmatics.speech_act,)))
+    bare, acts = (cpu(partial(read, layers), runs=3)[0] for layers in ((), (pragmatics.speech_act,)))
     print(f"parse: {bare / len(texts) * 1000:.2f} ms a sentence, and the act layer adds {acts / bare - 1:.1%}")
 
 

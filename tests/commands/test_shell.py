@@ -48,15 +48,8 @@ def test_an_import_is_read_again_and_a_fault_in_it_ends_nothing(shell):
 
 
 def test_switching_and_evaluating(shell):
-    ran = shell(
-        ":world pets",
-        ":grammar nowhere",
-        "Rex barks",
-        ":grammar english",
-        "Who bit John?",
-        ":eval count(cat)",
-        ":wrold",
-    )
+    switches = ":world pets", ":grammar nowhere", "Rex barks", ":grammar english"
+    ran = shell(*switches, "Who bit John?", ":eval count(cat)", ":wrold")
     assert "true     bark(rex)" in ran.out and "rex      λx.bite(x,john)" in ran.out and ran.out.endswith("\n2\n")
     assert "did you mean ':world'" in ran.err
 
