@@ -5,15 +5,24 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from semparse.chart.ccgbank import ccgbank_steps, entry_origin, grammar_marks, is_conjunct
 from semparse.chart.combinators import combinations, raised, shape, step_for
 from semparse.chart.normal_form import PLAIN, RAISED, NormalForm, Origin
 from semparse.chart.steps import LazyCombiner, Memo, Results, Seed, Step, bounded, rule_steps
 from semparse.grammar import RuleSet, Word
-from semparse.grammar.categories import BACKWARD, FORWARD, fits, is_function, name_of, spine, with_feature_variables
-from semparse.grammar.features import Bindings, Struct, Value, canonical, rename
+from semparse.grammar.categories import (
+    BACKWARD,
+    FORWARD,
+    atoms_of,
+    fits,
+    is_function,
+    name_of,
+    spine,
+    with_feature_variables,
+)
+from semparse.grammar.features import TAGS, Bindings, Struct, Value, canonical, rename
 from semparse.limits import ARGUMENTS
 
 # The slashes on the way to a category's last result, that result's name, and the name of its first argument.
@@ -35,6 +44,9 @@ class CcgCombiner(LazyCombiner):
         super().__init__(grammar)
         self._normal_form = NormalForm(grammar.combinators)
         self._marks = grammar_marks(grammar)
+        # Variables are slow, and a grammar with no tags has none to pass on.
+        atoms = (atom for category in set(grammar.made) for atom in atoms_of(category))
+        self._has_tags = any(type(atom) is Struct and atom.features.get(TAGS) for atom in atoms)
         self._items: dict[int, _Item] = {}
         self._rules: list[tuple[Step, _Build]] = []
         for rule, step in rule_steps(grammar):
@@ -70,7 +82,8 @@ class CcgCombiner(LazyCombiner):
         for step in self._rules_for[_build(item.category)] if item else self.entries[symbol]:
             assert step.rule
             rule, bindings = step.rule, Bindings()
-            lhs, *child = with_feature_variables(rule.lhs, *(rule.rhs if item else ()))
+            written: tuple[Any, ...] = (rule.lhs, *rule.rhs) if item else (rule.lhs,)
+            lhs, *child = with_feature_variables(*written) if self._has_tags else written
             if not item or fits(child[0], item.category, bindings):
                 results.append((self._item(canonical([lhs], bindings)[0], entry_origin(rule, self._marks)), step))
         return results

@@ -31,6 +31,7 @@ COMMAS, OPENING, CLOSING = (",", ";"), ("LRB", "LQU"), (",", ";", ":", "RRB", "R
 MARKS = frozenset({CONJ, STOP, *OPENING, *CLOSING})
 CONJUNCT = "[conj]"  # the kind of the compound that a conjunction makes with the category on its right
 _SHOWN_X = "#X"  # a feature that holds the variable of `S[X]` again, only so that it is shown
+_PASSED = "#passed"  # a feature that marks the tags which a featureless modifier passes on
 _X_VARIABLE = 1 << 30  # above those of any rule
 
 
@@ -82,7 +83,9 @@ def with_feature_variables(*categories: Value) -> tuple[Value, ...]:
     head, layers = spine(lhs)
     modifiers = [each for each in layers if each.items[0] == each.items[1] and NO_COMPOSING not in each.kind]
     if modifiers and type(head) is Struct and len(head.features) == 2 and head.features.get(TAGS) == frozenset():
-        modified = _with_head(modifiers[-1].items[0], head, Struct(head.features | {TAGS: _X_VARIABLE - 1}))
+        modified = _with_head(
+            modifiers[-1].items[0], head, Struct(head.features | {TAGS: _X_VARIABLE - 1, _PASSED: "+"})
+        )
         lhs = _with_head(lhs, modifiers[-1], function(modified, modifiers[-1].kind, modified))
     return lhs, *rest
 
@@ -98,6 +101,14 @@ def _with_head(category: Value, old: Value, new: Value) -> Value:
     if category is old or not is_function(category):
         return new
     return function(_with_head(category.items[0], old, new), category.kind, category.items[1])
+
+
+@lru_cache(1 << 12)
+def _without_passed_tags(category: Value) -> Value:
+    """A `var` makes a slot of its filler, and that should ask only for the tags that some entry has written."""
+    passed = [atom for atom in atoms_of(category) if type(atom) is Struct and _PASSED in atom.features]
+    bare: dict[Value, Value] = {atom: Struct(atom.features | {TAGS: frozenset()}, atom.tag) for atom in passed}
+    return _replaced(category, bare) if bare else category
 
 
 def tags_of(atom: Struct, bindings: Bindings) -> frozenset[str] | None:
@@ -127,7 +138,7 @@ def fits(slot: Value, filler: Value, bindings: Bindings, inverted: bool = False)
             swapped = (inverted or ACTUAL in wanted) and ACTUAL not in given
             if not (wanted <= given or (swapped and given <= wanted)):
                 return False
-    return unify(slot, filler, bindings) is not None
+    return unify(slot, _without_passed_tags(filler) if type(slot) is int else filler, bindings) is not None
 
 
 def show_category(category: Value, names: Sequence[str] = ()) -> str:
@@ -161,6 +172,7 @@ def _show(value: Value, letters: dict[int, str]) -> str:
     features = dict(value.features)
     name, gap, tags = _show(features.pop(NAME, ""), letters), features.pop(GAP, None), features.pop(TAGS, None)
     inside = sorted(tags - {ACTUAL}) if isinstance(tags, frozenset) else []
+    features.pop(_PASSED, None)
     if type(features.pop(_SHOWN_X, None)) is int:
         inside.append(X)
     inside += [f"{v}{k}" if v in ("+", "-") else f"{k}={_show(v, letters)}" for k, v in sorted(features.items())]

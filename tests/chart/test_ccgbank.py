@@ -113,6 +113,7 @@ def test_generating_agrees_with_parsing():
         ("c => S[X]\\NP\nd => S/S[X]", "d a c", 1),  # a lone X is a tag
         ("c => S[X]\\NP\nd => S/S[X]", "d a b", 0),
         ("c => S/,S\nd => S/S[dcl]", "d c a b", 0),  # a restricted slash passes no tags
+        ("c => S\\NP\nd => S/S\nor => var\\.,var/.,var", "a c or d a b", 1),  # `var` asks for no passed tag
         ("c => S\\NP[pl]", "a c and b", 0),
         ("%feature f = p | q\nc => S[p]\\NP\nd => S[X]/S[X]\ne => S/S[q]", "e d a c", 0),
         ("%feature f = p | q\nc => S[p]\\NP\nd => S[X]/S[X]\ne => S/S[p]", "e d a c", 1),
