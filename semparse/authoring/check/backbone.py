@@ -47,7 +47,7 @@ def components(graph: Mapping[Vertex, Collection[Vertex]]) -> list[list[Vertex]]
     except CycleError:
         import networkx as nx
 
-        condensed = nx.condensation(nx.from_dict_of_lists(dict(graph), nx.DiGraph))
+        condensed = nx.condensation(nx.DiGraph(dict(graph)))
         return [list(condensed.nodes[each]["members"]) for each in nx.dfs_postorder_nodes(condensed)]
 
 
