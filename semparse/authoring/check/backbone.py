@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterable, Mapping, Set
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from semparse.chart.graph import Vertex, derivable
 from semparse.grammar import Rule, RuleSet, Word
@@ -47,7 +47,8 @@ def components(graph: Mapping[Vertex, Collection[Vertex]]) -> list[list[Vertex]]
     except CycleError:
         import networkx as nx
 
-        condensed = nx.condensation(nx.DiGraph(dict(graph)))
+        directed: Any = nx.from_dict_of_lists(dict(graph), nx.DiGraph)
+        condensed = nx.condensation(directed)
         return [list(condensed.nodes[each]["members"]) for each in nx.dfs_postorder_nodes(condensed)]
 
 
