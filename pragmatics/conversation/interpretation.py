@@ -63,7 +63,7 @@ class TurnInterpreter:
             raise SemparseError(parse.missing_meaning or "the grammar gives this sentence no meaning")
         if not found.readings[0].illocution:
             raise SemparseError("a conversation needs the layer `speech_act`")
-        self.knowledge.notes += filter(None, [parse.liberties])
+        self.knowledge.notes += filter(None, [parse.corrections])
         return self._polar(said, found.readings[0], state) or found
 
     def _parse(self, sentence: str | Sequence[str], root: str | None = None) -> Parse:

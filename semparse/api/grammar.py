@@ -179,8 +179,6 @@ class Parse:
             notes.append(f"guessed from their shape: {', '.join(self.guesses)}")
         return "; ".join(notes)
 
-    liberties = corrections
-
     @cached_property
     def diagnosis(self) -> Diagnosis | None:
         """The parts of `problem`: the word where the sentence broke, its pieces, and the nearest miss."""

@@ -1,3 +1,0 @@
-from semparse.semantics.form import eventful_view
-
-with_events = eventful_view
