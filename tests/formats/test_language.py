@@ -1,10 +1,11 @@
-"""The shared parser: its trees against lark's own, its messages, and its cache."""
+"""The shared parser: its trees, its messages, continued lines, and its cache."""
 
 import shutil
 
 import pytest
 
 from semparse.formats import Language, Node, tables
+from semparse.inference.axioms import read_axioms_text
 from semparse.source import Source
 
 SUMS = """
@@ -55,6 +56,12 @@ def test_a_fault_says_what_could_have_come(folder, text, column, reason):
     tree = read(text)
     assert (tree.fault.column, tree.fault.reason) == (column, reason)
     assert "1" in [node.text for node in tree.walk()]
+
+
+@pytest.mark.parametrize("ending", ["\\", "\\ ", "\\# so", "\\  # so"])
+def test_a_continued_axiom_has_no_lambda(ending):
+    (axiom,) = read_axioms_text(f"all x.(dog(x) -> {ending}\nanimal(x))").formulas
+    assert axiom.text("ascii") == "all x.(dog(x) -> animal(x))"
 
 
 def test_a_damaged_stale_or_unwritable_cache_does_no_harm(folder, monkeypatch):
