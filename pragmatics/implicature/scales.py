@@ -10,8 +10,7 @@ from semparse.formats import Node
 from semparse.formats.grammar_files import LAYERS
 from semparse.grammar import RuleSet
 from semparse.grammar.meanings import MeaningReader
-from semparse.logic import App, Bind, Const, Term, Var, operator
-from semparse.logic.partiality import is_lambda
+from semparse.logic import App, Bind, Const, Term, Var, is_lambda, operator
 
 
 class Member(NamedTuple):

@@ -30,9 +30,11 @@ Family = Literal[
     "gradable",  # the prover's degrees, of the predicate that is the first argument
     "calendar",  # worked out by the prover, where the arguments are numerals
     "default",  # `entail` may grant it
-    "eventive",  # said of events: by a world that gives their times, and by axioms once they are lifted
+    "eventive",  # said of events: by a world that gives their times, and by axioms after event-argument insertion
     "world",  # known to the evaluator
     "discourse",  # known to the pragmatic layers
+    "force",  # the first operand of `speech_act`
+    "nltk",  # NLTK's spelling, in a feature's formula
 ]
 
 
@@ -123,6 +125,9 @@ def _table() -> Iterator[Operator]:
     yield Operator("instead", "discourse", (T,), T)  # beside a gap, displaces its like in the copy
     yield Operator("asked", "discourse", (), _SET)  # in a short answer, the open question
     yield Operator("etc", "discourse", (), _A)  # in a convention's pattern, any further arguments
+    for name in "statement", "question", "command":
+        yield Operator(name, "force", (), _A)
+    yield Operator("app", "nltk", (Function(_A, _B), _A), _B)  # app(?f,?a) is ?f(?a)
 
 
 TABLE = tuple(_table())

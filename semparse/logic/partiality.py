@@ -23,8 +23,7 @@ from typing import NamedTuple, TypeGuard
 from semparse.limits import GROWTH
 from semparse.logic.operations import apply, mentions, operator, parts, rebuild, shift, subterms
 from semparse.logic.operators import ARITHMETIC, CONNECTIVES
-from semparse.logic.shapes import builtin, is_formula
-from semparse.logic.shapes import is_lambda as is_lambda
+from semparse.logic.shapes import builtin, is_formula, is_lambda
 from semparse.logic.terms import FALSE, PLUG, TRIGGER, TRUE, App, Bind, Const, Num, Op, Span, Term, Var
 
 IMPLICIT: Span = (-1, -1)

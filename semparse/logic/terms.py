@@ -10,17 +10,13 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from semparse.logic.numbers import Number
-from semparse.logic.operators import ARITHMETIC as ARITHMETIC
-from semparse.logic.operators import COMPARISONS as COMPARISONS
-from semparse.logic.operators import CONNECTIVES as CONNECTIVES
 from semparse.logic.operators import names
 from semparse.logic.sorts import Type
 
 Span = tuple[int, int]
 
-MARKS = names("mark")
 LAMBDA, MARK, TRIGGER, PLUG = 1, 2, 4, 8
-_BITS = {"lambda": LAMBDA, "iota": TRIGGER, "presup": TRIGGER} | dict.fromkeys(MARKS, MARK)
+_BITS = {"lambda": LAMBDA, "iota": TRIGGER, "presup": TRIGGER} | dict.fromkeys(names("mark"), MARK)
 
 
 class Term:

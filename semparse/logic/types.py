@@ -12,13 +12,10 @@ from itertools import count
 
 from semparse.errors import SemparseError
 from semparse.logic.operations import mentions, named, parts, rebuild
-from semparse.logic.operators import BUILTINS as BUILTINS
-from semparse.logic.operators import OPERATORS
+from semparse.logic.operators import BUILTINS, OPERATORS
 from semparse.logic.printer import show
 from semparse.logic.shapes import head_operator
-from semparse.logic.sorts import E, Function, Sort, T, Type, sorted_type, unsorted_type
-from semparse.logic.sorts import last_result as last_result
-from semparse.logic.sorts import show_type as show_type
+from semparse.logic.sorts import E, Function, Sort, T, Type, last_result, show_type, sorted_type, unsorted_type
 from semparse.logic.terms import App, Bind, Const, Free, Num, Op, Term, Var
 
 

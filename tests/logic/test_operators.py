@@ -1,6 +1,6 @@
 """The table of operators, sorts, exact numerals, and opening a binder."""
 
-import re
+import ast
 from fractions import Fraction
 from pathlib import Path
 
@@ -17,14 +17,26 @@ from semparse.logic.types import infer_sorts
 ROOT = Path(__file__).parents[2]
 
 
+def spelt(node):
+    """The strings that an argument or a pattern can be: `"a"`, `"a" | "b" as name`, or `"a" if p else "b"`."""
+    if isinstance(node, ast.Constant):
+        yield node.value
+    elif isinstance(node, ast.pattern | ast.IfExp):
+        for child in ast.iter_child_nodes(node):
+            yield from spelt(child)
+
+
+def constants(source):
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Call(ast.Name("Const"), [name, *_]) | ast.MatchClass(ast.Name("Const"), [name, *_]):
+                yield from spelt(name)
+
+
 def test_the_engine_names_no_constant_outside_the_table():
-    source = "".join(
-        path.read_text("utf-8") for each in ("semparse", "pragmatics") for path in ROOT.glob(f"{each}/**/*.py")
-    )
-    written = re.findall(r'Const\(((?:"[a-z_]+"(?: \| )?)+)', source)
-    used = {name for each in written for name in re.findall("[a-z_]+", each)}
-    assert "accommodated" in used
-    assert used <= {each.name for each in TABLE}
+    sources = [path.read_text("utf-8") for each in ("semparse", "pragmatics") for path in ROOT.glob(f"{each}/**/*.py")]
+    used = {name for source in sources if "Const(" in source for name in constants(source) if name.isidentifier()}
+    assert {"accommodated", "argmin", "minimum"} <= used <= {each.name for each in TABLE}
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from nltk.sem import logic as nltk
 
 from semparse.logic import App, Const, Free, Num, Op, bind, read_formula, show
 from semparse.logic.numbers import exact
-from semparse.logic.terms import ARITHMETIC, COMPARISONS, CONNECTIVES
+from semparse.logic.operators import ARITHMETIC, COMPARISONS, CONNECTIVES
 
 VARIABLES = st.sampled_from(["x", "y", "e1", "P", "subj"]).map(Free)
 AWKWARD = ["dog", "x", "all", "New York", "it's", "a\\b", "3", "1990s", "λx", "presup", "", "$1", "é", "and"]
