@@ -9,6 +9,7 @@ can be exponential in the length of a rule, and stop at `MOST_RULES`.
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, product
@@ -91,7 +92,7 @@ class Abbreviations:
 
     def _helper(self, key: object, text: str, runs: Iterable[Run]) -> Value:
         """It has a feature for each variable of the runs, so that a variable is one throughout a rule."""
-        name = HELPER + "_".join(text.split()).replace("/", "∕")  # a slash would be a gap
+        name = HELPER + " ".join(text.split()).replace("/", "∕")  # a slash would be a gap
         self.names[name] += 1
         if self.names[name] > 1:
             name += f".{self.names[name]}"
@@ -127,7 +128,7 @@ class Abbreviations:
                     rules.append(Rule(category, (item,), place))
                 if rests := list(dict.fromkeys(filter(None, rests))):
                     if (key := (frozenset(rests), first.lhs, first.meaning)) not in self.helpers:
-                        states.append((self._helper(key, name_of(first.lhs) or "", rests), rests))
+                        states.append((self._helper(key, f"{name_of(first.lhs)}…", rests), rests))
                     rules.append(Rule(category, (item, self.helpers[key]), place))
             _limit(len(rules), place)
         if ambiguous and any(rule.meaning or rule.weight is not None for rule in group):
@@ -137,6 +138,18 @@ class Abbreviations:
 
 def is_helper(item: Value | Word) -> bool:
     return not isinstance(item, Word) and (name_of(item) or "").startswith(HELPER)
+
+
+def as_written(rule: Rule) -> Rule:
+    """To show: `Adj+` for the helper category of a repeat, and `…` for the rest of rules that overlapped."""
+
+    def shown(item: Value | Word) -> Value | Word:
+        if isinstance(item, Word) or not is_helper(item):
+            return item
+        text = re.sub(r"\.[0-9]+$", "", name_of(item) or "").removeprefix(HELPER).replace("∕", "/")
+        return "…" if text.endswith("…") else text + "+"
+
+    return rule._replace(rhs=tuple(map(shown, rule.rhs)))
 
 
 def _unrolled(runs: Iterable[Run], repeats: dict[object, list[Rule]]) -> Iterator[Run]:

@@ -141,6 +141,12 @@ def test_counts_and_coverage_where_the_total_is_infinite():
     assert list(map(str, suite.unused())) == ["A -> 'c'", "S -> 'c'"]
 
 
+def test_unused_rules_show_no_helper_category():
+    suite = Suite(write("g.cfg", "S -> 'b' A* | 'c' (A ',')+ T\nT -> A+ A+\nA -> 'a'\n%test 'b'"))
+    assert outcomes(suite) == ["passed"]
+    assert set(map(str, suite.unused())) == {"S -> 'b' A+", "S -> 'c' (A ',')+ T", "T -> A …", "A -> 'a'"}
+
+
 def test_json_lines_and_their_worlds():
     write("suites/quiet.val", "bark => {}\nrex => r")
     lines = [

@@ -14,6 +14,7 @@ from semparse.authoring.testing.files import read_suite, suites_beside
 from semparse.authoring.testing.worlds import Worlds
 from semparse.files import find
 from semparse.grammar import Rule, spelt_out
+from semparse.grammar.abbreviations import as_written, is_helper
 from semparse.grammar.loader import SUFFIXES
 from semparse.semantics import Layer
 from semparse.source import Source
@@ -43,7 +44,8 @@ class Suite:
             return imports or file == path.resolve() or path.with_suffix("").resolve() in file.parents
 
         self.grammar, self.world, self.layers = load_grammar(path), world, layers
-        self.rules = [rule for rule in spelt_out(self.grammar.rules, most=0).rules if counts(rule.place.source)]
+        rules = spelt_out(self.grammar.rules, most=0).rules
+        self.rules = [rule for rule in rules if counts(rule.place.source) and not is_helper(rule.lhs)]
         self.cases = [read_directive(each, worlds) for each in self.grammar.rules.tests if counts(each.line.source)]
         for file in files or suites_beside(path):
             self.cases += read_suite(Path(file), worlds)
@@ -62,7 +64,7 @@ class Suite:
 
     def unused(self) -> list[Rule]:
         """The rules and entries that are in no derivation of a test that has been run."""
-        return [rule for rule in self.rules if self._identity(rule) not in self._used]
+        return [as_written(rule) for rule in self.rules if self._identity(rule) not in self._used]
 
     def _identity(self, rule: Rule) -> Hashable:
         """Where entries are made on demand, their weight depends on the sentence, and a family's words count as one."""
