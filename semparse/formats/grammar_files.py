@@ -110,4 +110,4 @@ def notation_of(source: Source, path: Path) -> str:
 
 def language_of(source: Source) -> Language:
     """A quote after a name is a prime only where some left side has one, as in `V' -> V NP`."""
-    return WITH_PRIMES if GRAMMAR.pattern("PRIMED_HEAD").search(source.text) else GRAMMAR
+    return WITH_PRIMES if GRAMMAR.pattern("PRIMED_HEAD").search("\n" + source.text) else GRAMMAR

@@ -107,7 +107,7 @@ class Loader:
             return
         if isinstance(self.reader, CfgReader):
             self.language = language_of(source) if self.language is GRAMMAR else self.language
-            self.reader.epsilons.difference_update(GRAMMAR.pattern("EPSILON_HEAD").findall(source.text))
+            self.reader.epsilons.difference_update(GRAMMAR.pattern("EPSILON_HEAD").findall("\n" + source.text))
         self.open.append(path)
         for statement in statements(source):
             self.latest = statement.line
