@@ -3,7 +3,7 @@
 A reader may refuse its input with a `SemparseError`. Any other exception is a find, and so is a long run. Each distinct
 find is printed with its input, and sets the exit status.
 
-The readers are in the modules of `TABLES`. Each has `READERS`, which maps a name to a function, a file name and some
+`fuzz_grammars` and `fuzz_data` each have `READERS`, which maps a name to a function, a file name and some
 seed inputs (text or bytes). The function gets the path of a file of that name, and can read no other but bundled ones.
 """
 
@@ -15,31 +15,11 @@ import sys
 import tempfile
 import time
 import traceback
-from importlib import import_module
-from importlib.util import find_spec
 from pathlib import Path
 
-TABLES = ("benchmarks.fuzz_grammars", "benchmarks.fuzz_data")
 HANG = 10  # seconds of CPU time, in instrumented code that is several times slower
 LIMITS = {"nesting": 1_000, "steps": 20_000, "edges": 20_000, "categories": 500, "derivations": 300, "features": 200}
-ODD = [
-    "\r",
-    "\t",
-    "\0",
-    "\\\n",
-    "\u00a0",
-    "\u200b",
-    "\u2028",
-    "\ufeff",
-    "’",
-    "“",
-    "²",
-    "٣",
-    "İ",
-    "ß",
-    "1e308",
-    "1e-320",
-]
+ODD = [*"\r\t\0\u00a0\u200b\u2028\ufeff’“²٣İß", "\\\n", "1e308", "1e-320"]
 ODD += ["0", "9" * 400, "9" * 5_000, " " * 2_000, "(" * 200, "''", '""']
 
 
@@ -116,8 +96,9 @@ def main():
     kernel = [f"semparse.chart.kernel.{path.stem}" for path in folder.glob("*.py")]
     # Numba cannot compile instrumented code. Modules that are imported late need the hook too, so it stays on.
     with atheris.instrument_imports(include=["semparse", "pragmatics"], exclude=kernel):
-        tables = [import_module(table).READERS for table in TABLES if find_spec(table)]
-        readers = {name: reader for table in tables for name, reader in table.items()}
+        from benchmarks import fuzz_data, fuzz_grammars
+
+        readers = fuzz_grammars.READERS | fuzz_data.READERS
         parser = argparse.ArgumentParser("python -m benchmarks.fuzz")
         parser.add_argument("reader", choices=readers)
         parser.add_argument("--seconds", type=float, default=60)

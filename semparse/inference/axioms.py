@@ -9,7 +9,7 @@ from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from semparse.errors import SemparseError, SourceError, suggest
+from semparse.errors import suggest
 from semparse.files import find, read_text
 from semparse.formats import Language, Node
 from semparse.limits import nesting_limit
@@ -60,9 +60,29 @@ class Axioms:
     opposite: dict[str, list[Link]] = field(default_factory=lambda: defaultdict(list))
     disjoint: dict[str, list[Place]] = field(default_factory=lambda: defaultdict(list))  # a line stands for its group
     grammar_files: set[str] | None = None  # None if these axioms are for formulas, not for sentences
+    files: dict[Path, str] = field(default_factory=dict)  # those that have been read, with their names as given
 
     def is_grammars(self, axiom: Axiom) -> bool:
         return any(place.source.name in (self.grammar_files or ()) for place in axiom.places)
+
+    @nesting_limit("the axiom file")
+    def add_file(self, name: str | Path, folder: Path = Path()) -> None:
+        path = find(name, "axiom file", AXIOM_SUFFIXES, folder)
+        if path.resolve() not in self.files:  # axioms only add up, so a circle of imports does no harm
+            self.files[path.resolve()] = str(path)
+            source = Source(read_text(path), str(path))
+            if not source.text.strip():
+                raise source.error(0, "expected an axiom or a comment, but the file is empty")
+            self.add_source(source, path.parent)
+
+    def add_source(self, source: Source, folder: Path) -> None:
+        for statement in map(AXIOM_FILES.parse, axiom_statements(source)):
+            self.add(statement)
+            if statement.kind == "import":
+                path = statement.children[0]
+                quoted = AXIOM_FILES.pattern("QUOTED").match(path.text)  # a backslash in a path is no escape
+                with path.place.blamed():
+                    self.add_file(path.inside().text if quoted else path.text, folder)
 
     def add(self, statement: Node) -> None:
         """Take in what a statement says, unless it is an import."""
@@ -101,49 +121,19 @@ class Axioms:
 
 def read_axioms(names: Iterable[str | Path], grammars: Iterable[str | Path] | None = None) -> Axioms:
     """The axioms of some files, by path or bundled name. For sentences, `grammars` are the grammar's own files."""
-    reader = _AxiomLoader()
+    axioms = Axioms()
     for name in grammars or ():
-        reader.file(find(name, "axiom file", AXIOM_SUFFIXES))
-    reader.axioms.grammar_files = None if grammars is None else set(reader.seen.values())
+        axioms.add_file(name)
+    axioms.grammar_files = None if grammars is None else set(axioms.files.values())
     for name in names:
-        reader.file(find(name, "axiom file", AXIOM_SUFFIXES))
-    return reader.axioms
+        axioms.add_file(name)
+    return axioms
 
 
 def read_axioms_text(text: str, name: str = "axioms") -> Axioms:
-    reader = _AxiomLoader()
-    reader.text(Source(text, name), Path())
-    return reader.axioms
-
-
-class _AxiomLoader:
-    def __init__(self) -> None:
-        self.axioms, self.seen = Axioms(), dict[Path, str]()
-
-    @nesting_limit("the axiom file")
-    def file(self, path: Path) -> None:
-        if path.resolve() not in self.seen:  # axioms only add up, so a circle of imports does no harm
-            self.seen[path.resolve()] = str(path)
-            source = Source(read_text(path), str(path))
-            if not source.text.strip():
-                raise source.error(0, "expected an axiom or a comment, but the file is empty")
-            self.text(source, path.parent)
-
-    def text(self, source: Source, folder: Path) -> None:
-        for statement in map(AXIOM_FILES.parse, axiom_statements(source)):
-            self.axioms.add(statement)
-            if statement.kind == "import":
-                self.imported(statement.children[0], folder)
-
-    def imported(self, path: Node, folder: Path) -> None:
-        quoted = AXIOM_FILES.pattern("QUOTED").match(path.text)
-        name = path.inside().text if quoted else path.text  # a backslash in a path is no escape
-        try:
-            self.file(find(name, "axiom file", AXIOM_SUFFIXES, folder))
-        except SourceError:
-            raise
-        except SemparseError as error:
-            raise path.error(str(error)) from None
+    axioms = Axioms()
+    axioms.add_source(Source(text, name), Path())
+    return axioms
 
 
 def axiom_statements(source: Source) -> Iterator[Node]:

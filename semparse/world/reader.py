@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from semparse.errors import SemparseError, SourceError, suggest
+from semparse.errors import SemparseError, suggest
 from semparse.files import files_in, find, read_text, reading
 from semparse.limits import nesting_limit
 from semparse.logic import Const, Free, Op, Term, connect, free_variables, substitute, subterms
@@ -55,8 +55,7 @@ def _flat(term: Term) -> Term:
     """A disjunction with each case once: a kind may be under another by many ways."""
     if type(term) is not Op or term.name != "or":
         return term
-    cases = [each.args if type(each) is Op and each.name == "or" else (each,) for each in term.args]
-    return connect("or", *dict.fromkeys(case for some in cases for case in some))
+    return connect("or", *dict.fromkeys(term.args))
 
 
 def _of_one_arity(symbol: str, rows: list[tuple[Entity, ...]]) -> Entry:
@@ -113,12 +112,8 @@ class _WorldLoader:
         own, directives = parse_valuation(source), self.directives
         entries: dict[str, Entry] = {}
         for place, name in own.imports:
-            try:
+            with place.blamed():
                 imported = self.file(find_world(name, folder))
-            except SourceError:
-                raise
-            except SemparseError as error:
-                raise place.error(str(error)) from None
             for symbol, entry in imported.items():
                 if symbol not in own.entries and entries.setdefault(symbol, entry) != entry:
                     raise place.error(f"an earlier import has another '{symbol}': give it in this file")
