@@ -47,12 +47,11 @@ class Pattern:
         return None
 
 
-@dataclass
 class Cue:
     """A regular expression for whole words."""
 
-    text: str
-    place: Place
+    def __init__(self, quoted: Node) -> None:
+        self.text, self.place = quoted.inside().text, quoted.place
 
     @cached_property
     def expression(self) -> re.Pattern[str]:
@@ -85,13 +84,11 @@ class Convention:
         return (not self.patterns["if"] or found("if")) and not found("unless")
 
 
-@dataclass
 class Requirement:
     """A felicity condition, as declared. Its template, if it has one, is the form with events that the prover needs."""
 
-    kind: str
-    gloss: str
-    pattern: Pattern
+    def __init__(self, kind: Node, gloss: Node, pattern: Node) -> None:
+        self.kind, self.gloss, self.pattern = _keyword(kind, KINDS), gloss.text[1:-1], Pattern(pattern)
 
     @cached_property
     def holes(self) -> list[Free]:
@@ -138,7 +135,7 @@ class Conventions:
             case "words", [name, *_]:
                 self.lists[name.text] = self.lists.get(name.text, frozenset()).union(listed)
             case "felicity", _:
-                requirements = [_requirement(*line.children) for line in lines]
+                requirements = [Requirement(*line.children) for line in lines]
                 for act in acts:
                     self.felicity[act.text] += requirements
             case "results", _:
@@ -174,16 +171,12 @@ def _convention(outcome: str, head: Node, lines: list[Node], keywords: Sequence[
     for line in lines:
         keyword, parts = _keyword(line.children[0], keywords), line.children[1:]
         if keyword in ("says", "omits"):
-            (found.says if keyword == "says" else found.omits).append(Cue(parts[0].text[1:-1], parts[0].place))
+            (found.says if keyword == "says" else found.omits).append(Cue(parts[0]))
         elif keyword == "joins":
             found.joins += [part.text[1:-1] for part in parts]
         else:
             found.patterns[keyword].append(Pattern(parts[0]))
     return found
-
-
-def _requirement(kind: Node, gloss: Node, pattern: Node) -> Requirement:
-    return Requirement(_keyword(kind, KINDS), gloss.text[1:-1], Pattern(pattern))
 
 
 def _keyword(word: Node, known: Sequence[str]) -> str:

@@ -101,22 +101,20 @@ def _normalised(grammar: RuleSet) -> RuleSet:
 
 def _lift_meanings(grammar: RuleSet) -> RuleSet:
     """Make NLTK's `SEM` feature the rules' meaning if it constrains nothing, so that the chart can pack."""
-    feature = next(
-        (
-            name
-            for rule in grammar.rules
-            if type(rule.lhs) is Struct
-            for name, value in rule.lhs.features.items()
-            if type(value) is Compound and isinstance(value.kind, Term) and name.upper() == "SEM"
-        ),
-        None,
-    )
-    if feature is None:
+    if (feature := _meaning_feature(grammar)) is None:
         return grammar
     lifted = [_lifted(rule, feature, grammar.variables) for rule in grammar.rules]
     if None in lifted:
         return replace(grammar, meaning_feature=feature)
     return replace(grammar, rules=list(filter(None, lifted)))
+
+
+def _meaning_feature(grammar: RuleSet) -> str | None:
+    for rule in grammar.rules:
+        for name, value in rule.lhs.features.items() if type(rule.lhs) is Struct else ():
+            if type(value) is Compound and isinstance(value.kind, Term) and name.upper() == "SEM":
+                return name
+    return None
 
 
 def _lifted(rule: Rule, feature: str, names: list[str]) -> Rule | None:

@@ -52,9 +52,8 @@ class RuleSet:
     @property
     def made(self) -> list[Value]:
         """The categories that its rules and families make."""
-        return [rule.lhs for rule in self.rules] + [
-            line.category for line in (self.lexicon.lines if self.lexicon else ())
-        ]
+        lines = self.lexicon.lines if self.lexicon else []
+        return [rule.lhs for rule in self.rules] + [line.category for line in lines]
 
     @property
     def terminals(self) -> list[str]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from semparse.authoring.testing.cases import Case
 from semparse.authoring.testing.expectations import normal, show_count, show_formulas
 from semparse.authoring.testing.trial import Trial
 from semparse.errors import LimitError
@@ -16,11 +15,6 @@ class Contrast(NamedTuple):
     what: str
     this: list[str]
     other: list[str]
-
-
-class Difference(NamedTuple):
-    case: Case
-    contrasts: list[Contrast]
 
 
 def contrasts(this: Trial, other: Trial) -> Iterator[Contrast]:

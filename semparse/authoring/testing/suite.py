@@ -8,7 +8,7 @@ from pathlib import Path
 
 from semparse.api import Grammar, World, load_grammar
 from semparse.authoring.testing.cases import Case, Result
-from semparse.authoring.testing.comparison import Difference, contrasts
+from semparse.authoring.testing.comparison import Contrast, contrasts
 from semparse.authoring.testing.directives import read_directive
 from semparse.authoring.testing.files import read_suite, suites_beside
 from semparse.authoring.testing.worlds import Worlds
@@ -72,9 +72,9 @@ class Suite:
             return rule
         return (rule.template, rule.lhs) if rule.template else rule._replace(weight=None)
 
-    def compare(self, other: Grammar) -> Iterator[Difference]:
+    def compare(self, other: Grammar) -> Iterator[tuple[Case, list[Contrast]]]:
         """The tests whose sentence another grammar treats differently, whatever they expect."""
         for case in self.cases:
             trials = (case.trial(grammar, self.layers, self.world) for grammar in (self.grammar, other))
             if found := list(contrasts(*trials)):
-                yield Difference(case, found)
+                yield case, found

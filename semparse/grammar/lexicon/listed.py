@@ -57,9 +57,8 @@ class Lexicon:
     @property
     def lines(self) -> list[FamilyLine]:
         """Of the families that have words."""
-        families = [each.family for each in self.listings] + [
-            each.family for some in self.open.values() for each in some
-        ]
+        families = [each.family for each in self.listings]
+        families += [each.family for some in self.open.values() for each in some]
         return [line for family in dict.fromkeys(families) for line in family.lines]
 
     @property
@@ -70,9 +69,7 @@ class Lexicon:
     @cached_property
     def phrase_words(self) -> set[str]:
         """The words of multiword lemmas that are never inflected."""
-        return {
-            word for each in self.listings if each.before or each.after for word in (each.before + each.after).split()
-        }
+        return {word for each in self.listings for word in (each.before + each.after).split()}
 
     @cached_property
     def unusual(self) -> list[str]:
@@ -157,7 +154,9 @@ class Lexicon:
         """The entries of each family's first words. An open family that lists none has one made up, named for it."""
         members: dict[Family, list[Listing]] = defaultdict(list)
         for listing in self.listings:
-            members[listing.family] += [listing] * (listing not in self.spent and listing.weight != 0)
+            kept = members[listing.family]
+            if listing not in self.spent and listing.weight != 0:
+                kept.append(listing)
         sizes, share = sorted(map(len, members.values())), most
         for i, size in enumerate(sizes):  # small families leave more for the large
             share = max(1, most // (len(sizes) - i))
