@@ -14,7 +14,7 @@ from functools import cached_property
 from pragmatics.acts.patterns import Matcher
 from pragmatics.relevance import cached_per_grammar
 from semparse.errors import suggest
-from semparse.formats import Node
+from semparse.formats import SyntaxNode
 from semparse.grammar import RuleSet
 from semparse.logic import Free, Term, free_variables, read_formula
 from semparse.source import Place
@@ -26,10 +26,10 @@ CONTENT, RESULT = Free("P"), Free("R")
 _HEADS = ("class", "words", "felicity", "results", "asks", "lack", "replies", "fragments", "unlisted")
 
 
-class Pattern:
+class Rewrite:
     """`pattern` or `pattern => template`."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: SyntaxNode) -> None:
         self.place, self._sides = node.place, node.children
 
     @cached_property
@@ -47,10 +47,13 @@ class Pattern:
         return None
 
 
+Pattern = Rewrite
+
+
 class Cue:
     """A regular expression for whole words."""
 
-    def __init__(self, quoted: Node) -> None:
+    def __init__(self, quoted: SyntaxNode) -> None:
         self.text, self.place = quoted.inside().text, quoted.place
 
     @cached_property
@@ -70,7 +73,7 @@ class Convention:
     says: list[Cue] = field(default_factory=list)
     omits: list[Cue] = field(default_factory=list)
     joins: list[str] = field(default_factory=list)
-    patterns: dict[str, list[Pattern]] = field(default_factory=lambda: defaultdict(list))  # by keyword
+    patterns: dict[str, list[Rewrite]] = field(default_factory=lambda: defaultdict(list))  # by keyword
 
     def heard_in(self, words: str) -> bool:
         return all(cue.expression.search(words) for cue in self.says) and not any(
@@ -87,8 +90,8 @@ class Convention:
 class Requirement:
     """A felicity condition, as declared. Its template, if it has one, is the form with events that the prover needs."""
 
-    def __init__(self, kind: Node, gloss: Node, pattern: Node) -> None:
-        self.kind, self.gloss, self.pattern = _keyword(kind, KINDS), gloss.text[1:-1], Pattern(pattern)
+    def __init__(self, kind: SyntaxNode, gloss: SyntaxNode, pattern: SyntaxNode) -> None:
+        self.kind, self.gloss, self.pattern = _keyword(kind, KINDS), gloss.text[1:-1], Rewrite(pattern)
 
     @cached_property
     def holes(self) -> list[Free]:
@@ -102,13 +105,13 @@ class Requirement:
 class Conventions:
     """All that a grammar declares of acts and of conversation."""
 
-    def __init__(self, blocks: Sequence[Sequence[Node]] = ()) -> None:
+    def __init__(self, blocks: Sequence[Sequence[SyntaxNode]] = ()) -> None:
         self.classes: dict[str, str] = {"statement": "assertive", "question": "directive", "command": "directive"}
         self.lists: dict[str, frozenset[str]] = {}
         self.by_force: dict[str, list[Convention]] = defaultdict(list)
         self.felicity: dict[str, list[Requirement]] = defaultdict(list)
-        self.results: list[Pattern] = []
-        self.asks: list[Pattern] = []
+        self.results: list[Rewrite] = []
+        self.asks: list[Rewrite] = []
         self.lacks: list[Convention] = []
         self.replies: dict[str, str] = {}
         self.unlisted: set[str] = set()
@@ -121,7 +124,7 @@ class Conventions:
             if act not in self.classes:
                 raise place.error(f"no '%convention class' lists the act '{act}'{suggest(act, self.classes)}")
 
-    def _read(self, head: Node, lines: list[Node]) -> None:
+    def _read(self, head: SyntaxNode, lines: list[SyntaxNode]) -> None:
         listed = [token.text for line in (head, *lines) for token in line.walk() if token.kind == "LISTED"]
         acts = head.find_all("ACT")
         self._acts = {act.text: act.place for act in acts} | self._acts
@@ -139,9 +142,9 @@ class Conventions:
                 for act in acts:
                     self.felicity[act.text] += requirements
             case "results", _:
-                self.results[:0] = map(Pattern, lines)
+                self.results[:0] = map(Rewrite, lines)
             case "asks", _:
-                self.asks[:0] = map(Pattern, lines)
+                self.asks[:0] = map(Rewrite, lines)
             case "lack", [question]:
                 keywords = ("says", "omits", "if", "unless", "provided", "joins")
                 _add(self.lacks, _convention(question.text[1:-1], head, lines, keywords))
@@ -166,7 +169,7 @@ def _add(conventions: list[Convention], new: Convention) -> None:
     conventions.insert(sum(each.place.source is new.place.source for each in conventions), new)
 
 
-def _convention(outcome: str, head: Node, lines: list[Node], keywords: Sequence[str]) -> Convention:
+def _convention(outcome: str, head: SyntaxNode, lines: list[SyntaxNode], keywords: Sequence[str]) -> Convention:
     found = Convention(outcome, head.place)
     for line in lines:
         keyword, parts = _keyword(line.children[0], keywords), line.children[1:]
@@ -175,11 +178,11 @@ def _convention(outcome: str, head: Node, lines: list[Node], keywords: Sequence[
         elif keyword == "joins":
             found.joins += [part.text[1:-1] for part in parts]
         else:
-            found.patterns[keyword].append(Pattern(parts[0]))
+            found.patterns[keyword].append(Rewrite(parts[0]))
     return found
 
 
-def _keyword(word: Node, known: Sequence[str]) -> str:
+def _keyword(word: SyntaxNode, known: Sequence[str]) -> str:
     if word.text not in known:
         raise word.error(f"unknown '{word.text}'{suggest(word.text, known)}: expected {', '.join(known)}")
     return word.text

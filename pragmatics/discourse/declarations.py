@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pragmatics.relevance import cached_per_grammar
 from semparse.chart.steps import Memo
 from semparse.errors import SemparseError, suggest
-from semparse.formats import Node
+from semparse.formats import SyntaxNode
 from semparse.grammar import RuleSet, read_category
 from semparse.grammar.categories import fits
 from semparse.grammar.features import Value
@@ -33,10 +33,13 @@ _LINES = {
 }
 
 
-class Pattern(NamedTuple):
+class CategoryPattern(NamedTuple):
     line: str
     category: Value
     adapter: Term | None  # makes the phrase's meaning into what a copy needs
+
+
+Pattern = CategoryPattern
 
 
 class Anaphor:
@@ -45,12 +48,12 @@ class Anaphor:
     def __init__(self, kind: str, term: Term) -> None:
         self.kind, self.term = kind, term
         self.names: dict[str, frozenset[str]] = defaultdict(frozenset)
-        self.patterns: list[Pattern] = []
-        self.matching: Memo[Value, list[Pattern]] = Memo(
+        self.patterns: list[CategoryPattern] = []
+        self.matching: Memo[Value, list[CategoryPattern]] = Memo(
             lambda category: [each for each in self.patterns if fits(each.category, category, {})]
         )
 
-    def lines(self, category: Value, *keywords: str) -> list[Pattern]:
+    def lines(self, category: Value, *keywords: str) -> list[CategoryPattern]:
         return [each for each in self.matching[category] if each.line in keywords]
 
     @property
@@ -85,7 +88,7 @@ class Declarations:
                 return name in self.anaphors[group].names["member"]
         return False
 
-    def _read(self, head: Node, *lines: Node) -> None:
+    def _read(self, head: SyntaxNode, *lines: SyntaxNode) -> None:
         kind, term = _keyword(head.children[0], _LINES, "kind of anaphor"), MeaningReader().braced(head)
         described = kind in ("pronoun", "plural")
         if kind == "phrases" and not term:
@@ -101,7 +104,8 @@ class Declarations:
         for line in lines:
             keyword = _keyword(line.children[0], _LINES[kind], f"line for '{kind}'")
             if category := line.find("CATEGORY_TEXT"):
-                anaphor.patterns.append(Pattern(keyword, self._category(category), MeaningReader().braced(line)))
+                pattern = CategoryPattern(keyword, self._category(category), MeaningReader().braced(line))
+                anaphor.patterns.append(pattern)
             else:
                 anaphor.names[keyword] |= {name.text for name in line.children[1:]}
         if unknown := sorted(anaphor.names["takes"].difference(_TAKEN)):
@@ -109,14 +113,14 @@ class Declarations:
         if kind == "plural" and len(anaphor.names["member"]) != 1:
             raise head.error("expected one line 'member NAME' below this")
 
-    def _category(self, written: Node) -> Value:
+    def _category(self, written: SyntaxNode) -> Value:
         try:
             return read_category(written.text, self.grammar)
         except SemparseError as error:
             raise written.error(str(getattr(error, "reason", error))) from None
 
 
-def _keyword(keyword: Node, known: Iterable[str], what: str) -> str:
+def _keyword(keyword: SyntaxNode, known: Iterable[str], what: str) -> str:
     if keyword.text not in known:
         raise keyword.error(f"no {what} '{keyword.text}'{suggest(keyword.text, known)}")
     return keyword.text

@@ -6,7 +6,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from pragmatics.relevance import cached_per_grammar
-from semparse.formats import Node
+from semparse.formats import SyntaxNode
 from semparse.formats.grammar_files import LAYERS
 from semparse.grammar import RuleSet
 from semparse.grammar.meanings import MeaningReader
@@ -46,7 +46,7 @@ def scales(grammar: RuleSet) -> dict[str | None, list[Member]]:
     return dict(found)
 
 
-def _scale(tree: Node, meanings: MeaningReader) -> list[Member]:
+def _scale(tree: SyntaxNode, meanings: MeaningReader) -> list[Member]:
     rungs = [_rung(node, meanings) for node in tree.find_all("rung")]
     if tree.find("COUNTING"):
         return [each._replace(counts=True) for each in rungs[0]]
@@ -58,7 +58,7 @@ def _scale(tree: Node, meanings: MeaningReader) -> list[Member]:
     ]
 
 
-def _rung(node: Node, meanings: MeaningReader) -> list[Member]:
+def _rung(node: SyntaxNode, meanings: MeaningReader) -> list[Member]:
     """A `{meaning}`, perhaps after its words; or the names of one-place predicates that are equally strong."""
     words = [token.text for token in node.find_all("MEMBER")]
     if meaning := meanings.braced(node):

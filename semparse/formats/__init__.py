@@ -1,6 +1,8 @@
 """Formulas and each file language as a `.lark` grammar, read into one kind of syntax tree with positions."""
 
 from semparse.formats.language import Language
-from semparse.formats.syntax import ErrorNode, Node
+from semparse.formats.syntax import ErrorNode, SyntaxNode
 
-__all__ = ["ErrorNode", "Language", "Node"]
+Node = SyntaxNode
+
+__all__ = ["ErrorNode", "Language", "Node", "SyntaxNode"]

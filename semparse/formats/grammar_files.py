@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from semparse.formats.language import Language
-from semparse.formats.syntax import ErrorNode, Node
+from semparse.formats.syntax import ErrorNode, SyntaxNode
 from semparse.source import Source
 
 _STARTS = ["one_feature", "factor_line", "form_line"] + [
@@ -47,14 +47,14 @@ class Statement(NamedTuple):
     """A rule or a directive, not yet parsed. `name` is the directive's, and `block` has the lines indented below it."""
 
     name: str
-    line: Node
-    block: list[Node]
+    line: SyntaxNode
+    block: list[SyntaxNode]
 
     @property
     def lines(self) -> list[str]:
         return [line.text for line in (self.line, *self.block)]
 
-    def attempt(self, notation: str = "cfg", language: Language = GRAMMAR) -> list[Node]:
+    def attempt(self, notation: str = "cfg", language: Language = GRAMMAR) -> list[SyntaxNode]:
         """The trees of its first line and of the lines of its block, with an `ErrorNode` for each faulty one."""
         name, line, block = self
         start = f"{notation}_statement"
@@ -63,14 +63,14 @@ class Statement(NamedTuple):
         elif name in LAYER_DIRECTIVES:
             language, start = LAYERS, name
         if block and name in _RUN_ON:
-            line, block = Node(line.kind, line.source, line.start, block[-1].end), []
+            line, block = SyntaxNode(line.kind, line.source, line.start, block[-1].end), []
         head = language.attempt(line, start)
         if head.kind == "unknown":  # its reader will say so
             return [head]
         start = _LINE_STARTS.get(head.kind if name == "convention" else name, "").format(notation)
         return [head, *[language.attempt(each, start) if start else _misplaced(each) for each in block]]
 
-    def parse(self, notation: str = "cfg", language: Language = GRAMMAR) -> list[Node]:
+    def parse(self, notation: str = "cfg", language: Language = GRAMMAR) -> list[SyntaxNode]:
         trees = self.attempt(notation, language)
         for tree in trees:
             if type(tree) is ErrorNode:
@@ -78,7 +78,7 @@ class Statement(NamedTuple):
         return trees
 
 
-def _misplaced(line: Node) -> ErrorNode:
+def _misplaced(line: SyntaxNode) -> ErrorNode:
     return ErrorNode(line, [], line.error("this line is indented below a directive that takes no lines"), set())
 
 
@@ -87,7 +87,7 @@ def statements(source: Source) -> Iterator[Statement]:
     above, depth = None, 0  # the directive whose block is being read, and its indentation
     for found in GRAMMAR.pattern("STATEMENT").finditer(text):
         start, end = found.span(1)
-        line = Node("STATEMENT", source, start, end)
+        line = SyntaxNode("STATEMENT", source, start, end)
         if above:
             if start - found.start() > depth:
                 above.block.append(line)

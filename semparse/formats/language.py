@@ -13,7 +13,7 @@ from functools import cached_property
 from typing import Any
 
 from semparse.errors import SourceError
-from semparse.formats.syntax import ErrorNode, Node
+from semparse.formats.syntax import ErrorNode, SyntaxNode
 from semparse.formats.tables import END, KEEP, SPLICE, ParseTables, load_tables
 from semparse.source import NOT_UTF8, Source
 
@@ -44,22 +44,22 @@ class Language:
             self._patterns[terminal] = re.compile(text.replace(absent, "(?!)") if absent else text)
         return self._patterns[terminal]
 
-    def split(self, source: Source, terminal: str = "STATEMENT") -> Iterator[Node]:
+    def split(self, source: Source, terminal: str = "STATEMENT") -> Iterator[SyntaxNode]:
         """A file's statements, not yet parsed. Each is parsed apart, so a fault in one spoils no other.
 
         A statement is what the terminal matches, or its group `text` if it has one.
         """
         for found in self.pattern(terminal).finditer(source.text):
-            yield Node(terminal, source, *found.span("text" if "text" in found.re.groupindex else 0))
+            yield SyntaxNode(terminal, source, *found.span("text" if "text" in found.re.groupindex else 0))
 
-    def parse(self, text: Node, start: str = "") -> Node:
+    def parse(self, text: SyntaxNode, start: str = "") -> SyntaxNode:
         """The tree of a node's text, as the start symbol given or else the first."""
         tree = self.attempt(text, start)
         if type(tree) is ErrorNode:
             raise tree.fault
         return tree
 
-    def attempt(self, text: Node, start: str = "") -> Node:
+    def attempt(self, text: SyntaxNode, start: str = "") -> SyntaxNode:
         """Like `parse`, but a fault gives an `ErrorNode`."""
         source, at, end = text.source, text.start, text.end
         string, skip, actions, rules = source.text, self._skip, self.tables.actions, self.tables.rules
@@ -81,7 +81,7 @@ class Language:
                     return self._failure(text, shifted, at, source.error(at, NOT_UTF8))
             while (action := actions[state].get(terminal)) is not None and action < 0:
                 symbol, kind, collapses, fates = rules[~action]
-                children: list[Node] = []
+                children: list[SyntaxNode] = []
                 begins = read_to
                 for fate in reversed(fates):
                     _, child, begins, stack = stack
@@ -90,16 +90,17 @@ class Language:
                     elif fate == SPLICE:
                         child.children += children  # in place, or a long list would take quadratic time
                         children = child.children
-                node = (
-                    children[0] if collapses and len(children) == 1 else Node(kind, source, begins, read_to, children)
-                )
+                if collapses and len(children) == 1:
+                    node = children[0]
+                else:
+                    node = SyntaxNode(kind, source, begins, read_to, children)
                 state = actions[stack[0]][symbol]
                 if state == last and terminal == END:
                     return node
                 stack = (state, node, begins, stack)
             if action is None:
                 return self._failure(text, shifted, at, read=stack)
-            state, stack, at = action, (action, Node(terminal, source, at, token_end), at, stack), token_end
+            state, stack, at = action, (action, SyntaxNode(terminal, source, at, token_end), at, stack), token_end
 
     @cached_property
     def _skip(self) -> Any:
@@ -111,10 +112,10 @@ class Language:
         return self._lexers[state]
 
     def _failure(
-        self, text: Node, stack: Stack, at: int, fault: SourceError | None = None, read: Stack | None = None
+        self, text: SyntaxNode, stack: Stack, at: int, fault: SourceError | None = None, read: Stack | None = None
     ) -> ErrorNode:
         expected = {terminal for terminal in self.tables.actions[stack[0]] if self._accepts(stack, terminal)}
-        nodes: list[Node] = []
+        nodes: list[SyntaxNode] = []
         stack = read or stack
         while stack[1]:
             _, node, _, stack = stack
@@ -148,7 +149,7 @@ class Language:
         *others, final = [*names, f"the end of the {self.unit}"] if END in expected else names
         return f"{', '.join(others)} or {final}" if others else final
 
-    def expected(self, what: str, text: Node, at: int) -> SourceError:
+    def expected(self, what: str, text: SyntaxNode, at: int) -> SourceError:
         """The error "expected …, found …" for an offset in a node's text."""
         source = text.source
         if rest := source.text[at : text.end].split(maxsplit=1):

@@ -14,7 +14,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, product
 
-from semparse.formats import Node
+from semparse.formats import SyntaxNode
 from semparse.grammar.categories import name_of
 from semparse.grammar.features import NAME, Struct, Value, variables
 from semparse.grammar.labels import HELPER
@@ -28,13 +28,13 @@ Run = tuple[Value | Word, ...]  # a stretch of a right side
 
 
 class Abbreviations:
-    def __init__(self, read_item: Callable[[Node], Run]) -> None:
+    def __init__(self, read_item: Callable[[SyntaxNode], Run]) -> None:
         self.read_item = read_item
         self.helpers: dict[object, Value] = {}  # by what they stand for
         self.names = Counter[str]()
         self.helper_rules: list[Rule] = []  # those made for the rule that is being expanded
 
-    def expand(self, rule: Rule, items: Sequence[Node]) -> list[Rule]:
+    def expand(self, rule: Rule, items: Sequence[SyntaxNode]) -> list[Rule]:
         """The rules that have the runs of `items` for right sides. They share the weight equally."""
         meaning, self.helper_rules = rule.meaning, []
         used = free_variables(meaning) if meaning else []
@@ -60,7 +60,7 @@ class Abbreviations:
             rules.append(Rule(rule.lhs, rhs, rule.place, rule.weight and rule.weight / len(ways), own))
         return rules + self.helper_rules
 
-    def _runs(self, item: Node, meant: bool) -> list[Run]:
+    def _runs(self, item: SyntaxNode, meant: bool) -> list[Run]:
         """All that an item can be. `meant` is whether the rule's meaning uses it."""
         if item.kind not in ("group", "repeat"):
             return [self.read_item(item)]
@@ -79,7 +79,7 @@ class Abbreviations:
             runs = [(self._repeated(runs, meant, unit),)]
         return [*runs, ()] if optional else runs
 
-    def _repeated(self, runs: list[Run], meant: bool, unit: Node) -> Value:
+    def _repeated(self, runs: list[Run], meant: bool, unit: SyntaxNode) -> Value:
         """The category of one or more of these runs. Its meaning applies theirs, with the first outermost."""
         key = frozenset(runs), meant
         if key not in self.helpers:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from semparse.errors import suggest
-from semparse.formats import Node
+from semparse.formats import SyntaxNode
 from semparse.grammar.categories import function, is_function
 from semparse.grammar.feature_reader import FeatureReader
 from semparse.grammar.features import NAME, TAGS, Struct, Value
@@ -35,7 +35,7 @@ class CcgReader:
         self.goal: Value | None = None
         self.usual_meanings: dict[str, Term] = {}
 
-    def rules(self, tree: Node) -> list[Rule]:
+    def rules(self, tree: SyntaxNode) -> list[Rule]:
         """`:- S, NP`, or `VP :: S\\NP`, or `word => category {meaning} [weight]`."""
         if tree.kind == "primitives":
             for token in tree.find_all("PRIMITIVE"):
@@ -54,13 +54,13 @@ class CcgReader:
             raise head.error("expected a word between the quotes")
         return [Rule(category, (spelt,), head.place, weight, meaning or self.usual_meanings.get(written.text))]
 
-    def unary_rule(self, tree: Node) -> Rule:
+    def unary_rule(self, tree: SyntaxNode) -> Rule:
         """`name: category => category {function of the child's meaning} [weight]`"""
         name, child, parent, *_ = tree.children
         rhs, lhs, meaning = self.category(child), self.category(parent), self.features.meanings.braced(tree, [])
         return Rule(lhs, (rhs,), name.place, weight_of(tree), meaning and apply(meaning, Free("$1")), name.text)
 
-    def category(self, node: Node) -> Value:
+    def category(self, node: SyntaxNode) -> Value:
         match node.kind, node.children:
             case "function", [result, slash, argument]:
                 restrictions = "".join(sorted(set(slash.text[1:]) - {"_"}, reverse=True))
@@ -77,7 +77,7 @@ class CcgReader:
             raise node.error(f"the category '{name}' is not declared by ':-' or '::'{suggest(name, self.names)}")
         return self.features.variable(name)
 
-    def _featured(self, category: Value, features: list[Node], node: Node) -> Value:
+    def _featured(self, category: Value, features: list[SyntaxNode], node: SyntaxNode) -> Value:
         """Features on a function go to its last result."""
         if is_function(category):
             return function(self._featured(category.items[0], features, node), category.kind, category.items[1])
@@ -93,7 +93,7 @@ def _primitive(name: str) -> Struct:
     return Struct({NAME: name, TAGS: frozenset()})
 
 
-def read_combinators(tree: Node) -> dict[str, int]:
+def read_combinators(tree: SyntaxNode) -> dict[str, int]:
     """`application, composition=1, <Bx`"""
     chosen: dict[str, int] = {}
     for node in tree.children:

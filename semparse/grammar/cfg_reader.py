@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from semparse.formats import Node
+from semparse.formats import SyntaxNode
 from semparse.formats.grammar_files import GRAMMAR
 from semparse.grammar.abbreviations import Abbreviations, Run
 from semparse.grammar.feature_reader import FeatureReader, category_name
@@ -19,10 +19,10 @@ class CfgReader:
         self.features, self.abbreviations = features, Abbreviations(self._run)
         self.epsilons = {"ε", "ϵ"}  # those that stand for nothing: the loader takes out any that has a rule
 
-    def category(self, node: Node) -> Value:
+    def category(self, node: SyntaxNode) -> Value:
         return category_name(node.text) if node.kind in ("HEAD", "SYMBOL") else self.features.structure(node)
 
-    def rules(self, tree: Node) -> list[Rule]:
+    def rules(self, tree: SyntaxNode) -> list[Rule]:
         """`LHS -> item item {meaning} [weight] | …`"""
         head, *alternatives = tree.children
         self.features.labels = {}
@@ -37,7 +37,7 @@ class CfgReader:
             rules += self.abbreviations.expand(Rule(lhs, (), alternative.place, weight_of(alternative), meaning), items)
         return rules
 
-    def _run(self, item: Node) -> Run:
+    def _run(self, item: SyntaxNode) -> Run:
         """What a word or a category adds to a right side: itself, or nothing for `''` and `ε`."""
         text = item.text
         if item.kind not in ("WORD", "ESCAPED_WORD"):
@@ -52,7 +52,8 @@ def read_gr(source: Source) -> list[Rule]:
     for line in GRAMMAR.pattern("GR_LINE").finditer(source.text):
         place = Place(source, line.start(1))
         if not (found := pattern.match(line[1])) or source.is_undecoded(line[1]):
-            raise GRAMMAR.expected("a weight, a left side and a right side", Node("", source, *line.span()), place[1])
+            whole = SyntaxNode("", source, *line.span())
+            raise GRAMMAR.expected("a weight, a left side and a right side", whole, place.offset)
         weight, lhs, rhs = found.groups()
         if "->" in (lhs, *rhs.split()[:1]):
             raise place.error("expected a weight, a left side and a right side, with no arrow")

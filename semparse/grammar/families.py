@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
 from semparse.errors import suggest
-from semparse.formats import Node
+from semparse.formats import SyntaxNode
 from semparse.formats.grammar_files import GRAMMAR
 from semparse.grammar.feature_reader import FeatureReader
 from semparse.grammar.features import Value
@@ -33,13 +33,13 @@ from semparse.logic import free_variables
 
 
 class Families:
-    def __init__(self, features: FeatureReader, read_category: Callable[[Node], Value]) -> None:
+    def __init__(self, features: FeatureReader, read_category: Callable[[SyntaxNode], Value]) -> None:
         self.features, self.read_category = features, read_category
         self.paradigms: dict[str, Paradigm] = {}
         self.families: dict[str, Family] = {}
         self.lexicon = Lexicon()
 
-    def paradigm(self, head: Node, block: list[Node]) -> None:
+    def paradigm(self, head: SyntaxNode, block: list[SyntaxNode]) -> None:
         """`%paradigm noun`, then lines such as `plural [num=pl] {meaning} [0.9] as NNS +s, y>ies`."""
         forms = self.paradigms[self.features.declare("paradigm", head.children[0])] = {}
         _require_block(head, block, "its forms")
@@ -56,7 +56,7 @@ class Families:
                 old, new = rule.text.replace("+", ">").split(">")
                 form.endings[old] = new
 
-    def family(self, head: Node, block: list[Node], trusted: bool) -> None:
+    def family(self, head: SyntaxNode, block: list[SyntaxNode], trusted: bool) -> None:
         """`%family Name(paradigm)`, then lines of `forms: category {meaning} [weight]` or `include Name [weight]`.
 
         Unless the file is `trusted`, its meanings are read at once, to report their faults.
@@ -69,7 +69,7 @@ class Families:
             _check_meaning(line)
         self.families[name] = Family(name, paradigm, lines)
 
-    def _lines(self, line: Node, paradigm: Paradigm) -> list[FamilyLine]:
+    def _lines(self, line: SyntaxNode, paradigm: Paradigm) -> list[FamilyLine]:
         chosen = [paradigm[_known(name, "form", paradigm)] for name in line.find_all("CHOSEN_FORM")]
         forms, body, weight = chosen or list(paradigm.values()), line.children[len(chosen)], weight_of(line)
         if body.kind == "FAMILY":
@@ -82,10 +82,10 @@ class Families:
         self.features.in_template, self.features.labels = True, {}
         return [FamilyLine(forms, self.read_category(body), line.find("MEANING"), weight, line.place)]
 
-    def _family(self, name: Node) -> Family:
+    def _family(self, name: SyntaxNode) -> Family:
         return self.families[_known(name, "family", self.families)]
 
-    def words(self, tree: Node) -> Iterator[Listing]:
+    def words(self, tree: SyntaxNode) -> Iterator[Listing]:
         """`%words Name: walk, saw [0.1], bite(past=bit), "look* at"(lemma=watch)`"""
         family = self._family(tree.children[0])
         keys = [*family.paradigm, "lemma"]
@@ -99,7 +99,7 @@ class Families:
             self.lexicon.add(listing)
             yield listing
 
-    def open(self, tree: Node) -> None:
+    def open(self, tree: SyntaxNode) -> None:
         """`%open noun: Count, Mass [0.5]`, or `%open table.column: …` for the values of one column"""
         first, *nodes = tree.children
         kind = first.text if first.kind == "COLUMN" else _one_of(first, "a class of words", paradigms.CLASSES)
@@ -111,7 +111,7 @@ class Families:
                 raise node.error(f"'{family.name}' needs a paradigm whose forms have this class's tags: '{example}'…")
             openings.append(Opening(family, 1.0 if weight is None else weight, node.place))
 
-    def ending(self, tree: Node) -> None:
+    def ending(self, tree: SyntaxNode) -> None:
         """`%ending adverb: ly`"""
         kind = _one_of(tree.children[0], "a class of words", [*BASE_TAGS, "ordinal"])
         self.lexicon.endings[kind] = tuple(map(_word, tree.children[1:]))
@@ -133,7 +133,7 @@ def _check_meaning(line: FamilyLine) -> None:
                 )
 
 
-def _word(token: Node) -> str:
+def _word(token: SyntaxNode) -> str:
     text = token.text
     return " ".join(text[1:-1].split()) if text[0] in '"“' and text[-1] in '"”' else text
 
@@ -145,18 +145,18 @@ def _around_head(lemma: str) -> tuple[str, str, str]:
     return (before + space, head, after) if head else ("", lemma, "")
 
 
-def _one_of(name: Node, what: str, known: Collection[str]) -> str:
+def _one_of(name: SyntaxNode, what: str, known: Collection[str]) -> str:
     if name.text not in known:
         raise name.error(f"expected {what} ({', '.join(known)}), found '{name.text}'")
     return name.text
 
 
-def _known(name: Node, kind: str, known: Collection[str]) -> str:
+def _known(name: SyntaxNode, kind: str, known: Collection[str]) -> str:
     if name.text not in known:
         raise name.error(f"no {kind} '{name.text}' is declared before this line{suggest(name.text, known)}")
     return name.text
 
 
-def _require_block(head: Node, block: list[Node], what: str) -> None:
+def _require_block(head: SyntaxNode, block: list[SyntaxNode], what: str) -> None:
     if not block:
         raise GRAMMAR.expected(f"indented lines with {what}", head, head.end)

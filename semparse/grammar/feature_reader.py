@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from semparse.errors import suggest
-from semparse.formats import Node
+from semparse.formats import SyntaxNode
 from semparse.formats.grammar_files import GRAMMAR
 from semparse.grammar.features import GAP, LIST, NAME, SET, TAGS, TUPLE, Struct, Value, compound
 from semparse.grammar.lexicon.paradigms import WHOLE_FORM
@@ -33,11 +33,11 @@ class FeatureReader:
     def variable(self, name: str) -> int:
         return self.variables.setdefault(name, len(self.variables))
 
-    def declare(self, kind: str, name: Node) -> str:
+    def declare(self, kind: str, name: SyntaxNode) -> str:
         self.declarations.append((kind, name.text, name.place))
         return name.text
 
-    def structure(self, node: Node) -> Struct:
+    def structure(self, node: SyntaxNode) -> Struct:
         if node.kind == "labelled":
             label, inner = node.children
             labelled = Struct(self.structure(inner).features, self.variable(f"{label.text}{label.start}"))
@@ -53,7 +53,7 @@ class FeatureReader:
             features[GAP] = self.structure(gap.children[0])
         return Struct(features)
 
-    def features(self, nodes: Iterable[Node], tags: set[str] | None = None) -> dict[str, Value]:
+    def features(self, nodes: Iterable[SyntaxNode], tags: set[str] | None = None) -> dict[str, Value]:
         """Given `tags`, a bare word that no feature declares is added to those."""
         features: dict[str, Value] = {}
         for node in nodes:
@@ -61,7 +61,7 @@ class FeatureReader:
             if name == TAGS and tags is not None:
                 tags.add(node.text)
             elif name == TAGS:
-                raise GRAMMAR.expected(f"'=' and a value for '{value}'", Node.whole(node.source), node.end)
+                raise GRAMMAR.expected(f"'=' and a value for '{value}'", SyntaxNode.whole(node.source), node.end)
             elif name in features:
                 raise node.error(f"the feature '{name}' is given twice")
             elif (values := self.declared.get(name)) and type(value) is str and value[0] != "$" and value not in values:
@@ -70,7 +70,7 @@ class FeatureReader:
                 features[name] = value
         return features
 
-    def _feature(self, node: Node) -> tuple[str, Value]:
+    def _feature(self, node: SyntaxNode) -> tuple[str, Value]:
         if node.kind == "VALUE_OR_TAG":
             owners = [feature for feature, values in self.declared.items() if node.text in values]
             if len(owners) > 1:
@@ -90,11 +90,11 @@ class FeatureReader:
             self._require_template(node, value)
         return first.text, value
 
-    def _require_template(self, node: Node, placeholder: str) -> None:
+    def _require_template(self, node: SyntaxNode, placeholder: str) -> None:
         if not self.in_template:
             raise node.error(f"{placeholder} has a value only inside a %family")
 
-    def _value(self, node: Node) -> Value:
+    def _value(self, node: SyntaxNode) -> Value:
         if node.kind == "VALUE":
             return self._atom(node.text)
         if node.kind == "FORMULA_VALUE":
@@ -112,7 +112,7 @@ class FeatureReader:
             return text if GRAMMAR.pattern("ATOM").fullmatch(text) and not text.isdigit() else repr(text)
         return _BOOLEANS.get(spelt, spelt)
 
-    def _formula(self, node: Node) -> Value:
+    def _formula(self, node: SyntaxNode) -> Value:
         term = self.meanings.formula(node.inside(), _has_marks(node.source))
         if "$" in node.text:
             check_placeholders(term, [], node.place)

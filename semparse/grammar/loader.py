@@ -10,7 +10,7 @@ from pathlib import Path
 
 from semparse.errors import SemparseError, SourceError, suggest
 from semparse.files import find, is_bundled, read_text
-from semparse.formats import Node
+from semparse.formats import SyntaxNode
 from semparse.formats.grammar_files import (
     CCG_DIRECTIVES,
     DIRECTIVES,
@@ -64,7 +64,7 @@ def read_rules_text(text: str, path: Path, faults: list[SourceError] | None = No
 
 def read_category(text: str, grammar: RuleSet) -> Value:
     """One of a grammar's categories, as a user names it."""
-    features, written = FeatureReader(), Node.whole(Source(text, "category"))
+    features, written = FeatureReader(), SyntaxNode.whole(Source(text, "category"))
     features.declared |= grammar.declared
     if grammar.ccg:
         reader = CcgReader(features)
@@ -96,7 +96,7 @@ class Loader:
         self.open: list[Path] = []  # the files being read, outermost first
         self.seen: set[Path] = set()
         self._is_bundled = cache(is_bundled)
-        self.latest: Node | None = None  # the line that is being read
+        self.latest: SyntaxNode | None = None  # the line that is being read
 
     def read(self, source: Source, path: Path) -> None:
         self.seen.add(path.resolve())
@@ -140,7 +140,7 @@ class Loader:
             elif tree.children:
                 self.draft.rules += self.reader.rules(tree)
 
-    def _directive(self, tree: Node, block: list[Node]) -> None:
+    def _directive(self, tree: SyntaxNode, block: list[SyntaxNode]) -> None:
         settings, draft, families, reader = self.settings, self.draft, self.families, self.reader
         match tree.kind, tree.children:
             case "start", [category]:
@@ -204,11 +204,11 @@ class Loader:
                     raise category.error("expected a function of an atomic category, such as S\\NP")
                 settings.raising = [*(settings.raising or []), raised]
 
-    def _find(self, name: Node, kind: str, suffixes: Sequence[str]) -> Path:
+    def _find(self, name: SyntaxNode, kind: str, suffixes: Sequence[str]) -> Path:
         with name.place.blamed():
             return find(unquoted(name.text), kind, suffixes, self.open[-1].parent)
 
-    def _import(self, name: Node) -> None:
+    def _import(self, name: SyntaxNode) -> None:
         path = self._find(name, "grammar", SUFFIXES)
         with name.place.blamed():
             source = Source(read_text(path), str(path))
@@ -221,7 +221,7 @@ class Loader:
         if path.resolve() not in self.seen:
             self.read(source, path)
 
-    def _define(self, name: Node, term: Term) -> None:
+    def _define(self, name: SyntaxNode, term: Term) -> None:
         check_placeholders(term, [], name.place)
         if name.text in self.definitions and (earlier := self.definitions[name.text][1]).source is name.source:
             raise name.error(f"'{name.text}' is already defined, at line {earlier.line}")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 
-from semparse.formats import Node
+from semparse.formats import SyntaxNode
 from semparse.logic import Term, free_variables, read_formula, reduce
 from semparse.logic.marks import marked
 from semparse.source import Place
@@ -16,14 +16,14 @@ class MeaningReader:
     def __init__(self) -> None:
         self.seen: dict[tuple[str, bool], Term] = {}
 
-    def formula(self, text: Node, marks: bool = True) -> Term:
+    def formula(self, text: SyntaxNode, marks: bool = True) -> Term:
         key = text.text, marks
         if key not in self.seen:
             term = read_formula(text)
             self.seen[key] = reduce(marked(term) if marks else term)
         return self.seen[key]
 
-    def braced(self, line: Node, placeholders: Collection[str] | None = None) -> Term | None:
+    def braced(self, line: SyntaxNode, placeholders: Collection[str] | None = None) -> Term | None:
         """A line's `{meaning}`, if it has one. `placeholders` are the only `$` names that it may have."""
         if not (token := line.find("MEANING")):
             return None
@@ -39,7 +39,7 @@ def check_placeholders(meaning: Term, allowed: Collection[str], place: Place) ->
             raise place.error(f"{free.name} stands for nothing here: expected {' or '.join(allowed) or 'no $'}")
 
 
-def weight_of(line: Node) -> float | None:
+def weight_of(line: SyntaxNode) -> float | None:
     """A line's `[weight]`, if it has one."""
     token = line.find("WEIGHT")
     return checked_weight(token.place, *token.text[1:-1].split("/")) if token else None

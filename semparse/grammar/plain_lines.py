@@ -10,7 +10,7 @@ import re
 from collections.abc import Sequence
 
 from semparse.errors import SourceError
-from semparse.formats import Node
+from semparse.formats import SyntaxNode
 from semparse.formats.grammar_files import GRAMMAR
 from semparse.grammar.ccg_reader import CcgReader
 from semparse.grammar.cfg_reader import CfgReader
@@ -28,7 +28,7 @@ class PlainLines:
         self._features: dict[str, dict[str, Value]] = {}
         self._declarations = 0  # how many there were when those were read
 
-    def rules(self, line: Node) -> list[Rule] | None:
+    def rules(self, line: SyntaxNode) -> list[Rule] | None:
         if len(self.features.declarations) > self._declarations:  # a text may mean something else now
             self._categories, self._features, self._declarations = {}, {}, len(self.features.declarations)
         if line.source.undecoded and line.source.is_undecoded(line.text):
@@ -38,18 +38,18 @@ class PlainLines:
         except SourceError:
             return None
 
-    def _entry(self, line: Node, reader: CcgReader) -> list[Rule] | None:
+    def _entry(self, line: SyntaxNode, reader: CcgReader) -> list[Rule] | None:
         source, place = line.source, line.place
         if not (found := GRAMMAR.pattern("PLAIN_ENTRY").match(source.text, line.start, line.end)):
             return None
         if (text := found["category"]) not in self._categories:
-            tree = GRAMMAR.parse(Node("TEXT", source, *found.span("category")), "ccg_category")
+            tree = GRAMMAR.parse(SyntaxNode("TEXT", source, *found.span("category")), "ccg_category")
             self._categories[text] = reader.category(tree)
         weight, meaning = self._ending(found, place, ())
         meaning = meaning or reader.usual_meanings.get(text)
         return [Rule(self._categories[text], (Word(found["word"]),), place, weight, meaning)]
 
-    def _rules(self, line: Node) -> list[Rule] | None:
+    def _rules(self, line: SyntaxNode) -> list[Rule] | None:
         text, pattern, known = line.source.text, GRAMMAR.pattern, self._categories
         if not (found := pattern("PLAIN_HEAD").match(text, line.start, line.end)):
             return None
@@ -69,18 +69,18 @@ class PlainLines:
         weight = checked_weight(place, found["weight"]) if found["weight"] else None
         if found["meaning"] is None:
             return weight, None
-        meaning = self.features.meanings.formula(Node("MEANING", place.source, *found.span("meaning")))
+        meaning = self.features.meanings.formula(SyntaxNode("MEANING", place.source, *found.span("meaning")))
         if "$" in found["meaning"]:
             check_placeholders(meaning, [f"${n}" for n, item in enumerate(rhs, 1) if type(item) is not Word], place)
         return weight, meaning
 
-    def _category(self, text: str, line: Node) -> Value:
+    def _category(self, text: str, line: SyntaxNode) -> Value:
         name, bracket, inside = text.partition("[")
         features: dict[str, Value] = {NAME: name}
         for spelt in GRAMMAR.pattern("PLAIN_FEATURE").findall(inside):
             if not (feature := self._features.get(spelt)):
                 start = line.source.text.index(spelt, line.start)
-                tree = GRAMMAR.parse(Node("TEXT", line.source, start, start + len(spelt)), "one_feature")
+                tree = GRAMMAR.parse(SyntaxNode("TEXT", line.source, start, start + len(spelt)), "one_feature")
                 feature = self.features.features([tree])
                 if "<" not in spelt:  # a formula's marks depend on its file
                     self._features[spelt] = feature

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from semparse.errors import suggest
 from semparse.files import find, read_text
-from semparse.formats import Language, Node
+from semparse.formats import Language, SyntaxNode
 from semparse.limits import nesting_limit
 from semparse.logic import App, Free, Term, read_formula, show, subterms
 from semparse.logic.printer import Notation
@@ -42,9 +42,12 @@ class Axiom(NamedTuple):
         return list(dict.fromkeys(f"{place.source.name}:{place.line}" for place in self.places))
 
 
-class Link(NamedTuple):
+class TaxonomyLink(NamedTuple):
     word: str
     place: Place
+
+
+Link = TaxonomyLink
 
 
 @dataclass
@@ -53,11 +56,11 @@ class Axioms:
 
     formulas: list[Axiom] = field(default_factory=list)
     definitions: dict[str, Axiom] = field(default_factory=dict)
-    named: dict[str, list[Link]] = field(default_factory=lambda: defaultdict(list))  # the kinds of a name's bearer
+    named: dict[str, list[TaxonomyLink]] = field(default_factory=lambda: defaultdict(list))  # its bearer's kinds
     closed: dict[str, Place] = field(default_factory=dict)
-    implied: dict[str, list[Link]] = field(default_factory=lambda: defaultdict(list))
-    same: dict[str, list[Link]] = field(default_factory=lambda: defaultdict(list))
-    opposite: dict[str, list[Link]] = field(default_factory=lambda: defaultdict(list))
+    implied: dict[str, list[TaxonomyLink]] = field(default_factory=lambda: defaultdict(list))
+    same: dict[str, list[TaxonomyLink]] = field(default_factory=lambda: defaultdict(list))
+    opposite: dict[str, list[TaxonomyLink]] = field(default_factory=lambda: defaultdict(list))
     disjoint: dict[str, list[Place]] = field(default_factory=lambda: defaultdict(list))  # a line stands for its group
     grammar_files: set[str] | None = None  # None if these axioms are for formulas, not for sentences
     files: dict[Path, str] = field(default_factory=dict)  # those that have been read, with their names as given
@@ -84,37 +87,37 @@ class Axioms:
                 with path.place.blamed():
                     self.add_file(path.inside().text if quoted else path.text, folder)
 
-    def add(self, statement: Node) -> None:
+    def add(self, statement: SyntaxNode) -> None:
         """Take in what a statement says, unless it is an import."""
         place = statement.place
         match statement:
-            case Node("axiom", [formula]):
+            case SyntaxNode("axiom", [formula]):
                 self.formulas.append(_axiom(formula, place))
-            case Node("kinds" | "named", [kind, names]):
+            case SyntaxNode("kinds" | "named", [kind, names]):
                 table = self.implied if statement.kind == "kinds" else self.named
                 for word in _names(names):
-                    table[word].append(Link(read_name(kind.text), place))
-            case Node("same", [names]):
+                    table[word].append(TaxonomyLink(read_name(kind.text), place))
+            case SyntaxNode("same", [names]):
                 first, *others = _names(names, least=2)
                 for word, table in product(others, (self.same, self.implied)):
-                    table[first].append(Link(word, place))
-                    table[word].append(Link(first, place))
-            case Node("disjoint", [names]):
+                    table[first].append(TaxonomyLink(word, place))
+                    table[word].append(TaxonomyLink(first, place))
+            case SyntaxNode("disjoint", [names]):
                 for word in _names(names, least=2):
                     self.disjoint[word].append(place)
-            case Node("opposite", [names]):
+            case SyntaxNode("opposite", [names]):
                 if len(words := _names(names, least=2)) > 2:
                     raise place.error(f"expected two opposites, found {len(words)}")
                 for word, other in words, words[::-1]:
-                    self.opposite[word].append(Link(other, place))
+                    self.opposite[word].append(TaxonomyLink(other, place))
                     self.disjoint[word].append(place)
-            case Node("closed", [names]):
+            case SyntaxNode("closed", [names]):
                 self.closed |= dict.fromkeys(_names(names), place)
-            case Node("define", [symbol, formula]):
+            case SyntaxNode("define", [symbol, formula]):
                 name, new = read_name(symbol.text), _axiom(formula, place)
                 if (old := self.definitions.setdefault(name, new)).formula != new.formula:
                     raise place.error(f"'{name}' has another definition at {old.lines[0]}")
-            case Node("unknown", [directive, *_]):
+            case SyntaxNode("unknown", [directive, *_]):
                 name = directive.text[1:].strip()
                 raise place.error(f"no directive '%{name}'{suggest(name, _DIRECTIVES)}")
 
@@ -136,7 +139,7 @@ def read_axioms_text(text: str, name: str = "axioms") -> Axioms:
     return axioms
 
 
-def axiom_statements(source: Source) -> Iterator[Node]:
+def axiom_statements(source: Source) -> Iterator[SyntaxNode]:
     """Not yet parsed, and with spaces for the comments. A backslash before one still continues its line."""
 
     def blanked(text: str) -> str:
@@ -146,7 +149,7 @@ def axiom_statements(source: Source) -> Iterator[Node]:
     return AXIOM_FILES.split(Source(text, source.name))
 
 
-def _axiom(text: Node, place: Place) -> Axiom:
+def _axiom(text: SyntaxNode, place: Place) -> Axiom:
     formula = read_formula(text)
     for part in subterms(formula):
         for each in part.args if type(part) is App else ():
@@ -155,7 +158,7 @@ def _axiom(text: Node, place: Place) -> Axiom:
     return Axiom(formula, (place,))
 
 
-def _names(tree: Node, least: int = 1) -> list[str]:
+def _names(tree: SyntaxNode, least: int = 1) -> list[str]:
     names = list(dict.fromkeys([read_name(name.text) for name in tree.children]))
     if len(names) < least:
         raise AXIOM_FILES.expected("another name", tree, tree.end)

@@ -13,7 +13,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 from warnings import warn
 
-from semparse.formats import Node
+from semparse.formats import SyntaxNode
 from semparse.logic.operations import parts, subterms
 from semparse.logic.operators import ARITHMETIC
 from semparse.logic.sorts import Type
@@ -58,7 +58,7 @@ class Prefix(NamedTuple):
 
     kind: str
     variables: Variables
-    node: Node
+    node: SyntaxNode
 
     def over(self, piece: NamedTerm) -> NamedTerm:
         term = piece.term
@@ -80,7 +80,7 @@ class Operand(NamedTuple):
 class _Link(NamedTuple):
     """An operator, and the operand after it."""
 
-    sign: Node
+    sign: SyntaxNode
     level: int
     piece: NamedTerm
 
@@ -89,7 +89,7 @@ def _names(pieces: list[NamedTerm]) -> frozenset[str]:
     return frozenset().union(*[piece.names for piece in pieces])
 
 
-def grouped(operands: list[Operand], signs: Sequence[Node], bound: frozenset[str], in_file: bool) -> NamedTerm:
+def grouped(operands: list[Operand], signs: Sequence[SyntaxNode], bound: frozenset[str], in_file: bool) -> NamedTerm:
     """A chain as one term. `signs` are the operators between its operands."""
     tail: deque[_Link] = deque()
     later: set[str] = set()
@@ -137,7 +137,7 @@ def _covered(operand: Operand, tail: deque[_Link], bound: frozenset[str], later:
     return piece
 
 
-def _warn_of_brackets(binder: Node, name: str) -> None:
+def _warn_of_brackets(binder: SyntaxNode, name: str) -> None:
     """A file keeps the meaning that it was written with, when binders reached past brackets."""
     reason = f"'{binder.text}' reaches past its brackets to a later '{name}': put its whole scope in one pair of them"
     warn(str(binder.error(reason)), SyntaxWarning, stacklevel=1)

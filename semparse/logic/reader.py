@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from semparse.formats import ErrorNode, Language, Node
+from semparse.formats import ErrorNode, Language, SyntaxNode
 from semparse.limits import nesting_limit
 from semparse.logic.grouping import NamedTerm, Operand, Prefix, Variables, applied, grouped
 from semparse.logic.sorts import Type, conventional_sort, function_type, sorted_type
@@ -22,9 +22,9 @@ _SUFFIXED = re.compile(r"([A-Za-z][0-9]*'*)_([etvisd]{1,3})")  # `x_e`, `P_et`
 
 
 @nesting_limit("the formula")
-def read_formula(text: str | Node) -> Term:
-    """The term that a formula spells, not yet reduced. A `Node` is a stretch of a grammar, world or axiom file."""
-    tree = FORMULAS.attempt(Node.whole(Source(text, "formula")) if isinstance(text, str) else text)
+def read_formula(text: str | SyntaxNode) -> Term:
+    """The term that a formula spells, not yet reduced. A node is a stretch of a grammar, world or axiom file."""
+    tree = FORMULAS.attempt(SyntaxNode.whole(Source(text, "formula")) if isinstance(text, str) else text)
     if type(tree) is ErrorNode:
         if "VARIABLE" in tree.expected:
             sign = tree.children[-1]
@@ -34,12 +34,12 @@ def read_formula(text: str | Node) -> Term:
 
 
 @nesting_limit("the type")
-def read_type(text: str | Node) -> Type:
+def read_type(text: str | SyntaxNode) -> Type:
     """`e`, `t`, another letter, or `<a,b>`. A comma may be left out, as in `<et,t>`."""
-    return _type(_TYPES.parse(Node.whole(Source(text, "type")) if isinstance(text, str) else text))
+    return _type(_TYPES.parse(SyntaxNode.whole(Source(text, "type")) if isinstance(text, str) else text))
 
 
-def _type(tree: Node) -> Type:
+def _type(tree: SyntaxNode) -> Type:
     return function_type(*map(_type, tree.children)) if tree.children else function_type(*tree.text)
 
 
@@ -55,13 +55,13 @@ class _TreeReader:
     def __init__(self, in_file: bool) -> None:
         self.in_file = in_file
 
-    def formula(self, tree: Node, bound: frozenset[str]) -> NamedTerm:
+    def formula(self, tree: SyntaxNode, bound: frozenset[str]) -> NamedTerm:
         if tree.kind not in ("formula", "prefixed"):
             return self.unit(tree, bound)
         items = tree.children if tree.kind == "formula" else [tree]
         return grouped([self.operand(each, tree, bound) for each in items[::2]], items[1::2], bound, self.in_file)
 
-    def operand(self, tree: Node, chain: Node, bound: frozenset[str]) -> Operand:
+    def operand(self, tree: SyntaxNode, chain: SyntaxNode, bound: frozenset[str]) -> Operand:
         if tree.kind != "prefixed":
             return Operand([], self.unit(tree, bound))
         *signs, unit = tree.children
@@ -77,7 +77,7 @@ class _TreeReader:
             unit = unit.children[0]
         return applied(prefixes, self.unit(unit, bound), calls, bracketed=unit.kind == "bracketed")
 
-    def unit(self, tree: Node, bound: frozenset[str]) -> NamedTerm:
+    def unit(self, tree: SyntaxNode, bound: frozenset[str]) -> NamedTerm:
         match tree.kind:
             case "NAME":
                 return _name(tree.text)
@@ -94,13 +94,13 @@ class _TreeReader:
                     raise tree.error(str(fault)) from None
         return NamedTerm(TRUE if tree.kind == "TRUE" else FALSE)
 
-    def arguments(self, application: Node, bound: frozenset[str]) -> list[NamedTerm]:
+    def arguments(self, application: SyntaxNode, bound: frozenset[str]) -> list[NamedTerm]:
         args = application.children[1:]
         if args[0].kind == "LETTERS":
             return list(map(_name, args[0].text[1::2]))
         return [self.formula(arg, bound) for arg in args]
 
-    def variables(self, binder: Node, chain: Node, bound: frozenset[str]) -> Variables:
+    def variables(self, binder: SyntaxNode, chain: SyntaxNode, bound: frozenset[str]) -> Variables:
         """`x_e` is `x` of type `e`, unless the formula has `x_e` as a name, or it would hide an `x` in a file."""
         found: Variables = []
         for run in binder.children[1:]:

@@ -6,7 +6,7 @@ from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from semparse.formats import Language, Node
+from semparse.formats import Language, SyntaxNode
 from semparse.logic import App, Const, Free, read_formula
 from semparse.logic.spelling import FORMULAS, read_name, read_number
 from semparse.source import Place, Source
@@ -35,33 +35,33 @@ class Valuation:
     now: Period | None = None
     attitudes: list[Attitude] = field(default_factory=list)
 
-    def add(self, statement: Node) -> None:
+    def add(self, statement: SyntaxNode) -> None:
         match statement:
-            case Node("assignment", [symbol, value, *excess]):
+            case SyntaxNode("assignment", [symbol, value, *excess]):
                 entry = _entry(value, excess)
                 self.entries[_new_name(symbol, self.entries)] = entry
-            case Node("import", [path]):  # a file's name keeps its own apostrophes
+            case SyntaxNode("import", [path]):  # a file's name keeps its own apostrophes
                 quoted = VALUATIONS.pattern("QUOTED").match(path.text)
                 self.imports.append((path.place, read_name(path.text) if quoted else path.text))
-            case Node("define", [symbol, formula]):
+            case SyntaxNode("define", [symbol, formula]):
                 name = _new_name(symbol, self.entries)
                 self.entries[name], self.places[name] = read_formula(formula), symbol.place
-            case Node("kinds", [kind, *subkinds]):
+            case SyntaxNode("kinds", [kind, *subkinds]):
                 self.kinds += [(read_name(kind.text), read_name(each.text)) for each in subkinds]
                 self.places.setdefault(read_name(kind.text), kind.place)
-            case Node("sort", [first, *_]):
+            case SyntaxNode("sort", [first, *_]):
                 names = [read_name(each.text) for each in statement.find_all("SORT_NAME")]
                 declared = first.place, [None if name == "_" else name for name in names]
                 self.sorts |= {_new_name(each, self.sorts): declared for each in statement.find_all("PREDICATE")}
-            case Node("time", [event, period]):
+            case SyntaxNode("time", [event, period]):
                 self.periods[_new_name(event, self.periods)] = _period(period)
-            case Node("now", [period]):
+            case SyntaxNode("now", [period]):
                 if self.now:
                     raise period.error("'%now' is given twice: expected each symbol once")
                 self.now = _period(period)
-            case Node("holds", [formula]):
+            case SyntaxNode("holds", [formula]):
                 self.attitudes.append(_attitude(formula))
-            case Node("UNKNOWN_DIRECTIVE"):
+            case SyntaxNode("UNKNOWN_DIRECTIVE"):
                 known = "%define or %import, or %kinds, %sort, %time, %now or %holds"
                 raise VALUATIONS.expected(known, statement, statement.start)
 
@@ -73,20 +73,20 @@ def parse_valuation(source: Source) -> Valuation:
     return found
 
 
-def _new_name(symbol: Node, given: Container[str]) -> str:
+def _new_name(symbol: SyntaxNode, given: Container[str]) -> str:
     if (name := read_name(symbol.text)) in given:
         raise symbol.error(f"'{name}' is given twice: expected each symbol once")
     return name
 
 
-def _attitude(formula: Node) -> Attitude:
+def _attitude(formula: SyntaxNode) -> Attitude:
     match read_formula(formula):
         case App(Const(verb), (Const(holder) | Free(holder), content)):
             return Attitude(verb, holder, content)
     raise formula.error("expected a verb, a name and a formula, as in %holds believe(john, bark(rex))")
 
 
-def _period(tree: Node) -> Period:
+def _period(tree: SyntaxNode) -> Period:
     """A year, month or day, or from one to another."""
     (start, _), (_, end) = _date(tree.children[0]), _date(tree.children[-1])
     if end <= start:
@@ -94,14 +94,14 @@ def _period(tree: Node) -> Period:
     return start, end
 
 
-def _date(token: Node) -> Period:
+def _date(token: SyntaxNode) -> Period:
     try:
         return calendar_period(*map(int, token.text.split("-")))
     except ValueError:
         raise token.error("there is no such day") from None
 
 
-def _entry(value: Node, excess: list[Node]) -> Entry:
+def _entry(value: SyntaxNode, excess: list[SyntaxNode]) -> Entry:
     if value.kind == "set":
         return _rows(value, [])
     entry = _TRUTH[value.text] if value.text in _TRUTH else _entity(value)
@@ -111,7 +111,7 @@ def _entry(value: Node, excess: list[Node]) -> Entry:
     return entry
 
 
-def _rows(members: Node, rows: list[_Row]) -> list[_Row]:
+def _rows(members: SyntaxNode, rows: list[_Row]) -> list[_Row]:
     """The rows so far, with those of a set's members."""
     for member in members.children:
         if member.kind != "RUN":
@@ -141,7 +141,7 @@ def _run(text: str) -> list[_Row] | None:
     return None
 
 
-def _entity(node: Node) -> Entity:
+def _entity(node: SyntaxNode) -> Entity:
     match node.kind:
         case "FRACTION":
             if not int(node.inside().text.partition("/")[2]):

@@ -6,7 +6,7 @@ import lark
 import pytest
 
 from semparse.files import BUNDLED
-from semparse.formats import ErrorNode, Language, Node, tables
+from semparse.formats import ErrorNode, Language, SyntaxNode, tables
 from semparse.formats.grammar_files import WITH_PRIMES, statements
 from semparse.inference.axioms import AXIOM_FILES
 from semparse.logic.spelling import FORMULAS
@@ -43,7 +43,7 @@ def each_tree_is_compared(monkeypatch):
 @pytest.mark.parametrize("language", SAMPLES, ids=lambda language: language.name)
 def test_formulas_and_facts(language):
     for text in SAMPLES[language]:
-        language.parse(Node.whole(Source(text, "")), language.starts[0])
+        language.parse(SyntaxNode.whole(Source(text, "")), language.starts[0])
 
 
 @pytest.mark.parametrize("name", ["textbook.cfg", "textbook.ccg", "english/pronouns.ccg", "english/indirect_acts.ccg"])

@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from semparse.errors import LimitError, SourceError
-from semparse.formats import Node
+from semparse.formats import SyntaxNode
 from semparse.logic import EVENT, Const, Free, Num, read_formula, show
 from semparse.logic.reader import read_type
 from semparse.source import Source
@@ -138,7 +138,7 @@ def test_a_declared_sort_overrides_the_spelling():
 
 def test_a_file_keeps_the_meaning_it_was_written_with():
     def in_file(text):
-        return read_formula(Node.whole(Source(text, "old.ax")))
+        return read_formula(SyntaxNode.whole(Source(text, "old.ax")))
 
     with pytest.warns(SyntaxWarning, match="old.ax:2:1: 'all x.' reaches past its brackets"):
         assert in_file("\nall x.(p(x) | q(x)) -> r(x)") == read_formula("all x.((p(x) | q(x)) -> r(x))")

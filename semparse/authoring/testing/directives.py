@@ -10,7 +10,7 @@ from semparse.authoring.testing.cases import Case, Expectation
 from semparse.authoring.testing.values import read_value
 from semparse.authoring.testing.worlds import Worlds
 from semparse.errors import suggest
-from semparse.formats import Node
+from semparse.formats import SyntaxNode
 from semparse.formats.grammar_files import Statement
 from semparse.grammar.rules import unquoted
 from semparse.limits import nesting_limit
@@ -56,7 +56,7 @@ def read_directive(directive: Statement, worlds: Worlds | None) -> Case:
     return case
 
 
-def _expectation(line: Node) -> Expectation:
+def _expectation(line: SyntaxNode) -> Expectation:
     match line.kind, line.children:
         case "parses", [count]:
             if not count.text.strip("0"):
@@ -73,5 +73,5 @@ def _expectation(line: Node) -> Expectation:
     return expect.verdict(_sentence(line.children[0]), _VERDICTS[line.kind])
 
 
-def _sentence(token: Node) -> str:
+def _sentence(token: SyntaxNode) -> str:
     return re.sub(r"""\\(["'\\])""", r"\1", token.text[1:-1])

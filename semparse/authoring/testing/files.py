@@ -15,7 +15,7 @@ from semparse.authoring.testing.directives import read_directive
 from semparse.authoring.testing.worlds import Worlds
 from semparse.errors import SemparseError, SourceError
 from semparse.files import read_text
-from semparse.formats import Node
+from semparse.formats import SyntaxNode
 from semparse.formats.grammar_files import TESTS, Statement
 from semparse.limits import nesting_limit
 from semparse.logic import read_formula
@@ -52,14 +52,14 @@ def _directives(source: Source) -> list[Statement]:
     return directives
 
 
-def _counted_case(line: Node) -> Case:
+def _counted_case(line: SyntaxNode) -> Case:
     count, sentence = (token.text for token in TESTS.parse(line, "counted").children)
     expectation = expect.parses(math.inf if count == "infinite" else int(count))
     return Case(sentence[1:].strip(), line.source.name, line.place.line, [expectation], tokenised=True)
 
 
 @nesting_limit("a test")
-def _json_case(line: Node, worlds: Worlds) -> Case:
+def _json_case(line: SyntaxNode, worlds: Worlds) -> Case:
     place, text = line.place, line.text
     if line.source.is_undecoded(text):
         raise line.error(NOT_UTF8)

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable
 
-from semparse.formats import Node
+from semparse.formats import SyntaxNode
 from semparse.formats.grammar_files import TESTS
 
 _SPECIAL = {"true": True, "false": False, "undefined": None}
 _NUMBER = re.compile(r"[-+]?[0-9]{1,4000}(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 
 
-def read_value(node: Node) -> object:
+def read_value(node: SyntaxNode) -> object:
     if node.kind == "values":
         return [read_value(child) for child in node.children]
     if node.kind == "QUOTED_VALUE":

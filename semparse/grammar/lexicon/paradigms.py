@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from semparse.formats import Node
+from semparse.formats import SyntaxNode
 from semparse.grammar.features import Compound, Struct, Value
 from semparse.grammar.lexicon import dictionary
 from semparse.grammar.meanings import MeaningReader
@@ -67,7 +67,7 @@ class FamilyLine:
 
     forms: list[Form]
     category: Value
-    written: Node | None  # its meaning
+    written: SyntaxNode | None  # its meaning
     weight: float | None
     place: Place
 
