@@ -12,8 +12,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from operator import truediv
+from types import NoneType
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -45,8 +47,10 @@ class Numbers(NamedTuple):
 
     @classmethod
     def of(cls, values: Sequence[Number | None]) -> Numbers:
-        if all(value is None or (type(value) is int and -_SHORT < value < _SHORT) for value in values):
-            return cls(np.array(values, float))
+        if {*map(type, values)} <= {int, NoneType}:
+            with suppress(OverflowError):
+                if not (np.abs(floats := np.array(values, float)) >= _SHORT).any():
+                    return cls(floats)
         return cls.of_pairs([NO_NUMBER if value is None else value.as_integer_ratio() for value in values])
 
     @classmethod
@@ -144,16 +148,21 @@ def aggregate(name: str, values: Numbers, groups: Codes, size: int) -> Numbers:
 
 
 def _extremes(sign: int, values: Numbers, groups: Codes, size: int) -> Numbers:
-    def leaders(keys: Floats, groups: Codes) -> Codes:
+    def greatest(keys: Floats, groups: Codes) -> Floats:
         best = np.full(size, -np.inf)
         np.maximum.at(best, groups, keys)
-        return np.flatnonzero(keys == best[groups])
+        return best
 
-    rows = leaders(sign * values.floats, groups)
-    rows = rows[leaders(sign * values.take(rows).ranks(), groups[rows])]
+    best = greatest(keys := sign * values.floats, groups)
+    if values.denominators is None:
+        return Numbers(np.where(best > -np.inf, sign * best, np.nan))
+    rows = np.flatnonzero(keys == best[groups])
+    if np.bincount(groups[rows]).max(initial=0) > 1:  # floats that tie may stand for different numbers
+        ranks = sign * values.take(rows).ranks()
+        rows = rows[ranks == greatest(ranks, groups[rows])[groups[rows]]]
     chosen = np.full(size, len(rows))
     chosen[groups[rows]] = np.arange(len(rows))
-    return Numbers.concatenate(values.take(rows), Numbers.of([None])).take(chosen)
+    return Numbers.concatenate(values.take(rows), Numbers(np.array([np.nan]))).take(chosen)
 
 
 def _sums(numerators: Integers, denominators: Integers, groups: Codes, size: int) -> tuple[Integers, Integers]:

@@ -27,8 +27,11 @@ from semparse.world.calculus import (
     Variable,
     Variables,
     conjoin,
+    conjuncts,
     disjoin,
+    free_in,
     negate,
+    without,
 )
 from semparse.world.model import Codebook, Relation
 from semparse.world.names import as_number
@@ -120,8 +123,12 @@ class Compiler:
         (body,) = parts(measure)
         if not is_lambda(body):
             return ALWAYS, self._expression(body, scope), NO_VARIABLES
-        value = self.variable()
-        return self.goal(body.body, (*scope, value)), value, value.free
+        variable = self.variable()
+        goal = self.goal(body.body, (*scope, variable))
+        outer = goal.free - variable.free
+        rest, value = _unfolded(list(conjuncts(goal)), variable, outer)
+        own = value.free - outer
+        return conjoin(rest, free_in(rest) - goal.free - own), value, own
 
     def _biconditional(self, left: Term, right: Term, scope: Scope) -> Goal:
         """As two cases, which can confine variables; but not when nested, where cases would multiply."""
@@ -168,3 +175,15 @@ class Compiler:
                 return self._measure(aggregate, members, measure, scope)
         (body,), variable = parts(parts(term)[1]), self.variable()
         return Count(variable.variable, self.goal(body, (*scope, variable)))
+
+
+def _unfolded(goals: list[Goal], number: Operand, outer: Variables) -> tuple[list[Goal], Operand]:
+    """A number without the equations that only name it, each of which would cost a look-up of codes."""
+    if type(number) is Only and type(equation := number.goal) is Comparison:
+        if solved := equation.solved(number.free):
+            return goals, solved[1]
+    elif type(number) is Variable and number.variable not in outer:
+        match [goal for goal in goals if number.variable in goal.free]:
+            case [Comparison() as equation] if solved := equation.solved(equation.free - number.free):
+                return _unfolded(without(goals, equation), solved[1], outer)
+    return goals, number

@@ -95,7 +95,7 @@ class Model:
     @cached_property
     def magnitudes(self) -> Numbers:
         """The number that each code counts as in order and arithmetic. A date counts as its days since 1970."""
-        return Numbers.of([None, *[None if isinstance(entity, str) else entity for entity in self.codes]])
+        return Numbers.of([None, *[None if type(entity) is str else entity for entity in self.codes]])
 
     @property
     def numbers(self) -> Floats:
@@ -200,6 +200,10 @@ class Codebook:
         return key if isinstance(key, str) else _number(*key)
 
     def encode_numbers(self, numbers: Numbers) -> Codes:
+        if (
+            len(numbers.floats) == 1 and numbers.valid[0]
+        ):  # as a formula's own value is, and then nothing need be sorted
+            return np.array([self.encode(as_number(Fraction(*[part.item() for part in numbers.ratios()])))])
         _, rows, back = np.unique(numbers.ranks(), return_index=True, return_inverse=True)
         check_values(max(len(rows), len(self._extra)), "calculates")
         distinct = numbers.take(rows[numbers.valid[rows]])  # NaN is sorted last
