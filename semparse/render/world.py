@@ -30,7 +30,7 @@ def _tables_html(schema: Schema) -> str:
     shown = []
     for table in islice(schema.tables.values(), _MOST_SYMBOLS):
         heads = [column.name + (f" → {column.refers.name}" if column.refers else "") for column in table.columns]
-        rows = [row("td", schema.record(table, at).cells.values()) for at in range(min(table.size, _MOST_ROWS))]
+        rows = [row("td", each.cells.values()) for each in schema.records_at(table, [*range(table.size)[:_MOST_ROWS]])]
         caption = f"<caption>{escape(table.name)}: {table.size:,} rows</caption>"
         shown.append(f"<table>{caption}{row('th', heads)}{''.join(rows)}</table>")
     return "".join(shown)

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from semparse.errors import SemparseError
+from semparse.errors import LimitError, SemparseError
 from semparse.limits import nesting_limit
 from semparse.logic import (
     FALSE,
@@ -26,29 +26,63 @@ from semparse.logic import (
     subterms,
 )
 from semparse.logic.numbers import Number
-from semparse.world import verdicts
+from semparse.world import explanation
 from semparse.world.attitudes import without_attitudes
 from semparse.world.checking import check
+from semparse.world.evaluator import Evaluator, Values, binders, filled
 from semparse.world.explanation import Witness
+from semparse.world.failure import Failure, blame
 from semparse.world.model import Model
-from semparse.world.names import DAY, Row, date_at, shown
+from semparse.world.names import DAY, Entity, Row, date_at, shown
 from semparse.world.schema import Record
 from semparse.world.selection import SelectionChecker
 from semparse.world.signature import fixed_type, head
 from semparse.world.times import without_dates
-from semparse.world.verdicts import Value, Verdict
 
 if TYPE_CHECKING:
     from semparse.world.tables import Grounding
 
 Item = TypeVar("Item")
+Value = bool | float | Entity | list[Entity] | list[Values] | None
+
+_LONGEST_REASON = 300
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A term's value. `witness` and `reason` are worked out when first read."""
+
+    value: Value
+    failure: Failure | None = None
+    _witness: Callable[[], Witness | None] = field(default=lambda: None, repr=False, compare=False)
+    _reason: Callable[[], str] = field(default=str, repr=False, compare=False)
+
+    @cached_property
+    def witness(self) -> Witness | None:
+        """`examples` or `counterexamples`, a list of assignments; and `more`, whether it was cut short."""
+        try:
+            with nesting_limit("the formula"):
+                return self._witness()
+        except LimitError as error:
+            return {"omitted": str(error)}
+
+    @cached_property
+    def reason(self) -> str:
+        """One line for people, or "" where the value speaks for itself."""
+        try:
+            with nesting_limit("the formula"):
+                line = str(self.failure or self._reason())
+        except LimitError as error:
+            return f"no reason given: {error}"
+        return line if self.failure or len(line) <= _LONGEST_REASON else line[: _LONGEST_REASON - 1] + "…"
 
 
 @nesting_limit("the formula")
 def evaluate(model: Model, term: Term) -> Verdict:
     """A truth value for a formula, an entity for an entity term, and a list if variables are open."""
     reduced = reduce(term)
-    if model.sorts and (failure := SelectionChecker(model, partial(_value, model)).violation(reduced)):
+    checker = SelectionChecker(model, lambda part: _evaluate(model, part).value) if model.sorts else None
+    if checker and (failure := checker.violation(reduced)):
         return Verdict(None, failure)
     verdict = _evaluate(model, reduced)
     if reduced != term:
@@ -72,16 +106,32 @@ def _sort(items: list[Any]) -> None:
         items.sort(key=lambda item: [(isinstance(e, str), e) for e in (item if isinstance(item, tuple) else [item])])
 
 
-def _value(model: Model, term: Term) -> Value:
-    return _evaluate(model, term).value
-
-
 def _evaluate(model: Model, term: Term) -> Verdict:
     model, term, grounding = _prepared(model, term)
-    verdict = verdicts.evaluate(model, term)
+    verdict = _verdict(model, term)
     dated = [sort.dated() and sort.computed() for sort in grounding.outputs] if grounding else []
     value = cast(Value, shown(_with_dates(verdict.value, dated)))
     return replace(verdict, value=value, _witness=lambda: cast(Witness | None, shown(verdict.witness)))
+
+
+def _verdict(model: Model, term: Term) -> Verdict:
+    """Of a prepared term. A list is in no order."""
+    term, is_entity = check(model, term)
+    evaluator = Evaluator(model)
+    names, body = binders(term, "lambda")
+    if not names and not is_entity:
+        if (truth := evaluator.truth(term)) is not None:
+            witness = partial(explanation.witness, evaluator, term, truth)
+            return Verdict(truth, None, witness, partial(explanation.reason, evaluator, term, truth))
+    elif is_entity and (entity := evaluator.entity(term)) is not None:
+        witness = partial(explanation.measure_witness, evaluator, term)
+        return Verdict(entity, None, witness, partial(explanation.coverage, evaluator, term))
+    elif evaluator.defined(term):
+        if not is_entity:
+            rows = evaluator.rows(body, len(names))
+            return Verdict(rows if len(names) > 1 else [entity for (entity,) in rows])
+        raise SemparseError(f"{filled(term, ())} calculates with something that is not a number")
+    return Verdict(None, blame(evaluator, term))
 
 
 def _prepared(model: Model, term: Term) -> tuple[Model, Term, Grounding | None]:
@@ -123,9 +173,9 @@ def support(model: Model, term: Term) -> list[Record]:
         return []
     view, term, grounding = _prepared(model, reduce(term))
     assert grounding
-    verdict = verdicts.evaluate(view, term)
+    verdict = _verdict(view, term)
     found: list[object] = [verdict.value, verdict.witness, [model.entities[code - 1] for code in grounding.named]]
-    found += [verdicts.evaluate(view, members).value for members in _sets(view, term)]
+    found += [_verdict(view, members).value for members in _sets(view, term)]
     return model.schema.records(list(found_in(found, Row)))
 
 

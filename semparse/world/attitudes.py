@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from semparse.logic import BUILTINS, App, Bind, Const, Free, Num, Op, Term, apply, parts, rebuild, shift, subterms
+from semparse.logic import BUILTINS, App, Bind, Const, Num, Op, Term, apply, parts, rebuild, shift, subterms
 from semparse.logic.operators import COMPARISONS
 from semparse.logic.shapes import builtin
 from semparse.world.evaluator import Values
@@ -47,12 +47,8 @@ def attitude_entries(attitudes: Sequence[Attitude], denote: Callable[[str], Enti
         facts[Tagged(verb, "holders")].append((denote(holder),))
         for claim, positive in _claims(content):
             predicate, args = head(claim)
-            row = [
-                as_number(a.value) if type(a) is Num else denote(head(a)[0])
-                for a in args
-                if type(a) in (Const, Free, Num)
-            ]
-            if predicate and len(row) == len(args):
+            if predicate and not any(map(parts, args)):
+                row = [as_number(arg.value) if type(arg) is Num else denote(head(arg)[0]) for arg in args]
                 facts[_relation(verb, predicate, positive)].append((denote(holder), *row))
     return facts
 

@@ -118,9 +118,8 @@ class _Checker:
             raise SemparseError(f"'{name}' is not a number, so it cannot be ordered or calculated with")
         if np.isnan(self.values(term, 1)).any() and np.isnan(self.values(term)).all():
             example = self.model.entities[self.model.relations[name].columns[-1][0] - 1]
-            raise SemparseError(
-                f"'{name}' gives no numbers to order or calculate with: it gives names, such as '{example}'"
-            )
+            gives = f"it gives names, such as '{example}'"
+            raise SemparseError(f"'{name}' gives no numbers to order or calculate with: {gives}")
         return self.entity(term, names)
 
     def values(self, term: Term, most: int | None = None) -> Floats:

@@ -242,7 +242,6 @@ class GroupCounter:
         if not counted and type(broken) is Atom:  # a key with fewer facts than there are candidates cannot break all
             doubtful &= keys.matches(broken.relation, broken.variables) >= candidates
         if doubtful.any():
-            counts[doubtful] -= solver.count(
-                conjoin([*map(Bindings.as_goal, pools), broken]), varied, keys.where(doubtful)
-            )
+            exceptions = conjoin([*map(Bindings.as_goal, pools), broken])
+            counts[doubtful] -= solver.count(exceptions, varied, keys.where(doubtful))
         return counts

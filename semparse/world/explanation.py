@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
+from typing import cast
 
 from semparse.logic import TRUE, App, Bind, Const, Op, Term, Var, connect, instantiate, parts, shift
 from semparse.logic.operators import CONNECTIVES
@@ -79,12 +80,9 @@ def measure_witness(evaluator: Evaluator, term: Term) -> Witness | None:
     """The members that a sum or average is over, or that reach an extreme."""
     if not (whole := measured(term)):
         return None
-    name, members = str(whole.function), whole.args[0]
-    assert type(members) is Bind
-    best = App(Const("arg" + name[:3]), whole.args)
-    return _listed(
-        evaluator, "examples", [members.hint], _valued(whole) if name in ("sum", "average") else _winning(best)
-    )
+    name = str(whole.function)
+    found = _valued(whole) if name in ("sum", "average") else _winning(App(Const("arg" + name[:3]), whole.args))
+    return _listed(evaluator, "examples", [_members(whole).hint], found)
 
 
 def coverage(evaluator: Evaluator, term: Term, values: Values = (), always: bool = True) -> str:
@@ -92,8 +90,7 @@ def coverage(evaluator: Evaluator, term: Term, values: Values = (), always: bool
     if not (whole := measured(term)):
         inner = parts(term) if type(term) is Op and term.name != "presup" else parts(term)[1:]
         return "; ".join(filter(None, [coverage(evaluator, part, values, always) for part in inner if not part.loose]))
-    members = whole.args[0]
-    assert type(members) is Bind
+    members = _members(whole)
     cases, valued = evaluator.count(members.body, 1, values), evaluator.count(_valued(whole), 1, values)
     given = f"{_cases(cases)} of {filled(members.body, (*values, members.hint))}"
     if cases == valued:
@@ -105,14 +102,16 @@ def coverage(evaluator: Evaluator, term: Term, values: Values = (), always: bool
 
 def unmeasured(evaluator: Evaluator, whole: App, values: Values) -> str:
     """Why a sum, average or extreme has no value."""
-    members = whole.args[0]
-    assert type(members) is Bind
+    members = _members(whole)
     shown = (*values, members.hint)
     if cases := evaluator.count(members.body, 1, values):
-        return (
-            f"presupposes a member with a number, and there is none in {_cases(cases)} of {filled(members.body, shown)}"
-        )
+        given = f"{_cases(cases)} of {filled(members.body, shown)}"
+        return f"presupposes a member with a number, and there is none in {given}"
     return f"presupposes a member, and {_nothing(members.body, shown)}"
+
+
+def _members(whole: App) -> Bind:
+    return cast(Bind, whole.args[0])
 
 
 def _valued(whole: App) -> Term:

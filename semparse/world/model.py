@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, count, repeat
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -95,7 +95,8 @@ class Model:
     @cached_property
     def magnitudes(self) -> Numbers:
         """The number that each code counts as in order and arithmetic. A date counts as its days since 1970."""
-        return Numbers.of([None, *[None if type(entity) is str else entity for entity in self.codes]])
+        numbers: list[Any] = [None if type(entity) is str else entity for entity in self.codes]
+        return Numbers.of([None, *numbers])
 
     @property
     def numbers(self) -> Floats:

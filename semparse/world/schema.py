@@ -138,15 +138,12 @@ class Schema:
     def records(self, rows: Sequence[Row]) -> list[Record]:
         """The rows of the tables that some entities are, in the tables' order."""
         codes = np.array([row.tag for row in rows], np.intp)
-        tables = self.tables.values()
-        return [each for table in tables for each in self._records(table, np.flatnonzero(np.isin(table.rows, codes)))]
+        places = {table: np.flatnonzero(np.isin(table.rows, codes)).tolist() for table in self.tables.values()}
+        return [record for table in places for record in self.records_at(table, places[table])]
 
-    def record(self, table: Table, at: int) -> Record:
-        return self._records(table, np.array([at]))[0]
-
-    def _records(self, table: Table, places: Codes) -> list[Record]:
+    def records_at(self, table: Table, places: list[int]) -> list[Record]:
         columns = [column.codes[places].tolist() for column in table.columns]
         values = {code: shown(self._store.decode(code)) for code in set().union(*columns) if code}
         headers = [column.header for column in table.columns]
         rows = (dict(zip(headers, map(values.get, codes), strict=True)) for codes in zip(*columns, strict=True))
-        return [Record(table.name, at + 1, cells) for at, cells in zip(places.tolist(), rows, strict=True)]
+        return [Record(table.name, at + 1, cells) for at, cells in zip(places, rows, strict=True)]

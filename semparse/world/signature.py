@@ -83,6 +83,6 @@ def is_entity_in(model: Model, term: Term) -> bool:
     name, args = head(term)
     if is_formula_in(model, term) or is_lambda(term):
         return False
-    return (
-        bool(builtin_in(model, term)) or len(args) + 1 in model.arities(name) if args else name not in model.relations
-    )
+    if not args:
+        return name not in model.relations
+    return bool(builtin_in(model, term)) or len(args) + 1 in model.arities(name)

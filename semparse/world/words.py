@@ -11,6 +11,7 @@ import numpy as np
 from semparse.grammar.lexicon import dictionary
 from semparse.grammar.lexicon.sources import name_words
 from semparse.logic import App, Bind, Const, Op, Term, Var
+from semparse.logic.shapes import leading_lambdas
 from semparse.world.index import Mask
 from semparse.world.model import Model
 from semparse.world.schema import Column, Schema
@@ -27,9 +28,9 @@ class Words:
 
     def senses(self, words: tuple[str, ...]) -> Iterator[Sense]:
         yield from self._symbols.get(words, ())
-        for text in self._schema.spellings.texts(words) if self._schema else ():
-            assert self._schema
-            yield from _values(self._schema, text)
+        if self._schema:
+            for text in self._schema.spellings.texts(words):
+                yield from _values(self._schema, text)
 
     @cached_property
     def _words(self) -> set[str]:
@@ -58,10 +59,8 @@ class Words:
                     yield name, "column", Const(name)
 
     def _arity(self, name: str) -> int:
-        term, lambdas = self._model.definitions.get(name), 0
-        while type(term) is Bind and term.kind == "lambda":
-            term, lambdas = term.body, lambdas + 1
-        return lambdas if term else next(iter(self._model.arities(name)), 0)
+        term = self._model.definitions.get(name)
+        return leading_lambdas(term) if term else next(iter(self._model.arities(name)), 0)
 
     def _is_attribute(self, name: str) -> bool:
         """Whether a relation is from things to their values, as `colour(rex, brown)` is and `father(a, b)` is not."""

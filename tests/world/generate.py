@@ -1,5 +1,8 @@
 """Random small worlds, and random formulas over them."""
 
+import sqlite3
+from contextlib import closing
+
 from semparse.logic import FALSE, TRUE, App, Bind, Const, Free, Num, Op, Var, shift
 
 ARITIES = {"dog": 1, "cat": 1, "big": 1, "see": 2, "own": 2, "give": 3}
@@ -103,3 +106,9 @@ class Formulas:
             return App(Const("count"), (self.set(depth, scope),))
         operator = self.random.choice("+-*/" if self.partial else "+-*")
         return Op(operator, (self.number(depth - 1, scope), self.number(depth - 1, scope)))
+
+
+def database(path, script):
+    with closing(sqlite3.connect(path)) as connection:
+        connection.executescript(script)
+    return path

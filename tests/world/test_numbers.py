@@ -2,7 +2,6 @@
 
 import json
 import operator
-import sqlite3
 from fractions import Fraction
 from pathlib import PureWindowsPath
 from random import Random
@@ -14,6 +13,7 @@ from semparse import SemparseError, World, load_world
 from semparse.logic import read_formula
 from semparse.world.arithmetic import Numbers, aggregate
 from semparse.world.tables.readers import databases
+from tests.world.generate import database
 from tests.world.naive import ARITHMETIC, MEASURES, ORDER, Naive
 
 TINY = Fraction(1, 10**30)
@@ -44,9 +44,7 @@ def test_columns_against_fractions(pool):
             expected = [None not in pair and test(*pair) for pair in zip(a, b, strict=True)]
             assert left.compare(name, right).tolist() == test(*ranks).tolist() == expected
         for name, measure in MEASURES.items():
-            members = [
-                [x for x, at in zip(a, groups, strict=True) if at == group and x is not None] for group in range(3)
-            ]
+            members = [[x for x, at in zip(a, groups, strict=True) if at == n and x is not None] for n in range(3)]
             found = fractions(aggregate(name, left, np.array(groups), 3))
             assert found == [measure(each) if each else None for each in members]
 
@@ -56,14 +54,14 @@ def test_formulas_against_the_naive_evaluator(pool, monkeypatch):
     monkeypatch.setattr("semparse.world.solver.SMALL_PRODUCT", 0)
     random, a, b = Random(1), "(iota n.net(x,n))", "(iota n.tax(x,n))"
     for _ in range(10):
-        facts = {name: [[row, random.choice(pool)] for row in "pqrs"] for name in ("net", "tax")} | {
-            "row": list("pqrs")
-        }
+        facts = {name: [[row, random.choice(pool)] for row in "pqrs"] for name in ("net", "tax")}
+        facts["row"] = list("pqrs")
         value = f"({a} {random.choice('+-*/')} {b})"
         for text in (
             rf"\x.(row(x) & {value} {random.choice([*ORDER, '='])} {a})",
             rf"\y.argmax(\x.row(x), \x.{value}, y)",
             rf"\y.(row(y) & average(\x.row(x), \x.{value}) < (iota n.net(y,n)))",
+            rf"\y.argmin(\x.row(x), \x.({a} * maximum(\z.(row(z) & z != x), \z.(iota n.tax(z,n)))), y)",
             r"\x.exists m n y.(net(x,m) & tax(y,n) & m < n)",
         ):
             expected = Naive(facts).evaluate(read_formula(text))
@@ -88,10 +86,8 @@ def test_files(tmp_path, name):
     value = load_world(tmp_path / name).evaluate
     assert value("net(x) + tax(x) = total(x)") == ["a", "c"]
     assert value("net(x) < total(x)") == ["a", "b", "c"]
-    assert (
-        json.dumps([value("net(a) + tax(a)"), value("tax(b)"), value("tax(c) - total(c)")])
-        == "[3.3, 9007199254740993, 1]"
-    )
+    found = [value("net(a) + tax(a)"), value("tax(b)"), value("tax(c) - total(c)")]
+    assert json.dumps(found) == "[3.3, 9007199254740993, 1]"
     assert str(value("total(b)")) == "0.10000000000000000001"
 
 
@@ -104,17 +100,10 @@ def test_long_codes_are_text_but_can_be_calculated_with(tmp_path):
 
 
 def test_a_database(tmp_path):
-    with sqlite3.connect(tmp_path / "d.db") as database:
-        database.execute("create table t(name, n integer, r real, any)")
-        rows = [("Al", 2**63 - 1, 0.1, 2**53 + 1), ("Bo", 2**63 - 2, 0.2, 0.5)]
-        database.executemany("insert into t values (?, ?, ?, ?)", rows)
-    value = load_world(tmp_path / "d.db").evaluate
-    assert [value(f) for f in ("argmax(t, n, x)", "sum(t, n)", "sum(t, r)", "any(Al)")] == [
-        ["Al"],
-        2**64 - 3,
-        0.3,
-        2**53 + 1,
-    ]
+    rows = f"('Al', {2**63 - 1}, 0.1, {2**53 + 1}), ('Bo', {2**63 - 2}, 0.2, 0.5)"
+    path = database(tmp_path / "d.db", f"create table t(name, n integer, r real, any); insert into t values {rows}")
+    found = map(load_world(path).evaluate, ["argmax(t, n, x)", "sum(t, n)", "sum(t, r)", "any(Al)"])
+    assert list(found) == [["Al"], 2**64 - 3, 0.3, 2**53 + 1]
 
 
 def test_a_share_is_not_the_host_of_a_uri():

@@ -1,7 +1,6 @@
 """Questions of tables: rows as entities, references, dates, and the schema."""
 
 import pickle
-import sqlite3
 from random import Random
 
 import pytest
@@ -9,7 +8,7 @@ import pytest
 from semparse import World, load_world
 from semparse.errors import SemparseError
 from semparse.logic import subterms
-from tests.world.generate import ARITIES, Formulas
+from tests.world.generate import ARITIES, Formulas, database
 
 SHOP = load_world("bookshop")
 
@@ -85,10 +84,8 @@ def test_the_schema():
     books = schema.tables["books"]
     assert [column.kind for column in books.columns] == ["text", "text", "number", "number", "date", "flag", "text"]
     assert books.label.name == "title" and books.columns[-1].refers is schema.tables["publishers"]
-    assert [(m.text, m.column.name, len(m.rows)) for m in schema.lookup("ORBIT")] == [
-        ("Orbit", "publisher", 0),
-        ("Orbit", "name", 1),
-    ]
+    found = [(each.text, each.column.name, len(each.rows)) for each in schema.lookup("ORBIT")]
+    assert found == [("Orbit", "publisher", 0), ("Orbit", "name", 1)]
     assert len(schema.lookup("night ferry")[0].rows) == 2 and not schema.lookup("ferry")
 
 
@@ -117,12 +114,7 @@ def test_keys_links_and_extensions(tmp_path):
         assignments="person_id,project_code / 1,P1 / 2,P1 / 2,P2",
         badges="person_id,colour,level / 1,red,3 / 3,blue,1",
     )
-    references = {
-        (table.name, column.name): column.refers.name
-        for table in world.model.schema.tables.values()
-        for column in table.columns
-        if column.refers
-    }
+    references = {(t.name, c.name) for t in world.model.schema.tables.values() for c in t.columns if c.refers}
     assert ("people", "room_id") not in references and ("cities", "people") not in references
     assert world.evaluate("manager(x, 'Ann Lee')") == ["Bo Lee", "Bo Lee"]
     assert world.evaluate("city('Ann Lee')") == "Oslo" and world.evaluate("city_id('Ann Lee')") == 7
@@ -176,13 +168,6 @@ def test_a_valuation_adds_to_tables(tmp_path):
     world = load_world(tmp_path / "more.val")
     assert world.evaluate("cheap(classic) & count(thing) = 10") is True
     assert world.evaluate("read(x) > published(x)") == ["Dune"]
-
-
-def database(path, script):
-    with sqlite3.connect(path) as connection:
-        connection.executescript(script)
-    connection.close()
-    return path
 
 
 def test_a_database(tmp_path):

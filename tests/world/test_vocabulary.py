@@ -2,7 +2,6 @@
 
 import json
 import re
-import sqlite3
 from functools import cache
 
 import pyarrow as pa
@@ -13,6 +12,7 @@ import semparse
 from semparse import SemparseError
 from semparse.grammar.lexicon.sources import name_words
 from semparse.world.tables import spellings
+from tests.world.generate import database
 
 ENGLISH = semparse.load_grammar("english")
 
@@ -75,9 +75,7 @@ def folder(tmp_path_factory):
     for name, text in FILES.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(text + "\n", "utf-8")
-    database = sqlite3.connect(folder / "company.sqlite")
-    database.executescript(COMPANY)
-    database.close()
+    database(folder / "company.sqlite", COMPANY)
     return folder
 
 
@@ -264,9 +262,8 @@ def test_ask_shows_the_formula_the_rows_and_any_guess(folder, capsys, monkeypatc
     (folder / "asked.jsonl").write_text("\n".join(map(json.dumps, lines)))
     city, zorbing = map(json.loads, ask("--json").out.splitlines())
     assert city["readings"][0]["formula"] == r"\x.city('AT&T',x)"
-    assert [(row["table"], row["number"], row["cells"]["City"]) for row in city["rows"]] == [
-        ("customers", 2, "St. Louis")
-    ]
+    (row,) = city["rows"]
+    assert (row["table"], row["number"], row["cells"]["City"]) == ("customers", 2, "St. Louis")
     assert zorbing["answer"] == ["rex"] and "zorbs" in zorbing["message"]
     printed = ask()
     assert "customers 2: CustomerID=2, CompanyName=AT&T, City=St. Louis" in printed.out and "zorbs" in printed.err

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from semparse.errors import SemparseError, UnknownNameError, suggest
+from semparse.errors import SemparseError
 from semparse.logic import App, Bind, Const, Free, Num, Op, Term, Var, connect, shift
 from semparse.world.model import Relation
 from semparse.world.names import Entity, Row, Tagged, as_number, read_date
@@ -22,7 +22,6 @@ class Constants:
     def __init__(self, model: TableModel) -> None:
         self._model = model
         self._values: dict[SortVar, Entity] = {}
-        self._merged: dict[SortVar, tuple[int, ...]] = {}
         self.relations: dict[str, Relation] = {}
         """The set of rows that each name of several stands for."""
         self.rows: list[int] = []
@@ -34,13 +33,10 @@ class Constants:
             self._values[sort] = as_number(term.value)
         elif (date := read_date(term.name)) and term.name not in model.names:
             self._values[sort] = date
-        elif (entity := model.denotation(term.name)) is not None:
-            self._values[sort] = entity
-        elif model.knows(term.name):
+        elif model.knows(term.name) and model.denotation(term.name) is None:
             return lambda: term  # a predicate, which the evaluator reports
         else:
-            hint = suggest(term.name, [*model.names, *model.store.spellings.near(term.name)])
-            raise UnknownNameError(f"'{model.name}' has no name '{term.name}'{hint}")
+            self._values[sort] = model.entity(term.name)
         sort.is_date = read_date(str(self._values[sort])) is not None
         return lambda: self._resolved(term, sort)
 
@@ -56,14 +52,9 @@ class Constants:
                     sort.require_numbers()
             for place in places if isinstance(value, str) else ():
                 # A name given where a table has keys, as in `wrote(Ann, b)` over `author_id` and `book_id`
-                if (
-                    place.names
-                    and place.column
-                    and place.column.refers
-                    and self._named(value, place.names)
-                    and not self._occurs(value, [place])
-                ):
-                    sort.wanted.add(place.names)
+                table = place.names if place.column and place.column.refers else None
+                if table and self._named(value, table) and not self._occurs(value, [place]):
+                    sort.wanted.add(table)
 
     def _occurs(self, value: Entity, places: Sequence[ArgumentPlace]) -> bool:
         code = self._model.codes.get(value)
@@ -90,24 +81,17 @@ class Constants:
                 found |= set(column.referents[column.codes == code].tolist()) - {code}
         rows = sorted(found)
         self.rows += rows
-        if len(rows) == 1:
-            return Const(self._row(rows[0]))
         if not rows:
             known = isinstance(term, Const | Free) and term.name in self._model.names
             return term if known else Const(value) if isinstance(value, str) else Num(value)
-        if sort.places:  # an argument: its relation is given the first row in place of each
-            self._merged[sort] = tuple(rows)
-            return Const(self._row(rows[0]))
-        self.relations[name := _Namesakes(str(value), tuple(rows))] = Relation([np.array(rows)])
-        return Const(name)
-
-    def _row(self, code: int) -> Row:
-        row = self._model.store.decode(code)
+        if len(rows) > 1 and not sort.places:
+            self.relations[name := _Namesakes(str(value), tuple(rows))] = Relation([np.array(rows)])
+            return Const(name)
+        if len(rows) > 1:  # an argument: its relation is given the first row in place of each
+            sort.merged = tuple(rows)
+        row = self._model.store.decode(rows[0])
         assert isinstance(row, Row)
-        return row
-
-    def merged(self, sort: SortVar) -> tuple[int, ...]:
-        return self._merged.get(sort, ())
+        return Const(row)
 
 
 class _Namesakes(Tagged):
@@ -120,9 +104,8 @@ def any_named(term: Term) -> Term:
         case Op("=", (Const(_Namesakes()) as name, other)) | Op("=", (other, Const(_Namesakes()) as name)):
             return App(name, (other,))
         case App(function, (*others, Const(_Namesakes()) as name)):
-            return Bind(
-                "exists", Op("and", (App(name, (Var(0),)), App(function, (*[shift(o, 1) for o in others], Var(0)))))
-            )
+            said = App(function, (*[shift(other, 1) for other in others], Var(0)))
+            return Bind("exists", Op("and", (App(name, (Var(0),)), said)))
     return term
 
 

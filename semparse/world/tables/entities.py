@@ -20,8 +20,9 @@ from semparse.world.arithmetic import Numbers
 from semparse.world.index import Codes
 from semparse.world.names import BLANK, DAY, Date, Entity, Row, Tagged, as_number, date_at, is_short
 from semparse.world.schema import Table
+from semparse.world.tables.arrays import Array
 from semparse.world.tables.cache import LruCache
-from semparse.world.tables.raw import Array, Cells
+from semparse.world.tables.raw import Cells
 from semparse.world.tables.spellings import Spellings
 
 _ABSENT = pa.scalar(-1, pa.int32())

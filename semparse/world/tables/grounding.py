@@ -25,7 +25,7 @@ from semparse.world.schema import Table
 from semparse.world.signature import builtin_in, head, is_entity_in, missing_arguments
 from semparse.world.tables.constants import Constants, any_named, compare, is_year
 from semparse.world.tables.ranges import Ranges
-from semparse.world.tables.symbols import Symbol, Use, shadowed
+from semparse.world.tables.symbols import Use, shadowed
 from semparse.world.tables.unification import SortVar
 from semparse.world.tables.world import TableModel
 
@@ -82,9 +82,6 @@ class Grounding:
         self.outputs = [result] if entity else [*lambdas, *self._open.values()]
         self.named = self._constants.rows
 
-    def _symbol(self, term: Term) -> Symbol:
-        return self._model.symbols.get(term.name, {}) if isinstance(term, Const | Free) else {}
-
     def _walk(
         self, term: Term, context: _Context, pending: Sequence[SortVar] = (), result: SortVar | None = None
     ) -> Builder:
@@ -103,8 +100,6 @@ class Grounding:
                 return lambda: Op(name, tuple([build() for build in inner]), term.origin)
             case App() if found := builtin_in(self._model, term):
                 return self._builtin(term, found, context.closed(), pending, result)
-            case App(function, args):
-                return self._atom(function, args, context, pending, result)
             case Var(index) if result:
                 context.scope[~index].uses += 1
                 result.merge(context.scope[~index].sort)
@@ -113,8 +108,8 @@ class Grounding:
                 return lambda: Free(Tagged(name))  # as a column may be called `x`
             case Const() | Free() | Num() if result and not pending:
                 return self._constants.add(term, result)
-            case Const() | Free():
-                return self._atom(term, (), context, pending, result)
+            case App() | Const() | Free():
+                return self._atom(term, context, pending, result)
         return lambda: term
 
     def _operand(
@@ -204,20 +199,13 @@ class Grounding:
             for sort, place in zip(sorts, facts, strict=True):
                 sort.places.append(place)
 
-    def _atom(
-        self,
-        function: Term,
-        args: tuple[Term, ...],
-        context: _Context,
-        pending: Sequence[SortVar],
-        result: SortVar | None,
-    ) -> Builder:
+    def _atom(self, term: Term, context: _Context, pending: Sequence[SortVar], result: SortVar | None) -> Builder:
+        function, (name, args) = term.function if type(term) is App else term, head(term)
         given = [SortVar() for _ in args]
         inner = [self._walk(arg, context.closed(), (), sort) for arg, sort in zip(args, given, strict=True)]
-        sorts, symbol = [*given, *pending, *filter(None, [result])], self._symbol(function)
+        sorts, symbol = [*given, *pending, *filter(None, [result])], self._model.symbols.get(name, {}) if name else {}
         if len(args) in symbol and len(sorts) not in symbol and not pending:
             sorts = [*given]  # a formula after all, as a side of `=` may be
-        name, _ = head(function)
         self._arguments += sorts
         if len(sorts) not in symbol:
             self._model.refuse(name, len(args))
@@ -242,16 +230,15 @@ class Grounding:
                 whole = not any(place.holds for facts in self._model.symbols[name][len(sorts)] for place in facts)
                 blank = self._model.store.blank if whole else 0  # a column alone is true only of filled cells
                 blanks = [blank if at in idle and idle[at].uses == 1 else 0 for at in range(len(sorts))]
-                uses = [Use(s.tables(), b, self._constants.merged(s)) for s, b in zip(sorts, blanks, strict=True)]
+                uses = [Use(s.tables(), b, s.merged) for s, b in zip(sorts, blanks, strict=True)]
                 relation = self._model.variants.variant(name, tuple(uses))
                 applied = Const(Tagged(name, relation))
                 self._relations[applied.name] = relation
             for at, (sort, arg) in enumerate(zip(given, built, strict=True)):
                 if (sort.dated() and (sort.origin or is_year(arg))) or (sort.origin and sort.has_long_digits()):
                     if len(sorts) > len(args):
-                        raise SemparseError(
-                            f"a year or a computed date or code cannot be given to '{name}' as a function"
-                        )
+                        what = "a year or a computed date or code"
+                        raise SemparseError(f"{what} cannot be given to '{name}' as a function")
                     return _dated(applied, built, at, sort)
             return App(applied, tuple(built)) if built else applied
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -13,9 +13,8 @@ import pyarrow.compute as pc
 from semparse.errors import SemparseError
 from semparse.logic.numbers import Number
 from semparse.world.schema import Kind
+from semparse.world.tables.arrays import Array, some
 from semparse.world.tables.headers import WORDS, ends_in, singulars, stem, symbol, symbols
-
-Array = Any  # pyarrow has no type stubs
 
 
 class Cells(NamedTuple):
@@ -77,34 +76,20 @@ class RawTable:
 def keep_codes_as_text(sources: Sequence[RawTable]) -> None:
     """Where one table's keys are text (`007`, `12`), a column that refers to them is too, though it has only `12`."""
     for source in sources:
-        coded = [name for name, cells in zip(source.names, source.columns, strict=True) if _has_digits(cells)]
+        columns = dict(zip(source.names, source.columns, strict=True))
+        coded = [name for name, c in columns.items() if c.kind == "text" and some(pc.ascii_is_decimal(c.values))]
         keys = [name for name in coded if name == source.names[0] or ends_in(name, WORDS["key"] + WORDS["label"])]
-        called = {
-            f"{one}{end}"
-            for one in singulars(source.name)[1:] or [source.name]
-            for key in keys
-            for end in ("", f"_{key}")
-        }
-        called |= {key for key in keys if stem(key) != key}
-        for other in sources if keys else ():
+        if not keys:
+            continue
+        texts = pa.concat_arrays([columns[key].values for key in keys]).drop_null()
+        nouns = singulars(source.name)[1:] or [source.name]
+        called = {*nouns, *[f"{noun}_{key}" for noun in nouns for key in keys], *[k for k in keys if stem(k) != k]}
+        is_keyed = not {*symbols(source.primary_key)}.isdisjoint(coded)
+        for other in sources:
             declared = [key.columns for key in other.foreign_keys if key.table.lower() == source.title.lower()]
             for at, cells in enumerate(other.columns):
-                keyed = [other.headers[at]] in declared and {*symbols(source.primary_key)} & {*coded}
-                if (
-                    cells.kind == "number"
-                    and not cells.long
-                    and other is not source
-                    and (keyed or other.names[at] in called)
-                ):
+                refers = other.names[at] in called or (is_keyed and [other.headers[at]] in declared)
+                if refers and other is not source and cells.kind == "number" and not cells.long:
                     with suppress(pa.ArrowInvalid):  # fractions are no codes
-                        digits = cells.values.cast(pa.int64()).cast(pa.string())
-                        if not cells.long and pc.any(pc.is_in(digits, _texts(source, keys))).as_py():
+                        if some(pc.is_in(digits := cells.values.cast(pa.int64()).cast(pa.string()), texts)):
                             other.columns[at] = Cells("text", digits, cells.at)
-
-
-def _has_digits(cells: Cells) -> bool:
-    return cells.kind == "text" and bool(pc.any(pc.ascii_is_decimal(cells.values)).as_py())
-
-
-def _texts(source: RawTable, names: list[str]) -> Array:
-    return pa.concat_arrays([source.columns[source.names.index(name)].values for name in names]).drop_null()

@@ -13,8 +13,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from semparse.grammar.lexicon.sources import BETWEEN_WORDS, name_words
+from semparse.world.tables.arrays import Array
 from semparse.world.tables.cache import LruCache
-from semparse.world.tables.raw import Array
 
 SCANS = 100
 _NEAR = 2_000  # how many texts a misspelt name is compared with

@@ -10,33 +10,24 @@ from semparse.world.tables.symbols import ArgumentPlace
 
 
 class SortVar:
-    """A node of a union-find forest. Its sort may be read once the whole formula has been walked."""
+    """Unified ones share their list of `members`. A sort may be read once the whole formula has been walked."""
 
     def __init__(self) -> None:
-        self._parent: SortVar | None = None
-        self._members = [self]
+        self.members = [self]
         self.places: list[ArgumentPlace] = []
         self.wanted: set[Table] = set()
         """Tables in which a name here was found, though it is not among the values."""
         self.origin: tuple[str, SortVar, SortVar] | None = None
         """The operator and operands that compute it."""
         self.is_date = False
-
-    @property
-    def members(self) -> list[SortVar]:
-        return self._root()._members
-
-    def _root(self) -> SortVar:
-        sort = self
-        while sort._parent:
-            sort = sort._parent
-        return sort
+        self.merged: tuple[int, ...] = ()
+        """The rows that a name here stands for, if they are several."""
 
     def merge(self, other: SortVar) -> None:
-        first, second = self._root(), other._root()
-        if first is not second:
-            second._parent = first
-            first._members += second._members
+        if self.members is not other.members:
+            self.members += other.members
+            for sort in other.members:
+                sort.members = self.members
 
     def all_places(self) -> Iterator[ArgumentPlace]:
         return (place for sort in self.members for place in sort.places)
@@ -58,9 +49,9 @@ class SortVar:
 
     def dated(self, within: frozenset[SortVar] = frozenset()) -> bool:
         """Whether the values are dates: a date and some days make a date, and two dates differ by days."""
-        if self._root() in within:
+        if self.members[0] in within:
             return False
-        within |= {self._root()}
+        within |= {self.members[0]}
         for sort in self.members:
             if sort.is_date or any(place.dated for place in sort.places):
                 return True

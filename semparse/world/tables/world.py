@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, islice
@@ -17,6 +17,7 @@ from semparse.world.index import Codes
 from semparse.world.model import Entry, Model, Relation, listed, sort_entries
 from semparse.world.names import Date, Entity
 from semparse.world.schema import Column, Schema, Table
+from semparse.world.tables.arrays import among
 from semparse.world.tables.cache import LruCache
 from semparse.world.tables.entities import Decoded, Entities, as_cells, encode
 from semparse.world.tables.headers import WORDS
@@ -86,6 +87,17 @@ class TableModel(Model):
     def arities(self, name: str) -> list[int]:
         return list(self.symbols[name]) if name in self.symbols else super().arities(name)
 
+    def entity(self, name: str) -> Entity:
+        """As `denotation`, but an unknown name is an error."""
+        if (entity := self.denotation(name)) is None:
+            raise UnknownNameError(f"'{self.name}' has no name '{name}'{self.nearest(name)}")
+        return entity
+
+    def nearest(self, name: str, symbols: Iterable[str] = ()) -> str:
+        """A suggestion for a misspelt name, from the world's texts and these symbols."""
+        spaced = name.replace("_", " ")
+        return suggest(spaced, [*map(str, symbols), *self.names, *self.store.spellings.near(spaced)])
+
     def refuse(self, name: str, given: int) -> None:
         """Says what is wrong with an application that no relation fits, where the evaluator would say less."""
         if name in self.faults:
@@ -126,18 +138,14 @@ def build_table_model(
     return TableModel(*parts, store=store, symbols=symbols, variants=relations, faults=faults)
 
 
-def _label_parts(source: RawTable) -> list[int]:
-    for names in WORDS["label_parts"] if WORDS["label"][0] not in source.names else ():
-        found = [source.names.index(name) for name in names if name in source.names]
-        if len(found) == len(names) and all(source.columns[at].kind == "text" for at in found):
-            return found
-    return []
-
-
 def _joined_label(source: RawTable) -> list[Cells]:
     """A first name and a last name as one, if the table has them."""
-    parts = [cells.spread(cells.values) for cells in map(source.columns.__getitem__, _label_parts(source))]
-    return [Cells("text", pc.coalesce(pc.binary_join_element_wise(*parts, " "), *parts))] if parts else []
+    texts = {name: cells for name, cells in zip(source.names, source.columns, strict=True) if cells.kind == "text"}
+    for names in WORDS["label_parts"] if WORDS["label"][0] not in source.names else ():
+        if all(name in texts for name in names):
+            parts = [texts[name].spread(texts[name].values) for name in names]
+            return [Cells("text", pc.coalesce(pc.binary_join_element_wise(*parts, " "), *parts))]
+    return []
 
 
 def _table(source: RawTable, codes: list[Codes]) -> Table:
@@ -154,7 +162,7 @@ def _column(name: str, header: str, cells: Cells, codes: Codes) -> Column:
     binary = cells.kind == "number" and name.partition("_")[0] in WORDS["flag"]
     if cells.kind == "flag" or (binary and set(pc.unique(cells.values).to_pylist()) <= {0, 1, None}):
         worded = pa.types.is_string(cells.values.type)
-        yes = pc.is_in(pc.utf8_lower(cells.values), pa.array(WORDS["yes"])) if worded else pc.not_equal(cells.values, 0)
+        yes = among(cells.values, WORDS["yes"]) if worded else pc.not_equal(cells.values, 0)
         column.kind = "flag"
         column.truths = pc.fill_null(cells.spread(yes), False).to_numpy(zero_copy_only=False)
     return column

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from semparse.errors import SemparseError
-from semparse.logic import TRUE, App, Bind, Const, Num, Op, Term, conjuncts, connect, subterms
+from semparse.logic import TRUE, App, Bind, Const, Num, Op, Term, connect, subterms
 from semparse.logic.operators import names
 from semparse.world.schema import Table
 from semparse.world.tables.constants import CONVERSE
 from semparse.world.tables.questions import amounts
 from semparse.world.tables.questions.columns import ColumnLinker
-from semparse.world.tables.questions.conjunctions import merged, without_repeats
 from semparse.world.tables.questions.joins import JoinGraph, LinkingError, Sort
 from semparse.world.tables.questions.named import atom, binder, is_set, new_variable, opened, spelt
 from semparse.world.tables.questions.sort_inference import SortInference
@@ -24,22 +23,15 @@ _BOUNDS = {"atleast": ">=", "atmost": "<=", "exactly": "="}
 
 class AggregateLinker:
     def __init__(
-        self,
-        model: TableModel,
-        joins: JoinGraph,
-        inference: SortInference,
-        linker: ColumnLinker,
-        link: Callable[[Term], Term],
+        self, joins: JoinGraph, inference: SortInference, linker: ColumnLinker, link: Callable[[Term], Term]
     ) -> None:
         """`link` links any part of the term."""
-        self._model, self._joins, self._inference, self._linker, self._link = model, joins, inference, linker, link
+        self._joins, self._inference, self._linker, self._link = joins, inference, linker, link
 
     def compared(self, order: str, left: Term, right: Term) -> Term:
         left, sign = self.measure(left)
         match right:
-            case App(Const("degree"), (_, Num() as number)) if self._linker.is_comparable(left, number):
-                right, other = number, sign
-            case App(Const("degree"), (_, number)) if amounts.is_measured(number):
+            case App(Const("degree"), (_, number)) if self._linker.is_comparable(left, number):
                 right, other = number, sign
             case _:
                 right, other = self.measure(right)
@@ -50,7 +42,7 @@ class AggregateLinker:
     def measure(self, term: Term) -> tuple[Term, int]:
         """A number, and -1 if less of it is meant."""
         match term:
-            case App(Const("degree"), (Const(adjective), thing)) if not self._model.knows("degree"):
+            case App(Const("degree"), (Const(adjective), thing)) if not self._joins.model.knows("degree"):
                 return self._linker.degree(adjective, self._link(thing))
         sorts = self._inference.sorts(term) if type(term) is not Num and type(term) is not Const else ()
         if sorts and all(isinstance(sort, Table) for sort in sorts):
@@ -109,10 +101,9 @@ class AggregateLinker:
             return amounts.over("sum", row, self.restricted(row) if rows == TRUE else rows, measure)
         match said:
             case App(Const(), (_, value)) if value == amount:
-                return as_function(self._model, binder("iota", amount, body))
-        raise LinkingError(
-            f"cannot tell which {self._joins.describe(self._inference.sorts(amount))} to add up: ask for their total"
-        )
+                return as_function(self._joins.model, binder("iota", amount, body))
+        which = self._joins.describe(self._inference.sorts(amount))
+        raise LinkingError(f"cannot tell which {which} to add up: ask for their total")
 
     def restricted(self, member: Term) -> Term:
         """The set that is meant where none is given: the rows that have the measure."""
@@ -127,8 +118,7 @@ class AggregateLinker:
 
     def bounded(self, order: str, number: Term, members: Term, scope: Term) -> Term:
         amount = new_variable("n")
-        both = connect("and", opened(self._link(members), amount), opened(self._link(scope), amount))
-        both = without_repeats(connect("and", *merged(self._joins, conjuncts(both))))
+        both = amounts.conjoined(self._joins, opened(self._link(members), amount), opened(self._link(scope), amount))
         if amounts.holders(self._joins, both, amount):
             return Op(order, (self._total(amount, both), number))
         return binder("exists", amount, connect("and", both, Op(order, (amount, number))))

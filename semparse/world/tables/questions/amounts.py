@@ -1,4 +1,4 @@
-"""Numbers among tables, in named form: columns that count, sums over linked rows, and amounts with a unit."""
+"""Numbers among tables, in named form: columns that count, the rows that hold an amount, and amounts with a unit."""
 
 from __future__ import annotations
 
@@ -6,12 +6,11 @@ import re
 from functools import partial
 
 from semparse.errors import SemparseError
-from semparse.logic import App, Bind, Const, Num, Op, Term, conjuncts, connect, rebuild, subterms
+from semparse.logic import App, Bind, Const, Free, Num, Op, Term, conjuncts, connect, rebuild, subterms
 from semparse.world.schema import Column
 from semparse.world.tables.headers import WORDS
-from semparse.world.tables.questions.conjunctions import amount_of
-from semparse.world.tables.questions.joins import JoinGraph, LinkingError, Sorts
-from semparse.world.tables.questions.named import atom, binder
+from semparse.world.tables.questions.joins import JoinGraph, LinkingError, Sorts, is_amount
+from semparse.world.tables.questions.named import atom, binder, opened
 from semparse.world.tables.questions.scales import is_count
 from semparse.world.tables.questions.sort_inference import SortInference
 
@@ -23,11 +22,56 @@ def are_counts(sorts: Sorts) -> bool:
 def holders(joins: JoinGraph, body: Term, amount: Term) -> tuple[Term, Term, Term] | None:
     """Where a formula says that an amount is some row's: that row, what else is said of it, and its amount."""
     match body:
-        case App(Bind("exists", said), (row,)) if (key := amount_of(joins, said, row)) and key[1] == amount:
+        case App(Bind("exists", said), (row,)) if (key := _amount_of(joins, said, row)) and key[1] == amount:
             rest = connect("and", *[each for each in conjuncts(said) if each != atom(key[0], row, amount)])
             if amount not in subterms(rest):
                 return row, rest, atom(key[0], row)
     return None
+
+
+def conjoined(joins: JoinGraph, *operands: Term) -> Term:
+    """A conjunction with one row for each amount: "Ann's grade in Optics" is from one row, with both Ann and Optics."""
+    kept: list[Term] = []
+    rows: dict[tuple[str, Term], int] = {}
+    for conjunct in conjuncts(connect("and", *operands)):
+        match conjunct:
+            case App(Bind("exists", said), (row,)) if key := _amount_of(joins, said, row):
+                if (at := rows.setdefault(key, len(kept))) < len(kept):
+                    both = connect("and", opened(kept[at], row), said)
+                    kept[at] = binder("exists", row, without_repeats(both))
+                    continue
+        kept.append(conjunct)
+    return without_repeats(connect("and", *kept))
+
+
+def _amount_of(joins: JoinGraph, said: Term, row: Term) -> tuple[str, Term] | None:
+    for conjunct in conjuncts(said):
+        match conjunct:
+            case App(Const(name), (owner, Free() as value)) if owner == row and name in joins.by_relation:
+                if all(is_amount(edge.target) for edge in joins.by_relation[name]):
+                    return name, value
+    return None
+
+
+def _says(term: Term, column: Term, value: Term) -> bool:
+    """Whether a formula is true only if the value is in the column."""
+    match term:
+        case App(Bind("exists", body)) | Op("presup", (_, body)):
+            return _says(body, column, value)
+        case Op("and", operands):
+            return any(_says(each, column, value) for each in operands)
+    return type(term) is App and term.function == column and term.args[1:] == (value,)
+
+
+def without_repeats(term: Term) -> Term:
+    """Drops repeated conjuncts, and `exists x.price(x, y)` beside `price(a, y)`, which implies it."""
+    kept = list(dict.fromkeys(conjuncts(term)))
+    for conjunct in list(kept):
+        match conjunct:
+            case App(Bind("exists", App(column, (owner, value))), (variable,)) if owner == variable:
+                if any(other is not conjunct and _says(other, column, value) for other in kept):
+                    kept.remove(conjunct)
+    return connect("and", *kept)
 
 
 def over(name: str, row: Term, members: Term, measure: Term) -> Term:

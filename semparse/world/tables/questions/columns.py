@@ -13,6 +13,7 @@ from semparse.logic import Const, Free, Num, Op, Term, connect
 from semparse.world.schema import Column, Table
 from semparse.world.tables.headers import WORDS, singulars
 from semparse.world.tables.questions import scales
+from semparse.world.tables.questions.amounts import is_measured
 from semparse.world.tables.questions.joins import (
     JoinEdge,
     JoinGraph,
@@ -29,12 +30,11 @@ from semparse.world.tables.questions.joins import (
 )
 from semparse.world.tables.questions.named import atom, binder, new_variable
 from semparse.world.tables.questions.sort_inference import SortInference
-from semparse.world.tables.world import TableModel
 
 
 class ColumnLinker:
-    def __init__(self, model: TableModel, joins: JoinGraph, inference: SortInference) -> None:
-        self._model, self._joins, self._inference, self._sorts = model, joins, inference, inference.sorts
+    def __init__(self, joins: JoinGraph, inference: SortInference) -> None:
+        self._model, self._joins, self._inference, self._sorts = joins.model, joins, inference, inference.sorts
         self._single: dict[Term, tuple[Term, JoinPath]] = {}  # the links that leave a row only one choice
 
     def join(self, word: str, first: Term, second: Term, personal: bool = False) -> Term:
@@ -75,7 +75,7 @@ class ColumnLinker:
             return Op("=", (owned, owner))
         path = only(word, found, lacking)
         link = connect("and", *guard, self._along(path, owned, owner))
-        if type(owned) is Free and _is_name(owner) and all(s.forward and s.edge.table.role != "link" for s in path):
+        if type(owned) is Free and _is_name(owner) and all(s.forward and not s.edge.is_link for s in path):
             self._single[link] = owned, path
         return link
 
@@ -101,9 +101,8 @@ class ColumnLinker:
             raise LinkingError(f"cannot ground '{name}': say whose it is")
         sources, targets = frozenset(e.source for e in edges), frozenset(e.target for e in edges)
         if not _are_values(targets) and _is_name(value) and (own := self._sorts(value)) and not own & targets:
-            raise LinkingError(
-                f"cannot ground '{name}': {self.say(value)} is not among {self._joins.describe(targets)}"
-            )
+            among = self._joins.describe(targets)
+            raise LinkingError(f"cannot ground '{name}': {self.say(value)} is not among {among}")
         if owners & sources or not (owners or type(owner) is Num):
             return atom(name, owner, value)
         if _are_rows(targets) and all(str(name) in singulars(table.name) for table in targets):
@@ -131,12 +130,9 @@ class ColumnLinker:
 
     def refuse_borrowed(self, name: str, owner: Term) -> None:
         """The total price of some orders is not that of their products, whatever another reading makes of it."""
-        for path in self._joins.paths(self._sorts(owner), {edge.source for edge in self._joins.by_relation[name]}):
-            if all(step.forward and step.edge.table.role != "link" for step in path):
-                raise SemparseError(
-                    f"cannot ground '{name}': it is a column of {path[-1].end.name}, not {self.say(owner)}"
-                )
-            break
+        path = next(self._joins.paths(self._sorts(owner), {edge.source for edge in self._joins.by_relation[name]}), ())
+        if path and all(step.forward and not step.edge.is_link for step in path):
+            raise SemparseError(f"cannot ground '{name}': it is a column of {path[-1].end.name}, not {self.say(owner)}")
 
     def same(self, left: Term, right: Term) -> Term:
         """An equation. Between a row and a value it means a column: "the car is a Ford" is `make(car, Ford)`."""
@@ -155,9 +151,7 @@ class ColumnLinker:
         if doers := scales.of_doers(verb, edges):
             own = [edge for edge in doers if edge.source in self._sorts(object_)] or doers
             return self.column(self._edge(verb, own, "").relation, object_, subject)
-        if verb in WORDS["verbs"] and (
-            amounts := [e for e in scales.of_verb(verb, edges) if e.column.kind == "number"]
-        ):
+        if amounts := verb in WORDS["verbs"] and [e for e in scales.of_verb(verb, edges) if e.column.kind == "number"]:
             own = [edge for edge in amounts if edge.source in self._sorts(subject)] or amounts
             return self.column(self._edge(verb, own, "").relation, subject, object_)
         if records := [table for table in self._joins.tables if verb in singulars(table.name)]:
@@ -166,7 +160,7 @@ class ColumnLinker:
             doing = self._sorts(subject) or {end for end, person in ends.items() if person}
             done = self._sorts(object_) or {end for end, person in ends.items() if _are_rows([end]) and not person}
             paths = self._joins.paths(doing, done)
-            through = shortest(path for path in paths if turns(path) or path[0].edge.table.role == "link")
+            through = shortest(path for path in paths if turns(path) or path[0].edge.is_link)
             found = [path for path in through if any(step.edge.table in records for step in path)]
             lacking = f"'{records[0].name}' does not link {self.say(subject)} with {self.say(object_)}"
             return self._along(only(verb, found, lacking), subject, object_)
@@ -219,7 +213,9 @@ class ColumnLinker:
         return binder("exists", value, connect("and", atom(edge.relation, thing, value), test))
 
     def is_comparable(self, measure: Term, number: Term) -> bool:
-        """Whether a number can be on a measure's scale: in "older than 30", 30 is not compared with a date."""
+        """Whether a term is a number on a measure's scale: in "older than 30", 30 is not compared with a date."""
+        if type(number) is not Num:
+            return is_measured(number)
         return not self._are_times(self._sorts(measure)) or bool(scales.period(number))
 
     def degree(self, adjective: str, thing: Term) -> tuple[Term, int]:
@@ -271,16 +267,16 @@ def _is_telling(path: JoinPath, place: bool) -> bool:
     if not turns(path):
         back = tuple(JoinStep(edge, not forward) for edge, forward in path[:0:-1])
         return not (first and back) or _lends(back, path[0].edge)
-    if is_amount(path[0].start) and any(step.edge.table.role == "link" for step in path):
+    if is_amount(path[0].start) and any(step.edge.is_link for step in path):
         return False
     return not (first or last) or (len(path) == 2 and (is_amount(path[0].start) or not (place and last)))
 
 
 def _lends(path: JoinPath, edge: JoinEdge) -> bool:
     """Whether a column is inherited along a path: a publisher has its books' authors, but a book only its city."""
-    if all(step.forward for step in path) and path[0].edge.table.role != "link":
+    if all(step.forward for step in path) and not path[0].edge.is_link:
         return edge.column.kind == "text" and edge.is_called(WORDS["joins"][WORDS["placing"]]["prefer"])
-    return len(path) == 1 and not (path[0].edge.table.role == "link" and is_amount(edge.target))
+    return len(path) == 1 and not (path[0].edge.is_link and is_amount(edge.target))
 
 
 def _preferring(paths: list[JoinPath], *tests: Callable[[JoinPath], bool]) -> list[JoinPath]:

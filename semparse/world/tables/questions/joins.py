@@ -47,6 +47,10 @@ class JoinEdge(NamedTuple):
     def __str__(self) -> str:
         return f"{self.table.name}.{self.column.name}"
 
+    @property
+    def is_link(self) -> bool:
+        return self.table.role == "link"
+
     def is_called(self, names: list[str]) -> bool:
         """By its last word; or by its first if that joins things, as in `from_city`."""
         first = self.column.name.partition("_")[0]
@@ -72,7 +76,7 @@ JoinPath = tuple[JoinStep, ...]
 class JoinGraph:
     def __init__(self, model: TableModel) -> None:
         assert model.schema
-        self._model, self._known = model, LruCache[Sorts]()
+        self.model, self._known = model, LruCache[Sorts]()
         self.tables = list(model.schema.tables.values())
         self.by_relation: dict[str, list[JoinEdge]] = defaultdict(list)
         self.edges: list[JoinEdge] = []
@@ -86,9 +90,10 @@ class JoinGraph:
                         if name == value.column.relation:
                             self.edges.append(edge)
         # A link table's two columns are one edge.
-        links = {edge.table: edge for edge in self.edges if edge.table.role == "link" and edge.column.kind != "flag"}
-        single = [e for e in self.edges if e.table.role != "link" and (e.source is not e.target or _refers_on(e))]
-        joining = single + [edge for edge in links.values() if edge.source is not edge.target]
+        links = {edge.table: edge for edge in self.edges if edge.is_link and edge.column.kind != "flag"}
+        joining = [edge for edge in self.edges if not edge.is_link] + list(links.values())
+        # A loop must lead to another row of its table, and not be what makes the table an extension.
+        joining = [edge for edge in joining if edge.source is not edge.target or edge.table.role == "things"]
         self._steps = [JoinStep(edge, forward) for edge in joining for forward in (True, False)]
         self._steps_from: dict[Sort, list[JoinStep]] = defaultdict(list)
         for step in self._steps:
@@ -99,7 +104,7 @@ class JoinGraph:
         return self._known.fetch(value, lambda: frozenset(self._sorts(value)))
 
     def _sorts(self, value: Entity) -> Iterator[Sort]:
-        codes = [code for each in {value, str(value)} if (code := self._model.codes.get(each))]
+        codes = [code for each in {value, str(value)} if (code := self.model.codes.get(each))]
         for table in self.tables if codes else ():
             for column in dict.fromkeys([*table.columns, *table.naming]):
                 usable = column.kind == "text" or column in table.naming
@@ -133,10 +138,8 @@ class JoinGraph:
         for near in reversed(within):
             paths = [path for path in paths if path[-1].end in near]
             yield from (path for path in paths if path[-1].end in ends)
-            onward = (
-                (path, step) for path in paths if near is not within[0] for step in self._steps_from[path[-1].end]
-            )
-            paths = [(*path, step) for path, step in onward if _continues(path, step)]
+            if near is not within[0]:
+                paths = [(*p, step) for p in paths for step in self._steps_from[p[-1].end] if _continues(p, step)]
 
     def from_sorts(self, sorts: Sorts) -> list[JoinEdge]:
         return [edge for edge in self.edges if edge.source in sorts]
@@ -155,11 +158,6 @@ def _last_word(edge: JoinEdge) -> str:
     return edge.column.name.rpartition("_")[2]
 
 
-def _refers_on(edge: JoinEdge) -> bool:
-    """Whether a column leads to another row of its table, and is not what makes its table an extension."""
-    return edge.table.role == "things"
-
-
 def _share(column: Column, other: Column) -> float:
     """Of a column's cells, the share whose value the other has."""
     filled = column.codes[:10_000][column.codes[:10_000] > 0]
@@ -171,8 +169,8 @@ def _continues(path: JoinPath, step: JoinStep) -> bool:
         return False
     if any(step.edge.column is each.edge.column or each.edge.source is each.edge.target for each in path):
         return False
-    turned = any(each.forward or each.edge.table.role == "link" for each in path)
-    return not turned or (step.forward and step.edge.table.role != "link")
+    turned = any(each.forward or each.edge.is_link for each in path)
+    return not turned or (step.forward and not step.edge.is_link)
 
 
 def is_amount(sort: Sort) -> bool:
@@ -186,9 +184,8 @@ def is_people(sort: Sort) -> bool:
 
 def turns(path: JoinPath) -> bool:
     """Whether it goes through rows that refer to both ends."""
-    return len({step.forward for step in path}) > 1 or (
-        len(path) > 1 and any(s.edge.table.role == "link" for s in path)
-    )
+    linked = len(path) > 1 and any(step.edge.is_link for step in path)
+    return linked or len({step.forward for step in path}) > 1
 
 
 def shortest(paths: Iterable[JoinPath]) -> list[JoinPath]:

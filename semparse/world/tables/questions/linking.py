@@ -31,7 +31,6 @@ from semparse.world.tables.headers import WORDS
 from semparse.world.tables.questions import amounts, scales
 from semparse.world.tables.questions.aggregates import AggregateLinker, as_function
 from semparse.world.tables.questions.columns import ColumnLinker
-from semparse.world.tables.questions.conjunctions import merged, without_repeats
 from semparse.world.tables.questions.joins import JoinGraph, LinkingError, is_people
 from semparse.world.tables.questions.named import atom, binder, is_set, with_names, without_names
 from semparse.world.tables.questions.sort_inference import SortInference
@@ -50,9 +49,9 @@ class SchemaLinker:
         if len(people) == 1 and not self._model.knows(person):
             term = substitute(term, {Const(person): Const(people[0].name)})
         named = with_names(term)
-        linked = _Linking(self._model, self._joins, named, cumulative).link(named)
+        linked = _Linking(self._joins, named, cumulative).link(named)
         if any(map(amounts.is_measured, subterms(linked))):
-            linked = amounts.without_units(SortInference(self._model, self._joins, linked), linked)
+            linked = amounts.without_units(SortInference(self._joins, linked), linked)
         return without_names(self._in_any_case(linked))
 
     def _in_any_case(self, term: Term) -> Term:
@@ -68,26 +67,24 @@ class SchemaLinker:
 
 
 class _Linking:
-    def __init__(self, model: TableModel, joins: JoinGraph, term: Term, cumulative: bool) -> None:
-        self._model, self._joins, self._cumulative, self._term = model, joins, cumulative, term
-        self._inference = SortInference(model, joins, term)
-        self._linker = ColumnLinker(model, joins, self._inference)
-        self._aggregates = AggregateLinker(model, joins, self._inference, self._linker, self.link)
+    def __init__(self, joins: JoinGraph, term: Term, cumulative: bool) -> None:
+        self._model, self._joins, self._cumulative, self._term = joins.model, joins, cumulative, term
+        self._inference = SortInference(joins, term)
+        self._linker = ColumnLinker(joins, self._inference)
+        self._aggregates = AggregateLinker(joins, self._inference, self._linker, self.link)
 
     def link(self, term: Term) -> Term:
         linker, aggregates = self._linker, self._aggregates
         match term:
-            case App(Bind("exists", App(Bind("exists", body, sort=sorts.EVENT), (event,))), (agent,)) if _is_idle(
-                agent, body
-            ):
-                return self._event(event, body, passive=True) or rebuild(term, self.link)
+            case App(Bind("exists", App(Bind("exists", body, sort=sorts.EVENT), (e,))), (x,)) if _is_idle(x, body):
+                return self._event(e, body, passive=True) or rebuild(term, self.link)
             case App(Bind("exists", body, sort=sorts.EVENT), (event,)):
                 return self._event(event, body) or rebuild(term, self.link)
             case App(Bind("exists")):
                 return amounts.not_zero(self._joins, rebuild(term, self.link))
             case App(Bind("iota")):
                 return as_function(self._model, rebuild(term, self.link))
-            case App(Const(), (Num(), *_)) if scales.period(term):
+            case App(Const(), (Num(), *_)) if scales.period(term) or amounts.is_measured(term):
                 return term
             case App(Const("degree"), (Const(name), _)) if not self._model.knows("degree"):
                 measure, sign = aggregates.measure(term)
@@ -96,24 +93,21 @@ class _Linking:
                 return measure
             case App(Const(name), args) if name in BUILTINS and any(map(is_set, args)):
                 return aggregates.builtin(name, args)
-            case App() if amounts.is_measured(term):
-                return term
             case App(Const(name), args):
                 return self._atom(name, tuple(map(self.link, args)))
-            case Op("not", (App(Const(name), (number, members, scope)),)) if name in _DENIED and aggregates.counted(
-                members
-            ):
-                return aggregates.bounded(_DENIED[name], number, members, scope)
+            case Op("not", (App(Const(name), (number, members, scope)),)) if name in _DENIED:
+                if aggregates.counted(members):
+                    return aggregates.bounded(_DENIED[name], number, members, scope)
             case Op("=", (left, right)):
                 return linker.same(self.link(left), self.link(right))
             case Op(order, (left, right)) if order in CONVERSE:
                 return aggregates.compared(order, left, right)
             case Op("and", operands):
                 linker.require_single_values(linked := list(map(self.link, operands)))
-                return without_repeats(connect("and", *merged(self._joins, conjuncts(connect("and", *linked)))))
+                return amounts.conjoined(self._joins, *linked)
             case App(Bind("all", Op("implies", (App(Const(name), (_, _)) as link, scope))), (member,)):
                 if not self._model.knows(name):  # "has only engineers" is about employees, and not all else that it has
-                    members = without_repeats(connect("and", aggregates.restricted(member), self.link(link)))
+                    members = amounts.without_repeats(connect("and", aggregates.restricted(member), self.link(link)))
                     return binder("all", member, connect("implies", members, self.link(scope)))
             case Op("presup", (condition, App(Bind("all", Op("implies", (members, scope))), (member,)))):
                 if self._cumulative and self._is_link(scope, member):
@@ -134,15 +128,10 @@ class _Linking:
 
     def _atom(self, name: str, args: tuple[Term, ...]) -> Term:
         model, linker = self._model, self._linker
-        if len(args) == 2 and (
-            name in self._joins.by_relation or (name == WORDS["label"][0] and not model.knows(name))
-        ):
+        is_column = name in self._joins.by_relation
+        if len(args) == 2 and (is_column or (name == WORDS["label"][0] and not model.knows(name))):
             return linker.column(name, *args)
-        if (
-            len(args) == 1
-            and name in self._joins.by_relation
-            and all(name != table.name for table in self._joins.tables)
-        ):
+        if len(args) == 1 and is_column and all(name != table.name for table in self._joins.tables):
             linker.require_column(name, args[0])
         if len(args) in model.arities(name) or name in BUILTINS or name in model.definitions:
             return atom(name, *args)
@@ -155,9 +144,8 @@ class _Linking:
         if not model.knows(name) and name not in model.faults:
             # In "the average colour", the word at fault is not the one that the grammar marks as its own.
             name = next(self._unknown(), name.removesuffix("_")) if name.endswith("_") else name
-            raise UnknownNameError(
-                f"'{model.name}' has no table, column or value '{name}'{self._inference.nearest(name, model.symbols)}"
-            )
+            hint = model.nearest(name, model.symbols)
+            raise UnknownNameError(f"'{model.name}' has no table, column or value '{name}'{hint}")
         return atom(name, *args)
 
     def _unknown(self) -> Iterator[str]:

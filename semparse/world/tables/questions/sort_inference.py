@@ -7,14 +7,11 @@ then being a column's value, and last having a column.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
 
-from semparse.errors import UnknownNameError, suggest
 from semparse.logic import BUILTINS, App, Bind, Const, Free, Num, Op, Term, apply, parts
-from semparse.world.names import Entity, as_number
+from semparse.world.names import as_number
 from semparse.world.tables.questions.joins import NUMBERS, JoinEdge, JoinGraph, Sort, Sorts
 from semparse.world.tables.questions.named import is_set, variable_of, with_names
-from semparse.world.tables.world import TableModel
 
 NOUN, VALUE, NAME, OWNER = range(4)
 
@@ -22,8 +19,8 @@ NOUN, VALUE, NAME, OWNER = range(4)
 class SortInference:
     """The sorts in one term in named form: `x` is a row of books in `price(x, y)`."""
 
-    def __init__(self, model: TableModel, joins: JoinGraph, term: Term) -> None:
-        self._model, self._joins = model, joins
+    def __init__(self, joins: JoinGraph, term: Term) -> None:
+        self._model, self._joins = joins.model, joins
         self._same: dict[Term, set[Term]] = {}
         self._evidence: dict[Term, list[tuple[int, Sorts]]] = defaultdict(list)
         self._values: dict[Term, list[tuple[str, Term]]] = defaultdict(list)  # the columns and owners that give each
@@ -36,7 +33,7 @@ class SortInference:
             case Num(value):
                 return self._joins.sorts(as_number(value))
             case Const(name):
-                return self._joins.sorts(self.entity(name))
+                return self._joins.sorts(self._model.entity(name))
             case App(Bind("iota"), (variable,)):
                 return self.sorts(variable, ranks)
             case Op("presup" | "island", (*_, body)):
@@ -58,20 +55,8 @@ class SortInference:
 
     def roles(self, term: Term) -> list[JoinEdge]:
         """The columns that it is called after, as a manager is."""
-        match term:
-            case App(Bind("iota"), (variable,)):
-                term = variable
+        term = _head(term)
         return [edge for each in self._same.get(term, {term}) for edge in self._roles.get(each, ())]
-
-    def entity(self, name: str) -> Entity:
-        model = self._model
-        if (entity := model.denotation(name)) is None:
-            raise UnknownNameError(f"'{model.name}' has no name '{name}'{self.nearest(name)}")
-        return entity
-
-    def nearest(self, name: str, symbols: Iterable[str] = ()) -> str:
-        model, spaced = self._model, name.replace("_", " ")
-        return suggest(spaced, [*map(str, symbols), *model.names, *model.store.spellings.near(spaced)])
 
     def _targets(self, relation: str, owner: Term) -> Sorts:
         edges, owners = self._joins.by_relation.get(relation, []), self.sorts(owner, (NOUN,))

@@ -16,9 +16,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from semparse.source import plain
+from semparse.world.tables.arrays import SAMPLE, Array, among, every, matches, some, text_scalar, without
 from semparse.world.tables.headers import WORDS, ends_in
-from semparse.world.tables.raw import Array, Cells, Readings
-from semparse.world.tables.readers.arrays import SAMPLE, among, every, matches, some, text_scalar, without
+from semparse.world.tables.raw import Cells, Readings
 from semparse.world.tables.readers.dates import DATE_LIKE, read_dates
 from semparse.world.tables.readers.numbers import NUMBER_LIKE, read_accounts, read_numbers
 
@@ -85,19 +85,14 @@ def _readings(name: str, cells: Cells) -> Readings:
     texts = sample.to_pylist()
     if texts and all(map(str.isdigit, texts)) and _has_long_digits(cells.values):
         return {"": cells._replace(doubt="its digits are codes", long_digits=True)}
-    for likely, read in (
-        (_FLAG_LIKE, _flags),
-        (DATE_LIKE, read_dates),
-        (NUMBER_LIKE, read_numbers),
-        (NUMBER_LIKE, read_accounts),
-    ):
-        if (
-            texts
-            and all(map(_matcher(likely), texts))
-            and (found := read(cells, sample) or read(_present(cells), sample))
-        ):
-            lost = ends_in(name, WORDS["dates"]) and _are_days(found)
-            return {"": _day_numbers(cells)} if lost else _unless_alike(found)
+    readers = (_FLAG_LIKE, _flags), (DATE_LIKE, read_dates), (NUMBER_LIKE, read_numbers), (NUMBER_LIKE, read_accounts)
+    for likely, read in readers if texts else ():
+        if all(map(_matcher(likely), texts)) and (found := read(cells, sample) or read(_present(cells), sample)):
+            if ends_in(name, WORDS["dates"]) and _are_days(found):
+                first = _first(cells, cells.values.is_valid())
+                doubt = f"{first}, a spreadsheet's number for a day: format the column as dates"
+                return {"": cells._replace(doubt=doubt)}
+            return _unless_alike(found)
     return {}
 
 
@@ -109,11 +104,6 @@ def _are_days(readings: Readings) -> bool:
     """Whether they may be a spreadsheet's dates, from 1954 to 2064, that have lost their format."""
     cells = next(iter(readings.values()))
     return cells.kind == "number" and every(pc.and_(pc.greater(cells.values, 20_000), pc.less(cells.values, 60_000)))
-
-
-def _day_numbers(cells: Cells) -> Cells:
-    first = _first(cells, cells.values.is_valid())
-    return cells._replace(doubt=f"{first}, a spreadsheet's number for a day: format the column as dates")
 
 
 def _present(cells: Cells) -> Cells:

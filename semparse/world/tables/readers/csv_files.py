@@ -7,7 +7,6 @@ import io
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,7 +15,8 @@ import pyarrow.csv
 from semparse.errors import SemparseError
 from semparse.files import reading
 from semparse.source import NOT_UTF8, UNDECODED
-from semparse.world.tables.raw import Array, RawTable
+from semparse.world.tables.arrays import Array, some
+from semparse.world.tables.raw import RawTable
 from semparse.world.tables.readers.cells import text_cells
 from semparse.world.tables.readers.grid import Grid
 from semparse.world.tables.readers.heading import Heading, find_heading
@@ -27,11 +27,8 @@ _BLOCK = 2**20  # bytes that Arrow takes at a time, unless the rows are so long 
 csv.field_size_limit(2**31 - 1)  # the file is in memory already, so the default guards nothing
 
 
-class _Parsed(NamedTuple):
-    """Blank rows are kept, as they set the data apart from what is below it."""
-
-    columns: list[Array]
-    lines: Sequence[int]
+_Parsed = tuple[list[Array], Sequence[int]]
+"""The columns, and each row's line. Blank rows are kept, as they set the data apart from what is below it."""
 
 
 def read_csv(path: Path) -> RawTable:
@@ -42,10 +39,10 @@ def read_csv(path: Path) -> RawTable:
     heading = find_heading(path, data)
     if UNDECODED.search(data[: heading.start].decode(errors="surrogateescape")):
         raise _not_text(path, data)
-    parsed = _parse(data, heading) or _parse_slowly(path, data, heading)
+    texts, lines = _parse(data, heading) or _parse_slowly(path, data, heading)
     del data
-    lines, columns = parsed.lines, list(map(text_cells, parsed.columns))
-    del parsed
+    columns = list(map(text_cells, texts))
+    del texts
     headers, columns = data_columns(Grid(path, heading.names, columns, lines), "" if heading.separator == ";" else ".")
     return RawTable(path.stem, str(path), headers, columns, columns[0].size)
 
@@ -76,9 +73,9 @@ def _parse(data: bytes, heading: Heading) -> _Parsed | None:
         )
     except pa.ArrowInvalid:
         return None
-    if quoted and any(pc.any(pc.match_substring(column, "\n")).as_py() for column in table.columns):
+    if quoted and any(some(pc.match_substring(column, "\n")) for column in table.columns):
         return None  # two stray quotes would swallow the rows between
-    return _Parsed(list(table.columns), range(heading.line + 1, heading.line + 1 + len(table)))
+    return list(table.columns), range(heading.line + 1, heading.line + 1 + len(table))
 
 
 def _parse_slowly(path: Path, data: bytes, heading: Heading) -> _Parsed:
@@ -103,4 +100,4 @@ def _parse_slowly(path: Path, data: bytes, heading: Heading) -> _Parsed:
             lines.append(heading.line + reader.line_num + 1)
     except csv.Error as error:
         raise SemparseError(f"{path}:{lines[-1]}: a quoted cell does not end as it should ({error})") from None
-    return _Parsed([pa.array([row[at] for row in rows], pa.string()) for at in range(width)], lines[:-1])
+    return [pa.array([row[at] for row in rows], pa.string()) for at in range(width)], lines[:-1]

@@ -16,9 +16,9 @@ import pyarrow.compute as pc
 from semparse.errors import LimitError, SemparseError
 from semparse.files import reading
 from semparse.limits import VIEW
+from semparse.world.tables.arrays import Array, some
 from semparse.world.tables.headers import symbols
-from semparse.world.tables.raw import Array, Cells, ForeignKey, RawTable
-from semparse.world.tables.readers.arrays import some
+from semparse.world.tables.raw import Cells, ForeignKey, RawTable
 from semparse.world.tables.readers.cells import read_columns, text_cells
 from semparse.world.tables.readers.numbers import number_cells
 
@@ -81,9 +81,8 @@ def _tables(database: sqlite3.Connection, path: Path) -> tuple[list[RawTable], d
 
 def _table(database: sqlite3.Connection, path: Path, title: str, is_view: bool) -> RawTable:
     database.set_progress_handler((lambda: True) if is_view else None, min(VIEW.most * _STEPS_A_ROW, 2**31 - 1))
-    declared = database.execute(
-        "select name, type, pk from pragma_table_xinfo(?) where hidden != 1", [title]
-    ).fetchall()
+    query = "select name, type, pk from pragma_table_xinfo(?) where hidden != 1"
+    declared = database.execute(query, [title]).fetchall()
     cursor = database.execute('select * from "{}"'.format(title.replace('"', '""')))
     batches: list[list[Array]] = [[] for _ in declared]
     size = 0

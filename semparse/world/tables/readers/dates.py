@@ -6,9 +6,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from semparse.world.names import ISO_DATE, date_at
+from semparse.world.tables.arrays import Array, among, every, matches
 from semparse.world.tables.headers import WORDS
-from semparse.world.tables.raw import Array, Cells, Readings
-from semparse.world.tables.readers.arrays import among, every, matches
+from semparse.world.tables.raw import Cells, Readings
 
 _CLOCK = r"(?:,? (?P<H>\d\d?):(?P<M>\d\d)(?::(?P<S>\d\d))?(?: ?(?P<half>[AaPp])[Mm])?)?"
 _DATES = [

@@ -12,7 +12,8 @@ import pyarrow as pa
 
 from semparse.errors import SemparseError
 from semparse.world.index import Mask
-from semparse.world.tables.raw import Array, Cells
+from semparse.world.tables.arrays import Array
+from semparse.world.tables.raw import Cells
 from semparse.world.tables.readers.cells import text_cells
 
 _FALSE = pa.scalar(False, pa.bool_())

@@ -8,8 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from semparse.world.names import as_number, is_short
-from semparse.world.tables.raw import Array, Cells, Readings
-from semparse.world.tables.readers.arrays import SAMPLE, every, matches, some, text_scalar
+from semparse.world.tables.arrays import SAMPLE, Array, every, matches, some, text_scalar
+from semparse.world.tables.raw import Cells, Readings
 
 _GROUPING = {".": "[, '’]", ",": "[. '’]"}
 _UNIT = re.compile(r"[-+−]?((?:[A-Z]{0,2}[$€£¥₹] ?)?)[-+−]?[\d.,'’ ]*\d( ?[$€£¥₹%]| [^\d\s]{1,5}|)")
@@ -76,7 +76,6 @@ def _plain_numbers(values: Array) -> Array | None:
         numbers = values.cast(pa.float64())
     except pa.ArrowInvalid:
         return None
-    padded = some(
-        pc.and_(pc.greater_equal(values, text_scalar("00")), pc.less(values, text_scalar("0:")))
-    )  # ":" follows "9"
+    # ":" follows "9"
+    padded = some(pc.and_(pc.greater_equal(values, text_scalar("00")), pc.less(values, text_scalar("0:"))))
     return numbers if not padded and every(pc.less(pc.abs(numbers), pa.scalar(1e15, pa.float64()))) else None

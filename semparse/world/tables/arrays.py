@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from semparse.world.tables.raw import Array
+Array = Any  # pyarrow has no type stubs
 
 SAMPLE = 200
 # Given a bare Python value, Arrow searches the disk for optional modules to infer its type. That dwarfs a short column.
