@@ -16,7 +16,7 @@ from semparse.semantics.form import eventful_view
 if TYPE_CHECKING:
     from networkx import Graph
 
-    from semparse.world import Model, Record, Verdict
+    from semparse.world import Model, TableRecord, Verdict
     from semparse.world.graphs import GraphLayout
     from semparse.world.tables.questions import SchemaLinker
     from semparse.world.words import Words
@@ -92,7 +92,7 @@ class World:
 
         return evaluate(self.model, read_formula(formula) if isinstance(formula, str) else formula)
 
-    def support(self, formula: str | Term) -> list[Record]:
+    def support(self, formula: str | Term) -> list[TableRecord]:
         """The rows of the world's tables that a formula's value rests on."""
         from semparse.world import support
 

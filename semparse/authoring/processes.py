@@ -26,7 +26,7 @@ from semparse import limits
 from semparse.errors import SemparseError
 
 Question = TypeVar("Question")
-Answer = TypeVar("Answer")
+Reply = TypeVar("Reply")
 Tell = Callable[[Any], None]
 """Reports progress on a question. Each report restarts the time limit."""
 
@@ -52,13 +52,13 @@ class Allowance:
             raise SemparseError("--memory is at most a petabyte")
 
 
-class Process(Generic[Question, Answer]):
+class Process(Generic[Question, Reply]):
     """`make` is called once in each new process, and gives what answers there. It must pickle.
 
     The limits that hold when this is made hold there too.
     """
 
-    def __init__(self, make: Callable[[], Callable[[Question, Tell], Answer]], allowance: Allowance) -> None:
+    def __init__(self, make: Callable[[], Callable[[Question, Tell], Reply]], allowance: Allowance) -> None:
         self.allowance = allowance
         limited = {**limits.changed.get(), limits.NESTING.name: limits.NESTING.most}
         self._setting = pickle.dumps((make, allowance, limited, gc.get_threshold()))
@@ -82,7 +82,7 @@ class Process(Generic[Question, Answer]):
             child.kill()
             self._thread.submit(child.communicate)
 
-    async def ask(self, question: Question, told: Tell) -> Answer:
+    async def ask(self, question: Question, told: Tell) -> Reply:
         """One at a time. If this is cancelled, the process is ended. If there is no answer, an error says why."""
         child, run = self.start(), asyncio.get_running_loop().run_in_executor
         assert child.stdout
@@ -99,7 +99,7 @@ class Process(Generic[Question, Answer]):
             raise
         if isinstance(reply, _Fault):
             raise SemparseError(reply.message)
-        answer: Answer = reply
+        answer: Reply = reply
         return answer
 
     def _end(self, status: int, spent: float) -> str:

@@ -11,7 +11,7 @@ from semparse.errors import SemparseError
 from semparse.render import printable
 
 if TYPE_CHECKING:
-    from semparse.world import Record
+    from semparse.world import TableRecord
 
 SHOWN = 1_000  # items of a list, or rows
 
@@ -50,8 +50,8 @@ def add_rows_option(parser: ArgumentParser) -> None:
     parser.add_argument("--rows", action="store_true", help="also the rows of the tables that the answer rests on")
 
 
-def row_lines(rows: list[Record], paint: Callable[[str, str], str]) -> list[str]:
-    def cells(row: Record) -> str:
+def row_lines(rows: list[TableRecord], paint: Callable[[str, str], str]) -> list[str]:
+    def cells(row: TableRecord) -> str:
         return ", ".join(f"{header}={value}" for header, value in row.cells.items() if value is not None)
 
     lines = [f"{row.table} {row.number}: {cells(row)}" for row in rows[:SHOWN]]

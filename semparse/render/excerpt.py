@@ -85,10 +85,10 @@ def _facts(model: Model) -> Iterator[SymbolRows]:
 def _beside_tables(model: Model) -> Iterator[tuple[str, Relation]]:
     """What a valuation adds. Where it names a row, it speaks of that row."""
     from semparse.world.tables import TableModel
-    from semparse.world.tables.symbols import Use
+    from semparse.world.tables.symbols import ArgumentUse
 
     assert isinstance(model, TableModel) and model.schema
-    as_rows = Use(frozenset(table for table in model.schema.tables.values() if table.role == "things"))
+    as_rows = ArgumentUse(frozenset(table for table in model.schema.tables.values() if table.role == "things"))
     for name, symbol in model.symbols.items():
         for arity, parts in symbol.items():
             if all(place.table is None for places in parts for place in places):

@@ -5,14 +5,14 @@ from semparse.world.failure import Failure
 from semparse.world.json_reader import model_from_json
 from semparse.world.model import Model
 from semparse.world.reader import WORLD_SUFFIXES, find_world, read_valuation, read_world
-from semparse.world.schema import Record, Schema
+from semparse.world.schema import Schema, TableRecord
 
 __all__ = [
     "WORLD_SUFFIXES",
     "Failure",
     "Model",
-    "Record",
     "Schema",
+    "TableRecord",
     "Verdict",
     "evaluate",
     "find_world",

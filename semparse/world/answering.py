@@ -33,8 +33,8 @@ from semparse.world.evaluator import Evaluator, Values, binders, filled
 from semparse.world.explanation import Witness
 from semparse.world.failure import Failure, blame
 from semparse.world.model import Model
-from semparse.world.names import DAY, Entity, Row, date_at, shown
-from semparse.world.schema import Record
+from semparse.world.names import DAY, Entity, RowEntity, date_at, shown
+from semparse.world.schema import TableRecord
 from semparse.world.selection import SelectionChecker
 from semparse.world.signature import fixed_type, head
 from semparse.world.times import without_dates
@@ -167,7 +167,7 @@ def _with_dates(value: object, dated: list[bool]) -> object:
 
 
 @nesting_limit("the formula")
-def support(model: Model, term: Term) -> list[Record]:
+def support(model: Model, term: Term) -> list[TableRecord]:
     """The rows that a formula names, lists, counts, adds up or describes, and those of its witness."""
     if model.schema is None:
         return []
@@ -176,7 +176,7 @@ def support(model: Model, term: Term) -> list[Record]:
     verdict = _verdict(view, term)
     found: list[object] = [verdict.value, verdict.witness, [model.entities[code - 1] for code in grounding.named]]
     found += [_verdict(view, members).value for members in _sets(view, term)]
-    return model.schema.records(list(found_in(found, Row)))
+    return model.schema.records(list(found_in(found, RowEntity)))
 
 
 def _sets(model: Model, term: Term) -> Iterator[Term]:

@@ -94,7 +94,7 @@ class Tagged(str):
         return str.__hash__(self) ^ hash(self.tag)
 
 
-class Row(Tagged):
+class RowEntity(Tagged):
     """A row of a table, under its name. The tag is its code."""
 
     tag: int
@@ -136,7 +136,7 @@ def shown(value: object) -> object:
     if type(value) is _Rational:
         return as_float(value)
     if isinstance(value, Tagged):
-        return shown(value.label) if isinstance(value, Row) else None if value == BLANK else str(value)
+        return shown(value.label) if isinstance(value, RowEntity) else None if value == BLANK else str(value)
     if isinstance(value, list | tuple):
         return type(value)(map(shown, value))
     return {key: shown(item) for key, item in value.items()} if isinstance(value, dict) else value

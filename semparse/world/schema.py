@@ -10,13 +10,13 @@ from typing import Literal, NamedTuple, Protocol
 import numpy as np
 
 from semparse.world.index import Codes, Mask, RowIndex
-from semparse.world.names import Entity, Row, shown
+from semparse.world.names import Entity, RowEntity, shown
 
 Kind = Literal["text", "number", "date", "flag", "empty"]
 
 
 @dataclass(eq=False)
-class Column:
+class TableColumn:
     name: str
     """As a relation: `unit_price` for the header "Unit Price"."""
     header: str
@@ -59,33 +59,33 @@ class Table:
     title: str
     file: str
     size: int
-    columns: list[Column] = field(repr=False)
-    label: Column | None = field(default=None, repr=False)
+    columns: list[TableColumn] = field(repr=False)
+    label: TableColumn | None = field(default=None, repr=False)
     """What rows are shown by. It is not among `columns` if it joins two of them."""
-    key: Column | None = field(default=None, repr=False)
+    key: TableColumn | None = field(default=None, repr=False)
     role: Literal["things", "link", "extension"] = "things"
     """A link relates its two columns directly. An extension says more of the rows that its `label` refers to."""
     rows: Codes = field(default_factory=lambda: np.empty(0, np.intp), repr=False)
     """The code of each row's entity."""
-    composites: list[Column] = field(default_factory=list, repr=False)
+    composites: list[TableColumn] = field(default_factory=list, repr=False)
     """References that take several columns, each as one."""
 
     @property
-    def naming(self) -> list[Column]:
+    def naming(self) -> list[TableColumn]:
         """The columns by whose values a row can be named."""
         return [column for column in dict.fromkeys((self.label, self.key)) if column]
 
 
-class Mention(NamedTuple):
+class ValueMention(NamedTuple):
     """A text, and a column that has it. `rows` are the entities that it names there, if the column is a label."""
 
     text: str
     table: Table
-    column: Column
-    rows: list[Row]
+    column: TableColumn
+    rows: list[RowEntity]
 
 
-class Record(NamedTuple):
+class TableRecord(NamedTuple):
     """A row as its file has it. Rows count from 1, below the header; an empty cell is None."""
 
     table: str
@@ -118,7 +118,7 @@ class Schema:
         """The texts, by their words."""
         return self._store.spellings
 
-    def lookup(self, text: str) -> list[Mention]:
+    def lookup(self, text: str) -> list[ValueMention]:
         """Where a text is a value, ignoring case."""
         found = []
         for code in self._store.spelt_like(text):
@@ -126,8 +126,8 @@ class Schema:
                 for column in dict.fromkeys([*table.columns, *table.naming]):
                     if column.kind in ("text", "flag") and len(at := column.rows_with(code)):
                         named = map(self._store.decode, table.rows[at].tolist() if column is table.label else [])
-                        rows = [row for row in named if isinstance(row, Row)]
-                        found.append(Mention(str(self._store.decode(code)), table, column, rows))
+                        rows = [row for row in named if isinstance(row, RowEntity)]
+                        found.append(ValueMention(str(self._store.decode(code)), table, column, rows))
         return found
 
     def namesakes(self, text: str) -> dict[str, int]:
@@ -135,15 +135,15 @@ class Schema:
         found = [each for each in self.lookup(text) if each.text == text and len(each.rows) > 1]
         return {each.table.name: len(each.rows) for each in found}
 
-    def records(self, rows: Sequence[Row]) -> list[Record]:
+    def records(self, rows: Sequence[RowEntity]) -> list[TableRecord]:
         """The rows of the tables that some entities are, in the tables' order."""
         codes = np.array([row.tag for row in rows], np.intp)
         places = {table: np.flatnonzero(np.isin(table.rows, codes)).tolist() for table in self.tables.values()}
         return [record for table in places for record in self.records_at(table, places[table])]
 
-    def records_at(self, table: Table, places: list[int]) -> list[Record]:
+    def records_at(self, table: Table, places: list[int]) -> list[TableRecord]:
         columns = [column.codes[places].tolist() for column in table.columns]
         values = {code: shown(self._store.decode(code)) for code in set().union(*columns) if code}
         headers = [column.header for column in table.columns]
         rows = (dict(zip(headers, map(values.get, codes), strict=True)) for codes in zip(*columns, strict=True))
-        return [Record(table.name, at + 1, cells) for at, cells in zip(places, rows, strict=True)]
+        return [TableRecord(table.name, at + 1, cells) for at, cells in zip(places, rows, strict=True)]

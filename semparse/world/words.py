@@ -14,7 +14,7 @@ from semparse.logic import App, Bind, Const, Op, Term, Var
 from semparse.logic.shapes import leading_lambdas
 from semparse.world.index import Mask
 from semparse.world.model import Model
-from semparse.world.schema import Column, Schema
+from semparse.world.schema import Schema, TableColumn
 
 Sense = tuple[str, Term]
 
@@ -114,13 +114,13 @@ def _headers(schema: Schema) -> Iterator[tuple[str, str, Term]]:
             yield rest, "column", Bind("lambda", Bind("lambda", having))
 
 
-def _names(column: Column) -> list[tuple[str, str]]:
+def _names(column: TableColumn) -> list[tuple[str, str]]:
     """`publisher_id` gives the key, and `publisher` its row."""
     own = column.relation if str(column.relation) == column.name else column.name
     return [(column.name, own), (column.header, own), (str(column.relation), column.relation)]
 
 
-def _is_plain(column: Column) -> bool:
+def _is_plain(column: TableColumn) -> bool:
     """Whether its last word is its head, as it is in `avg_rating` and is not in "units in stock"."""
     *before, last = column.name.split("_")
     joined = any(dictionary.is_word(word) and not dictionary.lemmas(word) for word in before)

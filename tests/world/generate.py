@@ -1,4 +1,4 @@
-"""Random small worlds, and random formulas over them."""
+"""Random small worlds, random formulas over them, and databases from SQL."""
 
 import sqlite3
 from contextlib import closing

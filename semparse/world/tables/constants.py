@@ -9,7 +9,7 @@ import numpy as np
 from semparse.errors import SemparseError
 from semparse.logic import App, Bind, Const, Free, Num, Op, Term, Var, connect, shift
 from semparse.world.model import Relation
-from semparse.world.names import Entity, Row, Tagged, as_number, read_date
+from semparse.world.names import Entity, RowEntity, Tagged, as_number, read_date
 from semparse.world.schema import Table
 from semparse.world.tables.symbols import ArgumentPlace
 from semparse.world.tables.unification import SortVar
@@ -90,7 +90,7 @@ class Constants:
         if len(rows) > 1:  # an argument: its relation is given the first row in place of each
             sort.merged = tuple(rows)
         row = self._model.store.decode(rows[0])
-        assert isinstance(row, Row)
+        assert isinstance(row, RowEntity)
         return Const(row)
 
 

@@ -18,7 +18,7 @@ import pyarrow.compute as pc
 from semparse.logic.numbers import Number
 from semparse.world.arithmetic import Numbers
 from semparse.world.index import Codes
-from semparse.world.names import BLANK, DAY, Date, Entity, Row, Tagged, as_number, date_at, is_short
+from semparse.world.names import BLANK, DAY, Date, Entity, RowEntity, Tagged, as_number, date_at, is_short
 from semparse.world.schema import Table
 from semparse.world.tables.arrays import Array
 from semparse.world.tables.cache import LruCache
@@ -122,7 +122,7 @@ class Entities(Mapping[Entity, int]):
         return map(self.decode, range(1, self.blank + 1))
 
     def __getitem__(self, entity: Entity) -> int:
-        if isinstance(entity, Row):
+        if isinstance(entity, RowEntity):
             code = entity.tag
         elif not isinstance(entity, str) and not is_short(entity):
             code = self._long_numbers.get(entity, 0)
@@ -163,7 +163,7 @@ class Entities(Mapping[Entity, int]):
         table = self._tables[block - 3]
         named = (table.label and table.label.codes.item(at)) or (table.key and table.key.codes.item(at))
         label = self.decode(named) if named else f"{table.name} {at + 1}"
-        row = Row(str(label), code)
+        row = RowEntity(str(label), code)
         row.label = label
         return row
 

@@ -25,7 +25,7 @@ from semparse.world.schema import Table
 from semparse.world.signature import builtin_in, head, is_entity_in, missing_arguments
 from semparse.world.tables.constants import Constants, any_named, compare, is_year
 from semparse.world.tables.ranges import Ranges
-from semparse.world.tables.symbols import Use, shadowed
+from semparse.world.tables.symbols import ArgumentUse, shadowed
 from semparse.world.tables.unification import SortVar
 from semparse.world.tables.world import TableModel
 
@@ -230,7 +230,7 @@ class Grounding:
                 whole = not any(place.holds for facts in self._model.symbols[name][len(sorts)] for place in facts)
                 blank = self._model.store.blank if whole else 0  # a column alone is true only of filled cells
                 blanks = [blank if at in idle and idle[at].uses == 1 else 0 for at in range(len(sorts))]
-                uses = [Use(s.tables(), b, s.merged) for s, b in zip(sorts, blanks, strict=True)]
+                uses = [ArgumentUse(s.tables(), b, s.merged) for s, b in zip(sorts, blanks, strict=True)]
                 relation = self._model.variants.variant(name, tuple(uses))
                 applied = Const(Tagged(name, relation))
                 self._relations[applied.name] = relation

@@ -12,7 +12,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 import numpy as np
 
 from semparse.world.index import Codes, RowIndex
-from semparse.world.schema import Column, Table
+from semparse.world.schema import Table, TableColumn
 from semparse.world.tables.entities import Entities
 from semparse.world.tables.headers import WORDS, endings, ends_in, singulars, stem
 from semparse.world.tables.raw import ForeignKey, RawTable
@@ -30,7 +30,7 @@ def connect(sources: Mapping[Table, RawTable], entities: Entities) -> None:
     for table, source in sources.items():
         table.key = _key(table, source, nouns)
         table.label = table.label or _titled(table)
-    targets: dict[Column, Target] = {}
+    targets: dict[TableColumn, Target] = {}
     for table, source in sources.items():
         for key in source.foreign_keys:
             targets |= _declared(table, key, sources)
@@ -72,18 +72,18 @@ class _Directory:
         return sorted(found, key=self._places.__getitem__)
 
 
-def _first_code(column: Column) -> int:
+def _first_code(column: TableColumn) -> int:
     return int(column.codes[(column.codes > 0).argmax()]) if len(column.codes) else 0
 
 
-def _own(table: Table, words: list[str]) -> list[Column]:
+def _own(table: Table, words: list[str]) -> list[TableColumn]:
     """The columns called by one of some words, alone or after the table's name, in the words' order."""
     prefixes = ["", *[one + gap for one in singulars(table.name) for gap in ("_", "")]]
     ranks = {prefix + word: rank for rank, word in enumerate(words) for prefix in prefixes}
     return sorted([column for column in table.columns if column.name in ranks], key=lambda column: ranks[column.name])
 
 
-def _key(table: Table, source: RawTable, nouns: _Directory) -> Column | None:
+def _key(table: Table, source: RawTable, nouns: _Directory) -> TableColumn | None:
     if source.primary_key:
         return table.columns[source.headers.index(source.primary_key[0])] if len(source.primary_key) == 1 else None
     first = table.columns[0]
@@ -93,13 +93,13 @@ def _key(table: Table, source: RawTable, nouns: _Directory) -> Column | None:
     return next((column for column in likely if column.unique and column.codes.all()), None)
 
 
-def _titled(table: Table) -> Column | None:
+def _titled(table: Table) -> TableColumn | None:
     called = [column for column in table.columns if column.name in singulars(table.name) and column.kind == "text"]
     same = [column for column in called if column is table.columns[0] or column.unique]
     return next((column for column in _own(table, WORDS["label"]) + same if column.kind != "empty"), None)
 
 
-def _likely_label(table: Table, targets: Mapping[Column, Target]) -> Column | None:
+def _likely_label(table: Table, targets: Mapping[TableColumn, Target]) -> TableColumn | None:
     """The first column but the key, if it tells most rows apart; or else one that ends like a label."""
     others = [column for column in table.columns if column is not table.key]
     if not others or (table.columns[0] in targets and table.key is None):
@@ -121,8 +121,8 @@ def _places(index: RowIndex, columns: Sequence[Codes]) -> Codes:
     return np.where(found, index.order.take(starts, mode="clip"), -1)
 
 
-def _declared(table: Table, key: ForeignKey, sources: Mapping[Table, RawTable]) -> dict[Column, Target]:
-    def columns(owner: Table, headers: list[str]) -> list[Column]:
+def _declared(table: Table, key: ForeignKey, sources: Mapping[Table, RawTable]) -> dict[TableColumn, Target]:
+    def columns(owner: Table, headers: list[str]) -> list[TableColumn]:
         return [c for header in headers for c in owner.columns if c.header.lower() == header.lower()]
 
     for other, source in sources.items():
@@ -131,13 +131,13 @@ def _declared(table: Table, key: ForeignKey, sources: Mapping[Table, RawTable]) 
             if len(own) == len(theirs):
                 places = _places(RowIndex([c.codes for c in theirs]), [c.codes for c in own])
                 if len(own) > 1:
-                    own = [Column(other.name, other.title, "empty", np.zeros(table.size, np.intp))]
+                    own = [TableColumn(other.name, other.title, "empty", np.zeros(table.size, np.intp))]
                     table.composites += own
                 return {own[0]: (other, places)}
     return {}
 
 
-def _by_header(table: Table, column: Column, tables: Sequence[Table]) -> Target | None:
+def _by_header(table: Table, column: TableColumn, tables: Sequence[Table]) -> Target | None:
     if column.kind not in ("text", "number"):
         return None
     for _, theirs, other in sorted(_suggested(table, column, tables), key=lambda found: -found[0]):
@@ -148,7 +148,7 @@ def _by_header(table: Table, column: Column, tables: Sequence[Table]) -> Target 
     return None
 
 
-def _suggested(table: Table, column: Column, tables: Sequence[Table]) -> Iterator[tuple[int, Column, Table]]:
+def _suggested(table: Table, column: TableColumn, tables: Sequence[Table]) -> Iterator[tuple[int, TableColumn, Table]]:
     """The columns that a header may mean, each with the length of the match."""
     base = stem(column.name)
     for other in tables:
@@ -168,7 +168,7 @@ def _suggested(table: Table, column: Column, tables: Sequence[Table]) -> Iterato
             yield from ((0, c, other) for c in (*other.naming, *heads) if c.name == column.name)
 
 
-def _by_values(table: Table, column: Column, tables: Sequence[Table], is_view: bool) -> Target | None:
+def _by_values(table: Table, column: TableColumn, tables: Sequence[Table], is_view: bool) -> Target | None:
     found, filled = [], column.codes[column.codes > 0]
     for other in tables:
         for theirs in other.naming:
@@ -190,12 +190,12 @@ def _shares(view: Table, table: Table) -> bool:
     return {column.name for column in view.columns} <= {column.name for column in table.columns}
 
 
-def _is_end(link: Table, column: Column) -> bool:
+def _is_end(link: Table, column: TableColumn) -> bool:
     """Whether a column holds things, and not their amounts."""
     return column.kind == "text" or ends_in(column.name, WORDS["key"]) or column.name in link.name.split("_")[:-1]
 
 
-def _assign_rows(tables: Sequence[Table], targets: dict[Column, Target], entities: Entities) -> None:
+def _assign_rows(tables: Sequence[Table], targets: dict[TableColumn, Target], entities: Entities) -> None:
     done: set[Table] = set()
 
     def assign(table: Table) -> None:

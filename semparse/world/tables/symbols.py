@@ -15,7 +15,7 @@ import numpy as np
 from semparse.world.index import Codes, RowIndex
 from semparse.world.model import Relation
 from semparse.world.names import Tagged
-from semparse.world.schema import Column, Table
+from semparse.world.schema import Table, TableColumn
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,7 @@ class ArgumentPlace:
     codes: Codes
     holds: Table | None = None
     table: Table | None = None
-    column: Column | None = None
+    column: TableColumn | None = None
     distinct: bool = False
     dated: bool = False
 
@@ -44,7 +44,7 @@ Symbol = dict[int, list[Facts]]
 """By arity. The first is meant where a formula does not show which."""
 
 
-class Use(NamedTuple):
+class ArgumentUse(NamedTuple):
     """What a formula wants of one argument."""
 
     tables: frozenset[Table] = frozenset()
@@ -96,17 +96,17 @@ def _rows(table: Table) -> ArgumentPlace:
     return ArgumentPlace(table.rows, base(table), table, distinct=True, dated=bool(naming) and naming[0].kind == "date")
 
 
-def _values(table: Table, column: Column) -> ArgumentPlace:
+def _values(table: Table, column: TableColumn) -> ArgumentPlace:
     return ArgumentPlace(column.codes, None, table, column, dated=column.kind == "date")
 
 
-def _referents(table: Table, column: Column) -> ArgumentPlace:
+def _referents(table: Table, column: TableColumn) -> ArgumentPlace:
     if column.refers is None or column.referents is None:
         return _values(table, column)
     return ArgumentPlace(column.referents, base(column.refers), table, column)
 
 
-def _column_facts(table: Table, column: Column) -> Iterator[tuple[str, Facts]]:
+def _column_facts(table: Table, column: TableColumn) -> Iterator[tuple[str, Facts]]:
     subject = _rows(table)
     if table.role == "link" and column is not table.key:
         ends = [each for each in table.columns if each is not table.key or each.refers]
@@ -121,7 +121,7 @@ def _column_facts(table: Table, column: Column) -> Iterator[tuple[str, Facts]]:
             yield name, (ArgumentPlace(subject.codes[column.truths], subject.holds, table),)
 
 
-def build(parts: Sequence[Facts], uses: Sequence[Use]) -> Relation:
+def build(parts: Sequence[Facts], uses: Sequence[ArgumentUse]) -> Relation:
     built = [_columns(facts, uses) for facts in parts]
     columns = built[0] if len(built) == 1 else [np.concatenate(each) for each in zip(*built, strict=True)]
     keyed = len(parts) == 1 and any(map(_tells_apart, parts[0])) and not any(use.merged for use in uses)
@@ -132,7 +132,7 @@ def _tells_apart(place: ArgumentPlace) -> bool:
     return place.distinct or bool(place.column and place.column.unique and place.column.codes.all())
 
 
-def _columns(facts: Facts, uses: Sequence[Use]) -> list[Codes]:
+def _columns(facts: Facts, uses: Sequence[ArgumentUse]) -> list[Codes]:
     columns, unsure = [], []
     for at, (place, use) in enumerate(zip(facts, uses, strict=True)):
         codes = place.codes

@@ -16,14 +16,14 @@ from semparse.world.arithmetic import Numbers
 from semparse.world.index import Codes
 from semparse.world.model import Entry, Model, Relation, listed, sort_entries
 from semparse.world.names import Date, Entity
-from semparse.world.schema import Column, Schema, Table
+from semparse.world.schema import Schema, Table, TableColumn
 from semparse.world.tables.arrays import among
 from semparse.world.tables.cache import LruCache
 from semparse.world.tables.entities import Decoded, Entities, as_cells, encode
 from semparse.world.tables.headers import WORDS
 from semparse.world.tables.raw import Cells, RawTable, keep_codes_as_text
 from semparse.world.tables.references import connect
-from semparse.world.tables.symbols import ArgumentPlace, Symbol, Use, build, table_symbols
+from semparse.world.tables.symbols import ArgumentPlace, ArgumentUse, Symbol, build, table_symbols
 
 
 class _Relations(Mapping[str, Relation]):
@@ -32,7 +32,7 @@ class _Relations(Mapping[str, Relation]):
     def __init__(self, symbols: Mapping[str, Symbol]) -> None:
         self._symbols, self._built = symbols, LruCache[Relation]()
 
-    def variant(self, name: str, uses: tuple[Use, ...]) -> Relation:
+    def variant(self, name: str, uses: tuple[ArgumentUse, ...]) -> Relation:
         """A relation as some formula uses it."""
         parts = self._symbols[name].get(len(uses))
         if not parts:
@@ -41,7 +41,7 @@ class _Relations(Mapping[str, Relation]):
         return self._built.fetch((name, uses), lambda: build(parts, uses))
 
     def __getitem__(self, name: str) -> Relation:
-        return self.variant(name, (Use(),) * next(iter(self._symbols[name]), 0))
+        return self.variant(name, (ArgumentUse(),) * next(iter(self._symbols[name]), 0))
 
     def __contains__(self, name: object) -> bool:
         return name in self._symbols
@@ -53,7 +53,7 @@ class _Relations(Mapping[str, Relation]):
         return len(self._symbols)
 
 
-def _needed(use: Use, places: Sequence[ArgumentPlace]) -> Use:
+def _needed(use: ArgumentUse, places: Sequence[ArgumentPlace]) -> ArgumentUse:
     """Without what would change nothing, so that more formulas share one relation."""
     use = use._replace(tables=frozenset()) if all(place.holds for place in places) else use
     return use._replace(blank=0) if use.blank and all(place.codes.all() for place in places) else use
@@ -153,12 +153,12 @@ def _table(source: RawTable, codes: list[Codes]) -> Table:
     table = Table(source.name, source.title, source.file, source.size, columns)
     if len(codes) > len(columns):
         name = WORDS["label"][0]
-        table.label = Column(name, name, "text", codes[-1], relation=name)
+        table.label = TableColumn(name, name, "text", codes[-1], relation=name)
     return table
 
 
-def _column(name: str, header: str, cells: Cells, codes: Codes) -> Column:
-    column = Column(name, header, cells.kind, codes, cells.doubt, unit=cells.unit, long_digits=cells.long_digits)
+def _column(name: str, header: str, cells: Cells, codes: Codes) -> TableColumn:
+    column = TableColumn(name, header, cells.kind, codes, cells.doubt, unit=cells.unit, long_digits=cells.long_digits)
     binary = cells.kind == "number" and name.partition("_")[0] in WORDS["flag"]
     if cells.kind == "flag" or (binary and set(pc.unique(cells.values).to_pylist()) <= {0, 1, None}):
         worded = pa.types.is_string(cells.values.type)

@@ -7,7 +7,7 @@ from functools import partial
 
 from semparse.errors import SemparseError
 from semparse.logic import App, Bind, Const, Free, Num, Op, Term, conjuncts, connect, rebuild, subterms
-from semparse.world.schema import Column
+from semparse.world.schema import TableColumn
 from semparse.world.tables.headers import WORDS
 from semparse.world.tables.questions.joins import JoinGraph, LinkingError, Sorts, is_amount
 from semparse.world.tables.questions.named import atom, binder, opened
@@ -16,7 +16,7 @@ from semparse.world.tables.questions.sort_inference import SortInference
 
 
 def are_counts(sorts: Sorts) -> bool:
-    return bool(sorts) and all(isinstance(sort, Column) and is_count(sort) for sort in sorts)
+    return bool(sorts) and all(isinstance(sort, TableColumn) and is_count(sort) for sort in sorts)
 
 
 def holders(joins: JoinGraph, body: Term, amount: Term) -> tuple[Term, Term, Term] | None:
@@ -105,7 +105,7 @@ def without_units(inference: SortInference, term: Term) -> Term:
 def _number(amount: Term, sorts: Sorts) -> Term:
     assert type(amount) is App
     number, unit = amount.args
-    columns = [sort for sort in sorts if isinstance(sort, Column) and sort.header and sort.kind == "number"]
+    columns = [sort for sort in sorts if isinstance(sort, TableColumn) and sort.header and sort.kind == "number"]
     if not columns:
         raise LinkingError(f"cannot ground '{unit}': no column of numbers is compared with it; give the number alone")
     for column in columns:
@@ -113,7 +113,7 @@ def _number(amount: Term, sorts: Sorts) -> Term:
     return number
 
 
-def _require_unit(column: Column, unit: str) -> None:
+def _require_unit(column: TableColumn, unit: str) -> None:
     """Money may go unmarked, as a table of prices seldom says which. A weight or a time must say."""
     words = {*re.findall(r"[^\W_]+|[^\w\s]", f"{column.header} {column.name} {column.unit}".lower())}
     money = {word for spellings in WORDS["currencies"] for word in spellings}

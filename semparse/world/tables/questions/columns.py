@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 
 from semparse.errors import SemparseError
 from semparse.logic import Const, Free, Num, Op, Term, connect
-from semparse.world.schema import Column, Table
+from semparse.world.schema import Table, TableColumn
 from semparse.world.tables.headers import WORDS, singulars
 from semparse.world.tables.questions import scales
 from semparse.world.tables.questions.amounts import is_measured
@@ -190,7 +190,7 @@ class ColumnLinker:
         return bool(word == WORDS["times"]["when"])
 
     def _are_times(self, sorts: Iterable[Sort]) -> bool:
-        return all(isinstance(sort, Column) and scales.is_time(sort, self._model.numbers) for sort in sorts)
+        return all(isinstance(sort, TableColumn) and scales.is_time(sort, self._model.numbers) for sort in sorts)
 
     def timed(self, word: str, thing: Term, time: Term) -> Term:
         if (sorts := self._sorts(thing)) and self._are_times(sorts):
@@ -222,7 +222,7 @@ class ColumnLinker:
         """What measures a thing on an adjective's scale, and in which direction."""
         sorts = self._sorts(thing)
         sign = scales.dating(adjective) if self._are_times(sorts) else scales.direction(adjective)
-        if sign and sorts and all(isinstance(sort, Column) and sort.kind != "text" for sort in sorts):
+        if sign and sorts and all(isinstance(sort, TableColumn) and sort.kind != "text" for sort in sorts):
             return thing, sign
         edges = self._joins.from_sorts(self._joins.named(sorts)) if sorts or _is_name(thing) else self._joins.edges
         signs = scales.on_scale(adjective, edges, self._model.numbers)
@@ -253,7 +253,7 @@ def _is_name(term: Term) -> bool:
 
 
 def _are_values(sorts: Iterable[Sort]) -> bool:
-    return all(isinstance(sort, Column) for sort in sorts)
+    return all(isinstance(sort, TableColumn) for sort in sorts)
 
 
 def _are_rows(sorts: Iterable[Sort]) -> bool:
@@ -263,7 +263,7 @@ def _are_rows(sorts: Iterable[Sort]) -> bool:
 def _is_telling(path: JoinPath, place: bool) -> bool:
     """Whether a path is a plausible meaning. One through a third table to a value is not:
     a customer is not in the city that an order went to."""
-    first, last = isinstance(path[0].start, Column), isinstance(path[-1].end, Column)
+    first, last = isinstance(path[0].start, TableColumn), isinstance(path[-1].end, TableColumn)
     if not turns(path):
         back = tuple(JoinStep(edge, not forward) for edge, forward in path[:0:-1])
         return not (first and back) or _lends(back, path[0].edge)

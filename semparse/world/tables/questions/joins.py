@@ -14,7 +14,7 @@ import numpy as np
 
 from semparse.errors import SemparseError, UnknownNameError
 from semparse.world.names import Entity
-from semparse.world.schema import Column, Table
+from semparse.world.schema import Table, TableColumn
 from semparse.world.tables.cache import LruCache
 from semparse.world.tables.headers import WORDS, ends_in, singulars
 from semparse.world.tables.symbols import base
@@ -23,11 +23,11 @@ from semparse.world.tables.world import TableModel
 LONGEST = 3
 _NAMED = 6  # choices in a message
 
-Sort = Table | Column
+Sort = Table | TableColumn
 """A table's rows, or a column's values."""
 Sorts = frozenset[Sort]
 
-NUMBERS = Column("numbers", "", "number", np.zeros(0, np.intp))
+NUMBERS = TableColumn("numbers", "", "number", np.zeros(0, np.intp))
 """The sort of what is counted or calculated."""
 
 
@@ -42,7 +42,7 @@ class JoinEdge(NamedTuple):
     source: Sort
     target: Sort
     table: Table
-    column: Column
+    column: TableColumn
 
     def __str__(self) -> str:
         return f"{self.table.name}.{self.column.name}"
@@ -113,11 +113,11 @@ class JoinGraph:
 
     def twins(self, sorts: Sorts, preferred: list[str]) -> Sorts:
         """The columns in which a value of these might have been: a customer's city, if a supplier's has it."""
-        own = [edge for edge in self.edges if edge.target in sorts and isinstance(edge.target, Column)]
+        own = [edge for edge in self.edges if edge.target in sorts and isinstance(edge.target, TableColumn)]
         tables: dict[str, set[Table]] = defaultdict(set)
         for edge in own:
             tables[_last_word(edge)].add(edge.table)
-        plain = [e for e in self.edges if isinstance(e.target, Column) and e.column not in e.table.naming]
+        plain = [e for e in self.edges if isinstance(e.target, TableColumn) and e.column not in e.table.naming]
         elsewhere = [e for e in plain if e.column.kind == "text" and tables[_last_word(e)] - {e.table}]
         called = [edge for edge in self.edges if edge.is_called(preferred)]
         beside = [e for e in called if any(e.table is one.table and _share(one.column, e.column) > 0 for one in own)]
@@ -125,7 +125,7 @@ class JoinGraph:
 
     def named(self, sorts: Sorts) -> Sorts:
         """With the tables whose rows these values name, though no reference was seen."""
-        columns = [sort for sort in sorts if isinstance(sort, Column) and sort.kind == "text"]
+        columns = [sort for sort in sorts if isinstance(sort, TableColumn) and sort.kind == "text"]
         labelled = [(table, table.label) for table in self.tables if table.label and table.role == "things"]
         return sorts | {table for table, label in labelled if any(_share(each, label) >= 0.5 for each in columns)}
 
@@ -145,7 +145,7 @@ class JoinGraph:
         return [edge for edge in self.edges if edge.source in sorts]
 
     def describe(self, sorts: Iterable[Sort]) -> str:
-        names = {f"the values of {s.name}" if isinstance(s, Column) and s.header else s.name for s in sorts}
+        names = {f"the values of {s.name}" if isinstance(s, TableColumn) and s.header else s.name for s in sorts}
         return _either(names) or "just anything"
 
 
@@ -158,14 +158,14 @@ def _last_word(edge: JoinEdge) -> str:
     return edge.column.name.rpartition("_")[2]
 
 
-def _share(column: Column, other: Column) -> float:
+def _share(column: TableColumn, other: TableColumn) -> float:
     """Of a column's cells, the share whose value the other has."""
     filled = column.codes[:10_000][column.codes[:10_000] > 0]
     return float(np.isin(filled, other.codes).mean()) if len(filled) else 0
 
 
 def _continues(path: JoinPath, step: JoinStep) -> bool:
-    if isinstance(step.start, Column) or step.edge.source is step.edge.target:
+    if isinstance(step.start, TableColumn) or step.edge.source is step.edge.target:
         return False
     if any(step.edge.column is each.edge.column or each.edge.source is each.edge.target for each in path):
         return False
@@ -174,7 +174,7 @@ def _continues(path: JoinPath, step: JoinStep) -> bool:
 
 
 def is_amount(sort: Sort) -> bool:
-    return isinstance(sort, Column) and sort.kind in ("number", "date")
+    return isinstance(sort, TableColumn) and sort.kind in ("number", "date")
 
 
 def is_people(sort: Sort) -> bool:

@@ -13,13 +13,13 @@ from semparse.errors import SemparseError
 from semparse.grammar.lexicon import dictionary
 from semparse.logic import App, Const, Num, Op, Term
 from semparse.world.index import Floats
-from semparse.world.schema import Column
+from semparse.world.schema import TableColumn
 from semparse.world.tables.constants import against_period, is_year
 from semparse.world.tables.headers import WORDS, ends_in, singulars
 from semparse.world.tables.questions.joins import JoinEdge
 
 
-def is_time(column: Column, numbers: Floats) -> bool:
+def is_time(column: TableColumn, numbers: Floats) -> bool:
     """Whether it has dates or years."""
     named = set(column.name.split("_")) & {*WORDS["years"]} or column.name.endswith(tuple(WORDS["years_ending"]))
     if column.kind != "number" or not named:
@@ -28,7 +28,7 @@ def is_time(column: Column, numbers: Floats) -> bool:
     return bool(np.all((values >= 1000) & (values < 3000) & (values % 1 == 0)))
 
 
-def is_count(column: Column) -> bool:
+def is_count(column: TableColumn) -> bool:
     """Whether its numbers say how many there are of what it is called: pages."""
     words = column.name.split("_")
     plural = any(one in singulars(word)[1:] for word in words for one in dictionary.lemmas(word))
