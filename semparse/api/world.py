@@ -70,11 +70,11 @@ class World:
         return cls(model_from_json(facts))
 
     @classmethod
-    def from_networkx(cls, graph: Graph[Any]) -> World:
-        """From a graph: `node(a)`, `edge(a, b)`, and a relation for each attribute."""
+    def from_networkx(cls, graph: Graph[Any], attributes: Collection[str] | None = None) -> World:
+        """From a graph: `node(a)`, `edge(a, b)`, and a relation for each of these attributes, or of all."""
         from semparse.world.graphs import model_from_graph
 
-        return cls(*model_from_graph(graph))
+        return cls(*model_from_graph(graph, attributes))
 
     def to_networkx(self, relations: Collection[str] | None = None) -> Graph[Any]:
         """The graph of these relations, or of all. A world that came from a graph gives an equal one."""

@@ -13,26 +13,29 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from semparse.errors import SemparseError
+from semparse.errors import SemparseError, suggest
 from semparse.logic import Const
 from semparse.world.answering import evaluate
-from semparse.world.model import Entry, Model, build_model
+from semparse.world.model import Model, build_model
 from semparse.world.names import Entity, as_number, shown
 
 if TYPE_CHECKING:
     from networkx import Graph
 
 _Facts = list[tuple[Any, ...]]
+_CHOOSE = "; list the attributes to keep, as in from_networkx(graph, attributes=[])"
 
 
 class GraphLayout(NamedTuple):
-    """What the facts of a graph do not show: its class, and which relations are of nodes, as `age(1, 2)` may be."""
+    """What a graph's facts do not show: its class, its own attributes, and which relations are of nodes."""
 
     kind: type[Graph[Any]]
     node_attributes: Collection[str]
+    graph_attributes: Mapping[Any, object]
 
 
-def model_from_graph(graph: Graph[Any], name: str = "graph") -> tuple[Model, GraphLayout]:
+def model_from_graph(graph: Graph[Any], kept: Collection[str] | None) -> tuple[Model, GraphLayout]:
+    """With these attributes of nodes and edges, or with all."""
     facts: dict[str, _Facts] = defaultdict(list, node=[], edge=[])
     owners = {"node": "the nodes", "edge": "the edges"}
 
@@ -47,9 +50,11 @@ def model_from_graph(graph: Graph[Any], name: str = "graph") -> tuple[Model, Gra
         where = f"the {kind} {', '.join(map(repr, parts))}"
         facts[kind].append(subject := tuple(_entity(part, where) for part in parts))
         for symbol, value in attributes.items():
+            if kept is not None and symbol not in kept:
+                continue
             rows = facts[claim(symbol, f"an attribute of {kind}s")]
             if not isinstance(value, bool | np.bool_ | None):
-                rows.append((*subject, _entity(value, f"'{symbol}' of {where}")))
+                rows.append((*subject, _entity(value, f"'{symbol}' of {where}", _CHOOSE)))
             elif value:
                 rows.append(subject)
             if rows and len(rows[0]) != len(rows[-1]):
@@ -57,23 +62,21 @@ def model_from_graph(graph: Graph[Any], name: str = "graph") -> tuple[Model, Gra
 
     for node, attributes in graph.nodes(data=True):
         add("node", (node,), attributes)
-    layout = GraphLayout(type(graph), set(facts) - {"edge"})
+    layout = GraphLayout(type(graph), set(facts) - {"edge"}, dict(graph.graph))
     for start, neighbours in graph.adjacency():  # which has an undirected edge from both ends
         for end, data in neighbours.items():
             for key, attributes in data.items() if graph.is_multigraph() else [(None, data)]:
                 add("edge", (start, end) if key is None else (start, end, key), attributes)
-    entries: dict[str, Entry] = dict(facts)
-    for symbol, value in graph.graph.items():
-        entry = value if isinstance(value, bool) else _entity(value, f"the graph's '{symbol}'")
-        entries[claim(symbol, "an attribute of the graph")] = entry
-    return build_model(name, entries), layout
+    if missing := [symbol for symbol in kept or () if symbol not in owners]:
+        raise SemparseError(f"no node or edge has the attribute '{missing[0]}'{suggest(missing[0], owners)}")
+    return build_model("graph", facts), layout
 
 
-def _entity(value: object, where: str) -> Entity:
+def _entity(value: object, where: str, fix: str = "") -> Entity:
     if isinstance(value, str):
         return str(value)
     if isinstance(value, bool) or not isinstance(value, numbers.Real) or value != value or value in (np.inf, -np.inf):
-        raise SemparseError(f"{where} cannot be kept: {value!r} is neither a string nor a finite number")
+        raise SemparseError(f"{where} cannot be kept: {value!r} is neither a string nor a finite number{fix}")
     return as_number(value if isinstance(value, float) else str(value))
 
 
@@ -98,7 +101,8 @@ def graph_from_model(model: Model, layout: GraphLayout | None, chosen: Collectio
             if extra or attributes.setdefault(symbol, value) != value:
                 fault = "has too many arguments" if extra else f"has several values for {subject}"
                 raise SemparseError(f"'{symbol}' {fault}, so it is no attribute: list the relations to keep")
-    graph.graph.update({symbol: shown(value) for symbol, value in {**model.names, **model.propositions}.items()})
+    own = {symbol: shown(value) for symbol, value in {**model.names, **model.propositions}.items()}
+    graph.graph.update(layout.graph_attributes if layout else own)
     return graph
 
 

@@ -34,11 +34,21 @@ def test_a_graph_is_asked_about():
     assert value("weight(b, a) + weight(b, c) = 0.3") is True
 
 
+def test_what_is_left_out_of_a_graph():
+    women = World.from_networkx(nx.davis_southern_women_graph(), attributes=[])  # the graph's own attributes are lists
+    assert women.evaluate("all x.exists y.edge(x, y)") is True
+    graph = nx.Graph([("a", "b", {"km": 2, "via": [0, 1]})], name="roads")
+    assert World.from_networkx(graph, ["km"]).evaluate("x = x") == [2, "a", "b"]
+    with pytest.raises(SemparseError, match="has the attribute 'kms'"):
+        World.from_networkx(graph, ["kms"])
+
+
 @pytest.mark.parametrize(
     ("graph", "message"),
     [
         (nx.grid_2d_graph(1, 1), r"the node \(0, 0\) cannot be kept"),
         (nx.Graph([(1, 2, {"w": float("nan")})]), "'w' of the edge 1, 2 cannot be kept"),
+        (nx.random_geometric_graph(2, 1, seed=0), "'pos' of the node 0 .* list the attributes to keep"),
         (nx.Graph([(1, 2, {"w": True}), (2, 3, {"w": 1})]), "True in one place"),
         (nx.Graph([(1, 2, {"node": 1})]), "both the nodes and an attribute of edges"),
     ],
