@@ -9,7 +9,7 @@ from operator import invert
 from random import Random
 
 from semparse.chart.forest import Forest
-from semparse.chart.steps import HIDDEN, Combiner, Memo, Step
+from semparse.chart.steps import Combiner, Memo, Step
 from semparse.chart.sums import Edge, Node, share
 from semparse.grammar import RuleSet, Word
 from semparse.grammar.features import Bindings, Compound, Value, canonical, rename, unify
@@ -46,7 +46,7 @@ Run = tuple[Derivation | Word, ...]  # what a forest node adds to its parent's c
 
 def assemble(combiner: Combiner, node: Node, step: Step, children: Run) -> Run:
     """A terminal adds its word, a step of the chart's own adds its children, and any other adds a derivation."""
-    if step is HIDDEN and children:
+    if children and not (step.rule or step.combinator):
         return children
     category = combiner.categories[node[0]]
     assert category is not None

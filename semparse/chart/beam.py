@@ -1,0 +1,201 @@
+"""CKY under a scorer and a beam: only likely spans are tried, and each cell passes on only its likeliest symbols.
+
+With `fragments`, a constituent that combines with nothing may be set aside beside the one that it depends on, at a
+price. So every sentence has a derivation, and what the grammar can analyse of it is kept.
+
+Invariant: with an unbounded beam and no fragments, the forest is the general chart's.
+Cost: linear in the splits of the spans that are tried, times the square of a cell's symbols.
+"""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, Protocol
+
+from semparse.chart.forest import Forest
+from semparse.chart.steps import HIDDEN, Combiner, Memo, Seed, Step
+from semparse.chart.sums import Edge, Node
+from semparse.grammar import Word
+from semparse.grammar.features import Value
+from semparse.limits import CATEGORIES, EDGES
+from semparse.logic import Free
+
+FRAGMENT = "fragment"
+"""The combinator of a step that sets a fragment aside. Its meaning is that of the other child."""
+
+_ASIDE_LEFT, _ASIDE_RIGHT = (Step(None, FRAGMENT, Free(host), order=1 << 30) for host in ("$2", "$1"))
+_TOP = -1
+
+_Packed = tuple[Step, int, int, int, float]  # step, left symbol, split, right symbol (-1 if none), the scorer's score
+_Scored = dict[int, float]  # symbols, with the scores of their best derivations
+
+
+class Scores(Protocol):
+    """What a scorer says of one sentence, as logarithms. Written weights are added to them."""
+
+    spans: Sequence[Sequence[float]]  # how much is lost by taking a span for a constituent, by its start and end
+
+    def entry(self, symbol: int, start: int, end: int) -> float:
+        """Of a category for some words."""
+
+    def combinations(self, start: int, split: int, end: int) -> Callable[[int, int], float]:
+        """Of joining a left and a right symbol here."""
+
+    def fragment(self, start: int, split: int, end: int) -> tuple[bool, float]:
+        """Whether it is the left side that would be set aside here, and the score of doing so."""
+
+
+class Beam(NamedTuple):
+    span: float = math.inf  # the most that a span may lose
+    margin: float = math.inf  # the most by which a symbol may trail the best of its cell
+    size: int | None = None  # the most symbols that a cell passes on
+    fragments: bool = False
+
+
+class BeamForest(Forest):
+    def __init__(
+        self, combiner: Combiner, seeds: list[Seed], ends: Sequence[int], root: Value, scores: Scores, beam: Beam
+    ) -> None:
+        """`ends` are the places at which the sentence may end."""
+        self.combiner, self.scores, self.beam, self._unary = combiner, scores, beam, combiner.unary(seeds)
+        self._edges: dict[tuple[int, int], dict[int, list[_Packed]]] = {}
+        self._inside: dict[tuple[int, int], _Scored] = {}
+        self._kept: list[dict[int, _Scored]] = [{} for _ in range(max(ends) + 1)]  # by start, and then by end
+        self._words: dict[tuple[int, int], list[int]] = defaultdict(list)
+        self._is_word = Memo(lambda symbol: type(combiner.categories[symbol]) is Word)
+        self._work = 0
+        for symbol, start, end in seeds:
+            self._words[start, end].append(symbol)
+        length = max(ends)
+        for width in range(1, length + 1):
+            for start in range(length - width + 1):
+                end = start + width
+                outermost = beam.fragments and (start == 0 or end in ends)  # these keep the cover connected
+                if scores.spans[start][end] <= beam.span or outermost or (start, end) in self._words:
+                    self._fill(start, end)
+        self.root = self._rooted(ends, root)
+
+    @property
+    def score(self) -> float:
+        """Of the best derivation."""
+        return self._inside[self.root[1:]][_TOP] if self.root else -math.inf
+
+    def edges(self, node: Node, most: int | None = None) -> list[Edge]:
+        return [self._edge(node, each) for each in self._edges[node[1:]][node[0]][:most]]
+
+    def ranked(self, node: Node) -> Iterator[tuple[float, Edge]]:
+        symbol, start, end = node
+
+        def score(packed: _Packed) -> float:
+            step, left, split, right, own = packed
+            below = self._inside[start, split][left] if left >= 0 else 0
+            return step.score + own + below + (self._inside[split, end][right] if right >= 0 else 0)
+
+        scored = [(score(each), each) for each in self._edges[start, end][symbol]]
+        scored.sort(key=lambda each: (-round(each[0], 9), each[1][0].order, each[1][2]))
+        return ((value, self._edge(node, each)) for value, each in scored)
+
+    def symbols(self, start: int, end: int) -> Iterable[int]:
+        return [symbol for symbol in self._edges.get((start, end), ()) if symbol != _TOP]
+
+    def _edge(self, node: Node, packed: _Packed) -> Edge:
+        step, left, split, right, own = packed
+        if own:
+            step = step._replace(score=step.score + own, logweight=step.logweight + own)
+        children = (left, node[1], split), (right, split, node[2])
+        return step, tuple([child for child in children if child[0] >= 0])
+
+    def _rooted(self, ends: Sequence[int], root: Value) -> Node | None:
+        """At the best end. With fragments, what is no sentence may stand for one, at the price of a fragment."""
+        found = []
+        for end in ends:
+            tops = [
+                (score + price, (HIDDEN, symbol, end, -1, price))
+                for symbol, score in self._inside.get((0, end), {}).items()
+                if (price := 0.0 if self.combiner.is_root(symbol, root) else self._price(symbol, end)) > -math.inf
+            ]
+            if tops:
+                self._inside[0, end][_TOP] = max(score for score, _ in tops)
+                self._edges[0, end][_TOP] = [edge for _, edge in tops]
+                found.append((_TOP, 0, end))
+        if self.beam.fragments:
+            return max(found, key=lambda node: self._inside[node[1:]][_TOP], default=None)
+        return next(iter(found), None)
+
+    def _price(self, symbol: int, end: int) -> float:
+        shown = self.combiner.categories[symbol] is not None and not self._is_word[symbol]
+        return self.scores.fragment(0, 0, end)[1] if self.beam.fragments and shown else -math.inf
+
+    def _fill(self, start: int, end: int) -> None:
+        edges: dict[int, list[_Packed]] = defaultdict(list)
+        inside: _Scored = defaultdict(lambda: -math.inf)
+        for split, lefts in self._kept[start].items():
+            if not (rights := self._kept[split].get(end)):
+                continue
+            scored = None
+            for left, right, results in self.combiner.pairs(lefts, rights):
+                scored = scored or self.scores.combinations(start, split, end)
+                own = scored(left, right)
+                score = lefts[left] + rights[right] + own
+                for parent, step in results:
+                    edges[parent].append((step, left, split, right, own))
+                    if score + step.score > inside[parent]:
+                        inside[parent] = score + step.score
+            if self.beam.fragments:
+                self._set_aside(start, split, end, edges, inside)
+        words = self._words.get((start, end), ())
+        for word in words:
+            edges[word].append((HIDDEN, -1, end, -1, 0.0))
+            inside[word] = 0.0
+            for parent, step in self._unary(word):
+                edges[parent].append((step, word, end, -1, own := self.scores.entry(parent, start, end)))
+                inside[parent] = max(inside[parent], step.score + own)
+        if not inside:
+            return
+        self._close(end, edges, inside)
+        self._work += sum(map(len, edges.values()))
+        EDGES.check(self._work, "the chart has grown too large")
+        self._edges[start, end], self._inside[start, end] = edges, dict(inside)
+        self._kept[start][end] = self._pruned(inside) | dict.fromkeys(words, 0.0)
+
+    def _pruned(self, inside: _Scored) -> _Scored:
+        """The symbols that the beam keeps, best first."""
+        ranked = sorted([each for each in inside if not self._is_word[each]], key=inside.__getitem__, reverse=True)
+        least = inside[ranked[0]] - self.beam.margin if ranked else 0
+        return {each: inside[each] for each in ranked[: self.beam.size] if inside[each] >= least}
+
+    def _close(self, end: int, edges: dict[int, list[_Packed]], inside: _Scored) -> None:
+        """Under unary steps. A symbol that gets a better score is taken again, once for each other symbol at most."""
+        fresh, closed = self._pruned(inside), set[int]()
+        least = next(iter(fresh.values()), 0) - self.beam.margin
+        for _ in range(CATEGORIES.most):
+            better = {}
+            for symbol in fresh:
+                for parent, step in self._unary(symbol) if self.combiner.categories[symbol] is not None else ():
+                    if symbol not in closed:
+                        edges[parent].append((step, symbol, end, -1, 0.0))
+                    if (score := inside[symbol] + step.score) > inside[parent]:
+                        inside[parent] = score
+                        if score >= least:
+                            better[parent] = score
+                closed.add(symbol)
+            if not (fresh := better):
+                return
+        raise CATEGORIES.error("one stretch of the sentence has too many categories")
+
+    def _set_aside(self, start: int, split: int, end: int, edges: dict[int, list[_Packed]], inside: _Scored) -> None:
+        """Each symbol of the head's side goes on over the other side, which is its best symbol or a bare word."""
+        lefts, rights = self._kept[start][split], self._kept[split][end]
+        is_left, own = self.scores.fragment(start, split, end)
+        if self._is_word[next(iter(rights if is_left else lefts))]:
+            is_left = not is_left
+        hosts, others = (rights, lefts) if is_left else (lefts, rights)
+        other = next((each for each in others if self.combiner.categories[each] is not None), None)
+        for host, score in hosts.items() if other is not None else ():
+            assert other is not None
+            if not self._is_word[host] and self.combiner.categories[host] is not None:
+                packed = (_ASIDE_LEFT, other, split, host, own) if is_left else (_ASIDE_RIGHT, host, split, other, own)
+                edges[host].append(packed)
+                inside[host] = max(inside[host], score + others[other] + own)

@@ -1,0 +1,125 @@
+"""Scores a grammar's steps by the supertags and dependencies that a network finds (after Yoshikawa et al. 2017).
+
+The head of a span is the word that most likely depends on something outside it. To join two spans is to link their
+heads: one depends on the other, or both on a third word, as "is" and "not" do. Two tables relate the treebank's terms
+to the grammar's coarse categories, so they outlive any edit of its rules.
+
+Cost: cubic in the sentence, in array operations.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from semparse.chart.scoring.network import Floats, Posteriors
+from semparse.chart.steps import Combiner, Memo
+from semparse.grammar import Word
+from semparse.grammar.categories import is_function, name_of
+from semparse.grammar.features import Struct, Value
+
+PUNCTUATION = "punct"
+UNSEEN = 0.2  # how well a category that the tables lack fits anything
+FRAGMENT_PRICE = 5.0
+_MOST_LOST = 4.0  # for one word, since the treebank and the grammar may just disagree
+
+
+class Tables(NamedTuple):
+    """What the treebank's derivations show of a grammar."""
+
+    features: Sequence[str]  # those that a coarse category keeps
+    relations: Sequence[str]
+    categories: Sequence[str]
+    entries: Floats  # [category, supertag]: how often a word that can have the category does
+    joins: Sequence[str]  # pairs of categories
+    links: Floats  # [join, direction and relation]: how often the join is such a link
+
+
+def coarse(category: Value | Word | None, features: Collection[str]) -> str:
+    """A category's names and slashes, and the values of a few features: `(S[fin]\\NP)/NP`."""
+    if category is None or isinstance(category, Word):
+        return ""
+    if is_function(category):
+        result, argument = (f"({coarse(e, features)})" if is_function(e) else coarse(e, features) for e in category.items)
+        return result + category.kind[0] + argument
+    values = [category.features.get(each) for each in features] if type(category) is Struct else []
+    return (name_of(category) or "X") + "".join(f"[{each}]" for each in values if type(each) is str)
+
+
+class TableScorer:
+    """The tables, by the symbols of one chart. A last row of each serves whatever they lack."""
+
+    def __init__(self, tables: Tables, combiner: Combiner) -> None:
+        self.punctuation = tables.relations.index(PUNCTUATION) if PUNCTUATION in tables.relations else None
+        self.entries, self.links = (
+            np.vstack([table, np.full(table.shape[1], UNSEEN)]).astype(np.float32) for table in tables[3::2]
+        )
+        categories, joins = ({name: row for row, name in enumerate(names)} for names in tables[2::2])
+        self.coarse = Memo(lambda symbol: coarse(combiner.categories[symbol], tables.features))
+        self.category_rows = Memo(lambda symbol: categories.get(self.coarse[symbol], -1))
+        self.join_rows = Memo(lambda left: Memo(lambda right: joins.get(self.join(left, right), -1)))
+
+    def join(self, left: int, right: int) -> str:
+        return f"{self.coarse[left]} {self.coarse[right]}"
+
+
+class SentenceScores:
+    def __init__(self, scorer: TableScorer, posteriors: Posteriors) -> None:
+        self.scorer, self.posteriors = scorer, posteriors
+        heads, length = posteriors.heads, len(posteriors.heads)
+        self._relations = np.einsum("dh,dhr->dr", heads, posteriors.relations)
+        marks = np.zeros(length, np.float32) if scorer.punctuation is None else self._relations[:, scorer.punctuation]
+        self._is_mark: list[bool] = (marks > 0.5).tolist()
+        self._siblings = heads @ heads.T
+        self._entries = np.log(posteriors.supertags @ scorer.entries.T)
+        self.heads, self.spans = _spans(heads, self._siblings, 1 - marks)
+        self._combinations: Memo[tuple[int, int], Callable[[int, int], float]] = Memo(self._linking)
+
+    def entry(self, symbol: int, start: int, end: int) -> float:
+        row = self.scorer.category_rows[symbol]
+        return self._entries.item(self.heads[start][end], row) - min(self.spans[start][end], _MOST_LOST) / 4
+
+    def combinations(self, start: int, split: int, end: int) -> Callable[[int, int], float]:
+        return self._combinations[self.heads[start][split], self.heads[split][end]]
+
+    def fragment(self, start: int, split: int, end: int) -> tuple[bool, float]:
+        if start == split:
+            return False, -FRAGMENT_PRICE
+        left, right = self.heads[start][split], self.heads[split][end]
+        if self._is_mark[left] or self._is_mark[right]:
+            return self._is_mark[left], -FRAGMENT_PRICE / 2
+        heads = self.posteriors.heads
+        linked = heads.item(left, right) + heads.item(right, left) + self._siblings.item(left, right) / 4
+        return self.heads[start][end] >= split, math.log(linked + math.exp(-_MOST_LOST)) - FRAGMENT_PRICE
+
+    def link(self, left: int, right: int) -> Floats | None:
+        """How probable each link of two heads is: leftward, rightward, and as siblings. Punctuation has none."""
+        if self._is_mark[left] or self._is_mark[right]:
+            return None
+        _, heads, relations = self.posteriors
+        arcs = [heads.item(*arc) * relations[arc] for arc in ((left, right), (right, left))]
+        return np.concatenate([*arcs, self._siblings.item(left, right) * self._relations[right]])
+
+    def _linking(self, heads: tuple[int, int]) -> Callable[[int, int], float]:
+        if (link := self.link(*heads)) is None:
+            return lambda left, right: 0.0
+        table, rows, least = self.scorer.links, self.scorer.join_rows, math.exp(-2 * _MOST_LOST)
+        scores: Memo[int, float] = Memo(lambda row: math.log(table[row].dot(link) + least))
+        return lambda left, right: scores[rows[left][right]]
+
+
+def _spans(heads: Floats, siblings: Floats, weights: Floats) -> tuple[list[list[int]], list[list[float]]]:
+    """By start and end, each span's head, and the loss from the arcs that would cross its bounds. Arrays are [i,j,d]."""
+    length = len(heads)
+    words, bounds = np.arange(length), np.arange(length + 1)
+    before = np.concatenate([np.zeros((1, length), np.float32), heads[:, :-1].T.cumsum(0)])
+    within = before[None] - before[:, None]  # that a word's head is in the span
+    inside = (bounds[:, None, None] <= words) & (words < bounds[None, :, None])
+    outward = (1.001 - within) * (weights + 0.001) * np.float32(0.99) ** words.astype(np.float32)  # ties go left
+    head = np.where(inside, outward, -1).argmax(2)
+    fits = np.where(inside, within + siblings[head], 1 - within + heads.T[head])
+    lost = -np.log(fits.clip(math.exp(-_MOST_LOST), 1)) * (words != head[:, :, None])
+    return head.tolist(), (lost @ weights).tolist()

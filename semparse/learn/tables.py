@@ -1,0 +1,92 @@
+"""Learns how a grammar's coarse categories go with a treebank's supertags and relations, by Viterbi EM.
+
+Each sentence is parsed with its own tree for evidence, and the steps of the best derivation are counted. The first
+round has only the tree's brackets and the grammar's written weights to go by.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from semparse.api import Grammar
+from semparse.chart.beam import FRAGMENT, Beam, BeamForest
+from semparse.chart.scoring.network import Floats, Posteriors
+from semparse.chart.scoring.scorer import UNSEEN, SentenceScores, Tables, TableScorer
+from semparse.chart.sums import Edge, Node
+from semparse.errors import SemparseError
+from semparse.grammar import Word
+from semparse.learn.dependencies import DependencyTree
+
+_BEAM = Beam(span=4.5, margin=7, size=20, fragments=True)
+_PRIOR = 3.0  # how many cases a smoothed estimate is worth
+
+
+def certain(tree: DependencyTree, supertags: dict[str, int], relations: Sequence[str]) -> Posteriors:
+    """The posteriors of one who knows the tree."""
+    length, words = len(tree.words), np.arange(len(tree.words))
+    tags, heads = np.zeros((length, len(supertags)), np.float32), np.zeros((length, length + 1), np.float32)
+    labels = np.zeros((length, length + 1, len(relations)), np.float32)
+    tags[words, [supertags.get(each, supertags.get(each.split()[0], 0)) for each in tree.supertags]] = 1
+    heads[words, tree.heads] = 1
+    labels[words, :, [relations.index(each) if each in relations else 0 for each in tree.relations]] = 1
+    return Posteriors(tags, heads, labels)
+
+
+def no_tables(features: Sequence[str], supertags: Sequence[str], relations: Sequence[str]) -> Tables:
+    entries, links = (np.zeros((0, width), np.float32) for width in (len(supertags), 3 * len(relations)))
+    return Tables(features, relations, [], entries, [], links)
+
+
+def reestimated(grammar: Grammar, trees: Sequence[DependencyTree], supertags: Sequence[str], old: Tables) -> Tables:
+    columns = {name: at for at, name in enumerate(supertags)}
+    uses: dict[str, Floats] = defaultdict(lambda: np.zeros(len(supertags), np.float32))
+    chances: dict[str, Floats] = defaultdict(lambda: np.zeros(len(supertags), np.float32))
+    links: dict[str, Floats] = defaultdict(lambda: np.zeros(old.links.shape[1], np.float32))
+    parser = grammar._parser
+    combiner = parser.combiner
+    scorer = TableScorer(old, combiner)
+    for tree in trees:
+        with suppress(SemparseError):
+            scores = SentenceScores(scorer, certain(tree, columns, old.relations))
+            seeds = list(combiner.seeds_of(tree.words, grammar.vocabulary.lookup(tree.words)))
+            forest = BeamForest(combiner, seeds, [len(tree.words)], grammar.rules.start, scores, _BEAM)
+            unary = combiner.unary(seeds)
+            for (symbol, start, end), (step, children) in _analysed(forest):
+                if len(children) == 2:
+                    (left, _, split), (right, _, _) = children
+                    if (link := scores.link(scores.heads[start][split], scores.heads[split][end])) is not None:
+                        links[scorer.join(left, right)] += link
+                elif isinstance(combiner.categories[children[0][0]], Word):
+                    supertag = scores.posteriors.supertags[scores.heads[start][end]]
+                    uses[scorer.coarse[symbol]] += supertag
+                    for rival in {scorer.coarse[parent] for parent, _ in unary(children[0][0])}:
+                        chances[rival] += supertag
+    tags = np.array([each.split()[0] for each in supertags])
+    alike = (tags[:, None] == tags).astype(np.float32)
+    categories, joins = sorted(chances), sorted(links)
+    used, offered = (np.array([table[each] for each in categories]) for table in (uses, chances))
+    by_tag = (used @ alike + _PRIOR * UNSEEN) / (offered @ alike + _PRIOR)
+    counts = np.array([links[each] for each in joins])
+    return old._replace(
+        categories=categories,
+        entries=(used + _PRIOR * by_tag) / (offered + _PRIOR),
+        joins=joins,
+        links=(counts + _PRIOR * UNSEEN) / (counts.sum(1, keepdims=True) + _PRIOR),
+    )
+
+
+def _analysed(forest: BeamForest) -> Iterator[tuple[Node, Edge]]:
+    """The best derivation's steps. A word that is set aside by itself was not analysed."""
+    stack = [forest.root] if forest.root else []
+    while stack:
+        step, children = edge = forest.best_edge(node := stack.pop())
+        if step.combinator == FRAGMENT:
+            aside = children[str(step.meaning) == "$1"]
+            children = tuple(each for each in children if each is not aside or each[2] - each[1] > 1)
+        elif children and node[0] >= 0:
+            yield node, edge
+        stack += children
