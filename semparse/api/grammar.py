@@ -25,6 +25,7 @@ from semparse.chart import (
     sample,
 )
 from semparse.chart.attempts import Attempt, SentenceParser
+from semparse.chart.beam import BeamForest, beams
 from semparse.errors import SemparseError
 from semparse.grammar import Rule, RuleSet, Vocabulary, read_category, read_rules, read_rules_text, spelt_out
 from semparse.grammar.features import Value
@@ -118,16 +119,22 @@ class Grammar:
         root: str | None = None,
         engine: Engine = "auto",
         world: WordSource | None = None,
+        partial: bool = False,
     ) -> Parse:
         """Parse a sentence as typed, or a list of tokens as it is. An unknown word raises an error.
 
         A `world` adds its names to the classes `table`, `column` and `value`, if the grammar opens them.
+        With `partial`, a grammar that has a learnt scorer may set fragments aside.
         """
         if self._parser.full:
             self._reset()
         words, goal = self.vocabulary, self.category(root)
         words = words.with_source(world) if isinstance(words, OpenVocabulary) else words
-        return Parse(self, SentenceParser(self._parser, words, goal, engine).read(sentence), goal, words)
+        parser = SentenceParser(self._parser, words, goal, engine)
+        length = len(sentence.split() if isinstance(sentence, str) else sentence)
+        return Parse(
+            self, parser.search(sentence, beams(length, partial) if self._parser.scorer else [None]), goal, words
+        )
 
 
 class Parse:
@@ -150,6 +157,17 @@ class Parse:
 
     def _repr_svg_(self) -> str | None:
         return self.best._repr_svg_() if self.best else None
+
+    @property
+    def partial(self) -> bool:
+        """Whether the best derivation sets fragments aside."""
+        return isinstance(self._forest, BeamForest) and self._forest.partial
+
+    @cached_property
+    def confidence(self) -> float | None:
+        """The probability that the best reading has every subject, object and modifier right. It needs a scorer."""
+        forest = self._forest
+        return forest.scores.confidence(forest) if isinstance(forest, BeamForest) and self else None
 
     @property
     def count(self) -> int | float:
@@ -253,7 +271,7 @@ class Parse:
             return (new for reading in readings for new in layer(reading, context))
 
         readings = self._readings()
-        for layer in layers:
+        for layer in () if self.partial else layers:
             readings = through(layer, readings)
         return readings
 

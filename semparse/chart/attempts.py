@@ -5,7 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
+from semparse.chart.beam import Beam, BeamForest
 from semparse.chart.derivation import Derivation
 from semparse.chart.forest import Forest
 from semparse.chart.parser import Engine, Parser, check_length
@@ -15,10 +17,14 @@ from semparse.chart.sums import Edge, Node
 from semparse.grammar import Vocabulary, Word
 from semparse.grammar.features import Value
 from semparse.grammar.lexicon.vocabulary import Choices, Lattice, OpenVocabulary, as_lattice, corrected
+from semparse.grammar.rules import Match
 from semparse.grammar.segmentation import fewest_words, leaf, long_words
 from semparse.grammar.tokens import Tokens
 from semparse.limits import nesting_limit
 from semparse.source import plain
+
+MOST_SCORED = 150  # tokens: the scorer's arrays are cubic
+_MOST_SPELLINGS = 2  # that are tried with fragments, where each has a derivation
 
 
 @dataclass
@@ -37,10 +43,21 @@ class SentenceParser:
 
     def __init__(self, parser: Parser, vocabulary: Vocabulary, root: Value, engine: Engine) -> None:
         self.parser, self.vocabulary, self.root, self.engine = parser, vocabulary, root, engine
+        self.beam: Beam | None = None  # without one, the chart is exact and goes by written weights alone
+
+    def search(self, sentence: str | Sequence[str], beams: Iterable[Beam | None]) -> Attempt:
+        """In each beam in turn, until one finds a derivation that no wider one is likely to better."""
+        for self.beam in beams:
+            attempt = self.read(sentence)
+            if attempt.forest.root and not (isinstance(forest := attempt.forest, BeamForest) and forest.strained):
+                break
+        return attempt
 
     def read(self, sentence: str | Sequence[str]) -> Attempt:
         """If nothing parses, the attempt that is nearest to what was typed."""
         attempts = self._attempts(plain(sentence) if isinstance(sentence, str) else sentence)
+        if self.beam and self.beam.fragments:
+            return _likeliest(islice(attempts, _MOST_SPELLINGS))
         first = next(attempts)
         found = first if first.forest.root else next((each for each in attempts if each.forest.root), first)
         return self._segmented(found) if long_words(found.tokens) else found
@@ -66,13 +83,17 @@ class SentenceParser:
     def _closed(self, tokens: Tokens) -> Attempt:
         terminals = self.vocabulary.terminals(tokens)
         guesses = {token: word for token, word in zip(tokens, terminals, strict=True) if token != word}
+        if self.beam and 0 < len(tokens) <= MOST_SCORED:
+            forest = self.parser.parse_in_beam(terminals, None, [len(tokens)], self.root, self.beam)
+            return Attempt(tokens, terminals, forest, guesses)
         return Attempt(tokens, terminals, self.parser.parse(terminals, self.root, self.engine), guesses)
 
     def _open(self, words: OpenVocabulary, lattice: Lattice) -> Attempt:
         check_length(lattice.ends[0])
         tokens, matches = lattice.tokens, words.matches(lattice)
-        words.require(tokens, matches)
-        forest = self._rooted(self.parser.parse_matches(tokens, matches, self.root), lattice.ends)
+        if not (self.beam and self.beam.fragments):
+            words.require(tokens, matches)
+        forest = self._forest(lattice, matches)
         end = forest.root[2] if forest.root else lattice.ends[0]
         # Where there is a derivation, a token that might also be a name is a guess only if the best one says so.
         guessed = [(m.start, m.end, m.rules[0].guess) for m in matches if m.rules and all(r.guess for r in m.rules)]
@@ -84,8 +105,14 @@ class SentenceParser:
         guesses = {lattice.hyphenated.get((start, stop), tokens[start]): guess for start, stop, guess in guessed}
         return Attempt(tokens[:end], tokens[:end], forest, guesses)
 
-    def _rooted(self, forest: Forest, ends: Iterable[int]) -> Forest:
-        for end in ends:
+    def _forest(self, lattice: Lattice, matches: list[Match]) -> Forest:
+        tokens = lattice.tokens
+        if self.beam and 0 < len(tokens) <= MOST_SCORED:
+            known = {each.start for each in matches if each.end == each.start + 1}
+            bare = [Match(at, at + 1, ()) for at in range(len(tokens)) if at not in known]
+            return self.parser.parse_in_beam(tokens, matches + bare, lattice.ends, self.root, self.beam)
+        forest = self.parser.parse_matches(tokens, matches, self.root)
+        for end in lattice.ends:
             if tops := [symbol for symbol in forest.symbols(0, end) if forest.combiner.is_root(symbol, self.root)]:
                 return forest if forest.root and forest.root[2] == end else _PrefixForest(forest, tops, end)
         return forest
@@ -104,8 +131,7 @@ class SentenceParser:
     def _repaired(self, words: OpenVocabulary, lattice: Lattice, typos: Mapping[int, Choices]) -> Attempt | None:
         found = []
         for trial, taken in corrected(lattice, typos):
-            matches = words.matches(trial)
-            forest = self._rooted(self.parser.parse_matches(trial.tokens, matches, self.root), trial.ends)
+            forest = self._forest(trial, words.matches(trial))
             if forest.root:
                 found.append((_best(forest), trial, taken))
         if not found:
@@ -136,6 +162,16 @@ class _PrefixForest(Forest):
 
     def symbols(self, start: int, end: int) -> Iterable[int]:
         return self._whole.symbols(start, end)
+
+
+def _likeliest(attempts: Iterable[Attempt]) -> Attempt:
+    """The first that sets nothing aside, or else the one with the best score."""
+    found = []
+    for attempt in attempts:
+        if not isinstance(attempt.forest, BeamForest) or (attempt.forest.root and not attempt.forest.partial):
+            return attempt
+        found.append((attempt.forest.score, attempt))
+    return max(found, key=lambda each: each[0])[1]
 
 
 @nesting_limit("the tree")

@@ -12,21 +12,25 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
+from semparse.chart.derivation import Derivation
 from semparse.chart.forest import Forest
 from semparse.chart.steps import HIDDEN, Combiner, Memo, Seed, Step
 from semparse.chart.sums import Edge, Node
 from semparse.grammar import Word
 from semparse.grammar.features import Value
 from semparse.limits import CATEGORIES, EDGES
-from semparse.logic import Free
+from semparse.logic import TRUE, Free
 
 FRAGMENT = "fragment"
 """The combinator of a step that sets a fragment aside. Its meaning is that of the other child."""
 
 _ASIDE_LEFT, _ASIDE_RIGHT = (Step(None, FRAGMENT, Free(host), order=1 << 30) for host in ("$2", "$1"))
+_ALL_ASIDE = Step(None, FRAGMENT, TRUE, order=1 << 30)
 _TOP = -1
+_SHORT, _LONG = 12, 40  # words
 
 _Packed = tuple[Step, int, int, int, float]  # step, left symbol, split, right symbol (-1 if none), the scorer's score
 _Scored = dict[int, float]  # symbols, with the scores of their best derivations
@@ -46,12 +50,33 @@ class Scores(Protocol):
     def fragment(self, start: int, split: int, end: int) -> tuple[bool, float]:
         """Whether it is the left side that would be set aside here, and the score of doing so."""
 
+    def confidence(self, forest: BeamForest) -> float:
+        """The probability that the best derivation is right."""
+
+
+Scorer = Callable[[tuple[str, ...]], Scores]
+
 
 class Beam(NamedTuple):
     span: float = math.inf  # the most that a span may lose
     margin: float = math.inf  # the most by which a symbol may trail the best of its cell
     size: int | None = None  # the most symbols that a cell passes on
     fragments: bool = False
+    strain: float = math.inf  # a step that loses more than this is a reason to try a wider beam
+
+
+def beams(length: int, fragments: bool) -> list[Beam | None]:
+    """Those to try in turn on so many words. With fragments, a short sentence gets a second chance to do without."""
+    narrow, wide = Beam(4.5, 6, 16, fragments, strain=4), Beam(9, 9, 32, fragments)
+    if fragments:
+        return [narrow, wide] if length <= _SHORT else [narrow]
+    return [narrow, wide, Beam() if length <= _LONG else Beam(16, 14, 64)]
+
+
+def fragments(derivation: Derivation) -> list[Derivation | Word]:
+    """What a derivation sets aside."""
+    nodes = [node for node in derivation.nodes() if node.step.combinator == FRAGMENT]
+    return [node.children[node.step.meaning == _ASIDE_RIGHT.meaning] for node in nodes]
 
 
 class BeamForest(Forest):
@@ -64,10 +89,11 @@ class BeamForest(Forest):
         self._inside: dict[tuple[int, int], _Scored] = {}
         self._kept: list[dict[int, _Scored]] = [{} for _ in range(max(ends) + 1)]  # by start, and then by end
         self._words: dict[tuple[int, int], list[int]] = defaultdict(list)
-        self._is_word = Memo(lambda symbol: type(combiner.categories[symbol]) is Word)
+        self._best_edges: dict[Node, Edge] = {}
         self._work = 0
         for symbol, start, end in seeds:
             self._words[start, end].append(symbol)
+        self._terminals = {symbol for symbol, _, _ in seeds}
         length = max(ends)
         for width in range(1, length + 1):
             for start in range(length - width + 1):
@@ -81,6 +107,11 @@ class BeamForest(Forest):
     def score(self) -> float:
         """Of the best derivation."""
         return self._inside[self.root[1:]][_TOP] if self.root else -math.inf
+
+    def best_edge(self, node: Node) -> Edge:
+        if node not in self._best_edges:
+            self._best_edges[node] = super().best_edge(node)
+        return self._best_edges[node]
 
     def edges(self, node: Node, most: int | None = None) -> list[Edge]:
         return [self._edge(node, each) for each in self._edges[node[1:]][node[0]][:most]]
@@ -97,6 +128,24 @@ class BeamForest(Forest):
         scored.sort(key=lambda each: (-round(each[0], 9), each[1][0].order, each[1][2]))
         return ((value, self._edge(node, each)) for value, each in scored)
 
+    def best_steps(self) -> list[tuple[Node, Edge]]:
+        """Those of the best derivation, parents first."""
+        found, stack = [], [self.root] if self.root else []
+        while stack:
+            found.append((node := stack.pop(), edge := self.best_edge(node)))
+            stack += edge[1]
+        return found
+
+    @cached_property
+    def partial(self) -> bool:
+        """Whether the best derivation sets anything aside."""
+        return self.beam.fragments and any(step.combinator == FRAGMENT for _, (step, _) in self.best_steps())
+
+    @property
+    def strained(self) -> bool:
+        """Whether some step of the best derivation is so unlikely that a wider beam may hold a better one."""
+        return any(step.logweight < -self.beam.strain for _, (step, _) in self.best_steps())
+
     def symbols(self, start: int, end: int) -> Iterable[int]:
         return [symbol for symbol in self._edges.get((start, end), ()) if symbol != _TOP]
 
@@ -108,25 +157,23 @@ class BeamForest(Forest):
         return step, tuple([child for child in children if child[0] >= 0])
 
     def _rooted(self, ends: Sequence[int], root: Value) -> Node | None:
-        """At the best end. With fragments, what is no sentence may stand for one, at the price of a fragment."""
+        """At the best end. With fragments, all of the words may be set aside as one."""
         found = []
-        for end in ends:
-            tops = [
-                (score + price, (HIDDEN, symbol, end, -1, price))
-                for symbol, score in self._inside.get((0, end), {}).items()
-                if (price := 0.0 if self.combiner.is_root(symbol, root) else self._price(symbol, end)) > -math.inf
-            ]
+        for end in filter(self._kept[0].__contains__, ends):
+            edges, inside = self._edges[0, end], self._inside[0, end]
+            tops = [symbol for symbol in inside if self.combiner.is_root(symbol, root)]
+            best = next((each for each in self._kept[0][end] if self.combiner.categories[each] is not None), None)
+            if self.beam.fragments and best is not None:
+                tops.append(cover := self.combiner.symbol((FRAGMENT, root), root))
+                price = self.scores.fragment(0, 0, end)[1]
+                edges[cover], inside[cover] = [(_ALL_ASIDE, best, end, -1, price)], inside[best] + price
             if tops:
-                self._inside[0, end][_TOP] = max(score for score, _ in tops)
-                self._edges[0, end][_TOP] = [edge for _, edge in tops]
+                edges[_TOP], inside[_TOP] = (
+                    [(HIDDEN, top, end, -1, 0.0) for top in tops],
+                    max(map(inside.__getitem__, tops)),
+                )
                 found.append((_TOP, 0, end))
-        if self.beam.fragments:
-            return max(found, key=lambda node: self._inside[node[1:]][_TOP], default=None)
-        return next(iter(found), None)
-
-    def _price(self, symbol: int, end: int) -> float:
-        shown = self.combiner.categories[symbol] is not None and not self._is_word[symbol]
-        return self.scores.fragment(0, 0, end)[1] if self.beam.fragments and shown else -math.inf
+        return max(found, key=lambda node: self._inside[node[1:]][_TOP] if self.beam.fragments else 0, default=None)
 
     def _fill(self, start: int, end: int) -> None:
         edges: dict[int, list[_Packed]] = defaultdict(list)
@@ -162,7 +209,7 @@ class BeamForest(Forest):
 
     def _pruned(self, inside: _Scored) -> _Scored:
         """The symbols that the beam keeps, best first."""
-        ranked = sorted([each for each in inside if not self._is_word[each]], key=inside.__getitem__, reverse=True)
+        ranked = sorted([each for each in inside if each not in self._terminals], key=inside.__getitem__, reverse=True)
         least = inside[ranked[0]] - self.beam.margin if ranked else 0
         return {each: inside[each] for each in ranked[: self.beam.size] if inside[each] >= least}
 
@@ -189,13 +236,13 @@ class BeamForest(Forest):
         """Each symbol of the head's side goes on over the other side, which is its best symbol or a bare word."""
         lefts, rights = self._kept[start][split], self._kept[split][end]
         is_left, own = self.scores.fragment(start, split, end)
-        if self._is_word[next(iter(rights if is_left else lefts))]:
+        if next(iter(rights if is_left else lefts)) in self._terminals:
             is_left = not is_left
         hosts, others = (rights, lefts) if is_left else (lefts, rights)
         other = next((each for each in others if self.combiner.categories[each] is not None), None)
         for host, score in hosts.items() if other is not None else ():
             assert other is not None
-            if not self._is_word[host] and self.combiner.categories[host] is not None:
+            if host not in self._terminals and self.combiner.categories[host] is not None:
                 packed = (_ASIDE_LEFT, other, split, host, own) if is_left else (_ASIDE_RIGHT, host, split, other, own)
                 edges[host].append(packed)
                 inside[host] = max(inside[host], score + others[other] + own)

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
+from semparse.chart.beam import Beam, BeamForest, Scorer
 from semparse.chart.forest import Forest
 from semparse.chart.general import GeneralForest, OverBudget
 from semparse.chart.ground import GroundCombiner
@@ -64,6 +65,15 @@ class Parser:
     def _large(self) -> bool:
         return self.grammar.ground and sum(not rule.word for rule in self.grammar.rules) >= _LARGE
 
+    @cached_property
+    def scorer(self) -> Scorer | None:
+        """The grammar's learnt one. The beam has no place for empty rules, so a grammar with any does without."""
+        if not self.grammar.scorer or self.combiner.empty:
+            return None
+        from semparse.chart.scoring.model import learnt_scorer
+
+        return learnt_scorer(self.grammar.scorer, self.combiner)
+
     @property
     def full(self) -> bool:
         return isinstance(self.combiner, LazyCombiner) and self.combiner.entry_count > MAX_ENTRIES
@@ -73,6 +83,17 @@ class Parser:
         """For a grammar whose entries are made on demand."""
         assert isinstance(self.combiner, LazyCombiner)
         return GeneralForest(self.combiner, list(self.combiner.seeds_of(tokens, matches)), len(tokens), root)
+
+    @nesting_limit("a category")
+    def parse_in_beam(
+        self, tokens: Sequence[str], matches: list[Match] | None, ends: Sequence[int], root: Value, beam: Beam
+    ) -> BeamForest:
+        """Under the scorer. `matches` are as for `parse_matches`, or None if the tokens are the grammar's terminals."""
+        combiner = self.combiner
+        assert self.scorer
+        open_words = matches is not None and isinstance(combiner, LazyCombiner)
+        seeds = list(combiner.seeds_of(tokens, matches)) if open_words else combiner.seeds(tokens)
+        return BeamForest(combiner, seeds, ends, root, self.scorer(tuple(tokens)), beam)
 
     @nesting_limit("a category")
     def parse(self, tokens: Sequence[str], root: Value, engine: Engine = "auto") -> Forest:

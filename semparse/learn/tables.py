@@ -38,7 +38,7 @@ def certain(tree: DependencyTree, supertags: dict[str, int], relations: Sequence
 
 def no_tables(features: Sequence[str], supertags: Sequence[str], relations: Sequence[str]) -> Tables:
     entries, links = (np.zeros((0, width), np.float32) for width in (len(supertags), 3 * len(relations)))
-    return Tables(features, relations, [], entries, [], links)
+    return Tables(features, relations, [], entries, [], links, np.array([3.0, -1, -1, 0, 0], np.float32))
 
 
 def reestimated(grammar: Grammar, trees: Sequence[DependencyTree], supertags: Sequence[str], old: Tables) -> Tables:
@@ -55,7 +55,7 @@ def reestimated(grammar: Grammar, trees: Sequence[DependencyTree], supertags: Se
             seeds = list(combiner.seeds_of(tree.words, grammar.vocabulary.lookup(tree.words)))
             forest = BeamForest(combiner, seeds, [len(tree.words)], grammar.rules.start, scores, _BEAM)
             unary = combiner.unary(seeds)
-            for (symbol, start, end), (step, children) in _analysed(forest):
+            for (symbol, start, end), (_, children) in _analysed(forest):
                 if len(children) == 2:
                     (left, _, split), (right, _, _) = children
                     if (link := scores.link(scores.heads[start][split], scores.heads[split][end])) is not None:
@@ -80,13 +80,6 @@ def reestimated(grammar: Grammar, trees: Sequence[DependencyTree], supertags: Se
 
 
 def _analysed(forest: BeamForest) -> Iterator[tuple[Node, Edge]]:
-    """The best derivation's steps. A word that is set aside by itself was not analysed."""
-    stack = [forest.root] if forest.root else []
-    while stack:
-        step, children = edge = forest.best_edge(node := stack.pop())
-        if step.combinator == FRAGMENT:
-            aside = children[str(step.meaning) == "$1"]
-            children = tuple(each for each in children if each is not aside or each[2] - each[1] > 1)
-        elif children and node[0] >= 0:
+    for node, edge in forest.best_steps():
+        if edge[0].combinator != FRAGMENT and edge[1] and node[0] >= 0:
             yield node, edge
-        stack += children

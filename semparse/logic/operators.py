@@ -121,6 +121,7 @@ def _table() -> Iterator[Operator]:
     yield Operator("date", "world", (DEGREE, DEGREE, DEGREE), E)
     for name in "in", "before", "after":
         yield Operator(name, "world", (E, E), T)
+    yield Operator("fragment", "discourse", (_A,), T)  # in a partial reading, a phrase that was set aside
     yield Operator("fixed", "discourse", (), _A)  # scope(Q, fixed) keeps to the order of the words
     yield Operator("instead", "discourse", (T,), T)  # beside a gap, displaces its like in the copy
     yield Operator("asked", "discourse", (), _SET)  # in a short answer, the open question

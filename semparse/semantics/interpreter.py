@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from functools import partial
 
 from semparse.chart import Derivation, Forest, Ranking, resolved_categories
+from semparse.chart.beam import fragments
 from semparse.chart.derivation import Run
 from semparse.chart.steps import Memo
 from semparse.grammar import RuleSet, Word, show_category
@@ -13,7 +14,7 @@ from semparse.grammar.categories import name_of
 from semparse.grammar.features import Struct, Value, open_formula
 from semparse.grammar.segmentation import leaf
 from semparse.limits import SCOPINGS, nesting_limit
-from semparse.logic import App, Const, Free, T, Term, Type, eta_reduce
+from semparse.logic import TRUE, App, Const, Free, Op, T, Term, Type, connect, eta_reduce, parts
 from semparse.logic.terms import MARK
 from semparse.semantics.composition import Composer
 from semparse.semantics.form import LogicalForm
@@ -35,7 +36,11 @@ class Interpreter:
     @nesting_limit("the tree or its meaning")
     def tree(self, derivation: Derivation, root: Value, tokens: tuple[str, ...]) -> Tree:
         grammar = self.grammar
-        resolved = None if grammar.ground or grammar.ccg else iter(resolved_categories(derivation, grammar, root))
+        resolved = (
+            None
+            if grammar.ground or grammar.ccg or fragments(derivation)
+            else iter(resolved_categories(derivation, grammar, root))
+        )
 
         def build(node: Derivation) -> list[Tree | str]:
             category = node.category if resolved is None else next(resolved)
@@ -82,6 +87,7 @@ class Interpreter:
                 meaning = tree().meaning if self.grammar.meaning_feature else self._composer.meaning(derivation)
                 if meaning is None:
                     continue
+                meaning = self._with_fragments(meaning, derivation)
                 logprob = derivation.logweight if self.grammar.weighted else None
                 force, meaning = without_lets(meaning)
                 source = Source(derivation, True, self._composer.meaning, self._scopings)
@@ -93,6 +99,12 @@ class Interpreter:
                     if not repeats:
                         yield Reading(form, force, logprob, tokens, tree, derivation, source)
                         source = source._replace(first=False)
+
+    def _with_fragments(self, meaning: Term, derivation: Derivation) -> Term:
+        """With a conjunct `fragment(m)` for the meaning of each phrase that was set aside."""
+        aside = [self._composer.meaning(each) for each in fragments(derivation) if type(each) is Derivation]
+        said = [App(Const("fragment"), (Op("island", (each,)),)) for each in aside if each and parts(each)]
+        return connect("and", *[Op("island", (meaning,))] if meaning != TRUE else [], *said) if said else meaning
 
     def _scopings(self, meaning: Term, derivation: Derivation) -> Iterator[Term]:
         with nesting_limit("a meaning"):

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from semparse.chart.beam import FRAGMENT, BeamForest
 from semparse.chart.scoring.network import Floats, Posteriors
 from semparse.chart.steps import Combiner, Memo
 from semparse.grammar import Word
@@ -22,6 +23,7 @@ from semparse.grammar.categories import is_function, name_of
 from semparse.grammar.features import Struct, Value
 
 PUNCTUATION = "punct"
+CORE = ("nsubj", "obj", "iobj", "obl", "amod")  # the relations that `confidence` is about
 UNSEEN = 0.2  # how well a category that the tables lack fits anything
 FRAGMENT_PRICE = 5.0
 _MOST_LOST = 4.0  # for one word, since the treebank and the grammar may just disagree
@@ -36,6 +38,7 @@ class Tables(NamedTuple):
     entries: Floats  # [category, supertag]: how often a word that can have the category does
     joins: Sequence[str]  # pairs of categories
     links: Floats  # [join, direction and relation]: how often the join is such a link
+    calibration: Floats  # the weights of a logistic regression from `evidence` to confidence
 
 
 def coarse(category: Value | Word | None, features: Collection[str]) -> str:
@@ -43,7 +46,9 @@ def coarse(category: Value | Word | None, features: Collection[str]) -> str:
     if category is None or isinstance(category, Word):
         return ""
     if is_function(category):
-        result, argument = (f"({coarse(e, features)})" if is_function(e) else coarse(e, features) for e in category.items)
+        result, argument = (
+            f"({coarse(e, features)})" if is_function(e) else coarse(e, features) for e in category.items
+        )
         return result + category.kind[0] + argument
     values = [category.features.get(each) for each in features] if type(category) is Struct else []
     return (name_of(category) or "X") + "".join(f"[{each}]" for each in values if type(each) is str)
@@ -53,11 +58,16 @@ class TableScorer:
     """The tables, by the symbols of one chart. A last row of each serves whatever they lack."""
 
     def __init__(self, tables: Tables, combiner: Combiner) -> None:
+        self.tables = tables
+        self.is_core = [each.partition(":")[0] in CORE for each in tables.relations]
         self.punctuation = tables.relations.index(PUNCTUATION) if PUNCTUATION in tables.relations else None
         self.entries, self.links = (
-            np.vstack([table, np.full(table.shape[1], UNSEEN)]).astype(np.float32) for table in tables[3::2]
+            np.vstack([table, np.full(table.shape[1], UNSEEN)]).astype(np.float32)
+            for table in (tables.entries, tables.links)
         )
-        categories, joins = ({name: row for row, name in enumerate(names)} for names in tables[2::2])
+        categories, joins = (
+            {name: row for row, name in enumerate(names)} for names in (tables.categories, tables.joins)
+        )
         self.coarse = Memo(lambda symbol: coarse(combiner.categories[symbol], tables.features))
         self.category_rows = Memo(lambda symbol: categories.get(self.coarse[symbol], -1))
         self.join_rows = Memo(lambda left: Memo(lambda right: joins.get(self.join(left, right), -1)))
@@ -76,14 +86,15 @@ class SentenceScores:
         self._siblings = heads @ heads.T
         self._entries = np.log(posteriors.supertags @ scorer.entries.T)
         self.heads, self.spans = _spans(heads, self._siblings, 1 - marks)
-        self._combinations: Memo[tuple[int, int], Callable[[int, int], float]] = Memo(self._linking)
+        self._combinations: dict[tuple[int, int], Callable[[int, int], float]] = {}
 
     def entry(self, symbol: int, start: int, end: int) -> float:
         row = self.scorer.category_rows[symbol]
         return self._entries.item(self.heads[start][end], row) - min(self.spans[start][end], _MOST_LOST) / 4
 
     def combinations(self, start: int, split: int, end: int) -> Callable[[int, int], float]:
-        return self._combinations[self.heads[start][split], self.heads[split][end]]
+        heads = self.heads[start][split], self.heads[split][end]
+        return self._combinations.get(heads) or self._combinations.setdefault(heads, self._linking(heads))
 
     def fragment(self, start: int, split: int, end: int) -> tuple[bool, float]:
         if start == split:
@@ -103,6 +114,43 @@ class SentenceScores:
         arcs = [heads.item(*arc) * relations[arc] for arc in ((left, right), (right, left))]
         return np.concatenate([*arcs, self._siblings.item(left, right) * self._relations[right]])
 
+    def arcs(self, forest: BeamForest) -> set[tuple[int, int, int]]:
+        """The dependent, head and relation that each step of the best derivation most likely stands for."""
+        found, count = set(), len(self.scorer.tables.relations)
+        waiting: list[tuple[int, int]] = []  # siblings, whose head is that of the other
+        for (_, start, end), (step, children) in forest.best_steps():
+            if len(children) == 2 and step.combinator != FRAGMENT:
+                (left, _, split), (right, _, _) = children
+                pair = self.heads[start][split], self.heads[split][end]
+                if (link := self.link(*pair)) is not None:
+                    kind, relation = divmod(
+                        int((link * self.scorer.links[self.scorer.join_rows[left][right]]).argmax()), count
+                    )
+                    if kind < 2:
+                        found.add((pair[kind], pair[1 - kind], relation))
+                    else:
+                        waiting += [pair, pair[::-1]]
+        heads = {dependent: head for dependent, head, _ in found}
+        for word, sibling in waiting:
+            if word not in heads and sibling in heads:
+                heads[word] = heads[sibling]
+                found.add((word, heads[word], int(self.posteriors.relations[word, heads[word]].argmax())))
+        return found
+
+    def evidence(self, forest: BeamForest) -> list[float]:
+        """For the best derivation: the expected numbers of its core arcs that are wrong and missed, and its misfit."""
+        _, heads, relations = self.posteriors
+        core = np.array(self.scorer.is_core)
+        taken = [(d, h, r) for d, h, r in self.arcs(forest) if core[r]]
+        right = sum(heads.item(d, h) * relations.item(d, h, r) for d, h, r in taken)
+        wrong, missed = len(taken) - right, float(self._relations[:, core].sum()) - right
+        worst = min(step.logweight for _, (step, _) in forest.best_steps())
+        return [1.0, *[math.log(0.02 + max(each, 0)) for each in (wrong, missed)], worst, math.log(len(heads))]
+
+    def confidence(self, forest: BeamForest) -> float:
+        """The probability that every subject, object and modifier is where the treebank would have it."""
+        return 1 / (1 + math.exp(-float(np.dot(self.scorer.tables.calibration, self.evidence(forest)))))
+
     def _linking(self, heads: tuple[int, int]) -> Callable[[int, int], float]:
         if (link := self.link(*heads)) is None:
             return lambda left, right: 0.0
@@ -112,7 +160,7 @@ class SentenceScores:
 
 
 def _spans(heads: Floats, siblings: Floats, weights: Floats) -> tuple[list[list[int]], list[list[float]]]:
-    """By start and end, each span's head, and the loss from the arcs that would cross its bounds. Arrays are [i,j,d]."""
+    """Each span's head, and its loss from the arcs that would cross its bounds. Arrays are [start, end, word]."""
     length = len(heads)
     words, bounds = np.arange(length), np.arange(length + 1)
     before = np.concatenate([np.zeros((1, length), np.float32), heads[:, :-1].T.cumsum(0)])

@@ -1,0 +1,66 @@
+"""A learnt scorer as a file: plain arrays in numpy's `.npz`, which are read without pickle."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+from zipfile import BadZipFile
+
+import numpy as np
+
+from semparse.chart.beam import Scorer
+from semparse.chart.scoring.network import Network, Weights
+from semparse.chart.scoring.scorer import SentenceScores, Tables, TableScorer
+from semparse.chart.steps import Combiner
+from semparse.errors import SemparseError
+from semparse.files import reading
+
+VERSION = 1
+_NAMES = ("inputs", "supertags", "features", "relations", "categories", "joins")
+
+
+class ScorerModel(NamedTuple):
+    weights: Weights
+    inputs: Sequence[str]  # the network's features of words
+    supertags: Sequence[str]
+    tables: Tables
+
+    @property
+    def network(self) -> Network:
+        return Network(self.weights, self.inputs)
+
+    def to_bytes(self) -> bytes:
+        """Each matrix of the network is in bytes, with a scale for each row."""
+        fields = self._asdict() | self.tables._asdict()
+        arrays: dict[str, Any] = {name: np.frombuffer("\n".join(fields[name]).encode(), np.uint8) for name in _NAMES}
+        arrays |= {name: np.asarray(fields[name], np.float16) for name in ("entries", "links", "calibration")}
+        for name, values in self.weights.items():
+            scales = np.abs(values).max(-1, keepdims=True).clip(1e-9) / 127
+            arrays[f"weights/{name}"], arrays[f"scales/{name}"] = np.rint(values / scales).astype(np.int8), scales
+        np.savez(file := io.BytesIO(), version=VERSION, **arrays)
+        return file.getvalue()
+
+
+@lru_cache(maxsize=2)
+def read_scorer(path: Path) -> ScorerModel:
+    try:
+        with reading(path), np.load(path, allow_pickle=False) as file:
+            if file["version"] != VERSION:
+                raise SemparseError(f"{path} is a scorer of version {file['version']}, and this reads {VERSION}")
+            names = {name: file[name].tobytes().decode().splitlines() for name in _NAMES}
+            matrices = [name.removeprefix("weights/") for name in file.files if name.startswith("weights/")]
+            weights = {name: file[f"weights/{name}"] * file[f"scales/{name}"] for name in matrices}
+            tables = Tables(*[names[name] if name in names else file[name] for name in Tables._fields])
+    except (KeyError, ValueError, TypeError, EOFError, BadZipFile):
+        raise SemparseError(f"{path} is not a scorer, as `semparse learn scorer` writes one") from None
+    return ScorerModel(weights, names["inputs"], names["supertags"], tables)
+
+
+def learnt_scorer(path: Path, combiner: Combiner) -> Scorer:
+    """It keeps the scores of its latest sentences, since a beam that fails is widened."""
+    model = read_scorer(path)
+    network, tables = model.network, TableScorer(model.tables, combiner)
+    return lru_cache(maxsize=8)(lambda tokens: SentenceScores(tables, network(tokens)))
