@@ -168,6 +168,8 @@ class Loader:
                     settings.types[name.text], settings.type_places[name.text] = read_type(spelt), name.place
             case "define", [name, formula]:
                 self._define(name, self.features.meanings.formula(formula))
+            case "scorer", [name]:
+                settings.scorer = None if name.text == "none" else self._find(name, "scorer", [".npz"]).resolve()
             case "odds", [number]:
                 settings.odds = float(number.text)
             case "factors", _:
