@@ -25,7 +25,7 @@ from semparse.chart import (
     sample,
 )
 from semparse.chart.attempts import Attempt, SentenceParser
-from semparse.chart.beam import BeamForest, beams
+from semparse.chart.beam import SHORT, BeamForest, beams
 from semparse.errors import SemparseError
 from semparse.grammar import Rule, RuleSet, Vocabulary, read_category, read_rules, read_rules_text, spelt_out
 from semparse.grammar.features import Value
@@ -43,6 +43,8 @@ if TYPE_CHECKING:
     from semparse.semantics.tracing import Trace
 
 _UNSPACED_STOP = re.compile(r"(?<=[。？！])(?=\w)")
+
+DOUBT = 0.1  # a reading with less confidence is partial
 
 
 def load_grammar(name: str | Path = "english") -> Grammar:
@@ -131,10 +133,16 @@ class Grammar:
         words, goal = self.vocabulary, self.category(root)
         words = words.with_source(world) if isinstance(words, OpenVocabulary) else words
         parser = SentenceParser(self._parser, words, goal, engine)
+        # Tables choose among many readings by their own columns, which the scorer knows nothing of.
+        if not self._parser.scorer or getattr(getattr(world, "model", None), "schema", None):
+            return Parse(self, parser.read(sentence), goal, words)
         length = len(sentence.split() if isinstance(sentence, str) else sentence)
-        return Parse(
-            self, parser.search(sentence, beams(length, partial) if self._parser.scorer else [None]), goal, words
-        )
+        parse = Parse(self, parser.search(sentence, beams(length, partial)), goal, words)
+        if parse.fragments and length <= SHORT:  # it may be a plain error, which has a better explanation
+            parser.beam = None
+            exact = Parse(self, parser.read(sentence), goal, words)
+            return exact if exact.diagnosis and (exact.diagnosis.repair or exact.diagnosis.clash) else parse
+        return parse
 
 
 class Parse:
@@ -158,10 +166,23 @@ class Parse:
     def _repr_svg_(self) -> str | None:
         return self.best._repr_svg_() if self.best else None
 
+    @cached_property
+    def fragments(self) -> list[str]:
+        """The words of each phrase that the best derivation sets aside."""
+        if not (isinstance(self._forest, BeamForest) and self._forest.partial):
+            return []
+        return [" ".join(self.tokens[start:end]) for start, end in sorted(self._forest.set_aside())]
+
     @property
     def partial(self) -> bool:
-        """Whether the best derivation sets fragments aside."""
-        return isinstance(self._forest, BeamForest) and self._forest.partial
+        """Whether the best reading leaves fragments aside, or is too doubtful to stand by."""
+        return bool(self.fragments) or (self.confidence is not None and self.confidence < DOUBT)
+
+    @cached_property
+    def _exact(self) -> Forest:
+        """With the derivations that the beam left out."""
+        forest = self._forest
+        return forest.unpruned() if isinstance(forest, BeamForest) and self and not forest.partial else forest
 
     @cached_property
     def confidence(self) -> float | None:
@@ -172,17 +193,17 @@ class Parse:
     @property
     def count(self) -> int | float:
         """The exact number of derivations, or `math.inf`."""
-        return self._forest.count
+        return self._exact.count
 
     @property
     def ambiguous(self) -> bool:
         """Whether there is more than one derivation. Cheaper than `count`."""
-        return self._forest.ambiguous
+        return self._forest.ambiguous and not self.fragments
 
     @property
     def total_logprob(self) -> float | None:
         """The log of the summed weight of all derivations; None without weights or without a parse."""
-        return self._forest.total if self.grammar.rules.weighted and self else None
+        return self._exact.total if self.grammar.rules.weighted and self else None
 
     @property
     def problem(self) -> str | None:
@@ -215,7 +236,7 @@ class Parse:
         """Each span's categories, and each reduction of the best derivation."""
         from semparse.semantics.tracing import trace
 
-        return trace(self._forest, self.grammar.rules, self.tokens)
+        return trace(self._exact, self.grammar.rules, self.tokens)
 
     @cached_property
     def best(self) -> ParseTree | None:
@@ -224,7 +245,12 @@ class Parse:
     def trees(self) -> Iterator[ParseTree]:
         """Every derivation, best first. There may be no end to them."""
         with nesting_limit("the tree"):
-            yield from map(self._tree, Ranking(self._forest))
+            if not isinstance(self._forest, BeamForest):
+                yield from map(self._tree, Ranking(self._forest))
+            elif self:
+                yield self._tree(best := next(iter(Ranking(self._forest))))
+                rest = () if self.fragments else Ranking(self._exact)
+                yield from (self._tree(each) for each in rest if _steps(each) != _steps(best))
 
     def samples(self, seed: int | None = None) -> Iterator[ParseTree]:
         """Derivations drawn at random by their weight, without end."""
@@ -241,7 +267,7 @@ class Parse:
 
     def rules_used(self) -> set[Rule]:
         """The rules of all its derivations."""
-        return self._forest.rules()
+        return self._exact.rules()
 
     def recall_tree(self, cost: float = 0.0) -> ParseTree | None:
         """The tree with the most right brackets to be expected. A `cost` for each bracket buys precision."""
@@ -251,9 +277,9 @@ class Parse:
         return ParseTree(recall_tree(self.spans(1e-4), self.tokens, root, tags, cost), None)
 
     def _normalisable(self) -> Forest:
-        if self._forest.total == math.inf:
+        if self._exact.total == math.inf:
             raise SemparseError("the derivations have no probabilities: a cycle of rules makes their total infinite")
-        return self._forest
+        return self._exact
 
     def _tree(self, derivation: Derivation) -> ParseTree:
         logprob = derivation.logweight if self.grammar.rules.weighted else None
@@ -271,7 +297,7 @@ class Parse:
             return (new for reading in readings for new in layer(reading, context))
 
         readings = self._readings()
-        for layer in () if self.partial else layers:
+        for layer in () if self.fragments else layers:
             readings = through(layer, readings)
         return readings
 
@@ -281,7 +307,12 @@ class Parse:
         self._first, rest = (self._first, islice(found, 1, None)) if self._first else (next(found, None), found)
         if self._first:
             yield self._first
-            yield from rest
+            yield from () if self.fragments else rest
+
+
+def _steps(derivation: Derivation) -> list[object]:
+    """What tells one derivation from another, in any forest of the sentence."""
+    return [(node.start, node.end, node.category, node.step.rule, node.step.combinator) for node in derivation.nodes()]
 
 
 class NoParseError(SemparseError):

@@ -14,6 +14,7 @@ from semparse.chart.parser import Engine, Parser, check_length
 from semparse.chart.ranking import Ranking
 from semparse.chart.steps import HIDDEN
 from semparse.chart.sums import Edge, Node
+from semparse.errors import UnknownWordError
 from semparse.grammar import Vocabulary, Word
 from semparse.grammar.features import Value
 from semparse.grammar.lexicon.vocabulary import Choices, Lattice, OpenVocabulary, as_lattice, corrected
@@ -45,12 +46,26 @@ class SentenceParser:
         self.parser, self.vocabulary, self.root, self.engine = parser, vocabulary, root, engine
         self.beam: Beam | None = None  # without one, the chart is exact and goes by written weights alone
 
-    def search(self, sentence: str | Sequence[str], beams: Iterable[Beam | None]) -> Attempt:
+    def search(self, sentence: str | Sequence[str], beams: Iterable[Beam]) -> Attempt:
         """In each beam in turn, until one finds a derivation that no wider one is likely to better."""
+        whole, fault = None, None
         for self.beam in beams:
-            attempt = self.read(sentence)
-            if attempt.forest.root and not (isinstance(forest := attempt.forest, BeamForest) and forest.strained):
-                break
+            try:
+                attempt = self.read(sentence)
+            except UnknownWordError as error:  # only fragments can pass over it
+                fault = error
+                continue
+            forest, fault = attempt.forest, None
+            if not isinstance(forest, BeamForest) or forest.partial:
+                return attempt
+            if self.beam.fragments:  # none was needed, so the forest is to have none
+                self.beam = self.beam._replace(fragments=False)
+                return whole or self.read(sentence)
+            if forest.root and not forest.strained:
+                return attempt
+            whole = attempt if forest.root else whole
+        if fault:
+            raise fault
         return attempt
 
     def read(self, sentence: str | Sequence[str]) -> Attempt:

@@ -17,7 +17,7 @@ from typing import NamedTuple, Protocol
 
 from semparse.chart.derivation import Derivation
 from semparse.chart.forest import Forest
-from semparse.chart.steps import HIDDEN, Combiner, Memo, Seed, Step
+from semparse.chart.steps import HIDDEN, Combiner, Seed, Step
 from semparse.chart.sums import Edge, Node
 from semparse.grammar import Word
 from semparse.grammar.features import Value
@@ -30,7 +30,7 @@ FRAGMENT = "fragment"
 _ASIDE_LEFT, _ASIDE_RIGHT = (Step(None, FRAGMENT, Free(host), order=1 << 30) for host in ("$2", "$1"))
 _ALL_ASIDE = Step(None, FRAGMENT, TRUE, order=1 << 30)
 _TOP = -1
-_SHORT, _LONG = 12, 40  # words
+SHORT, _LONG = 10, 40  # words
 
 _Packed = tuple[Step, int, int, int, float]  # step, left symbol, split, right symbol (-1 if none), the scorer's score
 _Scored = dict[int, float]  # symbols, with the scores of their best derivations
@@ -65,12 +65,12 @@ class Beam(NamedTuple):
     strain: float = math.inf  # a step that loses more than this is a reason to try a wider beam
 
 
-def beams(length: int, fragments: bool) -> list[Beam | None]:
-    """Those to try in turn on so many words. With fragments, a short sentence gets a second chance to do without."""
-    narrow, wide = Beam(4.5, 6, 16, fragments, strain=4), Beam(9, 9, 32, fragments)
-    if fragments:
-        return [narrow, wide] if length <= _SHORT else [narrow]
-    return [narrow, wide, Beam() if length <= _LONG else Beam(16, 14, 64)]
+def beams(length: int, fragments: bool) -> list[Beam]:
+    """Those to try in turn on so many words. The last has fragments, or else is as wide as the length allows."""
+    narrow, wide = Beam(4.5, 6, 16, strain=4), Beam(9, 9, 32, strain=4)
+    if not fragments:
+        return [narrow, wide._replace(strain=math.inf), Beam() if length <= _LONG else Beam(16, 14, 64)]
+    return [beam for beam in (narrow, wide, narrow._replace(fragments=True)) if beam is not wide or length <= SHORT]
 
 
 def fragments(derivation: Derivation) -> list[Derivation | Word]:
@@ -90,7 +90,7 @@ class BeamForest(Forest):
         self._kept: list[dict[int, _Scored]] = [{} for _ in range(max(ends) + 1)]  # by start, and then by end
         self._words: dict[tuple[int, int], list[int]] = defaultdict(list)
         self._best_edges: dict[Node, Edge] = {}
-        self._work = 0
+        self._work, self._given = 0, (seeds, root)
         for symbol, start, end in seeds:
             self._words[start, end].append(symbol)
         self._terminals = {symbol for symbol, _, _ in seeds}
@@ -128,6 +128,12 @@ class BeamForest(Forest):
         scored.sort(key=lambda each: (-round(each[0], 9), each[1][0].order, each[1][2]))
         return ((value, self._edge(node, each)) for value, each in scored)
 
+    def unpruned(self) -> BeamForest:
+        """All derivations of the same words, under the same scores."""
+        assert self.root
+        seeds, root = self._given
+        return BeamForest(self.combiner, seeds, [self.root[2]], root, self.scores, Beam())
+
     def best_steps(self) -> list[tuple[Node, Edge]]:
         """Those of the best derivation, parents first."""
         found, stack = [], [self.root] if self.root else []
@@ -136,10 +142,15 @@ class BeamForest(Forest):
             stack += edge[1]
         return found
 
+    def set_aside(self) -> list[tuple[int, int]]:
+        """The spans of the best derivation's fragments."""
+        steps = [edge for _, edge in self.best_steps() if edge[0].combinator == FRAGMENT]
+        return [children[step.meaning == _ASIDE_RIGHT.meaning][1:] for step, children in steps]
+
     @cached_property
     def partial(self) -> bool:
         """Whether the best derivation sets anything aside."""
-        return self.beam.fragments and any(step.combinator == FRAGMENT for _, (step, _) in self.best_steps())
+        return self.beam.fragments and bool(self.set_aside())
 
     @property
     def strained(self) -> bool:

@@ -11,7 +11,7 @@ from semparse.api.grammar import NoParseError
 from semparse.commands.batch import Record, run_batch
 from semparse.commands.options import add_sentence_options, share
 from semparse.commands.sentences import SentenceJob, first, reading_record, remark, rounded
-from semparse.errors import SemparseError
+from semparse.errors import SemparseError, series
 from semparse.logic import Term, show
 from semparse.render import FORMATS, printable
 from semparse.semantics import Layer, Reading
@@ -52,12 +52,32 @@ class ParseJob(SentenceJob):
     def blank(self) -> Record:
         return {"parses": [], **super().blank()}
 
+    @property
+    def allows_fragments(self) -> bool:
+        """What counts, weighs or traces derivations is about whole ones."""
+        options = self.options
+        return not (
+            options.count
+            or options.all
+            or options.sample
+            or options.recall
+            or options.spans
+            or options.trace
+            or options.rule_counts
+        )
+
     def work(self, text: str, world: World | None, record: Record) -> list[str]:
         try:
-            parse = self.parse(text, record, world)
+            parse = self.parse(text, record, world, self.allows_fragments)
         except NoParseError as failure:  # its chart is still worth showing
             record |= {"status": failure.status, "message": str(failure)}
             return self.trace(failure.parse, record)
+        if parse.confidence is not None:
+            record["confidence"] = round(parse.confidence, 3)
+        if parse.partial:
+            record |= {"status": "partial", "fragments": parse.fragments}
+            aside = series([f'"{each}"' for each in parse.fragments])
+            remark(record, f"partial: could not fit in {aside}" if aside else "partial: this analysis is doubtful")
         traced, lines = self.trace(parse, record), self.results(parse, world, record)
         return [*traced, "", *lines] if traced else lines
 

@@ -34,9 +34,9 @@ class SentenceJob(Job):
     def blank(self) -> Record:
         return {"readings": []} | ({"count": 0, "total_logprob": None} if self.options.count else {})
 
-    def parse(self, text: str, record: Record, world: World | None = None) -> Parse:
+    def parse(self, text: str, record: Record, world: World | None = None, partial: bool = False) -> Parse:
         sentence = text.split() if self.options.tokens else text
-        parse = self.grammar.parse(sentence, root=self.options.root, world=world)
+        parse = self.grammar.parse(sentence, root=self.options.root, world=world, partial=partial)
         record["tokens"] = parse.tokens
         record |= {name: found for name, found in (("guesses", parse.guesses), ("repairs", parse.repairs)) if found}
         remark(record, parse.corrections)
