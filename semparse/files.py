@@ -176,7 +176,7 @@ def check_output(path: str, inputs: Iterable[str]) -> None:
         raise SemparseError(f"cannot write '{path}': expected a file's name, in a folder that exists")
 
 
-def write_whole(path: str | Path, text: str) -> None:
+def write_whole(path: str | Path, text: str | bytes) -> None:
     """The file gets all of the text, or stays as it was. It keeps its permissions."""
     target = real(path)
     draft = target.parent / f".semparse-{os.urandom(6).hex()}.part"
@@ -184,11 +184,11 @@ def write_whole(path: str | Path, text: str) -> None:
         if target.exists() and not target.is_file():
             raise SemparseError(f"cannot write '{path}': it is not a file")
         try:
-            with draft.open("x", encoding="utf-8", errors="surrogateescape", newline="\n") as file:
+            with draft.open("xb") as file:
                 if target.exists():
                     target.open("a").close()  # or a read-only file would be replaced
                     draft.chmod(target.stat().st_mode)
-                file.write(text)
+                file.write(text.encode("utf-8", "surrogateescape") if isinstance(text, str) else text)
                 file.flush()
                 os.fsync(file.fileno())
             draft.replace(target)

@@ -64,7 +64,7 @@ class Grammar:
     def _reset(self) -> None:
         """Forget the entries that sentences have brought, so that a long batch takes bounded memory."""
         rules = self.rules
-        self._parser = Parser(rules)
+        self.parser = Parser(rules)
         vars(self).pop("_diagnoser", None)
         # One entry with a meaning is enough to tell the interpreter that the families have them.
         entries = rules.lexicon.meaningful() if rules.lexicon else []
@@ -128,13 +128,13 @@ class Grammar:
         A `world` adds its names to the classes `table`, `column` and `value`, if the grammar opens them.
         With `partial`, a grammar that has a learnt scorer may set fragments aside.
         """
-        if self._parser.full:
+        if self.parser.full:
             self._reset()
         words, goal = self.vocabulary, self.category(root)
         words = words.with_source(world) if isinstance(words, OpenVocabulary) else words
-        parser = SentenceParser(self._parser, words, goal, engine)
+        parser = SentenceParser(self.parser, words, goal, engine)
         # Tables choose among many readings by their own columns, which the scorer knows nothing of.
-        if not self._parser.scorer or getattr(getattr(world, "model", None), "schema", None):
+        if not self.parser.scorer or getattr(getattr(world, "model", None), "schema", None):
             return Parse(self, parser.read(sentence), goal, words)
         length = len(sentence.split() if isinstance(sentence, str) else sentence)
         parse = Parse(self, parser.search(sentence, beams(length, partial)), goal, words)

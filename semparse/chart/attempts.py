@@ -98,15 +98,20 @@ class SentenceParser:
     def _closed(self, tokens: Tokens) -> Attempt:
         terminals = self.vocabulary.terminals(tokens)
         guesses = {token: word for token, word in zip(tokens, terminals, strict=True) if token != word}
-        if self.beam and 0 < len(tokens) <= MOST_SCORED:
-            forest = self.parser.parse_in_beam(terminals, None, [len(tokens)], self.root, self.beam)
-            return Attempt(tokens, terminals, forest, guesses)
-        return Attempt(tokens, terminals, self.parser.parse(terminals, self.root, self.engine), guesses)
+        forest = self._in_beam(tokens, terminals, None, [len(tokens)])
+        return Attempt(tokens, terminals, forest or self.parser.parse(terminals, self.root, self.engine), guesses)
+
+    def _in_beam(
+        self, tokens: Tokens, terminals: Tokens, matches: list[Match] | None, ends: Sequence[int]
+    ) -> Forest | None:
+        if not (self.beam and self.parser.scorer and 0 < len(tokens) <= MOST_SCORED):
+            return None
+        return self.parser.parse_in_beam(terminals, matches, ends, self.root, self.beam, self.parser.scorer(tokens))
 
     def _open(self, words: OpenVocabulary, lattice: Lattice) -> Attempt:
         check_length(lattice.ends[0])
         tokens, matches = lattice.tokens, words.matches(lattice)
-        if not (self.beam and self.beam.fragments):
+        if not (self.beam and self.beam.fragments and len(tokens) <= MOST_SCORED):
             words.require(tokens, matches)
         forest = self._forest(lattice, matches)
         end = forest.root[2] if forest.root else lattice.ends[0]
@@ -122,10 +127,8 @@ class SentenceParser:
 
     def _forest(self, lattice: Lattice, matches: list[Match]) -> Forest:
         tokens = lattice.tokens
-        if self.beam and 0 < len(tokens) <= MOST_SCORED:
-            known = {each.start for each in matches if each.end == each.start + 1}
-            bare = [Match(at, at + 1, ()) for at in range(len(tokens)) if at not in known]
-            return self.parser.parse_in_beam(tokens, matches + bare, lattice.ends, self.root, self.beam)
+        if scored := self._in_beam(tokens, tokens, matches, lattice.ends):
+            return scored
         forest = self.parser.parse_matches(tokens, matches, self.root)
         for end in lattice.ends:
             if tops := [symbol for symbol in forest.symbols(0, end) if forest.combiner.is_root(symbol, self.root)]:

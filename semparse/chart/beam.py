@@ -84,7 +84,7 @@ class BeamForest(Forest):
         self, combiner: Combiner, seeds: list[Seed], ends: Sequence[int], root: Value, scores: Scores, beam: Beam
     ) -> None:
         """`ends` are the places at which the sentence may end."""
-        self.combiner, self.scores, self.beam, self._unary = combiner, scores, beam, combiner.unary(seeds)
+        self.combiner, self.scores, self.beam, self.unary = combiner, scores, beam, combiner.unary(seeds)
         self._edges: dict[tuple[int, int], dict[int, list[_Packed]]] = {}
         self._inside: dict[tuple[int, int], _Scored] = {}
         self._kept: list[dict[int, _Scored]] = [{} for _ in range(max(ends) + 1)]  # by start, and then by end
@@ -207,7 +207,7 @@ class BeamForest(Forest):
         for word in words:
             edges[word].append((HIDDEN, -1, end, -1, 0.0))
             inside[word] = 0.0
-            for parent, step in self._unary(word):
+            for parent, step in self.unary(word):
                 edges[parent].append((step, word, end, -1, own := self.scores.entry(parent, start, end)))
                 inside[parent] = max(inside[parent], step.score + own)
         if not inside:
@@ -231,7 +231,7 @@ class BeamForest(Forest):
         for _ in range(CATEGORIES.most):
             better = {}
             for symbol in fresh:
-                for parent, step in self._unary(symbol) if self.combiner.categories[symbol] is not None else ():
+                for parent, step in self.unary(symbol) if self.combiner.categories[symbol] is not None else ():
                     if symbol not in closed:
                         edges[parent].append((step, symbol, end, -1, 0.0))
                     if (score := inside[symbol] + step.score) > inside[parent]:

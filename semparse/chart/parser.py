@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from semparse.chart.beam import Beam, BeamForest, Scorer
+from semparse.chart.beam import Beam, BeamForest, Scorer, Scores
 from semparse.chart.forest import Forest
 from semparse.chart.general import GeneralForest, OverBudget
 from semparse.chart.ground import GroundCombiner
@@ -86,14 +86,20 @@ class Parser:
 
     @nesting_limit("a category")
     def parse_in_beam(
-        self, tokens: Sequence[str], matches: list[Match] | None, ends: Sequence[int], root: Value, beam: Beam
+        self,
+        tokens: Sequence[str],
+        matches: list[Match] | None,
+        ends: Sequence[int],
+        root: Value,
+        beam: Beam,
+        scores: Scores,
     ) -> BeamForest:
-        """Under the scorer. `matches` are as for `parse_matches`, or None if the tokens are the grammar's terminals."""
-        combiner = self.combiner
-        assert self.scorer
-        open_words = matches is not None and isinstance(combiner, LazyCombiner)
-        seeds = list(combiner.seeds_of(tokens, matches)) if open_words else combiner.seeds(tokens)
-        return BeamForest(combiner, seeds, ends, root, self.scorer(tuple(tokens)), beam)
+        """`matches` are as for `parse_matches`, or None if the tokens are the grammar's terminals."""
+        if matches is None or not isinstance(self.combiner, LazyCombiner):
+            return BeamForest(self.combiner, self.combiner.seeds(tokens), ends, root, scores, beam)
+        known = {each.start for each in matches if each.end == each.start + 1}
+        bare = [Match(at, at + 1, ()) for at in range(len(tokens)) if at not in known]  # these can be set aside
+        return BeamForest(self.combiner, list(self.combiner.seeds_of(tokens, matches + bare)), ends, root, scores, beam)
 
     @nesting_limit("a category")
     def parse(self, tokens: Sequence[str], root: Value, engine: Engine = "auto") -> Forest:

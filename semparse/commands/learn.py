@@ -1,9 +1,10 @@
-"""`semparse learn`: a grammar from a treebank, or a grammar's weights from sentences or from answers."""
+"""`semparse learn`: a grammar or a scorer from a treebank, or a grammar's weights from sentences or from answers."""
 
 from __future__ import annotations
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from semparse.api import load_grammar, load_world
@@ -13,7 +14,7 @@ from semparse.commands.program import complain
 from semparse.commands.score import figures, read_sentences, report_unparsed
 from semparse.commands.values import required
 from semparse.errors import SemparseError
-from semparse.files import check_output, write_whole
+from semparse.files import check_output, find, write_whole
 from semparse.grammar.loader import SUFFIXES
 from semparse.learn import (
     Example,
@@ -30,6 +31,7 @@ _OWN_OPTIONS = {
     "treebank": ("vertical", "horizontal", "plain"),
     "sentences": ("grammar", "tokens", "iterations", "seed"),
     "answers": ("grammar", "tokens", "world", "rounds", "spread"),
+    "scorer": ("grammar", "features", "epochs", "network"),
 }
 
 
@@ -43,10 +45,11 @@ def add_options(parser: ArgumentParser) -> None:
     parser.usage = (
         "%(prog)s treebank FILE... -o OUT.pcfg [options]\n"
         "       %(prog)s sentences FILE... -g GRAMMAR -o OUT.pcfg [options]\n"
-        "       %(prog)s answers FILE.jsonl... -g GRAMMAR [-w WORLD] -o OUT.weights [options]"
+        "       %(prog)s answers FILE.jsonl... -g GRAMMAR [-w WORLD] -o OUT.weights [options]\n"
+        "       %(prog)s scorer FILE.conllu... -g GRAMMAR -o OUT.npz [options]"
     )
     parser.add_argument("source", choices=_OWN_OPTIONS, help="what to learn from")
-    parser.add_argument("files", nargs="+", metavar="FILE", help="Penn trees, sentences, or questions with answers")
+    parser.add_argument("files", nargs="+", metavar="FILE", help="trees, sentences, or questions with answers")
     parser.add_argument("-o", "--output", required=True, metavar="OUT", help="the file to write")
     add = parser.add_argument_group("from a treebank").add_argument
     add("--vertical", type=positive, metavar="N", help="labels in a category: its own, then those above (default 2)")
@@ -62,6 +65,10 @@ def add_options(parser: ArgumentParser) -> None:
     add("-w", "--world", help="the world of each question that names none")
     add("--rounds", type=positive, metavar="N", help="how often to gather readings and fit (default 2)")
     add("--spread", type=between(0.001, 10), metavar="X", help="how far a log weight is expected to move (default 1)")
+    add = parser.add_argument_group("a scorer, from dependency trees").add_argument
+    add("--features", type=lambda text: text.split(","), metavar="F,G", help="those that coarse categories keep")
+    add("--epochs", type=positive, metavar="N", help="how long to train the network (default 36)")
+    add("--network", metavar="SCORER", help="keep this scorer's network, and learn only how the grammar fits it")
 
 
 def main(options: Namespace, layers: Sequence[Layer]) -> int:
@@ -76,6 +83,8 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
         raise SemparseError(f"'{output}' would be read in another notation: end its name in .pcfg")
     if options.source != "treebank" and options.grammar is None:
         raise SemparseError("give the grammar to weigh with -g")
+    if options.source == "scorer":
+        return _scorer(options)
     if options.source == "answers":
         return _from_answers(options, layers)
     return _from_treebank(options) if options.source == "treebank" else _from_sentences(options)
@@ -83,6 +92,22 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
 
 def _given(options: Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(options, name)) is not None}
+
+
+def _scorer(options: Namespace) -> int:
+    from semparse.chart.scoring.model import read_scorer
+    from semparse.learn.dependencies import read_dependencies
+    from semparse.learn.scorer import learn_scorer
+
+    if not options.output.endswith(".npz"):
+        raise SemparseError(f"a scorer is numpy's arrays: end the name '{options.output}' in .npz")
+    grammar = load_grammar(options.grammar)
+    network = options.network and read_scorer(find(options.network, "scorer", [".npz"]))
+    trees = [tree for name in options.files for tree in read_dependencies(Path(name))]
+    model = learn_scorer(grammar, trees, network=network, report=complain, **_given(options, "features", "epochs"))
+    write_whole(options.output, model.to_bytes())
+    complain(f"wrote {options.output} from {len(trees):,} trees; a grammar names it with %scorer")
+    return 0
 
 
 def _from_treebank(options: Namespace) -> int:

@@ -7,7 +7,7 @@ round has only the tree's brackets and the grammar's written weights to go by.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -16,9 +16,9 @@ from semparse.api import Grammar
 from semparse.chart.beam import FRAGMENT, Beam, BeamForest
 from semparse.chart.scoring.network import Floats, Posteriors
 from semparse.chart.scoring.scorer import UNSEEN, SentenceScores, Tables, TableScorer
-from semparse.chart.sums import Edge, Node
 from semparse.errors import SemparseError
 from semparse.grammar import Word
+from semparse.grammar.lexicon.vocabulary import OpenVocabulary
 from semparse.learn.dependencies import DependencyTree
 
 _BEAM = Beam(span=4.5, margin=7, size=20, fragments=True)
@@ -38,7 +38,17 @@ def certain(tree: DependencyTree, supertags: dict[str, int], relations: Sequence
 
 def no_tables(features: Sequence[str], supertags: Sequence[str], relations: Sequence[str]) -> Tables:
     entries, links = (np.zeros((0, width), np.float32) for width in (len(supertags), 3 * len(relations)))
-    return Tables(features, relations, [], entries, [], links, np.array([3.0, -1, -1, 0, 0], np.float32))
+    return Tables(features, relations, [], entries, [], links, np.array([-1.0, -0.5, -0.5, 0, 0, -1], np.float32))
+
+
+def parsed(grammar: Grammar, words: tuple[str, ...], scores: SentenceScores, beam: Beam) -> BeamForest | None:
+    """None if it has no derivation, or is past a limit."""
+    vocabulary = grammar.vocabulary
+    with suppress(SemparseError):
+        matches = vocabulary.lookup(words) if isinstance(vocabulary, OpenVocabulary) else None
+        forest = grammar.parser.parse_in_beam(words, matches, [len(words)], grammar.rules.start, beam, scores)
+        return forest if forest.root else None
+    return None
 
 
 def reestimated(grammar: Grammar, trees: Sequence[DependencyTree], supertags: Sequence[str], old: Tables) -> Tables:
@@ -46,25 +56,25 @@ def reestimated(grammar: Grammar, trees: Sequence[DependencyTree], supertags: Se
     uses: dict[str, Floats] = defaultdict(lambda: np.zeros(len(supertags), np.float32))
     chances: dict[str, Floats] = defaultdict(lambda: np.zeros(len(supertags), np.float32))
     links: dict[str, Floats] = defaultdict(lambda: np.zeros(old.links.shape[1], np.float32))
-    parser = grammar._parser
-    combiner = parser.combiner
+    combiner = grammar.parser.combiner
     scorer = TableScorer(old, combiner)
     for tree in trees:
-        with suppress(SemparseError):
-            scores = SentenceScores(scorer, certain(tree, columns, old.relations))
-            seeds = list(combiner.seeds_of(tree.words, grammar.vocabulary.lookup(tree.words)))
-            forest = BeamForest(combiner, seeds, [len(tree.words)], grammar.rules.start, scores, _BEAM)
-            unary = combiner.unary(seeds)
-            for (symbol, start, end), (_, children) in _analysed(forest):
-                if len(children) == 2:
-                    (left, _, split), (right, _, _) = children
-                    if (link := scores.link(scores.heads[start][split], scores.heads[split][end])) is not None:
-                        links[scorer.join(left, right)] += link
-                elif isinstance(combiner.categories[children[0][0]], Word):
-                    supertag = scores.posteriors.supertags[scores.heads[start][end]]
-                    uses[scorer.coarse[symbol]] += supertag
-                    for rival in {scorer.coarse[parent] for parent, _ in unary(children[0][0])}:
-                        chances[rival] += supertag
+        scores = SentenceScores(scorer, certain(tree, columns, old.relations))
+        forest = parsed(grammar, tree.words, scores, _BEAM)
+        for (symbol, start, end), (step, children) in forest.best_steps() if forest else ():
+            if step.combinator == FRAGMENT or not children or symbol < 0:
+                continue
+            if len(children) == 2:
+                (left, _, split), (right, _, _) = children
+                if (link := scores.link(scores.heads[start][split], scores.heads[split][end])) is not None:
+                    links[scorer.join(left, right)] += link
+            elif forest and isinstance(combiner.categories[word := children[0][0]], Word):
+                supertag = scores.posteriors.supertags[scores.heads[start][end]]
+                uses[scorer.coarse[symbol]] += supertag
+                for rival in {scorer.coarse[parent] for parent, _ in forest.unary(word)}:
+                    chances[rival] += supertag
+    if not links or not chances:
+        raise SemparseError("the grammar analyses nothing in the treebank's sentences")
     tags = np.array([each.split()[0] for each in supertags])
     alike = (tags[:, None] == tags).astype(np.float32)
     categories, joins = sorted(chances), sorted(links)
@@ -77,9 +87,3 @@ def reestimated(grammar: Grammar, trees: Sequence[DependencyTree], supertags: Se
         joins=joins,
         links=(counts + _PRIOR * UNSEEN) / (counts.sum(1, keepdims=True) + _PRIOR),
     )
-
-
-def _analysed(forest: BeamForest) -> Iterator[tuple[Node, Edge]]:
-    for node, edge in forest.best_steps():
-        if edge[0].combinator != FRAGMENT and edge[1] and node[0] >= 0:
-            yield node, edge

@@ -230,7 +230,7 @@ def test_a_long_batch_forgets_old_entries(monkeypatch):
     grammar = load_grammar(PATH)
     early = grammar.parse("The dog sing")
     assert all(grammar.parse(f"{number} dogs sing") for number in range(2, 200))
-    assert len(grammar._parser.combiner.entries) < 50 and 'try "sings"' in early.problem
+    assert len(grammar.parser.combiner.entries) < 50 and 'try "sings"' in early.problem
 
 
 def test_the_tools_work_through_samples(tmp_path):

@@ -138,14 +138,20 @@ class SentenceScores:
         return found
 
     def evidence(self, forest: BeamForest) -> list[float]:
-        """For the best derivation: the expected numbers of its core arcs that are wrong and missed, and its misfit."""
+        """For the best derivation: how many core arcs it likely has wrong and misses, its worst step, and its size."""
         _, heads, relations = self.posteriors
         core = np.array(self.scorer.is_core)
         taken = [(d, h, r) for d, h, r in self.arcs(forest) if core[r]]
         right = sum(heads.item(d, h) * relations.item(d, h, r) for d, h, r in taken)
         wrong, missed = len(taken) - right, float(self._relations[:, core].sum()) - right
         worst = min(step.logweight for _, (step, _) in forest.best_steps())
-        return [1.0, *[math.log(0.02 + max(each, 0)) for each in (wrong, missed)], worst, math.log(len(heads))]
+        return [
+            1.0,
+            *[math.log(0.02 + max(each, 0)) for each in (wrong, missed)],
+            worst,
+            math.log(len(heads)),
+            forest.partial,
+        ]
 
     def confidence(self, forest: BeamForest) -> float:
         """The probability that every subject, object and modifier is where the treebank would have it."""

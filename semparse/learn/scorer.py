@@ -1,0 +1,84 @@
+"""Learns a scorer for a grammar from a dependency treebank: the network, then the tables, then the calibration.
+
+A twentieth of the treebank is held out of the first two, in runs of sentences, and calibrates the confidence.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from random import Random
+
+import numpy as np
+
+from semparse.api import Grammar
+from semparse.chart.beam import Beam, BeamForest
+from semparse.chart.scoring.model import ScorerModel
+from semparse.chart.scoring.network import Floats
+from semparse.chart.scoring.scorer import SentenceScores, TableScorer
+from semparse.errors import SemparseError, require_extra
+from semparse.learn.dependencies import DependencyTree
+from semparse.learn.tables import no_tables, parsed, reestimated
+
+EPOCHS = 36
+_RUN, _FOLDS, _HELD_OUT = 25, 20, 7
+_ROUNDS = (1_000, 2_000, 8_000)  # the sentences of each round of EM
+_LONGEST = 30  # words, of a sentence that the tables are learnt from
+
+
+def learn_scorer(
+    grammar: Grammar,
+    trees: Sequence[DependencyTree],
+    features: Sequence[str] = (),
+    epochs: int = EPOCHS,
+    network: ScorerModel | None = None,
+    report: Callable[[str], None] = lambda _: None,
+) -> ScorerModel:
+    """Coarse categories keep these `features`. Given another scorer, its `network` is kept and only the rest is learnt."""
+    if not trees:
+        raise SemparseError("the treebank has no sentences")
+    held_out = [tree for at, tree in enumerate(trees) if at // _RUN % _FOLDS == _HELD_OUT]
+    training = [tree for at, tree in enumerate(trees) if at // _RUN % _FOLDS != _HELD_OUT]
+    model = network or _with_network(training, epochs, report)
+    tables = no_tables(features, model.supertags, model.tables.relations)
+    short, random = [tree for tree in training if len(tree.words) <= _LONGEST], Random(0)
+    for number, size in enumerate(_ROUNDS, 1):
+        tables = reestimated(grammar, random.sample(short, min(size, len(short))), model.supertags, tables)
+        report(f"round {number}: {len(tables.categories):,} categories and {len(tables.joins):,} joins")
+    model = model._replace(tables=tables)
+    return model._replace(tables=tables._replace(calibration=calibration(grammar, model, held_out)))
+
+
+def _with_network(trees: Sequence[DependencyTree], epochs: int, report: Callable[[str], None]) -> ScorerModel:
+    require_extra("training a scorer's network", "train", "torch")
+    from semparse.learn.network import Inventory, train_network
+
+    inventory = Inventory.of(trees)
+    weights = train_network(trees, inventory, epochs, lambda epoch, loss: report(f"epoch {epoch}: loss {loss:.3f}"))
+    return ScorerModel(weights, inventory.features, inventory.supertags, no_tables((), *inventory[1:]))
+
+
+def outcomes(grammar: Grammar, model: ScorerModel, trees: Sequence[DependencyTree]) -> list[tuple[list[float], bool]]:
+    """For each sentence that parses, the evidence, and whether the core arcs of its derivation are the treebank's."""
+    network, scorer = model.network, TableScorer(model.tables, grammar.parser.combiner)
+    core = {at: name.partition(":")[0] for at, name in enumerate(model.tables.relations) if scorer.is_core[at]}
+    found = []
+    for tree in trees:
+        scores = SentenceScores(scorer, network(tree.words))
+        forest: BeamForest | None = parsed(grammar, tree.words, scores, Beam(4.5, 6, 16, fragments=True))
+        if forest:
+            arcs = {(word, head, core[relation]) for word, head, relation in scores.arcs(forest) if relation in core}
+            gold = {(word, tree.heads[word], name.partition(":")[0]) for word, name in enumerate(tree.relations)}
+            found.append((scores.evidence(forest), arcs == {each for each in gold if each[2] in core.values()}))
+    return found
+
+
+def calibration(grammar: Grammar, model: ScorerModel, trees: Sequence[DependencyTree]) -> Floats:
+    """Logistic regression by Newton's method, drawn toward the model's own weights, which serve where data is scant."""
+    weights = prior = model.tables.calibration.astype(float)
+    if cases := outcomes(grammar, model, trees):
+        evidence, right = (np.array(column, float) for column in zip(*cases, strict=True))
+        for _ in range(20):
+            predicted = 1 / (1 + np.exp(-evidence @ weights))
+            curvature = evidence.T * (predicted * (1 - predicted)) @ evidence + np.eye(len(weights))
+            weights = weights + np.linalg.solve(curvature, evidence.T @ (right - predicted) + prior - weights)
+    return np.asarray(weights, np.float32)
