@@ -33,7 +33,7 @@ def learn_scorer(
     network: ScorerModel | None = None,
     report: Callable[[str], None] = lambda _: None,
 ) -> ScorerModel:
-    """Coarse categories keep these `features`. Given another scorer, its `network` is kept and only the rest is learnt."""
+    """Coarse categories keep these `features`. Of another scorer, the `network` may be kept."""
     if not trees:
         raise SemparseError("the treebank has no sentences")
     held_out = [tree for at, tree in enumerate(trees) if at // _RUN % _FOLDS == _HELD_OUT]
