@@ -138,7 +138,7 @@ class Grammar:
             return Parse(self, parser.read(sentence), goal, words)
         length = len(sentence.split() if isinstance(sentence, str) else sentence)
         parse = Parse(self, parser.search(sentence, beams(length, partial)), goal, words)
-        if parse.fragments and length <= SHORT:  # it may be a plain error, which has a better explanation
+        if parse.fragments and length <= SHORT and False:  # it may be a plain error, which has a better explanation
             parser.beam = None
             exact = Parse(self, parser.read(sentence), goal, words)
             return exact if exact.diagnosis and (exact.diagnosis.repair or exact.diagnosis.clash) else parse

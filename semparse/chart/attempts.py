@@ -106,7 +106,9 @@ class SentenceParser:
     ) -> Forest | None:
         if not (self.beam and self.parser.scorer and 0 < len(tokens) <= MOST_SCORED):
             return None
-        return self.parser.parse_in_beam(terminals, matches, ends, self.root, self.beam, self.parser.scorer(tokens))
+        return self.parser.parse_in_beam(
+            terminals, matches, ends, self.root, self.beam, self.parser.scorer(tokens, self.beam)
+        )
 
     def _open(self, words: OpenVocabulary, lattice: Lattice) -> Attempt:
         check_length(lattice.ends[0])

@@ -30,7 +30,7 @@ FRAGMENT = "fragment"
 _ASIDE_LEFT, _ASIDE_RIGHT = (Step(None, FRAGMENT, Free(host), order=1 << 30) for host in ("$2", "$1"))
 _ALL_ASIDE = Step(None, FRAGMENT, TRUE, order=1 << 30)
 _TOP = -1
-SHORT, _LONG = 10, 40  # words
+SHORT, _LONG = 12, 40  # words
 
 _Packed = tuple[Step, int, int, int, float]  # step, left symbol, split, right symbol (-1 if none), the scorer's score
 _Scored = dict[int, float]  # symbols, with the scores of their best derivations
@@ -54,7 +54,7 @@ class Scores(Protocol):
         """The probability that the best derivation is right."""
 
 
-Scorer = Callable[[tuple[str, ...]], Scores]
+Scorer = Callable[[tuple[str, ...], "Beam"], Scores]
 
 
 class Beam(NamedTuple):
@@ -67,10 +67,10 @@ class Beam(NamedTuple):
 
 def beams(length: int, fragments: bool) -> list[Beam]:
     """Those to try in turn on so many words. The last has fragments, or else is as wide as the length allows."""
-    narrow, wide = Beam(4.5, 6, 16, strain=4), Beam(9, 9, 32, strain=4)
-    if not fragments:
-        return [narrow, wide._replace(strain=math.inf), Beam() if length <= _LONG else Beam(16, 14, 64)]
-    return [beam for beam in (narrow, wide, narrow._replace(fragments=True)) if beam is not wide or length <= SHORT]
+    narrow, wide = Beam(4.5, 8, 24, strain=4), Beam(13, 10, 48)
+    if fragments:
+        return [wide if length <= SHORT else narrow, narrow._replace(fragments=True)]
+    return [narrow, wide, Beam() if length <= _LONG else Beam(16, 14, 64)][length <= SHORT :]
 
 
 def fragments(derivation: Derivation) -> list[Derivation | Word]:

@@ -6,6 +6,7 @@ round has only the tree's brackets and the grammar's written weights to go by.
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -15,14 +16,15 @@ import numpy as np
 from semparse.api import Grammar
 from semparse.chart.beam import FRAGMENT, Beam, BeamForest
 from semparse.chart.scoring.network import Floats, Posteriors
-from semparse.chart.scoring.scorer import UNSEEN, SentenceScores, Tables, TableScorer
+from semparse.chart.scoring.scorer import COMMON, LINK_KINDS, SentenceScores, Tables, TableScorer
 from semparse.errors import SemparseError
 from semparse.grammar import Word
 from semparse.grammar.lexicon.vocabulary import OpenVocabulary
 from semparse.learn.dependencies import DependencyTree
 
 _BEAM = Beam(span=4.5, margin=7, size=20, fragments=True)
-_PRIOR = 3.0  # how many cases a smoothed estimate is worth
+_TRUST = 0.4  # in what the last round found usual: with more, rare constructions would die out
+_PRIOR = 2.0  # how many cases a smoothed estimate is worth
 
 
 def certain(tree: DependencyTree, supertags: dict[str, int], relations: Sequence[str]) -> Posteriors:
@@ -37,8 +39,17 @@ def certain(tree: DependencyTree, supertags: dict[str, int], relations: Sequence
 
 
 def no_tables(features: Sequence[str], supertags: Sequence[str], relations: Sequence[str]) -> Tables:
-    entries, links = (np.zeros((0, width), np.float32) for width in (len(supertags), 3 * len(relations)))
-    return Tables(features, relations, [], entries, [], links, np.array([-1.0, -0.5, -0.5, 0, 0, -1], np.float32))
+    entries, links = (np.zeros((0, width), np.float32) for width in (len(supertags), LINK_KINDS * len(relations)))
+    return Tables(
+        features,
+        relations,
+        [],
+        np.zeros(0, np.float32),
+        entries,
+        [],
+        links,
+        np.array([-1.0, -0.5, -0.5, 0, 0, -1], np.float32),
+    )
 
 
 def parsed(grammar: Grammar, words: tuple[str, ...], scores: SentenceScores, beam: Beam) -> BeamForest | None:
@@ -59,7 +70,7 @@ def reestimated(grammar: Grammar, trees: Sequence[DependencyTree], supertags: Se
     combiner = grammar.parser.combiner
     scorer = TableScorer(old, combiner)
     for tree in trees:
-        scores = SentenceScores(scorer, certain(tree, columns, old.relations))
+        scores = SentenceScores(scorer, certain(tree, columns, old.relations), _TRUST)
         forest = parsed(grammar, tree.words, scores, _BEAM)
         for (symbol, start, end), (step, children) in forest.best_steps() if forest else ():
             if step.combinator == FRAGMENT or not children or symbol < 0:
@@ -75,15 +86,32 @@ def reestimated(grammar: Grammar, trees: Sequence[DependencyTree], supertags: Se
                     chances[rival] += supertag
     if not links or not chances:
         raise SemparseError("the grammar analyses nothing in the treebank's sentences")
-    tags = np.array([each.split()[0] for each in supertags])
-    alike = (tags[:, None] == tags).astype(np.float32)
     categories, joins = sorted(chances), sorted(links)
     used, offered = (np.array([table[each] for each in categories]) for table in (uses, chances))
-    by_tag = (used @ alike + _PRIOR * UNSEEN) / (offered @ alike + _PRIOR)
     counts = np.array([links[each] for each in joins])
-    return old._replace(
-        categories=categories,
-        entries=(used + _PRIOR * by_tag) / (offered + _PRIOR),
-        joins=joins,
-        links=(counts + _PRIOR * UNSEEN) / (counts.sum(1, keepdims=True) + _PRIOR),
-    )
+    shares = (counts + _PRIOR * COMMON) / (counts.sum(1, keepdims=True) + _PRIOR)
+    entries = _lifts(used, offered, categories, supertags)
+    rates = (used.sum(1) + 1) / (offered.sum(1) + 5)
+    return old._replace(categories=categories, entries=entries, rates=rates, joins=joins, links=shares)
+
+
+def _lifts(used: Floats, offered: Floats, categories: Sequence[str], supertags: Sequence[str]) -> Floats:
+    """How much less often than usual a category is taken, where it is offered to a word with each supertag.
+
+    Each estimate is drawn toward a coarser one: that of the tag alone, and of all categories with the same result.
+    """
+    expected = offered * (used.sum(1, keepdims=True) + 0.5) / (offered.sum(1, keepdims=True) + 1)
+    same_tag = _alike([each.split()[0] for each in supertags])
+    same_result = _alike([re.split(r"[/\\)]", each.lstrip("("))[0] for each in categories])
+    lifts = np.ones_like(used)
+    for rows, columns in (
+        (same_result, same_tag),
+        (np.eye(len(used)), same_tag),
+        (np.eye(len(used)), np.eye(len(same_tag))),
+    ):
+        lifts = (rows @ used @ columns + _PRIOR * lifts) / (rows @ expected @ columns + _PRIOR)
+    return np.asarray(lifts.clip(max=1e4), np.float32)
+
+
+def _alike(keys: Sequence[str]) -> Floats:
+    return np.asarray(np.array(keys)[:, None] == np.array(keys), np.float32)

@@ -1,8 +1,11 @@
 """Scores a grammar's steps by the supertags and dependencies that a network finds (after Yoshikawa et al. 2017).
 
 The head of a span is the word that most likely depends on something outside it. To join two spans is to link their
-heads: one depends on the other, or both on a third word, as "is" and "not" do. Two tables relate the treebank's terms
-to the grammar's coarse categories, so they outlive any edit of its rules.
+heads: one depends on the other; or both on a third word, as "is" and "not" do; or one through a third, as "of" does on
+"proud". Two tables relate the treebank's terms to the grammar's coarse categories, so they outlive edits of its rules.
+
+A step has two scores: how usual it is in the treebank, and how well it fits the words, however rare it may be. Written
+weights know the rare constructions of short sentences best, so there the scorer only objects to what plainly misfits.
 
 Cost: cubic in the sentence, in array operations.
 """
@@ -24,8 +27,11 @@ from semparse.grammar.features import Struct, Value
 
 PUNCTUATION = "punct"
 CORE = ("nsubj", "obj", "iobj", "obl", "amod")  # the relations that `confidence` is about
-UNSEEN = 0.2  # how well a category that the tables lack fits anything
-FRAGMENT_PRICE = 5.0
+LINK_KINDS = 4
+COMMON = 0.05  # a link with this share of a join fits it fully
+_USUAL_RATE = 0.2  # of a category that the tables lack
+_TOLERATED, _WORST_MISFIT = 2.0, 3.0
+_FRAGMENT_PRICE, _MARK_PRICE = 7.0, 5.0
 _MOST_LOST = 4.0  # for one word, since the treebank and the grammar may just disagree
 
 
@@ -35,9 +41,10 @@ class Tables(NamedTuple):
     features: Sequence[str]  # those that a coarse category keeps
     relations: Sequence[str]
     categories: Sequence[str]
-    entries: Floats  # [category, supertag]: how often a word that can have the category does
+    rates: Floats  # [category]: how often a word that can have it does
+    entries: Floats  # [category, supertag]: the factor by which the supertag changes that
     joins: Sequence[str]  # pairs of categories
-    links: Floats  # [join, direction and relation]: how often the join is such a link
+    links: Floats  # [join, kind of link and relation]: the share of the join that is such a link
     calibration: Floats  # the weights of a logistic regression from `evidence` to confidence
 
 
@@ -55,16 +62,17 @@ def coarse(category: Value | Word | None, features: Collection[str]) -> str:
 
 
 class TableScorer:
-    """The tables, by the symbols of one chart. A last row of each serves whatever they lack."""
+    """The tables, by the symbols of one chart. Each has its usual and its fitting form, and a row for what it lacks."""
 
     def __init__(self, tables: Tables, combiner: Combiner) -> None:
         self.tables = tables
         self.is_core = [each.partition(":")[0] in CORE for each in tables.relations]
         self.punctuation = tables.relations.index(PUNCTUATION) if PUNCTUATION in tables.relations else None
-        self.entries, self.links = (
-            np.vstack([table, np.full(table.shape[1], UNSEEN)]).astype(np.float32)
-            for table in (tables.entries, tables.links)
-        )
+        lifts = np.pad(tables.entries.astype(np.float32), [(0, 1), (0, 0)], constant_values=1)
+        rates = np.append(tables.rates, _USUAL_RATE).astype(np.float32)
+        self.entries = np.stack([lifts.T * rates, lifts.T]).clip(1e-8, 1)  # [form, supertag, category]
+        shares = np.pad(tables.links.astype(np.float32), [(0, 1), (0, 0)], constant_values=COMMON)
+        self.links = np.stack([shares, shares / COMMON], 1).clip(max=1)  # [join, form, link]
         categories, joins = (
             {name: row for row, name in enumerate(names)} for names in (tables.categories, tables.joins)
         )
@@ -77,20 +85,24 @@ class TableScorer:
 
 
 class SentenceScores:
-    def __init__(self, scorer: TableScorer, posteriors: Posteriors) -> None:
-        self.scorer, self.posteriors = scorer, posteriors
+    def __init__(self, scorer: TableScorer, posteriors: Posteriors, trust: float = 1) -> None:
+        """`trust` is the share of the scores that goes by what is usual."""
+        self.scorer, self.posteriors, self.trust = scorer, posteriors, trust
         heads, length = posteriors.heads, len(posteriors.heads)
         self._relations = np.einsum("dh,dhr->dr", heads, posteriors.relations)
         marks = np.zeros(length, np.float32) if scorer.punctuation is None else self._relations[:, scorer.punctuation]
         self._is_mark: list[bool] = (marks > 0.5).tolist()
-        self._siblings = heads @ heads.T
-        self._entries = np.log(posteriors.supertags @ scorer.entries.T)
+        self._siblings, self._grandparents = heads @ heads.T, heads[:, :-1] @ heads
+        self._entries = np.log(posteriors.supertags @ scorer.entries)
         self.heads, self.spans = _spans(heads, self._siblings, 1 - marks)
         self._combinations: dict[tuple[int, int], Callable[[int, int], float]] = {}
 
     def entry(self, symbol: int, start: int, end: int) -> float:
-        row = self.scorer.category_rows[symbol]
-        return self._entries.item(self.heads[start][end], row) - min(self.spans[start][end], _MOST_LOST) / 4
+        usual, fitting = self._entries[:, self.heads[start][end], self.scorer.category_rows[symbol]].tolist()
+        return self._blended(usual - min(self.spans[start][end], _MOST_LOST) / 4, fitting)
+
+    def _blended(self, usual: float, fitting: float) -> float:
+        return self.trust * usual + (1 - self.trust) * max(min(fitting + _TOLERATED, 0), -_WORST_MISFIT)
 
     def combinations(self, start: int, split: int, end: int) -> Callable[[int, int], float]:
         heads = self.heads[start][split], self.heads[split][end]
@@ -98,21 +110,22 @@ class SentenceScores:
 
     def fragment(self, start: int, split: int, end: int) -> tuple[bool, float]:
         if start == split:
-            return False, -FRAGMENT_PRICE
+            return False, -_FRAGMENT_PRICE
         left, right = self.heads[start][split], self.heads[split][end]
         if self._is_mark[left] or self._is_mark[right]:
-            return self._is_mark[left], -FRAGMENT_PRICE / 2
+            return self._is_mark[left], -_MARK_PRICE
         heads = self.posteriors.heads
         linked = heads.item(left, right) + heads.item(right, left) + self._siblings.item(left, right) / 4
-        return self.heads[start][end] >= split, math.log(linked + math.exp(-_MOST_LOST)) - FRAGMENT_PRICE
+        return self.heads[start][end] >= split, math.log(linked + math.exp(-_MOST_LOST)) - _FRAGMENT_PRICE
 
     def link(self, left: int, right: int) -> Floats | None:
-        """How probable each link of two heads is: leftward, rightward, and as siblings. Punctuation has none."""
+        """How probable each kind of link between two heads is, with each relation. Punctuation has none."""
         if self._is_mark[left] or self._is_mark[right]:
             return None
         _, heads, relations = self.posteriors
         arcs = [heads.item(*arc) * relations[arc] for arc in ((left, right), (right, left))]
-        return np.concatenate([*arcs, self._siblings.item(left, right) * self._relations[right]])
+        through = self._grandparents.item(right, left) * self._relations[right]
+        return np.concatenate([*arcs, self._siblings.item(left, right) * self._relations[right], through])
 
     def arcs(self, forest: BeamForest) -> set[tuple[int, int, int]]:
         """The dependent, head and relation that each step of the best derivation most likely stands for."""
@@ -124,11 +137,11 @@ class SentenceScores:
                 pair = self.heads[start][split], self.heads[split][end]
                 if (link := self.link(*pair)) is not None:
                     kind, relation = divmod(
-                        int((link * self.scorer.links[self.scorer.join_rows[left][right]]).argmax()), count
+                        int((link * self.scorer.links[self.scorer.join_rows[left][right], 0]).argmax()), count
                     )
                     if kind < 2:
                         found.add((pair[kind], pair[1 - kind], relation))
-                    else:
+                    elif kind == 2:
                         waiting += [pair, pair[::-1]]
         heads = {dependent: head for dependent, head, _ in found}
         for word, sibling in waiting:
@@ -161,7 +174,12 @@ class SentenceScores:
         if (link := self.link(*heads)) is None:
             return lambda left, right: 0.0
         table, rows, least = self.scorer.links, self.scorer.join_rows, math.exp(-2 * _MOST_LOST)
-        scores: Memo[int, float] = Memo(lambda row: math.log(table[row].dot(link) + least))
+
+        def score(row: int) -> float:
+            usual, fitting = table[row].dot(link).tolist()
+            return self._blended(math.log(usual + least), math.log(fitting + least))
+
+        scores = Memo(score)
         return lambda left, right: scores[rows[left][right]]
 
 
