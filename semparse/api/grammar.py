@@ -25,7 +25,8 @@ from semparse.chart import (
     sample,
 )
 from semparse.chart.attempts import Attempt, SentenceParser
-from semparse.chart.beam import SHORT, BeamForest, beams
+from semparse.chart.beam import BeamForest
+from semparse.chart.search import is_doubtful, search
 from semparse.errors import SemparseError
 from semparse.grammar import Rule, RuleSet, Vocabulary, read_category, read_rules, read_rules_text, spelt_out
 from semparse.grammar.features import Value
@@ -43,8 +44,6 @@ if TYPE_CHECKING:
     from semparse.semantics.tracing import Trace
 
 _UNSPACED_STOP = re.compile(r"(?<=[。？！])(?=\w)")
-
-DOUBT = 0.1  # a reading with less confidence is partial
 
 
 def load_grammar(name: str | Path = "english") -> Grammar:
@@ -134,15 +133,9 @@ class Grammar:
         words = words.with_source(world) if isinstance(words, OpenVocabulary) else words
         parser = SentenceParser(self.parser, words, goal, engine)
         # Tables choose among many readings by their own columns, which the scorer knows nothing of.
-        if not self.parser.scorer or getattr(getattr(world, "model", None), "schema", None):
+        if not self.rules.scorer or getattr(getattr(world, "model", None), "schema", None):
             return Parse(self, parser.read(sentence), goal, words)
-        length = len(sentence.split() if isinstance(sentence, str) else sentence)
-        parse = Parse(self, parser.search(sentence, beams(length, partial)), goal, words)
-        if parse.fragments and length <= SHORT and False:  # it may be a plain error, which has a better explanation
-            parser.beam = None
-            exact = Parse(self, parser.read(sentence), goal, words)
-            return exact if exact.diagnosis and (exact.diagnosis.repair or exact.diagnosis.clash) else parse
-        return parse
+        return Parse(self, search(parser, sentence, partial), goal, words)
 
 
 class Parse:
@@ -155,6 +148,7 @@ class Parse:
         self.grammar, self.tokens, self._root = grammar, attempt.tokens, root
         self.guesses, self.repairs = attempt.guesses, attempt.repairs
         self._terminals, self._forest, self._vocabulary = attempt.terminals, attempt.forest, vocabulary
+        self._attempt = attempt
         self._first: Reading | None = None
 
     def __bool__(self) -> bool:
@@ -166,29 +160,26 @@ class Parse:
     def _repr_svg_(self) -> str | None:
         return self.best._repr_svg_() if self.best else None
 
-    @cached_property
+    @property
     def fragments(self) -> list[str]:
         """The words of each phrase that the best derivation sets aside."""
-        if not (isinstance(self._forest, BeamForest) and self._forest.partial):
-            return []
-        return [" ".join(self.tokens[start:end]) for start, end in sorted(self._forest.set_aside())]
+        return self._attempt.fragments
+
+    @property
+    def confidence(self) -> float | None:
+        """The probability that the best reading has every subject, object and modifier right. It needs a scorer."""
+        return self._attempt.confidence
 
     @property
     def partial(self) -> bool:
         """Whether the best reading leaves fragments aside, or is too doubtful to stand by."""
-        return bool(self.fragments) or (self.confidence is not None and self.confidence < DOUBT)
+        return bool(self.fragments) or (self.confidence is not None and is_doubtful(self._attempt))
 
     @cached_property
     def _exact(self) -> Forest:
         """With the derivations that the beam left out."""
         forest = self._forest
-        return forest.unpruned() if isinstance(forest, BeamForest) and self and not forest.partial else forest
-
-    @cached_property
-    def confidence(self) -> float | None:
-        """The probability that the best reading has every subject, object and modifier right. It needs a scorer."""
-        forest = self._forest
-        return forest.scores.confidence(forest) if isinstance(forest, BeamForest) and self else None
+        return forest.unpruned() if isinstance(forest, BeamForest) and self and not self.fragments else forest
 
     @property
     def count(self) -> int | float:

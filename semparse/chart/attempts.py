@@ -5,16 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 
-from semparse.chart.beam import Beam, BeamForest
+from semparse.chart.beam import Beam, BeamForest, fragment_spans
 from semparse.chart.derivation import Derivation
 from semparse.chart.forest import Forest
 from semparse.chart.parser import Engine, Parser, check_length
 from semparse.chart.ranking import Ranking
 from semparse.chart.steps import HIDDEN
 from semparse.chart.sums import Edge, Node
-from semparse.errors import UnknownWordError
 from semparse.grammar import Vocabulary, Word
 from semparse.grammar.features import Value
 from semparse.grammar.lexicon.vocabulary import Choices, Lattice, OpenVocabulary, as_lattice, corrected
@@ -37,6 +37,22 @@ class Attempt:
     forest: Forest
     guesses: Mapping[str, str]
     repairs: Mapping[str, str] = field(default_factory=dict)
+    parser: Parser | None = None
+
+    @cached_property
+    def fragments(self) -> list[str]:
+        """The words of each phrase that the best derivation sets aside."""
+        return [" ".join(self.tokens[start:end]) for start, end in fragment_spans(self.forest)]
+
+    @cached_property
+    def confidence(self) -> float | None:
+        """Of the best derivation, if there is one and the grammar has a learnt scorer."""
+        if not (self.forest.root and self.parser and self.parser.scorer and 0 < len(self.tokens) <= MOST_SCORED):
+            return None
+        from semparse.chart.scoring.confidence import confidence
+
+        scored = self.forest.scores if isinstance(self.forest, BeamForest) else None
+        return confidence(scored or self.parser.scorer(self.tokens), self.forest)
 
 
 class SentenceParser:
@@ -44,32 +60,16 @@ class SentenceParser:
 
     def __init__(self, parser: Parser, vocabulary: Vocabulary, root: Value, engine: Engine) -> None:
         self.parser, self.vocabulary, self.root, self.engine = parser, vocabulary, root, engine
-        self.beam: Beam | None = None  # without one, the chart is exact and goes by written weights alone
+        self.beam: Beam | None = None
 
-    def search(self, sentence: str | Sequence[str], beams: Iterable[Beam]) -> Attempt:
-        """In each beam in turn, until one finds a derivation that no wider one is likely to better."""
-        whole, fault = None, None
-        for self.beam in beams:
-            try:
-                attempt = self.read(sentence)
-            except UnknownWordError as error:  # only fragments can pass over it
-                fault = error
-                continue
-            forest, fault = attempt.forest, None
-            if not isinstance(forest, BeamForest) or forest.partial:
-                return attempt
-            if self.beam.fragments:  # none was needed, so the forest is to have none
-                self.beam = self.beam._replace(fragments=False)
-                return whole or self.read(sentence)
-            if forest.root and not forest.strained:
-                return attempt
-            whole = attempt if forest.root else whole
-        if fault:
-            raise fault
+    def read(self, sentence: str | Sequence[str], beam: Beam | None = None) -> Attempt:
+        """If nothing parses, the attempt that is nearest to what was typed. Without a `beam`, the chart is exact."""
+        self.beam = beam
+        attempt = self._read(sentence)
+        attempt.parser = self.parser
         return attempt
 
-    def read(self, sentence: str | Sequence[str]) -> Attempt:
-        """If nothing parses, the attempt that is nearest to what was typed."""
+    def _read(self, sentence: str | Sequence[str]) -> Attempt:
         attempts = self._attempts(plain(sentence) if isinstance(sentence, str) else sentence)
         if self.beam and self.beam.fragments:
             return _likeliest(islice(attempts, _MOST_SPELLINGS))
@@ -80,8 +80,8 @@ class SentenceParser:
     def _segmented(self, lattice: Attempt) -> Attempt:
         """With whole words for tokens in place of pieces, unless several segmentations parse."""
         if not lattice.forest.root:
-            return self.read(fewest_words(lattice.tokens, self.vocabulary.lists))
-        single = self.read(list(_leaves(_best(lattice.forest), lattice.tokens)))
+            return self._read(fewest_words(lattice.tokens, self.vocabulary.lists))
+        single = self._read(list(_leaves(_best(lattice.forest), lattice.tokens)))
         return single if single.forest.count == lattice.forest.count < math.inf else lattice
 
     def _attempts(self, sentence: str | Sequence[str]) -> Iterator[Attempt]:
@@ -106,9 +106,7 @@ class SentenceParser:
     ) -> Forest | None:
         if not (self.beam and self.parser.scorer and 0 < len(tokens) <= MOST_SCORED):
             return None
-        return self.parser.parse_in_beam(
-            terminals, matches, ends, self.root, self.beam, self.parser.scorer(tokens, self.beam)
-        )
+        return self.parser.parse_in_beam(terminals, matches, ends, self.root, self.beam, self.parser.scorer(tokens))
 
     def _open(self, words: OpenVocabulary, lattice: Lattice) -> Attempt:
         check_length(lattice.ends[0])
@@ -188,7 +186,7 @@ def _likeliest(attempts: Iterable[Attempt]) -> Attempt:
     """The first that sets nothing aside, or else the one with the best score."""
     found = []
     for attempt in attempts:
-        if not isinstance(attempt.forest, BeamForest) or (attempt.forest.root and not attempt.forest.partial):
+        if not isinstance(attempt.forest, BeamForest) or (attempt.forest.root and not attempt.fragments):
             return attempt
         found.append((attempt.forest.score, attempt))
     return max(found, key=lambda each: each[0])[1]

@@ -12,7 +12,6 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from semparse.chart.derivation import Derivation
@@ -30,7 +29,6 @@ FRAGMENT = "fragment"
 _ASIDE_LEFT, _ASIDE_RIGHT = (Step(None, FRAGMENT, Free(host), order=1 << 30) for host in ("$2", "$1"))
 _ALL_ASIDE = Step(None, FRAGMENT, TRUE, order=1 << 30)
 _TOP = -1
-SHORT, _LONG = 12, 40  # words
 
 _Packed = tuple[Step, int, int, int, float]  # step, left symbol, split, right symbol (-1 if none), the scorer's score
 _Scored = dict[int, float]  # symbols, with the scores of their best derivations
@@ -50,33 +48,25 @@ class Scores(Protocol):
     def fragment(self, start: int, split: int, end: int) -> tuple[bool, float]:
         """Whether it is the left side that would be set aside here, and the score of doing so."""
 
-    def confidence(self, forest: BeamForest) -> float:
-        """The probability that the best derivation is right."""
-
-
-Scorer = Callable[[tuple[str, ...], "Beam"], Scores]
-
 
 class Beam(NamedTuple):
     span: float = math.inf  # the most that a span may lose
     margin: float = math.inf  # the most by which a symbol may trail the best of its cell
     size: int | None = None  # the most symbols that a cell passes on
     fragments: bool = False
-    strain: float = math.inf  # a step that loses more than this is a reason to try a wider beam
-
-
-def beams(length: int, fragments: bool) -> list[Beam]:
-    """Those to try in turn on so many words. The last has fragments, or else is as wide as the length allows."""
-    narrow, wide = Beam(4.5, 8, 24, strain=4), Beam(13, 10, 48)
-    if fragments:
-        return [wide if length <= SHORT else narrow, narrow._replace(fragments=True)]
-    return [narrow, wide, Beam() if length <= _LONG else Beam(16, 14, 64)][length <= SHORT :]
 
 
 def fragments(derivation: Derivation) -> list[Derivation | Word]:
     """What a derivation sets aside."""
     nodes = [node for node in derivation.nodes() if node.step.combinator == FRAGMENT]
     return [node.children[node.step.meaning == _ASIDE_RIGHT.meaning] for node in nodes]
+
+
+def fragment_spans(forest: Forest) -> list[tuple[int, int]]:
+    """The same for the best derivation of a forest, as starts and ends."""
+    steps = forest.best_steps() if isinstance(forest, BeamForest) and forest.beam.fragments else ()
+    aside = [edge for _, edge in steps if edge[0].combinator == FRAGMENT]
+    return sorted(children[step.meaning == _ASIDE_RIGHT.meaning][1:] for step, children in aside)
 
 
 class BeamForest(Forest):
@@ -89,7 +79,6 @@ class BeamForest(Forest):
         self._inside: dict[tuple[int, int], _Scored] = {}
         self._kept: list[dict[int, _Scored]] = [{} for _ in range(max(ends) + 1)]  # by start, and then by end
         self._words: dict[tuple[int, int], list[int]] = defaultdict(list)
-        self._best_edges: dict[Node, Edge] = {}
         self._work, self._given = 0, (seeds, root)
         for symbol, start, end in seeds:
             self._words[start, end].append(symbol)
@@ -107,11 +96,6 @@ class BeamForest(Forest):
     def score(self) -> float:
         """Of the best derivation."""
         return self._inside[self.root[1:]][_TOP] if self.root else -math.inf
-
-    def best_edge(self, node: Node) -> Edge:
-        if node not in self._best_edges:
-            self._best_edges[node] = super().best_edge(node)
-        return self._best_edges[node]
 
     def edges(self, node: Node, most: int | None = None) -> list[Edge]:
         return [self._edge(node, each) for each in self._edges[node[1:]][node[0]][:most]]
@@ -133,29 +117,6 @@ class BeamForest(Forest):
         assert self.root
         seeds, root = self._given
         return BeamForest(self.combiner, seeds, [self.root[2]], root, self.scores, Beam())
-
-    def best_steps(self) -> list[tuple[Node, Edge]]:
-        """Those of the best derivation, parents first."""
-        found, stack = [], [self.root] if self.root else []
-        while stack:
-            found.append((node := stack.pop(), edge := self.best_edge(node)))
-            stack += edge[1]
-        return found
-
-    def set_aside(self) -> list[tuple[int, int]]:
-        """The spans of the best derivation's fragments."""
-        steps = [edge for _, edge in self.best_steps() if edge[0].combinator == FRAGMENT]
-        return [children[step.meaning == _ASIDE_RIGHT.meaning][1:] for step, children in steps]
-
-    @cached_property
-    def partial(self) -> bool:
-        """Whether the best derivation sets anything aside."""
-        return self.beam.fragments and bool(self.set_aside())
-
-    @property
-    def strained(self) -> bool:
-        """Whether some step of the best derivation is so unlikely that a wider beam may hold a better one."""
-        return any(step.logweight < -self.beam.strain for _, (step, _) in self.best_steps())
 
     def symbols(self, start: int, end: int) -> Iterable[int]:
         return [symbol for symbol in self._edges.get((start, end), ()) if symbol != _TOP]

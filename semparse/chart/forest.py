@@ -56,6 +56,18 @@ class Forest(ABC):
     def best_edge(self, node: Node) -> Edge:
         return next(self.ranked(node))[1]
 
+    def best_steps(self) -> list[tuple[Node, Edge]]:
+        """Those of the best derivation, parents first."""
+        return self._best_steps
+
+    @cached_property
+    def _best_steps(self) -> list[tuple[Node, Edge]]:
+        found, stack = [], [self.root] if self.root else []
+        while stack:
+            found.append((node := stack.pop(), edge := self.best_edge(node)))
+            stack += edge[1]
+        return found
+
     @property
     def ambiguous(self) -> bool:
         """Whether there is a second derivation, without the cost of finding it."""

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-from semparse.chart.beam import Beam, BeamForest, Scorer, Scores
+from semparse.chart.beam import Beam, BeamForest, Scores
 from semparse.chart.forest import Forest
 from semparse.chart.general import GeneralForest, OverBudget
 from semparse.chart.ground import GroundCombiner
@@ -19,6 +19,7 @@ from semparse.limits import WORDS, nesting_limit
 
 if TYPE_CHECKING:
     from semparse.chart.kernel import RuleArrays
+    from semparse.chart.scoring.scorer import SentenceScores
 
 MAX_ENTRIES = 30_000  # that sentences have brought, before the parser is made anew
 
@@ -66,7 +67,7 @@ class Parser:
         return self.grammar.ground and sum(not rule.word for rule in self.grammar.rules) >= _LARGE
 
     @cached_property
-    def scorer(self) -> Scorer | None:
+    def scorer(self) -> Callable[[tuple[str, ...]], SentenceScores] | None:
         """The grammar's learnt one. The beam has no place for empty rules, so a grammar with any does without."""
         if not self.grammar.scorer or self.combiner.empty:
             return None

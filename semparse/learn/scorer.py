@@ -11,10 +11,12 @@ from random import Random
 import numpy as np
 
 from semparse.api import Grammar
-from semparse.chart.beam import Beam, BeamForest
+from semparse.chart.beam import Beam
+from semparse.chart.scoring.confidence import CORE, core_arcs, evidence
 from semparse.chart.scoring.model import ScorerModel
 from semparse.chart.scoring.network import Floats
-from semparse.chart.scoring.scorer import SentenceScores, TableScorer
+from semparse.chart.scoring.scorer import ChartTables, SentenceScores
+from semparse.chart.search import COVER, SHORT
 from semparse.errors import SemparseError, require_extra
 from semparse.learn.dependencies import DependencyTree
 from semparse.learn.tables import no_tables, parsed, reestimated
@@ -59,16 +61,15 @@ def _with_network(trees: Sequence[DependencyTree], epochs: int, report: Callable
 
 def outcomes(grammar: Grammar, model: ScorerModel, trees: Sequence[DependencyTree]) -> list[tuple[list[float], bool]]:
     """For each sentence that parses, the evidence, and whether the core arcs of its derivation are the treebank's."""
-    network, scorer = model.network, TableScorer(model.tables, grammar.parser.combiner)
-    core = {at: name.partition(":")[0] for at, name in enumerate(model.tables.relations) if scorer.is_core[at]}
+    network, tables = model.network, ChartTables(model.tables, grammar.parser.combiner)
     found = []
     for tree in trees:
-        scores = SentenceScores(scorer, network(tree.words))
-        forest: BeamForest | None = parsed(grammar, tree.words, scores, Beam(4.5, 6, 16, fragments=True))
-        if forest:
-            arcs = {(word, head, core[relation]) for word, head, relation in scores.arcs(forest) if relation in core}
-            gold = {(word, tree.heads[word], name.partition(":")[0]) for word, name in enumerate(tree.relations)}
-            found.append((scores.evidence(forest), arcs == {each for each in gold if each[2] in core.values()}))
+        scores = SentenceScores(tables, network(tree.words))
+        gold = {(word, tree.heads[word], name.partition(":")[0]) for word, name in enumerate(tree.relations)}
+        unscored = SentenceScores(tables, scores.posteriors, 0) if len(tree.words) <= SHORT else None
+        forest = unscored and parsed(grammar, tree.words, unscored, Beam())
+        if forest := forest or parsed(grammar, tree.words, scores, COVER):
+            found.append((evidence(scores, forest), core_arcs(scores, forest) == {a for a in gold if a[2] in CORE}))
     return found
 
 

@@ -16,14 +16,15 @@ import numpy as np
 from semparse.api import Grammar
 from semparse.chart.beam import FRAGMENT, Beam, BeamForest
 from semparse.chart.scoring.network import Floats, Posteriors
-from semparse.chart.scoring.scorer import COMMON, LINK_KINDS, SentenceScores, Tables, TableScorer
+from semparse.chart.scoring.scorer import LINK_KINDS, UNSEEN_ENTRY, UNSEEN_LINK, ChartTables, SentenceScores, Tables
 from semparse.errors import SemparseError
 from semparse.grammar import Word
 from semparse.grammar.lexicon.vocabulary import OpenVocabulary
 from semparse.learn.dependencies import DependencyTree
 
 _BEAM = Beam(span=4.5, margin=7, size=20, fragments=True)
-_TRUST = 0.4  # in what the last round found usual: with more, rare constructions would die out
+_WEIGHT = 0.4  # of what the last round found usual: with more, rare constructions would die out
+_UNCALIBRATED = (-1, -0.5, -0.5, 0, 0, 0, -1)
 _PRIOR = 2.0  # how many cases a smoothed estimate is worth
 
 
@@ -40,16 +41,7 @@ def certain(tree: DependencyTree, supertags: dict[str, int], relations: Sequence
 
 def no_tables(features: Sequence[str], supertags: Sequence[str], relations: Sequence[str]) -> Tables:
     entries, links = (np.zeros((0, width), np.float32) for width in (len(supertags), LINK_KINDS * len(relations)))
-    return Tables(
-        features,
-        relations,
-        [],
-        np.zeros(0, np.float32),
-        entries,
-        [],
-        links,
-        np.array([-1.0, -0.5, -0.5, 0, 0, -1], np.float32),
-    )
+    return Tables(features, relations, [], entries, [], links, np.array(_UNCALIBRATED, np.float32))
 
 
 def parsed(grammar: Grammar, words: tuple[str, ...], scores: SentenceScores, beam: Beam) -> BeamForest | None:
@@ -68,9 +60,9 @@ def reestimated(grammar: Grammar, trees: Sequence[DependencyTree], supertags: Se
     chances: dict[str, Floats] = defaultdict(lambda: np.zeros(len(supertags), np.float32))
     links: dict[str, Floats] = defaultdict(lambda: np.zeros(old.links.shape[1], np.float32))
     combiner = grammar.parser.combiner
-    scorer = TableScorer(old, combiner)
+    tables = ChartTables(old, combiner)
     for tree in trees:
-        scores = SentenceScores(scorer, certain(tree, columns, old.relations), _TRUST)
+        scores = SentenceScores(tables, certain(tree, columns, old.relations), _WEIGHT)
         forest = parsed(grammar, tree.words, scores, _BEAM)
         for (symbol, start, end), (step, children) in forest.best_steps() if forest else ():
             if step.combinator == FRAGMENT or not children or symbol < 0:
@@ -78,25 +70,25 @@ def reestimated(grammar: Grammar, trees: Sequence[DependencyTree], supertags: Se
             if len(children) == 2:
                 (left, _, split), (right, _, _) = children
                 if (link := scores.link(scores.heads[start][split], scores.heads[split][end])) is not None:
-                    links[scorer.join(left, right)] += link
+                    links[tables.join(left, right)] += link
             elif forest and isinstance(combiner.categories[word := children[0][0]], Word):
                 supertag = scores.posteriors.supertags[scores.heads[start][end]]
-                uses[scorer.coarse[symbol]] += supertag
-                for rival in {scorer.coarse[parent] for parent, _ in forest.unary(word)}:
+                uses[tables.coarse[symbol]] += supertag
+                for rival in {tables.coarse[parent] for parent, _ in forest.unary(word)}:
                     chances[rival] += supertag
     if not links or not chances:
         raise SemparseError("the grammar analyses nothing in the treebank's sentences")
     categories, joins = sorted(chances), sorted(links)
     used, offered = (np.array([table[each] for each in categories]) for table in (uses, chances))
     counts = np.array([links[each] for each in joins])
-    shares = (counts + _PRIOR * COMMON) / (counts.sum(1, keepdims=True) + _PRIOR)
-    entries = _lifts(used, offered, categories, supertags)
-    rates = (used.sum(1) + 1) / (offered.sum(1) + 5)
-    return old._replace(categories=categories, entries=entries, rates=rates, joins=joins, links=shares)
+    shares = (counts + _PRIOR * UNSEEN_LINK) / (counts.sum(1, keepdims=True) + _PRIOR)
+    rates = (used.sum(1, keepdims=True) + 1) / (offered.sum(1, keepdims=True) + 1 / UNSEEN_ENTRY)
+    entries = (rates * _lifts(used, offered, categories, supertags)).clip(max=1)
+    return old._replace(categories=categories, entries=entries, joins=joins, links=shares)
 
 
 def _lifts(used: Floats, offered: Floats, categories: Sequence[str], supertags: Sequence[str]) -> Floats:
-    """How much less often than usual a category is taken, where it is offered to a word with each supertag.
+    """How much more often than usual a category is taken, where it is offered to a word with each supertag.
 
     Each estimate is drawn toward a coarser one: that of the tag alone, and of all categories with the same result.
     """
@@ -110,7 +102,7 @@ def _lifts(used: Floats, offered: Floats, categories: Sequence[str], supertags: 
         (np.eye(len(used)), np.eye(len(same_tag))),
     ):
         lifts = (rows @ used @ columns + _PRIOR * lifts) / (rows @ expected @ columns + _PRIOR)
-    return np.asarray(lifts.clip(max=1e4), np.float32)
+    return np.asarray(lifts, np.float32)
 
 
 def _alike(keys: Sequence[str]) -> Floats:

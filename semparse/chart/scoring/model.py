@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,9 +11,8 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from semparse.chart.beam import Beam, Scorer
 from semparse.chart.scoring.network import Network, Weights
-from semparse.chart.scoring.scorer import SentenceScores, Tables, TableScorer
+from semparse.chart.scoring.scorer import ChartTables, SentenceScores, Tables
 from semparse.chart.steps import Combiner
 from semparse.errors import SemparseError
 from semparse.files import reading
@@ -36,7 +35,7 @@ class ScorerModel(NamedTuple):
         """Each matrix of the network is in bytes, with a scale for each row."""
         fields = self._asdict() | self.tables._asdict()
         arrays: dict[str, Any] = {name: np.frombuffer("\n".join(fields[name]).encode(), np.uint8) for name in _NAMES}
-        arrays |= {name: np.asarray(fields[name], np.float16) for name in ("entries", "rates", "links", "calibration")}
+        arrays |= {name: np.asarray(fields[name], np.float16) for name in ("entries", "links", "calibration")}
         for name, values in self.weights.items():
             scales = np.abs(values).max(-1, keepdims=True).clip(1e-9) / 127
             arrays[f"weights/{name}"], arrays[f"scales/{name}"] = np.rint(values / scales).astype(np.int8), scales
@@ -59,18 +58,8 @@ def read_scorer(path: Path) -> ScorerModel:
     return ScorerModel(weights, names["inputs"], names["supertags"], tables)
 
 
-def learnt_scorer(path: Path, combiner: Combiner) -> Scorer:
-    """It keeps the posteriors of its latest sentences, since a beam that fails is widened."""
+def learnt_scorer(path: Path, combiner: Combiner) -> Callable[[tuple[str, ...]], SentenceScores]:
+    """It keeps the scores of its latest sentences, since a beam that fails is widened."""
     model = read_scorer(path)
-    network, tables = model.network, TableScorer(model.tables, combiner)
-    posteriors = lru_cache(maxsize=8)(network)
-
-    def scores(tokens: tuple[str, ...], beam: Beam) -> SentenceScores:
-        return SentenceScores(tables, posteriors(tokens), 1 if beam.fragments else trust(len(tokens)))
-
-    return scores
-
-
-def trust(length: int) -> float:
-    """How far a sentence of so many tokens goes by what is usual in the treebank: not up to 10, and fully from 20."""
-    return min(max(length / 10 - 1, 0), 1)
+    network, tables = model.network, ChartTables(model.tables, combiner)
+    return lru_cache(maxsize=8)(lambda tokens: SentenceScores(tables, network(tokens)))
