@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -32,18 +31,15 @@ from semparse.grammar import Rule, RuleSet, Vocabulary, read_category, read_rule
 from semparse.grammar.features import Value
 from semparse.grammar.lexicon.sources import WordSource
 from semparse.grammar.lexicon.vocabulary import OpenVocabulary
-from semparse.grammar.punctuation import STOPS
+from semparse.grammar.sentences import split_sentences
 from semparse.limits import nesting_limit
 from semparse.semantics import Context, Interpreter, Layer, Reading
-from semparse.source import plain
 from semparse.tree import Tree
 
 if TYPE_CHECKING:
     from semparse.api.world import World
     from semparse.chart.diagnosis import Diagnoser, Diagnosis
     from semparse.semantics.tracing import Trace
-
-_UNSPACED_STOP = re.compile(r"(?<=[。？！])(?=\w)")
 
 
 def load_grammar(name: str | Path = "english") -> Grammar:
@@ -94,6 +90,11 @@ class Grammar:
 
         return Diagnoser(self.rules, self.vocabulary, self._interpreter.labels.__getitem__)
 
+    def _diagnosed(self, failed: Attempt, root: Value, words: Vocabulary) -> Diagnosis:
+        if not failed.diagnosis:
+            failed.diagnosis = self._diagnoser.diagnose(failed.forest, failed.tokens, failed.terminals, root, words)
+        return failed.diagnosis
+
     def category(self, name: str | None = None) -> Value:
         """The category that a text names, or the start category."""
         return self.rules.start if name is None else read_category(name, self.rules)
@@ -105,13 +106,8 @@ class Grammar:
         return Mass(self.rules, str(self.category(root))).value()
 
     def sentences(self, text: str) -> list[str]:
-        """A text as its sentences. A stop that belongs to a word ends none."""
-        found = [""]
-        for word in _UNSPACED_STOP.sub(" ", plain(text)).split():
-            found[-1] += " " + word
-            if word[-1] in STOPS and (word in STOPS or not self.vocabulary.lists(word)):
-                found.append("")
-        return [each.strip() for each in found if each]
+        """A text as its sentences."""
+        return split_sentences(text, self.vocabulary.lists)
 
     def parse(
         self,
@@ -135,7 +131,9 @@ class Grammar:
         # Tables choose among many readings by their own columns, which the scorer knows nothing of.
         if not self.rules.scorer or getattr(getattr(world, "model", None), "schema", None):
             return Parse(self, parser.read(sentence), goal, words)
-        return Parse(self, search(parser, sentence, partial), goal, words)
+        return Parse(
+            self, search(parser, sentence, partial, lambda failed: self._diagnosed(failed, goal, words)), goal, words
+        )
 
 
 class Parse:
@@ -147,8 +145,7 @@ class Parse:
     def __init__(self, grammar: Grammar, attempt: Attempt, root: Value, vocabulary: Vocabulary) -> None:
         self.grammar, self.tokens, self._root = grammar, attempt.tokens, root
         self.guesses, self.repairs = attempt.guesses, attempt.repairs
-        self._terminals, self._forest, self._vocabulary = attempt.terminals, attempt.forest, vocabulary
-        self._attempt = attempt
+        self._attempt, self._forest, self._vocabulary = attempt, attempt.forest, vocabulary
         self._first: Reading | None = None
 
     def __bool__(self) -> bool:
@@ -212,11 +209,7 @@ class Parse:
     @cached_property
     def diagnosis(self) -> Diagnosis | None:
         """The parts of `problem`: the word where the sentence broke, its pieces, and the nearest miss."""
-        if self:
-            return None
-        return self.grammar._diagnoser.diagnose(
-            self._forest, self.tokens, self._terminals, self._root, self._vocabulary
-        )
+        return None if self else self.grammar._diagnosed(self._attempt, self._root, self._vocabulary)
 
     @property
     def missing_meaning(self) -> str | None:

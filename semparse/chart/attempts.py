@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
+from string import ascii_lowercase
+from typing import TYPE_CHECKING
 
 from semparse.chart.beam import Beam, BeamForest, fragment_spans
 from semparse.chart.derivation import Derivation
@@ -17,6 +19,7 @@ from semparse.chart.steps import HIDDEN
 from semparse.chart.sums import Edge, Node
 from semparse.grammar import Vocabulary, Word
 from semparse.grammar.features import Value
+from semparse.grammar.lexicon.repair import near_misses
 from semparse.grammar.lexicon.vocabulary import Choices, Lattice, OpenVocabulary, as_lattice, corrected
 from semparse.grammar.rules import Match
 from semparse.grammar.segmentation import fewest_words, leaf, long_words
@@ -24,7 +27,11 @@ from semparse.grammar.tokens import Tokens
 from semparse.limits import nesting_limit
 from semparse.source import plain
 
+if TYPE_CHECKING:
+    from semparse.chart.diagnosis import Diagnosis
+
 MOST_SCORED = 150  # tokens: the scorer's arrays are cubic
+_STRAINED_GUESS = -3.0  # the logarithm of a written weight
 _MOST_SPELLINGS = 2  # that are tried with fragments, where each has a derivation
 
 
@@ -38,6 +45,12 @@ class Attempt:
     guesses: Mapping[str, str]
     repairs: Mapping[str, str] = field(default_factory=dict)
     parser: Parser | None = None
+    diagnosis: Diagnosis | None = None  # once it has been worked out
+
+    @property
+    def written(self) -> float:
+        """The logarithm of the best derivation's written weight."""
+        return sum(math.log(step.rule.weight or 1) for _, (step, _) in self.forest.best_steps() if step.rule)
 
     @cached_property
     def fragments(self) -> list[str]:
@@ -140,11 +153,28 @@ class SentenceParser:
         tokens, typos = lattice.tokens, {at: some for at, some in words.typos(lattice).items() if some}
         names = {at for at in typos if words.chain.entries(tokens[at], True)}
         typed = self._open(words, lattice) if names == typos.keys() else None
+        if typed and not typos and typed.guesses and typed.forest.root and typed.written < _STRAINED_GUESS:
+            return self._instead_of_guess(words, lattice, typed)
         if typed and (not typos or (typed.forest.root and not typed.guesses)):
             return typed
         for at in names:
             typos[at].append(((tokens[at],), 1.0))
         return self._repaired(words, lattice, typos) or typed or self._open(words, lattice)
+
+    def _instead_of_guess(self, words: OpenVocabulary, lattice: Lattice, typed: Attempt) -> Attempt:
+        """A word that is too short to repair unasked is repaired, if to guess it strains the sentence: "Evry dog"."""
+        guessed = [
+            at for at, token in enumerate(lattice.tokens) if token in typed.guesses and words.chain.lexicon.repairs
+        ]
+        typos = {at: near_misses(lattice.tokens[at].lower(), words.chain.is_closed, ascii_lowercase) for at in guessed}
+        repaired = any(typos.values()) and self._repaired(
+            words, lattice, {at: some for at, some in typos.items() if some}
+        )
+        return (
+            repaired
+            if repaired and not repaired.fragments and repaired.written > typed.written - _STRAINED_GUESS
+            else typed
+        )
 
     def _repaired(self, words: OpenVocabulary, lattice: Lattice, typos: Mapping[int, Choices]) -> Attempt | None:
         found = []

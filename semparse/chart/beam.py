@@ -12,13 +12,15 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple, Protocol
 
 from semparse.chart.derivation import Derivation
 from semparse.chart.forest import Forest
-from semparse.chart.steps import HIDDEN, Combiner, Seed, Step
+from semparse.chart.steps import HIDDEN, Combiner, Memo, Seed, Step
 from semparse.chart.sums import Edge, Node
 from semparse.grammar import Word
+from semparse.grammar.categories import spine
 from semparse.grammar.features import Value
 from semparse.limits import CATEGORIES, EDGES
 from semparse.logic import TRUE, Free
@@ -29,6 +31,8 @@ FRAGMENT = "fragment"
 _ASIDE_LEFT, _ASIDE_RIGHT = (Step(None, FRAGMENT, Free(host), order=1 << 30) for host in ("$2", "$1"))
 _ALL_ASIDE = Step(None, FRAGMENT, TRUE, order=1 << 30)
 _TOP = -1
+_UNFILLED = 1.0  # the price of each argument that a fragment lacks
+_RIVALS = 8  # how many of a cell's symbols may be the one to set aside
 
 _Packed = tuple[Step, int, int, int, float]  # step, left symbol, split, right symbol (-1 if none), the scorer's score
 _Scored = dict[int, float]  # symbols, with the scores of their best derivations
@@ -79,6 +83,7 @@ class BeamForest(Forest):
         self._inside: dict[tuple[int, int], _Scored] = {}
         self._kept: list[dict[int, _Scored]] = [{} for _ in range(max(ends) + 1)]  # by start, and then by end
         self._words: dict[tuple[int, int], list[int]] = defaultdict(list)
+        self._unfilled = Memo(lambda symbol: -_UNFILLED * len(spine(combiner.categories[symbol])[1]))  # type: ignore[arg-type]
         self._work, self._given = 0, (seeds, root)
         for symbol, start, end in seeds:
             self._words[start, end].append(symbol)
@@ -134,10 +139,10 @@ class BeamForest(Forest):
         for end in filter(self._kept[0].__contains__, ends):
             edges, inside = self._edges[0, end], self._inside[0, end]
             tops = [symbol for symbol in inside if self.combiner.is_root(symbol, root)]
-            best = next((each for each in self._kept[0][end] if self.combiner.categories[each] is not None), None)
-            if self.beam.fragments and best is not None:
+            best, unfilled = self._best_fragment(self._kept[0][end])
+            if self.beam.fragments and best >= 0:
                 tops.append(cover := self.combiner.symbol((FRAGMENT, root), root))
-                price = self.scores.fragment(0, 0, end)[1]
+                price = self.scores.fragment(0, 0, end)[1] + unfilled
                 edges[cover], inside[cover] = [(_ALL_ASIDE, best, end, -1, price)], inside[best] + price
             if tops:
                 edges[_TOP], inside[_TOP] = (
@@ -204,6 +209,13 @@ class BeamForest(Forest):
                 return
         raise CATEGORIES.error("one stretch of the sentence has too many categories")
 
+    def _best_fragment(self, symbols: _Scored) -> tuple[int, float]:
+        """The symbol to set aside, or -1, and its score for the arguments that it lacks. A word is a last resort."""
+        shown = [each for each in islice(symbols, _RIVALS) if self.combiner.categories[each] is not None]
+        phrases = [each for each in shown if each not in self._terminals] or shown
+        best = max(phrases, key=lambda each: symbols[each] + self._unfilled[each], default=-1)
+        return best, self._unfilled[best] if phrases else 0
+
     def _set_aside(self, start: int, split: int, end: int, edges: dict[int, list[_Packed]], inside: _Scored) -> None:
         """Each symbol of the head's side goes on over the other side, which is its best symbol or a bare word."""
         lefts, rights = self._kept[start][split], self._kept[split][end]
@@ -211,9 +223,9 @@ class BeamForest(Forest):
         if next(iter(rights if is_left else lefts)) in self._terminals:
             is_left = not is_left
         hosts, others = (rights, lefts) if is_left else (lefts, rights)
-        other = next((each for each in others if self.combiner.categories[each] is not None), None)
-        for host, score in hosts.items() if other is not None else ():
-            assert other is not None
+        other, unfilled = self._best_fragment(others)
+        own += unfilled
+        for host, score in hosts.items() if other >= 0 else ():
             if host not in self._terminals and self.combiner.categories[host] is not None:
                 packed = (_ASIDE_LEFT, other, split, host, own) if is_left else (_ASIDE_RIGHT, host, split, other, own)
                 edges[host].append(packed)

@@ -7,21 +7,27 @@ beams that widen until there is a derivation or end in a cover by fragments.
 
 from __future__ import annotations
 
-import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
 
 from semparse.chart.attempts import Attempt, SentenceParser
 from semparse.chart.beam import Beam, BeamForest
 from semparse.errors import UnknownWordError
 
-SHORT, _LONG = 14, 40  # words
+if TYPE_CHECKING:
+    from semparse.chart.diagnosis import Diagnosis
+
+_VERY_SHORT, SHORT, _LONG = 4, 14, 40  # words
 DOUBT = 0.1  # the confidence below which a reading may be doubtful
 _FORCED = -2.5  # the logarithm of its written weight, likewise
 _STRAIN = 4.0  # a step that loses more is a reason to look further
 _NARROW, _WIDE, _WIDEST, COVER = Beam(4.5, 8, 24), Beam(13, 10, 48), Beam(16, 14, 64), Beam(4.5, 8, 24, True)
 
 
-def search(parser: SentenceParser, sentence: str | Sequence[str], fragments: bool) -> Attempt:
+def search(
+    parser: SentenceParser, sentence: str | Sequence[str], fragments: bool, diagnose: Callable[[Attempt], Diagnosis]
+) -> Attempt:
+    """With `fragments`, only a short sentence with a plain error has no derivation."""
     length = len(sentence.split() if isinstance(sentence, str) else sentence)
     if not fragments:
         beams = [None] if length <= SHORT else [_NARROW, _WIDE, None if length <= _LONG else _WIDEST]
@@ -38,14 +44,22 @@ def search(parser: SentenceParser, sentence: str | Sequence[str], fragments: boo
         return whole
     cover = parser.read(sentence, COVER)
     if cover.fragments:
-        return cover
+        failed = length <= SHORT and not whole.forest.root
+        return whole if failed and _is_plain_error(cover, length, lambda: diagnose(whole)) else cover
     return whole if whole.forest.root and length > SHORT else parser.read(sentence, _NARROW)
 
 
 def is_doubtful(attempt: Attempt) -> bool:
     """Whether the scorer and the written weights both think little of the best derivation."""
-    written = sum(math.log(step.rule.weight or 1) for _, (step, _) in attempt.forest.best_steps() if step.rule)
-    return written < _FORCED and (attempt.confidence or 0) < DOUBT
+    return attempt.written < _FORCED and (attempt.confidence or 0) < DOUBT
+
+
+def _is_plain_error(cover: Attempt, length: int, diagnose: Callable[[], Diagnosis]) -> bool:
+    """Whether another form of one word would mend a clash; or, in a very short sentence, any edit would."""
+    seams = [each for each in cover.fragments if each.count(" ") + 2 < len(cover.tokens)]
+    if length <= _VERY_SHORT:
+        return bool((found := diagnose()).clash or (found.repair and seams))
+    return len(seams) <= 1 and bool((found := diagnose()).clash and found.repair and found.repair.kind == "form")
 
 
 def _is_strained(attempt: Attempt) -> bool:

@@ -8,6 +8,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -60,7 +61,15 @@ def argument_text(argument: str) -> str:
 def read_inputs(options: Namespace) -> Iterator[Input]:
     yield from (Input(argument_text(text)) for text in options.texts)
     if options.input is not None:
-        yield from read_lines(options.input)
+        lines = read_lines(options.input)
+        yield from _paragraphs(lines) if getattr(options, "text", False) else lines
+
+
+def _paragraphs(lines: Iterator[Input]) -> Iterator[Input]:
+    """Lines of text are joined, up to a blank one. Such lines have numbers that follow on from each other."""
+    for _, run in groupby(enumerate(lines), lambda each: int(each[1].place.rpartition(":")[2]) - each[0]):
+        joined = [given for _, given in run]
+        yield Input(" ".join(each.line for each in joined), joined[0].place)
 
 
 def read_lines(name: str) -> Iterator[Input]:

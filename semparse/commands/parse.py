@@ -8,19 +8,22 @@ from itertools import compress, islice
 
 from semparse.api import Parse, ParseTree, World
 from semparse.api.grammar import NoParseError
-from semparse.commands.batch import Record, run_batch
+from semparse.commands.batch import Outcome, Record, run_batch
+from semparse.commands.inputs import Input
 from semparse.commands.options import add_sentence_options, share
 from semparse.commands.sentences import SentenceJob, first, reading_record, remark, rounded
 from semparse.errors import SemparseError, series
 from semparse.logic import Term, show
 from semparse.render import FORMATS, printable
-from semparse.semantics import Layer, Reading
+from semparse.render.terminal import clipped
+from semparse.semantics import Context, Layer, Reading
 
 _LEAST = 0.001
 
 
 def add_options(parser: ArgumentParser) -> None:
     add_sentence_options(parser)
+    parser.add_argument("--text", action="store_true", help="the input is running text, in paragraphs")
     parser.add_argument("--format", choices=FORMATS, default="text", help="how to draw trees (default text)")
     trees = parser.add_mutually_exclusive_group()
     trees.add_argument("--sample", action="store_true", help="draw the -n trees at random, by their weight")
@@ -49,6 +52,18 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
 
 
 class ParseJob(SentenceJob):
+    earlier: tuple[Reading, ...] = ()  # the best readings of a paragraph's sentences so far
+
+    def __call__(self, given: Input) -> Outcome:
+        """Running text gets a result for each sentence. Where the grammar is for open text, so does an argument."""
+        running = self.options.text or (self.grammar.rules.scorer and not given.place and not self.options.tokens)
+        sentences, self.earlier = self.grammar.sentences(given.line) if running else [], ()
+        if len(sentences) < 2:
+            return super().__call__(given)
+        self.several, one = True, super().__call__
+        oks, outs, notes = zip(*[one(given._replace(line=each)) for each in sentences], strict=True)
+        return Outcome(all(oks), "\n".join(filter(None, outs)), "\n".join(filter(None, notes)))
+
     def blank(self) -> Record:
         return {"parses": [], **super().blank()}
 
@@ -76,7 +91,7 @@ class ParseJob(SentenceJob):
             record["confidence"] = round(parse.confidence, 3)
         if parse.partial:
             record |= {"status": "partial", "fragments": parse.fragments}
-            aside = series([f'"{each}"' for each in parse.fragments])
+            aside = series([f'"{clipped(each)}"' for each in parse.fragments])
             remark(record, f"partial: could not fit in {aside}" if aside else "partial: this analysis is doubtful")
         traced, lines = self.trace(parse, record), self.results(parse, world, record)
         return [*traced, "", *lines] if traced else lines
@@ -93,7 +108,9 @@ class ParseJob(SentenceJob):
         options, number = self.options, self.how_many(parse)
         trees, more_trees = self.trees(parse, number)
         wanted = options.json or options.format == "text"
-        readings, more_readings = first(parse.readings(self.layers, world), number) if wanted else ([], False)
+        found = parse.readings(self.layers, world, Context(earlier=self.earlier))
+        readings, more_readings = first(found, number) if wanted else ([], False)
+        self.earlier += tuple(readings[:1])
         more = " and ".join(compress(["derivations", "readings"], [more_trees, more_readings]))
         if more and options.all:
             remark(record, f"there are too many {more} to list: these are the best {number:,}, and -n gives more")

@@ -23,7 +23,7 @@ from semparse.learn.tables import no_tables, parsed, reestimated
 
 EPOCHS = 36
 _RUN, _FOLDS, _HELD_OUT = 25, 20, 7
-_ROUNDS = eval(__import__("os").environ.get("RO", "(1_000, 2_000, 8_000)"))  # the sentences of each round of EM
+_ROUNDS = (1_000, 2_000, 8_000)  # the sentences of each round of EM
 _LONGEST = 30  # words, of a sentence that the tables are learnt from
 
 

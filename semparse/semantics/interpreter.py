@@ -14,7 +14,7 @@ from semparse.grammar.categories import name_of
 from semparse.grammar.features import Struct, Value, open_formula
 from semparse.grammar.segmentation import leaf
 from semparse.limits import SCOPINGS, nesting_limit
-from semparse.logic import TRUE, App, Const, Free, Op, T, Term, Type, connect, eta_reduce, parts
+from semparse.logic import TRUE, App, Const, Free, Num, Op, T, Term, Type, connect, eta_reduce, subterms
 from semparse.logic.terms import MARK
 from semparse.semantics.composition import Composer
 from semparse.semantics.form import LogicalForm
@@ -103,7 +103,7 @@ class Interpreter:
     def _with_fragments(self, meaning: Term, derivation: Derivation) -> Term:
         """With a conjunct `fragment(m)` for the meaning of each phrase that was set aside."""
         aside = [self._composer.meaning(each) for each in fragments(derivation) if type(each) is Derivation]
-        said = [App(Const("fragment"), (Op("island", (each,)),)) for each in aside if each and parts(each)]
+        said = [App(Const("fragment"), (Op("island", (each,)),)) for each in aside if each and _has_content(each)]
         return connect("and", *[Op("island", (meaning,))] if meaning != TRUE else [], *said) if said else meaning
 
     def _scopings(self, meaning: Term, derivation: Derivation) -> Iterator[Term]:
@@ -128,6 +128,11 @@ class Interpreter:
 
     def _meanings(self, run: Run) -> Hashable:
         return tuple([self._composer.meaning(part) for part in run if type(part) is Derivation])
+
+
+def _has_content(meaning: Term) -> bool:
+    """A comma's `λP.P` has none."""
+    return any(type(part) in (Const, Num) for part in subterms(meaning))
 
 
 def _unfilled(hole: Value) -> Term:
