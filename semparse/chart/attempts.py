@@ -44,6 +44,7 @@ class Attempt:
     forest: Forest
     guesses: Mapping[str, str]
     repairs: Mapping[str, str] = field(default_factory=dict)
+    scored: Tokens = ()  # what the scorer reads: with a last stop, whether or not one was typed
     parser: Parser | None = None
     diagnosis: Diagnosis | None = None  # once it has been worked out
 
@@ -60,12 +61,11 @@ class Attempt:
     @cached_property
     def confidence(self) -> float | None:
         """Of the best derivation, if there is one and the grammar has a learnt scorer."""
-        if not (self.forest.root and self.parser and self.parser.scorer and 0 < len(self.tokens) <= MOST_SCORED):
+        if not (self.forest.root and self.parser and self.parser.scorer and 0 < len(self.tokens) < MOST_SCORED):
             return None
         from semparse.chart.scoring.confidence import confidence
 
-        scored = self.forest.scores if isinstance(self.forest, BeamForest) else None
-        return confidence(scored or self.parser.scorer(self.tokens), self.forest)
+        return confidence(self.parser.scorer(self.scored or self.tokens), self.forest)
 
 
 class SentenceParser:
@@ -136,7 +136,7 @@ class SentenceParser:
             guessed = [(n.start, n.end, n.step.rule.guess) for n in best.nodes() if n.step.rule and n.step.rule.guess]
             tokens = (*tokens[: lattice.ends[0]], *_words(best)[lattice.ends[0] :])
         guesses = {lattice.hyphenated.get((start, stop), tokens[start]): guess for start, stop, guess in guessed}
-        return Attempt(tokens[:end], tokens[:end], forest, guesses)
+        return Attempt(tokens[:end], tokens[:end], forest, guesses, scored=lattice.tokens)
 
     def _forest(self, lattice: Lattice, matches: list[Match]) -> Forest:
         tokens = lattice.tokens

@@ -41,7 +41,7 @@ _Scored = dict[int, float]  # symbols, with the scores of their best derivations
 class Scores(Protocol):
     """What a scorer says of one sentence, as logarithms. Written weights are added to them."""
 
-    spans: Sequence[Sequence[float]]  # how much is lost by taking a span for a constituent, by its start and end
+    spans: list[list[float]]  # how much is lost by taking a span for a constituent, by its start and end
 
     def entry(self, symbol: int, start: int, end: int) -> float:
         """Of a category for some words."""
@@ -73,6 +73,10 @@ def fragment_spans(forest: Forest) -> list[tuple[int, int]]:
     return sorted(children[step.meaning == _ASIDE_RIGHT.meaning][1:] for step, children in aside)
 
 
+def _arity(category: Value | Word | None) -> int:
+    return 0 if category is None or isinstance(category, Word) else len(spine(category)[1])
+
+
 class BeamForest(Forest):
     def __init__(
         self, combiner: Combiner, seeds: list[Seed], ends: Sequence[int], root: Value, scores: Scores, beam: Beam
@@ -83,7 +87,7 @@ class BeamForest(Forest):
         self._inside: dict[tuple[int, int], _Scored] = {}
         self._kept: list[dict[int, _Scored]] = [{} for _ in range(max(ends) + 1)]  # by start, and then by end
         self._words: dict[tuple[int, int], list[int]] = defaultdict(list)
-        self._unfilled = Memo(lambda symbol: -_UNFILLED * len(spine(combiner.categories[symbol])[1]))  # type: ignore[arg-type]
+        self._unfilled: Memo[int, float] = Memo(lambda symbol: -_UNFILLED * _arity(combiner.categories[symbol]))
         self._work, self._given = 0, (seeds, root)
         for symbol, start, end in seeds:
             self._words[start, end].append(symbol)

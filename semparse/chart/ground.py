@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 
 from semparse.chart.steps import HIDDEN, Combiner, Results, Seed, Step, rule_steps
 from semparse.grammar import RuleSet
@@ -31,7 +31,7 @@ class GroundCombiner(Combiner):
     def unary(self, seeds: list[Seed]) -> Callable[[int], Results]:
         return lambda symbol: self.unaries.get(symbol, ())
 
-    def pairs(self, lefts: Collection[int], rights: dict[int, None]) -> Iterator[tuple[int, int, Results]]:
+    def pairs(self, lefts: Collection[int], rights: Mapping[int, object]) -> Iterator[tuple[int, int, Results]]:
         keys = rights.keys()
         for left in lefts:
             if row := self.binaries.get(left):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from itertools import compress
 from typing import Generic, NamedTuple, Self, TypeVar
@@ -91,7 +91,7 @@ class Combiner(ABC):
         """What a symbol becomes by itself, in a sentence with these terminals."""
 
     @abstractmethod
-    def pairs(self, lefts: Collection[int], rights: dict[int, None]) -> Iterable[tuple[int, int, Results]]:
+    def pairs(self, lefts: Collection[int], rights: Mapping[int, object]) -> Iterable[tuple[int, int, Results]]:
         """Each left and right symbol that combine."""
 
     @abstractmethod
@@ -154,7 +154,7 @@ class LazyCombiner(Combiner):
     def combiner_for(self, left: int) -> Callable[[int], Results] | None:
         """What a symbol makes with each one on its right, or None if it takes nothing."""
 
-    def pairs(self, lefts: Collection[int], rights: dict[int, None]) -> Iterator[tuple[int, int, Results]]:
+    def pairs(self, lefts: Collection[int], rights: Mapping[int, object]) -> Iterator[tuple[int, int, Results]]:
         for left in lefts:
             row = self._rows[left]
             if row is not None:

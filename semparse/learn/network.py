@@ -42,7 +42,7 @@ class Inventory(NamedTuple):
         )
 
 
-class _Module(nn.Module):
+class _Module(nn.Module):  # type: ignore[misc]
     def __init__(self, inventory: Inventory) -> None:
         super().__init__()
         self.embedding = nn.EmbeddingBag(len(inventory.features), _EMBEDDING, mode="sum")

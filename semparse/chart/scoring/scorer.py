@@ -65,9 +65,11 @@ class ChartTables:
         categories, joins = (
             {name: row for row, name in enumerate(names)} for names in (tables.categories, tables.joins)
         )
-        self.coarse = Memo(lambda symbol: coarse(combiner.categories[symbol], tables.features))
-        self.category_rows = Memo(lambda symbol: categories.get(self.coarse[symbol], -1))
-        self.join_rows = Memo(lambda left: Memo(lambda right: joins.get(self.join(left, right), -1)))
+        self.coarse: Memo[int, str] = Memo(lambda symbol: coarse(combiner.categories[symbol], tables.features))
+        self.category_rows: Memo[int, int] = Memo(lambda symbol: categories.get(self.coarse[symbol], -1))
+        self.join_rows: Memo[int, Memo[int, int]] = Memo(
+            lambda left: Memo(lambda right: joins.get(self.join(left, right), -1))
+        )
 
     def join(self, left: int, right: int) -> str:
         return f"{self.coarse[left]} {self.coarse[right]}"
@@ -87,7 +89,7 @@ class SentenceScores:
         self._combinations: dict[tuple[int, int], Callable[[int, int], float]] = {}
 
     def entry(self, symbol: int, start: int, end: int) -> float:
-        found = self._entries.item(self.heads[start][end], self.tables.category_rows[symbol])
+        found: float = self._entries.item(self.heads[start][end], self.tables.category_rows[symbol])
         return self.weight * (found - min(self.spans[start][end], _MOST_LOST) / 4)
 
     def combinations(self, start: int, split: int, end: int) -> Callable[[int, int], float]:

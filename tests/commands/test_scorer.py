@@ -1,0 +1,91 @@
+"""Open text through the command line: confidence, partial readings, running text, and learning a scorer."""
+
+from pathlib import Path
+
+import pytest
+
+from semparse import Reasoner, SemparseError, load_grammar
+
+LONG = "The committee that the mayor appointed last year has finally published a long report on the state of the roads"
+ROWS = ["dogs NNS 2 nsubj", "chase VBP 0 root", "cats NNS 2 obj"], ["cats NNS 2 nsubj", "sleep VBP 0 root"]
+TREEBANK = "".join(
+    "".join("{0}\t{1}\t_\t_\t{2}\t_\t{3}\t{4}\t_\t_\n".format(at, *row.split()) for at, row in enumerate(rows, 1))
+    + "\n"
+    for rows in ROWS * 100
+)
+GRAMMARS = {
+    "g.cfg": "S -> N VP {$2($1)}\nVP -> V N {$1($2)} | 'sleep' {sleep}\nV -> 'chase' {\\y x.chase(x,y)}\n"
+    "N -> 'dogs' {dogs} | 'cats' {cats}\n",
+    "g.ccg": ":- S, N\ndogs => N {dogs}\ncats => N {cats}\nsleep => S\\N {sleep}\nchase => (S\\N)/N {\\y x.chase(x,y)}\n",
+}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "status", "said"),
+    [
+        ("Every dog barks", "ok", "bark(x)"),
+        ("A small dog barks loudly", "ok", "loudly(e)"),
+        ("Evry dog barks", "ok", "all x.(dog(x) -> bark(x))"),
+        (LONG, "ok", "appoint("),
+        ("Ann wrote a letter ¶ ¶ to the bank", "partial", "write("),
+        ("The dogs barks", "no-parse", ""),
+        ("The old dogs in the garden barks loudly", "no-parse", ""),
+    ],
+)
+def test_statuses(semparse, sentence, status, said):
+    ran = semparse("parse", "--json", sentence)
+    (record,) = ran.records
+    assert (record["status"], ran.status) == (status, int(status != "ok"))
+    assert said in "".join(each["formula"] for each in record["readings"])
+    assert 0 < record["confidence"] < 1 if said else "confidence" not in record
+
+
+def test_nothing_else_rests_on_a_partial_reading(semparse):
+    sentence = "Ann wrote a letter ) to the bank ("
+    assert semparse("parse", "--json", sentence).records[0]["fragments"]
+    assert semparse("parse", "--json", "--count", sentence).records[0]["status"] in ("no-parse", "unknown-word")
+    with pytest.raises(SemparseError):
+        Reasoner(load_grammar("english")).entail([sentence], "Ann wrote a letter")
+
+
+def test_a_count_is_exact_under_a_scorer():
+    scored, plain = load_grammar("english"), load_grammar("english")
+    plain.rules.scorer = None
+    assert scored.parse(LONG).count == plain.parse(LONG).count > 1
+
+
+def test_running_text_has_a_record_for_each_sentence_and_its_pronouns_resolved(semparse):
+    Path("text").write_text('Ann met Bill in the U.S. He\nthanked her. "Rex barks!"\n\nHe left.\n')
+    records = semparse("parse", "--json", "--text", "-i", "text").records
+    assert [each["sentence"] for each in records] == [
+        "Ann met Bill in the U.S.",
+        "He thanked her.",
+        '"Rex barks!"',
+        "He left.",
+    ]
+    assert [each["readings"][0]["formula"] for each in records[1::2]] == [
+        "thank(bill,ann)",
+        "leave(iota x.(mentioned(x) & male(x)))",
+    ]
+
+
+@pytest.mark.parametrize("name", GRAMMARS)
+@pytest.mark.parametrize("network", [["--network", "english/scorer.npz"], ["--epochs", 2]], ids=["kept", "trained"])
+def test_a_scorer_is_learnt_for_any_grammar(semparse, name, network):
+    if "--epochs" in network:
+        pytest.importorskip("torch")
+    Path(name).write_text(GRAMMARS[name])
+    Path("t.conllu").write_text(TREEBANK)
+    assert semparse("learn", "scorer", "t.conllu", "-g", name, "-o", "s.npz", *network).status == 0
+    Path(name).write_text(GRAMMARS[name] + "%scorer s.npz\n")
+    whole, broken = semparse(
+        "parse", "--json", "-g", name, "dogs chase cats", "dogs chase cats cats sleep dogs"
+    ).records
+    assert (whole["status"], whole["readings"][0]["formula"]) == ("ok", "chase(dogs,cats)")
+    assert broken["status"] == "partial"
+
+
+def test_a_file_that_is_no_scorer_is_named(semparse):
+    Path("s.npz").write_text("PK")
+    Path("g.cfg").write_text("S -> 'a'\n%scorer s.npz")
+    assert "s.npz is not a scorer" in semparse("parse", "-g", "g.cfg", "a").err
