@@ -70,7 +70,7 @@ def test_running_text_has_a_record_for_each_sentence_and_its_pronouns_resolved(s
 
 
 @pytest.mark.parametrize("name", GRAMMARS)
-@pytest.mark.parametrize("network", [["--network", "english/scorer.npz"], ["--epochs", 2]], ids=["kept", "trained"])
+@pytest.mark.parametrize("network", [["--network", "english"], ["--epochs", 2]], ids=["kept", "trained"])
 def test_a_scorer_is_learnt_for_any_grammar(semparse, name, network):
     if "--epochs" in network:
         pytest.importorskip("torch")
