@@ -170,7 +170,7 @@ class Parse:
     @property
     def partial(self) -> bool:
         """Whether the best reading leaves fragments aside, or is too doubtful to stand by."""
-        return bool(self.fragments) or (self.confidence is not None and is_doubtful(self._attempt))
+        return bool(self.fragments) or bool(self and self.grammar.rules.scorer and is_doubtful(self._attempt))
 
     @cached_property
     def _exact(self) -> Forest:

@@ -51,7 +51,7 @@ def search(
 
 def is_doubtful(attempt: Attempt) -> bool:
     """Whether the scorer and the written weights both think little of the best derivation."""
-    return attempt.written < _FORCED and (attempt.confidence or 0) < DOUBT
+    return attempt.written < _FORCED and attempt.confidence is not None and attempt.confidence < DOUBT
 
 
 def _is_plain_error(cover: Attempt, length: int, diagnose: Callable[[], Diagnosis]) -> bool:

@@ -87,7 +87,7 @@ class ParseJob(SentenceJob):
         except NoParseError as failure:  # its chart is still worth showing
             record |= {"status": failure.status, "message": str(failure)}
             return self.trace(failure.parse, record)
-        if parse.confidence is not None:
+        if self.options.json and parse.confidence is not None:
             record["confidence"] = round(parse.confidence, 3)
         if parse.partial:
             record |= {"status": "partial", "fragments": parse.fragments}

@@ -6,7 +6,7 @@ import pytest
 
 from semparse import Reasoner, SemparseError, load_grammar
 
-LONG = "The committee that the mayor appointed last year has finally published a long report on the state of the roads"
+LONG = "The committee that the mayor appointed has published a long report on the state of the roads in the city"
 ROWS = ["dogs NNS 2 nsubj", "chase VBP 0 root", "cats NNS 2 obj"], ["cats NNS 2 nsubj", "sleep VBP 0 root"]
 TREEBANK = "".join(
     "".join("{0}\t{1}\t_\t_\t{2}\t_\t{3}\t{4}\t_\t_\n".format(at, *row.split()) for at, row in enumerate(rows, 1))

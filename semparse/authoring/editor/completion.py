@@ -36,6 +36,7 @@ DIRECTIVES = {
     "ending": "how the unlisted words of a class end",
     "repair": "corrects typos in sentences",
     "guess": "an unknown word takes the entries of a stand-in",
+    "scorer": "the file of a learnt scorer, or none",
     "odds": "how much less likely than the best a reading may be",
     "factors": "weights that `learn answers` found",
     "hide": "trees leave out the categories that begin with a mark",
