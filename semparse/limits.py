@@ -60,7 +60,7 @@ VIEW = Limit("view", 2_000_000, "rows in a SQLite view")
 UNFOLDING = Limit("unfolding", 20_000, "categories unfolded for generating")
 SEARCH = Limit("search", 300_000, "units of work to find the next sentence")
 TREE = Limit("tree", 250, "levels in a treebank's tree")
-LABELS = Limit("labels", 300, "labels of dialogue acts")
+LABELS = Limit("labels", 300, "labels for a tagger to learn")
 DEPTH = Limit("depth", 10_000, "levels of listeners and speakers")
 SYMBOLIC = Limit("symbolic", 20_000, "parts in a table of symbolic probabilities")
 

@@ -1,4 +1,4 @@
-"""Dialogue acts in free talk, learnt from a table of labelled turns. Only training needs the `acts` extra."""
+"""Dialogue acts in free talk, learnt from a table of labelled turns. scikit-learn is in the `acts` extra."""
 
 from pragmatics.tagging.model import Tag, Tagger, load_tagger
 from pragmatics.tagging.scores import LabelScore, Scores, score

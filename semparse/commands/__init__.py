@@ -13,7 +13,8 @@ COMMANDS = {
     "shell": ("semparse.commands.shell", "try sentences as you edit a grammar"),
     "serve": ("semparse.commands.serve", "open a playground in the browser"),
     "lsp": ("semparse.commands.lsp", "serve an editor, by the Language Server Protocol"),
-    "learn": ("semparse.commands.learn", "learn a grammar from a treebank, or its weights from sentences or answers"),
+    "learn": ("semparse.commands.learn", "learn a grammar, its weights, a scorer or a tagger from data"),
+    "tag": ("semparse.commands.tag", "tag words with a learnt tagger"),
     "score": ("semparse.commands.score", "score parses against gold trees, or a grammar against a text"),
 }
 """Each command's module, which is imported only if the command is run, and its summary."""

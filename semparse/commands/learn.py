@@ -1,4 +1,4 @@
-"""`semparse learn`: a grammar or a scorer from a treebank, or a grammar's weights from sentences or from answers."""
+"""`semparse learn`: a grammar, scorer or tagger from a treebank, or a grammar's weights from sentences or answers."""
 
 from __future__ import annotations
 
@@ -32,6 +32,7 @@ _OWN_OPTIONS = {
     "sentences": ("grammar", "tokens", "iterations", "seed"),
     "answers": ("grammar", "tokens", "world", "rounds", "spread"),
     "scorer": ("grammar", "features", "epochs", "network"),
+    "tagger": ("model", "column"),
 }
 
 
@@ -46,7 +47,8 @@ def add_options(parser: ArgumentParser) -> None:
         "%(prog)s treebank FILE... -o OUT.pcfg [options]\n"
         "       %(prog)s sentences FILE... -g GRAMMAR -o OUT.pcfg [options]\n"
         "       %(prog)s answers FILE.jsonl... -g GRAMMAR [-w WORLD] -o OUT.weights [options]\n"
-        "       %(prog)s scorer FILE.conllu... -g GRAMMAR -o OUT.npz [options]"
+        "       %(prog)s scorer FILE.conllu... -g GRAMMAR -o OUT.npz [options]\n"
+        "       %(prog)s tagger FILE.conllu... -o MODEL [options]"
     )
     parser.add_argument("source", choices=_OWN_OPTIONS, help="what to learn from")
     parser.add_argument("files", nargs="+", metavar="FILE", help="trees, sentences, or questions with answers")
@@ -69,6 +71,9 @@ def add_options(parser: ArgumentParser) -> None:
     add("--features", type=lambda text: text.split(","), metavar="F,G", help="those that coarse categories keep")
     add("--epochs", type=positive, metavar="N", help="how long to train the network (default 36)")
     add("--network", metavar="SCORER", help="keep this scorer's network, and learn only how the grammar fits it")
+    add = parser.add_argument_group("a tagger, from CoNLL-U").add_argument
+    add("--model", choices=("hmm", "memm", "crf"), help="the kind of tagger (default crf)")
+    add("--column", metavar="NAME", help="a column's name or number, or a key in MISC (default upos)")
 
 
 def main(options: Namespace, layers: Sequence[Layer]) -> int:
@@ -77,6 +82,8 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
             raise SemparseError(f"--{next(iter(stray))} is an option of 'learn {source}'")
     output = options.output
     check_output(output, options.files)  # before the work, which may be long
+    if options.source == "tagger":
+        return _tagger(options)
     if options.source == "answers" and output.lower().endswith(SUFFIXES):
         raise SemparseError(f"'{output}' is a grammar's name, but the file will only be imported: end it in .weights")
     if output.endswith((".gr", ".ccg")):
@@ -107,6 +114,17 @@ def _scorer(options: Namespace) -> int:
     model = learn_scorer(grammar, trees, network=network, report=complain, **_given(options, "features", "epochs"))
     write_whole(options.output, model.to_bytes())
     complain(f"wrote {options.output} from {len(trees):,} trees; a grammar names it with %scorer")
+    return 0
+
+
+def _tagger(options: Namespace) -> int:
+    from semparse.learn.dependencies import read_tagged
+    from semparse.learn.tagger import learn_tagger
+
+    sentences = [each for name in options.files for each in read_tagged(name, **_given(options, "column"))]
+    tagger = learn_tagger(sentences, **_given(options, "model"))
+    tagger.save(options.output)
+    complain(f"wrote {options.output} from {sum(map(len, sentences)):,} words with {len(tagger.labels):,} tags")
     return 0
 
 

@@ -44,7 +44,6 @@ def by_hand():
 @pytest.fixture
 def extra():
     pytest.importorskip("sklearn")
-    pytest.importorskip("pycrfsuite")
 
 
 @pytest.fixture
@@ -179,7 +178,7 @@ def test_tagging_needs_no_label_and_no_extra(table, acts, monkeypatch):
         assert acts("tag", "model", table(bare), "--json")[1] == out
     tagged = read_turns(table(acts("tag", "model", table(PLAIN))[1]))
     assert tagged == [turn._replace(label=record["label"]) for turn, record in zip(TURNS, records, strict=True)]
-    status, _, err = acts("train", table(PLAIN), "-o", "new")
+    status, _, err = acts("train", table(PLAIN), "-o", "new", "--method", "logistic")
     assert status == 2 and 'pip install ".[acts]"' in err and not Path("new").exists()
 
 
