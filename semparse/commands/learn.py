@@ -14,7 +14,7 @@ from semparse.commands.program import complain
 from semparse.commands.score import figures, read_sentences, report_unparsed
 from semparse.commands.values import required
 from semparse.errors import SemparseError
-from semparse.files import check_output, find, write_whole
+from semparse.files import check_output, write_whole
 from semparse.grammar.loader import SUFFIXES
 from semparse.learn import (
     Example,
@@ -70,7 +70,7 @@ def add_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("a scorer, from dependency trees").add_argument
     add("--features", type=lambda text: text.split(","), metavar="F,G", help="those that coarse categories keep")
     add("--epochs", type=positive, metavar="N", help="how long to train the network (default 36)")
-    add("--network", metavar="SCORER", help="keep this scorer's network, and learn only how the grammar fits it")
+    add("--network", metavar="GRAMMAR", help="keep the network of its scorer, and learn only how -g fits it")
     add = parser.add_argument_group("a tagger, from CoNLL-U").add_argument
     add("--model", choices=("hmm", "memm", "crf"), help="the kind of tagger (default crf)")
     add("--column", metavar="NAME", help="a column's name or number, or a key in MISC (default upos)")
@@ -109,7 +109,11 @@ def _scorer(options: Namespace) -> int:
     if not options.output.endswith(".npz"):
         raise SemparseError(f"a scorer is numpy's arrays: end the name '{options.output}' in .npz")
     grammar = load_grammar(options.grammar)
-    network = options.network and read_scorer(find(options.network, "scorer", [".npz"]))
+    network = None
+    if options.network:
+        if not (path := load_grammar(options.network).rules.scorer):
+            raise SemparseError(f"the grammar '{options.network}' names no %scorer, so it has no network to keep")
+        network = read_scorer(path)
     trees = [tree for name in options.files for tree in read_dependencies(Path(name))]
     model = learn_scorer(grammar, trees, network=network, report=complain, **_given(options, "features", "epochs"))
     write_whole(options.output, model.to_bytes())
