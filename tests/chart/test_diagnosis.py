@@ -172,3 +172,11 @@ def test_the_message_depends_on_neither_the_hash_seed_nor_earlier_sentences():
         for order, seed in [(1, "1"), (-1, "2")]
     }
     assert len(outputs) == 1
+
+
+def test_english_speaks_plainly_and_suggests_only_words():
+    english = load_grammar("english")
+    assert '"dogs" is plural, but "every" needs singular' in english.parse("every dogs bark").problem
+    assert '"eat" is a base form, but "has" needs a past participle' in english.parse("John has eat").problem
+    assert "zorbs" not in english.parse("He zorb the dog").problem
+    assert "amazeder" not in english.parse("He is amazed than Rex").problem

@@ -96,6 +96,7 @@ class Candidates:
         if chain := self._chain:
             # The dictionary makes a verb or a noun of many a function word, but no writer meant those.
             kin += [form for form in chain.kin(word) if not chain.is_closed(word) or chain.listed(form)]
+            kin = list(filter(chain.is_attested, kin))
         nearest = sorted(dict.fromkeys(kin), key=lambda form: (-_common_prefix(form, word), -self._counts[form]))
         return self._distinct(nearest, self._uses(word, self._all(word)), usual=False)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from semparse.chart.diagnosis.pieces import Fragment, Labeller, labels, largest_
 from semparse.chart.diagnosis.repairs import Budget, Repair, RepairSearch
 from semparse.chart.diagnosis.usage import is_wide
 from semparse.chart.steps import Combiner, LazyCombiner, Memo
+from semparse.files import is_bundled
 from semparse.grammar import Rule, RuleSet, Vocabulary, Word, show_category
 from semparse.grammar.features import Value
 from semparse.grammar.lexicon.vocabulary import OpenVocabulary
@@ -87,7 +88,8 @@ class Diagnoser:
             clash = None if self._grammar.ground else self._clash(forest, repair, words, root, vocabulary)
             if clash and not repair:
                 position = min(max(side.span[0] for side in clash if side.span), len(tokens) - 1)
-        parts = [describe_clash(clash, tokens)] if clash else []
+        wording = self._grammar.labels.renamed
+        parts = [describe_clash(clash, tokens, wording)] if clash and not _is_internal(clash, wording) else []
         if repair:
             parts.append(describe_repair(repair, tokens, position, self._brief))
         idle = repair and self._wide  # there almost any words make some category
@@ -123,7 +125,19 @@ def written_at(rule: Rule) -> str:
     return f"{Path(rule.place.source.name).name}:{rule.place.line}"
 
 
-def describe_clash(clash: Clash, tokens: Sequence[str]) -> str:
+def _in_words(side: Side, wording: Mapping[str, str]) -> str | None:
+    """The `%label` of a side's feature, such as "plural" for `agr=pl`. Of several values, each must have one."""
+    values = side.feature.split(" or ")
+    return " or ".join(wording[each] for each in values) if wording.keys() >= set(values) else None
+
+
+def _is_internal(clash: Clash, wording: Mapping[str, str]) -> bool:
+    """Whether it is between bundled rules, over a feature that a grammar with plain words for others has none for."""
+    bundled = all(side.rule and is_bundled(side.rule.place.source.name) for side in clash)
+    return bool(wording) and bundled and not all(_in_words(side, wording) for side in clash)
+
+
+def describe_clash(clash: Clash, tokens: Sequence[str], wording: Mapping[str, str]) -> str:
     def subject(side: Side) -> str:
         if side.span is None:
             return f"the rule {side.rule.name or side.rule}" if side.rule else "the rule"
@@ -131,6 +145,8 @@ def describe_clash(clash: Clash, tokens: Sequence[str]) -> str:
 
     has, needs = clash
     places = ", ".join(dict.fromkeys(written_at(side.rule) for side in clash if side.rule))
+    if (given := _in_words(has, wording)) and (wanted := _in_words(needs, wording)):
+        return f"{subject(has)} is {given}, but {subject(needs)} needs {wanted} ({places})"
     return f"{subject(has)} has {has.feature}, but {subject(needs)} needs {needs.feature} ({places})"
 
 

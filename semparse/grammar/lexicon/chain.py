@@ -11,6 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 
+from semparse.files import is_bundled
 from semparse.grammar.lexicon import dictionary
 from semparse.grammar.lexicon.guessing import guesses
 from semparse.grammar.lexicon.listed import Lexicon, Use
@@ -58,6 +59,10 @@ class Chain:
         spellings = [spelling for some in self._written.values() for spelling in some]
         return frozenset(" ".join([*spellings, *self.lexicon.spellings()]).split())
 
+    @cached_property
+    def attested(self) -> list[str]:
+        return list(filter(self.is_attested, self.words))
+
     def _phrases(self, word: str) -> list[tuple[str, ...]]:
         """The multiword entries that are found under a word."""
         spellings = dict.fromkeys([*self._written.get(word, ()), *self.uses(word)])
@@ -87,6 +92,13 @@ class Chain:
         """Whether it is a function word: one with an entry that the dictionary does not inflect."""
         plain = any(rule.template is None for rule in self._written.get(word, {}).get(word, ()))
         return plain or word in self.in_rules or any(not each.family.kinds for each, _ in self._uses_of(word))
+
+    def is_attested(self, word: str) -> bool:
+        """Whether to suggest it. A bundled grammar's spelling rules also make non-words, such as "amazeder"."""
+        listings = [each for each, _ in self._uses_of(word)]
+        if not listings or self.is_closed(word) or dictionary.is_word(word.lower()):
+            return True
+        return any(each.head == word or not is_bundled(each.place.source.name) for each in listings)
 
     def _entries(self, token: str, first: bool) -> Entries:
         """All but guesses. `first` says that a capital may be only the sentence's."""
@@ -189,16 +201,15 @@ class Chain:
         return self.lexicon.entries(opening.family, form, spelling, lemma, opening.weight * weight, opening.place)
 
     def kin(self, word: str) -> list[str]:
-        """The forms of each lemma that a word may be a form of."""
+        """The forms of each known lemma that a word may be a form of. A guessed word has none: they are no words."""
         listings = [listing for listing, _ in self._uses_of(word)]
         found = [text for each in listings for form in each.family.paradigm.values() for text in each.spellings(form)]
         known = [(kind, lemma) for kind in self._kinds for lemma in dictionary.lemmas(word)]
         lemmas = [(kind, lemma) for kind, lemma in known if dictionary.inflections(lemma, kind)]
-        guessed = guesses(self.lexicon, word, self._kinds) if self.guessed(word, False) else []
-        for kind, lemma in lemmas or [(each.kind, each.lemma) for each in guessed if each.weight == 1]:
+        for kind, lemma in lemmas:
             forms = [form for each in self.lexicon.open[kind] for form in each.family.paradigm.values()]
             found += [text for form in forms for text in form.spellings(lemma)]
-        return [text for text in dict.fromkeys(found) if " " not in text]
+        return [text for text in dict.fromkeys(found) if " " not in text and self.is_attested(text)]
 
 
 def constant(word: str) -> Const:
