@@ -54,6 +54,10 @@ class Grammar:
         self.vocabulary = (
             OpenVocabulary(lexicon, rules.rules, guesses) if lexicon else Vocabulary(rules.terminals, guesses)
         )
+        if rules.tagger:
+            from semparse.tagging import WordTagger
+
+            self.vocabulary.tagger = WordTagger.load(rules.tagger).tag
         self._reset()
 
     def _reset(self) -> None:

@@ -170,6 +170,8 @@ class Loader:
                 self._define(name, self.features.meanings.formula(formula))
             case "scorer", [name]:
                 settings.scorer = None if name.text == "none" else self._find(name, "scorer", [".npz"]).resolve()
+            case "tagger", [name]:
+                settings.tagger, settings.guesses = self._find(name, "tagger", [".json"]).resolve(), True
             case "odds", [number]:
                 settings.odds = float(number.text)
             case "factors", _:

@@ -2,6 +2,7 @@
 
 A word's classes go by Unicode's kinds of character and by its last letters, so they suit any language:
 `Zorbing` is in `<unk:Aa:bing>`, `<unk:Aa:ing>`, `<unk:Aa:ng>`, `<unk:Aa:g>`, `<unk:Aa>` and `<unk>`.
+Under `%tagger`, the stand-in for its tag comes before those: `<VERB>`.
 """
 
 from __future__ import annotations
@@ -12,11 +13,12 @@ ANY_WORD = "<unk>"
 MAX_SUFFIX = 4
 
 
-def stand_ins(word: str, first: bool) -> list[str]:
+def stand_ins(word: str, first: bool, tag: str | None = None) -> list[str]:
     """Most specific first; the parser takes the first that the grammar has. `first` is for a sentence's first word."""
     cases = [word, *lower_cases(word)] if first or word.isupper() else [word]
     spellings = [spelling for each in cases for spelling in (each, escaped(each), unescaped(each))]
-    return [*dict.fromkeys(spelling for spelling in spellings if spelling != word), *word_classes(word, first)]
+    tagged = [f"<{tag}>"] if tag else []
+    return [*dict.fromkeys(each for each in spellings if each != word), *tagged, *word_classes(word, first)]
 
 
 def lower_cases(word: str) -> list[str]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import islice, product
 
@@ -40,6 +40,7 @@ class Vocabulary:
     """A closed list of words. With `guesses`, any other word is read as a stand-in such as `<unk>`."""
 
     _INDIVISIBLE = r"\d+"
+    tagger: Callable[[Tokens], list[str]] | None = None
 
     def __init__(self, terminals: Iterable[str], guesses: bool) -> None:
         self._written, self.guesses = frozenset(" ".join(terminals).split()), guesses
@@ -55,7 +56,7 @@ class Vocabulary:
         """The grammar's word for each token. An error names those that it has none for."""
         if self.words.issuperset(tokens):
             return tokens
-        found = [self._terminal(token, first=i == 0) for i, token in enumerate(tokens)]
+        found = [self._terminal(tokens[at], at == 0, tag) for at, tag in enumerate(self._tags(tokens))]
         for start, end, _ in long_words(tokens):
             found[start:end] = tokens[start:end]
         self._refuse(token for token, word in zip(tokens, found, strict=True) if not word)
@@ -71,10 +72,13 @@ class Vocabulary:
     def _alternatives(self, unknown: str) -> Iterable[str]:
         return self.words
 
-    def _terminal(self, token: str, first: bool) -> str | None:
+    def _tags(self, tokens: Tokens) -> Sequence[str | None]:
+        return self.tagger(tokens) if self.tagger else [None] * len(tokens)
+
+    def _terminal(self, token: str, first: bool, tag: str | None) -> str | None:
         if token in self.words:
             return token
-        return next(filter(self.words.__contains__, stand_ins(token, first)), None) if self.guesses else None
+        return next(filter(self.words.__contains__, stand_ins(token, first, tag)), None) if self.guesses else None
 
     def choices(self, sentence: str) -> list[list[Tokens]]:
         """The ways to split each chunk between spaces."""

@@ -37,9 +37,9 @@ class DependencyTree(NamedTuple):
     def without(self, unwanted: Callable[[int], bool]) -> DependencyTree:
         """Without some words, of those that have no dependents and are not the root."""
         kept = [at for at, head in enumerate(self.heads) if head < 0 or at in self.heads or not unwanted(at)]
-        words, tags, heads, relations = ([column[at] for at in kept] for column in self)
         moved = {old: new for new, old in enumerate(kept)}
-        return DependencyTree(tuple(words), tuple(tags), tuple(moved.get(h, -1) for h in heads), tuple(relations))
+        rows = [(self.words[at], self.tags[at], moved.get(self.heads[at], -1), self.relations[at]) for at in kept]
+        return DependencyTree(*zip(*rows, strict=True))
 
 
 def read_dependencies(path: Path) -> Iterator[DependencyTree]:

@@ -41,7 +41,7 @@ class LinearChain:
     def scores(self, items: Iterable[Iterable[str]]) -> Matrix:
         """Items × labels, from the names of each item's features."""
         rows = ([row for row in map(self.features.get, names) if row is not None] for names in items)
-        return np.array([self.weights[each].sum(axis=0) for each in rows]) + self.bias
+        return np.array([self.weights[each].sum(axis=0) + self.bias for each in rows])
 
     def save(self, path: str | Path) -> None:
         """As JSON, whole or not at all. A feature lists only the labels for which its weight is not the usual one."""

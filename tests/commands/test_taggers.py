@@ -112,3 +112,18 @@ def test_bad_usage(treebank, semparse):
     ]:
         ran = semparse(*arguments)
         assert ran.status == 2 and message in ran.err
+
+
+@pytest.mark.parametrize(
+    ("name", "rules"),
+    [
+        ("g.cfg", "S -> 'the' N V\nN -> '<N>'\nV -> '<V>' | 'walks'"),
+        ("g.ccg", ":- S, NP, N\nthe => NP/N\n<N> => N\n<V> => S\\NP\nwalks => S\\NP\n%repair"),
+    ],
+)
+def test_a_grammar_opens_its_vocabulary_by_a_tagger(name, rules, treebank, semparse):
+    semparse("learn", "tagger", treebank, "-o", "m")
+    Path(name).write_text(f"{rules}\n%tagger m\n")
+    ran = semparse("parse", "the cat barks", "the dog walks", "a dog walks", "-g", name, "--json")
+    assert [each.get("guesses") for each in ran.records] == [{"cat": "<N>", "barks": "<V>"}, {"dog": "<N>"}, None]
+    assert [each["status"] for each in ran.records] == ["ok", "ok", "unknown-word"]

@@ -37,6 +37,7 @@ DIRECTIVES = {
     "repair": "corrects typos in sentences",
     "guess": "an unknown word takes the entries of a stand-in",
     "scorer": "the file of a learnt scorer, or none",
+    "tagger": "an unknown word takes the entries of its tag's stand-in",
     "odds": "how much less likely than the best a reading may be",
     "factors": "weights that `learn answers` found",
     "hide": "trees leave out the categories that begin with a mark",

@@ -93,7 +93,9 @@ class OpenVocabulary(Vocabulary):
         if forms := [form for stem in stems for form in self.chain.kin(stem) if form not in stems]:
             return forms
         lexicon = self.chain.lexicon
-        return self.words if len(lexicon.listings) <= _COMPARED else [*self._written, *lexicon.spellings(unknown[:2])]
+        if len(lexicon.listings) > _COMPARED:
+            return [*self._written, *lexicon.spellings(unknown[:2])]
+        return self.chain.attested
 
     def _casings(self) -> Iterable[str]:
         return {*self._written, *self.chain.lexicon.unusual}
@@ -136,7 +138,7 @@ class OpenVocabulary(Vocabulary):
         """The entries of each span. A token is guessed only if no multiword entry covers it."""
         chain, tokens = self.chain, lattice.tokens
         found: dict[tuple[int, int], list[Match]] = defaultdict(list)
-        first = _first_word(tokens)
+        first, tags = _first_word(tokens), self._tags(tokens)
         longer = [*self._phrases(lattice.places, first)]
         for start, end, word in long_words(tokens):
             longer.append(Match(start, end, chain.entries(word, False), tuple(chain.in_rules & {word})))
@@ -147,7 +149,7 @@ class OpenVocabulary(Vocabulary):
                 rules = chain.entries(word, at == first)
                 spellings = tuple(chain.in_rules.intersection({word, chain.lowered(word)}))
                 if at not in covered and not spellings:
-                    rules += self._stand_in(word, at == first) if not rules else ()
+                    rules += self._stand_in(word, at == first, tags[at]) if not rules else ()
                     rules += chain.guessed(word, at == first) if not self.guesses else ()
                 longer.append(Match(at, at + 1, tuple(weighed(rules, weight)), spellings))
         for (start, end), word in lattice.hyphenated.items():
@@ -158,8 +160,8 @@ class OpenVocabulary(Vocabulary):
                 found[match.start, match.end].append(match)
         return [some[0] if len(some) == 1 else _merged(some) for some in found.values()]
 
-    def _stand_in(self, word: str, first: bool) -> tuple[Rule, ...]:
-        stand_in = next(filter(self.chain.listed, stand_ins(word, first)), "") if self.guesses and word else ""
+    def _stand_in(self, word: str, first: bool, tag: str | None) -> tuple[Rule, ...]:
+        stand_in = next(filter(self.chain.listed, stand_ins(word, first, tag)), "") if self.guesses and word else ""
         return tuple(rule._replace(guess=stand_in) for rule in self.chain.listed(stand_in))
 
     def _phrases(self, places: list[Options], first: int) -> Iterator[Match]:
