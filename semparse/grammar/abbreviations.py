@@ -9,10 +9,10 @@ can be exponential in the length of a rule, and stop at `MOST_RULES`.
 from __future__ import annotations
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, product
+from typing import Literal
 
 from semparse.formats import SyntaxNode
 from semparse.grammar.categories import name_of
@@ -20,11 +20,13 @@ from semparse.grammar.features import NAME, Struct, Value, variables
 from semparse.grammar.labels import HELPER
 from semparse.grammar.meanings import check_placeholders
 from semparse.grammar.rules import Rule, Word
+from semparse.grammar.rules import is_helper as is_helper
 from semparse.logic import App, Bind, Free, Term, Var, free_variables, substitute, subterms
 from semparse.source import Place
 
 MOST_RULES = 10_000
 Run = tuple[Value | Word, ...]  # a stretch of a right side
+Side = Literal["before", "after"]  # where a modifier stands, as seen from its head
 
 
 class Abbreviations:
@@ -38,7 +40,10 @@ class Abbreviations:
         """The rules that have the runs of `items` for right sides. They share the weight equally."""
         meaning, self.helper_rules = rule.meaning, []
         used = free_variables(meaning) if meaning else []
-        choices = {Free(f"${n}"): self._runs(item, Free(f"${n}") in used) for n, item in enumerate(items, 1)}
+        choices = {
+            Free(f"${n}"): self._runs(item, _side(meaning, n, items) if meaning and Free(f"${n}") in used else None)
+            for n, item in enumerate(items, 1)
+        }
         ways = _combinations(list(choices.values()), rule.place)
         if rule.weight is not None and any(map(is_helper, chain(*chain(*choices.values())))):
             raise rule.place.error("a weight cannot say how often '*' or '+' repeats: write a recursive rule instead")
@@ -60,34 +65,34 @@ class Abbreviations:
             rules.append(Rule(rule.lhs, rhs, rule.place, rule.weight and rule.weight / len(ways), own))
         return rules + self.helper_rules
 
-    def _runs(self, item: SyntaxNode, meant: bool) -> list[Run]:
-        """All that an item can be. `meant` is whether the rule's meaning uses it."""
+    def _runs(self, item: SyntaxNode, side: Side | None) -> list[Run]:
+        """All that an item can be. It has a `side` if the rule's meaning uses it."""
         if item.kind not in ("group", "repeat"):
             return [self.read_item(item)]
         unit, operator = item, "?" if len(item.children) == 1 else ""  # brackets with no bar are optional
         if item.kind == "repeat":
-            unit, operator = item.children[0], item.children[1].text
+            unit, operator = item.children[0], item.children[1].text.replace("∗", "*")
         runs = [
             tuple(chain(*way))
             for parts in ([each.children for each in unit.children] if unit.kind == "group" else [[unit]])
-            for way in _combinations([self._runs(part, meant) for part in parts], item.place)
+            for way in _combinations([self._runs(part, side) for part in parts], item.place)
         ]
-        if meant and any(len(_holes(run)) > 1 for run in runs):
+        if side and any(len(_holes(run)) > 1 for run in runs):
             raise item.error("the meaning uses this group, which has several categories in a row: give it a rule")
         optional, runs = operator in ("?", "*") or () in runs, list(dict.fromkeys(filter(None, runs)))
         if runs and operator in ("*", "+"):
-            runs = [(self._repeated(runs, meant, unit),)]
+            runs = [(self._repeated(runs, side, unit),)]
         return [*runs, ()] if optional else runs
 
-    def _repeated(self, runs: list[Run], meant: bool, unit: SyntaxNode) -> Value:
-        """The category of one or more of these runs. Its meaning applies theirs, with the first outermost."""
-        key = frozenset(runs), meant
+    def _repeated(self, runs: list[Run], side: Side | None, unit: SyntaxNode) -> Value:
+        """The category of one or more of these runs. Its meaning applies theirs, the nearest to the head first."""
+        key = frozenset(runs), side
         if key not in self.helpers:
             helper = self._helper(key, unit.text, runs)
             for rhs in [*runs, *[(*run, helper) for run in runs]]:
-                self.helper_rules.append(
-                    Rule(helper, rhs, unit.place, None, _composition(_holes(rhs)) if meant else None)
-                )
+                outermost_first = _holes(rhs) if side == "before" else _holes(rhs)[::-1]
+                meaning = _composition(outermost_first) if side else None
+                self.helper_rules.append(Rule(helper, rhs, unit.place, None, meaning))
         return self.helpers[key]
 
     def _helper(self, key: object, text: str, runs: Iterable[Run]) -> Value:
@@ -136,22 +141,6 @@ class Abbreviations:
         return rules if ambiguous else group
 
 
-def is_helper(item: Value | Word) -> bool:
-    return not isinstance(item, Word) and (name_of(item) or "").startswith(HELPER)
-
-
-def as_written(rule: Rule) -> Rule:
-    """To show: `Adj+` for the helper category of a repeat, and `…` for the rest of rules that overlapped."""
-
-    def shown(item: Value | Word) -> Value | Word:
-        if isinstance(item, Word) or not is_helper(item):
-            return item
-        text = re.sub(r"\.[0-9]+$", "", name_of(item) or "").removeprefix(HELPER).replace("∕", "/")
-        return "…" if text.endswith("…") else text + "+"
-
-    return rule._replace(rhs=tuple(map(shown, rule.rhs)))
-
-
 def _unrolled(runs: Iterable[Run], repeats: dict[object, list[Rule]]) -> Iterator[Run]:
     """With a repeat at the start of a run replaced by its right sides."""
     for run in runs:
@@ -182,6 +171,20 @@ def _composition(functions: Sequence[Term]) -> Term:
     for function in reversed(functions):
         body = App(function, (body,))
     return functions[0] if len(functions) == 1 else Bind("lambda", body, "x")
+
+
+def _side(meaning: Term, number: int, items: Sequence[SyntaxNode]) -> Side:
+    """Of the item `$number`. Its head is the first item that it is applied to, passing over other modifiers."""
+
+    def is_modifier(n: int) -> bool:
+        return items[n - 1].kind == "repeat" or (items[n - 1].kind == "group" and len(items[n - 1].children) == 1)
+
+    for part in subterms(meaning) if items[number - 1].kind in ("group", "repeat") else ():
+        if type(part) is App and part.function == Free(f"${number}"):
+            numbers = {f"${n}": n for n in range(1, len(items) + 1)}
+            modified = [numbers[free.name] for free in free_variables(part.args[0]) if free.name in numbers]
+            return "after" if min(modified, key=is_modifier, default=number) < number else "before"
+    return "before"
 
 
 def _require_modifier(meaning: Term, hole: Free, place: Place) -> None:

@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Container, Iterable
 from functools import partial
 
-from semparse.grammar.abbreviations import is_helper
 from semparse.grammar.categories import name_of
 from semparse.grammar.lexicon.listed import Lexicon
 from semparse.grammar.lexicon.paradigms import Listing
-from semparse.grammar.rules import Rule, Word
+from semparse.grammar.rules import Rule, Word, is_helper
 from semparse.source import Place, Source
 
 

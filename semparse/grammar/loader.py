@@ -25,7 +25,7 @@ from semparse.formats.grammar_files import (
 )
 from semparse.grammar.categories import is_function, name_of
 from semparse.grammar.ccg_reader import COMBINATORS, CcgReader, read_combinators
-from semparse.grammar.cfg_reader import CfgReader, read_gr
+from semparse.grammar.cfg_reader import CfgReader, read_gr, warn_of_braces
 from semparse.grammar.draft import Draft
 from semparse.grammar.factors import resolved
 from semparse.grammar.families import Families
@@ -236,8 +236,9 @@ class Loader:
         if isinstance(reader, CcgReader):
             grammar.category_names = reader.names
             grammar.start = reader.goal or "" if grammar.start == "" else grammar.start
-        elif reader.abbreviations.helpers:
-            rules = reader.abbreviations.unambiguous(rules)
+        else:
+            warn_of_braces(rules, self.definitions)
+            rules = reader.abbreviations.unambiguous(rules) if reader.abbreviations.helpers else rules
         if not rules and not (lazy and grammar.ccg and grammar.start != ""):
             raise source.error(0, "expected at least one rule, but the grammar has none")
         if grammar.start == "":

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
-from semparse.grammar.categories import show_together
+from semparse.grammar.categories import name_of, show_together
 from semparse.grammar.features import Value
+from semparse.grammar.labels import HELPER
 from semparse.logic import Term
 from semparse.source import Place
 
@@ -40,8 +42,21 @@ class Rule(NamedTuple):
         return self.rhs[0] if len(self.rhs) == 1 and type(self.rhs[0]) is Word else None
 
     def __str__(self) -> str:
-        items = [quoted(item.text) if isinstance(item, Word) else item for item in self.rhs]
-        return " ".join(show_together([self.lhs, "->", *items]))
+        return " ".join(show_together([_as_written(self.lhs), "->", *map(_as_written, self.rhs)]))
+
+
+def is_helper(item: Value | Word) -> bool:
+    return not isinstance(item, Word) and (name_of(item) or "").startswith(HELPER)
+
+
+def _as_written(item: Value | Word) -> Value:
+    """The helper category of a repeat is shown as `Adj+`, and that for the rest of overlapping rules as `NP…`."""
+    if isinstance(item, Word):
+        return quoted(item.text)
+    if not is_helper(item):
+        return item
+    text = re.sub(r"\.[0-9]+$", "", name_of(item) or "").removeprefix(HELPER).replace("∕", "/")
+    return text if text.endswith("…") else text + "+"
 
 
 def quoted(word: str) -> str:

@@ -33,6 +33,7 @@ _NEGATED = ("XOR", "UNEQUAL")
 _PRECEDENCE = {terminal: level for level, terminals in enumerate(_LEVELS) for terminal in terminals}
 _COMPARISON = _PRECEDENCE["EQUAL"]
 _JOINED = re.compile(r"[A-Z](?:[a-z][0-9]*){1,3}")  # `Fx`, as some textbooks write `F(x)`
+_SUBSCRIPTED = re.compile(r"([A-Za-z][0-9]*)(?:_.+|[₀-ₜᵢ-ᵥ]+)")
 _PRESUP = Free("presup")
 
 Variables = list[tuple[str, Type | None]]
@@ -126,21 +127,36 @@ def _covered(operand: Operand, tail: deque[_Link], bound: frozenset[str], later:
             count = _reach(tail, set(), over_comparisons=not loose_end)
             closed &= not count  # `\x.(f(x)) + x`: the brackets only begin the body
             wanted = {name for name, _ in prefix.variables if name in later and name not in bound}
-            if wanted and (in_file or not closed):
-                count = _reach(tail, wanted, over_comparisons=not loose_end)
-                if closed and count:
-                    _warn_of_brackets(prefix.node, min(wanted))
+            if wanted:
+                further = _reach(tail, wanted, over_comparisons=not loose_end)
+                if closed and further:
+                    _warn_of_brackets(prefix.node, min(wanted), in_file)
+                if in_file or not closed:
+                    count = further
             piece = _fold(piece, [tail.popleft() for _ in range(count)])
         if prefix.variables and prefix.kind != "lambda":
             _check(prefix, piece)
+        if not in_file:
+            _check_subscripts(prefix, piece, bound.union(*[dict(each.variables) for each in prefixes]))
         piece = prefix.over(piece)
     return piece
 
 
-def _warn_of_brackets(binder: SyntaxNode, name: str) -> None:
+def _warn_of_brackets(binder: SyntaxNode, name: str, in_file: bool) -> None:
     """A file keeps the meaning that it was written with, when binders reached past brackets."""
-    reason = f"'{binder.text}' reaches past its brackets to a later '{name}': put its whole scope in one pair of them"
-    warn(str(binder.error(reason)), SyntaxWarning, stacklevel=1)
+    if in_file:
+        reason = f"'{binder.text}' reaches past its brackets to a later '{name}'"
+    else:
+        reason = f"the last '{name}' is outside the scope of '{binder.text}', which ends with its brackets"
+    warn(str(binder.error(f"{reason}: put its whole scope in one pair of them")), SyntaxWarning, stacklevel=1)
+
+
+def _check_subscripts(prefix: Prefix, body: NamedTerm, bound: frozenset[str]) -> None:
+    """Refuses `λn_n.odd(n)`, whose subscript was meant as a type."""
+    for name, _ in prefix.variables:
+        if name not in body.names and (found := _SUBSCRIPTED.fullmatch(name)) and found[1] in body.names - bound:
+            hint = f"a type is made of e, t, v, i, s and d, as in {found[1]}_e"
+            raise prefix.node.error(f"'{name}' is bound but never used, and '{found[1]}' is free: {hint}")
 
 
 def _check(prefix: Prefix, body: NamedTerm) -> None:

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from unicodedata import normalize
 
 from semparse.formats import ErrorNode, Language, SyntaxNode
 from semparse.limits import nesting_limit
@@ -18,7 +19,7 @@ from semparse.source import Source
 
 _TYPES = Language("type", "type", unit="type")
 _VARIABLE_NAME = re.compile(r"[^\s,.:\\]+")
-_SUFFIXED = re.compile(r"([A-Za-z][0-9]*'*)_([etvisd]{1,3})")  # `x_e`, `P_et`
+_SUFFIXED = re.compile(r"([A-Za-z][0-9]*'*)(_[etvisd]{1,3}|_[ET]{1,3}|[ₑₜᵥᵢₛ]{1,3})")  # `x_e`, `P_et`, `xₑ`
 
 
 @nesting_limit("the formula")
@@ -40,7 +41,12 @@ def read_type(text: str | SyntaxNode) -> Type:
 
 
 def _type(tree: SyntaxNode) -> Type:
-    return function_type(*map(_type, tree.children)) if tree.children else function_type(*tree.text)
+    return function_type(*map(_type, tree.children)) if tree.children else _lettered(tree.text)
+
+
+def _lettered(letters: str) -> Type:
+    """`et`, `_ET` and `ₑₜ` are all `<e,t>`."""
+    return function_type(*normalize("NFKC", letters).lstrip("_").lower())
 
 
 @lru_cache(1024)
@@ -110,7 +116,7 @@ class _TreeReader:
                 if parts and self.in_file and (parts[1] in bound or parts[1] in dict(found)):
                     parts = None
                 if parts and not any(node.kind == "NAME" and read_name(node.text) == name for node in chain.walk()):
-                    found.append((parts[1], sorted_type(function_type(*parts[2]))))
+                    found.append((parts[1], sorted_type(_lettered(parts[2]))))
                 else:
                     found.append((name, None))
             if declared:

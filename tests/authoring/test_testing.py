@@ -144,7 +144,7 @@ def test_counts_and_coverage_where_the_total_is_infinite():
 def test_unused_rules_show_no_helper_category():
     suite = Suite(write("g.cfg", "S -> 'b' A* | 'c' (A ',')+ T\nT -> A+ A+\nA -> 'a'\n%test 'b'"))
     assert outcomes(suite) == ["passed"]
-    assert set(map(str, suite.unused())) == {"S -> 'b' A+", "S -> 'c' (A ',')+ T", "T -> A …", "A -> 'a'"}
+    assert set(map(str, suite.unused())) == {"S -> 'b' A+", "S -> 'c' (A ',')+ T", "T -> A T…", "A -> 'a'"}
 
 
 def test_json_lines_and_their_worlds():

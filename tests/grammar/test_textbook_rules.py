@@ -9,6 +9,7 @@ import pytest
 
 from semparse import Grammar, SourceError, load_grammar
 from semparse.authoring.check import check
+from semparse.errors import SemparseWarning
 from semparse.learn.writer import grammar_text
 
 WORDS = "A -> 'a'\nB -> 'b'\n"
@@ -50,6 +51,7 @@ def test_a_row_of_children_has_one_flat_tree_just_if_the_regular_expression_matc
     ("text", "sentence", "tree"),
     [
         ("S -> 'go' P\nP -> 'home' | ε", "go", "(S go (P ))"),
+        ("S -> 'go'∗ P\nP -> 'home' | ∅", "go go", "(S go go (P ))"),
         ("S -> 'go' ε\nε -> 'on'", "go on", "(S go (ε on))"),
         (
             "<s> ::= <noun phrase> 'go'+\n<noun phrase>::=<n><n>\n<n> ::= 'a'",
@@ -100,6 +102,40 @@ def test_an_absent_or_repeated_item_modifies_so_many_times(rule, sentence, meani
     ]
 
 
+@pytest.mark.parametrize(
+    ("rule", "sentence", "meaning"),
+    [
+        ("H M* {$2($1)}", "h f g k", "k(g(f(it)))"),
+        ("M* H M* {$3($1($2))}", "f g h f g", "g(f(f(g(it))))"),
+        ("M+ ',' M+ H {$3($1($4))}", "f g , f k h", "f(k(f(g(it))))"),
+        ("H M+ H {$2($1($3))}", "h f g h", "g(f(it(it)))"),
+        ("H (M+ ',')* {$2($1)}", "h f g , k ,", "k(g(f(it)))"),
+    ],
+)
+def test_the_modifier_nearest_the_head_applies_first(rule, sentence, meaning):
+    words = "H -> 'h' {it}\n" + "".join(f"M -> '{each}' {{'{each}'}}\n" for each in "fgk")
+    (reading,) = Grammar.from_text(f"S -> {rule}\n{words}").parse(sentence).readings()
+    assert str(reading).replace("'", "") == meaning
+
+
+@pytest.mark.parametrize(
+    ("rule", "said"), [("A {B} A", r"B\*"), ("{A | B} A", r"\(A \| B\)"), ("A {B}", r"B\*"), ("{B} 'a'", r"B\*")]
+)
+def test_a_textbooks_braces_get_a_warning(rule, said):
+    with pytest.warns(SemparseWarning, match=f"cfg:1:.*taken as a meaning: write {said}"):
+        Grammar.from_text(f"S -> {rule}\n{WORDS}")
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_meaning_may_be_named_like_a_category():
+    Grammar.from_text(f"S -> 'b' {{B}} | A A {{A}}\n%define A = rain\n{WORDS}")
+
+
+def test_a_missing_meaning_is_reported_of_the_rule_as_written():
+    grammar = Grammar.from_text("S -> A B+\nA -> 'a' {a}\nB -> 'b' {b}")
+    assert "S -> A B+ has no meaning" in grammar.parse("a b").missing_meaning
+
+
 def test_options_share_their_rules_weight():
     grammar = Grammar.from_text("S -> 'a'? 'a'? 'b' [0.8] | 'c' [0.2]")
     assert [math.exp(grammar.parse(each).best.logprob) for each in ("b", "a b", "c")] == pytest.approx([0.2, 0.4, 0.2])
@@ -115,6 +151,8 @@ def test_options_share_their_rules_weight():
         ("('a') B {$1($2)}", r"\$1 stands for nothing"),
         ("A* A* B {$3}", "in two ways"),
         ("(A [0.5])", "the whole alternative's"),
+        ("A [B] A", r"write \(B\) for an optional"),
+        ("A [B A]", "round brackets"),
         ("(A) " * 40, "over 10,000"),
         ("(A | B)* A" + " (A | B)" * 13, "over 10,000"),
     ],

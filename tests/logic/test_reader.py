@@ -5,7 +5,7 @@ import pytest
 
 from semparse.errors import LimitError, SourceError
 from semparse.formats import SyntaxNode
-from semparse.logic import EVENT, Const, Free, Num, read_formula, show
+from semparse.logic import EVENT, Const, Free, Num, free_variables, read_formula, show
 from semparse.logic.reader import read_type
 from semparse.source import Source
 
@@ -46,12 +46,14 @@ from semparse.source import Source
         ("∀x y [R(x,y)] ∨ P(y)", "(all x z.R(x,z)) | P(y)"),
         ("∀x.P(x) → ∃x[Q(x)] ∧ R(x)", "all x.(P(x) -> ((exists y.Q(y)) & R(x)))"),
         ("ιx[king(x)] = father(x)", "(iota y.king(y)) = father(x)"),
+        ("(∀x)(∃y)[R(x,y)] ∧ p", "(all x.exists y.R(x,y)) & p"),
         ("ιx.(x + 1) = f(x)", "iota x.(x + 1 = f(x))"),
         (r"\x.(f(x)) + x", r"\x.(f(x) + x)"),
         (r"\x.(P)(x) & Q(x)", r"\x.(P(x) & Q(x))"),
         ("all x.(a(x) + 1) > b(x) -> c(x)", "all x.(a(x) + 1 > b(x) -> c(x))"),
     ],
 )
+@pytest.mark.filterwarnings("ignore::SyntaxWarning")
 def test_grouping(written, meant):
     assert read_formula(written) == read_formula(meant)
 
@@ -96,6 +98,8 @@ def test_names(text, term):
         ("1e999999", 1, "too large"),
         ("1e-999999999", 1, "too many digits"),
         ("λP_<e,t.P(x)", 8, "'>'"),
+        ("λn_n.odd(n)", 1, "'n' is free"),
+        ("p & ∀x₁ (odd(x))", 5, "'x' is free"),
         ("∀x ∈ D.P(x)", 7, "a type"),
     ],
 )
@@ -122,6 +126,19 @@ def test_faults_have_a_place(text, column, said):
         ("∀u_v w_s (at(u,w))", "∀x y.at(x,y)", ["v", "s"]),
         ("∃u_v.run(u) ∧ fast(u)", "∃x.(run(x) ∧ fast(x))", ["v"]),
         ("λx_1 x_i.R(x_1,x_i,x)", "λy z.R(y,z,x)", ["None", "None"]),
+        ("∀x:e (man(x) → mortal(x))", "∀x.(man(x) → mortal(x))", ["e"]),
+        ("∃u:e(dog(u))", "∃x.dog(x)", ["e"]),
+        ("∃u: v (run(u))", "∃x.run(x)", ["v"]),
+        ("λx:e[dog(x)]", "λx.dog(x)", ["e"]),
+        ("∀u:e ∃w:v run(w,u)", "∀x∃y.run(y,x)", ["e", "v"]),
+        ("∀u: die(f(u))", "∀x.die(f(x))", ["None"]),
+        ("λe u: e (u)", "λP x.P(x)", ["None", "None"]),
+        ("λu: t and u", "λu.(t & u)", ["None"]),
+        ("λPₑₜ λx ∈ Dₑ.P(x)", "λP x.P(x)", ["<e,t>", "e"]),
+        ("∀uₑ[dog(u)]", "∀x.dog(x)", ["e"]),
+        ("∀x₁ (dog(x₁))", "∀x.dog(x)", ["None"]),
+        ("λxᵢ.dog(xᵢ)", "λx.dog(x)", ["None"]),
+        ("λP<e,t>.λx_E.P(x)", "λP x.P(x)", ["<e,t>", "e"]),
         ("λu: t", "λu.t", ["None"]),
     ],
 )
@@ -143,6 +160,14 @@ def test_a_file_keeps_the_meaning_it_was_written_with():
     with pytest.warns(SyntaxWarning, match="old.ax:2:1: 'all x.' reaches past its brackets"):
         assert in_file("\nall x.(p(x) | q(x)) -> r(x)") == read_formula("all x.((p(x) | q(x)) -> r(x))")
     assert in_file(r"\x x_s.dog(x)") == read_formula(r"\x y.dog(x)")
+
+
+@pytest.mark.parametrize(
+    "text", ["all x.(man(x) | woman(x)) -> mortal(x)", "∃x[man(x)] ∧ walk(x)", "∀x¬(p(x) ∧ q(x)) → r(x)"]
+)
+def test_a_variable_just_outside_its_binders_brackets_gets_a_warning(text):
+    with pytest.warns(SyntaxWarning, match="the last 'x' is outside the scope of"):
+        assert Free("x") in free_variables(read_formula(text))
 
 
 def test_types():

@@ -14,8 +14,8 @@ from semparse.authoring.testing.files import read_suite, suites_beside
 from semparse.authoring.testing.worlds import Worlds
 from semparse.files import find
 from semparse.grammar import Rule, spelt_out
-from semparse.grammar.abbreviations import as_written, is_helper
 from semparse.grammar.loader import SUFFIXES
+from semparse.grammar.rules import is_helper
 from semparse.semantics import Layer
 from semparse.source import Source
 
@@ -64,7 +64,7 @@ class Suite:
 
     def unused(self) -> list[Rule]:
         """The rules and entries that are in no derivation of a test that has been run."""
-        return [as_written(rule) for rule in self.rules if self._identity(rule) not in self._used]
+        return [rule for rule in self.rules if self._identity(rule) not in self._used]
 
     def _identity(self, rule: Rule) -> Hashable:
         """Where entries are made on demand, their weight depends on the sentence, and a family's words count as one."""
