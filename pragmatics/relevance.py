@@ -50,13 +50,13 @@ def _own_prover(grammar: RuleSet) -> Prover:
 
 def consequences(axioms: Axioms) -> Callable[[str], frozenset[str]]:
     """From a predicate to all that the axioms lead to: its hypernyms, and those that share an axiom with one."""
-    from semparse.inference.axioms import Link
+    from semparse.inference.axioms import TaxonomyLink
     from semparse.inference.taxonomy import reach
 
     links = {word: list(found) for word, found in axioms.implied.items()}
     laws = [(word, each) for each in axioms.formulas for word in polarities(each.formula).words]
     for word, law in (*laws, *axioms.definitions.items()):
-        links.setdefault(word, []).extend(Link(each, law.places[0]) for each in polarities(law.formula).words)
+        links.setdefault(word, []).extend(TaxonomyLink(each, law.places[0]) for each in polarities(law.formula).words)
     return lru_cache(maxsize=4096)(lambda word: frozenset(reach(word, links)))
 
 

@@ -47,9 +47,6 @@ class Rewrite:
         return None
 
 
-Pattern = Rewrite
-
-
 class Cue:
     """A regular expression for whole words."""
 

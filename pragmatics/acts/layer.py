@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from pragmatics.acts.conventions import CONTENT, RESULT, Convention, Conventions, Pattern, conventions_of
+from pragmatics.acts.conventions import CONTENT, RESULT, Convention, Conventions, Rewrite, conventions_of
 from pragmatics.acts.patterns import filled
 from semparse import Context, Reading, Term, UnknownNameError
 from semparse.grammar.punctuation import STOPS
@@ -58,7 +58,7 @@ def value_in(world: Model | None, formula: Term) -> bool | None:
     return value if isinstance(value, bool) else None
 
 
-def rewritten(form: LogicalForm, patterns: Sequence[Pattern], declared: Conventions) -> LogicalForm | None:
+def rewritten(form: LogicalForm, patterns: Sequence[Rewrite], declared: Conventions) -> LogicalForm | None:
     """A meaning as the first pattern that matches rewrites it: "you can leave" as "you leave"."""
     for each in patterns:
         if full := declared.strict.rewritten(form.eventful, each.formula, each.template):

@@ -13,7 +13,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from pragmatics.acts import Conventions, conventions_of, spoken
-from pragmatics.acts.conventions import Pattern
+from pragmatics.acts.conventions import Rewrite
 from pragmatics.conversation.answers import is_polar
 from pragmatics.conversation.common_ground import has_used
 from pragmatics.conversation.knowledge_base import KnowledgeBase, words_of
@@ -166,7 +166,7 @@ def missing_part(reading: Reading, rules: RuleSet) -> Clarification | None:
     act, declared = reading.illocution, conventions_of(rules)
     if act and act.kind == "directive" and reading.act != "question":
 
-        def follows(proviso: Pattern) -> bool:
+        def follows(proviso: Rewrite) -> bool:
             condition = declared.strict.rewritten(act.form.eventful, proviso.formula, proviso.template)
             return bool(condition and CommonGround(Context(grammar=rules)).entails([act.form.eventful], condition))
 

@@ -39,9 +39,6 @@ class CategoryPattern(NamedTuple):
     adapter: Term | None  # makes the phrase's meaning into what a copy needs
 
 
-Pattern = CategoryPattern
-
-
 class Anaphor:
     """One block: its kind, the term that marks it in a meaning, and its lines of names and of categories."""
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from pragmatics.discourse.declarations import Anaphor, Pattern
+from pragmatics.discourse.declarations import Anaphor, CategoryPattern
 from pragmatics.discourse.dynamic_binding import STRIDE, with_origins
 from pragmatics.discourse.mentions import Mention, covers, outermost, span_of
 from pragmatics.discourse.records import SentenceRecord
@@ -32,7 +32,7 @@ class Reconstruction(NamedTuple):
 
 class _Antecedent(NamedTuple):
     node: Derivation
-    pattern: Pattern
+    pattern: CategoryPattern
     back: int  # how many sentences ago
     record: SentenceRecord
 
@@ -61,7 +61,7 @@ class EllipsisSite:
         return [each for made in found.values() for each in made]
 
     def _phrases(
-        self, node: Derivation, back: int, record: SentenceRecord, above: list[Pattern]
+        self, node: Derivation, back: int, record: SentenceRecord, above: list[CategoryPattern]
     ) -> Iterator[_Antecedent]:
         """The possible antecedents under a node, each with all its modifiers unless it fits another line bare."""
         patterns = self._patterns(node) if node.meaning else []
@@ -72,7 +72,7 @@ class EllipsisSite:
             if type(child) is Derivation:
                 yield from self._phrases(child, back, record, patterns if before else [])
 
-    def _patterns(self, node: Derivation) -> list[Pattern]:
+    def _patterns(self, node: Derivation) -> list[CategoryPattern]:
         own, first = self.anaphor.lines(node.category, "from", "else"), node.children[:1]
         if not own and first and type(first[0]) is Derivation and self.anaphor.lines(node.category, "whole"):
             return self._patterns(first[0])

@@ -3,6 +3,4 @@
 from semparse.formats.language import Language
 from semparse.formats.syntax import ErrorNode, SyntaxNode
 
-Node = SyntaxNode
-
-__all__ = ["ErrorNode", "Language", "Node", "SyntaxNode"]
+__all__ = ["ErrorNode", "Language", "SyntaxNode"]

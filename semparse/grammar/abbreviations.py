@@ -19,8 +19,7 @@ from semparse.grammar.categories import name_of
 from semparse.grammar.features import NAME, Struct, Value, variables
 from semparse.grammar.labels import HELPER
 from semparse.grammar.meanings import check_placeholders
-from semparse.grammar.rules import Rule, Word
-from semparse.grammar.rules import is_helper as is_helper
+from semparse.grammar.rules import Rule, Word, is_helper
 from semparse.logic import App, Bind, Free, Term, Var, free_variables, substitute, subterms
 from semparse.source import Place
 

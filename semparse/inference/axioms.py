@@ -47,9 +47,6 @@ class TaxonomyLink(NamedTuple):
     place: Place
 
 
-Link = TaxonomyLink
-
-
 @dataclass
 class Axioms:
     """What some axiom files say. Each table is keyed by word."""

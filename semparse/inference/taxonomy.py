@@ -13,7 +13,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import lru_cache
 from itertools import combinations
 
-from semparse.inference.axioms import Axiom, Axioms, Link
+from semparse.inference.axioms import Axiom, Axioms, TaxonomyLink
 from semparse.inference.signature import PredicateKey, Signature, signature
 from semparse.logic import App, Bind, Const, Num, Op, Term, Var, apply, substitute
 from semparse.source import Place
@@ -21,7 +21,7 @@ from semparse.source import Place
 Path = tuple[Place, ...]
 
 
-def reach(start: str, links: Mapping[str, list[Link]], stops: Container[str] = ()) -> dict[str, Path]:
+def reach(start: str, links: Mapping[str, list[TaxonomyLink]], stops: Container[str] = ()) -> dict[str, Path]:
     """Breadth-first search: each word reachable from `start`, with the lines of a shortest path. Paths end at `stops`.
 
     networkx would do, but importing it takes longer than most proofs and parses.

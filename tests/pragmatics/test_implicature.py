@@ -5,8 +5,7 @@ import pytest
 import pragmatics
 from pragmatics.implicature.scales import scales
 from semparse import Context, Grammar, Reasoner, SourceError, load_grammar
-from semparse.logic import Const, apply, read_formula
-from semparse.logic.partiality import is_lambda
+from semparse.logic import Const, apply, is_lambda, read_formula
 
 
 @pytest.fixture(scope="module")

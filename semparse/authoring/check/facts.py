@@ -10,14 +10,14 @@ from pathlib import Path
 
 from semparse.errors import SourceError
 from semparse.files import read_text
-from semparse.formats import Language, Node
+from semparse.formats import Language, SyntaxNode
 from semparse.source import Source
 
 AXIOMS, WORLD = ".ax", ".val"
 MOST_FAULTS = 50
 
 
-def fact_statements(source: Source, suffix: str) -> tuple[Language, Iterator[Node], Callable[[Node], None]]:
+def fact_statements(source: Source, suffix: str) -> tuple[Language, Iterator[SyntaxNode], Callable[[SyntaxNode], None]]:
     """A file's language, its statements unparsed, and what takes in each one's tree. That passes over imports."""
     if suffix == WORLD:
         from semparse.world.valuation import VALUATIONS, Valuation

@@ -9,7 +9,7 @@ from semparse.authoring.check.backbone import ANY, Backbone, components, derivin
 from semparse.authoring.check.findings import Finding, defined_at, error, listed, pointing, warning
 from semparse.authoring.check.misspellings import Speller
 from semparse.chart.graph import derivable
-from semparse.grammar.abbreviations import is_helper
+from semparse.grammar.rules import is_helper
 from semparse.source import Place
 
 

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from semparse.authoring.check.facts import AXIOMS, WORLD
 from semparse.authoring.editor.document import Document
-from semparse.formats import Node
+from semparse.formats import SyntaxNode
 from semparse.formats.grammar_files import GRAMMAR, Statement
 from semparse.logic.spelling import FORMULAS
 from semparse.source import Source
@@ -119,7 +119,7 @@ def occurrences(document: Document, statement: Statement, ccg: bool) -> Iterator
         previous = token
 
 
-def _tokens(tree: Node, ccg: bool) -> Iterator[Node]:
+def _tokens(tree: SyntaxNode, ccg: bool) -> Iterator[SyntaxNode]:
     """The tokens that are names, with those inside formulas, sentences and the categories of other languages."""
     for node in tree.walk():
         match node.kind:
@@ -135,6 +135,6 @@ def _tokens(tree: Node, ccg: bool) -> Iterator[Node]:
                 yield node
 
 
-def _pieces(token: Node, pattern: re.Pattern[str], kind: str) -> list[Node]:
+def _pieces(token: SyntaxNode, pattern: re.Pattern[str], kind: str) -> list[SyntaxNode]:
     found = pattern.finditer(token.source.text, token.start, token.end)
-    return [Node(kind, token.source, *piece.span()) for piece in found]
+    return [SyntaxNode(kind, token.source, *piece.span()) for piece in found]

@@ -18,7 +18,7 @@ from semparse.authoring.editor.symbols import SymbolTable
 from semparse.authoring.processes import Allowance, Process, Tell
 from semparse.errors import LimitError, SemparseError, SourceError
 from semparse.files import files_read, read_text, unsaved
-from semparse.formats import Node
+from semparse.formats import SyntaxNode
 from semparse.formats.grammar_files import notation_of
 from semparse.grammar.loader import Loader
 from semparse.limits import nesting_limit
@@ -90,7 +90,7 @@ def _report(job: CheckJob, loaded: Callable[[SymbolTable, bool], None]) -> Repor
                 with nesting_limit("this line"):
                     loader.read(source, path)
             except LimitError as error:
-                faults.append((loader.latest or Node.whole(source)).place.error(str(error)))
+                faults.append((loader.latest or SyntaxNode.whole(source)).place.error(str(error)))
             loaded(SymbolTable(loader), not faults)
             if faults:
                 raise faults[0]
