@@ -25,8 +25,8 @@ from semparse.grammar.features import Value
 from semparse.limits import CATEGORIES, EDGES
 from semparse.logic import TRUE, Free
 
-FRAGMENT = "fragment"
-"""The combinator of a step that sets a fragment aside. Its meaning is that of the other child."""
+FRAGMENT = "set aside"
+"""The combinator of a step that sets a fragment aside, and no name that a rule can have. It keeps the other meaning."""
 
 _ASIDE_LEFT, _ASIDE_RIGHT = (Step(None, FRAGMENT, Free(host), order=1 << 30) for host in ("$2", "$1"))
 _ALL_ASIDE = Step(None, FRAGMENT, TRUE, order=1 << 30)

@@ -17,8 +17,8 @@ from semparse.errors import UnknownWordError
 if TYPE_CHECKING:
     from semparse.chart.diagnosis import Diagnosis
 
-_VERY_SHORT, SHORT, _LONG = 4, 14, 40  # words
-DOUBT = 0.1  # the confidence below which a reading may be doubtful
+_VERY_SHORT, SHORT, _MIDDLING, _LONG = 4, 14, 25, 40  # words
+DOUBT = 0.2  # the confidence below which a reading may be doubtful
 _FORCED = -2.5  # the logarithm of its written weight, likewise
 _STRAIN = 4.0  # a step that loses more is a reason to look further
 _NARROW, _WIDE, _WIDEST, COVER = Beam(4.5, 8, 24), Beam(13, 10, 48), Beam(16, 14, 64), Beam(4.5, 8, 24, True)
@@ -30,12 +30,7 @@ def search(
     """With `fragments`, only a short sentence with a plain error has no derivation."""
     length = len(sentence.split() if isinstance(sentence, str) else sentence)
     if not fragments:
-        beams = [None] if length <= SHORT else [_NARROW, _WIDE, None if length <= _LONG else _WIDEST]
-        for beam in beams:
-            attempt = parser.read(sentence, beam)
-            if attempt.forest.root and not (beam == _NARROW and _is_strained(attempt)):
-                break
-        return attempt
+        return _whole(parser, sentence, length)
     try:
         whole = parser.read(sentence, None if length <= SHORT else _NARROW)
     except UnknownWordError:
@@ -47,6 +42,18 @@ def search(
         failed = length <= SHORT and not whole.forest.root
         return whole if failed and _is_plain_error(cover, length, lambda: diagnose(whole)) else cover
     return whole if whole.forest.root and length > SHORT else parser.read(sentence, _NARROW)
+
+
+def _whole(parser: SentenceParser, sentence: str | Sequence[str], length: int) -> Attempt:
+    """A proof may hang on a rare construction, such as "in an hour", so here written weights are trusted further."""
+    exact = parser.read(sentence) if length <= _MIDDLING else None
+    if exact and (length <= SHORT or not exact.forest.root or not is_doubtful(exact)):
+        return exact
+    if (narrow := parser.read(sentence, _NARROW)).forest.root and not _is_strained(narrow):
+        return narrow
+    if (wide := parser.read(sentence, _WIDE)).forest.root:
+        return wide
+    return exact or parser.read(sentence, None if length <= _LONG else _WIDEST)
 
 
 def is_doubtful(attempt: Attempt) -> bool:

@@ -9,14 +9,14 @@ from semparse import Reasoner, SemparseError, load_grammar
 LONG = "The committee that the mayor appointed has published a long report on the state of the roads in the city"
 ROWS = ["dogs NNS 2 nsubj", "chase VBP 0 root", "cats NNS 2 obj"], ["cats NNS 2 nsubj", "sleep VBP 0 root"]
 TREEBANK = "".join(
-    "".join("{0}\t{1}\t_\t_\t{2}\t_\t{3}\t{4}\t_\t_\n".format(at, *row.split()) for at, row in enumerate(rows, 1))
-    + "\n"
+    "".join("{}\t{}\t_\t_\t{}\t_\t{}\t{}\t_\t_\n".format(at, *row.split()) for at, row in enumerate(rows, 1)) + "\n"
     for rows in ROWS * 100
 )
 GRAMMARS = {
     "g.cfg": "S -> N VP {$2($1)}\nVP -> V N {$1($2)} | 'sleep' {sleep}\nV -> 'chase' {\\y x.chase(x,y)}\n"
     "N -> 'dogs' {dogs} | 'cats' {cats}\n",
-    "g.ccg": ":- S, N\ndogs => N {dogs}\ncats => N {cats}\nsleep => S\\N {sleep}\nchase => (S\\N)/N {\\y x.chase(x,y)}\n",
+    "g.ccg": ":- S, N\ndogs => N {dogs}\ncats => N {cats}\nsleep => S\\N {sleep}\n"
+    "chase => (S\\N)/N {\\y x.chase(x,y)}\n",
 }
 
 
@@ -51,7 +51,8 @@ def test_nothing_else_rests_on_a_partial_reading(semparse):
 def test_a_count_is_exact_under_a_scorer():
     scored, plain = load_grammar("english"), load_grammar("english")
     plain.rules.scorer = None
-    assert scored.parse(LONG).count == plain.parse(LONG).count > 1
+    longer = f"{LONG} where my old friend lives today"
+    assert scored.parse(longer).count == plain.parse(longer).count > 1
 
 
 def test_running_text_has_a_record_for_each_sentence_and_its_pronouns_resolved(semparse):
@@ -88,4 +89,4 @@ def test_a_scorer_is_learnt_for_any_grammar(semparse, name, network):
 def test_a_file_that_is_no_scorer_is_named(semparse):
     Path("s.npz").write_text("PK")
     Path("g.cfg").write_text("S -> 'a'\n%scorer s.npz")
-    assert "s.npz is not a scorer" in semparse("parse", "-g", "g.cfg", "a").err
+    assert "s.npz is not a scorer" in semparse("parse", "--json", "-g", "g.cfg", "a").out
