@@ -15,16 +15,29 @@ from semparse.logic.terms import TRUE, App, Bind, Const, Free, Num, Op, Term, Va
 from semparse.logic.types import Inference, Solution
 
 HIGHER_ORDER = "the formula is higher-order: a variable can stand only for an entity"
+_TRUTH_VALUES = {"true": T, "false": T}
 
 
 def check_types(formula: Term) -> None:
     """Refuses a formula such as `P(3 & q)`, naming the part at fault. Each use of a name may have its own type."""
-    inference = _TypeCheck(formula, Solution(), {"true": T, "false": T}, overloaded=True)
+    inference = _TypeCheck(formula, Solution(), _TRUTH_VALUES, overloaded=True)
     found = inference.infer(formula)
     if not is_lambda(formula):
         inference.joined.append((found, formula))
     for joined, where in inference.joined:
         inference.unify(last_result(inference.solution.resolve(joined)), T, where)
+
+
+def common_arity(first: Term, second: Term) -> int | None:
+    """The number of arguments in the type that both terms can have, if any: 1 for `dog` and `λx.dog(x)`."""
+    solution = Solution()
+    one, other = (_TypeCheck(each, solution, _TRUTH_VALUES, overloaded=True).infer(each) for each in (first, second))
+    if solution.clash(one, other):
+        return None
+    arity, common = 0, solution.resolve(one)
+    while isinstance(common, Function):
+        arity, common = arity + 1, common.result
+    return arity
 
 
 class _TypeCheck(Inference):

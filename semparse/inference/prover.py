@@ -13,14 +13,13 @@ from semparse.inference.axioms import Axioms
 from semparse.inference.calendar import with_calendar
 from semparse.inference.defaults import with_defaults
 from semparse.inference.model_finder import IncrementalModelFinder, PersistentModelFinder
-from semparse.inference.normal_form import Normalizer
+from semparse.inference.normal_form import Normalizer, common_arity
 from semparse.inference.problem import ClassicalFormula, Grounds, Problem
 from semparse.inference.search import Search, run_searches
 from semparse.inference.signature import PredicateKey
 from semparse.limits import nesting_limit
-from semparse.logic import TRUE, Const, Free, Op, Term, apply, subterms
+from semparse.logic import TRUE, Const, Free, Op, Term, apply, is_lambda, reduce, subterms
 from semparse.logic.partiality import conceding, conditions
-from semparse.logic.shapes import leading_lambdas
 
 _CACHE, _PERSISTENT_CACHE = 1024, 16_384  # classical formulas; a persistent prover is asked about thousands at once
 
@@ -199,11 +198,12 @@ class Prover:
     @nesting_limit("the formula")
     def compare(self, first: Term, second: Term, premises: Iterable[Term] = ()) -> Equivalence:
         """In the worlds where the premises are true. Lambdas, such as wh-questions, are compared on any arguments."""
-        if leading_lambdas(first) != leading_lambdas(second):
-            return Equivalence("different", "they take different numbers of arguments")
+        arity = common_arity(first, second) if any(is_lambda(reduce(each)) for each in (first, second)) else 0
+        if arity is None:
+            return Equivalence("different", "they have different types")
         premises = list(premises)
         names = self.fresh_constants("argument", [first, second, *premises])
-        args = [next(names) for _ in range(leading_lambdas(first))]
+        args = [next(names) for _ in range(arity)]
         problem = self._problem(premises, apply(first, *args), apply(second, *args))
         one, other = (each.conditions for each in problem.questions)
         clashes: dict[str, tuple[Term, Term]] = {

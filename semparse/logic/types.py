@@ -14,7 +14,7 @@ from semparse.errors import SemparseError
 from semparse.logic.operations import mentions, named, parts, rebuild
 from semparse.logic.operators import BUILTINS, OPERATORS
 from semparse.logic.printer import show
-from semparse.logic.shapes import head_operator
+from semparse.logic.shapes import head_operator, is_formula
 from semparse.logic.sorts import E, Function, Sort, T, Type, last_result, show_type, sorted_type, unsorted_type
 from semparse.logic.terms import App, Bind, Const, Free, Num, Op, Term, Var
 
@@ -131,14 +131,19 @@ class Inference:
             self.joined.append((result, term))
             wanted = [result] * len(term.args)
         for arg, each in zip(term.args, wanted, strict=False):
+            if each == E and operator.family != "mark" and is_formula(arg):
+                raise TypeClash(f"{self._shown(arg, bound)} is a formula, but {term.name} needs a number")
             self.unify(self.infer(arg, bound), each, term, bound)
         return result
+
+    def _shown(self, part: Term, bound: Sequence[tuple[str, Type]]) -> str:
+        return show(named(part, [Free(name) for name, _ in bound]) if part.loose <= len(bound) else self.whole)
 
     def unify(self, found: Type, wanted: Type, where: Term, bound: Sequence[tuple[str, Type]] = ()) -> None:
         """Raises a `TypeClash` that shows the part at fault, and the types of the bound variables in it."""
         if not (clash := self.solution.clash(found, wanted)):
             return
-        shown = show(named(where, [Free(name) for name, _ in bound]) if where.loose <= len(bound) else self.whole)
+        shown = self._shown(where, bound)
         if any(isinstance(a, int) and _occurs(a, b) for a, b in (clash, clash[::-1])):
             raise TypeClash(f"{shown} has no type: something in it is applied to itself")
         used = [each for at, each in enumerate(bound, 1) if mentions(where, len(bound) - at)]

@@ -216,6 +216,30 @@ def test_equivalence():
         assert found.verdict == "different" and len(set(map(World.from_text(found.world).evaluate, pair))) == 2
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "verdict"),
+    [
+        (r"\x.dog(x)", "dog", "equivalent"),
+        (r"\x y.see(x,y)", r"\x.see(x)", "equivalent"),
+        (r"\x.see(rex,x)", "see(rex)", "equivalent"),
+        (r"(\P x.P(x))(dog)", "dog", "equivalent"),
+        (r"\P_et.P", r"\P x.P(x)", "equivalent"),
+        (r"\x.(P(x) & Q(x))", "Q & P", "equivalent"),
+        ("λx_e.x", "λy.y", "equivalent"),
+        (r"\x.dog(x)", "cat", "different"),
+        (r"\x y.see(y,x)", "see", "different"),
+        (r"\x.true", "true", "different"),
+        (r"\x.dog(x)", "exists x.dog(x)", "different"),
+        (r"\x.(P(x) & Q(x))", r"\x y.R(x,y)", "different"),
+        ("λx_e.x", "λp_t.p", "different"),
+        ("λx_e.true", "λP_et.true", "different"),
+        ("λx y_e.P(x)", "λx y_t.P(x)", "different"),
+    ],
+)
+def test_lambdas_are_compared_by_type_and_up_to_eta(first, second, verdict):
+    assert Reasoner().compare(first, second).verdict == Reasoner().compare(second, first).verdict == verdict
+
+
 def test_plain_questions():
     reasoner = Reasoner()
     assert reasoner.consistent(["p", "q"]) is True and reasoner.consistent(["p", "-p"]) is False
@@ -228,7 +252,8 @@ def test_plain_questions():
         ("all P.P(a)", "higher-order"),
         (r"\x.P(x)", "lambda"),
         ("1 + 2", r": 1 \+ 2 has no type"),
-        ("(p & q) > 2", ": p ∧ q has no type"),
+        ("(p & q) > 2", ": p ∧ q is a formula, but > needs a number"),
+        ("all x.(1 + (-P(x)) = 2)", r": ¬P\(x\) is a formula, but \+ needs a number"),
         ("(true -> 3) = 3", ": true → 3 has no type"),
         ("presup(false, 3)", "e stands where t is needed"),
         ("believe(a, 3 & p)", ": 3 ∧ p has no type"),
