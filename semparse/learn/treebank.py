@@ -7,7 +7,8 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from difflib import SequenceMatcher
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -26,6 +27,7 @@ ParserOutput = Sequence[Tree] | Tree | None
 _TOKEN = re.compile(r"\(\s*([^\s()]*)|\)|[^\s()]+")
 _COMMENT = re.compile(r"(?:#|\*x\*).*")  # the second is how the Penn Treebank's own files begin
 _LABEL = r"\(\s*[^\s()]++"
+_WORD = r"(?<=[\s)])(?<!\(\s)[^\s()]++"
 # What would be misread as Penn brackets, and how each shows itself.
 _DIALECTS = {
     "CCGbank's AUTO format": r"\(<[TL] ",
@@ -34,11 +36,17 @@ _DIALECTS = {
     f"a trace that is not under {TRACE}": rf"\((?!{TRACE})[^\s()]++\s+\*(?:[A-Z]*\*?-\d+|(?:T|PRO|pro|con|exp)\*)\s*\)",
     "a comment inside a tree": r"(?<=[^\s(]\s)\s*+(?:#|;;|%%|//|/\*)[^\S\n]*\w[^\n()]*\n",
     "numbered words, as in a discontinuous tree": r"\s0=[^\s()]+\s*\)",
-    "a lemma beside its word": rf"{_LABEL}\s+(\w+)\s+(?i:\1)[\s)]",
-    "words with their tags attached": r"\A(?=[^/]*/[^/]*/)(?:\([^\s()]*+|[\s)]|[^\s()]+/[A-Z.,:$]++(?![^\s()]))++\Z",
-    "words or labels in quotes": r"""\(\s*['"]\w+['"],|\s"\w+"\s*\)[^"]*\s"\w+"\s*\)""",
+    "a bracket in a word, where -LRB- or -RRB- belongs": rf"\s\(\s*\)|{_WORD}\([^\s()]*\)|\([^\s()]*\)[^\s()]",
+    "labels in quotes": r"""\A\(\s*['"]\w+['"]""",
     "CoNLL's parse column": r"\(\w+\*[\s)]",
     "an AMR graph": rf"{_LABEL}\s+/\s+\w",
+}
+# What is a dialect only if it is the rule, since a word may be `AC/DC`, `'n'` or `F-16`: the candidates, and a test.
+_CONVENTIONS: dict[str, tuple[str, Callable[[str], object]]] = {
+    "words with their tags attached": (_WORD, re.compile(r".+[/_|][A-Z.,:$][A-Z\d$+-]*").fullmatch),
+    "words in quotes": (_WORD, re.compile(r"""['"‘“].*\w.*['"’”]""").fullmatch),
+    "numbered words": (_WORD, re.compile(r".*[^\d*][-_/:@#]\d+|\d+[=:_]\D.*").fullmatch),
+    "a lemma beside its word": (rf"{_WORD}\s+{_WORD}[^()]*", lambda words: _is_lemma(*words.casefold().split()[:2])),
 }
 _LINE = re.compile(r"\S.*")
 
@@ -62,12 +70,32 @@ def read_treebank(path: str | Path) -> list[Tree]:
 def read_trees(text: str, name: str = "trees") -> list[Tree]:
     source = Source(text, name)
     found = list(entries(source))
-    for dialect, pattern in _DIALECTS.items():
-        sign = re.compile(pattern)
-        for _, start, end in found:
-            if shown := sign.search(source.text[start:end]):
-                raise source.error(start + shown.start(), f"expected Penn Treebank brackets, found {dialect}")
+    for offset, dialect in _other_dialects(source.text, found):
+        raise source.error(offset, f"expected Penn Treebank brackets, found {dialect}")
     return [entry.tree for entry in found]
+
+
+def _other_dialects(text: str, trees: Sequence[LocatedTree]) -> Iterator[tuple[int, str]]:
+    """Each with its offset. A convention counts if it holds of a whole tree, or of over a third of the file."""
+    for dialect, pattern in _DIALECTS.items():
+        search = re.compile(pattern).search
+        yield from ((start + sign.start(), dialect) for _, start, end in trees if (sign := search(text[start:end])))
+    for dialect, (pattern, follows) in _CONVENTIONS.items():
+        find, total, offsets = re.compile(pattern).finditer, 0, []
+        for _, start, end in trees:
+            candidates = list(find(text, start, end))
+            signs = [each.start() for each in candidates if follows(each[0])]
+            if len(signs) == len(candidates) > 1:
+                yield signs[0], dialect
+            total += len(candidates)
+            offsets += signs
+        if 3 * len(offsets) > total:
+            yield offsets[0], dialect
+
+
+def _is_lemma(word: str, lemma: str) -> bool:
+    """By spelling alone: `hund` is that of `hunde`, and `run` of `ran`."""
+    return word[0] == lemma[0] and len(lemma) <= len(word) + 1 and SequenceMatcher(None, word, lemma).ratio() >= 0.6
 
 
 def entries(source: Source) -> Iterator[LocatedTree]:

@@ -20,11 +20,12 @@ def test_a_hash_is_a_comment_only_between_trees():
     [
         ("(A a)\n (A (B b)\n(A a)", 2, 2, "lacks a ')'"),
         ("(A a)\n(A a))", 2, 6, "found ')'"),
+        ("(S (-LRB- () (N cats))", 1, 1, "lacks a ')'"),
         ("a sentence", 1, 1, "expected '('"),
         ("(A caf\udce9)", 1, 7, "UTF-8"),
         ("(A " * 999 + "a" + ")" * 999, 1, 1, "--limit tree=N"),
     ],
-    ids=["unclosed", "unopened", "text", "latin-1", "deep"],
+    ids=["unclosed", "unopened", "raw bracket", "text", "latin-1", "deep"],
 )
 def test_a_fault_has_its_place(text, line, column, reason):
     with pytest.raises(SourceError) as caught:
@@ -47,6 +48,21 @@ DIALECTS = {
     "lemmas": "(S (NNS owls owl) (VBP hoot hoot))",
     "chunks": "(S (NP the/DT owl/NN) hoots/VBZ ./.)",
     "quoted": '(S (N "Ida") (V "hums"))',
+    "single quotes": "(S (N 'dog') (V 'barks') (. '.'))",
+    "curly quotes": "(N “dog”)",
+    "underscores": "(S (NP the_DT dog_NN1) barks_VBZ ''_'')",
+    "bars": "(S (NP my|PRP$ dog|NN) barks|VBZ)",
+    "one tagged tree": "(S (N dogs) (V bark))" * 9 + "(S dogs_NNS bark_VBP)",
+    "unlike lemmas": "(S (N Hunde Hund) (V sind sein) (N Männer Mann))",
+    "one lemma": "(S (N Hunde Hund) (V bellen))",
+    "lemmas and features": "(S (N dogs dog pl) (V ran run past))",
+    "positions": "(S (N dogs-1) (V bark-2) (. .-3))",
+    "leading positions": "(S (N 1:dogs) (V 2:bark))",
+    "raw brackets": "(S (N dogs) (-LRB- () (N cats) (-RRB- )))",
+    "raw brackets as tags": "(S (N dogs) (( () (N cats) () )))",
+    "a raw closing bracket": "(S (LS 1) (-RRB- )) (N cats))",
+    "brackets after a word": "(S (N dog(s)) (V bark))",
+    "brackets before a word": "(S (N (s)he) (V barks))",
     "tuples": "('S', ('N', 'Ida'), ('V', 'hums'))",
     "parse column": "(TOP(S(NP*\n*)\n(VP*)))",
     "AMR": "(w / want-01 :ARG0 (b / boy))",
@@ -68,3 +84,17 @@ def test_another_dialect_is_refused(text, tmp_path):
 def test_what_only_looks_like_another_dialect_is_read():
     text = "(S (NP the owl) (SYM /) (NN AC/DC) (NN TCP/IP) (NN #tag)\n (# #) (X *really*) (ID he) (Opt) (-NONE- *T*-1))"
     assert len(read_trees(text)[0].words()) == 10
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "(S (NP the theory) (VP holds up))",
+        "(NP (N rock) (CC 'n') (N roll))",
+        "(S (NP (N F-16)) (VP (V flew) (NP (-NONE- *-1)) (NP (-NONE- *T*-2))))",
+        "(S (-LRB- -LRB-) (N MAX_SIZE) (-RRB- -RRB-) (Opt ))",
+        "( S ( N dogs ) ( V bark ) )",
+    ],
+)
+def test_a_word_may_look_like_a_convention(text):
+    assert len(read_trees(text)) == 1
