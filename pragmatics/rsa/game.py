@@ -17,7 +17,7 @@ from semparse.errors import suggest
 from semparse.limits import DEPTH
 
 Number = Any  # an int, float or Fraction, a sympy expression, or the text of any of them
-_LOGARITHM = re.compile(r"\s*ln\(([^()]*)\)\s*")
+_LOGARITHM = re.compile(r"\s*(?:ln|log)\(([^()]*)\)\s*")
 _VAST = re.compile(r"[eE][-+]?0*[\d_]{4}")  # as a fraction, 1e999999999 would fill the memory
 
 
@@ -122,7 +122,7 @@ def _require_known(names: Iterable[str], known: Collection[str], kind: str) -> N
             raise SemparseError(f"no {kind} '{name}'{suggest(str(name), map(str, known))}")
 
 
-def _number(given: Number, what: str) -> Any:
+def _number(given: Number, what: str, examples: str = "2, 0.5 or 1/3") -> Any:
     """A fraction, or a sympy expression. A float counts as the decimal that it prints as, so 0.1 is a tenth."""
     text = str(given).strip()
     with suppress(ValueError, ArithmeticError, SemparseError):
@@ -134,7 +134,7 @@ def _number(given: Number, what: str) -> Any:
                 from pragmatics.rsa.symbolic import expression
 
                 return expression(given)
-    raise SemparseError(f"{what} should be a number from 0 up, such as 2, 0.5 or 1/3, or a variable, not '{text}'")
+    raise SemparseError(f"{what} should be a number from 0 up, such as {examples}, or a variable, not '{text}'")
 
 
 def _prior(prior: Mapping[str, Number] | None, states: Sequence[str], named: Sequence[str]) -> list[Any]:
@@ -153,7 +153,7 @@ def _prior(prior: Mapping[str, Number] | None, states: Sequence[str], named: Seq
 def _cost(cost: Number, what: str) -> tuple[Any, Any]:
     """As ln(factor) + rest, so that the factor can stay exact."""
     if not (logarithm := _LOGARITHM.fullmatch(str(cost))):
-        return Fraction(1), _number(cost, what)
+        return Fraction(1), _number(cost, what, "2, 0.5, 1/3 or ln(2)")
     if type(factor := _number(logarithm[1], what)) is Fraction and factor < 1:
         raise SemparseError(f"{what} should be from 0 up, and {cost} is not")
     return factor, Fraction(0)

@@ -41,7 +41,7 @@ def _converted(term: Term) -> Any:
             return sympy.Symbol(name)
         case Op(name, (first, second)) if name in _ARITHMETIC:
             return _ARITHMETIC[name](_converted(first), _converted(second))
-        case App(Const(name), (argument,)) if name == "ln":
+        case App(Const(name), (argument,)) if name in ("ln", "log"):
             return sympy.log(_converted(argument))
     raise ValueError(term)
 

@@ -64,6 +64,7 @@ def test_published_tables_as_exact_fractions(corpora, symbolic):
 def test_priors_and_costs_stay_exact():
     assert Game(REFERENCE).listener()["blue"] == {"bs": F(3, 5), "bc": F(2, 5), "gs": 0}
     assert Game(REFERENCE, costs={"blue": "ln(2)"}, rationality=2).speaker()["bs"]["blue"] == F(1, 5)
+    assert Game(REFERENCE, costs={"blue": "log(2)"}, rationality=2).speaker()["bs"]["blue"] == F(1, 5)
     assert Game(REFERENCE, costs=dict.fromkeys(REFERENCE, 0.7)).speaker().exact
     prior = {"bs": 0.2, "bc": "2/5", "gs": F(2, 5)}
     assert Game(REFERENCE, prior=prior).listener(0)["blue"]["bs"] == F(1, 3)
@@ -128,6 +129,7 @@ def test_a_row_with_nothing_true_is_empty():
         ({"states": "012"}, "no state '3'"),
         ({"costs": {"sone": 1}}, "did you mean 'some'"),
         ({"costs": {"some": "ln(0)"}}, "cost of 'some'"),
+        ({"costs": {"some": "log2(8)"}}, r"such as 2, 0.5, 1/3 or ln\(2\)"),
         *[({"rationality": bad}, "the rationality") for bad in (-1, math.nan, math.inf, "1/0", "1e999999999", "1,5")],
         *[
             ({"costs": {"some": bad}}, "or a variable")
