@@ -130,6 +130,8 @@ def _lifted(rule: Rule, feature: str, names: list[str]) -> Rule | None:
     elsewhere = {v for item in (lhs, *rhs) if not isinstance(item, Word) for v in variables(item)}
     if any(type(value) is not int or count > 1 or value in elsewhere for value, count in given.items()):
         return None
+    if own is not None or not rule.meaning:
+        rule = rule._replace(sem_variables=tuple(names[v] if type(v) is int else "" for _, v in children))
     if own is None:
         return rule._replace(lhs=lhs, rhs=rhs)
     if elsewhere.intersection(variables(own)):

@@ -35,6 +35,7 @@ class Rule(NamedTuple):
     name: str = ""
     template: Place | None = None  # the line of the `%family` that made it; `place` is then its word's
     guess: str = ""  # what its word was taken for, if that is a guess
+    sem_variables: tuple[str, ...] = ()  # in NLTK's notation, how each `$n` is written: `?np`, or '' if it is not
 
     @property
     def word(self) -> Word | None:

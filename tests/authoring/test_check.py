@@ -23,6 +23,8 @@ AGREE = "S -> N[NUM=?n] V[NUM=?n]\nN[NUM=sg] -> 'ida'\nV[NUM=sg] -> 'sings'\n"
 MEANS = "S -> NP VP {$2($1)}\nNP -> 'ida' {ida}\nVP -> 'sings' {\\x.sing(x)} | 'runs' {\\x.run(x)}\n"
 IDA, SINGS = "ida => NP {ida}", "sings => S\\NP {\\x.sing(x)}"
 TYPED = ":- S, NP, N\n%type S = t, NP = e, N = <e,t>"
+SEM = "S[SEM=<?v(?n)>] -> NP[SEM=?n] VP[SEM=?v]\nNP[SEM=<ida>] -> 'ida'\nVP[SEM=<\\x.sing(x)>] -> 'sings'\n"
+NEVER = "\nNeg[SEM=<\\P x.-P(x)>] -> 'never'"
 
 # The grammar, then its only finding: severity, kind, line, and a part of its message or fix.
 FAULTY = [
@@ -37,7 +39,7 @@ FAULTY = [
     ("S -> A[f=a]\nA[f=a] -> A[f=b] | 'x'\nA[f=b] -> A[f=a]", "warning cycle 2 A[f=b] -> A[f=a]"),
     ("S -> A\nA[n=[s=?x]] -> A[n=?x]\nA[n=[s=z]] -> 'a'", "warning cycle 2 infinitely many"),
     (ccg("a => NP", "b => S\\N", "%rule up: NP => N", "%rule down: N => NP"), "warning cycle 4 NP => N, N => NP"),
-    (AGREE + "V[NMU=pl] -> 'sing'", "warning feature 4 NMU looks like a slip for NUM"),
+    (AGREE + "V[NMU=pl] -> 'sing'", "warning feature 4 NMU looks like a typo for NUM"),
     (AGREE + "V[PLURAL=yes] -> 'sing'", "warning feature 4 PLURAL is used only here"),
     ("S -> N[NUM=?n] V[NUM=?n]\nN[NUM=sg] -> 'ida'\nV -> 'sing'", "warning feature 1 no rule gives V the feature NUM"),
     (AGREE + "N -> 'you'\nV[NUM=SG] -> 'runs'", "warning value 5 write sg"),
@@ -45,7 +47,7 @@ FAULTY = [
     (AGREE + "S -> V[NUM=dual]", "warning unmatched 4 NUM=dual to one of sg"),
     (
         ccg("%feature num = sg | pl", "ida => NP[sgg]", "sings => S\\NP"),
-        "warning value 3 tag sgg looks like a slip for sg",
+        "warning value 3 tag sgg looks like a typo for sg",
     ),
     (AGREE + "S[NUM=?m] -> N", "warning variable 4 ?m occurs once"),
     ("S[SEM=<?v(?x)>] -> V[SEM=?v]\nV[SEM=<\\x.go(x)>] -> 'v'", "error variable 1 nothing gives ?x"),
@@ -126,6 +128,20 @@ def test_a_sound_grammar_has_none(text):
 @pytest.mark.parametrize("name", ["english", "textbook.cfg", "textbook.ccg"])
 def test_the_bundled_grammars_are_clean(name):
     assert check(name) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        (SEM + "S[SEM=<?v(?n)>] -> NP[SEM=?n] Neg[SEM=?not] VP[SEM=?v]" + NEVER, "put ?not in"),
+        (SEM + "S[SEM=<?v(?n)>] -> NP[SEM=?n] Neg VP[SEM=?v]" + NEVER, "write Neg[SEM=?x] and put ?x in"),
+        (SEM + "S[SEM=<?n(?v)>] -> VP[SEM=?v] NP[SEM=?n]", "the meaning ?n(?v) does not fit"),
+        (SEM + "S -> VP VP", "a SEM feature"),
+    ],
+)
+def test_advice_is_in_the_notation_of_the_grammar(text, advice):
+    messages = " ".join(f"{each.message} {each.fix}" for each in found(text, "fcfg"))
+    assert advice in messages and "$" not in messages
 
 
 def test_a_misspelt_variable_is_paired_with_the_other():

@@ -12,7 +12,7 @@ from functools import cached_property
 
 from semparse.authoring.check.backbone import ANY, categories, label
 from semparse.authoring.check.findings import Finding, describe, error, same_for, warning, written_at
-from semparse.authoring.check.meanings import children_used, meaning_of
+from semparse.authoring.check.meanings import children_used, in_own_notation, meaning_of
 from semparse.authoring.check.misspellings import Speller
 from semparse.grammar import Rule, RuleSet, Word, show_category
 from semparse.grammar.categories import is_function, spine
@@ -259,7 +259,7 @@ def _without_names(term: Term, names: dict[str, Term]) -> Term:
 def _finding(rules: list[Rule], grammar: RuleSet, reason: str, certain: bool) -> Finding:
     rule, shown = rules[0], describe(rules[0], grammar)
     meaning = clipped(show(meaning_of(rule) or Const(""), "ascii"))
-    message = f"the meaning {meaning} does not fit {shown}: {reason}{same_for(rules[1:])}"
+    message = in_own_notation(f"the meaning {meaning} does not fit {shown}: {reason}", rule) + same_for(rules[1:])
     fix = f"give the meaning a lambda for each argument that {clipped(show_category(rule.lhs))} takes"
     fix = fix if isinstance(rule.rhs[0] if rule.rhs else None, Word) else "check what is applied to what"
     fix += ", or correct the %type" if certain and grammar.types else ", or state the types with %type"

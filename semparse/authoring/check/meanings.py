@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from operator import invert
@@ -33,6 +34,12 @@ def children_used(rule: Rule) -> dict[str, Value]:
     meaning = meaning_of(rule)
     used = {free.name for free in free_variables(meaning)} if meaning and not rule.word else set()
     return {f"${i}": item for i, item in enumerate(rule.rhs, 1) if f"${i}" in used and not isinstance(item, Word)}
+
+
+def in_own_notation(message: str, rule: Rule) -> str:
+    """With `?np` for `$1`, if the rule has its meaning in a `SEM` feature."""
+    names = {f"${number}": name for number, name in enumerate(rule.sem_variables, 1)}
+    return re.sub(r"\$\d+", lambda found: names.get(found[0]) or found[0], message)
 
 
 def formulas(rule: Rule) -> Iterator[Term]:
@@ -79,7 +86,8 @@ def _missing(backbone: Backbone) -> Iterator[Finding]:
         if head in needed and meaning_of(rule) is None and not (grammar.ccg and is_punctuation(rule)):
             shown = describe(rule, grammar)
             message = f"{shown} has no meaning, so a sentence that uses it has no reading"
-            yield warning("no-meaning", written_at(rule), shown, message, "give it a {meaning}")
+            fix = "give its left side a SEM feature" if rule.sem_variables else "give it a {meaning}"
+            yield warning("no-meaning", written_at(rule), shown, message, fix)
 
 
 def _dropped(backbone: Backbone) -> Iterator[Finding]:
@@ -108,5 +116,7 @@ def _dropped(backbone: Backbone) -> Iterator[Finding]:
             if f"${number}" not in used and not isinstance(child, Word) and has_content(child):
                 name = label(child).removeprefix(HELPER)
                 message = f"this rule for {head} never uses the meaning of {name}"
-                fix = f"put the $n of {name} in the rule's meaning, or leave {name} without one"
+                hole = rule.sem_variables[number - 1] if rule.sem_variables else f"${number}"
+                use = f"put {hole}" if hole else f"write {name}[SEM=?x] and put ?x"
+                fix = f"{use} in the rule's meaning, or leave {name} without one"
                 yield warning("unused-meaning", pointing(rule.place, name), name, message, fix)

@@ -140,7 +140,7 @@ def _features(grammar: RuleSet, census: Census) -> Iterator[Finding]:
             continue
         meant = ranked.meant(name)
         if meant and not any(meant in each for each in census.together[name]):
-            message, fix = f"the feature {name} looks like a slip for {meant}", f"write {meant}"
+            message, fix = f"the feature {name} looks like a typo for {meant}", f"write {meant}"
             yield from (warning("feature", pointing(place, name), name, message, fix) for place in places)
         elif len(places) == 1 and name.upper() != "SEM":
             message = f"the feature {name} is used only here, so it constrains nothing"
@@ -158,7 +158,7 @@ def _values(grammar: RuleSet, census: Census) -> Iterator[Finding]:
         for value, places in values.items():
             if meant := ranked.meant(value):
                 what = f"the tag {value}" if feature == TAGS else f"the value {feature}={value}"
-                message, fix = f"{what} looks like a slip for {meant}", f"write {meant}"
+                message, fix = f"{what} looks like a typo for {meant}", f"write {meant}"
                 if feature != TAGS:
                     fix += f", or list the values: %feature {feature} = {meant} | {value}"
                 yield from (warning("value", pointing(place, value), value, message, fix) for place in places)

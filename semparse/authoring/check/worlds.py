@@ -21,7 +21,7 @@ from semparse.render.terminal import counted
 if TYPE_CHECKING:
     from semparse.world import Model
 
-_MOST_ENTITIES = 1_000  # whose names a slip is compared with
+_MOST_ENTITIES = 1_000  # whose names a typo is compared with
 
 
 class _Use(NamedTuple):

@@ -20,7 +20,7 @@ def accepted() -> Expectation:
 
 
 def rejected() -> Expectation:
-    """An unknown word is no rejection, or a slip of the pen would make the test pass for ever."""
+    """An unknown word is no rejection, or a typo would make the test pass for ever."""
     return Expectation("sentence", ["rejected"], lambda t: ["accepted", str(t.parse.best)] if t.parse else None)
 
 
