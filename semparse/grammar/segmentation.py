@@ -14,7 +14,7 @@ from itertools import pairwise
 
 from semparse.limits import WORDS
 
-# Thai, Lao, Tibetan, Burmese, Khmer and the scripts of East Asia. In any other, a run of letters is never cut.
+# Thai, Lao, Tibetan, Burmese, Khmer and the scripts of East Asia. In any other, a run of letters is one atom.
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u2e80-\ua4cf\uac00-\ud7af\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
 _LONGEST = 24  # atoms in a word
 
@@ -31,7 +31,7 @@ def is_unspaced(text: str) -> bool:
 
 
 def segment(text: str, lookup: Callable[[str], str | None], indivisible: str) -> tuple[Piece, ...]:
-    """`lookup` gives the vocabulary's spelling of a word. What matches `indivisible`, as a numeral, is not cut."""
+    """`lookup` gives the vocabulary's spelling of a word. A match of `indivisible`, such as a numeral, is one atom."""
     atoms = _atoms(text, indivisible)
     if len(atoms) > 4 * WORDS.most:
         raise WORDS.error(f"the sentence has {len(text):,} characters without a space")

@@ -11,7 +11,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import islice, product
+from itertools import filterfalse, islice, product
 
 from semparse.errors import UnknownWordError, suggest
 from semparse.files import BUNDLED, read_text
@@ -21,6 +21,7 @@ from semparse.grammar.shapes import lower_cases, stand_ins
 from semparse.source import straight
 
 MAX_SPELLINGS = 16
+_MAX_DESCRIBED = 100  # characters of an unknown word that is searched for known ones
 
 _CHUNK = re.compile(r"\S+")
 
@@ -39,7 +40,6 @@ def _contractions() -> dict[str, list[Tokens]]:
 class Vocabulary:
     """A closed list of words. With `guesses`, any other word is read as a stand-in such as `<unk>`."""
 
-    _INDIVISIBLE = r"\d+"
     tagger: Callable[[Tokens], list[str]] | None = None
 
     def __init__(self, terminals: Iterable[str], guesses: bool) -> None:
@@ -51,6 +51,18 @@ class Vocabulary:
 
     def lists(self, word: str) -> bool:
         return word in self._written
+
+    @cached_property
+    def _is_alphabet(self) -> bool:
+        """Whether no word has two letters or digits, as in a formal language."""
+        return all(sum(map(str.isalnum, word)) < 2 for word in self._written)
+
+    @property
+    def _indivisible(self) -> str:
+        """The pattern of what is never split. In arithmetic, `21` must not be read as 2 times 1."""
+        if not self._is_alphabet:
+            return r"\d+"
+        return r"\w" if self._written.isdisjoint("+-*/×÷^") else r"\d+|\w"
 
     def terminals(self, tokens: Tokens) -> Tokens:
         """The grammar's word for each token. An error names those that it has none for."""
@@ -64,10 +76,19 @@ class Vocabulary:
 
     def _refuse(self, tokens: Iterable[str]) -> None:
         if unknown := tuple(dict.fromkeys(tokens)):
-            named = [
-                f"'{word}'{suggest(word, self._alternatives(word)) if i < 3 else ''}" for i, word in enumerate(unknown)
-            ]
+            named = [self._described(word) if i < 3 else f"'{word}'" for i, word in enumerate(unknown)]
             raise UnknownWordError(f"unknown word{'s' * (len(named) > 1)} {', '.join(named)}", unknown)
+
+    def _described(self, unknown: str) -> str:
+        """With the part that stops it from being split, as in `'21' in '1+21'`, or else with a suggestion."""
+        part, lookup = unknown, self._spelling
+        if len(unknown) <= _MAX_DESCRIBED and "'" not in unknown:
+            unlisted = list(filterfalse(lookup, fewest_words(segment(unknown, lookup, self._indivisible), lookup)))
+            part = unlisted[0] if "".join(unlisted).isalnum() else unknown
+        named = f"'{unknown}'" if part == unknown else f"'{part}' in '{unknown}'"
+        if part.isdigit() and all(map(self.lists, part)) and len(part) > 1:
+            return f"{named} (a numeral is not split: for its digits, write '{' '.join(part)}')"
+        return named + suggest(part, self._alternatives(part))
 
     def _alternatives(self, unknown: str) -> Iterable[str]:
         return self.words
@@ -125,6 +146,9 @@ class Vocabulary:
             return []
         return next(filter(None, map(self._by_case.get, [*_folded(word), word])), [])
 
+    def _spelling(self, word: str) -> str | None:
+        return next(iter(self._cased(word, False)), None)
+
     def _host(self, word: str, first: bool) -> list[str]:
         """The spellings of a word that a clitic is attached to: the `dog` of "dog's"."""
         return self._cased(word, first)
@@ -168,10 +192,10 @@ class Vocabulary:
         unspaced = is_unspaced(text)
 
         def lookup(word: str) -> str | None:
-            return next(iter(self._cased(word, False)), word if unspaced and word in set(WIDE_MARKS) else None)
+            return self._spelling(word) or (word if unspaced and word in set(WIDE_MARKS) else None)
 
-        if unspaced or not (self.guesses or text.isalpha()):
-            pieces = segment(text, lookup, self._INDIVISIBLE)
+        if unspaced or (not self.guesses and (self._is_alphabet or not text.isalpha())):
+            pieces = segment(text, lookup, self._indivisible)
             if unspaced:
                 return tuple(each for each in pieces if self.guesses or each.strip(WIDE_MARKS) or self.lists(each))
             if all(map(lookup, fewest_words(pieces, lookup))):

@@ -64,9 +64,34 @@ def test_long_text_is_parsed_or_refused():
         row_of("甲").parse("甲" * 100_000)
 
 
-@pytest.mark.parametrize(("words", "typed"), [("car pet", "carpet"), ("1 2", "12"), ("भार त", "भारत"), ("b 2", "b2b")])
+@pytest.mark.parametrize(
+    ("words", "typed"), [("car pet", "carpet"), ("1 2 34", "12"), ("1 2 +", "12"), ("भार त", "भारत"), ("b 2 be", "b2b")]
+)
 def test_an_unknown_word_is_not_chopped(words, typed):
     with pytest.raises(UnknownWordError, match=typed):
+        row_of(words).parse(typed)
+
+
+@pytest.mark.parametrize(
+    ("words", "typed"),
+    [("a b", "aabb"), ("0 1", "0110"), ("b 2", "b2b"), ("α β", "αββ"), ("a A", "aAa"), ("a b + ( )", "(ab+b)a")],
+)
+def test_a_vocabulary_of_single_characters_is_an_alphabet(words, typed):
+    parse = row_of(words).parse(typed)
+    assert (parse.count, parse.tokens) == (1, tuple(typed))
+
+
+@pytest.mark.parametrize(
+    ("words", "typed", "message"),
+    [
+        ("1 2 +", "1+21", r"'21' in '1\+21' \(a numeral is not split: for its digits, write '2 1'\)"),
+        ("1 12 +", "1+34+12", r"'34' in '1\+34\+12'"),
+        ("sin x ( ) +", "x+sni(x)+x", r"'sni' in .* \(did you mean 'sin'"),
+        ("a b", "aacb", "'c' in 'aacb'"),
+    ],
+)
+def test_the_part_that_cannot_be_split_is_named(words, typed, message):
+    with pytest.raises(UnknownWordError, match=message):
         row_of(words).parse(typed)
 
 

@@ -50,7 +50,8 @@ class Lattice(NamedTuple):
 class OpenVocabulary(Vocabulary):
     """The words of a grammar's rules and of its lexicon, and those of the classes that it opens."""
 
-    _INDIVISIBLE = r"\.?\d+(?:[.,:]\d+)*|[A-Za-z]+(?:\.[A-Za-z]+)+"  # 1,000.5 and Ph.D
+    _is_alphabet = False
+    _indivisible = r"\.?\d+(?:[.,:]\d+)*|[A-Za-z]+(?:\.[A-Za-z]+)+"  # 1,000.5 and Ph.D
 
     def __init__(self, lexicon: Lexicon, rules: Sequence[Rule], guesses: bool = False) -> None:
         super().__init__([item.text for rule in rules for item in rule.rhs if type(item) is Word], guesses)
