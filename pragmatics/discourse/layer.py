@@ -27,10 +27,10 @@ from semparse.semantics.form import eventful_view
 def anaphora(reading: Reading, context: Context) -> Iterator[Reading]:
     """A reading for each way to resolve the anaphors, best first. One with no antecedent stays as it is."""
     declared = context.grammar and declarations(context.grammar)
-    if not declared or not declared.anaphors or not reading.source:
+    if not declared or not declared.anaphors or not reading.provenance:
         yield reading
         return
-    first, reading = reading.source.first, _apart_from_witnesses(reading, context.earlier)
+    first, reading = reading.provenance.first, _apart_from_witnesses(reading, context.earlier)
     sentence, resolved = _SentenceResolver(reading, context, declared), False
     # Filling a gap or spreading a plural gives a derivation's scopings anew, so its first reading speaks for all.
     for each in sentence.rescoped():
@@ -45,19 +45,20 @@ def anaphora(reading: Reading, context: Context) -> Iterator[Reading]:
 def _apart_from_witnesses(reading: Reading, earlier: Sequence[Reading]) -> Reading:
     """With a prime on any name of its own that is spelt like an earlier witness: `dog_1_1'`."""
     names = {name for each in earlier if each.contribution for name in each.contribution.witnesses.values()}
-    if not reading.source or not names or names.isdisjoint(subterms(reading.form.full)):
+    if not reading.provenance or not names or names.isdisjoint(subterms(reading.form.full)):
         return reading
     primed: dict[Term, Term] = {each: Const(f"{each.name}'") for each in names}
-    meanings = {node: substitute(node.meaning, primed) for node in reading.source.derivation.nodes() if node.meaning}
-    source = reading.source._replace(derivation=reading.source.recomposed(meanings))
-    return replace(reading, form=LogicalForm(substitute(reading.form.full, primed)), source=source)
+    nodes = reading.provenance.derivation.nodes()
+    meanings = {node: substitute(node.meaning, primed) for node in nodes if node.meaning}
+    provenance = reading.provenance._replace(derivation=reading.provenance.recomposed(meanings))
+    return replace(reading, form=LogicalForm(substitute(reading.form.full, primed)), provenance=provenance)
 
 
 class _SentenceResolver:
     def __init__(self, reading: Reading, context: Context, declared: Declarations) -> None:
-        assert reading.source
-        self.reading, self.source, self.declared, self.context = reading, reading.source, declared, context
-        self.syntax = SyntaxIndex(reading.source.derivation, reading.tokens, declared)
+        assert reading.provenance
+        self.reading, self.provenance, self.declared, self.context = reading, reading.provenance, declared, context
+        self.syntax = SyntaxIndex(reading.provenance.derivation, reading.tokens, declared)
         self.lookup = KindLookup(declared, context.prover.axioms if context.prover else None)
         self.records: list[SentenceRecord] = []
         for left in [each.contribution.record for each in context.earlier if each.contribution]:
@@ -74,7 +75,7 @@ class _SentenceResolver:
             return
         seen: set[Term] = set()
         tried: set[tuple[Resolution, ...]] = set()
-        for first in self._scoped(self.source.derivation, [], {}):
+        for first in self._scoped(self.provenance.derivation, [], {}):
             if not self.gaps and not first.resolutions and not seen:
                 return
             if self.gaps and first.resolutions in tried:
@@ -106,7 +107,7 @@ class _SentenceResolver:
                 assert node.meaning
                 meanings[node] = substitute(meanings.get(node, node.meaning), {anaphor.term: copy.meaning})
             forced = dict(own.identities) | {span: each for copy in chosen for span, each in copy.forced.items()}
-            for each in self._scoped(self.source.recomposed(meanings), chosen, forced):
+            for each in self._scoped(self.provenance.recomposed(meanings), chosen, forced):
                 yield replace(each, resolutions=(*[copy.resolution for copy in chosen], *each.resolutions))
 
     def _scoped(self, derivation: Derivation, chosen: Sequence[Reconstruction], forced: Forced) -> Iterator[Reading]:
@@ -114,7 +115,7 @@ class _SentenceResolver:
         syntax = SyntaxIndex(derivation, self.reading.tokens, self.declared) if chosen else self.syntax
         mentions = syntax.mentions + [each for copy in chosen for each in copy.mentions]
         meaning = self._distributed(contrasted(derivation.meaning) if chosen else derivation.meaning)
-        for term in self.source.scopings(meaning, derivation):
+        for term in self.provenance.scopings(meaning, derivation):
             yield from self.bound(term, syntax, mentions, forced, changed=True)
 
     def _distributed(self, term: Term) -> Term:

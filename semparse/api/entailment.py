@@ -1,4 +1,4 @@
-"""Inference between sentences or formulas, as users hold it."""
+"""`Reasoner`: text is interpreted as an `Argument`, which the prover judges, with default assumptions if need be."""
 
 from __future__ import annotations
 
@@ -15,14 +15,14 @@ from semparse.api.world import World
 from semparse.errors import SemparseError, SourceError
 from semparse.logic import TRUE, Term, read_formula
 from semparse.semantics import Context, Layer, Reading
-from semparse.semantics.arguments import Argument, build_argument, formula_of, with_implicatures
+from semparse.semantics.arguments import Argument, build_argument, formula_of, is_consistent, with_implicatures
 
 if TYPE_CHECKING:
     from semparse.inference import Equivalence, Judgement
 
 TIMEOUT = 10.0
 
-Said = str | Reading | Term
+Expression = str | Reading | Term
 """Text is a sentence if there is a grammar, and otherwise a formula."""
 
 
@@ -51,61 +51,63 @@ class Reasoner:
         self.grammar, self.layers, self.pragmatic = grammar, layers, pragmatic
         self.prover = Prover(load_axioms(grammar, axioms, grammar_axioms), timeout)
 
-    def entail(self, premises: Iterable[Said] | Said, hypothesis: Said) -> Judgement:
+    def entail(self, premises: Iterable[Expression] | Expression, hypothesis: Expression) -> Judgement:
         """Entailment, contradiction, neutral or unknown. Inconsistent premises raise an error that names them."""
-        said = self.split(premises)
-        return self.judge(self.argument(said, hypothesis), said)
+        premises = self.split_premises(premises)
+        return self.judge(self.argument(premises, hypothesis), premises)
 
-    def judge(self, argument: Argument, said: Sequence[Said]) -> Judgement:
-        """`said` has the premises as they were given, for an error to quote."""
+    def judge(self, argument: Argument, originals: Sequence[Expression]) -> Judgement:
+        """`originals` are the premises as given, to quote in an error and to search for other readings."""
         from semparse.semantics.assumptions import judge
 
         def readings(at: int) -> Iterable[Reading]:
-            return self.readings(text, None, argument.readings[:at]) if isinstance(text := said[at], str) else ()
+            return self.readings(text, None, argument.readings[:at]) if isinstance(text := originals[at], str) else ()
 
-        return judge(argument, self.prover, said, readings)
+        return judge(argument, self.prover, originals, readings)
 
-    def entails(self, premises: Iterable[Said] | Said, hypothesis: Said) -> bool | None:
+    def entails(self, premises: Iterable[Expression] | Expression, hypothesis: Expression) -> bool | None:
         """None if it is not known in time. Anything follows from inconsistent premises."""
         from semparse.semantics.assumptions import entails
 
         return entails(self.argument(premises, hypothesis), self.prover)
 
-    def consistent(self, premises: Iterable[Said] | Said) -> bool | None:
-        return self.prover.consistent(self.argument(premises, TRUE).weakened(self.prover).premises)
+    def consistent(self, premises: Iterable[Expression] | Expression) -> bool | None:
+        return is_consistent(self.argument(premises, TRUE), self.prover)
 
-    def compare(self, first: Said, second: Said, premises: Iterable[Said] | Said = ()) -> Equivalence:
-        """Whether two things have one value wherever the premises are true, or else a world that tells them apart."""
+    def compare(
+        self, first: Expression, second: Expression, premises: Iterable[Expression] | Expression = ()
+    ) -> Equivalence:
+        """Whether the two are equivalent given the premises, or else a world that tells them apart."""
         from semparse.semantics.assumptions import compare
 
-        one, other = (formula_of(self._meant(self._meaning(each))) for each in (first, second))
+        one, other = (formula_of(self._strengthened(self._interpret(each))) for each in (first, second))
         return compare(one, other, self.argument(premises, TRUE).premises, self.prover)
 
     def plain_countermodels(self, argument: Argument, judgement: Judgement) -> dict[str, str]:
-        """In only the words of the formulas that `parse` shows, wherever a world is still a countermodel of those."""
+        """The countermodels, each restricted to the predicates of the plain formulas if it is still one of those."""
         from semparse.inference.signature import signature
 
-        found, shown = dict(judgement.countermodels), [each.formula for each in argument.readings]
-        words = {word for each in shown for word in signature(each).predicates}
-        for against in found if len(shown) > len(argument.premises) else ():
-            with suppress(SemparseError):  # they say what no world can, or use a word in two ways
-                if (text := judgement.restricted_countermodel(against, words)) is None:
+        worlds, formulas = dict(judgement.countermodels), [each.formula for each in argument.readings]
+        predicates = {key for each in formulas for key in signature(each).predicates}
+        for verdict in worlds if argument.all_sentences else ():
+            with suppress(SemparseError):  # no world can evaluate them, or a predicate is used in two ways
+                if (text := judgement.restricted_countermodel(verdict, predicates)) is None:
                     continue
-                *given, asked = map(World.from_text(text).evaluate, shown)
-                if all(each is True for each in given) and (asked is True) == (against == "contradiction"):
-                    found[against] = text
-        return found
+                *premises, hypothesis = map(World.from_text(text).evaluate, formulas)
+                if all(each is True for each in premises) and (hypothesis is True) == (verdict == "contradiction"):
+                    worlds[verdict] = text
+        return worlds
 
-    def export(self, premises: Iterable[Said] | Said, hypothesis: Said, notation: str) -> str:
+    def export(self, premises: Iterable[Expression] | Expression, hypothesis: Expression, notation: str) -> str:
         """The question whether the hypothesis follows, in `tptp` or `smtlib`."""
         argument = self.argument(premises, hypothesis)
         return self.prover.export(argument.premises, argument.hypothesis, notation)
 
-    def split(self, premises: Iterable[Said] | Said) -> list[Said]:
-        """A premise that is not one sentence may be several."""
-        found: list[Said] = []
+    def split_premises(self, premises: Iterable[Expression] | Expression) -> list[Expression]:
+        """A premise that does not parse whole is split into its sentences."""
+        found: list[Expression] = []
         for each in [premises] if isinstance(premises, str | Reading | Term) else premises:
-            pieces: Sequence[Said] = [each]
+            pieces: Sequence[Expression] = [each]
             if self.grammar and isinstance(each, str) and len(several := self.grammar.sentences(each)) > 1:
                 pieces = several
                 with suppress(SemparseError):
@@ -113,27 +115,27 @@ class Reasoner:
             found += pieces
         return found
 
-    def argument(self, premises: Iterable[Said] | Said, hypothesis: Said) -> ParsedArgument:
-        """From what was said to formulas. Each sentence takes its best reading after those before it."""
+    def argument(self, premises: Iterable[Expression] | Expression, hypothesis: Expression) -> ParsedArgument:
+        """From text to formulas. Each sentence takes its best reading in the context of those before it."""
         parses: list[Parse] = []
-        given: list[Reading | Term] = []
-        for at, each in enumerate(self.split(premises), 1):
-            given.append(self._meaning(each, f"premise {at}, ", parses, given))
-        asked = self._meaning(hypothesis, "the hypothesis, ", parses, given)
-        given = with_implicatures(given, self.prover) if self.pragmatic else given
-        return ParsedArgument(**vars(build_argument(given, self._meant(asked))), parses=parses)
+        meanings: list[Reading | Term] = []
+        for at, each in enumerate(self.split_premises(premises), 1):
+            meanings.append(self._interpret(each, f"premise {at}, ", parses, meanings))
+        conclusion = self._interpret(hypothesis, "the hypothesis, ", parses, meanings)
+        meanings = with_implicatures(meanings, self.prover) if self.pragmatic else meanings
+        return ParsedArgument(**vars(build_argument(meanings, self._strengthened(conclusion))), parses=parses)
 
-    def _meant(self, said: Reading | Term) -> Reading | Term:
-        """With its implicatures, if they count."""
-        return said.strengthened() if self.pragmatic and isinstance(said, Reading) else said
+    def _strengthened(self, meaning: Reading | Term) -> Reading | Term:
+        """With its implicatures, if the reasoner is pragmatic."""
+        return meaning.strengthened() if self.pragmatic and isinstance(meaning, Reading) else meaning
 
     def readings(
-        self, sentence: str, parses: list[Parse] | None = None, earlier: Iterable[Said] = ()
+        self, sentence: str, parses: list[Parse] | None = None, earlier: Iterable[Expression] = ()
     ) -> Iterator[Reading]:
         """At least one, best first. The parse is added to `parses`."""
         if self.grammar is None:
             raise SemparseError("a sentence needs a grammar")
-        if not (parse := _parsed(self.grammar, sentence)):
+        if not (parse := _cached_parse(self.grammar, sentence)):
             raise NoParseError(parse)
         if parses is not None:
             parses.append(parse)
@@ -144,24 +146,24 @@ class Reasoner:
             return chain([best], readings)
         raise SemparseError(parse.missing_meaning or "the grammar gives this sentence no meaning")
 
-    def _meaning(
-        self, said: Said, role: str = "", parses: list[Parse] | None = None, earlier: Iterable[Said] = ()
+    def _interpret(
+        self, given: Expression, role: str = "", parses: list[Parse] | None = None, earlier: Iterable[Expression] = ()
     ) -> Reading | Term:
         from semparse.inference.normal_form import check_types
 
         try:
-            if isinstance(said, str) and self.grammar:
-                return next(self.readings(said, parses, earlier))
-            if isinstance(meaning := read_formula(said) if isinstance(said, str) else said, Term):
+            if isinstance(given, str) and self.grammar:
+                return next(self.readings(given, parses, earlier))
+            if isinstance(meaning := read_formula(given) if isinstance(given, str) else given, Term):
                 check_types(meaning)
             return meaning
         except SourceError as error:
             raise SemparseError(f"{role}{error}") from None
         except SemparseError as error:
-            error.args = (f'{role}"{said}": {error}',)
+            error.args = (f'{role}"{given}": {error}',)
             raise
 
 
 @lru_cache(maxsize=16)  # a batch often asks several things of the same premises
-def _parsed(grammar: Grammar, sentence: str) -> Parse:
+def _cached_parse(grammar: Grammar, sentence: str) -> Parse:
     return grammar.parse(sentence)

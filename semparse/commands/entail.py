@@ -21,10 +21,10 @@ from semparse.semantics import Layer
 
 MAX_READINGS = 12
 
-_ROLES = {"entailment": "true", "equivalent": "true", "contradiction": "false", "different": "false"}
-_AGAINST = {"entailment": "not true", "contradiction": "true"}
-_ORDER = re.compile(r"[<≤≥]|(?<![-=])>")
-_LOGICAL = re.compile(r"\w\(|->|[&|=∀∃¬∧∨→↔]")
+_VERDICT_COLOURS = {"entailment": "true", "equivalent": "true", "contradiction": "false", "different": "false"}
+_IN_COUNTERMODEL = {"entailment": "not true", "contradiction": "true"}  # the hypothesis, by refuted verdict
+_INEQUALITY = re.compile(r"[<≤≥]|(?<![-=])>")
+_LOGIC_NOTATION = re.compile(r"\w\(|->|[&|=∀∃¬∧∨→↔]")
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -77,10 +77,10 @@ class EntailJob(Job):
         record["premises"] = self.premises + own
 
     def work(self, text: str, world: World | None, record: Record) -> list[str]:
-        record["premises"] = self.reasoner.split(record["premises"])
+        record["premises"] = self.reasoner.split_premises(record["premises"])
         texts = [*record["premises"], text, *filter(None, [self.options.equivalent])]
         try:
-            lines = self.answer(text, record)
+            lines = self.dispatch(text, record)
         except SemparseError as error:
             error.args = ("; ".join(filter(None, [str(error), self.hint(texts, error)])),)
             raise
@@ -91,27 +91,27 @@ class EntailJob(Job):
         return lines
 
     def hint(self, texts: list[str], error: SemparseError | None = None) -> str:
-        """What may have been misunderstood."""
+        """Advice on a likely mistake, such as a formula given without --logic."""
         grounds = error.grounds if isinstance(error, InconsistentError) else None
         if self.options.logic:
-            ordered = (grounds or not error) and any(
-                _orders_things(_read(each)) for each in texts if _ORDER.search(each)
-            )
-            return "< and > compare real numbers, and are false of anything else" if ordered else ""
+            formulas = map(_formula_or_none, filter(_INEQUALITY.search, texts))
+            misused = (grounds or not error) and any(map(_compares_non_numbers, formulas))
+            return "< and > compare real numbers, and are false of anything else" if misused else ""
         if grounds and any(map(self.reasoner.prover.axioms.is_grammars, grounds.axioms)):
             return "--no-grammar-axioms leaves out the grammar's own axioms"
-        return "for formulas, use --logic" if any(_LOGICAL.search(each) and _read(each) for each in texts) else ""
+        has_formula = any(map(_formula_or_none, filter(_LOGIC_NOTATION.search, texts)))
+        return "for formulas, use --logic" if has_formula else ""
 
-    def answer(self, text: str, record: Record) -> list[str]:
+    def dispatch(self, text: str, record: Record) -> list[str]:
         if self.options.export:
             record["problem"] = self.reasoner.export(record["premises"], text, self.options.export)
             return [record["problem"]]
         if self.options.equivalent is not None:
             other = argument_text(self.options.equivalent)
-            return self.comparison(self.reasoner.compare(other, text, record["premises"]), record)
-        return self.readings(text, record) if self.options.readings else self.entail(text, record)
+            return self.report_equivalence(self.reasoner.compare(other, text, record["premises"]), record)
+        return self.report_readings(text, record) if self.options.readings else self.report_entailment(text, record)
 
-    def entail(self, text: str, record: Record) -> list[str]:
+    def report_entailment(self, text: str, record: Record) -> list[str]:
         premises = record["premises"]
         argument = self.reasoner.argument(premises, text)
         record["formulas"] = [show(each, "ascii") for each in (*argument.premises, argument.hypothesis)]
@@ -127,27 +127,27 @@ class EntailJob(Job):
             record["grounds"] = {"premises": [at + 1 for at in grounds.premises], "axioms": axioms}
             lines += [f"premise {at + 1}: {premises[at]}" for at in grounds.premises]
             lines += [f"axiom: {each}" for each in grounds.axioms]
-        worlds = judgement.countermodels  # a record's are of its `formulas`
-        if judgement.verdict == "neutral" and len(worlds) < len(_AGAINST):
+        worlds = judgement.countermodels  # in JSON, these are models of the record's `formulas`
+        if judgement.verdict == "neutral" and len(worlds) < len(_IN_COUNTERMODEL):
             remark(record, "a countermodel is too large to show")
         if worlds and not self.options.json:
             worlds = self.reasoner.plain_countermodels(argument, judgement)
         for verdict, valuation in worlds.items():
             record.setdefault("countermodels", {})[verdict] = valuation
-            lines += [f"# The hypothesis is {_AGAINST[verdict]} in this world:", *valuation.split("\n")]
-        return self.shown(judgement.verdict, lines)
+            lines += [f"# The hypothesis is {_IN_COUNTERMODEL[verdict]} in this world:", *valuation.split("\n")]
+        return self.verdict_lines(judgement.verdict, lines)
 
-    def comparison(self, found: Equivalence, record: Record) -> list[str]:
+    def report_equivalence(self, found: Equivalence, record: Record) -> list[str]:
         record["verdict"] = found.verdict
         if found.verdict != "different":
             remark(record, found.note)
-            return self.shown(found.verdict, [])
+            return self.verdict_lines(found.verdict, [])
         record |= {"difference": found.note, "world": found.world}
         lines = [f"# In this world {found.note}:", *found.world.split("\n")] if found.world else [found.note]
-        return self.shown(found.verdict, lines)
+        return self.verdict_lines(found.verdict, lines)
 
-    def readings(self, text: str, record: Record) -> list[str]:
-        """Each reading beside an earlier one that it is equivalent to, or else beside the best."""
+    def report_readings(self, text: str, record: Record) -> list[str]:
+        """Compares each reading with an earlier equivalent one, or else with the best."""
         readings, more = first(self.reasoner.readings(text), MAX_READINGS)
         if more:
             remark(record, f"only the best {MAX_READINGS} readings were compared")
@@ -159,26 +159,26 @@ class EntailJob(Job):
             found = [self.reasoner.compare(each, reading, record["premises"]) for each in readings[: number - 1]]
             if found:
                 at = next((at for at, each in enumerate(found) if each.verdict == "equivalent"), 0)
-                verdict, *world = self.comparison(found[at], own)
+                verdict, *world = self.report_equivalence(found[at], own)
                 own["beside"], lines = at + 1, [*lines, f"    beside {at + 1}: {verdict}", *world]
         verdicts = {each["verdict"] for each in record["readings"][1:] if each["beside"] == 1}
         record["verdict"] = next((each for each in ("different", "unknown") if each in verdicts), "equivalent")
         return lines
 
-    def shown(self, verdict: str, lines: list[str]) -> list[str]:
-        head = self.paint(verdict, _ROLES.get(verdict, "undefined"))
+    def verdict_lines(self, verdict: str, lines: list[str]) -> list[str]:
+        head = self.paint(verdict, _VERDICT_COLOURS.get(verdict, "undefined"))
         return [head, *[self.paint("    " + printable(line), "faint") for line in lines]]
 
 
-def _read(text: str) -> Term | None:
+def _formula_or_none(text: str) -> Term | None:
     try:
         return read_formula(text)
     except SemparseError:
         return None
 
 
-def _orders_things(formula: Term | None) -> bool:
-    """Whether it compares a variable, or two names, which its writer may not think of as numbers."""
+def _compares_non_numbers(formula: Term | None) -> bool:
+    """Whether an inequality has a variable or two constants, which may not be meant as numbers: `x < y`."""
     return any(
         any(type(each) is Var for each in part.args) or all(isinstance(each, Const | Free) for each in part.args)
         for part in (subterms(formula) if formula else ())

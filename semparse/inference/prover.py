@@ -42,26 +42,26 @@ class InconsistentError(SemparseError):
 
 @dataclass(frozen=True)
 class Judgement:
-    """Whether a hypothesis follows. What shows it is worked out only when read."""
+    """Whether a hypothesis follows. Its grounds and countermodels are computed on first use."""
 
     verdict: str  # entailment, contradiction, neutral or unknown
     note: str = ""  # what was left undecided
     _grounds: Callable[[], Grounds] | None = field(default=None, repr=False, compare=False)
-    _worlds: Mapping[str, Callable[..., str | None]] = field(default_factory=dict, repr=False, compare=False)
+    _countermodels: Mapping[str, Callable[..., str | None]] = field(default_factory=dict, repr=False, compare=False)
 
     @cached_property
     def grounds(self) -> Grounds | None:
-        """What an entailment or a contradiction rests on."""
+        """The premises and axioms that the proof of an entailment or a contradiction uses."""
         return self._grounds() if self._grounds else None
 
     @cached_property
     def countermodels(self) -> dict[str, str]:
-        """For a neutral verdict, a world against `entailment` and one against `contradiction`, unless too large."""
-        return {against: text for against, world in self._worlds.items() if (text := world()) is not None}
+        """For a neutral verdict, a world that refutes `entailment` and one for `contradiction`, unless too large."""
+        return {verdict: text for verdict, world in self._countermodels.items() if (text := world()) is not None}
 
-    def restricted_countermodel(self, against: str, words: Collection[PredicateKey]) -> str | None:
-        """What a countermodel says in these words alone. Whether that is still one is for the caller to check."""
-        return self._worlds[against](words)
+    def restricted_countermodel(self, verdict: str, predicates: Collection[PredicateKey]) -> str | None:
+        """A countermodel's reduct to these predicates. The caller must check that it is still a countermodel."""
+        return self._countermodels[verdict](predicates)
 
 
 @dataclass(frozen=True)
@@ -81,8 +81,8 @@ class Equivalence:
 class Prover:
     """Formulas may be partial. Each question gets `timeout` seconds, and so does each explanation.
 
-    A prover serves one thread. It is quickest on premises that begin as those of its last question did. A
-    `persistent` one is quick on any premises that it has just had, but its countermodels depend on its history.
+    A prover is not thread-safe. It reuses its model for premises that share a prefix with the last question's. A
+    `persistent` one does so for any recent premises, but its countermodels depend on its history.
     """
 
     def __init__(self, axioms: Axioms, timeout: float, persistent: bool = False) -> None:
@@ -104,44 +104,44 @@ class Prover:
         stated, asked = list(map(self._classical, premises)), list(map(self._classical, questions))
         return Problem(self._selector, self._finder, stated, asked, self.timeout)
 
-    def _undecided(self, search: Search) -> str:
+    def _why_undecided(self, search: Search) -> str:
         return f"within {self.timeout:g} s" if search.exact else "as sums, averages and extremes are not interpreted"
 
     @nesting_limit("the formula")
-    def judge(self, premises: Iterable[Term], hypothesis: Term, quoted: Sequence[object] = ()) -> Judgement:
+    def judge(self, premises: Iterable[Term], hypothesis: Term, originals: Sequence[object] = ()) -> Judgement:
         """What the premises presuppose is taken as true. What the hypothesis presupposes must follow from them.
 
-        An error names a premise by what `quoted` has for it, such as its sentence.
+        A verdict is proved if it has no countermodel. An error quotes the premises from `originals`, if given.
         """
         premises = list(premises)
         problem = self._problem(premises, hypothesis)
         cases = {"entailment": problem.case(0, False), "contradiction": problem.case(0, True)}
-        against = {verdict: problem.search(case) for verdict, case in cases.items()}
-        run_searches(*against.values())
-        proved = [verdict for verdict, search in against.items() if search.satisfiable is False]
+        searches = {verdict: problem.search(case) for verdict, case in cases.items()}
+        run_searches(*searches.values())
+        proved = [verdict for verdict, search in searches.items() if search.satisfiable is False]
         if len(proved) == 2:
-            hardest = max(against.values(), key=lambda search: (search.strategy.laws, search.effort))
-            raise InconsistentError.of(problem.grounds(hardest), quoted or premises)
-        undecided = {verdict: search for verdict, search in against.items() if search.satisfiable is None}
-        why = "".join(map(self._undecided, list(undecided.values())[:1]))
+            hardest = max(searches.values(), key=lambda search: (search.strategy.laws, search.effort))
+            raise InconsistentError.of(problem.grounds(hardest), originals or premises)
+        undecided = {verdict: search for verdict, search in searches.items() if search.satisfiable is None}
+        why = "".join(map(self._why_undecided, list(undecided.values())[:1]))
         if proved:
             note = f"the premises could not be shown consistent {why}" if undecided and premises else ""
-            return Judgement(proved[0], note, partial(problem.grounds, against[proved[0]], cases[proved[0]]))
+            return Judgement(proved[0], note, partial(problem.grounds, searches[proved[0]], cases[proved[0]]))
         if undecided:
             return Judgement("unknown", f"{' and '.join(undecided)} could be neither proved nor ruled out {why}")
         if conceding(hypothesis) and (denial := problem.search(problem.questions[0].conditions.false)).find_model():
-            against["entailment"] = denial  # a world that only lacks what would be granted shows little
-        worlds = {verdict: partial(problem.countermodel, search) for verdict, search in against.items()}
-        return Judgement("neutral", _worlds=worlds)
+            searches["entailment"] = denial  # more telling than a world where only existential import fails
+        worlds = {verdict: partial(problem.countermodel, search) for verdict, search in searches.items()}
+        return Judgement("neutral", _countermodels=worlds)
 
     def fresh_constants(self, stem: str, formulas: Iterable[Term]) -> Iterator[Const]:
-        """`stem1`, `stem2` and so on, but for the names that the formulas or the axioms use."""
+        """`stem1`, `stem2` and so on, skipping the names that the formulas or the axioms use."""
         taken = {part.name for each in formulas for part in subterms(each) if isinstance(part, Const | Free)}
         names = (f"{stem}{number}" for number in count(1))
         return (Const(name) for name in names if name not in taken and name not in self._selector.names)
 
     def require_sorts(self, formulas: Iterable[Term]) -> None:
-        """Refuses formulas that an axiom might bear on, if only its variables' sorts were known."""
+        """Raises an error if an axiom might apply to the formulas, but its variables' sorts are unknown."""
         self._selector.event_insertion.require_sorts(formulas)
 
     @nesting_limit("the formula")
@@ -152,16 +152,16 @@ class Prover:
 
     @nesting_limit("the formula")
     def entails(self, premises: Iterable[Term], conclusion: Term) -> bool | None:
-        """Whether it is true whenever they are, or None. Anything follows from inconsistent premises."""
+        """None if it is not known in time. Anything follows from inconsistent premises."""
         problem = self._problem(premises, conclusion)
         run_searches(search := problem.search(problem.case(0, False)))
         return None if search.satisfiable is None else not search.satisfiable
 
     @nesting_limit("the formula")
     def conflicting_premises(self, premises: Iterable[Term], formula: Term, values: Iterable[bool]) -> list[int] | None:
-        """None if, without the solver, a model is found for each value: that the formula is true, or that it is not.
+        """The indices of the premises that blocked the model finder. A proof is likeliest to use those.
 
-        Otherwise the premises that stood in the way, counted from 0. A proof is likeliest to rest on those.
+        None if it finds a model for each of the `values`: one where the formula is true, or one where it is not.
         """
         problem = self._problem(premises, formula)
         if all(problem.search(problem.case(0, each)).find_model() for each in values):
@@ -197,7 +197,7 @@ class Prover:
 
     @nesting_limit("the formula")
     def compare(self, first: Term, second: Term, premises: Iterable[Term] = ()) -> Equivalence:
-        """In the worlds where the premises are true. Lambdas, such as wh-questions, are compared on any arguments."""
+        """Equivalence given the premises. Functions, such as wh-questions, are applied to fresh constants."""
         arity = common_arity(first, second) if any(is_lambda(reduce(each)) for each in (first, second)) else 0
         if arity is None:
             return Equivalence("different", "they have different types")
@@ -206,18 +206,18 @@ class Prover:
         args = [next(names) for _ in range(arity)]
         problem = self._problem(premises, apply(first, *args), apply(second, *args))
         one, other = (each.conditions for each in problem.questions)
-        clashes: dict[str, tuple[Term, Term]] = {
+        opposite_values: dict[str, tuple[Term, Term]] = {
             "the first is true and the second false": (one.true, other.false),
             "the first is false and the second true": (one.false, other.true),
         }
-        gaps: dict[str, tuple[Term, Term]] = {
+        truth_value_gaps: dict[str, tuple[Term, Term]] = {
             "only the first has a value": (one.defined, Op("not", (other.defined,))),
             "only the second has a value": (other.defined, Op("not", (one.defined,))),
         }
-        # These are always true, and give the world all the words of both formulas.
+        # These put every predicate of both formulas in the countermodel's signature.
         tautologies = [Op("or", (each.true, Op("not", (each.true,)))) for each in (one, other) if each.defined != TRUE]
         undecided: list[Search] = []
-        for cases in [clashes] if one.defined == other.defined else [clashes, gaps]:
+        for cases in [opposite_values] if one.defined == other.defined else [opposite_values, truth_value_gaps]:
             searches = {how: problem.search(*case, *tautologies) for how, case in cases.items()}
             run_searches(*searches.values(), until_model=True)
             for how, search in searches.items():
@@ -225,7 +225,7 @@ class Prover:
                     return Equivalence("different", how, partial(problem.nonempty_countermodel, search))
             undecided += [each for each in searches.values() if each.satisfiable is None]
         if undecided:
-            why = self._undecided(undecided[0])
+            why = self._why_undecided(undecided[0])
             return Equivalence("unknown", f"they could be neither proved equivalent nor told apart {why}")
         return Equivalence("equivalent")
 

@@ -20,8 +20,8 @@ from semparse.semantics.arguments import Argument, build_argument
 from semparse.semantics.form import eventful_view
 from semparse.semantics.reading import Reading
 
-_EXIST = "that there are such things as the hypothesis quantifies over"
-_REPEATED = "what the words that it repeats suggest"
+_EXISTENTIAL_IMPORT = "that there are such things as the hypothesis quantifies over"
+_REPEATED_IMPLICATURES = "what the words that it repeats suggest"
 _MAX_READINGS = 8  # of a premise, that are searched for a strict one
 
 PremiseReadings = Callable[[int], Iterable[Reading]]
@@ -29,33 +29,33 @@ PremiseReadings = Callable[[int], Iterable[Reading]]
 
 
 class DefaultAssumption(NamedTuple):
-    """An argument with something `granted`. It stands for the original if it gets this verdict."""
+    """The argument under an assumption, which `granted` describes. It is used only if it proves `verdict`."""
 
     premises: list[Term]
     hypothesis: Term
     verdict: str
     granted: str
 
-    def holds(self, prover: Prover) -> bool:
+    def proves_verdict(self, prover: Prover) -> bool:
         wanted = self.hypothesis if self.verdict == "entailment" else Op("not", (self.hypothesis,))
         return bool(prover.entails(self.premises, wanted))
 
 
-def judge(argument: Argument, prover: Prover, quoted: Sequence[object], readings: PremiseReadings) -> Judgement:
+def judge(argument: Argument, prover: Prover, originals: Sequence[object], readings: PremiseReadings) -> Judgement:
     """The verdict on an argument. No contradiction or inconsistency rests on its defeasible parts."""
     try:
-        judgement = _judge_assuming(argument, prover, quoted, readings)
-        if judgement.verdict != "contradiction" or argument.weakened(prover) == argument:
+        judgement = _judge_with_defaults(argument, prover, originals, readings)
+        if judgement.verdict != "contradiction" or argument.without_defeasible(prover) == argument:
             return judgement
     except SemparseError:
-        if argument.weakened(prover) == argument:
+        if argument.without_defeasible(prover) == argument:
             raise
-    return _judge_assuming(argument.weakened(prover), prover, quoted, readings)
+    return _judge_with_defaults(argument.without_defeasible(prover), prover, originals, readings)
 
 
 def entails(argument: Argument, prover: Prover) -> bool | None:
     """With no default assumptions. The defeasible parts go if they make the premises inconsistent."""
-    if (weakened := argument.weakened(prover)) != argument and prover.consistent(argument.premises) is False:
+    if (weakened := argument.without_defeasible(prover)) != argument and prover.consistent(argument.premises) is False:
         argument = weakened
     return prover.entails(argument.premises, argument.hypothesis)
 
@@ -66,52 +66,53 @@ def compare(first: Term, second: Term, premises: list[Term], prover: Prover) -> 
     grants = [grant for each in (first, second) if not is_lambda(each) and (grant := _existential_import(each))]
     if found.verdict == "equivalent" or not grants or not prover.consistent([*premises, *grants]):
         return found
-    weaker = prover.compare(first, second, [*premises, *grants])
+    assuming = prover.compare(first, second, [*premises, *grants])
     granting = "granting that there are such things as they quantify over"
-    return replace(weaker, note=granting) if weaker.verdict == "equivalent" else weaker
+    return replace(assuming, note=granting) if assuming.verdict == "equivalent" else assuming
 
 
-def _judge_assuming(
-    argument: Argument, prover: Prover, quoted: Sequence[object], readings: PremiseReadings
+def _judge_with_defaults(
+    argument: Argument, prover: Prover, originals: Sequence[object], readings: PremiseReadings
 ) -> Judgement:
-    judgement = prover.judge(argument.premises, argument.hypothesis, quoted)
+    judgement = prover.judge(argument.premises, argument.hypothesis, originals)
     if judgement.verdict not in ("neutral", "unknown"):
         return judgement
-    for each in chain(_of_hypothesis(argument), _defaults(argument, prover), _strict(argument, prover, readings)):
-        if each.holds(prover):
-            weaker = prover.judge(each.premises, each.hypothesis, quoted)
-            if weaker.verdict == each.verdict:
-                return replace(weaker, note="; ".join(filter(None, [f"granting {each.granted}", weaker.note])))
+    defaults, ellipses = _grammar_defaults(argument, prover), _strict_ellipses(argument, prover, readings)
+    for each in chain(_hypothesis_assumptions(argument), defaults, ellipses):
+        if each.proves_verdict(prover):
+            assuming = prover.judge(each.premises, each.hypothesis, originals)
+            if assuming.verdict == each.verdict:
+                return replace(assuming, note="; ".join(filter(None, [f"granting {each.granted}", assuming.note])))
     prover.require_sorts([*argument.premises, argument.hypothesis])
     return judgement
 
 
-def _of_hypothesis(argument: Argument) -> Iterator[DefaultAssumption]:
-    """Those that change only the hypothesis."""
+def _hypothesis_assumptions(argument: Argument) -> Iterator[DefaultAssumption]:
+    """Existential import, and the implicatures of scalar words that the hypothesis repeats from a premise."""
     premises, hypothesis = argument.premises, argument.hypothesis
     if rest := conceding(hypothesis):
-        yield DefaultAssumption(premises, rest, "entailment", _EXIST)
-    if argument.asked is None:
+        yield DefaultAssumption(premises, rest, "entailment", _EXISTENTIAL_IMPORT)
+    if (reading := argument.hypothesis_reading) is None:
         return
     match hypothesis:
         case Bind("all", Op("implies", (restrictor, _))):  # "dogs bark" and "dogs don't bark" are contraries
             nonempty = connect("and", Bind("exists", restrictor), hypothesis)
-            yield DefaultAssumption(premises, nonempty, "contradiction", _EXIST)
-    # A scalar word that only repeats a premise's was not chosen over others, so what it suggests need not be proved.
-    earlier = {each.trigger.casefold() for reading in argument.readings[:-1] for each in reading.implicatures}
-    implicatures = argument.asked.implicatures
+            yield DefaultAssumption(premises, nonempty, "contradiction", _EXISTENTIAL_IMPORT)
+    # A repeated scalar word was not chosen over its alternatives, so its implicature need not be proved.
+    earlier = {each.trigger.casefold() for premise in argument.readings[:-1] for each in premise.implicatures}
+    implicatures = reading.implicatures
     new = [each.eventful or TRUE for each in implicatures if each.trigger.casefold() not in earlier]
-    if argument.asked.form.pragmatic and len(new) < len(implicatures):
-        least = connect("and", eventful_view(argument.asked.form.full), *new)
-        yield DefaultAssumption(premises, conceding(least) or least, "entailment", _REPEATED)
+    if reading.form.pragmatic and len(new) < len(implicatures):
+        literal = connect("and", eventful_view(reading.form.full), *new)
+        yield DefaultAssumption(premises, conceding(literal) or literal, "entailment", _REPEATED_IMPLICATURES)
 
 
-def _defaults(argument: Argument, prover: Prover) -> Iterator[DefaultAssumption]:
-    """With each of the grammar's defaults that the premises allow, less those that the verdict can do without."""
-    everything = (*argument.premises, argument.hypothesis)
-    names = dict.fromkeys(name for each in everything for name in default_names(each))
-    facts = [fact for each in everything for fact in stipulations(each)]
-    easiest = (conceding(argument.hypothesis) if names else None) or argument.hypothesis
+def _grammar_defaults(argument: Argument, prover: Prover) -> Iterator[DefaultAssumption]:
+    """For each extension of the grammar's defaults that proves a verdict, a minimal subset that still does."""
+    formulas = (*argument.premises, argument.hypothesis)
+    names = dict.fromkeys(name for each in formulas for name in default_names(each))
+    facts = [fact for each in formulas for fact in stipulations(each)]
+    strawson = (conceding(argument.hypothesis) if names else None) or argument.hypothesis
 
     def premises(granted: list[str]) -> list[Term]:
         # A default under a negation would only weaken its premise, so the premise stays beside it.
@@ -123,18 +124,18 @@ def _defaults(argument: Argument, prover: Prover) -> Iterator[DefaultAssumption]
     def assumed(granted: list[str], verdict: str) -> DefaultAssumption:
         known = connect("and", TRUE, *dict.fromkeys(facts))
         if verdict == "entailment":
-            asked = connect("implies", known, easiest)
+            goal = connect("implies", known, strawson)
         else:
-            asked = connect("and", known, argument.hypothesis)
+            goal = connect("and", known, argument.hypothesis)
         words = " and ".join(name.replace("_", " ") for name in granted) or "what goes without saying"
-        return DefaultAssumption(premises(granted), asked, verdict, words)
+        return DefaultAssumption(premises(granted), goal, verdict, words)
 
     for allowed in _extensions(list(names), lambda granted: bool(prover.consistent([*premises(granted), *facts]))):
         for verdict in "entailment", "contradiction":
-            if assumed(allowed, verdict).holds(prover):
+            if assumed(allowed, verdict).proves_verdict(prover):
                 for name in allowed[:]:
                     fewer = [each for each in allowed if each != name]
-                    allowed = fewer if assumed(fewer, verdict).holds(prover) else allowed
+                    allowed = fewer if assumed(fewer, verdict).proves_verdict(prover) else allowed
                 yield assumed(allowed, verdict)
 
 
@@ -150,34 +151,35 @@ def _extensions(names: list[str], consistent: Callable[[list[str]], bool]) -> It
             yield chosen
 
 
-def _strict(argument: Argument, prover: Prover, readings: PremiseReadings) -> Iterator[DefaultAssumption]:
+def _strict_ellipses(argument: Argument, prover: Prover, readings: PremiseReadings) -> Iterator[DefaultAssumption]:
     """With a premise's ellipsis read strictly: in "John fed his dog and Bill did too", Bill fed John's."""
-    if len(argument.readings) <= len(argument.premises):  # some were formulas
+    if not argument.all_sentences:
         return
-    *given, asked = argument.readings
-    for at, best in enumerate(given):
-        if not (gaps := _sloppy_gaps(best)):
+    *earlier, last = argument.readings
+    for at, best in enumerate(earlier):
+        if not (ellipses := _sloppy_ellipses(best)):
             continue
-        if twin := next((each for each in islice(readings(at), _MAX_READINGS) if _is_strict_twin(each, best)), None):
-            premises = build_argument([*given[:at], twin, *given[at + 1 :]], asked).premises
+        candidates = islice(readings(at), _MAX_READINGS)
+        if strict := next((each for each in candidates if _is_strict_variant(each, best)), None):
+            premises = build_argument([*earlier[:at], strict, *earlier[at + 1 :]], last).premises
             if prover.consistent(premises):
-                easiest = conceding(argument.hypothesis) or argument.hypothesis
-                yield DefaultAssumption(premises, easiest, "entailment", f'the strict reading of "{gaps[0]}"')
+                strawson = conceding(argument.hypothesis) or argument.hypothesis
+                yield DefaultAssumption(premises, strawson, "entailment", f'the strict reading of "{ellipses[0]}"')
 
 
-def _sloppy_gaps(reading: Reading) -> list[str]:
-    """The words of the gaps whose copies have a new subject in the place of a pronoun."""
+def _sloppy_ellipses(reading: Reading) -> list[str]:
+    """The words of each ellipsis that is read sloppily, with a pronoun rebound to the new subject."""
     return [each.anaphor for each in reading.resolutions if each.relation == "≈"]
 
 
-def _is_strict_twin(other: Reading, best: Reading) -> bool:
-    """Whether it takes all the same antecedents, and copies them as they are."""
+def _is_strict_variant(other: Reading, best: Reading) -> bool:
+    """Whether it has the same antecedents as `best`, and no sloppy ellipsis."""
     pairs = zip(other.resolutions, best.resolutions, strict=False)
-    return not _sloppy_gaps(other) and all(one[:3] == two[:3] for one, two in pairs)
+    return not _sloppy_ellipses(other) and all(one[:3] == two[:3] for one, two in pairs)
 
 
 def _existential_import(formula: Term) -> Term | None:
-    """That it does not lack a value just for a condition written `presup(accommodated(p), …)`."""
+    """That its quantifiers' domains are not empty: each `presup(accommodated(p), …)` holds if its value needs it."""
     sides = formula, Op("not", (formula,))
     if not (assumed := tuple(filter(None, map(conceding, sides)))):
         return None

@@ -1,4 +1,4 @@
-"""A reading's logical form: one full formula, and the views of it that people, worlds and the prover take.
+"""A reading's logical form: one full formula, its plain view for display and worlds, and its eventful one for proofs.
 
 A grammar writes `event(\\e.(bark(e,rex) & detail(past(e))))`. Its plain view is `bark(rex)`, and its eventful one
 `∃e.(bark(e,rex) ∧ past(e))` (Davidson 1967).
@@ -36,7 +36,7 @@ class LogicalForm:
 
 
 def eventful_view(term: Term, wanted: Callable[[Term], bool] = bool) -> Term:
-    """With each event as an existential quantifier, and the wanted details. A state with nothing said of it holds."""
+    """With each event existentially bound, and the wanted details. A bare `holds(e, p)` becomes `p`."""
     return _view(term, wanted, plain=False, pragmatic=False)
 
 
@@ -52,29 +52,30 @@ def _view(term: Term, wanted: Callable[[Term], bool], plain: bool, pragmatic: bo
         if type(part) is not Op:
             return rebuild(part, view)
         if part.name == "detail":
-            return view((*part.args, TRUE)[not wanted(part.args[0])])
+            return view(part.args[0] if wanted(part.args[0]) else (*part.args, TRUE)[1])
         if part.name == "implicature":
             return view(part.args[0]) if pragmatic else TRUE
         part = connect(part.name, *map(view, part.args), origin=part.origin)
         match part:
             case Op("event", (Bind(_, body, hint),)):
                 bare = type(body) is App and body.function == HOLDS
-                erased = _erased(body, 0) if plain or bare else None
+                erased = _without_event(body, 0) if plain or bare else None
                 return shift(erased, -1) if erased else Bind("exists", body, hint, sort=EVENT)
         return part
 
     return view(term)
 
 
-def _erased(term: Term, event: int) -> Term | None:
+def _without_event(term: Term, event: int) -> Term | None:
+    """`bark(rex)` for `bark(e,rex)`, where `event` is the index of `e`. None if `e` is used in any other way."""
     match term:
         case App(function, (Var(index), *rest)) if index == event:
             plain = function if not rest else rest[0] if function == HOLDS else App(function, tuple(rest))
             return None if mentions(plain, event) else plain
-        case Bind("exists", body) if inner := _erased(body, event + 1):
+        case Bind("exists", body) if inner := _without_event(body, event + 1):
             return term.recast("exists", inner)
         case Op("and", conjuncts):
             about = [each for each in conjuncts if mentions(each, event)]
-            if len(about) == 1 and (inner := _erased(about[0], event)):
+            if len(about) == 1 and (inner := _without_event(about[0], event)):
                 return Op("and", tuple(inner if each is about[0] else each for each in conjuncts))
     return None

@@ -61,7 +61,7 @@ class Illocution(NamedTuple):
         return self.form.plain
 
 
-class Source(NamedTuple):
+class Provenance(NamedTuple):
     """Where a reading comes from, for a layer that rewrites a meaning before it takes scope."""
 
     derivation: Derivation  # each node has its full meaning
@@ -84,6 +84,9 @@ class Source(NamedTuple):
         return root
 
 
+Source = Provenance  # as `interpreter` imports it
+
+
 @dataclass(frozen=True)
 class Reading:
     """One meaning of a sentence. The fields from `act` on are for layers to fill."""
@@ -94,7 +97,7 @@ class Reading:
     tokens: tuple[str, ...]
     get_tree: Callable[[], Tree] = field(repr=False, compare=False)
     derivation: Derivation | None = field(default=None, repr=False, compare=False)
-    source: Source | None = field(default=None, repr=False, compare=False)
+    provenance: Provenance | None = field(default=None, repr=False, compare=False)
     act: str | None = None
     presuppositions: tuple[Annotation, ...] = ()
     implicatures: tuple[Annotation, ...] = ()
