@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -25,7 +25,7 @@ from semparse.chart import (
 )
 from semparse.chart.attempts import Attempt, SentenceParser
 from semparse.chart.beam import BeamForest
-from semparse.chart.search import is_doubtful, search
+from semparse.chart.search import Search, is_doubtful
 from semparse.errors import SemparseError
 from semparse.grammar import Rule, RuleSet, Vocabulary, read_category, read_rules, read_rules_text, spelt_out
 from semparse.grammar.features import Value
@@ -74,6 +74,11 @@ class Grammar:
         """The grammar with no open class, and with all its words, or the first of each family, among its rules."""
         return Grammar(spelt_out(self.rules)) if self.rules.lexicon else self
 
+    @cached_property
+    def loose(self) -> Grammar:
+        """The grammar with the rules of its `%loose` files, which only a scorer can keep in check."""
+        return Grammar(self.rules.read_loose()) if self.rules.read_loose else self
+
     @classmethod
     def from_text(cls, text: str, notation: str = "cfg") -> Grammar:
         """`notation` is the extension that the text would have as a file."""
@@ -94,8 +99,9 @@ class Grammar:
 
         return Diagnoser(self.rules, self.vocabulary, self._interpreter.labels.__getitem__)
 
-    def _diagnosed(self, failed: Attempt, root: Value, words: Vocabulary) -> Diagnosis:
+    def _diagnosed(self, failed: Attempt) -> Diagnosis:
         if not failed.diagnosis:
+            root, words = failed.by.root, failed.by.vocabulary
             failed.diagnosis = self._diagnoser.diagnose(failed.forest, failed.tokens, failed.terminals, root, words)
         return failed.diagnosis
 
@@ -127,17 +133,19 @@ class Grammar:
         A `world` adds its names to the classes `table`, `column` and `value`, if the grammar opens them.
         With `partial`, a grammar that has a learnt scorer may set fragments aside.
         """
-        if self.parser.full:
-            self._reset()
-        words, goal = self.vocabulary, self.category(root)
-        words = words.with_source(world) if isinstance(words, OpenVocabulary) else words
-        parser = SentenceParser(self.parser, words, goal, engine)
+        parser = self._sentence_parser(root, engine, world)
         # Tables choose among many readings by their own columns, which the scorer knows nothing of.
         if not self.rules.scorer or getattr(getattr(world, "model", None), "schema", None):
-            return Parse(self, parser.read(sentence), goal, words)
-        return Parse(
-            self, search(parser, sentence, partial, lambda failed: self._diagnosed(failed, goal, words)), goal, words
-        )
+            return Parse(self, parser.read(sentence))
+        loose = cache(lambda: self.loose._sentence_parser(root, engine, world))
+        attempt = Search(sentence, parser, loose, self._diagnosed).best(partial)
+        return Parse(self if attempt.by is parser else self.loose, attempt)
+
+    def _sentence_parser(self, root: str | None, engine: Engine, world: WordSource | None) -> SentenceParser:
+        if self.parser.full:
+            self._reset()
+        words = self.vocabulary.with_source(world) if isinstance(self.vocabulary, OpenVocabulary) else self.vocabulary
+        return SentenceParser(self.parser, words, self.category(root), engine)
 
 
 class Parse:
@@ -146,10 +154,10 @@ class Parse:
     `guesses` has what each word that nothing knows was taken for, and `repairs` what each mistyped one was read as.
     """
 
-    def __init__(self, grammar: Grammar, attempt: Attempt, root: Value, vocabulary: Vocabulary) -> None:
-        self.grammar, self.tokens, self._root = grammar, attempt.tokens, root
+    def __init__(self, grammar: Grammar, attempt: Attempt) -> None:
+        self.grammar, self.tokens, self._root = grammar, attempt.tokens, attempt.by.root
         self.guesses, self.repairs = attempt.guesses, attempt.repairs
-        self._attempt, self._forest, self._vocabulary = attempt, attempt.forest, vocabulary
+        self._attempt, self._forest = attempt, attempt.forest
         self._first: Reading | None = None
 
     def __bool__(self) -> bool:
@@ -213,7 +221,7 @@ class Parse:
     @cached_property
     def diagnosis(self) -> Diagnosis | None:
         """The parts of `problem`: the word where the sentence broke, its pieces, and the nearest miss."""
-        return None if self else self.grammar._diagnosed(self._attempt, self._root, self._vocabulary)
+        return None if self else self.grammar._diagnosed(self._attempt)
 
     @property
     def missing_meaning(self) -> str | None:

@@ -39,13 +39,13 @@ _MOST_SPELLINGS = 2  # that are tried with fragments, where each has a derivatio
 class Attempt:
     """`terminals` are the grammar's words for the tokens. `guesses` and `repairs` go by what was typed."""
 
+    by: SentenceParser
     tokens: Tokens
     terminals: Tokens
     forest: Forest
     guesses: Mapping[str, str]
     repairs: Mapping[str, str] = field(default_factory=dict)
     scored: Tokens = ()  # what the scorer reads: with a last stop, whether or not one was typed
-    parser: Parser | None = None
     diagnosis: Diagnosis | None = None  # once it has been worked out
 
     @property
@@ -61,11 +61,11 @@ class Attempt:
     @cached_property
     def confidence(self) -> float | None:
         """Of the best derivation, if there is one and the grammar has a learnt scorer."""
-        if not (self.forest.root and self.parser and self.parser.scorer and 0 < len(self.tokens) < MOST_SCORED):
+        if not (self.forest.root and self.by.parser.scorer and 0 < len(self.tokens) < MOST_SCORED):
             return None
         from semparse.chart.scoring.confidence import confidence
 
-        return confidence(self.parser.scorer(self.scored or self.tokens), self.forest)
+        return confidence(self.by.parser.scorer(self.scored or self.tokens), self.forest)
 
 
 class SentenceParser:
@@ -78,9 +78,7 @@ class SentenceParser:
     def read(self, sentence: str | Sequence[str], beam: Beam | None = None) -> Attempt:
         """If nothing parses, the attempt that is nearest to what was typed. Without a `beam`, the chart is exact."""
         self.beam = beam
-        attempt = self._read(sentence)
-        attempt.parser = self.parser
-        return attempt
+        return self._read(sentence)
 
     def _read(self, sentence: str | Sequence[str]) -> Attempt:
         attempts = self._attempts(plain(sentence) if isinstance(sentence, str) else sentence)
@@ -112,7 +110,8 @@ class SentenceParser:
         terminals = self.vocabulary.terminals(tokens)
         guesses = {token: word for token, word in zip(tokens, terminals, strict=True) if token != word}
         forest = self._in_beam(tokens, terminals, None, [len(tokens)])
-        return Attempt(tokens, terminals, forest or self.parser.parse(terminals, self.root, self.engine), guesses)
+        forest = forest or self.parser.parse(terminals, self.root, self.engine)
+        return Attempt(self, tokens, terminals, forest, guesses)
 
     def _in_beam(
         self, tokens: Tokens, terminals: Tokens, matches: list[Match] | None, ends: Sequence[int]
@@ -136,7 +135,7 @@ class SentenceParser:
             guessed = [(n.start, n.end, n.step.rule.guess) for n in best.nodes() if n.step.rule and n.step.rule.guess]
             tokens = (*tokens[: lattice.ends[0]], *_words(best)[lattice.ends[0] :])
         guesses = {lattice.hyphenated.get((start, stop), tokens[start]): guess for start, stop, guess in guessed}
-        return Attempt(tokens[:end], tokens[:end], forest, guesses, scored=lattice.tokens)
+        return Attempt(self, tokens[:end], tokens[:end], forest, guesses, scored=lattice.tokens)
 
     def _forest(self, lattice: Lattice, matches: list[Match]) -> Forest:
         tokens = lattice.tokens

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from semparse.errors import SemparseError, SourceError, suggest
@@ -52,14 +52,20 @@ def read_rules(name: str | Path, faults: list[SourceError] | None = None) -> Rul
 
 
 @nesting_limit("the grammar")
-def read_rules_text(text: str, path: Path, faults: list[SourceError] | None = None) -> RuleSet:
-    """`path` gives the notation, by its extension, and the folder that imports start from."""
+def read_rules_text(text: str, path: Path, faults: list[SourceError] | None = None, loose: bool = False) -> RuleSet:
+    """`path` gives the notation, by its extension, and the folder that imports start from.
+
+    The files that `%loose` names are left out, unless `loose`.
+    """
     source = Source(text, str(path))
-    loader = Loader(notation_of(source, path) == "ccg", faults)
+    loader = Loader(notation_of(source, path) == "ccg", faults, loose)
     loader.read(source, path)
     if faults:
         raise faults[0]
-    return loader.finish(source)
+    rules = loader.finish(source)
+    if loader.has_more:
+        rules.read_loose = partial(read_rules_text, text, path.absolute(), loose=True)
+    return rules
 
 
 def read_category(text: str, grammar: RuleSet) -> Value:
@@ -82,7 +88,8 @@ def read_category(text: str, grammar: RuleSet) -> Value:
 class Loader:
     """`settings` gathers what the directives say, and `draft` the rules."""
 
-    def __init__(self, ccg: bool, faults: list[SourceError] | None) -> None:
+    def __init__(self, ccg: bool, faults: list[SourceError] | None, loose: bool = True) -> None:
+        self.loose, self.has_more = loose, False
         self.faults, self.features = faults, FeatureReader()
         self.notation, self.language = "ccg" if ccg else "cfg", GRAMMAR
         self.reader = CcgReader(self.features) if ccg else CfgReader(self.features)
@@ -145,7 +152,10 @@ class Loader:
         match tree.kind, tree.children:
             case "start", [category]:
                 settings.start_place, settings.start = category.place, reader.category(category)
-            case "import", [name]:
+            case "loose", [name] if not self.loose:
+                self.has_more = bool(self._find(name, "grammar", SUFFIXES))
+            case "import" | "loose", [name]:
+                families.lexicon.loose |= tree.kind == "loose"
                 self._import(name)
             case "axioms", [name]:
                 if (path := self._find(name, "axiom file", [".ax"]).resolve()) not in settings.axioms:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -50,6 +50,8 @@ class RuleSet:
     lexicon: Lexicon | None = None
     path: Path = Path()  # of the file that imports the rest
     factors: Mapping[str, float] = field(default_factory=dict)  # the `%factors`, which the weights already include
+    # Gives the grammar with its `%loose` files too. `replace` leaves it out, since it would undo the change.
+    read_loose: Callable[[], RuleSet] | None = field(default=None, init=False, compare=False)
 
     @property
     def made(self) -> list[Value]:

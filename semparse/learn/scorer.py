@@ -38,6 +38,7 @@ def learn_scorer(
     """Coarse categories keep these `features`. Of another scorer, the `network` may be kept."""
     if not trees:
         raise SemparseError("the treebank has no sentences")
+    grammar = grammar.loose
     held_out = [tree for at, tree in enumerate(trees) if at // _RUN % _FOLDS == _HELD_OUT]
     training = [tree for at, tree in enumerate(trees) if at // _RUN % _FOLDS != _HELD_OUT]
     model = network or _with_network(training, epochs, report)

@@ -19,7 +19,7 @@ from semparse.logic.terms import MARK
 from semparse.semantics.composition import Composer
 from semparse.semantics.form import LogicalForm
 from semparse.semantics.lets import displayed, without_lets
-from semparse.semantics.reading import Reading, Source
+from semparse.semantics.reading import Provenance, Reading
 from semparse.semantics.scope import scopings
 from semparse.tree import Tree
 
@@ -90,15 +90,15 @@ class Interpreter:
                 meaning = self._with_fragments(meaning, derivation)
                 logprob = derivation.logweight if self.grammar.weighted else None
                 force, meaning = without_lets(meaning)
-                source = Source(derivation, True, self._composer.meaning, self._scopings)
+                provenance = Provenance(derivation, True, self._composer.meaning, self._scopings)
                 for term in scopings(meaning, self._predicates(derivation) if meaning.holds & MARK else ()):
                     form, known = LogicalForm(term), len(seen)
                     seen.add((force, eta_reduce(form.plain)))
                     repeats = 0 if len(seen) > known else repeats + 1
                     SCOPINGS.check(repeats, "the search for another reading was given up")
                     if not repeats:
-                        yield Reading(form, force, logprob, tokens, tree, derivation, source)
-                        source = source._replace(first=False)
+                        yield Reading(form, force, logprob, tokens, tree, derivation, provenance)
+                        provenance = provenance._replace(first=False)
 
     def _with_fragments(self, meaning: Term, derivation: Derivation) -> Term:
         """With a conjunct `fragment(m)` for the meaning of each phrase that was set aside."""

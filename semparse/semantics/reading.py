@@ -84,9 +84,6 @@ class Provenance(NamedTuple):
         return root
 
 
-Source = Provenance  # as `interpreter` imports it
-
-
 @dataclass(frozen=True)
 class Reading:
     """One meaning of a sentence. The fields from `act` on are for layers to fill."""

@@ -36,6 +36,7 @@ DIRECTIVES = {
     "ending": "how the unlisted words of a class end",
     "repair": "corrects typos in sentences",
     "guess": "an unknown word takes the entries of a stand-in",
+    "loose": "a file of rules that apply only under the scorer",
     "scorer": "the file of a learnt scorer, or none",
     "tagger": "an unknown word takes the entries of its tag's stand-in",
     "odds": "how much less likely than the best a reading may be",

@@ -46,7 +46,8 @@ class Suite:
         self.grammar, self.world, self.layers = load_grammar(path), world, layers
         rules = spelt_out(self.grammar.rules, most=0).rules
         self.rules = [rule for rule in rules if counts(rule.place.source) and not is_helper(rule.lhs)]
-        self.cases = [read_directive(each, worlds) for each in self.grammar.rules.tests if counts(each.line.source)]
+        tests = self.grammar.loose.rules.tests
+        self.cases = [read_directive(each, worlds) for each in tests if counts(each.line.source)]
         for file in files or suites_beside(path):
             self.cases += read_suite(Path(file), worlds)
         self._used: set[Hashable] = set()
@@ -56,7 +57,7 @@ class Suite:
         result = Result(case, list(case.mismatches(trial)))
         if trial.status == "ok":
             for parse in [trial.parse, *trial.hypotheses]:
-                self._used.update(map(self._identity, parse.rules_used()))
+                self._used.update(map(self._identity, parse.rules_used() if parse.grammar is self.grammar else ()))
         return result
 
     def results(self) -> Iterator[Result]:

@@ -24,14 +24,19 @@ from semparse.logic.numbers import exact
 OTHER_CLASS = 0.1  # for a lemma that is listed, but not in this class
 LOWER_CASE = 0.3  # for a common word that has a capital in mid-sentence
 FIRST_NAME = 0.05  # for a name that opens a sentence, and is also a common word
+LOOSE = 0.05  # for whatever else the dictionary allows a word, where the lexicon is loose
 
 _CAPITALISED_KINDS = ["noun", "adjective"]
 _NUMBER = re.compile(r"[-+−]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)")
 _YEAR = re.compile(r"[1-9]\d{3}")
 _TIME = re.compile(r"(?:(?P<dial>[1-9]|1[0-2])|(?P<clock>[01]?\d|2[0-3])):(?P<minutes>[0-5]\d)")
 _NAME = re.compile(r"(?:\w'(?=\w\w))?\w+(?:[-&]\w+)*|(?:[^\W\d]\.){2,}")
+# An initial; a web address or a file's name; a date, a ratio or a section's number; a decade.
+_CODE = re.compile(
+    r"[A-HJ-Z]\.|(?=.*(?:\w@\w|://|\w\w\.[a-z]{2,4}\b|\d[/:]\d|\d\.\d+\.\d))\w[-\w./:@%#=?&+~]*[\w/]|[#@]\w+|\d+0s"
+)
 _LETTERS = re.compile(r"(?=.*[^\W\d_])[^\W_]+(?:-[^\W_]+)*")
-_KEPT = 1 << 12
+_KEPT, _LONGEST_CODE = 1 << 12, 200
 
 Entries = tuple[Rule, ...]
 
@@ -102,11 +107,23 @@ class Chain:
 
     def _entries(self, token: str, first: bool) -> Entries:
         """All but guesses. `first` says that a capital may be only the sentence's."""
+        rules, lower = self._usual_entries(token, first), self.lowered(token)
+        if not self.lexicon.loose:
+            return rules
+        more = [*self._in_dictionary(lower, self._kinds, listed_too=True), *self._as_mass(lower, listed_too=True)]
+        if lower != token:
+            more += [*self.entries(lower, False), *self.opened("name", token, constant(token), float(is_name(token)))]
+        kept = {rule.lhs for rule in rules}
+        return distinct([*rules, *weighed([rule for rule in more if rule.lhs not in kept], LOOSE)])
+
+    def _usual_entries(self, token: str, first: bool) -> Entries:
         lower, rules = self.lowered(token), list(self.listed(token))
         if self.is_closed(token):
             common = self.entries(lower, False) if first and lower != token else ()
             return distinct([*rules, *weighed(common, 1 if self.is_closed(lower) else FIRST_NAME)])
         rules += [*self._numbers(token), *self._times(token)]
+        if not rules and is_code(token):
+            rules += self.opened("code", token, Const(token.lower().rstrip(".")), 1)
         if lower == token and not is_name(token):
             return distinct([*rules, *self._in_dictionary(token, self._kinds), *self._as_mass(token)])
         common, shouted = self.entries(lower, False) if lower != token else (), token.isupper() and len(token) > 1
@@ -128,8 +145,10 @@ class Chain:
             return FIRST_NAME if proper else 0
         return 1 if proper else FIRST_NAME
 
-    def _as_mass(self, word: str) -> Iterable[Rule]:
-        usable = dictionary.is_mass(word) and not self.lexicon.kinds(word) if self.lexicon.open.get("mass") else False
+    def _as_mass(self, word: str, listed_too: bool = False) -> Iterable[Rule]:
+        usable = (
+            self.lexicon.open.get("mass") and dictionary.is_mass(word) and (listed_too or not self.lexicon.kinds(word))
+        )
         return self.opened("mass", word, constant(word), 1) if usable else ()
 
     def _as_kinds(self, word: str, kinds: list[str]) -> Iterator[Rule]:
@@ -137,9 +156,9 @@ class Chain:
         yield from (rule for rule in self.listed(word) if rule.place in places)
         yield from self._in_dictionary(word, kinds)
 
-    def _in_dictionary(self, word: str, kinds: list[str]) -> Iterator[Rule]:
+    def _in_dictionary(self, word: str, kinds: list[str], listed_too: bool = False) -> Iterator[Rule]:
         for lemma in self.lexicon.stems(word) if self._kinds else ():
-            listed = self.lexicon.kinds(lemma) | self.lexicon.kinds(lemma.lower())
+            listed = set() if listed_too else self.lexicon.kinds(lemma) | self.lexicon.kinds(lemma.lower())
             # "men" is no noun in its own right once "man" is listed, whatever the dictionary says.
             taken = {form.kind for each, form in self._uses_of(word) if each.head != word == lemma}
             for kind in kinds:
@@ -233,6 +252,10 @@ def is_name(token: str) -> bool:
     if token == token.lower() or ("'" in token and not token.rpartition("'")[2].istitle()):
         return False
     return bool(_NAME.fullmatch(token)) and all(part != part.lower() or re.search(r"\d", part) for part in parts)
+
+
+def is_code(token: str) -> bool:
+    return len(token) <= _LONGEST_CODE and bool(_CODE.fullmatch(token))
 
 
 def weighed(rules: Iterable[Rule], factor: float) -> Iterable[Rule]:

@@ -20,7 +20,7 @@ LEMMA, FORM = Free("$lemma"), Free("$form")
 WHOLE_FORM = "$"  # the feature that holds the place of `$form` in a category
 ONE, OTHER_NUMBERS = "ONE", "CD"
 TAGS = (*dictionary.CLASS_OF, ONE, OTHER_NUMBERS)
-SHAPE_CLASSES = ("name", "number", "ordinal", "year", "dial", "clock")
+SHAPE_CLASSES = ("name", "number", "ordinal", "year", "dial", "clock", "code")
 WORLD_CLASSES = ("table", "column", "reference", "role", "flag", "value", "category")
 CLASSES = (*dictionary.BASE_TAGS, *SHAPE_CLASSES, "mass", *WORLD_CLASSES)
 

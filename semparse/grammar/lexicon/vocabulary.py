@@ -17,7 +17,7 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 from semparse.grammar.lexicon import dictionary
-from semparse.grammar.lexicon.chain import LOWER_CASE, OTHER_CLASS, Chain, distinct, is_name, weighed
+from semparse.grammar.lexicon.chain import LOWER_CASE, OTHER_CLASS, Chain, distinct, is_code, is_name, weighed
 from semparse.grammar.lexicon.listed import Lexicon
 from semparse.grammar.lexicon.paradigms import MAX_LETTERS
 from semparse.grammar.lexicon.repair import candidates, name_candidates, near_misses
@@ -84,7 +84,9 @@ class OpenVocabulary(Vocabulary):
             return [curly]
         if first and word.istitle() and self.chain.is_closed(lower := self.chain.lowered(word)):
             return [lower]
-        if self.chain.entries(word, first) and (("'" not in word and word[-1] != ".") or is_name(word)):
+        if self.chain.entries(word, first) and (
+            ("'" not in word and word[-1] != ".") or is_name(word) or is_code(word)
+        ):
             return [word]
         return super()._cased(word, first)
 
@@ -124,7 +126,9 @@ class OpenVocabulary(Vocabulary):
         for options in places:
             token = next(iter(options))
             parts = token.split("-")
-            whole = len(parts) == 1 or _MINUS.search(token) or is_name(token) or self._in_source(token)
+            whole = (
+                len(parts) == 1 or _MINUS.search(token) or is_name(token) or is_code(token) or self._in_source(token)
+            )
             if whole or self.lists(token) or self.lists(token.lower()) or not all(map(self._is_part, parts)):
                 split.append(options)
             else:
