@@ -25,7 +25,7 @@ from semparse.chart import (
 )
 from semparse.chart.attempts import Attempt, SentenceParser
 from semparse.chart.beam import BeamForest
-from semparse.chart.search import Search, is_doubtful
+from semparse.chart.search import Search
 from semparse.errors import SemparseError
 from semparse.grammar import Rule, RuleSet, Vocabulary, read_category, read_rules, read_rules_text, spelt_out
 from semparse.grammar.features import Value
@@ -99,11 +99,10 @@ class Grammar:
 
         return Diagnoser(self.rules, self.vocabulary, self._interpreter.labels.__getitem__)
 
-    def _diagnosed(self, failed: Attempt) -> Diagnosis:
-        if not failed.diagnosis:
-            root, words = failed.by.root, failed.by.vocabulary
-            failed.diagnosis = self._diagnoser.diagnose(failed.forest, failed.tokens, failed.terminals, root, words)
-        return failed.diagnosis
+    def _reinflected(self, attempt: Attempt) -> float:
+        return self._diagnoser.repairs(
+            attempt.forest, attempt.terminals, attempt.by.root, attempt.by.vocabulary
+        ).reinflected()
 
     def category(self, name: str | None = None) -> Value:
         """The category that a text names, or the start category."""
@@ -138,7 +137,7 @@ class Grammar:
         if not self.rules.scorer or getattr(getattr(world, "model", None), "schema", None):
             return Parse(self, parser.read(sentence))
         loose = cache(lambda: self.loose._sentence_parser(root, engine, world))
-        attempt = Search(sentence, parser, loose, self._diagnosed).best(partial)
+        attempt = Search(sentence, parser, loose, self._reinflected).best(partial)
         return Parse(self if attempt.by is parser else self.loose, attempt)
 
     def _sentence_parser(self, root: str | None, engine: Engine, world: WordSource | None) -> SentenceParser:
@@ -182,7 +181,7 @@ class Parse:
     @property
     def partial(self) -> bool:
         """Whether the best reading leaves fragments aside, or is too doubtful to stand by."""
-        return bool(self.fragments) or bool(self and self.grammar.rules.scorer and is_doubtful(self._attempt))
+        return bool(self.fragments) or self._attempt.doubtful
 
     @cached_property
     def _exact(self) -> Forest:
@@ -221,7 +220,10 @@ class Parse:
     @cached_property
     def diagnosis(self) -> Diagnosis | None:
         """The parts of `problem`: the word where the sentence broke, its pieces, and the nearest miss."""
-        return None if self else self.grammar._diagnosed(self._attempt)
+        if self:
+            return None
+        words, vocabulary = self._attempt.terminals, self._attempt.by.vocabulary
+        return self.grammar._diagnoser.diagnose(self._forest, self.tokens, words, self._root, vocabulary)
 
     @property
     def missing_meaning(self) -> str | None:

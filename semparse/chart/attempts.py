@@ -28,7 +28,7 @@ from semparse.limits import nesting_limit
 from semparse.source import plain
 
 if TYPE_CHECKING:
-    from semparse.chart.diagnosis import Diagnosis
+    from semparse.chart.scoring.scorer import SentenceScores
 
 MOST_SCORED = 150  # tokens: the scorer's arrays are cubic
 _STRAINED_GUESS = -3.0  # the logarithm of a written weight
@@ -46,9 +46,10 @@ class Attempt:
     guesses: Mapping[str, str]
     repairs: Mapping[str, str] = field(default_factory=dict)
     scored: Tokens = ()  # what the scorer reads: with a last stop, whether or not one was typed
-    diagnosis: Diagnosis | None = None  # once it has been worked out
+    known: bool = True  # whether each token is a word
+    doubtful: bool = False  # whether a search would not stand by the best derivation
 
-    @property
+    @cached_property
     def written(self) -> float:
         """The logarithm of the best derivation's written weight."""
         return sum(math.log(step.rule.weight or 1) for _, (step, _) in self.forest.best_steps() if step.rule)
@@ -61,11 +62,33 @@ class Attempt:
     @cached_property
     def confidence(self) -> float | None:
         """Of the best derivation, if there is one and the grammar has a learnt scorer."""
-        if not (self.forest.root and self.by.parser.scorer and 0 < len(self.tokens) < MOST_SCORED):
+        if not self._scorer:
             return None
         from semparse.chart.scoring.confidence import confidence
 
-        return confidence(self.by.parser.scorer(self.scored or self.tokens), self.forest)
+        return confidence(self._scorer, self.forest)
+
+    @cached_property
+    def scores(self) -> list[float]:
+        """What the scorer makes of each step of the best derivation."""
+        from semparse.chart.scoring.confidence import step_scores
+
+        return [score for some in step_scores(self._scorer, self.forest) for score in some] if self._scorer else []
+
+    @property
+    def forced(self) -> float:
+        """The worst of those scores for a word of an open class: it is low if the word was forced into another."""
+        scorer, words, worst = self._scorer, self.by.vocabulary, 0.0
+        for (parent, start, end), (step, below) in self.forest.best_steps() if scorer else ():
+            word = step.rule and step.rule.word
+            if scorer and word and not (isinstance(words, OpenVocabulary) and words.chain.is_closed(word.text.lower())):
+                worst = min(worst, scorer.changes(start, end)(below[0][0], parent))
+        return worst
+
+    @cached_property
+    def _scorer(self) -> SentenceScores | None:
+        scorer = self.by.parser.scorer if self.forest.root and 0 < len(self.tokens) < MOST_SCORED else None
+        return scorer and scorer(self.scored or self.tokens)
 
 
 class SentenceParser:
@@ -74,10 +97,14 @@ class SentenceParser:
     def __init__(self, parser: Parser, vocabulary: Vocabulary, root: Value, engine: Engine) -> None:
         self.parser, self.vocabulary, self.root, self.engine = parser, vocabulary, root, engine
         self.beam: Beam | None = None
+        self.unknown = False
 
-    def read(self, sentence: str | Sequence[str], beam: Beam | None = None) -> Attempt:
-        """If nothing parses, the attempt that is nearest to what was typed. Without a `beam`, the chart is exact."""
-        self.beam = beam
+    def read(self, sentence: str | Sequence[str], beam: Beam | None = None, unknown: bool = False) -> Attempt:
+        """If nothing parses, the attempt that is nearest to what was typed. Without a `beam`, the chart is exact.
+
+        An unknown word is an error unless `unknown`.
+        """
+        self.beam, self.unknown = beam, unknown
         return self._read(sentence)
 
     def _read(self, sentence: str | Sequence[str]) -> Attempt:
@@ -116,16 +143,24 @@ class SentenceParser:
     def _in_beam(
         self, tokens: Tokens, terminals: Tokens, matches: list[Match] | None, ends: Sequence[int]
     ) -> Forest | None:
-        if not (self.beam and self.parser.scorer and 0 < len(tokens) <= MOST_SCORED):
-            return None
-        return self.parser.parse_in_beam(terminals, matches, ends, self.root, self.beam, self.parser.scorer(tokens))
+        scores = self._scores(tokens)
+        return (
+            scores and self.beam and self.parser.parse_in_beam(terminals, matches, ends, self.root, self.beam, scores)
+        )
+
+    def _scores(self, tokens: Tokens) -> SentenceScores | None:
+        scorer = self.parser.scorer if self.beam and 0 < len(tokens) <= MOST_SCORED else None
+        return scorer and scorer(tokens)
+
+    def _matches(self, words: OpenVocabulary, lattice: Lattice) -> list[Match]:
+        return words.matches(lattice, scores.tags if (scores := self._scores(lattice.tokens)) else ())
 
     def _open(self, words: OpenVocabulary, lattice: Lattice) -> Attempt:
         check_length(lattice.ends[0])
-        tokens, matches = lattice.tokens, words.matches(lattice)
-        if not (self.beam and self.beam.fragments and len(tokens) <= MOST_SCORED):
+        tokens, matches = lattice.tokens, self._matches(words, lattice)
+        if not self.unknown or len(tokens) > MOST_SCORED:
             words.require(tokens, matches)
-        forest = self._forest(lattice, matches)
+        forest, known = self._forest(lattice, matches), not any(words.unknown(tokens, matches))
         end = forest.root[2] if forest.root else lattice.ends[0]
         # Where there is a derivation, a token that might also be a name is a guess only if the best one says so.
         guessed = [(m.start, m.end, m.rules[0].guess) for m in matches if m.rules and all(r.guess for r in m.rules)]
@@ -135,7 +170,7 @@ class SentenceParser:
             guessed = [(n.start, n.end, n.step.rule.guess) for n in best.nodes() if n.step.rule and n.step.rule.guess]
             tokens = (*tokens[: lattice.ends[0]], *_words(best)[lattice.ends[0] :])
         guesses = {lattice.hyphenated.get((start, stop), tokens[start]): guess for start, stop, guess in guessed}
-        return Attempt(self, tokens[:end], tokens[:end], forest, guesses, scored=lattice.tokens)
+        return Attempt(self, tokens[:end], tokens[:end], forest, guesses, scored=lattice.tokens, known=known)
 
     def _forest(self, lattice: Lattice, matches: list[Match]) -> Forest:
         tokens = lattice.tokens
@@ -178,7 +213,7 @@ class SentenceParser:
     def _repaired(self, words: OpenVocabulary, lattice: Lattice, typos: Mapping[int, Choices]) -> Attempt | None:
         found = []
         for trial, taken in corrected(lattice, typos):
-            forest = self._forest(trial, words.matches(trial))
+            forest = self._forest(trial, self._matches(words, trial))
             if forest.root:
                 found.append((_best(forest), trial, taken))
         if not found:

@@ -43,11 +43,19 @@ class Scores(Protocol):
 
     spans: list[list[float]]  # how much is lost by taking a span for a constituent, by its start and end
 
-    def entry(self, symbol: int, start: int, end: int) -> float:
-        """Of a category for some words."""
+    written: float  # how much a rule's written weight counts
+
+    def phrase(self, start: int, end: int) -> float:
+        """Of taking some words for one entry."""
+
+    def changes(self, start: int, end: int) -> Callable[[int, int], float]:
+        """Of a unary step here, from a word or a child to its parent."""
 
     def combinations(self, start: int, split: int, end: int) -> Callable[[int, int], float]:
         """Of joining a left and a right symbol here."""
+
+    def unlinked(self, start: int, split: int, end: int) -> float:
+        """The least that is lost by joining anything here."""
 
     def fragment(self, start: int, split: int, end: int) -> tuple[bool, float]:
         """Whether it is the left side that would be set aside here, and the score of doing so."""
@@ -58,6 +66,7 @@ class Beam(NamedTuple):
     margin: float = math.inf  # the most by which a symbol may trail the best of its cell
     size: int | None = None  # the most symbols that a cell passes on
     fragments: bool = False
+    link: float = math.inf  # the most that a join may be sure to lose
 
 
 def fragments(derivation: Derivation) -> list[Derivation | Word]:
@@ -88,6 +97,7 @@ class BeamForest(Forest):
         self._kept: list[dict[int, _Scored]] = [{} for _ in range(max(ends) + 1)]  # by start, and then by end
         self._words: dict[tuple[int, int], list[int]] = defaultdict(list)
         self._unfilled: Memo[int, float] = Memo(lambda symbol: -_UNFILLED * _arity(combiner.categories[symbol]))
+        self._discount = scores.written - 1
         self._work, self._given = 0, (seeds, root)
         for symbol, start, end in seeds:
             self._words[start, end].append(symbol)
@@ -96,9 +106,10 @@ class BeamForest(Forest):
         for width in range(1, length + 1):
             for start in range(length - width + 1):
                 end = start + width
-                outermost = beam.fragments and (start == 0 or end in ends)  # these keep the cover connected
-                if scores.spans[start][end] <= beam.span or outermost or (start, end) in self._words:
+                if scores.spans[start][end] <= beam.span or (start, end) in self._words:
                     self._fill(start, end)
+                if beam.fragments and start == 0 and end not in self._kept[0]:  # this keeps the cover connected
+                    self._fill(start, end, True)
         self.root = self._rooted(ends, root)
 
     @property
@@ -156,11 +167,13 @@ class BeamForest(Forest):
                 found.append((_TOP, 0, end))
         return max(found, key=lambda node: self._inside[node[1:]][_TOP] if self.beam.fragments else 0, default=None)
 
-    def _fill(self, start: int, end: int) -> None:
+    def _fill(self, start: int, end: int, forced: bool = False) -> None:
         edges: dict[int, list[_Packed]] = defaultdict(list)
         inside: _Scored = defaultdict(lambda: -math.inf)
         for split, lefts in self._kept[start].items():
             if not (rights := self._kept[split].get(end)):
+                continue
+            if not forced and self.scores.unlinked(start, split, end) > self.beam.link:
                 continue
             scored = None
             for left, right, results in self.combiner.pairs(lefts, rights):
@@ -173,28 +186,32 @@ class BeamForest(Forest):
                         inside[parent] = score + step.score
             if self.beam.fragments:
                 self._set_aside(start, split, end, edges, inside)
-        words = self._words.get((start, end), ())
+        words, changes = self._words.get((start, end), ()), self.scores.changes(start, end)
         for word in words:
             edges[word].append((HIDDEN, -1, end, -1, 0.0))
-            inside[word] = 0.0
+            inside[word], phrase = 0.0, self.scores.phrase(start, end)
             for parent, step in self.unary(word):
-                edges[parent].append((step, word, end, -1, own := self.scores.entry(parent, start, end)))
+                own = phrase + changes(word, parent) + self._discount * step.logweight
+                edges[parent].append((step, word, end, -1, own))
                 inside[parent] = max(inside[parent], step.score + own)
         if not inside:
             return
-        self._close(end, edges, inside)
+        self._close(end, changes, edges, inside)
         self._work += sum(map(len, edges.values()))
         EDGES.check(self._work, "the chart has grown too large")
         self._edges[start, end], self._inside[start, end] = edges, dict(inside)
-        self._kept[start][end] = self._pruned(inside) | dict.fromkeys(words, 0.0)
+        self._kept[start][end] = self._pruned(inside, bool(words)) | dict.fromkeys(words, 0.0)
 
-    def _pruned(self, inside: _Scored) -> _Scored:
-        """The symbols that the beam keeps, best first."""
+    def _pruned(self, inside: _Scored, lexical: bool = False) -> _Scored:
+        """The symbols that the beam keeps, best first. A comma has many entries, so a word may keep more."""
+        size = self.beam.size and self.beam.size * (3 if lexical else 1)
         ranked = sorted([each for each in inside if each not in self._terminals], key=inside.__getitem__, reverse=True)
         least = inside[ranked[0]] - self.beam.margin if ranked else 0
-        return {each: inside[each] for each in ranked[: self.beam.size] if inside[each] >= least}
+        return {each: inside[each] for each in ranked[:size] if inside[each] >= least}
 
-    def _close(self, end: int, edges: dict[int, list[_Packed]], inside: _Scored) -> None:
+    def _close(
+        self, end: int, changes: Callable[[int, int], float], edges: dict[int, list[_Packed]], inside: _Scored
+    ) -> None:
         """Under unary steps. A symbol that gets a better score is taken again, once for each other symbol at most."""
         fresh, closed = self._pruned(inside), set[int]()
         least = next(iter(fresh.values()), 0) - self.beam.margin
@@ -202,9 +219,10 @@ class BeamForest(Forest):
             better = {}
             for symbol in fresh:
                 for parent, step in self.unary(symbol) if self.combiner.categories[symbol] is not None else ():
+                    own = changes(symbol, parent) + self._discount * step.logweight
                     if symbol not in closed:
-                        edges[parent].append((step, symbol, end, -1, 0.0))
-                    if (score := inside[symbol] + step.score) > inside[parent]:
+                        edges[parent].append((step, symbol, end, -1, own))
+                    if (score := inside[symbol] + step.score + own) > inside[parent]:
                         inside[parent] = score
                         if score >= least:
                             better[parent] = score

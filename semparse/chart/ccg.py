@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import partial, reduce
+from itertools import takewhile
+from operator import or_
 from typing import Any, NamedTuple
 
 from semparse.chart.ccgbank import ccgbank_steps, entry_origin, grammar_marks, is_conjunct
@@ -15,6 +17,7 @@ from semparse.grammar import RuleSet, Word
 from semparse.grammar.categories import (
     BACKWARD,
     FORWARD,
+    NO_COMPOSING,
     atoms_of,
     fits,
     is_function,
@@ -29,14 +32,17 @@ from semparse.limits import ARGUMENTS
 # Each is None where a variable leaves it open.
 _Build = tuple[str | None, str | None, str | None]
 
+_OUTLINES = 128  # past so many, they share their bits
+_ANY = int("01" * _OUTLINES, 2)
+
 
 class _Item(NamedTuple):
     category: Value
     apart: Value  # the category with variables that no chart category has
     origin: Origin
-    head: str | None  # the name of its last result
     inert: bool  # no combinator or unary rule applies to an `X[conj]`, or after a full stop
-    wants: dict[str, set[str | None]]  # in each direction, the heads that it might take
+    takes: dict[str, int]  # in each direction, a bit for each outline that it might take
+    gives: int  # and for each outline that it has, with or without some arguments
 
 
 class CcgCombiner(LazyCombiner):
@@ -48,6 +54,10 @@ class CcgCombiner(LazyCombiner):
         atoms = (atom for category in set(grammar.made) for atom in atoms_of(category))
         self._has_tags = any(type(atom) is Struct and atom.features.get(TAGS) for atom in atoms)
         self._items: dict[int, _Item] = {}
+        self._bits: Memo[tuple[str | None, str | None], int] = Memo(lambda _: 1 << 2 * (len(self._bits) % _OUTLINES))
+        # A pair may combine only if the one's bits as a left child meet the other's as a right child.
+        self._as_left: dict[int, int] = defaultdict(int)
+        self._as_right: dict[int, int] = defaultdict(int)
         self._rules: list[tuple[Step, _Build]] = []
         for rule, step in rule_steps(grammar):
             child = rule.rhs[0]
@@ -62,13 +72,33 @@ class CcgCombiner(LazyCombiner):
     def _item(self, category: Value, origin: Origin = PLAIN) -> int:
         symbol = self.symbol((bounded(category), origin), category)
         if symbol not in self._items:
-            head, layers = spine(category)
-            wants: dict[str, set[str | None]] = {FORWARD: set(), BACKWARD: set()}
-            for layer in layers[:2]:
-                wants[layer.kind[0]].add(name_of(spine(layer.items[1])[0]))
+            layers, combinators = spine(category)[1], self.grammar.combinators
+            takes = {FORWARD: 0, BACKWARD: 0}
+            for layer in layers[:1]:
+                takes[layer.kind[0]] = self._outline(layer.items[1])
+            for layer in layers[1:2] if any("S" in name for name in combinators) else ():
+                takes[layer.kind[0]] = _ANY
+            composing = takewhile(lambda layer: NO_COMPOSING not in layer.kind, layers)
+            gives = reduce(or_, [self._outline(layer.items[0]) for layer in composing], self._outline(category))
             inert = is_conjunct(category) or origin.edge == "stop"
-            self._items[symbol] = _Item(category, rename(category, lambda v: -v), origin, name_of(head), inert, wants)
+            self._items[symbol] = _Item(category, rename(category, lambda v: -v), origin, inert, takes, gives)
+            self._as_left[symbol] = -1 if self._marks else takes[FORWARD] | gives << 1
+            self._as_right[symbol] = -1 if self._marks else gives | takes[BACKWARD] << 1
         return symbol
+
+    def _outline(self, category: Value) -> int:
+        """A bit for its last result's name and the slashes on the way there. A variable may be anything."""
+        slashes, head, _ = _build(category)
+        return self._bits[slashes, head] if head else _ANY
+
+    def pairs(self, lefts: Collection[int], rights: Mapping[int, object]) -> Iterator[tuple[int, int, Results]]:
+        as_left, as_right = self._as_left, self._as_right
+        offered = reduce(or_, map(as_right.__getitem__, rights), 0)
+        for left in lefts:
+            if (bits := as_left[left] & offered) and (row := self._rows[left]) is not None:
+                for right in rights:
+                    if as_right[right] & bits and (results := row[right]):
+                        yield left, right, results
 
     def _rules_on(self, build: _Build) -> list[Step]:
         """The unary rules that may take a category so built."""
@@ -140,8 +170,7 @@ class CcgCombiner(LazyCombiner):
             if left.inert or right.inert:
                 return results or ()
         for primary, secondary, direction in (left, right, FORWARD), (right, left, BACKWARD):
-            wants = primary.wants[direction]
-            if secondary.head in wants or None in wants or (wants and secondary.head is None):
+            if primary.takes[direction] & secondary.gives:
                 for use, category in combinations(primary.apart, secondary.category, direction, combinators):
                     origin = self._normal_form.origin(
                         use, primary.category, primary.origin, secondary.category, secondary.origin

@@ -1,27 +1,26 @@
-"""Which chart a sentence gets, where the grammar has a learnt scorer.
+"""Which chart a sentence gets where the grammar has a learnt scorer, and whether to stand by the result.
 
-Written weights know the rare constructions of a short sentence best, so that has the exact chart, and the scorer only
-says how sure its reading is. A long one, or a short one that the written weights must force, goes by the scorer, in
-beams that widen until there is a derivation or end in a cover by fragments.
+Written weights know the rare constructions of a short sentence best, so that has the exact chart of the strict rules
+first, and the scorer only judges. A long one, or a short one that those rules fail or force, goes by the scorer, with
+the loose rules and fragments. All the thresholds on weights and scores are logarithms.
 """
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from typing import TYPE_CHECKING
+from functools import cached_property
 
 from semparse.chart.attempts import Attempt, SentenceParser
 from semparse.chart.beam import Beam
-from semparse.errors import UnknownWordError
 
-if TYPE_CHECKING:
-    from semparse.chart.diagnosis import Diagnosis
-
-_VERY_SHORT, SHORT, _MIDDLING, _LONG = 4, 14, 25, 40  # words
-DOUBT = 0.2  # the confidence below which a reading may be doubtful
-_FORCED = -2.5  # the logarithm of its written weight, likewise
-COVER, _WIDE = Beam(4.5, 8, 24, True), Beam(16, 14, 64)
+_VERY_SHORT, SHORT, _MIDDLING, _LONG = 5, 14, 25, 40  # words
+COVER, _WIDE = Beam(span=4.5, margin=8, size=24, link=4, fragments=True), Beam(span=16, margin=14, size=64)
+DOUBT = 0.2  # the confidence below which a reading is doubtful, unless its weight is natural
+_PLAIN, _NATURAL = -0.25, -2.5  # a weight that needs no scorer's opinion, and one that forces no word or rule
+_STRAINED = -6.5  # the score of a step that the scorer disbelieves
+_BETTER = 5  # by how much the scorer must prefer a reading to the one that written weights chose
+_LIKELIER = 3.5  # by how much a sentence with another form of one word must outweigh what was typed
 
 
 class Search:
@@ -30,37 +29,60 @@ class Search:
         sentence: str | Sequence[str],
         strict: SentenceParser,
         loose: Callable[[], SentenceParser],
-        diagnose: Callable[[Attempt], Diagnosis],
+        reinflected: Callable[[Attempt], float],
     ) -> None:
-        self.sentence, self.strict, self.loose, self.diagnose = sentence, strict, loose, diagnose
+        """`reinflected` gives the best weight of an attempt's sentence with another form of one word."""
+        self.sentence, self.strict, self.loose, self.reinflected = sentence, strict, loose, reinflected
         self.length = len(sentence.split() if isinstance(sentence, str) else sentence)
 
     def best(self, partial: bool) -> Attempt:
         """A proof may hang on a rare construction, such as "in an hour", so without `partial` weights count for more."""
-        exact = None
-        if self.length <= (SHORT if partial else _MIDDLING):
-            with suppress(UnknownWordError):
-                exact = self.strict.read(self.sentence)
-        if exact and exact.forest.root and not is_doubtful(exact):
+        exact = self._exact if self.length <= (SHORT if partial else _MIDDLING) else None
+        found = exact if exact and exact.forest.root and not self._is_outdone(exact) else self._cover
+        found.doubtful = bool(found.forest.root) and (self._is_doubtful(found) or self._is_mistaken(found))
+        if exact and not exact.forest.root and exact.known and self._is_plain_error(found):
             return exact
-        cover = self.loose().read(self.sentence, COVER)
-        if exact and not exact.forest.root and self._is_plain_error(exact, cover):
+        if partial or not (found.fragments or found.doubtful):
+            return found
+        if exact and exact.known:
             return exact
-        if partial or not (cover.fragments or is_doubtful(cover)):
-            return cover
-        return exact or self.strict.read(self.sentence, None if self.length <= _LONG else _WIDE)
+        return self.strict.read(self.sentence, None if self.length <= _LONG else _WIDE)
 
-    def _is_plain_error(self, failed: Attempt, cover: Attempt) -> bool:
-        """Whether another form of one word would mend a clash; or, in a very short sentence, any edit would."""
-        seams = [each for each in cover.fragments if each.count(" ") + 2 < len(cover.tokens)]
-        if self.length > SHORT or len(seams) > 1 or not (cover.fragments or is_doubtful(cover)):
+    @cached_property
+    def _exact(self) -> Attempt:
+        return self.strict.read(self.sentence, unknown=True)
+
+    @cached_property
+    def _cover(self) -> Attempt:
+        return self.loose().read(self.sentence, COVER, unknown=True)
+
+    def _is_outdone(self, exact: Attempt) -> bool:
+        """Whether the scorer disbelieves a step, and finds a far better reading that is not much more forced."""
+        if exact.written > _PLAIN or min(exact.scores, default=0) > _STRAINED:
             return False
-        found = self.diagnose(failed)
-        if self.length <= _VERY_SHORT:
-            return bool(found.clash or (found.repair and seams))
-        return bool(found.clash and found.repair and found.repair.kind == "form")
+        if (cover := self._cover).fragments or not cover.forest.root:
+            return self._is_doubtful(exact)
+        return sum(cover.scores) > sum(exact.scores) + _BETTER and cover.written > exact.written + _NATURAL
 
+    def _is_doubtful(self, attempt: Attempt) -> bool:
+        if attempt.written > _NATURAL or attempt.confidence is None:
+            return False
+        if self.length <= _VERY_SHORT and not self._exact.forest.root:
+            return True
+        return attempt.confidence < DOUBT or (self.length <= SHORT and attempt.forced < _STRAINED)
 
-def is_doubtful(attempt: Attempt) -> bool:
-    """Whether the scorer and the written weights both think little of the best derivation."""
-    return attempt.written < _FORCED and attempt.confidence is not None and attempt.confidence < DOUBT
+    def _is_mistaken(self, attempt: Attempt) -> bool:
+        """Whether a slip in one word's form explains a short sentence far better: "Which dog sleep?"."""
+        weight = -math.inf if attempt.fragments else attempt.written
+        return self.length <= SHORT and weight < -_LIKELIER and self._reinflected > max(weight + _LIKELIER, _NATURAL)
+
+    @cached_property
+    def _reinflected(self) -> float:
+        return self.reinflected(self._exact) if self._exact.known else -math.inf
+
+    def _is_plain_error(self, cover: Attempt) -> bool:
+        """A very short sentence is one unless it reads well, or is one phrase."""
+        seams = [each for each in cover.fragments if each.count(" ") + 2 < len(cover.tokens)]
+        if self.length <= _VERY_SHORT and (seams or (cover.doubtful and not cover.fragments)):
+            return True
+        return self._is_mistaken(cover)

@@ -155,7 +155,6 @@ class Loader:
             case "loose", [name] if not self.loose:
                 self.has_more = bool(self._find(name, "grammar", SUFFIXES))
             case "import" | "loose", [name]:
-                families.lexicon.loose |= tree.kind == "loose"
                 self._import(name)
             case "axioms", [name]:
                 if (path := self._find(name, "axiom file", [".ax"]).resolve()) not in settings.axioms:

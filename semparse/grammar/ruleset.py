@@ -51,7 +51,7 @@ class RuleSet:
     path: Path = Path()  # of the file that imports the rest
     factors: Mapping[str, float] = field(default_factory=dict)  # the `%factors`, which the weights already include
     # Gives the grammar with its `%loose` files too. `replace` leaves it out, since it would undo the change.
-    read_loose: Callable[[], RuleSet] | None = field(default=None, init=False, compare=False)
+    read_loose: Callable[..., RuleSet] | None = field(default=None, init=False, compare=False)
 
     @property
     def made(self) -> list[Value]:

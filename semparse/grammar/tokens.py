@@ -187,6 +187,9 @@ class Vocabulary:
         dash = "[−–]" if self.lists("-") else r"(?<!\w)[−–](?=\.?\d)"
         return re.sub(dash, lambda found: found[0] if self.lists(found[0]) else "-", chunk)
 
+    def _is_one_word(self, text: str) -> bool:
+        return text.isalpha()
+
     def _unlisted(self, text: str) -> Tokens:
         """As several words, if it is in a script without spaces or they are all known, and otherwise whole."""
         unspaced = is_unspaced(text)
@@ -194,7 +197,7 @@ class Vocabulary:
         def lookup(word: str) -> str | None:
             return self._spelling(word) or (word if unspaced and word in set(WIDE_MARKS) else None)
 
-        if unspaced or (not self.guesses and (self._is_alphabet or not text.isalpha())):
+        if unspaced or (not self.guesses and (self._is_alphabet or not self._is_one_word(text))):
             pieces = segment(text, lookup, self._indivisible)
             if unspaced:
                 return tuple(each for each in pieces if self.guesses or each.strip(WIDE_MARKS) or self.lists(each))

@@ -11,19 +11,19 @@ from random import Random
 import numpy as np
 
 from semparse.api import Grammar
-from semparse.chart.beam import Beam
 from semparse.chart.scoring.confidence import CORE, core_arcs, evidence
 from semparse.chart.scoring.model import ScorerModel
 from semparse.chart.scoring.network import Floats
 from semparse.chart.scoring.scorer import ChartTables, SentenceScores
-from semparse.chart.search import COVER, SHORT
+from semparse.chart.search import COVER
 from semparse.errors import SemparseError, require_extra
 from semparse.learn.dependencies import DependencyTree
 from semparse.learn.tables import no_tables, parsed, reestimated
 
-EPOCHS = 36
+EPOCHS = 50
 _RUN, _FOLDS, _HELD_OUT = 25, 20, 7
-_ROUNDS = (1_000, 2_000, 8_000)  # the sentences of each round of EM
+_ROUNDS = (1_000, 2_000, 10_000)  # the sentences of each round of EM
+_EVENNESS = 0.5  # of the last round
 _LONGEST = 30  # words, of a sentence that the tables are learnt from
 
 
@@ -42,11 +42,13 @@ def learn_scorer(
     held_out = [tree for at, tree in enumerate(trees) if at // _RUN % _FOLDS == _HELD_OUT]
     training = [tree for at, tree in enumerate(trees) if at // _RUN % _FOLDS != _HELD_OUT]
     model = network or _with_network(training, epochs, report)
-    tables = no_tables(features, model.supertags, model.tables.relations)
+    tables = no_tables(features, model.tables.supertags, model.tables.relations)
     short, random = [tree for tree in training if len(tree.words) <= _LONGEST], Random(0)
     for number, size in enumerate(_ROUNDS, 1):
-        tables = reestimated(grammar, random.sample(short, min(size, len(short))), model.supertags, tables)
-        report(f"round {number}: {len(tables.categories):,} categories and {len(tables.joins):,} joins")
+        tables = reestimated(
+            grammar, random.sample(short, min(size, len(short))), tables, 1 if number < len(_ROUNDS) else _EVENNESS
+        )
+        report(f"round {number}: {len(tables.changes):,} unary steps and {len(tables.joins):,} joins")
     model = model._replace(tables=tables)
     return model._replace(tables=tables._replace(calibration=calibration(grammar, model, held_out)))
 
@@ -57,7 +59,7 @@ def _with_network(trees: Sequence[DependencyTree], epochs: int, report: Callable
 
     inventory = Inventory.of(trees)
     weights = train_network(trees, inventory, epochs, lambda epoch, loss: report(f"epoch {epoch}: loss {loss:.3f}"))
-    return ScorerModel(weights, inventory.features, inventory.supertags, no_tables((), *inventory[1:]))
+    return ScorerModel(weights, inventory.features, no_tables((), *inventory[1:]))
 
 
 def outcomes(grammar: Grammar, model: ScorerModel, trees: Sequence[DependencyTree]) -> list[tuple[list[float], bool]]:
@@ -67,9 +69,7 @@ def outcomes(grammar: Grammar, model: ScorerModel, trees: Sequence[DependencyTre
     for tree in trees:
         scores = SentenceScores(tables, network(tree.words))
         gold = {(word, tree.heads[word], name.partition(":")[0]) for word, name in enumerate(tree.relations)}
-        unscored = SentenceScores(tables, scores.posteriors, 0) if len(tree.words) <= SHORT else None
-        forest = unscored and parsed(grammar, tree.words, unscored, Beam())
-        if forest := forest or parsed(grammar, tree.words, scores, COVER):
+        if forest := parsed(grammar, tree.words, scores, COVER):
             found.append((evidence(scores, forest), core_arcs(scores, forest) == {a for a in gold if a[2] in CORE}))
     return found
 

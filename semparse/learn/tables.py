@@ -6,26 +6,39 @@ round has only the tree's brackets and the grammar's written weights to go by.
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from itertools import groupby
 
 import numpy as np
+from numpy.typing import NDArray
 
 from semparse.api import Grammar
 from semparse.chart.beam import FRAGMENT, Beam, BeamForest
 from semparse.chart.scoring.network import Floats, Posteriors
-from semparse.chart.scoring.scorer import LINK_KINDS, UNSEEN_ENTRY, UNSEEN_LINK, ChartTables, SentenceScores, Tables
+from semparse.chart.scoring.scorer import (
+    LINK_KINDS,
+    UNSEEN_CHANGE,
+    UNSEEN_LINK,
+    ChartTables,
+    SentenceScores,
+    Tables,
+    bare,
+)
 from semparse.errors import SemparseError
-from semparse.grammar import Word
-from semparse.grammar.lexicon.vocabulary import OpenVocabulary
+from semparse.grammar.lexicon.vocabulary import OpenVocabulary, as_lattice
 from semparse.learn.dependencies import DependencyTree
 
-_BEAM = Beam(span=4.5, margin=7, size=20, fragments=True)
-_WEIGHT = 0.4  # of what the last round found usual: with more, rare constructions would die out
+_BEAM = Beam(span=4.5, margin=9, size=40, fragments=True, link=4)
+_WEIGHT = 0.5  # of what the last round found, against the written weights
 _UNCALIBRATED = (-1, -0.5, -0.5, 0, 0, 0, -1)
+_PARTS = slice(0), slice(1), slice(1, 2), slice(2, 3), slice(2), slice(3)  # of a supertag
+_SWEEPS, _PENALTY = 30, 0.5
 _PRIOR = 2.0  # how many cases a smoothed estimate is worth
+_FLATNESS = 0.7  # a join that serves many relations is not so much less fit for each
+
+_Counts = Mapping[str, Floats]
 
 
 def certain(tree: DependencyTree, supertags: dict[str, int], relations: Sequence[str]) -> Posteriors:
@@ -40,70 +53,90 @@ def certain(tree: DependencyTree, supertags: dict[str, int], relations: Sequence
 
 
 def no_tables(features: Sequence[str], supertags: Sequence[str], relations: Sequence[str]) -> Tables:
-    entries, links = (np.zeros((0, width), np.float32) for width in (len(supertags), LINK_KINDS * len(relations)))
-    return Tables(features, relations, [], entries, [], links, np.array(_UNCALIBRATED, np.float32))
+    rates, links = (np.zeros((0, width), np.float32) for width in (len(supertags), LINK_KINDS * len(relations)))
+    return Tables(features, relations, supertags, [], rates, [], links, np.array(_UNCALIBRATED, np.float32))
 
 
 def parsed(grammar: Grammar, words: tuple[str, ...], scores: SentenceScores, beam: Beam) -> BeamForest | None:
     """None if it has no derivation, or is past a limit."""
     vocabulary = grammar.vocabulary
     with suppress(SemparseError):
-        matches = vocabulary.lookup(words) if isinstance(vocabulary, OpenVocabulary) else None
+        matches = vocabulary.matches(as_lattice(words), scores.tags) if isinstance(vocabulary, OpenVocabulary) else None
         forest = grammar.parser.parse_in_beam(words, matches, [len(words)], grammar.rules.start, beam, scores)
         return forest if forest.root else None
     return None
 
 
-def reestimated(grammar: Grammar, trees: Sequence[DependencyTree], supertags: Sequence[str], old: Tables) -> Tables:
-    columns = {name: at for at, name in enumerate(supertags)}
-    uses: dict[str, Floats] = defaultdict(lambda: np.zeros(len(supertags), np.float32))
-    chances: dict[str, Floats] = defaultdict(lambda: np.zeros(len(supertags), np.float32))
+def reestimated(grammar: Grammar, trees: Sequence[DependencyTree], old: Tables, evenness: float) -> Tables:
+    """With an `evenness` of 1, a rare step scores as well as a common one where it fits, and so cannot die out."""
+    columns = {name: at for at, name in enumerate(old.supertags)}
+    taken: dict[str, Floats] = defaultdict(lambda: np.zeros(len(columns), np.float32))
+    offered: dict[str, Floats] = defaultdict(lambda: np.zeros(len(columns), np.float32))
     links: dict[str, Floats] = defaultdict(lambda: np.zeros(old.links.shape[1], np.float32))
-    combiner = grammar.parser.combiner
-    tables = ChartTables(old, combiner)
+    tables = ChartTables(old, grammar.parser.combiner)
     for tree in trees:
-        scores = SentenceScores(tables, certain(tree, columns, old.relations), _WEIGHT)
-        forest = parsed(grammar, tree.words, scores, _BEAM)
-        for (symbol, start, end), (step, children) in forest.best_steps() if forest else ():
-            if step.combinator == FRAGMENT or not children or symbol < 0:
+        scores = SentenceScores(tables, certain(tree, columns, old.relations), _WEIGHT, 1)
+        if not (forest := parsed(grammar, tree.words, scores, _BEAM)):
+            continue
+        for (symbol, _, _), (step, children) in forest.best_steps():
+            if step.combinator == FRAGMENT or symbol < 0:
                 continue
-            if len(children) == 2:
-                (left, _, split), (right, _, _) = children
-                if (link := scores.link(scores.heads[start][split], scores.heads[split][end])) is not None:
-                    links[tables.join(left, right)] += link
-            elif forest and isinstance(combiner.categories[word := children[0][0]], Word):
-                supertag = scores.posteriors.supertags[scores.heads[start][end]]
-                uses[tables.coarse[symbol]] += supertag
-                for rival in {tables.coarse[parent] for parent, _ in forest.unary(word)}:
-                    chances[rival] += supertag
-    if not links or not chances:
+            heads = [scores.heads[start][end] for _, start, end in children]
+            for (child, _, _), head in zip(children, heads, strict=True):
+                supertag = scores.posteriors.supertags[head]
+                rivals = {tables.pair(child, parent) for parent, _ in forest.unary(child)}
+                for rival in rivals:
+                    offered[rival] += supertag
+                if len(children) == 1 and (change := tables.pair(child, symbol)) in rivals:
+                    taken[change] += supertag
+            if len(children) == 2 and (link := scores.link(*heads)) is not None:
+                links[tables.pair(children[0][0], children[1][0])] += link
+    if not links or not offered:
         raise SemparseError("the grammar analyses nothing in the treebank's sentences")
-    categories, joins = sorted(chances), sorted(links)
-    used, offered = (np.array([table[each] for each in categories]) for table in (uses, chances))
-    counts = np.array([links[each] for each in joins])
-    shares = (counts + _PRIOR * UNSEEN_LINK) / (counts.sum(1, keepdims=True) + _PRIOR)
-    rates = (used.sum(1, keepdims=True) + 1) / (offered.sum(1, keepdims=True) + 1 / UNSEEN_ENTRY)
-    entries = (rates * _lifts(used, offered, categories, supertags)).clip(max=1)
-    return old._replace(categories=categories, entries=entries, joins=joins, links=shares)
+    return _estimated(taken, offered, links, old, evenness)
 
 
-def _lifts(used: Floats, offered: Floats, categories: Sequence[str], supertags: Sequence[str]) -> Floats:
-    """How much more often than usual a category is taken, where it is offered to a word with each supertag.
-
-    Each estimate is drawn toward a coarser one: that of the tag alone, and of all categories with the same result.
-    """
-    expected = offered * (used.sum(1, keepdims=True) + 0.5) / (offered.sum(1, keepdims=True) + 1)
-    same_tag = _alike([each.split()[0] for each in supertags])
-    same_result = _alike([re.split(r"[/\\)]", each.lstrip("("))[0] for each in categories])
-    lifts = np.ones_like(used)
-    for rows, columns in (
-        (same_result, same_tag),
-        (np.eye(len(used)), same_tag),
-        (np.eye(len(used)), np.eye(len(same_tag))),
-    ):
-        lifts = (rows @ used @ columns + _PRIOR * lifts) / (rows @ expected @ columns + _PRIOR)
-    return np.asarray(lifts, np.float32)
+def _estimated(taken: _Counts, offered: _Counts, links: _Counts, old: Tables, evenness: float) -> Tables:
+    changes = sorted(offered)
+    successes, trials = (np.array([table[each] for each in changes]) for table in (taken, offered))
+    shares = _shares(links)
+    rates = _rates(successes, trials, changes, old.supertags)
+    usual = ((successes * rates).sum(1, keepdims=True) + UNSEEN_CHANGE) / (successes.sum(1, keepdims=True) + 1)
+    rates, table = (rates / usual**evenness).clip(max=1), np.array(list(shares.values()))
+    return old._replace(changes=changes, rates=rates, joins=list(shares), links=table**_FLATNESS)
 
 
-def _alike(keys: Sequence[str]) -> Floats:
-    return np.asarray(np.array(keys)[:, None] == np.array(keys), np.float32)
+def _shares(links: _Counts) -> dict[str, Floats]:
+    """Each join's counts are drawn toward those of all joins with the same bare form."""
+
+    def smoothed(counts: Floats, prior: Floats | float) -> Floats:
+        return np.asarray((counts + _PRIOR * prior) / (counts.sum() + _PRIOR), np.float32)
+
+    pooled = {name: sum(map(links.__getitem__, some)) for name, some in groupby(sorted(links, key=bare), bare)}
+    shares = {name: smoothed(np.asarray(counts), UNSEEN_LINK) for name, counts in pooled.items()}
+    return shares | {name: smoothed(links[name], shares[bare(name)]) for name in sorted(links) if name not in shares}
+
+
+def _rates(successes: Floats, trials: Floats, changes: Sequence[str], supertags: Sequence[str]) -> Floats:
+    """Logistic regression by backfitting, on what a step and a supertag have in common with others."""
+    parts = [[*each.split(" ", 2), "", ""][:3] for each in supertags]  # tag, relation and valency
+    by_change = [_numbered(list(map(bare, changes))), _numbered(changes)]
+    by_supertag = [_numbered([" ".join(each[part]) for each in parts]) for part in _PARTS]
+    rows, columns = trials.nonzero()
+    successes, trials = successes[rows, columns], trials[rows, columns]
+    groups = [(one, other, np.zeros((one.max() + 1, other.max() + 1))) for one in by_change for other in by_supertag]
+    logits = np.full(len(rows), base := np.log(UNSEEN_CHANGE))
+    for _ in range(_SWEEPS):
+        for one, other, weights in groups:
+            cells, rates = one[rows] * weights.shape[1] + other[columns], 1 / (1 + np.exp(-logits))
+            slope = np.bincount(cells, successes - trials * rates, weights.size) - _PENALTY * weights.ravel()
+            step = (slope / (np.bincount(cells, trials * rates * (1 - rates), weights.size) + _PENALTY)).clip(-1, 1)
+            weights += step.reshape(weights.shape)
+            logits += step[cells]
+    return np.asarray(
+        1 / (1 + np.exp(-base - sum(weights[one][:, other] for one, other, weights in groups))), np.float32
+    )
+
+
+def _numbered(keys: Sequence[str]) -> NDArray[np.intp]:
+    return np.unique(keys, return_inverse=True)[1]

@@ -44,6 +44,7 @@ def check(grammar: Grammar | str | Path, world: World | None = None) -> list[Fin
     faults: list[SourceError] = []
     try:
         rules = grammar.rules if isinstance(grammar, Grammar) else read_rules(grammar, faults)
+        rules = rules.read_loose(faults) if rules.read_loose else rules
     except SourceError as fault:
         return grouped(map(unreadable, faults or [fault]))
     return grouped(examine(rules, world).findings)

@@ -81,9 +81,7 @@ class Diagnoser:
         pieces = largest_pieces(forest, tokens, self._brief, self._wide)
         position, repair, clash = min(pieces[0].end, len(tokens) - 1), None, None
         if self._small and len(tokens) <= MAX_WORDS:
-            found = RepairSearch(_with_lookup(forest.combiner, vocabulary), self._candidates, words, root).likeliest(
-                position
-            )
+            found = self.repairs(forest, words, root, vocabulary).likeliest(position)
             repair, position = found or (None, position)
             clash = None if self._grammar.ground else self._clash(forest, repair, words, root, vocabulary)
             if clash and not repair:
@@ -96,6 +94,9 @@ class Diagnoser:
         if len(pieces) == 1 and not idle and (whole := labels(forest, 0, len(tokens), self._label)):
             parts.append(f"the words make {' or '.join(whole[:2])}, but {show_category(root)} is needed")
         return Diagnosis(tokens, position, pieces, "; ".join(parts) or None, clash, repair)
+
+    def repairs(self, forest: Forest, words: tuple[str, ...], root: Value, vocabulary: Vocabulary) -> RepairSearch:
+        return RepairSearch(_with_lookup(forest.combiner, vocabulary), self._candidates, words, root)
 
     def _clash(
         self, forest: Forest, repair: Repair | None, words: tuple[str, ...], root: Value, vocabulary: Vocabulary

@@ -68,6 +68,12 @@ class RepairSearch:
                 return Repair(*edit, best, rival), at
         return None
 
+    def reinflected(self) -> float:
+        """The score of the best derivation in which one word has another form. It is far cheaper than a repair."""
+        edits = [edit for edit in self._small_edits() if edit.kind == "form"]
+        found = self._budget.scores(self._terminals.without_rare_steps(), self.words, edits, self.root)
+        return max(found.values(), default=-math.inf)
+
     def _odds(self, edit: Edit) -> float:
         if edit.kind in ("missing", "wrong"):
             # A word in front is the easy way to turn a broken statement into a question.

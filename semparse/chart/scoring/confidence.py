@@ -10,7 +10,6 @@ import numpy as np
 from semparse.chart.beam import FRAGMENT
 from semparse.chart.forest import Forest
 from semparse.chart.scoring.scorer import SentenceScores
-from semparse.grammar import Word
 
 CORE = ("nsubj", "obj", "iobj", "obl", "amod")  # the relations that confidence is about
 
@@ -44,12 +43,19 @@ def evidence(scores: SentenceScores, forest: Forest) -> list[float]:
     arcs = core_arcs(scores, forest)
     right = sum(heads.item(word, head) * float(relations[word, head] @ (kinds == kind)) for word, head, kind in arcs)
     wrong, missed = len(arcs) - right, float(scores.relations[:, np.isin(kinds, CORE)].sum()) - right
-    joins = [scores.combinations(*place)(left, right) for left, right, place in _joins(forest)]
-    steps, categories = forest.best_steps(), forest.combiner.categories
-    entries = [scores.entry(*node) for node, (_, below) in steps if below and type(categories[below[0][0]]) is Word]
+    joins, changes = step_scores(scores, forest)
     errors = [math.log(0.02 + max(each, 0)) for each in (wrong, missed)]
-    partial = any(step.combinator == FRAGMENT for _, (step, _) in steps)
-    return [1, *errors, min(joins, default=0), min(entries, default=0), math.log(len(heads)), partial]
+    partial = any(step.combinator == FRAGMENT for _, (step, _) in forest.best_steps())
+    return [1, *errors, min(joins, default=0), min(changes, default=0), math.log(len(heads)), partial]
+
+
+def step_scores(scores: SentenceScores, forest: Forest) -> tuple[list[float], list[float]]:
+    """Of the best derivation's joins, and of its entries and unary rules."""
+    unary = [(node, below[0][0]) for node, (step, below) in forest.best_steps() if step.rule and len(below) == 1]
+    return (
+        [scores.combinations(*place)(left, right) for left, right, place in _joins(forest)],
+        [scores.changes(start, end)(child, parent) for (parent, start, end), child in unary],
+    )
 
 
 def confidence(scores: SentenceScores, forest: Forest) -> float:

@@ -18,13 +18,12 @@ from semparse.errors import SemparseError
 from semparse.files import reading
 
 VERSION = 1
-_NAMES = ("inputs", "supertags", "features", "relations", "categories", "joins")
+_NAMES = ("inputs", "supertags", "features", "relations", "changes", "joins")
 
 
 class ScorerModel(NamedTuple):
     weights: Weights
     inputs: Sequence[str]  # the network's features of words
-    supertags: Sequence[str]
     tables: Tables
 
     @property
@@ -35,7 +34,7 @@ class ScorerModel(NamedTuple):
         """Each matrix of the network is in bytes, with a scale for each row."""
         fields = self._asdict() | self.tables._asdict()
         arrays: dict[str, Any] = {name: np.frombuffer("\n".join(fields[name]).encode(), np.uint8) for name in _NAMES}
-        arrays |= {name: np.asarray(fields[name], np.float16) for name in ("entries", "links", "calibration")}
+        arrays |= {name: np.asarray(fields[name], np.float16) for name in ("rates", "links", "calibration")}
         for name, values in self.weights.items():
             scales = np.abs(values).max(-1, keepdims=True).clip(1e-9) / 127
             arrays[f"weights/{name}"], arrays[f"scales/{name}"] = np.rint(values / scales).astype(np.int8), scales
@@ -55,7 +54,7 @@ def read_scorer(path: Path) -> ScorerModel:
             tables = Tables(*[names[name] if name in names else file[name] for name in Tables._fields])
     except (KeyError, ValueError, TypeError, EOFError, BadZipFile):
         raise SemparseError(f"{path} is not a scorer, as `semparse learn scorer` writes one") from None
-    return ScorerModel(weights, names["inputs"], names["supertags"], tables)
+    return ScorerModel(weights, names["inputs"], tables)
 
 
 def learnt_scorer(path: Path, combiner: Combiner) -> Callable[[tuple[str, ...]], SentenceScores]:

@@ -10,6 +10,7 @@ Cost: cubic in the sentence, in array operations.
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
@@ -23,8 +24,10 @@ from semparse.grammar.features import Struct, Value
 
 PUNCTUATION = "punct"
 LINK_KINDS = 4
-UNSEEN_ENTRY, UNSEEN_LINK = 0.2, 0.05
-_FRAGMENT_PRICE, _MARK_PRICE = 7.0, 5.0
+UNSEEN_CHANGE, UNSEEN_LINK = 0.05, 0.02
+_LIKELY = 0.03  # the least probability of a tag that opens its class
+_FRAGMENT_PRICE, _MARK_PRICE = 11.0, 7.0
+_WRITTEN = 0.3
 _MOST_LOST = 4.0  # for one word, since the treebank and the grammar may just disagree
 _LEAST = math.exp(-2 * _MOST_LOST)
 
@@ -34,8 +37,9 @@ class Tables(NamedTuple):
 
     features: Sequence[str]  # those that a coarse category keeps
     relations: Sequence[str]
-    categories: Sequence[str]
-    entries: Floats  # [category, supertag]: how often such a word takes the category, if it can
+    supertags: Sequence[str]
+    changes: Sequence[str]  # unary steps, as a pair of categories; a word has none
+    rates: Floats  # [change, supertag]: how often a phrase with such a head takes the step, if it can
     joins: Sequence[str]  # pairs of categories
     links: Floats  # [join, kind of link and relation]: the share of the join that is such a link
     calibration: Floats  # the weights of a logistic regression from `evidence` to confidence
@@ -54,47 +58,70 @@ def coarse(category: Value | Word | None, features: Collection[str]) -> str:
     return (name_of(category) or "X") + "".join(f"[{each}]" for each in values if type(each) is str)
 
 
+def bare(coarse: str) -> str:
+    """Without features."""
+    return re.sub(r"\[.*?\]", "", coarse)
+
+
 class ChartTables:
-    """The tables, by the symbols of one chart. A last row of each serves for what they lack."""
+    """The tables, by the symbols of one chart. What they lack goes by its bare form, or by a last row."""
 
     def __init__(self, tables: Tables, combiner: Combiner) -> None:
         self.relations, self.calibration = tables.relations, tables.calibration
         self.punctuation = tables.relations.index(PUNCTUATION) if PUNCTUATION in tables.relations else None
-        self.entries = np.pad(tables.entries.astype(np.float32), [(0, 1), (0, 0)], constant_values=UNSEEN_ENTRY).T
+        self.rates = np.pad(tables.rates.astype(np.float32), [(0, 1), (0, 0)], constant_values=UNSEEN_CHANGE).T
         self.links = np.pad(tables.links.astype(np.float32), [(0, 1), (0, 0)], constant_values=UNSEEN_LINK)
-        categories, joins = (
-            {name: row for row, name in enumerate(names)} for names in (tables.categories, tables.joins)
-        )
+        self.tags, tag_of = np.unique([each.split()[0] for each in tables.supertags], return_inverse=True)
+        self.tag_sums = np.eye(len(self.tags), dtype=np.float32)[tag_of]
         self.coarse: Memo[int, str] = Memo(lambda symbol: coarse(combiner.categories[symbol], tables.features))
-        self.category_rows: Memo[int, int] = Memo(lambda symbol: categories.get(self.coarse[symbol], -1))
-        self.join_rows: Memo[int, Memo[int, int]] = Memo(
-            lambda left: Memo(lambda right: joins.get(self.join(left, right), -1))
-        )
+        self.change_rows, self.join_rows = self._rows(tables.changes), self._rows(tables.joins)
 
-    def join(self, left: int, right: int) -> str:
-        return f"{self.coarse[left]} {self.coarse[right]}"
+    def _rows(self, pairs: Sequence[str]) -> Memo[int, Memo[int, int]]:
+        rows = {name: row for row, name in enumerate(pairs)}
+
+        def row(pair: str) -> int:
+            return rows.get(pair, rows.get(bare(pair), -1))
+
+        return Memo(lambda first: Memo(lambda second: row(self.pair(first, second))))
+
+    def pair(self, first: int, second: int) -> str:
+        return f"{self.coarse[first]} {self.coarse[second]}"
 
 
 class SentenceScores:
-    def __init__(self, tables: ChartTables, posteriors: Posteriors, weight: float = 1) -> None:
-        """`weight` scales the scores of steps, against the written weights."""
+    def __init__(
+        self, tables: ChartTables, posteriors: Posteriors, weight: float = 1, written: float = _WRITTEN
+    ) -> None:
+        """`weight` scales the scores of steps, and `written` their written weights."""
         self.tables, self.posteriors, self.weight = tables, posteriors, weight
+        self.written = written
         heads, length = posteriors.heads, len(posteriors.heads)
         self.relations = np.einsum("dh,dhr->dr", heads, posteriors.relations)
         marks = np.zeros(length, np.float32) if tables.punctuation is None else self.relations[:, tables.punctuation]
         self._is_mark: list[bool] = (marks > 0.5).tolist()
         self._siblings, self._grandparents = heads @ heads.T, heads[:, :-1] @ heads
-        self._entries = np.log(posteriors.supertags @ tables.entries + _LEAST**2)
+        linked = (
+            heads[:, :-1] + heads[:, :-1].T + self._siblings + self._grandparents[:, :-1].T + marks + marks[:, None]
+        )
+        self._unlinked: list[list[float]] = (-np.log(linked + _LEAST)).tolist()
+        self._changes = weight * np.log(posteriors.supertags @ tables.rates + _LEAST**2)
+        self.tags = [tables.tags[each > _LIKELY].tolist() for each in posteriors.supertags @ tables.tag_sums]
         self.heads, self.spans = _spans(heads, self._siblings, 1 - marks)
         self._combinations: dict[tuple[int, int], Callable[[int, int], float]] = {}
 
-    def entry(self, symbol: int, start: int, end: int) -> float:
-        found: float = self._entries.item(self.heads[start][end], self.tables.category_rows[symbol])
-        return self.weight * (found - min(self.spans[start][end], _MOST_LOST) / 4)
+    def phrase(self, start: int, end: int) -> float:
+        return -self.weight * min(self.spans[start][end], _MOST_LOST) / 4
+
+    def changes(self, start: int, end: int) -> Callable[[int, int], float]:
+        score, rows = self._changes[self.heads[start][end]].item, self.tables.change_rows
+        return lambda child, parent: score(rows[child][parent])
 
     def combinations(self, start: int, split: int, end: int) -> Callable[[int, int], float]:
         heads = self.heads[start][split], self.heads[split][end]
         return self._combinations.get(heads) or self._combinations.setdefault(heads, self._linking(heads))
+
+    def unlinked(self, start: int, split: int, end: int) -> float:
+        return self._unlinked[self.heads[start][split]][self.heads[split][end]]
 
     def fragment(self, start: int, split: int, end: int) -> tuple[bool, float]:
         if start == split:

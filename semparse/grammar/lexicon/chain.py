@@ -24,7 +24,7 @@ from semparse.logic.numbers import exact
 OTHER_CLASS = 0.1  # for a lemma that is listed, but not in this class
 LOWER_CASE = 0.3  # for a common word that has a capital in mid-sentence
 FIRST_NAME = 0.05  # for a name that opens a sentence, and is also a common word
-LOOSE = 0.05  # for whatever else the dictionary allows a word, where the lexicon is loose
+TAGGED = 0.05  # for what a word may be only because a scorer tags it so
 
 _CAPITALISED_KINDS = ["noun", "adjective"]
 _NUMBER = re.compile(r"[-+−]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)")
@@ -33,7 +33,7 @@ _TIME = re.compile(r"(?:(?P<dial>[1-9]|1[0-2])|(?P<clock>[01]?\d|2[0-3])):(?P<mi
 _NAME = re.compile(r"(?:\w'(?=\w\w))?\w+(?:[-&]\w+)*|(?:[^\W\d]\.){2,}")
 # An initial; a web address or a file's name; a date, a ratio or a section's number; a decade.
 _CODE = re.compile(
-    r"[A-HJ-Z]\.|(?=.*(?:\w@\w|://|\w\w\.[a-z]{2,4}\b|\d[/:]\d|\d\.\d+\.\d))\w[-\w./:@%#=?&+~]*[\w/]|[#@]\w+|\d+0s"
+    r"[A-HJ-Z]\.|[A-Z](?:\.[A-Z])+|(?=.*(?:\w@\w|://|\w\w\.[a-z]{2,4}\b|\d[/:]\d|\d\.\d+\.\d))\w[-\w./:@%#=?&+~]*[\w/]|[#@]\w+|\d+0s"
 )
 _LETTERS = re.compile(r"(?=.*[^\W\d_])[^\W_]+(?:-[^\W_]+)*")
 _KEPT, _LONGEST_CODE = 1 << 12, 200
@@ -57,6 +57,7 @@ class Chain:
         self.phrases = lru_cache(_KEPT)(self._phrases)
         self.listed = lru_cache(_KEPT)(self._listed)
         self.entries = lru_cache(_KEPT)(self._entries)
+        self.tagged = lru_cache(_KEPT)(self._tagged)
         self.guessed = lru_cache(_KEPT)(self._guessed)
 
     @cached_property
@@ -107,16 +108,6 @@ class Chain:
 
     def _entries(self, token: str, first: bool) -> Entries:
         """All but guesses. `first` says that a capital may be only the sentence's."""
-        rules, lower = self._usual_entries(token, first), self.lowered(token)
-        if not self.lexicon.loose:
-            return rules
-        more = [*self._in_dictionary(lower, self._kinds, listed_too=True), *self._as_mass(lower, listed_too=True)]
-        if lower != token:
-            more += [*self.entries(lower, False), *self.opened("name", token, constant(token), float(is_name(token)))]
-        kept = {rule.lhs for rule in rules}
-        return distinct([*rules, *weighed([rule for rule in more if rule.lhs not in kept], LOOSE)])
-
-    def _usual_entries(self, token: str, first: bool) -> Entries:
         lower, rules = self.lowered(token), list(self.listed(token))
         if self.is_closed(token):
             common = self.entries(lower, False) if first and lower != token else ()
@@ -138,6 +129,21 @@ class Chain:
             rules += self.opened("name", token, constant(token), OTHER_CLASS if self.listed(token) else weight)
         return distinct(rules)
 
+    def _tagged(self, token: str, first: bool, kind: str) -> Entries:
+        """What else a token may be if it is in this class, whatever its case and however it is listed."""
+        word = self.lowered(token)
+        if kind == "name":
+            more = list(self.opened(kind, token, constant(token), 1)) if _NAME.fullmatch(token) else []
+        elif self.is_closed(word) and kind != "noun":  # as a mere adverb, "not" or "almost" would lose its force
+            more = list(self.entries(word, False))
+        else:
+            more = [*self.entries(word, False), *self._in_dictionary(word, [kind], listed_too=kind in ("noun", "verb"))]
+            known = any(dictionary.inflections(lemma, kind) for lemma in dictionary.lemmas(word))
+            if not known and dictionary.lemmas(word) and not self.is_closed(word):
+                more += self._guesses(word, [kind], 1)
+        usual = {rule.lhs for rule in self.entries(token, first)}
+        return distinct(weighed([rule for rule in more if rule.lhs not in usual], TAGGED))
+
     def _as_first_name(self, token: str) -> float:
         """How likely a common word is to be a name, where its capital says nothing."""
         lower, proper = token.lower(), token in dictionary.lemmas(token)
@@ -145,10 +151,8 @@ class Chain:
             return FIRST_NAME if proper else 0
         return 1 if proper else FIRST_NAME
 
-    def _as_mass(self, word: str, listed_too: bool = False) -> Iterable[Rule]:
-        usable = (
-            self.lexicon.open.get("mass") and dictionary.is_mass(word) and (listed_too or not self.lexicon.kinds(word))
-        )
+    def _as_mass(self, word: str) -> Iterable[Rule]:
+        usable = dictionary.is_mass(word) and not self.lexicon.kinds(word) if self.lexicon.open.get("mass") else False
         return self.opened("mass", word, constant(word), 1) if usable else ()
 
     def _as_kinds(self, word: str, kinds: list[str]) -> Iterator[Rule]:
@@ -200,14 +204,17 @@ class Chain:
         if named and (not token.istitle() or not token.isalpha() or dictionary.lemmas(token)):
             return ()
         kinds = self._kinds if (first or not named) and "-" not in word else _CAPITALISED_KINDS
-        rules = [
-            rule._replace(guess=f"{kind} {lemma}")
-            for kind, opening, form, lemma, weight in guesses(self.lexicon, word, kinds)
-            for rule in self.made(opening, form, word, constant(lemma), weight * (OTHER_CLASS if named else 1))
-        ]
+        rules = self._guesses(word, kinds, OTHER_CLASS if named else 1)
         if not named and any(rule.guess == f"noun {word}" for rule in rules):
             rules += [rule._replace(guess=f"noun {word}") for rule in self.opened("mass", word, constant(word), 1)]
         return distinct(rules)
+
+    def _guesses(self, word: str, kinds: list[str], factor: float) -> list[Rule]:
+        return [
+            rule._replace(guess=f"{kind} {lemma}")
+            for kind, opening, form, lemma, weight in guesses(self.lexicon, word, kinds)
+            for rule in self.made(opening, form, word, constant(lemma), weight * factor)
+        ]
 
     def opened(self, kind: str, spelling: str, lemma: Term, weight: float, barred: str | None = None) -> Iterator[Rule]:
         """The entries of a class that is not inflected: those of each form, unless it has the `barred` tag."""

@@ -41,7 +41,6 @@ class Lexicon:
         self.open: dict[str, list[Opening]] = {}
         self.endings: dict[str, tuple[str, ...]] = {}
         self.repairs = False
-        self.loose = False  # whether a word keeps what the dictionary gives it, however it is listed
         self.long_word = 0  # if above 0, only a word of so many letters is repaired, and only to a near listed one
         self.definitions: Mapping[Term, Term] = {}
         self.factors: Factors = {}

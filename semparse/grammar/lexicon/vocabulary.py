@@ -29,8 +29,10 @@ from semparse.grammar.tokens import MAX_SPELLINGS, Tokens, Vocabulary
 
 WHOLE = 0.005  # for guessing at a hyphenated word whose parts are known
 
+_CLASS_OF = dictionary.CLASS_OF | {"NNP": "name", "NNPS": "name"}
 _COMPARED = 20_000  # past so many lemmas, a suggestion must begin as the unknown word does
 _QUOTED = re.compile(r"(?<!\S)['‘’](\w.*?\S)['‘’](?!\w)")
+_HYPHENATED = re.compile(r"(?=.*[^\W\d]{2})\w+(?:-\w+)+")
 _MINUS = re.compile(r"(?<![^\W\d])-\W?\d")  # not a hyphen: "$-5", "1.5-2"
 
 Options = Mapping[str, float]  # the words that may stand at one place, and their weights; the first is as typed
@@ -103,6 +105,9 @@ class OpenVocabulary(Vocabulary):
     def _casings(self) -> Iterable[str]:
         return {*self._written, *self.chain.lexicon.unusual}
 
+    def _is_one_word(self, text: str) -> bool:
+        return bool(_HYPHENATED.fullmatch(text)) or text.isalpha()
+
     def _host(self, word: str, first: bool) -> list[str]:
         return self._cased(word, first) or ([word] if word.replace("-", "").isalpha() else [])
 
@@ -139,8 +144,11 @@ class OpenVocabulary(Vocabulary):
     def _is_part(self, word: str) -> bool:
         return bool(word and (self.chain.entries(word, False) or self.lists(word) or self._in_source(word)))
 
-    def matches(self, lattice: Lattice) -> list[Match]:
-        """The entries of each span. A token is guessed only if no multiword entry covers it."""
+    def matches(self, lattice: Lattice, likely: Sequence[Iterable[str]] = ()) -> list[Match]:
+        """The entries of each span. A token is guessed only if no multiword entry covers it.
+
+        `likely` has the tags that a scorer finds likely at each place, which open their classes to any word.
+        """
         chain, tokens = self.chain, lattice.tokens
         found: dict[tuple[int, int], list[Match]] = defaultdict(list)
         first, tags = _first_word(tokens), self._tags(tokens)
@@ -156,6 +164,8 @@ class OpenVocabulary(Vocabulary):
                 if at not in covered and not spellings:
                     rules += self._stand_in(word, at == first, tags[at]) if not rules else ()
                     rules += chain.guessed(word, at == first) if not self.guesses else ()
+                for kind in dict.fromkeys(filter(None, map(_CLASS_OF.get, likely[at]))) if likely else ():
+                    rules += chain.tagged(word, at == first, kind)
                 longer.append(Match(at, at + 1, tuple(weighed(rules, weight)), spellings))
         for (start, end), word in lattice.hyphenated.items():
             rules = (*weighed(chain.entries(word, True), OTHER_CLASS), *weighed(chain.guessed(word, True), WHOLE))
@@ -199,8 +209,11 @@ class OpenVocabulary(Vocabulary):
 
     def require(self, tokens: Tokens, matches: list[Match]) -> None:
         """An error names the tokens that nothing covers."""
+        self._refuse(self.unknown(tokens, matches))
+
+    def unknown(self, tokens: Tokens, matches: list[Match]) -> Iterator[str]:
         covered = {at for match in matches for at in range(match.start, match.end)}
-        self._refuse(token for at, token in enumerate(tokens) if at not in covered and not self._in_phrase(token))
+        return (token for at, token in enumerate(tokens) if at not in covered and not self._in_phrase(token))
 
     def _in_phrase(self, token: str) -> bool:
         """Whether it is known only within a multiword entry, as "York" is. That is no parse, not an unknown word."""
@@ -223,6 +236,9 @@ class OpenVocabulary(Vocabulary):
         return found
 
     def _corrections(self, word: str) -> Choices:
+        clipped = (self._core(f"{word[:at]}'{word[at:]}", False) for at in (-1, -2) if len(word) > -at)
+        if contracted := [(tokens, 1.0) for some in clipped for tokens in some if self.chain.is_closed(tokens[0])]:
+            return contracted  # an apostrophe was left out
         if not (least := self.chain.lexicon.long_word):
             return candidates(word, self._is_listed, dictionary.spellings(), self._letters)
         return near_misses(word, self._is_listed, self._letters) if len(word) >= least else []
