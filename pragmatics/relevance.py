@@ -8,6 +8,7 @@ Cost: linear in the formulas, where a proof takes a millisecond or more and the 
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Collection, Iterable
 from functools import cached_property, lru_cache, wraps
 from typing import TYPE_CHECKING, TypeVar
@@ -29,14 +30,14 @@ Made = TypeVar("Made")
 
 
 def cached_per_grammar(make: Callable[[RuleSet], Made]) -> Callable[[RuleSet], Made]:
-    """Caches a function of a grammar for the latest one. A grammar has no hash, so `lru_cache` cannot."""
-    last: list[tuple[RuleSet, Made]] = []
+    """Caches a function of a grammar for the latest two: strict and loose. A grammar has no hash for `lru_cache`."""
+    latest: deque[tuple[RuleSet, Made]] = deque(maxlen=2)
 
     @wraps(make)
     def made(grammar: RuleSet) -> Made:
-        if not last or last[0][0] is not grammar:
-            last[:] = [(grammar, make(grammar))]
-        return last[0][1]
+        if not any(known is grammar for known, _ in latest):
+            latest.append((grammar, make(grammar)))
+        return next(value for known, value in latest if known is grammar)
 
     return made
 

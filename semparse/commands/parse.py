@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from itertools import compress, islice
+from itertools import compress, islice, islice
 
 from semparse.api import Parse, ParseTree, World
 from semparse.api.grammar import NoParseError
@@ -109,7 +109,10 @@ class ParseJob(SentenceJob):
         trees, more_trees = self.trees(parse, number)
         wanted = options.json or options.format == "text"
         found = parse.readings(self.layers, world, Context(earlier=self.earlier))
-        readings, more_readings = first(found, number) if wanted else ([], False)
+        if wanted and number == 1 and first(parse.readings(), 1)[1]:  # which spares a second reading the layers
+            readings, more_readings = list(islice(found, 1)), True
+        else:
+            readings, more_readings = first(found, number) if wanted else ([], False)
         self.earlier += tuple(readings[:1])
         more = " and ".join(compress(["derivations", "readings"], [more_trees, more_readings]))
         if more and options.all:
