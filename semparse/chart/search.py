@@ -14,7 +14,7 @@ from functools import cached_property
 from semparse.chart.attempts import Attempt, SentenceParser
 from semparse.chart.beam import Beam
 
-_VERY_SHORT, SHORT, _MIDDLING, _LONG = 5, 14, 25, 40  # words
+_VERY_SHORT, SHORT, _LONG = 5, 14, 40  # words
 COVER, _WIDE = Beam(span=5.5, margin=11, size=24, link=5, fragments=True), Beam(span=16, margin=14, size=64)
 DOUBT = 0.2  # the confidence below which a reading is doubtful, unless its weight is natural
 _PLAIN, _NATURAL = -0.25, -2.5  # a weight that needs no scorer's opinion, and one that forces no word or rule
@@ -37,7 +37,7 @@ class Search:
 
     def best(self, partial: bool) -> Attempt:
         """A proof may hang on a rare construction, such as "in an hour", so without `partial` weights count for more."""
-        exact = self._exact if self.length <= (SHORT if partial else _MIDDLING) else None
+        exact = self._exact if self.length <= (SHORT if partial else _LONG) else None
         found = exact if exact and exact.forest.root and not self._is_outdone(exact, partial) else self._cover
         found.doubtful = bool(found.forest.root) and (self._is_doubtful(found) or self._is_mistaken(found))
         if exact and not exact.forest.root and exact.known and self._is_plain_error(found):
@@ -58,7 +58,9 @@ class Search:
 
     def _is_outdone(self, exact: Attempt, partial: bool) -> bool:
         """Whether the scorer disbelieves a step, and finds a far better reading that is not much more forced."""
-        if exact.written > (_PLAIN if partial else _NATURAL) or min(exact.scores, default=0) > _STRAINED:
+        if exact.written > (_PLAIN if partial else _NATURAL):
+            return False
+        if (min(exact.scores, default=0) if partial else exact.forced) > _STRAINED:
             return False
         if (cover := self._cover).fragments or not cover.forest.root:
             return self._is_doubtful(exact)

@@ -17,10 +17,18 @@ PCFG = "S -> S S [0.3] | A 'b' A [0.2] | A [0.5]\nA -> 'a' [0.6] | 'b' [0.3] | A
 class Indifferent:
     """A scorer that leaves all to the written weights."""
 
+    written = 1
+
     def __init__(self, length):
         self.spans = [[0.0] * (length + 1) for _ in range(length + 1)]
 
-    def entry(self, symbol, start, end):
+    def phrase(self, start, end):
+        return 0.0
+
+    def changes(self, start, end):
+        return lambda child, parent: 0.0
+
+    def unlinked(self, start, split, end):
         return 0.0
 
     def combinations(self, start, split, end):
