@@ -8,6 +8,7 @@ the loose rules and fragments. All the thresholds on weights and scores are loga
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
@@ -16,11 +17,13 @@ from semparse.chart.beam import Beam
 
 _VERY_SHORT, SHORT, _LONG = 5, 14, 40  # words
 COVER, _WIDE = Beam(span=5.5, margin=11, size=24, link=5, fragments=True), Beam(span=16, margin=14, size=64)
-DOUBT = 0.2  # the confidence below which a reading is doubtful, unless its weight is natural
+# The confidence below which a reading is doubtful, unless its weight is natural. A long sentence has more links to miss.
+_DOUBT_IF_SHORT, _DOUBT_IF_LONG = 0.25, 0.05
 _PLAIN, _NATURAL = -0.25, -2.5  # a weight that needs no scorer's opinion, and one that forces no word or rule
-_STRAINED = -6.5  # the score of a step that the scorer disbelieves
+_SUSPECT, _STRAINED = -4, -5  # the score of a step that the scorer questions, and of a word's that it disbelieves
 _BETTER = 5  # by how much the scorer must prefer a reading to the one that written weights chose
-_LIKELIER = 3.5  # by how much a sentence with another form of one word must outweigh what was typed
+_LIKELIER = 2.5  # by how much a sentence with another form of one word must outweigh what was typed
+_DIRECT_SPEECH = re.compile(r'[,:] +["“]|[,?!]["”] ')  # The strict rules would read it as a report, without its marks.
 
 
 class Search:
@@ -37,7 +40,8 @@ class Search:
 
     def best(self, partial: bool) -> Attempt:
         """A proof may hang on a rare construction, such as "in an hour", so without `partial` weights count for more."""
-        exact = self._exact if self.length <= (SHORT if partial else _LONG) else None
+        quotes = isinstance(self.sentence, str) and _DIRECT_SPEECH.search(self.sentence)
+        exact = self._exact if self.length <= (SHORT if partial else _LONG) and not quotes else None
         found = exact if exact and exact.forest.root and not self._is_outdone(exact, partial) else self._cover
         found.doubtful = bool(found.forest.root) and (self._is_doubtful(found) or self._is_mistaken(found))
         if exact and not exact.forest.root and exact.known and self._is_plain_error(found):
@@ -60,7 +64,7 @@ class Search:
         """Whether the scorer disbelieves a step, and finds a far better reading that is not much more forced."""
         if exact.written > (_PLAIN if partial else _NATURAL):
             return False
-        if (min(exact.scores, default=0) if partial else exact.forced) > _STRAINED:
+        if min(exact.scores, default=0) > _SUSPECT if partial else exact.forced > _STRAINED:
             return False
         if (cover := self._cover).fragments or not cover.forest.root:
             return self._is_doubtful(exact)
@@ -71,7 +75,9 @@ class Search:
             return False
         if self.length <= _VERY_SHORT and not self._exact.forest.root:
             return True
-        return attempt.confidence < DOUBT or (self.length <= SHORT and attempt.forced < _STRAINED)
+        if self.length > SHORT:
+            return attempt.confidence < _DOUBT_IF_LONG
+        return attempt.confidence < _DOUBT_IF_SHORT or attempt.forced < _STRAINED
 
     def _is_mistaken(self, attempt: Attempt) -> bool:
         """Whether a slip in one word's form explains a short sentence far better: "Which dog sleep?"."""
@@ -83,8 +89,6 @@ class Search:
         return self.reinflected(self._exact) if self._exact.known else -math.inf
 
     def _is_plain_error(self, cover: Attempt) -> bool:
-        """A very short sentence is one unless it reads well, or is one phrase."""
-        seams = [each for each in cover.fragments if each.count(" ") + 2 < len(cover.tokens)]
-        if self.length <= _VERY_SHORT and (seams or (cover.doubtful and not cover.fragments)):
-            return True
-        return self._is_mistaken(cover)
+        """A very short sentence is one if it falls into pieces."""
+        seams = any(each.count(" ") + 2 < len(cover.tokens) for each in cover.fragments)
+        return (self.length <= _VERY_SHORT and seams) or self._is_mistaken(cover)

@@ -17,7 +17,6 @@ from torch.nn.functional import cross_entropy, dropout
 
 from semparse.chart.scoring.network import LAYERS, ROOT, Weights, output_scores, word_features
 from semparse.learn.dependencies import DependencyTree
-from semparse.learn.variation import Variation
 
 _EMBEDDING, _STATE, _HIDDEN, _RELATION = 128, 192, 256, 48
 _DROPOUT, _WORD_DROPOUT, _RATE, _BATCH = 0.3, 0.2, 3e-3, 700
@@ -100,9 +99,8 @@ def train_network(
         hidden = word != ROOT and random.random() < _WORD_DROPOUT / 4 + 2 * _WORD_DROPOUT / (1 + counts[word.lower()])
         return [rows[f] for f in word_features(word) if f in rows and not (hidden and f.startswith("word "))]
 
-    variation = Variation(trees, random)
     for epoch in range(epochs):
-        batches, losses = _batches(list(variation), random), []
+        batches, losses = _batches([_as_typed(tree, random) for tree in trees], random), []
         for step, batch in enumerate(batches):
             done, length = (epoch + step / len(batches)) / epochs, len(batch[0].words)
             optimiser.param_groups[0]["lr"] = _RATE * min(50 * done + 0.01, (1 + math.cos(math.pi * done)) / 2)
@@ -124,6 +122,17 @@ def train_network(
             losses.append(loss.item())
         report(epoch + 1, sum(losses) / sum(len(tree.words) for tree in trees))
     return module.weights()
+
+
+def _as_typed(tree: DependencyTree, random: Random) -> DependencyTree:
+    """People leave out last stops, and the tokeniser may leave out quotation marks."""
+    last, quotes = random.random() < 0.15, random.random() < 0.5
+
+    def is_left_out(at: int) -> bool:
+        word = tree.words[at]
+        return (last and at == len(tree.words) - 1 and word in ".?!") or (quotes and word in '"“”')
+
+    return tree.without(is_left_out)
 
 
 def _batches(trees: list[DependencyTree], random: Random) -> list[list[DependencyTree]]:

@@ -20,10 +20,10 @@ from semparse.errors import SemparseError, require_extra
 from semparse.learn.dependencies import DependencyTree
 from semparse.learn.tables import no_tables, parsed, reestimated
 
-EPOCHS = 50
+EPOCHS = 36
 _RUN, _FOLDS, _HELD_OUT = 25, 20, 7
-_ROUNDS = (1_000, 2_000, 10_000)  # the sentences of each round of EM
-_EVENNESS = 0.5  # of the last round
+_ROUNDS = (1_500, 2_500)  # the sentences of each round of EM
+_EVENNESS = 0.3  # of the last round
 _LONGEST = 30  # words, of a sentence that the tables are learnt from
 
 

@@ -36,7 +36,6 @@ _UNCALIBRATED = (-1, -0.5, -0.5, 0, 0, 0, -1)
 _PARTS = slice(0), slice(1), slice(1, 2), slice(2, 3), slice(2), slice(3)  # of a supertag
 _SWEEPS, _PENALTY = 30, 0.5
 _PRIOR = 2.0  # how many cases a smoothed estimate is worth
-_FLATNESS = 0.7  # a join that serves many relations is not so much less fit for each
 
 _Counts = Mapping[str, Floats]
 
@@ -103,7 +102,7 @@ def _estimated(taken: _Counts, offered: _Counts, links: _Counts, old: Tables, ev
     rates = _rates(successes, trials, changes, old.supertags)
     usual = ((successes * rates).sum(1, keepdims=True) + UNSEEN_CHANGE) / (successes.sum(1, keepdims=True) + 1)
     rates, table = (rates / usual**evenness).clip(max=1), np.array(list(shares.values()))
-    return old._replace(changes=changes, rates=rates, joins=list(shares), links=table**_FLATNESS)
+    return old._replace(changes=changes, rates=rates, joins=list(shares), links=table)
 
 
 def _shares(links: _Counts) -> dict[str, Floats]:

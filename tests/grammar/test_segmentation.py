@@ -132,9 +132,10 @@ def test_a_factorial_is_neither_dropped_nor_supplied():
 
 def test_english_reads_a_mark_or_refuses():
     values = {"–3": "-3", "−3": "-3", "$-3": "amount(-3,dollar)", "$–3": "amount(-3,dollar)", "3%": "amount(3,percent)"}
+    values |= {"3–5": "range(3,5)", "3.5-4": "range(3.5,4)"}
     for typed, value in values.items():
         assert meaning(ENGLISH, f"Ann scored {typed}") == f"score(ann,{value})"
-    for typed in "—3", "– 3", "…3", '3"', "~3", "(3)", "<3", "3/4", "3–5", "3.5-4", "±3":
+    for typed in "—3", "– 3", "…3", '3"', "~3", "(3)", "<3", "3/4", "±3":
         assert meaning(ENGLISH, f"Ann scored {typed}") is None
 
 

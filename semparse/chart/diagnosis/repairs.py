@@ -69,8 +69,17 @@ class RepairSearch:
         return None
 
     def reinflected(self) -> float:
-        """The score of the best derivation in which one word has another form. It is far cheaper than a repair."""
-        edits = [edit for edit in self._small_edits() if edit.kind == "form"]
+        """The score of the best derivation with another form of one word, or a like function word ("than" for "then").
+
+        It is far cheaper than a repair.
+        """
+
+        def is_slip(edit: Edit) -> bool:
+            words = self.words[edit.start], *edit.words
+            is_function_word = edit.kind == "similar" and not any(map(self.candidates.is_content, words))
+            return (edit.kind == "form" or is_function_word) and any(map(str.isalpha, words[0]))
+
+        edits = list(filter(is_slip, self._small_edits()))
         found = self._budget.scores(self._terminals.without_rare_steps(), self.words, edits, self.root)
         return max(found.values(), default=-math.inf)
 
