@@ -91,8 +91,7 @@ class ParseJob(SentenceJob):
             record["confidence"] = round(parse.confidence, 3)
         if parse.partial:
             record |= {"status": "partial", "fragments": parse.fragments}
-            aside = series([f'"{clipped(each)}"' for each in parse.fragments])
-            remark(record, f"partial: could not fit in {aside}" if aside else "partial: this analysis is doubtful")
+            remark(record, f"partial: {_shortfall(parse)}")
         traced, lines = self.trace(parse, record), self.results(parse, world, record)
         return [*traced, "", *lines] if traced else lines
 
@@ -188,3 +187,10 @@ def _expectation_lines(record: Record, tokens: Sequence[str]) -> list[str]:
     lines += [" expected  rule"] if "rule_counts" in record else []
     lines += ["{count:9.4f}  {rule}".format(**each) for each in record.get("rule_counts", ())]
     return list(map(printable, lines))
+
+
+def _shortfall(parse: Parse) -> str:
+    if parse.fragments == [" ".join(parse.tokens)]:
+        return "this is a phrase, not a sentence"
+    aside = series([f'"{clipped(each)}"' for each in parse.fragments])
+    return f"could not fit in {aside}" if aside else "this analysis is doubtful"

@@ -86,6 +86,29 @@ def test_a_scorer_is_learnt_for_any_grammar(semparse, name, network):
     assert broken["status"] == "partial"
 
 
+def test_loose_rules_apply_only_under_a_scorer(semparse):
+    Path("t.conllu").write_text(TREEBANK)
+    Path("more.cfg").write_text("S -> N N V {$3($1)($2)}\n")
+    Path("g.cfg").write_text(GRAMMARS["g.cfg"] + "%loose more.cfg\n")
+    assert not load_grammar("g.cfg").parse("cats dogs chase")
+    assert load_grammar("g.cfg").loose.parse("cats dogs chase")
+    assert semparse("learn", "scorer", "t.conllu", "-g", "g.cfg", "-o", "s.npz", "--network", "english").status == 0
+    Path("g.cfg").write_text(GRAMMARS["g.cfg"] + "%loose more.cfg\n%scorer s.npz\n")
+    (record,) = semparse("parse", "--json", "-g", "g.cfg", "cats dogs chase").records
+    assert (record["readings"][0]["formula"], record.get("fragments", [])) == ("chase(dogs,cats)", [])
+
+
+@pytest.mark.parametrize("code", ["ann@example.org", "https://example.org/a?b=1", "notes.txt", "#linguistics"])
+def test_an_address_is_one_name(semparse, code):
+    (record,) = semparse("parse", "--json", f"The students copied {code} yesterday.").records
+    assert f"'{code}'" in record["readings"][0]["formula"]
+
+
+def test_a_phrase_is_said_to_be_no_sentence(semparse):
+    (record,) = semparse("parse", "--json", "A great place.").records
+    assert (record["status"], record["message"]) == ("partial", "partial: this is a phrase, not a sentence")
+
+
 def test_a_file_that_is_no_scorer_is_named(semparse):
     Path("s.npz").write_text("PK")
     Path("g.cfg").write_text("S -> 'a'\n%scorer s.npz")
