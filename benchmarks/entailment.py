@@ -33,7 +33,7 @@ def held_out(problem):
 
 
 def load(name, options):
-    (path,) = (corpora() / name).glob("*.jsonl")
+    path = corpora() / name / ("pairs.jsonl" if name == "sick" else "problems.jsonl")
     problems = [each for each in json_lines(path) if not options.section or each.get("section") in options.section]
     problems = problems[:: max(1, len(problems) // options.limit)][: options.limit] if options.limit else problems
     return [each | {"held": name != "folio" and held_out(each)} for each in problems]

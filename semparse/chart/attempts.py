@@ -143,10 +143,9 @@ class SentenceParser:
     def _in_beam(
         self, tokens: Tokens, terminals: Tokens, matches: list[Match] | None, ends: Sequence[int]
     ) -> Forest | None:
-        scores = self._scores(tokens)
-        return (
-            scores and self.beam and self.parser.parse_in_beam(terminals, matches, ends, self.root, self.beam, scores)
-        )
+        if not self.beam or not (scores := self._scores(tokens)):
+            return None
+        return self.parser.parse_in_beam(terminals, matches, ends, self.root, self.beam, scores)
 
     def _scores(self, tokens: Tokens) -> SentenceScores | None:
         scorer = self.parser.scorer if self.beam and 0 < len(tokens) <= MOST_SCORED else None

@@ -17,7 +17,7 @@ from semparse.chart.beam import Beam
 
 _VERY_SHORT, SHORT, _LONG = 5, 14, 40  # words
 COVER, _WIDE = Beam(span=5.5, margin=11, size=24, link=5, fragments=True), Beam(span=16, margin=14, size=64)
-# The confidence below which a reading is doubtful, unless its weight is natural. A long sentence has more links to miss.
+# The confidence below which a reading is doubtful, unless its weight is natural. Long sentences have more links.
 _DOUBT_IF_SHORT, _DOUBT_IF_LONG = 0.25, 0.05
 _PLAIN, _NATURAL = -0.25, -2.5  # a weight that needs no scorer's opinion, and one that forces no word or rule
 _SUSPECT, _STRAINED = -4, -5  # the score of a step that the scorer questions, and of a word's that it disbelieves
@@ -39,7 +39,7 @@ class Search:
         self.length = len(sentence.split() if isinstance(sentence, str) else sentence)
 
     def best(self, partial: bool) -> Attempt:
-        """A proof may hang on a rare construction, such as "in an hour", so without `partial` weights count for more."""
+        """A proof may hang on a rare construction, such as "in an hour", so without `partial` weights count more."""
         quotes = isinstance(self.sentence, str) and _DIRECT_SPEECH.search(self.sentence)
         exact = self._exact if self.length <= (SHORT if partial else _LONG) and not quotes else None
         found = exact if exact and exact.forest.root and not self._is_outdone(exact, partial) else self._cover

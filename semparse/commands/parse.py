@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
-from itertools import compress, islice, islice
+from itertools import compress, islice
 
 from semparse.api import Parse, ParseTree, World
 from semparse.api.grammar import NoParseError
