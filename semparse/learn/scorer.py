@@ -22,7 +22,7 @@ from semparse.learn.tables import no_tables, parsed, reestimated
 
 EPOCHS = 36
 _RUN, _FOLDS, _HELD_OUT = 25, 20, 7
-_ROUNDS = (1_500, 2_500)  # the sentences of each round of EM
+_ROUNDS = (4_000, 6_000)  # the sentences of each round of EM
 _EVENNESS = 0.3  # of the last round
 _LONGEST = 30  # words, of a sentence that the tables are learnt from
 
