@@ -64,7 +64,8 @@ class Search:
         """Whether the scorer disbelieves a step, and finds a far better reading that is not much more forced."""
         if exact.written > (_PLAIN if partial else _NATURAL):
             return False
-        if min(exact.scores, default=0) > _SUSPECT if partial else exact.forced > _STRAINED:
+        believed = min(exact.scores, default=0) > _SUSPECT if partial else exact.forced > _STRAINED
+        if believed:
             return False
         if (cover := self._cover).fragments or not cover.forest.root:
             return self._is_doubtful(exact)

@@ -73,13 +73,8 @@ class RepairSearch:
 
         It is far cheaper than a repair.
         """
-
-        def is_slip(edit: Edit) -> bool:
-            words = self.words[edit.start], *edit.words
-            is_function_word = edit.kind == "similar" and not any(map(self.candidates.is_content, words))
-            return (edit.kind == "form" or is_function_word) and any(map(str.isalpha, words[0]))
-
-        edits = list(filter(is_slip, self._small_edits()))
+        slips = (edit for edit in self._small_edits() if edit.kind in ("form", "similar"))
+        edits = [edit for edit in slips if any(map(str.isalpha, self.words[edit.start]))]
         found = self._budget.scores(self._terminals.without_rare_steps(), self.words, edits, self.root)
         return max(found.values(), default=-math.inf)
 
