@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from pragmatics.acts import speech_act
-from pragmatics.discourse import anaphora
+from pragmatics.discourse import anaphora, licensing
 from pragmatics.implicature import implicatures
 from pragmatics.presupposition import presuppositions
 from semparse import Layer
@@ -11,10 +11,10 @@ from semparse import Layer
 if TYPE_CHECKING:
     from pragmatics.conversation import Conversation
 
-LAYERS: tuple[Layer, ...] = (anaphora, presuppositions, implicatures, speech_act)
+LAYERS: tuple[Layer, ...] = (licensing, anaphora, presuppositions, implicatures, speech_act)
 """The layers that the command line uses, in order."""
 
-__all__ = ["LAYERS", "Conversation", "anaphora", "implicatures", "presuppositions", "speech_act"]
+__all__ = ["LAYERS", "Conversation", "anaphora", "implicatures", "licensing", "presuppositions", "speech_act"]
 
 
 def __getattr__(name: str) -> object:

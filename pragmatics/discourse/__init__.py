@@ -1,6 +1,7 @@
 """Pronouns, definites and ellipsis, within a sentence and across a discourse. docs/discourse.md has the theory."""
 
 from pragmatics.discourse.layer import anaphora
+from pragmatics.discourse.licensing import licensing
 from pragmatics.discourse.records import standalone
 
-__all__ = ["anaphora", "standalone"]
+__all__ = ["anaphora", "licensing", "standalone"]

@@ -24,8 +24,10 @@ _PHRASE_LINES = ("singular", "plural", "clause", "definite", "oblique", "prepose
 _TAKEN = ("subject", "object", "indefinite", "any")
 _LINES = {
     "phrases": (*_PHRASE_LINES, "never", "dated", "lasting"),
-    "pronoun": ("is", "implies", "prefers", "never", "names"),
-    "plural": ("member",),
+    "pronoun": ("is", "implies", "prefers", "never", "names", "self"),
+    "plural": ("member", "self"),
+    "person": ("is", "self"),
+    "polarity": ("words", "after", "clause", "except"),
     "bridge": ("wholes", "parts"),
     "other": (),
     "reciprocal": (),
@@ -61,12 +63,16 @@ class Anaphor:
 class Declarations:
     def __init__(self, grammar: RuleSet) -> None:
         self.grammar, self.phrases = grammar, Anaphor("phrases", TRUE)
+        self.polarity, self.persons = Anaphor("polarity", TRUE), list[Anaphor]()
         self.anaphors: dict[Term, Anaphor] = {}
         self.bridges: list[Anaphor] = []  # their terms are ordinary relations, which mark nothing
         for directive in grammar.declarations:
             if directive.name == "anaphor":
                 self._read(*directive.parse())
         self.genders = frozenset[str]().union(*[each.gender for each in self.anaphors.values()])
+        self.reflexives = [each for each in (*self.anaphors.values(), *self.persons) if each.names["self"]]
+        words = self.polarity.names["words"].union(*[each.names["self"] for each in self.reflexives])
+        self.dependent_words = {word.rpartition("_")[2] for word in words}  # no sentence without one needs licensing
         self.inside: Memo[Term, list[Anaphor]] = Memo(
             lambda meaning: [self.anaphors[each] for each in dict.fromkeys(subterms(meaning)) if each in self.anaphors]
         )
@@ -88,10 +94,12 @@ class Declarations:
     def _read(self, head: SyntaxNode, *lines: SyntaxNode) -> None:
         kind, term = _keyword(head.children[0], _LINES, "kind of anaphor"), MeaningReader().braced(head)
         described = kind in ("pronoun", "plural")
-        if kind == "phrases" and not term:
-            anaphor = self.phrases
-        elif kind == "phrases":
+        if kind in ("phrases", "polarity", "person") and term:
             raise head.children[1].error("expected the end of the line")
+        if kind == "person":
+            self.persons.append(anaphor := Anaphor(kind, TRUE))
+        elif kind in ("phrases", "polarity"):
+            anaphor = self.phrases if kind == "phrases" else self.polarity
         elif term is None or not (operator(term) == "iota" if described else type(term) is Const):
             raise head.children[-1].error(f"expected {'{iota x.…}' if described else '{a_name}'} to mark this anaphor")
         elif kind == "bridge":

@@ -8,7 +8,6 @@ the loose rules and fragments. All the thresholds on weights and scores are loga
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
@@ -23,7 +22,6 @@ _PLAIN, _NATURAL = -0.25, -2.5  # a weight that needs no scorer's opinion, and o
 _SUSPECT, _STRAINED = -4, -5  # the score of a step that the scorer questions, and of a word's that it disbelieves
 _BETTER = 5  # by how much the scorer must prefer a reading to the one that written weights chose
 _LIKELIER = 2.5  # by how much a sentence with another form of one word must outweigh what was typed
-_DIRECT_SPEECH = re.compile(r'[,:] +["“]|[,?!]["”] ')  # The strict rules would read it as a report, without its marks.
 
 
 class Search:
@@ -40,8 +38,7 @@ class Search:
 
     def best(self, partial: bool) -> Attempt:
         """A proof may hang on a rare construction, such as "in an hour", so without `partial` weights count more."""
-        quotes = isinstance(self.sentence, str) and _DIRECT_SPEECH.search(self.sentence)
-        exact = self._exact if self.length <= (SHORT if partial else _LONG) and not quotes else None
+        exact = self._exact if self.length <= (SHORT if partial else _LONG) else None
         found = exact if exact and exact.forest.root and not self._is_outdone(exact, partial) else self._cover
         found.doubtful = bool(found.forest.root) and (self._is_doubtful(found) or self._is_mistaken(found))
         if exact and not exact.forest.root and exact.known and self._is_plain_error(found):

@@ -31,7 +31,7 @@ _OWN_OPTIONS = {
     "treebank": ("vertical", "horizontal", "plain"),
     "sentences": ("grammar", "tokens", "iterations", "seed"),
     "answers": ("grammar", "tokens", "world", "rounds", "spread"),
-    "scorer": ("grammar", "features", "epochs", "network"),
+    "scorer": ("grammar", "features", "epochs", "network", "encoder"),
     "tagger": ("model", "column"),
 }
 
@@ -71,6 +71,7 @@ def add_options(parser: ArgumentParser) -> None:
     add("--features", type=lambda text: text.split(","), metavar="F,G", help="those that coarse categories keep")
     add("--epochs", type=positive, metavar="N", help="how long to train the network (default 36)")
     add("--network", metavar="GRAMMAR", help="keep the network of its scorer, and learn only how -g fits it")
+    add("--encoder", metavar="MODEL", help="a pretrained encoder, by hub name or folder, whose features it also reads")
     add = parser.add_argument_group("a tagger, from CoNLL-U").add_argument
     add("--model", choices=("hmm", "memm", "crf"), help="the kind of tagger (default crf)")
     add("--column", metavar="NAME", help="a column's name or number, or a key in MISC (default upos)")
@@ -111,11 +112,16 @@ def _scorer(options: Namespace) -> int:
     grammar = load_grammar(options.grammar)
     network = None
     if options.network:
+        if trained := _given(options, "epochs", "encoder"):
+            raise SemparseError(f"--{next(iter(trained))} is for a new network, and --network keeps an old one")
         if not (path := load_grammar(options.network).rules.scorer):
             raise SemparseError(f"the grammar '{options.network}' names no %scorer, so it has no network to keep")
         network = read_scorer(path)
     trees = [tree for name in options.files for tree in read_dependencies(Path(name))]
-    model = learn_scorer(grammar, trees, network=network, report=complain, **_given(options, "features", "epochs"))
+    given = _given(options, "features", "epochs", "encoder")
+    if options.encoder and Path(options.encoder).is_dir():
+        given["encoder"] = str(Path(options.encoder).resolve())
+    model = learn_scorer(grammar, trees, network=network, report=complain, **given)
     write_whole(options.output, model.to_bytes())
     complain(f"wrote {options.output} from {len(trees):,} trees; a grammar names it with %scorer")
     return 0

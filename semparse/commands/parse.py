@@ -113,6 +113,9 @@ class ParseJob(SentenceJob):
         else:
             readings, more_readings = first(found, number) if wanted else ([], False)
         self.earlier += tuple(readings[:1])
+        if readings and readings[0].objections:
+            record |= {"status": "partial", "fragments": parse.fragments}
+            remark(record, f"partial: {'; '.join(readings[0].objections)}")
         more = " and ".join(compress(["derivations", "readings"], [more_trees, more_readings]))
         if more and options.all:
             remark(record, f"there are too many {more} to list: these are the best {number:,}, and -n gives more")

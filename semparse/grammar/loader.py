@@ -37,7 +37,7 @@ from semparse.grammar.plain_lines import PlainLines
 from semparse.grammar.rules import Rule, unquoted, word
 from semparse.grammar.ruleset import RuleSet
 from semparse.limits import IMPORTS, nesting_limit
-from semparse.logic import Term
+from semparse.logic import Const, Term
 from semparse.logic.reader import read_type
 from semparse.source import Place, Source
 
@@ -206,6 +206,8 @@ class Loader:
                 families.open(tree)
             case "ending", _:
                 families.ending(tree)
+            case "quoted", [name, shifted]:
+                families.lexicon.quoted[Const(name.text)] = Const(shifted.text)
             case "repair", length:
                 families.lexicon.repairs, families.lexicon.long_word = True, int(length[0].text) if length else 0
             case "unary_rule", _ if isinstance(reader, CcgReader):

@@ -4,12 +4,22 @@ from __future__ import annotations
 
 import re
 
+from semparse.source import straight
+
 STOPS = ".?!。？！…"
 WIDE_MARKS = "。？！、，；：「」『』"  # these part words as a space does
 PUNCTUATION = STOPS + WIDE_MARKS + "()[],;:\"'¿¡«»„“”‘’—–"
 
 _SUSPECT = re.compile(r"[\d()\[\]'!–]")  # each alternative of _SIGNIFICANT needs one of these
 _QUOTATION = re.compile(r"""(?<![\w)])(["'])(?=\S)(.*?)\1(?!\w)""")
+_QUOTED_STRETCH = re.compile(
+    r"""
+      ^ [^"]* [^\s\d"(\[] " (?=\s|$)                    # Rex barks," Ann said
+    | (?<![\w.,?!]) " [^"]* (?:"|$)
+    | (?<![\w.,?!]) ' (?=[^\W\d]) .*? \S ' (?!\w)       # an apostrophe is no closing mark
+    """,
+    re.VERBOSE,
+)
 _SIGNIFICANT = re.compile(
     r"""
       (?<=\d) (?![,;]\s) [\s.,:;?]++ (?=\d)     # 1 : 2
@@ -31,6 +41,18 @@ def significant(sentence: str) -> set[int]:
         return set()
     unquoted = _QUOTATION.sub(r" \2 ", sentence)
     return {at for found in _SIGNIFICANT.finditer(unquoted) for at in range(*found.span())}
+
+
+def quoted_chunks(sentence: str) -> list[bool]:
+    """For each chunk between spaces, whether it is inside quotation marks. A sentence that is all inside has none.
+
+    A quotation may have opened in the sentence before, or close in the next.
+    """
+    text, chunks = straight(sentence), list(re.finditer(r"\S+", sentence))
+    spans = [found.span() for found in _QUOTED_STRETCH.finditer(text)]
+    inside = [any(start < each.end() and each.start() < end for start, end in spans) for each in chunks]
+    words = [quoted for quoted, each in zip(inside, chunks, strict=True) if each[0].strip(PUNCTUATION)]
+    return [False] * len(chunks) if all(words) else inside
 
 
 def is_optional(stop: str, before: str) -> bool:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 from random import Random
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ import torch
 from torch import nn
 from torch.nn.functional import cross_entropy, dropout
 
+from semparse.chart.scoring.encoder import Encoder
 from semparse.chart.scoring.network import LAYERS, ROOT, Weights, output_scores, word_features
 from semparse.learn.dependencies import DependencyTree
 
@@ -43,12 +45,13 @@ class Inventory(NamedTuple):
 
 
 class _Module(nn.Module):  # type: ignore[misc]
-    def __init__(self, inventory: Inventory) -> None:
+    def __init__(self, inventory: Inventory, encoded: int) -> None:
+        """`encoded` is how many features a pretrained encoder gives."""
         super().__init__()
         self.embedding = nn.EmbeddingBag(len(inventory.features), _EMBEDDING, mode="sum")
         nn.init.normal_(self.embedding.weight, std=0.1)
         self.layers = nn.ModuleList(
-            nn.LSTM(2 * _STATE if layer else _EMBEDDING, _STATE, batch_first=True, bidirectional=True)
+            nn.LSTM(2 * _STATE if layer else _EMBEDDING + encoded, _STATE, batch_first=True, bidirectional=True)
             for layer in range(LAYERS)
         )
         sizes = dict.fromkeys(("supertag_hidden", "arc_dependent", "arc_head"), (2 * _STATE, _HIDDEN))
@@ -60,8 +63,8 @@ class _Module(nn.Module):  # type: ignore[misc]
             self.outputs[name] = torch.randn(rows, columns) * (0.01 if name in ("arc", "relation") else rows**-0.5)
             self.outputs[f"{name}_bias"] = torch.zeros(columns)
 
-    def forward(self, features: torch.Tensor, offsets: torch.Tensor, length: int) -> tuple[Any, Any, Any]:
-        states = self.embedding(features, offsets).view(-1, length + 1, _EMBEDDING)
+    def forward(self, features: torch.Tensor, offsets: torch.Tensor, encoded: torch.Tensor) -> tuple[Any, Any, Any]:
+        states = torch.cat([self.embedding(features, offsets).view(*encoded.shape[:2], _EMBEDDING), encoded], 2)
         for layer in self.layers:
             states = layer(self._dropped(states))[0]
         return output_scores(dict(self.outputs), self._dropped(states))
@@ -84,12 +87,21 @@ def _forward(layer: nn.Module) -> Iterator[tuple[str, torch.Tensor]]:
 
 
 def train_network(
-    trees: Sequence[DependencyTree], inventory: Inventory, epochs: int, report: Callable[[int, float], None]
+    trees: Sequence[DependencyTree],
+    inventory: Inventory,
+    epochs: int,
+    report: Callable[[int, float], None],
+    encoder: Encoder | None = None,
 ) -> Weights:
     """`report` gets each epoch's number and its loss a word."""
     random = Random(0)
     torch.manual_seed(0)
-    module = _Module(inventory)
+
+    @cache
+    def encoded(words: tuple[str, ...]) -> torch.Tensor:
+        return torch.from_numpy(encoder(words)).half() if encoder else torch.zeros(len(words) + 1, 0)
+
+    module = _Module(inventory, encoded(trees[0].words).shape[1])
     optimiser = torch.optim.AdamW(module.parameters(), _RATE, (0.9, 0.95), weight_decay=0.03, fused=True)
     rows, supertags, relations = ({name: at for at, name in enumerate(names)} for names in inventory)
     counts = Counter(word.lower() for tree in trees for word in tree.words)
@@ -109,8 +121,9 @@ def train_network(
             tags = [supertags.get(each, supertags.get(each.split()[0], 0)) for t in batch for each in t.supertags]
             heads = torch.tensor([head % (length + 1) for tree in batch for head in tree.heads])
             labels = torch.tensor([relations[each] for tree in batch for each in tree.relations])
+            given = torch.stack([encoded(tree.words) for tree in batch]).float()
             with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
-                scores = module(torch.tensor([row for bag in bags for row in bag]), offsets, length)
+                scores = module(torch.tensor([row for bag in bags for row in bag]), offsets, given)
             tag_scores, arc_scores, label_scores = (each.flatten(0, 1) for each in scores)
             label_scores = label_scores[torch.arange(len(heads)), :, heads]
             pairs = (tag_scores, torch.tensor(tags)), (arc_scores, heads), (label_scores, labels)

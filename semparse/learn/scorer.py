@@ -12,6 +12,7 @@ import numpy as np
 
 from semparse.api import Grammar
 from semparse.chart.scoring.confidence import CORE, core_arcs, evidence
+from semparse.chart.scoring.encoder import pretrained
 from semparse.chart.scoring.model import ScorerModel
 from semparse.chart.scoring.network import Floats
 from semparse.chart.scoring.scorer import ChartTables, SentenceScores
@@ -33,15 +34,19 @@ def learn_scorer(
     features: Sequence[str] = (),
     epochs: int = EPOCHS,
     network: ScorerModel | None = None,
+    encoder: str = "",
     report: Callable[[str], None] = lambda _: None,
 ) -> ScorerModel:
-    """Coarse categories keep these `features`. Of another scorer, the `network` may be kept."""
+    """Coarse categories keep these `features`. Of another scorer, the `network` may be kept.
+
+    A new network also reads the features of the pretrained `encoder`, if one is named.
+    """
     if not trees:
         raise SemparseError("the treebank has no sentences")
     grammar = grammar.loose
     held_out = [tree for at, tree in enumerate(trees) if at // _RUN % _FOLDS == _HELD_OUT]
     training = [tree for at, tree in enumerate(trees) if at // _RUN % _FOLDS != _HELD_OUT]
-    model = network or _with_network(training, epochs, report)
+    model = network or _with_network(training, epochs, encoder, report)
     tables = no_tables(features, model.tables.supertags, model.tables.relations)
     short, random = [tree for tree in training if len(tree.words) <= _LONGEST], Random(0)
     for number, size in enumerate(_ROUNDS, 1):
@@ -53,13 +58,21 @@ def learn_scorer(
     return model._replace(tables=tables._replace(calibration=calibration(grammar, model, held_out)))
 
 
-def _with_network(trees: Sequence[DependencyTree], epochs: int, report: Callable[[str], None]) -> ScorerModel:
+def _with_network(
+    trees: Sequence[DependencyTree], epochs: int, encoder: str, report: Callable[[str], None]
+) -> ScorerModel:
     require_extra("training a scorer's network", "train", "torch")
     from semparse.learn.network import Inventory, train_network
 
     inventory = Inventory.of(trees)
-    weights = train_network(trees, inventory, epochs, lambda epoch, loss: report(f"epoch {epoch}: loss {loss:.3f}"))
-    return ScorerModel(weights, inventory.features, no_tables((), *inventory[1:]))
+    weights = train_network(
+        trees,
+        inventory,
+        epochs,
+        lambda epoch, loss: report(f"epoch {epoch}: loss {loss:.3f}"),
+        pretrained(encoder) if encoder else None,
+    )
+    return ScorerModel(weights, inventory.features, no_tables((), *inventory[1:]), encoder)
 
 
 def outcomes(grammar: Grammar, model: ScorerModel, trees: Sequence[DependencyTree]) -> list[tuple[list[float], bool]]:

@@ -101,6 +101,7 @@ class Reading:
     suspended: tuple[Annotation, ...] = ()  # presuppositions that do not project, and cancelled implicatures
     granted: Term = TRUE  # what is accommodated beyond what `eventful` needs to have a value
     illocution: Illocution | None = None
+    objections: tuple[str, ...] = ()  # what is ungrammatical, though there is a derivation
     resolutions: tuple[Resolution, ...] = ()
     contribution: Contribution | None = field(default=None, repr=False, compare=False)
 

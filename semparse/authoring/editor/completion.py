@@ -34,6 +34,7 @@ DIRECTIVES = {
     "words": "the words of a family",
     "open": "the families for a class of words that are not listed",
     "ending": "how the unlisted words of a class end",
+    "quoted": "what a constant becomes inside quotation marks",
     "repair": "corrects typos in sentences",
     "guess": "an unknown word takes the entries of a stand-in",
     "loose": "a file of rules that apply only under the scorer",

@@ -11,6 +11,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from semparse.chart.scoring.encoder import pretrained
 from semparse.chart.scoring.network import Network, Weights
 from semparse.chart.scoring.scorer import ChartTables, SentenceScores, Tables
 from semparse.chart.steps import Combiner
@@ -25,10 +26,11 @@ class ScorerModel(NamedTuple):
     weights: Weights
     inputs: Sequence[str]  # the network's features of words
     tables: Tables
+    encoder: str = ""  # the name or folder of a pretrained model that gives the network more features
 
     @property
     def network(self) -> Network:
-        return Network(self.weights, self.inputs)
+        return Network(self.weights, self.inputs, pretrained(self.encoder) if self.encoder else None)
 
     def to_bytes(self) -> bytes:
         """Each matrix of the network is in bytes, with a scale for each row."""
@@ -38,7 +40,7 @@ class ScorerModel(NamedTuple):
         for name, values in self.weights.items():
             scales = np.abs(values).max(-1, keepdims=True).clip(1e-9) / 127
             arrays[f"weights/{name}"], arrays[f"scales/{name}"] = np.rint(values / scales).astype(np.int8), scales
-        np.savez(file := io.BytesIO(), version=VERSION, **arrays)
+        np.savez(file := io.BytesIO(), version=VERSION, encoder=self.encoder, **arrays)
         return file.getvalue()
 
 
@@ -52,9 +54,10 @@ def read_scorer(path: Path) -> ScorerModel:
             matrices = [name.removeprefix("weights/") for name in file.files if name.startswith("weights/")]
             weights = {name: file[f"weights/{name}"] * file[f"scales/{name}"] for name in matrices}
             tables = Tables(*[names[name] if name in names else file[name] for name in Tables._fields])
+            encoder = str(file.get("encoder", ""))
     except (KeyError, ValueError, TypeError, EOFError, BadZipFile):
         raise SemparseError(f"{path} is not a scorer, as `semparse learn scorer` writes one") from None
-    return ScorerModel(weights, names["inputs"], tables)
+    return ScorerModel(weights, names["inputs"], tables, encoder)
 
 
 def learnt_scorer(path: Path, combiner: Combiner) -> Callable[[tuple[str, ...]], SentenceScores]:

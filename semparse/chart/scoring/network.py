@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from semparse.chart.scoring.encoder import Encoder
 from semparse.grammar.lexicon import dictionary
 
 Floats = NDArray[np.float32]
@@ -66,12 +67,15 @@ def output_scores(weights: Weights, states: Any) -> tuple[Any, Any, Any]:
 
 
 class Network:
-    def __init__(self, weights: Weights, features: Sequence[str]) -> None:
+    def __init__(self, weights: Weights, features: Sequence[str], encoder: Encoder | None = None) -> None:
         self.weights, self.rows = weights, {feature: row for row, feature in enumerate(features)}
+        self.encoder = encoder
         self._embedded = lru_cache(maxsize=1 << 14)(self._embedding)
 
     def __call__(self, tokens: Sequence[str]) -> Posteriors:
         states = np.array([self._embedded(token) for token in (*tokens, ROOT)])
+        if self.encoder:
+            states = np.concatenate([states, self.encoder(tokens)], 1)
         for layer in range(LAYERS):
             states = self._bilstm(states, layer)
         supertags, arcs, relations = output_scores(self.weights, states)

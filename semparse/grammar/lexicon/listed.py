@@ -40,6 +40,7 @@ class Lexicon:
         self.spent: set[Listing] = set()  # those that are among the grammar's rules, to be dropped or overridden
         self.open: dict[str, list[Opening]] = {}
         self.endings: dict[str, tuple[str, ...]] = {}
+        self.quoted: dict[Term, Term] = {}  # what each indexical becomes inside quotation marks
         self.repairs = False
         self.long_word = 0  # if above 0, only a word of so many letters is repaired, and only to a near listed one
         self.definitions: Mapping[Term, Term] = {}

@@ -22,16 +22,19 @@ from semparse.grammar.lexicon.listed import Lexicon
 from semparse.grammar.lexicon.paradigms import MAX_LETTERS
 from semparse.grammar.lexicon.repair import candidates, name_candidates, near_misses
 from semparse.grammar.lexicon.sources import WordSource, last_words, source_matches
+from semparse.grammar.punctuation import quoted_chunks
 from semparse.grammar.rules import Match, Rule, Word
 from semparse.grammar.segmentation import long_words
 from semparse.grammar.shapes import lower_cases, stand_ins
 from semparse.grammar.tokens import MAX_SPELLINGS, Tokens, Vocabulary
+from semparse.logic import substitute
 
 WHOLE = 0.005  # for guessing at a hyphenated word whose parts are known
 
 _CLASS_OF = dictionary.CLASS_OF | {"NNP": "name", "NNPS": "name"}
 _COMPARED = 20_000  # past so many lemmas, a suggestion must begin as the unknown word does
 _QUOTED = re.compile(r"(?<!\S)['‘’](\w.*?\S)['‘’](?!\w)")
+_RUN_ON = re.compile(r"(?<=[^\W\d]{2})(?:,|\"?(?:\.{2,}|…)|[?!]+(?!\S*=))(?=[^\W\d])")  # no space after: "meat,fish"
 _HYPHENATED = re.compile(r"(?=.*[^\W\d]{2})\w+(?:-\w+)+")
 _MINUS = re.compile(r"(?<![^\W\d])-\W?\d")  # not a hyphen: "$-5", "1.5-2"
 
@@ -43,6 +46,7 @@ class Lattice(NamedTuple):
     places: list[Options]
     ends: tuple[int, ...]  # how many places a sentence may take, best first; the first is as typed
     hyphenated: Mapping[tuple[int, int], str]  # the stretches that were typed as one word
+    quoted: frozenset[int] = frozenset()  # the places inside quotation marks
 
     @property
     def tokens(self) -> Tokens:
@@ -113,22 +117,28 @@ class OpenVocabulary(Vocabulary):
 
     def lattices(self, sentence: str) -> Iterator[Lattice]:
         """The ways to split a sentence, nearest to what was typed first."""
-        chunks = self.choices(_QUOTED.sub(r"\1", sentence))
+        sentence = _RUN_ON.sub(r"\g<0> ", sentence)
+        chunks, quoted = self.choices(_QUOTED.sub(r"\1", sentence)), quoted_chunks(sentence)
         rows = [_shared([(tokens, 1.0) for tokens in choices]) for choices in chunks]
         for parts in islice(product(*rows), MAX_SPELLINGS):
-            lattice = self._without_hyphens([options for part in parts for options in part])
+            lattice = self._without_hyphens(
+                [(options, inside) for part, inside in zip(parts, quoted, strict=True) for options in part]
+            )
             size = len(lattice.places)
             if self._may_drop_stop(lattice.tokens, sentence):
                 yield lattice._replace(ends=(size, size - 1))
             elif stops := dict.fromkeys(self._missing_stops(lattice.tokens), 1.0):
-                yield Lattice([*lattice.places, stops], (size, size + 1), lattice.hyphenated)
+                yield lattice._replace(places=[*lattice.places, stops], ends=(size, size + 1))
             else:
                 yield lattice
 
-    def _without_hyphens(self, places: list[Options]) -> Lattice:
+    def _without_hyphens(self, places: list[tuple[Options, bool]]) -> Lattice:
+        """Each place comes with whether it is quoted."""
         split: list[Options] = []
-        hyphenated = {}
-        for options in places:
+        hyphenated, quoted = {}, set()
+        for options, inside in places:
+            if inside:
+                quoted.add(len(split))
             token = next(iter(options))
             parts = token.split("-")
             whole = (
@@ -139,7 +149,7 @@ class OpenVocabulary(Vocabulary):
             else:
                 hyphenated[len(split), len(split) + len(parts)] = token
                 split += _fixed(parts)
-        return Lattice(split, (len(split),), hyphenated)
+        return Lattice(split, (len(split),), hyphenated, frozenset(quoted))
 
     def _is_part(self, word: str) -> bool:
         return bool(word and (self.chain.entries(word, False) or self.lists(word) or self._in_source(word)))
@@ -172,8 +182,14 @@ class OpenVocabulary(Vocabulary):
             longer.append(Match(start, end, rules))
         for match in longer:
             if match.rules or match.spellings:
-                found[match.start, match.end].append(match)
+                found[match.start, match.end].append(self._shifted(match) if match.start in lattice.quoted else match)
         return [some[0] if len(some) == 1 else _merged(some) for some in found.values()]
+
+    def _shifted(self, match: Match) -> Match:
+        """In direct speech, "I" is whoever is quoted."""
+        shifts = self.chain.lexicon.quoted
+        rules = [rule._replace(meaning=rule.meaning and substitute(rule.meaning, shifts)) for rule in match.rules]
+        return match._replace(rules=tuple(rules))
 
     def _stand_in(self, word: str, first: bool, tag: str | None) -> tuple[Rule, ...]:
         stand_in = next(filter(self.chain.listed, stand_ins(word, first, tag)), "") if self.guesses and word else ""
@@ -263,7 +279,8 @@ def corrected(lattice: Lattice, typos: Mapping[int, Choices]) -> Iterator[tuple[
         hyphenated = {(moved[start], moved[end]): word for (start, end), word in lattice.hyphenated.items()}
         places = [options for part in parts for options in part]
         taken = {at: range(moved[at], moved[at + 1]) for at in typos}
-        yield Lattice(places, tuple(moved[end] for end in lattice.ends), hyphenated), taken
+        quoted = frozenset(new for at in lattice.quoted for new in range(moved[at], moved[at + 1]))
+        yield Lattice(places, tuple(moved[end] for end in lattice.ends), hyphenated, quoted), taken
 
 
 def _shared(choices: Choices) -> list[list[Options]]:
