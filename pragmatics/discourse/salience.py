@@ -106,7 +106,9 @@ class Suitability(NamedTuple):
             return GUESS
         if type(referent.identity) is Const:
             return GUESS if self.turn - referent.turn <= RECENT else None
-        return STRETCH if lines["prefers"] else 0
+        if not lines["prefers"]:
+            return 0
+        return None if referent.mention.oblique else STRETCH  # "By this time her skin itched"
 
     def _plural(self, referent: Referent) -> float | None:
         if referent.mention.plural:

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
-from string import ascii_lowercase
 from typing import TYPE_CHECKING
 
 from semparse.chart.beam import Beam, BeamForest, fragment_spans
@@ -17,9 +16,9 @@ from semparse.chart.parser import Engine, Parser, check_length
 from semparse.chart.ranking import Ranking
 from semparse.chart.steps import HIDDEN
 from semparse.chart.sums import Edge, Node
+from semparse.errors import UnknownWordError
 from semparse.grammar import Vocabulary, Word
 from semparse.grammar.features import Value
-from semparse.grammar.lexicon.repair import near_misses
 from semparse.grammar.lexicon.vocabulary import Choices, Lattice, OpenVocabulary, as_lattice, corrected
 from semparse.grammar.rules import Match
 from semparse.grammar.segmentation import fewest_words, leaf, long_words
@@ -32,6 +31,7 @@ if TYPE_CHECKING:
 
 MOST_SCORED = 150  # tokens: the scorer's arrays are cubic
 _STRAINED_GUESS = -3.0  # the logarithm of a written weight
+_CLEAR = 1.0  # by how much the repair of one real word must outweigh that of another
 _MOST_SPELLINGS = 2  # that are tried with fragments, where each has a derivation
 
 
@@ -111,8 +111,14 @@ class SentenceParser:
         attempts = self._attempts(plain(sentence) if isinstance(sentence, str) else sentence)
         if self.beam and self.beam.fragments:
             return _likeliest(islice(attempts, _MOST_SPELLINGS))
-        first = next(attempts)
-        found = first if first.forest.root else next((each for each in attempts if each.forest.root), first)
+        try:
+            first = next(attempts)
+            found = first if first.forest.root else next((each for each in attempts if each.forest.root), first)
+        except UnknownWordError:
+            if repaired := self._with_real_word_repaired(sentence):
+                return repaired
+            raise
+        found = found if found.forest.root else self._with_real_word_repaired(sentence) or found
         return self._segmented(found) if long_words(found.tokens) else found
 
     def _segmented(self, lattice: Attempt) -> Attempt:
@@ -192,14 +198,18 @@ class SentenceParser:
             return typed
         for at in names:
             typos[at].append(((tokens[at],), 1.0))
-        return self._repaired(words, lattice, typos) or typed or self._open(words, lattice)
+        repaired = self._repaired(words, lattice, typos)
+        if repaired and not repaired.fragments:
+            return repaired
+        typed = typed or self._open(words, lattice)  # a repair that must be set aside is none: "aways" as "away 's"
+        return repaired if repaired and len(repaired.fragments) <= len(typed.fragments) else typed
 
     def _instead_of_guess(self, words: OpenVocabulary, lattice: Lattice, typed: Attempt) -> Attempt:
         """A word that is too short to repair unasked is repaired, if to guess it strains the sentence: "Evry dog"."""
         guessed = [
             at for at, token in enumerate(lattice.tokens) if token in typed.guesses and words.chain.lexicon.repairs
         ]
-        typos = {at: near_misses(lattice.tokens[at].lower(), words.chain.is_closed, ascii_lowercase) for at in guessed}
+        typos = {at: words.function_words_near(lattice.tokens[at]) for at in guessed}
         repaired = any(typos.values()) and self._repaired(
             words, lattice, {at: some for at, some in typos.items() if some}
         )
@@ -208,6 +218,21 @@ class SentenceParser:
             if repaired and not repaired.fragments and repaired.written > typed.written - _STRAINED_GUESS
             else typed
         )
+
+    def _with_real_word_repaired(self, sentence: str | Sequence[str]) -> Attempt | None:
+        """One real word, if that is clearly the likeliest way to make the sentence parse: "Their is a box"."""
+        words = self.vocabulary
+        if not (isinstance(sentence, str) and isinstance(words, OpenVocabulary) and words.chain.lexicon.real_words):
+            return None
+        lattice = next(words.lattices(plain(sentence)))
+        typos, found = {at: some for at, some in words.typos(lattice).items() if some}, []
+        for at, some in words.real_word_typos(lattice).items():
+            if at not in typos and (attempt := self._repaired(words, lattice, typos | {at: some})):
+                chance = dict(some)[(attempt.repairs[lattice.tokens[at]],)]
+                found.append((attempt.written + math.log(chance), attempt))
+        found.sort(key=lambda each: -each[0])
+        is_clear = found and all(score < found[0][0] - _CLEAR for score, _ in found[1:])
+        return found[0][1] if is_clear else None
 
     def _repaired(self, words: OpenVocabulary, lattice: Lattice, typos: Mapping[int, Choices]) -> Attempt | None:
         found = []

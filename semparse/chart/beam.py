@@ -43,6 +43,7 @@ class Scores(Protocol):
 
     spans: list[list[float]]  # how much is lost by taking a span for a constituent, by its start and end
 
+    weight: float  # how much the scores of steps count
     written: float  # how much a rule's written weight counts
 
     def phrase(self, start: int, end: int) -> float:
@@ -55,7 +56,7 @@ class Scores(Protocol):
         """Of joining a left and a right symbol here."""
 
     def unlinked(self, start: int, split: int, end: int) -> float:
-        """The least that is lost by joining anything here."""
+        """The least that is lost by joining anything here, before `weight`."""
 
     def fragment(self, start: int, split: int, end: int) -> tuple[bool, float]:
         """Whether it is the left side that would be set aside here, and the score of doing so."""
@@ -95,6 +96,7 @@ class BeamForest(Forest):
         self._edges: dict[tuple[int, int], dict[int, list[_Packed]]] = {}
         self._inside: dict[tuple[int, int], _Scored] = {}
         self._kept: list[dict[int, _Scored]] = [{} for _ in range(max(ends) + 1)]  # by start, and then by end
+        self._best: list[dict[int, float]] = [{} for _ in self._kept]  # the best score that each cell keeps
         self._words: dict[tuple[int, int], list[int]] = defaultdict(list)
         self._unfilled: Memo[int, float] = Memo(lambda symbol: -_UNFILLED * _arity(combiner.categories[symbol]))
         self._discount = scores.written - 1
@@ -170,22 +172,28 @@ class BeamForest(Forest):
     def _fill(self, start: int, end: int, forced: bool = False) -> None:
         edges: dict[int, list[_Packed]] = defaultdict(list)
         inside: _Scored = defaultdict(lambda: -math.inf)
-        for split, lefts in self._kept[start].items():
-            if not (rights := self._kept[split].get(end)):
-                continue
-            if not forced and self.scores.unlinked(start, split, end) > self.beam.link:
-                continue
+        margin = self.beam.margin - min(
+            self.scores.spans[start][end], self.beam.margin / 2
+        )  # an unlikely span keeps less
+        least = -math.inf  # no edge below this can outlast the pruning
+        splits = self._splits(start, end, forced)
+        for bound, split in splits:
+            if bound < least:
+                break
+            lefts, rights = self._near(start, split, bound - least), self._near(split, end, bound - least)
             scored = None
             for left, right, results in self.combiner.pairs(lefts, rights):
                 scored = scored or self.scores.combinations(start, split, end)
                 own = scored(left, right)
-                score = lefts[left] + rights[right] + own
+                if (score := lefts[left] + rights[right] + own) < least:
+                    continue
                 for parent, step in results:
                     edges[parent].append((step, left, split, right, own))
                     if score + step.score > inside[parent]:
                         inside[parent] = score + step.score
-            if self.beam.fragments:
-                self._set_aside(start, split, end, edges, inside)
+            least = max(inside.values(), default=least) - margin
+        for _, split in splits if self.beam.fragments else ():
+            self._set_aside(start, split, end, least, edges, inside)
         words, changes = self._words.get((start, end), ()), self.scores.changes(start, end)
         for word in words:
             edges[word].append((HIDDEN, -1, end, -1, 0.0))
@@ -196,25 +204,46 @@ class BeamForest(Forest):
                 inside[parent] = max(inside[parent], step.score + own)
         if not inside:
             return
-        self._close(end, changes, edges, inside)
+        self._close(end, changes, margin, edges, inside)
         self._work += sum(map(len, edges.values()))
         EDGES.check(self._work, "the chart has grown too large")
         self._edges[start, end], self._inside[start, end] = edges, dict(inside)
-        self._kept[start][end] = self._pruned(inside, bool(words)) | dict.fromkeys(words, 0.0)
+        kept = self._kept[start][end] = self._pruned(inside, margin, bool(words)) | dict.fromkeys(words, 0.0)
+        self._best[start][end] = max(kept.values())
 
-    def _pruned(self, inside: _Scored, lexical: bool = False) -> _Scored:
+    def _splits(self, start: int, end: int, forced: bool) -> list[tuple[float, int]]:
+        """Those worth trying, best first, each after the most that a join there can score."""
+        found = []
+        for split, best in self._best[start].items():
+            if end in self._best[split]:
+                loss = self.scores.unlinked(start, split, end)
+                if forced or loss <= self.beam.link:
+                    found.append((best + self._best[split][end] - self.scores.weight * loss, split))
+        return sorted(found, reverse=True)
+
+    def _near(self, start: int, end: int, margin: float) -> _Scored:
+        """A cell's symbols that trail its best by no more than this."""
+        kept, least = self._kept[start][end], self._best[start][end] - margin
+        return kept if margin >= self.beam.margin else {each: score for each, score in kept.items() if score >= least}
+
+    def _pruned(self, inside: _Scored, margin: float, lexical: bool = False) -> _Scored:
         """The symbols that the beam keeps, best first. A comma has many entries, so a word may keep more."""
         size = self.beam.size and self.beam.size * (3 if lexical else 1)
         ranked = sorted([each for each in inside if each not in self._terminals], key=inside.__getitem__, reverse=True)
-        least = inside[ranked[0]] - self.beam.margin if ranked else 0
+        least = inside[ranked[0]] - margin if ranked else 0
         return {each: inside[each] for each in ranked[:size] if inside[each] >= least}
 
     def _close(
-        self, end: int, changes: Callable[[int, int], float], edges: dict[int, list[_Packed]], inside: _Scored
+        self,
+        end: int,
+        changes: Callable[[int, int], float],
+        margin: float,
+        edges: dict[int, list[_Packed]],
+        inside: _Scored,
     ) -> None:
         """Under unary steps. A symbol that gets a better score is taken again, once for each other symbol at most."""
-        fresh, closed = self._pruned(inside), set[int]()
-        least = next(iter(fresh.values()), 0) - self.beam.margin
+        fresh, closed = self._pruned(inside, margin), set[int]()
+        least = next(iter(fresh.values()), 0) - margin
         for _ in range(CATEGORIES.most):
             better = {}
             for symbol in fresh:
@@ -238,16 +267,22 @@ class BeamForest(Forest):
         best = max(phrases, key=lambda each: symbols[each] + self._unfilled[each], default=-1)
         return best, self._unfilled[best] if phrases else 0
 
-    def _set_aside(self, start: int, split: int, end: int, edges: dict[int, list[_Packed]], inside: _Scored) -> None:
+    def _set_aside(
+        self, start: int, split: int, end: int, least: float, edges: dict[int, list[_Packed]], inside: _Scored
+    ) -> None:
         """Each symbol of the head's side goes on over the other side, which is its best symbol or a bare word."""
         lefts, rights = self._kept[start][split], self._kept[split][end]
         is_left, own = self.scores.fragment(start, split, end)
+        if self._best[start][split] + self._best[split][end] + own < least:
+            return
         if next(iter(rights if is_left else lefts)) in self._terminals:
             is_left = not is_left
         hosts, others = (rights, lefts) if is_left else (lefts, rights)
         other, unfilled = self._best_fragment(others)
         own += unfilled
         for host, score in hosts.items() if other >= 0 else ():
+            if score + others[other] + own < least:
+                break
             if host not in self._terminals and self.combiner.categories[host] is not None:
                 packed = (_ASIDE_LEFT, other, split, host, own) if is_left else (_ASIDE_RIGHT, host, split, other, own)
                 edges[host].append(packed)

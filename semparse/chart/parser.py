@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from semparse.chart.kernel import RuleArrays
     from semparse.chart.scoring.scorer import SentenceScores
 
-MAX_ENTRIES = 30_000  # that sentences have brought, before the parser is made anew
+MAX_ENTRIES = 120_000  # that sentences have brought, before the parser is made anew
 
 # The kernel takes about as long to start as the general chart takes for this many edges.
 _BUDGET = 400_000

@@ -20,7 +20,7 @@ COVER, _WIDE = Beam(span=5.5, margin=11, size=24, link=5, fragments=True), Beam(
 _DOUBT_IF_SHORT, _DOUBT_IF_LONG = 0.25, 0.05
 _PLAIN, _NATURAL = -0.25, -2.5  # a weight that needs no scorer's opinion, and one that forces no word or rule
 _SUSPECT, _STRAINED = -4, -5  # the score of a step that the scorer questions, and of a word's that it disbelieves
-_BETTER = 5  # by how much the scorer must prefer a reading to the one that written weights chose
+_BETTER, _SURER = 5, 0.05  # by how much the scorer must prefer a reading to that of written weights, and be surer
 _LIKELIER = 2.5  # by how much a sentence with another form of one word must outweigh what was typed
 
 
@@ -66,6 +66,8 @@ class Search:
             return False
         if (cover := self._cover).fragments or not cover.forest.root:
             return self._is_doubtful(exact)
+        if cover.written < exact.written and (cover.confidence or 0) < (exact.confidence or 0) + _SURER:
+            return False  # the links are the same, and what differs, such as scope, the scorer cannot see
         return sum(cover.scores) > sum(exact.scores) + _BETTER and cover.written > exact.written + _NATURAL
 
     def _is_doubtful(self, attempt: Attempt) -> bool:

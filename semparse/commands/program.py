@@ -33,7 +33,7 @@ class _Parser(ArgumentParser):
 
 def prepare_process() -> None:
     sys.setrecursionlimit(NESTING.default)
-    gc.set_threshold(200_000, 50, 100)  # grammars and charts are many small objects with few cycles
+    gc.set_threshold(700_000, 50, 100)  # grammars and charts are many small objects with few cycles
     atexit.register(gc.freeze)  # and need not be searched for cycles on the way out
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(variable, "1")

@@ -208,8 +208,10 @@ class Loader:
                 families.ending(tree)
             case "quoted", [name, shifted]:
                 families.lexicon.quoted[Const(name.text)] = Const(shifted.text)
-            case "repair", length:
-                families.lexicon.repairs, families.lexicon.long_word = True, int(length[0].text) if length else 0
+            case "repair", given:
+                option, lexicon = given[0].text if given else "0", families.lexicon
+                lexicon.repairs, lexicon.real_words = True, option == "real"
+                lexicon.long_word = 0 if lexicon.real_words else int(option)
             case "unary_rule", _ if isinstance(reader, CcgReader):
                 draft.add_unary_rule(reader.unary_rule(tree))
             case "combinators", _:

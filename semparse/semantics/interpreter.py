@@ -103,7 +103,8 @@ class Interpreter:
     def _with_fragments(self, meaning: Term, derivation: Derivation) -> Term:
         """With a conjunct `fragment(m)` for the meaning of each phrase that was set aside."""
         aside = [self._composer.meaning(each) for each in fragments(derivation) if type(each) is Derivation]
-        said = [App(Const("fragment"), (Op("island", (each,)),)) for each in aside if each and _has_content(each)]
+        phrases = [_as_quantifier(each) for each in aside if each and _has_content(each)]
+        said = [App(Const("fragment"), (Op("island", (each,)),)) for each in phrases]
         return connect("and", *[Op("island", (meaning,))] if meaning != TRUE else [], *said) if said else meaning
 
     def _scopings(self, meaning: Term, derivation: Derivation) -> Iterator[Term]:
@@ -128,6 +129,11 @@ class Interpreter:
 
     def _meanings(self, run: Run) -> Hashable:
         return tuple([self._composer.meaning(part) for part in run if type(part) is Derivation])
+
+
+def _as_quantifier(meaning: Term) -> Term:
+    """A noun phrase on its own has nothing to take scope over."""
+    return meaning.args[0] if type(meaning) is Op and meaning.name == "scope" else meaning
 
 
 def _has_content(meaning: Term) -> bool:

@@ -185,7 +185,10 @@ class _QuantifierRaising:
         for nucleus in self.resolve(rest, depth + 1, True, parent, mark):
             scope = bind("lambda", variable, nucleus)
             for quantifier in self.resolve(skeleton, depth + 1, True):
-                yield instantiate(abstract(quantifier, _NUCLEUS), scope)
+                landed = instantiate(abstract(quantifier, _NUCLEUS), scope)
+                # A mark that the quantifier hands to its scope, as in `almost(island(Q(y)))`, has not landed yet.
+                waiting = any(marks_in(quantifier, islands=True))
+                yield from self.resolve(landed, depth, True) if waiting else [landed]
 
     def below(self, term: Term, depth: int, in_event: bool = False) -> Iterator[Term]:
         in_event = is_predication(term, in_event)
@@ -235,5 +238,8 @@ def _product(items: Sequence[Term], options: Callable[[Term], Iterator[Term]]) -
         return
     half = len(items) // 2
     for left in _product(items[:half], options):
+        right = None
         for right in _product(items[half:], options):
             yield left + right
+        if right is None:  # nor will it have any for another left
+            return

@@ -17,7 +17,7 @@ PCFG = "S -> S S [0.3] | A 'b' A [0.2] | A [0.5]\nA -> 'a' [0.6] | 'b' [0.3] | A
 class Indifferent:
     """A scorer that leaves all to the written weights."""
 
-    written = 1
+    weight = written = 1
 
     def __init__(self, length):
         self.spans = [[0.0] * (length + 1) for _ in range(length + 1)]

@@ -22,6 +22,7 @@ Weights = Mapping[str, Any]  # numpy's arrays, or torch's in training
 
 ROOT = "<root>"
 LAYERS = 3
+_TEMPERATURE = 2  # a network is too sure of text that it was not trained on
 
 
 class Posteriors(NamedTuple):
@@ -105,5 +106,5 @@ class Network:
 
 
 def _softmax(logits: Floats) -> Floats:
-    scores: Floats = np.exp(logits - logits.max(-1, keepdims=True))
+    scores: Floats = np.exp((logits - logits.max(-1, keepdims=True)) / _TEMPERATURE)
     return np.asarray(scores / scores.sum(-1, keepdims=True), np.float32)

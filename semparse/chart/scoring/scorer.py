@@ -28,6 +28,7 @@ UNSEEN_CHANGE, UNSEEN_LINK = 0.05, 0.02
 _LIKELY = 0.03  # the least probability of a tag that opens its class
 _FRAGMENT_PRICE, _MARK_PRICE = 11.0, 7.0
 _WRITTEN = 0.3
+_IDIOM = 1.5  # for each further word of one entry, such as "a lot of", which a treebank takes apart
 _MOST_LOST = 4.0  # for one word, since the treebank and the grammar may just disagree
 _LEAST = math.exp(-2 * _MOST_LOST)
 
@@ -110,7 +111,7 @@ class SentenceScores:
         self._combinations: dict[tuple[int, int], Callable[[int, int], float]] = {}
 
     def phrase(self, start: int, end: int) -> float:
-        return -self.weight * min(self.spans[start][end], _MOST_LOST) / 4
+        return _IDIOM * (end - start - 1) - self.weight * min(self.spans[start][end], _MOST_LOST) / 4
 
     def changes(self, start: int, end: int) -> Callable[[int, int], float]:
         score, rows = self._changes[self.heads[start][end]].item, self.tables.change_rows

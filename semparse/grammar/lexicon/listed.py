@@ -42,6 +42,7 @@ class Lexicon:
         self.endings: dict[str, tuple[str, ...]] = {}
         self.quoted: dict[Term, Term] = {}  # what each indexical becomes inside quotation marks
         self.repairs = False
+        self.real_words = False  # whether one of those is repaired too, where nothing parses
         self.long_word = 0  # if above 0, only a word of so many letters is repaired, and only to a near listed one
         self.definitions: Mapping[Term, Term] = {}
         self.factors: Factors = {}

@@ -10,9 +10,10 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Iterator
 
 MAX_CANDIDATES = 12
-_SHORTEST, _TWO_TYPOS = 3, range(6, 17)  # lengths of a token
+_SHORTEST, _TWO_TYPOS = 3, range(6, 17)  # lengths: of a dictionary's word that may be meant, and of a token
 _SHORTEST_NAME = 7  # shorter names are too often one letter apart
 _SWAPPED, _DROPPED, _DOUBLED, _JOINED, _ADDED, _CHANGED = 0.01, 0.01, 0.01, 0.005, 0.002, 0.002
+COMMON_TYPO = min(_SWAPPED, _DROPPED, _DOUBLED)
 _UNLISTED = 0.02  # the prior of a word that only the dictionary has, against one of the grammar's or the world's
 _FIRST_LETTER = 0.2  # people seldom get it wrong
 
@@ -33,7 +34,7 @@ def candidates(
         if chance > found.get(words, 0):
             found[words] = chance
 
-    near = list(_edits(token, letters)) if len(token) >= _SHORTEST else []
+    near = list(_edits(token, letters))
     for word, chance in near:
         add((word,), chance * prior(word))
     for at in range(1, len(token)):
@@ -55,7 +56,8 @@ def name_candidates(token: str, named: Callable[[str], bool], letters: str) -> l
 
 def near_misses(token: str, listed: Callable[[str], bool], letters: str) -> list[tuple[Tokens, float]]:
     """Only the listed words that one typo explains, for a grammar in which most unknown words are new ones."""
-    found: dict[Tokens, float] = {(word,): chance for word, chance in _edits(token, letters) if listed(word)}
+    near = sorted((chance, word) for word, chance in _edits(token, letters) if listed(word))
+    found: dict[Tokens, float] = {(word,): chance for chance, word in near}
     return sorted(found.items(), key=lambda each: (-each[1], each[0]))[:MAX_CANDIDATES]
 
 

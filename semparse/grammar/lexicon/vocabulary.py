@@ -20,7 +20,7 @@ from semparse.grammar.lexicon import dictionary
 from semparse.grammar.lexicon.chain import LOWER_CASE, OTHER_CLASS, Chain, distinct, is_code, is_name, weighed
 from semparse.grammar.lexicon.listed import Lexicon
 from semparse.grammar.lexicon.paradigms import MAX_LETTERS
-from semparse.grammar.lexicon.repair import candidates, name_candidates, near_misses
+from semparse.grammar.lexicon.repair import COMMON_TYPO, candidates, name_candidates, near_misses
 from semparse.grammar.lexicon.sources import WordSource, last_words, source_matches
 from semparse.grammar.punctuation import quoted_chunks
 from semparse.grammar.rules import Match, Rule, Word
@@ -168,21 +168,25 @@ class OpenVocabulary(Vocabulary):
         longer += source_matches(chain, self._source, tokens) if self._source else ()
         covered = {at for match in longer for at in range(match.start, match.end)}
         for at, options in enumerate(lattice.places):
+            opens = at == first or (
+                at in lattice.quoted and at - 1 not in lattice.quoted
+            )  # so its capital says nothing
             for word, weight in options.items():
-                rules = chain.entries(word, at == first)
+                rules = chain.entries(word, opens)
                 spellings = tuple(chain.in_rules.intersection({word, chain.lowered(word)}))
                 if at not in covered and not spellings:
-                    rules += self._stand_in(word, at == first, tags[at]) if not rules else ()
-                    rules += chain.guessed(word, at == first) if not self.guesses else ()
+                    rules += self._stand_in(word, opens, tags[at]) if not rules else ()
+                    rules += chain.guessed(word, opens) if not self.guesses else ()
                 for kind in dict.fromkeys(filter(None, map(_CLASS_OF.get, likely[at]))) if likely else ():
-                    rules += chain.tagged(word, at == first, kind)
+                    rules += chain.tagged(word, opens, kind)
                 longer.append(Match(at, at + 1, tuple(weighed(rules, weight)), spellings))
         for (start, end), word in lattice.hyphenated.items():
             rules = (*weighed(chain.entries(word, True), OTHER_CLASS), *weighed(chain.guessed(word, True), WHOLE))
             longer.append(Match(start, end, rules))
         for match in longer:
             if match.rules or match.spellings:
-                found[match.start, match.end].append(self._shifted(match) if match.start in lattice.quoted else match)
+                quoted = match.start in lattice.quoted and tokens[match.start].isalpha()
+                found[match.start, match.end].append(self._shifted(match) if quoted else match)
         return [some[0] if len(some) == 1 else _merged(some) for some in found.values()]
 
     def _shifted(self, match: Match) -> Match:
@@ -250,6 +254,22 @@ class OpenVocabulary(Vocabulary):
                 elif self._source:
                     found[at] = name_candidates(word, self._source.has_word, self._letters)
         return found
+
+    def real_word_typos(self, lattice: Lattice) -> dict[int, Choices]:
+        """By place, the grammar's words that a real word is one typo from.
+
+        A word that the grammar lacks is likely meant as it stands, unless a letter is doubled, dropped or swapped.
+        """
+        found = {}
+        for at, token in enumerate(lattice.tokens):
+            if token.isalpha() and len(word := token.lower()) <= MAX_LETTERS and not self._in_source(word):
+                near = near_misses(word, self.words.__contains__, self._letters)
+                least = 0 if self.lists(word) else COMMON_TYPO
+                found[at] = [(meant, chance) for meant, chance in near if meant != (word,) and chance >= least]
+        return {at: some for at, some in found.items() if some}
+
+    def function_words_near(self, token: str) -> Choices:
+        return near_misses(token.lower(), lambda word: word in self.words and self.chain.is_closed(word), self._letters)
 
     def _corrections(self, word: str) -> Choices:
         clipped = (self._core(f"{word[:at]}'{word[at:]}", False) for at in (-1, -2) if len(word) > -at)
