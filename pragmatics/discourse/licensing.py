@@ -51,7 +51,10 @@ def _unlicensed(paths: list[_Path], declared: Declarations) -> Iterator[str]:
         if word.replace(" ", "_") not in item.names["words"] or item.lines(entry.category, "except"):
             continue
         domains = [_domain(each) for each in paths[:at] if _is_licensor(each[-1], item)]
-        if not any(node in domains or item.lines(node.category, "clause") for node in path):
+        around = [*path, *path[-2].children[:1]] if path[1:] else path  # with the clause that it follows: "at all"
+        if not any(node in domains for node in around) and not any(
+            item.lines(each.category, "clause") for each in path
+        ):
             yield f'"{word}" needs a negation, a question or a condition above it'
 
 

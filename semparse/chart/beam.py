@@ -96,7 +96,7 @@ class BeamForest(Forest):
         self._edges: dict[tuple[int, int], dict[int, list[_Packed]]] = {}
         self._inside: dict[tuple[int, int], _Scored] = {}
         self._kept: list[dict[int, _Scored]] = [{} for _ in range(max(ends) + 1)]  # by start, and then by end
-        self._best: list[dict[int, float]] = [{} for _ in self._kept]  # the best score that each cell keeps
+        self._highest: list[dict[int, float]] = [{} for _ in self._kept]  # the best score that each cell keeps
         self._words: dict[tuple[int, int], list[int]] = defaultdict(list)
         self._unfilled: Memo[int, float] = Memo(lambda symbol: -_UNFILLED * _arity(combiner.categories[symbol]))
         self._discount = scores.written - 1
@@ -209,21 +209,21 @@ class BeamForest(Forest):
         EDGES.check(self._work, "the chart has grown too large")
         self._edges[start, end], self._inside[start, end] = edges, dict(inside)
         kept = self._kept[start][end] = self._pruned(inside, margin, bool(words)) | dict.fromkeys(words, 0.0)
-        self._best[start][end] = max(kept.values())
+        self._highest[start][end] = max(kept.values())
 
     def _splits(self, start: int, end: int, forced: bool) -> list[tuple[float, int]]:
         """Those worth trying, best first, each after the most that a join there can score."""
         found = []
-        for split, best in self._best[start].items():
-            if end in self._best[split]:
+        for split, best in self._highest[start].items():
+            if end in self._highest[split]:
                 loss = self.scores.unlinked(start, split, end)
                 if forced or loss <= self.beam.link:
-                    found.append((best + self._best[split][end] - self.scores.weight * loss, split))
+                    found.append((best + self._highest[split][end] - self.scores.weight * loss, split))
         return sorted(found, reverse=True)
 
     def _near(self, start: int, end: int, margin: float) -> _Scored:
         """A cell's symbols that trail its best by no more than this."""
-        kept, least = self._kept[start][end], self._best[start][end] - margin
+        kept, least = self._kept[start][end], self._highest[start][end] - margin
         return kept if margin >= self.beam.margin else {each: score for each, score in kept.items() if score >= least}
 
     def _pruned(self, inside: _Scored, margin: float, lexical: bool = False) -> _Scored:
@@ -273,7 +273,7 @@ class BeamForest(Forest):
         """Each symbol of the head's side goes on over the other side, which is its best symbol or a bare word."""
         lefts, rights = self._kept[start][split], self._kept[split][end]
         is_left, own = self.scores.fragment(start, split, end)
-        if self._best[start][split] + self._best[split][end] + own < least:
+        if self._highest[start][split] + self._highest[split][end] + own < least:
             return
         if next(iter(rights if is_left else lefts)) in self._terminals:
             is_left = not is_left

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from semparse import Reasoner, SemparseError, load_grammar
+from semparse.chart.scoring.model import read_scorer
 
 LONG = "The committee that the mayor appointed has published a long report on the state of the roads in the city"
 ROWS = ["dogs NNS 2 nsubj", "chase VBP 0 root", "cats NNS 2 obj"], ["cats NNS 2 nsubj", "sleep VBP 0 root"]
@@ -113,3 +114,43 @@ def test_a_file_that_is_no_scorer_is_named(semparse):
     Path("s.npz").write_text("PK")
     Path("g.cfg").write_text("S -> 'a'\n%scorer s.npz")
     assert "s.npz is not a scorer" in semparse("parse", "--json", "-g", "g.cfg", "a").out
+
+
+def test_a_scorer_reads_an_encoder_from_a_folder(semparse):
+    transformers = pytest.importorskip("transformers")
+    Path("tiny").mkdir()
+    Path("tiny/vocab.txt").write_text("[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\ndog\ncat\n##s\nchase\nsleep\n")
+    sizes = {"hidden_size": 8, "num_hidden_layers": 2, "num_attention_heads": 1, "intermediate_size": 8}
+    transformers.BertModel(transformers.BertConfig(vocab_size=10, **sizes)).save_pretrained("tiny")
+    Path("g.cfg").write_text(GRAMMARS["g.cfg"])
+    Path("t.conllu").write_text(TREEBANK)
+    learn = "learn", "scorer", "t.conllu", "-g", "g.cfg", "-o", "s.npz", "--epochs", 2, "--encoder"
+    assert "cannot load the encoder" in semparse(*learn, Path.cwd()).err
+    assert semparse(*learn, "tiny").status == 0
+    assert read_scorer(Path("s.npz").resolve()).weights["input0"].shape[1] == 128 + 8
+    Path("g.cfg").write_text(GRAMMARS["g.cfg"] + "%scorer s.npz\n")
+    assert semparse("parse", "--json", "-g", "g.cfg", "dogs chase cats").records[0]["confidence"] > 0
+
+
+@pytest.mark.parametrize(
+    ("sentence", "formula"),
+    [
+        ('Ann said "I sing"', "say(ann,sing(quoted_speaker))"),
+        ("Ann said “you see me”", "say(ann,see(quoted_hearer,quoted_speaker))"),
+        ("I said 'we don't sing'", "say(speaker,-sing(quoted_speakers))"),
+        ('I love you," Ann told me.', "tell(ann,speaker,love(quoted_speaker,quoted_hearer))"),
+        ('Ann asked, "Who sings?"', r"ask(ann,\x.sing(x))"),
+        ('"I sing."', "sing(speaker)"),
+        ('I like the "best" and you like me', "like(hearer,speaker)"),
+        ("Ann saw Bill,Sue and me", "see(ann,sue) & see(ann,speaker)"),
+        ("Almost half of the children sang", r"almost(((2 * count(\y.(child(y) & sing(y))))"),
+    ],
+)
+def test_marks_as_people_type_them(semparse, sentence, formula):
+    assert formula in semparse("parse", "--json", sentence).records[0]["readings"][0]["formula"]
+
+
+def test_parse_does_not_stand_by_a_reading_that_is_objected_to(semparse):
+    ran = semparse("parse", "--json", "Ann hurt himself")
+    assert (ran.status, ran.records[0]["status"]) == (1, "partial")
+    assert ran.records[0]["message"] == 'partial: "himself" does not agree with "Ann"'

@@ -152,7 +152,16 @@ def test_a_length_keeps_repair_to_long_words_with_one_slip():
     assert found == [{"traingle": "triangle"}, {}, {}]
 
 
-def test_a_real_word_is_never_repaired():
+def test_one_real_word_is_repaired_on_request_where_nothing_parses():
+    bold = extended("%repair real")
+    assert bold.parse("The dog sings").repairs == {}
+    assert bold.parse("Thee dog sings").repairs == {"Thee": "the"}
+    assert bold.parse("Thee traingle sings").repairs == {"Thee": "the", "traingle": "triangle"}
+    with pytest.raises(UnknownWordError):  # a changed letter more likely makes another word
+        bold.parse("thy dog sings")
+
+
+def test_a_real_word_is_not_repaired_unasked():
     with pytest.raises(UnknownWordError):
         REPAIRING.parse("thy dog sings")
 

@@ -1,0 +1,55 @@
+import pytest
+
+import pragmatics
+from semparse import load_grammar
+
+ENGLISH = load_grammar("english")
+
+
+def objections(sentence):
+    return next(ENGLISH.parse(sentence).readings([pragmatics.licensing])).objections
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Bill has not ever sung",
+        "Has Bill ever sung?",
+        "Nobody in the town ever sang",
+        "Only Bill would ever sing",
+        "If Bill ever sings, Ann will leave",
+        "Ann doubts that Bill ever sang",
+        "This is the best film that I have ever seen",
+        "Few dogs bark at all",
+        "Ann hurt herself",
+        "Zorg hurt herself",
+        "Ann and I hurt ourselves",
+        "Everyone hurt themselves",
+        "Wash yourself!",
+        "Ann knows the boy who hurt himself",
+        "Ann persuaded Bill to wash himself",
+        "The mother of Bill talks to herself",
+    ],
+)
+def test_no_objection(sentence):
+    assert not objections(sentence)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "objection"),
+    [
+        ("Bill has ever sung", '"ever" needs a negation'),
+        ("The boys who did not sing have ever danced", '"ever" needs a negation'),
+        ("Every boy has ever sung", '"ever" needs a negation'),
+        ("Bill sings anymore", '"anymore" needs a negation'),
+        ("Ann hurt himself", '"himself" does not agree with "Ann"'),
+        ("They hurt myself", '"myself" does not agree with "they"'),
+        ("I hurt themselves", '"themselves" does not agree with "I"'),
+        ("The woman hurt itself", '"itself" does not agree with "the woman"'),
+        ("The dogs did not hurt itself", '"itself" does not agree with "the dogs"'),
+        ("Ann thinks that Bill hurt herself", '"herself" does not agree with "Bill"'),
+    ],
+)
+def test_objection(sentence, objection):
+    (found,) = objections(sentence)
+    assert found.startswith(objection)
