@@ -105,7 +105,8 @@ class Suitability(NamedTuple):
         if kinds & lines["prefers"]:
             return GUESS
         if type(referent.identity) is Const:
-            return GUESS if self.turn - referent.turn <= RECENT else None
+            guess = GUESS if lines["prefers"] else NO_SUBJECT + GUESS  # a name is more often a person's than a thing's
+            return guess if self.turn - referent.turn <= RECENT else None
         if not lines["prefers"]:
             return 0
         return None if referent.mention.oblique else STRETCH  # "By this time her skin itched"

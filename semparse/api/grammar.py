@@ -116,7 +116,7 @@ class Grammar:
 
     def sentences(self, text: str) -> list[str]:
         """A text as its sentences."""
-        return split_sentences(text, self.vocabulary.lists)
+        return split_sentences(text, lambda word: self.vocabulary.lists(word) or self.loose.vocabulary.lists(word))
 
     def parse(
         self,

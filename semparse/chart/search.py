@@ -73,6 +73,8 @@ class Search:
     def _is_doubtful(self, attempt: Attempt) -> bool:
         if attempt.written > _NATURAL or attempt.confidence is None:
             return False
+        if all(token in attempt.guesses for token in attempt.tokens if token.isalpha()):  # as in another language
+            return True
         if self.length <= _VERY_SHORT and not self._exact.forest.root:
             return True
         if self.length > SHORT:

@@ -8,7 +8,6 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -18,6 +17,7 @@ from semparse.files import reading
 from semparse.json_text import NotJson, decode_json
 from semparse.source import NOT_UTF8, UNDECODED
 
+_BULLET = re.compile(r"(?:[-*•]|\d{1,2}[.)])\s+")
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _load_world = lru_cache(maxsize=4)(load_world)  # the lines of a batch often name the same one
 
@@ -66,10 +66,17 @@ def read_inputs(options: Namespace) -> Iterator[Input]:
 
 
 def _paragraphs(lines: Iterator[Input]) -> Iterator[Input]:
-    """Lines of text are joined, up to a blank one. Such lines have numbers that follow on from each other."""
-    for _, run in groupby(enumerate(lines), lambda each: int(each[1].place.rpartition(":")[2]) - each[0]):
-        joined = [given for _, given in run]
-        yield Input(" ".join(each.line for each in joined), joined[0].place)
+    """Lines of text are joined, up to a blank one or an item of a list. A blank one shows as a gap in their numbers."""
+    paragraph, last = None, 0
+    for given in lines:
+        number, bullet = int(given.place.rpartition(":")[2]), _BULLET.match(given.line)
+        if paragraph and number == last + 1 and not bullet:
+            paragraph = Input(f"{paragraph.line} {given.line}", paragraph.place)
+        else:
+            yield from filter(None, [paragraph])
+            paragraph = Input(given.line[bullet.end() if bullet else 0 :], given.place)
+        last = number
+    yield from filter(None, [paragraph])
 
 
 def read_lines(name: str) -> Iterator[Input]:

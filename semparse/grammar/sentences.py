@@ -9,6 +9,7 @@ from semparse.grammar.punctuation import STOPS
 from semparse.source import plain
 
 _UNSPACED_STOP = re.compile(r"(?<=[。？！])(?=\w)")
+_WORD = re.compile(r"""["“](?=\S)[^"“”]{1,200}(?<=\S)["”]\S*|\S+""")  # or a short quotation
 _INITIALS = re.compile(r"(?:[A-Z]\.)+|(?:[a-z]\.){2,}")
 _CLOSING, _OPENING = "\"'”’)]", "\"'“‘(["
 
@@ -17,13 +18,13 @@ def split_sentences(text: str, lists: Callable[[str], bool]) -> list[str]:
     """A stop ends a sentence, unless it belongs to a word that the grammar `lists`, such as "Dr.".
 
     After initials, or inside closing marks, it does so only before a capital: "in the U.S. She", but not "J. Smith",
-    where the grammar has no word "smith".
+    where the grammar has no word "smith". A short quotation stays whole, with whoever is said to speak it.
     """
-    words, found = _UNSPACED_STOP.sub(" ", plain(text)).split(), [""]
+    words, found = _WORD.findall(_UNSPACED_STOP.sub(" ", plain(text))), [""]
     for word, following in zip(words, [*words[1:], ""], strict=False):
-        found[-1] += " " + word
-        bare, following = word.rstrip(_CLOSING), following.lstrip(_OPENING)
-        if not bare.endswith(tuple(STOPS)) or (bare not in STOPS and lists(bare)):
+        found[-1] += " " + " ".join(word.split())
+        bare, following = word.rstrip(_CLOSING), following.lstrip(_OPENING).partition(" ")[0] or following
+        if not following or not bare.endswith(tuple(STOPS)) or (bare not in STOPS and lists(bare)):
             continue
         if _INITIALS.fullmatch(bare):
             ends = following.istitle() and lists(following.lower())

@@ -123,6 +123,7 @@ def _table() -> Iterator[Operator]:
         yield Operator(name, "world", (E, E), T)
     yield Operator("fragment", "discourse", (_A,), T)  # in a partial reading, a phrase that was set aside
     yield Operator("fixed", "discourse", (), _A)  # scope(Q, fixed) keeps to the order of the words
+    yield Operator("over_negation", "discourse", (), _A)  # scope(Q, over_negation) goes above a negation first
     yield Operator("instead", "discourse", (T,), T)  # beside a gap, displaces its like in the copy
     yield Operator("asked", "discourse", (), _SET)  # in a short answer, the open question
     yield Operator("etc", "discourse", (), _A)  # in a convention's pattern, any further arguments

@@ -6,7 +6,8 @@ the meaning: at the lowest formula that holds all its copies, or above a negatio
 quantifier or a clause-taking predicate. The order of the words comes first. There can be factorially many
 scopings, so they are made one at a time.
 
-`scope(Q, fixed)` keeps to the order of the words. `outscopes(x, p)` is `p`, but the marks in `x` land outside it.
+`scope(Q, fixed)` keeps to the order of the words, and `scope(Q, over_negation)` goes above a negation first.
+`outscopes(x, p)` is `p`, but the marks in `x` land outside it.
 """
 
 from __future__ import annotations
@@ -48,7 +49,7 @@ from semparse.semantics.sites import (
 _NUCLEUS = Free("%nucleus")  # stands for a quantifier's scope while its restrictor is worked on
 _SCOPE = Bind("lambda", _NUCLEUS)
 _HINTS = "xyzwuv"
-_FIXED = Const("fixed")
+_FIXED, _OVER_NEGATION = Const("fixed"), Const("over_negation")
 
 
 def scopings(term: Term, predicates: Collection[Term] = ()) -> Iterator[Term]:
@@ -166,13 +167,14 @@ class _QuantifierRaising:
                 movable = [mark for mark in movable if not _commutes_with(mark, previous, fresh(_SCOPE, depth - 1))]
             turn = _operator_position(term) if movable else (0, 0)
             movable = [mark for mark in movable if _FIXED not in mark.args or _in_order(mark, term, lowest, turn)]
-            early = sum(_position(mark) < turn for mark in movable)
-            for mark in movable[:early]:
+            early = [m for m in movable if _position(m) < turn or (_OVER_NEGATION in m.args and is_any(term, "not"))]
+            for mark in early:
                 yield from self.land(mark, term, depth, parent)
-            if not lowest and not any(_FIXED in mark.args for mark in movable[:early]):
+            if not lowest and not any(_FIXED in mark.args for mark in early):
                 yield from self.below(term, depth)
-            for mark in movable[early:]:
-                yield from self.land(mark, term, depth, parent)
+            for mark in movable:
+                if mark not in early:
+                    yield from self.land(mark, term, depth, parent)
 
     def land(self, mark: Op, term: Term, depth: int, parent: Term | None) -> Iterator[Term]:
         self.landings += 1

@@ -154,3 +154,25 @@ def test_parse_does_not_stand_by_a_reading_that_is_objected_to(semparse):
     ran = semparse("parse", "--json", "Ann hurt himself")
     assert (ran.status, ran.records[0]["status"]) == (1, "partial")
     assert ran.records[0]["message"] == 'partial: "himself" does not agree with "Ann"'
+
+
+def test_an_abbreviation_or_a_stop_in_a_quotation_ends_no_sentence_but_an_item_of_a_list_does(semparse):
+    Path("text").write_text('Ann left on Jan. 5. "I sang. It rained," she said. We need:\n- two eggs\n2. no milk\n')
+    records = semparse("parse", "--json", "--text", "-i", "text").records
+    assert [each["sentence"] for each in records] == [
+        "Ann left on Jan. 5.",
+        '"I sang. It rained," she said.',
+        "We need:",
+        "two eggs",
+        "no milk",
+    ]
+    assert records[1]["readings"][0]["formula"].startswith("say(ann,")
+
+
+def test_a_sentence_of_guessed_words_alone_is_not_ok(semparse):
+    assert semparse("parse", "--json", "这是一个句子。").records[0]["status"] != "ok"
+
+
+def test_it_is_sooner_a_thing_than_someone_of_unknown_name(semparse):
+    records = semparse("parse", "--json", "Smith bought a laptop. It broke.").records
+    assert records[1]["readings"][0]["resolutions"][0]["antecedent"] == "a laptop"
