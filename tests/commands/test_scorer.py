@@ -166,7 +166,12 @@ def test_an_abbreviation_or_a_stop_in_a_quotation_ends_no_sentence_but_an_item_o
         "two eggs",
         "no milk",
     ]
-    assert records[1]["readings"][0]["formula"].startswith("say(ann,")
+    assert records[1]["readings"][0]["formula"].startswith("say(ann,(sing(quoted_speaker) & rain(")
+
+
+def test_the_second_sentence_of_a_quotation_is_not_asserted(semparse):
+    record = semparse("parse", "--json", 'Ann said, "We won the game. The fans were happy."').records[0]
+    assert record["readings"][0]["formula"].startswith("say(ann,(win(")
 
 
 def test_a_sentence_of_guessed_words_alone_is_not_ok(semparse):
@@ -176,3 +181,8 @@ def test_a_sentence_of_guessed_words_alone_is_not_ok(semparse):
 def test_it_is_sooner_a_thing_than_someone_of_unknown_name(semparse):
     records = semparse("parse", "--json", "Smith bought a laptop. It broke.").records
     assert records[1]["readings"][0]["resolutions"][0]["antecedent"] == "a laptop"
+
+
+def test_clauses_side_by_side_keep_their_order_for_pronouns(semparse):
+    record = semparse("parse", "--json", "Ann bought a car, she loves it very much.").records[0]
+    assert [each["antecedent"] for each in record["readings"][0]["resolutions"]] == ["Ann", "a car"]

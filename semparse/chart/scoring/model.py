@@ -64,4 +64,10 @@ def learnt_scorer(path: Path, combiner: Combiner) -> Callable[[tuple[str, ...]],
     """It keeps the scores of its latest sentences, since a beam that fails is widened."""
     model = read_scorer(path)
     network, tables = model.network, ChartTables(model.tables, combiner)
-    return lru_cache(maxsize=8)(lambda tokens: SentenceScores(tables, network(tokens)))
+    return lru_cache(maxsize=8)(lambda tokens: SentenceScores(tables, network(_as_one_sentence(tokens))))
+
+
+def _as_one_sentence(tokens: Sequence[str]) -> Sequence[str]:
+    """A quotation may hold a full stop. A treebank's sentences never do, but a semicolon joins clauses as it would."""
+    last = max((at for at, token in enumerate(tokens) if token.isalnum()), default=0)
+    return tuple(";" if token == "." and at < last else token for at, token in enumerate(tokens))
