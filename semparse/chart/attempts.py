@@ -147,10 +147,17 @@ class SentenceParser:
         return Attempt(self, tokens, terminals, forest, guesses)
 
     def _in_beam(
-        self, tokens: Tokens, terminals: Tokens, matches: list[Match] | None, ends: Sequence[int]
+        self,
+        tokens: Tokens,
+        terminals: Tokens,
+        matches: list[Match] | None,
+        ends: Sequence[int],
+        brackets: Iterable[tuple[int, int]] = (),
     ) -> Forest | None:
         if not self.beam or not (scores := self._scores(tokens)):
             return None
+        for bracket in brackets:
+            scores = scores.bracketed(*bracket)
         return self.parser.parse_in_beam(terminals, matches, ends, self.root, self.beam, scores)
 
     def _scores(self, tokens: Tokens) -> SentenceScores | None:
@@ -179,7 +186,7 @@ class SentenceParser:
 
     def _forest(self, lattice: Lattice, matches: list[Match]) -> Forest:
         tokens = lattice.tokens
-        if scored := self._in_beam(tokens, tokens, matches, lattice.ends):
+        if scored := self._in_beam(tokens, tokens, matches, lattice.ends, lattice.speeches()):
             return scored
         forest = self.parser.parse_matches(tokens, matches, self.root)
         for end in lattice.ends:

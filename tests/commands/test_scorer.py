@@ -170,8 +170,8 @@ def test_an_abbreviation_or_a_stop_in_a_quotation_ends_no_sentence_but_an_item_o
 
 
 def test_the_second_sentence_of_a_quotation_is_not_asserted(semparse):
-    record = semparse("parse", "--json", 'Ann said, "We won the game. The fans were happy."').records[0]
-    assert record["readings"][0]["formula"].startswith("say(ann,(win(")
+    record = semparse("parse", "--json", 'Ann wrote: "The house is cold. Nothing works."').records[0]
+    assert record["readings"][0]["formula"] == "write(ann,(cold(iota x.house(x)) & -exists x.work(x)))"
 
 
 def test_a_sentence_of_guessed_words_alone_is_not_ok(semparse):

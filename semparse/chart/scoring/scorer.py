@@ -9,6 +9,7 @@ Cost: cubic in the sentence, in array operations.
 
 from __future__ import annotations
 
+import copy
 import math
 import re
 from collections.abc import Callable, Collection, Sequence
@@ -109,6 +110,15 @@ class SentenceScores:
         self.tags = [tables.tags[each > _LIKELY].tolist() for each in posteriors.supertags @ tables.tag_sums]
         self.heads, self.spans = _spans(heads, self._siblings, 1 - marks)
         self._combinations: dict[tuple[int, int], Callable[[int, int], float]] = {}
+
+    def bracketed(self, first: int, last: int) -> SentenceScores:
+        """Where the words from `first` up to `last` must be a constituent."""
+        scores = copy.copy(self)
+        scores.spans = [
+            [math.inf if i < first < j < last or first < i < last < j else loss for j, loss in enumerate(row)]
+            for i, row in enumerate(self.spans)
+        ]
+        return scores
 
     def phrase(self, start: int, end: int) -> float:
         return _IDIOM * (end - start - 1) - self.weight * min(self.spans[start][end], _MOST_LOST) / 4

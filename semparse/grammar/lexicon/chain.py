@@ -133,7 +133,7 @@ class Chain:
         """What else a token may be if it is in this class, whatever its case and however it is listed."""
         word = self.lowered(token)
         if kind == "name":
-            possible = _NAME.fullmatch(token) and not self.is_closed(token)
+            possible = _NAME.fullmatch(token) and not self.is_closed(word if first else token)
             more = list(self.opened(kind, token, constant(token), 1)) if possible else []
         elif self.is_closed(word) and kind != "noun":  # as a mere adverb, "not" or "almost" would lose its force
             more = list(self.entries(word, False))

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
-from itertools import accumulate, islice, product
+from itertools import accumulate, groupby, islice, product
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -22,7 +22,7 @@ from semparse.grammar.lexicon.listed import Lexicon
 from semparse.grammar.lexicon.paradigms import MAX_LETTERS
 from semparse.grammar.lexicon.repair import COMMON_TYPO, candidates, name_candidates, near_misses
 from semparse.grammar.lexicon.sources import WordSource, last_words, source_matches
-from semparse.grammar.punctuation import quoted_chunks
+from semparse.grammar.punctuation import PUNCTUATION, STOPS, quoted_chunks
 from semparse.grammar.rules import Match, Rule, Word
 from semparse.grammar.segmentation import long_words
 from semparse.grammar.shapes import lower_cases, stand_ins
@@ -47,6 +47,14 @@ class Lattice(NamedTuple):
     ends: tuple[int, ...]  # how many places a sentence may take, best first; the first is as typed
     hyphenated: Mapping[tuple[int, int], str]  # the stretches that were typed as one word
     quoted: frozenset[int] = frozenset()  # the places inside quotation marks
+
+    def speeches(self) -> Iterator[tuple[int, int]]:
+        """From the first word to the last of each quotation that has several sentences."""
+        tokens = self.tokens
+        for quoted, run in groupby(range(len(tokens)), self.quoted.__contains__):
+            words = [at for at in run if quoted and tokens[at] not in PUNCTUATION]
+            if words and any(token in STOPS for token in tokens[words[0] : words[-1]]):
+                yield words[0], words[-1] + 1
 
     @property
     def tokens(self) -> Tokens:
@@ -168,9 +176,8 @@ class OpenVocabulary(Vocabulary):
         longer += source_matches(chain, self._source, tokens) if self._source else ()
         covered = {at for match in longer for at in range(match.start, match.end)}
         for at, options in enumerate(lattice.places):
-            opens = at == first or (
-                at in lattice.quoted and at - 1 not in lattice.quoted
-            )  # so its capital says nothing
+            quotation = at in lattice.quoted and at - 1 not in lattice.quoted
+            opens = at == first or quotation or (at > 0 and tokens[at - 1] in STOPS)  # so its capital says nothing
             for word, weight in options.items():
                 rules = chain.entries(word, opens)
                 spellings = tuple(chain.in_rules.intersection({word, chain.lowered(word)}))
