@@ -6,8 +6,7 @@ import re
 from fractions import Fraction
 
 from semparse.errors import SemparseError
-from semparse.json_text import read_json
-from semparse.source import NOT_UTF8, Source
+from semparse.source import NOT_UTF8
 from semparse.source import plain as plain_text
 from semparse.world.model import Entry, Model, build_model
 from semparse.world.names import Entity, as_number
@@ -18,14 +17,10 @@ _KINDS = {dict: "an object", list: "a list", bool: "a truth value", type(None): 
 
 def model_from_json(data: object, name: str = "world") -> Model:
     """The world that an already decoded JSON object describes."""
-    return build_model(name, _entries(data, name))
+    return build_model(name, json_entries(data, name))
 
 
-def read_json_entries(source: Source) -> dict[str, Entry]:
-    return _entries(read_json(source), source.name)
-
-
-def _entries(data: object, name: str) -> dict[str, Entry]:
+def json_entries(data: object, name: str) -> dict[str, Entry]:
     if not isinstance(data, dict):
         raise SemparseError(f'{name}: expected an object such as {{"dog": ["rex"]}}, found {_kind(data)}')
     entries = {}

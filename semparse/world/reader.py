@@ -6,15 +6,16 @@ import re
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from semparse.errors import SemparseError, suggest
 from semparse.files import files_in, find, read_text, reading
+from semparse.json_text import read_json
 from semparse.limits import nesting_limit
 from semparse.logic import Const, Free, Op, Term, connect, free_variables, substitute, subterms
 from semparse.source import Source
 from semparse.world.attitudes import attitude_entries
-from semparse.world.json_reader import read_json_entries
+from semparse.world.json_reader import json_entries
 from semparse.world.model import Entry, Model, build_model, listed, sort_entries
 from semparse.world.names import Date, Entity, read_date
 from semparse.world.times import TENSES, time_entries
@@ -23,13 +24,24 @@ from semparse.world.valuation import Valuation, parse_valuation
 if TYPE_CHECKING:
     from semparse.world.tables import RawTable
 
-_CSV, _SQLITE = (".csv", ".tsv"), (".sqlite", ".sqlite3", ".db")
-_SPREADSHEETS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
-WORLD_SUFFIXES = (".val", ".json", *_CSV, *_SQLITE)
+CSV, PARQUET, DUCKDB = (".csv", ".tsv"), ".parquet", (".duckdb", ".ddb")
+_SQLITE, _WORKBOOKS = (".sqlite", ".sqlite3", ".db"), (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+WORLD_SUFFIXES = (".val", ".json", *CSV, *_SQLITE, *DUCKDB, PARQUET, *_WORKBOOKS)
 
 
 def find_world(name: str | Path, folder: Path = Path()) -> Path:
-    return find(name, "world", WORLD_SUFFIXES, folder, _CSV)
+    return find(name, "world", WORLD_SUFFIXES, folder, (*CSV, PARQUET))
+
+
+def is_url(name: str | Path) -> bool:
+    return isinstance(name, str) and bool(re.match(r"[A-Za-z][A-Za-z0-9+]+://", name))
+
+
+def is_in_place(path: Path) -> bool:
+    """Whether questions are put to it where it is: a database, a Parquet file, or a folder of only those."""
+    if path.is_dir():
+        return not files_in(path, CSV)
+    return path.suffix.lower() in (PARQUET, *DUCKDB) or _is_sqlite(path)
 
 
 def read_world(path: Path) -> Model:
@@ -44,11 +56,15 @@ def read_valuation(text: str, name: str = "world") -> Model:
     return reader.model(name, reader.valuation(Source(text.removeprefix("\ufeff"), name), Path()))
 
 
-def _is_database(path: Path) -> bool:
+def _is_sqlite(path: Path) -> bool:
     if path.suffix.lower() in WORLD_SUFFIXES or not path.is_file():  # a pipe can be read only once
         return path.suffix.lower() in _SQLITE
     with reading(path), path.open("rb") as file:
         return file.read(16) == b"SQLite format 3\0"
+
+
+def _are_records(value: object) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(each, dict) for each in value)
 
 
 def _flat(term: Term) -> Term:
@@ -85,28 +101,48 @@ class _WorldLoader:
     def read(self, path: Path) -> dict[str, Entry]:
         suffix = path.suffix.lower()
         if path.is_dir():
-            for member in files_in(path, _CSV):
+            for member in files_in(path, (*CSV, PARQUET)):
                 self.file(member)
-        elif suffix in _SPREADSHEETS:
+        elif suffix == ".numbers":
             raise SemparseError(f"'{path}' is a spreadsheet: save each of its sheets as CSV")
-        elif suffix in _CSV or _is_database(path):
+        elif suffix in DUCKDB:
+            raise SemparseError(f"'{path}' is a DuckDB database, which cannot be imported: give it as the world")
+        elif suffix in (*CSV, PARQUET, *_WORKBOOKS) or _is_sqlite(path):
             self.tables(path)
         else:
             source = Source(read_text(path), str(path))
             if suffix not in WORLD_SUFFIXES and not re.search(r"=>|⇒|^\s*%", source.text, re.MULTILINE):
                 kinds = "a table's name ends in .csv or .tsv, and JSON's in .json"
                 raise source.error(0, f"this is not a valuation, such as dog => {{rex}}: {kinds}")
-            return read_json_entries(source) if suffix == ".json" else self.valuation(source, path.parent)
+            return self.json(read_json(source), path) if suffix == ".json" else self.valuation(source, path.parent)
         return {}
 
     def tables(self, path: Path) -> None:
-        from semparse.world.tables.readers import read_csv, read_database
+        from semparse.world.tables import readers
 
-        sheets, faults = ([read_csv(path)], {}) if path.suffix.lower() in _CSV else read_database(path)
-        self.faults |= faults
+        if (suffix := path.suffix.lower()) in _WORKBOOKS:
+            self.add(*readers.read_workbook(path))
+        elif suffix in (*CSV, PARQUET):
+            self.add(readers.read_csv(path) if suffix in CSV else readers.read_parquet(path))
+        else:
+            sheets, faults = readers.read_database(path)
+            self.faults |= faults
+            self.add(*sheets)
+
+    def add(self, *sheets: RawTable) -> None:
         for sheet in sheets:
             if (other := self.sheets.setdefault(sheet.name, sheet)) is not sheet:
                 raise SemparseError(f"{sheet.file}: '{other.file}' has a table called '{sheet.name}' too: rename one")
+
+    def json(self, data: object, path: Path) -> dict[str, Entry]:
+        """A list of objects is a table, whether it is the whole file or is under a key."""
+        named: dict[str, Any] = data if isinstance(data, dict) else {path.stem: data}
+        if tables := {title: rows for title, rows in named.items() if _are_records(rows)}:
+            from semparse.world.tables.readers import read_objects
+
+            self.add(*[read_objects(title, str(path), rows) for title, rows in tables.items()])
+            data = {key: value for key, value in named.items() if key not in tables}
+        return json_entries(data, str(path))
 
     def valuation(self, source: Source, folder: Path) -> dict[str, Entry]:
         own, directives = parse_valuation(source), self.directives

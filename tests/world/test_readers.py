@@ -120,7 +120,7 @@ def test_json():
         (b"// pets\n{}", "no comments"),
         (b'["rex"]', "expected an object"),
         (b'{"dog": null}', "at the key 'dog': expected a name, a number, a truth value or a list, found null"),
-        (b'{"dog": [{"name": "rex"}]}', "at the key 'dog': expected a name or a number, found an object"),
+        (b'{"dog": ["fido", {"name": "rex"}]}', "at the key 'dog': expected a name or a number, found an object"),
         (b'{"see": [["a", "b"], "c"]}', "at the key 'see': item 2 has length 1, but item 1 has length 2"),
         (b'{"see": [[]]}', "item 1 is empty"),
         (b'{"size": [NaN]}', "NaN"),

@@ -201,7 +201,8 @@ def test_a_database(tmp_path):
 def test_files_that_are_not_worlds(tmp_path):
     with pytest.raises(SemparseError, match=r"folder with no \.csv"):
         load_world(tmp_path)
-    for name, message in ("x.db", "as a SQLite database"), ("x.xlsx", "save each of its sheets as CSV"):
+    messages = {"x.db": "as a SQLite database", "x.xlsx": "as a workbook", "x.numbers": "each of its sheets as CSV"}
+    for name, message in messages.items():
         (tmp_path / name).write_text("something else entirely, and long enough")
         with pytest.raises(SemparseError, match=message):
             load_world(tmp_path / name)

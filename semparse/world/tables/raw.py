@@ -31,6 +31,7 @@ class Cells(NamedTuple):
     unit: str = ""
     long: Mapping[int, Number] = {}
     long_digits: bool = False
+    local: Array | None = None  # the times as they were written, where they have offsets from UTC
 
     @property
     def size(self) -> int:
@@ -63,6 +64,7 @@ class RawTable:
     primary_key: list[str] = field(default_factory=list)
     foreign_keys: list[ForeignKey] = field(default_factory=list)
     is_view: bool = False
+    remarks: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         self.name, self.names = symbol(self.title), symbols(self.headers)

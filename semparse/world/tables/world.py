@@ -64,6 +64,7 @@ class TableModel(Model):
     store: Entities
     symbols: Mapping[str, Symbol]
     variants: _Relations
+    sources: Sequence[RawTable]
     ranges: LruCache[Relation] = field(default_factory=LruCache)
     faults: Mapping[str, str] = field(default_factory=dict)
     """Why each view that could not be read is missing."""
@@ -135,7 +136,7 @@ def build_table_model(
             symbols[symbol] = {len(places): [places]} if places else {}
     relations, schema = _Relations(symbols), Schema({table.name: table for table in tables}, store)
     parts = name, store, names, relations, propositions, definitions, schema
-    return TableModel(*parts, store=store, symbols=symbols, variants=relations, faults=faults)
+    return TableModel(*parts, store=store, symbols=symbols, variants=relations, sources=sources, faults=faults)
 
 
 def _joined_label(source: RawTable) -> list[Cells]:

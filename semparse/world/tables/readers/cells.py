@@ -88,12 +88,19 @@ def _readings(name: str, cells: Cells) -> Readings:
     readers = (_FLAG_LIKE, _flags), (DATE_LIKE, read_dates), (NUMBER_LIKE, read_numbers), (NUMBER_LIKE, read_accounts)
     for likely, read in readers if texts else ():
         if all(map(_matcher(likely), texts)) and (found := read(cells, sample) or read(_present(cells), sample)):
+            if read is _flags and not read(cells, sample) and _are_codes(cells):
+                continue
             if ends_in(name, WORDS["dates"]) and _are_days(found):
                 first = _first(cells, cells.values.is_valid())
                 doubt = f"{first}, a spreadsheet's number for a day: format the column as dates"
                 return {"": cells._replace(doubt=doubt)}
             return _unless_alike(found)
     return {}
+
+
+def _are_codes(cells: Cells) -> bool:
+    """`NA` beside `NO` alone is Namibia beside Norway."""
+    return bool(pc.count_distinct(_present(cells).values).as_py() == 1 and every(matches(cells.values, "[A-Z]{2}")))
 
 
 def _has_long_digits(values: Array) -> bool:

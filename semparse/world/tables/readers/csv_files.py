@@ -12,12 +12,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from semparse.errors import SemparseError
+from semparse.errors import SemparseError, require_extra
 from semparse.files import reading
 from semparse.source import NOT_UTF8, UNDECODED
 from semparse.world.tables.arrays import Array, some
 from semparse.world.tables.raw import RawTable
 from semparse.world.tables.readers.cells import text_cells
+from semparse.world.tables.readers.frames import cell_text
 from semparse.world.tables.readers.grid import Grid
 from semparse.world.tables.readers.heading import Heading, find_heading
 from semparse.world.tables.readers.margins import data_columns, is_note
@@ -34,6 +35,30 @@ _Parsed = tuple[list[Array], Sequence[int]]
 def read_csv(path: Path) -> RawTable:
     with reading(path):
         data = path.read_bytes().removeprefix(b"\xef\xbb\xbf").removesuffix(b"\x1a")  # which Windows' `copy` adds
+    return _table(path, data, path.stem)
+
+
+def read_workbook(path: Path) -> list[RawTable]:
+    """Each sheet is read as if it had been saved as CSV. A lone one is called after the file."""
+    require_extra("A workbook", "excel", "python_calamine")
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with reading(path), CalamineWorkbook.from_path(path) as book:
+            opened = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+            sheets = {sheet.name: sheet.to_python(skip_empty_area=False) for sheet in opened}
+    except CalamineError as error:
+        raise SemparseError(f"cannot read '{path}' as a workbook: {error}") from None
+    if not (sheets := {name: rows for name, rows in sheets.items() if rows}):
+        raise SemparseError(f"the workbook '{path}' is empty")
+    found = []
+    for name, rows in sheets.items():
+        csv.writer(text := io.StringIO()).writerows([cell_text(cell) for cell in row] for row in rows)
+        found.append(_table(Path(f"{path}[{name}]"), text.getvalue().encode(), name if len(sheets) > 1 else path.stem))
+    return found
+
+
+def _table(path: Path, data: bytes, title: str) -> RawTable:
     if b"\0" in data:
         raise _not_text(path, data)
     heading = find_heading(path, data)
@@ -43,8 +68,9 @@ def read_csv(path: Path) -> RawTable:
     del data
     columns = list(map(text_cells, texts))
     del texts
-    headers, columns = data_columns(Grid(path, heading.names, columns, lines), "" if heading.separator == ";" else ".")
-    return RawTable(path.stem, str(path), headers, columns, columns[0].size)
+    grid = Grid(path, heading.names, columns, lines)
+    headers, columns, remarks = data_columns(grid, "" if heading.separator == ";" else ".")
+    return RawTable(title, str(path), headers, columns, columns[0].size, remarks=remarks)
 
 
 def _not_text(path: Path, data: bytes) -> SemparseError:

@@ -6,11 +6,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from semparse.world.names import ISO_DATE, date_at
-from semparse.world.tables.arrays import Array, among, every, matches
+from semparse.world.tables.arrays import Array, among, every, matches, some
 from semparse.world.tables.headers import WORDS
 from semparse.world.tables.raw import Cells, Readings
 
 _CLOCK = r"(?:,? (?P<H>\d\d?):(?P<M>\d\d)(?::(?P<S>\d\d))?(?: ?(?P<half>[AaPp])[Mm])?)?"
+_OFFSET = r"[-+]\d\d:?\d\d"
 _DATES = [
     ("", r"(?P<y>\d{4})[-/.](?P<m>\d\d?)[-/.](?P<d>\d\d?)"),
     ("d", r"(?P<d>\d\d?)[-/.](?P<m>\d\d?)[-/.](?P<y>\d{4})"),
@@ -32,7 +33,7 @@ def read_dates(cells: Cells, sample: Array) -> Readings:
                     date_at(extreme)  # Arrow has years that Python lacks, such as 0
             except (pa.ArrowInvalid, OverflowError):  # no such day
                 continue
-            readings[way] = Cells("date", seconds, cells.at)
+            readings[way] = Cells("date", seconds, cells.at, local=_local(iso))
             if not way:
                 break
     return readings
@@ -51,6 +52,12 @@ def _as_iso(values: Array, pattern: str) -> Array:
     m, d, *clock = (pc.utf8_lpad(part, 2, "0") for part in (m, d, hour, minute, second))
     join = pc.binary_join_element_wise
     return join(join(y, m, d, "-"), join(*clock, ":"), " ")
+
+
+def _local(iso: Array) -> Array | None:
+    if pc.max(pc.binary_length(iso)).as_py() <= len("0000-00-00 00:00:00") or not some(matches(iso, f".*:.*{_OFFSET}")):
+        return None
+    return _seconds(pc.replace_substring_regex(iso, f"(?:Z|{_OFFSET})$", ""))
 
 
 def _seconds(iso: Array) -> Array:

@@ -25,8 +25,8 @@ _RULE = re.compile(r":?[-=]{2,}:?|")
 _NOTE = re.compile(rf"[*#†©]|\(.*\)$|(?:{'|'.join(WORDS['notes'])})\b(?:\s*:|.*\d)", re.IGNORECASE)
 
 
-def data_columns(grid: Grid, mark: str) -> tuple[list[str], list[Cells]]:
-    """The headers, and the data with its kinds found. `mark` is as for `read_columns`."""
+def data_columns(grid: Grid, mark: str) -> tuple[list[str], list[Cells], tuple[str, ...]]:
+    """The headers, the data with its kinds found, and a remark on any totals. `mark` is as for `read_columns`."""
     grid = _used(grid)
     idle = (grid.filled == 0) | _repeated_headers(grid)
     if grid.size and any(first := grid.row(0)) and all(map(_RULE.fullmatch, first)):
@@ -34,11 +34,14 @@ def data_columns(grid: Grid, mark: str) -> tuple[list[str], list[Cells]]:
     idle[_notes(grid, idle)] = True
     _refuse_second_table(grid, idle)
     grid = grid.without(idle)
-    grid = _used(grid.without(total_rows(grid, mark)))
+    totals = total_rows(grid, mark)
+    labels = [f"line {grid.lines[at]} ({next(filter(None, grid.row(at)))})" for at in np.flatnonzero(totals).tolist()]
+    remarks = (f"left out of '{grid.path.name}' as summing up other rows: {', '.join(labels[:_FOOT])}",)
+    grid = _used(grid.without(totals))
     headers = [header or f"_{at}" for at, header in enumerate(grid.headers, 1)]
     columns = read_columns(symbols(headers), grid.columns, mark)
     _refuse_units(grid, columns)
-    return headers, columns
+    return headers, columns, remarks if labels else ()
 
 
 def is_note(cell: str) -> bool:
