@@ -1,13 +1,14 @@
 """A grammar and semantics engine: sentence → derivation → logical form → value in a world."""
 
 from semparse.api import Answer, Grammar, Parse, ParseTree, Reasoner, World, load_grammar, load_world
-from semparse.errors import LimitError, SemparseError, SourceError, UnknownNameError, UnknownWordError
+from semparse.errors import AmbiguityError, LimitError, SemparseError, SourceError, UnknownNameError, UnknownWordError
 from semparse.limits import with_limits
 from semparse.logic import Term, read_formula, show
 from semparse.semantics import Annotation, Context, Layer, Reading
 from semparse.tree import Tree
 
 __all__ = [
+    "AmbiguityError",
     "Annotation",
     "Answer",
     "Context",

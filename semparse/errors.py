@@ -41,6 +41,12 @@ class UnknownNameError(SemparseError):
     """A formula has a predicate or name that the world lacks, or has with another arity."""
 
 
+class AmbiguityError(SemparseError):
+    """No answer to a question about tables is likely enough, as when two readings differ in theirs."""
+
+    status = "ambiguous"
+
+
 class LimitError(SemparseError):
     """The job is past a limit that `docs/limits.md` states."""
 

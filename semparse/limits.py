@@ -43,6 +43,7 @@ class _Nesting(Limit):
 
 
 WORDS = Limit("words", 1_000, "words in a sentence")
+QUESTION = Limit("question", 100, "words and marks in a question about tables")
 NESTING = _Nesting("nesting", 5_000, "nested calls")
 STEPS = Limit("steps", 1_000_000, "steps in a reduction, or parts in its result")
 GROWTH = Limit("growth", 1_000, "times the size of the formula")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from pragmatics import LAYERS
@@ -13,9 +14,10 @@ from pragmatics.conversation.common_ground import GroundEntry
 from pragmatics.conversation.interpretation import TurnInterpreter, missing_part, unresolved_pronoun
 from pragmatics.conversation.knowledge_base import KnowledgeBase
 from pragmatics.conversation.moves import MoveEvaluator, chosen
+from pragmatics.conversation.queries import queried, refined
 from pragmatics.conversation.transcript import SavedTurn, read_transcript, write_transcript
 from pragmatics.conversation.turns import Clarification, Flag, InformationState, Turn
-from semparse import Grammar, Layer, Reading, SemparseError, World
+from semparse import AmbiguityError, Grammar, Layer, Reading, SemparseError, World
 from semparse.api.axioms import Files, load_axioms
 from semparse.errors import series
 from semparse.limits import nesting_limit
@@ -37,10 +39,18 @@ class Conversation:
     ) -> None:
         self.grammar, self.world = grammar, world
         self._declared = conventions_of(grammar.rules)
-        self._knowledge = KnowledgeBase(load_axioms(grammar, axioms), timeout, world, grammar.rules)
-        self._interpreter = TurnInterpreter(grammar, layers, self._knowledge, self._declared)
+        self._axioms, self._timeout, self._layers = load_axioms(grammar, axioms), timeout, layers
         self._wording = _ReplyWording(self._declared.replies)
         self._history: list[tuple[Turn, InformationState]] = []
+
+    @cached_property
+    def _knowledge(self) -> KnowledgeBase:
+        """Made when first needed, since it reads a whole database."""
+        return KnowledgeBase(self._axioms, self._timeout, self.world, self.grammar.rules)
+
+    @cached_property
+    def _interpreter(self) -> TurnInterpreter:
+        return TurnInterpreter(self.grammar, self._layers, self._knowledge, self._declared)
 
     @property
     def turns(self) -> list[Turn]:
@@ -64,14 +74,42 @@ class Conversation:
     def say(self, sentence: str) -> Turn:
         """Take one sentence. One that cannot be read raises an error, and is no turn."""
         said = " ".join(sentence.split())
+        refusal = None
+        if self.world and self.world.has_tables and self.grammar.rules.questions and not self._state.clarification:
+            try:
+                return self._queried(said, self.world)
+            except SemparseError as error:  # it may have words that only the talk has given a use
+                if isinstance(error, AmbiguityError) and said.endswith("?"):
+                    raise
+                refusal = error
         notes = self._knowledge.notes
         notes.clear()
         whole, readings = self._interpreter.interpret(said, self._state)
         evaluator = MoveEvaluator(self._knowledge, self._declared, self._state, len(self._history) + 1, whole)
         turn, state = self._incomplete(evaluator, readings[0]) or self._complete(evaluator, readings)
         assert turn.reading
+        notes += [str(refusal)] if refusal and turn.outcome == "answered" and turn.answer in (None, []) else []
         notes += [str(each) for each in turn.reading.resolutions if each.anaphor != each.antecedent]
         self._history.append((turn := replace(turn, said=said, notes=tuple(dict.fromkeys(notes))), state))
+        return turn
+
+    def _queried(self, said: str, world: World) -> Turn:
+        state, wording = self._state, self._wording
+        again = refined(said, self.grammar, world, state.query)
+        (reading, verdict, table), is_claim = (again, False) if again else queried(said, self.grammar, world)
+        assert table
+        turn = Turn(
+            len(self._history) + 1, said, "answered", "", reading, basis=(table.sql(),), notes=tuple(table.notes)
+        )
+        if not is_claim:
+            turn = replace(turn, reply=wording.answer(verdict.value, str), answer=verdict.value)
+            state = state._replace(query=reading)
+        elif verdict.value:
+            turn = replace(turn, outcome="accepted", reply=wording.to_act("redundant"))
+        else:
+            flag = Flag("quality", "the tables say otherwise")
+            turn = replace(turn, outcome="rejected", reply=wording("rejected", flag.reason), flags=(flag,))
+        self._history.append((turn, state))
         return turn
 
     def undo(self) -> Turn:
@@ -107,7 +145,7 @@ class Conversation:
 
     @property
     def _world_name(self) -> str | None:
-        return self.world.model.name if self.world else None
+        return self.world.name if self.world else None
 
     def _incomplete(self, evaluator: MoveEvaluator, reading: Reading) -> tuple[Turn, InformationState] | None:
         pronoun = unresolved_pronoun(reading, self.grammar.rules)

@@ -7,16 +7,15 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple
 
 from pragmatics.acts import Conventions, conventions_of, spoken
 from pragmatics.acts.conventions import Rewrite
 from pragmatics.conversation.answers import is_polar
-from pragmatics.conversation.common_ground import has_used
-from pragmatics.conversation.knowledge_base import KnowledgeBase, words_of
+from pragmatics.conversation.knowledge_base import KnowledgeBase
 from pragmatics.conversation.turns import Clarification, InformationState, OpenQuestion
 from pragmatics.discourse.declarations import declarations
 from pragmatics.formulas import negated
@@ -33,7 +32,6 @@ MAX_READINGS, ODDS = 3, 3
 """A reading is a rival to the best if it is among so many, and at most so many times less likely."""
 
 _ASKED = Const("asked")
-_MAX_LINKED = 50  # the readings that are tried against tables
 _TRAILING = 3  # how many idle words may follow the place of a missing part
 
 
@@ -67,7 +65,7 @@ class TurnInterpreter:
         return self._polar(said, found.readings[0], state) or found
 
     def _parse(self, sentence: str | Sequence[str], root: str | None = None) -> Parse:
-        return self.grammar.parse(sentence, root=root, world=self.knowledge.world)
+        return self.grammar.parse_as_prose(sentence, root=root, world=self.knowledge.world)
 
     def _likeliest(self, parse: Parse, state: InformationState) -> list[Reading]:
         knowledge, links = self.knowledge, self.knowledge.relevance.either
@@ -78,26 +76,8 @@ class TurnInterpreter:
         asked = filter(is_polar, [each.form.eventful for each in state.questions])
         questions = tuple(each for each in asked if links(each).opposes(links(bare.eventful)))
         context = Context(prover=knowledge.prover, ground=ground, questions=questions, earlier=state.earlier)
-        readings = parse.readings(self.layers, knowledge.world, context)
-        found = list(islice(readings, MAX_READINGS))
-        if found and (fitted := self._linked(found[0], chain(found, readings), state)):
-            return [fitted]
+        found = list(islice(parse.readings(self.layers, knowledge.world, context), MAX_READINGS))
         return [each for each in found if _rivals(each, found[0])]
-
-    def _linked(self, best: Reading, readings: Iterable[Reading], state: InformationState) -> Reading | None:
-        """The reading that tables answer, as for `ask`, unless it has a word that only the talk has given a use."""
-        world = self.knowledge.world
-        if not world or world.model.schema is None or best.act not in ("question", "statement"):
-            return None
-        if has_used(state.ground, {name for name in words_of(best.formula) if not world.model.knows(name)}):
-            return None
-        try:
-            reading = next(world.answers(islice(readings, _MAX_LINKED))).reading
-        except SemparseError:
-            return None
-        if not (act := reading.illocution) or reading.act != best.act:
-            return None
-        return replace(reading, illocution=act._replace(form=LogicalForm.of(reading.formula, act.form.eventful)))
 
     def _completed(self, said: str, reply: tuple[str, ...], state: InformationState) -> Interpretation | None:
         """The utterance that awaits clarification, completed by a reply. A noun phrase first tries a joining word."""

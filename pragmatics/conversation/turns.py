@@ -73,6 +73,7 @@ class InformationState(NamedTuple):
     earlier: tuple[Reading, ...] = ()
     questions: tuple[OpenQuestion, ...] = ()  # those that are open, the latest last
     clarification: Clarification | None = None
+    query: Reading | None = None  # the last question that tables answered
 
 
 def as_said(tokens: str, said: str) -> str:

@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from semparse import render
 from semparse.chart import (
@@ -27,6 +27,7 @@ from semparse.chart.attempts import Attempt, SentenceParser
 from semparse.chart.beam import BeamForest
 from semparse.chart.search import Search
 from semparse.errors import SemparseError
+from semparse.files import is_bundled
 from semparse.grammar import Rule, RuleSet, Vocabulary, read_category, read_rules, read_rules_text, spelt_out
 from semparse.grammar.features import Value
 from semparse.grammar.lexicon.sources import WordSource
@@ -37,8 +38,9 @@ from semparse.semantics import Context, Interpreter, Layer, Reading
 from semparse.tree import Tree
 
 if TYPE_CHECKING:
-    from semparse.api.world import World
+    from semparse.api.world import Answer, World
     from semparse.chart.diagnosis import Diagnoser, Diagnosis
+    from semparse.query.question import Question
     from semparse.semantics.tracing import Trace
 
 
@@ -132,9 +134,23 @@ class Grammar:
         A `world` adds its names to the classes `table`, `column` and `value`, if the grammar opens them.
         With `partial`, a grammar that has a learnt scorer may set fragments aside.
         """
+        if self.rules.questions and root is None and getattr(world, "has_tables", False):
+            question = self.questions.question(sentence, cast("World", world))
+            if not any(self._is_own_word(word, cast("World", world)) for word in " ".join(question.unknown).split()):
+                return Parse(self.questions, question.parsed(), question)
+        return self.parse_as_prose(sentence, root, engine, world, partial)
+
+    def parse_as_prose(
+        self,
+        sentence: str | Sequence[str],
+        root: str | None = None,
+        engine: Engine = "auto",
+        world: WordSource | None = None,
+        partial: bool = False,
+    ) -> Parse:
+        """As `parse`, but never by the grammar of questions."""
         parser = self._sentence_parser(root, engine, world)
-        # Tables choose among many readings by their own columns, which the scorer knows nothing of.
-        if not self.rules.scorer or getattr(getattr(world, "model", None), "schema", None):
+        if not self.rules.scorer:
             return Parse(self, parser.read(sentence))
         loose = cache(lambda: self.loose._sentence_parser(root, engine, world))
         attempt = Search(sentence, parser, loose, self._reinflected).best(partial)
@@ -146,6 +162,32 @@ class Grammar:
         words = self.vocabulary.with_source(world) if isinstance(self.vocabulary, OpenVocabulary) else self.vocabulary
         return SentenceParser(self.parser, words, self.category(root), engine)
 
+    def ask(self, sentence: str, world: World) -> Answer:
+        """The best reading that a world can answer, with its value. An error says why there is none."""
+        if not (parse := self.parse(sentence, world=world)):
+            raise NoParseError(parse)
+        return next(world.answers(parse.readings()))
+
+    @cached_property
+    def questions(self) -> Grammar:
+        """The grammar that `%questions` names."""
+        if not self.rules.questions:
+            raise SemparseError("this grammar has no line %questions, to name a grammar of questions about tables")
+        return load_grammar(self.rules.questions)
+
+    def question(self, sentence: str | Sequence[str], world: World, root: str | None = None) -> Question:
+        """A sentence for this grammar of questions, with the words that a world's tables supply."""
+        from semparse.query.question import Question
+        from semparse.query.weights import load_weights
+
+        text = sentence if isinstance(sentence, str) else " ".join(sentence)
+        return Question(text, self._sentence_parser(root, "auto", None), world.index, load_weights(self.rules.path))
+
+    def _is_own_word(self, word: str, world: World) -> bool:
+        """Whether a user's grammar or valuation gives a meaning to a word that the tables lack."""
+        entries = self.vocabulary.chain.listed(word) if isinstance(self.vocabulary, OpenVocabulary) else ()
+        return world.states(word) or any(not is_bundled(rule.place.source.name) for rule in entries)
+
 
 class Parse:
     """All analyses of a sentence, worked out as they are asked for. It is false if there is none.
@@ -153,8 +195,8 @@ class Parse:
     `guesses` has what each word that nothing knows was taken for, and `repairs` what each mistyped one was read as.
     """
 
-    def __init__(self, grammar: Grammar, attempt: Attempt) -> None:
-        self.grammar, self.tokens, self._root = grammar, attempt.tokens, attempt.by.root
+    def __init__(self, grammar: Grammar, attempt: Attempt, question: Question | None = None) -> None:
+        self.grammar, self.tokens, self._root, self.question = grammar, attempt.tokens, attempt.by.root, question
         self.guesses, self.repairs = attempt.guesses, attempt.repairs
         self._attempt, self._forest = attempt, attempt.forest
         self._first: Reading | None = None
@@ -222,6 +264,8 @@ class Parse:
         """The parts of `problem`: the word where the sentence broke, its pieces, and the nearest miss."""
         if self:
             return None
+        if self.question:
+            return self.question.diagnosis(self._forest)
         words, vocabulary = self._attempt.terminals, self._attempt.by.vocabulary
         return self.grammar._diagnoser.diagnose(self._forest, self.tokens, words, self._root, vocabulary)
 
@@ -287,8 +331,9 @@ class Parse:
         self, layers: Iterable[Layer] = (), world: World | None = None, context: Context | None = None
     ) -> Iterator[Reading]:
         """Every distinct meaning, best first, passed through the layers in order. `context` is what else they know."""
-        # Tables are kept from the layers, which would evaluate a reading before it has been fitted to their columns.
-        model = world.model if world and not world.model.schema else None
+        if self.question:  # a query is no formula of logic, so the layers have nothing to say of it
+            return (replace(each, question=self.question, act="question") for each in self._readings())
+        model = world.model if world and not world.has_tables else None  # the layers' checks would scan its rows
         context = (context or Context())._replace(world=model, grammar=self.grammar.rules)
 
         def through(layer: Layer, readings: Iterator[Reading]) -> Iterator[Reading]:

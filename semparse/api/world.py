@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from semparse.errors import LimitError, SemparseError, UnknownNameError
 from semparse.logic import EVENT, Bind, Const, Term, free_variables, read_formula, subterms
@@ -16,30 +16,39 @@ from semparse.semantics.form import eventful_view
 if TYPE_CHECKING:
     from networkx import Graph
 
+    from semparse.query.answering import Result
+    from semparse.query.databases import Database
+    from semparse.query.index import SchemaIndex
     from semparse.world import Model, TableRecord, Verdict
     from semparse.world.graphs import GraphLayout
-    from semparse.world.tables.questions import SchemaLinker
     from semparse.world.words import Words
-
-TABLE_ODDS = 3  # nearly any parse can be linked to columns, so those this much less likely than the best are dropped
 
 
 def load_world(name: str | Path) -> World:
-    """A world by path or bundled name."""
+    """A world by path, bundled name, or a database's URL."""
     from semparse.world import find_world, read_world
+    from semparse.world.reader import is_in_place, is_url
 
-    return World(read_world(find_world(name)))
+    path = None if is_url(name) else find_world(name)
+    if path and not is_in_place(path):
+        return World(read_world(path))
+    from semparse.query.databases import open_database
+
+    return World(open_database(path or str(name)))
 
 
 class Answer(NamedTuple):
-    """A reading and its value in a world."""
+    """A reading and its value in a world. `table` has the same with its headers and SQL, if it came from a query."""
 
     reading: Reading
     verdict: Verdict
+    table: Result | None = None
 
     @property
     def reason(self) -> str:
-        """The verdict's reason, with a failed presupposition traced to its words."""
+        """A query's SQL, or else the verdict's reason, with a failed presupposition traced to its words."""
+        if self.table:
+            return self.table.sql()
         failure = self.verdict.failure
         if failure is None or failure.origin is None:
             return self.verdict.reason
@@ -47,8 +56,43 @@ class Answer(NamedTuple):
 
 
 class World:
-    def __init__(self, model: Model, layout: GraphLayout | None = None) -> None:
-        self.model, self._layout = model, layout
+    def __init__(self, source: Model | Database, layout: GraphLayout | None = None) -> None:
+        self._source, self._layout = source, layout
+
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process makes its own connection and indexes."""
+        return World, (self._source, self._layout)
+
+    @property
+    def name(self) -> str:
+        return self._source.name
+
+    @cached_property
+    def model(self) -> Model:
+        """All its facts, in memory. A database is read only when a formula needs that."""
+        from semparse.world import Model
+
+        return self._source if isinstance(self._source, Model) else self._source.model()
+
+    @property
+    def has_tables(self) -> bool:
+        from semparse.world import Model
+
+        return not isinstance(self._source, Model) or bool(self._source.schema and self._source.schema.tables)
+
+    @cached_property
+    def index(self) -> SchemaIndex:
+        """Of its tables' headers and values."""
+        from semparse.query.databases import Database
+        from semparse.query.index import SchemaIndex
+
+        if isinstance(self._source, Database):
+            return SchemaIndex(self._source)
+        from semparse.query.databases.loaded import LoadedDatabase
+        from semparse.world.tables import TableModel
+
+        assert isinstance(self._source, TableModel)
+        return SchemaIndex(LoadedDatabase(self._source))
 
     def _repr_html_(self) -> str:
         from semparse.render.world import world_html
@@ -68,6 +112,14 @@ class World:
         from semparse.world import model_from_json
 
         return cls(model_from_json(facts))
+
+    @classmethod
+    def from_frames(cls, **frames: object) -> World:
+        """From pandas, Polars or Arrow frames, each under its table's name."""
+        from semparse.world.tables import build_table_model
+        from semparse.world.tables.readers import read_frame
+
+        return cls(build_table_model("frames", [read_frame(name, name, each) for name, each in frames.items()], {}, {}))
 
     @classmethod
     def from_networkx(cls, graph: Graph[Any], attributes: Collection[str] | None = None) -> World:
@@ -92,10 +144,15 @@ class World:
 
         return evaluate(self.model, read_formula(formula) if isinstance(formula, str) else formula)
 
-    def support(self, formula: str | Term) -> list[TableRecord]:
-        """The rows of the world's tables that a formula's value rests on."""
+    def support(self, formula: str | Term | Answer) -> list[TableRecord]:
+        """The rows of the world's tables that a formula's value, or an answer, rests on."""
         from semparse.world import support
 
+        if isinstance(formula, Answer) and formula.table:
+            from semparse.query.support import supporting_rows
+
+            return supporting_rows(formula.table)
+        formula = formula.reading.formula if isinstance(formula, Answer) else formula
         return support(self.model, read_formula(formula) if isinstance(formula, str) else formula)
 
     def shared_names(self, formula: Term) -> list[str]:
@@ -104,6 +161,14 @@ class World:
         names = dict.fromkeys(part.name for part in subterms(formula) if type(part) is Const and part.quoted)
         found = [(name, *each) for name in names if schema for each in schema.namesakes(name).items()]
         return [f"'{name}' names {number} rows of {table}, and stands for any of them" for name, table, number in found]
+
+    def states(self, word: str) -> bool:
+        """Whether a valuation gives a meaning to some form of a word."""
+        from semparse.grammar.lexicon.dictionary import lemmas
+        from semparse.world import Model
+
+        forms = [word, word.lower(), *lemmas(word.lower())]
+        return isinstance(self._source, Model) and any(map(self._source.knows, forms))
 
     def has_word(self, word: str) -> bool:
         """With `senses`, this makes a world a source of words for `Grammar.parse`."""
@@ -118,35 +183,23 @@ class World:
 
         return Words(self.model)
 
-    @cached_property
-    def _linker(self) -> SchemaLinker:
-        from semparse.world.tables import TableModel
-        from semparse.world.tables.questions import SchemaLinker
-
-        assert isinstance(self.model, TableModel)
-        return SchemaLinker(self.model)
-
-    def fitted(self, reading: Reading) -> Reading:
-        """The reading after schema linking: with the columns that its "of", "has" and "in" stand for."""
-        if self.model.schema is None:
-            return reading
-        # Only a universal determiner accommodates what it presupposes; a plural description does not.
-        cumulative = Const("accommodated") not in subterms(reading.eventful)
-        return reading.shown_as(self._linker(reading.formula, cumulative))
-
     def answers(self, readings: Iterable[Reading]) -> Iterator[Answer]:
-        """The readings that use only what this world has, with their values. If none does, say what it lacks."""
+        """The readings that use only what this world has, with their values. If none does, say what it lacks.
+
+        The readings of a question about tables have one answer between them.
+        """
+        from semparse.world import Verdict
+
         faults: list[SemparseError] = []
-        answered: set[Term] = set()
-        least = -math.inf
+        answered, readings = False, iter(readings)
         for reading in readings:
-            if (reading.logprob or 0) < least:
-                break
+            if reading.question:
+                result = reading.question.answer(chain([reading], readings))
+                yield Answer(cast(Reading, result.candidate.reading), Verdict(result.value), result)
+                return
             try:
                 if reading.force not in (None, "statement", "question"):
                     raise _NoValue(f"this is a {reading.force}, so it has no value")
-                if (reading := self.fitted(reading)).formula in answered and self.model.schema:
-                    continue
                 answer = self._answer(reading)
             except (UnknownNameError, _NoValue) as error:
                 faults.append(error)
@@ -154,11 +207,9 @@ class World:
                 if not answered or isinstance(error, LimitError):  # a worse reading's fault takes no answer away
                     raise
             else:
-                answered.add(reading.formula)
-                least = max(least, (reading.logprob or 0) - math.log(TABLE_ODDS)) if self.model.schema else least
+                answered = True
                 yield answer
         if not answered:
-            faults.sort(key=lambda fault: isinstance(fault, _NoValue) and self.model.schema is not None)
             raise faults[0] if faults else SemparseError("the grammar gives this sentence no meaning")
 
     def _answer(self, reading: Reading) -> Answer:

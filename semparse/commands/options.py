@@ -36,7 +36,7 @@ def add_batch_options(parser: ArgumentParser, what: str, world: bool = True) -> 
     parser.add_argument("texts", nargs="*", metavar=what.upper())
     parser.add_argument("-i", "--input", metavar="FILE", help=f"one {what} a line, or .jsonl; - is standard input")
     if world:
-        parser.add_argument("-w", "--world", help="a world, by path or bundled name")
+        parser.add_argument("-w", "--world", help="a world, by path or bundled name, or a database's URL")
     parser.add_argument("-j", "--jobs", type=positive, default=1, metavar="N", help="how many cores (default 1)")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on the Dask cluster at this address")
     parser.add_argument("--json", action="store_true", help="one JSON object for each input")

@@ -38,11 +38,11 @@ def show_value(value: object) -> tuple[str, str]:
         return ("true", "true") if value else ("false", "false")
     if isinstance(value, list):
         items = [f"({', '.join(map(str, item))})" if isinstance(item, tuple) else str(item) for item in value[:SHOWN]]
-        return printable(", ".join([*items, *_others(value)])) or "none", "word"
+        return printable(", ".join([*items, *others(value)])) or "none", "word"
     return printable(str(value)), "word"
 
 
-def _others(items: Sized) -> list[str]:
+def others(items: Sized) -> list[str]:
     return [f"and {len(items) - SHOWN:,} more, which --json lists"] if len(items) > SHOWN else []
 
 
@@ -55,4 +55,4 @@ def row_lines(rows: list[TableRecord], paint: Callable[[str, str], str]) -> list
         return ", ".join(f"{header}={value}" for header, value in row.cells.items() if value is not None)
 
     lines = [f"{row.table} {row.number}: {cells(row)}" for row in rows[:SHOWN]]
-    return [paint(printable(f"    {line}"), "faint") for line in (*lines, *_others(rows))]
+    return [paint(printable(f"    {line}"), "faint") for line in (*lines, *others(rows))]

@@ -181,6 +181,8 @@ class Loader:
                 settings.scorer = None if name.text == "none" else self._find(name, "scorer", [".npz"]).resolve()
             case "tagger", [name]:
                 settings.tagger, settings.guesses = self._find(name, "tagger", [".json"]).resolve(), True
+            case "questions", [name]:
+                settings.questions = None if name.text == "none" else self._find(name, "grammar", SUFFIXES).resolve()
             case "odds", [number]:
                 settings.odds = float(number.text)
             case "factors", _:

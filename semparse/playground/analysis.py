@@ -94,7 +94,10 @@ class Analysis:
         if world and (tried or next(self._readings(), None)):
             try:
                 for answer in world.answers(readings):
-                    self.notes += world.shared_names(answer.reading.formula) if not answered else []
+                    if answer.table:
+                        self.notes += answer.table.notes
+                    elif not answered:
+                        self.notes += world.shared_names(answer.reading.formula)
                     answered += 1
                     yield Card(answer.reading.tree, answer.reading.logprob, answer.reading, answer)
             except SemparseError as error:
@@ -104,7 +107,7 @@ class Analysis:
                     self.notes.append(f"no value: {explained(error)}")
                 readings = iter(tried) if self.more else self._readings()
             else:
-                if (rest := len(tried) - answered) and not world.model.schema:
+                if (rest := len(tried) - answered) and not parse.question:
                     self.notes.append(f"{rest} more {'has' if rest == 1 else 'have'} no value in this world")
                 return
         yield from (Card(reading.tree, reading.logprob, reading) for reading in readings)

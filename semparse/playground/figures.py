@@ -78,7 +78,7 @@ def _marked(world: World, card: Card) -> Iterator[int]:
     records = []
     if schema and 0 < sum(table.size for table in schema.tables.values()) <= _MOST_TRACED:
         with suppress(SemparseError):
-            records = world.support(card.answer.reading.formula)
+            records = world.support(card.answer)
         for table, number, _ in records:
             if schema.tables[table].role != "link":
                 yield int(schema.tables[table].rows[number - 1])

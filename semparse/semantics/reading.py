@@ -17,6 +17,7 @@ from semparse.tree import Tree
 if TYPE_CHECKING:
     from semparse.grammar import RuleSet
     from semparse.inference import Prover
+    from semparse.query.question import Question
     from semparse.world import Model
 
 
@@ -104,6 +105,7 @@ class Reading:
     objections: tuple[str, ...] = ()  # what is ungrammatical, though there is a derivation
     resolutions: tuple[Resolution, ...] = ()
     contribution: Contribution | None = field(default=None, repr=False, compare=False)
+    question: Question | None = field(default=None, repr=False, compare=False)  # if it is a query, yet to be linked
 
     @cached_property
     def tree(self) -> Tree:

@@ -26,6 +26,10 @@ class Words:
     def has_word(self, word: str) -> bool:
         return word in self._words or bool(self._schema and self._schema.spellings.has_word(word))
 
+    @property
+    def has_attributes(self) -> bool:
+        return any(kind == "column" for senses in self._symbols.values() for kind, _ in senses)
+
     def senses(self, words: tuple[str, ...]) -> Iterator[Sense]:
         yield from self._symbols.get(words, ())
         if self._schema:

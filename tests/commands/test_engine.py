@@ -5,12 +5,18 @@ from pathlib import Path
 
 import pytest
 
-CASES = [json.loads(line) for line in Path(__file__).with_name("engine.jsonl").read_text("utf-8").splitlines()]
+FILES = [Path(__file__).with_name(name) for name in ("engine.jsonl", "tables.jsonl")]
+CASES = [json.loads(line) for path in FILES for line in path.read_text("utf-8").splitlines()]
+
+
+def listed(answer):
+    return answer if isinstance(answer, list) else [answer]
 
 
 @pytest.mark.parametrize("case", CASES, ids=[f"{line} {case['kind']}" for line, case in enumerate(CASES, 1)])
 def test_case(case, semparse):
     for name, text in case.get("files", {}).items():
+        Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_text(text, "utf-8")
     command, *arguments = case["args"]
     ran = semparse(command, *([] if command == "learn" else ["--json"]), *arguments)
@@ -25,6 +31,10 @@ def test_case(case, semparse):
             assert refused
         elif key == "verdict":
             assert record[key] in (expected if isinstance(expected, list) else [expected])
+        elif key == "answer" and "columns" in record:
+            assert sorted(listed(record[key])) == sorted(listed(expected))
+        elif key == "rows":
+            assert record["answer"] == expected
         elif key == "answer":
             assert record["value" if command == "eval" else key] == expected
         elif key == "says":

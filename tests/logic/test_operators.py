@@ -1,6 +1,7 @@
 """The table of operators, sorts, exact numerals, and opening a binder."""
 
 import ast
+import re
 from fractions import Fraction
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from semparse.logic.operators import TABLE
 from semparse.logic.shapes import evident_type
 from semparse.logic.sorts import DEGREE
 from semparse.logic.types import infer_sorts
+from semparse.query.linking.linker import OPERATORS
 
 ROOT = Path(__file__).parents[2]
 
@@ -33,10 +35,23 @@ def constants(source):
                 yield from spelt(name)
 
 
+def named_in(paths):
+    sources = [path.read_text("utf-8") for path in paths]
+    return {name for source in sources if "Const(" in source for name in constants(source) if name.isidentifier()}
+
+
+QUERIES = {*ROOT.glob("semparse/query/**/*.py"), ROOT / "pragmatics/conversation/queries.py"}
+
+
 def test_the_engine_names_no_constant_outside_the_table():
-    sources = [path.read_text("utf-8") for each in ("semparse", "pragmatics") for path in ROOT.glob(f"{each}/**/*.py")]
-    used = {name for source in sources if "Const(" in source for name in constants(source) if name.isidentifier()}
+    used = named_in({path for each in ("semparse", "pragmatics") for path in ROOT.glob(f"{each}/**/*.py")} - QUERIES)
     assert {"accommodated", "argmin", "minimum"} <= used <= {each.name for each in TABLE}
+
+
+def test_the_linker_names_no_constant_outside_the_table_of_queries():
+    rows = re.findall(r"^\| `.*", (ROOT / "docs/queries.md").read_text("utf-8"), re.MULTILINE)
+    listed = set(re.findall(r"\w+", " ".join(re.findall("`(.*?)`", " ".join(rows)))))
+    assert {"figure", "previous"} <= named_in(QUERIES) | OPERATORS.keys() <= listed
 
 
 @pytest.mark.parametrize(

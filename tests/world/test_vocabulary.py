@@ -140,6 +140,7 @@ ANSWERS = {
         "How much stock does Chair have?": [40],
         "Which products cost more than €50?": ["Chair", "Table"],
         "Which products are heavier than 10 kg?": ["Table"],
+        "Which products have a weight over 5000 grams?": ["Chair", "Table"],
     },
     "work": {
         "Which staff has the most hours?": ["Ann"],
@@ -200,18 +201,18 @@ def test_a_question_has_one_answer(folder, name, question, expected):
         ("bookshop", "Who is the author of Nigt Ferry?", "did you mean 'Night Ferry'"),
         ("bookshop", "Which publishers are in londn?", "did you mean 'London'"),
         ("bookshop", "What is the colour of Dune?", "no table, column or value 'colour'"),
-        ("bookshop", "Which authors are in London?", "cannot ground 'in'"),
+        ("bookshop", "Which authors are in London?", "no column says where books.author is"),
         ("bookshop", "Which publishers are in London and Leeds?", "only one city"),
-        ("company.sqlite", "What is the total budget?", "departments or projects"),
-        ("company.sqlite", "What is the budget of Ann Lee?", "cannot ground 'budget'"),
-        ("shop", "What is the unit price of order 10?", "cannot ground 'unit_price'"),
-        ("company.sqlite", "Which employees live in London?", "cannot ground 'live'"),
-        ("shop", "Which orders are over 11?", "orders are not numbers"),
-        ("flights.csv", "What are the flights of Oslo?", "flights.destination or flights.origin"),
+        ("company.sqlite", "What is the total budget?", "sum(departments.budget), or sum(projects.budget)"),
+        ("company.sqlite", "What is the budget of Ann Lee?", "budget is a column of"),
+        ("shop", "What is the unit price of order 10?", "UnitPrice is a column of Products, not Orders"),
+        ("company.sqlite", "Which employees live in London?", "no column says where things live"),
+        ("shop", "Which orders are over 11?", "Orders are not numbers"),
+        ("flights.csv", "What are the flights of Oslo?", "flights.origin, or flights.destination"),
         ("bookshop", "What is the average colour?", "no table, column or value 'colour'"),
-        ("export", "Which products cost more than $50?", "cannot ground 'dollar'"),
-        ("export", "Which products have a weight over 5 grams?", "cannot ground 'gram'"),
-        ("work", "Which staff has a pay over €15?", "'pay' is in $"),
+        ("export", "Which products cost more than $50?", "in euro, which cannot be compared with dollar"),
+        ("export", "Which products have a weight over 5 metres?", "in kilogram, which cannot be compared with metre"),
+        ("work", "Which staff has a pay over €15?", "staff.pay is in dollar"),
         ("export", "What is the total price of the orders?", "a column of products, not orders"),
         ("town.val", "Who is the father of Tom?", "'father'"),
     ],
@@ -230,7 +231,7 @@ def test_a_name_that_rows_share_gets_a_note(folder, capsys, monkeypatch):
     for name, noted in ("Night Ferry", True), ("Dune", False):
         monkeypatch.setattr("sys.argv", ["semparse", "ask", f"What is {name}'s price?", "-w", "bookshop"])
         assert cli.main() == 0
-        assert ("names 2 rows of books" in capsys.readouterr().err) == noted
+        assert ("names several rows of books" in capsys.readouterr().err) == noted
 
 
 def test_a_reason_about_an_extreme_shows_no_guard(folder):
@@ -251,7 +252,7 @@ def test_texts_are_found_alike_by_scanning_and_by_searching(scans, monkeypatch):
     assert found.in_any_case("night ferry") == [0, 2]
 
 
-def test_ask_shows_the_formula_the_rows_and_any_guess(folder, capsys, monkeypatch):
+def test_ask_shows_the_query_the_rows_and_any_guess(folder, capsys, monkeypatch):
     def ask(*options):
         monkeypatch.setattr("sys.argv", ["semparse", "ask", "-i", str(folder / "asked.jsonl"), "--rows", *options])
         assert cli.main() == 0
@@ -261,7 +262,7 @@ def test_ask_shows_the_formula_the_rows_and_any_guess(folder, capsys, monkeypatc
     lines += [{"sentence": "Who zorbs?", "world": {"zorb": ["rex"]}}]
     (folder / "asked.jsonl").write_text("\n".join(map(json.dumps, lines)))
     city, zorbing = map(json.loads, ask("--json").out.splitlines())
-    assert city["readings"][0]["formula"] == r"\x.city('AT&T',x)"
+    assert city["sql"] == """SELECT "City" FROM "Customers" WHERE "CompanyName" = 'AT&T\'"""
     (row,) = city["rows"]
     assert (row["table"], row["number"], row["cells"]["City"]) == ("customers", 2, "St. Louis")
     assert zorbing["answer"] == ["rex"] and "zorbs" in zorbing["message"]

@@ -39,6 +39,7 @@ DIRECTIVES = {
     "guess": "an unknown word takes the entries of a stand-in",
     "loose": "a file of rules that apply only under the scorer",
     "scorer": "the file of a learnt scorer, or none",
+    "questions": "the grammar that reads sentences whose world has tables",
     "tagger": "an unknown word takes the entries of its tag's stand-in",
     "odds": "how much less likely than the best a reading may be",
     "factors": "weights that `learn answers` found",

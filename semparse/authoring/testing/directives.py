@@ -47,7 +47,7 @@ def read_directive(directive: Statement, worlds: Worlds | None) -> Case:
                 if worlds:
                     world = worlds.named(unquoted(name.text), line.place)
                     case.expectations.append(expect.answer(value, world, f"in {unquoted(name.text)}"))
-                    if world.model.schema:  # tables supply words
+                    if world.has_tables or world.words.has_attributes:  # which supply words
                         case = case._replace(world=case.world or world)
             case _:
                 case.expectations.append(_expectation(line))

@@ -22,7 +22,8 @@ ONE, OTHER_NUMBERS = "ONE", "CD"
 TAGS = (*dictionary.CLASS_OF, ONE, OTHER_NUMBERS)
 SHAPE_CLASSES = ("name", "number", "ordinal", "year", "dial", "clock", "code")
 WORLD_CLASSES = ("table", "column", "reference", "role", "flag", "value", "category")
-CLASSES = (*dictionary.BASE_TAGS, *SHAPE_CLASSES, "mass", *WORLD_CLASSES)
+QUESTION_CLASSES = ("action", "date", "unit")  # only a grammar that `%questions` names has such words
+CLASSES = (*dictionary.BASE_TAGS, *SHAPE_CLASSES, "mass", *WORLD_CLASSES, *QUESTION_CLASSES)
 
 
 @dataclass(eq=False)

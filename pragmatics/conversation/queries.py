@@ -1,0 +1,47 @@
+"""Turns that a world's tables settle: a question, a reply that refines the last one, or a claim to be checked."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+
+from semparse import Grammar, Parse, Reading, SemparseError, World
+from semparse.api import Answer
+from semparse.logic import Const, substitute
+from semparse.semantics import LogicalForm
+
+_PREVIOUS = Const("previous")  # in a reply's meaning
+
+
+def refined(said: str, grammar: Grammar, world: World, last: Reading | None) -> Answer | None:
+    """The last question's answer again, after "What about France?" or "only those after 2020"."""
+    if last and last.question:
+        with suppress(SemparseError):
+            parse = _parse(said, grammar, world, "Reply")
+            assert parse.question
+            parse.question.wording.words.extend(last.question.wording.words)
+            whole = (substitute(each.formula, {_PREVIOUS: last.formula}) for each in parse.readings())
+            pairs = zip(parse.readings(), whole, strict=True)
+            return next(world.answers(replace(each, form=LogicalForm(term)) for each, term in pairs))
+    return None
+
+
+def queried(said: str, grammar: Grammar, world: World) -> tuple[Answer, bool]:
+    """With whether it was a statement. An error says why the tables cannot settle it."""
+    is_claim = not said.endswith("?") and _is_statement(said, grammar)
+    parse = _parse(said, grammar, world, "Claim" if is_claim else None)
+    if not parse:
+        raise SemparseError(parse.problem)
+    return next(world.answers(parse.readings())), is_claim
+
+
+def _is_statement(said: str, grammar: Grammar) -> bool:
+    with suppress(SemparseError):
+        parse = grammar.parse(said)
+        return bool(parse) and not parse.partial and next(parse.readings()).is_statement
+    return False
+
+
+def _parse(said: str, grammar: Grammar, world: World, root: str | None) -> Parse:
+    question = grammar.questions.question(said, world, root)
+    return Parse(grammar.questions, question.parsed(), question)

@@ -1,0 +1,243 @@
+"""Links whole questions: their order, yes and no, and what a later sentence adds to an earlier one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from semparse.logic import App, Const, Num, Term, subterms
+from semparse.query.algebra import (
+    Aggregate,
+    Cell,
+    Constant,
+    Expression,
+    Row,
+    SortKey,
+    call,
+    parts,
+)
+from semparse.query.columns import is_people
+from semparse.query.frames import Frame, Superlative, is_aggregated, is_call, kind_of, node_of
+from semparse.query.linking.comparisons import scales, times
+from semparse.query.linking.conditions import (
+    contrast,
+    is_summable,
+    modified,
+    per,
+    per_features,
+    predicates,
+    sum_features,
+)
+from semparse.query.linking.linker import Context, Linker, head_of, nucleus, operator
+from semparse.query.planning import closed, displayed, shown, with_superlative_met
+
+
+@operator("sorted")
+def ordered(linker: Linker, context: Context, query: Term, order: Term, afresh: bool = False) -> Iterator[Frame]:
+    """Where the way is not said, the top ones are the highest, and other lists ascend."""
+    is_top = any(type(each) is App and head_of(each) == "top" for each in subterms(query))
+    for frame in linker.link(query, context):
+        if frame.limit and frame.order and not frame.superlative:  # the first order picked the rows
+            frame = frame._replace(superlative=Superlative(frame.order[0]), order=())
+        yield from _sorted(linker, frame._replace(order=()) if afresh else frame, order, is_top)
+
+
+@operator("resorted")
+def reordered(linker: Linker, context: Context, query: Term, order: Term) -> Iterator[Frame]:
+    """A reply's order takes the place of the question's."""
+    return ordered(linker, context, query, order, afresh=True)
+
+
+def _sorted(linker: Linker, frame: Frame, order: Term, is_top: bool) -> Iterator[Frame]:
+    assert type(order) is App
+    if head_of(order) == "orders":
+        for once in _sorted(linker, frame, order.args[0], is_top):
+            yield from _sorted(linker, once, order.args[1], is_top)
+        return
+    way, *phrase = order.args
+    for keys in _keys(linker, frame, *phrase):
+        if type(way) is Const:
+            descending = is_top if way.name == "unsaid" else way.name == "descending"
+            yield _with_order(frame.merged(keys), keys.items, descending)
+            continue
+        assert type(way) is App  # from the oldest to the youngest
+        for scale, upward in scales(linker, Context(keys.items[0], None, "object"), way.args[0]):
+            if scale.items == keys.items[:1] or not any(map(is_aggregated, frame.items)):
+                yield _with_order(frame.merged(keys).merged(scale), scale.items, upward)
+
+
+def _with_order(frame: Frame, keys: tuple[Expression, ...], descending: bool) -> Frame:
+    return frame._replace(order=(*frame.order, *[SortKey(each, descending) for key in keys for each in displayed(key)]))
+
+
+def _keys(linker: Linker, frame: Frame, phrase: Term | None = None) -> Iterator[Frame]:
+    """Frames whose items are what to sort by. Where that is not said, it is something that is shown."""
+    items = shown(frame)
+    if phrase is None:
+        for at, item in enumerate(items):
+            place = "only" if len(items) == 1 else "first" if at == 0 else "last" if at == len(items) - 1 else "middle"
+            yield linker.scored(Frame((item,)), f"key:unsaid:{place}", f"key:unsaid:{kind_of(item)}")
+        return
+    figures = [each for each in items if is_aggregated(each)]
+    subjects = frame.groups[:1] or [each for each in frame.foci[:2] if not is_aggregated(each)]
+    for subject in subjects:
+        for keys in linker.link(phrase, Context(subject, subject, "key")):
+            key = keys.items[0]
+            if keys.superlative or keys.limit or keys.groups:
+                continue
+            keys = linker.scored(keys, "key:shown" if key in items else "key:unshown")
+            if is_aggregated(key) and not figures:
+                for each in linker.attempt(_taken_per, subject, keys, key):
+                    yield linker.scored(each, *per_features(subject, key))
+            elif not figures or key in items or is_aggregated(key):
+                yield keys
+            for figure in figures:  # "the total sales of each, by sales"
+                if key in parts(figure) and key != figure:
+                    yield linker.scored(keys._replace(items=(figure,)), "key:figure")
+            if not figures and isinstance(key, Cell) and is_summable(subject, key):
+                for each in linker.attempt(_taken_per, subject, keys, Aggregate("sum", (key,))):
+                    yield linker.scored(each, *sum_features("order", key)).noting(f"took the total of {key.attribute}")
+
+
+def _taken_per(subject: Expression, keys: Frame, figure: Expression) -> Frame:
+    return keys._replace(items=(per(subject, figure),))
+
+
+@operator("leading")
+def leading(linker: Linker, context: Context, number: Term, phrase: Term, order: Term) -> Iterator[Frame]:
+    """ "The top 5 customers by sales" are shown with their sales."""
+    assert type(number) is Num
+    for frame in ordered(linker, context, phrase, order) if 0 < number.value == int(number.value) < 10**9 else ():
+        if any(isinstance(each, Aggregate) for each in frame.items) or frame.limit is not None:
+            continue
+        key = frame.order[0].value
+        several = isinstance(key, Cell) and is_summable(frame.subject, key)
+        frame = frame._replace(items=tuple(dict.fromkeys([*frame.items, key])), limit=int(number.value))
+        yield linker.scored(frame, "leading", *["leading:repeats"] * several)
+
+
+@operator("given")
+def given(linker: Linker, context: Context, topic: Term, query: Term) -> Iterator[Frame]:
+    """ "For each city, …"."""
+    for frame in linker.link(topic, context._replace(role="topic")) if head_of(nucleus(query)) != "value" else ():
+        for asked in linker.link(query, Context(frame.subject, None, "next")):
+            if frame.agrees_with(asked):
+                yield linker.scored(asked.merged(frame), f"given:{bool(frame.groups)}")
+
+
+@operator("then")
+def then(linker: Linker, context: Context, first: Term, second: Term) -> Iterator[Frame]:
+    """ "Which book is the cheapest? Give its title and price." The second says what to show."""
+    for frame, more in _sequels(linker, context, first, second):
+        figures = tuple(each for each in frame.items if is_aggregated(each) and each not in more.items)
+        said = frame.merged(more)._replace(items=more.items + figures, form=more.form)
+        yield linker.scored(said, f"then:{kind_of(frame.items[0])}:{kind_of(more.items[0])}")
+
+
+@operator("also")
+def also(linker: Linker, context: Context, first: Term, second: Term) -> Iterator[Frame]:
+    for frame, more in _sequels(linker, context, first, second):
+        said = frame.merged(more)._replace(items=tuple(dict.fromkeys(frame.items + more.items)))
+        yield linker.scored(said, f"also:{kind_of(frame.items[0])}:{kind_of(more.items[0])}")
+
+
+def _sequels(linker: Linker, context: Context, first: Term, second: Term) -> Iterator[tuple[Frame, Frame]]:
+    for frame in linker.link(first, context):
+        for more in linker.link(second, Context(frame.subject, None, "next")):
+            if frame.agrees_with(more):
+                yield frame, more
+
+
+@operator("refined")
+def refined(linker: Linker, context: Context, query: Term, change: Term) -> Iterator[Frame]:
+    """`narrowed(m)` adds a condition. `instead(m)` also drops the conditions on the same columns."""
+    assert type(change) is App
+    for frame in linker.link(query, context):
+        for said in modified(linker, frame._replace(conditions=()), change.args[0]):
+            columns = _columns(*said.conditions) if head_of(change) == "instead" else set()
+            kept = [each for each in frame.conditions if not _columns(each) & columns]
+            replaces = ["refined:replaces"] if len(kept) < len(frame.conditions) else []
+            yield linker.scored(said._replace(conditions=(*kept, *said.conditions)), *replaces)
+
+
+def _columns(*conditions: Expression) -> set[Expression]:
+    return {part for part in parts(*conditions) if isinstance(part, Cell)}
+
+
+@operator("contrasted")
+def contrasted(linker: Linker, context: Context, query: Term) -> Iterator[Frame]:
+    """ "Compare the sales of Italy and Spain" has a row for each."""
+    for frame in linker.link(query, context):
+        groups = [contrast(each) for each in frame.conditions if is_call(each, "or")]
+        if frame.groups or not groups or groups[0]:
+            yield frame._replace(groups=frame.groups or tuple(filter(None, groups[:1])))
+
+
+@operator("which")
+def which(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
+    """ "Which books cost least?" asks for books, and not for their costs."""
+    return (linker.scored(each, f"which:{kind_of(each.items[0])}") for each in linker.link(phrase, context))
+
+
+@operator("cell")
+def cell(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
+    """ "What does Dune cost?" asks for a column that the verb names."""
+    return (each for each in linker.link(phrase, context) if isinstance(each.items[0], Cell))
+
+
+@operator("who")
+def who(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
+    for frame in linker.link(phrase, context):
+        item = frame.items[0]
+        if kind_of(item) in ("text", "key", "row"):
+            yield linker.scored(
+                frame,
+                *["who:thing"]
+                * (
+                    head_of(nucleus(phrase)) == "name"
+                    and isinstance(item, Row)
+                    and not is_people(item.node.table)
+                    and len(frame.foci) == 1
+                ),
+            )
+
+
+@operator("when")
+def when(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
+    for frame in linker.link(phrase, context):
+        for time in times(linker, Context(frame.items[0], None, "next")):
+            yield frame.merged(time)._replace(items=time.items)
+
+
+@operator("whether")
+def whether(linker: Linker, context: Context, phrase: Term, predicate: Term | None = None) -> Iterator[Frame]:
+    """Whether some row is so, or with "all" or "each", whether there are rows and every one is."""
+    universal = head_of(nucleus(phrase)) in ("every", "each")
+
+    def tested(frame: Frame, said: Frame) -> Frame:
+        frame, node = with_superlative_met(frame), node_of(frame.subject)
+        conditions = with_superlative_met(said._replace(foci=frame.foci)).conditions
+        rows = Aggregate("count", (Row(node),))
+        if is_aggregated(frame.items[0]):
+            truth = call("and", *[each for each in conditions if is_aggregated(each)] or [closed(conditions[:0], node)])
+        elif predicate:
+            met = call("coalesce", call("indicator", closed(conditions, node)), Constant(0))
+            truth = call(
+                "=",
+                call("coalesce", Aggregate("minimum" if universal else "maximum", (met,)), Constant(0)),
+                Constant(1),
+            )
+        else:
+            truth = call(">", rows, Constant(0))
+        return frame.merged(said.saying())._replace(items=(truth,), groups=(), form="truth")
+
+    for frame in linker.link(phrase, context._replace(role="subject")):
+        if frame.limit is not None or len(frame.items) > 1:
+            continue
+        if predicate is None:
+            yield from linker.attempt(tested, frame, Frame())
+            continue
+        for focus in frame.items if is_aggregated(frame.items[0]) else frame.foci:
+            subject = Row(node_of(focus)) if is_aggregated(focus) else focus
+            for said in predicates(linker, predicate, Context(focus, subject, "object", "be")):
+                if not said.groups:
+                    yield from linker.attempt(tested, frame, said)

@@ -1,0 +1,482 @@
+"""Links what is said of a phrase: relations to other phrases, verbs, and "not", "and" and "or"."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+
+from semparse.logic import App, Const, Term, subterms
+from semparse.query.algebra import (
+    Aggregate,
+    Call,
+    Cell,
+    Constant,
+    Expression,
+    Lookup,
+    Row,
+    SortKey,
+    call,
+    holds,
+    is_among,
+    nodes_of,
+    parts,
+    rewrite,
+    typed,
+)
+from semparse.query.catalog import Attribute
+from semparse.query.columns import attribute_of, is_additive, names_people
+from semparse.query.frames import Frame, Superlative, contradicted, has_figure, is_aggregated, is_call, kind_of, node_of
+from semparse.query.linking.linker import Context, Linker, applied, head_of, is_plural, nucleus, operator, text_of
+from semparse.query.planning import PlanningError, among, block, closed, with_superlative_met
+from semparse.query.spelling import header_words
+from semparse.world.tables.headers import WORDS
+
+AS_GROUPS = "and_as_groups"  # "of men and women", which needs a figure to be given for each
+_CONNECTIVES = ("both", "either", "no", "versus")
+
+
+@operator("where")
+def restricted(linker: Linker, context: Context, phrase: Term, modifier: Term) -> Iterator[Frame]:
+    for frame in linker.link(phrase, context):
+        yield from modified(linker, frame, modifier)
+    match modifier:  # "the names of actors and films" are two columns
+        case App(Const("related"), (Const("of") as word, App(Const("both"), owners))) if head_of(phrase) == "name":
+            each = [applied("where", phrase, applied("related", word, owner)) for owner in owners]
+            yield from (linker.scored(frame, "distributed") for frame in linker.link(applied("list", *each), context))
+
+
+@operator("light")
+def light(linker: Linker, context: Context, verb: Term, rest: Term) -> Iterator[Frame]:
+    """A light verb beside a phrase or a condition adds nothing to it."""
+    for frame in linker.link(rest, context):
+        yield _with_light_verb(linker, frame, text_of(verb))
+
+
+def _with_light_verb(linker: Linker, frame: Frame, verb: str) -> Frame:
+    ways = set(linker.index.headers.related(verb).values()) - {"initial"}
+    valued = ["light_verb:also_a_value"] if linker.index.values.matches(verb) else []
+    frame = linker.scored(frame, "light_verb", *[f"light_verb:header:{how}" for how in ways], *valued)
+    return linker.objected(frame, None if _suits(verb, frame) else f"no column says where things {verb}")
+
+
+def is_grouping(modifier: Term) -> bool:
+    """With no verb before it, "by department" is no condition: the grammar also gives it as a group."""
+    match modifier:
+        case App(Const("related"), (Const(word), phrase)) if word == WORDS["grouping"]:
+            said = [each.name for each in subterms(phrase) if type(each) is Const]
+            is_named = not {*WORDS["naming"], WORDS["having"]}.isdisjoint(said)  # by the author Mara Quill
+            return head_of(noun := nucleus(phrase)) in ("name", "compound", "vague") and not (
+                is_plural(noun) or is_named
+            )
+    return False
+
+
+def _attachment(frame: Frame, modifier: Term) -> Iterator[str]:
+    """ "For different cities" makes groups if it is said of a figure."""
+    match modifier:
+        case App(Const("related"), (Const(word), phrase)) if frame.items and word in WORDS["joins"]:
+            kind = "figure" if any(map(is_aggregated, frame.items)) else "plain"
+            yield f"modifies:{kind}:{word}:{head_of(nucleus(phrase))}"
+
+
+def modified(linker: Linker, frame: Frame, modifier: Term) -> Iterator[Frame]:
+    if is_grouping(modifier):
+        return
+    is_owner = type(modifier) is App and modifier.args[0] == Const(WORDS["belonging"])
+    for at, focus in enumerate(frame.foci):
+        if is_owner and at == 0 and [kind_of(each) for each in frame.foci] == ["row", "row"] and len(frame.items) == 1:
+            continue  # "the manager of Ann" is said of the row that refers to the manager
+        context = Context(focus, Row(node_of(focus)) if is_aggregated(focus) else focus, "object", "be")
+        features = [f"focus:{min(at, 2)}:{kind_of(focus)}", *_attachment(frame, modifier)]
+        owned = frame
+        if is_owner and type(modifier) is App:
+            owned = _owned(linker, frame, context._replace(word=WORDS["belonging"]), modifier.args[1])
+        for said in filter(frame.agrees_with, predicates(linker, modifier, context)):
+            if _is_borrowed_place(frame, said, modifier):
+                said = linker.objected(said, f"no column says where {attribute_of(frame.subject)} is")
+            yield linker.scored(owned.merged(said), *features, *_row_for_value(frame.subject, focus, said))
+
+
+def _row_for_value(subject: Expression, focus: Expression, said: Frame) -> list[str]:
+    """ "The country with the most sales" is hardly the country of the row with the most."""
+    if not isinstance(subject, Cell) or subject.attribute.unique or not isinstance(focus, Row):
+        return []
+    key = said.superlative.key.value if said.superlative else None
+    if any(map(has_figure, (*said.conditions, *filter(None, [key])))):
+        return [f"row_for_value:figure:{kind_of(subject)}"]
+    is_sum = isinstance(key, Cell) and (is_additive(key.attribute) or "most:object" in said.features)
+    return [f"row_for_value:{'additive' if is_sum else 'other'}:{kind_of(subject)}"] if key else []
+
+
+def predicates(linker: Linker, term: Term, context: Context) -> Iterator[Frame]:
+    """A phrase that stands alone, such as "in print", is said of the focus as an object is."""
+    is_phrase = head_of(term) in ("name", "value", "numeral")
+    return linker.link(applied("related", Const(context.word), term) if is_phrase else term, context)
+
+
+@operator("related")
+def related(linker: Linker, context: Context, word: Term, phrase: Term) -> Iterator[Frame]:
+    context, head = context._replace(role="object", word=text_of(word), numeric=False), head_of(phrase)
+    if head in _CONNECTIVES and type(phrase) is App:
+        yield from linker.link(applied(head, *[applied("related", word, each) for each in phrase.args]), context)
+        return
+    is_verb = context.word not in WORDS["joins"]
+    for frame in linker.link(phrase, context):
+        if is_verb:
+            frame = _with_light_verb(linker, frame, context.word)
+        if frame.items and context.focus:
+            tested = "tested" if _tests(frame, frame.items[0]) else "untested"
+            features = [f"related:{context.word_class}:{kind_of(frame.items[0])}:{tested}"]
+            if (determiner := head_of(nucleus(phrase))) in ("distinct", "every"):
+                features.append(f"related:{determiner}:{context.word_class}:{kind_of(context.focus)}")
+            frame = linker.scored(frame, *features)
+        if context.word == WORDS["naming"][0] and _is_another(context.focus, frame, phrase):
+            frame = linker.scored(frame, "be:another_row")
+        divides = head_of(nucleus(phrase)) == "every" and (is_verb or context.word in WORDS["dividing"])
+        if divides and kind_of(frame.subject) == kind_of(context.subject) == "row":
+            singular = type(noun := nucleus(phrase)) is App and not is_plural(noun.args[0])  # "every", and not "all"
+            yield from linker.attempt(_divided, linker, context, linker.scored(frame, f"division:every:{singular}"))
+        else:
+            yield from _as_predicate(linker, context, frame)
+
+
+def _is_another(focus: Expression | None, frame: Frame, phrase: Term) -> bool:
+    """Whether "x is a y" would make x and y two things."""
+    if not focus or head_of(nucleus(phrase)) != "name" or not isinstance(row := frame.items[0], Row):
+        return False
+    return node_of(focus).table is row.node.table and node_of(focus) is not row.node
+
+
+def _owned(linker: Linker, frame: Frame, context: Context, phrase: Term) -> Frame:
+    """A number must be its owner's own: "the budget of Ann" would be that of her whole department."""
+    item = frame.items[0]
+    owner = next(iter([each for each in linker.link(phrase, context) if each.foci and each.items]), None)
+    if not owner or not (attribute := attribute_of(item)):
+        return frame
+    if attribute is attribute.table.label and kind_of(owner.items[0]) == "text" and not _is_fixed(owner):
+        return linker.scored(frame, "of:text_owner")  # the names of directors are not the titles of their films
+    here, there = node_of(item), node_of(owner.subject)
+    if attribute.domain != "number" or kind_of(item) == "key" or not here.reaches_many(there):
+        return frame
+    is_shared = not there.reaches_many(here)
+    is_one = head_of(phrase) == "value" or "test:by_key" in owner.features
+    if is_one or (is_shared and isinstance(item, Aggregate) and item.function == "sum"):
+        return linker.objected(frame, f"{attribute} is a column of {here.table}, not {there.table}")
+    return linker.scored(frame, "of:shared_number") if is_shared else frame
+
+
+def _is_fixed(frame: Frame) -> bool:
+    return any(isinstance(each, Call) and frame.items[0] in each.args for each in frame.conditions)
+
+
+def _is_borrowed_place(frame: Frame, said: Frame, modifier: Term) -> bool:
+    """Whether "authors in London" would be those whose books' publishers are there."""
+    is_person = isinstance(frame.subject, Cell) and names_people(frame.subject.attribute)
+    is_place = _is_value(modifier) and "word:prefer" in said.features
+    return is_person and is_place and node_of(frame.subject) not in nodes_of(*said.conditions)
+
+
+def _suits(verb: str, frame: Frame) -> bool:
+    """Whether a verb that goes only with some tables and columns has one: no one "lives" in a department."""
+    if not (wanted := WORDS["selects"].get(verb)):
+        return True
+    used = [part for part in parts(*frame.items, *frame.conditions, *frame.groups) if isinstance(part, Cell | Row)]
+    names = [node.table.name for part in used for node in part.node.lineage]
+    names += [part.attribute.header for part in used if isinstance(part, Cell)]
+    return any(word.startswith(each) for name in names for word in header_words(name) for each in wanted)
+
+
+def _divided(linker: Linker, context: Context, frame: Frame) -> Frame:
+    """To have every one is to have as many as there are."""
+    assert context.subject
+    number = Aggregate("count", (frame.subject,))
+    there_are = Lookup((), block(frame._replace(items=(number,), groups=()), (number,)))
+    several = node_of(context.subject).reaches_many(node_of(frame.subject))
+    if node_of(context.subject) is node_of(frame.subject):
+        raise PlanningError("a row is not related to every row of its own table")
+    has_all = call("=", per(context.subject, number) if several else Constant(1), there_are)
+    return linker.scored(
+        frame.saying(*frame.conditions, has_all), "division", f"division:{several}:{context.word_class}"
+    )
+
+
+def _is_key(attribute: Attribute) -> bool:
+    table = attribute.table
+    return table.key == (attribute,) or (attribute is table.label and attribute.unique and not table.large)
+
+
+def per(subject: Expression, figure: Expression) -> Expression:
+    """With each aggregate taken over what goes with one row or value."""
+
+    def taken(part: Expression) -> Expression | None:
+        if not isinstance(part, Aggregate):
+            return part if is_call(part, "per") else None
+        unique = isinstance(subject, Row) or (isinstance(subject, Cell) and _is_key(subject.attribute))
+        if unique and not node_of(subject).reaches_many(node_of(part)):
+            raise PlanningError(f"each row of {node_of(subject).table.name} has just one of {node_of(part).table.name}")
+        if part.args[0] == subject:
+            raise PlanningError("a value cannot be counted for itself")
+        return call("per", subject, part)
+
+    return rewrite(figure, taken)
+
+
+def _as_predicate(linker: Linker, context: Context, frame: Frame) -> Iterator[Frame]:
+    """What it says of the subject to be related to a phrase."""
+    assert context.subject and context.focus
+    subject, item = context.subject, frame.items[0] if frame.items else None
+    if len(frame.items) > 1 and not frame.groups:
+        return
+    if isinstance(item, Aggregate) and item.function in ("maximum", "minimum") and not _tests(frame, item):
+        if not frame.superlative or frame.superlative.key.value == item.args[0]:
+            yield from _ranked_by(linker, subject, frame, item)
+    elif item and frame.superlative and frame.limit and frame.superlative.key.value == item:  # the 3 highest prices
+        yield frame._replace(items=(), foci=())
+    elif item and is_aggregated(item):
+        if _tests(frame, item):
+            for each in linker.attempt(_with_figures, subject, frame):
+                yield linker.scored(each, *per_features(subject, item))
+    elif frame.limit is None or frame.superlative:
+        if isinstance(item, Cell) and not _tests(frame, item) and not frame.groups:
+            if context.word == WORDS["grouping"]:
+                return
+            frame = _with_value(linker, context, frame, item)
+            if is_call(frame.conditions[-1], "known") and not item.attribute.has_gaps:
+                if kind_of(item) == "number" and context.word != "have":
+                    return  # every row has a value, so the column's name would be passed over
+                frame = linker.scored(frame, "bare:vacuous", f"bare:vacuous:{kind_of(item)}")
+        if frame.superlative and node_of(frame.subject) is not node_of(context.focus):
+            yield from (linker.scored(each, "superlative:apart") for each in _closings(linker, frame))
+        else:
+            yield frame._replace(items=(), foci=())
+
+
+def _closings(linker: Linker, frame: Frame) -> Iterator[Frame]:
+    """ "The books of the oldest publisher": the publisher is chosen among all. A group is not part of that choice."""
+    for each in linker.attempt(with_superlative_met, frame):
+        yield each._replace(items=(), foci=())
+
+
+def _tests(frame: Frame, item: Expression) -> bool:
+    said = (*frame.conditions, *[frame.superlative.key.value] * 1) if frame.superlative else frame.conditions
+    return item in parts(*said)
+
+
+def _with_figures(subject: Expression, frame: Frame) -> Frame:
+    return frame._replace(items=(), foci=(), conditions=tuple(per(subject, each) for each in frame.conditions))
+
+
+def per_features(subject: Expression, figure: Expression) -> tuple[str, ...]:
+    named = isinstance(subject, Cell) and subject.attribute is subject.node.table.label
+    kind = (
+        "label" if named else "unique" if isinstance(subject, Cell) and subject.attribute.unique else kind_of(subject)
+    )
+    distance = "here" if node_of(subject) is node_of(figure) else "away"
+    return f"per:{kind}", f"per:{kind}:{distance}", f"per:any:{kind_of(subject)}"
+
+
+def _ranked_by(linker: Linker, subject: Expression, frame: Frame, extreme: Aggregate) -> Iterator[Frame]:
+    def ranked(key: Expression) -> Frame:
+        rank = frame.superlative.rank if frame.superlative else 1
+        best = Superlative(SortKey(per(subject, key), extreme.function == "maximum"), rank)
+        return frame._replace(items=(), foci=(), superlative=best)
+
+    key = extreme.args[0]
+    for each in linker.attempt(ranked, key):
+        yield linker.scored(each, *(per_features if is_aggregated(key) else unsummed_features)(subject, key))
+    if is_summable(subject, key):
+        for each in linker.attempt(ranked, Aggregate("sum", (key,))):
+            assert isinstance(key, Cell)
+            yield linker.scored(each, *sum_features("rank", key)).noting(f"took the total of {key.attribute}")
+
+
+def is_summable(subject: Expression, value: Expression) -> bool:
+    """Whether a subject has several numbers of a column, so that their total may be meant."""
+    if kind_of(value) != "number" or value == subject:
+        return False
+    repeats = isinstance(subject, Cell) and not subject.attribute.unique
+    return repeats or node_of(subject).reaches_many(node_of(value))
+
+
+def sum_features(use: str, cell: Cell) -> tuple[str, ...]:
+    return (f"sum:{use}:{'additive' if is_additive(cell.attribute) else 'other'}",)
+
+
+def unsummed_features(subject: Expression | None, value: Expression) -> tuple[str, ...]:
+    """Of taking one row's number, where a subject has several that add up: "the product with the most units"."""
+    adds_up = subject and isinstance(value, Cell) and is_summable(subject, value) and is_additive(value.attribute)
+    return ("unsummed:additive",) if adds_up else ()
+
+
+def _may_be_none(attribute: Attribute) -> bool:
+    """Whether 0 of it is to lack it."""
+    is_number = all(isinstance(each, int | float) for each in attribute.sample)
+    return is_additive(attribute) or (is_number and min(attribute.sample, default=1) == 0)
+
+
+def _with_value(linker: Linker, context: Context, frame: Frame, cell: Cell) -> Frame:
+    """To have a column is to have a value in it: yes, if it is of yes and no, and more than 0, if it counts."""
+    noes = [each for each in cell.attribute.sample[:50] if str(each).lower() in WORDS["no"] and len(str(each)) > 1]
+    if cell.attribute.truths:
+        condition = holds(cell)
+    elif noes:
+        condition = call("not", is_among(cell, noes))
+    elif kind_of(cell) == "number" and _may_be_none(cell.attribute) and context.word in ("have", "in"):
+        condition = call(">", typed(cell), Constant(0))
+    else:
+        condition = call("known", cell)
+    kind = "flag" if cell.attribute.truths else "count" if is_call(condition, ">") else "cell"
+    return linker.scored(
+        frame._replace(conditions=(*frame.conditions, condition)), f"bare:{kind}", f"bare:{kind}:{context.word_class}"
+    )
+
+
+@operator("did")
+def did(linker: Linker, context: Context, verb: Term, rest: Term | None = None) -> Iterator[Frame]:
+    """A verb that names a table or a column. What follows it is said of that."""
+    for frame in linker.link(verb, context._replace(role="verb", word="")):
+        item = frame.items[0]
+        if item == context.subject:
+            continue
+        is_flag = isinstance(item, Cell) and bool(item.attribute.truths)
+        is_noun = kind_of(item) == "number" and "form:verb:inflected:cell" not in frame.features
+        if is_noun and rest is None:
+            continue
+        if isinstance(item, Cell) and (is_flag or rest is None):
+            frame = _with_value(linker, context._replace(word="did"), frame, item)
+        if rest is None:
+            yield linker.scored(frame._replace(items=(), foci=()), f"verb:alone:{kind_of(item)}")
+            continue
+        for focus in frame.foci[1:] if is_flag else frame.foci:
+            for said in predicates(linker, rest, Context(focus, context.subject, "object", "be")):
+                merged = said.merged(frame)
+                used = not isinstance(item, Cell) or is_flag or _tests(merged, item)
+                if isinstance(item, Row) and len(frame.foci) > 1:  # "report to Ann" is said of the manager
+                    used = focus == item
+                if used or not is_noun:
+                    yield linker.scored(merged, "verb:used" if used else "verb:unused")
+
+
+@operator("no")
+def denied(linker: Linker, context: Context, modifier: Term) -> Iterator[Frame]:
+    assert context.subject
+    subject, way = context.subject, head_of(modifier)
+    if way == "related" and type(modifier) is App:
+        way = context._replace(word=text_of(modifier.args[0])).word_class
+
+    def of_row(frame: Frame) -> Frame:
+        return frame.saying(call("not", closed(with_superlative_met(frame).conditions, node_of(subject))))
+
+    def of_value(frame: Frame) -> Frame:
+        return frame.saying(
+            call("not", among((subject,), with_superlative_met(frame).conditions)), call("known", subject)
+        )
+
+    for frame in (each for each in predicates(linker, modifier, context) if not each.groups):
+        is_value = isinstance(subject, Cell) and not _tests(frame, subject) and not subject.attribute.unique
+        features = ["no:row_for_value", f"no:row_for_value:{way}"] if is_value else []
+        yield from (linker.scored(each, *features) for each in linker.attempt(of_row, frame))
+        if is_value and kind_of(subject) not in ("number", "flag"):
+            yield from (linker.scored(each, "no:value", f"no:value:{way}") for each in linker.attempt(of_value, frame))
+
+
+@operator("only")
+def only(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
+    """To have only engineers is to have some, and no others."""
+    assert context.subject
+    home = node_of(context.subject)
+
+    def exclusive(frame: Frame) -> Frame:
+        node = node_of(frame.subject)
+        other = call("not", closed(frame.conditions, node))
+        return frame._replace(conditions=(*frame.conditions, call("not", closed([other], home))))
+
+    for frame in linker.link(phrase, context):
+        if isinstance(frame.subject, Row) and home.reaches_many(frame.subject.node) and not frame.superlative:
+            yield from linker.attempt(exclusive, frame)
+
+
+def pairs(linker: Linker, context: Context, first: Term, second: Term) -> Iterable[tuple[Frame, Frame]]:
+    return ((a, b) for a in predicates(linker, first, context) for b in predicates(linker, second, context))
+
+
+def _tested(frame: Frame) -> set[Expression]:
+    return {part for part in parts(*frame.conditions) if isinstance(part, Cell)}
+
+
+def _is_value(term: Term) -> bool:
+    return head_of(term) == "value" or (type(term) is App and head_of(term) == "related" and _is_value(term.args[1]))
+
+
+@operator("either")
+def either(linker: Linker, context: Context, first: Term, second: Term) -> Iterator[Frame]:
+    for left, right in pairs(linker, context, first, second):
+        if not left.groups and not right.groups:
+            parallel = "or:parallel" if _tested(left) == _tested(right) else "or:unlike"
+            yield from (linker.scored(each, parallel) for each in linker.attempt(_either, context, left, right))
+
+
+@operator("versus")
+def versus(linker: Linker, context: Context, first: Term, second: Term) -> Iterator[Frame]:
+    """ "Smokers versus non-smokers" are either, with a row for each."""
+    for frame in either(linker, context, first, second):
+        if group := contrast(frame.conditions[0]):
+            yield frame._replace(groups=(group,))
+
+
+def contrast(choice: Expression) -> Expression | None:
+    """What tells the options of an "or" apart, if that is one column's value, or one date's year."""
+    found = parts(choice)
+    if len(columns := {each for each in found if isinstance(each, Cell)}) != 1:
+        return None
+    (cell,), values = columns, [each.value for each in found if isinstance(each, Constant)]
+    if not any(is_call(each, relation) for each in found for relation in ("<", "<=", ">", ">=")):
+        return cell
+    spans = list(zip(values[::2], values[1::2], strict=False))
+    if spans and all(
+        isinstance(a, datetime) and (a, b) == (datetime(a.year, 1, 1), a.replace(a.year + 1)) for a, b in spans
+    ):
+        return call("year", typed(cell))
+    return None
+
+
+def _either(context: Context, left: Frame, right: Frame) -> Frame:
+    def whole(frame: Frame) -> Expression:
+        conditions = with_superlative_met(frame).conditions
+        if any(is_call(each, "each_of") for each in conditions) or any(map(has_figure, conditions)):
+            assert context.subject
+            return closed(conditions, node_of(context.subject))
+        return call("and", *conditions)
+
+    return left.merged(right).saying(call("or", whole(left), whole(right)))
+
+
+@operator("both")
+def both(linker: Linker, context: Context, first: Term, second: Term) -> Iterator[Frame]:
+    """The two may hold of one row, or each of its own."""
+    assert context.subject
+    home = node_of(context.subject)
+    for left, right in pairs(linker, context, first, second):
+        if left.superlative and right.superlative:
+            continue
+        merged, shared = left.merged(right), _tested(left) & _tested(right)
+        if not (clash := contradicted(merged.conditions)):
+            yield linker.scored(merged, "and:one_cell" if shared else "and:cells")
+        nodes = {*nodes_of(*left.conditions)} & {*nodes_of(*right.conditions)}
+        plain = not (
+            merged.superlative
+            or merged.groups
+            or any(has_figure(c) or is_aggregated(c) or is_call(c, "each_of") for c in merged.conditions)
+        )
+        if plain and (shared or any(map(home.reaches_many, nodes))):
+            apart = call("each_of", call("and", *left.conditions), call("and", *right.conditions))
+            yield linker.scored(
+                merged.saying(apart), f"apart:{'clash' if clash else 'one_cell' if shared else 'cells'}"
+            )
+        if plain and clash:
+            linker.faults.append(f"a row has only one {clash.attribute.header}: say 'or' for the rows with either")
+            named = "name" if clash.attribute.unique or clash.attribute is clash.node.table.label else "other"
+            if _is_value(first) and _is_value(second) and (named == "name" or context.word in ("of", "for")):
+                yield linker.scored(_either(context, left, right), f"and_as_or:{named}")
+            if (group := contrast((merged := _either(context, left, right)).conditions[0])) and named != "name":
+                yield linker.scored(merged._replace(groups=(group,)), AS_GROUPS)

@@ -1,0 +1,367 @@
+"""Links counts, sums, extremes and calculations."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from semparse.logic import App, Const, Num, Term, subterms
+from semparse.query.algebra import Aggregate, Cell, Constant, Expression, Row, SortKey, call, parts, typed
+from semparse.query.columns import attribute_of, has_amounts, is_additive, is_category
+from semparse.query.frames import EVERY_ROW, Frame, Superlative, domain_of, is_aggregated, is_row, kind_of, node_of
+from semparse.query.linking.comparisons import scales
+from semparse.query.linking.conditions import (
+    is_grouping,
+    pairs,
+    per,
+    per_features,
+    predicates,
+    sum_features,
+    unsummed_features,
+)
+from semparse.query.linking.linker import Context, Linker, applied, head_of, operator, text_of
+from semparse.query.planning import closed, with_superlative_met
+from semparse.world.tables.headers import WORDS
+
+_FUNCTIONS = {"mean": "average", "total": "sum", "max": "maximum", "min": "minimum"}
+_ARITHMETIC = {"addition": "+", "subtraction": "-", "product": "*", "ratio": "/", "difference": "-"}
+
+
+def _with_items(frame: Frame, *items: Expression) -> Frame:
+    """A modifier may be said of the rows that a figure is taken over, or of the figure."""
+    return frame._replace(items=items, foci=tuple(dict.fromkeys([Row(node_of(frame.subject)), *frame.foci, items[-1]])))
+
+
+def _settled(linker: Linker, phrase: Term, context: Context) -> Iterator[Frame]:
+    """A phrase that a figure is taken over: "the 3 oldest" are first picked out."""
+    for frame in linker.link(phrase, context):
+        if frame.superlative or frame.limit is None:
+            yield from linker.attempt(with_superlative_met, frame)
+
+
+def _functions(term: Term) -> Iterator[str]:
+    match term:
+        case App(Const("list"), args):
+            yield from (name for each in args for name in _functions(each))
+        case App(Const(way), (Const(adjective),)):
+            scale = next((each for each in WORDS["scales"] if adjective in (*each["more"], *each["less"])), None)
+            upward = (not scale or adjective in scale["more"]) == (way == "more")
+            yield "maximum" if upward else "minimum"
+        case Const(name):
+            yield _FUNCTIONS.get(name, name)
+
+
+@operator("figure")
+def figure(linker: Linker, context: Context, functions: Term, phrase: Term | None = None) -> Iterator[Frame]:
+    """Without a phrase, it is of the focus: "above average"."""
+    names = list(_functions(functions))
+    if phrase is None and context.focus is None and type(functions) is Const:  # a column that is itself called "total"
+        for frame in linker.link(applied("figure", functions, applied("name", functions)), context):
+            yield linker.scored(frame, "figure:own_column")
+    is_name = phrase and head_of(phrase) in ("name", "compound", "vague", "list")
+    context = context._replace(numeric=bool(is_name) and not {*names} <= {"sum", "minimum", "maximum"})
+    for frame in _settled(linker, phrase or applied("thing", Const(WORDS["pro_forms"][0])), context):
+        item = frame.items[0]
+        if len(frame.items) > 1:
+            if all(kind_of(each) == "number" for each in frame.items):
+                figures = [Aggregate(name, (each,)) for each in frame.items for name in names]
+                yield linker.scored(_with_items(frame, *figures), "figure:several")
+        elif isinstance(item, Row):
+            if names == ["sum"] and phrase and not has_amounts(item.node.table):
+                yield linker.scored(_with_items(frame, Aggregate("count", (item,))), "total:rows")
+        elif isinstance(item, Aggregate):
+            if item.function == "count" and names == ["sum"]:
+                yield linker.scored(frame, "total:count")
+            elif item.function in ("count", "sum") or names in (["maximum"], ["minimum"]):
+                inner = item.args[0] if item.function == "sum" and "count:sum" in frame.features else item
+                yield linker.scored(
+                    _with_items(frame, *[Aggregate(name, (inner,)) for name in names]),
+                    *["figure:nested"] * (inner is item),
+                )
+        elif domain_of(item) == "number" or kind_of(item) == "flag" or {*names} <= {"minimum", "maximum"}:
+            figures = [Aggregate(name, (item,), frame.distinct) for name in names]
+            yield linker.scored(_with_items(frame._replace(distinct=False), *figures), f"figure:{kind_of(item)}")
+        elif attribute := attribute_of(item):
+            linker.faults.append(f"{attribute} has no {names[0]}: {attribute.doubt or 'it is not a column of numbers'}")
+
+
+@operator("rate")
+def rate(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
+    """The share of yes in a column of yes and no."""
+    return (
+        _with_items(each, Aggregate("average", each.items))
+        for each in linker.link(phrase, context)
+        if kind_of(each.items[0]) == "flag"
+    )
+
+
+@operator("typical")
+def typical(linker: Linker, context: Context, degree: Term) -> Iterator[Frame]:
+    """The mean on an adjective's scale: "heaviest on average"."""
+    focus = context.focus and Row(node_of(context.focus))
+    for frame, _ in scales(linker, context._replace(focus=focus), degree):
+        yield _with_items(frame, Aggregate("average", frame.items))
+
+
+def _counts(linker: Linker, frame: Frame, use: str, subject: Expression | None = None) -> Iterator[Frame]:
+    """How many of a column there are may be its number of values, or its numbers themselves."""
+    item, plain = frame.items[0], frame._replace(distinct=False)
+    if isinstance(item, Row):
+        yield linker.scored(_with_items(plain, Aggregate("count", (item,))), f"{use}:row")
+    elif isinstance(item, Cell):
+        kind, said = kind_of(item), "distinct" if frame.distinct else "plain"
+        if kind == "flag" and not frame.distinct:
+            yield linker.scored(_with_items(plain, Aggregate("sum", (item,))), "count:flag")
+        if kind == "date" and "unsaid:date" in frame.features:  # "hires" are not the days of `hire_date`
+            yield linker.scored(_with_items(plain, Aggregate("count", (item,))), f"{use}:events")
+            return
+        tested = ["count:tested"] * (kind == "number" and item in parts(*frame.conditions))  # bills over $30
+        values = _with_items(plain, Aggregate("count", (item,), True))
+        yield linker.scored(values, f"{use}:values:{kind}:{said}", *() if frame.distinct else tested)
+        if not frame.distinct:
+            yield linker.scored(_with_items(plain, Aggregate("count", (item,))), f"{use}:cells:{kind}")
+        if kind == "number" and not frame.distinct:
+            features = ["count:sum", *sum_features(use, item), *tested]
+            yield linker.scored(_with_items(plain, Aggregate("sum", (item,))), *features)
+            unsummed = unsummed_features(subject, item)
+            yield linker.scored(plain, f"{use}:itself", *sum_features(f"{use}_itself", item), *unsummed)
+
+
+@operator("number")
+def number(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
+    for frame in _settled(linker, phrase, context._replace(role="counted")):
+        if len(frame.items) == 1:
+            use = "count" if context.role in ("item", "next") else "tally"
+            yield from _counts(linker, frame, use, context.subject if context.role == "object" else None)
+
+
+@operator("counted_up")
+def counted_up(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
+    """ "How many" is asked of a whole phrase, with its conditions."""
+    for frame in _settled(linker, phrase, context._replace(role="counted")):
+        first, rest = frame._replace(items=frame.items[:1], form="number"), frame.items[1:]
+        if is_aggregated(frame.items[0]) and "scale:any" in frame.features:
+            continue
+        found = [first] if is_aggregated(frame.items[0]) else _counts(linker, first, "count")
+        for each in found:
+            yield linker.scored(each._replace(items=each.items + rest), *["count:with_more"] * bool(rest))
+
+
+@operator("counted")
+def counted(linker: Linker, context: Context, bound: Term, phrase: Term) -> Iterator[Frame]:
+    """ "More than 2 books"."""
+    is_bare = type(bound) is App and bound.args[0] == Const("equal")
+    setting = f"counted:{'bare' if is_bare else 'bounded'}", f"counted:{is_bare}:{context.word_class}"
+    if is_bare and any(type(each) is App and head_of(each) == "extreme" for each in subterms(phrase)):
+        return  # "3 books with the highest price" are picked out, and not counted
+    for frame in linker.link(applied("number", phrase), context):
+        item = frame.items[0]
+        for said in linker.link(bound, Context(item, context.subject, "object", "be")):
+            yield linker.scored(frame.merged(said), f"counted:{kind_of(item)}", *setting)
+
+
+@operator("extreme")
+def extreme(linker: Linker, context: Context, degree: Term, phrase: Term) -> Iterator[Frame]:
+    """ "The highest price" is a figure, and "the oldest book" is a book."""
+    assert type(degree) is App
+    adjective, upward = text_of(degree.args[0]), head_of(degree) == "more"
+    if adjective == WORDS["many"]:
+        for frame in linker.link(applied("number", phrase), context._replace(role="object")):
+            yield linker.scored(_with_extreme(frame, upward), f"most:{context.role}")
+    for frame in linker.link(phrase, context):
+        item = frame.items[0]
+        if len(frame.items) > 1 or frame.superlative or kind_of(item) == "flag":
+            continue
+        if adjective in WORDS["frequent"]:
+            yield from _commonest(linker, frame, upward)
+            continue
+        if adjective == WORDS["many"]:
+            if is_aggregated(item):
+                yield _with_extreme(frame, upward)
+            continue
+        for focus in dict.fromkeys([item, *[Row(node_of(item))] * (kind_of(item) in ("text", "key"))]):
+            for scale, higher in scales(linker, Context(focus, None, "object"), degree):
+                merged, key = frame.merged(scale), scale.items[0]
+                if key == item:
+                    yield linker.scored(_with_extreme(merged, higher), f"extreme:{context.role}")
+                else:
+                    yield linker.scored(
+                        merged._replace(superlative=Superlative(SortKey(key, higher))),
+                        f"extreme:by_scale:{kind_of(item)}",
+                    )
+                    if kind_of(item) == "text" and kind_of(key) == "number" and is_category(item):
+                        mean = Superlative(SortKey(per(item, Aggregate("average", (key,))), higher))
+                        merged = merged.noting(f"took the average of {attribute_of(key)}")
+                        yield linker.scored(merged._replace(superlative=mean), "extreme:by_mean")
+
+
+def _with_extreme(frame: Frame, upward: bool) -> Frame:
+    return _with_items(frame, Aggregate("maximum" if upward else "minimum", frame.items))
+
+
+def _commonest(linker: Linker, frame: Frame, upward: bool) -> Iterator[Frame]:
+    """By the number of its own table's rows, or of those that refer to it."""
+
+    def ranked(rows: Frame) -> Frame:
+        key = per(item, Aggregate("count", rows.items))
+        known = (call("known", item),) if isinstance(item, Cell) else ()
+        merged = frame.merged(rows.saying(*known))._replace(superlative=Superlative(SortKey(key, upward)))
+        return linker.scored(merged, *per_features(item, rows.subject))
+
+    if not is_aggregated(item := frame.items[0]):
+        for rows in linker.link(applied("thing", Const("row")), Context(item, item, "counted")):
+            yield from linker.attempt(ranked, rows)
+
+
+def _unfolded(frame: Frame) -> Frame | None:
+    """A phrase with a superlative. "The highest price" is then the price that is highest."""
+    match frame.items:
+        case (Aggregate("maximum" | "minimum" as function, (value,)),) if not frame.superlative:
+            best = Superlative(SortKey(value, function == "maximum"))
+            return frame._replace(superlative=best, items=frame.items if is_aggregated(value) else (value,))
+    return frame if frame.superlative else None
+
+
+@operator("ranked")
+def ranked(linker: Linker, context: Context, rank: Term, phrase: Term) -> Iterator[Frame]:
+    assert type(rank) is Num
+    for frame in linker.link(phrase, context):
+        if (found := _unfolded(frame)) and found.superlative and rank.value == int(rank.value) > 0:
+            best = found.superlative._replace(rank=int(rank.value))
+            yield found._replace(superlative=best, items=frame.items if context.role == "object" else found.items)
+
+
+@operator("top")
+def top(linker: Linker, context: Context, number: Term, phrase: Term) -> Iterator[Frame]:
+    """The top values of a column of texts are its commonest, unless something else ranks them."""
+    yield from first(linker, context, number, phrase)
+    if head_of(phrase) == "name":
+        common = applied("extreme", applied("more", Const(WORDS["frequent"][0])), phrase)
+        for frame in first(linker, context, number, common):
+            if isinstance(item := frame.items[0], Cell) and kind_of(item) == "text":
+                yield linker.scored(frame, "top:commonest").noting(f"took the top {item.attribute} to be the commonest")
+
+
+@operator("first")
+def first(linker: Linker, context: Context, number: Term, phrase: Term) -> Iterator[Frame]:
+    """ "The three cities", which something must then rank."""
+    assert type(number) is Num
+    for frame in linker.link(phrase, context) if 0 < number.value == int(number.value) < 10**9 else ():
+        frame = _unfolded(frame) or frame
+        if frame.limit is None:
+            yield linker.scored(
+                frame._replace(limit=int(number.value)), f"first:{context.role}:{bool(frame.superlative)}"
+            )
+
+
+@operator("range")
+def spread(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
+    return linker.link(applied("figure", applied("list", Const("min"), Const("max")), phrase), context)
+
+
+@operator("calculated")
+def calculated(linker: Linker, context: Context, operation: Term, pair: Term) -> Iterator[Frame]:
+    name = text_of(operation)
+    for frame in linker.link(pair, context):
+        domains, args = [domain_of(each) for each in frame.items], tuple(map(typed, frame.items))
+        if len(set(map(is_aggregated, frame.items))) > 1:
+            continue
+        if domains == ["date", "date"] and name in ("difference", "subtraction"):
+            value = call("days", *args)
+        elif domains == ["number", "number"]:
+            value = call(_ARITHMETIC[name], *args) if name in _ARITHMETIC else Aggregate(name, frame.items)
+        else:
+            continue
+        yield linker.scored(_with_items(frame, call("abs", value) if name == "difference" else value), "calculated")
+
+
+@operator("contrast")
+def compared_figures(
+    linker: Linker, context: Context, operation: Term, phrase: Term, first: Term, second: Term
+) -> Iterator[Frame]:
+    """ "The difference in average salary between men and women". One row's number needs no figure."""
+
+    def side(item: Expression, said: Frame) -> Expression:
+        met = closed(said.conditions, node_of(item))
+        match item:
+            case Aggregate("count", (Row(),)):
+                return Aggregate("count", (call("when", met, Constant(1)),))
+            case Aggregate(function, (value,), distinct):
+                return Aggregate(function, (call("when", met, typed(value)),), distinct)
+        return Aggregate(
+            "sum" if isinstance(item, Cell) and is_additive(item.attribute) else "average",
+            (call("when", met, typed(item)),),
+        )
+
+    def whole(frame: Frame, left: Frame, right: Frame) -> Frame:
+        item, name = frame.items[0], text_of(operation)
+        figures = side(item, left), side(item, right)
+        value = call(_ARITHMETIC[name], *figures)
+        frame = _with_items(
+            frame.merged(left.saying()).merged(right.saying()), call("abs", value) if name == "difference" else value
+        )
+        is_one = all(
+            each.attribute.unique for each in parts(*left.conditions, *right.conditions) if isinstance(each, Cell)
+        )
+        assert isinstance(figures[0], Aggregate)
+        return (
+            frame
+            if is_aggregated(item) or is_one
+            else frame.noting(f"took the {figures[0].function} of {attribute_of(item)}")
+        )
+
+    for frame in _settled(linker, phrase, context):
+        if len(frame.items) == 1 and domain_of(frame.items[0]) == "number" and text_of(operation) in _ARITHMETIC:
+            row = Row(node_of(frame.subject))
+            for left, right in pairs(linker, Context(row, row, "object", "be"), first, second):
+                if not (left.groups or right.groups or left.superlative or right.superlative):
+                    yield from linker.attempt(whole, frame, left, right)
+
+
+def _is_prepositional(modifier: Term) -> bool:
+    """ "The share of women in class 1" may be a share of either."""
+    word = text_of(modifier.args[0]) if type(modifier) is App and head_of(modifier) == "related" else ""
+    return word in WORDS["joins"] and word not in (*WORDS["naming"], *WORDS["dividing"])
+
+
+@operator("per_unit")
+def per_unit(linker: Linker, context: Context, top: Term, bottom: Term) -> Iterator[Frame]:
+    """ "Deaths per case" is the ratio of two totals."""
+    totals = applied("list", *[applied("figure", Const("total"), each) for each in (top, bottom)])
+    for frame in linker.link(applied("calculated", Const("ratio"), totals), context):
+        attributes = [attribute_of(each) for each in parts(frame.items[0]) if isinstance(each, Aggregate)]
+        if all(attributes) and attributes[-1] and is_additive(attributes[-1]):
+            yield frame.noting(f"divided the total of {attributes[0]} by that of {attributes[-1]}")
+
+
+@operator("part")
+def in_parts(linker: Linker, context: Context, whole: Term, ratio: Term) -> Iterator[Frame]:
+    """ "The tip as a percentage of the bill"."""
+    assert type(whole) is Num
+    return (_with_items(each, _out_of(whole.value, each.items[0])) for each in linker.link(ratio, context))
+
+
+def _out_of(whole: object, fraction: Expression) -> Expression:
+    return fraction if whole == 1 else call("*", Constant(whole), fraction)
+
+
+@operator("share")
+def share(linker: Linker, context: Context, whole: Term, phrase: Term, modifier: Term) -> Iterator[Frame]:
+    """Of all the phrase's rows, the part that is known to meet the condition."""
+    assert type(whole) is Num
+
+    def part(frame: Frame, said: Frame) -> Frame:
+        met = call("coalesce", call("indicator", closed(said.conditions, node_of(frame.subject))), Constant(0))
+        mean = _out_of(whole.value, Aggregate("average", (met,)))
+        return _with_items(frame.merged(said.saying()), mean)._replace(form="number")
+
+    for frame in _settled(linker, phrase, context._replace(role="counted")):
+        row = Row(node_of(frame.subject))
+        for said in () if is_grouping(modifier) else predicates(linker, modifier, Context(row, row, "object", "be")):
+            said = linker.scored(said, "share:place" if _is_prepositional(modifier) else "share:predicate")
+            is_number = frame.subject != row and kind_of(frame.subject) == "number"
+            if said.groups and all(map(is_row, said.conditions)) and (is_number or frame.subject == row):
+                total = Aggregate("sum" if is_number else "count", (frame.subject,))
+                portion = _out_of(whole.value, call("/", total, call("per", EVERY_ROW, total)))
+                yield linker.scored(_with_items(frame.merged(said), portion), "share:of_groups")
+            elif not said.groups and not said.superlative and not is_number and kind_of(frame.subject) != "flag":
+                yield from linker.attempt(part, frame, said)

@@ -1,0 +1,164 @@
+"""Links the whole of a question: drops what is incomplete, adds what is implied, and scores the shape."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from semparse.logic import App, Const, Term, subterms
+from semparse.query.algebra import (
+    Aggregate,
+    Call,
+    Cell,
+    Expression,
+    Row,
+    SortKey,
+    call,
+    nodes_of,
+    parts,
+    rewrite,
+)
+from semparse.query.columns import has_amounts, is_continuous
+from semparse.query.frames import Frame, has_figure, is_aggregated, kind_of, node_of
+from semparse.query.linking.conditions import AS_GROUPS, is_summable, per, sum_features
+from semparse.query.linking.linker import Context, Linker, head_of, operator
+from semparse.query.planning import PlanningError
+from semparse.world.tables.headers import WORDS
+
+
+def _case_folded(linker: Linker, frame: Frame) -> Frame:
+    """ "red" and "Red" are one group, and are counted once."""
+    best = frame.superlative
+    said = (*frame.items, *frame.conditions, *[key.value for key in (*frame.order, *([best.key] if best else []))])
+    if not any(isinstance(part, Aggregate) for part in parts(*said)):
+        return frame
+    keys = [
+        each.args[0] if isinstance(each, Aggregate) and each.distinct else each
+        for each in (*frame.items, *frame.groups)
+    ]
+    pairs = [(key, linker.index.values.folded(key.attribute)) for key in keys if isinstance(key, Cell)]
+    if not (folded := {key: Cell(key.node, lower) for key, lower in pairs if lower}):
+        return frame
+
+    def change(part: Expression) -> Expression | None:
+        if isinstance(part, Call) and part.operator in ("=", "in") and part.args[0] in folded:
+            return part
+        return folded.get(part) if isinstance(part, Cell) else None
+
+    def key_of(key: SortKey) -> SortKey:
+        return key._replace(value=rewrite(key.value, change))
+
+    items, conditions, groups = (
+        tuple(rewrite(e, change) for e in some) for some in (frame.items, frame.conditions, frame.groups)
+    )
+    best = best and best._replace(key=key_of(best.key))
+    frame = frame._replace(items=items, conditions=conditions, groups=groups, superlative=best)
+    columns = ", ".join(str(key.attribute) for key in folded)
+    return frame._replace(order=tuple(map(key_of, frame.order))).noting(
+        f"took texts that differ only in case as one, in {columns}"
+    )
+
+
+def _row_features(linker: Linker, row: Row, items: list[Expression]) -> Iterator[str]:
+    table = row.node.table
+    if not table.label:
+        links = sum(each in linker.catalog.references for each in table.columns) > 1 and len(table.key) != 1
+        yield "shown:link" if links else "shown:unlabelled"
+    elif Cell(row.node, table.label) in items:
+        yield "shown:twice"
+
+
+def _label_of(row: Row) -> Cell | None:
+    return Cell(row.node, label) if (label := row.node.table.label) else None
+
+
+def _is_preview(query: Term) -> bool:
+    """ "The first 5 rows" need nothing to rank them."""
+    return type(query) is App and head_of(query) == "first" and head_of(query.args[1]) == "thing"
+
+
+def _with_figure_implied(linker: Linker, frame: Frame, query: Term) -> Iterator[Frame]:
+    """ "Sales by region" are totals, and "flights per month" are counts."""
+    last = frame.items[-1]
+    if not frame.groups or frame.superlative or any(map(is_aggregated, frame.items)) or last in frame.groups:
+        return
+    if isinstance(last, Cell) and is_summable(frame.groups[0], last):
+        total = frame._replace(items=(*frame.items[:-1], Aggregate("sum", (last,))))
+        yield linker.scored(total, *sum_features("group", last)).noting(f"took the total of {last.attribute}")
+    elif isinstance(last, Row) and len(frame.items) == 1 and Const(WORDS["per"]) in subterms(query):
+        if has_amounts(last.node.table):
+            return
+        number = frame._replace(items=(Aggregate("count", (last,)),))
+        yield linker.scored(number, f"group:counted:{bool(last.node.table.label)}")
+
+
+def _with_groups_summed_up(linker: Linker, frame: Frame) -> Iterator[Frame]:
+    """ "The average number of orders per customer" is one figure, of each customer's count."""
+    if len(frame.groups) != 1 or frame.superlative or not all(map(_is_nested, frame.items)):
+        return
+    (group,) = frame.groups
+
+    def summed_up(item: Expression) -> Expression:
+        assert isinstance(item, Aggregate)
+        if isinstance(group, Row) or item.function in ("minimum", "maximum"):
+            return Aggregate(item.function, (per(group, item.args[0]),))
+        if item.function != "average" or any(isinstance(each, Aggregate) and each.distinct for each in parts(item)):
+            raise PlanningError(f"the {item.function} of a figure for each value cannot be taken")
+        return call("/", item.args[0], Aggregate("count", (group,), True))
+
+    def made() -> Frame:
+        known = () if isinstance(group, Row) else (call("known", group),)
+        items = tuple(map(summed_up, frame.items))
+        return frame._replace(items=items, groups=(), conditions=(*frame.conditions, *known))
+
+    yield from (linker.scored(each, "group:summed_up") for each in linker.attempt(made))
+
+
+def _is_nested(item: Expression) -> bool:
+    return isinstance(item, Aggregate) and isinstance(item.args[0], Aggregate)
+
+
+def _shape_features(linker: Linker, frame: Frame) -> Iterator[str]:
+    figures = [each for each in frame.items if is_aggregated(each)]
+    plain = [each for each in frame.items if each not in figures and not has_figure(each)]
+    shape = "mixed" if figures and plain else "figures" if figures else "plain"
+    yield f"shape:{shape}:{'grouped' if frame.groups else 'whole'}:{'best' if frame.superlative else 'all'}"
+    yield from (f"shown:{kind_of(each)}:{shape}" for each in plain)
+    yield from (name for each in plain if isinstance(each, Row) for name in _row_features(linker, each, plain))
+    fixed = [each.args[0] for each in frame.conditions if isinstance(each, Call) and each.operator == "="]
+    if all(each in fixed or (isinstance(each, Row) and _label_of(each) in fixed) for each in frame.items):
+        yield "shown:fixed"  # the answer would be in the question
+    yield from ("figure:of_fixed" for each in figures if isinstance(each, Aggregate) and each.args[0] in fixed)
+    for key in (*frame.groups, *plain) if figures else ():
+        yield from ("figure:of_its_group" for each in figures if isinstance(each, Aggregate) and each.args[0] == key)
+        if isinstance(key, Row):
+            yield from ("figure:of_one_row" for each in figures if not key.node.reaches_many(node_of(each)))
+        elif isinstance(key, Cell) and is_continuous(key.attribute):
+            yield "group:continuous"
+
+
+def _table_features(linker: Linker, frame: Frame) -> Iterator[str]:
+    keys = [*frame.order, *([frame.superlative.key] if frame.superlative else [])]
+    nodes = nodes_of(*frame.items, *frame.conditions, *frame.groups, *[key.value for key in keys])
+    used = {step.table for node in nodes for step in nodes[0].path(node)}
+    for table in linker.catalog.tables:
+        if table in used:
+            yield f"table:{linker.mention(table)}"
+        elif linker.mention(table) == "said":
+            yield "table:said_unused"
+
+
+def _is_complete(frame: Frame, query: Term) -> bool:
+    if frame.limit is not None and not frame.superlative and not frame.order:
+        return _is_preview(query)
+    if AS_GROUPS in frame.features and not any(map(is_aggregated, frame.items)):
+        return False
+    is_one_row = all(map(is_aggregated, frame.items)) and not frame.groups
+    return bool(frame.items) and not (is_one_row and frame.order)
+
+
+@operator("question")
+def question(linker: Linker, context: Context, query: Term) -> Iterator[Frame]:
+    for said in (each for each in linker.link(query, context) if _is_complete(each, query)):
+        for frame in said, *_with_figure_implied(linker, said, query), *_with_groups_summed_up(linker, said):
+            frame = _case_folded(linker, frame)
+            yield linker.scored(frame, "question", *_shape_features(linker, frame), *_table_features(linker, frame))
