@@ -6,7 +6,7 @@ import re
 
 from semparse.query.algebra import Aggregate, Cell, Expression
 from semparse.query.catalog import Attribute, BaseTable
-from semparse.query.spelling import header_words, lemmas, nouns
+from semparse.query.spelling import header_words, lemmas, nouns, table_words
 from semparse.world.tables.headers import WORDS
 
 _FEW = 24
@@ -76,6 +76,6 @@ def names_people(attribute: Attribute) -> bool:
 
 
 def is_people(table: BaseTable) -> bool:
-    words = {lemma for word in header_words(table.name) for lemma in lemmas(word)}
+    words = {lemma for word in table_words(table.name) for lemma in lemmas(word)}
     headers = {word for each in table.columns for word in header_words(each.header)}
     return not words.isdisjoint(WORDS["people"]) or not headers.isdisjoint(WORDS["personal"])

@@ -14,7 +14,7 @@ from semparse.query.algebra import Aggregate, Call, Cell, Expression, Row, Selec
 from semparse.query.frames import Frame, is_aggregated, is_row, kind_of, node_of
 from semparse.query.index import SchemaIndex
 from semparse.query.lattice import Wording
-from semparse.query.spelling import header_words
+from semparse.query.spelling import header_words, table_words
 from semparse.world.tables.headers import WORDS
 
 _CLOSE = ("same", "inflected")
@@ -100,7 +100,7 @@ class SentenceFeatures:
         used = spanning(nodes_of(*said) or [node_of(frame.subject)])
         for node in nodes_of(*filter(is_row, frame.conditions)):
             if node not in used:
-                words = [each in self._said for each in header_words(node.table.name)]
+                words = [each in self._said for each in table_words(node.table.name)]
                 reach = "many" if used[0].reaches_many(node) else "one"
                 yield from ("idle", f"idle:{reach}:{'said' if all(words) else 'partly' if any(words) else 'unsaid'}")
 
@@ -111,5 +111,5 @@ class SentenceFeatures:
                     words = [each in self._said for each in header_words(part.attribute.header)]
                     yield f"{role}:{kind_of(part)}:{'said' if all(words) else 'partly' if any(words) else 'unsaid'}"
                 elif isinstance(part, Row) and role != "tested":
-                    words = [each in self._said for each in header_words(part.node.table.name)]
+                    words = [each in self._said for each in table_words(part.node.table.name)]
                     yield f"{role}:row:{'said' if all(words) else 'partly' if any(words) else 'unsaid'}"

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from semparse.query.algebra import Call, Cell, Node, typed
 from semparse.query.catalog import Attribute, BaseTable, Catalog
 from semparse.query.columns import is_years
-from semparse.query.spelling import header_words, nouns, relation
+from semparse.query.spelling import header_words, nouns, relation, table_words
 from semparse.world.tables.headers import WORDS
 
 _KEPT = 1 << 12
@@ -28,6 +28,10 @@ class HeaderMatch(NamedTuple):
     unmet: tuple[str, ...]
     """The header's own words that were not said."""
 
+    @property
+    def table(self) -> BaseTable:
+        return self.target if isinstance(self.target, BaseTable) else self.target.table
+
 
 class _Name(NamedTuple):
     target: Attribute | BaseTable
@@ -39,10 +43,10 @@ class _Name(NamedTuple):
 def _names(catalog: Catalog) -> Iterator[_Name]:
     yield from (_Name(target, header_words(name)) for name, target in catalog.synonyms)
     for table in catalog.tables:
-        yield _Name(table, header_words(table.name))
+        yield _Name(table, table_words(table.name))
         yield from (_Name(each, header_words(each.header)) for each in table.attributes)
         if table.label and not any(word in header_words(table.label.header) for word in WORDS["label"][:1]):
-            is_likely = not {*header_words(table.label.header)}.isdisjoint([*WORDS["label"], *header_words(table.name)])
+            is_likely = not {*header_words(table.label.header)}.isdisjoint([*WORDS["label"], *table_words(table.name)])
             if is_likely or not any(key.source[0].unique and key.forward for key in catalog.joins[table]):
                 yield _Name(table.label, (WORDS["label"][0],), ("name:label" if is_likely else "name:first_text",))
         if table.label and table.label.definition:
@@ -139,9 +143,13 @@ class HeaderIndex:
         lone = words[0] if len(words) == 1 else ""
         if (unmet and lone in WORDS["counting"]) or (name.words[-1] in unmet and lone in WORDS["figures"]):
             return None
+        if lone in WORDS["counting"] and len(name.words) > 1:
+            features.append("name:lone_tally")
+        if unmet and any(how not in ("same", "inflected") for _, how in ways):
+            features.append("name:strained_twice")
         return HeaderMatch(name.target, tuple(features), tuple(unmet))
 
     def _is_of(self, part: str, table: BaseTable) -> bool:
         """Whether a header's word only repeats its table's name, as in `emp_name`."""
-        words = header_words(table.name)
+        words = table_words(table.name)
         return any(relation(word, part) for word in words) or part == "".join(word[0] for word in words)

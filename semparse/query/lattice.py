@@ -6,7 +6,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -181,6 +181,8 @@ class QuestionLattice:
             tokens = self._kept[start:end]
             if not (tokens[0].text[:1].isalnum() and tokens[-1].text[-1:].isalnum()):
                 continue
+            if any(self._is_cut(*pair) for pair in pairwise(tokens)):
+                continue
             words = tuple(word for each in tokens if each.text not in "-/." for word in each.word.split())
             if end - start == 1 and (shared := self._with_shared_head(start)):
                 self._open("column", start, end, Const(" ".join(shared), True), _LONGER)
@@ -198,6 +200,12 @@ class QuestionLattice:
                 inflected = not any(dictionary.inflections(each, "noun") for each in dictionary.lemmas(words[0]))
                 if len(words) == 1 or words[-1] in WORDS["function_words"] or inflected:
                     self._open("action", start, end, lemma, weight * (1 if inflected else 0.3))
+
+    def _is_cut(self, token: Token, following: Token) -> bool:
+        """Whether a silent word begins another phrase between them: "the stores the chain has"."""
+        return (
+            token.word not in WORDS["function_words"] and self._sentence[token.end : following.start].strip().isalpha()
+        )
 
     def _with_shared_head(self, at: int) -> tuple[str, ...]:
         """The whole name of the first of two columns: "first and last name", "start, middle and end dates"."""

@@ -19,6 +19,12 @@ def header_words(header: str) -> tuple[str, ...]:
     return tuple(word for part in re.findall(r"\d+|[^\d_]+", symbol(header)) for word in _segmented(part))
 
 
+def table_words(name: str) -> tuple[str, ...]:
+    """`("customer",)` for `dim_customer`."""
+    words = header_words(name)
+    return words[1:] if len(words) > 1 and words[0] in WORDS["table_prefixes"] else words
+
+
 def is_word(word: str) -> bool:
     return dictionary.is_word(word) or word in _synonyms()
 

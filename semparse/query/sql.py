@@ -239,6 +239,8 @@ class _SqlWriter:
                 return _formatted("%Y-%m-%d")(self.monday(self.value(date)))
             case Call("days", (later, earlier)):
                 return self.days(self.value(later), self.value(earlier))
+            case Call("not", (SemiJoin() as member,)) if self.dialect == "postgres":
+                return self.anti_join(member)
             case Call("not", (SemiJoin(args) as member,)):
                 nulls = [exp.Is(this=_wrapped(self.value(each)), expression=exp.Null()) for each in args]
                 return _OPERATORS["or"](_OPERATORS["not"](self.value(member)), *nulls)
@@ -258,6 +260,15 @@ class _SqlWriter:
                 return self.column(self.aliases[expression], f"c{len(args)}")
             case Lookup(_, query):
                 return exp.Subquery(this=self.select(query))
+
+    def anti_join(self, member: SemiJoin) -> Tree:
+        """PostgreSQL's NOT IN is quadratic once its rows outgrow the working memory."""
+        keys = [
+            _OPERATORS["="](self.value(key), self.column("~others", f"c{at}")) for at, key in enumerate(member.args)
+        ]
+        rows = exp.Subquery(this=self.select(member.query, True), alias=exp.TableAlias(this=self.name("~others")))
+        found = exp.Select(expressions=[exp.convert(1)]).from_(rows, copy=False).where(*keys, copy=False)
+        return exp.Not(this=exp.Exists(this=found))
 
     def constant(self, value: object) -> Tree:
         if isinstance(value, datetime):

@@ -75,6 +75,7 @@ def _keys(linker: Linker, frame: Frame, phrase: Term | None = None) -> Iterator[
     if phrase is None:
         for at, item in enumerate(items):
             place = "only" if len(items) == 1 else "first" if at == 0 else "last" if at == len(items) - 1 else "middle"
+            place = place if item in frame.items else "group"
             yield linker.scored(Frame((item,)), f"key:unsaid:{place}", f"key:unsaid:{kind_of(item)}")
         return
     figures = [each for each in items if is_aggregated(each)]

@@ -15,7 +15,7 @@ from semparse.query.linking.linker import Context, Linker, applied, head_of, ope
 from semparse.query.linking.literals import LITERALS, Amount, Period, factor, literal, unit_of
 from semparse.query.linking.nouns import cell_frame
 from semparse.query.planning import among, block, identity, with_superlative_met
-from semparse.query.spelling import header_words, relation
+from semparse.query.spelling import header_words, relation, table_words
 from semparse.query.sql import ESCAPE
 from semparse.world.tables.headers import WORDS
 
@@ -131,7 +131,7 @@ def times(linker: Linker, context: Context, months: bool = False) -> Iterator[Fr
         is_far = has_own and table is not tables[0]
         for attribute in filter(is_wanted, table.columns):
             words = set(header_words(attribute.header))
-            own = words - {*WORDS["dates"], *WORDS["date_parts"], *header_words(table.name), *WORDS["function_words"]}
+            own = words - {*WORDS["dates"], *WORDS["date_parts"], *table_words(table.name), *WORDS["function_words"]}
             said = "plain" if not own else "said" if own & linker.said else "unsaid"
             for node, features in linker.places(table, context):
                 frame = linker.scored(

@@ -25,12 +25,22 @@ from semparse.query.algebra import (
 )
 from semparse.query.catalog import Attribute
 from semparse.query.columns import attribute_of, is_additive, names_people
-from semparse.query.frames import Frame, Superlative, contradicted, has_figure, is_aggregated, is_call, kind_of, node_of
+from semparse.query.frames import (
+    Frame,
+    Superlative,
+    contradicted,
+    has_figure,
+    is_aggregated,
+    is_call,
+    is_row,
+    kind_of,
+    node_of,
+)
 from semparse.query.linking.linker import Context, Linker, applied, head_of, is_plural, nucleus, operator, text_of
 from semparse.query.planning import PlanningError, among, block, closed, with_superlative_met
-from semparse.query.spelling import header_words
 from semparse.world.tables.headers import WORDS
 
+LIGHT_VERB = "light:"  # begins the feature that names one
 AS_GROUPS = "and_as_groups"  # "of men and women", which needs a figure to be given for each
 _CONNECTIVES = ("both", "either", "no", "versus")
 
@@ -55,8 +65,9 @@ def light(linker: Linker, context: Context, verb: Term, rest: Term) -> Iterator[
 def _with_light_verb(linker: Linker, frame: Frame, verb: str) -> Frame:
     ways = set(linker.index.headers.related(verb).values()) - {"initial"}
     valued = ["light_verb:also_a_value"] if linker.index.values.matches(verb) else []
-    frame = linker.scored(frame, "light_verb", *[f"light_verb:header:{how}" for how in ways], *valued)
-    return linker.objected(frame, None if _suits(verb, frame) else f"no column says where things {verb}")
+    return linker.scored(
+        frame, "light_verb", f"{LIGHT_VERB}{verb}", *[f"light_verb:header:{how}" for how in ways], *valued
+    )
 
 
 def is_grouping(modifier: Term) -> bool:
@@ -176,16 +187,6 @@ def _is_borrowed_place(frame: Frame, said: Frame, modifier: Term) -> bool:
     return is_person and is_place and node_of(frame.subject) not in nodes_of(*said.conditions)
 
 
-def _suits(verb: str, frame: Frame) -> bool:
-    """Whether a verb that goes only with some tables and columns has one: no one "lives" in a department."""
-    if not (wanted := WORDS["selects"].get(verb)):
-        return True
-    used = [part for part in parts(*frame.items, *frame.conditions, *frame.groups) if isinstance(part, Cell | Row)]
-    names = [node.table.name for part in used for node in part.node.lineage]
-    names += [part.attribute.header for part in used if isinstance(part, Cell)]
-    return any(word.startswith(each) for name in names for word in header_words(name) for each in wanted)
-
-
 def _divided(linker: Linker, context: Context, frame: Frame) -> Frame:
     """To have every one is to have as many as there are."""
     assert context.subject
@@ -242,7 +243,11 @@ def _as_predicate(linker: Linker, context: Context, frame: Frame) -> Iterator[Fr
                 return
             frame = _with_value(linker, context, frame, item)
             if is_call(frame.conditions[-1], "known") and not item.attribute.has_gaps:
-                if kind_of(item) == "number" and context.word != "have":
+                is_rows = (
+                    "form:object:plural:cell" in frame.features
+                )  # "has players who…" speaks of the rows that name them
+                is_modified = not is_rows and not all(map(is_row, frame.conditions[:-1]))
+                if is_modified or (kind_of(item) == "number" and context.word != "have"):
                     return  # every row has a value, so the column's name would be passed over
                 frame = linker.scored(frame, "bare:vacuous", f"bare:vacuous:{kind_of(item)}")
         if frame.superlative and node_of(frame.subject) is not node_of(context.focus):
@@ -373,6 +378,8 @@ def denied(linker: Linker, context: Context, modifier: Term) -> Iterator[Frame]:
         )
 
     for frame in (each for each in predicates(linker, modifier, context) if not each.groups):
+        if {*frame.conditions} <= {Row(node_of(subject))} and not frame.superlative:
+            continue  # it would deny that the row is there
         is_value = isinstance(subject, Cell) and not _tests(frame, subject) and not subject.attribute.unique
         features = ["no:row_for_value", f"no:row_for_value:{way}"] if is_value else []
         yield from (linker.scored(each, *features) for each in linker.attempt(of_row, frame))

@@ -66,7 +66,12 @@ def figure(linker: Linker, context: Context, functions: Term, phrase: Term | Non
                 figures = [Aggregate(name, (each,)) for each in frame.items for name in names]
                 yield linker.scored(_with_items(frame, *figures), "figure:several")
         elif isinstance(item, Row):
-            if names == ["sum"] and phrase and not has_amounts(item.node.table):
+            if (
+                names == ["sum"]
+                and phrase
+                and "word:inflected" not in frame.features
+                and not has_amounts(item.node.table)
+            ):
                 yield linker.scored(_with_items(frame, Aggregate("count", (item,))), "total:rows")
         elif isinstance(item, Aggregate):
             if item.function == "count" and names == ["sum"]:
@@ -120,7 +125,8 @@ def _counts(linker: Linker, frame: Frame, use: str, subject: Expression | None =
         if not frame.distinct:
             yield linker.scored(_with_items(plain, Aggregate("count", (item,))), f"{use}:cells:{kind}")
         if kind == "number" and not frame.distinct:
-            features = ["count:sum", *sum_features(use, item), *tested]
+            partly = ["count:sum:partly"] if "unsaid:amount" in frame.features else []
+            features = ["count:sum", *sum_features(use, item), *tested, *partly]
             yield linker.scored(_with_items(plain, Aggregate("sum", (item,))), *features)
             unsummed = unsummed_features(subject, item)
             yield linker.scored(plain, f"{use}:itself", *sum_features(f"{use}_itself", item), *unsummed)
@@ -244,13 +250,12 @@ def top(linker: Linker, context: Context, number: Term, phrase: Term) -> Iterato
 @operator("first")
 def first(linker: Linker, context: Context, number: Term, phrase: Term) -> Iterator[Frame]:
     """ "The three cities", which something must then rank."""
+    role = "owner" if context.word == WORDS["belonging"] else context.role
     assert type(number) is Num
     for frame in linker.link(phrase, context) if 0 < number.value == int(number.value) < 10**9 else ():
         frame = _unfolded(frame) or frame
         if frame.limit is None:
-            yield linker.scored(
-                frame._replace(limit=int(number.value)), f"first:{context.role}:{bool(frame.superlative)}"
-            )
+            yield linker.scored(frame._replace(limit=int(number.value)), f"first:{role}:{bool(frame.superlative)}")
 
 
 @operator("range")

@@ -20,12 +20,13 @@ from semparse.query.catalog import Attribute, BaseTable, Join
 from semparse.query.frames import Frame, Objection, node_of
 from semparse.query.index import SchemaIndex
 from semparse.query.planning import PlanningError
-from semparse.query.spelling import header_words, nouns
+from semparse.query.spelling import header_words, nouns, table_words
 from semparse.query.weights import Weights
 from semparse.world.tables.headers import WORDS
 
 BEAM, MARGIN = 4, 2.8  # frames kept for a phrase, and how far all the choices that lead to one may be behind the best
 WORK = 4_000  # parts linked for one sentence
+_ROOTS = 8  # frames kept for the first name, which nothing narrows down yet
 _WORTH_REDOING = 1.5
 _PLACES = 3  # for one mention
 
@@ -129,7 +130,10 @@ class Linker:
         shape = [f"{name}/{len(args)}", *[f"{name}/{at}/{head_of(e)}" for at, e in enumerate(args) if type(e) is App]]
         found: list[Frame] = []
         for frame in frames:
-            if len(found) == BEAM or frame.score < frames[0].score - MARGIN:
+            if (
+                len(found) == (BEAM if context.focus or not is_leaf else _ROOTS)
+                or frame.score < frames[0].score - MARGIN
+            ):
                 break
             if all(frame.content != each.content for each in found):
                 found.append(self.scored(frame, *shape))
@@ -154,7 +158,7 @@ class Linker:
 
     def _mention(self, table: BaseTable) -> str:
         """How much of a table's name the sentence has."""
-        words = [word in self.said for word in header_words(table.name) if word not in WORDS["function_words"]]
+        words = [word in self.said for word in table_words(table.name) if word not in WORDS["function_words"]]
         return "said" if all(words) or len(self.catalog.tables) == 1 else "partly_said" if any(words) else "unsaid"
 
     def places(self, table: BaseTable, context: Context) -> list[tuple[Node, tuple[str, ...]]]:
@@ -197,8 +201,8 @@ class Linker:
     def _join_features(self, join: Join, word: str) -> Iterator[str]:
         """A foreign key with a name of its own, such as `winning_team`, is meant only if that is said."""
         key = join if join.forward else join.reverse
-        expected = {*header_words(key.target[0].table.name), *header_words(key.target[0].header)}
-        expected |= {*WORDS["key"], *header_words(key.source[0].table.name)}
+        expected = {*table_words(key.target[0].table.name), *header_words(key.target[0].header)}
+        expected |= {*WORDS["key"], *table_words(key.source[0].table.name)}
         expected = {form for word in expected for form in nouns(word)}
         if own := set(header_words(key.source[0].header)) - expected:
             yield "join:named" if own <= self.said else "join:unnamed"

@@ -8,11 +8,11 @@ from semparse.logic import Const, Term
 from semparse.query.algebra import Aggregate, Cell, Expression, Node, Row, call, cells, is_among
 from semparse.query.catalog import Attribute, BaseTable, Join
 from semparse.query.columns import attribute_of, is_additive, is_namesake, is_people, is_time, names_people
-from semparse.query.frames import Frame, domain_of, is_aggregated, kind_of, node_of
+from semparse.query.frames import Frame, domain_of, is_aggregated, is_row, kind_of, node_of
 from semparse.query.headers import HeaderMatch
 from semparse.query.linking.linker import Context, Linker, applied, head_of, is_plural, operator, preference, text_of
-from semparse.query.planning import with_superlative_met
-from semparse.query.spelling import header_words, is_word, lemmas, nouns, relation
+from semparse.query.planning import PlanningError, with_superlative_met
+from semparse.query.spelling import header_words, is_word, lemmas, nouns, relation, table_words
 from semparse.query.values import ValueMatch
 from semparse.world.tables.headers import WORDS
 
@@ -48,9 +48,8 @@ def _setting(context: Context, item: Expression) -> tuple[str, ...]:
 @operator("name")
 def named(linker: Linker, context: Context, words: Term) -> Iterator[Frame]:
     found = linker.index.headers.matches(tuple(text_of(words).split()))
-    is_plain = any(not each.features for each in found) and not context.numeric
     for match in found:
-        outdone = ["name:outdone"] * (is_plain and any(each.startswith("word:") for each in match.features))
+        outdone = [] if context.numeric else list(_rivalry(linker, match, found))
         unmet = ["unsaid:but_elsewhere" for word in match.unmet if word in linker.said]
         length = ["name:word"] * len(text_of(words).split())
         for frame in _mentions(linker, context, match):
@@ -64,10 +63,19 @@ def named(linker: Linker, context: Context, words: Term) -> Iterator[Frame]:
             strained = any(each in _STRAINED for each in match.features)
             yield frame.noting(f'read "{text_of(words)}" as {match.target}') if strained else frame
     if found and context.focus:
-        target = found[0].target
-        table = target if isinstance(target, BaseTable) else target.table
+        table = found[0].table
         if not linker.places(table, context):
             linker.faults.append(f"no key joins {table.name} to {node_of(context.focus).table.name}")
+
+
+def _rivalry(linker: Linker, match: HeaderMatch, found: list[HeaderMatch]) -> Iterator[str]:
+    """Whether the same words meet another header better."""
+    if any(each.startswith("word:") for each in match.features):
+        for rival in [each for each in found if not each.features][:1]:
+            is_far = rival.table is not match.table and linker.mention(rival.table) == "unsaid"
+            yield "name:outdone:elsewhere" if is_far else "name:outdone"
+    elif any(len(each.features) < len(match.features) and len(each.unmet) < len(match.unmet) for each in found):
+        yield "name:less_complete"
 
 
 def _word_features(words: str, context: Context, match: HeaderMatch, item: Expression) -> Iterator[str]:
@@ -80,7 +88,7 @@ def _word_features(words: str, context: Context, match: HeaderMatch, item: Expre
 
 def _mentions(linker: Linker, context: Context, match: HeaderMatch) -> Iterator[Frame]:
     target = match.target
-    for node, features in linker.places(target if isinstance(target, BaseTable) else target.table, context):
+    for node, features in linker.places(match.table, context):
         if isinstance(target, BaseTable):
             yield linker.scored(row_frame(node), *features)
             continue
@@ -107,7 +115,8 @@ def _names_the_row(match: HeaderMatch, attribute: Attribute, key: Join | None) -
     """ "Customers" are rows, and not the values of `customer_id` or `customer_name`."""
     if f"unsaid:{WORDS['key'][0]}" in match.features:
         return bool(key) or attribute.table.key == (attribute,)
-    names_rows = attribute is attribute.table.label or attribute.table.key == (attribute,)
+    is_label = attribute is attribute.table.label and 2 * len(attribute.repeated) <= len(attribute.sample)
+    names_rows = is_label or attribute.table.key == (attribute,)
     return (
         names_rows and len(header_words(attribute.header)) > 1 and _is_called_after(attribute, attribute.table, match)
     )
@@ -116,7 +125,7 @@ def _names_the_row(match: HeaderMatch, attribute: Attribute, key: Join | None) -
 def _is_called_after(attribute: Attribute, table: BaseTable, match: HeaderMatch) -> bool:
     """Whether the words of a header that were said are just a table's name."""
     own = [word for word in header_words(attribute.header) if f"unsaid:{word}" not in match.features]
-    return len(own) == len(words := header_words(table.name)) and all(map(relation, own, words))
+    return len(own) == len(words := table_words(table.name)) and all(map(relation, own, words))
 
 
 @operator("value")
@@ -275,22 +284,23 @@ def compound(linker: Linker, context: Context, first: Term, second: Term) -> Ite
 @operator("vague")
 def vague(linker: Linker, context: Context, noun: Term, word: Term) -> Iterator[Frame]:
     for frame in linker.link(noun, context):
-        item, is_row = frame.items[0], isinstance(frame.items[0], Row)
+        item = frame.items[0]
         named = [each.target for each in linker.index.headers.matches((text_of(word),)) if not each.unmet]
         others = [each for each in named if each in node_of(item).table.attributes and each is not attribute_of(item)]
-        if others and not (is_row and node_of(item).table.label in others):
+        if others and not (is_row(item) and node_of(item).table.label in others):
             frame = linker.scored(frame, "vague:also_a_column")
         if text_of(word) in WORDS["vague"]["share"] and isinstance(item, Cell) and kind_of(item) == "number":
             if not is_additive(item.attribute):
                 yield linker.scored(frame, "vague:share").noting(f"took {item.attribute} to be a {text_of(word)}")
         elif text_of(word) in WORDS["vague"].get("time" if is_time(item) else kind_of(item), ()):
-            kind = "row" if is_row else "cell"
+            kind = "row" if is_row(item) else "cell"
             yield linker.scored(frame, f"vague:{kind}", f"vague:{text_of(word)}:{kind}")
 
 
 @operator("distinct")
 def distinct(linker: Linker, context: Context, noun: Term) -> Iterator[Frame]:
-    return (frame._replace(distinct=True) for frame in linker.link(noun, context))
+    for frame in linker.link(noun, context):
+        yield linker.scored(frame._replace(distinct=True), f"distinct:{kind_of(frame.items[0])}")
 
 
 @operator("every")
@@ -346,10 +356,8 @@ def _list_features(left: Frame, right: Frame) -> Iterator[str]:
 def _united(left: Frame, right: Frame) -> Frame:
     """ "The price of Dune and the price of Emma" are one column, for the rows of either."""
     options = [call("and", *with_superlative_met(each).conditions) for each in (left, right)]
-    merged = left.merged(right)
-    return merged._replace(
-        conditions=(call("or", *options),),
-        superlative=None,
-        limit=None,
-        score=merged.score - (options[0] == options[1]) * 9,
-    )
+    if options[0] == options[1] or any(
+        all(map(is_row, each.conditions)) and not each.superlative for each in (left, right)
+    ):
+        raise PlanningError("the question names one column twice")
+    return left.merged(right)._replace(conditions=(call("or", *options),), superlative=None, limit=None)

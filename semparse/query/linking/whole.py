@@ -9,6 +9,7 @@ from semparse.query.algebra import (
     Aggregate,
     Call,
     Cell,
+    Constant,
     Expression,
     Row,
     SortKey,
@@ -17,11 +18,12 @@ from semparse.query.algebra import (
     parts,
     rewrite,
 )
-from semparse.query.columns import has_amounts, is_continuous
+from semparse.query.columns import has_amounts, is_additive, is_continuous
 from semparse.query.frames import Frame, has_figure, is_aggregated, kind_of, node_of
-from semparse.query.linking.conditions import AS_GROUPS, is_summable, per, sum_features
+from semparse.query.linking.conditions import AS_GROUPS, LIGHT_VERB, is_summable, per, sum_features
 from semparse.query.linking.linker import Context, Linker, head_of, operator
 from semparse.query.planning import PlanningError
+from semparse.query.spelling import header_words
 from semparse.world.tables.headers import WORDS
 
 
@@ -71,6 +73,38 @@ def _label_of(row: Row) -> Cell | None:
     return Cell(row.node, label) if (label := row.node.table.label) else None
 
 
+def _fixed(frame: Frame) -> list[Expression]:
+    """The values that the question itself gives."""
+    equations = [each.args for each in frame.conditions if isinstance(each, Call) and each.operator == "="]
+    return [value for value, given in equations if isinstance(given, Constant)]
+
+
+def _checked(linker: Linker, frame: Frame) -> Frame:
+    """With an objection if it would only repeat the question, or passes over a verb that picks out some rows."""
+    fixed = _fixed(frame)
+    if all(each in fixed or (isinstance(each, Row) and _label_of(each) in fixed) for each in frame.items):
+        reason = "this would only repeat the question: name the column to show" if "thing" in frame.features else None
+        return linker.objected(linker.scored(frame, "shown:fixed"), reason)
+    rows = [each.args[0] if isinstance(each, Aggregate) else each for each in frame.items]
+    is_all = len({*rows, *frame.conditions}) == 1 and not frame.superlative and not frame.groups
+    for verb in (each.removeprefix(LIGHT_VERB) for each in frame.features if each.startswith(LIGHT_VERB)):
+        if not _suits(verb, frame):
+            return linker.objected(frame, f"no column says where things {verb}")
+        if is_all and isinstance(rows[0], Row) and verb not in WORDS["existing"]:
+            return linker.objected(frame, f"no column of {rows[0].node.table} says which rows '{verb}' is true of")
+    return frame
+
+
+def _suits(verb: str, frame: Frame) -> bool:
+    """Whether a verb that goes only with some tables and columns has one: no one "lives" in a department."""
+    if not (wanted := WORDS["selects"].get(verb)):
+        return True
+    used = [part for part in parts(*frame.items, *frame.conditions, *frame.groups) if isinstance(part, Cell | Row)]
+    names = [node.table.name for part in used for node in part.node.lineage]
+    names += [part.attribute.header for part in used if isinstance(part, Cell)]
+    return any(word.startswith(each) for name in names for word in header_words(name) for each in wanted)
+
+
 def _is_preview(query: Term) -> bool:
     """ "The first 5 rows" need nothing to rank them."""
     return type(query) is App and head_of(query) == "first" and head_of(query.args[1]) == "thing"
@@ -82,6 +116,8 @@ def _with_figure_implied(linker: Linker, frame: Frame, query: Term) -> Iterator[
     if not frame.groups or frame.superlative or any(map(is_aggregated, frame.items)) or last in frame.groups:
         return
     if isinstance(last, Cell) and is_summable(frame.groups[0], last):
+        if len(frame.items) > 1 and not is_additive(last.attribute):
+            return
         total = frame._replace(items=(*frame.items[:-1], Aggregate("sum", (last,))))
         yield linker.scored(total, *sum_features("group", last)).noting(f"took the total of {last.attribute}")
     elif isinstance(last, Row) and len(frame.items) == 1 and Const(WORDS["per"]) in subterms(query):
@@ -124,9 +160,9 @@ def _shape_features(linker: Linker, frame: Frame) -> Iterator[str]:
     yield f"shape:{shape}:{'grouped' if frame.groups else 'whole'}:{'best' if frame.superlative else 'all'}"
     yield from (f"shown:{kind_of(each)}:{shape}" for each in plain)
     yield from (name for each in plain if isinstance(each, Row) for name in _row_features(linker, each, plain))
-    fixed = [each.args[0] for each in frame.conditions if isinstance(each, Call) and each.operator == "="]
-    if all(each in fixed or (isinstance(each, Row) and _label_of(each) in fixed) for each in frame.items):
-        yield "shown:fixed"  # the answer would be in the question
+    fixed = _fixed(frame)
+    if frame.groups and not figures and "superlative:apart" in frame.features:
+        yield "group:after_superlative"
     yield from ("figure:of_fixed" for each in figures if isinstance(each, Aggregate) and each.args[0] in fixed)
     for key in (*frame.groups, *plain) if figures else ():
         yield from ("figure:of_its_group" for each in figures if isinstance(each, Aggregate) and each.args[0] == key)
@@ -160,5 +196,5 @@ def _is_complete(frame: Frame, query: Term) -> bool:
 def question(linker: Linker, context: Context, query: Term) -> Iterator[Frame]:
     for said in (each for each in linker.link(query, context) if _is_complete(each, query)):
         for frame in said, *_with_figure_implied(linker, said, query), *_with_groups_summed_up(linker, said):
-            frame = _case_folded(linker, frame)
+            frame = _checked(linker, _case_folded(linker, frame))
             yield linker.scored(frame, "question", *_shape_features(linker, frame), *_table_features(linker, frame))
