@@ -59,7 +59,8 @@ def _names(catalog: Catalog) -> Iterator[_Name]:
                 value = Call(operator, (typed(Cell(Node(table), date)),))
                 part = Attribute(table, word, "number" if operator in ("decade", "year", "hour") else "text", value)
                 said = [each for each in header_words(date.header) if each not in WORDS["dates"]]
-                yield _Name(part, (*said, *word.split()), ("name:date_part",), header_words(word))
+                features = ("name:date_part", *["name:creation"] * (not {*said}.isdisjoint(WORDS["creation"])))
+                yield _Name(part, (*said, *word.split()), features, header_words(word))
         for year in filter(is_years, table.columns):
             word = WORDS["decade"]
             part = Attribute(table, word, "number", Call("tens", (typed(Cell(Node(table), year)),)))

@@ -256,7 +256,8 @@ class QuestionLattice:
         loose = [at not in valued and (at not in known or self._is_marked(each)) for at, each in enumerate(self._kept)]
         for start, end in self._spans(_MOST_HEADER_WORDS):
             marked = all(loose[at] or self._is_marked(self._kept[at]) for at in range(start, end))
-            if (marked and any(loose[start:end])) or (
+            is_glued = all(a.end == b.start for a, b in pairwise(self._kept[start:end]))  # example.org
+            if ((marked or (is_glued and loose[start] and loose[end - 1])) and any(loose[start:end])) or (
                 end - start == 1 and self._kept[start].text.isalpha() and len(self._kept[start].text) == 1
             ):
                 for text in list(self._texts(start, end))[-1:]:

@@ -49,6 +49,10 @@ def _connective(kind: type[Tree]) -> Callable[..., Tree]:
     return joined
 
 
+def _name(text: str) -> Tree:
+    return exp.to_identifier(text, quoted=True)
+
+
 def _cast(tree: Tree, to: str) -> Tree:
     return exp.Cast(this=tree, to=exp.DataType.build(to))
 
@@ -148,8 +152,8 @@ def checked_dialect(name: str) -> str:
     return name
 
 
-def statement(query: Select, dialect: str) -> tuple[str, dict[str, object]]:
-    """The SQL to run, and its parameters by name."""
+def statement(query: Select, dialect: str) -> tuple[str, list[object]]:
+    """The SQL to run, and its numbered parameters."""
     writer = _SqlWriter(dialect, bound=True)
     return writer.select(query).sql(dialect, copy=False), writer.parameters
 
@@ -162,12 +166,8 @@ def printed(query: Select, dialect: str, pretty: bool = False) -> str:
 class _SqlWriter:
     def __init__(self, dialect: str, bound: bool) -> None:
         self.dialect, self.bound = dialect, bound
-        self.parameters: dict[str, object] = {}
+        self.parameters: list[object] = []
         self.aliases: dict[Node | Lookup, str] = {}  # in the block that is being written
-
-    def name(self, text: str) -> Tree:
-        """psycopg would take a `%` for the start of a parameter."""
-        return exp.to_identifier(text.replace("%", "%%") if self.bound and self.dialect == "postgres" else text, True)
 
     def select(self, query: Select, numbered: bool = False) -> Tree:
         lookups = list(dict.fromkeys(e for e in parts(*query.expressions) if isinstance(e, Lookup) and e.args))
@@ -182,7 +182,7 @@ class _SqlWriter:
             self.aliases[sources[0]] = ""
         outputs = list(map(self.value, query.outputs))
         if numbered:
-            outputs = [exp.Alias(this=each, alias=self.name(f"c{at}")) for at, each in enumerate(outputs)]
+            outputs = [exp.Alias(this=each, alias=_name(f"c{at}")) for at, each in enumerate(outputs)]
         tree = exp.Select(expressions=outputs).from_(self.table(query.nodes[0]), copy=False)
         joins = [self.join(node, query.nodes[:at]) for at, node in enumerate(query.nodes) if at]
         tree.set("joins", [*joins, *map(self.outer_join, lookups)])
@@ -204,9 +204,9 @@ class _SqlWriter:
 
     def table(self, node: Node) -> Tree:
         table, alias = node.table, self.aliases[node]
-        renamed = exp.TableAlias(this=self.name(alias)) if alias not in ("", table.name) else None
-        namespace = self.name(table.namespace) if table.namespace else None
-        return exp.Table(this=self.name(table.name), db=namespace, alias=renamed)
+        renamed = exp.TableAlias(this=_name(alias)) if alias not in ("", table.name) else None
+        namespace = _name(table.namespace) if table.namespace else None
+        return exp.Table(this=_name(table.name), db=namespace, alias=renamed)
 
     def join(self, node: Node, earlier: tuple[Node, ...]) -> Tree:
         other = next(each for each in earlier if node.parent is each or each.parent is node)
@@ -219,11 +219,11 @@ class _SqlWriter:
     def outer_join(self, lookup: Lookup) -> Tree:
         alias = self.aliases[lookup]
         equal = [_OPERATORS["="](self.value(key), self.column(alias, f"c{at}")) for at, key in enumerate(lookup.args)]
-        inner = exp.Subquery(this=self.select(lookup.query, True), alias=exp.TableAlias(this=self.name(alias)))
+        inner = exp.Subquery(this=self.select(lookup.query, True), alias=exp.TableAlias(this=_name(alias)))
         return exp.Join(this=inner, side="LEFT", on=_OPERATORS["and"](*equal))
 
     def column(self, alias: str, header: str) -> Tree:
-        return exp.Column(this=self.name(header), table=self.name(alias) if alias else None)
+        return exp.Column(this=_name(header), table=_name(alias) if alias else None)
 
     def value(self, expression: Expression) -> Tree:
         match expression:
@@ -250,6 +250,7 @@ class _SqlWriter:
                 return exp.Count(this=exp.Star())
             case Aggregate(function, args, distinct):
                 first, *others = map(self.value, args)
+                first = _cast(first, "double") if function == "median" else first  # or DuckDB cuts a decimal short
                 first = exp.Distinct(expressions=[first]) if distinct else first
                 return _AGGREGATES[function](this=first, expression=others[0] if others else None)
             case SemiJoin(args, query):
@@ -266,7 +267,7 @@ class _SqlWriter:
         keys = [
             _OPERATORS["="](self.value(key), self.column("~others", f"c{at}")) for at, key in enumerate(member.args)
         ]
-        rows = exp.Subquery(this=self.select(member.query, True), alias=exp.TableAlias(this=self.name("~others")))
+        rows = exp.Subquery(this=self.select(member.query, True), alias=exp.TableAlias(this=_name("~others")))
         found = exp.Select(expressions=[exp.convert(1)]).from_(rows, copy=False).where(*keys, copy=False)
         return exp.Not(this=exp.Exists(this=found))
 
@@ -276,10 +277,11 @@ class _SqlWriter:
             return text if self.dialect == "sqlite" else _cast(text, "timestamp")
         if not self.bound:
             return exp.convert(value)
-        # One name for each value, so that an expression is the same in SELECT and in GROUP BY.
-        known = (name for name, other in self.parameters.items() if other == value and type(other) is type(value))
-        self.parameters[name := next(known, f"v{len(self.parameters)}")] = value
-        return exp.Placeholder(this=name)
+        # One number for each value, so that an expression is the same in SELECT and in GROUP BY.
+        known = (at for at, other in enumerate(self.parameters) if other == value and type(other) is type(value))
+        if (at := next(known, len(self.parameters))) == len(self.parameters):
+            self.parameters.append(value)
+        return exp.Var(this=f"{'?' if self.dialect == 'sqlite' else '$'}{at + 1}")
 
     def monday(self, date: Tree) -> Tree:
         if self.dialect == "sqlite":

@@ -34,7 +34,7 @@ def find_world(name: str | Path, folder: Path = Path()) -> Path:
 
 
 def is_url(name: str | Path) -> bool:
-    return isinstance(name, str) and bool(re.match(r"[A-Za-z][A-Za-z0-9+]+://", name))
+    return isinstance(name, str) and bool(re.match(r"[A-Za-z][\w+:]+://", name))
 
 
 def is_in_place(path: Path) -> bool:

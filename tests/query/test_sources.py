@@ -9,7 +9,6 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 from xml.etree import ElementTree
 
-import duckdb
 import openpyxl
 import pandas
 import polars
@@ -21,6 +20,7 @@ import sqlglot
 from pragmatics import Conversation
 from semparse import SemparseError, World, load_grammar, load_world
 from tests.commands.conftest import semparse  # noqa: F401
+from tests.query.conftest import made
 from tests.query.test_everyday import ENGLISH
 from tests.world.generate import database
 
@@ -74,15 +74,7 @@ insert into "my ""things"" 5%" values ('O''Hara"; drop table x; --', 1), ('50%_o
 
 @pytest.mark.parametrize("kind", ["sqlite", "duckdb", "postgres"])
 def test_names_are_quoted_and_values_bound_and_nothing_can_be_written(kind, tmp_path, request):
-    if kind == "postgres":
-        place, connection = request.getfixturevalue("postgres")
-        connection.execute(ODD)
-    elif kind == "sqlite":
-        database(place := tmp_path / "odd.sqlite", ODD)
-    else:
-        with duckdb.connect(place := tmp_path / "odd.duckdb") as connection:
-            connection.execute(ODD)
-    world = load_world(place)
+    world = load_world(made(kind, ODD, tmp_path, request))
     assert ask("What is the total size of O'Hara drop table x?", world) == [1]
     assert ask("total size of the things containing '%_'", world) == [2]
     with pytest.raises(SemparseError, match=r"read.?only"):
@@ -101,8 +93,17 @@ def test_no_message_or_transcript_has_the_password(postgres, tmp_path):
     assert "hunter2" not in str(raised.value)
 
 
+def test_a_batch_repeats_no_password(postgres, semparse):  # noqa: F811
+    url, connection = postgres
+    connection.execute("create table pets(name text)")
+    worlds = [f"{url}&password=hunter2", f"{url}&password=hunter2&dbname=no_such"]
+    Path("q.jsonl").write_text("\n".join(json.dumps({"sentence": "How many pets?", "world": each}) for each in worlds))
+    ran = semparse("ask", "-i", "q.jsonl", "--json")
+    assert [each["status"] for each in ran.records] == ["ok", "error"] and "hunter2" not in ran.out + ran.err
+
+
 @pytest.mark.parametrize("password", ["hunter@2", "hunter/2", "hunter%zz"])
-@pytest.mark.parametrize("scheme", ["postgresql", "mysql"])
+@pytest.mark.parametrize("scheme", ["postgresql", "mysql", "jdbc:postgresql"])
 def test_a_bad_url_is_refused_before_connecting_and_not_repeated(scheme, password, monkeypatch):
     monkeypatch.setattr("psycopg.connect", pytest.fail)
     with pytest.raises(SemparseError) as raised:
@@ -132,6 +133,39 @@ def test_sqlite_matches_its_own_foreign_keys(key, kept, referring, tmp_path):
         insert into teams values ({kept}, 'Full'), ({other}, 'Bare'); insert into players values ('Ann', {referring})"""
     database(path := tmp_path / "d.sqlite", script)
     assert ask("Which teams have no players?", path) == ["Bare"]
+    assert load_world(path).evaluate("teams(x) & -exists y.team(y,x)") == ["Bare"]
+
+
+def test_decimal_keys_and_versions_are_text_in_a_csv_file(tmp_path):
+    (path := tmp_path / "rules.csv").write_text("rule_id,version,price\n3.1,1.1,1.5\n3.10,1.10,1.50\n")
+    assert [ask(f"How many different {each} are there?", path) for each in ("rule ids", "versions", "prices")] == [
+        2,
+        2,
+        1,
+    ]
+
+
+def test_a_table_that_sqlite_does_not_trust_hides_no_other(tmp_path):
+    script = """create table pets(name); insert into pets values ('Rex'); create virtual table notes using fts5(body);
+        create view found as select * from notes where notes match 'a'; create table logs(raw, kind as (raw ->> 'k'))"""
+    database(path := tmp_path / "d.sqlite", script)
+    assert ask("How many pets are there?", path) == load_world(path).evaluate("count(pets)") == 1
+
+
+TYPED = """create table events(id uuid primary key, cost numeric(8,2), paid boolean, start_time timestamp, tags int[]);
+insert into events values (gen_random_uuid(), 1.10, true, '2024-01-07 23:30', null),
+    (gen_random_uuid(), 2.25, false, '2019-05-01 10:00', null)"""
+
+
+@pytest.mark.parametrize("kind", ["duckdb", "postgres"])
+def test_declared_types_and_the_parts_of_a_date(kind, tmp_path, request):
+    world = load_world(made(kind, TYPED, tmp_path, request))
+    assert (ask("median cost", world), ask("How many events are paid?", world)) == ([1.675], 1)
+    parts = {"decade": [2010, 2020], "quarter": ["2019-Q2", "2024-Q1"], "week": ["2019-04-29", "2024-01-01"]}
+    for part, labels in (parts | {"weekday": ["Sunday", "Wednesday"], "hour": [10, 23]}).items():
+        assert ask(f"number of events by {part}", world) == [(label, 1) for label in labels]
+    with pytest.raises(SemparseError, match="tags is not a column of numbers"):
+        ask("average tags", world)
 
 
 @pytest.mark.parametrize("stored", ["unixepoch('{}')", "julianday('{}')", "'{}T08:30'"])
@@ -140,7 +174,10 @@ def test_sqlite_dates_in_each_of_its_forms(stored, tmp_path):
     database(
         path := tmp_path / "d.sqlite", f"create table posts(title, created datetime); insert into posts values {rows}"
     )
-    assert ask("Which posts were created after 2021?", path) == ["New"]
+    assert (
+        ask("Which posts were created after 2021?", path) == load_world(path).evaluate("created(x) > 2021") == ["New"]
+    )
+    assert ask("number of posts by week", path) == [("2020-04-27", 1), ("2022-04-25", 1)]
 
 
 def test_relative_dates():

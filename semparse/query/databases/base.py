@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from semparse.errors import SemparseError
 from semparse.limits import ROWS
-from semparse.query.databases.description import SAMPLE, Description, Record, quoted
+from semparse.query.databases.description import SAMPLE, Description, Record
 from semparse.query.databases.profiling import profiled
+from semparse.world.tables.readers.databases import quoted
 
 if TYPE_CHECKING:
     from semparse.query.algebra import Select
@@ -54,9 +55,9 @@ class Database(ABC):
     def cause(self, error: Exception) -> str:
         return str(error).strip().partition("\n")[0]
 
-    def fetch(self, sql: str, parameters: Mapping[str, object] | None = None) -> list[Record]:
+    def fetch(self, sql: str, parameters: Sequence[object] = ()) -> list[Record]:
         with self.reported():
-            cursor = self.connection.execute(sql, *[] if parameters is None else [parameters])
+            cursor = self.connection.execute(sql, parameters)
             rows: list[Record] = []
             while batch := cursor.fetchmany(SAMPLE):
                 rows += batch

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from semparse.world.tables.raw import ForeignKey
+from semparse.world.tables.readers.databases import quoted
 
 SAMPLE = 5_000  # rows of each table
 
@@ -24,7 +25,3 @@ class Description(NamedTuple):
     @property
     def quoted(self) -> str:
         return ".".join(quoted(part) for part in (self.namespace, self.name) if part)
-
-
-def quoted(name: str) -> str:
-    return '"{}"'.format(name.replace('"', '""'))

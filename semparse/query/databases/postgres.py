@@ -53,7 +53,7 @@ class PostgresDatabase(Database):
         import psycopg
 
         settings: dict[str, Any] = {"connect_timeout": _PATIENCE} | self._settings
-        connection = psycopg.connect(**settings, autocommit=True)
+        connection = psycopg.connect(**settings, autocommit=True, cursor_factory=psycopg.RawCursor)
         connection.execute("set default_transaction_read_only = on")
         return connection
 

@@ -7,19 +7,22 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date
 from decimal import Decimal
+from uuid import UUID
 
 from semparse.query.algebra import Call, Node, cells
 from semparse.query.catalog import Attribute, BaseTable, Catalog, Domain, Join
 from semparse.query.databases.description import SAMPLE, Description, Record
 from semparse.world.names import ISO_DATE
 from semparse.world.tables.headers import WORDS, ends_in, singulars, stem, symbol
+from semparse.world.tables.readers.databases import date_encoding
 
 _NUMERAL = re.compile(r"-?(?:0|[1-9]\d{0,14})?(?:\.\d+)?")
 _DATE = re.compile(ISO_DATE)
-_NUMERIC_TYPE = re.compile(r"(?i)int(?!erval)|real|floa|doub|num|dec")
-_DATE_TYPE = re.compile(r"(?i)date|timestamp")
+_NUMERIC_TYPE = re.compile(
+    r"(?i)(?:\w* ?(?<!po)int(?:eger|\d*)|real|float\d*|double[a-z ]*|num(?:eric|ber)?|dec(?:imal)?) ?(?:\([\d, ]*\))?"
+)
+_DATE_TYPE = re.compile(r"(?i)date(?:time)?|timestamp[\w ]*")
 _LEAST_EVIDENCE, _SPARSE = 5, 20  # distinct values; how many numbers there are in the range of the keys, for each key
-_JULIAN_DAYS, _UNIX_TIMES = (1_721_426, 5_373_484), (10**8, 10**10)
 
 
 def profiled(name: str, dialect: str, samples: Sequence[tuple[Description, list[Record]]]) -> Catalog:
@@ -39,7 +42,7 @@ def profiled(name: str, dialect: str, samples: Sequence[tuple[Description, list[
 def sampled(description: Description, rows: list[Record], dialect: str) -> BaseTable:
     table = BaseTable(description.name, description.namespace, large=len(rows) > SAMPLE)
     for at, (header, declared) in enumerate(description.types.items()):
-        values = [row[at] for row in rows if isinstance(row[at], str | int | float | Decimal | date)]
+        values = [row[at] for row in rows if isinstance(row[at], str | int | float | Decimal | date | UUID)]
         attribute = _described(table, header, values, len(rows))
         attribute.truths = _truths(attribute.sample)
         attribute.domain, attribute.conversion = _domain(attribute, declared, dialect == "sqlite")
@@ -68,18 +71,17 @@ def _truths(values: Sequence[object]) -> tuple[object, ...]:
 def _domain(attribute: Attribute, declared: str, untyped: bool) -> tuple[Domain, str]:
     """With the conversion that it needs. SQLite is `untyped`: it keeps dates, and often numbers, as something else."""
     if not untyped:
-        return "date" if _DATE_TYPE.search(declared) else "number" if _NUMERIC_TYPE.search(declared) else "text", ""
+        is_number = _NUMERIC_TYPE.fullmatch(declared)
+        return "date" if _DATE_TYPE.fullmatch(declared) else "number" if is_number else "text", ""
     texts = [value for value in attribute.sample if isinstance(value, str)]
     numbers = [value for value in attribute.sample if isinstance(value, int | float)]
     present = [text for text in texts if text.strip() and text.lower() not in WORDS["missing"]]
-    if numbers and not texts and _DATE_TYPE.search(declared):
-        for conversion, (least, most) in ("from_julian_day", _JULIAN_DAYS), ("from_unix_time", _UNIX_TIMES):
-            if least <= min(numbers) and max(numbers) < most:
-                return "date", conversion
+    if numbers and not texts and (encoding := date_encoding(declared, min(numbers), max(numbers))):
+        return "date", f"from_{encoding}"
     if present and not numbers and all(map(_DATE.fullmatch, present)):
         return "date", "from_iso_text"
     if not present and not numbers:
-        return ("date", "from_iso_text") if _DATE_TYPE.search(declared) else _domain(attribute, declared, False)
+        return ("date", "from_iso_text") if _DATE_TYPE.fullmatch(declared) else _domain(attribute, declared, False)
     if all(map(_NUMERAL.fullmatch, present)) and len(set(map(float, present))) == len(present):
         return "number", "from_text" if texts else ""
     if 2 * (len(numbers) + len(list(filter(_NUMERAL.fullmatch, present)))) > len(attribute.sample):

@@ -27,7 +27,7 @@ from semparse.query.linking.conditions import (
     predicates,
     sum_features,
 )
-from semparse.query.linking.linker import Context, Linker, head_of, nucleus, operator
+from semparse.query.linking.linker import Context, Linker, head_of, is_plural, nucleus, operator
 from semparse.query.planning import closed, displayed, shown, with_superlative_met
 
 
@@ -85,6 +85,8 @@ def _keys(linker: Linker, frame: Frame, phrase: Term | None = None) -> Iterator[
             key = keys.items[0]
             if keys.superlative or keys.limit or keys.groups:
                 continue
+            if isinstance(key, Row) and is_plural(phrase):  # "by orders" is by their number
+                keys = linker.scored(keys._replace(items=(key := Aggregate("count", (key,)),)), "key:counted")
             keys = linker.scored(keys, "key:shown" if key in items else "key:unshown")
             if is_aggregated(key) and not figures:
                 for each in linker.attempt(_taken_per, subject, keys, key):

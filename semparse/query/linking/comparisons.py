@@ -133,11 +133,12 @@ def times(linker: Linker, context: Context, months: bool = False) -> Iterator[Fr
             words = set(header_words(attribute.header))
             own = words - {*WORDS["dates"], *WORDS["date_parts"], *table_words(table.name), *WORDS["function_words"]}
             said = "plain" if not own else "said" if own & linker.said else "unsaid"
+            said = "creation" if said == "unsaid" and own <= {*WORDS["creation"]} else said
             for node, features in linker.places(table, context):
                 frame = linker.scored(
                     cell_frame(Cell(node, attribute)), *features, f"time:{said}", *["time:far"] * bool(is_far)
                 )
-                yield frame.noting(f"took the time to be {attribute}") if said == "unsaid" else frame
+                yield frame.noting(f"took the time to be {attribute}") if said in ("unsaid", "creation") else frame
 
 
 def _on_scale(linker: Linker, value: Expression, scale: dict[str, Any], upward: bool) -> Iterator[tuple[Frame, bool]]:
@@ -180,6 +181,11 @@ def scales(linker: Linker, context: Context, degree: Term) -> Iterator[tuple[Fra
             ):
                 if kind_of(frame.items[0]) == "number" and not frame.notes and "name:date_part" not in frame.features:
                     found = True
+                    frame = (
+                        frame.noting(f'took "{adjective}" to be about {attribute_of(frame.items[0])}')
+                        if rank
+                        else frame
+                    )
                     yield linker.scored(frame, f"scale:column:{adjective}", *["scale:later"] * min(rank, 3)), upward
         for frame in times(linker, context) if "dated" in scale else ():
             cell = frame.items[0]

@@ -103,6 +103,8 @@ def modified(linker: Linker, frame: Frame, modifier: Term) -> Iterator[Frame]:
         if is_owner and type(modifier) is App:
             owned = _owned(linker, frame, context._replace(word=WORDS["belonging"]), modifier.args[1])
         for said in filter(frame.agrees_with, predicates(linker, modifier, context)):
+            if "superlative:apart" in said.features and "value:label" in frame.features:
+                continue  # "Ann's last order" is not the last of all
             if _is_borrowed_place(frame, said, modifier):
                 said = linker.objected(said, f"no column says where {attribute_of(frame.subject)} is")
             yield linker.scored(owned.merged(said), *features, *_row_for_value(frame.subject, focus, said))
@@ -328,6 +330,8 @@ def _with_value(linker: Linker, context: Context, frame: Frame, cell: Cell) -> F
         condition = call("not", is_among(cell, noes))
     elif kind_of(cell) == "number" and _may_be_none(cell.attribute) and context.word in ("have", "in"):
         condition = call(">", typed(cell), Constant(0))
+        if context.word == "have" and cell.attribute.has_gaps:  # with an empty cell, a row has none
+            condition = call(">", call("coalesce", typed(cell), Constant(0)), Constant(0))
     else:
         condition = call("known", cell)
     kind = "flag" if cell.attribute.truths else "count" if is_call(condition, ">") else "cell"

@@ -19,6 +19,7 @@ from semparse.query.linking.conditions import (
     unsummed_features,
 )
 from semparse.query.linking.linker import Context, Linker, applied, head_of, operator, text_of
+from semparse.query.linking.literals import factor, is_measure, unit_named, unit_of
 from semparse.query.planning import closed, with_superlative_met
 from semparse.world.tables.headers import WORDS
 
@@ -258,6 +259,26 @@ def first(linker: Linker, context: Context, number: Term, phrase: Term) -> Itera
             yield linker.scored(frame._replace(limit=int(number.value)), f"first:{role}:{bool(frame.superlative)}")
 
 
+@operator("converted")
+def converted(linker: Linker, context: Context, phrase: Term, unit: Term) -> Iterator[Frame]:
+    """ "The total runtime in hours"."""
+    for frame in linker.link(phrase, context):
+        item, wanted = frame.items[-1], unit_named(text_of(unit))
+        if not (attribute := attribute_of(item)) or domain_of(item) != "number":
+            continue
+        if not (own := unit_of(attribute, wanted)) and not is_measure(wanted):
+            yield linker.scored(frame.noting(f"took the unit of {attribute} to be the {wanted}"), "converted:unstated")
+        elif not (size := factor(own, wanted)):
+            yield linker.objected(
+                frame, f"{attribute} does not say that it is in {wanted}, or in what can be converted"
+            )
+        elif size == 1:
+            yield linker.scored(frame, "converted")
+        elif not any(isinstance(each, Aggregate) and each.function == "variance" for each in parts(item)):
+            value = call("*", typed(item), Constant(float(size)))
+            yield linker.scored(frame._replace(items=(*frame.items[:-1], value)), "converted")
+
+
 @operator("range")
 def spread(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
     return linker.link(applied("figure", applied("list", Const("min"), Const("max")), phrase), context)
@@ -365,8 +386,9 @@ def share(linker: Linker, context: Context, whole: Term, phrase: Term, modifier:
             said = linker.scored(said, "share:place" if _is_prepositional(modifier) else "share:predicate")
             is_number = frame.subject != row and kind_of(frame.subject) == "number"
             if said.groups and all(map(is_row, said.conditions)) and (is_number or frame.subject == row):
+                restricted = [] if all(map(is_row, frame.conditions)) else ["share:of_groups:restricted"]
                 total = Aggregate("sum" if is_number else "count", (frame.subject,))
                 portion = _out_of(whole.value, call("/", total, call("per", EVERY_ROW, total)))
-                yield linker.scored(_with_items(frame.merged(said), portion), "share:of_groups")
+                yield linker.scored(_with_items(frame.merged(said), portion), "share:of_groups", *restricted)
             elif not said.groups and not said.superlative and not is_number and kind_of(frame.subject) != "flag":
                 yield from linker.attempt(part, frame, said)

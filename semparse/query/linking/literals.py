@@ -33,6 +33,15 @@ def factor(unit: str, other: str) -> Fraction | None:
     return Fraction(sizes[unit]) / Fraction(sizes[other]) if sizes else Fraction(1) if unit == other else None
 
 
+def unit_named(word: str) -> str:
+    return str(next(each[0] for each in (*WORDS["units"], *WORDS["currencies"]) if word in each))
+
+
+def is_measure(unit: str) -> bool:
+    """Whether it can be converted."""
+    return any(unit in each for each in WORDS["measures"])
+
+
 def unit_of(attribute: Attribute, like: str) -> str:
     """The unit that a column's header or cells have, of money if `like` is a currency, or ""."""
     is_money = any(like in each for each in WORDS["currencies"])
@@ -67,14 +76,17 @@ class Amount(NamedTuple):
         if attribute and attribute.truths and value not in (0, 1):
             return
         if attribute and self.unit:
-            own, is_measure = unit_of(attribute, self.unit), any(self.unit in each for each in WORDS["measures"])
+            own, is_unstated = (
+                unit_of(attribute, self.unit),
+                is_measure(self.unit) and not unit_of(attribute, self.unit),
+            )
             if own and not factor(self.unit, own):
                 notes.append(Objection(f"{attribute} is in {own}, which cannot be compared with {self.unit}"))
-            if not own and is_measure and (value < _LEAST_UNSTATED or _fit(attribute, ">", float(value)) == "far"):
+            if is_unstated and (value < _LEAST_UNSTATED or _fit(attribute, ">", float(value)) == "far"):
                 notes.append(Objection(f"{attribute} does not say what unit it is in: give a plain number"))
             value *= factor(self.unit, own) or 1
             features.append("objection" if notes else "unit:stated" if own else "unit:unstated")
-            notes += [f"took the unit of {attribute} to be the {self.unit}"] if is_measure and not own else []
+            notes += [f"took the unit of {attribute} to be the {self.unit}"] if is_unstated else []
         for word in header_words(attribute.header) if attribute else ():
             if word in WORDS["magnitudes"] and (self.spelt_out or value >= 100 * WORDS["magnitudes"][word]):
                 value /= WORDS["magnitudes"][word]
@@ -122,6 +134,13 @@ class Period(NamedTuple):
             yield call(relation, date, Constant(self.start.year)), (), ()
         elif attribute and is_years(attribute) and self == _years(self.start.year, self.end.year):
             yield _within(date, relation, self.start.year, self.end.year), (), ()
+        elif (
+            attribute
+            and is_years(attribute)
+            and self.start == _moved(self.end, self.start.year - self.end.year, "year")
+        ):
+            first, last = self.start.year + 1, self.end.year  # the past ten years
+            yield _within(date, relation, first, last + 1), (), (f"took the years to be {first} to {last}",)
         else:
             faults.append(
                 f"{attribute} cannot be compared with a date: {(attribute and attribute.doubt) or 'it has none'}"
@@ -152,9 +171,7 @@ def _literal(term: Term, today: datetime) -> Amount | Period | None:
         case App(Const("scaled"), (Num(value), Num(magnitude))):
             return Amount(value * magnitude, spelt_out=True)
         case App(Const("amount"), (number, Const(unit))) if isinstance(found := _literal(number, today), Amount):
-            return found._replace(
-                unit=next(each[0] for each in (*WORDS["units"], *WORDS["currencies"]) if unit in each)
-            )
+            return found._replace(unit=unit_named(unit))
         case App(Const("year"), (Num(year),)):
             return Amount(year).year or Amount(year)
         case App(Const("decade"), (Num(year),)):

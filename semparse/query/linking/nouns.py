@@ -56,7 +56,9 @@ def named(linker: Linker, context: Context, words: Term) -> Iterator[Frame]:
             item = frame.items[0]
             if context.numeric and domain_of(item) != "number" and kind_of(item) != "flag":
                 if (attribute := attribute_of(item)) and not match.features:
-                    linker.faults.append(f"{attribute} is not a column of numbers: {attribute.doubt or 'it has none'}")
+                    linker.faults.append(
+                        f"{attribute} is not a column of numbers{attribute.doubt and ': '}{attribute.doubt}"
+                    )
                 continue
             form = _word_features(text_of(words), context, match, item)
             frame = linker.scored(frame, *match.features, *outdone, *unmet, *length, *form, *_setting(context, item))
@@ -95,7 +97,10 @@ def _mentions(linker: Linker, context: Context, match: HeaderMatch) -> Iterator[
         key = linker.catalog.references.get(target)
         if key and _is_called_after(target, key.target[0].table, match):
             continue  # the table's own name is the better match
-        if not _names_the_row(match, target, key):
+        is_tables_word = match.features.count("unsaid:light") and _is_called_after(target, target.table, match)
+        if not _names_the_row(match, target, key) and not (
+            is_tables_word and target.domain == "date" and context.role != "verb"
+        ):
             yield linker.scored(cell_frame(Cell(node, target)), *features, f"cell:{_sort(linker, target)}")
         if key:  # "the manager" is a row, and "of Ann" is said of the row that refers to it
             sources = [(node, features)]

@@ -88,20 +88,21 @@ def _checked(linker: Linker, frame: Frame) -> Frame:
     rows = [each.args[0] if isinstance(each, Aggregate) else each for each in frame.items]
     is_all = len({*rows, *frame.conditions}) == 1 and not frame.superlative and not frame.groups
     for verb in (each.removeprefix(LIGHT_VERB) for each in frame.features if each.startswith(LIGHT_VERB)):
-        if not _suits(verb, frame):
+        if not _suits(verb, frame, linker.said):
             return linker.objected(frame, f"no column says where things {verb}")
         if is_all and isinstance(rows[0], Row) and verb not in WORDS["existing"]:
             return linker.objected(frame, f"no column of {rows[0].node.table} says which rows '{verb}' is true of")
     return frame
 
 
-def _suits(verb: str, frame: Frame) -> bool:
+def _suits(verb: str, frame: Frame, said: set[str]) -> bool:
     """Whether a verb that goes only with some tables and columns has one: no one "lives" in a department."""
     if not (wanted := WORDS["selects"].get(verb)):
         return True
     used = [part for part in parts(*frame.items, *frame.conditions, *frame.groups) if isinstance(part, Cell | Row)]
-    names = [node.table.name for part in used for node in part.node.lineage]
+    names = [*said, *[node.table.name for part in used for node in part.node.lineage]]
     names += [part.attribute.header for part in used if isinstance(part, Cell)]
+    names += [part.node.join.referring[0].header for part in used if part.node.join]
     return any(word.startswith(each) for name in names for word in header_words(name) for each in wanted)
 
 
@@ -129,9 +130,14 @@ def _with_figure_implied(linker: Linker, frame: Frame, query: Term) -> Iterator[
 
 def _with_groups_summed_up(linker: Linker, frame: Frame) -> Iterator[Frame]:
     """ "The average number of orders per customer" is one figure, of each customer's count."""
-    if len(frame.groups) != 1 or frame.superlative or not all(map(_is_nested, frame.items)):
+    if len(frame.groups) != 1 or frame.superlative:
         return
     (group,) = frame.groups
+    is_own = all(isinstance(e, Aggregate) and e.function == "average" and Row(node_of(e)) == group for e in frame.items)
+    if is_own and not any(each.startswith("unsaid:table_") for each in frame.features):
+        yield linker.scored(frame._replace(groups=()), "group:own_rows")  # the average price per book
+    if not all(map(_is_nested, frame.items)):
+        return
 
     def summed_up(item: Expression) -> Expression:
         assert isinstance(item, Aggregate)

@@ -83,6 +83,8 @@ def _readings(name: str, cells: Cells) -> Readings:
     sample = _sample(cells.values)
     sample = sample.filter(pc.invert(among(sample, WORDS["missing"])))
     texts = sample.to_pylist()
+    if ends_in(name, WORDS["identifiers"]) and any(map(_matcher(r"\d+\.\d*[1-9]\d*"), texts)):
+        return {}  # as keys, 3.1 and 3.10 are two
     if texts and all(map(str.isdigit, texts)) and _has_long_digits(cells.values):
         return {"": cells._replace(doubt="its digits are codes", long_digits=True)}
     readers = (_FLAG_LIKE, _flags), (DATE_LIKE, read_dates), (NUMBER_LIKE, read_numbers), (NUMBER_LIKE, read_accounts)

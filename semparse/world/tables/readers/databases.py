@@ -10,17 +10,21 @@ from contextlib import closing, contextmanager, nullcontext
 from itertools import groupby
 from pathlib import Path, PurePath
 
+import pyarrow.compute as pc
+
 from semparse.errors import LimitError, SemparseError
 from semparse.files import reading
 from semparse.limits import VIEW
 from semparse.world.tables.arrays import Array
-from semparse.world.tables.headers import symbols
-from semparse.world.tables.raw import ForeignKey, RawTable
+from semparse.world.tables.headers import WORDS, symbols
+from semparse.world.tables.raw import Cells, ForeignKey, RawTable
 from semparse.world.tables.readers.cells import read_columns
 from semparse.world.tables.readers.frames import as_array, as_cells
 
 _STEPS_A_ROW = 100  # of SQLite's machine, so that a view which makes no rows ends too
 _PATIENCE = 3  # seconds to wait for a writer
+_DATE_ENCODINGS = {"julian_day": (1_721_426, 5_373_484), "unix_time": (10**8, 10**10)}  # with their likely ranges
+_UNIX_EPOCH = 2_440_587.5  # as a Julian day
 _BATCH = 20_000
 _LISTING = r"""select name, type from pragma_table_list
     where schema = 'main' and type != 'shadow' and name not like 'sqlite\_%' escape '\' order by type, name"""
@@ -35,7 +39,7 @@ def connect(path: Path) -> sqlite3.Connection:
     has_log = start[18:19] == b"\2"  # it is in WAL mode
     try:
         database = _opened(path.resolve(), has_log)
-        database.execute("pragma trusted_schema = off")
+        _distrust(database)
         has_tables = bool(listed(database))
     except (sqlite3.Error, UnicodeDecodeError) as error:
         raise _unreadable(path, error) from None
@@ -43,6 +47,17 @@ def connect(path: Path) -> sqlite3.Connection:
         hint = f": if it is a copy, copy '{path.name}-wal' too" if has_log else ""
         raise SemparseError(f"the database '{path}' has no tables{hint}")
     return database
+
+
+def _distrust(database: sqlite3.Connection) -> None:
+    """The file's schema may call only harmless functions. A table that calls another is left out, and hides no others."""
+    database.execute("pragma trusted_schema = off")
+    try:
+        listed(database)
+    except sqlite3.DatabaseError as error:
+        if "unsafe use" not in str(error):
+            raise
+        database.execute("pragma writable_schema = on")  # which passes over such an entry; the file stays read-only
 
 
 def read_database(path: Path) -> tuple[list[RawTable], dict[str, str]]:
@@ -121,7 +136,12 @@ def _tables(database: sqlite3.Connection, path: Path) -> tuple[list[RawTable], d
 
 def _table(database: sqlite3.Connection, path: Path, title: str, is_view: bool) -> RawTable:
     types, key = declared(database, title)
-    cursor = database.execute('select * from "{}"'.format(title.replace('"', '""')))
+    references = foreign_keys(database, title)
+    keys = {header.lower() for header in (*key, *[header for each in references for header in each.columns])}
+    values = [
+        _key_value(database, each, types[each], references) if each.lower() in keys else quoted(each) for each in types
+    ]
+    cursor = database.execute(f"select {', '.join(values)} from {quoted(title)} as own")
     batches: list[list[Array]] = [[] for _ in types]
     size = 0
     while rows := cursor.fetchmany(_BATCH):
@@ -130,9 +150,46 @@ def _table(database: sqlite3.Connection, path: Path, title: str, is_view: bool) 
             VIEW.check(size, "it has too many rows")
         for at, column in enumerate(batches):
             column.append(as_array([row[at] for row in rows]))
-    headers, columns = list(types), list(map(as_cells, batches, types.values()))
-    columns = read_columns(symbols(headers), columns, ".")
-    return RawTable(title, str(path), headers, columns, size, key, foreign_keys(database, title), is_view)
+    headers, columns = list(types), list(map(_as_dates, map(as_cells, batches, types.values()), types.values()))
+    names = [
+        WORDS["key"][0] if own.lower() in keys else name for own, name in zip(headers, symbols(headers), strict=True)
+    ]
+    return RawTable(title, str(path), headers, read_columns(names, columns, "."), size, key, references, is_view)
+
+
+def _key_value(database: sqlite3.Connection, header: str, kind: str, references: list[ForeignKey]) -> str:
+    """SQL for a key's cell: as the row that it refers to spells it, by that column's collation, and a blob in hex."""
+    value = f"own.{quoted(header)}"
+    for columns, table, targets in references:
+        if [each.lower() for each in columns] == [header.lower()] and kind.lower() != "integer":
+            types, key = declared(database, table)
+            if len(targets := targets or key) == 1 and targets[0].lower() in map(str.lower, types):
+                theirs = f"other.{quoted(targets[0])}"
+                value = f"coalesce((select {theirs} from {quoted(table)} as other where {theirs} = {value}), {value})"
+    return (
+        f"(select iif(typeof(cell) = 'blob', 'x' || hex(cell), cell) from (select {value} as cell))"
+        if kind.lower() != "integer"
+        else value
+    )
+
+
+def date_encoding(kind: str, least: float, most: float) -> str | None:
+    """How numbers stand for dates, in a column that is declared to have dates."""
+    fits = (name for name, (start, end) in _DATE_ENCODINGS.items() if start <= least and most < end)
+    return next(fits, None) if re.search("(?i)date|timestamp", kind) else None
+
+
+def _as_dates(cells: Cells, kind: str) -> Cells:
+    encoding = cells.kind == "number" and date_encoding(kind, *pc.min_max(cells.values).as_py().values())
+    if not encoding:
+        return cells
+    is_days = encoding == "julian_day"
+    seconds = pc.multiply(pc.subtract(cells.values, _UNIX_EPOCH), 86_400) if is_days else cells.values
+    return Cells("date", pc.round(seconds).cast("int64"))
+
+
+def quoted(name: str) -> str:
+    return '"{}"'.format(name.replace('"', '""'))
 
 
 def foreign_keys(database: sqlite3.Connection, title: str) -> list[ForeignKey]:

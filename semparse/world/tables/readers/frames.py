@@ -18,6 +18,8 @@ from semparse.world.tables.raw import Cells, RawTable
 from semparse.world.tables.readers.cells import read_columns, text_cells
 from semparse.world.tables.readers.numbers import number_cells
 
+_UNNAMED_INDEX = "__index_level_"  # what is left of the row numbers of a filtered pandas frame
+
 
 def read_frame(title: str, file: str, frame: object) -> RawTable:
     """From pandas, Polars, or anything else that Arrow can make a table of."""
@@ -25,6 +27,7 @@ def read_frame(title: str, file: str, frame: object) -> RawTable:
         table = pa.table(frame)
     except (pa.ArrowException, TypeError, ValueError) as error:
         raise SemparseError(f"cannot read '{title}' as a data frame: {error}") from None
+    table = table.drop_columns([name for name in table.column_names if name.startswith(_UNNAMED_INDEX)])
     return _raw(title, file, table.column_names, [_column(each.combine_chunks()) for each in table.columns])
 
 
