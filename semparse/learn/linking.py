@@ -21,8 +21,8 @@ from semparse.query.ranking import SYNTAX, TRUST_BIAS, TRUST_IN_SCORE
 _LEAST_DATABASES, _LEAST_WEIGHT = 4, 0.02
 _STEPS, _RATE = 300, 0.7
 # The priors' standard deviations, for ranking and for trust, by a feature's kind. Cross-validation chose them.
-_SPREADS = {"": (0.6, 0.15), "does": (0.4, 0.1), "cue": (0.2, 0.01)}
-_SPREADS["root"] = (0.01, 0.01)  # these steer the search, which the features of a whole query come too late for
+# Those of `root` stay as written: they steer the search, which the features of a whole query come too late for.
+_SPREADS = {"": (0.45, 0.08), "does": (0.4, 0.05), "cue": (0.25, 0.01), "root": (0.01, 0.01)}
 
 
 class Judged(NamedTuple):

@@ -23,7 +23,7 @@ from semparse.query.algebra import (
 from semparse.query.databases import Database
 from semparse.query.databases.description import Record
 from semparse.query.frames import is_aggregated
-from semparse.query.planning import displayed, shown
+from semparse.query.planning import output_columns, shown
 from semparse.query.ranking import Candidate, probabilities
 from semparse.query.sql import checked_dialect, printed
 
@@ -135,7 +135,7 @@ def _rounded(value: float) -> float:
 
 def headers(candidate: Candidate) -> list[str]:
     """Those that would be alike have their tables' names."""
-    items = [each for item in shown(candidate.frame) for each in displayed(item)]
+    items = output_columns(candidate.frame)
     names = [_header(each, False) for each in items]
     return [name if names.count(name) == 1 else _header(item, True) for name, item in zip(names, items, strict=True)]
 
@@ -148,11 +148,15 @@ def _header(item: Expression, qualified: bool) -> str:
             return str(attribute) if qualified else attribute.header
         case Constant(value):
             return str(value)
+        case Aggregate("average", (Call("coalesce", (Call("indicator"), _)),)):
+            return "share"
+        case Call("*", (Constant(100), fraction)):
+            return "percentage" if (name := _header(fraction, qualified)) == "share" else f"100 * {name}"
         case Aggregate(function, args):
             return f"{function}({', '.join(_header(each, qualified) for each in args)})"
-        case Call("+" | "-" | "*" | "/" as operator, args) if "indicator" not in str(item):
+        case Call("+" | "-" | "*" | "/" as operator, args):
             return f" {operator} ".join(_header(each, qualified) for each in args)
-        case Call(operator, args) if operator in ("per", "abs") or operator.startswith("from_"):
+        case Call(operator, args) if operator in ("per", "abs", "when") or operator.startswith("from_"):
             return _header(args[-1], qualified)
         case Call("days", args):
             return f"days({', '.join(_header(each, qualified) for each in args)})"

@@ -238,7 +238,9 @@ class QuestionLattice:
                     best = max(self._weights.score([f"value:{each.how}"]) for each in found)
                     weight = math.exp(best / 2) * _LONGER ** (end - start) * (2 if self._is_marked(tokens[0]) else 1)
                     self._open("value", start, end, Const(text, True), weight)
-                    if plain_ones := [each.attribute for each in found if each.how in ("exact", "case")]:
+                    if plain_ones := [
+                        each.attribute for each in found if each.how in ("exact", "case") and not each.attribute.truths
+                    ]:
                         is_common = any(len(each.sample) <= _FEW and not each.unique for each in plain_ones)
                         kind = "marked" if self._is_marked(tokens[0]) else "common" if is_common else "rare"
                         self.wording.spans.append((text.lower(), kind))

@@ -73,6 +73,10 @@ def shown(frame: Frame) -> Expressions:
     return tuple(dict.fromkeys([*[each for each in frame.groups if not is_named(each)], *items]))
 
 
+def output_columns(frame: Frame) -> Expressions:
+    return tuple(dict.fromkeys(each for item in shown(frame) for each in displayed(item)))
+
+
 def _for_each_row(frame: Frame) -> Frame:
     """ "The number of books of each publisher" has the publishers with none too. Each figure is worked out apart."""
     if len(frame.groups) != 1 or not isinstance(row := frame.groups[0], Row):
@@ -105,8 +109,7 @@ def _for_each_row(frame: Frame) -> Frame:
 
 def plan(frame: Frame) -> Select:
     frame = _for_each_row(frame)
-    outputs = tuple(each for item in shown(frame) for each in displayed(item))
-    return runnable(block(frame, outputs))
+    return runnable(block(frame, output_columns(frame)))
 
 
 def block(frame: Frame, outputs: Expressions) -> Select:
@@ -141,6 +144,9 @@ def block(frame: Frame, outputs: Expressions) -> Select:
     outputs, sorts, having = (
         tuple(_counted(each, nodes, groups) for each in some) for some in (outputs, sorts, having)
     )
+    keys_looked_up = [part for part in parts(*outputs, *sorts, *having, *conditions) if isinstance(part, Lookup)]
+    if any(isinstance(part, Aggregate) for part in parts(*groups, *conditions, *keys_looked_up)):
+        raise PlanningError("a figure cannot be taken for each value of another figure")
     order = tuple(SortKey(typed(each), key.descending) for each, key in zip(sorts, frame.order, strict=True))
     return Select(nodes, outputs, tuple(_quantified(conditions, nodes)), groups, having, order, frame.limit)
 

@@ -26,7 +26,7 @@ from semparse.query.weights import Weights
 READINGS, _MOST_READINGS = 24, 120  # that are linked; and that are tried while none fits
 SYNTAX = "syntax"  # the feature whose value is the logarithm of a derivation's weight
 _SYNTAX_REGRET = 0.4  # a reading that is behind in syntax often makes that up in linking
-TRUST_BIAS, TRUST_IN_SCORE = 3.5, 0.3
+TRUST_BIAS, TRUST_IN_SCORE = 3.0, 0.2
 _CANDIDATES, _MARGIN = 12, 7.0
 
 

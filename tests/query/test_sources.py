@@ -214,6 +214,19 @@ def test_talk_refines_the_last_question_and_checks_a_claim():
     assert [turn.answer for turn in turns] == [3, 2, 1, None] and turns[-1].outcome == "rejected"
 
 
+def test_talk_regroups_sorts_and_cuts_the_last_answer():
+    rows = {"city": ["Leeds", "York", "York"], "shop": ["Alpha", "Alpha", "Beta"], "sales": [1, 2, 4]}
+    talk = Conversation(ENGLISH, World.from_frames(takings=pa.table(rows)))
+    said = ["sales by shop", "by city", "sorted by sales descending", "top 1"]
+    by_city = [("Leeds", 1), ("York", 6)]
+    assert [talk.say(each).answer for each in said] == [
+        [("Alpha", 3), ("Beta", 4)],
+        by_city,
+        by_city[::-1],
+        by_city[1:],
+    ]
+
+
 def test_what_was_assumed_is_said(semparse):  # noqa: F811
     def message(question):
         return semparse("ask", question, "-w", "bookshop", "--json").records[0].get("message", "")

@@ -1,6 +1,17 @@
 """Schema linking: from a meaning with a question's words in it to frames over a catalog's tables, best first."""
 
-from semparse.query.linking import clauses, comparisons, conditions, figures, nouns, whole
+from semparse.query.linking import calculations, clauses, comparisons, conditions, connectives, figures, nouns, whole
 from semparse.query.linking.linker import Context, Linker
 
-__all__ = ["Context", "Linker", "clauses", "comparisons", "conditions", "figures", "nouns", "whole"]
+__all__ = [
+    "Context",
+    "Linker",
+    "calculations",
+    "clauses",
+    "comparisons",
+    "conditions",
+    "connectives",
+    "figures",
+    "nouns",
+    "whole",
+]

@@ -19,7 +19,6 @@ from semparse.query.columns import is_people
 from semparse.query.frames import Frame, Superlative, is_aggregated, is_call, kind_of, node_of
 from semparse.query.linking.comparisons import scales, times
 from semparse.query.linking.conditions import (
-    contrast,
     is_summable,
     modified,
     per,
@@ -27,8 +26,10 @@ from semparse.query.linking.conditions import (
     predicates,
     sum_features,
 )
-from semparse.query.linking.linker import Context, Linker, head_of, is_plural, nucleus, operator
+from semparse.query.linking.connectives import contrast
+from semparse.query.linking.linker import Context, Linker, applied, head_of, is_plural, nucleus, operator
 from semparse.query.planning import closed, displayed, shown, with_superlative_met
+from semparse.world.tables.headers import WORDS
 
 
 @operator("sorted")
@@ -152,10 +153,11 @@ def _sequels(linker: Linker, context: Context, first: Term, second: Term) -> Ite
 
 @operator("refined")
 def refined(linker: Linker, context: Context, query: Term, change: Term) -> Iterator[Frame]:
-    """`narrowed(m)` adds a condition. `instead(m)` also drops the conditions on the same columns."""
+    """`narrowed(m)` adds a condition. `instead(m)` drops those on the same columns, and `regrouped(m)` the groups."""
     assert type(change) is App
     for frame in linker.link(query, context):
-        for said in modified(linker, frame._replace(conditions=()), change.args[0]):
+        groups = () if head_of(change) == "regrouped" else frame.groups
+        for said in modified(linker, frame._replace(conditions=(), groups=groups), change.args[0]):
             columns = _columns(*said.conditions) if head_of(change) == "instead" else set()
             kept = [each for each in frame.conditions if not _columns(each) & columns]
             replaces = ["refined:replaces"] if len(kept) < len(frame.conditions) else []
@@ -188,20 +190,20 @@ def cell(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
 
 
 @operator("who")
-def who(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
+def who(linker: Linker, context: Context, phrase: Term, deed: Term | None = None) -> Iterator[Frame]:
+    """With a deed, it asks for the column that is called after that: "Who published Dune?"."""
+    if deed:
+        phrase, context = (
+            applied("where", deed, applied("related", Const(WORDS["belonging"]), phrase)),
+            context._replace(role="agent"),
+        )
     for frame in linker.link(phrase, context):
         item = frame.items[0]
-        if kind_of(item) in ("text", "key", "row"):
-            yield linker.scored(
-                frame,
-                *["who:thing"]
-                * (
-                    head_of(nucleus(phrase)) == "name"
-                    and isinstance(item, Row)
-                    and not is_people(item.node.table)
-                    and len(frame.foci) == 1
-                ),
-            )
+        is_named = head_of(nucleus(phrase)) == "name" and len(frame.foci) == 1
+        if is_named and not deed and isinstance(item, Row) and not is_people(item.node.table):
+            yield linker.scored(frame, "who:thing")
+        elif kind_of(item) in ("text", "key", "row"):
+            yield frame
 
 
 @operator("when")
@@ -211,10 +213,24 @@ def when(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
             yield frame.merged(time)._replace(items=time.items)
 
 
+@operator("so_many")
+def so_many(linker: Linker, context: Context, bound: Term, phrase: Term) -> Iterator[Frame]:
+    """Whether a phrase's count, or its share, is within a bound."""
+    for frame in linker.link(applied("counted_up", phrase), context):
+        if len(frame.items) == 1 and is_aggregated(figure := frame.items[0]) and not frame.groups:
+            for said in linker.link(bound, Context(figure, None, "object", "be")):
+                yield frame.merged(said.saying())._replace(items=(call("and", *said.conditions),), form="truth")
+
+
 @operator("whether")
 def whether(linker: Linker, context: Context, phrase: Term, predicate: Term | None = None) -> Iterator[Frame]:
-    """Whether some row is so, or with "all" or "each", whether there are rows and every one is."""
-    universal = head_of(nucleus(phrase)) in ("every", "each")
+    """Whether some row is so, or with "all", "each" or a plural, whether there are rows and every one is."""
+    universal = head_of(nucleus(phrase)) in ("every", "each") or is_plural(nucleus(phrase))
+    match predicate:  # the subject of "Are the books of Orbit in print?" does not end at "books"
+        case App(Const("related"), (_, App(Const("where"), (App(Const("value")), _)))):
+            return
+        case App(Const("related"), (Const("of"), _)) if universal:
+            return
 
     def tested(frame: Frame, said: Frame) -> Frame:
         frame, node = with_superlative_met(frame), node_of(frame.subject)

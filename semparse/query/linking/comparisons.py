@@ -20,7 +20,7 @@ from semparse.query.sql import ESCAPE
 from semparse.world.tables.headers import WORDS
 
 _OLDEST = 120
-_RELATIONS = {"above": ">", "below": "<", "at_least": ">=", "at_most": "<=", "equal": "="}
+RELATIONS = {"above": ">", "below": "<", "at_least": ">=", "at_most": "<=", "equal": "="}
 
 
 def _equal_to(name: str) -> None:
@@ -36,13 +36,13 @@ for _name in LITERALS:
 
 @operator("compared")
 def compared(linker: Linker, context: Context, relation: Term, operand: Term) -> Iterator[Frame]:
-    return _comparisons(linker, context, _RELATIONS[text_of(relation)], operand)
+    return _comparisons(linker, context, RELATIONS[text_of(relation)], operand)
 
 
 @operator("dated")
 def dated(linker: Linker, context: Context, relation: Term, operand: Term) -> Iterator[Frame]:
     for frame in times(linker, context):
-        yield from _against(linker, frame, _RELATIONS[text_of(relation)], operand)
+        yield from _against(linker, frame, RELATIONS[text_of(relation)], operand)
     if kind_of(context.focus) in ("number", "text"):
         yield from (linker.scored(each, "time:any") for each in compared(linker, context, relation, operand))
 
@@ -51,6 +51,9 @@ def dated(linker: Linker, context: Context, relation: Term, operand: Term) -> It
 def between(linker: Linker, context: Context, low: Term, high: Term) -> Iterator[Frame]:
     if type(low) is Num and type(high) is Num and low.value > high.value:
         low, high = high, low
+    match low, high:  # between March and May 2024
+        case App(Const("month"), (month,)), App(Const("month"), (year, _)):
+            low = applied("month", year, month)
     for frame in _columns(linker, context, "between", high):
         for lower in _against(linker, frame, ">=", low):
             yield from _against(linker, lower._replace(items=frame.items), "<=", high)
@@ -72,7 +75,7 @@ def measures(linker: Linker, context: Context, adjective: Term, test: Term) -> I
     """ "35 years old"."""
     assert type(test) is App
     for frame in degree(linker, context, adjective):
-        yield from _against(linker, frame, _RELATIONS[text_of(test.args[0])], test.args[1])
+        yield from _against(linker, frame, RELATIONS[text_of(test.args[0])], test.args[1])
 
 
 @operator("degree")

@@ -1,9 +1,8 @@
-"""Links what is said of a phrase: relations to other phrases, verbs, and "not", "and" and "or"."""
+"""Links what is said of a phrase: relations to other phrases, and verbs."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from datetime import datetime
+from collections.abc import Iterator
 
 from semparse.logic import App, Const, Term, subterms
 from semparse.query.algebra import (
@@ -28,7 +27,6 @@ from semparse.query.columns import attribute_of, is_additive, names_people
 from semparse.query.frames import (
     Frame,
     Superlative,
-    contradicted,
     has_figure,
     is_aggregated,
     is_call,
@@ -37,11 +35,11 @@ from semparse.query.frames import (
     node_of,
 )
 from semparse.query.linking.linker import Context, Linker, applied, head_of, is_plural, nucleus, operator, text_of
-from semparse.query.planning import PlanningError, among, block, closed, with_superlative_met
+from semparse.query.planning import PlanningError, block, with_superlative_met
+from semparse.query.spelling import header_words
 from semparse.world.tables.headers import WORDS
 
 LIGHT_VERB = "light:"  # begins the feature that names one
-AS_GROUPS = "and_as_groups"  # "of men and women", which needs a figure to be given for each
 _CONNECTIVES = ("both", "either", "no", "versus")
 
 
@@ -99,6 +97,7 @@ def modified(linker: Linker, frame: Frame, modifier: Term) -> Iterator[Frame]:
             continue  # "the manager of Ann" is said of the row that refers to the manager
         context = Context(focus, Row(node_of(focus)) if is_aggregated(focus) else focus, "object", "be")
         features = [f"focus:{min(at, 2)}:{kind_of(focus)}", *_attachment(frame, modifier)]
+        features += [f"focus:figure:{head_of(modifier)}"] if is_aggregated(focus) else []
         owned = frame
         if is_owner and type(modifier) is App:
             owned = _owned(linker, frame, context._replace(word=WORDS["belonging"]), modifier.args[1])
@@ -138,7 +137,7 @@ def related(linker: Linker, context: Context, word: Term, phrase: Term) -> Itera
         if is_verb:
             frame = _with_light_verb(linker, frame, context.word)
         if frame.items and context.focus:
-            tested = "tested" if _tests(frame, frame.items[0]) else "untested"
+            tested = "tested" if is_tested(frame, frame.items[0]) else "untested"
             features = [f"related:{context.word_class}:{kind_of(frame.items[0])}:{tested}"]
             if (determiner := head_of(nucleus(phrase))) in ("distinct", "every"):
                 features.append(f"related:{determiner}:{context.word_class}:{kind_of(context.focus)}")
@@ -169,6 +168,9 @@ def _owned(linker: Linker, frame: Frame, context: Context, phrase: Term) -> Fram
     if attribute is attribute.table.label and kind_of(owner.items[0]) == "text" and not _is_fixed(owner):
         return linker.scored(frame, "of:text_owner")  # the names of directors are not the titles of their films
     here, there = node_of(item), node_of(owner.subject)
+    last = header_words(attribute.header)[-1:]
+    if here.table is not there.table and any(header_words(c.header)[-1:] == last for c in there.table.columns):
+        frame = linker.scored(frame, "of:owner_has_one")  # the ids of students are not those of their courses
     if attribute.domain != "number" or kind_of(item) == "key" or not here.reaches_many(there):
         return frame
     is_shared = not there.reaches_many(here)
@@ -182,10 +184,14 @@ def _is_fixed(frame: Frame) -> bool:
     return any(isinstance(each, Call) and frame.items[0] in each.args for each in frame.conditions)
 
 
+def is_value(term: Term) -> bool:
+    return head_of(term) == "value" or (type(term) is App and head_of(term) == "related" and is_value(term.args[1]))
+
+
 def _is_borrowed_place(frame: Frame, said: Frame, modifier: Term) -> bool:
     """Whether "authors in London" would be those whose books' publishers are there."""
     is_person = isinstance(frame.subject, Cell) and names_people(frame.subject.attribute)
-    is_place = _is_value(modifier) and "word:prefer" in said.features
+    is_place = is_value(modifier) and "word:prefer" in said.features
     return is_person and is_place and node_of(frame.subject) not in nodes_of(*said.conditions)
 
 
@@ -230,17 +236,17 @@ def _as_predicate(linker: Linker, context: Context, frame: Frame) -> Iterator[Fr
     subject, item = context.subject, frame.items[0] if frame.items else None
     if len(frame.items) > 1 and not frame.groups:
         return
-    if isinstance(item, Aggregate) and item.function in ("maximum", "minimum") and not _tests(frame, item):
+    if isinstance(item, Aggregate) and item.function in ("maximum", "minimum") and not is_tested(frame, item):
         if not frame.superlative or frame.superlative.key.value == item.args[0]:
             yield from _ranked_by(linker, subject, frame, item)
     elif item and frame.superlative and frame.limit and frame.superlative.key.value == item:  # the 3 highest prices
         yield frame._replace(items=(), foci=())
     elif item and is_aggregated(item):
-        if _tests(frame, item):
+        if is_tested(frame, item):
             for each in linker.attempt(_with_figures, subject, frame):
                 yield linker.scored(each, *per_features(subject, item))
     elif frame.limit is None or frame.superlative:
-        if isinstance(item, Cell) and not _tests(frame, item) and not frame.groups:
+        if isinstance(item, Cell) and not is_tested(frame, item) and not frame.groups:
             if context.word == WORDS["grouping"]:
                 return
             frame = _with_value(linker, context, frame, item)
@@ -264,7 +270,7 @@ def _closings(linker: Linker, frame: Frame) -> Iterator[Frame]:
         yield each._replace(items=(), foci=())
 
 
-def _tests(frame: Frame, item: Expression) -> bool:
+def is_tested(frame: Frame, item: Expression) -> bool:
     said = (*frame.conditions, *[frame.superlative.key.value] * 1) if frame.superlative else frame.conditions
     return item in parts(*said)
 
@@ -335,6 +341,7 @@ def _with_value(linker: Linker, context: Context, frame: Frame, cell: Cell) -> F
     else:
         condition = call("known", cell)
     kind = "flag" if cell.attribute.truths else "count" if is_call(condition, ">") else "cell"
+    frame = linker.scored(frame, "bare:gaps") if kind == "cell" and cell.attribute.has_gaps else frame
     return linker.scored(
         frame._replace(conditions=(*frame.conditions, condition)), f"bare:{kind}", f"bare:{kind}:{context.word_class}"
     )
@@ -359,135 +366,8 @@ def did(linker: Linker, context: Context, verb: Term, rest: Term | None = None) 
         for focus in frame.foci[1:] if is_flag else frame.foci:
             for said in predicates(linker, rest, Context(focus, context.subject, "object", "be")):
                 merged = said.merged(frame)
-                used = not isinstance(item, Cell) or is_flag or _tests(merged, item)
+                used = not isinstance(item, Cell) or is_flag or is_tested(merged, item)
                 if isinstance(item, Row) and len(frame.foci) > 1:  # "report to Ann" is said of the manager
                     used = focus == item
                 if used or not is_noun:
                     yield linker.scored(merged, "verb:used" if used else "verb:unused")
-
-
-@operator("no")
-def denied(linker: Linker, context: Context, modifier: Term) -> Iterator[Frame]:
-    assert context.subject
-    subject, way = context.subject, head_of(modifier)
-    if way == "related" and type(modifier) is App:
-        way = context._replace(word=text_of(modifier.args[0])).word_class
-
-    def of_row(frame: Frame) -> Frame:
-        return frame.saying(call("not", closed(with_superlative_met(frame).conditions, node_of(subject))))
-
-    def of_value(frame: Frame) -> Frame:
-        return frame.saying(
-            call("not", among((subject,), with_superlative_met(frame).conditions)), call("known", subject)
-        )
-
-    for frame in (each for each in predicates(linker, modifier, context) if not each.groups):
-        if {*frame.conditions} <= {Row(node_of(subject))} and not frame.superlative:
-            continue  # it would deny that the row is there
-        is_value = isinstance(subject, Cell) and not _tests(frame, subject) and not subject.attribute.unique
-        features = ["no:row_for_value", f"no:row_for_value:{way}"] if is_value else []
-        yield from (linker.scored(each, *features) for each in linker.attempt(of_row, frame))
-        if is_value and kind_of(subject) not in ("number", "flag"):
-            yield from (linker.scored(each, "no:value", f"no:value:{way}") for each in linker.attempt(of_value, frame))
-
-
-@operator("only")
-def only(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
-    """To have only engineers is to have some, and no others."""
-    assert context.subject
-    home = node_of(context.subject)
-
-    def exclusive(frame: Frame) -> Frame:
-        node = node_of(frame.subject)
-        other = call("not", closed(frame.conditions, node))
-        return frame._replace(conditions=(*frame.conditions, call("not", closed([other], home))))
-
-    for frame in linker.link(phrase, context):
-        if isinstance(frame.subject, Row) and home.reaches_many(frame.subject.node) and not frame.superlative:
-            yield from linker.attempt(exclusive, frame)
-
-
-def pairs(linker: Linker, context: Context, first: Term, second: Term) -> Iterable[tuple[Frame, Frame]]:
-    return ((a, b) for a in predicates(linker, first, context) for b in predicates(linker, second, context))
-
-
-def _tested(frame: Frame) -> set[Expression]:
-    return {part for part in parts(*frame.conditions) if isinstance(part, Cell)}
-
-
-def _is_value(term: Term) -> bool:
-    return head_of(term) == "value" or (type(term) is App and head_of(term) == "related" and _is_value(term.args[1]))
-
-
-@operator("either")
-def either(linker: Linker, context: Context, first: Term, second: Term) -> Iterator[Frame]:
-    for left, right in pairs(linker, context, first, second):
-        if not left.groups and not right.groups:
-            parallel = "or:parallel" if _tested(left) == _tested(right) else "or:unlike"
-            yield from (linker.scored(each, parallel) for each in linker.attempt(_either, context, left, right))
-
-
-@operator("versus")
-def versus(linker: Linker, context: Context, first: Term, second: Term) -> Iterator[Frame]:
-    """ "Smokers versus non-smokers" are either, with a row for each."""
-    for frame in either(linker, context, first, second):
-        if group := contrast(frame.conditions[0]):
-            yield frame._replace(groups=(group,))
-
-
-def contrast(choice: Expression) -> Expression | None:
-    """What tells the options of an "or" apart, if that is one column's value, or one date's year."""
-    found = parts(choice)
-    if len(columns := {each for each in found if isinstance(each, Cell)}) != 1:
-        return None
-    (cell,), values = columns, [each.value for each in found if isinstance(each, Constant)]
-    if not any(is_call(each, relation) for each in found for relation in ("<", "<=", ">", ">=")):
-        return cell
-    spans = list(zip(values[::2], values[1::2], strict=False))
-    if spans and all(
-        isinstance(a, datetime) and (a, b) == (datetime(a.year, 1, 1), a.replace(a.year + 1)) for a, b in spans
-    ):
-        return call("year", typed(cell))
-    return None
-
-
-def _either(context: Context, left: Frame, right: Frame) -> Frame:
-    def whole(frame: Frame) -> Expression:
-        conditions = with_superlative_met(frame).conditions
-        if any(is_call(each, "each_of") for each in conditions) or any(map(has_figure, conditions)):
-            assert context.subject
-            return closed(conditions, node_of(context.subject))
-        return call("and", *conditions)
-
-    return left.merged(right).saying(call("or", whole(left), whole(right)))
-
-
-@operator("both")
-def both(linker: Linker, context: Context, first: Term, second: Term) -> Iterator[Frame]:
-    """The two may hold of one row, or each of its own."""
-    assert context.subject
-    home = node_of(context.subject)
-    for left, right in pairs(linker, context, first, second):
-        if left.superlative and right.superlative:
-            continue
-        merged, shared = left.merged(right), _tested(left) & _tested(right)
-        if not (clash := contradicted(merged.conditions)):
-            yield linker.scored(merged, "and:one_cell" if shared else "and:cells")
-        nodes = {*nodes_of(*left.conditions)} & {*nodes_of(*right.conditions)}
-        plain = not (
-            merged.superlative
-            or merged.groups
-            or any(has_figure(c) or is_aggregated(c) or is_call(c, "each_of") for c in merged.conditions)
-        )
-        if plain and (shared or any(map(home.reaches_many, nodes))):
-            apart = call("each_of", call("and", *left.conditions), call("and", *right.conditions))
-            yield linker.scored(
-                merged.saying(apart), f"apart:{'clash' if clash else 'one_cell' if shared else 'cells'}"
-            )
-        if plain and clash:
-            linker.faults.append(f"a row has only one {clash.attribute.header}: say 'or' for the rows with either")
-            named = "name" if clash.attribute.unique or clash.attribute is clash.node.table.label else "other"
-            if _is_value(first) and _is_value(second) and (named == "name" or context.word in ("of", "for")):
-                yield linker.scored(_either(context, left, right), f"and_as_or:{named}")
-            if (group := contrast((merged := _either(context, left, right)).conditions[0])) and named != "name":
-                yield linker.scored(merged._replace(groups=(group,)), AS_GROUPS)

@@ -1,38 +1,33 @@
-"""Links counts, sums, extremes and calculations."""
+"""Links counts, sums and extremes."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
 from semparse.logic import App, Const, Num, Term, subterms
-from semparse.query.algebra import Aggregate, Cell, Constant, Expression, Row, SortKey, call, parts, typed
-from semparse.query.columns import attribute_of, has_amounts, is_additive, is_category
-from semparse.query.frames import EVERY_ROW, Frame, Superlative, domain_of, is_aggregated, is_row, kind_of, node_of
-from semparse.query.linking.comparisons import scales
+from semparse.query.algebra import Aggregate, Cell, Expression, Lookup, Row, SortKey, call, parts
+from semparse.query.columns import attribute_of, has_amounts, is_category
+from semparse.query.frames import Frame, Superlative, domain_of, is_aggregated, kind_of, node_of
+from semparse.query.linking.comparisons import RELATIONS, scales
 from semparse.query.linking.conditions import (
-    is_grouping,
-    pairs,
     per,
     per_features,
-    predicates,
     sum_features,
     unsummed_features,
 )
 from semparse.query.linking.linker import Context, Linker, applied, head_of, operator, text_of
-from semparse.query.linking.literals import factor, is_measure, unit_named, unit_of
-from semparse.query.planning import closed, with_superlative_met
+from semparse.query.planning import block, with_superlative_met
 from semparse.world.tables.headers import WORDS
 
 _FUNCTIONS = {"mean": "average", "total": "sum", "max": "maximum", "min": "minimum"}
-_ARITHMETIC = {"addition": "+", "subtraction": "-", "product": "*", "ratio": "/", "difference": "-"}
 
 
-def _with_items(frame: Frame, *items: Expression) -> Frame:
+def with_items(frame: Frame, *items: Expression) -> Frame:
     """A modifier may be said of the rows that a figure is taken over, or of the figure."""
     return frame._replace(items=items, foci=tuple(dict.fromkeys([Row(node_of(frame.subject)), *frame.foci, items[-1]])))
 
 
-def _settled(linker: Linker, phrase: Term, context: Context) -> Iterator[Frame]:
+def settled(linker: Linker, phrase: Term, context: Context) -> Iterator[Frame]:
     """A phrase that a figure is taken over: "the 3 oldest" are first picked out."""
     for frame in linker.link(phrase, context):
         if frame.superlative or frame.limit is None:
@@ -55,17 +50,18 @@ def _functions(term: Term) -> Iterator[str]:
 def figure(linker: Linker, context: Context, functions: Term, phrase: Term | None = None) -> Iterator[Frame]:
     """Without a phrase, it is of the focus: "above average"."""
     names = list(_functions(functions))
-    if phrase is None and context.focus is None and type(functions) is Const:  # a column that is itself called "total"
+    has_no_value = context.focus is None or isinstance(context.focus, Row)
+    if phrase is None and has_no_value and type(functions) is Const:  # a column that is itself called "total"
         for frame in linker.link(applied("figure", functions, applied("name", functions)), context):
-            yield linker.scored(frame, "figure:own_column")
+            yield linker.scored(frame, "figure:own_column:object" if context.focus else "figure:own_column")
     is_name = phrase and head_of(phrase) in ("name", "compound", "vague", "list")
     context = context._replace(numeric=bool(is_name) and not {*names} <= {"sum", "minimum", "maximum"})
-    for frame in _settled(linker, phrase or applied("thing", Const(WORDS["pro_forms"][0])), context):
+    for frame in settled(linker, phrase or applied("thing", Const(WORDS["pro_forms"][0])), context):
         item = frame.items[0]
         if len(frame.items) > 1:
             if all(kind_of(each) == "number" for each in frame.items):
                 figures = [Aggregate(name, (each,)) for each in frame.items for name in names]
-                yield linker.scored(_with_items(frame, *figures), "figure:several")
+                yield linker.scored(with_items(frame, *figures), "figure:several")
         elif isinstance(item, Row):
             if (
                 names == ["sum"]
@@ -73,19 +69,19 @@ def figure(linker: Linker, context: Context, functions: Term, phrase: Term | Non
                 and "word:inflected" not in frame.features
                 and not has_amounts(item.node.table)
             ):
-                yield linker.scored(_with_items(frame, Aggregate("count", (item,))), "total:rows")
+                yield linker.scored(with_items(frame, Aggregate("count", (item,))), "total:rows")
         elif isinstance(item, Aggregate):
             if item.function == "count" and names == ["sum"]:
                 yield linker.scored(frame, "total:count")
             elif item.function in ("count", "sum") or names in (["maximum"], ["minimum"]):
                 inner = item.args[0] if item.function == "sum" and "count:sum" in frame.features else item
                 yield linker.scored(
-                    _with_items(frame, *[Aggregate(name, (inner,)) for name in names]),
+                    with_items(frame, *[Aggregate(name, (inner,)) for name in names]),
                     *["figure:nested"] * (inner is item),
                 )
         elif domain_of(item) == "number" or kind_of(item) == "flag" or {*names} <= {"minimum", "maximum"}:
             figures = [Aggregate(name, (item,), frame.distinct) for name in names]
-            yield linker.scored(_with_items(frame._replace(distinct=False), *figures), f"figure:{kind_of(item)}")
+            yield linker.scored(with_items(frame._replace(distinct=False), *figures), f"figure:{kind_of(item)}")
         elif attribute := attribute_of(item):
             linker.faults.append(f"{attribute} has no {names[0]}: {attribute.doubt or 'it is not a column of numbers'}")
 
@@ -94,7 +90,7 @@ def figure(linker: Linker, context: Context, functions: Term, phrase: Term | Non
 def rate(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
     """The share of yes in a column of yes and no."""
     return (
-        _with_items(each, Aggregate("average", each.items))
+        with_items(each, Aggregate("average", each.items))
         for each in linker.link(phrase, context)
         if kind_of(each.items[0]) == "flag"
     )
@@ -105,37 +101,37 @@ def typical(linker: Linker, context: Context, degree: Term) -> Iterator[Frame]:
     """The mean on an adjective's scale: "heaviest on average"."""
     focus = context.focus and Row(node_of(context.focus))
     for frame, _ in scales(linker, context._replace(focus=focus), degree):
-        yield _with_items(frame, Aggregate("average", frame.items))
+        yield with_items(frame, Aggregate("average", frame.items))
 
 
 def _counts(linker: Linker, frame: Frame, use: str, subject: Expression | None = None) -> Iterator[Frame]:
     """How many of a column there are may be its number of values, or its numbers themselves."""
     item, plain = frame.items[0], frame._replace(distinct=False)
     if isinstance(item, Row):
-        yield linker.scored(_with_items(plain, Aggregate("count", (item,))), f"{use}:row")
+        yield linker.scored(with_items(plain, Aggregate("count", (item,))), f"{use}:row")
     elif isinstance(item, Cell):
         kind, said = kind_of(item), "distinct" if frame.distinct else "plain"
         if kind == "flag" and not frame.distinct:
-            yield linker.scored(_with_items(plain, Aggregate("sum", (item,))), "count:flag")
+            yield linker.scored(with_items(plain, Aggregate("sum", (item,))), "count:flag")
         if kind == "date" and "unsaid:date" in frame.features:  # "hires" are not the days of `hire_date`
-            yield linker.scored(_with_items(plain, Aggregate("count", (item,))), f"{use}:events")
+            yield linker.scored(with_items(plain, Aggregate("count", (item,))), f"{use}:events")
             return
         tested = ["count:tested"] * (kind == "number" and item in parts(*frame.conditions))  # bills over $30
-        values = _with_items(plain, Aggregate("count", (item,), True))
+        values = with_items(plain, Aggregate("count", (item,), True))
         yield linker.scored(values, f"{use}:values:{kind}:{said}", *() if frame.distinct else tested)
         if not frame.distinct:
-            yield linker.scored(_with_items(plain, Aggregate("count", (item,))), f"{use}:cells:{kind}")
+            yield linker.scored(with_items(plain, Aggregate("count", (item,))), f"{use}:cells:{kind}")
         if kind == "number" and not frame.distinct:
             partly = ["count:sum:partly"] if "unsaid:amount" in frame.features else []
             features = ["count:sum", *sum_features(use, item), *tested, *partly]
-            yield linker.scored(_with_items(plain, Aggregate("sum", (item,))), *features)
+            yield linker.scored(with_items(plain, Aggregate("sum", (item,))), *features)
             unsummed = unsummed_features(subject, item)
             yield linker.scored(plain, f"{use}:itself", *sum_features(f"{use}_itself", item), *unsummed)
 
 
 @operator("number")
 def number(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
-    for frame in _settled(linker, phrase, context._replace(role="counted")):
+    for frame in settled(linker, phrase, context._replace(role="counted")):
         if len(frame.items) == 1:
             use = "count" if context.role in ("item", "next") else "tally"
             yield from _counts(linker, frame, use, context.subject if context.role == "object" else None)
@@ -144,7 +140,7 @@ def number(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
 @operator("counted_up")
 def counted_up(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
     """ "How many" is asked of a whole phrase, with its conditions."""
-    for frame in _settled(linker, phrase, context._replace(role="counted")):
+    for frame in settled(linker, phrase, context._replace(role="counted")):
         first, rest = frame._replace(items=frame.items[:1], form="number"), frame.items[1:]
         if is_aggregated(frame.items[0]) and "scale:any" in frame.features:
             continue
@@ -164,6 +160,22 @@ def counted(linker: Linker, context: Context, bound: Term, phrase: Term) -> Iter
         item = frame.items[0]
         for said in linker.link(bound, Context(item, context.subject, "object", "be")):
             yield linker.scored(frame.merged(said), f"counted:{kind_of(item)}", *setting)
+
+
+@operator("outnumbering")
+def outnumbering(linker: Linker, context: Context, relation: Term, phrase: Term, rival: Term) -> Iterator[Frame]:
+    """ "More books than Orbit"."""
+
+    def compared(frame: Frame, other: Frame) -> Frame:
+        theirs = frame.saying(*frame.conditions, *other.conditions)._replace(items=frame.items, foci=frame.foci)
+        test = call(RELATIONS[text_of(relation)], frame.items[0], Lookup((), block(theirs, frame.items)))
+        return frame.merged(other.saying(test))
+
+    for frame in linker.link(applied("number", phrase), context):
+        for other in linker.link(rival, Context(context.subject, None, "operand")):
+            is_like = context.subject and node_of(other.subject) is node_of(context.subject)
+            if is_like and is_aggregated(frame.items[0]):
+                yield from linker.attempt(compared, frame, other)
 
 
 @operator("extreme")
@@ -202,7 +214,7 @@ def extreme(linker: Linker, context: Context, degree: Term, phrase: Term) -> Ite
 
 
 def _with_extreme(frame: Frame, upward: bool) -> Frame:
-    return _with_items(frame, Aggregate("maximum" if upward else "minimum", frame.items))
+    return with_items(frame, Aggregate("maximum" if upward else "minimum", frame.items))
 
 
 def _commonest(linker: Linker, frame: Frame, upward: bool) -> Iterator[Frame]:
@@ -259,136 +271,6 @@ def first(linker: Linker, context: Context, number: Term, phrase: Term) -> Itera
             yield linker.scored(frame._replace(limit=int(number.value)), f"first:{role}:{bool(frame.superlative)}")
 
 
-@operator("converted")
-def converted(linker: Linker, context: Context, phrase: Term, unit: Term) -> Iterator[Frame]:
-    """ "The total runtime in hours"."""
-    for frame in linker.link(phrase, context):
-        item, wanted = frame.items[-1], unit_named(text_of(unit))
-        if not (attribute := attribute_of(item)) or domain_of(item) != "number":
-            continue
-        if not (own := unit_of(attribute, wanted)) and not is_measure(wanted):
-            yield linker.scored(frame.noting(f"took the unit of {attribute} to be the {wanted}"), "converted:unstated")
-        elif not (size := factor(own, wanted)):
-            yield linker.objected(
-                frame, f"{attribute} does not say that it is in {wanted}, or in what can be converted"
-            )
-        elif size == 1:
-            yield linker.scored(frame, "converted")
-        elif not any(isinstance(each, Aggregate) and each.function == "variance" for each in parts(item)):
-            value = call("*", typed(item), Constant(float(size)))
-            yield linker.scored(frame._replace(items=(*frame.items[:-1], value)), "converted")
-
-
 @operator("range")
 def spread(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
     return linker.link(applied("figure", applied("list", Const("min"), Const("max")), phrase), context)
-
-
-@operator("calculated")
-def calculated(linker: Linker, context: Context, operation: Term, pair: Term) -> Iterator[Frame]:
-    name = text_of(operation)
-    for frame in linker.link(pair, context):
-        domains, args = [domain_of(each) for each in frame.items], tuple(map(typed, frame.items))
-        if len(set(map(is_aggregated, frame.items))) > 1:
-            continue
-        if domains == ["date", "date"] and name in ("difference", "subtraction"):
-            value = call("days", *args)
-        elif domains == ["number", "number"]:
-            value = call(_ARITHMETIC[name], *args) if name in _ARITHMETIC else Aggregate(name, frame.items)
-        else:
-            continue
-        yield linker.scored(_with_items(frame, call("abs", value) if name == "difference" else value), "calculated")
-
-
-@operator("contrast")
-def compared_figures(
-    linker: Linker, context: Context, operation: Term, phrase: Term, first: Term, second: Term
-) -> Iterator[Frame]:
-    """ "The difference in average salary between men and women". One row's number needs no figure."""
-
-    def side(item: Expression, said: Frame) -> Expression:
-        met = closed(said.conditions, node_of(item))
-        match item:
-            case Aggregate("count", (Row(),)):
-                return Aggregate("count", (call("when", met, Constant(1)),))
-            case Aggregate(function, (value,), distinct):
-                return Aggregate(function, (call("when", met, typed(value)),), distinct)
-        return Aggregate(
-            "sum" if isinstance(item, Cell) and is_additive(item.attribute) else "average",
-            (call("when", met, typed(item)),),
-        )
-
-    def whole(frame: Frame, left: Frame, right: Frame) -> Frame:
-        item, name = frame.items[0], text_of(operation)
-        figures = side(item, left), side(item, right)
-        value = call(_ARITHMETIC[name], *figures)
-        frame = _with_items(
-            frame.merged(left.saying()).merged(right.saying()), call("abs", value) if name == "difference" else value
-        )
-        is_one = all(
-            each.attribute.unique for each in parts(*left.conditions, *right.conditions) if isinstance(each, Cell)
-        )
-        assert isinstance(figures[0], Aggregate)
-        return (
-            frame
-            if is_aggregated(item) or is_one
-            else frame.noting(f"took the {figures[0].function} of {attribute_of(item)}")
-        )
-
-    for frame in _settled(linker, phrase, context):
-        if len(frame.items) == 1 and domain_of(frame.items[0]) == "number" and text_of(operation) in _ARITHMETIC:
-            row = Row(node_of(frame.subject))
-            for left, right in pairs(linker, Context(row, row, "object", "be"), first, second):
-                if not (left.groups or right.groups or left.superlative or right.superlative):
-                    yield from linker.attempt(whole, frame, left, right)
-
-
-def _is_prepositional(modifier: Term) -> bool:
-    """ "The share of women in class 1" may be a share of either."""
-    word = text_of(modifier.args[0]) if type(modifier) is App and head_of(modifier) == "related" else ""
-    return word in WORDS["joins"] and word not in (*WORDS["naming"], *WORDS["dividing"])
-
-
-@operator("per_unit")
-def per_unit(linker: Linker, context: Context, top: Term, bottom: Term) -> Iterator[Frame]:
-    """ "Deaths per case" is the ratio of two totals."""
-    totals = applied("list", *[applied("figure", Const("total"), each) for each in (top, bottom)])
-    for frame in linker.link(applied("calculated", Const("ratio"), totals), context):
-        attributes = [attribute_of(each) for each in parts(frame.items[0]) if isinstance(each, Aggregate)]
-        if all(attributes) and attributes[-1] and is_additive(attributes[-1]):
-            yield frame.noting(f"divided the total of {attributes[0]} by that of {attributes[-1]}")
-
-
-@operator("part")
-def in_parts(linker: Linker, context: Context, whole: Term, ratio: Term) -> Iterator[Frame]:
-    """ "The tip as a percentage of the bill"."""
-    assert type(whole) is Num
-    return (_with_items(each, _out_of(whole.value, each.items[0])) for each in linker.link(ratio, context))
-
-
-def _out_of(whole: object, fraction: Expression) -> Expression:
-    return fraction if whole == 1 else call("*", Constant(whole), fraction)
-
-
-@operator("share")
-def share(linker: Linker, context: Context, whole: Term, phrase: Term, modifier: Term) -> Iterator[Frame]:
-    """Of all the phrase's rows, the part that is known to meet the condition."""
-    assert type(whole) is Num
-
-    def part(frame: Frame, said: Frame) -> Frame:
-        met = call("coalesce", call("indicator", closed(said.conditions, node_of(frame.subject))), Constant(0))
-        mean = _out_of(whole.value, Aggregate("average", (met,)))
-        return _with_items(frame.merged(said.saying()), mean)._replace(form="number")
-
-    for frame in _settled(linker, phrase, context._replace(role="counted")):
-        row = Row(node_of(frame.subject))
-        for said in () if is_grouping(modifier) else predicates(linker, modifier, Context(row, row, "object", "be")):
-            said = linker.scored(said, "share:place" if _is_prepositional(modifier) else "share:predicate")
-            is_number = frame.subject != row and kind_of(frame.subject) == "number"
-            if said.groups and all(map(is_row, said.conditions)) and (is_number or frame.subject == row):
-                restricted = [] if all(map(is_row, frame.conditions)) else ["share:of_groups:restricted"]
-                total = Aggregate("sum" if is_number else "count", (frame.subject,))
-                portion = _out_of(whole.value, call("/", total, call("per", EVERY_ROW, total)))
-                yield linker.scored(_with_items(frame.merged(said), portion), "share:of_groups", *restricted)
-            elif not said.groups and not said.superlative and not is_number and kind_of(frame.subject) != "flag":
-                yield from linker.attempt(part, frame, said)

@@ -49,7 +49,7 @@ def _setting(context: Context, item: Expression) -> tuple[str, ...]:
 def named(linker: Linker, context: Context, words: Term) -> Iterator[Frame]:
     found = linker.index.headers.matches(tuple(text_of(words).split()))
     for match in found:
-        outdone = [] if context.numeric else list(_rivalry(linker, match, found))
+        outdone = [] if context.numeric or context.role == "agent" else list(_rivalry(linker, match, found))
         unmet = ["unsaid:but_elsewhere" for word in match.unmet if word in linker.said]
         length = ["name:word"] * len(text_of(words).split())
         for frame in _mentions(linker, context, match):
@@ -97,12 +97,17 @@ def _mentions(linker: Linker, context: Context, match: HeaderMatch) -> Iterator[
         key = linker.catalog.references.get(target)
         if key and _is_called_after(target, key.target[0].table, match):
             continue  # the table's own name is the better match
-        is_tables_word = match.features.count("unsaid:light") and _is_called_after(target, target.table, match)
+        said = [word for word in header_words(target.header) if f"unsaid:{word}" not in match.features]
+        is_tables_word = "unsaid:light" in match.features and all(
+            any(relation(word, own) for own in table_words(target.table.name)) for word in said
+        )
+        features += ("name:tables_word",) if is_tables_word and context.role != "verb" else ()
         if not _names_the_row(match, target, key) and not (
             is_tables_word and target.domain == "date" and context.role != "verb"
         ):
             yield linker.scored(cell_frame(Cell(node, target)), *features, f"cell:{_sort(linker, target)}")
-        if key:  # "the manager" is a row, and "of Ann" is said of the row that refers to it
+        asks_for_key = context.role in ("item", "next", "head") and said[-1:] == WORDS["key"][:1] and not match.unmet
+        if key and not asks_for_key:  # "the manager" is a row, and "of Ann" is said of the row that refers to it
             sources = [(node, features)]
             if (
                 key.target[0].table is node.table
@@ -140,7 +145,8 @@ def valued(linker: Linker, context: Context, text: Term) -> Iterator[Frame]:
     found += list(_lacking(found, context))
     for match in found:
         attribute, features = match.attribute, tuple(_value_features(linker, context, typed, match, found))
-        if "word:never" in features or context.numeric:
+        is_determiner = attribute.truths and typed.islower() and context.word == WORDS["attributive"]  # no price
+        if "word:never" in features or context.numeric or is_determiner:
             continue
         for node, joins in linker.places(attribute.table, context):
             cell, row = Cell(node, attribute), Row(node)
@@ -249,6 +255,8 @@ def thing(linker: Linker, context: Context, word: Term) -> Iterator[Frame]:
             personal = [f"thing:people:{is_people(table)}"] if noun in WORDS["people"] else []
             for node, features in linker.places(table, context):
                 frame = row_frame(node)
+                if context.role == "object" and frame.subject == focus and noun in WORDS["vague"]["time"]:
+                    continue  # "over time" would say nothing
                 yield linker.scored(
                     frame, "thing", f"thing:{noun}", *personal, *features, *_setting(context, frame.subject)
                 )

@@ -20,9 +20,10 @@ from semparse.query.algebra import (
 )
 from semparse.query.columns import has_amounts, is_additive, is_continuous
 from semparse.query.frames import Frame, has_figure, is_aggregated, kind_of, node_of
-from semparse.query.linking.conditions import AS_GROUPS, LIGHT_VERB, is_summable, per, sum_features
+from semparse.query.linking.conditions import LIGHT_VERB, is_summable, per, sum_features
+from semparse.query.linking.connectives import AS_GROUPS
 from semparse.query.linking.linker import Context, Linker, head_of, operator
-from semparse.query.planning import PlanningError
+from semparse.query.planning import PlanningError, displayed
 from semparse.query.spelling import header_words
 from semparse.world.tables.headers import WORDS
 
@@ -119,7 +120,9 @@ def _with_figure_implied(linker: Linker, frame: Frame, query: Term) -> Iterator[
     if isinstance(last, Cell) and is_summable(frame.groups[0], last):
         if len(frame.items) > 1 and not is_additive(last.attribute):
             return
-        total = frame._replace(items=(*frame.items[:-1], Aggregate("sum", (last,))))
+        figure = Aggregate("sum", (last,))
+        order = tuple(key._replace(value=figure) if key.value == last else key for key in frame.order)
+        total = frame._replace(items=(*frame.items[:-1], figure), order=order)
         yield linker.scored(total, *sum_features("group", last)).noting(f"took the total of {last.attribute}")
     elif isinstance(last, Row) and len(frame.items) == 1 and Const(WORDS["per"]) in subterms(query):
         if has_amounts(last.node.table):
@@ -166,6 +169,11 @@ def _shape_features(linker: Linker, frame: Frame) -> Iterator[str]:
     yield f"shape:{shape}:{'grouped' if frame.groups else 'whole'}:{'best' if frame.superlative else 'all'}"
     yield from (f"shown:{kind_of(each)}:{shape}" for each in plain)
     yield from (name for each in plain if isinstance(each, Row) for name in _row_features(linker, each, plain))
+    headers = [
+        each.attribute.header.lower() for item in frame.items for each in displayed(item) if isinstance(each, Cell)
+    ]
+    if len({*headers}) < len(headers):
+        yield "shown:same_header"
     fixed = _fixed(frame)
     if frame.groups and not figures and "superlative:apart" in frame.features:
         yield "group:after_superlative"

@@ -50,7 +50,7 @@ def connect(path: Path) -> sqlite3.Connection:
 
 
 def _distrust(database: sqlite3.Connection) -> None:
-    """The file's schema may call only harmless functions. A table that calls another is left out, and hides no others."""
+    """The file's schema may call only harmless functions. A table that calls another is left out."""
     database.execute("pragma trusted_schema = off")
     try:
         listed(database)
