@@ -5,6 +5,7 @@ The sampled values are indexed by their letters. A large table is searched only 
 
 from __future__ import annotations
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -49,7 +50,7 @@ class ValueIndex:
         for table in self._tables:
             for attribute in table.attributes:
                 self._add(attribute, attribute.sample)
-        self.folded = cache(self._folded)
+        self.folded, self.lookalikes = cache(self._folded), cache(self._lookalikes)
         self.matches = lru_cache(_KEPT)(self._matches)
 
     def _add(self, attribute: Attribute, values: Iterable[Any]) -> None:
@@ -120,6 +121,15 @@ class ValueIndex:
         if len({each.lower() for each in texts}) == len(texts):
             return None
         return replace(attribute, definition=call("lower", Cell(Node(attribute.table), attribute)), unique=False)
+
+    def _lookalikes(self, attribute: Attribute) -> tuple[str, str] | None:
+        """Two of its texts that differ only in their marks, or in the width of their letters."""
+        seen: dict[str, str] = {}
+        for text in (each for each in attribute.sample if isinstance(each, str) and attribute.domain == "text"):
+            first = seen.setdefault(_letters(unicodedata.normalize("NFKC", text)), text)
+            if first.lower() != text.lower():
+                return first, text
+        return None
 
     def suggestion(self, text: str, tables: Sequence[BaseTable] | None = None) -> str:
         attributes = [each for table in tables or self._tables for each in table.attributes]

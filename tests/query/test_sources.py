@@ -236,6 +236,14 @@ def test_what_was_assumed_is_said(semparse):  # noqa: F811
     assert not message("What is the average rating?")
 
 
+def test_lookalike_groups_are_noted_and_a_year_needs_a_column_of_times():
+    rows = {"city": ["Leeds", "Leeds.", "York", "York"], "amount": [1, 2, 4, 8], "sold": [44270, 43861, 44531, 43669]}
+    world = World.from_frames(sales=pa.table(rows))
+    assert "kept 'Leeds' and 'Leeds.' apart" in ENGLISH.ask("total amount by city", world).table.notes[0]
+    with pytest.raises(SemparseError, match="no column of dates or years"):
+        ask("total amount in 2021", world)
+
+
 def test_json_has_the_columns_and_sql_that_runs(semparse):  # noqa: F811
     database(Path("d.sqlite"), "create table pets(name, age); insert into pets values ('Rex', 3), ('Tom', 5)")
     (record,) = semparse("ask", "name and age of the pets, oldest first", "-w", "d.sqlite", "--json").records

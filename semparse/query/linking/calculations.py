@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from semparse.logic import App, Const, Num, Term
 from semparse.query.algebra import Aggregate, Cell, Constant, Expression, Row, call, parts, typed
-from semparse.query.columns import attribute_of, is_additive
+from semparse.query.columns import attribute_of, is_additive, is_continuous
 from semparse.query.frames import EVERY_ROW, Frame, domain_of, is_aggregated, is_row, kind_of, node_of
 from semparse.query.linking.conditions import (
     is_grouping,
@@ -89,7 +89,10 @@ def _is_prepositional(modifier: Term) -> bool:
 
 @operator("per_unit")
 def per_unit(linker: Linker, context: Context, top: Term, bottom: Term) -> Iterator[Frame]:
-    """ "Deaths per case" is the ratio of two totals."""
+    """ "Deaths per case" is the ratio of two totals, and "price per sqft" is each row's own."""
+    for frame in linker.link(applied("calculated", Const("ratio"), applied("list", top, bottom)), context):
+        if isinstance(divisor := parts(frame.items[0])[-1], Cell) and is_continuous(divisor.attribute):
+            yield from () if is_additive(divisor.attribute) else [frame]
     totals = applied("list", *[applied("figure", Const("total"), each) for each in (top, bottom)])
     for frame in linker.link(applied("calculated", Const("ratio"), totals), context):
         attributes = [attribute_of(each) for each in parts(frame.items[0]) if isinstance(each, Aggregate)]

@@ -85,8 +85,10 @@ def degree(linker: Linker, context: Context, adjective: Term) -> Iterator[Frame]
 
 
 def _comparisons(linker: Linker, context: Context, relation: str, operand: Term) -> Iterator[Frame]:
-    for frame in _columns(linker, context, relation, operand):
-        yield from _against(linker, frame, relation, operand)
+    for column in _columns(linker, context, relation, operand):
+        for frame in _against(linker, column, relation, operand):
+            is_year = context.word == WORDS["within"] and "number:year_absent" in frame.features
+            yield linker.objected(frame, "no column of dates or years says when a row is" if is_year else None)
 
 
 def _columns(linker: Linker, context: Context, relation: str, operand: Term) -> Iterator[Frame]:

@@ -46,7 +46,7 @@ _CONNECTIVES = ("both", "either", "no", "versus")
 @operator("where")
 def restricted(linker: Linker, context: Context, phrase: Term, modifier: Term) -> Iterator[Frame]:
     for frame in linker.link(phrase, context):
-        yield from modified(linker, frame, modifier)
+        yield from modified(linker, frame, modifier, context.role != "object")
     match modifier:  # "the names of actors and films" are two columns
         case App(Const("related"), (Const("of") as word, App(Const("both"), owners))) if head_of(phrase) == "name":
             each = [applied("where", phrase, applied("related", word, owner)) for owner in owners]
@@ -88,7 +88,7 @@ def _attachment(frame: Frame, modifier: Term) -> Iterator[str]:
             yield f"modifies:{kind}:{word}:{head_of(nucleus(phrase))}"
 
 
-def modified(linker: Linker, frame: Frame, modifier: Term) -> Iterator[Frame]:
+def modified(linker: Linker, frame: Frame, modifier: Term, is_shown: bool = True) -> Iterator[Frame]:
     if is_grouping(modifier):
         return
     is_owner = type(modifier) is App and modifier.args[0] == Const(WORDS["belonging"])
@@ -97,7 +97,8 @@ def modified(linker: Linker, frame: Frame, modifier: Term) -> Iterator[Frame]:
             continue  # "the manager of Ann" is said of the row that refers to the manager
         context = Context(focus, Row(node_of(focus)) if is_aggregated(focus) else focus, "object", "be")
         features = [f"focus:{min(at, 2)}:{kind_of(focus)}", *_attachment(frame, modifier)]
-        features += [f"focus:figure:{head_of(modifier)}"] if is_aggregated(focus) else []
+        if isinstance(focus, Aggregate) and focus.function == "count" and is_shown:  # the number of people under 40
+            features.append(f"focus:count:{head_of(modifier)}")
         owned = frame
         if is_owner and type(modifier) is App:
             owned = _owned(linker, frame, context._replace(word=WORDS["belonging"]), modifier.args[1])

@@ -12,7 +12,7 @@ from semparse.query.frames import Frame, domain_of, is_aggregated, is_row, kind_
 from semparse.query.headers import HeaderMatch
 from semparse.query.linking.linker import Context, Linker, applied, head_of, is_plural, operator, preference, text_of
 from semparse.query.planning import PlanningError, with_superlative_met
-from semparse.query.spelling import header_words, is_word, lemmas, nouns, relation, table_words
+from semparse.query.spelling import graded, header_words, is_word, lemmas, nouns, relation, table_words
 from semparse.query.values import ValueMatch
 from semparse.world.tables.headers import WORDS
 
@@ -60,6 +60,8 @@ def named(linker: Linker, context: Context, words: Term) -> Iterator[Frame]:
                         f"{attribute} is not a column of numbers{attribute.doubt and ': '}{attribute.doubt}"
                     )
                 continue
+            if context.role == "agent" and not _is_agent(match, item):
+                continue
             form = _word_features(text_of(words), context, match, item)
             frame = linker.scored(frame, *match.features, *outdone, *unmet, *length, *form, *_setting(context, item))
             strained = any(each in _STRAINED for each in match.features)
@@ -68,6 +70,12 @@ def named(linker: Linker, context: Context, words: Term) -> Iterator[Frame]:
         table = found[0].table
         if not linker.places(table, context):
             linker.faults.append(f"no key joins {table.name} to {node_of(context.focus).table.name}")
+
+
+def _is_agent(match: HeaderMatch, item: Expression) -> bool:
+    """Whether a verb may name it as the one who acts: `publishers` or `directed_by`, but not `orders`."""
+    is_derived = not {"word:derived", "word:implied"}.isdisjoint(match.features)
+    return is_derived if isinstance(match.target, BaseTable) else kind_of(item) in ("text", "row")
 
 
 def _rivalry(linker: Linker, match: HeaderMatch, found: list[HeaderMatch]) -> Iterator[str]:
@@ -84,6 +92,8 @@ def _word_features(words: str, context: Context, match: HeaderMatch, item: Expre
     last = words.split()[-1]
     form = "plural" if len(nouns(last)) > 1 else "inflected" if lemmas(last) != nouns(last) else "base"
     yield f"form:{context.role}:{form}:{'row' if isinstance(match.target, BaseTable) else 'cell'}"
+    if context.role == "item" and graded(words.split()[0]) and "word:synonym" in match.features:
+        yield "name:superlative"  # "the highest temperature" is one number, and not the column `temp_max`
     if isinstance(item, Cell) and is_namesake(item.attribute) and not is_additive(item.attribute):
         yield "name:numbers_its_rows"  # `flight`, in a table of flights
 
@@ -288,6 +298,8 @@ def compound(linker: Linker, context: Context, first: Term, second: Term) -> Ite
             item, here = head.items[0], node_of(owner.subject)
             if item == owner.subject == Row(here) and first != second:  # two names of one table
                 yield linker.scored(head.merged(owner), "compound:same", f"{context.role}:row")
+            elif kind_of(owner.subject) == "flag" and isinstance(item, Row):
+                continue  # "remote employees" are not all employees
             elif item != owner.subject and (isinstance(owner.subject, Row) or node_of(item) is here):
                 features: tuple[str, ...] = f"compound:{kind_of(owner.subject)}", f"{context.role}:{kind_of(item)}"
                 features += ("compound:plural",) if is_plural(first) else ()

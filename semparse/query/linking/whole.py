@@ -38,6 +38,9 @@ def _case_folded(linker: Linker, frame: Frame) -> Frame:
         each.args[0] if isinstance(each, Aggregate) and each.distinct else each
         for each in (*frame.items, *frame.groups)
     ]
+    for key in keys:
+        if isinstance(key, Cell) and (alike := linker.index.values.lookalikes(key.attribute)):
+            frame = frame.noting(f"kept '{alike[0]}' and '{alike[1]}' apart, in {key.attribute}")
     pairs = [(key, linker.index.values.folded(key.attribute)) for key in keys if isinstance(key, Cell)]
     if not (folded := {key: Cell(key.node, lower) for key, lower in pairs if lower}):
         return frame
@@ -89,7 +92,7 @@ def _checked(linker: Linker, frame: Frame) -> Frame:
     rows = [each.args[0] if isinstance(each, Aggregate) else each for each in frame.items]
     is_all = len({*rows, *frame.conditions}) == 1 and not frame.superlative and not frame.groups
     for verb in (each.removeprefix(LIGHT_VERB) for each in frame.features if each.startswith(LIGHT_VERB)):
-        if not _suits(verb, frame, linker.said):
+        if not _suits(verb, frame, linker.said - linker.index.headers.related(verb).keys()):
             return linker.objected(frame, f"no column says where things {verb}")
         if is_all and isinstance(rows[0], Row) and verb not in WORDS["existing"]:
             return linker.objected(frame, f"no column of {rows[0].node.table} says which rows '{verb}' is true of")
