@@ -104,14 +104,15 @@ class Reasoner:
         return self.prover.export(argument.premises, argument.hypothesis, notation)
 
     def split_premises(self, premises: Iterable[Expression] | Expression) -> list[Expression]:
-        """A premise that does not parse whole is split into its sentences."""
+        """A premise that the strict rules do not parse whole is split into its sentences."""
         found: list[Expression] = []
         for each in [premises] if isinstance(premises, str | Reading | Term) else premises:
             pieces: Sequence[Expression] = [each]
             if self.grammar and isinstance(each, str) and len(several := self.grammar.sentences(each)) > 1:
                 pieces = several
                 with suppress(SemparseError):
-                    pieces = [each] if self.grammar.parse(each) else several
+                    whole = self.grammar.parse(each)
+                    pieces = [each] if whole and whole.grammar is self.grammar else several
             found += pieces
         return found
 

@@ -306,3 +306,11 @@ def test_zero_plurals():
         formulas = [str(next(english.parse(s).readings()).formula) for s in (f"Two {noun} swim", f"A {noun} swims")]
         assert all(f"{noun}(x)" in each for each in formulas)
     assert not english.parse("Two dog are swimming")
+
+
+def test_a_noun_that_english_lists_for_a_construction_is_also_a_plain_noun():
+    english = load_grammar("english")
+    special = [each for each in english.rules.lexicon.listings if each.family.name not in ("Noun", "Mass")]
+    nouns = {each.head for each in special if "noun" in each.family.kinds and not each.before + each.after}
+    parses = {noun: english.parse([noun], root="N") for noun in nouns}
+    assert len(nouns) > 100 and [noun for noun, each in parses.items() if not each or each.grammar is not english] == []
