@@ -169,7 +169,7 @@ def _notes(candidate: Candidate, database: Database) -> Iterator[str]:
         yield from (remark for node in query.nodes for remark in node.table.remarks)
         for part in parts(*query.outputs):
             match part:
-                case Aggregate(function, (Cell(_, attribute),)) if function != "count" and attribute.has_gaps:
+                case Aggregate(function, (Cell(_, attribute), *_)) if function != "count" and attribute.has_gaps:
                     yield f"rows with no {attribute.header} are left out of the {function}"
     for part in parts(*candidate.frame.conditions):
         match part:

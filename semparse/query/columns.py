@@ -66,16 +66,36 @@ def has_amounts(table: BaseTable) -> bool:
 
 
 def is_category(value: Expression) -> bool:
-    """Whether most of its values are those of several rows."""
+    """Whether it is of texts or periods, most of which are those of several rows."""
     attribute = attribute_of(value)
-    return bool(attribute and 2 * len(attribute.repeated) > len(attribute.sample))
+    if not attribute or not (attribute.domain == "text" or is_period(value)):
+        return False
+    return 2 * len(attribute.repeated) > len(attribute.sample) or (is_period(value) and not attribute.sample)
 
 
-def names_people(attribute: Attribute) -> bool:
-    return attribute.domain == "text" and not attribute.truths and header_words(attribute.header)[-1] in WORDS["people"]
+def is_period(value: Expression) -> bool:
+    """Whether it is a year or a month, or a part of a date that has several days."""
+    attribute = attribute_of(value)
+    if attribute and attribute.definition and not attribute.sample:
+        return attribute.header in WORDS["date_parts"] and WORDS["date_parts"][attribute.header] != "day"
+    return bool(attribute and (is_years(attribute) or is_months(attribute)))
+
+
+def names_people(attribute: Attribute, domain: str = "text") -> bool:
+    return attribute.domain == domain and not attribute.truths and header_words(attribute.header)[-1] in WORDS["people"]
 
 
 def is_people(table: BaseTable) -> bool:
     words = {lemma for word in table_words(table.name) for lemma in lemmas(word)}
-    headers = {word for each in table.columns for word in header_words(each.header)}
+    own = [header_words(each.header) for each in table.columns]
+    headers = {word for some in own if {*some}.isdisjoint(WORDS["bounds"]) for word in some}  # not `min_salary`
     return not words.isdisjoint(WORDS["people"]) or not headers.isdisjoint(WORDS["personal"])
+
+
+def periods_of(level: Attribute) -> list[Attribute]:
+    """The years or dates at each of which a column such as a population is taken anew."""
+    table = level.table
+    if {*header_words(level.header)}.isdisjoint(WORDS["levels"]) or (table.label and table.label.unique):
+        return []
+    times = [each for each in table.columns if each.domain == "date" or is_years(each)]
+    return [each for each in times if len(each.sample) > 1 and 2 * len(each.repeated) > len(each.sample)]

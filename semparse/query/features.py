@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from semparse.logic import App, Const, Term, subterms
 from semparse.query.algebra import Aggregate, Call, Cell, Expression, Row, Select, blocks, nodes_of, parts, spanning
@@ -19,6 +20,7 @@ from semparse.world.tables.headers import WORDS
 
 _CLOSE = ("same", "inflected")
 _MOST_COUNTED = 4
+_EFFECTIVE = ("number", "counted", "counted_up", "figure", "each", "every", "distinct", "extreme", "apiece")
 
 
 def _leaves(meaning: Term, operator: str) -> set[str]:
@@ -50,11 +52,24 @@ def shape(frame: Frame) -> set[str]:
     return found | {name for name, holds in facts.items() if holds}
 
 
+def _effects(meaning: Term, frame: Frame, query: Select) -> Iterator[str]:
+    """Whether the operators that call for a figure or for groups have got them."""
+    has_figure = any(isinstance(part, Aggregate) for block in blocks(query) for part in parts(*block.expressions))
+    shows_figure = any(isinstance(part, Aggregate) and not part.distinct for part in parts(*frame.items))
+    effect = "groups" if frame.groups else "figure" if shows_figure else "other" if has_figure else "none"
+    if effect == "groups" and not has_figure and not frame.superlative:
+        effect = "bare_groups"
+    said = {each.function for each in subterms(meaning) if type(each) is App}
+    return (f"effect:{name}:{effect}" for name in _EFFECTIVE if Const(name) in said)
+
+
 class SentenceFeatures:
     def __init__(self, wording: Wording, index: SchemaIndex) -> None:
         self._words, self._index = list(dict.fromkeys(map(str.lower, wording.words))), index
         self._listed, self._wording = wording.listed, wording
         self._related = {word: index.headers.related(word) for word in self._words}
+        nouns = [after.lower() for word, after in pairwise(wording.words) if word.lower() == WORDS["each"]]
+        self._has_each_noun = any(not each.unmet for noun in nouns for each in index.headers.matches((noun,)))
         self._said = {part for some in self._related.values() for part, how in some.items() if how != "initial"}
 
     def __call__(self, meaning: Term, frame: Frame, query: Select) -> Iterator[str]:
@@ -64,6 +79,9 @@ class SentenceFeatures:
         yield from self._unsaid(frame)
         yield from self._broken_up(meaning, names | values)
         yield from (f"does:{each}" for each in does)
+        yield from _effects(meaning, frame, query)
+        if Const("apiece") in subterms(meaning) and self._has_each_noun:
+            yield "split:each"
         tables = {node.table for block in blocks(query) for node in block.nodes}
         yield f"tables:{min(len(tables), _MOST_COUNTED)}"
         yield f"joined:{min(len(query.nodes), _MOST_COUNTED)}"

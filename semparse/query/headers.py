@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from semparse.grammar.lexicon import dictionary
 from semparse.query.algebra import Call, Cell, Node, typed
 from semparse.query.catalog import Attribute, BaseTable, Catalog
 from semparse.query.columns import is_years
@@ -101,7 +102,8 @@ class HeaderIndex:
                 found.append(match)
         whole = [(n, "joined") for letters in nouns("".join(words)) for n in self._by_letters.get(letters, ())]
         for initials in {"".join(word[0] for word in some) for some in (words, content) if len(some) > 2}:
-            whole += [(number, "acronym") for number in self._by_letters.get(initials, ())]
+            if not dictionary.is_word(initials):  # "the population of Peru" does not spell `pop`
+                whole += [(number, "acronym") for number in self._by_letters.get(initials, ())]
         for number, how in whole:
             name = self._names[number]
             if not any(each.target is name.target and not each.unmet for each in found):

@@ -144,8 +144,13 @@ class QuestionLattice:
                 return token._replace(text=meant)
         return token
 
+    def _is_in_address(self, token: Token) -> bool:
+        """Whether it is the dot of `example.com`, which ends no sentence."""
+        return token.start > 0 and bool(re.fullmatch(r"\w\.[a-z]", self._sentence[token.start - 1 : token.end + 1]))
+
     def _add_listed(self) -> None:
-        chain, words = self._chain, ["" if token.kind == "quoted" else token.word for token in self._kept]
+        chain = self._chain
+        words = ["" if token.kind == "quoted" or self._is_in_address(token) else token.word for token in self._kept]
         phrases = {phrase for word in words for phrase in chain.phrases(word)} | {(word,) for word in words if word}
         for phrase in sorted(phrases):
             for start in (at for at in range(len(words)) if tuple(words[at : at + len(phrase)]) == phrase):
@@ -259,9 +264,10 @@ class QuestionLattice:
         for start, end in self._spans(_MOST_HEADER_WORDS):
             marked = all(loose[at] or self._is_marked(self._kept[at]) for at in range(start, end))
             is_glued = all(a.end == b.start for a, b in pairwise(self._kept[start:end]))  # example.org
-            if ((marked or (is_glued and loose[start] and loose[end - 1])) and any(loose[start:end])) or (
-                end - start == 1 and self._kept[start].text.isalpha() and len(self._kept[start].text) == 1
-            ):
+            is_address = end - start > 2 and self._is_in_address(self._kept[end - 2])
+            if (
+                (marked or (is_glued and loose[start] and (loose[end - 1] or is_address))) and any(loose[start:end])
+            ) or (end - start == 1 and self._kept[start].text.isalpha() and len(self._kept[start].text) == 1):
                 for text in list(self._texts(start, end))[-1:]:
                     weight = 1 if self._kept[start].kind == "quoted" else _UNLISTED * _LONGER ** (end - start)
                     self._open("value", start, end, Const(text, True), weight)

@@ -34,7 +34,7 @@ from semparse.query.algebra import (
     spanning,
     typed,
 )
-from semparse.query.frames import EVERY_ROW, Frame, has_figure, is_aggregated, is_call, node_of
+from semparse.query.frames import EVERY_ROW, Frame, Superlative, has_figure, is_aggregated, is_call, node_of
 
 Expressions = tuple[Expression, ...]
 
@@ -107,8 +107,21 @@ def _for_each_row(frame: Frame) -> Frame:
     )
 
 
+def _first_of_each_group(frame: Frame) -> Frame:
+    """ "The top 3 products by sales in each region" are three for each, and their sales are those in it."""
+    ranked = [each for each in frame.items if not is_aggregated(each) and not has_figure(each)]
+    if not (frame.limit and frame.order and frame.groups) or frame.superlative or {*ranked} <= {*frame.groups}:
+        return frame
+    if is_aggregated(frame.order[0].value):
+        return frame
+    items = tuple(rewrite(each, _without_per) for each in frame.items)
+    within = [key._replace(value=rewrite(key.value, _without_per)) for key in frame.order]
+    order = (*[SortKey(each) for group in frame.groups for each in displayed(group)], *within)
+    return frame._replace(items=items, superlative=Superlative(frame.order[0]), order=order)
+
+
 def plan(frame: Frame) -> Select:
-    frame = _for_each_row(frame)
+    frame = _for_each_row(_first_of_each_group(frame))
     return runnable(block(frame, output_columns(frame)))
 
 
@@ -200,9 +213,10 @@ def with_superlative_met(frame: Frame) -> Frame:
     rivals = Frame(
         foci=frame.foci, conditions=(*[c for c in frame.conditions if not is_aggregated(c)], call("known", value))
     )
-    if frame.groups:
-        if rank > 1 or frame.limit or has_figure(value):
-            raise PlanningError("only the single best of each group can be asked for")
+    if frame.groups and (rank > 1 or frame.limit or has_figure(value)):
+        met = _ranked_in_group(frame, rivals)
+        frame = frame._replace(distinct=frame.distinct or has_figure(value) or frame.items == (value,))
+    elif frame.groups:
         keys = tuple(each for group in frame.groups for each in identity(group))
         best = Aggregate("maximum" if descending else "minimum", (value,))
         met = call("=", value, Lookup(keys, block(rivals._replace(items=(*keys, best)), (*keys, best))))
@@ -217,6 +231,26 @@ def with_superlative_met(frame: Frame) -> Frame:
         else:
             met = SemiJoin((value,), replace(query, limit=frame.limit))
     return frame._replace(superlative=None, limit=None, conditions=(*frame.conditions, met))
+
+
+def _ranked_in_group(frame: Frame, rivals: Frame) -> Expression:
+    """That a value, or the subject of a figure, is among the first of its group. Ties are kept."""
+    assert frame.superlative
+    (value, descending), rank = frame.superlative
+    groups = tuple(each for group in frame.groups for each in identity(group))
+    subject = measure = typed(value)
+    if isinstance(value, Call) and value.operator == "per":
+        subject, measure = value.args
+        named = [call("known", each) for each in identity(subject)]
+        rivals = rivals._replace(conditions=tuple(dict.fromkeys([*rivals.conditions[:-1], *named])))
+    if {*identity(subject)} <= {*groups} or has_figure(measure) or any(map(has_figure, rivals.conditions)):
+        raise PlanningError("this figure cannot be ranked within each group")
+    ties = Constant(None) if is_aggregated(measure) else Aggregate("count", (Row(node_of(measure)),))
+    way = "rank" if frame.limit else "dense_rank"
+    keys, place = (*groups, *identity(subject)), call(way, Constant(descending), ties, measure, *groups)
+    known = (call("known", measure),) if isinstance(measure, Aggregate) and measure.function != "count" else ()
+    places = rivals._replace(items=(*keys, place), conditions=(*rivals.conditions, *known))
+    return call("<=" if frame.limit else "=", Lookup(keys, block(places, places.items)), Constant(frame.limit or rank))
 
 
 def closed(conditions: Sequence[Expression], node: Node) -> Expression:
@@ -322,7 +356,7 @@ def _counted(expression: Expression, nodes: Sequence[Node], groups: Expressions)
             case Aggregate("count", (Row(node),)) if repeating and len(node.table.key) == 1:
                 return Aggregate("count", cells(node, node.table.key), True)
             case Aggregate("count", (Row(),)) | Aggregate(
-                "sum" | "average" | "median" | "deviation" | "variance", _, False
+                "sum" | "average" | "median" | "percentile" | "deviation" | "variance", _, False
             ):
                 grouped = spanning([*own, *nodes_of(*groups)])
                 if any(node not in grouped for node in repeating):

@@ -69,4 +69,5 @@ class Question:
         )
         columns = [each.header for table in tables for each in table.attributes]
         listed = ", ".join(list(dict.fromkeys(columns))[:_MOST_NAMED]) + (", …" if len(columns) > _MOST_NAMED else "")
-        return UnknownWordError(f"{lacks}: the likely columns are {listed}", tuple(words))
+        rows = f' If it means the rows of {index.catalog.tables[0]}, say "rows".' * (len(index.catalog.tables) == 1)
+        return UnknownWordError(f"{lacks}: the likely columns are {listed}{rows and '.'}{rows}", tuple(words))

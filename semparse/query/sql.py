@@ -23,6 +23,7 @@ from semparse.query.algebra import (
     Row,
     Select,
     SemiJoin,
+    SortKey,
     parts,
 )
 
@@ -193,8 +194,7 @@ class _SqlWriter:
         if query.having:
             tree.set("having", exp.Having(this=self.value(Call("and", query.having))))
         if query.order:
-            keys = [exp.Ordered(this=self.value(v), desc=down or None, nulls_first=False) for v, down in query.order]
-            tree.set("order", exp.Order(expressions=keys))
+            tree.set("order", exp.Order(expressions=list(map(self.ordered, query.order))))
         if query.limit is not None:
             tree.set("limit", exp.Limit(expression=exp.convert(query.limit)))
         if query.offset:
@@ -239,6 +239,8 @@ class _SqlWriter:
                 return _formatted("%Y-%m-%d")(self.monday(self.value(date)))
             case Call("days", (later, earlier)):
                 return self.days(self.value(later), self.value(earlier))
+            case Call("rank" | "dense_rank" as way, (Constant(descending), ties, value, *groups)):
+                return self.rank(way, ties, SortKey(value, bool(descending)), groups)
             case Call("not", (SemiJoin() as member,)) if self.dialect == "postgres":
                 return self.anti_join(member)
             case Call("not", (SemiJoin(args) as member,)):
@@ -248,6 +250,8 @@ class _SqlWriter:
                 return _OPERATORS[operator](*map(self.value, args))
             case Aggregate(_, (Row(),)):
                 return exp.Count(this=exp.Star())
+            case Aggregate("percentile", (value, Constant(share))):
+                return self.percentile(_cast(self.value(value), "double"), exp.convert(share))
             case Aggregate(function, args, distinct):
                 first, *others = map(self.value, args)
                 first = _cast(first, "double") if function == "median" else first  # or DuckDB cuts a decimal short
@@ -261,6 +265,27 @@ class _SqlWriter:
                 return self.column(self.aliases[expression], f"c{len(args)}")
             case Lookup(_, query):
                 return exp.Subquery(this=self.select(query))
+
+    def rank(self, way: str, ties: Expression, key: SortKey, groups: list[Expression]) -> Tree:
+        """The place of a row of a grouped query. `ties`, if it is a figure, is how many it stands for."""
+
+        def over(function: Tree) -> Tree:
+            order = exp.Order(expressions=[self.ordered(key)])
+            return exp.Window(this=function, partition_by=list(map(self.value, groups)), order=order)
+
+        if way == "dense_rank" or isinstance(ties, Constant):
+            return over(_function(way.upper()))
+        ahead = exp.Sub(this=over(exp.Sum(this=self.value(ties))), expression=self.value(ties))
+        return exp.Add(this=ahead, expression=exp.convert(1))
+
+    def ordered(self, key: SortKey) -> Tree:
+        return exp.Ordered(this=self.value(key.value), desc=key.descending or None, nulls_first=False)
+
+    def percentile(self, value: Tree, share: Tree) -> Tree:
+        if self.dialect == "sqlite":
+            return _function("PERCENTILE_CONT", value, share)
+        order = exp.Order(expressions=[exp.Ordered(this=value, nulls_first=False)])
+        return exp.WithinGroup(this=exp.PercentileCont(this=share), expression=order)
 
     def anti_join(self, member: SemiJoin) -> Tree:
         """PostgreSQL's NOT IN is quadratic once its rows outgrow the working memory."""

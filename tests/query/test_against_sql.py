@@ -72,6 +72,15 @@ QUESTIONS = {
     "What percentage of the players are older than {age}?": "select 100 * avg(coalesce(age > {age}, 0)) from players",
     "What is the median age?": """select avg(age) from (select age, row_number() over (order by age) as at,
         count(*) over () as size from players where age not null) where 2 * at between size and size + 2""",
+    "the 2 oldest players in each position": """select position, name from players p
+        where position not null and age not null
+        and (select count(*) from players where position = p.position and age > p.age) < 2""",
+    "What is the second highest salary for each position?": """select distinct position, salary from players p
+        where (select count(distinct salary) from players where position = p.position and salary > p.salary) = 1""",
+    "What is the most common position in each city?": """with n as (select city, position, count(*) as size from players
+        join teams t on t.id = team_id where city not null and position not null group by 1, 2)
+        select city, position from n where size = (select max(size) from n m where m.city = n.city)""",
+    "What is the 100th percentile of age?": "select max(age) from players",
     "Is every player older than {age}?": "select min(coalesce(age > {age}, 0)) from players",
 }
 

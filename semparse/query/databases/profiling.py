@@ -11,6 +11,7 @@ from uuid import UUID
 
 from semparse.query.algebra import Call, Node, cells
 from semparse.query.catalog import Attribute, BaseTable, Catalog, Domain, Join
+from semparse.query.columns import is_additive
 from semparse.query.databases.description import SAMPLE, Description, Record
 from semparse.world.names import ISO_DATE
 from semparse.world.tables.headers import WORDS, ends_in, singulars, stem, symbol
@@ -44,7 +45,7 @@ def sampled(description: Description, rows: list[Record], dialect: str) -> BaseT
     for at, (header, declared) in enumerate(description.types.items()):
         values = [row[at] for row in rows if isinstance(row[at], str | int | float | Decimal | date | UUID)]
         attribute = _described(table, header, values, len(rows))
-        attribute.truths = _truths(attribute.sample)
+        attribute.truths = () if attribute.sample == [1] and is_additive(attribute) else _truths(attribute.sample)
         attribute.domain, attribute.conversion = _domain(attribute, declared, dialect == "sqlite")
         table.columns.append(attribute)
     table.key = tuple(filter(None, map(table.column, description.key)))

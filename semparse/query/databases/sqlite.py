@@ -10,6 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from semparse.query.databases.base import Database
 from semparse.query.databases.description import Description, Record
 from semparse.world import Model, read_world
@@ -33,7 +35,7 @@ class _Statistic:
 
 
 _STATISTICS: list[tuple[str, int, Callable[..., float]]] = [
-    ("percentile_cont", 2, lambda values, _: statistics.median(values)),
+    ("percentile_cont", 2, lambda values, shares: float(np.quantile(values, shares[0]))),
     ("stddev_samp", 1, statistics.stdev),
     ("variance", 1, statistics.variance),
     ("corr", 2, statistics.correlation),

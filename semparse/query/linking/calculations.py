@@ -13,13 +13,13 @@ from semparse.query.linking.conditions import (
     predicates,
 )
 from semparse.query.linking.connectives import pairs
-from semparse.query.linking.figures import settled, with_items
+from semparse.query.linking.figures import function_names, settled, with_items
 from semparse.query.linking.linker import Context, Linker, applied, head_of, operator, text_of
 from semparse.query.linking.literals import factor, is_measure, unit_named, unit_of
 from semparse.query.planning import closed
 from semparse.world.tables.headers import WORDS
 
-_ARITHMETIC = {"addition": "+", "subtraction": "-", "product": "*", "ratio": "/", "difference": "-"}
+_ARITHMETIC = {"addition": "+", "subtraction": "-", "product": "*", "ratio": "/", "difference": "-", "growth": "-"}
 
 
 @operator("calculated")
@@ -42,7 +42,13 @@ def calculated(linker: Linker, context: Context, operation: Term, pair: Term) ->
 def compared_figures(
     linker: Linker, context: Context, operation: Term, phrase: Term, first: Term, second: Term
 ) -> Iterator[Frame]:
-    """ "The difference in average salary between men and women". One row's number needs no figure."""
+    """ "The difference in average salary between men and women". One row's number needs no figure.
+
+    The operation may be a degree, for "how much cheaper", or `growth`, for a change in hundredths of the second.
+    """
+    if type(operation) is App:
+        first, second = (second, first) if "minimum" in function_names(operation) else (first, second)
+    name = "subtraction" if type(operation) is App else text_of(operation)
 
     def side(item: Expression, said: Frame) -> Expression:
         met = closed(said.conditions, node_of(item))
@@ -57,9 +63,10 @@ def compared_figures(
         )
 
     def whole(frame: Frame, left: Frame, right: Frame) -> Frame:
-        item, name = frame.items[0], text_of(operation)
+        item = frame.items[0]
         figures = side(item, left), side(item, right)
         value = call(_ARITHMETIC[name], *figures)
+        value = _out_of(100, call("/", value, call("abs", figures[1]))) if name == "growth" else value
         frame = with_items(
             frame.merged(left.saying()).merged(right.saying()), call("abs", value) if name == "difference" else value
         )
@@ -74,7 +81,7 @@ def compared_figures(
         )
 
     for frame in settled(linker, phrase, context):
-        if len(frame.items) == 1 and domain_of(frame.items[0]) == "number" and text_of(operation) in _ARITHMETIC:
+        if len(frame.items) == 1 and domain_of(frame.items[0]) == "number" and name in _ARITHMETIC:
             row = Row(node_of(frame.subject))
             for left, right in pairs(linker, Context(row, row, "object", "be"), first, second):
                 if not (left.groups or right.groups or left.superlative or right.superlative):

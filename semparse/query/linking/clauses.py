@@ -15,7 +15,7 @@ from semparse.query.algebra import (
     call,
     parts,
 )
-from semparse.query.columns import is_people
+from semparse.query.columns import has_amounts, is_people, names_people
 from semparse.query.frames import Frame, Superlative, is_aggregated, is_call, kind_of, node_of
 from semparse.query.linking.comparisons import scales, times
 from semparse.query.linking.conditions import (
@@ -77,7 +77,8 @@ def _keys(linker: Linker, frame: Frame, phrase: Term | None = None) -> Iterator[
         for at, item in enumerate(items):
             place = "only" if len(items) == 1 else "first" if at == 0 else "last" if at == len(items) - 1 else "middle"
             place = place if item in frame.items else "group"
-            yield linker.scored(Frame((item,)), f"key:unsaid:{place}", f"key:unsaid:{kind_of(item)}")
+            kind = "label" if isinstance(item, Cell) and item.attribute is item.node.table.label else kind_of(item)
+            yield linker.scored(Frame((item,)), f"key:unsaid:{place}", f"key:unsaid:{kind}")
         return
     figures = [each for each in items if is_aggregated(each)]
     subjects = frame.groups[:1] or [each for each in frame.foci[:2] if not is_aggregated(each)]
@@ -86,7 +87,7 @@ def _keys(linker: Linker, frame: Frame, phrase: Term | None = None) -> Iterator[
             key = keys.items[0]
             if keys.superlative or keys.limit or keys.groups:
                 continue
-            if isinstance(key, Row) and is_plural(phrase):  # "by orders" is by their number
+            if isinstance(key, Row) and is_plural(phrase) and not has_amounts(key.node.table):  # "by orders"
                 keys = linker.scored(keys._replace(items=(key := Aggregate("count", (key,)),)), "key:counted")
             keys = linker.scored(keys, "key:shown" if key in items else "key:unshown")
             if is_aggregated(key) and not figures:
@@ -200,9 +201,10 @@ def who(linker: Linker, context: Context, phrase: Term, deed: Term | None = None
     for frame in linker.link(phrase, context):
         item = frame.items[0]
         is_named = head_of(nucleus(phrase)) == "name" and len(frame.foci) == 1
+        is_numbered = isinstance(item, Cell) and names_people(item.attribute, "number")
         if is_named and not deed and isinstance(item, Row) and not is_people(item.node.table):
             yield linker.scored(frame, "who:thing")
-        elif kind_of(item) in ("text", "key", "row"):
+        elif kind_of(item) in ("text", "key", "row") or is_numbered:
             yield frame
 
 

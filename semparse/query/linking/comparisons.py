@@ -7,7 +7,19 @@ from collections.abc import Iterator
 from typing import Any
 
 from semparse.logic import App, Const, Num, Term
-from semparse.query.algebra import Aggregate, Cell, Constant, Expression, Lookup, Row, call, nodes_of, parts, typed
+from semparse.query.algebra import (
+    Aggregate,
+    Cell,
+    Constant,
+    Expression,
+    Lookup,
+    Row,
+    call,
+    cells,
+    nodes_of,
+    parts,
+    typed,
+)
 from semparse.query.catalog import Attribute
 from semparse.query.columns import attribute_of, is_months, is_people, is_time, is_years, names_a_time
 from semparse.query.frames import EVERY_ROW, Frame, domain_of, is_aggregated, is_call, kind_of, node_of
@@ -80,15 +92,26 @@ def measures(linker: Linker, context: Context, adjective: Term, test: Term) -> I
 
 @operator("degree")
 def degree(linker: Linker, context: Context, adjective: Term) -> Iterator[Frame]:
-    found = (frame for frame, _ in scales(linker, context, applied("more", adjective)))
+    found = (
+        frame
+        for frame, _ in scales(linker, context, adjective if type(adjective) is App else applied("more", adjective))
+    )
     return (frame for frame in found if not is_time(frame.items[0]))
 
 
 def _comparisons(linker: Linker, context: Context, relation: str, operand: Term) -> Iterator[Frame]:
     for column in _columns(linker, context, relation, operand):
         for frame in _against(linker, column, relation, operand):
+            if context.word == WORDS["within"] and _is_no_time(linker, column.items[0], operand):
+                frame = linker.scored(frame, "number:year_elsewhere")
             is_year = context.word == WORDS["within"] and "number:year_absent" in frame.features
             yield linker.objected(frame, "no column of dates or years says when a row is" if is_year else None)
+
+
+def _is_no_time(linker: Linker, value: Expression, operand: Term) -> bool:
+    """Whether a year is compared with another kind of number: "the sales in 2014"."""
+    amount = literal(operand, linker.now)
+    return isinstance(amount, Amount) and bool(amount.year) and not is_time(value) and not names_a_time(value)
 
 
 def _columns(linker: Linker, context: Context, relation: str, operand: Term) -> Iterator[Frame]:
@@ -158,11 +181,18 @@ def _on_scale(linker: Linker, value: Expression, scale: dict[str, Any], upward: 
             frame = frame.noting(f"took less {attribute} to be better") if words & {*WORDS["undesirable"]} else frame
         is_other = words.isdisjoint(scale["columns"]) and not words.isdisjoint(WORDS["dimensions"])
         features = ["scale:any"] if "dated" in scale else []
+        if scale.get("dated") == 1 and attribute and any(map(is_time, cells(node_of(value), attribute.table.columns))):
+            features.append("scale:not_a_time")  # "the latest price" is not the highest
         if not scale.get("general") and not any(relation(a, b) for a in scale["columns"] for b in words):
             features.append("scale:other" if is_other else "scale:unlisted")
         yield linker.scored(frame, *features), upward
     elif scale.get("general") and attribute and (attribute.domain != "text" or _has_codes(attribute)):
         yield linker.scored(frame, "scale:text"), upward
+
+
+def is_timely(adjective: str) -> bool:
+    """Whether it is about when a row is: "latest", but not "oldest"."""
+    return any(adjective in (*each["more"], *each["less"]) for each in WORDS["scales"] if each.get("dated") == 1)
 
 
 def _has_codes(attribute: Attribute) -> bool:
@@ -191,7 +221,8 @@ def scales(linker: Linker, context: Context, degree: Term) -> Iterator[tuple[Fra
                         if rank
                         else frame
                     )
-                    yield linker.scored(frame, f"scale:column:{adjective}", *["scale:later"] * min(rank, 3)), upward
+                    features = f"scale:column:{adjective}", *["scale:later"] * min(rank, 3), *_bound(frame, upward)
+                    yield linker.scored(frame, *features), upward
         for frame in times(linker, context) if "dated" in scale else ():
             cell = frame.items[0]
             assert isinstance(cell, Cell)
@@ -204,6 +235,12 @@ def scales(linker: Linker, context: Context, degree: Term) -> Iterator[tuple[Fra
                 )
     if isinstance(focus, Row) and not found and adjective != WORDS["many"]:
         linker.faults.append(f"no column of {focus.node.table.name} says how {adjective} a row is")
+
+
+def _bound(frame: Frame, upward: bool) -> list[str]:
+    """The hottest day goes by `temp_max`, and the coldest by `temp_min`."""
+    attribute = attribute_of(frame.items[0])
+    return ["scale:other_bound"] if attribute and WORDS["bounds"][not upward] in header_words(attribute.header) else []
 
 
 def _against(linker: Linker, frame: Frame, relation: str, operand: Term) -> Iterator[Frame]:

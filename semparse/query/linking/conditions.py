@@ -23,7 +23,7 @@ from semparse.query.algebra import (
     typed,
 )
 from semparse.query.catalog import Attribute
-from semparse.query.columns import attribute_of, is_additive, names_people
+from semparse.query.columns import attribute_of, is_additive, is_category, names_people
 from semparse.query.frames import (
     Frame,
     Superlative,
@@ -73,7 +73,7 @@ def is_grouping(modifier: Term) -> bool:
     match modifier:
         case App(Const("related"), (Const(word), phrase)) if word == WORDS["grouping"]:
             said = [each.name for each in subterms(phrase) if type(each) is Const]
-            is_named = not {*WORDS["naming"], WORDS["having"]}.isdisjoint(said)  # by the author Mara Quill
+            is_named = not {*WORDS["naming"], *WORDS["having"]}.isdisjoint(said)  # by the author Mara Quill
             return head_of(noun := nucleus(phrase)) in ("name", "compound", "vague") and not (
                 is_plural(noun) or is_named
             )
@@ -117,6 +117,8 @@ def _row_for_value(subject: Expression, focus: Expression, said: Frame) -> list[
     key = said.superlative.key.value if said.superlative else None
     if any(map(has_figure, (*said.conditions, *filter(None, [key])))):
         return [f"row_for_value:figure:{kind_of(subject)}"]
+    if "sum:tally_itself:additive" in said.features and not key:
+        return [f"row_for_value:counted:{kind_of(subject)}"] if is_category(subject) else []
     is_sum = isinstance(key, Cell) and (is_additive(key.attribute) or "most:object" in said.features)
     return [f"row_for_value:{'additive' if is_sum else 'other'}:{kind_of(subject)}"] if key else []
 
@@ -256,7 +258,7 @@ def _as_predicate(linker: Linker, context: Context, frame: Frame) -> Iterator[Fr
                     "form:object:plural:cell" in frame.features
                 )  # "has players who…" speaks of the rows that name them
                 is_modified = not is_rows and not all(map(is_row, frame.conditions[:-1]))
-                if is_modified or (kind_of(item) == "number" and context.word != "have"):
+                if is_modified or (kind_of(item) == "number" and context.word not in WORDS["having"]):
                     return  # every row has a value, so the column's name would be passed over
                 frame = linker.scored(frame, "bare:vacuous", f"bare:vacuous:{kind_of(item)}")
         if frame.superlative and node_of(frame.subject) is not node_of(context.focus):
@@ -335,9 +337,9 @@ def _with_value(linker: Linker, context: Context, frame: Frame, cell: Cell) -> F
         condition = holds(cell)
     elif noes:
         condition = call("not", is_among(cell, noes))
-    elif kind_of(cell) == "number" and _may_be_none(cell.attribute) and context.word in ("have", "in"):
+    elif kind_of(cell) == "number" and _may_be_none(cell.attribute) and context.word in (*WORDS["having"], "in"):
         condition = call(">", typed(cell), Constant(0))
-        if context.word == "have" and cell.attribute.has_gaps:  # with an empty cell, a row has none
+        if context.word in WORDS["having"] and cell.attribute.has_gaps:  # with an empty cell, a row has none
             condition = call(">", call("coalesce", typed(cell), Constant(0)), Constant(0))
     else:
         condition = call("known", cell)

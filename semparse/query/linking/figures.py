@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from semparse.logic import App, Const, Num, Term, subterms
-from semparse.query.algebra import Aggregate, Cell, Expression, Lookup, Row, SortKey, call, parts
-from semparse.query.columns import attribute_of, has_amounts, is_category
+from semparse.query.algebra import Aggregate, Cell, Constant, Expression, Lookup, Row, SortKey, call, parts
+from semparse.query.columns import attribute_of, has_amounts, is_additive, is_category, is_period, is_time, names_people
 from semparse.query.frames import Frame, Superlative, domain_of, is_aggregated, kind_of, node_of
-from semparse.query.linking.comparisons import RELATIONS, scales
+from semparse.query.linking.comparisons import RELATIONS, is_timely, scales
 from semparse.query.linking.conditions import (
     per,
     per_features,
@@ -34,10 +34,10 @@ def settled(linker: Linker, phrase: Term, context: Context) -> Iterator[Frame]:
             yield from linker.attempt(with_superlative_met, frame)
 
 
-def _functions(term: Term) -> Iterator[str]:
+def function_names(term: Term) -> Iterator[str]:
     match term:
         case App(Const("list"), args):
-            yield from (name for each in args for name in _functions(each))
+            yield from (name for each in args for name in function_names(each))
         case App(Const(way), (Const(adjective),)):
             scale = next((each for each in WORDS["scales"] if adjective in (*each["more"], *each["less"])), None)
             upward = (not scale or adjective in scale["more"]) == (way == "more")
@@ -49,7 +49,7 @@ def _functions(term: Term) -> Iterator[str]:
 @operator("figure")
 def figure(linker: Linker, context: Context, functions: Term, phrase: Term | None = None) -> Iterator[Frame]:
     """Without a phrase, it is of the focus: "above average"."""
-    names = list(_functions(functions))
+    names = list(function_names(functions))
     has_no_value = context.focus is None or isinstance(context.focus, Row)
     if phrase is None and has_no_value and type(functions) is Const:  # a column that is itself called "total"
         for frame in linker.link(applied("figure", functions, applied("name", functions)), context):
@@ -86,6 +86,16 @@ def figure(linker: Linker, context: Context, functions: Term, phrase: Term | Non
             linker.faults.append(f"{attribute} has no {names[0]}: {attribute.doubt or 'it is not a column of numbers'}")
 
 
+@operator("percentile")
+def percentile(linker: Linker, context: Context, hundredths: Term, phrase: Term) -> Iterator[Frame]:
+    """It lies between the two nearest values, as a median does."""
+    assert type(hundredths) is Num
+    for frame in figure(linker, context, Const("median"), phrase) if 0 <= hundredths.value <= 100 else ():
+        if len(frame.items) == 1 and isinstance(median := frame.items[0], Aggregate):
+            share = Constant(float(hundredths.value) / 100)
+            yield with_items(frame._replace(foci=frame.foci[:-1]), Aggregate("percentile", (*median.args, share)))
+
+
 @operator("rate")
 def rate(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
     """The share of yes in a column of yes and no."""
@@ -108,7 +118,8 @@ def _counts(linker: Linker, frame: Frame, use: str, subject: Expression | None =
     """How many of a column there are may be its number of values, or its numbers themselves."""
     item, plain = frame.items[0], frame._replace(distinct=False)
     if isinstance(item, Row):
-        yield linker.scored(with_items(plain, Aggregate("count", (item,))), f"{use}:row")
+        rival = [f"{use}:row:has_amounts"] * has_amounts(item.node.table)
+        yield linker.scored(with_items(plain, Aggregate("count", (item,))), f"{use}:row", *rival)
     elif isinstance(item, Cell):
         kind, said = kind_of(item), "distinct" if frame.distinct else "plain"
         if kind == "flag" and not frame.distinct:
@@ -117,10 +128,13 @@ def _counts(linker: Linker, frame: Frame, use: str, subject: Expression | None =
             yield linker.scored(with_items(plain, Aggregate("count", (item,))), f"{use}:events")
             return
         tested = ["count:tested"] * (kind == "number" and item in parts(*frame.conditions))  # bills over $30
+        if names_people(item.attribute, "number") and not is_additive(item.attribute):
+            kind = "key"  # the numbers of advisors
         values = with_items(plain, Aggregate("count", (item,), True))
         yield linker.scored(values, f"{use}:values:{kind}:{said}", *() if frame.distinct else tested)
         if not frame.distinct:
-            yield linker.scored(with_items(plain, Aggregate("count", (item,))), f"{use}:cells:{kind}")
+            repeats = ["count:cells:repeated"] * is_category(item)
+            yield linker.scored(with_items(plain, Aggregate("count", (item,))), f"{use}:cells:{kind}", *repeats)
         if kind == "number" and not frame.distinct:
             partly = ["count:sum:partly"] if "unsaid:amount" in frame.features else []
             features = ["count:sum", *sum_features(use, item), *tested, *partly]
@@ -197,7 +211,12 @@ def extreme(linker: Linker, context: Context, degree: Term, phrase: Term) -> Ite
             if is_aggregated(item):
                 yield _with_extreme(frame, upward)
             continue
-        for focus in dict.fromkeys([item, *[Row(node_of(item))] * (kind_of(item) in ("text", "key"))]):
+        is_of_row = (
+            kind_of(item) in ("text", "key") or is_period(item) or (kind_of(item) == "number" and is_timely(adjective))
+        )
+        for focus in dict.fromkeys(
+            [item, *[Row(node_of(item))] * (is_of_row and not (is_time(item) and is_timely(adjective)))]
+        ):
             for scale, higher in scales(linker, Context(focus, None, "object"), degree):
                 merged, key = frame.merged(scale), scale.items[0]
                 if key == item:
@@ -207,10 +226,11 @@ def extreme(linker: Linker, context: Context, degree: Term, phrase: Term) -> Ite
                         merged._replace(superlative=Superlative(SortKey(key, higher))),
                         f"extreme:by_scale:{kind_of(item)}",
                     )
-                    if kind_of(item) == "text" and kind_of(key) == "number" and is_category(item):
-                        mean = Superlative(SortKey(per(item, Aggregate("average", (key,))), higher))
-                        merged = merged.noting(f"took the average of {attribute_of(key)}")
-                        yield linker.scored(merged._replace(superlative=mean), "extreme:by_mean")
+                    if isinstance(key, Cell) and kind_of(key) == "number" and is_category(item) and not is_time(key):
+                        way = "sum" if is_additive(key.attribute) else "average"
+                        best = Superlative(SortKey(per(item, Aggregate(way, (key,))), higher))
+                        merged = merged.noting(f"took the {way} of {key.attribute}")._replace(superlative=best)
+                        yield linker.scored(merged, f"extreme:by_{way}")
 
 
 def _with_extreme(frame: Frame, upward: bool) -> Frame:

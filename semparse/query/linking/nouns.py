@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from semparse.errors import series
 from semparse.logic import Const, Term
 from semparse.query.algebra import Aggregate, Cell, Expression, Node, Row, call, cells, is_among
 from semparse.query.catalog import Attribute, BaseTable, Join
 from semparse.query.columns import attribute_of, is_additive, is_namesake, is_people, is_time, names_people
-from semparse.query.frames import Frame, domain_of, is_aggregated, is_row, kind_of, node_of
+from semparse.query.frames import Frame, Objection, domain_of, is_aggregated, is_row, kind_of, node_of
 from semparse.query.headers import HeaderMatch
 from semparse.query.linking.linker import Context, Linker, applied, head_of, is_plural, operator, preference, text_of
 from semparse.query.planning import PlanningError, with_superlative_met
@@ -50,6 +51,9 @@ def named(linker: Linker, context: Context, words: Term) -> Iterator[Frame]:
     found = linker.index.headers.matches(tuple(text_of(words).split()))
     for match in found:
         outdone = [] if context.numeric or context.role == "agent" else list(_rivalry(linker, match, found))
+        if context.focus and match.table is not (own := node_of(context.focus).table):
+            is_near = any(each.table is own and not each.unmet for each in found)
+            outdone += ["name:own_rival"] * (is_near and linker.mention(match.table) == "unsaid")
         unmet = ["unsaid:but_elsewhere" for word in match.unmet if word in linker.said]
         length = ["name:word"] * len(text_of(words).split())
         for frame in _mentions(linker, context, match):
@@ -75,7 +79,10 @@ def named(linker: Linker, context: Context, words: Term) -> Iterator[Frame]:
 def _is_agent(match: HeaderMatch, item: Expression) -> bool:
     """Whether a verb may name it as the one who acts: `publishers` or `directed_by`, but not `orders`."""
     is_derived = not {"word:derived", "word:implied"}.isdisjoint(match.features)
-    return is_derived if isinstance(match.target, BaseTable) else kind_of(item) in ("text", "row")
+    if isinstance(match.target, BaseTable):
+        return is_derived
+    last = header_words(match.target.header)[-1]  # `reports_to` has the one who is reported to
+    return kind_of(item) in ("text", "row") and (last == WORDS["grouping"] or last not in WORDS["joins"])
 
 
 def _rivalry(linker: Linker, match: HeaderMatch, found: list[HeaderMatch]) -> Iterator[str]:
@@ -84,7 +91,7 @@ def _rivalry(linker: Linker, match: HeaderMatch, found: list[HeaderMatch]) -> It
         for rival in [each for each in found if not each.features][:1]:
             is_far = rival.table is not match.table and linker.mention(rival.table) == "unsaid"
             yield "name:outdone:elsewhere" if is_far else "name:outdone"
-    elif any(len(each.features) < len(match.features) and len(each.unmet) < len(match.unmet) for each in found):
+    elif any(len(each.features) <= len(match.features) and len(each.unmet) < len(match.unmet) for each in found):
         yield "name:less_complete"
 
 
@@ -159,6 +166,8 @@ def valued(linker: Linker, context: Context, text: Term) -> Iterator[Frame]:
         if "word:never" in features or context.numeric or is_determiner:
             continue
         for node, joins in linker.places(attribute.table, context):
+            if "path:reports" in joins and context.word != WORDS["belonging"]:
+                continue  # who reports to Ann is not who reports to the manager of Ann
             cell, row = Cell(node, attribute), Row(node)
             frame = Frame((row,), (row,), (is_among(cell, match.texts),))
             frame = linker.scored(frame, *joins, *features, *_value_setting(linker, context, cell))
@@ -213,9 +222,15 @@ def _value_features(
         yield "value:column_said"
     elif not isinstance(context.focus, Cell) or context.focus.attribute is not attribute:
         labels = [each.attribute for each in found if each.how == "exact" and _sort(linker, each.attribute) == "label"]
-        if labels and sort == "plain" and "word:prefer" not in preference(context.word, attribute):
+        if labels and sort != "label":
             is_copy = 2 * len({*attribute.sample} & {*labels[0].sample}) > len(attribute.sample)
-            yield "value:copy_of_a_label" if is_copy else "value:also_a_label"
+            if "word:prefer" in preference(context.word, attribute):
+                yield from () if is_copy else ["value:also_a_label:preferred"]
+            elif sort == "plain":
+                yield "value:copy_of_a_label" if is_copy else "value:also_a_label"
+        is_own_name = isinstance(context.focus, Row) and attribute is context.focus.node.table.label
+        if is_own_name and len(labels) > 1 and context.word not in (*WORDS["naming"], WORDS["attributive"]):
+            yield "value:own_name"  # the albums of Queen are not the album Queen
         yield from ["value:yes_or_no"] if attribute.truths else []
     if match.how != "lacking" and any(each.how == "lacking" for each in found):
         yield "value:namesake_column"
@@ -259,6 +274,7 @@ def thing(linker: Linker, context: Context, word: Term) -> Iterator[Frame]:
             yield linker.scored(cell_frame(Cell(linker.index.roots[table], attribute)), "thing", "thing:column")
     tables = linker.catalog.tables if focus is None else [node_of(focus).table]
     tables = tables if focus is None else [*tables, *[join.target[0].table for join in linker.catalog.joins[tables[0]]]]
+    linked = [join.target[0].table for join in linker.catalog.joins[tables[0]] if join.to_many and focus]
     for table in dict.fromkeys(tables):
         may_stand_in = context.role == "item" and not any(map(is_people, tables))
         if noun not in WORDS["people"] or is_people(table) or may_stand_in:
@@ -267,6 +283,9 @@ def thing(linker: Linker, context: Context, word: Term) -> Iterator[Frame]:
                 frame = row_frame(node)
                 if context.role == "object" and frame.subject == focus and noun in WORDS["vague"]["time"]:
                     continue  # "over time" would say nothing
+                if context.word_class == "verb" and context.role == "object" and len(linked) > 1:
+                    options = series(list(dict.fromkeys(each.name for each in linked)), " or ")
+                    frame = frame.noting(Objection(f"'{context.word}' may be about {options}: name the table"))
                 yield linker.scored(
                     frame, "thing", f"thing:{noun}", *personal, *features, *_setting(context, frame.subject)
                 )

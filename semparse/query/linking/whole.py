@@ -14,11 +14,12 @@ from semparse.query.algebra import (
     Row,
     SortKey,
     call,
+    expanded,
     nodes_of,
     parts,
     rewrite,
 )
-from semparse.query.columns import has_amounts, is_additive, is_continuous
+from semparse.query.columns import attribute_of, has_amounts, is_additive, is_continuous, periods_of
 from semparse.query.frames import Frame, has_figure, is_aggregated, kind_of, node_of
 from semparse.query.linking.conditions import LIGHT_VERB, is_summable, per, sum_features
 from semparse.query.linking.connectives import AS_GROUPS
@@ -90,6 +91,11 @@ def _checked(linker: Linker, frame: Frame) -> Frame:
         reason = "this would only repeat the question: name the column to show" if "thing" in frame.features else None
         return linker.objected(linker.scored(frame, "shown:fixed"), reason)
     rows = [each.args[0] if isinstance(each, Aggregate) else each for each in frame.items]
+    for table in (each.node.table for each in frame.groups if isinstance(each, Row)):
+        if not (table.key or table.label) and any(map(is_aggregated, frame.items)):
+            return linker.objected(frame, f"no column names the rows of {table}: say which column to group by")
+    if reason := next(_sums_over_time(frame), None):
+        return linker.objected(frame, reason)
     is_all = len({*rows, *frame.conditions}) == 1 and not frame.superlative and not frame.groups
     for verb in (each.removeprefix(LIGHT_VERB) for each in frame.features if each.startswith(LIGHT_VERB)):
         if not _suits(verb, frame, linker.said - linker.index.headers.related(verb).keys()):
@@ -97,6 +103,18 @@ def _checked(linker: Linker, frame: Frame) -> Frame:
         if is_all and isinstance(rows[0], Row) and verb not in WORDS["existing"]:
             return linker.objected(frame, f"no column of {rows[0].node.table} says which rows '{verb}' is true of")
     return frame
+
+
+def _sums_over_time(frame: Frame) -> Iterator[str]:
+    """The population of Europe is not the sum of that of each year."""
+    keys = [key.value for key in (*frame.order, *([frame.superlative.key] if frame.superlative else []))]
+    said = parts(*frame.items, *frame.conditions, *frame.groups, *keys)
+    columns = parts(*[expanded(each) for each in said if isinstance(each, Cell)])
+    used = {each.attribute for each in columns if isinstance(each, Cell)}
+    sums = [attribute_of(each) for each in said if isinstance(each, Aggregate) and each.function == "sum"]
+    for level in filter(None, sums):
+        if (periods := periods_of(level)) and used.isdisjoint(periods):
+            yield f"{level} would be added up over every {periods[0].header}: say which is meant"
 
 
 def _suits(verb: str, frame: Frame, said: set[str]) -> bool:
@@ -134,13 +152,14 @@ def _with_figure_implied(linker: Linker, frame: Frame, query: Term) -> Iterator[
         yield linker.scored(number, f"group:counted:{bool(last.node.table.label)}")
 
 
-def _with_groups_summed_up(linker: Linker, frame: Frame) -> Iterator[Frame]:
+def _with_groups_summed_up(linker: Linker, frame: Frame, query: Term) -> Iterator[Frame]:
     """ "The average number of orders per customer" is one figure, of each customer's count."""
     if len(frame.groups) != 1 or frame.superlative:
         return
     (group,) = frame.groups
     is_own = all(isinstance(e, Aggregate) and e.function == "average" and Row(node_of(e)) == group for e in frame.items)
-    if is_own and not any(each.startswith("unsaid:table_") for each in frame.features):
+    is_per = Const(WORDS["per"]) in subterms(query)
+    if is_own and is_per and not any(each.startswith("unsaid:table_") for each in frame.features):
         yield linker.scored(frame._replace(groups=()), "group:own_rows")  # the average price per book
     if not all(map(_is_nested, frame.items)):
         return
@@ -212,6 +231,6 @@ def _is_complete(frame: Frame, query: Term) -> bool:
 @operator("question")
 def question(linker: Linker, context: Context, query: Term) -> Iterator[Frame]:
     for said in (each for each in linker.link(query, context) if _is_complete(each, query)):
-        for frame in said, *_with_figure_implied(linker, said, query), *_with_groups_summed_up(linker, said):
+        for frame in said, *_with_figure_implied(linker, said, query), *_with_groups_summed_up(linker, said, query):
             frame = _checked(linker, _case_folded(linker, frame))
             yield linker.scored(frame, "question", *_shape_features(linker, frame), *_table_features(linker, frame))
