@@ -128,6 +128,7 @@ _OPERATORS: dict[str, Callable[..., Tree]] = {
     "month": _formatted("%Y-%m"),
     "day": _formatted("%Y-%m-%d"),
     "from_text": _from_text,
+    "from_float": lambda number: exp.Nullif(this=number, expression=_cast(exp.Literal.string("NaN"), "double")),
     "from_iso_text": lambda text: _function("DATETIME", text),
     "from_unix_time": lambda seconds: _function("DATETIME", seconds, exp.Literal.string("unixepoch")),
     "from_julian_day": lambda days: _function("DATETIME", days),

@@ -267,3 +267,14 @@ def test_csv_cannot_run_as_a_formula_and_a_chart_is_inert(semparse):  # noqa: F8
     line = semparse("ask", "number of books by year", "-w", "bookshop", "--format", "svg").out
     assert ElementTree.fromstring(line).find("{*}polyline") is not None
     assert "one column of labels" in semparse("ask", "List the names", "-w", "t.csv", "--format", "svg").err
+
+
+@pytest.mark.parametrize("suffix", ["parquet", "json"])
+def test_nan_is_an_empty_cell(tmp_path, suffix):
+    frame = polars.DataFrame({"city": ["Leeds", "Leeds", "York"], "price": [1.5, float("nan"), 3.5]})
+    path = tmp_path / f"sales.{suffix}"
+    frame.write_parquet(path) if suffix == "parquet" else path.write_text(json.dumps(frame.to_dicts()))
+    world = load_world(path)
+    assert ENGLISH.ask("average price by city", world).table.rows == [("Leeds", 1.5), ("York", 3.5)]
+    assert ENGLISH.ask("How many sales have a price above 2?", world).table.rows == [(1,)]
+    assert ENGLISH.ask("How many sales have no price?", world).table.rows == [(1,)]

@@ -19,6 +19,7 @@ from semparse.world.tables.readers.databases import date_encoding
 
 _NUMERAL = re.compile(r"-?(?:0|[1-9]\d{0,14})?(?:\.\d+)?")
 _DATE = re.compile(ISO_DATE)
+_FLOAT_TYPE = re.compile(r"float\d*|double( precision)?|real", re.IGNORECASE)
 _NUMERIC_TYPE = re.compile(
     r"(?i)(?:\w* ?(?<!po)int(?:eger|\d*)|real|float\d*|double[a-z ]*|num(?:eric|ber)?|dec(?:imal)?) ?(?:\([\d, ]*\))?"
 )
@@ -44,9 +45,12 @@ def sampled(description: Description, rows: list[Record], dialect: str) -> BaseT
     table = BaseTable(description.name, description.namespace, large=len(rows) > SAMPLE)
     for at, (header, declared) in enumerate(description.types.items()):
         values = [row[at] for row in rows if isinstance(row[at], str | int | float | Decimal | date | UUID)]
+        has_nan, values = any(each != each for each in values), [each for each in values if each == each]
         attribute = _described(table, header, values, len(rows))
         attribute.truths = () if attribute.sample == [1] and is_additive(attribute) else _truths(attribute.sample)
         attribute.domain, attribute.conversion = _domain(attribute, declared, dialect == "sqlite")
+        if dialect != "sqlite" and (has_nan or (table.large and _FLOAT_TYPE.fullmatch(declared))):
+            attribute.conversion = "from_float"  # NaN is an empty cell, and SQL takes it for the largest number
         table.columns.append(attribute)
     table.key = tuple(filter(None, map(table.column, description.key)))
     table.label = _full_name(table, rows)

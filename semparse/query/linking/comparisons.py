@@ -336,7 +336,7 @@ def same(linker: Linker, context: Context, operand: Term) -> Iterator[Frame]:
 @operator("missing")
 def missing(linker: Linker, context: Context) -> Iterator[Frame]:
     if isinstance(context.focus, Cell):
-        yield Frame(conditions=(call("not", call("known", context.focus)),))
+        yield Frame(conditions=(call("not", call("known", typed(context.focus))),))
 
 
 @operator("matches")

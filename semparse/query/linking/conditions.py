@@ -342,7 +342,7 @@ def _with_value(linker: Linker, context: Context, frame: Frame, cell: Cell) -> F
         if context.word in WORDS["having"] and cell.attribute.has_gaps:  # with an empty cell, a row has none
             condition = call(">", call("coalesce", typed(cell), Constant(0)), Constant(0))
     else:
-        condition = call("known", cell)
+        condition = call("known", typed(cell))
     kind = "flag" if cell.attribute.truths else "count" if is_call(condition, ">") else "cell"
     frame = linker.scored(frame, "bare:gaps") if kind == "cell" and cell.attribute.has_gaps else frame
     return linker.scored(

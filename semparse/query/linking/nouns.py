@@ -85,12 +85,18 @@ def _is_agent(match: HeaderMatch, item: Expression) -> bool:
     return kind_of(item) in ("text", "row") and (last == WORDS["grouping"] or last not in WORDS["joins"])
 
 
+def _is_whole(match: HeaderMatch) -> bool:
+    return isinstance(match.target, Attribute) and not match.unmet and {*match.features}.isdisjoint(_STRAINED)
+
+
 def _rivalry(linker: Linker, match: HeaderMatch, found: list[HeaderMatch]) -> Iterator[str]:
     """Whether the same words meet another header better."""
-    if any(each.startswith("word:") for each in match.features):
-        for rival in [each for each in found if not each.features][:1]:
-            is_far = rival.table is not match.table and linker.mention(rival.table) == "unsaid"
-            yield "name:outdone:elsewhere" if is_far else "name:outdone"
+    plain = [each for each in found if not each.features]
+    if plain and any(each.startswith("word:") for each in match.features):
+        is_far = plain[0].table is not match.table and linker.mention(plain[0].table) == "unsaid"
+        yield "name:outdone:elsewhere" if is_far else "name:outdone"
+    elif match.unmet and any(each.table is match.table and _is_whole(each) for each in found):
+        yield "name:incomplete"  # "population" is `pop_total` rather than `pop_density`
     elif any(len(each.features) <= len(match.features) and len(each.unmet) < len(match.unmet) for each in found):
         yield "name:less_complete"
 

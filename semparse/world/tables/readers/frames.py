@@ -42,7 +42,7 @@ def read_parquet(path: Path) -> RawTable:
 
 
 def read_records(title: str, file: str, headers: list[str], rows: Sequence[Sequence[object]]) -> RawTable:
-    return _raw(title, file, headers, [as_array([row[at] for row in rows]) for at in range(len(headers))])
+    return _raw(title, file, headers, [_column(as_array([row[at] for row in rows])) for at in range(len(headers))])
 
 
 def read_objects(title: str, file: str, objects: Sequence[Mapping[str, object]]) -> RawTable:
