@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import duckdb
+from sqlglot import exp
 
 from semparse.files import reading
 from semparse.query.databases.base import Database
@@ -63,5 +64,7 @@ class ParquetDatabase(DuckDatabase):
         for file in self.files:
             with reading(file):  # DuckDB would take these marks for a pattern of names
                 pattern = "".join(f"[{mark}]" if mark in "*?[" else mark for mark in str(file.resolve()))
-                connection.read_parquet(pattern).create_view(file.stem, replace=False)
+                # A file's statistics leave NaN out, and by default DuckDB trusts them.
+                rows = f"from read_parquet({exp.Literal.string(pattern).sql('duckdb')}, can_have_nan = true)"
+                connection.sql(rows).create_view(file.stem, replace=False)
         return connection
