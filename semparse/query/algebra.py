@@ -136,6 +136,14 @@ def call(operator: str, *args: Expression) -> Expression:
     return args[0] if len(args) == 1 and operator in ("and", "or") else Call(operator, args)
 
 
+def conjuncts(condition: Expression) -> Iterator[Expression]:
+    if isinstance(condition, Call) and condition.operator == "and":
+        for each in condition.args:
+            yield from conjuncts(each)
+    else:
+        yield condition
+
+
 def typed(value: Expression) -> Expression:
     """As a number or a date, if it is stored as something else."""
     return (

@@ -78,6 +78,8 @@ def is_period(value: Expression) -> bool:
     attribute = attribute_of(value)
     if attribute and attribute.definition and not attribute.sample:
         return attribute.header in WORDS["date_parts"] and WORDS["date_parts"][attribute.header] != "day"
+    if attribute and attribute.domain == "date":
+        return attribute.header.lower() in WORDS["date_parts"]
     return bool(attribute and (is_years(attribute) or is_months(attribute)))
 
 
@@ -95,7 +97,8 @@ def is_people(table: BaseTable) -> bool:
 def periods_of(level: Attribute) -> list[Attribute]:
     """The years or dates at each of which a column such as a population is taken anew."""
     table = level.table
-    if {*header_words(level.header)}.isdisjoint(WORDS["levels"]) or (table.label and table.label.unique):
+    words = header_words(level.header)
+    if {*words, "".join(words)}.isdisjoint(WORDS["levels"]) or (table.label and table.label.unique):
         return []
     times = [each for each in table.columns if each.domain == "date" or is_years(each)]
     return [each for each in times if len(each.sample) > 1 and 2 * len(each.repeated) > len(each.sample)]

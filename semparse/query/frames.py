@@ -9,11 +9,24 @@ Two operators are for frames only, and the planner removes them:
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from semparse.query.algebra import Aggregate, Call, Cell, Constant, Expression, Node, Row, SortKey, nodes_of, parts
+from semparse.query.algebra import (
+    Aggregate,
+    Call,
+    Cell,
+    Constant,
+    Expression,
+    Node,
+    Row,
+    SortKey,
+    conjuncts,
+    nodes_of,
+    parts,
+    rewrite,
+)
 from semparse.query.catalog import Domain
 
 EVERY_ROW = Constant(None)  # as the subject of a `per`
@@ -64,6 +77,11 @@ class Frame(NamedTuple):
         return self[:9]
 
     @property
+    def keys(self) -> list[Expression]:
+        """What it sorts or ranks by."""
+        return [key.value for key in (*self.order, *([self.superlative.key] if self.superlative else []))]
+
+    @property
     def objection(self) -> str | None:
         return next((each for each in self.notes if isinstance(each, Objection)), None)
 
@@ -92,23 +110,37 @@ class Frame(NamedTuple):
         """With these conditions in place of all that it said."""
         return Frame(conditions=conditions, score=self.score, features=self.features, notes=self.notes)
 
+    def rewritten(self, change: Callable[[Expression], Expression | None]) -> Frame:
+        """With the parts of its expressions replaced for which `change` gives something."""
+
+        def key_of(key: SortKey) -> SortKey:
+            return key._replace(value=rewrite(key.value, change))
+
+        items, conditions, groups = (
+            tuple(rewrite(each, change) for each in some) for some in (self.items, self.conditions, self.groups)
+        )
+        best = self.superlative and self.superlative._replace(key=key_of(self.superlative.key))
+        order = tuple(map(key_of, self.order))
+        return self._replace(items=items, conditions=conditions, groups=groups, order=order, superlative=best)
+
     def noting(self, *notes: str) -> Frame:
         return self._replace(notes=self.notes + notes)
 
 
 def contradicted(conditions: Iterable[Expression]) -> Cell | None:
     """A cell that cannot meet two of the conditions at once."""
-    bounds: list[tuple[Cell, set[str], Any]] = []
-    for each in conditions:
+    bounds: list[tuple[Expression, set[str], Any]] = []
+    for each in (each for some in conditions for each in conjuncts(some)):
         if type(each) is Call and each.operator in _BOUNDS and type(limit := each.args[1]) is Constant:
-            value = each.args[0]
-            value = value.args[0] if type(value) is Call and value.operator.startswith("from_") else value
-            bounds += [(value, _BOUNDS[each.operator], limit.value)] if type(value) is Cell else []
+            bounds.append((each.args[0], _BOUNDS[each.operator], limit.value))
     for (cell, first, a), (other, second, b) in combinations(bounds, 2):
         if cell == other and (type(a) is type(b) or {type(a), type(b)} == {int, float}):
             lower, higher = (first, second) if a < b else (second, first)
             if ("above" not in lower and "below" not in higher) if a != b else not first & second:
-                return cell
+                while type(cell) is Call and len(cell.args) == 1:  # a conversion, or a part of a date
+                    cell = cell.args[0]
+                if type(cell) is Cell:
+                    return cell
     return None
 
 

@@ -20,6 +20,7 @@ from semparse.world.tables.headers import WORDS
 _KEPT = 1 << 12
 _RANKS = ["same", "inflected", "shortened", "synonym", "abbreviated", "derived", "implied", "misspelt", "initial"]
 _FUNCTION_WORDS = frozenset(WORDS["function_words"])
+_DATE_WORDS = frozenset([*WORDS["dates"], *WORDS["date_parts"]])
 _UNITS = frozenset(word for unit in (*WORDS["units"], *WORDS["currencies"], WORDS["magnitudes"]) for word in unit)
 
 
@@ -55,11 +56,18 @@ def _names(catalog: Catalog) -> Iterator[_Name]:
         for key in table.key[:1]:  # `PassengerId` says what the rows are
             if len(words := header_words(key.header)) > 1 and key not in catalog.references:
                 yield _Name(table, words[:-1], ("name:by_key",))
+        numbers = [
+            each for each in table.columns if each.domain == "number" and each not in (*table.key, *catalog.references)
+        ]
+        if len(measures := [each for each in numbers if not is_years(each)]) == 1 and not table.label:
+            yield _Name(
+                measures[0], table_words(table.name), ("name:by_table",), table_words(table.name)
+            )  # the `score` of `grades`
         for date in (each for each in table.columns if each.domain == "date"):
             for word, operator in WORDS["date_parts"].items():
                 value = Call(operator, (typed(Cell(Node(table), date)),))
                 part = Attribute(table, word, "number" if operator in ("decade", "year", "hour") else "text", value)
-                said = [each for each in header_words(date.header) if each not in WORDS["dates"]]
+                said = [each for each in header_words(date.header) if each not in _DATE_WORDS]
                 features = ("name:date_part", *["name:creation"] * (not {*said}.isdisjoint(WORDS["creation"])))
                 yield _Name(part, (*said, *word.split()), features, header_words(word))
         for year in filter(is_years, table.columns):

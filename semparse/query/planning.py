@@ -26,6 +26,7 @@ from semparse.query.algebra import (
     SortKey,
     call,
     cells,
+    conjuncts,
     expanded,
     holds,
     nodes_of,
@@ -317,7 +318,7 @@ def _compared_across(condition: Expression, joined: Collection[Node]) -> list[No
 def _quantified(conditions: Iterable[Expression], joined: Collection[Node]) -> Iterator[Expression]:
     """The conditions on the nodes beyond one join are met by the same rows."""
     beyond: dict[tuple[Node, Node], list[Expression]] = defaultdict(list)
-    for condition in (each for some in conditions for each in _conjuncts(some)):
+    for condition in (each for some in conditions for each in conjuncts(some)):
         gates = {_gate(node, joined) for node in nodes_of(condition)} or {None}
         if len(gates) == 1 and (gate := gates.pop()):
             beyond[gate].append(condition)
@@ -332,14 +333,6 @@ def _quantified(conditions: Iterable[Expression], joined: Collection[Node]) -> I
     for (here, there), some in beyond.items():
         join = here.join_to(there)
         yield SemiJoin(cells(here, join.source), among(cells(there, join.target), some).query)
-
-
-def _conjuncts(condition: Expression) -> Iterator[Expression]:
-    if isinstance(condition, Call) and condition.operator == "and":
-        for each in condition.args:
-            yield from _conjuncts(each)
-    else:
-        yield condition
 
 
 def _counted(expression: Expression, nodes: Sequence[Node], groups: Expressions) -> Expression:

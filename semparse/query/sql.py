@@ -133,6 +133,11 @@ _OPERATORS: dict[str, Callable[..., Tree]] = {
     "from_unix_time": lambda seconds: _function("DATETIME", seconds, exp.Literal.string("unixepoch")),
     "from_julian_day": lambda days: _function("DATETIME", days),
 }
+_TYPED: dict[str, Callable[[Tree], Tree]] = {  # SQLite's conversions, in other dialects
+    "from_text": lambda text: _cast(text, "double"),
+    "from_iso_text": lambda text: _cast(text, "timestamp"),
+    "from_unix_time": lambda seconds: exp.UnixToTime(this=seconds),
+}
 _AGGREGATES: dict[str, type[Tree]] = {
     "count": exp.Count,
     "sum": exp.Sum,
@@ -238,6 +243,8 @@ class _SqlWriter:
                 return self.weekday(self.value(date))
             case Call("week", (date,)):
                 return _formatted("%Y-%m-%d")(self.monday(self.value(date)))
+            case Call(operator, (value,)) if operator in _TYPED and self.dialect != "sqlite":
+                return _TYPED[operator](self.value(value))
             case Call("days", (later, earlier)):
                 return self.days(self.value(later), self.value(earlier))
             case Call("rank" | "dense_rank" as way, (Constant(descending), ties, value, *groups)):

@@ -6,6 +6,7 @@ import duckdb
 import pytest
 
 import semparse
+from pragmatics import Conversation
 from semparse.query.answering import plain_value
 from tests.query import analysts
 
@@ -41,3 +42,18 @@ def test_a_question_gives_the_rows_of_its_sql(folder, world, question, sql):
     table, ordered = ENGLISH.ask(question, load(folder / world)).table, "order by" in sql
     expected = oracle(folder / world).execute(sql).fetchall()
     assert comparable(table.rows, ordered) == comparable(expected, ordered), table.sql()
+
+
+@pytest.mark.parametrize(
+    ("turns", "alone"),
+    [
+        (["total sales by region in 2023", "What about profit?"], "total profit by region in 2023"),
+        (["total sales in March 2024", "What about April?"], "total sales in April 2024"),
+        (["total sales in France", "in 2023"], "total sales in France in 2023"),
+        (["total sales in France", "Which products are in the East?"], "Which products are in the East?"),
+    ],
+)
+def test_a_follow_up_is_answered_as_the_whole_question_is(folder, turns, alone):
+    world = load(folder / "store")
+    conversation = Conversation(ENGLISH, world)
+    assert [conversation.say(turn).answer for turn in turns][-1] == ENGLISH.ask(alone, world).table.value

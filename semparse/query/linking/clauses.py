@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from datetime import datetime, timedelta
 
 from semparse.logic import App, Const, Num, Term, subterms
 from semparse.query.algebra import (
     Aggregate,
+    Call,
     Cell,
     Constant,
     Expression,
@@ -28,6 +30,7 @@ from semparse.query.linking.conditions import (
 )
 from semparse.query.linking.connectives import contrast
 from semparse.query.linking.linker import Context, Linker, applied, head_of, is_plural, nucleus, operator
+from semparse.query.linking.literals import within
 from semparse.query.planning import closed, displayed, shown, with_superlative_met
 from semparse.world.tables.headers import WORDS
 
@@ -81,13 +84,15 @@ def _keys(linker: Linker, frame: Frame, phrase: Term | None = None) -> Iterator[
             yield linker.scored(Frame((item,)), f"key:unsaid:{place}", f"key:unsaid:{kind}")
         return
     figures = [each for each in items if is_aggregated(each)]
-    subjects = frame.groups[:1] or [each for each in frame.foci[:2] if not is_aggregated(each)]
+    subjects = [each for each in frame.foci[:2] if not is_aggregated(each)]
+    if frame.groups and (figures or not _is_within_groups(frame)):
+        subjects = [frame.groups[0]]
     for subject in subjects:
         for keys in linker.link(phrase, Context(subject, subject, "key")):
             key = keys.items[0]
-            if keys.superlative or keys.limit or keys.groups:
+            if keys.superlative or keys.limit or keys.groups or (isinstance(key, Row) and has_amounts(key.node.table)):
                 continue
-            if isinstance(key, Row) and is_plural(phrase) and not has_amounts(key.node.table):  # "by orders"
+            if isinstance(key, Row) and is_plural(phrase):  # "by orders" is by their number
                 keys = linker.scored(keys._replace(items=(key := Aggregate("count", (key,)),)), "key:counted")
             keys = linker.scored(keys, "key:shown" if key in items else "key:unshown")
             if is_aggregated(key) and not figures:
@@ -101,6 +106,13 @@ def _keys(linker: Linker, frame: Frame, phrase: Term | None = None) -> Iterator[
             if not figures and isinstance(key, Cell) and is_summable(subject, key):
                 for each in linker.attempt(_taken_per, subject, keys, Aggregate("sum", (key,))):
                     yield linker.scored(each, *sum_features("order", key)).noting(f"took the total of {key.attribute}")
+
+
+def _is_within_groups(frame: Frame) -> bool:
+    """Whether each group has several of what is shown: "the agents in each team"."""
+    group, subject = frame.groups[0], frame.subject
+    is_same_row = isinstance(group, Row) and not group.node.reaches_many(node_of(subject))
+    return subject not in frame.groups and not is_same_row
 
 
 def _taken_per(subject: Expression, keys: Frame, figure: Expression) -> Frame:
@@ -162,7 +174,33 @@ def refined(linker: Linker, context: Context, query: Term, change: Term) -> Iter
             columns = _columns(*said.conditions) if head_of(change) == "instead" else set()
             kept = [each for each in frame.conditions if not _columns(each) & columns]
             replaces = ["refined:replaces"] if len(kept) < len(frame.conditions) else []
+            if any(is_call(each, "month_of_year") for each in parts(*said.conditions)):
+                kept += filter(None, map(_whole_years, (each for each in frame.conditions if each not in kept)))
             yield linker.scored(said._replace(conditions=(*kept, *said.conditions)), *replaces)
+
+
+def _whole_years(period: Expression) -> Expression | None:
+    """ "What about April?" keeps the year of "in March 2025"."""
+    match period:
+        case Call(
+            "and", (Call(">=", (date, Constant(datetime() as start))), Call("<", (_, Constant(datetime() as end))))
+        ):
+            last = (end - timedelta(seconds=1)).year
+            return within(date, "=", datetime(start.year, 1, 1), datetime(last + 1, 1, 1))
+    return None
+
+
+@operator("swapped")
+def swapped(linker: Linker, context: Context, query: Term, noun: Term) -> Iterator[Frame]:
+    """ "What about expenses?" asks the same of another column: in place of the number, or of the group."""
+    for frame in linker.link(query, context):
+        columns = _columns(*frame.items, *frame.groups, *frame.keys)
+        for other in linker.link(noun, Context(Row(node_of(frame.subject)), None, "next")):
+            new = other.items[0]
+            alike = [each for each in columns if kind_of(each) == kind_of(new)]
+            if isinstance(new, Cell) and len(alike) == 1 and new not in columns:
+                change: dict[Expression, Expression] = {alike[0]: new}
+                yield linker.scored(frame.merged(other).rewritten(change.get), "swapped")
 
 
 def _columns(*conditions: Expression) -> set[Expression]:

@@ -25,7 +25,7 @@ from semparse.query.columns import attribute_of, is_months, is_people, is_time, 
 from semparse.query.frames import EVERY_ROW, Frame, domain_of, is_aggregated, is_call, kind_of, node_of
 from semparse.query.linking.linker import Context, Linker, applied, head_of, operator, text_of
 from semparse.query.linking.literals import LITERALS, Amount, Period, factor, literal, unit_of
-from semparse.query.linking.nouns import cell_frame
+from semparse.query.linking.nouns import cell_frame, is_literal
 from semparse.query.planning import among, block, identity, with_superlative_met
 from semparse.query.spelling import header_words, relation, table_words
 from semparse.query.sql import ESCAPE
@@ -73,8 +73,12 @@ def between(linker: Linker, context: Context, low: Term, high: Term) -> Iterator
 
 @operator("exceeds")
 def exceeds(linker: Linker, context: Context, degree: Term, operand: Term, strict: str = "") -> Iterator[Frame]:
+    is_age = isinstance(number := literal(operand, linker.now), Amount) and number.value < _OLDEST
     for frame, upward in scales(linker, context, degree):
-        yield from _against(linker, frame, (">" if upward else "<") + strict, operand)
+        if is_age and is_time(frame.items[0]):
+            linker.faults.append(f"no column has ages, and {attribute_of(frame.items[0])} has times: give a date")
+        else:
+            yield from _against(linker, frame, (">" if upward else "<") + strict, operand)
 
 
 @operator("reaches")
@@ -214,7 +218,7 @@ def scales(linker: Linker, context: Context, degree: Term) -> Iterator[tuple[Fra
             for frame in linker.link(
                 applied("name", Const(word)), context._replace(role="scale", word="", numeric=True)
             ):
-                if kind_of(frame.items[0]) == "number" and not frame.notes and "name:date_part" not in frame.features:
+                if kind_of(frame.items[0]) == "number" and is_literal(frame) and "name:date_part" not in frame.features:
                     found = True
                     frame = (
                         frame.noting(f'took "{adjective}" to be about {attribute_of(frame.items[0])}')

@@ -23,7 +23,7 @@ from semparse.query.algebra import (
     typed,
 )
 from semparse.query.catalog import Attribute
-from semparse.query.columns import attribute_of, is_additive, is_category, names_people
+from semparse.query.columns import attribute_of, is_additive, is_category, is_period, names_people
 from semparse.query.frames import (
     Frame,
     Superlative,
@@ -74,6 +74,7 @@ def is_grouping(modifier: Term) -> bool:
         case App(Const("related"), (Const(word), phrase)) if word == WORDS["grouping"]:
             said = [each.name for each in subterms(phrase) if type(each) is Const]
             is_named = not {*WORDS["naming"], *WORDS["having"]}.isdisjoint(said)  # by the author Mara Quill
+            is_named = is_named and "no" not in said  # but not "by author except Mara Quill"
             return head_of(noun := nucleus(phrase)) in ("name", "compound", "vague") and not (
                 is_plural(noun) or is_named
             )
@@ -115,12 +116,20 @@ def _row_for_value(subject: Expression, focus: Expression, said: Frame) -> list[
     if not isinstance(subject, Cell) or subject.attribute.unique or not isinstance(focus, Row):
         return []
     key = said.superlative.key.value if said.superlative else None
+    kind = "text" if is_period(subject) and is_category(subject) else kind_of(subject)
     if any(map(has_figure, (*said.conditions, *filter(None, [key])))):
-        return [f"row_for_value:figure:{kind_of(subject)}"]
-    if "sum:tally_itself:additive" in said.features and not key:
-        return [f"row_for_value:counted:{kind_of(subject)}"] if is_category(subject) else []
+        return [f"row_for_value:figure:{kind}"]
+    is_amount = "sum:tally_itself:additive" in said.features or (is_period(subject) and _amounts(said))
+    if is_amount and not key:
+        return [f"row_for_value:counted:{kind}"] if is_category(subject) else []
     is_sum = isinstance(key, Cell) and (is_additive(key.attribute) or "most:object" in said.features)
-    return [f"row_for_value:{'additive' if is_sum else 'other'}:{kind_of(subject)}"] if key else []
+    return [f"row_for_value:{'additive' if is_sum else 'other'}:{kind}"] if key else []
+
+
+def _amounts(frame: Frame) -> list[Cell]:
+    """The numbers that it compares, of those that add up."""
+    found = [each for each in parts(*frame.conditions) if isinstance(each, Cell) and kind_of(each) == "number"]
+    return [each for each in found if is_additive(each.attribute)]
 
 
 def predicates(linker: Linker, term: Term, context: Context) -> Iterator[Frame]:
@@ -261,6 +270,10 @@ def _as_predicate(linker: Linker, context: Context, frame: Frame) -> Iterator[Fr
                 if is_modified or (kind_of(item) == "number" and context.word not in WORDS["having"]):
                     return  # every row has a value, so the column's name would be passed over
                 frame = linker.scored(frame, "bare:vacuous", f"bare:vacuous:{kind_of(item)}")
+        if isinstance(item, Cell) and item in _amounts(frame) and is_period(subject) and is_category(subject):
+            totals: dict[Expression, Expression] = {item: call("per", subject, Aggregate("sum", (item,)))}
+            summed = frame._replace(items=(), foci=()).rewritten(totals.get)  # the months with revenue above 80,000
+            yield linker.scored(summed, "sum:period").noting(f"took the total of {item.attribute}")
         if frame.superlative and node_of(frame.subject) is not node_of(context.focus):
             yield from (linker.scored(each, "superlative:apart") for each in _closings(linker, frame))
         else:
@@ -321,7 +334,7 @@ def sum_features(use: str, cell: Cell) -> tuple[str, ...]:
 def unsummed_features(subject: Expression | None, value: Expression) -> tuple[str, ...]:
     """Of taking one row's number, where a subject has several that add up: "the product with the most units"."""
     adds_up = subject and isinstance(value, Cell) and is_summable(subject, value) and is_additive(value.attribute)
-    return ("unsummed:additive",) if adds_up else ()
+    return ("unsummed:additive", *["unsummed:period"] * is_period(subject)) if subject and adds_up else ()
 
 
 def _may_be_none(attribute: Attribute) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from semparse.logic import App, Term
+from semparse.logic import App, Const, Term
 from semparse.query.algebra import (
     Cell,
     Constant,
@@ -16,6 +16,7 @@ from semparse.query.algebra import (
     parts,
     typed,
 )
+from semparse.query.columns import is_time
 from semparse.query.frames import (
     Frame,
     contradicted,
@@ -26,7 +27,7 @@ from semparse.query.frames import (
     node_of,
 )
 from semparse.query.linking.conditions import is_tested, is_value, predicates
-from semparse.query.linking.linker import Context, Linker, head_of, operator, text_of
+from semparse.query.linking.linker import Context, Linker, applied, head_of, operator, text_of
 from semparse.query.planning import among, closed, with_superlative_met
 
 AS_GROUPS = "and_as_groups"  # "of men and women", which needs a figure to be given for each
@@ -74,7 +75,18 @@ def only(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
 
 
 def pairs(linker: Linker, context: Context, first: Term, second: Term) -> Iterable[tuple[Frame, Frame]]:
+    first = _in_year_of(first, second)
     return ((a, b) for a in predicates(linker, first, context) for b in predicates(linker, second, context))
+
+
+def _in_year_of(first: Term, second: Term) -> Term:
+    """January is in 2026 too, in "January and February 2026"."""
+    match first, second:
+        case App(Const("related"), (word, month)), App(Const("related"), (_, other)):
+            return applied("related", word, _in_year_of(month, other))
+        case App(Const("month"), (month,)), App(Const("month"), (year, _)):
+            return applied("month", year, month)
+    return first
 
 
 def _tested(frame: Frame) -> set[Expression]:
@@ -104,13 +116,19 @@ def contrast(choice: Expression) -> Expression | None:
         return None
     (cell,), values = columns, [each.value for each in found if isinstance(each, Constant)]
     if not any(is_call(each, relation) for each in found for relation in ("<", "<=", ">", ">=")):
-        return cell
+        return next((each for each in found if is_call(each, "month_of_year")), cell)
     spans = list(zip(values[::2], values[1::2], strict=False))
     if spans and all(
         isinstance(a, datetime) and (a, b) == (datetime(a.year, 1, 1), a.replace(a.year + 1)) for a, b in spans
     ):
         return call("year", typed(cell))
+    if spans and all(isinstance(a, datetime) and isinstance(b, datetime) and _is_month(a, b) for a, b in spans):
+        return call("month", typed(cell))
     return None
+
+
+def _is_month(start: datetime, end: datetime) -> bool:
+    return start.day == end.day == 1 and 0 < (end - start).days <= 31
 
 
 def _either(context: Context, left: Frame, right: Frame) -> Frame:
@@ -155,6 +173,8 @@ def both(linker: Linker, context: Context, first: Term, second: Term) -> Iterato
         if plain and clash:
             linker.faults.append(f"a row has only one {clash.attribute.header}: say 'or' for the rows with either")
             named = "name" if clash.attribute.unique or clash.attribute is clash.node.table.label else "other"
+            if is_time(clash):
+                yield linker.scored(_either(context, left, right), "and_as_or:time")
             if is_value(first) and is_value(second) and (named == "name" or context.word in ("of", "for")):
                 yield linker.scored(_either(context, left, right), f"and_as_or:{named}")
             if (group := contrast((merged := _either(context, left, right)).conditions[0])) and named != "name":

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from semparse.logic import App, Const, Num, Term, subterms
 from semparse.query.algebra import Aggregate, Cell, Constant, Expression, Lookup, Row, SortKey, call, parts
+from semparse.query.catalog import Attribute
 from semparse.query.columns import attribute_of, has_amounts, is_additive, is_category, is_period, is_time, names_people
 from semparse.query.frames import Frame, Superlative, domain_of, is_aggregated, kind_of, node_of
 from semparse.query.linking.comparisons import RELATIONS, is_timely, scales
@@ -17,6 +18,7 @@ from semparse.query.linking.conditions import (
 )
 from semparse.query.linking.linker import Context, Linker, applied, head_of, operator, text_of
 from semparse.query.planning import block, with_superlative_met
+from semparse.query.spelling import header_words
 from semparse.world.tables.headers import WORDS
 
 _FUNCTIONS = {"mean": "average", "total": "sum", "max": "maximum", "min": "minimum"}
@@ -114,10 +116,25 @@ def typical(linker: Linker, context: Context, degree: Term) -> Iterator[Frame]:
         yield with_items(frame, Aggregate("average", frame.items))
 
 
+def _quantities(frame: Frame, row: Row) -> list[Cell]:
+    """ "How many chairs" are not the rows whose product is a chair, if each row says how many it is for."""
+
+    def has(attribute: Attribute, kind: str) -> bool:
+        return not {*header_words(attribute.header)}.isdisjoint(WORDS[kind])
+
+    tested = [each.attribute for each in parts(*frame.conditions) if isinstance(each, Cell) and each.node is row.node]
+    if "value:as_counted" not in frame.features or not any(has(each, "goods") for each in tested):
+        return []
+    return [Cell(row.node, e) for e in row.node.table.columns if e.domain == "number" and has(e, "quantities")]
+
+
 def _counts(linker: Linker, frame: Frame, use: str, subject: Expression | None = None) -> Iterator[Frame]:
     """How many of a column there are may be its number of values, or its numbers themselves."""
     item, plain = frame.items[0], frame._replace(distinct=False)
     if isinstance(item, Row):
+        for units in _quantities(frame, item):
+            total = with_items(plain, Aggregate("sum", (units,)))
+            yield linker.scored(total, "count:quantity").noting(f"took the total of {units.attribute}")
         rival = [f"{use}:row:has_amounts"] * has_amounts(item.node.table)
         yield linker.scored(with_items(plain, Aggregate("count", (item,))), f"{use}:row", *rival)
     elif isinstance(item, Cell):
@@ -138,7 +155,8 @@ def _counts(linker: Linker, frame: Frame, use: str, subject: Expression | None =
         if kind == "number" and not frame.distinct:
             partly = ["count:sum:partly"] if "unsaid:amount" in frame.features else []
             features = ["count:sum", *sum_features(use, item), *tested, *partly]
-            yield linker.scored(with_items(plain, Aggregate("sum", (item,))), *features)
+            total = linker.scored(with_items(plain, Aggregate("sum", (item,))), *features)
+            yield total if is_additive(item.attribute) else total.noting(f"took the total of {item.attribute}")
             unsummed = unsummed_features(subject, item)
             yield linker.scored(plain, f"{use}:itself", *sum_features(f"{use}_itself", item), *unsummed)
 

@@ -123,7 +123,7 @@ class Period(NamedTuple):
         if domain_of(target) == "date" and self.month:
             yield call(relation, call("month_of_year", date), Constant(self.month)), (), ()
         elif domain_of(target) == "date":
-            yield _within(date, relation, self.start, self.end), (), ()
+            yield within(date, relation, self.start, self.end), (), ()
         elif attribute and is_months(attribute) and self.month:
             yield call(relation, date, Constant(self.month)), (), ()
         elif isinstance(target, Cell) and is_months(target.attribute) and self == _span(self.start, "month"):
@@ -133,21 +133,21 @@ class Period(NamedTuple):
         elif attribute and is_years(attribute) and self == Amount(self.start.year).year:
             yield call(relation, date, Constant(self.start.year)), (), ()
         elif attribute and is_years(attribute) and self == _years(self.start.year, self.end.year):
-            yield _within(date, relation, self.start.year, self.end.year), (), ()
+            yield within(date, relation, self.start.year, self.end.year), (), ()
         elif (
             attribute
             and is_years(attribute)
             and self.start == _moved(self.end, self.start.year - self.end.year, "year")
         ):
             first, last = self.start.year + 1, self.end.year  # the past ten years
-            yield _within(date, relation, first, last + 1), (), (f"took the years to be {first} to {last}",)
+            yield within(date, relation, first, last + 1), (), (f"took the years to be {first} to {last}",)
         else:
             faults.append(
                 f"{attribute} cannot be compared with a date: {(attribute and attribute.doubt) or 'it has none'}"
             )
 
 
-def _within(value: Expression, relation: str, start: object, end: object) -> Expression:
+def within(value: Expression, relation: str, start: object, end: object) -> Expression:
     since, until = call(">=", value, Constant(start)), call("<", value, Constant(end))
     before, after = call("<", value, Constant(start)), call(">=", value, Constant(end))
     return {">=": since, "<=": until, "<": before, ">": after, "=": call("and", since, until)}[relation]

@@ -18,7 +18,12 @@ from semparse.query.values import ValueMatch
 from semparse.world.tables.headers import WORDS
 
 _PLAIN = ("exact", "case", "plural", "marks")  # ways in which a value may differ from what was typed, with no note
-_STRAINED = ("word:synonym", "word:implied", "word:misspelt", "name:by_key")
+_STRAINED = ("word:synonym", "word:implied", "word:misspelt", "name:by_key", "name:by_table")
+
+
+def is_literal(frame: Frame) -> bool:
+    """Whether its words are those of the headers, and no synonyms."""
+    return {*frame.features}.isdisjoint(_STRAINED)
 
 
 def row_frame(node: Node) -> Frame:
@@ -64,11 +69,13 @@ def named(linker: Linker, context: Context, words: Term) -> Iterator[Frame]:
                         f"{attribute} is not a column of numbers{attribute.doubt and ': '}{attribute.doubt}"
                     )
                 continue
+            if "name:by_table" in match.features and context.role in ("counted", "verb", "owner", "group"):
+                continue
             if context.role == "agent" and not _is_agent(match, item):
                 continue
             form = _word_features(text_of(words), context, match, item)
             frame = linker.scored(frame, *match.features, *outdone, *unmet, *length, *form, *_setting(context, item))
-            strained = any(each in _STRAINED for each in match.features)
+            strained = any(each in (*_STRAINED, "unsaid:last") for each in match.features)
             yield frame.noting(f'read "{text_of(words)}" as {match.target}') if strained else frame
     if found and context.focus:
         table = found[0].table
@@ -85,8 +92,8 @@ def _is_agent(match: HeaderMatch, item: Expression) -> bool:
     return kind_of(item) in ("text", "row") and (last == WORDS["grouping"] or last not in WORDS["joins"])
 
 
-def _is_whole(match: HeaderMatch) -> bool:
-    return isinstance(match.target, Attribute) and not match.unmet and {*match.features}.isdisjoint(_STRAINED)
+def _is_whole(match: HeaderMatch, table: BaseTable) -> bool:
+    return match.target in table.attributes and not match.unmet and {*match.features}.isdisjoint(_STRAINED)
 
 
 def _rivalry(linker: Linker, match: HeaderMatch, found: list[HeaderMatch]) -> Iterator[str]:
@@ -95,7 +102,7 @@ def _rivalry(linker: Linker, match: HeaderMatch, found: list[HeaderMatch]) -> It
     if plain and any(each.startswith("word:") for each in match.features):
         is_far = plain[0].table is not match.table and linker.mention(plain[0].table) == "unsaid"
         yield "name:outdone:elsewhere" if is_far else "name:outdone"
-    elif match.unmet and any(each.table is match.table and _is_whole(each) for each in found):
+    elif match.unmet and isinstance(match.target, Attribute) and any(_is_whole(each, match.table) for each in found):
         yield "name:incomplete"  # "population" is `pop_total` rather than `pop_density`
     elif any(len(each.features) <= len(match.features) and len(each.unmet) < len(match.unmet) for each in found):
         yield "name:less_complete"
@@ -105,6 +112,8 @@ def _word_features(words: str, context: Context, match: HeaderMatch, item: Expre
     last = words.split()[-1]
     form = "plural" if len(nouns(last)) > 1 else "inflected" if lemmas(last) != nouns(last) else "base"
     yield f"form:{context.role}:{form}:{'row' if isinstance(match.target, BaseTable) else 'cell'}"
+    if "name:by_table" in match.features and not context.numeric:
+        yield "name:by_table:any"
     if context.role == "item" and graded(words.split()[0]) and "word:synonym" in match.features:
         yield "name:superlative"  # "the highest temperature" is one number, and not the column `temp_max`
     if isinstance(item, Cell) and is_namesake(item.attribute) and not is_additive(item.attribute):
@@ -301,7 +310,7 @@ def thing(linker: Linker, context: Context, word: Term) -> Iterator[Frame]:
 def place(linker: Linker, context: Context) -> Iterator[Frame]:
     for word in WORDS["joins"]["in"]["prefer"]:
         for frame in named(linker, context, Const(word)):
-            if not frame.notes:
+            if is_literal(frame):
                 yield frame
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from datetime import datetime
 
 from semparse.logic import App, Const, Term, subterms
 from semparse.query.algebra import (
@@ -12,27 +13,26 @@ from semparse.query.algebra import (
     Constant,
     Expression,
     Row,
-    SortKey,
     call,
-    expanded,
     nodes_of,
     parts,
-    rewrite,
 )
-from semparse.query.columns import attribute_of, has_amounts, is_additive, is_continuous, periods_of
-from semparse.query.frames import Frame, has_figure, is_aggregated, kind_of, node_of
+from semparse.query.catalog import Attribute
+from semparse.query.columns import attribute_of, has_amounts, is_additive, is_continuous, is_period, is_time, periods_of
+from semparse.query.frames import Frame, has_figure, is_aggregated, is_call, kind_of, node_of
 from semparse.query.linking.conditions import LIGHT_VERB, is_summable, per, sum_features
 from semparse.query.linking.connectives import AS_GROUPS
 from semparse.query.linking.linker import Context, Linker, head_of, operator
 from semparse.query.planning import PlanningError, displayed
-from semparse.query.spelling import header_words
+from semparse.query.spelling import header_words, nouns
 from semparse.world.tables.headers import WORDS
+
+_MONTH = 31  # days
 
 
 def _case_folded(linker: Linker, frame: Frame) -> Frame:
     """ "red" and "Red" are one group, and are counted once."""
-    best = frame.superlative
-    said = (*frame.items, *frame.conditions, *[key.value for key in (*frame.order, *([best.key] if best else []))])
+    said = (*frame.items, *frame.conditions, *frame.keys)
     if not any(isinstance(part, Aggregate) for part in parts(*said)):
         return frame
     keys = [
@@ -51,18 +51,8 @@ def _case_folded(linker: Linker, frame: Frame) -> Frame:
             return part
         return folded.get(part) if isinstance(part, Cell) else None
 
-    def key_of(key: SortKey) -> SortKey:
-        return key._replace(value=rewrite(key.value, change))
-
-    items, conditions, groups = (
-        tuple(rewrite(e, change) for e in some) for some in (frame.items, frame.conditions, frame.groups)
-    )
-    best = best and best._replace(key=key_of(best.key))
-    frame = frame._replace(items=items, conditions=conditions, groups=groups, superlative=best)
     columns = ", ".join(str(key.attribute) for key in folded)
-    return frame._replace(order=tuple(map(key_of, frame.order))).noting(
-        f"took texts that differ only in case as one, in {columns}"
-    )
+    return frame.rewritten(change).noting(f"took texts that differ only in case as one, in {columns}")
 
 
 def _row_features(linker: Linker, row: Row, items: list[Expression]) -> Iterator[str]:
@@ -107,14 +97,26 @@ def _checked(linker: Linker, frame: Frame) -> Frame:
 
 def _sums_over_time(frame: Frame) -> Iterator[str]:
     """The population of Europe is not the sum of that of each year."""
-    keys = [key.value for key in (*frame.order, *([frame.superlative.key] if frame.superlative else []))]
-    said = parts(*frame.items, *frame.conditions, *frame.groups, *keys)
-    columns = parts(*[expanded(each) for each in said if isinstance(each, Cell)])
-    used = {each.attribute for each in columns if isinstance(each, Cell)}
+    said = parts(*frame.items, *frame.conditions, *frame.groups, *frame.keys)
     sums = [attribute_of(each) for each in said if isinstance(each, Aggregate) and each.function == "sum"]
     for level in filter(None, sums):
-        if (periods := periods_of(level)) and used.isdisjoint(periods):
+        if (periods := periods_of(level)) and not any(_is_one(period, frame, said) for period in periods):
             yield f"{level} would be added up over every {periods[0].header}: say which is meant"
+
+
+def _is_one(period: Attribute, frame: Frame, said: list[Expression]) -> bool:
+    """Whether a question takes the values of a column of times one by one, or picks a year or a month of them."""
+    if period.domain != "date":
+        return any(attribute_of(each) is period for each in said)
+    bounds = [each.value for each in said if isinstance(each, Constant) and isinstance(each.value, datetime)]
+    if len(bounds) == 2 and (max(bounds) - min(bounds)).days <= _MONTH:
+        return True
+    kept = [
+        *frame.items,
+        *frame.groups,
+        *[each.args[0] for each in said if isinstance(each, Call) and is_call(each, "per")],
+    ]
+    return any(isinstance(e, Cell) and (e.attribute is period or e.attribute.header == WORDS["month"]) for e in kept)
 
 
 def _suits(verb: str, frame: Frame, said: set[str]) -> bool:
@@ -136,10 +138,19 @@ def _is_preview(query: Term) -> bool:
 def _with_figure_implied(linker: Linker, frame: Frame, query: Term) -> Iterator[Frame]:
     """ "Sales by region" are totals, and "flights per month" are counts."""
     last = frame.items[-1]
-    if not frame.groups or frame.superlative or any(map(is_aggregated, frame.items)) or last in frame.groups:
+    if frame.superlative or any(map(is_aggregated, frame.items)) or last in frame.groups:
         return
-    if isinstance(last, Cell) and is_summable(frame.groups[0], last):
-        if len(frame.items) > 1 and not is_additive(last.attribute):
+    if not frame.groups:  # the revenue in 2025
+        is_dated = any(map(is_time, parts(*frame.conditions))) and not frame.order and not frame.distinct
+        is_mass = "form:item:plural:cell" not in frame.features or _is_plural(last)
+        if is_dated and is_mass and frame.items == (last,) and kind_of(last) == "number" and _adds_up(last):
+            total = frame._replace(items=(Aggregate("sum", (last,)),))
+            yield linker.scored(total, "sum:period").noting(f"took the total of {attribute_of(last)}")
+    elif isinstance(last, Call) and _adds_up(last):  # revenue minus expenses
+        total = frame._replace(items=(*frame.items[:-1], Aggregate("sum", (last,))), order=())
+        yield from () if frame.order else [linker.scored(total, "sum:group:additive").noting("took the totals")]
+    elif isinstance(last, Cell) and is_summable(frame.groups[0], last):
+        if (len(frame.items) > 1 and not is_additive(last.attribute)) or Row(last.node) in frame.items:
             return
         figure = Aggregate("sum", (last,))
         order = tuple(key._replace(value=figure) if key.value == last else key for key in frame.order)
@@ -150,6 +161,18 @@ def _with_figure_implied(linker: Linker, frame: Frame, query: Term) -> Iterator[
             return
         number = frame._replace(items=(Aggregate("count", (last,)),))
         yield linker.scored(number, f"group:counted:{bool(last.node.table.label)}")
+
+
+def _adds_up(value: Expression) -> bool:
+    if isinstance(value, Call):
+        own = list(map(_adds_up, value.args))
+        return any(own) if value.operator == "*" else all(own) and value.operator.startswith(("+", "-", "from_"))
+    return isinstance(value, Cell) and is_additive(value.attribute)
+
+
+def _is_plural(value: Expression) -> bool:
+    """Whether its header is, as `sales` is. "The amounts" of `amount` are a list."""
+    return isinstance(value, Cell) and len(nouns(header_words(value.attribute.header)[-1])) > 1
 
 
 def _with_groups_summed_up(linker: Linker, frame: Frame, query: Term) -> Iterator[Frame]:
@@ -166,6 +189,14 @@ def _with_groups_summed_up(linker: Linker, frame: Frame, query: Term) -> Iterato
 
     def summed_up(item: Expression) -> Expression:
         assert isinstance(item, Aggregate)
+        inner = item.args[0]
+        if (
+            isinstance(inner, Aggregate)
+            and inner.function == "sum"
+            and is_period(group)
+            and not _adds_up(inner.args[0])
+        ):
+            raise PlanningError(f"{attribute_of(inner)} does not add up")
         if isinstance(group, Row) or item.function in ("minimum", "maximum"):
             return Aggregate(item.function, (per(group, item.args[0]),))
         if item.function != "average" or any(isinstance(each, Aggregate) and each.distinct for each in parts(item)):
@@ -197,6 +228,8 @@ def _shape_features(linker: Linker, frame: Frame) -> Iterator[str]:
     if len({*headers}) < len(headers):
         yield "shown:same_header"
     fixed = _fixed(frame)
+    denied = [each.args[0] for each in frame.conditions if isinstance(each, Call) and each.operator == "not"]
+    yield from ("denial:idle" for each in denied if isinstance(each, Call) and each.args[0] in fixed)
     if frame.groups and not figures and "superlative:apart" in frame.features:
         yield "group:after_superlative"
     yield from ("figure:of_fixed" for each in figures if isinstance(each, Aggregate) and each.args[0] in fixed)
@@ -209,8 +242,7 @@ def _shape_features(linker: Linker, frame: Frame) -> Iterator[str]:
 
 
 def _table_features(linker: Linker, frame: Frame) -> Iterator[str]:
-    keys = [*frame.order, *([frame.superlative.key] if frame.superlative else [])]
-    nodes = nodes_of(*frame.items, *frame.conditions, *frame.groups, *[key.value for key in keys])
+    nodes = nodes_of(*frame.items, *frame.conditions, *frame.groups, *frame.keys)
     used = {step.table for node in nodes for step in nodes[0].path(node)}
     for table in linker.catalog.tables:
         if table in used:
