@@ -56,6 +56,11 @@ def figure(linker: Linker, context: Context, functions: Term, phrase: Term | Non
     if phrase is None and has_no_value and type(functions) is Const:  # a column that is itself called "total"
         for frame in linker.link(applied("figure", functions, applied("name", functions)), context):
             yield linker.scored(frame, "figure:own_column:object" if context.focus else "figure:own_column")
+    if type(phrase) is App and head_of(phrase) == "periodic" and names != ["sum"]:  # the average monthly sales
+        totals = applied("figure", functions, applied("figure", Const("total"), phrase.args[0]))
+        for frame in periodic(linker, context, totals, phrase.args[1]):
+            if (attribute := attribute_of(frame.items[0])) and is_additive(attribute):
+                yield linker.scored(frame, "figure:of_periods")
     is_name = phrase and head_of(phrase) in ("name", "compound", "vague", "list")
     context = context._replace(numeric=bool(is_name) and not {*names} <= {"sum", "minimum", "maximum"})
     for frame in settled(linker, phrase or applied("thing", Const(WORDS["pro_forms"][0])), context):
@@ -86,6 +91,12 @@ def figure(linker: Linker, context: Context, functions: Term, phrase: Term | Non
             yield linker.scored(with_items(frame._replace(distinct=False), *figures), f"figure:{kind_of(item)}")
         elif attribute := attribute_of(item):
             linker.faults.append(f"{attribute} has no {names[0]}: {attribute.doubt or 'it is not a column of numbers'}")
+
+
+@operator("periodic")
+def periodic(linker: Linker, context: Context, phrase: Term, period: Term) -> Iterator[Frame]:
+    """ "Monthly sales" are the sales for each month."""
+    return linker.link(applied("where", phrase, applied("related", Const(WORDS["per"]), period)), context)
 
 
 @operator("percentile")

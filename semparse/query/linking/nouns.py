@@ -69,7 +69,7 @@ def named(linker: Linker, context: Context, words: Term) -> Iterator[Frame]:
                         f"{attribute} is not a column of numbers{attribute.doubt and ': '}{attribute.doubt}"
                     )
                 continue
-            if "name:by_table" in match.features and context.role in ("counted", "verb", "owner", "group"):
+            if "name:by_table" in match.features and not context.numeric and context.role != "object":
                 continue
             if context.role == "agent" and not _is_agent(match, item):
                 continue
