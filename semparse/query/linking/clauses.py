@@ -219,7 +219,9 @@ def contrasted(linker: Linker, context: Context, query: Term) -> Iterator[Frame]
 @operator("which")
 def which(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
     """ "Which books cost least?" asks for books, and not for their costs."""
-    return (linker.scored(each, f"which:{kind_of(each.items[0])}") for each in linker.link(phrase, context))
+    for frame in linker.link(phrase, context):
+        kind = kind_of(frame.items[0])
+        yield linker.scored(frame, f"which:{kind}", f"which:{kind}:{head_of(nucleus(phrase))}")
 
 
 @operator("cell")
