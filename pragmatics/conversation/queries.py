@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from semparse import Grammar, Parse, Reading, SemparseError, World
 from semparse.api import Answer
-from semparse.logic import Const, substitute
+from semparse.logic import Const, Term, substitute
 from semparse.semantics import LogicalForm
 
 _PREVIOUS = Const("previous")  # in a reply's meaning
@@ -20,9 +20,9 @@ def refined(said: str, grammar: Grammar, world: World, last: Reading | None) -> 
             parse = _parse(said, grammar, world, "Reply")
             assert parse.question
             parse.question.wording.words.extend(last.question.wording.words)
-            whole = (substitute(each.formula, {_PREVIOUS: last.formula}) for each in parse.readings())
-            pairs = zip(parse.readings(), whole, strict=True)
-            return next(world.answers(replace(each, form=LogicalForm(term)) for each, term in pairs))
+            previous: dict[Term, Term] = {_PREVIOUS: last.formula}
+            whole = (replace(each, form=LogicalForm(substitute(each.formula, previous))) for each in parse.readings())
+            return next(world.answers(whole))
     return None
 
 

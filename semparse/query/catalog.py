@@ -40,6 +40,10 @@ class Attribute:
     def __str__(self) -> str:
         return f"{self.table.name}.{self.header}"
 
+    @property
+    def mostly_repeats(self) -> bool:
+        return 2 * len(self.repeated) > len(self.sample)
+
 
 @dataclass(eq=False)
 class BaseTable:

@@ -70,7 +70,7 @@ def is_category(value: Expression) -> bool:
     attribute = attribute_of(value)
     if not attribute or not (attribute.domain == "text" or is_period(value)):
         return False
-    return 2 * len(attribute.repeated) > len(attribute.sample) or (is_period(value) and not attribute.sample)
+    return attribute.mostly_repeats or (is_period(value) and not attribute.sample)
 
 
 def is_period(value: Expression) -> bool:
@@ -101,4 +101,4 @@ def periods_of(level: Attribute) -> list[Attribute]:
     if {*words, "".join(words)}.isdisjoint(WORDS["levels"]) or (table.label and table.label.unique):
         return []
     times = [each for each in table.columns if each.domain == "date" or is_years(each)]
-    return [each for each in times if len(each.sample) > 1 and 2 * len(each.repeated) > len(each.sample)]
+    return [each for each in times if len(each.sample) > 1 and each.mostly_repeats]

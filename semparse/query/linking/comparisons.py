@@ -24,7 +24,7 @@ from semparse.query.catalog import Attribute
 from semparse.query.columns import attribute_of, is_months, is_people, is_time, is_years, names_a_time
 from semparse.query.frames import EVERY_ROW, Frame, domain_of, is_aggregated, is_call, kind_of, node_of
 from semparse.query.linking.linker import Context, Linker, applied, head_of, operator, text_of
-from semparse.query.linking.literals import LITERALS, Amount, Period, factor, literal, unit_of
+from semparse.query.linking.literals import LITERALS, Amount, Period, factor, in_year_of, literal, unit_of
 from semparse.query.linking.nouns import cell_frame, is_literal
 from semparse.query.planning import among, block, identity, with_superlative_met
 from semparse.query.spelling import header_words, relation, table_words
@@ -63,9 +63,7 @@ def dated(linker: Linker, context: Context, relation: Term, operand: Term) -> It
 def between(linker: Linker, context: Context, low: Term, high: Term) -> Iterator[Frame]:
     if type(low) is Num and type(high) is Num and low.value > high.value:
         low, high = high, low
-    match low, high:  # between March and May 2024
-        case App(Const("month"), (month,)), App(Const("month"), (year, _)):
-            low = applied("month", year, month)
+    low = in_year_of(low, high)
     for frame in _columns(linker, context, "between", high):
         for lower in _against(linker, frame, ">=", low):
             yield from _against(linker, lower._replace(items=frame.items), "<=", high)

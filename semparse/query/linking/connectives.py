@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 
-from semparse.logic import App, Const, Term
+from semparse.logic import App, Term
 from semparse.query.algebra import (
     Cell,
     Constant,
@@ -27,7 +27,8 @@ from semparse.query.frames import (
     node_of,
 )
 from semparse.query.linking.conditions import is_tested, is_value, predicates
-from semparse.query.linking.linker import Context, Linker, applied, head_of, operator, text_of
+from semparse.query.linking.linker import Context, Linker, head_of, operator, text_of
+from semparse.query.linking.literals import in_year_of
 from semparse.query.planning import among, closed, with_superlative_met
 
 AS_GROUPS = "and_as_groups"  # "of men and women", which needs a figure to be given for each
@@ -75,18 +76,8 @@ def only(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
 
 
 def pairs(linker: Linker, context: Context, first: Term, second: Term) -> Iterable[tuple[Frame, Frame]]:
-    first = _in_year_of(first, second)
+    first = in_year_of(first, second)
     return ((a, b) for a in predicates(linker, first, context) for b in predicates(linker, second, context))
-
-
-def _in_year_of(first: Term, second: Term) -> Term:
-    """January is in 2026 too, in "January and February 2026"."""
-    match first, second:
-        case App(Const("related"), (word, month)), App(Const("related"), (_, other)):
-            return applied("related", word, _in_year_of(month, other))
-        case App(Const("month"), (month,)), App(Const("month"), (year, _)):
-            return applied("month", year, month)
-    return first
 
 
 def _tested(frame: Frame) -> set[Expression]:

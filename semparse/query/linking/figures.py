@@ -133,8 +133,10 @@ def _quantities(frame: Frame, row: Row) -> list[Cell]:
     def has(attribute: Attribute, kind: str) -> bool:
         return not {*header_words(attribute.header)}.isdisjoint(WORDS[kind])
 
+    if "value:as_counted" not in frame.features:
+        return []
     tested = [each.attribute for each in parts(*frame.conditions) if isinstance(each, Cell) and each.node is row.node]
-    if "value:as_counted" not in frame.features or not any(has(each, "goods") for each in tested):
+    if not any(has(each, "goods") for each in tested):
         return []
     return [Cell(row.node, e) for e in row.node.table.columns if e.domain == "number" and has(e, "quantities")]
 

@@ -15,6 +15,7 @@ from semparse.query.algebra import Cell, Constant, Expression, call, typed
 from semparse.query.catalog import Attribute
 from semparse.query.columns import attribute_of, is_months, is_years
 from semparse.query.frames import Objection, domain_of
+from semparse.query.linking.linker import applied
 from semparse.query.spelling import header_words
 from semparse.world.tables.headers import WORDS
 
@@ -155,6 +156,16 @@ def within(value: Expression, relation: str, start: object, end: object) -> Expr
 
 def _years(first: int, end: int) -> Period:
     return Period(datetime(first, 1, 1), datetime(end, 1, 1))
+
+
+def in_year_of(first: Term, second: Term) -> Term:
+    """January is in 2026 too, in "January and February 2026"."""
+    match first, second:
+        case App(Const("related"), (word, month)), App(Const("related"), (_, other)):
+            return applied("related", word, in_year_of(month, other))
+        case App(Const("month"), (month,)), App(Const("month"), (year, _)):
+            return applied("month", year, month)
+    return first
 
 
 def literal(term: Term, now: datetime) -> Amount | Period | None:

@@ -157,7 +157,7 @@ def _names_the_row(match: HeaderMatch, attribute: Attribute, key: Join | None) -
     """ "Customers" are rows, and not the values of `customer_id` or `customer_name`."""
     if f"unsaid:{WORDS['key'][0]}" in match.features:
         return bool(key) or attribute.table.key == (attribute,)
-    is_label = attribute is attribute.table.label and 2 * len(attribute.repeated) <= len(attribute.sample)
+    is_label = attribute is attribute.table.label and not attribute.mostly_repeats
     names_rows = is_label or attribute.table.key == (attribute,)
     return (
         names_rows and len(header_words(attribute.header)) > 1 and _is_called_after(attribute, attribute.table, match)
