@@ -13,7 +13,7 @@ class Tree(NamedTuple):
 
     A string child is a word, or the words of a multiword entry. An empty constituent has no children.
     `combinator` is None in a CFG. In a CCG it names the step (`>`, `<Bx`, `>T`, or a unary rule's name),
-    and is empty for a lexical entry.
+    and is empty for a lexical entry. In a figure, `note` has a meaning's type, or what takes scope there.
     """
 
     label: str
@@ -22,6 +22,7 @@ class Tree(NamedTuple):
     combinator: str | None = None
     start: int = 0
     end: int = 0
+    note: str = ""
 
     def subtrees(self) -> Iterator[Tree]:
         """This tree and all below it, parents first, left to right."""

@@ -20,6 +20,11 @@ SUITE = Suite("english", layers=pragmatics.LAYERS)
 ENGLISH = SUITE.grammar
 
 test_german = as_test(Suite("german", layers=pragmatics.LAYERS))
+test_heim_kratzer = as_test(Suite("heim_kratzer"))
+test_ptq = as_test(Suite("ptq"))
+test_link = as_test(Suite("link"))
+test_kamp_reyle = as_test(Suite("kamp_reyle"))
+test_turkish = as_test(Suite("turkish"))
 
 
 def test_english_passes_its_tests_and_every_construction_has_one():

@@ -135,3 +135,23 @@ def test_truth_values_agree_with_nltk(corpora):
                 assert world.evaluate(reading.formula) is value, words
                 values[value] += 1
     assert min(values[True], values[False]) > 15
+
+
+def test_nltks_drt_grammar_gives_its_drss(corpora):
+    from nltk.sem import drt
+
+    path = corpora / "nltk/book_grammars/drt.fcfg"
+    reader = nltk.featstruct.FeatStructReader(
+        (nltk.featstruct.SLASH, nltk.featstruct.TYPE), nltk.grammar.FeatStructNonterminal, logic_parser=drt.DrtParser()
+    )
+    theirs = nltk.FeatureChartParser(
+        nltk.grammar.FeatureGrammar.fromstring(path.read_text("utf-8"), fstruct_reader=reader)
+    )
+    ours, random, reasoner, compared = semparse.load_grammar(path), Random(0), semparse.Reasoner(), 0
+    for words in (oracle.draw_sentence(ours, random) for _ in range(60)):
+        expected = {str(tree.label()["SEM"].simplify().fol()) for tree in theirs.parse(words)}
+        found = [each.formula for each in ours.parse(words).readings()]
+        assert len(found) == len(expected), words
+        assert all(any(reasoner.compare(each, other).verdict == "equivalent" for other in expected) for each in found)
+        compared += len(found)
+    assert compared > 15

@@ -34,7 +34,8 @@ class ParsedArgument(Argument):
 class Reasoner:
     """A grammar's own axiom files are read before `axioms`, if `grammar_axioms`. Each question gets `timeout` seconds.
 
-    If `pragmatic`, each sentence is taken with the implicatures that the layers find.
+    If `pragmatic`, each sentence is taken with the implicatures that the layers find. `modal` names the logic of
+    necessity: K, D, T, B, S4 or S5.
     """
 
     def __init__(
@@ -45,11 +46,12 @@ class Reasoner:
         layers: Sequence[Layer] = (),
         pragmatic: bool = False,
         grammar_axioms: bool = True,
+        modal: str = "D",
     ) -> None:
         from semparse.inference import Prover
 
         self.grammar, self.layers, self.pragmatic = grammar, layers, pragmatic
-        self.prover = Prover(load_axioms(grammar, axioms, grammar_axioms), timeout)
+        self.prover = Prover(load_axioms(grammar, axioms, grammar_axioms), timeout, modal=modal)
 
     def entail(self, premises: Iterable[Expression] | Expression, hypothesis: Expression) -> Judgement:
         """Entailment, contradiction, neutral or unknown. Inconsistent premises raise an error that names them."""

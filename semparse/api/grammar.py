@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -132,8 +132,14 @@ class Grammar:
         """Parse a sentence as typed, or a list of tokens as it is. An unknown word raises an error.
 
         A `world` adds its names to the classes `table`, `column` and `value`, if the grammar opens them.
-        With `partial`, a grammar that has a learnt scorer may set fragments aside.
+        A grammar with `%compose` also takes a logical form in square brackets. With `partial`, one that has a learnt
+        scorer may set fragments aside.
         """
+        if self.rules.composition and isinstance(sentence, str) and sentence.lstrip().startswith("["):
+            from semparse.grammar.bracketed import bracketed_grammar
+
+            rules, words = bracketed_grammar(self.closed.rules, sentence)
+            return Grammar(rules).parse(words)
         if self.rules.questions and root is None and getattr(world, "has_tables", False):
             question = self.questions.question(sentence, cast("World", world))
             if not any(self._is_own_word(word, cast("World", world)) for word in " ".join(question.unknown).split()):
@@ -272,7 +278,7 @@ class Parse:
     @property
     def missing_meaning(self) -> str | None:
         """In a grammar with meanings, why the best derivation has none."""
-        return self.grammar._interpreter.missing_meaning(self._forest)
+        return self.grammar._interpreter.missing_meaning(self._forest, self.tokens)
 
     def trace(self) -> Trace:
         """Each span's categories, and each reduction of the best derivation."""
@@ -325,7 +331,10 @@ class Parse:
 
     def _tree(self, derivation: Derivation) -> ParseTree:
         logprob = derivation.logweight if self.grammar.rules.weighted else None
-        return ParseTree(self.grammar._interpreter.tree(derivation, self._root, self.tokens), logprob)
+        interpreter = self.grammar._interpreter
+        found = ParseTree(interpreter.tree(derivation, self._root, self.tokens), logprob)
+        found.get_figure = partial(interpreter.figure, derivation, self._root, self.tokens)
+        return found
 
     def readings(
         self, layers: Iterable[Layer] = (), world: World | None = None, context: Context | None = None
@@ -366,13 +375,27 @@ class NoParseError(SemparseError):
         self.parse = parse
 
 
-class ParseTree(NamedTuple):
+class _ScoredTree(NamedTuple):
     tree: Tree
     logprob: float | None
 
-    def draw(self, format: str = "text", *, colour: bool = False, width: int | None = None) -> str:
-        """As `text`, `brackets`, `svg` or `latex`."""
-        return render.draw(self.tree, format, colour=colour, width=width)
+
+class ParseTree(_ScoredTree):
+    get_figure: Callable[[], Tree] | None = None
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return ParseTree, tuple(self)
+
+    @cached_property
+    def figure(self) -> Tree:
+        """For a handout: with plain categories, readable meanings, and its best reading at the root."""
+        return self.get_figure() if self.get_figure else self.tree
+
+    def draw(self, format: str = "text", *, colour: bool = False, width: int | None = None, full: bool = False) -> str:
+        """Its figure as `text`, `svg` or `latex`; or its tree, if `full` or as `brackets`."""
+        return render.draw(
+            self.tree if full or format == "brackets" else self.figure, format, colour=colour, width=width
+        )
 
     def __str__(self) -> str:
         return render.brackets(self.tree)

@@ -99,6 +99,12 @@ class World:
 
         return world_html(self.model)
 
+    def draw(self) -> str:
+        """As SVG: its possible worlds, or else some of its entities, with what is true at each and their relations."""
+        from semparse.render.kripke import world_svg
+
+        return world_svg(self.model)
+
     @classmethod
     def from_text(cls, text: str) -> World:
         """From the text of a `.val` file."""

@@ -18,6 +18,7 @@ from semparse.chart.steps import HIDDEN, LazyCombiner, Memo, Results, Seed, Step
 from semparse.grammar import Rule, RuleSet, Word
 from semparse.grammar.categories import name_of
 from semparse.grammar.features import Bindings, FeaturePath, Struct, Value, atoms, canonical, rename, unify, variables
+from semparse.logic.operations import declared_types
 
 _QUICK_DEPTH = 2  # how far into nested structures the quick check looks
 
@@ -51,7 +52,8 @@ def _alike(a: Step, b: Step) -> bool:
     """Whether two rules that make one category of the same children make the same tree."""
     assert a.rule and b.rule
     bindings: Bindings = {}
-    return (a.meaning, a.score) == (b.meaning, b.score) and all(
+    same = (a.meaning, a.score) == (b.meaning, b.score) and declared_types(a.meaning) == declared_types(b.meaning)
+    return same and all(
         x.features.keys() == y.features.keys() and unify(x, rename(y, invert), bindings) is not None
         for x, y in zip(a.rule.rhs, b.rule.rhs, strict=True)
         if type(x) is Struct and type(y) is Struct

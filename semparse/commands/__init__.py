@@ -7,6 +7,8 @@ COMMANDS = {
     "eval": ("semparse.commands.evaluate", "give a formula's value in a world"),
     "ask": ("semparse.commands.ask", "parse a sentence, then give its value in a world"),
     "entail": ("semparse.commands.entail", "say whether a hypothesis follows from some premises"),
+    "reduce": ("semparse.commands.reduce", "give a term's normal form and type, step by step if asked"),
+    "mark": ("semparse.commands.mark", "mark a table of answers to exercises in logic"),
     "check": ("semparse.commands.check", "report what is wrong or doubtful in a grammar"),
     "test": ("semparse.commands.test", "run a grammar's tests"),
     "generate": ("semparse.commands.generate", "list or sample a grammar's sentences"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from pathlib import Path
 
 from semparse.api import Reasoner, World, load_grammar
 from semparse.api.entailment import TIMEOUT
@@ -13,7 +14,8 @@ from semparse.commands.inputs import argument_text
 from semparse.commands.options import add_batch_options, add_grammar_option, seconds
 from semparse.commands.sentences import first, remark
 from semparse.errors import SemparseError
-from semparse.inference import NOTATIONS, Equivalence, InconsistentError
+from semparse.files import write_whole
+from semparse.inference import MODAL_LOGICS, NOTATIONS, Equivalence, InconsistentError
 from semparse.logic import Const, Free, Op, Term, Var, read_formula, show, subterms
 from semparse.logic.operators import COMPARISONS
 from semparse.render import printable
@@ -37,6 +39,8 @@ def add_options(parser: ArgumentParser) -> None:
     add("--axioms", metavar="FILE", action="append", default=[], help="background knowledge; may be repeated")
     add("--no-grammar-axioms", action="store_true", help="leave out the grammar's own axiom files")
     add("--timeout", type=seconds, default=TIMEOUT, metavar="SECONDS", help=f"for each input (default {TIMEOUT:g})")
+    add("--modal", type=str.upper, choices=list(MODAL_LOGICS), default="D", help="the logic of necessity (default D)")
+    add("--draw", metavar="FILE.svg", help="draw the world that refutes the hypothesis, or tells the two apart")
     add("--pragmatic", action="store_true", help="take each sentence with its implicatures")
     instead = parser.add_mutually_exclusive_group().add_argument
     instead("--equivalent", metavar="OTHER", help="say whether the hypothesis is equivalent to this")
@@ -51,6 +55,8 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
         raise SemparseError("--readings needs a sentence: a formula has only one")
     if options.pragmatic and options.logic:
         raise SemparseError("--pragmatic needs sentences: implicatures come from the choice of words")
+    if options.draw and (options.input is not None or len(options.texts) > 1 or options.readings or options.export):
+        raise SemparseError("--draw writes one picture, so it needs one hypothesis, and no --readings or --export")
     options.format = options.export or options.format  # a problem is printed alone, with no heading
     return run_batch(EntailJob, options, layers)
 
@@ -64,7 +70,7 @@ class EntailJob(Job):
         grammar = None if options.logic else load_grammar(options.grammar)
         axioms = [each.strip() for each in options.axioms]
         self.reasoner = Reasoner(
-            grammar, axioms, options.timeout, layers, options.pragmatic, not options.no_grammar_axioms
+            grammar, axioms, options.timeout, layers, options.pragmatic, not options.no_grammar_axioms, options.modal
         )
 
     def blank(self) -> Record:
@@ -132,6 +138,7 @@ class EntailJob(Job):
             remark(record, "a countermodel is too large to show")
         if worlds and not self.options.json:
             worlds = self.reasoner.plain_countermodels(argument, judgement)
+        self.draw(worlds.get("entailment"), record)
         for verdict, valuation in worlds.items():
             record.setdefault("countermodels", {})[verdict] = valuation
             lines += [f"# The hypothesis is {_IN_COUNTERMODEL[verdict]} in this world:", *valuation.split("\n")]
@@ -139,6 +146,7 @@ class EntailJob(Job):
 
     def report_equivalence(self, found: Equivalence, record: Record) -> list[str]:
         record["verdict"] = found.verdict
+        self.draw(found.world, record)
         if found.verdict != "different":
             remark(record, found.note)
             return self.verdict_lines(found.verdict, [])
@@ -164,6 +172,12 @@ class EntailJob(Job):
         verdicts = {each["verdict"] for each in record["readings"][1:] if each["beside"] == 1}
         record["verdict"] = next((each for each in ("different", "unknown") if each in verdicts), "equivalent")
         return lines
+
+    def draw(self, valuation: str | None, record: Record) -> None:
+        if self.options.draw and valuation is None:
+            remark(record, "there is no countermodel to draw")
+        elif self.options.draw and valuation is not None:
+            write_whole(Path(self.options.draw), World.from_text(valuation).draw() + "\n")
 
     def verdict_lines(self, verdict: str, lines: list[str]) -> list[str]:
         head = self.paint(verdict, _VERDICT_COLOURS.get(verdict, "undefined"))

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import compress, islice
 
 from semparse.api import Parse, ParseTree, World
 from semparse.api.grammar import NoParseError
 from semparse.commands.batch import Outcome, Record, run_batch
 from semparse.commands.inputs import Input
-from semparse.commands.options import add_sentence_options, share
+from semparse.commands.options import add_sentence_options, positive, share
 from semparse.commands.sentences import SentenceJob, first, reading_record, remark, rounded
 from semparse.errors import SemparseError, series
 from semparse.logic import Term, show
 from semparse.render import FORMATS, printable
+from semparse.render.boxes import draw_boxes
 from semparse.render.terminal import clipped
 from semparse.semantics import Context, Layer, Reading
+from semparse.semantics.figures import discourse_drs
 
 _LEAST = 0.001
 
@@ -25,6 +28,9 @@ def add_options(parser: ArgumentParser) -> None:
     add_sentence_options(parser)
     parser.add_argument("--text", action="store_true", help="the input is running text, in paragraphs")
     parser.add_argument("--format", choices=FORMATS, default="text", help="how to draw trees (default text)")
+    parser.add_argument("--full", action="store_true", help="draw all features, and meanings with their marks")
+    parser.add_argument("--reading", type=positive, metavar="N", help="draw the derivation of this reading")
+    parser.add_argument("--boxes", action="store_true", help="draw DRSs in place of trees; of a text, all so far")
     trees = parser.add_mutually_exclusive_group()
     trees.add_argument("--sample", action="store_true", help="draw the -n trees at random, by their weight")
     trees.add_argument(
@@ -46,6 +52,8 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
     for setting, mode in ("seed", "sample"), ("cost", "recall"), ("least", "spans"):
         if getattr(options, setting) is not None and not getattr(options, mode):
             raise SemparseError(f"--{setting} does nothing without --{mode}")
+    if options.reading and (options.all or options.n > 1 or options.sample or options.recall):
+        raise SemparseError("--reading draws one reading, so it cannot go with -n, --all, --sample or --recall")
     if options.trace and options.format != "text" and not options.json:
         raise SemparseError(f"--format {options.format} prints trees alone, so --trace needs --json with it")
     return run_batch(ParseJob, options, layers)
@@ -106,13 +114,23 @@ class ParseJob(SentenceJob):
     def results(self, parse: Parse, world: World | None, record: Record) -> list[str]:
         options, number = self.options, self.how_many(parse)
         trees, more_trees = self.trees(parse, number)
-        wanted = options.json or options.format == "text"
+        wanted = options.json or options.format != "brackets" or options.boxes or options.reading
         found = parse.readings(self.layers, world, Context(earlier=self.earlier))
-        if wanted and number == 1 and first(parse.readings(), 1)[1]:  # which spares a second reading the layers
+        if options.reading:
+            readings, more_readings, more_trees = list(islice(found, options.reading)), False, False
+            if len(readings) < options.reading:
+                raise SemparseError(
+                    parse.missing_meaning or f"there is no reading {options.reading}: the last is {len(readings)}"
+                )
+            readings, trees = readings[-1:], [ParseTree(readings[-1].tree, readings[-1].logprob)]
+        elif wanted and number == 1 and first(parse.readings(), 1)[1]:  # which spares a second reading the layers
             readings, more_readings = list(islice(found, 1)), True
         else:
             readings, more_readings = first(found, number) if wanted else ([], False)
+        boxes = [discourse_drs([*self.earlier, each]) for each in readings if options.boxes]
         self.earlier += tuple(readings[:1])
+        if readings and trees and not (options.sample or options.recall):  # it may have had its pronouns resolved
+            trees[0].get_figure = lambda: readings[0].figure
         if readings and readings[0].objections:
             record |= {"status": "partial", "fragments": parse.fragments}
             remark(record, f"partial: {'; '.join(readings[0].objections)}")
@@ -125,16 +143,21 @@ class ParseJob(SentenceJob):
         if options.json:
             record["parses"] = [self.tree_record(tree) for tree in trees]
             record["readings"] = [reading_record(reading) for reading in readings]
+            for own, box in zip(record["readings"], boxes, strict=False):
+                own |= {"drs": str(box)} | self.drawings(partial(draw_boxes, box))
             record |= {"more_parses": more_trees, "more_readings": more_readings}
             return []
         notes = [record["message"]] if "message" in record else []
         figures = self.count_lines(record) + _expectation_lines(record, parse.tokens)
         if options.format != "text":
             record["note"] = "\n".join(figures + notes)
-            return [tree.draw(options.format) for tree in trees]
+            if options.boxes:
+                return [draw_boxes(each, options.format) for each in boxes]
+            return [tree.draw(options.format, full=options.full) for tree in trees]
         offer = [f"there are more {more}: -n N or --all shows them"] if more and not options.all else []
         record["note"] = "; ".join(notes + offer)
-        lines = [line for tree in trees for line in self.tree_lines(tree)]
+        lines = [line for tree in trees if not boxes for line in self.tree_lines(tree)]
+        lines += [line for box in boxes for line in (draw_boxes(box), "")]
         lines += [line for reading in readings for line in self.reading_lines(reading)] + figures
         return lines if lines[-1] else lines[:-1]
 
@@ -159,13 +182,13 @@ class ParseJob(SentenceJob):
         return found
 
     def tree_record(self, tree: ParseTree) -> Record:
-        form = self.options.format
-        return {"tree": str(tree), "logprob": tree.logprob} | (
-            {form: tree.draw(form)} if form in ("svg", "latex") else {}
-        )
+        return {"tree": str(tree), "logprob": tree.logprob} | self.drawings(partial(tree.draw, full=self.options.full))
+
+    def drawings(self, draw: Callable[[str], str]) -> Record:
+        return {form: draw(form)} if (form := self.options.format) in ("svg", "latex") else {}
 
     def tree_lines(self, tree: ParseTree) -> list[str]:
-        drawing = tree.draw(colour=self.options.colour, width=self.options.width)
+        drawing = tree.draw(colour=self.options.colour, width=self.options.width, full=self.options.full)
         weight = [self.paint(f"log probability {tree.logprob:.6}", "faint")] if tree.logprob else []
         return [drawing, *weight, ""]
 

@@ -6,6 +6,8 @@ knows no language's morphology.
 
 from __future__ import annotations
 
+import itertools
+import math
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
@@ -20,6 +22,7 @@ from semparse.grammar.lexicon.listed import Lexicon
 from semparse.grammar.lexicon.paradigms import (
     FORM,
     LEMMA,
+    Alternation,
     Family,
     FamilyLine,
     Form,
@@ -31,12 +34,15 @@ from semparse.grammar.lexicon.paradigms import (
 from semparse.grammar.meanings import check_placeholders, weight_of
 from semparse.logic import free_variables
 
+_MOST_FORMS = 10_000
+
 
 class Families:
     def __init__(self, features: FeatureReader, read_category: Callable[[SyntaxNode], Value]) -> None:
         self.features, self.read_category = features, read_category
         self.paradigms: dict[str, Paradigm] = {}
         self.families: dict[str, Family] = {}
+        self.alternations: dict[str, Alternation] = {}
         self.lexicon = Lexicon()
 
     def paradigm(self, head: SyntaxNode, block: list[SyntaxNode]) -> None:
@@ -44,17 +50,43 @@ class Families:
         forms = self.paradigms[self.features.declare("paradigm", head.children[0])] = {}
         _require_block(head, block, "its forms")
         for line in block:
-            form = Form(self.features.declare("form", line.children[0]))
+            form = Form(self.features.declare("form", line.children[0]), harmony=self.alternations)
             forms[form.name] = form
             self.lexicon.forms.append(form)
             if features := line.find("form_features"):
                 form.features = self.features.features(features.children)
             form.meaning, form.weight = self.features.meanings.braced(line, []), weight_of(line)
             if tag := line.find("TAG"):
-                form.tag = _one_of(tag, "a tag", paradigms.TAGS)
+                form.tag = one_of(tag, "a tag", paradigms.TAGS)
             for rule in line.find_all("SPELLING_RULE"):
                 old, new = rule.text.replace("+", ">").split(">")
                 form.endings[old] = new
+
+    def chain(self, head: SyntaxNode, block: list[SyntaxNode]) -> None:
+        """`%paradigm noun = number case`: a form of each, with their suffixes in this order."""
+        for line in block:
+            raise line.error("a paradigm that chains others has no forms of its own")
+        slots = [self.paradigms[_known(each, "paradigm", self.paradigms)] for each in head.find_all("PARADIGM")]
+        if math.prod(map(len, slots)) > _MOST_FORMS:
+            raise head.error(f"these paradigms chain to over {_MOST_FORMS:,} forms")
+        forms = [paradigms.chained(each) for each in itertools.product(*[slot.values() for slot in slots])]
+        self.paradigms[self.features.declare("paradigm", head.children[0])] = {form.name: form for form in forms}
+        self.lexicon.chains += forms
+
+    def harmony(self, tree: SyntaxNode) -> None:
+        """`%harmony A: a after a ı o u, e after e i ö ü`, or `%harmony D: t after p t k, else d`"""
+        symbol, *alternants = tree.children
+        if len(symbol.text) > 1 or symbol.text in self.alternations:
+            raise symbol.error("expected one letter that has no %harmony yet, such as A")
+        after: dict[str, str] = {}
+        otherwise = None
+        for first, *contexts in (each.children for each in alternants):
+            spelling = "" if first.kind == "NOTHING" else first.text
+            otherwise = otherwise if contexts else spelling
+            for node in contexts:
+                if any(after.setdefault(letter, spelling) != spelling for letter in node.text):
+                    raise node.error(f"'{symbol.text}' already has another spelling after '{node.text}'")
+        self.alternations[symbol.text] = Alternation(after, otherwise)
 
     def family(self, head: SyntaxNode, block: list[SyntaxNode], trusted: bool) -> None:
         """`%family Name(paradigm)`, then lines of `forms: category {meaning} [weight]` or `include Name [weight]`.
@@ -70,8 +102,13 @@ class Families:
         self.families[name] = Family(name, paradigm, lines)
 
     def _lines(self, line: SyntaxNode, paradigm: Paradigm) -> list[FamilyLine]:
-        chosen = [paradigm[_known(name, "form", paradigm)] for name in line.find_all("CHOSEN_FORM")]
-        forms, body, weight = chosen or list(paradigm.values()), line.children[len(chosen)], weight_of(line)
+        named = {name: [form] for name, form in paradigm.items()}
+        for form in paradigm.values():  # in a chain, `plural` names all the forms that have that suffix
+            for slot in form.slots:
+                named.setdefault(slot.name, []).append(form)
+        chosen = [named[_known(name, "form", named)] for name in line.find_all("CHOSEN_FORM")]
+        forms = list(dict.fromkeys(itertools.chain(*chosen))) or list(paradigm.values())
+        body, weight = line.children[len(chosen)], weight_of(line)
         if body.kind == "FAMILY":
             if (other := self._family(body)).paradigm is not paradigm:
                 raise line.error(f"the family '{other.name}' cannot be included, since it has another paradigm")
@@ -102,7 +139,7 @@ class Families:
     def open(self, tree: SyntaxNode) -> None:
         """`%open noun: Count, Mass [0.5]`, or `%open table.column: …` for the values of one column"""
         first, *nodes = tree.children
-        kind = first.text if first.kind == "COLUMN" else _one_of(first, "a class of words", paradigms.CLASSES)
+        kind = first.text if first.kind == "COLUMN" else one_of(first, "a class of words", paradigms.CLASSES)
         openings = self.lexicon.open[kind] = []
         for node in nodes:
             family, weight = self._family(node.children[0]), weight_of(node)
@@ -113,7 +150,7 @@ class Families:
 
     def ending(self, tree: SyntaxNode) -> None:
         """`%ending adverb: ly`"""
-        kind = _one_of(tree.children[0], "a class of words", [*BASE_TAGS, "ordinal"])
+        kind = one_of(tree.children[0], "a class of words", [*BASE_TAGS, "ordinal"])
         self.lexicon.endings[kind] = tuple(map(_word, tree.children[1:]))
 
     def finish(self) -> Lexicon:
@@ -145,7 +182,7 @@ def _around_head(lemma: str) -> tuple[str, str, str]:
     return (before + space, head, after) if head else ("", lemma, "")
 
 
-def _one_of(name: SyntaxNode, what: str, known: Collection[str]) -> str:
+def one_of(name: SyntaxNode, what: str, known: Collection[str]) -> str:
     if name.text not in known:
         raise name.error(f"expected {what} ({', '.join(known)}), found '{name.text}'")
     return name.text

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
 
 HELPER = "↻"  # begins the name of a category that the loader makes for `Adj*`; no file can spell it
@@ -20,3 +21,11 @@ class Labels:
         for mark in self.trimmed:
             category = category[:1] + category[1:].partition(mark)[0]
         return self.renamed.get(category, category)
+
+
+def plain_label(label: str) -> str:
+    """Without features, or the marks that restrict a slash: `S\\NP` for `S[fin]\\,NP[sg]`."""
+    plain, removed = label, 1
+    while removed:
+        plain, removed = re.subn(r"\[[^\[\]]*\]", "", plain)
+    return re.sub(r"(?<=[/\\])[.,_]{1,2}(?=[\w(])", "", plain) or label

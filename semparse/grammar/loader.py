@@ -28,16 +28,16 @@ from semparse.grammar.ccg_reader import COMBINATORS, CcgReader, read_combinators
 from semparse.grammar.cfg_reader import CfgReader, read_gr, warn_of_braces
 from semparse.grammar.draft import Draft
 from semparse.grammar.factors import resolved
-from semparse.grammar.families import Families
+from semparse.grammar.families import Families, one_of
 from semparse.grammar.feature_reader import FeatureReader
 from semparse.grammar.features import Value
 from semparse.grammar.meanings import check_placeholders
 from semparse.grammar.normal_form import MOST_WORDS, as_struct, normal_form, with_factors
 from semparse.grammar.plain_lines import PlainLines
 from semparse.grammar.rules import Rule, unquoted, word
-from semparse.grammar.ruleset import RuleSet
+from semparse.grammar.ruleset import COMPOSITION_RULES, RuleSet
 from semparse.limits import IMPORTS, nesting_limit
-from semparse.logic import Const, Term
+from semparse.logic import Const, Term, infer_type
 from semparse.logic.reader import read_type
 from semparse.source import Place, Source
 
@@ -177,6 +177,23 @@ class Loader:
                     settings.types[name.text], settings.type_places[name.text] = read_type(spelt), name.place
             case "define", [name, formula]:
                 self._define(name, self.features.meanings.formula(formula))
+            case "compose", names:
+                if settings.ccg:
+                    raise tree.error("a CCG's categories say how meanings combine, so it cannot have %compose")
+                settings.composition = tuple(
+                    [one_of(each, "a rule of composition", COMPOSITION_RULES) for each in names]
+                )
+            case "shift", [name, formula]:
+                if not settings.composition:
+                    raise tree.error("a type shift needs a line %compose before it")
+                check_placeholders(term := self.features.meanings.formula(formula), [], formula.place)
+                with formula.place.blamed():
+                    infer_type(term)
+                settings.shifts[name.text] = term
+            case "chain", _:
+                families.chain(tree, block)
+            case "harmony", _:
+                families.harmony(tree)
             case "scorer", [name]:
                 settings.scorer = None if name.text == "none" else self._find(name, "scorer", [".npz"]).resolve()
             case "tagger", [name]:

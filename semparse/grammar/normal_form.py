@@ -15,6 +15,7 @@ from semparse.grammar.rules import Rule, Word
 from semparse.grammar.ruleset import RuleSet
 from semparse.logic import Const, Free, Term, apply, substitute, subterms
 from semparse.logic.marks import marked
+from semparse.logic.operations import declared_types
 from semparse.source import Place
 
 MOST_WORDS = 1_000
@@ -161,14 +162,15 @@ def _expanded(grammar: RuleSet, definitions: Definitions) -> RuleSet:
     if grammar.lexicon:
         grammar.lexicon.define(values)
     rules = [r._replace(meaning=marked(substitute(r.meaning, values))) if r.meaning else r for r in grammar.rules]
-    return replace(grammar, rules=rules)
+    shifts = {name: substitute(term, values) for name, term in grammar.shifts.items()}
+    return replace(grammar, rules=rules, shifts=shifts)
 
 
 def _without_duplicates(grammar: RuleSet, sum_weights: bool) -> RuleSet:
     """A rule written twice gives one tree. Its probabilities add; of its scores the higher counts."""
     kept: dict[object, Rule] = {}
     for rule in grammar.rules:
-        key = rule.lhs, rule.rhs, rule.meaning
+        key = rule.lhs, rule.rhs, rule.meaning, declared_types(rule.meaning) if grammar.composition else ()
         first = kept.setdefault(key, rule)
         if first is not rule and grammar.weighted:
             weights = [1.0 if each.weight is None else each.weight for each in (first, rule)]

@@ -12,8 +12,10 @@ from semparse.grammar.features import Value
 from semparse.grammar.labels import Labels
 from semparse.grammar.lexicon.listed import Lexicon
 from semparse.grammar.rules import Rule, Word
-from semparse.logic import E, Type
+from semparse.logic import E, Term, Type
 from semparse.source import Place
+
+COMPOSITION_RULES = ("application", "modification", "abstraction", "intension", "raising")
 
 
 @dataclass
@@ -44,6 +46,8 @@ class RuleSet:
     questions: Path | None = None  # the grammar that reads sentences whose world has tables
     axioms: list[Path] = field(default_factory=list)  # the `%axioms` files, which only the prover reads
     declarations: list[Statement] = field(default_factory=list)  # `%scale` and its kin, which only layers read
+    composition: tuple[str, ...] = ()  # the `%compose` rules, by which types give a meaning where a rule has none
+    shifts: dict[str, Term] = field(default_factory=dict)
     labels: Labels = field(default_factory=Labels)
     guesses: bool = False  # whether an unknown word is guessed from its shape
     combinators: Mapping[str, int] = field(default_factory=dict)  # each one's highest degree

@@ -8,8 +8,10 @@ and takes all through `translation` to first-order `expressions`. A `search` tri
 from semparse.inference.axioms import Axiom, Axioms, read_axioms, read_axioms_text
 from semparse.inference.problem import NOTATIONS, Grounds
 from semparse.inference.prover import Equivalence, InconsistentError, Judgement, Prover
+from semparse.inference.theories import MODAL_LOGICS
 
 __all__ = [
+    "MODAL_LOGICS",
     "NOTATIONS",
     "Axiom",
     "Axioms",

@@ -22,6 +22,7 @@ from semparse.inference.signature import PredicateKey, Signature, signature
 from semparse.inference.taxonomy import degree_laws, implied, reach, taxonomy_laws
 from semparse.inference.translation import TranslationMode, translate
 from semparse.logic import FALSE, TRUE, App, Bind, Const, Free, Op, Term, builtin, connect, is_formula, subterms
+from semparse.logic.mereology import is_plural
 from semparse.logic.partiality import conditions
 
 
@@ -31,6 +32,7 @@ class AxiomSelector:
         self.axioms = replace(axioms, closed=closed)
         for definition in axioms.definitions.values():
             Normalizer(axioms.definitions)(definition.formula)  # finds circles
+        self.plural = {each.formula for each in axioms.formulas if is_plural(each.formula)}
         self.classical = [self._checked_classical(each) for each in axioms.formulas]
         self.always_chosen = [at for at, each in enumerate(self.classical) if _value_when_empty(each, ()) is not True]
         self.words = [frozenset(signature(each).predicates) for each in self.classical]
@@ -53,7 +55,7 @@ class AxiomSelector:
 
     def _checked_classical(self, axiom: Axiom) -> Term:
         try:
-            formula = conditions(Normalizer(self.axioms.definitions)(axiom.formula)).true
+            formula = conditions(Normalizer(self.axioms.definitions).prepared(axiom.formula)).true
             translate(formula, TranslationMode(modal=True), everywhere=True)  # to report a fault now, with its line
         except SourceError:
             raise
@@ -108,8 +110,11 @@ def _value_when_empty(formula: Term, reached: Container[PredicateKey]) -> bool |
             return formula == TRUE if formula in (TRUE, FALSE) else None if (name, 0) in reached else False
         case Bind(_, body):
             return _value_when_empty(body, reached)
-        case App(_, args) if builtin(formula, "modal"):
-            return _value_when_empty(args[-1], reached)
+        case App(Const(name), args) if builtin(formula, "modal"):  # there may be no world to take it in
+            value = _value_when_empty(args[-1], reached)
+            return value if name == "holds" or value == (name in ("necessarily", "counterfactual")) else None
+        case App(Const("^"), _):
+            return None
         case App(Const(name), args) if not is_formula(formula):
             return None if (name, len(args)) in reached else False
         case Op("not" | "iff" as name, args):

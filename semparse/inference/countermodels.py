@@ -1,10 +1,11 @@
-"""Writes a countermodel as a world file. What that cannot say, such as other possible worlds, goes in comments."""
+"""Writes a countermodel as a world file. What that cannot say, such as a name read de dicto, goes in comments."""
 
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import count, product
+from itertools import chain, count, product
 
 from semparse.inference import expressions as fol
 from semparse.inference.expressions import BOOL, REAL, THING, WORLD, FolSymbol
@@ -16,8 +17,8 @@ from semparse.logic.numbers import exact, numeral
 MAX_FACTS = 20_000  # past this, things that are alike are written once, and a comment gives their number
 
 _MAX_FUNCTION_ROWS = 1_000_000
-_COMMENTED = ("content", "attitude", "reported")  # the kinds of symbol that go in comments
-_EVENT = FolSymbol("event", (THING,), BOOL)
+_UNLISTED = ("fixed", "numeral", "access", "rank", "member", "instance", "index")  # kinds that are no line's symbol
+_EVENT, _HOLDS = FolSymbol("event", (THING,), BOOL), FolSymbol("holds", (THING,), WORLD)
 
 View = tuple[Structure, Sequence[FolSymbol]]  # a model, and the symbols of it to show
 
@@ -57,7 +58,11 @@ def restricted(
     for symbol in symbols:
         word, modal = (symbol.name, _arity(symbol)), symbol.args[:1] == (WORLD,)
         drop_event = word in verbs and word not in words and (symbol.name, word[1] - 1) in words
-        if symbol.kind in ("", "degree", "standard") and (drop_event or word in words or symbol.result != BOOL):
+        if symbol.kind == "member":
+            kept.append(symbol)
+        elif symbol.kind in ("", "degree", "standard", "rank") and (
+            drop_event or word in words or symbol.result != BOOL
+        ):
             kept.append(new := symbol._replace(args=symbol.args[modal + drop_event :]))
             rows = model.tables[symbol].items()
             found.tables[new] = {
@@ -69,8 +74,10 @@ def restricted(
 class _Writer:
     def __init__(self, model: Structure, symbols: Sequence[FolSymbol], sparse: bool) -> None:
         self.sparse = sparse
-        self.model, self.symbols = model, [each for each in symbols if each.kind not in ("fixed", "numeral")]
-        self.fixed = [each for each in (fol.POSSIBLE, fol.STATE) if each in symbols]
+        self.model, self.symbols = model, [each for each in symbols if each.kind not in _UNLISTED]
+        self.symbols += [_HOLDS] if fol.STATE in symbols else []
+        self.fixed = [each for each in symbols if each.kind in _UNLISTED]
+        model.tables[_HOLDS] = model.tables[fol.STATE]
         self.constants = dict.fromkeys(each for each in self.symbols if each == FolSymbol(each.name, (), THING))
         self.taken = {each.name for each in self.symbols}
         self.actual = model.value(fol.ACTUAL(), {})
@@ -82,7 +89,7 @@ class _Writer:
             for row in self.rows(each)
         ]
         self.abridged = sum(sizes) + sum(model.weights.values()) > MAX_FACTS
-        self.names = self.entities()
+        self.names, self.worlds = self.entities(), self.possible_worlds()
 
     def weight(self, sort: str, value: Value) -> int:
         return self.model.weights.get(value, 1) if sort == THING else 1
@@ -92,20 +99,35 @@ class _Writer:
         names: dict[Value, list[str]] = {}
         for row in self.model.tables[fol.NUMERIC]:
             names[row[0]] = [numeral(exact(self.model.tables[fol.VALUE].get(row, 0)))]
+        atoms: dict[Value, list[Value]] = defaultdict(list)
+        for atom, whole in sorted(self.model.tables[fol.MEMBER]):
+            atoms[whole] += [atom] if atom != whole else []
+        sums = {whole: some for whole, some in atoms.items() if some}
         for constant in self.constants:
-            names.setdefault(self.model.value(constant(), {}), [_quoted(constant.name)])
+            if (thing := self.model.value(constant(), {})) not in sums:
+                names.setdefault(thing, [_quoted(constant.name)])
         unused = (name for number in count(1) if (name := f"d{number}") not in self.taken)
         things: Iterable[Value] = range(self.model.sizes[THING])
         if self.sparse and all(each.result == BOOL or not each.args for each in self.symbols):
             things = sorted({cell for each in self.symbols for row in self.rows(each) for cell in row})
-        for thing in things:
-            if thing not in names:
+        for thing in chain(things, *sums.values()):
+            if thing not in names and thing not in sums:
                 names[thing] = [next(unused) for _ in range(1 if self.abridged else self.weight(THING, thing))]
-        return names
+        return names | {whole: ["⊕".join(names[atom][0] for atom in some)] for whole, some in sums.items()}
+
+    def possible_worlds(self) -> dict[Value, str]:
+        """The actual one comes first. There are none if the formulas speak of no other."""
+        if not any(WORLD in (*each.args, each.result) for each in (*self.symbols, *self.fixed)):
+            return {}
+        unused = (name for number in count() if (name := f"w{number}") not in self.taken)
+        named = {self.model.value(each(), {}): _quoted(each.name) for each in self.fixed if each.kind == "index"}
+        worlds = sorted(range(self.model.sizes[WORLD]), key=lambda each: each != self.actual)
+        self.taken.update(named.values())
+        return {each: named.get(each) or next(unused) for each in worlds}
 
     def rows(self, symbol: FolSymbol) -> Iterable[Row]:
-        """A function of the user's is total. Of a form or a state, only what was chosen is worth showing."""
-        if symbol.result == BOOL or symbol.kind in ("form", "fixed"):
+        """A function of the user's is total. Of a form, only what was chosen is worth showing."""
+        if symbol.result == BOOL or symbol.kind == "form":
             return sorted(self.model.tables[symbol])
         sizes = [self.model.sizes[sort] for sort in symbol.args]
         if math.prod(sizes) > _MAX_FUNCTION_ROWS:
@@ -114,7 +136,7 @@ class _Writer:
 
     def cells(self, sort: str, value: Value) -> list[str]:
         if sort == WORLD:
-            return ["actual" if value == self.actual else f"world{value + (value < self.actual)}"]
+            return [self.worlds[value]]
         return [numeral(exact(value))] if sort == REAL else self.names[value]
 
     def tuples(self, symbol: FolSymbol, world: Value) -> Iterator[tuple[str, ...]]:
@@ -131,7 +153,6 @@ class _Writer:
         found: dict[tuple[str, int, bool], list[tuple[str, ...]]] = {}
         for symbol in symbols:
             name = symbol.kind if symbol.result == REAL else symbol.name
-            name = f"{name} {symbol.kind}" if symbol.kind in _COMMENTED else name
             arity = len(symbol.args) - (symbol.args[:1] == (WORLD,)) + {BOOL: 0, REAL: 2}.get(symbol.result, 1)
             found.setdefault((name, arity, symbol.result == BOOL), []).extend(self.tuples(symbol, world))
         return ((name, arity, rows) for (name, arity, _), rows in found.items())
@@ -144,10 +165,14 @@ class _Writer:
         return _quoted(name)
 
     def lines(self) -> Iterator[str]:
-        relations = [each for each in self.symbols if each not in self.constants]
-        modal = [each for each in relations if each.kind in _COMMENTED] + self.fixed
-        plain = [each for each in relations if each.kind not in _COMMENTED]
-        for name, arity, rows in self.relations(plain, self.actual):
+        relations = [each for each in self.symbols if each not in self.constants and each.kind != "reported"]
+        relations.sort(key=lambda each: each.kind not in ("content", "knowledge"))  # an attitude keeps its own name
+        varying = [each for each in relations if each.args[:1] == (WORLD,)]
+        yield from self.frame()
+        keys = [self.key(name, arity) for name, arity, _ in self.relations(varying, self.actual)]
+        blocks = {world: list(self.relations(varying, world)) for world in self.worlds}
+        self.written.update(*[row for block in blocks.values() for _, _, rows in block for row in rows])
+        for name, arity, rows in self.relations([each for each in relations if each not in varying], self.actual):
             self.written.update(*rows)
             yield f"{self.key(name, arity)} => {_extension(arity, rows)}"
         for constant in self.constants:
@@ -158,15 +183,50 @@ class _Writer:
         if rest := [(name,) for names in self.names.values() for name in names if name not in self.written]:
             self.keys |= self.taken
             yield f"{self.key('entity', 1)} => {_extension(1, rest)}"
+        yield from self.comments()
+        for world, block in blocks.items():
+            said = zip(keys, block, strict=True)
+            lines = [f"{key} => {_extension(n, rows)}" for key, (_, n, rows) in said if rows or world == self.actual]
+            lines += self.exceptions(world)
+            yield from [f"%at {self.worlds[world]}", *lines] if lines else []
+        yield from () if self.worlds else self.exceptions()
+
+    def comments(self) -> Iterator[str]:
         if self.model.approximate:
             yield "# Irrational numbers are only approximated here."
         for thing, weight in self.model.weights.items() if self.abridged and not self.sparse else ():
             yield f"# {self.names[thing][0]} stands for {weight:,} things that are alike"
-        for world in sorted(range(self.model.sizes[WORLD]), key=lambda each: each != self.actual):
-            varying = [each for each in relations + self.fixed if each.args[:1] == (WORLD,)]
-            for name, arity, rows in self.relations(modal if world == self.actual else varying, world):
-                if rows:
-                    yield f"# {self.cells(WORLD, world)[0]}: {_quoted(name)} => {_extension(arity, rows)}"
+        for each in self.symbols:
+            if each.kind == "reported":
+                yield f"# in a report, {_quoted(each.name)} stands for {self.names[self.model.value(each(), {})][0]}"
+
+    def frame(self) -> Iterator[str]:
+        worlds, tables = self.worlds, self.model.tables
+        yield from [f"%worlds {', '.join(worlds.values())}"] if worlds else []
+        for access in [each for each in self.fixed if each.kind == "access"]:
+            for here, name in worlds.items():
+                reached = [each for each in worlds if (here, each) in tables[access]]
+                yield f"%access {name}: {', '.join(map(worlds.__getitem__, reached))}".rstrip()
+                distances = {worlds[it]: tables[fol.DISTANCE].get((here, it), 0) for it in reached if it != here}
+                if len(tiers := _tiers(distances)) > 1:
+                    yield f"%closest {name}: {' < '.join(tiers)}"
+        earlier = tables[fol.EARLIER]
+        for first in [each for each in worlds if not any(later == each for _, later in earlier)]:
+            if after := [later for each, later in earlier if each == first]:
+                line = sorted([first, *after], key=lambda each: sum(later == each for _, later in earlier))
+                yield f"%history {' < '.join(map(worlds.__getitem__, line))}"
+
+    def exceptions(self, *world: Value) -> list[str]:
+        ranks = [self.model.tables[each] for each in self.fixed if each.kind == "rank"]
+        things = {
+            name: table.get((*world, it), 0) for table in ranks for it, some in self.names.items() for name in some
+        }
+        return [f"%abnormal {' < '.join(tiers)}"] if (tiers := _tiers(things)[1:]) else []
+
+
+def _tiers(ranks: dict[str, Value]) -> list[str]:
+    """The names of each rank, lowest first."""
+    return [", ".join(name for name in ranks if ranks[name] == rank) for rank in sorted(set(ranks.values()))]
 
 
 def _extension(arity: int, rows: Sequence[tuple[str, ...]]) -> str:

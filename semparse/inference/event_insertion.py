@@ -16,10 +16,11 @@ from itertools import chain
 
 from semparse.inference.axioms import Axioms
 from semparse.inference.events import predications, verbs
-from semparse.inference.normal_form import new_variable, quantify
+from semparse.inference.normal_form import quantify
 from semparse.inference.signature import PredicateKey, signature
 from semparse.inference.taxonomy import implied, reach
 from semparse.logic import EVENT, App, Bind, Const, Op, Term, Type, apply, connect, operator, parts, rebuild
+from semparse.logic.operations import new_variable
 from semparse.world.times import TENSES
 
 _NOW = ("present", "complete")

@@ -12,9 +12,9 @@ from functools import lru_cache
 from urllib.parse import quote
 
 from semparse.inference import expressions as fol
-from semparse.inference.expressions import BOOL, INT, REAL, THING, WORLD, Expression, FolSymbol, FolVar
+from semparse.inference.expressions import BOOL, INT, REAL, RELATION, THING, WORLD, Expression, FolSymbol, FolVar
 
-_TPTP_SORTS = {THING: "$i", WORLD: "world", REAL: "$real", INT: "$int", BOOL: "$o"}
+_TPTP_SORTS = {THING: "$i", WORLD: "world", RELATION: "relation", REAL: "$real", INT: "$int", BOOL: "$o"}
 _TPTP_INFIXES = {"and": " & ", "or": " | ", "iff": " <=> ", "=": " = "}
 _TPTP_FUNCTIONS = {"<": "$less", "<=": "$lesseq", "+": "$sum", "-": "$difference", "*": "$product", "/": "$quotient"}
 
@@ -27,7 +27,7 @@ def label(symbol: FolSymbol) -> str:
 
 def smt_declarations(symbols: Iterable[FolSymbol]) -> list[str]:
     lines = [f"(declare-fun |{label(each)}| ({' '.join(each.args)}) {each.result})" for each in symbols]
-    return [f"(declare-sort {THING} 0)", f"(declare-sort {WORLD} 0)", *lines]
+    return [*[f"(declare-sort {sort} 0)" for sort in fol.DOMAINS], *lines]
 
 
 def smt_assertions(formulas: Sequence[Expression]) -> str:
@@ -68,7 +68,7 @@ def tptp_problem(given: Sequence[tuple[str, Expression]], goal: Expression) -> l
     leaves = [arg for node in fol.nodes(*formulas) for arg in node.args if not isinstance(arg, fol.FolNode)]
     sorts = {*map(fol.sort_of, leaves), *[sort for each in symbols for sort in (*each.args, each.result)]}
     typed = not sorts <= {THING, BOOL}
-    types = ["world: $tType"] if WORLD in sorts else []
+    types = [f"{_TPTP_SORTS[sort]}: $tType" for sort in (WORLD, RELATION) if sort in sorts]
     types += [f"'{label(each)}': {_tptp_type(each)}" for each in symbols]
     lines = [f"tff(type_{number}, type, {each})." for number, each in enumerate(types, 1) if typed]
     roles = [*[(name, "axiom", formula) for name, formula in given], ("hypothesis", "conjecture", goal)]

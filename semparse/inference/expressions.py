@@ -9,6 +9,8 @@ from itertools import chain
 from typing import NamedTuple
 
 THING, WORLD, REAL, INT, BOOL = "Thing", "World", "Real", "Int", "Bool"
+RELATION = "Relation"  # what a variable for a set or a relation ranges over
+DOMAINS = (THING, WORLD, RELATION)
 BINDERS = ("exists", "forall", "count")
 
 
@@ -47,8 +49,15 @@ Expression = FolNode | FolVar | Fraction
 
 TRUE, FALSE = FolNode("and", ()), FolNode("or", ())
 NUMERIC, VALUE = FolSymbol("numeric", (THING,), BOOL, "fixed"), FolSymbol("value", (THING,), REAL, "fixed")
-ACTUAL, POSSIBLE = FolSymbol("actual", (), WORLD, "fixed"), FolSymbol("possible", (WORLD, WORLD), BOOL, "fixed")
-STATE = FolSymbol("state", (THING,), WORLD, "fixed")
+ACTUAL, STATE = FolSymbol("actual", (), WORLD, "fixed"), FolSymbol("state", (THING,), WORLD, "fixed")
+EARLIER = FolSymbol("earlier", (WORLD, WORLD), BOOL, "fixed")
+DISTANCE = FolSymbol("distance", (WORLD, WORLD), REAL, "fixed")
+MEMBER = FolSymbol("member", (THING, THING), BOOL, "member")
+
+
+def accessibility(logic: str) -> FolSymbol:
+    """It is named after the modal logic whose laws it obeys."""
+    return FolSymbol(logic, (WORLD, WORLD), BOOL, "access")
 
 
 def sort_of(expression: Expression) -> str:

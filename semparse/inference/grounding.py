@@ -7,10 +7,11 @@ Cost, in Z3: each body times the domain's size to the power of its free variable
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 
 from semparse.inference import expressions as fol
 from semparse.inference.export import label, smt, smt_declarations
-from semparse.inference.expressions import BOOL, THING, WORLD, Expression, FolNode, FolSymbol
+from semparse.inference.expressions import BOOL, RELATION, Expression, FolNode, FolSymbol
 
 MAX_INSTANCES = 200_000  # Z3 spells macros out as it reads, which no time limit interrupts
 
@@ -22,7 +23,9 @@ def elements(sort: str, size: int) -> list[FolNode]:
 
 def grounded(formulas: Sequence[Expression], size: int) -> str | None:
     """SMT-LIB declarations and assertions, or None if they would be too many."""
-    domains, macros, instances = {sort: elements(sort, size) for sort in (THING, WORLD)}, list[str](), 0
+    over_relations = any(fol.sort_of(node.args[0]) == RELATION for node in fol.nodes(*formulas) if node.args)
+    domains = {sort: elements(sort, size) for sort in fol.DOMAINS if sort != RELATION or over_relations}
+    macros, instances = list[str](), 0
 
     def spelt(node: Expression) -> Expression:
         nonlocal instances
@@ -38,7 +41,7 @@ def grounded(formulas: Sequence[Expression], size: int) -> str | None:
         instances += size ** len(macro.args)
         return fol.joined("or" if node.head == "exists" else "and", [macro(*free, e) for e in domains[variable.sort]])
 
-    symbols = dict.fromkeys(fol.symbols(*domains[THING], *domains[WORLD], *formulas))
+    symbols = dict.fromkeys(fol.symbols(*chain(*domains.values()), *formulas))
     closures = []
     for symbol in symbols:
         if symbol.result in domains and symbol.kind != "element":

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from semparse.errors import SemparseError
 from semparse.inference.axioms import Axiom
-from semparse.logic.operations import apply, bind, connect, fresh, parts, shift
-from semparse.logic.operators import CONNECTIVES, CONSTANTS
-from semparse.logic.partiality import quotient
-from semparse.logic.shapes import builtin, head_operator, is_formula, is_lambda, is_number, leading_lambdas
+from semparse.logic.higher_order import is_higher_order, second_order
+from semparse.logic.mereology import by_membership
+from semparse.logic.operations import apply, bind, connect, new_variable, parts, rebuild, shift, subterms
+from semparse.logic.operators import CONNECTIVES, CONSTANTS, SIGNED
+from semparse.logic.partiality import generic_condition, quotient
+from semparse.logic.shapes import builtin, head_operator, is_entity, is_formula, is_lambda, is_number, leading_lambdas
 from semparse.logic.sorts import DEGREE, E, Function, T, Type, last_result, unsorted_type
-from semparse.logic.terms import TRUE, App, Bind, Const, Free, Num, Op, Term, Var
+from semparse.logic.terms import INTENSION, App, Bind, Const, Free, Num, Op, Term, Var
 from semparse.logic.types import Inference, Solution
 
-HIGHER_ORDER = "the formula is higher-order: a variable can stand only for an entity"
 _TRUTH_VALUES = {"true": T, "false": T}
 
 
@@ -44,9 +44,7 @@ class _TypeCheck(Inference):
     """A built-in is known by its arguments, so `count(a)` is the user's own. A measure may be a relation."""
 
     def infer(self, term: Term, bound: Sequence[tuple[str, Type]] = ()) -> Type:
-        if type(term) is App and type(term.function) is Var and bound[~term.function.index][1] == E:
-            raise SemparseError(HIGHER_ORDER)
-        if not (builtin(term) and (row := head_operator(term))):
+        if not (builtin(term) and (row := head_operator(term))) or row.name in SIGNED:
             return super().infer(term, bound)
         for arg, operand in zip(parts(term)[1:], row.operands, strict=True):
             wanted = Function(E, self.fresh()) if operand == Function(E, DEGREE) else unsorted_type(operand)
@@ -61,6 +59,18 @@ class Normalizer:
         self.definitions = definitions
         self.used: dict[str, None] = {}
         self._within: list[str] = []
+        self.plural: Term | None = None  # the last formula that was prepared, with its sums, if it has any
+
+    def prepared(self, formula: Term, is_plural: bool = False) -> Term:
+        """A whole formula, with no generics or sums, and with each variable for a set only applied."""
+        formula = self(formula)
+        families = {SIGNED[it.name].family for it in subterms(formula) if type(it) is Const and it.name in SIGNED}
+        if is_higher_order(formula):
+            formula = self(second_order(formula))
+        if "intensional" in families:
+            formula = _indexed(formula)
+        self.plural = formula if "plural" in families else None
+        return by_membership(formula) if self.plural or is_plural else formula
 
     def __call__(self, term: Term) -> Term:
         if isinstance(term, Const | Free):
@@ -80,7 +90,8 @@ class Normalizer:
         if type(term) is App:
             args = [_presupposing_a_member(self(each)) for each in term.args]
             if isinstance(term.function, Const | Free):
-                return self.with_sets(self.unfolded(term.function.name, args), T)
+                term = self.with_sets(self.unfolded(term.function.name, args), T)
+                return generic_condition(term) if builtin(term, "counting") == "GEN" else term
             if type(term.function) is Var:
                 return App(term.function, tuple(args))
             return self(apply(self(term.function), *args))
@@ -113,6 +124,19 @@ class Normalizer:
         return predicate if is_lambda(predicate) else Bind("lambda", self(apply(shift(predicate, 1), Var(0))))
 
 
+def _indexed(term: Term) -> Term:
+    """With only formulas taken at a world. `(^ιx.P(x))(w)` is the thing that is the `P` there."""
+    match term := rebuild(term, _indexed):
+        case App(function, (inner, world)) if function == INTENSION and is_entity(inner):
+            equation = Op("=", (Var(0), shift(inner, 1)))
+            return Bind("iota", App(INTENSION, (equation, shift(world, 1)))) if parts(inner) else inner
+        case Op("=", sides) if any(
+            type(each) is App and each.function == INTENSION and each.args[1:] for each in sides
+        ):
+            return Op("iff", sides)
+    return term
+
+
 def _presupposing_a_member(term: Term) -> Term:
     """An average or an extreme presupposes a member that has a number."""
     if builtin(term, "measuring") in (None, "sum") or is_formula(term):
@@ -136,10 +160,6 @@ def superlative(term: App) -> Term:
     beats = Op("and", (apply(members, rival), Op(order, (apply(measure, rival), value))))
     numeric = () if is_number(value) else (Op("<=", (value, value)),)
     return Op("and", (apply(members, best), *numeric, Op("not", (quantify("exists", rival, beats),))))
-
-
-def new_variable(hint: str, sort: Type | None = None) -> Free:
-    return fresh(Bind("exists", TRUE, hint, sort=sort))
 
 
 def quantify(kind: str, variable: Free, body: Term) -> Bind:

@@ -18,10 +18,14 @@ from semparse.inference.model_finder import IncrementalModelFinder
 from semparse.inference.search import Search, Strategy, run_searches
 from semparse.inference.signature import PredicateKey, Signature, signature
 from semparse.inference.structure import MAX_STEPS, Undecided
+from semparse.inference.theories import comprehension
 from semparse.inference.translation import TranslationMode, translate
-from semparse.logic import App, Const, Op, Term, is_formula, is_number
+from semparse.logic import App, Bind, Const, Op, Term, is_formula, is_number, subterms
+from semparse.logic.mereology import lattice_laws
 from semparse.logic.operators import CONSTANTS
 from semparse.logic.partiality import Conditions
+from semparse.logic.sorts import is_relation
+from semparse.logic.steps import ATTITUDES
 
 NOTATIONS = {"tptp": (tptp_problem, "%"), "smtlib": (smtlib_problem, ";")}
 
@@ -31,10 +35,13 @@ _FEW = 10  # formulas, among which the grounds are found as quickly without aski
 
 
 class ClassicalFormula:
-    """A formula's two-valued conditions, and the names of the definitions that were unfolded in it."""
+    """A formula's two-valued conditions, and the names of the definitions that were unfolded in it.
 
-    def __init__(self, conditions: Conditions, defined: tuple[str, ...]) -> None:
-        self.conditions, self.defined = conditions, defined
+    If it has sums, `plural` is the formula with them still in it.
+    """
+
+    def __init__(self, conditions: Conditions, defined: tuple[str, ...], plural: Term | None) -> None:
+        self.conditions, self.defined, self.plural = conditions, defined, plural
         self._last: tuple[TranslationMode, fol.Expression, fol.FormulaStats] | None = None
 
     @cached_property
@@ -44,6 +51,10 @@ class ClassicalFormula:
     @cached_property
     def verbs(self) -> set[PredicateKey]:
         return verbs(self.conditions.true)
+
+    @cached_property
+    def is_second_order(self) -> bool:
+        return any(type(part) is Bind and is_relation(part.sort) for part in subterms(self.conditions.true))
 
     def translated(self, mode: TranslationMode) -> tuple[fol.Expression, fol.FormulaStats]:
         """The first-order formula that says that it is true. The last one is reused if the mode allows."""
@@ -72,6 +83,7 @@ class Problem:
         premises: Sequence[ClassicalFormula],
         questions: Sequence[ClassicalFormula],
         seconds: float,
+        logic: str,
     ) -> None:
         self.selector, self.premises, self.questions = selector, premises, questions
         self.finder, self.seconds, self.deadline = finder, seconds, monotonic() + seconds
@@ -80,13 +92,24 @@ class Problem:
         words = [*[each.words for each in premises], *map(signature, asked)]
         self.axioms, used = selector.select(stated + asked, words)
         closed = frozenset(name for name, _ in used.predicates if name in selector.axioms.closed)
+        for_sentences = selector.axioms.grammar_files is not None
+        attitudes = frozenset() if for_sentences else _attitudes(used) - closed
+        closed |= attitudes
+        plural = [each.plural for each in (*premises, *questions) if each.plural]
+        plural += [axiom.formula for _, axiom in self.axioms if axiom.formula in selector.plural]
+        self.axioms += [(law, Axiom(law, (), "the laws of sums")) for law in (lattice_laws(plural) if plural else ())]
         propositions = frozenset(name for name, arity in used.predicates if closed and not arity)
-        mode = TranslationMode(False, closed, propositions)
+        mode = TranslationMode(False, closed, propositions, logic=logic, plural=bool(plural), rigid=for_sentences)
+        mode = mode._replace(knowing="know" in attitudes)
         reports = any(map(mode.is_attitude, used.reports)) or bool(mode.propositions)
-        self.mode = mode._replace(modal=reports or not _MODALS.isdisjoint(used.predicates))
+        shifts = any(word in _MODALS or word == ("^", 2) or word[0] == "ˇ" for word in used.predicates)
+        self.mode = mode._replace(modal=reports or shifts)
         if used.equated and (opaque := frozenset(self._opaque(used.reports))):
             self.mode = self.mode._replace(opaque=opaque, equated=frozenset(used.equated))
         found = [each.translated(self.mode) for each in premises]
+        over_sets = [each for each in (*premises, *questions) if each.is_second_order]
+        instances = comprehension([*stated, *asked]) if over_sets else ()
+        self.axioms += [(law, Axiom(law, (), "comprehension")) for law in instances]
         laws = [translate(formula, self.mode, everywhere=True) for formula, _ in self.axioms]
         self.given = [*[formula for formula, _ in found], *laws]
         self._stats = [fol.total([*[stats for _, stats in found], *map(fol.stats, laws)])]
@@ -170,6 +193,7 @@ class Problem:
         premises = tuple(at for at in kept if at < len(self.premises))
         statements = [*[self.premises[at] for at in premises], *self.questions[: len(extra)]]
         axioms = [self.axioms[at - len(self.premises)][1] for at in kept[len(premises) :]]
+        axioms = list({each if each.places else str(each): each for each in axioms}.values())  # a theory is named once
         for name in dict.fromkeys(name for each in statements for name in each.defined):
             axioms.append(self.selector.axioms.definitions[name]._replace(directive=f"%define {name}"))
         reports = [each for statement in statements for each in statement.words.reports]
@@ -192,6 +216,19 @@ class Problem:
         if search.counts or not search.exact:
             lines.insert(0, f"{comment} {_INCOMPLETE}")
         return "\n".join(lines)
+
+
+def _attitudes(used: Signature) -> frozenset[str]:
+    """`believe` is one wherever it may be said of a formula. `know(ann, mother(bill))` must be shown to be."""
+
+    def is_said_of_formula(report: App) -> bool:
+        last = report.args[-1]
+        return is_formula(last) or (type(last) is App and (str(last.function), len(last.args)) in used.stated)
+
+    acquaintance = any(each.function == Const("know") and not is_said_of_formula(each) for each in used.reports)
+    return frozenset(
+        name for name in ATTITUDES if (name, 2) in used.predicates and not (name == "know" and acquaintance)
+    )
 
 
 def _minimal_subset(items: Sequence[int], suffice: Callable[[list[int]], bool]) -> list[int]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from itertools import count
 
-from semparse.errors import SemparseError
+from semparse.errors import SemparseError, series
 from semparse.inference.axiom_selection import AxiomSelector
 from semparse.inference.axioms import Axioms
 from semparse.inference.calendar import with_calendar
@@ -17,9 +17,11 @@ from semparse.inference.normal_form import Normalizer, common_arity
 from semparse.inference.problem import ClassicalFormula, Grounds, Problem
 from semparse.inference.search import Search, run_searches
 from semparse.inference.signature import PredicateKey
+from semparse.inference.theories import MODAL_LOGICS
 from semparse.limits import nesting_limit
 from semparse.logic import TRUE, Const, Free, Op, Term, apply, is_lambda, reduce, subterms
 from semparse.logic.partiality import conceding, conditions
+from semparse.logic.steps import ATTITUDES, de_re
 
 _CACHE, _PERSISTENT_CACHE = 1024, 16_384  # classical formulas; a persistent prover is asked about thousands at once
 
@@ -85,24 +87,31 @@ class Prover:
     `persistent` one does so for any recent premises, but its countermodels depend on its history.
     """
 
-    def __init__(self, axioms: Axioms, timeout: float, persistent: bool = False) -> None:
+    def __init__(self, axioms: Axioms, timeout: float, persistent: bool = False, modal: str = "D") -> None:
         if not timeout > 0:
             raise SemparseError(f"the time limit must be above 0 seconds, not {timeout}")
-        self.axioms, self.timeout, self.persistent = axioms, timeout, persistent
+        if modal not in MODAL_LOGICS:
+            raise SemparseError(f"no modal logic '{modal}': there are {series(list(MODAL_LOGICS))}")
+        self.axioms, self.timeout, self.persistent, self.modal = axioms, timeout, persistent, modal
         self._selector = AxiomSelector(axioms)
         self._finder = PersistentModelFinder() if persistent else IncrementalModelFinder()
         self._classical = lru_cache(maxsize=_PERSISTENT_CACHE if persistent else _CACHE)(self._make_classical)
 
-    def __reduce__(self) -> tuple[type[Prover], tuple[Axioms, float, bool]]:
-        return Prover, (self.axioms, self.timeout, self.persistent)
+    def __reduce__(self) -> tuple[type[Prover], tuple[Axioms, float, bool, str]]:
+        return Prover, (self.axioms, self.timeout, self.persistent, self.modal)
 
-    def _make_classical(self, formula: Term) -> ClassicalFormula:
+    def _make_classical(self, formula: Term, is_plural: bool = False) -> ClassicalFormula:
         normalizer = Normalizer(self.axioms.definitions)
-        return ClassicalFormula(conditions(with_calendar(normalizer(with_defaults(formula)))), tuple(normalizer.used))
+        formula = normalizer.prepared(with_defaults(de_re(formula, {*ATTITUDES, *self.axioms.closed})), is_plural)
+        return ClassicalFormula(conditions(with_calendar(formula)), tuple(normalizer.used), normalizer.plural)
 
     def _problem(self, premises: Iterable[Term], *questions: Term) -> Problem:
-        stated, asked = list(map(self._classical, premises)), list(map(self._classical, questions))
-        return Problem(self._selector, self._finder, stated, asked, self.timeout)
+        formulas = [*premises, *questions]
+        found = list(map(self._classical, formulas))
+        if any(each.plural for each in found):  # then `atom` has its fixed meaning in them all
+            found = [self._classical(each, True) for each in formulas]
+        stated = len(found) - len(questions)
+        return Problem(self._selector, self._finder, found[:stated], found[stated:], self.timeout, self.modal)
 
     def _why_undecided(self, search: Search) -> str:
         return f"within {self.timeout:g} s" if search.exact else "as sums, averages and extremes are not interpreted"

@@ -9,7 +9,6 @@ Cost: effort triples each round, so the strategy that succeeds gets a fixed shar
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from itertools import count
 from time import monotonic
 from typing import Any, NamedTuple
@@ -19,12 +18,13 @@ from semparse.inference.abstraction import abstracted
 from semparse.inference.counting import CardinalityLaws, in_slots, nesting, slots
 from semparse.inference.descriptions import with_epsilon_terms
 from semparse.inference.export import smt_assertions
-from semparse.inference.expressions import BOOL, THING, WORLD, Expression, FolSymbol
+from semparse.inference.expressions import Expression
 from semparse.inference.grounding import grounded
 from semparse.inference.herbrand import with_herbrand_instances
 from semparse.inference.model_finder import IncrementalModelFinder
 from semparse.inference.solver import Outcome, SolverOptions, read_model, solve, unsat_core
 from semparse.inference.structure import Structure
+from semparse.inference.theories import theory_axioms
 
 _EFFORT, _EFFORT_A_PART = 30_000, 100  # Z3 takes about 3,000 steps a millisecond
 _LARGEST, _MAX_SUMMANDS = 30, 5_000
@@ -44,26 +44,6 @@ class Strategy(NamedTuple):
     @property
     def refutes(self) -> bool:
         return not (self.slots or self.bound)
-
-
-def theory_axioms(symbols: Sequence[FolSymbol]) -> list[Expression]:
-    """The axioms of numerals, attitudes and accessibility (which is serial), for those among the symbols."""
-    laws: list[Expression] = []
-    for each in symbols:
-        if each.kind == "numeral":
-            laws.append(fol.both(fol.NUMERIC(each()), fol.relate("=", fol.VALUE(each()), Fraction(each.name))))
-        if each.kind == "attitude" and (plain := FolSymbol(each.name, (*each.args, THING), BOOL)) in symbols:
-            *holder, said = fol.variables("x", plain.args)  # an attitude to a formula is one to something
-            something = fol.relate("exists", said, plain(*holder, said))
-            laws.append(fol.quantified("forall", holder, fol.implies(each(*holder), something)))
-    if fol.NUMERIC in symbols or any(each.kind == "numeral" for each in symbols):
-        x, y = fol.variables("x", (THING, THING))
-        alike = fol.both(fol.NUMERIC(x), fol.NUMERIC(y), fol.relate("=", fol.VALUE(x), fol.VALUE(y)))
-        laws.append(fol.quantified("forall", (x, y), fol.implies(alike, fol.relate("=", x, y))))
-    if fol.POSSIBLE in symbols:
-        x, y = fol.variables("x", (WORLD, WORLD))
-        laws.append(fol.relate("forall", x, fol.relate("exists", y, fol.POSSIBLE(x, y))))
-    return laws
 
 
 class Search:

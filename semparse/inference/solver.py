@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from semparse.inference import expressions as fol
 from semparse.inference.export import label
-from semparse.inference.expressions import BOOL, THING, WORLD, Expression, FolSymbol
+from semparse.inference.expressions import BOOL, Expression, FolSymbol
 from semparse.inference.structure import Row, Structure, Undecided, Value
 from semparse.world.names import MOST_DIGITS
 
@@ -126,7 +126,7 @@ def _read_model(model: Any, formulas: Sequence[Expression]) -> Structure:
 
     found, declared = Structure(), {each.name(): each for each in model.decls()}
     universes = {sort.name(): list(model.get_universe(sort)) for sort in model.sorts()}
-    for sort in THING, WORLD:
+    for sort in fol.DOMAINS:
         anything = z3.Const(sort, z3.DeclareSort(sort, model.ctx))
         found.sizes[sort] = len(universes.setdefault(sort, [model.eval(anything, True)]))
     numbers = {each.get_id(): at for universe in universes.values() for at, each in enumerate(universe)}

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 from semparse.inference import expressions as fol
 from semparse.inference.descriptions import Description, description
-from semparse.inference.expressions import BOOL, THING, WORLD, Expression, FolNode, FolSymbol, FolVar
+from semparse.inference.expressions import BOOL, Expression, FolNode, FolSymbol, FolVar
 
 Value = int | Fraction  # things and worlds are each numbered from 0
 Row = tuple[Value, ...]
@@ -64,7 +64,7 @@ class Structure:
     """A predicate is false, and a function is 0, wherever its table says nothing."""
 
     def __init__(self) -> None:
-        self.sizes = {THING: 1, WORLD: 1}
+        self.sizes = dict.fromkeys(fol.DOMAINS, 1)
         self.tables: dict[FolSymbol, dict[Row, Value]] = defaultdict(dict)
         self.weights: dict[Value, int] = {}  # of the things that stand for several alike
         self.approximate = False  # whether some value stands for an irrational number

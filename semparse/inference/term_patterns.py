@@ -6,7 +6,7 @@ from semparse.inference.signature import scale_of
 from semparse.logic import builtin, is_formula, is_number, show
 from semparse.logic.operations import conjuncts, mentions, operator, parts, rebuild, shift
 from semparse.logic.operators import ARITHMETIC, COMPARISONS, CONNECTIVES
-from semparse.logic.terms import App, Bind, Const, Free, Num, Op, Term, Var
+from semparse.logic.terms import INTENSION, App, Bind, Const, Free, Num, Op, Term, Var
 
 
 def equated_number(binder: Bind) -> Term | None:
@@ -26,7 +26,7 @@ def is_purely_numeric(term: Term, index: int = 0) -> bool:
     if type(term) is Var or not mentions(term, index):
         return False
     inner = parts(term)
-    if type(term) is App and not (builtin(term, "counting", "modal")):
+    if type(term) is App and not builtin(term, "counting", "modal", "intensional"):
         return False
     if type(term) is Op and term.name == "=":
         calculates = any(map(is_number, inner))
@@ -35,6 +35,13 @@ def is_purely_numeric(term: Term, index: int = 0) -> bool:
     index += type(term) is Bind
     uses = [each for each in inner if mentions(each, index)]
     return all(calculates if type(each) is Var else is_purely_numeric(each, index) for each in uses)
+
+
+def is_index(term: Term, index: int = 0) -> bool:
+    """Whether a variable is the world at which an intension is taken: `w` in `(^rain)(w)` or `p(w)`."""
+    if type(term) is App and Var(index) in term.args and (term.function == INTENSION or type(term.function) is Var):
+        return True
+    return any(is_index(part, index + (type(term) is Bind)) for part in parts(term) if part.loose)
 
 
 def template(term: Term) -> tuple[str, list[Term]]:
@@ -52,7 +59,10 @@ def template(term: Term) -> tuple[str, list[Term]]:
         if type(part) is Bind:
             return Bind(part.kind, gapped(part.body, depth + 1, False))
         if type(part) is App:
-            kept, words = part.args[: bool(scale_of(part))], not (builtin(part, "counting", "measuring", "modal"))
+            kept, words = (
+                part.args[: bool(scale_of(part))],
+                not builtin(part, "counting", "measuring", "modal", "intensional"),
+            )
             return App(part.function, (*kept, *[gapped(each, depth, words) for each in part.args[len(kept) :]]))
         stated = type(part) is Op and part.name in CONNECTIVES
         return rebuild(part, lambda each: gapped(each, depth, not stated and type(each) is not Num))
@@ -61,4 +71,4 @@ def template(term: Term) -> tuple[str, list[Term]]:
 
 
 def _is_fixed(term: Term) -> bool:
-    return type(term) is App and (is_number(term) or is_formula(term))
+    return type(term) is App and (is_number(term) or is_formula(term) or term.function == INTENSION)

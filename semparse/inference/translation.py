@@ -1,9 +1,10 @@
 """Translates a classical term to many-sorted first-order logic with counts.
 
-Modals take the standard translation (van Benthem 1976), with rigid names and one domain, and a closed attitude is
-true of what holds in all the worlds of its content (Hintikka 1962). Any other formula or lambda that is an argument
-is a function, named by its form, of the things that it mentions. In a report, a name that the problem equates
-with something is another constant (Frege 1892), unless the report is of that name's own attitude.
+Modals and tenses take the standard translation (van Benthem 1976), with rigid names and one domain. A closed attitude
+is true of what holds in all the worlds of its content (Hintikka 1962), and a counterfactual of what holds in the least
+distant worlds where its antecedent does (Lewis 1973). A variable for a set is one of its own sort. Any other formula
+or lambda that is an argument is a function, named by its form, of the things that it mentions. In a report, a name that
+the problem equates with something is another constant (Frege 1892), unless the report is of that name's own attitude.
 
 A thing may be a number: it is then `NUMERIC` and has a `VALUE`. A comparison of anything else is false.
 
@@ -19,16 +20,18 @@ from typing import NamedTuple
 
 from semparse.errors import SemparseError
 from semparse.inference import expressions as fol
-from semparse.inference.expressions import BOOL, REAL, THING, WORLD, Expression, FolNode, FolSymbol, FolVar
-from semparse.inference.normal_form import HIGHER_ORDER, superlative
+from semparse.inference.expressions import BOOL, REAL, RELATION, THING, WORLD, Expression, FolNode, FolSymbol, FolVar
+from semparse.inference.normal_form import superlative
 from semparse.inference.signature import PredicateKey, Signature, scale_of, signature
-from semparse.inference.term_patterns import equated_number, is_purely_numeric, template
+from semparse.inference.term_patterns import equated_number, is_index, is_purely_numeric, template
+from semparse.logic import sorts
 from semparse.logic.numbers import exact
-from semparse.logic.operations import apply, eta_reduce, shift
+from semparse.logic.operations import apply, eta_reduce, parts, shift
 from semparse.logic.operators import ARITHMETIC, COMPARISONS
 from semparse.logic.partiality import as_comparison
 from semparse.logic.shapes import builtin, is_formula, is_lambda, is_number
-from semparse.logic.terms import FALSE, TRUE, App, Bind, Const, Num, Op, Term, Var
+from semparse.logic.sorts import is_relation
+from semparse.logic.terms import FALSE, INTENSION, TRUE, App, Bind, Const, Num, Op, Term, Var
 
 
 class TranslationMode(NamedTuple):
@@ -39,10 +42,14 @@ class TranslationMode(NamedTuple):
     propositions: frozenset[str] = frozenset()  # the predicates of no arguments, if there is a closed attitude
     opaque: frozenset[PredicateKey] = frozenset()  # the predicates whose last argument is what someone thinks or says
     equated: frozenset[str] = frozenset()  # the names in equations, which are read de dicto in such an argument
+    logic: str = "D"  # of `necessarily` and `possibly`
+    plural: bool = False  # whether `member` is that of sums
+    rigid: bool = True  # whether a function is the same in all worlds, as a grammar's `amount(6,foot)` is
+    knowing: bool = False  # whether `know` is the factive attitude
 
     def agrees(self, other: TranslationMode, words: Signature) -> bool:
         """Whether the two give the same translation of a formula that has this signature."""
-        if self == other or self.modal != other.modal:
+        if self == other or (self.modal, *self[-4:]) != (other.modal, *other[-4:]):
             return self == other
         keys, names = words.predicates.keys(), {name for name, _ in words.predicates}
         if names.isdisjoint(self.closed | other.closed) and keys.isdisjoint(self.opaque | other.opaque):
@@ -53,7 +60,9 @@ class TranslationMode(NamedTuple):
     def is_attitude(self, atom: App) -> bool:
         """Whether an atom is a closed predicate said of a formula."""
         last = atom.args[-1]
-        stated = type(last) is App or is_formula(last) or (type(last) is Const and last.name in self.propositions)
+        believed = atom.function == Const("believe") and self.modal and not self.rigid
+        named = type(last) is Const and (last.name in self.propositions or believed)
+        stated = type(last) is App or is_formula(last) or named
         return type(atom.function) is Const and atom.function.name in self.closed and stated and not is_number(last)
 
 
@@ -126,7 +135,10 @@ class _Translator:
             if not stand_ins:
                 return self.formula(term.body, scope.binding(value))
         binder, connective = ("exists", "or") if term.kind == "exists" else ("forall", "and")
-        variables = [self.fresh(sort) for sort in ((REAL, THING) if is_purely_numeric(term.body) else (THING,))]
+        if is_relation(term.sort) or (term.sort == sorts.WORLD and is_index(term.body)):
+            variables = [self.fresh(RELATION if is_relation(term.sort) else WORLD)]
+        else:
+            variables = [self.fresh(sort) for sort in ((REAL, THING) if is_purely_numeric(term.body) else (THING,))]
         cases = [_miniscoped(binder, each, self.formula(term.body, scope.binding(each))) for each in variables]
         return fol.joined(connective, cases)
 
@@ -136,6 +148,19 @@ class _Translator:
                 return _applied(name, BOOL, "", *scope.world)
             case Op(name, (left, right)) if name in COMPARISONS:
                 return self.comparison(name, left, right, scope)
+            case Var() | App(Var()):
+                return self.instance(*(parts(term) or [term]), scope=scope)
+            case App(Const("ˇ"), (Var() as variable, *args)):
+                return self.instance(variable, *args, scope=scope, at=scope.world)
+            case App(Const("ˇ"), (Const() as intension, *args)):
+                return self.formula(apply(intension, *args), scope)
+            case App(Const("^"), (said, world)):
+                return self.formula(said, scope.at(self.index(world, scope)))
+            case App(Const("≺"), pair):
+                ranks = [_applied("abnormality", REAL, "rank", *scope.world, self.thing(it, scope)) for it in pair]
+                return fol.relate("<", *ranks)
+            case App(Const("member"), (_, _) as pair) if self.mode.plural:
+                return fol.MEMBER(*[self.thing(each, scope) for each in pair])
             case App(Const(name), args) if not is_number(term) or scale_of(term):
                 if builtin(term, "counting"):
                     return self.formula(as_comparison(term), scope)
@@ -152,11 +177,45 @@ class _Translator:
     def modal(self, name: str, args: tuple[Term, ...], scope: _Scope) -> Expression:
         if name == "holds":
             return self.formula(args[1], scope.at(fol.STATE(self.thing(args[0], scope))))
-        world = self.fresh(WORLD)
-        possible, body = fol.POSSIBLE(*scope.world, world), self.formula(args[0], scope.at(world))
-        if name == "possibly":
-            return FolNode("exists", (world, fol.both(possible, body)))
-        return FolNode("forall", (world, fol.implies(possible, body)))
+        if name == "counterfactual":
+            return self.counterfactual(args[0], args[1], scope)
+        world, relation = (
+            self.fresh(WORLD),
+            fol.EARLIER if name in ("PAST", "FUT") else fol.accessibility(self.mode.logic),
+        )
+        reached = relation(world, *scope.world) if name == "PAST" else relation(*scope.world, world)
+        body = self.formula(args[0], scope.at(world))
+        if name == "necessarily":
+            return FolNode("forall", (world, fol.implies(reached, body)))
+        return FolNode("exists", (world, fol.both(reached, body)))
+
+    def counterfactual(self, antecedent: Term, consequent: Term, scope: _Scope) -> Expression:
+        def supposed(world: FolVar) -> Expression:
+            reached = fol.accessibility(self.mode.logic)(*scope.world, world)
+            return fol.both(reached, self.formula(antecedent, scope.at(world)))
+
+        near, rival, any_ = (self.fresh(WORLD) for _ in range(3))
+        as_near = fol.relate("<=", fol.DISTANCE(*scope.world, rival), fol.DISTANCE(*scope.world, near))
+        throughout = fol.implies(fol.both(supposed(rival), as_near), self.formula(consequent, scope.at(rival)))
+        closest = FolNode("exists", (near, fol.both(supposed(near), FolNode("forall", (rival, throughout)))))
+        elsewhere = fol.implies(FolNode("exists", (any_, supposed(any_))), closest)
+        actual = self.formula(antecedent, scope)
+        return fol.both(fol.implies(actual, self.formula(consequent, scope)), fol.joined("or", [actual, elsewhere]))
+
+    def instance(self, variable: Term, *args: Term, scope: _Scope, at: tuple[Expression, ...] = ()) -> Expression:
+        """That a tuple is in the relation that a variable stands for."""
+        assert type(variable) is Var
+        if fol.sort_of(relation := scope.values[~variable.index]) != RELATION:
+            raise _misplaced(variable, "a predicate or a formula")
+        cells = [self.value(each, scope) if type(each) is Var else self.thing(each, scope) for each in args]
+        return _applied("has", BOOL, "instance", relation, *at, *cells)
+
+    def index(self, world: Term, scope: _Scope) -> Expression:
+        if type(world) is Const:
+            return _applied(world.name, WORLD, "index")
+        if type(world) is Var and fol.sort_of(scope.values[~world.index]) == WORLD:
+            return scope.values[~world.index]
+        raise _misplaced(world, "a world")
 
     def report_scope(self, name: str, args: tuple[Term, ...], scope: _Scope) -> _Scope:
         """The scope of an atom's last argument."""
@@ -165,9 +224,12 @@ class _Translator:
         return scope._replace(de_dicto=self.mode.equated - {each.name for each in args if type(each) is Const})
 
     def attitude(self, name: str, things: list[Expression], said: Term, scope: _Scope) -> Expression:
-        holder, world = (*scope.world, *things), self.fresh(WORLD)
-        throughout = fol.implies(_applied(name, BOOL, "content", *holder, world), self.formula(said, scope.at(world)))
-        return fol.both(_applied(name, BOOL, "attitude", *holder), FolNode("forall", (world, throughout)))
+        kind = "knowledge" if self.mode.knowing and name == "know" else "content"
+        some, each = self.fresh(WORLD), self.fresh(WORLD)
+        said = said.args[0] if type(said) is App and said.function == INTENSION and not said.args[1:] else said
+        held, within = (_applied(name, BOOL, kind, *scope.world, *things, world) for world in (some, each))
+        throughout = fol.implies(within, self.formula(said, scope.at(each)))
+        return fol.both(FolNode("exists", (some, held)), FolNode("forall", (each, throughout)))
 
     def comparison(self, name: str, left: Term, right: Term, scope: _Scope) -> Expression:
         if name != "=":
@@ -177,6 +239,8 @@ class _Translator:
                     return FolNode("exists", counted)
             return found
         values = [self.value(left, scope), self.value(right, scope)]
+        if len({fol.sort_of(each) == WORLD for each in values}) > 1:
+            values = [self.index(left, scope), self.index(right, scope)]
         if THING in map(fol.sort_of, values):
             values = [_numeral(each) if isinstance(each, Fraction) else each for each in values]
         return FolNode("=", tuple(map(self.as_number, values) if REAL in map(fol.sort_of, values) else values))
@@ -196,10 +260,11 @@ class _Translator:
                 variable = self.fresh(THING)
                 body = self.formula(apply(shift(members, 1), Var(0)), scope.binding(variable))
                 return FolNode("count", (variable, body))
-            case App(Const(name), args) if not is_formula(term) and not builtin(term, "measuring"):
+            case App(Const(name), args) if not is_formula(term) and not builtin(term, "measuring", "intensional"):
                 if scale := scale_of(term):
                     return _applied(scale, REAL, name, *scope.world, *[self.thing(each, scope) for each in args[1:]])
-                return _applied(name, THING, "", *[self.thing(each, scope) for each in args])
+                world = () if self.mode.rigid else scope.world
+                return _applied(name, THING, "", *world, *[self.thing(each, scope) for each in args])
             case App(Var()):
                 raise _misplaced(term, "a name")
         if is_lambda(term) and not is_lambda(short := eta_reduce(term)):
@@ -216,6 +281,8 @@ class _Translator:
             return _numeral(value)
         if fol.sort_of(value) == THING:
             return value
+        if fol.sort_of(value) != REAL:
+            raise SemparseError("a variable for a set or a world stands where an entity is needed")
         self.stand_ins.append(variable := self.fresh(THING))
         self.side_conditions.append(fol.relate("=", self.as_number(variable), value))
         return variable
@@ -253,6 +320,4 @@ def _numeral(number: Fraction) -> FolNode:
 
 
 def _misplaced(term: Term, wanted: str) -> SemparseError:
-    if type(term.function if type(term) is App else term) is Var:
-        return SemparseError(HIGHER_ORDER)
     return SemparseError(f"{'a part of the formula' if term.loose else term} stands where {wanted} is needed")

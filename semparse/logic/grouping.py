@@ -14,22 +14,26 @@ from typing import NamedTuple
 from warnings import warn
 
 from semparse.formats import SyntaxNode
+from semparse.logic.drs_notation import MERGE
 from semparse.logic.operations import parts, subterms
 from semparse.logic.operators import ARITHMETIC
 from semparse.logic.sorts import Type
-from semparse.logic.terms import App, Bind, Const, Free, Op, Term
+from semparse.logic.terms import INTENSION, SIGMA, App, Bind, Const, Free, Op, Term
 
 # The operator for each terminal, by level of precedence, loosest first.
 _LEVELS = [
     {"IFF": "iff"},
-    {"IMPLIES": "implies"},
+    {"IMPLIES": "implies", "WOULD": "counterfactual", "MIGHT": "counterfactual"},
     {"OR": "or", "XOR": "iff"},
+    {"MERGE": MERGE},
     {"AND": "and"},
-    {"EQUAL": "=", "UNEQUAL": "=", "LESS": "<", "AT_MOST": "<=", "GREATER": ">", "AT_LEAST": ">="},
+    {"EQUAL": "=", "UNEQUAL": "=", "LESS": "<", "AT_MOST": "<=", "GREATER": ">", "AT_LEAST": ">=", "PART": "⊑"},
+    {"SUM": "⊕"},
     {"PLUS": "+", "MINUS": "-"},
     {"TIMES": "*", "DIVIDED": "/"},
 ]
-_NEGATED = ("XOR", "UNEQUAL")
+_NEGATED = ("XOR", "UNEQUAL", "MIGHT")
+_APPLIED = ("counterfactual", "⊑", "⊕")
 _PRECEDENCE = {terminal: level for level, terminals in enumerate(_LEVELS) for terminal in terminals}
 _COMPARISON = _PRECEDENCE["EQUAL"]
 _JOINED = re.compile(r"[A-Z](?:[a-z][0-9]*){1,3}")  # `Fx`, as some textbooks write `F(x)`
@@ -64,9 +68,11 @@ class Prefix(NamedTuple):
     def over(self, piece: NamedTerm) -> NamedTerm:
         term = piece.term
         if not self.variables:
-            return NamedTerm(Op("not", (term,)) if self.kind == "not" else App(Const(self.kind), (term,)), piece.names)
+            function = INTENSION if self.kind == "intension" else Const(self.kind)
+            return NamedTerm(Op("not", (term,)) if self.kind == "not" else App(function, (term,)), piece.names)
         for name, declared in reversed(self.variables):
-            term = Bind(self.kind, term, name, None, declared)
+            term = Bind("lambda" if self.kind == "sigma" else self.kind, term, name, None, declared)
+            term = App(SIGMA, (term,)) if self.kind == "sigma" else term
         return NamedTerm(term, piece.names.difference(dict(self.variables)))
 
 
@@ -123,7 +129,10 @@ def _covered(operand: Operand, tail: deque[_Link], bound: frozenset[str], later:
     closed &= not (type(piece.term) is Op and piece.term.name in ARITHMETIC)  # `ιx.(x + 1) = f(x)`
     for prefix in reversed(prefixes):
         if tail:
-            loose_end = prefix.kind == "iota" and type(piece.term) is not Free  # `iota x.king(x) = john`
+            # `iota x.king(x) = john`; `^p = ^q`
+            loose_end = prefix.kind == "intension" or (
+                prefix.kind in ("iota", "sigma") and type(piece.term) is not Free
+            )
             count = _reach(tail, set(), over_comparisons=not loose_end)
             closed &= not count  # `\x.(f(x)) + x`: the brackets only begin the body
             wanted = {name for name, _ in prefix.variables if name in later and name not in bound}
@@ -190,7 +199,7 @@ def _fold(first: NamedTerm, rest: list[_Link]) -> NamedTerm:
     pieces = [_fold(first, rest[: cuts[0]])]
     pieces += [_fold(rest[a].piece, rest[a + 1 : b]) for a, b in zip(cuts, [*cuts[1:], None], strict=True)]
     signs = [rest[cut].sign for cut in cuts]
-    if len(signs) > 1 and (signs[0].kind == "IMPLIES" or level == _COMPARISON):
+    if len(signs) > 1 and level in (_PRECEDENCE["IMPLIES"], _COMPARISON):
         a, b = signs[0].text, signs[1].text
         brackets = f"expected brackets: write (p {a} q) {b} r or p {a} (q {b} r)"
         raise signs[1].error(f"expected p {a} q & q {b} r" if level == _COMPARISON else brackets)
@@ -198,6 +207,7 @@ def _fold(first: NamedTerm, rest: list[_Link]) -> NamedTerm:
         return NamedTerm(Op(_LEVELS[level][signs[0].kind], tuple([piece.term for piece in pieces])), _names(pieces))
     term = pieces[0].term
     for sign, piece in zip(signs, pieces[1:], strict=True):
-        term = Op(_LEVELS[level][sign.kind], (term, piece.term))
+        name, right = _LEVELS[level][sign.kind], Op("not", (piece.term,)) if sign.kind == "MIGHT" else piece.term
+        term = App(Const(name), (term, right)) if name in _APPLIED else Op(name, (term, right))
         term = Op("not", (term,)) if sign.kind in _NEGATED else term
     return NamedTerm(term, _names(pieces))

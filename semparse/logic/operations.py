@@ -4,7 +4,7 @@ Substitution is hereditary (Watkins et al. 2002): it reduces each redex that it 
 give a normal term in one pass, and a subterm that does not mention the variable is shared, not copied.
 
 Connectives apply pointwise (Partee and Rooth 1983): `(P & Q)(a)` is `P(a) & Q(a)`. That lets one
-entry for a conjunction join constituents of any type that ends in a truth value.
+entry for a conjunction join constituents of any type that ends in a truth value. `ˇ^a` is `a` (Montague 1973).
 """
 
 from __future__ import annotations
@@ -16,7 +16,8 @@ from itertools import count
 from semparse.limits import STEPS
 from semparse.logic.numbers import Number, exact, numeral
 from semparse.logic.operators import CONNECTIVES
-from semparse.logic.terms import LAMBDA, TRUE, App, Bind, Const, Free, Num, Op, Span, Term, Var
+from semparse.logic.sorts import Type
+from semparse.logic.terms import EXTENSION, INTENSION, LAMBDA, TRUE, App, Bind, Const, Free, Num, Op, Span, Term, Var
 
 _GUARDS = ("presup", "island")  # wrap their last operand, whatever its type
 _TRIFLE = 100  # so few steps are not worth looking up the limit for
@@ -53,6 +54,11 @@ def free_variables(term: Term) -> list[Free]:
     return list(dict.fromkeys(t for t in subterms(term) if type(t) is Free))
 
 
+def declared_types(term: Term | None) -> tuple[Type | None, ...]:
+    """Of its binders. They are no part of a term's identity, but tell two entries of a word apart."""
+    return tuple([part.sort for part in subterms(term) if type(part) is Bind]) if term else ()
+
+
 def rebuild(term: Term, change: Callable[[Term], Term]) -> Term:
     """The term with each immediate subterm changed. Nothing is reduced."""
     if type(term) is App:
@@ -87,6 +93,15 @@ def fresh(binder: Bind, label: object = None) -> Free:
     return Free(f"%{next(_SERIAL)}" if label is None else f"%:{label}", binder)
 
 
+def new_variable(hint: str, sort: Type | None = None) -> Free:
+    return fresh(Bind("exists", TRUE, hint, sort=sort))
+
+
+def sort_of(variable: Term) -> Type | None:
+    """Of a `fresh` variable."""
+    return variable.binder.sort if type(variable) is Free and variable.binder else None
+
+
 def unbind(binder: Bind, label: object = None) -> tuple[Free, Term]:
     """Opens a binder: a `fresh` variable, and the body with that in it. `bind` closes it again."""
     variable = fresh(binder, label)
@@ -97,6 +112,21 @@ def bind(kind: str, variable: Free, body: Term) -> Bind:
     """Binds a free variable. A `fresh` one gets back its binder's spelling, origin and sort."""
     old = variable.binder or Bind(kind, TRUE, variable.name)
     return Bind(kind, abstract(body, variable), old.hint, old.origin, old.sort)
+
+
+def bind_all(kind: str, variables: Sequence[Free], body: Term) -> Term:
+    """Outermost first."""
+    for variable in reversed(variables):
+        body = bind(kind, variable, body)
+    return body
+
+
+def opening(term: Term, change: Callable[[Term], Term]) -> Term:
+    """As `rebuild`, but a binder's body is changed with a `fresh` variable in it, and so has no loose ones."""
+    if type(term) is not Bind:
+        return rebuild(term, change)
+    variable, body = unbind(term)
+    return bind(term.kind, variable, change(body))
 
 
 def named(term: Term, variables: Sequence[Term], depth: int = 0) -> Term:
@@ -169,7 +199,18 @@ def _apply(function: Term, args: tuple[Term, ...], steps: _Steps) -> Term:
             return connect(function.name, *operands, origin=function.origin)
         if function.name in _GUARDS:
             return Op(function.name, (*function.args[:-1], _apply(function.args[-1], args, steps)), function.origin)
-    return App(function, args)
+    found = App(function, args)
+    return _cancelled(found, steps) if type(found.function) is Const and found.function.name in "^ˇ" else found
+
+
+def _cancelled(term: App, steps: _Steps) -> Term:
+    """`ˇ^a` is `a`, and `(^f)(w,x)` is `(^f(x))(w)`."""
+    first, *rest = term.args
+    if term.function == EXTENSION and type(first) is App and first.function == INTENSION and not first.args[1:]:
+        return _apply(first.args[0], tuple(rest), steps)
+    if term.function == INTENSION and rest[1:]:
+        return App(INTENSION, (_apply(first, tuple(rest[1:]), steps), rest[0]))
+    return term
 
 
 def _substitute(term: Term, values: Mapping[Term, Term], steps: _Steps) -> Term:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from semparse.logic.sorts import DEGREE, EVENT, E, Function, T, Type, function_type, unsorted_type
+from semparse.logic.sorts import DEGREE, EVENT, WORLD, E, Function, T, Type, function_type, unsorted_type
 
 Family = Literal[
     # Written with signs. Each is a `Bind` or an `Op`.
@@ -26,10 +26,16 @@ Family = Literal[
     "measuring",  # takes a set and then a measure
     "modal",  # its last argument is taken in other worlds
     "plug",  # stops presuppositions from projecting
+    # Constants that are written with signs, so that no word can be one.
+    "plural",
+    "intensional",
     # Ordinary words, which some stage also knows. A grammar may give them any type.
     "gradable",  # the prover's degrees, of the predicate that is the first argument
     "calendar",  # worked out by the prover, where the arguments are numerals
     "default",  # `entail` may grant it
+    "attitude",  # is closed under consequence, though no file says so
+    "mereological",  # has its fixed meaning only where there are sums
+    "indexed",  # stands for a variable in type-driven composition, or for its binder
     "eventive",  # said of events: by a world that gives their times, and by axioms after event-argument insertion
     "world",  # known to the evaluator
     "discourse",  # known to the pragmatic layers
@@ -46,6 +52,7 @@ class Operator(NamedTuple):
     upward: int = 0  # in how many of its last operands it is upward monotone
     signs: tuple[str, str, str] | None = None  # in ASCII, Unicode and LaTeX, unless its name serves for all
     downward: int = 0  # in how many of its first operands it is downward monotone
+    plugs: bool = False  # whether its last operand is false where it has no value, so that nothing projects from it
 
     @property
     def type(self) -> Type:
@@ -96,6 +103,7 @@ def _table() -> Iterator[Operator]:
     yield Operator("atleast", "counting", (DEGREE, _SET, _SET), T, 2)
     yield Operator("atmost", "counting", (DEGREE, _SET, _SET), T)
     yield Operator("exactly", "counting", (DEGREE, _SET, _SET), T)
+    yield Operator("GEN", "counting", (_SET, _SET), T, 1)
     for name in "sum", "average", "maximum", "minimum":
         yield Operator(name, "measuring", (_SET, _MEASURE), DEGREE)
     for name in "argmax", "argmin":
@@ -103,7 +111,16 @@ def _table() -> Iterator[Operator]:
     yield Operator("possibly", "modal", (T,), T, 1)
     yield Operator("necessarily", "modal", (T,), T, 1)
     yield Operator("holds", "modal", (EVENT, T), T, 1)
-    yield Operator("accommodated", "plug", (T,), T, 1)
+    yield Operator("counterfactual", "modal", (T, T), T, 1, plugs=True)
+    yield Operator("PAST", "modal", (T,), T, 1, plugs=True)
+    yield Operator("FUT", "modal", (T,), T, 1, plugs=True)
+    yield Operator("accommodated", "plug", (T,), T, 1, plugs=True)
+    yield Operator("^", "intensional", (_A,), Function(WORLD, _A), 0, ("^", "^", r"{}^{\wedge}"), plugs=True)
+    yield Operator("ˇ", "intensional", (Function(WORLD, _A),), _A, 0, ("`", "ˇ", r"{}^{\vee}"))
+    yield Operator("*", "plural", (_A,), _A, 1, ("*", "*", "{}^{*}"))
+    yield Operator("σ", "plural", (_SET,), E, 0, ("sigma ", "σ", r"\sigma "))
+    yield Operator("⊕", "plural", (E, E), E, 0, ("(+)", "⊕", r"\oplus"))
+    yield Operator("⊑", "plural", (E, E), T, 0, ("<:", "⊑", r"\sqsubseteq"))
 
     yield Operator("degree", "gradable", (_SET, E), DEGREE)
     yield Operator("standard", "gradable", (_SET,), DEGREE)
@@ -111,8 +128,15 @@ def _table() -> Iterator[Operator]:
     yield Operator("calendar_time", "calendar", (DEGREE, DEGREE, DEGREE), DEGREE)
     yield Operator("calendar_end", "calendar", (DEGREE, DEGREE), DEGREE)
     yield Operator("dial_time", "calendar", (DEGREE,), DEGREE)
+    yield Operator("≺", "default", (E, E), T)  # the first is the more normal, which is what `GEN` goes by
     yield Operator("presumed", "default", (_A, T), T)
     yield Operator("stipulated", "default", (T,), T)
+    yield Operator("believe", "attitude", (E, T), T, 1)
+    yield Operator("know", "attitude", (E, T), T, 1)
+    yield Operator("member", "mereological", (E, E), T)  # the first is an atom of the second
+    yield Operator("atom", "mereological", (E,), T)
+    for name in "trace", "pronoun", "abstraction":
+        yield Operator(name, "indexed", (), _A)
     for name in "event", "past", "present", "future", "complete":
         yield Operator(name, "eventive", (EVENT,), T)
     yield Operator("sequel", "eventive", (EVENT, EVENT, T), T)  # the first follows the second, which is denied
@@ -122,6 +146,7 @@ def _table() -> Iterator[Operator]:
     for name in "in", "before", "after":
         yield Operator(name, "world", (E, E), T)
     yield Operator("fragment", "discourse", (_A,), T)  # in a partial reading, a phrase that was set aside
+    yield Operator("anaphor", "discourse", (E, _SET), T)  # in a DRS, it is some accessible referent of this kind
     yield Operator("fixed", "discourse", (), _A)  # scope(Q, fixed) keeps to the order of the words
     yield Operator("over_negation", "discourse", (), _A)  # scope(Q, over_negation) goes above a negation first
     yield Operator("instead", "discourse", (T,), T)  # beside a gap, displaces its like in the copy
@@ -146,8 +171,11 @@ def names(*families: Family) -> tuple[str, ...]:
     return tuple(dict.fromkeys(each.name for each in TABLE if each.family in families))
 
 
-LOGICAL: tuple[Family, ...] = ("truth", "counting", "measuring", "modal", "plug")
+LOGICAL: tuple[Family, ...] = ("truth", "counting", "measuring", "modal", "plug", "plural", "intensional")
 BUILTINS: Mapping[str, Type] = {each.name: unsorted_type(each.type) for each in TABLE if each.family in LOGICAL}
 """The logical constants, with their types."""
+
+SIGNED = {each.name: each for each in TABLE if each.family in ("plural", "intensional")}
+"""By name. What one gives may be applied further: `*dog(x)` is `*` said of `dog` and `x`."""
 
 CONNECTIVES, COMPARISONS, ARITHMETIC = names("connective"), names("comparison"), names("arithmetic")

@@ -23,8 +23,8 @@ from typing import NamedTuple, TypeGuard
 from semparse.limits import GROWTH
 from semparse.logic.operations import apply, mentions, operator, parts, rebuild, shift, subterms
 from semparse.logic.operators import ARITHMETIC, CONNECTIVES
-from semparse.logic.shapes import builtin, is_formula, is_lambda
-from semparse.logic.terms import FALSE, PLUG, TRIGGER, TRUE, App, Bind, Const, Num, Op, Span, Term, Var
+from semparse.logic.shapes import builtin, formula_operands, is_formula, is_lambda, is_plug
+from semparse.logic.terms import FALSE, INTENSION, PLUG, TRIGGER, TRUE, App, Bind, Const, Num, Op, Span, Term, Var
 
 IMPLICIT: Span = (-1, -1)
 """The origin of a trigger that nobody wrote. It stands for a value that may be missing, such as `price(x)`."""
@@ -107,7 +107,7 @@ def answered(question: Term) -> Term:
 
 def projected(term: Term, depth: int = 0, implicit: bool = True) -> Iterator[Term]:
     """The outermost triggers in a term that depend on none of its binders, as seen from outside it."""
-    inner = parts(term) if term.holds & TRIGGER and not builtin(term, "plug") else ()
+    inner = _holes(term) if term.holds & TRIGGER else ()
     if _is_trigger(term) and (implicit or term.origin != IMPLICIT):
         trigger = Op("presup", (inner[0], TRUE), term.origin) if type(term) is Op else term
         if not any(mentions(trigger, index) for index in range(depth)):
@@ -115,6 +115,25 @@ def projected(term: Term, depth: int = 0, implicit: bool = True) -> Iterator[Ter
             inner = inner[1:]
     for part in inner:
         yield from projected(part, depth + (type(term) is Bind), implicit)
+
+
+def _holes(term: Term) -> tuple[Term, ...]:
+    """The parts that presuppositions project from."""
+    if type(term) is App and term.function == INTENSION:
+        return term.args[1:]
+    return parts(term)[:-1] if is_plug(term) else parts(term)
+
+
+def generic_condition(generic: Term) -> Term:
+    """`GEN(P,Q)`, as that if there is a `P`, there is one such that each `P` that is no less normal is `Q`.
+
+    That is the counterfactual's condition (Lewis 1973), over things in place of worlds.
+    """
+    _, kind, habit = parts(generic)
+    member, said = (shift(_member(each), 1, 1) for each in (kind, habit))
+    as_normal = _not(App(Const("≺"), (Var(1), Var(0))))
+    throughout = Bind("all", Op("implies", (_and(member, as_normal), said)))
+    return Op("implies", (Bind("exists", _member(kind)), Bind("exists", _and(_member(kind), throughout), "y")))
 
 
 def as_comparison(quantified: Term) -> Op:
@@ -184,17 +203,20 @@ def _partial_argument(atom: Term) -> tuple[Term, Term] | None:
         return atom, atom
     if (name := builtin(atom, "counting")) == "count":
         return (atom, atom) if is_partial(atom) else None
-    arguments = parts(atom)[: -2 if name else None]
-    for argument in filter(is_partial, arguments):
-        whole = is_lambda(argument) or is_formula(argument) or (builtin(atom, "modal") and argument is arguments[-1])
-        return (argument, atom) if whole else _partial_argument(argument)
+    for argument in filter(is_partial, _holes(atom)[: -2 if name else None]):
+        if is_lambda(argument) or is_formula(argument) or argument in formula_operands(atom):
+            return argument, atom
+        if found := _partial_argument(argument):
+            return found
     return None
 
 
 def _replace(term: Term, old: Term, new: Term) -> Term:
-    """Outside binders only."""
+    """Outside binders and intensions only."""
     if term == old:
         return new
+    if type(term) is App and term.function == INTENSION:
+        return App(INTENSION, (term.args[0], *[_replace(each, old, new) for each in term.args[1:]]))
     return term if type(term) is Bind else rebuild(term, lambda part: _replace(part, old, new))
 
 
@@ -215,6 +237,11 @@ def _formula(term: Term) -> Conditions:
         return _either(term.recast(term.kind, body.true), term.recast(dual, body.false))
     if builtin(term, "plug"):
         return _total(_formula(parts(term)[1]).true)
+    if builtin(term, "counting") == "GEN":
+        return _formula(generic_condition(term))
+    if type(term) is App and is_plug(term):
+        at = 0 if term.function == INTENSION else len(term.args) - 1
+        term = App(term.function, (*term.args[:at], _formula(term.args[at]).true, *term.args[at + 1 :]))
     if found := _partial_argument(term):
         return _atom(term, *found)
     return _proportion(as_comparison(term)) if builtin(term, "counting") else _total(term)

@@ -1,6 +1,7 @@
 """Turns the syntax trees of formulas and types (`formats/formula.lark`, `type.lark`) into terms and types.
 
 One pass goes down the tree and has `grouping` group each chain. A second turns names into indices and constants.
+Between them, any DRS becomes the formula that it stands for.
 """
 
 from __future__ import annotations
@@ -11,14 +12,19 @@ from unicodedata import normalize
 
 from semparse.formats import ErrorNode, Language, SyntaxNode
 from semparse.limits import nesting_limit
+from semparse.logic.drs_notation import BOX, without_boxes
 from semparse.logic.grouping import NamedTerm, Operand, Prefix, Variables, applied, grouped
-from semparse.logic.sorts import Type, conventional_sort, function_type, sorted_type
+from semparse.logic.operators import CONSTANTS, OPERATORS
+from semparse.logic.overloading import disambiguated
+from semparse.logic.sorts import E, Type, conventional_sort, function_type, sorted_type
 from semparse.logic.spelling import FORMULAS, VARIABLE, read_name, read_number
-from semparse.logic.terms import FALSE, TRUE, App, Bind, Const, Free, Num, Op, Term, Var
+from semparse.logic.terms import EXTENSION, FALSE, INTENSION, STAR, TRUE, App, Bind, Const, Free, Num, Op, Term, Var
 from semparse.source import Source
 
 _TYPES = Language("type", "type", unit="type")
 _VARIABLE_NAME = re.compile(r"[^\s,.:\\]+")
+_REFERENT = re.compile(r"[\w']+")
+_SIGNS = {"STAR": STAR, "EXTENSION": EXTENSION, "INTENSION": INTENSION}
 _SUFFIXED = re.compile(r"([A-Za-z][0-9]*'*)(_[etvisd]{1,3}|_[ET]{1,3}|[ₑₜᵥᵢₛ]{1,3})")  # `x_e`, `P_et`, `xₑ`
 
 
@@ -31,7 +37,9 @@ def read_formula(text: str | SyntaxNode) -> Term:
             sign = tree.children[-1]
             raise sign.error(f"expected a variable after '{sign.text}' (as a name, it needs quotes)")
         raise tree.fault
-    return _resolved(_TreeReader(in_file=not isinstance(text, str)).formula(tree, frozenset()).term, {}, 0)
+    reader = _TreeReader(tree, in_file=not isinstance(text, str))
+    term = reader.formula(tree, frozenset()).term
+    return _resolved(without_boxes(term) if reader.has_boxes else term, {}, 0)
 
 
 @nesting_limit("the type")
@@ -58,18 +66,27 @@ def _name(spelt: str) -> NamedTerm:
 class _TreeReader:
     """In its methods, `bound` has the variables of the binders whose operand encloses the node."""
 
-    def __init__(self, in_file: bool) -> None:
-        self.in_file = in_file
+    def __init__(self, whole: SyntaxNode, in_file: bool) -> None:
+        self.whole, self.in_file, self.has_boxes = whole, in_file, False
 
-    def formula(self, tree: SyntaxNode, bound: frozenset[str]) -> NamedTerm:
+    def formula(self, tree: SyntaxNode, bound: frozenset[str], is_entity: bool = False) -> NamedTerm:
+        """`is_entity` says that it stands where an entity is likelier than a formula."""
+        if is_entity and tree.kind == "bracketed":
+            return self.formula(tree.children[0], bound, is_entity)
         if tree.kind not in ("formula", "prefixed"):
             return self.unit(tree, bound)
         items = tree.children if tree.kind == "formula" else [tree]
-        return grouped([self.operand(each, tree, bound) for each in items[::2]], items[1::2], bound, self.in_file)
+        signs, entities = disambiguated(items, self.whole, bound, is_entity)
+        operands = [self.operand(each, tree, bound, at in entities) for at, each in enumerate(items[::2])]
+        for sign in [each for each in signs if each.kind == "MERGE"]:
+            if not (self.has_boxes or self.in_file or bound):
+                raise sign.error("expected & or |, found ';', which merges DRSs")
+            self.has_boxes = True
+        return grouped(operands, signs, bound, self.in_file)
 
-    def operand(self, tree: SyntaxNode, chain: SyntaxNode, bound: frozenset[str]) -> Operand:
+    def operand(self, tree: SyntaxNode, chain: SyntaxNode, bound: frozenset[str], is_entity: bool) -> Operand:
         if tree.kind != "prefixed":
-            return Operand([], self.unit(tree, bound))
+            return Operand([], self.formula(tree, bound, is_entity))
         *signs, unit = tree.children
         prefixes, calls = [], list[list[NamedTerm]]()
         for sign in signs:
@@ -91,6 +108,13 @@ class _TreeReader:
                 return self.unit(tree.children[0], bound).called([self.arguments(tree, bound)])
             case "bracketed":
                 return self.formula(tree.children[0], bound)
+            case "signed":
+                term, names = self.unit(tree.children[-1], bound)
+                for sign in reversed(tree.children[:-1]):
+                    term = App(_SIGNS[sign.kind], (term,))
+                return NamedTerm(term, names)
+            case "drs":
+                return self.box(tree, bound)
             case "QUOTED":
                 return NamedTerm(Const(read_name(tree.text), quoted=True))
             case "NUMBER":
@@ -100,11 +124,23 @@ class _TreeReader:
                     raise tree.error(str(fault)) from None
         return NamedTerm(TRUE if tree.kind == "TRUE" else FALSE)
 
+    def box(self, tree: SyntaxNode, bound: frozenset[str]) -> NamedTerm:
+        opening, *written = tree.children
+        referents, self.has_boxes = _REFERENT.findall(opening.text.removeprefix("DRS")), True
+        conditions = [self.formula(each, bound.union(referents)) for each in written]
+        terms = [each.term for each in conditions] or [TRUE]
+        body = Op("and", tuple(terms)) if terms[1:] else terms[0]
+        names = frozenset[str]().union(*[each.names for each in conditions])
+        return NamedTerm(Op(BOX, (*map(Free, referents), body)), names.difference(referents))
+
     def arguments(self, application: SyntaxNode, bound: frozenset[str]) -> list[NamedTerm]:
         args = application.children[1:]
         if args[0].kind == "LETTERS":
             return list(map(_name, args[0].text[1::2]))
-        return [self.formula(arg, bound) for arg in args]
+        row = CONSTANTS.get((application.children[0].text, len(args)))
+        wanted = row.operands if row else [E] * len(args)
+        takes_entities = application.children[0].text not in OPERATORS
+        return [self.formula(arg, bound, takes_entities and each == E) for arg, each in zip(args, wanted, strict=True)]
 
     def variables(self, binder: SyntaxNode, chain: SyntaxNode, bound: frozenset[str]) -> Variables:
         """`x_e` is `x` of type `e`, unless the formula has `x_e` as a name, or it would hide an `x` in a file."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TypeGuard
 
-from semparse.logic.operators import CONSTANTS, LOGICAL, OPERATORS, Family, Operator
+from semparse.logic.operators import CONSTANTS, LOGICAL, OPERATORS, SIGNED, Family, Operator
 from semparse.logic.sorts import DEGREE, E, Function, T, Type
 from semparse.logic.terms import App, Bind, Const, Num, Op, Term
 
@@ -12,7 +12,8 @@ from semparse.logic.terms import App, Bind, Const, Num, Op, Term
 def head_operator(term: Term) -> Operator | None:
     """The table's row for a term. `count(\\x.dog(x))` has one, but `count(a)` is of someone's own relation."""
     if type(term) is App:
-        found = CONSTANTS.get((term.function.name, len(term.args))) if type(term.function) is Const else None
+        name = term.function.name if type(term.function) is Const else ""
+        found = CONSTANTS.get((name, len(term.args))) or SIGNED.get(name)
         if found is None or found.family not in ("counting", "measuring", "gradable"):
             return found
         if found.family == "gradable":
@@ -30,6 +31,19 @@ def builtin(term: Term, *families: Family) -> str | None:
     """The name of the logical constant that a term applies, or of one in these families: `most` for `most(P,Q)`."""
     found = head_operator(term) if type(term) is App else None
     return found.name if found and found.family in (families or LOGICAL) else None
+
+
+def is_plug(term: Term) -> bool:
+    """Whether presuppositions stay inside its last operand, as they do in `accommodated(p)` and `PAST(p)`."""
+    return bool(type(term) is App and (found := head_operator(term)) and found.plugs)
+
+
+def formula_operands(term: Term) -> tuple[Term, ...]:
+    """What a modal operator takes in other worlds: `p` in `holds(e,p)`."""
+    found = head_operator(term)
+    if type(term) is not App or not found or found.family != "modal":
+        return ()
+    return term.args[-found.operands.count(T) :]
 
 
 def evident_type(term: Term) -> Type | None:

@@ -41,6 +41,16 @@ def function_type(*types: Type) -> Type:
     return Function(types[0], function_type(*types[1:])) if len(types) > 1 else types[0]
 
 
+def is_relation(found: Type | None) -> bool:
+    """Whether it is a function's type or `t`, and so no entity's."""
+    return found == T or isinstance(found, Function)
+
+
+def argument_types(found: Type) -> list[Type]:
+    """`[e, e]` for `<e,<e,t>>`."""
+    return [found.argument, *argument_types(found.result)] if isinstance(found, Function) else []
+
+
 def last_result(found: Type) -> Type:
     """What a function gives once it has all its arguments: `t` for `<e,<e,t>>`."""
     while isinstance(found, Function):
@@ -65,3 +75,13 @@ def unsorted_type(found: Type) -> Type:
 def show_type(found: Type) -> str:
     """With `?` for each type variable."""
     return re.sub(r"\??[0-9]+", "?", str(found))
+
+
+def lettered_type(found: Type) -> str:
+    """With a letter for each type variable: `<a,<b,a>>`."""
+    letters: dict[str, str] = {}
+
+    def letter(variable: re.Match[str]) -> str:
+        return letters.setdefault(variable[0].lstrip("?"), "abcfghjklmnopqruwxyz"[len(letters) % 20])
+
+    return re.sub(r"\??[0-9]+", letter, str(found))

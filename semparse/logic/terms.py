@@ -184,3 +184,4 @@ class Op(_Branch):
 
 
 TRUE, FALSE = Const("true"), Const("false")
+INTENSION, EXTENSION, STAR, SIGMA, SUM, PART = map(Const, "^ˇ*σ⊕⊑")

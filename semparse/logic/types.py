@@ -11,12 +11,25 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import count
 
 from semparse.errors import SemparseError
-from semparse.logic.operations import mentions, named, parts, rebuild
-from semparse.logic.operators import BUILTINS, OPERATORS
+from semparse.logic.operations import mentions, named, operator, parts, rebuild
+from semparse.logic.operators import BUILTINS, OPERATORS, SIGNED
 from semparse.logic.printer import show
-from semparse.logic.shapes import head_operator, is_formula
-from semparse.logic.sorts import E, Function, Sort, T, Type, last_result, show_type, sorted_type, unsorted_type
-from semparse.logic.terms import App, Bind, Const, Free, Num, Op, Term, Var
+from semparse.logic.shapes import head_operator, is_formula, is_lambda
+from semparse.logic.sorts import (
+    DEGREE,
+    WORLD,
+    E,
+    Function,
+    Sort,
+    T,
+    Type,
+    is_relation,
+    last_result,
+    show_type,
+    sorted_type,
+    unsorted_type,
+)
+from semparse.logic.terms import INTENSION, App, Bind, Const, Free, Num, Op, Term, Var
 
 
 class TypeClash(SemparseError):
@@ -32,6 +45,8 @@ def infer_type(
     found = inference.infer(term)
     for joined, where in inference.joined:
         inference.unify(last_result(solution.resolve(joined)), T, where)
+    for each in inference.quantified:
+        solution.bind(solution.resolve(each), E)
     return solution.resolve(found)
 
 
@@ -59,8 +74,9 @@ def infer_sorts(term: Term, places: Mapping[tuple[str, int], tuple[Type, ...]] =
 class Solution:
     """What is known of some type variables. Several terms may share one."""
 
-    def __init__(self) -> None:
-        self.fresh = count(1).__next__
+    def __init__(self, strict: bool = False) -> None:
+        """If `strict`, events, times and worlds are no entities."""
+        self.strict, self.fresh = strict, count(1).__next__
         self.solved: dict[int, Type] = {}
 
     def resolve(self, found: Type) -> Type:
@@ -68,12 +84,27 @@ class Solution:
             return Function(self.resolve(found.argument), self.resolve(found.result))
         return self.resolve(self.solved[found]) if isinstance(found, int) and found in self.solved else found
 
+    def renamed(self, scheme: Type, variables: dict[int, int] | None = None) -> Type:
+        """With new type variables. `variables` has those that are already renamed."""
+        variables = {} if variables is None else variables
+        if isinstance(scheme, Function):
+            return Function(*[self.renamed(part, variables) for part in scheme])
+        return variables.setdefault(scheme, self.fresh()) if isinstance(scheme, int) else scheme
+
+    def defaulted(self, found: Type) -> Type:
+        """With `e` for each variable that is still open, from now on."""
+        found = self.resolve(found)
+        if isinstance(found, Function):
+            return Function(*map(self.defaulted, found))
+        return E if self.bind(found, E) else found
+
     def clash(self, found: Type, wanted: Type) -> tuple[Type, Type] | None:
         """Make two types one, or else give the parts of them that differ."""
         found, wanted = self.resolve(found), self.resolve(wanted)
         if isinstance(found, Function) and isinstance(wanted, Function):
             return self.clash(found.argument, wanted.argument) or self.clash(found.result, wanted.result)
-        if found == wanted or _is_sort(found, wanted) or _is_sort(wanted, found):
+        fits = _is_sort(found, wanted) or _is_sort(wanted, found)
+        if found == wanted or (fits and (not self.strict or DEGREE in (found, wanted))):
             return None
         if self.bind(found, wanted) or self.bind(wanted, found):
             return None
@@ -96,14 +127,20 @@ class Inference:
         self.names: dict[str, Type] = defaultdict(self.fresh, signature)
         self.joined: list[tuple[Type, Term]] = []  # what connectives join: any type that ends in t
         self.stated: list[Type] = []  # what the applications of constants give
+        self.constants: list[Type] = []  # of each use of a name
+        self.quantified: list[Type] = []  # of the variables that are entities unless they are used otherwise
+        self.variables: list[Type] = []  # of each binder, in the order of `subterms`
 
     def infer(self, term: Term, bound: Sequence[tuple[str, Type]] = ()) -> Type:
         """`bound` has the spelling and type of each enclosing binder's variable, outermost first."""
         match term:
             case Var(index):
                 return bound[~index][1]
+            case Const(name, False) if name in SIGNED:
+                return self.solution.renamed(SIGNED[name].type)
             case Const(name) | Free(name):
-                return self.fresh() if self.overloaded and name not in self.names else self.names[name]
+                self.constants.append(self.fresh() if self.overloaded and name not in self.names else self.names[name])
+                return self.constants[-1]
             case Num():
                 return E
             case App(function, args):
@@ -115,26 +152,60 @@ class Inference:
                     self.stated.append(result)
                 return result
             case Bind(kind, body, hint, _, sort):
-                variable = sorted_type(sort) if sort else self.fresh() if kind == "lambda" else E
+                variable = sorted_type(sort) if sort else self.fresh()
+                self.variables.append(variable)
+                self.quantified += [] if kind == "lambda" else [variable]
                 found = self.infer(body, (*bound, (hint, variable)))
                 if kind == "lambda":
                     return Function(variable, found)
                 self.unify(found, T, term, bound)
                 return variable if kind == "iota" else T
         assert type(term) is Op
-        operator, variables = OPERATORS[term.name], defaultdict[int, Type](self.fresh)
+        row, variables = OPERATORS[term.name], defaultdict[int, Type](self.fresh)
         *wanted, result = [
-            variables[each] if type(each) is int else unsorted_type(each)
-            for each in (*operator.operands, operator.result)
+            variables[each] if type(each) is int else unsorted_type(each) for each in (*row.operands, row.result)
         ]
-        if operator.family == "connective":
+        if row.family == "connective":
             self.joined.append((result, term))
             wanted = [result] * len(term.args)
         for arg, each in zip(term.args, wanted, strict=False):
-            if each == E and operator.family != "mark" and is_formula(arg):
+            if each == E and row.family != "mark" and is_formula(arg):
                 raise TypeClash(f"{self._shown(arg, bound)} is a formula, but {term.name} needs a number")
             self.unify(self.infer(arg, bound), each, term, bound)
         return result
+
+    def settled(self, normal: Term, ends_in_t: bool = False, expected: Type | None = None) -> Type:
+        """The type of the whole, as its writer most likely meant it: `<e,t>` for `λx.dog(x)`, and `e` for `john`.
+
+        What is not about a constant stays open, so `λp q.(p ∧ q)` joins any two things of one type.
+        `normal` is the whole's normal form.
+        """
+        solution, found, body = self.solution, self.infer(self.whole), normal
+        if expected is not None:
+            self.unify(found, expected, self.whole)
+        while is_lambda(body) or operator(body) == "presup" or parts(body)[:-1] == (INTENSION,):
+            body = parts(body)[-1]
+        if (type(body) is App and self.constants) or ends_in_t:
+            solution.bind(last_result(solution.resolve(found)), T)
+        for joined, where in self.joined:
+            if not isinstance(result := last_result(solution.resolve(joined)), int) or self.constants:
+                self.unify(result, T, where)
+        for each in (*self.constants, *self.quantified):
+            solution.defaulted(each)
+        return solution.resolve(found)
+
+    def declared(self) -> Term:
+        """The whole, once it is inferred, with a type declared for each binder that `is_higher`."""
+        found = iter(self.variables)
+
+        def declared(part: Term) -> Term:
+            if type(part) is not Bind:
+                return rebuild(part, declared)
+            inferred = self.solution.defaulted(next(found))
+            sort = inferred if is_relation(inferred) or inferred == WORLD else part.sort
+            return Bind(part.kind, declared(part.body), part.hint, part.origin, sort)
+
+        return declared(self.whole)
 
     def _shown(self, part: Term, bound: Sequence[tuple[str, Type]]) -> str:
         return show(named(part, [Free(name) for name, _ in bound]) if part.loose <= len(bound) else self.whole)

@@ -17,6 +17,7 @@ _STYLES = {  # size in pixels, and other attributes
     "label": (17, 'fill="#173a70" font-weight="bold"'),
     "word": (18, 'fill="#111111" font-style="italic"'),
     "meaning": (15, 'fill="#0a6355"'),
+    "note": (13, 'fill="#9c2a5b"'),
     "combinator": (14, 'fill="#9c2a5b" font-weight="bold"'),
     "faint": (18, 'fill="#5c6470"'),
 }

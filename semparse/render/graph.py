@@ -17,11 +17,11 @@ _BOW, _LOOP, _HEAD = 36, 40, 11
 _INK = "#9c2a5b"
 
 
-def graph_svg(title: str, world: Excerpt) -> str:
-    """The world must have an entity."""
-    lines = list(map(_lines, world.entities))
+def graph_svg(title: str, world: Excerpt, in_full: bool = False) -> str:
+    """The world must have an entity. `in_full` gives each fact a line of its own."""
+    lines = list(map(_all_lines if in_full else _lines, world.entities))
     sizes = np.array([(max(measure(*line) for line in each) + _PAD, len(each) * _LINE + _PAD) for each in lines], float)
-    labels = {pair: clipped(", ".join(names), _LETTERS) for pair, names in world.links.items()}
+    labels = {pair: clipped(", ".join(names), _LETTERS * (1 + in_full)) for pair, names in world.links.items()}
     # A loop stands on its box, and needs room of its own.
     loops = np.array([(0, _LOOP * ((at, at) in labels)) for at in range(len(lines))])
     edges = [(a, b, measure("combinator", label) + 60) for (a, b), label in labels.items()]
@@ -39,6 +39,10 @@ def graph_svg(title: str, world: Excerpt) -> str:
     (left, top), (width, height) = np.min(corners, axis=0), np.ptp(corners, axis=0)
     parts = [f'<g transform="translate({-left:.0f} {-top:.0f})">', *arrows, *boxes, *names, "</g>"]
     return document(title, width, height, parts)
+
+
+def _all_lines(entity: Entity) -> list[tuple[str, str]]:
+    return [("label", entity.name), *[("meaning", clipped(fact, 3 * _LETTERS)) for fact in entity.facts]]
 
 
 def _lines(entity: Entity) -> list[tuple[str, str]]:

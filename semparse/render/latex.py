@@ -24,6 +24,10 @@ def _meaning(node: TreeBox) -> str:
     return rf"\small ${node.meaning}$" if node.meaning else ""
 
 
+def _note(node: TreeBox) -> str:
+    return rf"\scriptsize {latex_text(node.note)}" if node.note else ""
+
+
 def _rule(node: TreeBox) -> str:
     # A rule sits on the baseline, so the name is lowered to meet it.
     name = rf"\,\raisebox{{-.5ex}}{{\scriptsize {latex_text(node.combinator)}}}" if node.combinator else ""
@@ -37,7 +41,7 @@ def _forest(nodes: list[TreeBox]) -> Iterator[str]:
     beside_others = {child for node in nodes if len(node.children) > 1 for child in node.children}
     for node, next_depth in zip(nodes, [node.depth for node in nodes[1:]] + [0], strict=True):
         # The braces hide brackets, commas and equals signs from forest.
-        content = r"\\".join(filter(None, [_text(node), _meaning(node)]))
+        content = r"\\".join(filter(None, [_text(node), _meaning(node), _note(node)]))
         line = f"[{{{content}}}" if node.children else f"[{{{content}}}, tier=word]"
         if node in beside_others and not node.children:
             line = f"[, coordinate {line}]"  # a bend, or the branch would cut across its sisters
@@ -66,7 +70,7 @@ def _tabular(nodes: list[TreeBox]) -> Iterator[str]:
     yield "% Needs no package"
     yield rf"\begin{{tabular}}{{*{{{len(tiers[0])}}}{{c}}}}"
     for tier in tiers:
-        for content in (_rule, _text, _meaning):
+        for content in (_rule, _text, _meaning, _note):
             if any(map(content, tier)):
                 yield row(tier, content) + r" \\"
     yield r"\end{tabular}"

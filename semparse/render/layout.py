@@ -27,9 +27,11 @@ class StyledText(NamedTuple):
 class TreeBox:
     """`role` is `label` for a constituent, `word` for a word, and `faint` for the ε of an empty one."""
 
-    def __init__(self, text: str, role: str, depth: int, meaning: str = "", combinator: str = "") -> None:
+    def __init__(
+        self, text: str, role: str, depth: int, meaning: str = "", combinator: str = "", note: str = ""
+    ) -> None:
         self.text = printable(text).strip() or "_"
-        self.meaning = printable(meaning)
+        self.meaning, self.note = printable(meaning), printable(note)
         self.combinator = printable(combinator).strip()
         self.role, self.depth = role, depth
         self.children: list[TreeBox] = []
@@ -46,7 +48,7 @@ def flatten(tree: Tree, notation: Notation = "unicode") -> list[TreeBox]:
         item, siblings, depth = stack.pop()
         if isinstance(item, Tree):
             meaning = "" if item.meaning is None else show(item.meaning, notation)
-            node = TreeBox(item.label, "label", depth, meaning, item.combinator or "")
+            node = TreeBox(item.label, "label", depth, meaning, item.combinator or "", item.note)
             stack += [(child, node.children, depth + 1) for child in item.children[::-1] or [None]]
         else:
             node = TreeBox(EMPTY, "faint", depth) if item is None else TreeBox(item, "word", depth)
@@ -162,7 +164,7 @@ def _set_text(node: TreeBox, metrics: Metrics, free: int) -> None:
     room = max(metrics.room, free)
     node.lines = [
         StyledText(line, role)
-        for text, role in [(node.text, node.role), (node.meaning, "meaning")]
+        for text, role in [(node.text, node.role), (node.meaning, "meaning"), (node.note, "note")]
         for line in wrap(text, room, partial(metrics.measure, role))
     ]
     node.width = max(1, *(metrics.measure(line.role, line.text) for line in node.lines))

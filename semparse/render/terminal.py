@@ -12,6 +12,7 @@ _CODES = {
     "word": "1",
     "meaning": "36",
     "combinator": "35",
+    "note": "35",
     "faint": "2",
     "true": "1;32",
     "false": "1;31",

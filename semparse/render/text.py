@@ -107,7 +107,7 @@ def outline(nodes: list[TreeBox], colour: bool, width: int) -> str:
         else:
             parts += map(_name, node.children)
             under += "  "
-        parts.append(StyledText(node.meaning, "meaning"))
+        parts += StyledText(node.meaning, "meaning"), StyledText(node.note, "note")
         first, under = (_shorten(margin, node.depth, width * 3 // 5) for margin in (first, under))
         for i, row in enumerate(_fill(parts, width - len(under))):
             text = "  ".join(paint(text, role, colour) for text, role in row)

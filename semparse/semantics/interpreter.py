@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from semparse.chart import Derivation, Forest, Ranking, resolved_categories
@@ -12,15 +13,19 @@ from semparse.chart.steps import Memo
 from semparse.grammar import RuleSet, Word, show_category
 from semparse.grammar.categories import name_of
 from semparse.grammar.features import Struct, Value, open_formula
+from semparse.grammar.labels import plain_label
 from semparse.grammar.segmentation import leaf
 from semparse.limits import SCOPINGS, nesting_limit
 from semparse.logic import TRUE, App, Const, Free, Num, Op, T, Term, Type, connect, eta_reduce, subterms
+from semparse.logic.drs import drs_of, has_anaphors, resolutions
 from semparse.logic.terms import MARK
 from semparse.semantics.composition import Composer
+from semparse.semantics.figures import Captions, captions
 from semparse.semantics.form import LogicalForm
 from semparse.semantics.lets import displayed, without_lets
 from semparse.semantics.reading import Provenance, Reading
-from semparse.semantics.scope import scopings
+from semparse.semantics.scope import Landings, scopings
+from semparse.semantics.type_driven import TypeDrivenComposer
 from semparse.tree import Tree
 
 
@@ -32,13 +37,15 @@ class Interpreter:
         types.update(grammar.types.items())
         self._clauses = {name for name, kind in types.items() if kind == T and name is not None}
         self.labels: Memo[Value, str | None] = Memo(lambda category: grammar.labels(show_category(category)))
+        self._by_types = partial(TypeDrivenComposer, grammar, self.labels.__getitem__) if grammar.composition else None
 
     @nesting_limit("the tree or its meaning")
-    def tree(self, derivation: Derivation, root: Value, tokens: tuple[str, ...]) -> Tree:
+    def tree(self, derivation: Derivation, root: Value, tokens: tuple[str, ...], shown: Captions | None = None) -> Tree:
+        """With all features, and meanings as they are composed; or else with plain categories and these captions."""
         grammar = self.grammar
         resolved = (
             None
-            if grammar.ground or grammar.ccg or fragments(derivation)
+            if grammar.ground or grammar.ccg or fragments(derivation) or (shown and not grammar.meaning_feature)
             else iter(resolved_categories(derivation, grammar, root))
         )
 
@@ -61,44 +68,69 @@ class Interpreter:
             label = self.labels[category]
             if label is None and node is not derivation:
                 return children
-            return [
-                Tree(
-                    label or show_category(category),
-                    tuple(children),
-                    meaning and displayed(meaning),
-                    node.step.combinator,
-                    node.start,
-                    node.end,
-                )
-            ]
+            label = label or show_category(category)
+            meaning, note = shown[node] if shown and node in shown else (meaning and displayed(meaning), "")
+            label = label if shown is None else plain_label(label)
+            return [Tree(label, tuple(children), meaning, node.step.combinator, node.start, node.end, note)]
 
         (tree,) = build(derivation)
         assert isinstance(tree, Tree)
         return tree
 
+    @nesting_limit("the tree or its meaning")
+    def figure(self, derivation: Derivation, root: Value, tokens: tuple[str, ...]) -> Tree:
+        """A derivation with its best reading, for a handout. Without meanings, its features are all that it has."""
+        if reading := next(self._readings(derivation, root, tokens), None) if self.has_meanings else None:
+            return reading.figure
+        if self._by_types:
+            return self._by_types(derivation, tokens).attempt()
+        return self.tree(derivation, root, tokens, {} if self.has_meanings else None)
+
     def readings(self, forest: Forest, root: Value, tokens: tuple[str, ...]) -> Iterator[Reading]:
         if not self.has_meanings:
             return
         seen: set[tuple[str | None, Term]] = set()
-        repeats = 0
+        repeats = barren = 0
         with nesting_limit("a meaning"):
-            for derivation in Ranking(forest, self._meanings, self.grammar.odds):
-                tree = partial(self.tree, derivation, root, tokens)
-                meaning = tree().meaning if self.grammar.meaning_feature else self._composer.meaning(derivation)
-                if meaning is None:
-                    continue
-                meaning = self._with_fragments(meaning, derivation)
-                logprob = derivation.logweight if self.grammar.weighted else None
-                force, meaning = without_lets(meaning)
-                provenance = Provenance(derivation, True, self._composer.meaning, self._scopings)
-                for term in scopings(meaning, self._predicates(derivation) if meaning.holds & MARK else ()):
-                    form, known = LogicalForm(term), len(seen)
-                    seen.add((force, eta_reduce(form.plain)))
-                    repeats = 0 if len(seen) > known else repeats + 1
+            for derivation in Ranking(forest, None if self._by_types else self._meanings, self.grammar.odds):
+                first, barren = True, barren + 1
+                for reading in self._readings(derivation, root, tokens):
+                    known = len(seen)
+                    seen.add((reading.force, eta_reduce(reading.formula)))
+                    repeats, barren = (0, 0) if len(seen) > known else (repeats + 1, barren)
                     SCOPINGS.check(repeats, "the search for another reading was given up")
                     if not repeats:
-                        yield Reading(form, force, logprob, tokens, tree, derivation, provenance)
-                        provenance = provenance._replace(first=False)
+                        provenance = Provenance(derivation, first, self._composer.meaning, self._scopings)
+                        yield reading if self._by_types else replace(reading, provenance=provenance)
+                        first = False
+                SCOPINGS.check(barren if self._by_types else 0, "the search for another reading was given up")
+
+    def _readings(self, derivation: Derivation, root: Value, tokens: tuple[str, ...]) -> Iterator[Reading]:
+        logprob = derivation.logweight if self.grammar.weighted else None
+        for meaning, tree in self._composed(derivation, root, tokens):
+            force, meaning = without_lets(meaning)
+            landed: Landings = {}
+            for term in scopings(meaning, self._predicates(derivation) if meaning.holds & MARK else (), landed):
+                figure = tree if self._by_types else partial(self._figure, derivation, root, tokens, dict(landed))
+                for each in (box.formula for box in resolutions(drs_of(term))) if has_anaphors(term) else [term]:
+                    yield Reading(LogicalForm(each), force, logprob, tokens, tree, derivation, None, figure)
+
+    def _composed(
+        self, derivation: Derivation, root: Value, tokens: tuple[str, ...]
+    ) -> Iterator[tuple[Term, Callable[[], Tree]]]:
+        """A derivation's meanings, each with the way to its tree. Only types can give it more than one."""
+        if self._by_types:
+            yield from ((term, form._replace) for term, form in self._by_types(derivation, tokens).logical_forms())
+            return
+        tree = partial(self.tree, derivation, root, tokens)
+        if meaning := tree().meaning if self.grammar.meaning_feature else self._composer.meaning(derivation):
+            yield self._with_fragments(meaning, derivation), tree
+
+    def _figure(self, derivation: Derivation, root: Value, tokens: tuple[str, ...], landed: Landings) -> Tree:
+        shown = (
+            {} if self.grammar.meaning_feature else captions(derivation, tokens, landed, self._composer, self.grammar)
+        )
+        return self.tree(derivation, root, tokens, shown)
 
     def _with_fragments(self, meaning: Term, derivation: Derivation) -> Term:
         """With a conjunct `fragment(m)` for the meaning of each phrase that was set aside."""
@@ -111,11 +143,15 @@ class Interpreter:
         with nesting_limit("a meaning"):
             yield from scopings(without_lets(meaning)[1], self._predicates(derivation))
 
-    def missing_meaning(self, forest: Forest) -> str | None:
-        """Names the rule at which the best derivation's meaning gives out."""
+    def missing_meaning(self, forest: Forest, tokens: tuple[str, ...]) -> str | None:
+        """Names the rule at which the best derivation's meaning gives out, or the types that do not fit."""
         node = next(iter(Ranking(forest)), None) if self.has_meanings and not self.grammar.meaning_feature else None
+        if node and self._by_types:
+            fault = self._by_types(node, tokens).fault
+            return fault and f"there is no reading, since {fault}"
         if node is None or self._composer.meaning(node):
-            return None
+            unresolved = node and not any(self._readings(node, node.category, tokens))
+            return "there is no reading, since a pronoun has no accessible antecedent" if unresolved else None
         while lacking := self._composer.meaningless_child(node):
             node = lacking
         assert node.step.rule

@@ -96,6 +96,7 @@ class Reading:
     get_tree: Callable[[], Tree] = field(repr=False, compare=False)
     derivation: Derivation | None = field(default=None, repr=False, compare=False)
     provenance: Provenance | None = field(default=None, repr=False, compare=False)
+    get_figure: Callable[[], Tree] | None = field(default=None, repr=False, compare=False)
     act: str | None = None
     presuppositions: tuple[Annotation, ...] = ()
     implicatures: tuple[Annotation, ...] = ()
@@ -111,6 +112,11 @@ class Reading:
     def tree(self) -> Tree:
         """The best derivation that has this meaning."""
         return self.get_tree()
+
+    @cached_property
+    def figure(self) -> Tree:
+        """Its derivation for a handout: plain categories, readable meanings, and itself at the root."""
+        return (self.get_figure or self.get_tree)()._replace(meaning=self.assertion)
 
     @property
     def formula(self) -> Term:

@@ -34,7 +34,7 @@ from semparse.logic import (
     subterms,
     unbind,
 )
-from semparse.logic.terms import MARK
+from semparse.logic.terms import MARK, Span
 from semparse.semantics.commuting import is_existential, is_universal, up_to_commuting
 from semparse.semantics.sites import (
     bears_scope,
@@ -46,19 +46,24 @@ from semparse.semantics.sites import (
     marks_in,
 )
 
+Landings = dict[tuple[Term, ...], Term]
+"""By the numbers that tell a mark from its look-alikes, the formula that its quantifier came to head."""
+
 _NUCLEUS = Free("%nucleus")  # stands for a quantifier's scope while its restrictor is worked on
 _SCOPE = Bind("lambda", _NUCLEUS)
 _HINTS = "xyzwuv"
 _FIXED, _OVER_NEGATION = Const("fixed"), Const("over_negation")
 
 
-def scopings(term: Term, predicates: Collection[Term] = ()) -> Iterator[Term]:
-    """Each way for a meaning's marks to take scope, once. `predicates` are known to make formulas."""
+def scopings(term: Term, predicates: Collection[Term] = (), landed: Landings | None = None) -> Iterator[Term]:
+    """Each way for a meaning's marks to take scope, once. `predicates` are known to make formulas.
+
+    As each is given, `landed` says where its marks went.
+    """
     if not term.holds & MARK:
         yield term
         return
-    marks = sorted({_position(t) for t in subterms(term) if type(t) is Op and t.name == "scope"})
-    raising = _QuantifierRaising({span: _HINTS[i % len(_HINTS)] for i, span in enumerate(marks)})
+    raising = _QuantifierRaising(variable_names(term), {} if landed is None else landed)
     found = raising.resolve(_with_clauses(term, predicates), 0, site=not is_entity(term))
     if (first := next(found, None)) is None:
         return
@@ -69,6 +74,17 @@ def scopings(term: Term, predicates: Collection[Term] = ()) -> Iterator[Term]:
             seen.add(key)
             raising.landings = 0
             yield each
+
+
+def variable_names(meaning: Term) -> dict[Span, str]:
+    """For each quantifier, by its words. So its variable is the same in every reading."""
+    marks = sorted({_position(t) for t in subterms(meaning) if type(t) is Op and t.name == "scope"})
+    return {span: _HINTS[i % len(_HINTS)] for i, span in enumerate(marks)}
+
+
+def quantified(mark: Op, scope: Term, name: str) -> Term:
+    """A mark's quantifier, said of a lambda."""
+    return instantiate(abstract(_with_hint(apply(mark.args[0], _NUCLEUS), mark, name), _NUCLEUS), scope)
 
 
 def _with_clauses(term: Term, predicates: Collection[Term]) -> Term:
@@ -133,8 +149,8 @@ def _commutes_with(mark: Op, previous: Op, variable: Free) -> bool:
 class _QuantifierRaising:
     """Binders are opened on the way down, each with a variable that is labelled by its depth."""
 
-    def __init__(self, hints: dict[tuple[int, int], str]) -> None:
-        self.hints, self.landings = hints, 0
+    def __init__(self, hints: dict[Span, str], landed: Landings) -> None:
+        self.hints, self.landed, self.landings = hints, landed, 0
 
     def resolve(
         self,
@@ -187,7 +203,7 @@ class _QuantifierRaising:
         for nucleus in self.resolve(rest, depth + 1, True, parent, mark):
             scope = bind("lambda", variable, nucleus)
             for quantifier in self.resolve(skeleton, depth + 1, True):
-                landed = instantiate(abstract(quantifier, _NUCLEUS), scope)
+                self.landed[mark.args[-3:]] = landed = instantiate(abstract(quantifier, _NUCLEUS), scope)
                 # A mark that the quantifier hands to its scope, as in `almost(island(Q(y)))`, has not landed yet.
                 waiting = any(marks_in(quantifier, islands=True))
                 yield from self.resolve(landed, depth, True) if waiting else [landed]
@@ -226,7 +242,6 @@ def _operator_position(term: Term) -> tuple[int, int]:
 
 
 def _with_hint(skeleton: Term, mark: Op, hint: str) -> Term:
-    """A quantifier's variable is named after its place in the sentence, so it is the same in every reading."""
     term = rebuild(skeleton, lambda part: _with_hint(part, mark, hint))
     if type(term) is Bind and term.origin == mark.origin and _NUCLEUS in subterms(term):
         return Bind(term.kind, term.body, hint, term.origin, term.sort)

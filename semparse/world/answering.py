@@ -1,4 +1,4 @@
-"""The entry points `evaluate` and `support`. They check sorts, and rewrite attitudes and tables for the evaluator."""
+"""The entry points `evaluate` and `support`. They check sorts, and rewrite a formula for the evaluator."""
 
 from __future__ import annotations
 
@@ -26,15 +26,17 @@ from semparse.logic import (
     subterms,
 )
 from semparse.logic.numbers import Number
+from semparse.logic.steps import ATTITUDES, de_re
 from semparse.world import explanation
-from semparse.world.attitudes import without_attitudes
 from semparse.world.checking import check
 from semparse.world.evaluator import Evaluator, Values, binders, filled
 from semparse.world.explanation import Witness
 from semparse.world.failure import Failure, blame
+from semparse.world.first_order import attitude_verbs, first_order
 from semparse.world.model import Model
 from semparse.world.names import DAY, Entity, RowEntity, date_at, shown
 from semparse.world.schema import TableRecord
+from semparse.world.second_order import set_verdict, without_sets
 from semparse.world.selection import SelectionChecker
 from semparse.world.signature import fixed_type, head
 from semparse.world.times import without_dates
@@ -80,7 +82,7 @@ class Verdict:
 @nesting_limit("the formula")
 def evaluate(model: Model, term: Term) -> Verdict:
     """A truth value for a formula, an entity for an entity term, and a list if variables are open."""
-    reduced = reduce(term)
+    reduced = reduce(de_re(term, {*ATTITUDES, *attitude_verbs(model)}))
     checker = SelectionChecker(model, lambda part: _evaluate(model, part).value) if model.sorts else None
     if checker and (failure := checker.violation(reduced)):
         return Verdict(None, failure)
@@ -107,7 +109,10 @@ def _sort(items: list[Any]) -> None:
 
 
 def _evaluate(model: Model, term: Term) -> Verdict:
-    model, term, grounding = _prepared(model, term)
+    model, term = first_order(model, _spelt_out(model, term), _value)
+    if found := set_verdict(model, term, _value):
+        return Verdict(found.value, None, lambda: found.witness, lambda: found.reason)
+    model, term, grounding = _grounded(*without_sets(model, term, _value))
     verdict = _verdict(model, term)
     dated = [sort.dated() and sort.computed() for sort in grounding.outputs] if grounding else []
     value = cast(Value, shown(_with_dates(verdict.value, dated)))
@@ -135,14 +140,21 @@ def _verdict(model: Model, term: Term) -> Verdict:
 
 
 def _prepared(model: Model, term: Term) -> tuple[Model, Term, Grounding | None]:
-    """The same question without dates, attitudes, definitions or tables, which the evaluator does not know."""
+    """The same question in first-order terms, without dates, definitions or tables: all that the evaluator knows."""
+    return _grounded(*without_sets(*first_order(model, _spelt_out(model, term), _value), _value))
+
+
+def _value(model: Model, term: Term) -> object:
+    """Of a part of a formula, which has no dates or definitions left."""
+    return _verdict(*_grounded(*without_sets(*first_order(model, term, _value), _value))[:2]).value
+
+
+def _spelt_out(model: Model, term: Term) -> Term:
     term = without_dates(model, term)
-    if model.attitudes:
-        model, term = without_attitudes(model, term)
-    if model.definitions:
-        term = substitute(term, model.expansions)
-    if model.attitudes:  # a definition may hold one
-        model, term = without_attitudes(model, term)
+    return substitute(term, model.expansions) if model.definitions else term
+
+
+def _grounded(model: Model, term: Term) -> tuple[Model, Term, Grounding | None]:
     if model.schema is None:
         return model, term, None
     from semparse.world.tables import Grounding, TableModel

@@ -16,7 +16,7 @@ from semparse.logic import App, Bind, Const, Free, Num, Op, Term, Var, abstract,
 from semparse.logic.operators import ARITHMETIC, BUILTINS, COMPARISONS, CONNECTIVES, Operator
 from semparse.logic.partiality import IMPLICIT, quotient
 from semparse.logic.shapes import is_lambda
-from semparse.logic.sorts import DEGREE, SORTS, E, Function, T, Type
+from semparse.logic.sorts import DEGREE, SORTS, WORLD, E, Function, T, Type
 from semparse.world.evaluator import filled
 from semparse.world.index import Floats
 from semparse.world.model import Model
@@ -161,8 +161,8 @@ class _Checker:
 
     def opened(self, binder: Bind, names: _Names) -> tuple[str, Term]:
         if binder.sort not in (None, E, *SORTS):
-            raise SemparseError(f"{binder.hint} has the type {binder.sort}: a variable can stand only for an entity")
-        return self.fresh(binder.hint, names), binder.body
+            raise SemparseError(f"{binder.hint} has the type {binder.sort}, of which the world has no values")
+        return self.fresh(binder.hint, names, "wvu" if binder.sort == WORLD else "xyzwuv"), binder.body
 
     def applied(self, predicate: Term, names: _Names) -> tuple[str, Term]:
         """A name for a predicate's next argument, and the predicate applied to it."""
@@ -170,8 +170,8 @@ class _Checker:
             return self.opened(predicate, names)
         return self.fresh("x", names), apply(shift(predicate, 1), Var(0))
 
-    def fresh(self, hint: str, names: _Names) -> str:
-        choices, taken = chain([hint], "xyzwuv", (f"x{n}" for n in count(1))), self.taken.union(names)
+    def fresh(self, hint: str, names: _Names, letters: str = "xyzwuv") -> str:
+        choices, taken = chain([hint], letters, (f"x{n}" for n in count(1))), self.taken.union(names)
         return next(name for name in choices if name not in taken)
 
     def unknown(self, name: str, kind: str) -> UnknownNameError:
@@ -185,6 +185,4 @@ class _Checker:
 
     def misplaced(self, term: Term, wanted: str, names: _Names) -> SemparseError:
         shown = filled(term, names)
-        if type(term) is App and type(term.function) is Var:
-            return SemparseError(f"{shown} is higher-order: a variable can stand only for an entity")
         return SemparseError(f"{shown} stands where {wanted} is needed")

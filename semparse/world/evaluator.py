@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from semparse.logic import App, Bind, Const, Free, Num, Op, Term, Var, mentions, named, shift
+from semparse.logic import App, Bind, Const, Free, Num, Op, Term, Var, mentions, named, shift, substitute, subterms
 from semparse.logic.operations import rebuild
 from semparse.logic.partiality import conditions, definedness
 from semparse.logic.shapes import builtin
@@ -15,10 +15,16 @@ from semparse.world.calculus import Constant, Goal, conjuncts
 from semparse.world.compiler import Compiler
 from semparse.world.index import Codes
 from semparse.world.model import Codebook, Model
-from semparse.world.names import Entity, as_number
+from semparse.world.names import Entity, Sum, Tagged, as_number
 from semparse.world.solver import Solver
 
 Values = tuple[Entity, ...]  # of the enclosing binders' variables, outermost first
+
+
+class Solved(Tagged):
+    """The name of a relation that was worked out beforehand. Its tag is the lambda that it stands for."""
+
+    tag: Term
 
 
 def binders(term: Term, kind: str) -> tuple[list[str], Term]:
@@ -33,13 +39,17 @@ def binders(term: Term, kind: str) -> tuple[list[str], Term]:
 def as_term(entity: Entity | float) -> Term:
     """An entity as it is written in a formula."""
     if isinstance(entity, str):
-        return Free(entity) if VARIABLE.fullmatch(entity) else Const(entity)
+        return Free(entity) if VARIABLE.fullmatch(entity) or type(entity) is Sum else Const(entity)
     return Num(as_number(entity))
 
 
 def filled(term: Term, values: Values) -> Term:
     """A term with the values of its loose variables written in, for showing."""
-    return _as_written(named(term, list(map(as_term, values))))
+    term = _as_written(named(term, list(map(as_term, values))))
+    solved: dict[Term, Term] = {
+        it: it.name.tag for it in subterms(term) if type(it) is Const and type(it.name) is Solved
+    }
+    return substitute(term, solved) if solved else term
 
 
 def measured(term: Term) -> App | None:

@@ -73,7 +73,7 @@ def reason(evaluator: Evaluator, formula: Term, value: bool, values: Values = ()
             given, claim = (filled(each, (*values, name)) for each in (restrictor, scope))
             return f"{claim} holds in {both} of {_cases(cases)} of {given}"
     notes = [coverage(evaluator, part, values, always=False) for part in parts(formula)]
-    return "; ".join([str(_signed(_fact(evaluator, formula, values), value)), *filter(None, notes)])
+    return "; ".join([str(_signed(filled(_fact(evaluator, formula, values), ()), value)), *filter(None, notes)])
 
 
 def measure_witness(evaluator: Evaluator, term: Term) -> Witness | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import ChainMap, defaultdict
 from collections.abc import Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, count, repeat
@@ -17,7 +17,7 @@ from semparse.logic import Const, Free, Term
 from semparse.world.arithmetic import NO_NUMBER, Numbers
 from semparse.world.budget import check_values
 from semparse.world.index import Codes, Floats, RowIndex, group_rows
-from semparse.world.names import DAY, Date, Entity, Tagged, as_number
+from semparse.world.names import DAY, Date, Entity, Point, Tagged, as_number
 from semparse.world.schema import Schema
 
 Entry = bool | Entity | Sequence[Sequence[Entity]] | Term
@@ -79,6 +79,10 @@ class Model:
     sorts: Mapping[str, Sequence[str | None]] = field(default_factory=dict)
     """What each argument of a predicate must be for it to make sense."""
     attitudes: Sequence[Attitude] = ()
+    intensional: Model | None = None
+    """If the file has possible worlds or times, a model of them all. This one is the actual world at present."""
+    points: Sequence[Point] = ()
+    """In that model, the worlds at their times, the actual one first."""
 
     def __repr__(self) -> str:
         return f"<Model {self.name}: {len(self.codes)} entities, {len(self.relations)} relations>"
@@ -90,12 +94,13 @@ class Model:
 
     @cached_property
     def domain(self) -> Relation:
-        return Relation([np.arange(1, len(self.codes) + 1)])
+        codes = np.arange(1, len(self.codes) + 1)
+        return Relation([np.delete(codes, [self.codes[each] - 1 for each in self.points])])
 
     @cached_property
     def magnitudes(self) -> Numbers:
         """The number that each code counts as in order and arithmetic. A date counts as its days since 1970."""
-        numbers: list[Any] = [None if type(entity) is str else entity for entity in self.codes]
+        numbers: list[Any] = [None if isinstance(entity, str) else entity for entity in self.codes]
         return Numbers.of([None, *numbers])
 
     @property
@@ -115,6 +120,16 @@ class Model:
         vars(view)["relations"] = ChainMap(relations, self.relations)  # type: ignore[arg-type]
         vars(view)["domain"] = domain or self.domain
         return view
+
+    def with_facts(self, relations: Mapping[str, Facts]) -> Self:
+        """With more relations, and any new entities that they mention."""
+        codes: dict[Entity, int] = defaultdict(count(len(self.codes) + 1).__next__, self.codes)
+        added = {symbol: _relation(rows, codes) for symbol, rows in relations.items()}
+        return replace(self, codes=dict(codes), relations={**self.relations, **added})
+
+    def facts(self, name: str) -> list[tuple[Entity, ...]]:
+        columns = [column.tolist() for column in self.relations[name].columns]
+        return [tuple([self.entities[code - 1] for code in row]) for row in zip(*columns, strict=True)]
 
     def denotation(self, name: str) -> Entity | None:
         """The entity that a name stands for. A declared name comes before an entity's own."""
@@ -167,12 +182,14 @@ def build_model(name: str, entries: Mapping[str, Entry]) -> Model:
     for symbol in entries:
         if symbol in names:
             _ = codes[names[symbol]]  # to look an entity up is to number it
-        elif rows := facts.get(symbol):
-            cells = np.fromiter(map(codes.__getitem__, chain.from_iterable(rows)), np.intp)
-            relations[symbol] = Relation.distinct(list(cells.reshape(len(rows), -1).T))
         elif symbol in facts:
-            relations[symbol] = Relation([])
+            relations[symbol] = _relation(facts[symbol], codes)
     return Model(name, dict(codes), names, relations, propositions, definitions)
+
+
+def _relation(rows: Facts, codes: Mapping[Entity, int]) -> Relation:
+    cells = np.fromiter(map(codes.__getitem__, chain.from_iterable(rows)), np.intp)
+    return Relation.distinct(list(cells.reshape(len(rows), -1).T)) if rows else Relation([])
 
 
 class Codebook:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
@@ -106,6 +106,25 @@ class Date(Tagged):
     """A day or a moment, in ISO spelling. The tag is its seconds since 1970."""
 
     tag: int
+
+
+class Point(Tagged):
+    """A possible world at a time: `w1`, or `w1@t2`. No variable for an entity ranges over it."""
+
+
+class Sum(Tagged):
+    """Two or more atoms as one entity: `ann⊕bill`. The tag has them."""
+
+    tag: frozenset[Entity]
+
+
+def atoms_of(entity: Entity) -> frozenset[Entity]:
+    return entity.tag if type(entity) is Sum else frozenset([entity])
+
+
+def sum_of(entities: Iterable[Entity]) -> Entity:
+    atoms = frozenset[Entity]().union(*map(atoms_of, entities))
+    return Sum("⊕".join(sorted(map(str, atoms))), atoms) if len(atoms) > 1 else next(iter(atoms))
 
 
 BLANK = Tagged("∅")

@@ -14,10 +14,11 @@ from semparse.json_text import read_json
 from semparse.limits import nesting_limit
 from semparse.logic import Const, Free, Op, Term, connect, free_variables, substitute, subterms
 from semparse.source import Source
-from semparse.world.attitudes import attitude_entries
+from semparse.world.attitudes import believed_entities
 from semparse.world.json_reader import json_entries
 from semparse.world.model import Entry, Model, build_model, listed, sort_entries
 from semparse.world.names import Date, Entity, read_date
+from semparse.world.plurals import ATOMS, summed_atoms
 from semparse.world.times import TENSES, time_entries
 from semparse.world.valuation import Valuation, parse_valuation
 
@@ -25,8 +26,8 @@ if TYPE_CHECKING:
     from semparse.world.tables import RawTable
 
 CSV, PARQUET, DUCKDB = (".csv", ".tsv"), ".parquet", (".duckdb", ".ddb")
-_SQLITE, _WORKBOOKS = (".sqlite", ".sqlite3", ".db"), (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-WORLD_SUFFIXES = (".val", ".json", *CSV, *_SQLITE, *DUCKDB, PARQUET, *_WORKBOOKS)
+_SQLITE, WORKBOOKS = (".sqlite", ".sqlite3", ".db"), (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+WORLD_SUFFIXES = (".val", ".json", *CSV, *_SQLITE, *DUCKDB, PARQUET, *WORKBOOKS)
 
 
 def find_world(name: str | Path, folder: Path = Path()) -> Path:
@@ -107,7 +108,7 @@ class _WorldLoader:
             raise SemparseError(f"'{path}' is a spreadsheet: save each of its sheets as CSV")
         elif suffix in DUCKDB:
             raise SemparseError(f"'{path}' is a DuckDB database, which cannot be imported: give it as the world")
-        elif suffix in (*CSV, PARQUET, *_WORKBOOKS) or _is_sqlite(path):
+        elif suffix in (*CSV, PARQUET, *WORKBOOKS) or _is_sqlite(path):
             self.tables(path)
         else:
             source = Source(read_text(path), str(path))
@@ -120,7 +121,7 @@ class _WorldLoader:
     def tables(self, path: Path) -> None:
         from semparse.world.tables import readers
 
-        if (suffix := path.suffix.lower()) in _WORKBOOKS:
+        if (suffix := path.suffix.lower()) in WORKBOOKS:
             self.add(*readers.read_workbook(path))
         elif suffix in (*CSV, PARQUET):
             self.add(readers.read_csv(path) if suffix in CSV else readers.read_parquet(path))
@@ -159,6 +160,8 @@ class _WorldLoader:
         directives.periods |= own.periods
         directives.now = own.now or directives.now
         directives.attitudes += own.attitudes
+        directives.frame.update(own.frame)
+        directives.has_sums |= own.has_sums
         return entries | own.entries
 
     @nesting_limit("a definition")
@@ -166,20 +169,30 @@ class _WorldLoader:
         kinds: dict[str, list[str]] = defaultdict(list)
         for kind, under in dict.fromkeys(self.directives.kinds):
             kinds[kind].append(under)
-        entries = self.derived(dict(entries), kinds)
+        at_points = {point: self.derived(each, kinds) for point, each in self.directives.frame.entries(entries).items()}
+        entries, indexed = self.directives.frame.indexed(at_points)
         written = {symbol: entry for symbol, entry in entries.items() if isinstance(entry, Term)}
         entries |= self.expanded(written)
         names, facts, _, _ = sort_entries(entries)
         values = (value for rows in (*facts.values(), [names.values()]) for row in rows for value in row)
         if self.sheets or Date in map(type, values):
+            if indexed or self.directives.has_sums:
+                raise SemparseError(f"'{name}' has tables or dates, so it cannot also have possible worlds or sums")
             from semparse.world.tables import build_table_model
 
             model: Model = build_table_model(name, list(self.sheets.values()), entries, self.faults)
         else:
             model = build_model(name, entries)
-        self.check(model, written)
+        self.check(model, written, [*map(str, at_points)])
         sorts = {predicate: sorts for predicate, (_, sorts) in self.directives.sorts.items()}
-        return replace(model, kinds=dict(kinds), sorts=sorts, attitudes=self.directives.attitudes)
+        model = replace(model, kinds=dict(kinds), sorts=sorts, attitudes=self.directives.attitudes)
+        if indexed:
+            points = list(filter(None, at_points))
+            whole = replace(
+                model.with_facts(indexed), points=points, names={**model.names, **{str(p): p for p in points}}
+            )
+            model = replace(model, intensional=whole)
+        return model
 
     def derived(self, entries: dict[str, Entry], kinds: dict[str, list[str]]) -> dict[str, Entry]:
         """With what times, attitudes and the taxonomy add."""
@@ -202,8 +215,9 @@ class _WorldLoader:
                     widen(symbol, entry)
                 elif given is not entry and isinstance(entry, list) and isinstance(given, list):
                     entries[symbol] = _of_one_arity(symbol, given + entry)
-        for symbol, rows in attitude_entries(directives.attitudes, denote).items():
-            entries[symbol] = _of_one_arity(symbol, rows)
+        entries |= believed_entities(directives.attitudes, denote)
+        if directives.has_sums:
+            entries[ATOMS] = summed_atoms(entries)
         for kind, under in kinds.items():
             for each in (kind, *under):
                 if isinstance(entries.setdefault(each, []), Entity):
@@ -226,10 +240,10 @@ class _WorldLoader:
 
         return {symbol: expand(symbol, ()) for symbol in written}
 
-    def check(self, model: Model, written: dict[str, Term]) -> None:
+    def check(self, model: Model, written: dict[str, Term], points: list[str]) -> None:
         for symbol, term in written.items():
             for variable in free_variables(term):
-                if not model.knows(variable.name):
+                if not model.knows(variable.name) and variable.name not in points:
                     raise self.directives.places[str(symbol)].error(f"nothing binds '{variable}' in this definition")
         for place, sorts in self.directives.sorts.values():
             for sort in filter(None, sorts):

@@ -10,8 +10,10 @@ from semparse.formats import Language, SyntaxNode
 from semparse.logic import App, Const, Free, read_formula
 from semparse.logic.spelling import FORMULAS, read_name, read_number
 from semparse.source import Place, Source
+from semparse.world.generics import ABNORMAL, abnormality
 from semparse.world.model import Attitude, Entry
-from semparse.world.names import Entity, as_number, read_date
+from semparse.world.names import Entity, as_number, read_date, sum_of
+from semparse.world.possible_worlds import Frame
 from semparse.world.times import Period, calendar_period
 
 VALUATIONS = Language("valuation", "statement", "members")
@@ -34,12 +36,25 @@ class Valuation:
     periods: dict[str, Period] = field(default_factory=dict)
     now: Period | None = None
     attitudes: list[Attitude] = field(default_factory=list)
+    frame: Frame = field(default_factory=Frame)
+    has_sums: bool = False
 
     def add(self, statement: SyntaxNode) -> None:
+        block = self.frame.blocks[-1].entries if self.frame.blocks else self.entries
+        self.has_sums |= statement.kind in ("assignment", "abnormal") and "⊕" in statement.text
         match statement:
             case SyntaxNode("assignment", [symbol, value, *excess]):
-                entry = _entry(value, excess)
-                self.entries[_new_name(symbol, self.entries)] = entry
+                name, entry = _new_name(symbol, block), _entry(value, excess)
+                if self.frame.blocks and not isinstance(entry, bool | list):
+                    advice = f"put it before any %at, or write {name} => {{{value.text}}} and use iota x.{name}(x)"
+                    raise value.error(f"a name stands for one thing in all worlds: {advice}")
+                block[name] = entry
+            case SyntaxNode("abnormal", tiers):
+                if ABNORMAL in block:
+                    raise statement.error("'%abnormal' is given twice: expected one line, such as a, b < c")
+                block |= abnormality([list(map(_entity, tier.children)) for tier in tiers])
+            case SyntaxNode("worlds" | "times" | "at" | "access" | "closest" | "history"):
+                self.frame.add(statement)
             case SyntaxNode("import", [path]):  # a file's name keeps its own apostrophes
                 quoted = VALUATIONS.pattern("QUOTED").match(path.text)
                 self.imports.append((path.place, read_name(path.text) if quoted else path.text))
@@ -56,13 +71,17 @@ class Valuation:
             case SyntaxNode("time", [event, period]):
                 self.periods[_new_name(event, self.periods)] = _period(period)
             case SyntaxNode("now", [period]):
-                if self.now:
+                if self.frame.now:
                     raise period.error("'%now' is given twice: expected each symbol once")
-                self.now = _period(period)
+                self.frame.now, self.now = period, _period(period) if period.children else None
             case SyntaxNode("holds", [formula]):
+                if self.frame.blocks:
+                    advice = "put it before the first %at, or list the worlds, as in believe => {(john, w1)}"
+                    raise statement.error(f"%holds speaks of all worlds: {advice}")
                 self.attitudes.append(_attitude(formula))
             case SyntaxNode("UNKNOWN_DIRECTIVE"):
-                known = "%define or %import, or %kinds, %sort, %time, %now or %holds"
+                known = "%define or %import, or %kinds, %sort, %time, %now, %holds, %abnormal, or for possible worlds "
+                known += "%worlds, %times, %at, %access, %closest or %history"
                 raise VALUATIONS.expected(known, statement, statement.start)
 
 
@@ -147,6 +166,8 @@ def _entity(node: SyntaxNode) -> Entity:
             if not int(node.inside().text.partition("/")[2]):
                 raise node.error("this fraction divides by zero")
             return as_number(node.inside().text)
+        case "SUM":
+            return sum_of(map(_value, VALUATIONS.pattern("ITEM_OR_BRACKET").findall(node.text)))
         case "THOUSANDS":
             raise node.error("a comma parts members: write a number without one, or put a space after it")
         case "spaced":

@@ -61,7 +61,7 @@ def test_files_continue_lines_and_import_each_other(tmp_path):
         ("%import nowhere", "no axiom file 'nowhere'"),
         ("%define f = \\x.-f(x)", "in terms of itself"),
         ("all x.(dog(x) ->", "the formula ends"),
-        ("all P.P(ann)", "higher-order"),
+        ("all Q.Q(\\x.dog(x))", "a set of sets"),
         ("dog(x) -> animal(x)", "nothing binds 'x'"),
         ("dog(caf\udce9)", "UTF-8"),
     ],

@@ -249,7 +249,7 @@ def test_plain_questions():
 @pytest.mark.parametrize(
     ("formula", "reason"),
     [
-        ("all P.P(a)", "higher-order"),
+        ("all Q.Q(\\x.dog(x))", "a set of sets"),
         (r"\x.P(x)", "lambda"),
         ("1 + 2", r": 1 \+ 2 has no type"),
         ("(p & q) > 2", ": p ∧ q is a formula, but > needs a number"),

@@ -125,7 +125,7 @@ def test_a_world_may_have_its_own_count_and_most():
         ("ida(max)", UnknownNameError, "'ida' is an entity"),
         ("most(dog)", UnknownNameError, "'most' takes 2 arguments, not 1"),
         ("count(see)", UnknownNameError, "'see' takes 2 arguments, not 1"),
-        ("exists P.P(ida)", SemparseError, "P(ida) is higher-order"),
+        ("exists P.(P(ida) & cat(P))", SemparseError, "cat(P) is said of a function"),
         ("ida & cat(c)", SemparseError, "ida stands where a truth value is needed"),
         ("true -> ida", SemparseError, "ida stands where a truth value is needed"),
         ("cat(true & ida)", SemparseError, "stands where an entity is needed"),
@@ -133,8 +133,8 @@ def test_a_world_may_have_its_own_count_and_most():
         ("true & cat", UnknownNameError, "'cat' takes 1 argument, not 0"),
         (r"(\x.true)(1 + cat(c))", SemparseError, "1 + cat(c) has no type"),
         (r"(\x.cat(x))(true)", SemparseError, "true stands where an entity is needed"),
-        ("exists p_t.cat(p)", SemparseError, "p has the type t"),
-        ("exists x.x", SemparseError, "x stands where a truth value is needed"),
+        ("exists p_t.cat(p)", SemparseError, "cat cannot be worked out"),
+        ("exists x.x", SemparseError, "e stands where t is needed"),
         ("bark(dog)", UnknownNameError, "'dog' is a predicate in 'world', not an entity"),
         ("bark(bark(d1))", SemparseError, "bark(d1) stands where an entity is needed"),
         ("ida < 3", SemparseError, "'ida' is not a number"),
@@ -270,7 +270,7 @@ class TestMeasures:
             ("average(dune)", "no predicate 'average'"),
             ("maximum(dune, kim)", "no predicate 'maximum'"),
             ("sum(book, cost)", "no predicate 'cost'"),
-            ("possibly(book(dune))", "no predicate 'possibly'"),
+            ("possibly(book(dune))", "no possible worlds"),
         ],
     )
     def test_errors(self, formula, message):

@@ -62,7 +62,7 @@ def examine(grammar: RuleSet, world: World | None = None) -> Report:
         *misspellings.find(rules),
         *variables.unbound(rules),
         *meanings.find(backbone, model),
-        *category_types.find(typing),
+        *(() if rules.composition else category_types.find(typing)),  # a category may then have several
         *variables.duplicates(rules),
         *weights.find(rules),
         *(worlds.find(rules, model) if model else ()),

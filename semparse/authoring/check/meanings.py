@@ -62,7 +62,7 @@ def find(backbone: Backbone, model: Model | None) -> Iterator[Finding]:
     for rule in grammar.rules:
         if rule.meaning or not grammar.ground:
             yield from _free(rule, model)
-    if any(rule.meaning for rule in grammar.rules) and not grammar.meaning_feature:
+    if any(rule.meaning for rule in grammar.rules) and not (grammar.meaning_feature or grammar.composition):
         yield from _missing(backbone)
         yield from () if grammar.ccg else _dropped(backbone)  # in a CCG, `\P x.x` says outright that P is dropped
 

@@ -12,6 +12,7 @@ from semparse.grammar import Rule, RuleSet, Word
 from semparse.grammar.categories import spine
 from semparse.grammar.features import JOINS, Compound, Struct, Value, rename
 from semparse.logic import Term
+from semparse.logic.operations import declared_types
 
 _COMPUTED = "<>"  # in place of a feature, for a variable inside a formula or a join
 
@@ -62,7 +63,9 @@ def duplicates(grammar: RuleSet) -> Iterator[Finding]:
         return
     seen: dict[object, Rule] = {}
     for rule in grammar.written:
-        first = seen.setdefault((_renumbered(rule), rule.meaning), rule)
+        first = seen.setdefault(
+            (_renumbered(rule), rule.meaning, grammar.composition and declared_types(rule.meaning)), rule
+        )
         if first.place != rule.place:  # the forms of one word may well coincide
             shown, earlier = describe(rule, grammar), first.place
             where = earlier.line if earlier.source is rule.place.source else f"{earlier.line} of {earlier.source.name}"

@@ -46,7 +46,8 @@ class Lexicon:
         self.long_word = 0  # if above 0, only a word of so many letters is repaired, and only to a near listed one
         self.definitions: Mapping[Term, Term] = {}
         self.factors: Factors = {}
-        self.forms: list[Form] = []  # of every paradigm
+        self.forms: list[Form] = []  # of every paradigm, as written
+        self.chains: list[Form] = []  # the forms that chain those
         self._by_word: dict[str, list[Listing]] = defaultdict(list)  # under its head, and each irregular form's words
         self._templates: dict[tuple[FamilyLine, Form], tuple[Value, Term | None]] = {}
 
@@ -81,7 +82,7 @@ class Lexicon:
     def stems(self, spelling: str) -> list[str]:
         """All that might be its lemma, and much that is not."""
         found = [spelling]
-        for form in self.forms:
+        for form in (*self.forms, *self.chains):
             found += form.stems(spelling)
         if any(form.kind for form in self.forms):
             found += dictionary.lemmas(spelling)

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, reduce
+from itertools import chain
+from typing import NamedTuple, cast
 
 from semparse.formats import SyntaxNode
 from semparse.grammar.features import Compound, Struct, Value
 from semparse.grammar.lexicon import dictionary
 from semparse.grammar.meanings import MeaningReader
-from semparse.logic import App, Bind, Const, Free, Num, Term, Var
+from semparse.logic import App, Bind, Const, Free, Num, Term, Var, apply
 from semparse.source import Place
 
 MAX_LETTERS = 100  # of a number, or of a word that is guessed or repaired
@@ -26,6 +27,22 @@ QUESTION_CLASSES = ("action", "date", "unit")  # only a grammar that `%questions
 CLASSES = (*dictionary.BASE_TAGS, *SHAPE_CLASSES, "mass", *WORLD_CLASSES, *QUESTION_CLASSES)
 
 
+class Alternation(NamedTuple):
+    """How an archiphoneme, such as `A` in `+lAr`, is spelt: by the nearest letter before it that `after` has.
+
+    If there is a spelling for `otherwise`, only the letter just before it counts.
+    """
+
+    after: Mapping[str, str]
+    otherwise: str | None
+
+    def spelling(self, before: str) -> str:
+        if self.otherwise is not None:
+            return self.after.get(before[-1:].lower(), self.otherwise)
+        nearest = (self.after[letter] for letter in reversed(before.lower()) if letter in self.after)
+        return next(chain(nearest, self.after.values()))
+
+
 @dataclass(eq=False)
 class Form:
     name: str
@@ -34,6 +51,8 @@ class Form:
     weight: float | None = None
     tag: str = ""
     endings: dict[str, str] = field(default_factory=dict)  # what replaces each; the longest that a word has is used
+    harmony: Mapping[str, Alternation] = field(default_factory=dict)
+    slots: tuple[Form, ...] = ()  # the forms that it chains, innermost first
 
     @property
     def kind(self) -> str | None:
@@ -41,11 +60,19 @@ class Form:
         return dictionary.CLASS_OF.get(self.tag)
 
     def by_rule(self, lemma: str) -> str:
+        if self.slots:
+            return reduce(lambda stem, slot: slot.by_rule(stem), self.slots, lemma)
         ending = max((old for old in self.endings if lemma.endswith(old)), key=len, default="")
-        return lemma.removesuffix(ending) + self.endings.get(ending, "")
+        word, suffix = lemma.removesuffix(ending), self.endings.get(ending, "")
+        for letter in suffix if self.harmony else [suffix]:
+            word += self.harmony[letter].spelling(word) if letter in self.harmony else letter
+        return word
 
     def stems(self, spelling: str) -> Iterator[str]:
         """The spelling rules, run backwards. Not each stem gives the spelling again."""
+        if self.slots or self.harmony:
+            tried = (spelling[:end] + old for end in range(len(spelling) + 1) for old in {"": "", **self.endings})
+            return (stem for stem in tried if stem and self.by_rule(stem) == spelling)
         return (spelling.removesuffix(new) + old for old, new in self.endings.items() if spelling.endswith(new))
 
     def spellings(self, lemma: str) -> tuple[str, ...]:
@@ -56,6 +83,16 @@ class Form:
         # A verb with a regular past has that participle too ("has mowed"), which the tables may leave out.
         regular = [self.by_rule(lemma)] if self.tag == "VBN" and self.by_rule(lemma) in known["VBD"] else []
         return tuple(dict.fromkeys([*known.get(self.tag, ()), *regular]))
+
+
+def chained(slots: Sequence[Form]) -> Form:
+    """It has the features and weights of them all, and each one's meaning applies to that of the one before."""
+    features = {name: value for slot in slots for name, value in slot.features.items()}
+    meanings = [slot.meaning for slot in slots if slot.meaning]
+    meaning = Bind("lambda", reduce(lambda inner, outer: apply(outer, inner), meanings, cast(Term, Var(0))), "p")
+    first = next((slot.endings for slot in slots if slot.endings), {})  # those that meet the stem
+    weight, leaves = product(*[slot.weight for slot in slots]), [it for slot in slots for it in slot.slots or [slot]]
+    return Form("_".join(slot.name for slot in slots), features, meaning, weight, "", first, slots=tuple(leaves))
 
 
 Paradigm = dict[str, Form]

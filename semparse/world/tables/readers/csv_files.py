@@ -38,8 +38,8 @@ def read_csv(path: Path) -> RawTable:
     return _table(path, data, path.stem)
 
 
-def read_workbook(path: Path) -> list[RawTable]:
-    """Each sheet is read as if it had been saved as CSV. A lone one is called after the file."""
+def sheets_of(path: Path) -> dict[str, list[list[str]]]:
+    """The cells of each sheet of a workbook that has any, as text."""
     require_extra("A workbook", "excel", "python_calamine")
     from python_calamine import CalamineError, CalamineWorkbook
 
@@ -51,9 +51,14 @@ def read_workbook(path: Path) -> list[RawTable]:
         raise SemparseError(f"cannot read '{path}' as a workbook: {error}") from None
     if not (sheets := {name: rows for name, rows in sheets.items() if rows}):
         raise SemparseError(f"the workbook '{path}' is empty")
-    found = []
+    return {name: [[cell_text(cell) or "" for cell in row] for row in rows] for name, rows in sheets.items()}
+
+
+def read_workbook(path: Path) -> list[RawTable]:
+    """Each sheet is read as if it had been saved as CSV. A lone one is called after the file."""
+    found, sheets = [], sheets_of(path)
     for name, rows in sheets.items():
-        csv.writer(text := io.StringIO()).writerows([cell_text(cell) for cell in row] for row in rows)
+        csv.writer(text := io.StringIO()).writerows(rows)
         found.append(_table(Path(f"{path}[{name}]"), text.getvalue().encode(), name if len(sheets) > 1 else path.stem))
     return found
 

@@ -1,0 +1,36 @@
+"""Rewrites generics, intensions and plurals in terms of relations between entities."""
+
+from __future__ import annotations
+
+from semparse.errors import UnknownNameError
+from semparse.logic import Const, Term, builtin, subterms
+from semparse.logic.higher_order import is_higher_order, second_order
+from semparse.world.generics import without_generics
+from semparse.world.intensions import ends_in_worlds, extensional, is_intensional
+from semparse.world.model import Model
+from semparse.world.plurals import ATOMS, Valuer, with_sums
+from semparse.world.signature import head
+
+
+def attitude_verbs(model: Model) -> set[str]:
+    whole = model.intensional
+    listed = [name for name in model.relations if ends_in_worlds(whole, name)] if whole else []
+    return {*listed, *[each.verb for each in model.attitudes]}
+
+
+def first_order(model: Model, term: Term, value: Valuer) -> tuple[Model, Term]:
+    """Of a reduced term. Quantifiers over sets, and beliefs that are stated, are left to `second_order`."""
+    used = {head(part)[0]: part for part in subterms(term) if builtin(part) or part == Const("GEN")}
+    if is_higher_order(term):
+        term = second_order(term)
+    if "GEN" in used:
+        term = without_generics(model, term)
+    if (whole := model.intensional) and is_intensional(whole, term):
+        model, term = whole, extensional(whole, term)
+    for name, part in used.items() if not model.points else ():
+        if builtin(part, "modal", "intensional") and not model.knows(name) and not model.attitudes:
+            lack = "times, which %times lists" if name in ("PAST", "FUT") else "possible worlds, which %worlds lists"
+            raise UnknownNameError(f"'{model.name}' has no {lack}, so it cannot evaluate '{name}'")
+    if ATOMS in model.relations or any(builtin(part, "plural") for part in used.values()):
+        return with_sums(model, term, value)
+    return model, term
