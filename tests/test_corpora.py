@@ -50,7 +50,7 @@ def test_cfgs_agree_with_nltk(corpora):
         p for folder in ("nltk", "wild") for p in (corpora / folder).glob("*/*cfg") if "large" not in p.parent.name
     ]
     compared = 0
-    for path in sorted(paths):
+    for path in sorted(each for each in paths if each.name != "drt.fcfg"):  # it needs another reader, and has its test
         peer, random = oracle.load_cfg(path), Random(0)
         if peer is None:
             with pytest.raises(semparse.SourceError):

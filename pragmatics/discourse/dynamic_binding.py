@@ -16,7 +16,7 @@ from semparse.logic.terms import Span
 from semparse.semantics.form import HOLDS
 
 STRIDE = 10_000  # a copy's words are numbered as if they came this far on, for each gap
-PROPORTIONAL = Const("most")
+PROPORTIONAL, GENERIC = Const("most"), Const("GEN")
 LISTED = (-1, -1)  # the origin of an equation that resolution has made, which may be simplified away
 
 
@@ -101,7 +101,7 @@ def _widened(term: Term) -> Term:
         case App(function, (*number, Op("%lambda", (_, restrictor)) as first, Op("%lambda", (variable, body)))):
             lifted, rest = _lifted(restrictor, free(body) - {variable})
             if lifted:  # most who have one beat all that they have; three who have one beat some one
-                name = "implies" if function == PROPORTIONAL else "and"
+                name = "implies" if function in (PROPORTIONAL, GENERIC) else "and"
                 body = _under(lifted, name, Op(name, (rest, body)))
                 return App(function, (*number, first, binder("lambda", variable, body)))
         case Op("%all", (variable, Op("implies", (restrictor, body)))) if things := _things(variable, restrictor):

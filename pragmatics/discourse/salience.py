@@ -124,7 +124,17 @@ class Suitability(NamedTuple):
         """Whether it is one thing with the same noun. Of a set it is not known which members were meant."""
         own = self.anaphor.accessible.referents[self.anaphor.mention.span].kinds
         nouns = [each for each in own if Const(each) not in self.lookup.declared.anaphors]
-        return bool(nouns) and not referent.other and not referent.is_set and nouns[-1] in self._known(referent)
+        if not nouns or referent.other or referent.is_set:
+            return False
+        return nouns[-1] in self._known(referent) or self._may_be(referent, nouns[-1])
+
+    def _may_be(self, referent: Referent, noun: str) -> bool:
+        """Whether it is this sentence's subject, and a name that suits the noun: "John beat every other boy"."""
+        if referent.turn != self.turn or not referent.mention.subject or type(referent.identity) is not Const:
+            return False
+        own, theirs = self.lookup.above(self.lookup.kinds(referent, self.facts)), self.lookup.above([noun])
+        genders = self.lookup.declared.genders
+        return bool(own & theirs - genders) and theirs & genders <= own
 
     def _is_described(self, referent: Referent) -> bool:
         """Whether a description says nothing that is new of it."""

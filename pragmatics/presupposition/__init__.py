@@ -20,6 +20,7 @@ def presuppositions(reading: Reading, context: Context) -> Iterator[Reading]:
     presups = projection.presuppositions
     if local := [each for each in presups if each.is_rewritten]:
         reading = replace(reading, form=LogicalForm(accommodated_locally(projection.term, local)))
+    presups = [each for each in presups if not (each.site.position.in_detail and each.site.needed.loose)]
     stated = reading.is_statement
     needed = [each for each in presups if local or all(_can_fail(site.position, stated) for site in each.sites)]
     hoisted = [each.site.met for each in needed if each.outcome == "global"]

@@ -13,6 +13,7 @@ from pragmatics.formulas import Path, denial
 from semparse.logic import Bind, Op, Term, Var, apply, builtin, connect, is_lambda, mentions, operator, parts, shift
 from semparse.logic.operators import CONNECTIVES
 from semparse.logic.partiality import accommodated, is_partial, uniqueness
+from semparse.logic.shapes import is_plug
 
 
 class ContextFormula(NamedTuple):
@@ -127,7 +128,7 @@ def _below(term: Term, index: int, position: Position) -> Position:
         frames += tuple(map(ContextFormula, local_context(term, index)))
         restricts = name == "implies" and index == 0 and frames and type(frames[-1]) is ContextBinder
         now = "restrictor" if restricts else ""
-    elif builtin(term, "plug"):
+    elif is_plug(term) and index == len(inner) - 1:
         now = "plug"
     elif (counting := builtin(term, "counting")) and is_lambda(inner[index]):
         now = "set" if counting == "count" else "restrictor" if index == len(inner) - 2 else ""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import chain
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ from semparse.errors import SemparseError, SourceError
 from semparse.logic import TRUE, Term, read_formula
 from semparse.semantics import Context, Layer, Reading
 from semparse.semantics.arguments import Argument, build_argument, formula_of, is_consistent, with_implicatures
+from semparse.semantics.unclassified import Unclassified, constants, unclassified
 
 if TYPE_CHECKING:
     from semparse.inference import Equivalence, Judgement
@@ -60,12 +62,26 @@ class Reasoner:
 
     def judge(self, argument: Argument, originals: Sequence[Expression]) -> Judgement:
         """`originals` are the premises as given, to quote in an error and to search for other readings."""
+        from semparse.inference import Judgement
         from semparse.semantics.assumptions import judge
 
         def readings(at: int) -> Iterable[Reading]:
             return self.readings(text, None, argument.readings[:at]) if isinstance(text := originals[at], str) else ()
 
-        return judge(argument, self.prover, originals, readings)
+        judgement = judge(argument, self.prover, originals, readings)
+        for word in self._unclassified(argument) if judgement.verdict in ("entailment", "contradiction") else ():
+            weaker = replace(argument, premises=list(map(word.weakened, argument.premises)))
+            if weaker != argument and judge(weaker, self.prover, originals, readings).verdict != judgement.verdict:
+                return Judgement("unknown", word.doubt)
+        return judgement
+
+    def _unclassified(self, argument: Argument) -> list[Unclassified]:
+        """The words that may be intensional, which one premise has and no other formula or axiom."""
+        if not self.grammar or not (lexicon := self.grammar.rules.lexicon):
+            return []
+        words = [word for each in argument.readings for word in unclassified(each, lexicon)]
+        uses = Counter(name for each in (*argument.premises, argument.hypothesis) for name in constants(each))
+        return [word for word in words if uses[word.lemma] == 1 and not self.prover.has_axioms_for(word.lemma)]
 
     def entails(self, premises: Iterable[Expression] | Expression, hypothesis: Expression) -> bool | None:
         """None if it is not known in time. Anything follows from inconsistent premises."""

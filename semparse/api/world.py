@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from semparse.errors import LimitError, SemparseError, UnknownNameError
-from semparse.logic import EVENT, Bind, Const, Term, free_variables, read_formula, subterms
+from semparse.logic import EVENT, Bind, Const, Term, free_variables, is_lambda, read_formula, subterms
 from semparse.semantics import Reading, trigger_words
-from semparse.semantics.form import eventful_view
+from semparse.semantics.form import eventful_view, plain_view, sorted_view
 
 if TYPE_CHECKING:
     from networkx import Graph
@@ -223,7 +223,7 @@ class World:
             if not self.model.knows(free.name):
                 raise UnknownNameError(f"'{self.model.name}' has no name '{free.name}'")
         try:
-            return Answer(reading, self.explain(reading.formula))
+            return self._of_its_sort(Answer(reading, self.explain(reading.formula)))
         except UnknownNameError as error:
             if self.model.knows("event"):  # otherwise a relation's first column could be mistaken for events
                 full = eventful_view(reading.form.full, self._has_all)
@@ -231,6 +231,21 @@ class World:
             if any(type(part) is Bind and part.sort == EVENT for part in subterms(reading.formula)):
                 raise UnknownNameError(f"{error}: this reading is about an event, and the world lists none") from None
             raise
+
+    def _of_its_sort(self, answer: Answer) -> Answer:
+        """Without the things that "who" does not ask after.
+
+        If that leaves none, they stay unless the world has every kind that it does ask after.
+        """
+        reading, full = answer.reading, answer.reading.form.full
+        if not is_lambda(reading.formula) or reading.formula != plain_view(full):
+            return answer
+        if (restricted := sorted_view(full, self._has_all)) == reading.formula:
+            return answer
+        verdict = self.explain(restricted)
+        if verdict.value == answer.verdict.value or not (verdict.value or restricted == sorted_view(full, bool)):
+            return answer
+        return Answer(reading.shown_as(restricted), verdict)
 
     def _has_all(self, detail: Term) -> bool:
         return all(self.model.knows(part.name) for part in subterms(detail) if type(part) is Const)

@@ -22,14 +22,14 @@ LAYERS = Language(
 )  # fmt: skip
 
 TEST_DIRECTIVES, LAYER_DIRECTIVES = ("test", "reject"), ("scale", "convention", "anaphor")
-BLOCKS = ("factors", "paradigm", "family", "words", *TEST_DIRECTIVES, *LAYER_DIRECTIVES)
+BLOCKS = ("factors", "paradigm", "family", "words", "also", *TEST_DIRECTIVES, *LAYER_DIRECTIVES)
 DIRECTIVES = (
     "start", "import", "axioms", "odds", "override", "drop", "feature", "type", "define", "guess", "hide", "trim",
     "label", "open", "scorer", "loose", "tagger", "questions", "ending", "quoted", "repair", "compose", "shift",
     "harmony", *BLOCKS,
 )  # fmt: skip
 CCG_DIRECTIVES = ("rule", "combinators", "raise")
-_RUN_ON = ("words", "scale")  # their blocks only continue their first line
+_RUN_ON = ("words", "also", "scale")  # their blocks only continue their first line
 _LINE_STARTS = {  # by directive, or by kind of convention
     "factors": "factor_line",
     "paradigm": "form_line",

@@ -132,7 +132,7 @@ class Families:
                 lemma, weight = node.children[0], weight_of(node)
                 for form, spelling in (each.children for each in node.find_all("irregular")):
                     given[_known(form, "form", keys)] = _word(spelling)
-            listing = Listing(family, *_around_head(_word(lemma)), given, weight, node.place)
+            listing = Listing(family, *_around_head(_word(lemma)), given, weight, node.place, tree.kind == "also")
             self.lexicon.add(listing)
             yield listing
 

@@ -219,7 +219,7 @@ class Loader:
                 families.paradigm(tree, block)
             case "family", _:
                 families.family(tree, block, trusted=self.faults is None and self._is_bundled(tree.source.name))
-            case "words", _:
+            case "words" | "also", _:
                 draft.rules += families.words(tree)
             case "open", _:
                 families.open(tree)

@@ -130,6 +130,8 @@ def _indexed(term: Term) -> Term:
         case App(function, (inner, world)) if function == INTENSION and is_entity(inner):
             equation = Op("=", (Var(0), shift(inner, 1)))
             return Bind("iota", App(INTENSION, (equation, shift(world, 1)))) if parts(inner) else inner
+        case App(function, (Var() | Const() as rigid,)) if function == INTENSION:  # as an argument, it is its one value
+            return rigid
         case Op("=", sides) if any(
             type(each) is App and each.function == INTENSION and each.args[1:] for each in sides
         ):

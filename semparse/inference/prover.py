@@ -97,6 +97,9 @@ class Prover:
         self._finder = PersistentModelFinder() if persistent else IncrementalModelFinder()
         self._classical = lru_cache(maxsize=_PERSISTENT_CACHE if persistent else _CACHE)(self._make_classical)
 
+    def has_axioms_for(self, word: str) -> bool:
+        return word in self._selector.names or word in self.axioms.same or word in self.axioms.opposite
+
     def __reduce__(self) -> tuple[type[Prover], tuple[Axioms, float, bool, str]]:
         return Prover, (self.axioms, self.timeout, self.persistent, self.modal)
 

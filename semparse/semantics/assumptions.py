@@ -1,7 +1,8 @@
 """Default assumptions: what `entail` grants when the premises alone decide nothing, and says that it has granted.
 
 In order: that the hypothesis's quantifiers have something to range over (von Fintel 1999), the grammar's defaults
-(Reiter 1980), and the strict reading of an ellipsis. Cost: a proof or two for each that applies.
+(Reiter 1980), that what a generic speaks of is normal, and the strict reading of an ellipsis. Cost: a proof or two for
+each that applies.
 """
 
 from __future__ import annotations
@@ -14,7 +15,8 @@ from typing import NamedTuple
 from semparse.errors import SemparseError
 from semparse.inference import Equivalence, Judgement, Prover
 from semparse.inference.defaults import default_names, stipulations, with_defaults
-from semparse.logic import TRUE, Bind, Op, Term, connect, is_lambda
+from semparse.inference.normality import normal_cases
+from semparse.logic import TRUE, App, Bind, Const, Op, Term, connect, is_lambda
 from semparse.logic.partiality import accommodated, conceding
 from semparse.semantics.arguments import Argument, build_argument
 from semparse.semantics.form import eventful_view
@@ -22,6 +24,7 @@ from semparse.semantics.reading import Reading
 
 _EXISTENTIAL_IMPORT = "that there are such things as the hypothesis quantifies over"
 _REPEATED_IMPLICATURES = "what the words that it repeats suggest"
+_NORMALITY = "that what is not known to be an exception is none"
 _MAX_READINGS = 8  # of a premise, that are searched for a strict one
 
 PremiseReadings = Callable[[int], Iterable[Reading]]
@@ -78,7 +81,7 @@ def _judge_with_defaults(
     if judgement.verdict not in ("neutral", "unknown"):
         return judgement
     defaults, ellipses = _grammar_defaults(argument, prover), _strict_ellipses(argument, prover, readings)
-    for each in chain(_hypothesis_assumptions(argument), defaults, ellipses):
+    for each in chain(_hypothesis_assumptions(argument), defaults, _normal_cases(argument, prover), ellipses):
         if each.proves_verdict(prover):
             assuming = prover.judge(each.premises, each.hypothesis, originals)
             if assuming.verdict == each.verdict:
@@ -94,8 +97,8 @@ def _hypothesis_assumptions(argument: Argument) -> Iterator[DefaultAssumption]:
         yield DefaultAssumption(premises, rest, "entailment", _EXISTENTIAL_IMPORT)
     if (reading := argument.hypothesis_reading) is None:
         return
-    match hypothesis:
-        case Bind("all", Op("implies", (restrictor, _))):  # "dogs bark" and "dogs don't bark" are contraries
+    match hypothesis:  # "dogs bark" and "dogs don't bark" are contraries
+        case Bind("all", Op("implies", (restrictor, _))) | App(Const("GEN"), (Bind(_, restrictor), _)):
             nonempty = connect("and", Bind("exists", restrictor), hypothesis)
             yield DefaultAssumption(premises, nonempty, "contradiction", _EXISTENTIAL_IMPORT)
     # A repeated scalar word was not chosen over its alternatives, so its implicature need not be proved.
@@ -149,6 +152,16 @@ def _extensions(names: list[str], consistent: Callable[[list[str]], bool]) -> It
                     chosen.append(name)
             seen.update(chosen)
             yield chosen
+
+
+def _normal_cases(argument: Argument, prover: Prover) -> Iterator[DefaultAssumption]:
+    """With what the generics say of each thing that is named or described, as far as nothing tells against it."""
+    if cases := normal_cases(argument.premises, argument.hypothesis, prover):
+        strawson = conceding(argument.hypothesis) or argument.hypothesis
+        first, *rest = argument.premises
+        premises = [connect("and", first, *cases), *rest]
+        yield DefaultAssumption(premises, strawson, "entailment", _NORMALITY)
+        yield DefaultAssumption(premises, argument.hypothesis, "contradiction", _NORMALITY)
 
 
 def _strict_ellipses(argument: Argument, prover: Prover, readings: PremiseReadings) -> Iterator[DefaultAssumption]:

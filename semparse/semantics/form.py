@@ -13,7 +13,7 @@ from functools import cached_property
 from semparse.logic import EVENT, TRUE, App, Bind, Const, Op, Term, Var, connect, mentions, rebuild, shift
 from semparse.logic.terms import MARK
 
-HOLDS = Const("holds")
+HOLDS, SORTAL = Const("holds"), Const("sortal")
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,20 @@ def eventful_view(term: Term, wanted: Callable[[Term], bool] = bool) -> Term:
 def plain_view(term: Term) -> Term:
     """Without details; and an event that is then only the first argument of one predicate disappears."""
     return _view(term, lambda _: False, plain=True, pragmatic=False)
+
+
+def sorted_view(term: Term, known: Callable[[Term], bool]) -> Term:
+    """The plain view, with each `sortal(p, q)` whose `p` is known: what "who" ranges over is of one of its kinds."""
+
+    def restricted(part: Term) -> Term:
+        if type(part) is App and part.function == SORTAL:
+            return connect("or", *filter(known, part.args))
+        return rebuild(part, restricted)
+
+    def wanted(detail: Term) -> bool:
+        return type(detail) is App and detail.function == SORTAL and known(detail.args[0])
+
+    return restricted(_view(term, wanted, plain=True, pragmatic=False))
 
 
 def _view(term: Term, wanted: Callable[[Term], bool], plain: bool, pragmatic: bool) -> Term:

@@ -206,7 +206,7 @@ def test_real_grammars_draw_no_false_errors_and_no_flood(corpora):
         with_errors |= {(path.name, f.kind) for f in findings if f.severity == "error" and f.kind != "syntax"}
     assert len(paths) > 50
     # Each of these uses a category that it never defines.
-    assert with_errors == {(name, "undefined") for name in ("sql.fcfg", "spanish2.fcfg", "grammar.cfg")}
+    assert with_errors == {(name, "undefined") for name in ("sql.fcfg", "spanish2.fcfg", "grammar.cfg", "drt.fcfg")}
 
 
 def random_cfg(random):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-FILES = [Path(__file__).with_name(name) for name in ("engine.jsonl", "tables.jsonl")]
+FILES = [Path(__file__).with_name(name) for name in ("engine.jsonl", "tables.jsonl", "meaning.jsonl")]
 CASES = [json.loads(line) for path in FILES for line in path.read_text("utf-8").splitlines()]
 
 
@@ -37,6 +37,8 @@ def test_case(case, semparse):
             assert record["answer"] == expected
         elif key == "answer":
             assert record["value" if command == "eval" else key] == expected
+        elif key == "presuppositions_lack":
+            assert all(expected not in json.dumps(each["presuppositions"]) for each in record["readings"][:1])
         elif key == "says":
             assert all(word in record["message"] for word in expected)
         elif key == "writes":

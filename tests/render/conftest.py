@@ -31,6 +31,7 @@ def trees():
     meanings = st.none() | st.just(long) | texts.map(lambda text: Const("c" + text))
 
     def over(children):
-        return st.builds(Tree, texts, st.lists(children, max_size=3).map(tuple), meanings, st.none() | texts)
+        below = st.lists(children, max_size=3).map(tuple)
+        return st.builds(Tree, texts, below, meanings, st.none() | texts, note=st.just(""))
 
     return over(st.recursive(texts, over, max_leaves=6))

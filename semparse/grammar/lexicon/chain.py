@@ -15,7 +15,7 @@ from semparse.files import is_bundled
 from semparse.grammar.lexicon import dictionary
 from semparse.grammar.lexicon.guessing import guesses
 from semparse.grammar.lexicon.listed import Lexicon, Use
-from semparse.grammar.lexicon.paradigms import MAX_LETTERS, ONE, OTHER_NUMBERS, Form, Opening, time_lemma
+from semparse.grammar.lexicon.paradigms import FRACTION, MAX_LETTERS, ONE, OTHER_NUMBERS, Form, Opening, time_lemma
 from semparse.grammar.rules import Rule, Word
 from semparse.grammar.shapes import lower_cases
 from semparse.logic import BUILTINS, Const, Num, Term
@@ -86,8 +86,8 @@ class Chain:
         return distinct(rules)
 
     def _uses_of(self, word: str) -> list[Use]:
-        """The listed forms that are this word alone."""
-        return self.uses(word).get(word, [])
+        """The listed forms that are this word alone, apart from those in `%also`."""
+        return [use for use in self.uses(word).get(word, []) if not use[0].additional]
 
     def lowered(self, token: str) -> str:
         """In lower case, by whichever language's rule gives a listed word: `Irmak` may be `ırmak`."""
@@ -148,7 +148,7 @@ class Chain:
     def _as_first_name(self, token: str) -> float:
         """How likely a common word is to be a name, where its capital says nothing."""
         lower, proper = token.lower(), token in dictionary.lemmas(token)
-        if self.listed(lower) or lower not in dictionary.lemmas(lower):
+        if self.is_closed(lower) or self._uses_of(lower) or lower not in dictionary.lemmas(lower):
             return FIRST_NAME if proper else 0
         return 1 if proper else FIRST_NAME
 
@@ -181,7 +181,8 @@ class Chain:
         plain, ending = digits[0].replace(",", "").replace("−", "-"), token[digits.end() :]
         value = exact(plain)
         if not ending:
-            yield from self.opened("number", token, Num(value), 1, OTHER_NUMBERS if plain == "1" else ONE)
+            barred = [OTHER_NUMBERS if plain == "1" else ONE, *([] if value % 1 else [FRACTION])]
+            yield from self.opened("number", token, Num(value), 1, *barred)
         elif plain.isdecimal() and ending.lower() in self.lexicon.endings.get("ordinal", ()):
             yield from self.opened("ordinal", token, Num(value), 1)
 
@@ -217,11 +218,11 @@ class Chain:
             for rule in self.made(opening, form, word, constant(lemma), weight * factor)
         ]
 
-    def opened(self, kind: str, spelling: str, lemma: Term, weight: float, barred: str | None = None) -> Iterator[Rule]:
-        """The entries of a class that is not inflected: those of each form, unless it has the `barred` tag."""
+    def opened(self, kind: str, spelling: str, lemma: Term, weight: float, *barred: str) -> Iterator[Rule]:
+        """The entries of a class that is not inflected: those of each form, unless it has a `barred` tag."""
         for opening in self.lexicon.open.get(kind, ()):
             for form in opening.family.paradigm.values():
-                if form.tag != barred and not form.endings:
+                if form.tag not in barred and not form.endings:
                     yield from self.made(opening, form, spelling, lemma, weight)
 
     def made(self, opening: Opening, form: Form, spelling: str, lemma: Term, weight: float) -> Iterator[Rule]:

@@ -108,7 +108,7 @@ class Lexicon:
     def kinds(self, lemma: str) -> set[str]:
         """The dictionary's classes in which a lemma is listed, by itself."""
         alone = [each for each in self._by_word.get(lemma, ()) if each.head == lemma and not each.before + each.after]
-        return {kind for each in alone for kind in each.family.kinds}
+        return {kind for each in alone if not each.additional for kind in each.family.kinds}
 
     def entries(
         self, family: Family, form: Form, spelling: str, predicate: Term, weight: float | None, place: Place

@@ -19,8 +19,8 @@ MAX_LETTERS = 100  # of a number, or of a word that is guessed or repaired
 
 LEMMA, FORM = Free("$lemma"), Free("$form")
 WHOLE_FORM = "$"  # the feature that holds the place of `$form` in a category
-ONE, OTHER_NUMBERS = "ONE", "CD"
-TAGS = (*dictionary.CLASS_OF, ONE, OTHER_NUMBERS)
+ONE, OTHER_NUMBERS, FRACTION = "ONE", "CD", "FRACTION"
+TAGS = (*dictionary.CLASS_OF, ONE, OTHER_NUMBERS, FRACTION)
 SHAPE_CLASSES = ("name", "number", "ordinal", "year", "dial", "clock", "code")
 WORLD_CLASSES = ("table", "column", "reference", "role", "flag", "value", "category")
 QUESTION_CLASSES = ("action", "date", "unit")  # only a grammar that `%questions` names has such words
@@ -138,6 +138,7 @@ class Listing:
     given: Mapping[str, str]  # its irregular forms, and `lemma`
     weight: float | None
     place: Place
+    additional: bool = False  # in `%also`, so that it takes none of the word's open entries away
 
     @property
     def predicate(self) -> Term:
