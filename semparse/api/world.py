@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from semparse.errors import LimitError, SemparseError, UnknownNameError
 from semparse.logic import EVENT, Bind, Const, Term, free_variables, is_lambda, read_formula, subterms
+from semparse.logic.mereology import is_collective
 from semparse.semantics import Reading, trigger_words
 from semparse.semantics.form import eventful_view, plain_view, sorted_view
 
@@ -222,6 +223,8 @@ class World:
         for free in free_variables(reading.formula) if reading.force != "question" else ():
             if not self.model.knows(free.name):
                 raise UnknownNameError(f"'{self.model.name}' has no name '{free.name}'")
+        if is_collective(reading.formula) and not self._has_sums:
+            raise _NoValue("this reading is about what several do as one, and the world has no sum such as a⊕b")
         try:
             return self._of_its_sort(Answer(reading, self.explain(reading.formula)))
         except UnknownNameError as error:
@@ -231,6 +234,12 @@ class World:
             if any(type(part) is Bind and part.sort == EVENT for part in subterms(reading.formula)):
                 raise UnknownNameError(f"{error}: this reading is about an event, and the world lists none") from None
             raise
+
+    @cached_property
+    def _has_sums(self) -> bool:
+        from semparse.world.names import Sum
+
+        return any(type(each) is Sum for each in self.model.codes)
 
     def _of_its_sort(self, answer: Answer) -> Answer:
         """Without the things that "who" does not ask after.

@@ -22,6 +22,7 @@ from semparse.logic.operations import (
     operator,
     parts,
     subterms,
+    unbind,
 )
 from semparse.logic.operators import COMPARISONS
 from semparse.logic.partiality import is_partial
@@ -42,6 +43,22 @@ def is_plural(term: Term) -> bool:
 def is_fusion(term: Term) -> bool:
     """`a ⊕ b`, or `σx.P(x)`."""
     return type(term) is App and term.function in (SUM, SIGMA)
+
+
+def is_collective(term: Term) -> bool:
+    """Whether a predicate without a star is said of a sum: of a fusion, or of a variable that has members."""
+
+    def said_of_sum(part: Term, sums: frozenset[Term]) -> bool:
+        if type(part) is Bind:
+            variable, body = unbind(part)
+            inside = (each.args[1] for each in subterms(body) if type(each) is App and each.function == MEMBER)
+            return said_of_sum(body, sums | {variable} if variable in inside else sums)
+        if type(part) is App and type(part.function) is Const and not builtin(part):
+            if any(is_fusion(each) or each in sums for each in part.args):
+                return True
+        return any(said_of_sum(each, sums) for each in parts(part))
+
+    return is_plural(term) and said_of_sum(term, frozenset())
 
 
 def among(atom: Term, whole: Term) -> Term:
