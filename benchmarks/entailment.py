@@ -1,6 +1,6 @@
 """Measures `entail` on FraCaS, SICK and FOLIO, against the targets.
 
-Run from the root of a checkout: python -m benchmarks.entailment [fracas] [sick] [folio] [talk] [--limit N] [--misses]
+Run from the root of a checkout: python -m benchmarks.entailment [fracas] [sick] [folio] [textbook] [talk] [--misses]
 
 A fifth of FraCaS and of SICK is held out, by a hash of each problem. It has a column of its own and is never listed.
 """
@@ -137,6 +137,22 @@ def folio(options):
     print(f"  entail --json: {len(problems) / seconds:.1f} problems a processor second, start included")
 
 
+def textbook(options):
+    lines = Path(__file__).with_name("textbook_inferences.txt").read_text("utf-8").splitlines()
+    rows = [line.split(" | ") for line in lines if not line.startswith("#")]
+    problems = [{"premises": [said], "hypothesis": asked, "verdict": right} for right, _, said, asked in rows]
+    entail(problems, options)
+    outcomes = Counter(_outcome(each["given"], each["verdict"]) for each in problems)
+    print(f"textbook inferences, {len(problems)}: " + ", ".join(f"{name} {n}" for name, n in outcomes.most_common()))
+    print(f"  false entailments {against(3, outcomes['false entailment'] <= 3)}")
+
+
+def _outcome(given, right):
+    if given not in (*DECIDED, "neutral"):
+        return "no verdict"
+    return "right" if given[0].upper() in right else f"false {given}"
+
+
 def talk(options):
     """What a turn of a conversation asks of the prover, after 200 statements drawn from a few patterns."""
     random, reasoner = Random(0), Reasoner(load_grammar("english"), layers=pragmatics.LAYERS)
@@ -177,4 +193,4 @@ def run(parser, *parts):
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--limit", type=int, metavar="N", help="only so many problems of each set, evenly spread")
-    run(parser, fracas, sick, folio, talk)
+    run(parser, fracas, sick, folio, textbook, talk)
