@@ -11,7 +11,7 @@ from itertools import compress, islice
 from typing import NamedTuple
 
 from pragmatics.conversation.common_ground import Entries, GroundEntry, breadth_first
-from pragmatics.conversation.knowledge_base import KnowledgeBase, QueryResult, from_world, words_of
+from pragmatics.conversation.knowledge_base import FEW, KnowledgeBase, QueryResult, from_world, words_of
 from pragmatics.conversation.premises import PremiseSet
 from pragmatics.conversation.turns import OpenQuestion, as_said
 from pragmatics.discourse.declarations import Declarations
@@ -58,7 +58,8 @@ def answer(knowledge: KnowledgeBase, ground: Entries, question: OpenQuestion) ->
         return from_world(verdict)
     asked = knowledge.for_prover(question.form)
     if is_polar(asked):
-        return knowledge.proved(ground, asked)
+        found = knowledge.proved(ground, asked)
+        return found if found.value is not None or found.undecided else knowledge.by_default(ground, asked)
     if leading_lambdas(asked) > 1:
         return QueryResult()
     return _things(knowledge, ground, asked) if is_lambda(asked) else _number(knowledge, ground, asked)
@@ -106,6 +107,9 @@ def _things(knowledge: KnowledgeBase, ground: Entries, asked: Bind) -> QueryResu
     search = _AnswerSearch(knowledge, ground, knowledge.premises_for(entries, some, *known))
     direct = next(breadth_first(ground, knowledge.relevance.either(some)), [])
     found = search.satisfying(asked, search.names)
+    for name in [each for each in search.names if each not in found][:FEW]:
+        if (result := knowledge.by_default(ground, name.claim(asked))).value:
+            found[name] = result
     for phrase, result in search.satisfying(asked, search.mentioned(direct)).items():
         things = [each for each in found if not is_lambda(each.term)]
         if not things or not search.proof(_overlap(phrase, _one_of(things))):

@@ -25,7 +25,9 @@ from pragmatics.polarity import Polarities
 from semparse import Term, UnknownNameError, World
 from semparse.grammar import RuleSet
 from semparse.inference import Axioms, InconsistentError, Judgement, Prover
+from semparse.inference.normality import NORMALITY, has_generic, normal_cases
 from semparse.inference.signature import signature
+from semparse.logic import connect
 from semparse.semantics import LogicalForm
 from semparse.world import Verdict
 
@@ -148,6 +150,17 @@ class KnowledgeBase:
             if found.undecided:  # each longer one would run out of time too
                 break
         return self.judged(whole, formula)
+
+    def by_default(self, ground: Entries, formula: Term) -> QueryResult:
+        """Whether it follows if the generics near it hold of the things that are named."""
+        if not any(has_generic(each.formula) for each in ground):
+            return QueryResult()
+        problem = self.premises_for(self.near(ground, formula), formula)
+        if not (cases := normal_cases(problem.premises, self.builder.translated(formula), self.prover)):
+            return QueryResult()
+        found = self.judged(problem._replace(premises=[connect("and", *cases), *problem.premises]), formula)
+        self.notes += [f"granting {NORMALITY}"] if found.value is not None else []
+        return found
 
     def each_proved(self, ground: Entries, entries: Entries, formulas: Sequence[Term]) -> list[QueryResult]:
         """Whether each formula follows. They share the premises of some entries, which hold all that is relevant."""

@@ -222,7 +222,8 @@ class World:
     def _answer(self, reading: Reading) -> Answer:
         for free in free_variables(reading.formula) if reading.force != "question" else ():
             if not self.model.knows(free.name):
-                raise UnknownNameError(f"'{self.model.name}' has no name '{free.name}'")
+                hint = f"; for a free pronoun, a line such as `{free.name} => ann` gives it a value"
+                raise UnknownNameError(f"'{self.model.name}' has no name '{free.name}'{hint * free.name[-1].isdigit()}")
         if is_collective(reading.formula) and not self._has_sums:
             raise _NoValue("this reading is about what several do as one, and the world has no sum such as a⊕b")
         try:

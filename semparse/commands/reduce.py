@@ -9,7 +9,7 @@ from semparse.api import World
 from semparse.commands.batch import Job, Record, run_batch
 from semparse.commands.options import add_batch_options
 from semparse.errors import SemparseError
-from semparse.logic import T, Term, Type, TypeClash, read_formula, show
+from semparse.logic import T, Term, Type, TypeClash, is_formula, operator, read_formula, show
 from semparse.logic.drs import drs_of
 from semparse.logic.normal_forms import FORMS, TruthTable, in_form, truth_table
 from semparse.logic.printer import Notation
@@ -68,7 +68,7 @@ class ReduceJob(Job):
     def type_of(self, term: Term, normal: Term) -> Type:
         """Where a formula is asked for, a bare `p` is one."""
         wanted = bool(self.options.to or self.options.table)
-        found = Inference(term, Solution()).settled(normal, wanted)
+        found = Inference(term, Solution()).settled(normal, wanted or is_formula(normal))
         if wanted and (found if self.options.table else last_result(found)) != T:
             raise SemparseError(f"the term has the type {lettered_type(found)}, and is no formula")
         return found
@@ -125,4 +125,6 @@ class ReduceJob(Job):
             "  ".join(it.center(columns(head)) for it, head in zip(row, headers, strict=True)).rstrip() for row in cells
         ]
         verdict = "neither a tautology nor a contradiction" if table.verdict == "neither" else f"a {table.verdict}"
+        if table.verdict == "neither" and any(operator(each) in ("all", "exists", "=") for each in table.columns):
+            verdict += " by its connectives alone: `entail --logic` looks inside quantifiers and equations"
         return ["  ".join(headers), *rows, verdict]

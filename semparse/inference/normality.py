@@ -7,6 +7,7 @@ give nothing. Cost: one consistency check if none conflict, and otherwise a few 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from semparse.logic import App, Bind, Const, Op, Term, Var, apply, connect, is_lambda, parts, shift, subterms
@@ -14,6 +15,13 @@ from semparse.logic.partiality import accommodated
 
 if TYPE_CHECKING:
     from semparse.inference.prover import Prover
+
+NORMALITY = "that what is not known to be an exception is none"
+
+
+@lru_cache(maxsize=4096)  # a conversation asks of its whole common ground
+def has_generic(formula: Term) -> bool:
+    return any(_generics(formula))
 
 
 def normal_cases(premises: Sequence[Term], hypothesis: Term, prover: Prover) -> list[Term]:

@@ -21,7 +21,7 @@ from semparse.inference.structure import MAX_STEPS, Undecided
 from semparse.inference.theories import comprehension
 from semparse.inference.translation import TranslationMode, translate
 from semparse.logic import App, Bind, Const, Op, Term, is_formula, is_number, subterms
-from semparse.logic.mereology import lattice_laws
+from semparse.logic.mereology import atomic_names, lattice_laws
 from semparse.logic.operators import CONSTANTS
 from semparse.logic.partiality import Conditions
 from semparse.logic.sorts import is_relation
@@ -98,6 +98,8 @@ class Problem:
         plural = [each.plural for each in (*premises, *questions) if each.plural]
         plural += [axiom.formula for _, axiom in self.axioms if axiom.formula in selector.plural]
         self.axioms += [(law, Axiom(law, (), "the laws of sums")) for law in (lattice_laws(plural) if plural else ())]
+        named = atomic_names(plural) if for_sentences else ()
+        self.axioms += [(law, Axiom(law, (), "that a name is of one thing")) for law in named]
         propositions = frozenset(name for name, arity in used.predicates if closed and not arity)
         mode = TranslationMode(False, closed, propositions, logic=logic, plural=bool(plural), rigid=for_sentences)
         mode = mode._replace(knowing="know" in attitudes)

@@ -207,5 +207,12 @@ def lattice_laws(formulas: Sequence[Term]) -> Iterator[Term]:
                 yield Op("implies", (bind("exists", y, among(y, each)), bind("exists", z, _compared("iff", z, each))))
 
 
+def atomic_names(formulas: Sequence[Term]) -> Iterator[Term]:
+    """That each name in a sum, as in `ann ⊕ bill`, is of an atom."""
+    sums = (part for each in formulas for part in subterms(each) if type(part) is App and part.function == SUM)
+    for name in dict.fromkeys(each for part in sums for each in part.args if type(each) is Const):
+        yield among(name, name)
+
+
 def _same(one: Term, other: Term) -> Term:
     return Op("=", (one, other))

@@ -102,7 +102,8 @@ def _opaque_parts(term: Term, attitudes: Container[str]) -> tuple[Term, ...]:
     if term.function == INTENSION:
         return term.args[:1]
     last = term.args[-1]
-    reported = parts(last) and (term.function.name in attitudes or (is_formula(last) and not builtin(term)))
+    may_be_formula = is_formula(last) or (len(term.args) > 1 and type(last) is App and not is_entity(last))
+    reported = parts(last) and (term.function.name in attitudes or (may_be_formula and not builtin(term)))
     return formula_operands(term) or ((last,) if reported else ())
 
 

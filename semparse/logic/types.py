@@ -146,8 +146,10 @@ class Inference:
             case App(function, args):
                 result = self.infer(function, bound)
                 for arg in args:
-                    applied, result = result, self.fresh()
-                    self.unify(applied, Function(self.infer(arg, bound), result), term, bound)
+                    applied, result, given = result, self.fresh(), self.infer(arg, bound)
+                    if type(known := self.solution.resolve(applied)) is Function:  # then the argument is at fault
+                        self.unify(given, known[0], term, bound)
+                    self.unify(applied, Function(given, result), term, bound)
                 if type(function) is Const:
                     self.stated.append(result)
                 return result

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from semparse.errors import SemparseError
 from semparse.inference import Equivalence, Judgement, Prover
 from semparse.inference.defaults import default_names, stipulations, with_defaults
-from semparse.inference.normality import normal_cases
+from semparse.inference.normality import NORMALITY, normal_cases
 from semparse.logic import TRUE, App, Bind, Const, Op, Term, connect, is_lambda
 from semparse.logic.partiality import accommodated, conceding
 from semparse.semantics.arguments import Argument, build_argument
@@ -24,7 +24,6 @@ from semparse.semantics.reading import Reading
 
 _EXISTENTIAL_IMPORT = "that there are such things as the hypothesis quantifies over"
 _REPEATED_IMPLICATURES = "what the words that it repeats suggest"
-_NORMALITY = "that what is not known to be an exception is none"
 _MAX_READINGS = 8  # of a premise, that are searched for a strict one
 
 PremiseReadings = Callable[[int], Iterable[Reading]]
@@ -160,8 +159,8 @@ def _normal_cases(argument: Argument, prover: Prover) -> Iterator[DefaultAssumpt
         strawson = conceding(argument.hypothesis) or argument.hypothesis
         first, *rest = argument.premises
         premises = [connect("and", first, *cases), *rest]
-        yield DefaultAssumption(premises, strawson, "entailment", _NORMALITY)
-        yield DefaultAssumption(premises, argument.hypothesis, "contradiction", _NORMALITY)
+        yield DefaultAssumption(premises, strawson, "entailment", NORMALITY)
+        yield DefaultAssumption(premises, argument.hypothesis, "contradiction", NORMALITY)
 
 
 def _strict_ellipses(argument: Argument, prover: Prover, readings: PremiseReadings) -> Iterator[DefaultAssumption]:

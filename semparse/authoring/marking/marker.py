@@ -9,7 +9,8 @@ from typing import NamedTuple
 from semparse.api import Reasoner
 from semparse.authoring.marking.exercises import Exercises
 from semparse.errors import SemparseError, SourceError, series, suggest
-from semparse.logic import BUILTINS, Const, Term, TypeClash, free_variables, is_lambda, read_formula, reduce, subterms
+from semparse.logic import BUILTINS, Bind, Const, Term, TypeClash, free_variables, read_formula, reduce, subterms
+from semparse.logic.shapes import leading_lambdas
 from semparse.logic.sorts import lettered_type
 from semparse.logic.types import Inference, Solution
 
@@ -33,8 +34,7 @@ class Marker:
         try:
             with warnings.catch_warnings(action="ignore", category=SyntaxWarning):
                 answer = read_formula(text)
-            allowed = [each for model in models for each in free_variables(model)]
-            if free := [f"'{each}'" for each in free_variables(answer) if each not in allowed]:
+            if free := [f"'{each}'" for each in _unbound(answer, models)]:
                 return Mark("free variable", f"nothing binds {series(free)}")
             marks = [self._compared(answer, model) for model in models]
         except SourceError as fault:
@@ -57,14 +57,22 @@ class Marker:
         if found.verdict != "different":
             return Mark(found.verdict, found.note)
         note = "in this world " + found.note.replace("the first", "it").replace("the second", "the model answer")
-        if not is_lambda(reduce(answer)) and not is_lambda(reduce(model)):
-            stronger, weaker = self.reasoner.entails(answer, model), self.reasoner.entails(model, answer)
-            note = (
-                f"it says {'more' if stronger else 'less'} than the model answer: {note}"
-                if stronger or weaker
-                else note
-            )
+        if arity := max(leading_lambdas(reduce(each)) for each in (answer, model)):
+            arguments = ", then ".join(f"argument{at + 1}" for at in range(arity))
+            return Mark("different", f"applied to {arguments}, {note}", found.world)
+        stronger, weaker = self.reasoner.entails(answer, model), self.reasoner.entails(model, answer)
+        if stronger and weaker:
+            note = f"it is true in the same worlds, but one presupposes what the other asserts: {note}"
+        elif stronger or weaker:
+            note = f"it says {'more' if stronger else 'less'} than the model answer: {note}"
         return Mark("different", note, found.world)
+
+
+def _unbound(answer: Term, models: list[Term]) -> list[Term]:
+    """Its free letters that are meant as variables: `u` to `z`, or any that is also bound. `a` and `q` are constants."""
+    bound = {part.hint for each in (answer, *models) for part in subterms(each) if type(part) is Bind}
+    allowed = [each for model in models for each in free_variables(model)]
+    return [it for it in free_variables(answer) if it not in allowed and (it.name in bound or it.name[0] in "uvwxyz")]
 
 
 def _constants(term: Term) -> list[str]:
