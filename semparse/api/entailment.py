@@ -6,16 +6,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from itertools import chain
 from typing import TYPE_CHECKING
 
 from semparse.api.axioms import Files, load_axioms
-from semparse.api.grammar import Grammar, NoParseError, Parse
+from semparse.api.grammar import Grammar
+from semparse.api.interpretation import Expression, Interpreter, Utterance
 from semparse.api.world import World
-from semparse.errors import SemparseError, SourceError
-from semparse.logic import TRUE, Term, read_formula
-from semparse.semantics import Context, Layer, Reading
+from semparse.errors import SemparseError
+from semparse.logic import TRUE, Term
+from semparse.semantics import Layer, Reading
 from semparse.semantics.arguments import Argument, build_argument, formula_of, is_consistent, with_implicatures
 from semparse.semantics.unclassified import Unclassified, constants, unclassified
 
@@ -24,13 +23,10 @@ if TYPE_CHECKING:
 
 TIMEOUT = 10.0
 
-Expression = str | Reading | Term
-"""Text is a sentence if there is a grammar, and otherwise a formula."""
-
 
 @dataclass(frozen=True)
 class ParsedArgument(Argument):
-    parses: list[Parse]  # of its sentences
+    utterances: list[Utterance]  # the premises, and then the hypothesis
 
 
 class Reasoner:
@@ -54,19 +50,58 @@ class Reasoner:
 
         self.grammar, self.layers, self.pragmatic = grammar, layers, pragmatic
         self.prover = Prover(load_axioms(grammar, axioms, grammar_axioms), timeout, modal=modal)
+        self.interpreter = Interpreter(grammar, layers, self.prover, pragmatic)
 
     def entail(self, premises: Iterable[Expression] | Expression, hypothesis: Expression) -> Judgement:
         """Entailment, contradiction, neutral or unknown. Inconsistent premises raise an error that names them."""
-        premises = self.split_premises(premises)
-        return self.judge(self.argument(premises, hypothesis), premises)
+        return self.decide(self.split_premises(premises), hypothesis)[1]
 
-    def judge(self, argument: Argument, originals: Sequence[Expression]) -> Judgement:
-        """`originals` are the premises as given, to quote in an error and to search for other readings."""
+    def decide(self, premises: Sequence[Expression], hypothesis: Expression) -> tuple[ParsedArgument, Judgement]:
+        """The argument as it was read, and its verdict. Each premise is one sentence.
+
+        A premise that cannot be read is left aside. More premises undo no proof, so one that needs no default stands.
+        """
+        given = [*premises, hypothesis]
+        argument, judgement = self._charitably(self.interpreter.discourse(given, _roles(given), len(premises)))
+        unread = {at: each.fault for at, each in enumerate(argument.utterances) if each.fault}
+        proved = judgement.verdict in ("entailment", "contradiction")
+        if unread and (not proved or judgement.defeasible):
+            raise next(iter(unread.values()))
+        doubtful = [at for at, each in enumerate(argument.utterances) if each.parse and each.parse.partial]
+        if doubtful and (grounds := judgement.grounds):
+            doubtful = [at for at in doubtful if at in (*grounds.premises, len(premises))]
+        notes = [f"premise {at + 1} has no parse, and was left aside" for at in unread]
+        notes += [f"the reading of {_roles(given)[at].strip(', ')} is doubtful" for at in doubtful]
+        if not notes:
+            return argument, judgement
+        return argument, replace(judgement, note="; ".join(filter(None, [*notes, judgement.note])), partial=True)
+
+    def _charitably(self, utterances: list[Utterance]) -> tuple[ParsedArgument, Judgement]:
+        """Definitions that clash with the other premises are read as generics: "Quakers are pacifists"."""
+        from semparse.inference import InconsistentError
+
+        try:
+            return (argument := self._argument(utterances)), self.judge(argument)
+        except InconsistentError as error:
+            weaker, roles = list(utterances), _roles(utterances)
+            for at in error.grounds.premises if error.grounds else ():
+                if (each := utterances[at]).parse and not _is_generic(each):
+                    weaker[at] = next(filter(_is_generic, self.interpreter.rivals(each.given, each.before).all), each)
+            if weaker == utterances:
+                raise
+        argument, judgement = self._charitably(self.interpreter.linked(weaker, roles))
+        note = "definitions that would clash were read as generics"
+        return argument, replace(judgement, note="; ".join(dict.fromkeys(filter(None, [note, judgement.note]))))
+
+    def judge(self, argument: ParsedArgument) -> Judgement:
         from semparse.inference import Judgement
         from semparse.semantics.assumptions import judge
 
+        originals = [each.given for each in argument.utterances[:-1]]
+
         def readings(at: int) -> Iterable[Reading]:
-            return self.readings(text, None, argument.readings[:at]) if isinstance(text := originals[at], str) else ()
+            text = originals[at]
+            return self.interpreter.readings(text, argument.readings[:at]) if isinstance(text, str) else ()
 
         judgement = judge(argument, self.prover, originals, readings)
         for word in self._unclassified(argument) if judgement.verdict in ("entailment", "contradiction") else ():
@@ -98,7 +133,9 @@ class Reasoner:
         """Whether the two are equivalent given the premises, or else a world that tells them apart."""
         from semparse.semantics.assumptions import compare
 
-        one, other = (formula_of(self._strengthened(self._interpret(each))) for each in (first, second))
+        one, other = (
+            formula_of(self._strengthened(self.interpreter.rivals(each).best.meaning)) for each in (first, second)
+        )
         return compare(one, other, self.argument(premises, TRUE).premises, self.prover)
 
     def plain_countermodels(self, argument: Argument, judgement: Judgement) -> dict[str, str]:
@@ -135,54 +172,29 @@ class Reasoner:
         return found
 
     def argument(self, premises: Iterable[Expression] | Expression, hypothesis: Expression) -> ParsedArgument:
-        """From text to formulas. Each sentence takes its best reading in the context of those before it."""
-        parses: list[Parse] = []
-        meanings: list[Reading | Term] = []
-        for at, each in enumerate(self.split_premises(premises), 1):
-            meanings.append(self._interpret(each, f"premise {at}, ", parses, meanings))
-        conclusion = self._interpret(hypothesis, "the hypothesis, ", parses, meanings)
+        """From text to formulas. Each sentence is read in the context of the earlier ones, to agree with the rest."""
+        given = [*self.split_premises(premises), hypothesis]
+        return self._argument(self.interpreter.discourse(given, _roles(given)))
+
+    def _argument(self, utterances: list[Utterance]) -> ParsedArgument:
+        *meanings, conclusion = (each.meaning for each in utterances)
         meanings = with_implicatures(meanings, self.prover) if self.pragmatic else meanings
-        return ParsedArgument(**vars(build_argument(meanings, self._strengthened(conclusion))), parses=parses)
+        return ParsedArgument(**vars(build_argument(meanings, self._strengthened(conclusion))), utterances=utterances)
 
     def _strengthened(self, meaning: Reading | Term) -> Reading | Term:
         """With its implicatures, if the reasoner is pragmatic."""
         return meaning.strengthened() if self.pragmatic and isinstance(meaning, Reading) else meaning
 
-    def readings(
-        self, sentence: str, parses: list[Parse] | None = None, earlier: Iterable[Expression] = ()
-    ) -> Iterator[Reading]:
-        """At least one, best first. The parse is added to `parses`."""
-        if self.grammar is None:
-            raise SemparseError("a sentence needs a grammar")
-        if not (parse := _cached_parse(self.grammar, sentence)):
-            raise NoParseError(parse)
-        if parses is not None:
-            parses.append(parse)
-        before = tuple(each for each in earlier if isinstance(each, Reading))
-        context = Context(prover=self.prover, earlier=before, annotates=self.pragmatic, implicates=self.pragmatic)
-        readings = parse.readings(self.layers, context=context)
-        for best in readings:
-            return chain([best], readings)
-        raise SemparseError(parse.missing_meaning or "the grammar gives this sentence no meaning")
-
-    def _interpret(
-        self, given: Expression, role: str = "", parses: list[Parse] | None = None, earlier: Iterable[Expression] = ()
-    ) -> Reading | Term:
-        from semparse.inference.normal_form import check_types
-
-        try:
-            if isinstance(given, str) and self.grammar:
-                return next(self.readings(given, parses, earlier))
-            if isinstance(meaning := read_formula(given) if isinstance(given, str) else given, Term):
-                check_types(meaning)
-            return meaning
-        except SourceError as error:
-            raise SemparseError(f"{role}{error}") from None
-        except SemparseError as error:
-            error.args = (f'{role}"{given}": {error}',)
-            raise
+    def readings(self, sentence: str) -> Iterator[Reading]:
+        """At least one, best first."""
+        return self.interpreter.readings(sentence)
 
 
-@lru_cache(maxsize=16)  # a batch often asks several things of the same premises
-def _cached_parse(grammar: Grammar, sentence: str) -> Parse:
-    return grammar.parse(sentence)
+def _roles(given: Sequence[object]) -> list[str]:
+    return [*[f"premise {at}, " for at in range(1, len(given))], "the hypothesis, "]
+
+
+def _is_generic(utterance: Utterance) -> bool:
+    from semparse.inference.normality import has_generic
+
+    return has_generic(formula_of(utterance.meaning))

@@ -119,11 +119,10 @@ class EntailJob(Job):
 
     def report_entailment(self, text: str, record: Record) -> list[str]:
         premises = record["premises"]
-        argument = self.reasoner.argument(premises, text)
+        argument, judgement = self.reasoner.decide(premises, text)
         record["formulas"] = [show(each, "ascii") for each in (*argument.premises, argument.hypothesis)]
-        judgement = self.reasoner.judge(argument, premises)
-        record["verdict"] = judgement.verdict
-        for note in dict.fromkeys([*[each.corrections for each in argument.parses], judgement.note]):
+        record |= {"verdict": judgement.verdict, "status": "partial" if judgement.partial else "ok"}
+        for note in dict.fromkeys([*[it.parse.corrections for it in argument.utterances if it.parse], judgement.note]):
             remark(record, note)
         resolutions = [each for reading in argument.readings for each in reading.resolutions]
         record["resolutions"] = [each._asdict() for each in resolutions]

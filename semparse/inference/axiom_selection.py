@@ -21,6 +21,7 @@ from semparse.inference.normal_form import Normalizer
 from semparse.inference.signature import PredicateKey, Signature, signature
 from semparse.inference.taxonomy import degree_laws, implied, reach, taxonomy_laws
 from semparse.inference.translation import TranslationMode, translate
+from semparse.inference.word_knowledge import with_wordnet
 from semparse.logic import FALSE, TRUE, App, Bind, Const, Free, Op, Term, builtin, connect, is_formula, subterms
 from semparse.logic.mereology import is_plural
 from semparse.logic.partiality import conditions
@@ -78,12 +79,13 @@ class AxiomSelector:
                 return _value_when_empty(with_events[at], reached) is True
             return self._is_local(at, self.words[at].intersection(reached))  # a tense meets the same axioms every time
 
+        axioms, derived = with_wordnet(self.axioms, own, formulas)
         used, reached, chosen = Signature(), dict[PredicateKey, None](), set(self.always_chosen)
         new = [*own, *[signature(axiom(at)) for at in self.always_chosen]]
         while True:
             for each in new:
                 used.update(each)
-            laws = list(degree_laws(used, self.axioms))
+            laws = list(degree_laws(used, axioms)) + derived
             laws += [
                 Axiom(App(Const(kind), (Const(name),)), (place,))
                 for name in used.names
@@ -91,7 +93,7 @@ class AxiomSelector:
             ]
             for law in laws:
                 used.predicates |= signature(law.formula).predicates
-            words = implied([word for word in used.predicates if word not in reached], self.axioms)
+            words = implied([word for word in used.predicates if word not in reached], axioms)
             reached |= words
             candidates = {at for word in words for at in self.index.get(word, ())}.union(with_events) - chosen
             nonlocal_axioms = sorted(at for at in candidates if not is_local(at))
@@ -100,7 +102,7 @@ class AxiomSelector:
             chosen.update(nonlocal_axioms)
             new = [signature(axiom(at)) for at in nonlocal_axioms]
         found = [(axiom(at), self.axioms.formulas[at]) for at in sorted(chosen)]
-        return found + [(law.formula, law) for law in [*taxonomy_laws(used, self.axioms), *laws]], used
+        return found + [(law.formula, law) for law in [*taxonomy_laws(used, axioms), *laws]], used
 
 
 def _value_when_empty(formula: Term, reached: Container[PredicateKey]) -> bool | None:

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
-from semparse.errors import suggest
+from semparse.errors import SemparseError, suggest
 from semparse.files import find, read_text
 from semparse.formats import Language, SyntaxNode
+from semparse.inference.wordnet import WordNet
 from semparse.limits import nesting_limit
 from semparse.logic import App, Free, Term, read_formula, show, subterms
 from semparse.logic.printer import Notation
@@ -21,7 +23,7 @@ from semparse.source import Place, Source
 AXIOM_SUFFIXES = (".ax",)
 AXIOM_FILES = Language("axioms", "statement")
 
-_DIRECTIVES = ("kinds", "named", "same", "disjoint", "opposite", "define", "closed", "import")
+_DIRECTIVES = ("kinds", "named", "presume", "same", "disjoint", "opposite", "define", "closed", "import")
 
 
 class Axiom(NamedTuple):
@@ -39,7 +41,9 @@ class Axiom(NamedTuple):
 
     @property
     def lines(self) -> list[str]:
-        return list(dict.fromkeys(f"{place.source.name}:{place.line}" for place in self.places))
+        return list(
+            dict.fromkeys(f"{it.source.name}:{it.line}" if it.source.text else it.source.name for it in self.places)
+        )
 
 
 class TaxonomyLink(NamedTuple):
@@ -59,6 +63,8 @@ class Axioms:
     same: dict[str, list[TaxonomyLink]] = field(default_factory=lambda: defaultdict(list))
     opposite: dict[str, list[TaxonomyLink]] = field(default_factory=lambda: defaultdict(list))
     disjoint: dict[str, list[Place]] = field(default_factory=lambda: defaultdict(list))  # a line stands for its group
+    presumed: dict[str, list[str]] = field(default_factory=dict)  # a kind that a name is of, unless it is of those
+    wordnet: WordNet | None = None
     grammar_files: set[str] | None = None  # None if these axioms are for formulas, not for sentences
     files: dict[Path, str] = field(default_factory=dict)  # those that have been read, with their names as given
 
@@ -67,6 +73,9 @@ class Axioms:
 
     @nesting_limit("the axiom file")
     def add_file(self, name: str | Path, folder: Path = Path()) -> None:
+        if wordnet := _wordnet(name, folder):
+            self.wordnet = wordnet
+            return
         path = find(name, "axiom file", AXIOM_SUFFIXES, folder)
         if path.resolve() not in self.files:  # axioms only add up, so a circle of imports does no harm
             self.files[path.resolve()] = str(path)
@@ -94,6 +103,8 @@ class Axioms:
                 table = self.implied if statement.kind == "kinds" else self.named
                 for word in _names(names):
                     table[word].append(TaxonomyLink(read_name(kind.text), place))
+            case SyntaxNode("presume", [kind, names]):
+                self.presumed.setdefault(read_name(kind.text), []).extend(_names(names))
             case SyntaxNode("same", [names]):
                 first, *others = _names(names, least=2)
                 for word, table in product(others, (self.same, self.implied)):
@@ -117,6 +128,14 @@ class Axioms:
             case SyntaxNode("unknown", [directive, *_]):
                 name = directive.text[1:].strip()
                 raise place.error(f"no directive '%{name}'{suggest(name, _DIRECTIVES)}")
+
+
+def _wordnet(name: str | Path, folder: Path) -> WordNet | None:
+    """The one in a folder of that name, or else for `wordnet` the installed one, unless a file is so called."""
+    with suppress(SemparseError):
+        path = find(name, "WordNet", (), folder, (".noun",))
+        return WordNet.at(path)
+    return WordNet.installed() if str(name) == "wordnet" else None
 
 
 def read_axioms(names: Iterable[str | Path], grammars: Iterable[str | Path] | None = None) -> Axioms:

@@ -50,6 +50,9 @@ class Judgement:
     note: str = ""  # what was left undecided
     _grounds: Callable[[], Grounds] | None = field(default=None, repr=False, compare=False)
     _countermodels: Mapping[str, Callable[..., str | None]] = field(default_factory=dict, repr=False, compare=False)
+    defeasible: bool = False  # whether it rests on a default
+    partial: bool = False  # whether it rests on a doubtful reading, or leaves a premise aside
+    proved: tuple[Sequence[Term], Term] | None = field(default=None, repr=False, compare=False)  # with what is granted
 
     @cached_property
     def grounds(self) -> Grounds | None:
@@ -138,7 +141,8 @@ class Prover:
         why = "".join(map(self._why_undecided, list(undecided.values())[:1]))
         if proved:
             note = f"the premises could not be shown consistent {why}" if undecided and premises else ""
-            return Judgement(proved[0], note, partial(problem.grounds, searches[proved[0]], cases[proved[0]]))
+            grounds = partial(problem.grounds, searches[proved[0]], cases[proved[0]])
+            return Judgement(proved[0], note, grounds, proved=(premises, hypothesis))
         if undecided:
             return Judgement("unknown", f"{' and '.join(undecided)} could be neither proved nor ruled out {why}")
         if conceding(hypothesis) and (denial := problem.search(problem.questions[0].conditions.false)).find_model():

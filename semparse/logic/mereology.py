@@ -53,9 +53,9 @@ def is_collective(term: Term) -> bool:
             variable, body = unbind(part)
             inside = (each.args[1] for each in subterms(body) if type(each) is App and each.function == MEMBER)
             return said_of_sum(body, sums | {variable} if variable in inside else sums)
-        if type(part) is App and type(part.function) is Const and not builtin(part):
-            if any(is_fusion(each) or each in sums for each in part.args):
-                return True
+        is_plain = type(part) is App and type(part.function) is Const and not builtin(part)
+        if is_plain and any(is_fusion(each) or each in sums for each in parts(part)):
+            return True
         return any(said_of_sum(each, sums) for each in parts(part))
 
     return is_plural(term) and said_of_sum(term, frozenset())

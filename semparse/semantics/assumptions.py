@@ -15,14 +15,17 @@ from typing import NamedTuple
 from semparse.errors import SemparseError
 from semparse.inference import Equivalence, Judgement, Prover
 from semparse.inference.defaults import default_names, stipulations, with_defaults
+from semparse.inference.events import verbs
 from semparse.inference.normality import NORMALITY, normal_cases
-from semparse.logic import TRUE, App, Bind, Const, Op, Term, connect, is_lambda
+from semparse.inference.signature import signature
+from semparse.logic import FALSE, TRUE, App, Bind, Const, Op, Term, builtin, connect, is_lambda, operator, subterms
 from semparse.logic.partiality import accommodated, conceding
 from semparse.semantics.arguments import Argument, build_argument
 from semparse.semantics.form import eventful_view
 from semparse.semantics.reading import Reading
 
 _EXISTENTIAL_IMPORT = "that there are such things as the hypothesis quantifies over"
+_DESCRIBED = "that there are such things as the hypothesis describes"
 _REPEATED_IMPLICATURES = "what the words that it repeats suggest"
 _MAX_READINGS = 8  # of a premise, that are searched for a strict one
 
@@ -80,11 +83,12 @@ def _judge_with_defaults(
     if judgement.verdict not in ("neutral", "unknown"):
         return judgement
     defaults, ellipses = _grammar_defaults(argument, prover), _strict_ellipses(argument, prover, readings)
-    for each in chain(_hypothesis_assumptions(argument), defaults, _normal_cases(argument, prover), ellipses):
+    for each in chain(_hypothesis_assumptions(argument), defaults, _presumptions(argument, prover), ellipses):
         if each.proves_verdict(prover):
             assuming = prover.judge(each.premises, each.hypothesis, originals)
             if assuming.verdict == each.verdict:
-                return replace(assuming, note="; ".join(filter(None, [f"granting {each.granted}", assuming.note])))
+                note = "; ".join(filter(None, [f"granting {each.granted}", assuming.note]))
+                return replace(assuming, note=note, defeasible=each.premises != argument.premises)
     prover.require_sorts([*argument.premises, argument.hypothesis])
     return judgement
 
@@ -153,14 +157,48 @@ def _extensions(names: list[str], consistent: Callable[[list[str]], bool]) -> It
             yield chosen
 
 
-def _normal_cases(argument: Argument, prover: Prover) -> Iterator[DefaultAssumption]:
-    """With what the generics say of each thing that is named or described, as far as nothing tells against it."""
-    if cases := normal_cases(argument.premises, argument.hypothesis, prover):
-        strawson = conceding(argument.hypothesis) or argument.hypothesis
-        first, *rest = argument.premises
-        premises = [connect("and", first, *cases), *rest]
-        yield DefaultAssumption(premises, strawson, "entailment", NORMALITY)
-        yield DefaultAssumption(premises, argument.hypothesis, "contradiction", NORMALITY)
+def _presumptions(argument: Argument, prover: Prover) -> Iterator[DefaultAssumption]:
+    """Each adds to those before it, and is kept only if the premises allow it."""
+    premises, hypothesis, granted = argument.premises, argument.hypothesis, list[str]()
+    for presumption in _kinds_of_names, _denied_descriptions, _normal_cases:
+        if not premises or not (found := dict(presumption(premises, hypothesis, prover))):
+            continue
+        if prover.consistent(stronger := [connect("and", premises[0], *found), *premises[1:]]):
+            premises, granted = stronger, [*granted, *found.values()]
+            words = " and ".join(dict.fromkeys(granted))
+            yield DefaultAssumption(premises, conceding(hypothesis) or hypothesis, "entailment", words)
+            yield DefaultAssumption(premises, hypothesis, "contradiction", words)
+
+
+def _kinds_of_names(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:
+    """That a name is of a person, say, unless it is known to be of a kind that `%presume` excepts."""
+    whole = connect("and", *premises, hypothesis)
+    for kind, others in prover.axioms.presumed.items():
+        for name in _subjects(whole) if (kind, 1) in signature(whole).predicates else ():
+            claim, excepted = App(Const(kind), (name,)), connect("or", *[App(Const(it), (name,)) for it in others])
+            if not prover.entails(premises, connect("or", claim, excepted)) and prover.consistent([*premises, claim]):
+                yield claim, f"that {name} is a {kind}"
+
+
+def _subjects(formula: Term) -> list[Term]:
+    """The names that stand first in some atom, after its event if it has one."""
+    doings = verbs(formula)
+    atoms = [it for it in subterms(formula) if type(it) is App and not builtin(it) and it.function != Const("presumed")]
+    found = [each for atom in atoms for each in atom.args[(str(atom.function), len(atom.args)) in doings :][:1]]
+    return [each for each in dict.fromkeys(found) if type(each) is Const and each not in (TRUE, FALSE)]
+
+
+def _denied_descriptions(premises: list[Term], hypothesis: Term, _: Prover) -> Iterator[tuple[Term, str]]:
+    """That what the hypothesis newly describes under a negation or in a condition is there (von Fintel 1999)."""
+    said = {part for each in premises for part in subterms(each)}
+    downward = (it.args[0] for it in subterms(hypothesis) if type(it) is Op and it.name in ("not", "implies"))
+    for part in dict.fromkeys(part for each in downward for part in subterms(each)):
+        if operator(part) == "iota" and not part.loose and part not in said:
+            yield Op("=", (part, part)), _DESCRIBED
+
+
+def _normal_cases(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:
+    return ((each, NORMALITY) for each in normal_cases(premises, hypothesis, prover))
 
 
 def _strict_ellipses(argument: Argument, prover: Prover, readings: PremiseReadings) -> Iterator[DefaultAssumption]:

@@ -124,7 +124,7 @@ def test_the_grammars_axioms_can_be_left_out(english):
 @pytest.mark.parametrize("texts", [["Rex is a dog", "Every dog runs"], ["Nobody left"], ["Ann ran", "Ann ran quickly"]])
 def test_a_countermodel_can_be_checked(english, texts):
     argument = english.argument(texts[:-1], texts[-1])
-    judgement = english.judge(argument, texts)
+    judgement = english.judge(argument)
     for against, text in english.plain_countermodels(argument, judgement).items():
         wanted = [True] * len(texts[:-1]) + [against == C]
         full = World.from_text(judgement.countermodels[against])

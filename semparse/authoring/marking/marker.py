@@ -69,7 +69,7 @@ class Marker:
 
 
 def _unbound(answer: Term, models: list[Term]) -> list[Term]:
-    """Its free letters that are meant as variables: `u` to `z`, or any that is also bound. `a` and `q` are constants."""
+    """Its free letters that are meant as variables: `u` to `z`, or any that is also bound. `a` is a constant."""
     bound = {part.hint for each in (answer, *models) for part in subterms(each) if type(part) is Bind}
     allowed = [each for model in models for each in free_variables(model)]
     return [it for it in free_variables(answer) if it not in allowed and (it.name in bound or it.name[0] in "uvwxyz")]

@@ -85,8 +85,8 @@ class Trial:
         reasoner = _reasoner(self.grammar, tuple(self.layers))
         premise = self.sentence if isinstance(self.sentence, str) else " ".join(self.sentence)
         argument = reasoner.argument(premise, hypothesis)
-        self.hypotheses += argument.parses[1:]
-        return reasoner.judge(argument, [premise]).verdict
+        self.hypotheses += [each.parse for each in argument.utterances if each.parse][1:]
+        return reasoner.judge(argument).verdict
 
     def _capped(self, world: World | None) -> Iterator[Reading]:
         readings = self.parse.readings(self.layers, world)

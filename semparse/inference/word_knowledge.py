@@ -1,0 +1,137 @@
+"""What WordNet says of the words of one problem, as a taxonomy whose lines are pairs of senses.
+
+Two words are linked in the senses that are likeliest together, if each of those is a usual sense of its word. So a
+poodle is a dog, but a dog is no woman, though a rare sense of "dog" is.
+
+Cost: linear in the synsets above the problem's words.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from semparse.inference.axioms import Axiom, Axioms, TaxonomyLink
+from semparse.inference.events import verbs as verbs_of
+from semparse.inference.signature import PredicateKey, Signature
+from semparse.inference.wordnet import Sense, Synset, WordNet
+from semparse.logic import BUILTINS, EVENT, App, Bind, Const, Op, Term, Var
+from semparse.source import Place, Source
+
+_USUAL, _POSSIBLE = 0.2, 0.03  # shares of a word's uses: for the narrower word's sense, and for the broader's
+_SYMBOLS = {"same": "=", "implied": "⊑", "opposite": "↔", "disjoint": "|", "agent": "→"}
+
+_Word = tuple[str, str]  # a lemma, and the parts of speech that it may have
+
+
+class _Link(NamedTuple):
+    likelihood: float
+    relation: str
+    words: tuple[str, str]
+    senses: tuple[str, str]
+
+    @property
+    def place(self) -> Place:
+        return _citation(f"WordNet: {self.senses[0]} {_SYMBOLS[self.relation]} {self.senses[1]}")
+
+
+def with_wordnet(axioms: Axioms, own: Sequence[Signature], formulas: Sequence[Term]) -> tuple[Axioms, list[Axiom]]:
+    """The axioms with WordNet's links between the words in use, and its laws for a noun that is made from a verb."""
+    if not axioms.wordnet:
+        return axioms, []
+    tables = {name: _Overlay(getattr(axioms, name)) for name in ("implied", "same", "opposite", "disjoint")}
+    used, verbs, laws = Signature(), verbs_of(*formulas), []
+    for each in own:
+        used.update(each)
+    for link in _links(axioms.wordnet, tuple(_words(used, verbs, axioms))):
+        (one, other), place = link.words, link.place
+        if link.relation == "agent":
+            laws += [_agent_law(one, other, place)] if (other, 2) in verbs else []
+        elif link.relation == "implied":
+            tables["implied"].add(one, TaxonomyLink(other, place))
+        for word, partner in [(one, other), (other, one)]:
+            for table in {"same": ("same", "implied"), "opposite": ("opposite",)}.get(link.relation, ()):
+                tables[table].add(word, TaxonomyLink(partner, place))
+            if link.relation in ("opposite", "disjoint"):
+                tables["disjoint"].add(word, place)
+    return replace(axioms, **tables), laws  # type: ignore[arg-type]
+
+
+class _Overlay(dict[str, list[object]]):
+    """A copy of a table, whose lists are replaced and never changed."""
+
+    def add(self, word: str, entry: object) -> None:
+        self[word] = [*self.get(word, ()), entry]
+
+
+@lru_cache(4096)
+def _citation(text: str) -> Place:
+    return Place(Source("", text), 0)
+
+
+def _words(used: Signature, verbs: Collection[PredicateKey], axioms: Axioms) -> Iterator[_Word]:
+    """What takes an event is a verb, or alone an adverb. Without a grammar, only the arity tells."""
+    for name, arity in used.predicates:
+        if name in BUILTINS or not arity:
+            continue
+        if (name, arity) in verbs:
+            yield name, "v" if arity > 1 else "r"
+        elif arity == 1 or axioms.grammar_files is None:
+            yield name, "na" if arity == 1 else "v"
+    yield from ((name, "a") for name in used.scales)
+
+
+def _links(wordnet: WordNet, words: tuple[_Word, ...]) -> Iterator[_Link]:
+    """The likeliest link of each pair of words."""
+    naming: dict[Synset, list[tuple[str, Sense]]] = defaultdict(list)
+    for word in dict.fromkeys(words):
+        for sense in _shares(wordnet, word):
+            naming[sense.synset] += [(word[0], sense)] if sense.weight >= _POSSIBLE else []
+    best: dict[frozenset[str], _Link] = {}
+    for word in dict.fromkeys(words):
+        for sense in [each for each in _shares(wordnet, word) if each.weight >= _USUAL]:
+            for synset, relation in _relatives(wordnet, sense.synset).items():
+                for other, its in naming.get(synset, ()):
+                    if other == word[0] or (relation == "agent" and not word[0].startswith(other[:-1])):
+                        continue
+                    link = _Link(sense.weight * its.weight, relation, (word[0], other), (sense.name, its.name))
+                    pair = frozenset(link.words)
+                    best[pair] = max(link, best.get(pair, link))
+    return iter(best.values())
+
+
+@lru_cache(50_000)
+def _shares(wordnet: WordNet, word: _Word) -> list[Sense]:
+    """Its senses, each weighted by its share of the word's uses. The first of a part of speech is always usual."""
+    lemma, parts = word
+    senses = [each for pos in parts for each in wordnet.senses(lemma, pos)]
+    total = sum(each.weight for each in senses)
+    commonest = max(senses, key=lambda each: each.weight, default=None)
+    return [it._replace(weight=max(it.weight / total, _USUAL * (it is commonest))) for it in senses]
+
+
+@lru_cache(50_000)
+def _relatives(wordnet: WordNet, synset: Synset) -> Mapping[Synset, str]:
+    """The synsets that it is, implies or excludes. Antonyms of nouns and verbs are often converses, so are left out."""
+    found = {synset: "same"}
+    for each in (queue := [synset]):
+        above = wordnet.related(each, "&") if each.is_satellite else wordnet.related(each, "@", "*")
+        queue += [it for it in above if it not in found]
+        found |= {it: "implied" for it in above if it not in found}
+    for head in queue if synset.pos in "ar" else ():
+        for antonym in wordnet.related(head, "!"):
+            found |= dict.fromkeys(wordnet.related(antonym, "&"), "disjoint")
+            found[antonym] = "opposite" if head == synset else "disjoint"
+    if synset.pos == "n" and any(each.words[0] == "person" for each in queue):
+        found |= {each: "agent" for each in wordnet.related(synset, "+") if each.pos == "v"}
+    return found
+
+
+def _agent_law(noun: str, verb: str, place: Place) -> Axiom:
+    """A dancer dances."""
+    event = [App(Const(verb), (Var(0), Var(1))), *[App(Const(each), (Var(0),)) for each in ("present", "complete")]]
+    does = Bind("exists", Op("and", tuple(event)), "e", sort=EVENT)
+    return Axiom(Bind("all", Op("implies", (App(Const(noun), (Var(0),)), does))), (place,))
