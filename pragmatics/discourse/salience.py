@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pragmatics.discourse.declarations import Declarations
 from pragmatics.discourse.dynamic_binding import free, kinds_of
 from pragmatics.discourse.referents import Referent, UnresolvedAnaphor
-from semparse.logic import TRUE, Const, Term, connect, operator, parts, subterms
+from semparse.logic import TRUE, Const, Free, Term, connect, operator, parts, subterms
 from semparse.semantics.lets import displayed
 
 if TYPE_CHECKING:
@@ -116,8 +116,9 @@ class Suitability(NamedTuple):
             return 0
         if referent.is_set or referent.universal:  # everyone loves their mother
             return GUESS
-        if type(referent.identity) is not Const:
-            return None
+        if type(referent.identity) is not Const:  # if a student fails, they repeat
+            is_earlier = referent.turn == self.turn and referent.mention.span[1] <= self.anaphor.mention.span[0]
+            return NO_SUBJECT + GUESS if is_earlier and referent.mention.subject and type(referent.term) is Free else None
         return None if self.lookup.kinds(referent, self.facts) & self.lookup.declared.genders else STRETCH
 
     def _is_like(self, referent: Referent) -> bool:

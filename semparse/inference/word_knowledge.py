@@ -18,7 +18,8 @@ from semparse.inference.axioms import Axiom, Axioms, TaxonomyLink
 from semparse.inference.events import verbs as verbs_of
 from semparse.inference.signature import PredicateKey, Signature
 from semparse.inference.wordnet import Sense, Synset, WordNet
-from semparse.logic import BUILTINS, EVENT, App, Bind, Const, Op, Term, Var
+from semparse.logic import EVENT, App, Bind, Const, Op, Term, Var
+from semparse.logic.operators import CONSTANTS
 from semparse.source import Place, Source
 
 _USUAL, _POSSIBLE = 0.2, 0.03  # shares of a word's uses: for the narrower word's sense, and for the broader's
@@ -44,10 +45,13 @@ def with_wordnet(axioms: Axioms, own: Sequence[Signature], formulas: Sequence[Te
         return axioms, []
     tables = {name: _Overlay(getattr(axioms, name)) for name in ("implied", "same", "opposite", "disjoint")}
     used, verbs, laws = Signature(), verbs_of(*formulas), []
+    together = [{name for name, _ in each.predicates} for each in own]
     for each in own:
         used.update(each)
     for link in _links(axioms.wordnet, tuple(_words(used, verbs, axioms))):
         (one, other), place = link.words, link.place
+        if link.relation in ("opposite", "disjoint") and any({one, other} <= each for each in together):
+            continue  # a black and white dog
         if link.relation == "agent":
             laws += [_agent_law(one, other, place)] if (other, 2) in verbs else []
         elif link.relation == "implied":
@@ -75,7 +79,7 @@ def _citation(text: str) -> Place:
 def _words(used: Signature, verbs: Collection[PredicateKey], axioms: Axioms) -> Iterator[_Word]:
     """What takes an event is a verb, or alone an adverb. Without a grammar, only the arity tells."""
     for name, arity in used.predicates:
-        if name in BUILTINS or not arity:
+        if (name, arity) in CONSTANTS or not arity:
             continue
         if (name, arity) in verbs:
             yield name, "v" if arity > 1 else "r"

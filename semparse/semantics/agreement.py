@@ -1,13 +1,15 @@
 """Chooses readings that agree: a phrase that recurs in several sentences gets one analysis in them all.
 
 A reading's *links* say which word is said of which. It pays for its improbability, and for each link inside a shared
-phrase that the other sentence lacks, or the reverse. What follows from the readings plays no part.
+phrase that the other sentence lacks, or the reverse. What follows from the readings plays no part. Where one sentence
+is nearly another, some forced reading will always match it, so there only attachment and scope may change.
 
 Cost: linear in the sentences. Other readings are sought only for a sentence that disagrees.
 """
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
@@ -17,11 +19,13 @@ from typing import NamedTuple
 
 from semparse.logic import EVENT, App, Bind, Const, Free, Term, parts, subterms
 from semparse.logic.operations import unbind
-from semparse.semantics.form import eventful_view
+from semparse.semantics.contribution import Resolution
+from semparse.semantics.form import HOLDS, eventful_view
 from semparse.semantics.reading import Reading
 
 _WINDOW = 12  # sentences before and after, beside the last, which is compared with them all
-_LINK, _MOST_LINKS, _RANK = 1.0, 5, 0.1  # costs, in units of log probability
+import os
+_LINK, _MOST_LINKS, _RANK = float(os.environ.get("LK",1)), 5, 0.1  # costs, in units of log probability
 _ALIKE = 0.6  # the share of their words above which two sentences are taken as one phrase
 _SWEEPS = 2
 
@@ -32,19 +36,27 @@ class Analysis(NamedTuple):
     tokens: tuple[str, ...]
     logprob: float
     links: frozenset[Link]
+    constants: tuple[str, ...]  # sorted, with their repeats
+    resolutions: tuple[Resolution, ...]
 
     @classmethod
     def of(cls, reading: Reading) -> Analysis:
-        return cls(reading.tokens, reading.logprob or 0, frozenset(_links(reading)))
+        formula = eventful_view(reading.form.full, lambda _: False)
+        constants = sorted(each.name for each in subterms(formula) if type(each) is Const and each != HOLDS)
+        links = frozenset(_links(formula, _words(reading)))
+        return cls(reading.tokens, reading.logprob or 0, links, tuple(constants), reading.resolutions)
 
 
 def agreeing(best: Sequence[Analysis], rivals: Callable[[int], Sequence[Analysis]]) -> list[int]:
     """For each sentence, an index into its `rivals`, which begin with its best reading."""
     last = len(best) - 1
     phrases: dict[int, list[tuple[int, tuple[frozenset[str], ...]]]] = defaultdict(list)
+    echoed: set[int] = set()
     for one in range(last):
         for other in dict.fromkeys([*range(one + 1, min(one + _WINDOW, last)), last]):
-            if shared := _shared(best[one].tokens, best[other].tokens):
+            shared, are_alike = _shared(best[one].tokens, best[other].tokens)
+            if shared:
+                echoed |= {one, other} if are_alike else set()
                 phrases[one].append((other, shared))
                 phrases[other].append((one, shared))
     chosen, found = [0] * len(best), {at: best[at].links for at in phrases}
@@ -55,7 +67,9 @@ def agreeing(best: Sequence[Analysis], rivals: Callable[[int], Sequence[Analysis
 
     def costs(at: int) -> Iterator[tuple[float, int]]:
         for rank, each in enumerate(rivals(at)):
-            yield best[at].logprob - each.logprob + _RANK * rank + disagreement(at, each.links), rank
+            fits = each.resolutions == best[at].resolutions and (at not in echoed or each.constants == best[at].constants)
+            cost = best[at].logprob - each.logprob + _RANK * rank + disagreement(at, each.links)
+            yield cost if fits else math.inf, rank
 
     for _ in range(_SWEEPS * len(phrases)):  # the change that gains most goes first
         moves = [(at, list(costs(at))) for at in phrases if disagreement(at, found[at])]
@@ -71,18 +85,17 @@ def _within(differing: frozenset[Link], phrases: Sequence[frozenset[str]]) -> in
 
 
 @lru_cache(maxsize=8192)
-def _shared(one: tuple[str, ...], other: tuple[str, ...]) -> tuple[frozenset[str], ...]:
-    """The words of each phrase that both have."""
+def _shared(one: tuple[str, ...], other: tuple[str, ...]) -> tuple[tuple[frozenset[str], ...], bool]:
+    """The words of each phrase that both have, and whether one has nearly all of the other."""
     first, second = ([word.lower() for word in each] for each in (one, other))
     matcher = SequenceMatcher(None, first, second, autojunk=False)
     runs = [first[start : start + size] for start, _, size in matcher.get_matching_blocks()]
     if matcher.ratio() > _ALIKE:
-        return (frozenset(word for run in runs for word in run),)
-    return tuple(frozenset(run) for run in runs if len(run) > 2)
+        return (frozenset(word for run in runs for word in run),), True
+    return tuple(frozenset(run) for run in runs if len(run) > 2), sum(map(len, runs)) >= min(len(one), len(other)) - 1
 
 
-def _links(reading: Reading) -> Iterator[Link]:
-    words, formula = _words(reading), eventful_view(reading.form.full, lambda _: False)
+def _links(formula: Term, words: dict[str, str]) -> Iterator[Link]:
     heads: dict[Term, list[str]] = defaultdict(list)  # the nouns, adjectives or verb that are said of each variable
     atoms = list(_atoms(formula, heads))
 

@@ -18,14 +18,15 @@ from semparse.inference.defaults import default_names, stipulations, with_defaul
 from semparse.inference.events import verbs
 from semparse.inference.normality import NORMALITY, normal_cases
 from semparse.inference.signature import signature
-from semparse.logic import FALSE, TRUE, App, Bind, Const, Op, Term, builtin, connect, is_lambda, operator, subterms
+from semparse.logic import FALSE, TRUE, App, Bind, Const, Op, Term, builtin, connect, is_lambda, parts, subterms
 from semparse.logic.partiality import accommodated, conceding
 from semparse.semantics.arguments import Argument, build_argument
+from semparse.semantics.compounds import bridges
 from semparse.semantics.form import eventful_view
 from semparse.semantics.reading import Reading
 
 _EXISTENTIAL_IMPORT = "that there are such things as the hypothesis quantifies over"
-_DESCRIBED = "that there are such things as the hypothesis describes"
+_DESCRIBED = "that each description in the hypothesis is of just one thing"
 _REPEATED_IMPLICATURES = "what the words that it repeats suggest"
 _MAX_READINGS = 8  # of a premise, that are searched for a strict one
 
@@ -160,7 +161,7 @@ def _extensions(names: list[str], consistent: Callable[[list[str]], bool]) -> It
 def _presumptions(argument: Argument, prover: Prover) -> Iterator[DefaultAssumption]:
     """Each adds to those before it, and is kept only if the premises allow it."""
     premises, hypothesis, granted = argument.premises, argument.hypothesis, list[str]()
-    for presumption in _kinds_of_names, _denied_descriptions, _normal_cases:
+    for presumption in _kinds_of_names, _new_descriptions, _compounds, _normal_cases:
         if not premises or not (found := dict(presumption(premises, hypothesis, prover))):
             continue
         if prover.consistent(stronger := [connect("and", premises[0], *found), *premises[1:]]):
@@ -176,6 +177,8 @@ def _kinds_of_names(premises: list[Term], hypothesis: Term, prover: Prover) -> I
     for kind, others in prover.axioms.presumed.items():
         for name in _subjects(whole) if (kind, 1) in signature(whole).predicates else ():
             claim, excepted = App(Const(kind), (name,)), connect("or", *[App(Const(it), (name,)) for it in others])
+            if claim in subterms(whole):  # then it is at issue
+                continue
             if not prover.entails(premises, connect("or", claim, excepted)) and prover.consistent([*premises, claim]):
                 yield claim, f"that {name} is a {kind}"
 
@@ -188,13 +191,23 @@ def _subjects(formula: Term) -> list[Term]:
     return [each for each in dict.fromkeys(found) if type(each) is Const and each not in (TRUE, FALSE)]
 
 
-def _denied_descriptions(premises: list[Term], hypothesis: Term, _: Prover) -> Iterator[tuple[Term, str]]:
-    """That what the hypothesis newly describes under a negation or in a condition is there (von Fintel 1999)."""
+def _new_descriptions(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:
+    """That a description that only the hypothesis has is of one thing.
+
+    The premises must give such a thing, unless it stands under a negation or in a condition (von Fintel 1999).
+    """
     said = {part for each in premises for part in subterms(each)}
-    downward = (it.args[0] for it in subterms(hypothesis) if type(it) is Op and it.name in ("not", "implies"))
-    for part in dict.fromkeys(part for each in downward for part in subterms(each)):
-        if operator(part) == "iota" and not part.loose and part not in said:
+    negative = (it.args[0] for it in subterms(hypothesis) if type(it) is Op and it.name in ("not", "implies"))
+    denied = {part for each in negative for part in subterms(each)}
+    for part in dict.fromkeys(subterms(hypothesis)):
+        is_new = type(part) is Bind and part.kind == "iota" and not part.loose and part not in said
+        if is_new and (part in denied or prover.entails(premises, Bind("exists", parts(part)[0]))):
             yield Op("=", (part, part)), _DESCRIBED
+
+
+def _compounds(premises: list[Term], hypothesis: Term, _: Prover) -> Iterator[tuple[Term, str]]:
+    for law, words in bridges(connect("and", *premises, hypothesis)):
+        yield law, f'that "{words}" means what the longer phrase does'
 
 
 def _normal_cases(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:

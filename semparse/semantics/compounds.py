@@ -1,0 +1,58 @@
+"""Bridges a compound and a phrase that spells it out: a "cow pasture" is taken to be the "pasture for cows".
+
+A compound does not say how its nouns are related, so the phrase beside it does (Hobbs et al. 1993).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from semparse.logic import App, Bind, Const, Free, Op, Term, Var, parts, subterms
+from semparse.logic.operations import abstract, unbind
+
+
+def bridges(formula: Term) -> Iterator[tuple[Term, str]]:
+    """For each such pair in a formula, that the two are one, and the compound's words."""
+    described = list(_descriptions(formula))
+    for thing, said in described:
+        for atom in said:
+            if type(atom) is App and len(atom.args) == 2 and type(atom.args[1]) is Const and _free(atom) == {thing}:
+                yield from _spelt_out(atom, thing, _nouns(thing, said), described)
+
+
+def _spelt_out(
+    compound: App, thing: Term, heads: set[Term], described: list[tuple[Term, tuple[Term, ...]]]
+) -> Iterator[tuple[Term, str]]:
+    modifier = compound.args[1]
+    for other, said in described:
+        for head in sorted(heads & _nouns(other, said), key=str):
+            for phrase in said:
+                is_about = type(phrase) is Bind and phrase.kind == "exists" and _begins_with(phrase.body, modifier)
+                if is_about and _free(phrase) == {other}:
+                    same = Op("iff", (abstract(compound, thing), abstract(phrase, other)))
+                    yield Bind("all", Op("implies", (App(head, (Var(0),)), same))), f"{modifier} {head}"
+
+
+def _free(term: Term) -> set[Term]:
+    return {each for each in subterms(term) if type(each) is Free}
+
+
+def _begins_with(body: Term, noun: Term) -> bool:
+    return type(body) is Op and body.name == "and" and body.args[0] == App(noun, (Var(0),))
+
+
+def _nouns(thing: Term, said: tuple[Term, ...]) -> set[Term]:
+    return {each.function for each in said if type(each) is App and each.args == (thing,)}
+
+
+def _descriptions(term: Term) -> Iterator[tuple[Term, tuple[Term, ...]]]:
+    """Each bound variable, with the conjuncts that first describe it."""
+    if type(term) is Bind:
+        variable, body = unbind(term)
+        restrictor = body.args[0] if type(body) is Op and body.name == "implies" else body
+        if type(restrictor) is Op and restrictor.name == "and":
+            yield variable, restrictor.args
+        yield from _descriptions(body)
+    else:
+        for part in parts(term):
+            yield from _descriptions(part)
