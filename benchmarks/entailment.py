@@ -1,8 +1,8 @@
-"""Measures `entail` on FraCaS, SICK and FOLIO, against the targets.
+"""Measures `entail` on FraCaS, SICK, MED, FOLIO and textbook inferences, against the targets.
 
-Run from the root of a checkout: python -m benchmarks.entailment [fracas] [sick] [folio] [textbook] [talk] [--misses]
+Run from the root of a checkout: python -m benchmarks.entailment [PART...] [--wordnet] [--limit N] [--misses]
 
-A fifth of FraCaS and of SICK is held out, by a hash of each problem. It has a column of its own and is never listed.
+A fifth of each corpus is held out, by a hash of each problem. It has a column of its own and is never listed.
 """
 
 import json
@@ -29,14 +29,17 @@ DECIDED = ("entailment", "contradiction")
 
 
 def held_out(problem):
-    return zlib.crc32(" ".join([*problem["premises"], problem["hypothesis"]]).encode()) % 5 == 0
+    return zlib.crc32(" ".join(filter(None, [*problem["premises"], problem["hypothesis"]])).encode()) % 5 == 0
 
 
 def load(name, options):
-    path = corpora() / name / ("pairs.jsonl" if name == "sick" else "problems.jsonl")
+    path = corpora() / name / ("pairs.jsonl" if name in ("sick", "med") else "problems.jsonl")
     problems = [each for each in json_lines(path) if not options.section or each.get("section") in options.section]
-    problems = problems[:: max(1, len(problems) // options.limit)][: options.limit] if options.limit else problems
-    return [each | {"held": name != "folio" and held_out(each)} for each in problems]
+    return [each | {"held": name != "folio" and held_out(each)} for each in spread(problems, options)]
+
+
+def spread(problems, options):
+    return problems[:: max(1, len(problems) // options.limit)][: options.limit] if options.limit else problems
 
 
 def entail(problems, options, *flags):
@@ -45,13 +48,15 @@ def entail(problems, options, *flags):
         path = Path(folder, "problems.jsonl")
         path.write_text("".join(json.dumps(each) + "\n" for each in problems))
         flags += ("--timeout", options.timeout) if options.timeout else ()
+        flags += ("--axioms", "wordnet") if options.wordnet else ()
         seconds, lines = cpu(lambda: output(*PROGRAM, "entail", "--json", "-i", path, *flags, check=False))
     if not lines:
         sys.exit("entail gave no results")
     for problem, line in zip(problems, lines.split("\n")[:-1], strict=True):
         problem["record"] = record = json.loads(line)
         problem["given"] = record["verdict"] or record["status"]
-        problem["right"] = problem["given"] == problem["verdict"]
+        problem["right"] = problem["given"] in problem["verdict"].split(" or ")
+        problem["sure"] = record["status"] == "ok" and problem["given"] in DECIDED
     return seconds
 
 
@@ -83,14 +88,36 @@ def fracas(options):
     for section in dict.fromkeys(each["section"] for each in problems):
         share(section, [each for each in problems if each["section"] == section])
     share("the six sections", [each for each in problems if each["section"] in SIX], 0.92)
-    share("all", problems, 0.82)
+    share("precision", [each for each in problems if each["sure"]], 0.96)
+    share("all", problems, 0.92)
+
+
+def med(options):
+    problems = load("med", options)
+    for each in problems:
+        each["verdict"] = "entailment" if each["entails"] else "neutral or contradiction"
+    entail(problems, options)
+    heading("MED", problems, options)
+    share("precision", [each for each in problems if each["sure"]], 0.93)
+    share("accuracy", problems, 0.9)
+
+
+def folio_text(options):
+    """Problems that share their premises are held out together."""
+    problems = list(json_lines(corpora() / "folio" / "text.jsonl"))
+    problems = [each | {"held": held_out(each | {"hypothesis": ""})} for each in spread(problems, options)]
+    seconds = entail(problems, options)
+    heading("FOLIO, in English", problems, options)
+    share("precision", [each for each in problems if each["sure"]], 0.88)
+    share("accuracy", problems, 0.68)
+    print(f"  entail --json: a mean of {seconds / len(problems):.2f} processor seconds a problem")
 
 
 def sick(options):
     seconds = entail(problems := load("sick", options), options)
     heading("SICK", problems, options)
-    share("precision", [each for each in problems if each["given"] in DECIDED], 0.95)
-    share("accuracy", problems, 0.73)
+    share("precision", [each for each in problems if each["sure"]], 0.97)
+    share("accuracy", problems, 0.88)
     grammar, held = load_grammar("english"), {}
     for problem in problems:
         for text in [*problem["premises"], problem["hypothesis"]]:
@@ -103,7 +130,7 @@ def sick(options):
     share("closed and well typed", sentences, 0.97)
     median, rate = 1000 * statistics.median(each["seconds"] for each in sentences), len(problems) / seconds
     print(f"  a best reading: median {median:.1f} ms of processor time {against('10 ms', median <= 10)}")
-    print(f"  entail --json: {rate:.1f} pairs a processor second, start included {against(30, rate >= 30)}")
+    print(f"  entail --json: {rate:.1f} pairs a processor second, start included {against(80, rate >= 80)}")
     for each in sentences if options.misses else ():
         if not each["right"] and not each["held"]:
             print(f"no good reading: {each['text']}")
@@ -185,6 +212,7 @@ def run(parser, *parts):
     parser.add_argument("--misses", action="store_true", help="list the wrong verdicts that are not held out")
     parser.add_argument("--formulas", action="store_true", help="with the misses, their formulas")
     parser.add_argument("--timeout", metavar="SECONDS", help="the prover's, if not its default")
+    parser.add_argument("--wordnet", action="store_true", help="with --axioms wordnet")
     options = parser.parse_args()
     for name in options.parts or named:
         named[name](options) if name in named else parser.error(f"no part '{name}'")
@@ -193,4 +221,4 @@ def run(parser, *parts):
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--limit", type=int, metavar="N", help="only so many problems of each set, evenly spread")
-    run(parser, fracas, sick, folio, textbook, talk)
+    run(parser, fracas, sick, med, folio, folio_text, textbook, talk)

@@ -1,6 +1,6 @@
 """A grammar and semantics engine: sentence → derivation → logical form → value in a world."""
 
-from semparse.api import Answer, Grammar, Parse, ParseTree, Reasoner, World, load_grammar, load_world
+from semparse.api import Answer, Grammar, KnowledgeBase, Parse, ParseTree, Reasoner, World, load_grammar, load_world
 from semparse.errors import AmbiguityError, LimitError, SemparseError, SourceError, UnknownNameError, UnknownWordError
 from semparse.limits import with_limits
 from semparse.logic import Term, read_formula, show
@@ -13,6 +13,7 @@ __all__ = [
     "Answer",
     "Context",
     "Grammar",
+    "KnowledgeBase",
     "Layer",
     "LimitError",
     "Parse",

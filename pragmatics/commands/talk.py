@@ -41,6 +41,7 @@ def add_options(parser: ArgumentParser) -> None:
     add("-w", "--world", help="a world, by path or bundled name")
     add("--axioms", metavar="FILE", action="append", default=[], help="background knowledge; may be repeated")
     add("--timeout", type=seconds, default=TIMEOUT, metavar="SECONDS", help=f"for each proof (default {TIMEOUT:g})")
+    add("--text", dest="story", metavar="FILE", help="begin by taking in this running text, with no replies")
     add("--replay", metavar="FILE", help="begin with the turns of this transcript")
     add("--save", metavar="FILE", help="keep the transcript in this file, written after each turn")
     add("--json", action="store_true", help="one JSON object for each turn")
@@ -60,6 +61,8 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
     shorten_pauses()
     if options.replay:
         talk.replay(options.replay)
+    if options.story:
+        talk.read(options.story)
     talk.keep()
     if not given:
         options.input = "-"
@@ -113,6 +116,14 @@ class _Talk:
             with self.reporting(sentence, given.place):
                 self.show(self.conversation.say(sentence), echo=not self.typed or len(sentences) > 1)
         self.keep()
+
+    def read(self, name: str) -> None:
+        """Each sentence of a text is a turn. Only one that is not taken in gets a message."""
+        for paragraph in read_inputs(Namespace(texts=[], input=name, text=True)):
+            with self.reporting(paragraph.line, paragraph.place):
+                for sentence in self.conversation.grammar.sentences(paragraph.fields("sentence")["sentence"]):
+                    if reason := self.conversation.take_in(sentence):
+                        complain(f'{paragraph.place}: "{sentence}" was left out: {reason}')
 
     @contextlib.contextmanager
     def reporting(self, said: str, place: str) -> Iterator[None]:

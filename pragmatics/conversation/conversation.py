@@ -93,6 +93,14 @@ class Conversation:
         self._history.append((turn := replace(turn, said=said, notes=tuple(dict.fromkeys(notes))), state))
         return turn
 
+    def take_in(self, sentence: str) -> str | None:
+        """Say a sentence of a text, whose writer cannot be asked back. If it is not accepted, undo it and say why."""
+        try:
+            turn = self.say(sentence)
+        except SemparseError as error:
+            return str(error)
+        return None if turn.outcome == "accepted" else self.undo().reply
+
     def _queried(self, said: str, world: World) -> Turn:
         state, wording = self._state, self._wording
         again = refined(said, self.grammar, world, state.query)

@@ -118,7 +118,9 @@ class Suitability(NamedTuple):
             return GUESS
         if type(referent.identity) is not Const:  # if a student fails, they repeat
             is_earlier = referent.turn == self.turn and referent.mention.span[1] <= self.anaphor.mention.span[0]
-            return NO_SUBJECT + GUESS if is_earlier and referent.mention.subject and type(referent.term) is Free else None
+            return (
+                NO_SUBJECT + GUESS if is_earlier and referent.mention.subject and type(referent.term) is Free else None
+            )
         return None if self.lookup.kinds(referent, self.facts) & self.lookup.declared.genders else STRETCH
 
     def _is_like(self, referent: Referent) -> bool:

@@ -20,6 +20,7 @@ from semparse.semantics.unclassified import Unclassified, constants, unclassifie
 
 if TYPE_CHECKING:
     from semparse.inference import Equivalence, Judgement
+    from semparse.semantics.explanation import Explanation
 
 TIMEOUT = 10.0
 
@@ -61,8 +62,7 @@ class Reasoner:
 
         A premise that cannot be read is left aside. More premises undo no proof, so one that needs no default stands.
         """
-        given = [*premises, hypothesis]
-        argument, judgement = self._charitably(self.interpreter.discourse(given, _roles(given), len(premises)))
+        argument, judgement = self._charitably(given := self.read(premises, hypothesis))
         unread = {at: each.fault for at, each in enumerate(argument.utterances) if each.fault}
         proved = judgement.verdict in ("entailment", "contradiction")
         if unread and (not proved or judgement.defeasible):
@@ -75,6 +75,15 @@ class Reasoner:
         if not notes:
             return argument, judgement
         return argument, replace(judgement, note="; ".join(filter(None, [*notes, judgement.note])), partial=True)
+
+    def read(self, premises: Sequence[Expression], hypothesis: Expression) -> list[Utterance]:
+        """A premise that has no parse gets a `fault`."""
+        return self.interpreter.discourse(given := [*premises, hypothesis], _roles(given), len(premises))
+
+    def explain(self, argument: ParsedArgument, judgement: Judgement) -> Explanation:
+        from semparse.semantics.explanation import explanation
+
+        return explanation(argument, judgement, [(it.given, it.meaning) for it in argument.utterances], self.prover)
 
     def _charitably(self, utterances: list[Utterance]) -> tuple[ParsedArgument, Judgement]:
         """Definitions that clash with the other premises are read as generics: "Quakers are pacifists"."""

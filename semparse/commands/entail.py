@@ -36,11 +36,12 @@ def add_options(parser: ArgumentParser) -> None:
     language = parser.add_mutually_exclusive_group()
     add_grammar_option(language)
     language.add_argument("--logic", action="store_true", help="the inputs are formulas")
-    add("--axioms", metavar="FILE", action="append", default=[], help="background knowledge; may be repeated")
+    add("--axioms", metavar="FILE", action="append", default=[], help="background knowledge, or wordnet; repeatable")
     add("--no-grammar-axioms", action="store_true", help="leave out the grammar's own axiom files")
     add("--timeout", type=seconds, default=TIMEOUT, metavar="SECONDS", help=f"for each input (default {TIMEOUT:g})")
     add("--modal", type=str.upper, choices=list(MODAL_LOGICS), default="D", help="the logic of necessity (default D)")
     add("--draw", metavar="FILE.svg", help="draw the world that refutes the hypothesis, or tells the two apart")
+    add("--why", action="store_true", help="with --json, also a proof's steps, or what is missing")
     add("--pragmatic", action="store_true", help="take each sentence with its implicatures")
     instead = parser.add_mutually_exclusive_group().add_argument
     instead("--equivalent", metavar="OTHER", help="say whether the hypothesis is equivalent to this")
@@ -130,8 +131,11 @@ class EntailJob(Job):
         if grounds := judgement.grounds:
             axioms = [{"axiom": each.text("ascii"), "lines": each.lines} for each in grounds.axioms]
             record["grounds"] = {"premises": [at + 1 for at in grounds.premises], "axioms": axioms}
-            lines += [f"premise {at + 1}: {premises[at]}" for at in grounds.premises]
-            lines += [f"axiom: {each}" for each in grounds.axioms]
+        if self.options.why or not self.options.json:
+            found = self.reasoner.explain(argument, judgement)
+            steps = [{"formula": formula and show(formula, "ascii"), "by": by} for formula, by in found.steps]
+            record |= {"steps": steps, "missing": found.missing or None}
+            lines += found.lines
         worlds = judgement.countermodels  # in JSON, these are models of the record's `formulas`
         if judgement.verdict == "neutral" and len(worlds) < len(_IN_COUNTERMODEL):
             remark(record, "a countermodel is too large to show")

@@ -191,7 +191,7 @@ class Problem:
         if among is None:  # what the solver used may rest on laws that the rest brought
             used = refuted.unsat_core(deadline) if len(self.given) > _FEW else None
             among = used if used is not None and suffice(used) else range(len(self.given))
-        kept = _minimal_subset(among, suffice)
+        kept = minimal_subset(among, suffice)
         premises = tuple(at for at in kept if at < len(self.premises))
         statements = [*[self.premises[at] for at in premises], *self.questions[: len(extra)]]
         axioms = [self.axioms[at - len(self.premises)][1] for at in kept[len(premises) :]]
@@ -233,7 +233,7 @@ def _attitudes(used: Signature) -> frozenset[str]:
     )
 
 
-def _minimal_subset(items: Sequence[int], suffice: Callable[[list[int]], bool]) -> list[int]:
+def minimal_subset(items: Sequence[int], suffice: Callable[[list[int]], bool]) -> list[int]:
     """Drops runs of items, the last first, and halves each run that is needed (Zeller and Hildebrandt 2002)."""
     kept, runs = list(items), [items] if items else []
     while runs:

@@ -24,8 +24,7 @@ from semparse.semantics.form import HOLDS, eventful_view
 from semparse.semantics.reading import Reading
 
 _WINDOW = 12  # sentences before and after, beside the last, which is compared with them all
-import os
-_LINK, _MOST_LINKS, _RANK = float(os.environ.get("LK",1)), 5, 0.1  # costs, in units of log probability
+_LINK, _MOST_LINKS, _RANK = 1.0, 5, 0.1  # costs, in units of log probability
 _ALIKE = 0.6  # the share of their words above which two sentences are taken as one phrase
 _SWEEPS = 2
 
@@ -67,7 +66,9 @@ def agreeing(best: Sequence[Analysis], rivals: Callable[[int], Sequence[Analysis
 
     def costs(at: int) -> Iterator[tuple[float, int]]:
         for rank, each in enumerate(rivals(at)):
-            fits = each.resolutions == best[at].resolutions and (at not in echoed or each.constants == best[at].constants)
+            fits = each.resolutions == best[at].resolutions and (
+                at not in echoed or each.constants == best[at].constants
+            )
             cost = best[at].logprob - each.logprob + _RANK * rank + disagreement(at, each.links)
             yield cost if fits else math.inf, rank
 

@@ -161,7 +161,7 @@ def _extensions(names: list[str], consistent: Callable[[list[str]], bool]) -> It
 def _presumptions(argument: Argument, prover: Prover) -> Iterator[DefaultAssumption]:
     """Each adds to those before it, and is kept only if the premises allow it."""
     premises, hypothesis, granted = argument.premises, argument.hypothesis, list[str]()
-    for presumption in _kinds_of_names, _new_descriptions, _compounds, _normal_cases:
+    for presumption in _short_names, _kinds_of_names, _new_descriptions, _compounds, _normal_cases:
         if not premises or not (found := dict(presumption(premises, hypothesis, prover))):
             continue
         if prover.consistent(stronger := [connect("and", premises[0], *found), *premises[1:]]):
@@ -169,6 +169,16 @@ def _presumptions(argument: Argument, prover: Prover) -> Iterator[DefaultAssumpt
             words = " and ".join(dict.fromkeys(granted))
             yield DefaultAssumption(premises, conceding(hypothesis) or hypothesis, "entailment", words)
             yield DefaultAssumption(premises, hypothesis, "contradiction", words)
+
+
+def _short_names(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:
+    """That "Knuth" or "Donald" is the one "Donald Knuth", if the axioms know its first word as a name."""
+    names = signature(connect("and", *premises, hypothesis)).names
+    full = [each for each in names if "_" in each and each.partition("_")[0] in prover.axioms.named]
+    for short in names:
+        longer = [each for each in full if each.endswith(f"_{short}") or each.partition("_")[0] == short]
+        if len(longer) == 1:
+            yield Op("=", (Const(short), Const(longer[0]))), f"that {short} is {longer[0]}"
 
 
 def _kinds_of_names(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:
