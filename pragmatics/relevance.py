@@ -97,8 +97,14 @@ class CommonGround:
         return any(id(place) in groups for word in second - first for place in disjoint.get(word, ()))
 
     def entails(self, premises: Iterable[Term], conclusion: Term) -> bool:
-        """Whether the common ground and some premises entail a conclusion. The formulas may have their marks."""
+        """Whether the common ground and some premises entail a conclusion. The formulas may have their marks.
+
+        The ground's generics apply by default.
+        """
+        from semparse.inference.normality import has_generic, normal_cases
+
         ground, given, wanted = self.formulas, list(map(eventful_view, premises)), eventful_view(conclusion)
+        given += normal_cases([*ground, *given], wanted, self.prover) if any(map(has_generic, ground)) else []
         if len(ground) > 2 * _LIKELIEST:  # a proof from few formulas is much quicker than one from many
             (judgement,) = self.prover.quick_judge([*ground, *given], [wanted], ["entailment"])
             if judgement.verdict != "unknown":

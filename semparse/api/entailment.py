@@ -143,7 +143,8 @@ class Reasoner:
         from semparse.semantics.assumptions import compare
 
         one, other = (
-            formula_of(self._strengthened(self.interpreter.rivals(each).best.meaning)) for each in (first, second)
+            formula_of(self._strengthened(self.interpreter.discourse([each], [""])[0].meaning))
+            for each in (first, second)
         )
         return compare(one, other, self.argument(premises, TRUE).premises, self.prover)
 

@@ -62,17 +62,21 @@ class _Rivals:
         return found
 
 
+_Known = dict[tuple[str, Utterance | None], _Rivals]
+
+
 class Interpreter:
     def __init__(self, grammar: Grammar | None, layers: Sequence[Layer], prover: Prover, pragmatic: bool) -> None:
         self.grammar, self.layers, self.prover, self.pragmatic = grammar, layers, prover, pragmatic
         self._parsed, self._kept = lru_cache(_KEPT)(self._parse), lru_cache(_KEPT)(self._rivals)
+        self._latest: tuple[_Known, _Known] = {}, {}  # all of this discourse and of the last, however long they are
 
     def __reduce__(self) -> tuple[type[Interpreter], tuple[object, ...]]:
         return Interpreter, (self.grammar, self.layers, self.prover, self.pragmatic)
 
     def discourse(self, expressions: Sequence[Expression], roles: Sequence[str], spare: int = 0) -> list[Utterance]:
         """An error names an expression by its role. Any of the first `spare` that has no parse is left aside."""
-        found: list[_Rivals] = []
+        self._latest, found = ({}, self._latest[0]), list[_Rivals]()
         for at, (given, role) in enumerate(zip(expressions, roles, strict=True)):
             before = found[-1].best if found else None
             try:
@@ -101,7 +105,10 @@ class Interpreter:
 
     def rivals(self, given: Expression, before: Utterance | None = None, role: str = "") -> _Rivals:
         try:
-            return (self._kept if isinstance(given, str) else self._rivals)(given, before)
+            if not isinstance(given, str):
+                return self._rivals(given, before)
+            key, (this, last) = (given, before), self._latest
+            return this.setdefault(key, this.get(key) or last.get(key) or self._kept(*key))
         except SourceError as error:
             raise SemparseError(f"{role}{error}") from None
         except SemparseError as error:

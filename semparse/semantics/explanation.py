@@ -84,6 +84,7 @@ def _proof(judgement: Judgement, meanings: Sequence[Reading | Term], prover: Pro
     goal = hypothesis if judgement.verdict == "entailment" else Op("not", (accommodated(hypothesis),))
     lemmas = _lemmas(lines, _names(hypothesis, *[each.formula for each in lines]), checker)
     last = _support([*reversed(lemmas), *lines], [], goal, checker) or []
+    last = list(last[0].by or last) if len(last) == 1 else last  # that lemma would be the verdict over again
     used = [each for each in lemmas if _rests_on(last, each)]
     numbers = {each: f"step {at}" for at, each in enumerate(used, 1)}
 
@@ -127,9 +128,11 @@ def _instances(formula: Term, names: list[Term]) -> Iterator[tuple[Term, Term]]:
         case Op("presup", (_, body)):
             yield from _instances(body, names)
         case Bind("all", body):
-            yield from (it for name in names for it in _instances(apply(Bind("lambda", body), name), names))
-        case Op("not", (Bind("exists", Op("and", (*first, last))),)):
-            yield from _instances(Bind("all", Op("implies", (connect("and", *first), _denial(last)))), names)
+            yield from (it for name in names for it in _instances(_said(body, name), names))
+        case Op("not", (Bind("exists", Op("and", conjuncts)),)):
+            for at, each in enumerate(conjuncts):
+                rest = connect("and", *conjuncts[:at], *conjuncts[at + 1 :])
+                yield from ((_said(rest, name), _denial(_said(each, name))) for name in names)
         case App(Const("GEN"), (kind, habit)):
             yield from ((apply(kind, name), apply(habit, name)) for name in names)
         case Op("implies", (condition, result)):
@@ -175,6 +178,10 @@ def _names(*formulas: Term) -> list[Term]:
     defaults = {name for each in formulas for name in default_names(each)}
     names = dict.fromkeys(name for each in formulas for name in signature(each).names if name not in defaults)
     return list(map(Const, islice(names, _MOST_NAMES)))
+
+
+def _said(body: Term, name: Term) -> Term:
+    return apply(Bind("lambda", body), name)
 
 
 def _denial(formula: Term) -> Term:

@@ -65,7 +65,7 @@ def test_what_a_sentence_contributes(entail, premise, hypothesis, verdict):
 def test_a_batch_has_a_record_for_each_line(entail):
     lines = [
         {"premises": ["rex barks"], "hypothesis": "a dog barks"},
-        {"premises": ["rex barks", "barks rex"], "hypothesis": "rex barks"},
+        {"premises": ["rex barks", "barks rex"], "hypothesis": "a dog barks"},
         {"hypothesis": "rex purrs"},
         {"premises": "rex barks", "hypothesis": "rex barks"},
         {"hypothesis": "who barks"},

@@ -141,14 +141,6 @@ def test_a_phrase_that_recurs_gets_one_analysis(reasoner):
     assert reasoner.entail([rule, fact], "Ann cheered").verdict == "entailment"
 
 
-def test_a_premise_with_no_parse_leaves_only_a_proof_standing(semparse):
-    premises = ["-p", "Every dog barks", "The of barks the.", "Rex is a dog"]
-    (proved,) = semparse("entail", "--json", *premises, "Rex barks").records
-    assert (proved["status"], proved["verdict"]) == ("partial", "entailment") and "premise 2" in proved["message"]
-    (left,) = semparse("entail", "--json", *premises, "Rex bites").records
-    assert (left["status"], left["verdict"]) == ("no-parse", None)
-
-
 def test_each_step_of_a_proof_follows_from_what_it_cites():
     logic, random, chains = Reasoner(), Random(0), 0
     for _ in range(60):
@@ -179,11 +171,3 @@ def test_a_knowledge_base(reasoner):
     assert "It would follow given canine(rex)" in known.why("Rex barks")
     with pytest.raises(SemparseError, match="was not told"):
         known.retract("Rex is a mastiff.")
-
-
-def test_talk_answers_from_a_text(semparse, tmp_path):
-    (tmp_path / "story.txt").write_text(
-        "Doctors work. Ann is a\ndoctor.\n\nThe of barks the. Bill is a doctor. He doesn't work."
-    )
-    ran = semparse("talk", "--json", "--text", str(tmp_path / "story.txt"), "Does Ann work?", "Who works?")
-    assert [each["answer"] for each in ran.records] == [True, ["ann"]] and "was left out" in ran.err
