@@ -95,7 +95,8 @@ def story():
 
 
 def long():
-    measure("facts", None, 600, (1,))
+    for style in STYLES:
+        measure(style, None, 300, (1,))
 
 
 def layer():

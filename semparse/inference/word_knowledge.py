@@ -23,6 +23,7 @@ from semparse.logic.operators import CONSTANTS
 from semparse.source import Place, Source
 
 _USUAL, _POSSIBLE = 0.2, 0.03  # shares of a word's uses: for the narrower word's sense, and for the broader's
+_FEW = 4  # adjectives in a synset. More than so many are shades of the first, and no synonyms
 _SYMBOLS = {"same": "=", "implied": "⊑", "opposite": "↔", "disjoint": "|", "agent": "→"}
 
 _Word = tuple[str, str]  # a lemma, and the parts of speech that it may have
@@ -101,7 +102,15 @@ def _links(wordnet: WordNet, words: tuple[_Word, ...]) -> Iterator[_Link]:
                 for other, its in naming.get(synset, ()):
                     if other == word[0] or (relation == "agent" and not word[0].startswith(other[:-1])):
                         continue
-                    link = _Link(sense.weight * its.weight, relation, (word[0], other), (sense.name, its.name))
+                    is_shade = relation == "same" and synset.is_satellite and len(synset.words) > _FEW
+                    if is_shade and other != synset.words[0]:  # what is scarlet is red, and not the reverse
+                        continue
+                    link = _Link(
+                        sense.weight * its.weight,
+                        "implied" if is_shade else relation,
+                        (word[0], other),
+                        (sense.name, its.name),
+                    )
                     pair = frozenset(link.words)
                     best[pair] = max(link, best.get(pair, link))
     return iter(best.values())

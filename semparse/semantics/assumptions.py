@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from semparse.inference.defaults import default_names, stipulations, with_defaul
 from semparse.inference.events import verbs
 from semparse.inference.normality import NORMALITY, normal_cases
 from semparse.inference.signature import signature
-from semparse.logic import FALSE, TRUE, App, Bind, Const, Op, Term, builtin, connect, is_lambda, parts, subterms
+from semparse.logic import FALSE, TRUE, App, Bind, Const, Op, Term, Var, builtin, connect, is_lambda, parts, subterms
 from semparse.logic.partiality import accommodated, conceding
 from semparse.semantics.arguments import Argument, build_argument
 from semparse.semantics.compounds import bridges
@@ -215,9 +216,13 @@ def _new_descriptions(premises: list[Term], hypothesis: Term, prover: Prover) ->
             yield Op("=", (part, part)), _DESCRIBED
 
 
-def _compounds(premises: list[Term], hypothesis: Term, _: Prover) -> Iterator[tuple[Term, str]]:
-    for law, words in bridges(connect("and", *premises, hypothesis)):
-        yield law, f'that "{words}" means what the longer phrase does'
+def _compounds(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:
+    @cache
+    def is_kind_of(narrow: Term, broad: Term) -> bool:
+        law = Bind("all", Op("implies", tuple(App(each, (Var(0),)) for each in (narrow, broad))))
+        return bool(prover.entails([], law))
+
+    return bridges(connect("and", *premises, hypothesis), is_kind_of)
 
 
 def _normal_cases(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:

@@ -5,19 +5,31 @@ A compound does not say how its nouns are related, so the phrase beside it does 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import permutations
+from typing import TypeGuard
 
 from semparse.logic import App, Bind, Const, Free, Op, Term, Var, parts, subterms
 from semparse.logic.operations import abstract, unbind
 
 
-def bridges(formula: Term) -> Iterator[tuple[Term, str]]:
-    """For each such pair in a formula, that the two are one, and the compound's words."""
+def bridges(formula: Term, is_kind_of: Callable[[Term, Term], bool]) -> Iterator[tuple[Term, str]]:
+    """Laws for a formula's compounds, each with what it grants. A "tennis match" is also a "sport match"."""
     described = list(_descriptions(formula))
-    for thing, said in described:
-        for atom in said:
-            if type(atom) is App and len(atom.args) == 2 and type(atom.args[1]) is Const and _free(atom) == {thing}:
-                yield from _spelt_out(atom, thing, _nouns(thing, said), described)
+    compounds = [
+        (thing, it, _nouns(thing, said)) for thing, said in described for it in said if _is_compound(it, thing)
+    ]
+    for thing, compound, heads in compounds:
+        yield from _spelt_out(compound, thing, heads, described)
+    for (thing, one, heads), (other, two, theirs) in permutations(compounds, 2):
+        narrow, broad = one.args[1], two.args[1]
+        if narrow != broad and heads & theirs and is_kind_of(narrow, broad):
+            law = Op("implies", (abstract(one, thing), abstract(two, other)))
+            yield Bind("all", law), f"that what has to do with {narrow} has to do with {broad}"
+
+
+def _is_compound(atom: Term, thing: Term) -> TypeGuard[App]:
+    return type(atom) is App and len(atom.args) == 2 and type(atom.args[1]) is Const and _free(atom) == {thing}
 
 
 def _spelt_out(
@@ -30,7 +42,8 @@ def _spelt_out(
                 is_about = type(phrase) is Bind and phrase.kind == "exists" and _begins_with(phrase.body, modifier)
                 if is_about and _free(phrase) == {other}:
                     same = Op("iff", (abstract(compound, thing), abstract(phrase, other)))
-                    yield Bind("all", Op("implies", (App(head, (Var(0),)), same))), f"{modifier} {head}"
+                    law = Bind("all", Op("implies", (App(head, (Var(0),)), same)))
+                    yield law, f'that "{modifier} {head}" means what the longer phrase does'
 
 
 def _free(term: Term) -> set[Term]:

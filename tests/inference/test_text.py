@@ -10,6 +10,7 @@ import pragmatics
 from semparse import KnowledgeBase, Reasoner, SemparseError, load_grammar
 from semparse.inference import InconsistentError, wordnet
 from semparse.inference.wordnet import WordNet
+from semparse.semantics import agreement
 
 ENGLISH = load_grammar("english")
 # A synset's words, and its pointers to others by their first word. The first synset of a word is its first sense.
@@ -77,6 +78,8 @@ def reasoner(folder):
         ("Donald Quill is a poet. Mary Quill is a spy.", "Quill is a poet", "neutral"),
         ("Ann emptied a plastic bucket", "Ann emptied a bucket made of plastic", "entailment"),
         ("Ann emptied a plastic bucket", "Ann emptied a bucket made of tin", "neutral"),
+        ("Ann saw a mastiff show", "Ann saw a hound show", "entailment"),
+        ("Ann saw a hound show", "Ann saw a mastiff show", "neutral"),
         ("Ann has no dog", "Ann has no dog in her garden", "entailment"),
         ("Ann has a dog", "Ann has a dog in her garden", "neutral"),
         # monotonicity
@@ -134,11 +137,11 @@ def test_the_installed_wordnet():
     assert english.entail("A dog barked", "A woman barked").verdict == "neutral"
 
 
-def test_a_phrase_that_recurs_gets_one_analysis(reasoner):
-    rule, fact = "Every pilot who saw a boat with a sail cheered", "Ann is a pilot who saw a boat with a sail"
-    *premises, _ = reasoner.argument([rule, fact], "Ann cheered").utterances
-    assert len({frozenset(it for it in each.analysis.links if it[0] == "with") for each in premises}) == 1
-    assert reasoner.entail([rule, fact], "Ann cheered").verdict == "entailment"
+def test_a_phrase_that_recurs_gets_one_analysis(reasoner, monkeypatch):
+    texts = "Ann fed no dog in the garden", "Ann didn't feed a dog in the garden"
+    assert reasoner.entail(*texts).verdict == "entailment"
+    monkeypatch.setattr(agreement, "_LINK", 0)
+    assert reasoner.entail(*texts).verdict == "neutral"
 
 
 def test_each_step_of_a_proof_follows_from_what_it_cites():
