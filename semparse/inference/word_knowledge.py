@@ -24,9 +24,11 @@ from semparse.source import Place, Source
 
 _USUAL, _POSSIBLE = 0.2, 0.03  # shares of a word's uses: for the narrower word's sense, and for the broader's
 _FEW = 4  # adjectives in a synset. More than so many are shades of the first, and no synonyms
-_SYMBOLS = {"same": "=", "implied": "⊑", "opposite": "↔", "disjoint": "|", "agent": "→"}
+_SYMBOLS = {"same": "=", "implied": "⊑", "entailed": "⊑", "opposite": "↔", "disjoint": "|", "agent": "→"}
 
-_Word = tuple[str, str]  # a lemma, and the parts of speech that it may have
+_WITHOUT_OBJECT = frozenset([1, 2, 3, 4, 6, 7, 12, 13, 22, 23, 27])  # WordNet's frames, such as "Somebody runs"
+
+_Word = tuple[str, str, int]  # a lemma, the parts of speech that it may have, and how many things it is said of
 
 
 class _Link(NamedTuple):
@@ -53,9 +55,13 @@ def with_wordnet(axioms: Axioms, own: Sequence[Signature], formulas: Sequence[Te
         (one, other), place = link.words, link.place
         if link.relation in ("opposite", "disjoint") and any({one, other} <= each for each in together):
             continue  # a black and white dog
+        if ".n." in link.senses[0] and one in axioms.implied and other in axioms.implied:
+            continue  # the axioms have the last word on two nouns that they class: a girl is no woman
+        if link.relation == "entailed" and (one, 3) in verbs:
+            continue  # to buy a thing is to pay, but not to pay it
         if link.relation == "agent":
             laws += [_agent_law(one, other, place)] if (other, 2) in verbs else []
-        elif link.relation == "implied":
+        elif link.relation in ("implied", "entailed"):
             tables["implied"].add(one, TaxonomyLink(other, place))
         for word, partner in [(one, other), (other, one)]:
             for table in {"same": ("same", "implied"), "opposite": ("opposite",)}.get(link.relation, ()):
@@ -83,10 +89,10 @@ def _words(used: Signature, verbs: Collection[PredicateKey], axioms: Axioms) -> 
         if (name, arity) in CONSTANTS or not arity:
             continue
         if (name, arity) in verbs:
-            yield name, "v" if arity > 1 else "r"
+            yield name, "v" if arity > 1 else "r", arity - 1
         elif arity == 1 or axioms.grammar_files is None:
-            yield name, "na" if arity == 1 else "v"
-    yield from ((name, "a") for name in used.scales)
+            yield name, "na" if arity == 1 else "v", arity
+    yield from ((name, "a", 1) for name in used.scales)
 
 
 def _links(wordnet: WordNet, words: tuple[_Word, ...]) -> Iterator[_Link]:
@@ -118,12 +124,16 @@ def _links(wordnet: WordNet, words: tuple[_Word, ...]) -> Iterator[_Link]:
 
 @lru_cache(50_000)
 def _shares(wordnet: WordNet, word: _Word) -> list[Sense]:
-    """Its senses, each weighted by its share of the word's uses. The first of a part of speech is always usual."""
-    lemma, parts = word
-    senses = [each for pos in parts for each in wordnet.senses(lemma, pos)]
+    """Its senses that fit, each weighted by its share of their uses. The commonest is always usual."""
+    lemma, parts, valency = word
+    senses = [each for pos in parts for each in wordnet.senses(lemma, pos) if _takes(each.synset, valency)]
     total = sum(each.weight for each in senses)
     commonest = max(senses, key=lambda each: each.weight, default=None)
     return [it._replace(weight=max(it.weight / total, _USUAL * (it is commonest))) for it in senses]
+
+
+def _takes(synset: Synset, valency: int) -> bool:
+    return not synset.frames or any((each in _WITHOUT_OBJECT) == (valency == 1) for each in synset.frames)
 
 
 @lru_cache(50_000)
@@ -131,9 +141,9 @@ def _relatives(wordnet: WordNet, synset: Synset) -> Mapping[Synset, str]:
     """The synsets that it is, implies or excludes. Antonyms of nouns and verbs are often converses, so are left out."""
     found = {synset: "same"}
     for each in (queue := [synset]):
-        above = wordnet.related(each, "&") if each.is_satellite else wordnet.related(each, "@", "*")
-        queue += [it for it in above if it not in found]
-        found |= {it: "implied" for it in above if it not in found}
+        for symbol in "&" if each.is_satellite else "@*":
+            queue += (above := [it for it in wordnet.related(each, symbol) if it not in found])
+            found |= dict.fromkeys(above, "entailed" if symbol == "*" or found[each] == "entailed" else "implied")
     for head in queue if synset.pos in "ar" else ():
         for antonym in wordnet.related(head, "!"):
             found |= dict.fromkeys(wordnet.related(antonym, "&"), "disjoint")

@@ -33,6 +33,7 @@ class Synset(NamedTuple):
     words: tuple[str, ...]
     pointers: tuple[Pointer, ...]
     is_satellite: bool  # an adjective that is a shade of another: "huge", of "large"
+    frames: frozenset[int]  # of a verb, by their numbers in `wninput(5)`
 
 
 class Sense(NamedTuple):
@@ -121,4 +122,5 @@ def _synset(wordnet: WordNet, pos: str, offset: int) -> Synset:
     words = tuple(re.sub(r"\(\w+\)$", "", each).lower() for each in fields[4:end:2])
     starts = range(end + 1, end + 1 + 4 * int(fields[end]), 4)
     pointers = (Pointer(fields[at], fields[at + 2].replace("s", "a"), int(fields[at + 1])) for at in starts)
-    return Synset(pos, offset, words, tuple(pointers), fields[2] == "s")
+    frames = frozenset(map(int, fields[starts.stop + 2 :: 3]))
+    return Synset(pos, offset, words, tuple(pointers), fields[2] == "s", frames)

@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from semparse.logic import EVENT, App, Bind, Const, Free, Term, parts, subterms
 from semparse.logic.operations import unbind
@@ -35,13 +35,14 @@ class Analysis(NamedTuple):
     tokens: tuple[str, ...]
     logprob: float
     links: frozenset[Link]
-    constants: tuple[str, ...]  # sorted, with their repeats
+    constants: tuple[str, ...]  # with their repeats, and then the predicates with their arities
     resolutions: tuple[Resolution, ...]
 
     @classmethod
     def of(cls, reading: Reading) -> Analysis:
         formula = eventful_view(reading.form.full, lambda _: False)
         constants = sorted(each.name for each in subterms(formula) if type(each) is Const and each != HOLDS)
+        constants += sorted(f"{it.function}/{len(it.args)}" for it in subterms(formula) if _is_predication(it))
         links = frozenset(_links(formula, _words(reading)))
         return cls(reading.tokens, reading.logprob or 0, links, tuple(constants), reading.resolutions)
 
@@ -142,6 +143,10 @@ def _atoms(term: Term, heads: dict[Term, list[str]]) -> Iterator[tuple[str, list
         inner = [each for each in term.args if each not in described and parts(each)]
         beneath = [part.name for each in inner for part in subterms(each) if type(part) is Const]
         yield term.function.name, [described.get(each, each) for each in term.args], beneath
+
+
+def _is_predication(term: Term) -> TypeGuard[App]:
+    return type(term) is App and type(term.function) is Const and term.function != HOLDS
 
 
 def _is_iota(term: Term) -> bool:

@@ -1,33 +1,27 @@
 """Default assumptions: what `entail` grants when the premises alone decide nothing, and says that it has granted.
 
 In order: that the hypothesis's quantifiers have something to range over (von Fintel 1999), the grammar's defaults
-(Reiter 1980), that what a generic speaks of is normal, and the strict reading of an ellipsis. Cost: a proof or two for
-each that applies.
+(Reiter 1980), the `presumptions`, and the strict reading of an ellipsis. Cost: a proof or two for each that applies.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
 
 from semparse.errors import SemparseError
 from semparse.inference import Equivalence, Judgement, Prover
 from semparse.inference.defaults import default_names, stipulations, with_defaults
-from semparse.inference.events import verbs
-from semparse.inference.normality import NORMALITY, normal_cases
-from semparse.inference.signature import signature
-from semparse.logic import FALSE, TRUE, App, Bind, Const, Op, Term, Var, builtin, connect, is_lambda, parts, subterms
+from semparse.logic import TRUE, App, Bind, Const, Op, Term, connect, is_lambda
 from semparse.logic.partiality import accommodated, conceding
 from semparse.semantics.arguments import Argument, build_argument
-from semparse.semantics.compounds import bridges
 from semparse.semantics.form import eventful_view
+from semparse.semantics.presumptions import PRESUMPTIONS
 from semparse.semantics.reading import Reading
 
 _EXISTENTIAL_IMPORT = "that there are such things as the hypothesis quantifies over"
-_DESCRIBED = "that each description in the hypothesis is of just one thing"
 _REPEATED_IMPLICATURES = "what the words that it repeats suggest"
 _MAX_READINGS = 8  # of a premise, that are searched for a strict one
 
@@ -162,7 +156,7 @@ def _extensions(names: list[str], consistent: Callable[[list[str]], bool]) -> It
 def _presumptions(argument: Argument, prover: Prover) -> Iterator[DefaultAssumption]:
     """Each adds to those before it, and is kept only if the premises allow it."""
     premises, hypothesis, granted = argument.premises, argument.hypothesis, list[str]()
-    for presumption in _short_names, _kinds_of_names, _new_descriptions, _compounds, _normal_cases:
+    for presumption in PRESUMPTIONS:
         if not premises or not (found := dict(presumption(premises, hypothesis, prover))):
             continue
         if prover.consistent(stronger := [connect("and", premises[0], *found), *premises[1:]]):
@@ -170,63 +164,6 @@ def _presumptions(argument: Argument, prover: Prover) -> Iterator[DefaultAssumpt
             words = " and ".join(dict.fromkeys(granted))
             yield DefaultAssumption(premises, conceding(hypothesis) or hypothesis, "entailment", words)
             yield DefaultAssumption(premises, hypothesis, "contradiction", words)
-
-
-def _short_names(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:
-    """That "Knuth" or "Donald" is the one "Donald Knuth", if the axioms know its first word as a name."""
-    names = signature(connect("and", *premises, hypothesis)).names
-    full = [each for each in names if "_" in each and each.partition("_")[0] in prover.axioms.named]
-    for short in names:
-        longer = [each for each in full if each.endswith(f"_{short}") or each.partition("_")[0] == short]
-        if len(longer) == 1:
-            yield Op("=", (Const(short), Const(longer[0]))), f"that {short} is {longer[0]}"
-
-
-def _kinds_of_names(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:
-    """That a name is of a person, say, unless it is known to be of a kind that `%presume` excepts."""
-    whole = connect("and", *premises, hypothesis)
-    for kind, others in prover.axioms.presumed.items():
-        for name in _subjects(whole) if (kind, 1) in signature(whole).predicates else ():
-            claim, excepted = App(Const(kind), (name,)), connect("or", *[App(Const(it), (name,)) for it in others])
-            if claim in subterms(whole):  # then it is at issue
-                continue
-            if not prover.entails(premises, connect("or", claim, excepted)) and prover.consistent([*premises, claim]):
-                yield claim, f"that {name} is a {kind}"
-
-
-def _subjects(formula: Term) -> list[Term]:
-    """The names that stand first in some atom, after its event if it has one."""
-    doings = verbs(formula)
-    atoms = [it for it in subterms(formula) if type(it) is App and not builtin(it) and it.function != Const("presumed")]
-    found = [each for atom in atoms for each in atom.args[(str(atom.function), len(atom.args)) in doings :][:1]]
-    return [each for each in dict.fromkeys(found) if type(each) is Const and each not in (TRUE, FALSE)]
-
-
-def _new_descriptions(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:
-    """That a description that only the hypothesis has is of one thing.
-
-    The premises must give such a thing, unless it stands under a negation or in a condition (von Fintel 1999).
-    """
-    said = {part for each in premises for part in subterms(each)}
-    negative = (it.args[0] for it in subterms(hypothesis) if type(it) is Op and it.name in ("not", "implies"))
-    denied = {part for each in negative for part in subterms(each)}
-    for part in dict.fromkeys(subterms(hypothesis)):
-        is_new = type(part) is Bind and part.kind == "iota" and not part.loose and part not in said
-        if is_new and (part in denied or prover.entails(premises, Bind("exists", parts(part)[0]))):
-            yield Op("=", (part, part)), _DESCRIBED
-
-
-def _compounds(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:
-    @cache
-    def is_kind_of(narrow: Term, broad: Term) -> bool:
-        law = Bind("all", Op("implies", tuple(App(each, (Var(0),)) for each in (narrow, broad))))
-        return bool(prover.entails([], law))
-
-    return bridges(connect("and", *premises, hypothesis), is_kind_of)
-
-
-def _normal_cases(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:
-    return ((each, NORMALITY) for each in normal_cases(premises, hypothesis, prover))
 
 
 def _strict_ellipses(argument: Argument, prover: Prover, readings: PremiseReadings) -> Iterator[DefaultAssumption]:

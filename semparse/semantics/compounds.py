@@ -12,6 +12,8 @@ from typing import TypeGuard
 from semparse.logic import App, Bind, Const, Free, Op, Term, Var, parts, subterms
 from semparse.logic.operations import abstract, unbind
 
+_COMPOUNDING = Const("compounding")  # the axioms put under it the relations that a compound may leave unsaid
+
 
 def bridges(formula: Term, is_kind_of: Callable[[Term, Term], bool]) -> Iterator[tuple[Term, str]]:
     """Laws for a formula's compounds, each with what it grants. A "tennis match" is also a "sport match"."""
@@ -20,7 +22,7 @@ def bridges(formula: Term, is_kind_of: Callable[[Term, Term], bool]) -> Iterator
         (thing, it, _nouns(thing, said)) for thing, said in described for it in said if _is_compound(it, thing)
     ]
     for thing, compound, heads in compounds:
-        yield from _spelt_out(compound, thing, heads, described)
+        yield from _spelt_out(compound, thing, heads, described, is_kind_of)
     for (thing, one, heads), (other, two, theirs) in permutations(compounds, 2):
         narrow, broad = one.args[1], two.args[1]
         if narrow != broad and heads & theirs and is_kind_of(narrow, broad):
@@ -33,14 +35,19 @@ def _is_compound(atom: Term, thing: Term) -> TypeGuard[App]:
 
 
 def _spelt_out(
-    compound: App, thing: Term, heads: set[Term], described: list[tuple[Term, tuple[Term, ...]]]
+    compound: App,
+    thing: Term,
+    heads: set[Term],
+    described: list[tuple[Term, tuple[Term, ...]]],
+    is_kind_of: Callable[[Term, Term], bool],
 ) -> Iterator[tuple[Term, str]]:
     modifier = compound.args[1]
     for other, said in described:
         for head in sorted(heads & _nouns(other, said), key=str):
             for phrase in said:
                 is_about = type(phrase) is Bind and phrase.kind == "exists" and _begins_with(phrase.body, modifier)
-                if is_about and _free(phrase) == {other}:
+                links = (it.function for it in subterms(phrase) if type(it) is App and len(it.args) > 1)
+                if is_about and _free(phrase) == {other} and all(is_kind_of(each, _COMPOUNDING) for each in links):
                     same = Op("iff", (abstract(compound, thing), abstract(phrase, other)))
                     law = Bind("all", Op("implies", (App(head, (Var(0),)), same)))
                     yield law, f'that "{modifier} {head}" means what the longer phrase does'

@@ -80,6 +80,11 @@ def reasoner(folder):
         ("Ann emptied a plastic bucket", "Ann emptied a bucket made of tin", "neutral"),
         ("Ann saw a mastiff show", "Ann saw a hound show", "entailment"),
         ("Ann saw a hound show", "Ann saw a mastiff show", "neutral"),
+        ("Ann owns a guard dog", "Ann owns a dog that bit a guard", "neutral"),
+        ("Everyone is asleep", "Paris is asleep", "neutral"),
+        ("Victoria Station is big", "Victoria is big", "neutral"),
+        ("Ann ran a company", "Ann moved a company", "neutral"),
+        ("Most old pilots are Danish", "There are old pilots who are Danish", "entailment"),
         ("Ann has no dog", "Ann has no dog in her garden", "entailment"),
         ("Ann has a dog", "Ann has a dog in her garden", "neutral"),
         # monotonicity
@@ -134,6 +139,7 @@ def test_the_installed_wordnet():
         pytest.skip("no WordNet is installed")
     english = Reasoner(ENGLISH, "wordnet", grammar_axioms=False)
     assert english.entail("A sparrow trudged", "A bird walked").verdict == "entailment"
+    assert english.entail("Ann ran a firm", "Ann moved a firm").verdict == "neutral"
     assert english.entail("A dog barked", "A woman barked").verdict == "neutral"
 
 
