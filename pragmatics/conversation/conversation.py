@@ -42,6 +42,7 @@ class Conversation:
         self._axioms, self._timeout, self._layers = load_axioms(grammar, axioms), timeout, layers
         self._wording = _ReplyWording(self._declared.replies)
         self._history: list[tuple[Turn, InformationState]] = []
+        self._gap: int | None = None  # how many turns came before the last sentence that `take_in` left out
 
     @cached_property
     def _knowledge(self) -> KnowledgeBase:
@@ -98,8 +99,13 @@ class Conversation:
         try:
             turn = self.say(sentence)
         except SemparseError as error:
+            self._gap = len(self._history)
             return str(error)
-        return None if turn.outcome == "accepted" else self.undo().reply
+        is_adrift = self._gap is not None and turn.reading and turn.reading.reaches_past(turn.number - 1 - self._gap)
+        if turn.outcome == "accepted" and not is_adrift:
+            return None
+        self._gap = self.undo().number - 1
+        return "it may refer to a sentence that was left out" if is_adrift else turn.reply
 
     def _queried(self, said: str, world: World) -> Turn:
         state, wording = self._state, self._wording

@@ -70,7 +70,7 @@ class Reasoner:
         doubtful = [at for at, each in enumerate(argument.utterances) if each.parse and each.parse.partial]
         if doubtful and (grounds := judgement.grounds):
             doubtful = [at for at in doubtful if at in (*grounds.premises, len(premises))]
-        notes = [f"premise {at + 1} has no parse, and was left aside" for at in unread]
+        notes = [f"premise {at + 1} could not be read, and was left aside" for at in unread]
         notes += [f"the reading of {_roles(given)[at].strip(', ')} is doubtful" for at in doubtful]
         if not notes:
             return argument, judgement

@@ -75,15 +75,23 @@ class Interpreter:
         return Interpreter, (self.grammar, self.layers, self.prover, self.pragmatic)
 
     def discourse(self, expressions: Sequence[Expression], roles: Sequence[str], spare: int = 0) -> list[Utterance]:
-        """An error names an expression by its role. Any of the first `spare` that has no parse is left aside."""
+        """An error names an expression by its role. Any of the first `spare` that has no parse is left aside.
+
+        So is one with an anaphor that looks back past such a one, which may have had the antecedent.
+        """
         self._latest, found = ({}, self._latest[0]), list[_Rivals]()
+        unread: tuple[int, SemparseError] | None = None
         for at, (given, role) in enumerate(zip(expressions, roles, strict=True)):
             before = found[-1].best if found else None
             try:
-                found.append(self.rivals(given, before, role))
+                rivals = self.rivals(given, before, role)
+                if unread and isinstance(it := rivals.best.meaning, Reading) and it.reaches_past(at - unread[0] - 1):
+                    raise unread[1]
+                found.append(rivals)
             except (NoParseError, UnknownWordError) as fault:
                 if at >= spare:
                     raise next((each.best.fault for each in found if each.best.fault), fault) from None
+                unread = at, fault
                 found.append(_Rivals(iter([Utterance(given, TRUE, before, fault=fault)])))
         read = [each for each in found if each.best.parse]
         ranks = agreeing([it.best.analysis for it in read], lambda at: [it.analysis for it in read[at].all])
@@ -95,9 +103,9 @@ class Interpreter:
         found: list[Utterance] = []
         for each, role in zip(utterances, roles, strict=True):
             if each.before is not (before := found[-1] if found else None) and each.parse:
-                rivals, wanted = self.rivals(each.given, before, role), each.analysis.links
-                same = [rivals.best] if rivals.best.analysis.links == wanted else rivals.all
-                each = next((it for it in same if it.analysis.links == wanted), rivals.best)
+                rivals, wanted = self.rivals(each.given, before, role), each.analysis.shape
+                same = [rivals.best] if rivals.best.analysis.shape == wanted else rivals.all
+                each = next((it for it in same if it.analysis.shape == wanted), rivals.best)
             elif each.before is not before:
                 each = Utterance(each.given, each.meaning, before, None, each.fault)
             found.append(each)

@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from semparse.inference.axioms import Axiom, Axioms, TaxonomyLink
 from semparse.inference.events import verbs as verbs_of
@@ -28,6 +28,7 @@ _SYMBOLS = {"same": "=", "implied": "⊑", "entailed": "⊑", "opposite": "↔",
 
 _WITHOUT_OBJECT = frozenset([1, 2, 3, 4, 6, 7, 12, 13, 22, 23, 27])  # WordNet's frames, such as "Somebody runs"
 
+_Entry = TypeVar("_Entry")
 _Word = tuple[str, str, int]  # a lemma, the parts of speech that it may have, and how many things it is said of
 
 
@@ -46,7 +47,8 @@ def with_wordnet(axioms: Axioms, own: Sequence[Signature], formulas: Sequence[Te
     """The axioms with WordNet's links between the words in use, and its laws for a noun that is made from a verb."""
     if not axioms.wordnet:
         return axioms, []
-    tables = {name: _Overlay(getattr(axioms, name)) for name in ("implied", "same", "opposite", "disjoint")}
+    implied, same, opposite = map(dict, (axioms.implied, axioms.same, axioms.opposite))
+    disjoint = dict(axioms.disjoint)
     used, verbs, laws = Signature(), verbs_of(*formulas), []
     together = [{name for name, _ in each.predicates} for each in own]
     for each in own:
@@ -62,20 +64,18 @@ def with_wordnet(axioms: Axioms, own: Sequence[Signature], formulas: Sequence[Te
         if link.relation == "agent":
             laws += [_agent_law(one, other, place)] if (other, 2) in verbs else []
         elif link.relation in ("implied", "entailed"):
-            tables["implied"].add(one, TaxonomyLink(other, place))
+            _add(implied, one, TaxonomyLink(other, place))
         for word, partner in [(one, other), (other, one)]:
-            for table in {"same": ("same", "implied"), "opposite": ("opposite",)}.get(link.relation, ()):
-                tables[table].add(word, TaxonomyLink(partner, place))
+            for table in {"same": [same, implied], "opposite": [opposite]}.get(link.relation, ()):
+                _add(table, word, TaxonomyLink(partner, place))
             if link.relation in ("opposite", "disjoint"):
-                tables["disjoint"].add(word, place)
-    return replace(axioms, **tables), laws  # type: ignore[arg-type]
+                _add(disjoint, word, place)
+    return replace(axioms, implied=implied, same=same, opposite=opposite, disjoint=disjoint), laws
 
 
-class _Overlay(dict[str, list[object]]):
-    """A copy of a table, whose lists are replaced and never changed."""
-
-    def add(self, word: str, entry: object) -> None:
-        self[word] = [*self.get(word, ()), entry]
+def _add(table: dict[str, list[_Entry]], word: str, entry: _Entry) -> None:
+    """The list is replaced, since the axioms share it."""
+    table[word] = [*table.get(word, ()), entry]
 
 
 @lru_cache(4096)

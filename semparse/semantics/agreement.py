@@ -38,6 +38,10 @@ class Analysis(NamedTuple):
     constants: tuple[str, ...]  # with their repeats, and then the predicates with their arities
     resolutions: tuple[Resolution, ...]
 
+    @property
+    def shape(self) -> tuple[frozenset[Link], tuple[str, ...]]:
+        return self.links, self.constants
+
     @classmethod
     def of(cls, reading: Reading) -> Analysis:
         formula = eventful_view(reading.form.full, lambda _: False)

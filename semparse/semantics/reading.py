@@ -133,6 +133,10 @@ class Reading:
         """Whether it is declarative, as a sentence with no marked force is taken to be."""
         return self.force in (None, "statement")
 
+    def reaches_past(self, sentences: int) -> bool:
+        """Whether an anaphor has its antecedent further back than so many sentences."""
+        return any(each.back > sentences for each in self.resolutions)
+
     def shown_as(self, plain: Term) -> Reading:
         """With another plain view, such as one in a world's own words."""
         return replace(self, form=LogicalForm.of(plain, self.form.full))

@@ -15,3 +15,11 @@ def test_talk_answers_from_a_text(semparse, tmp_path):
     )
     ran = semparse("talk", "--json", "--text", str(tmp_path / "story.txt"), "Does Ann work?", "Who works?")
     assert [each["answer"] for each in ran.records] == [True, ["ann"]] and "was left out" in ran.err
+
+
+def test_no_pronoun_looks_past_a_sentence_that_was_not_read(semparse, tmp_path):
+    (tmp_path / "story.txt").write_text(text := "Ann sings. The of Sue the. She dances. Bill runs. He swims.")
+    ran = semparse("entail", "--json", "-p", text, "--", "Ann dances", "Bill swims")
+    assert [each["verdict"] for each in ran.records] == [None, "entailment"]
+    ran = semparse("talk", "--json", "--text", str(tmp_path / "story.txt"), "Does Ann dance?", "Does Bill swim?")
+    assert [each["answer"] for each in ran.records] == [None, True]
