@@ -140,6 +140,7 @@ def _table() -> Iterator[Operator]:
     for name in "event", "past", "present", "future", "complete":
         yield Operator(name, "eventive", (EVENT,), T)
     yield Operator("sequel", "eventive", (EVENT, EVENT, T), T)  # the first follows the second, which is denied
+    yield Operator("compounding", "default", (E, E), T)  # the axioms put under it what a compound may leave unsaid
     yield Operator("sortal", "world", (T, T), T)  # a detail: an answer is of the first kind, or else of the second
     yield Operator("literal", "world", (E,), E)
     yield Operator("amount", "world", (DEGREE, E), DEGREE)  # amount(5, kilogram)

@@ -12,7 +12,7 @@ from typing import TypeGuard
 from semparse.logic import App, Bind, Const, Free, Op, Term, Var, parts, subterms
 from semparse.logic.operations import abstract, unbind
 
-_COMPOUNDING = Const("compounding")  # the axioms put under it the relations that a compound may leave unsaid
+_COMPOUNDING = Const("compounding")
 
 
 def bridges(formula: Term, is_kind_of: Callable[[Term, Term], bool]) -> Iterator[tuple[Term, str]]:
