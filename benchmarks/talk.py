@@ -95,8 +95,7 @@ def story():
 
 
 def long():
-    for style in STYLES:
-        measure(style, None, 300, (1,))
+    measure("facts", None, 600, (1,))
 
 
 def layer():
