@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import permutations
+from typing import TYPE_CHECKING
 
 from pragmatics.formulas import Path, changed, denial
 from pragmatics.implicature.alternatives import Alternative, Alternatives
@@ -14,9 +15,12 @@ from pragmatics.implicature.scales import scales
 from pragmatics.polarity import Polarities, asserted_and_presupposed, polarities, united
 from pragmatics.relevance import CommonGround
 from semparse import Annotation, Context, Reading, Term
-from semparse.logic import TRUE, App, Bind, Const, Op, connect, mentions, operator, parts, rebuild, shift, subterms
+from semparse.logic import TRUE, App, Bind, Const, Op, Var, connect, mentions, operator, parts, rebuild, shift, subterms
 from semparse.semantics import LogicalForm, asserted
 from semparse.semantics.form import eventful_view, plain_view
+
+if TYPE_CHECKING:
+    from semparse.inference import Axioms
 
 _IDLE = "the stronger claim could not be true, so to deny it says nothing"
 
@@ -30,7 +34,7 @@ def implicatures(reading: Reading, context: Context) -> Iterator[Reading]:
     ground, said = CommonGround(context), reading.form.full
     kept: list[Alternative] = []
     found: dict[Term, Annotation] = {}
-    for each in Alternatives(reading, declared, lambda name: name in ground.prover.axioms.closed):
+    for each in Alternatives(reading, declared, lambda name: _is_closed(name, ground.prover.axioms)):
         objection = _objection(said, kept, each, ground)
         if not objection:
             kept.append(each)
@@ -42,6 +46,15 @@ def implicatures(reading: Reading, context: Context) -> Iterator[Reading]:
         cancelled = tuple(each for each in found.values() if each.outcome == "cancelled")
         reading = replace(reading, implicatures=implicated, suspended=reading.suspended + cancelled)
     yield replace(reading, form=LogicalForm(_strengthened(said, kept, marked=True))) if kept else reading
+
+
+def _is_closed(predicate: str, axioms: Axioms) -> bool:
+    """Whether it is declared `%closed`, or defined by such cases: "p, or p is in prospect"."""
+    match axioms.definitions[predicate].formula if predicate in axioms.definitions else None:
+        case Bind("lambda", Op("or", cases)):
+            closed = [App(Const(each), (Var(0),)) for each in axioms.closed]
+            return set(cases) <= {Var(0), *closed}
+    return predicate in axioms.closed
 
 
 def _strengthened(said: Term, alternatives: Sequence[Alternative], marked: bool = False) -> Term:

@@ -65,7 +65,11 @@ class Alternatives:
             return NEITHER if operator(term) in ("detail", "implicature") else logical
         if index < len(term.args) or not (predicate := head(term)):
             return NEITHER
-        if builtin(term, "modal", "plug") or (predicate in self.scales and is_lambda(term.args[-1])):
+        if (
+            builtin(term, "modal", "plug")
+            or predicate == "GEN"
+            or (predicate in self.scales and is_lambda(term.args[-1]))
+        ):
             return UPWARD
         return UPWARD if operator(term.args[-1]) != "iota" and self.closed(predicate) else NEITHER
 

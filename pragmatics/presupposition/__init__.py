@@ -8,7 +8,21 @@ from dataclasses import replace
 from pragmatics.presupposition.local_contexts import ContextFormula, Position
 from pragmatics.presupposition.projection import Presupposition, Projection, accommodated_locally
 from semparse import Annotation, Context, Reading, Term
-from semparse.logic import TRUE, App, Bind, Op, Var, connect, is_lambda, mentions, operator, parts, rebuild, shift
+from semparse.logic import (
+    TRUE,
+    App,
+    Bind,
+    Op,
+    Var,
+    builtin,
+    connect,
+    is_lambda,
+    mentions,
+    operator,
+    parts,
+    rebuild,
+    shift,
+)
 from semparse.logic.partiality import answered
 from semparse.semantics import LogicalForm, asserted, trigger_words
 from semparse.semantics.form import eventful_view, plain_view
@@ -20,14 +34,14 @@ def presuppositions(reading: Reading, context: Context) -> Iterator[Reading]:
     presups = projection.presuppositions
     if local := [each for each in presups if each.is_rewritten]:
         reading = replace(reading, form=LogicalForm(accommodated_locally(projection.term, local)))
-    presups = [each for each in presups if not (each.site.position.in_detail and each.site.needed.loose)]
     stated = reading.is_statement
     needed = [each for each in presups if local or all(_can_fail(site.position, stated) for site in each.sites)]
     hoisted = [each.site.met for each in needed if each.outcome == "global"]
-    if not stated or operator(projection.term) in ("implies", "or"):
+    if not stated or operator(projection.term) in ("implies", "or") or builtin(projection.term, "modal"):
         hoisted += [each.site.conditional for each in presups if each.outcome == "minimal" and each.site.is_universal]
     if hoisted:
         reading = replace(reading, granted=eventful_view(connect("and", TRUE, *hoisted)))
+    presups = [each for each in presups if not (each.site.position.in_detail and each.site.needed.loose)]
     if context.annotates and (presups or is_lambda(reading.formula)):
         projected = (*_annotations(reading, [each for each in presups if each.projects]), *answerability(reading))
         shown = {each.formula for each in projected}

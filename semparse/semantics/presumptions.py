@@ -15,6 +15,7 @@ from semparse.inference.signature import signature
 from semparse.inference.taxonomy import reach
 from semparse.logic import FALSE, TRUE, App, Bind, Const, Op, Term, Var, builtin, connect, parts, subterms
 from semparse.semantics.compounds import bridges
+from semparse.semantics.reading import asserted
 
 _DESCRIBED = "that each description in the hypothesis is of just one thing"
 
@@ -41,7 +42,7 @@ def _kinds_of_names(premises: list[Term], hypothesis: Term, prover: Prover) -> I
     for kind, others in prover.axioms.presumed.items():
         for name in _subjects(whole) if (kind, 1) in signature(whole).predicates else ():
             claim, excepted = App(Const(kind), (name,)), connect("or", *[App(Const(it), (name,)) for it in others])
-            if claim in subterms(whole):  # then it is at issue
+            if claim in subterms(asserted(whole)):  # then it is at issue
                 continue
             if not prover.entails(premises, connect("or", claim, excepted)) and prover.consistent([*premises, claim]):
                 yield claim, f"that {name} is a {kind}"

@@ -103,6 +103,8 @@ def test_none_contradicts_what_is_said_or_known(reasoner, sentence, ground):
         ("Some or all dogs bark", "All dogs bark", "neutral", "neutral"),
         ("At least two dogs bark", "Two dogs bark", "entailment", "neutral"),
         ("Some dogs are warm", "Some dogs are not hot", "neutral", "entailment"),
+        ("Tables have four legs", "Tables have six legs", "neutral", "contradiction"),
+        ("Ann is knitting two scarves", "Ann is not knitting five scarves", "neutral", "entailment"),
         ("Dogs are hot", "Dogs are not warm", "contradiction", "contradiction"),
     ],
 )

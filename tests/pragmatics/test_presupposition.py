@@ -173,3 +173,15 @@ def test_no_proof_is_sought_where_no_word_is_shared(reasoner, monkeypatch):
     for question in "entails", "consistent":
         monkeypatch.setattr(reasoner.prover, question, None)
     assert outcomes(hear(reasoner, "If a cat sleeps, the king is bald", ["Rex barks"])) == ["global"]
+
+
+@pytest.mark.parametrize(
+    ("premise", "hypothesis"),
+    [
+        ("Has Ann closed those doors?", "Those doors have been open."),
+        ("Ann might have closed those doors.", "Those doors have been open."),
+        ("It wasn't Oyelaran who sang.", "Exactly one person sang."),
+    ],
+)
+def test_what_projects_from_a_plural_or_a_cleft(reasoner, premise, hypothesis):
+    assert reasoner.entail(premise, hypothesis).verdict == "entailment"
