@@ -10,13 +10,14 @@ from functools import lru_cache
 from itertools import compress, islice
 from typing import NamedTuple
 
-from pragmatics.conversation.common_ground import Entries, GroundEntry, breadth_first
-from pragmatics.conversation.knowledge_base import FEW, KnowledgeBase, QueryResult, from_world, words_of
+from pragmatics.conversation.common_ground import Entries, GroundEntry
 from pragmatics.conversation.premises import PremiseSet
+from pragmatics.conversation.reasoner import GroundReasoner, QueryResult, from_world, words_of
 from pragmatics.conversation.turns import OpenQuestion, as_said
 from pragmatics.discourse.declarations import Declarations
 from pragmatics.formulas import origin_of
 from semparse import Reading, Term
+from semparse.inference.relevance import FEW, breadth_first
 from semparse.logic import abstract, apply, builtin, connect, is_lambda, is_number, operator, parts, subterms
 from semparse.logic.numbers import Number
 from semparse.logic.shapes import leading_lambdas
@@ -53,13 +54,13 @@ def is_polar(question: Term) -> bool:
     return not (is_lambda(question) or is_number(question))
 
 
-def answer(knowledge: KnowledgeBase, ground: Entries, question: OpenQuestion) -> QueryResult:
+def answer(knowledge: GroundReasoner, ground: Entries, question: OpenQuestion) -> QueryResult:
     if (verdict := knowledge.in_world(ground, question.form)) and verdict.value is not None:
         return from_world(verdict)
     asked = knowledge.for_prover(question.form)
     if is_polar(asked):
         found = knowledge.proved(ground, asked)
-        return found if found.value is not None or found.undecided else knowledge.by_default(ground, asked)
+        return found if found.value is not None or found.undecided else knowledge.by_default(ground, [asked])[0]
     if leading_lambdas(asked) > 1:
         return QueryResult()
     return _things(knowledge, ground, asked) if is_lambda(asked) else _number(knowledge, ground, asked)
@@ -68,7 +69,7 @@ def answer(knowledge: KnowledgeBase, ground: Entries, question: OpenQuestion) ->
 class _AnswerSearch(NamedTuple):
     """The premises that all the possible answers to one question are tried against."""
 
-    knowledge: KnowledgeBase
+    knowledge: GroundReasoner
     ground: Entries
     problem: PremiseSet
 
@@ -99,7 +100,7 @@ class _AnswerSearch(NamedTuple):
         return list(met.values())
 
 
-def _things(knowledge: KnowledgeBase, ground: Entries, asked: Bind) -> QueryResult:
+def _things(knowledge: GroundReasoner, ground: Entries, asked: Bind) -> QueryResult:
     """The answer to a wh-question: names, then each other phrase that is not known to be about the same things."""
     some = asked.recast("exists")
     entries, told = knowledge.relevant(ground, some), knowledge.builder.names(ground)
@@ -107,9 +108,9 @@ def _things(knowledge: KnowledgeBase, ground: Entries, asked: Bind) -> QueryResu
     search = _AnswerSearch(knowledge, ground, knowledge.premises_for(entries, some, *known))
     direct = next(breadth_first(ground, knowledge.relevance.either(some)), [])
     found = search.satisfying(asked, search.names)
-    for name in [each for each in search.names if each not in found][:FEW]:
-        if (result := knowledge.by_default(ground, name.claim(asked))).value:
-            found[name] = result
+    rest = [each for each in search.names if each not in found][:FEW]
+    normal = zip(rest, knowledge.by_default(ground, [each.claim(asked) for each in rest]), strict=True)
+    found |= {name: result for name, result in normal if result.value}
     for phrase, result in search.satisfying(asked, search.mentioned(direct)).items():
         things = [each for each in found if not is_lambda(each.term)]
         if not things or not search.proof(_overlap(phrase, _one_of(things))):
@@ -222,10 +223,13 @@ def _counting(reading: Reading, head: Term, number: Sequence[Term]) -> Phrase | 
     return next(iter(found.values())) if len(found) == 1 else None
 
 
-def _number(knowledge: KnowledgeBase, ground: Entries, asked: Term) -> QueryResult:
+def _number(knowledge: GroundReasoner, ground: Entries, asked: Term) -> QueryResult:
     """The answer to "how many": named things are counted first, then comes the greatest number that is proved."""
     bound = Op(">=", (asked, Num(0)))
-    problem, near = knowledge.premises_for(knowledge.relevant(ground, bound), bound), knowledge.near(ground, bound)
+    problem, near = (
+        knowledge.premises_for(knowledge.relevant(ground, bound), bound),
+        knowledge.relevance.near(ground, bound),
+    )
     numbers = {each.value for entry in near for each in subterms(entry.formula) if type(each) is Num}
     best = QueryResult()
     if builtin(asked) == "count" and is_lambda(members := parts(asked)[1]):
@@ -247,7 +251,7 @@ def _number(knowledge: KnowledgeBase, ground: Entries, asked: Term) -> QueryResu
 
 
 def suggested(
-    knowledge: KnowledgeBase, ground: Entries, question: OpenQuestion, found: QueryResult
+    knowledge: GroundReasoner, ground: Entries, question: OpenQuestion, found: QueryResult
 ) -> tuple[GroundEntry, object] | None:
     """A turn whose implicatures would answer a question that what was said does not, and that answer.
 
@@ -260,7 +264,7 @@ def suggested(
     for entry in islice(telling, _LATEST):
         meant = connect("and", *[view.for_prover(each.form) for each in entry.reading.implicatures])
         strengthened = connect("and", entry.formula, meant)
-        fuller = view.relevance.entry(entry.turn, entry.said, strengthened, entry.reading, False)
+        fuller = view.entry(entry.turn, entry.said, strengthened, entry.reading, False)
         value = answer(view, [fuller], question).value
         fits = value == found.value.number if isinstance(found.value, AtLeast) else isinstance(value, bool)
         if fits and knowledge.proved(ground, meant, [False]).value is not False:

@@ -6,23 +6,26 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from time import process_time
 
 from pragmatics import LAYERS
 from pragmatics.acts import conventions_of
 from pragmatics.conversation.answers import AtLeast, suggested
 from pragmatics.conversation.common_ground import GroundEntry
 from pragmatics.conversation.interpretation import TurnInterpreter, missing_part, unresolved_pronoun
-from pragmatics.conversation.knowledge_base import KnowledgeBase
 from pragmatics.conversation.moves import MoveEvaluator, chosen
 from pragmatics.conversation.queries import queried, refined
+from pragmatics.conversation.reasoner import GroundReasoner
 from pragmatics.conversation.transcript import SavedTurn, read_transcript, write_transcript
 from pragmatics.conversation.turns import Clarification, Flag, InformationState, Turn
 from semparse import AmbiguityError, Grammar, Layer, Reading, SemparseError, World
 from semparse.api.axioms import Files, load_axioms
+from semparse.api.interpretation import ADRIFT, is_adrift
 from semparse.errors import series
 from semparse.limits import nesting_limit
 
 TIMEOUT = 2.0
+_TURN_SHARE = 0.1  # of the timeout, for a whole turn of a long conversation. Its move gets at least half of that
 _MOST_LISTED = 20
 
 
@@ -42,12 +45,12 @@ class Conversation:
         self._axioms, self._timeout, self._layers = load_axioms(grammar, axioms), timeout, layers
         self._wording = _ReplyWording(self._declared.replies)
         self._history: list[tuple[Turn, InformationState]] = []
-        self._gap: int | None = None  # how many turns came before the last sentence that `take_in` left out
+        self._gaps: list[int] = []  # how many turns came before each sentence that `take_in` left out
 
     @cached_property
-    def _knowledge(self) -> KnowledgeBase:
+    def _knowledge(self) -> GroundReasoner:
         """Made when first needed, since it reads a whole database."""
-        return KnowledgeBase(self._axioms, self._timeout, self.world, self.grammar.rules)
+        return GroundReasoner(self._axioms, self._timeout, self.world, self.grammar.rules)
 
     @cached_property
     def _interpreter(self) -> TurnInterpreter:
@@ -85,9 +88,11 @@ class Conversation:
                 refusal = error
         notes = self._knowledge.notes
         notes.clear()
+        start, allowed = process_time(), _TURN_SHARE * self._timeout
         whole, readings = self._interpreter.interpret(said, self._state)
         evaluator = MoveEvaluator(self._knowledge, self._declared, self._state, len(self._history) + 1, whole)
-        turn, state = self._incomplete(evaluator, readings[0]) or self._complete(evaluator, readings)
+        with self._knowledge.limited(self.ground, max(start + allowed - process_time(), allowed / 2)):
+            turn, state = self._incomplete(evaluator, readings[0]) or self._complete(evaluator, readings)
         assert turn.reading
         notes += [str(refusal)] if refusal and turn.outcome == "answered" and turn.answer in (None, []) else []
         notes += [str(each) for each in turn.reading.resolutions if each.anaphor != each.antecedent]
@@ -99,13 +104,13 @@ class Conversation:
         try:
             turn = self.say(sentence)
         except SemparseError as error:
-            self._gap = len(self._history)
+            self._gaps.append(len(self._history))
             return str(error)
-        is_adrift = self._gap is not None and turn.reading and turn.reading.reaches_past(turn.number - 1 - self._gap)
-        if turn.outcome == "accepted" and not is_adrift:
+        adrift = is_adrift(turn.reading, turn.number - 1, self._gaps)
+        if turn.outcome == "accepted" and not adrift:
             return None
-        self._gap = self.undo().number - 1
-        return "it may refer to a sentence that was left out" if is_adrift else turn.reply
+        self._gaps.append(self.undo().number - 1)
+        return ADRIFT if adrift else turn.reply
 
     def _queried(self, said: str, world: World) -> Turn:
         state, wording = self._state, self._wording

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from pragmatics.acts import Conventions, conventions_of, spoken
 from pragmatics.acts.conventions import Rewrite
 from pragmatics.conversation.answers import is_polar
-from pragmatics.conversation.knowledge_base import KnowledgeBase
+from pragmatics.conversation.reasoner import GroundReasoner
 from pragmatics.conversation.turns import Clarification, InformationState, OpenQuestion
 from pragmatics.discourse.declarations import declarations
 from pragmatics.formulas import negated
@@ -31,6 +31,7 @@ from semparse.semantics import LogicalForm, trigger_words
 MAX_READINGS, ODDS = 3, 3
 """A reading is a rival to the best if it is among so many, and at most so many times less likely."""
 
+_LAYERS_SHARE = 0.05  # of the timeout, for all the layers' proofs in a long conversation
 _ASKED = Const("asked")
 _TRAILING = 3  # how many idle words may follow the place of a missing part
 
@@ -44,7 +45,7 @@ class Interpretation(NamedTuple):
 
 class TurnInterpreter:
     def __init__(
-        self, grammar: Grammar, layers: Sequence[Layer], knowledge: KnowledgeBase, declared: Conventions
+        self, grammar: Grammar, layers: Sequence[Layer], knowledge: GroundReasoner, declared: Conventions
     ) -> None:
         self.grammar, self.layers, self.knowledge, self.declared = grammar, layers, knowledge, declared
 
@@ -72,11 +73,12 @@ class TurnInterpreter:
         if (bare := next(parse.readings(), None)) is None:
             return []
         knowledge.builder.register(bare)
-        ground = tuple(each.formula for each in knowledge.near(state.ground, bare.eventful))
+        ground = tuple(each.formula for each in knowledge.relevance.near(state.ground, bare.eventful))
         asked = filter(is_polar, [each.form.eventful for each in state.questions])
         questions = tuple(each for each in asked if links(each).opposes(links(bare.eventful)))
         context = Context(prover=knowledge.prover, ground=ground, questions=questions, earlier=state.earlier)
-        found = list(islice(parse.readings(self.layers, knowledge.world, context), MAX_READINGS))
+        with knowledge.limited(state.ground, _LAYERS_SHARE * knowledge.prover.timeout):
+            found = list(islice(parse.readings(self.layers, knowledge.world, context), MAX_READINGS))
         return [each for each in found if _rivals(each, found[0])]
 
     def _completed(self, said: str, reply: tuple[str, ...], state: InformationState) -> Interpretation | None:

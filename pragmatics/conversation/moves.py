@@ -8,13 +8,14 @@ from dataclasses import dataclass, field, replace
 from pragmatics.acts import Conventions, rewritten, value_in
 from pragmatics.conversation.answers import answer, is_polar
 from pragmatics.conversation.common_ground import Entries, has_used
-from pragmatics.conversation.knowledge_base import FEW, KnowledgeBase, QueryResult, words_of
 from pragmatics.conversation.premises import WORLD
+from pragmatics.conversation.reasoner import GroundReasoner, QueryResult, words_of
 from pragmatics.conversation.turns import Flag, InformationState, OpenQuestion, as_said
 from pragmatics.formulas import denial, origin_of
 from pragmatics.presupposition import topic
 from semparse import Annotation, Answer, Reading, Term, UnknownNameError
 from semparse.errors import series
+from semparse.inference.relevance import FEW
 from semparse.logic import TRUE, Bind, connect, is_lambda, operator, parts
 from semparse.logic.partiality import definedness, projected
 from semparse.semantics import LogicalForm, asserted, trigger_words
@@ -46,7 +47,7 @@ class MoveEvaluator:
     """Works out the move that each reading of what was `said` would make in one information state."""
 
     def __init__(
-        self, knowledge: KnowledgeBase, declared: Conventions, state: InformationState, number: int, said: str
+        self, knowledge: GroundReasoner, declared: Conventions, state: InformationState, number: int, said: str
     ) -> None:
         self.knowledge, self.declared, self.state, self.number, self.said = knowledge, declared, state, number, said
 
@@ -73,7 +74,7 @@ class MoveEvaluator:
             flag = Flag(maxim, f"{what} {_contradicting(found.basis())}")
             return Move(reading, refusal, self.state, QueryResult(False), [flag])
         if told != TRUE:
-            ground += (self.knowledge.relevance.entry(self.number, self.said, told, reading, found.undecided),)
+            ground += (self.knowledge.entry(self.number, self.said, told, reading, False in found.undecided),)
         state = self.state._replace(ground=ground, earlier=(*self.state.earlier, reading), clarification=None)
         if question:
             found = answer(self.knowledge, state.ground, question)
@@ -227,11 +228,10 @@ class MoveEvaluator:
     def _settles(self, new: Entries, question: OpenQuestion) -> bool:
         knowledge, ground = self.knowledge, [*self.state.ground, *new]
         if not question.immediate:  # an older question is not worth a long search
-            asked = knowledge.for_prover(question.form)
-            verdict = knowledge.in_world(ground, question.form)
-            if not verdict and is_polar(asked) and knowledge.leaves_open(ground, asked):
+            if not knowledge.prover.has_time:
                 return False
-            ground = [*knowledge.near(self.state.ground, question.form.eventful, FEW // 2), *new]
+            if not is_polar(question.form.eventful):
+                ground = [*knowledge.relevance.near(self.state.ground, question.form.eventful, FEW // 2), *new]
         return answer(knowledge, ground, question).value is not None
 
 

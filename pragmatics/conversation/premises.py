@@ -14,10 +14,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from pragmatics.acts.patterns import modifiers_in
-from pragmatics.conversation.common_ground import Entries, GroundEntry, RelevanceFilter, equations
+from pragmatics.conversation.common_ground import Entries, GroundEntry
 from pragmatics.conversation.world_premises import WorldPremises
 from semparse import Reading, Term
 from semparse.inference import Grounds
+from semparse.inference.relevance import RelevanceFilter, equations
 from semparse.inference.signature import signature
 from semparse.inference.taxonomy import implied
 from semparse.logic import builtin, connect, instantiate, operator, rebuild, substitute, subterms

@@ -7,10 +7,13 @@ the talk brings in something new that might be one: a name that it lacks, or a t
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence, Set
+from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 
 from pragmatics.acts.patterns import as_event, without_event
 from semparse import SemparseError, Term, World
+from semparse.inference import Axiom, Axioms
 from semparse.inference.signature import PredicateKey, scale_of, signature
 from semparse.logic import abstract, builtin, conjuncts, connect, operator, parts, rebuild, shift, subterms
 from semparse.logic.terms import FALSE, TRUE, App, Bind, Const, Op, Var
@@ -94,7 +97,7 @@ class WorldPremises:
         words: Collection[PredicateKey],
         names: Sequence[Const],
         open_words: Collection[str],
-        above: Callable[[str], Set[str]],
+        above: Callable[[list[str]], Set[str]],
     ) -> list[Term]:
         """The rows of each word that the world has, and that there are no others.
 
@@ -106,7 +109,7 @@ class WorldPremises:
         listed = [App(_LISTED, (each,)) for each in sorted(things, key=str)]
         tables = []
         for name, arity in words:
-            below = tuple(each for each in words if each[1] == arity and name in above(each[0]))
+            below = tuple(each for each in words if each[1] == arity and name in above([each[0]]))
             tables.append(self._table((name, arity), below, arity == 1 and name not in open_words))
         return [connect("and", TRUE, *listed), *tables] if tables else []
 
@@ -122,6 +125,19 @@ class WorldPremises:
         for _ in places:
             closure = Bind("all", closure)
         return connect("and", *[App(Const(name), row) for row in rows], closure)
+
+
+def yielding_to(world: World, axioms: Axioms) -> Axioms:
+    """A world has the last word on its own names, and on a grammar's axiom that is wholly in its words."""
+
+    def is_refuted(axiom: Axiom) -> bool:
+        if axioms.is_grammars(axiom) and all(world.model.knows(it) for it, _ in signature(axiom.formula).predicates):
+            with suppress(SemparseError):
+                return world.evaluate(axiom.formula) is False
+        return False
+
+    named = {name: kinds for name, kinds in axioms.named.items() if world.model.denotation(name) is None}
+    return replace(axioms, named=named, formulas=[each for each in axioms.formulas if not is_refuted(each)])
 
 
 def _restrictor(term: Term) -> Sequence[Term]:

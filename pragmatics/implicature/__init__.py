@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING
 from pragmatics.formulas import Path, changed, denial
 from pragmatics.implicature.alternatives import Alternative, Alternatives
 from pragmatics.implicature.scales import scales
-from pragmatics.polarity import Polarities, asserted_and_presupposed, polarities, united
 from pragmatics.relevance import CommonGround
 from semparse import Annotation, Context, Reading, Term
 from semparse.logic import TRUE, App, Bind, Const, Op, Var, connect, mentions, operator, parts, rebuild, shift, subterms
+from semparse.logic.polarity import Polarities, asserted_and_presupposed, polarities, united
 from semparse.semantics import LogicalForm, asserted
 from semparse.semantics.form import eventful_view, plain_view
 

@@ -15,9 +15,9 @@ from typing import NamedTuple
 
 from pragmatics.formulas import Path, changed
 from pragmatics.implicature.scales import Member, head
-from pragmatics.polarity import DOWNWARD, NEITHER, UPWARD, monotonicity, polarities
 from semparse import Reading, Term
 from semparse.logic import App, Bind, Const, Num, Op, apply, builtin, connect, is_lambda, operator, parts, subterms
+from semparse.logic.polarity import DOWNWARD, NEITHER, UPWARD, monotonicity, polarities
 from semparse.logic.terms import Span
 from semparse.semantics import phrases, quantifier_phrase
 from semparse.semantics.triggers import Phrase

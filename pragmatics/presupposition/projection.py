@@ -17,13 +17,13 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from pragmatics.formulas import Path, changed, negated
-from pragmatics.polarity import Polarities, asserted_and_presupposed, polarities, united
 from pragmatics.presupposition.local_contexts import ContextBinder, TriggerSite, local_context, trigger_sites
 from pragmatics.relevance import CommonGround
 from semparse import Context, Reading, Term
 from semparse.logic import Bind, Const, Op, connect, is_lambda, operator, subterms
 from semparse.logic.operators import CONNECTIVES
 from semparse.logic.partiality import accommodated, definedness
+from semparse.logic.polarity import Polarities, asserted_and_presupposed, polarities, united
 from semparse.semantics import asserted, quantifier_phrase
 from semparse.semantics.form import eventful_view, plain_view
 

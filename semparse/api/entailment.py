@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from semparse.api.axioms import Files, load_axioms
 from semparse.api.grammar import Grammar
-from semparse.api.interpretation import Expression, Interpreter, Utterance
+from semparse.api.interpretation import DiscourseInterpreter, Expression, Utterance
 from semparse.api.world import World
 from semparse.errors import SemparseError
 from semparse.logic import TRUE, Term
@@ -47,38 +48,48 @@ class Reasoner:
         grammar_axioms: bool = True,
         modal: str = "D",
     ) -> None:
-        from semparse.inference import Prover
+        from semparse.inference import BeliefBase
 
         self.grammar, self.layers, self.pragmatic = grammar, layers, pragmatic
-        self.prover = Prover(load_axioms(grammar, axioms, grammar_axioms), timeout, modal=modal)
-        self.interpreter = Interpreter(grammar, layers, self.prover, pragmatic)
+        self.prover = BeliefBase(load_axioms(grammar, axioms, grammar_axioms), timeout, modal=modal)
+        self.interpreter = DiscourseInterpreter(grammar, layers, self.prover, pragmatic)
+
+    def persistent(self) -> Reasoner:
+        """One like it for premises that change little from question to question, which keeps a model of them."""
+        from semparse.inference import BeliefBase
+
+        other, own = copy(self), self.prover
+        other.prover = BeliefBase(own.axioms, own.timeout, own.modal, persistent=True)
+        other.interpreter = DiscourseInterpreter(self.grammar, self.layers, other.prover, self.pragmatic)
+        return other
 
     def entail(self, premises: Iterable[Expression] | Expression, hypothesis: Expression) -> Judgement:
         """Entailment, contradiction, neutral or unknown. Inconsistent premises raise an error that names them."""
         return self.decide(self.split_premises(premises), hypothesis)[1]
 
     def decide(self, premises: Sequence[Expression], hypothesis: Expression) -> tuple[ParsedArgument, Judgement]:
-        """The argument as it was read, and its verdict. Each premise is one sentence.
+        """The argument as it was read, and its verdict. Each premise is one sentence."""
+        return self.decide_read(self.read(premises, hypothesis))
 
-        A premise that cannot be read is left aside. More premises undo no proof, so one that needs no default stands.
-        """
-        argument, judgement = self._charitably(given := self.read(premises, hypothesis))
+    def decide_read(self, given: list[Utterance]) -> tuple[ParsedArgument, Judgement]:
+        """A premise with a fault is left aside. More premises undo no proof, so one that needs no default stands."""
+        argument, judgement = self._charitably(given)
         unread = {at: each.fault for at, each in enumerate(argument.utterances) if each.fault}
         proved = judgement.verdict in ("entailment", "contradiction")
         if unread and (not proved or judgement.defeasible):
             raise next(iter(unread.values()))
         doubtful = [at for at, each in enumerate(argument.utterances) if each.parse and each.parse.partial]
         if doubtful and (grounds := judgement.grounds):
-            doubtful = [at for at in doubtful if at in (*grounds.premises, len(premises))]
+            doubtful = [at for at in doubtful if at in (*grounds.premises, len(given) - 1)]
         notes = [f"premise {at + 1} could not be read, and was left aside" for at in unread]
         notes += [f"the reading of {_roles(given)[at].strip(', ')} is doubtful" for at in doubtful]
         if not notes:
             return argument, judgement
         return argument, replace(judgement, note="; ".join(filter(None, [*notes, judgement.note])), partial=True)
 
-    def read(self, premises: Sequence[Expression], hypothesis: Expression) -> list[Utterance]:
-        """A premise that has no parse gets a `fault`."""
-        return self.interpreter.discourse(given := [*premises, hypothesis], _roles(given), len(premises))
+    def read(self, premises: Sequence[Expression], hypothesis: Expression, gaps: Sequence[int] = ()) -> list[Utterance]:
+        """A premise that has no parse gets a `fault`. Something was left out before each position in `gaps`."""
+        return self.interpreter.discourse(given := [*premises, hypothesis], _roles(given), len(premises), gaps)
 
     def explain(self, argument: ParsedArgument, judgement: Judgement) -> Explanation:
         from semparse.semantics.explanation import explanation

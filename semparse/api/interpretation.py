@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -16,12 +17,18 @@ from semparse.semantics import Context, Layer, Reading
 from semparse.semantics.agreement import Analysis, agreeing
 
 if TYPE_CHECKING:
-    from semparse.inference import Prover
+    from semparse.inference import BeliefBase
 
 Expression = str | Reading | Term
 """Text is a sentence if there is a grammar, and otherwise a formula."""
 
+ADRIFT = "it may refer to a sentence that was left out"
+
 _RIVALS, _KEPT = 8, 512  # readings of a sentence that are compared; sentences whose readings are kept
+
+
+class AdriftError(SemparseError):
+    """A sentence `is_adrift`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,37 +69,45 @@ class _Rivals:
         return found
 
 
-_Known = dict[tuple[str, Utterance | None], _Rivals]
+def is_adrift(meaning: Reading | Term | None, at: int, gaps: Iterable[int]) -> bool:
+    """Whether an anaphor of sentence `at` looks back past one that was left out, which may have had the antecedent.
+
+    Such a gap is numbered as the sentence after it.
+    """
+    return isinstance(meaning, Reading) and any(meaning.reaches_past(at - gap) for gap in gaps if gap <= at)
 
 
-class Interpreter:
-    def __init__(self, grammar: Grammar | None, layers: Sequence[Layer], prover: Prover, pragmatic: bool) -> None:
+class DiscourseInterpreter:
+    def __init__(self, grammar: Grammar | None, layers: Sequence[Layer], prover: BeliefBase, pragmatic: bool) -> None:
         self.grammar, self.layers, self.prover, self.pragmatic = grammar, layers, prover, pragmatic
-        self._parsed, self._kept = lru_cache(_KEPT)(self._parse), lru_cache(_KEPT)(self._rivals)
-        self._latest: tuple[_Known, _Known] = {}, {}  # all of this discourse and of the last, however long they are
+        self._parsed = lru_cache(_KEPT)(self._parse)
+        self._read: OrderedDict[tuple[str, Utterance | None], _Rivals] = OrderedDict()  # the latest used come last
 
-    def __reduce__(self) -> tuple[type[Interpreter], tuple[object, ...]]:
-        return Interpreter, (self.grammar, self.layers, self.prover, self.pragmatic)
+    def __reduce__(self) -> tuple[type[DiscourseInterpreter], tuple[object, ...]]:
+        return DiscourseInterpreter, (self.grammar, self.layers, self.prover, self.pragmatic)
 
-    def discourse(self, expressions: Sequence[Expression], roles: Sequence[str], spare: int = 0) -> list[Utterance]:
+    def discourse(
+        self, expressions: Sequence[Expression], roles: Sequence[str], spare: int = 0, gaps: Sequence[int] = ()
+    ) -> list[Utterance]:
         """An error names an expression by its role. Any of the first `spare` that has no parse is left aside.
 
-        So is one with an anaphor that looks back past such a one, which may have had the antecedent.
+        So is one that `is_adrift` after such a one, or after one of the `gaps`.
         """
-        self._latest, found = ({}, self._latest[0]), list[_Rivals]()
-        unread: tuple[int, SemparseError] | None = None
+        while len(self._read) > _KEPT + 2 * len(expressions):  # however long a discourse is, it is read once
+            self._read.popitem(last=False)
+        found, gaps, before = list[_Rivals](), list(gaps), None
         for at, (given, role) in enumerate(zip(expressions, roles, strict=True)):
-            before = found[-1].best if found else None
             try:
                 rivals = self.rivals(given, before, role)
-                if unread and isinstance(it := rivals.best.meaning, Reading) and it.reaches_past(at - unread[0] - 1):
-                    raise unread[1]
+                if is_adrift(rivals.best.meaning, at, gaps):
+                    raise AdriftError(f'{role}"{given}": {ADRIFT}')
                 found.append(rivals)
-            except (NoParseError, UnknownWordError) as fault:
+                before = rivals.best
+            except (NoParseError, UnknownWordError, AdriftError) as fault:
                 if at >= spare:
                     raise next((each.best.fault for each in found if each.best.fault), fault) from None
-                unread = at, fault
-                found.append(_Rivals(iter([Utterance(given, TRUE, before, fault=fault)])))
+                gaps.append(at + 1)
+                found.append(_Rivals(iter([Utterance(given, TRUE, None, fault=fault)])))
         read = [each for each in found if each.best.parse]
         ranks = agreeing([it.best.analysis for it in read], lambda at: [it.analysis for it in read[at].all])
         chosen = {each: each.all[rank] for each, rank in zip(read, ranks, strict=True) if rank}
@@ -100,23 +115,24 @@ class Interpreter:
 
     def linked(self, utterances: Sequence[Utterance], roles: Sequence[str]) -> list[Utterance]:
         """Each is read again, with the same links, if one before it has changed: its anaphors may pick up others."""
-        found: list[Utterance] = []
+        found, before = list[Utterance](), None
         for each, role in zip(utterances, roles, strict=True):
-            if each.before is not (before := found[-1] if found else None) and each.parse:
+            if each.before is not before and each.parse:
                 rivals, wanted = self.rivals(each.given, before, role), each.analysis.shape
                 same = [rivals.best] if rivals.best.analysis.shape == wanted else rivals.all
                 each = next((it for it in same if it.analysis.shape == wanted), rivals.best)
-            elif each.before is not before:
-                each = Utterance(each.given, each.meaning, before, None, each.fault)
+            elif each.before is not before and not each.fault:
+                each = Utterance(each.given, each.meaning, before)
             found.append(each)
+            before = before if each.fault else each
         return found
 
     def rivals(self, given: Expression, before: Utterance | None = None, role: str = "") -> _Rivals:
         try:
             if not isinstance(given, str):
                 return self._rivals(given, before)
-            key, (this, last) = (given, before), self._latest
-            return this.setdefault(key, this.get(key) or last.get(key) or self._kept(*key))
+            self._read[key] = found = self._read.pop(key := (given, before), None) or self._rivals(given, before)
+            return found
         except SourceError as error:
             raise SemparseError(f"{role}{error}") from None
         except SemparseError as error:

@@ -6,6 +6,7 @@ and takes all through `translation` to first-order `expressions`. A `search` tri
 """
 
 from semparse.inference.axioms import Axiom, Axioms, read_axioms, read_axioms_text
+from semparse.inference.belief_base import BeliefBase
 from semparse.inference.problem import NOTATIONS, Grounds
 from semparse.inference.prover import Equivalence, InconsistentError, Judgement, Prover
 from semparse.inference.theories import MODAL_LOGICS
@@ -15,6 +16,7 @@ __all__ = [
     "NOTATIONS",
     "Axiom",
     "Axioms",
+    "BeliefBase",
     "Equivalence",
     "Grounds",
     "InconsistentError",

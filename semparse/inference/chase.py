@@ -16,6 +16,7 @@ from enum import IntEnum
 from fractions import Fraction
 from functools import partial
 from itertools import count, pairwise
+from time import process_time
 from typing import NamedTuple, TypeVar
 
 from semparse.inference import expressions as fol
@@ -57,10 +58,12 @@ class Chase:
         self.wanted_equal: dict[tuple[Value, Value], None] = {}  # the things that some formula wanted to be one
         self.dependencies: dict[Hashable, list[_Dependency]] = defaultdict(list)  # by the `keys` that trigger them
         self.owners: set[object] = set()  # those whose dependencies are in force
+        self.enforced: set[object] = set()  # those whose dependencies have called for a repair
         self.in_progress: set[tuple[int, Value]] = set()  # the cases that are being repaired
         self.added: set[tuple[FolSymbol, Row]] = set()  # by this build
         self.unused = True  # a domain is never empty, so the first thing is there before it is asked for
         self.owner: object = None
+        self.deadline = math.inf  # in processor time
         self.repairs, self.reuse, self.has_states, self.level = 0, False, False, RepairLevel.ADD
 
     def add_names(self, formula: Expression) -> bool:
@@ -154,7 +157,7 @@ class Chase:
         if self.model.value(formula, given) == wanted:
             return True
         self.repairs -= 1
-        if self.repairs < 0:
+        if self.repairs < 0 or (self.deadline < math.inf and process_time() > self.deadline):
             raise Undecided
         if isinstance(head, FolSymbol):
             if wanted and head == fol.NUMERIC:
@@ -181,7 +184,7 @@ class Chase:
         if wanted and not self.satisfy(existence, values, True):
             return False
         members = self.model.cases(found.members, given, 2)
-        if len(members) != 1:
+        if not members or (len(members) > 1 and not wanted):
             return not wanted
         inner = given | {found.variable: members[0]}
         if wanted:
@@ -262,7 +265,14 @@ class Chase:
         owners = (self.owner,) if self.level == RepairLevel.VIOLATE else self.owners
         triggers = found[1:] if symbol.result in (BOOL, REAL) else ()
         active = [each for key in triggers for each in self.dependencies.get(key, ()) if each.owner in owners]
-        return all(self.enforce_case(row[at], universal, given, wanted) for at, universal, given, wanted, _ in active)
+        for at, universal, given, wanted, owner in active:
+            repairs = self.repairs
+            is_kept = self.enforce_case(row[at], universal, given, wanted)
+            if self.repairs < repairs:
+                self.enforced.add(owner)
+            if not is_kept:
+                return False
+        return True
 
     def retract(self, symbol: FolSymbol, row: Row) -> bool:
         fact = symbol, row

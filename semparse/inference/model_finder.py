@@ -9,10 +9,12 @@ Cost: for each formula added, a few builds of each that it touches, and one set 
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from time import process_time
 
 from semparse.inference import expressions as fol
 from semparse.inference.chase import Chase, RepairLevel
@@ -21,6 +23,7 @@ from semparse.inference.structure import Row, Structure, Undecided
 
 _BUILDS = 4  # of one formula, while another is added
 _MERGERS = 4  # the pairs of things that are tried as one
+_RETRIES = 4  # how often a premise goes before those that block it, in one call
 
 
 @dataclass(eq=False)
@@ -42,10 +45,20 @@ class IncrementalModelFinder:
         self.chase, self.asserted = Chase(self.is_protected), list[_Assertion]()
         self.blamed: list[Expression] = []  # what the last formula ran into, and itself
 
-    def find(self, premises: Sequence[Expression], extra: Sequence[Expression], merge: bool = True) -> Structure | None:
-        """A model of them all, which is good until the next call. `merge` lets the extra formulas merge things."""
+    def find(
+        self, premises: Sequence[Expression], extra: Sequence[Expression], merge: bool = True, seconds: float = math.inf
+    ) -> Structure | None:
+        """A model of them all, which is good until the next call.
+
+        The extra formulas get `seconds` of processor time, and `merge` lets them merge things.
+        """
         try:
-            return self.chase.model if self.assume(premises) and all(self.add(each, merge) for each in extra) else None
+            if not self.assume(premises):
+                return None
+            self.chase.deadline = process_time() + seconds
+            found = all(self.add(each, merge) for each in extra)
+            self.chase.deadline = math.inf
+            return self.chase.model if found else None
         except BaseException:  # Ctrl-C may leave a formula asserted but not yet true
             self.reset()
             raise
@@ -67,12 +80,14 @@ class IncrementalModelFinder:
         self.asserted.append(new := _Assertion(formula, len(chase.trail), _is_monotone(formula)))
         chase.trail.append(self.asserted.pop)
         chase.wanted_equal.clear()
+        chase.enforced.clear()
         try:
             if chase.add_names(formula) and (self.repair_or_merge(new) if merge else self.repair([new])):
                 return True
         except (Undecided, RecursionError):
             pass
         chase.undo(new.mark)
+        self.blamed += [each.formula for each in self.asserted if each.owner in chase.enforced]
         return False
 
     def repair_or_merge(self, new: _Assertion) -> bool:
@@ -151,11 +166,26 @@ class PersistentModelFinder(IncrementalModelFinder):
                 kept.add(twin)
             else:
                 new.append(formula)
+        self._keep(kept)
+        retries, blamed = _RETRIES, list[Expression]()
+        while new:
+            if self.add(new[0]):
+                del new[0]
+                continue
+            blamed += self.blamed
+            blocking = set(map(id, self.blamed))
+            if not retries or not (blockers := [each for each in self.asserted if id(each.formula) in blocking]):
+                break
+            self._keep(set(self.asserted).difference(blockers))  # they are built again after it
+            new, retries = [*new, *[each.formula for each in blockers]], retries - 1
+        self.blamed = blamed
+        self.chase.trail.clear()
+        return not new
+
+    def _keep(self, kept: set[_Assertion]) -> None:
+        self.chase.trail.clear()
         self.asserted[:] = [each for each in self.asserted if each in kept]
         self.chase.forget(self.chase.owners - {each.owner for each in kept})
-        done = all(map(self.add, new))
-        self.chase.trail.clear()
-        return done
 
 
 def _is_monotone(formula: Expression) -> bool:

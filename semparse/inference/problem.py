@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 from time import monotonic
 from typing import NamedTuple
 
@@ -114,7 +114,7 @@ class Problem:
         self.axioms += [(law, Axiom(law, (), "comprehension")) for law in instances]
         laws = [translate(formula, self.mode, everywhere=True) for formula, _ in self.axioms]
         self.given = [*[formula for formula, _ in found], *laws]
-        self._stats = [fol.total([*[stats for _, stats in found], *map(fol.stats, laws)])]
+        self._stats = [*[stats for _, stats in found], *map(fol.stats, laws)]
 
     @cached_property
     def verbs(self) -> set[PredicateKey]:
@@ -148,19 +148,6 @@ class Problem:
         model.steps = MAX_STEPS
         return [not model.holds([fol.negation(translate(each.conditions.true, self.mode))]) for each in self.questions]
 
-    def blamed(self) -> list[int]:
-        """The premises and axioms that stood in the way of the last model."""
-        blamed = set(map(id, self.finder.blamed))
-        return [at for at, each in enumerate(self.given) if id(each) in blamed]
-
-    def quick_refutation(self, failed: Search, extra: Term) -> Callable[[], Grounds] | None:
-        """A refutation from the blamed formulas alone, after the model finder has failed only on the extra one."""
-        if not failed.exact or self.finder.blamed[0] is not failed.asked[0]:
-            return None
-        among = self.blamed()
-        few = Search([*[self.given[at] for at in among], *failed.asked], monotonic() + self.seconds)
-        return partial(self.grounds, few, extra, among=among) if few.refute_quickly() else None
-
     def countermodel(self, found: Search, words: Collection[PredicateKey] | None = None) -> str | None:
         """The text of a search's model, restricted to `words` if they are given. None if it is too large to write."""
         try:
@@ -181,16 +168,22 @@ class Problem:
         run_searches(fuller := Search([*found.formulas, *somewhere], monotonic() + self.seconds))
         return self.countermodel(fuller if fuller.satisfiable else found)
 
-    def grounds(self, refuted: Search, *extra: Term, among: Sequence[int] | None = None) -> Grounds:
-        """Premises and axioms that clash with the extra formulas. None can be spared, as far as could be shown."""
+    def grounds(self, refuted: Iterable[Search], *extra: Term) -> Grounds:
+        """Premises and axioms that clash with the extra formulas. None can be spared, as far as could be shown.
+
+        With no extra ones, the searches are those for a formula and for its negation.
+        """
         fixed, deadline = [translate(each, self.mode) for each in extra], monotonic() + self.seconds
+        parts = [each.part or (each, range(len(self.given))) for each in refuted]
+        hardest = max((search for search, _ in parts), key=lambda search: (search.strategy.laws, search.effort))
 
         def suffice(some: list[int]) -> bool:
-            return refuted.refutes([*[self.given[at] for at in some], *fixed], deadline)
+            return hardest.refutes([*[self.given[at] for at in some], *fixed], deadline)
 
-        if among is None:  # what the solver used may rest on laws that the rest brought
-            used = refuted.unsat_core(deadline) if len(self.given) > _FEW else None
-            among = used if used is not None and suffice(used) else range(len(self.given))
+        among = sorted({at for _, places in parts for at in places})
+        if len(among) > _FEW:  # what the solver used may rest on laws that the rest brought
+            used = sorted({places[at] for search, places in parts for at in search.unsat_core(deadline) or ()})
+            among = used if suffice(used) else among
         kept = minimal_subset(among, suffice)
         premises = tuple(at for at in kept if at < len(self.premises))
         statements = [*[self.premises[at] for at in premises], *self.questions[: len(extra)]]

@@ -12,7 +12,7 @@ from semparse.inference.axiom_selection import AxiomSelector
 from semparse.inference.axioms import Axioms
 from semparse.inference.calendar import with_calendar
 from semparse.inference.defaults import with_defaults
-from semparse.inference.model_finder import IncrementalModelFinder, PersistentModelFinder
+from semparse.inference.model_finder import IncrementalModelFinder
 from semparse.inference.normal_form import Normalizer, common_arity
 from semparse.inference.problem import ClassicalFormula, Grounds, Problem
 from semparse.inference.search import Search, run_searches
@@ -23,7 +23,7 @@ from semparse.logic import TRUE, Const, Free, Op, Term, apply, is_lambda, reduce
 from semparse.logic.partiality import conceding, conditions
 from semparse.logic.steps import ATTITUDES, de_re
 
-_CACHE, _PERSISTENT_CACHE = 1024, 16_384  # classical formulas; a persistent prover is asked about thousands at once
+VERDICTS = ("entailment", "contradiction")
 
 
 class InconsistentError(SemparseError):
@@ -53,6 +53,7 @@ class Judgement:
     defeasible: bool = False  # whether it rests on a default
     partial: bool = False  # whether it rests on a doubtful reading, or leaves a premise aside
     proved: tuple[Sequence[Term], Term] | None = field(default=None, repr=False, compare=False)  # with what is granted
+    ruled_out: Collection[str] = field(default=(), repr=False, compare=False)  # of the verdicts, if it is unknown
 
     @cached_property
     def grounds(self) -> Grounds | None:
@@ -86,25 +87,26 @@ class Equivalence:
 class Prover:
     """Formulas may be partial. Each question gets `timeout` seconds, and so does each explanation.
 
-    A prover is not thread-safe. It reuses its model for premises that share a prefix with the last question's. A
-    `persistent` one does so for any recent premises, but its countermodels depend on its history.
+    A prover is not thread-safe. It reuses its model for premises that share a prefix with the last question's.
     """
 
-    def __init__(self, axioms: Axioms, timeout: float, persistent: bool = False, modal: str = "D") -> None:
+    cache_size = 1024  # in formulas
+
+    def __init__(self, axioms: Axioms, timeout: float, modal: str = "D") -> None:
         if not timeout > 0:
             raise SemparseError(f"the time limit must be above 0 seconds, not {timeout}")
         if modal not in MODAL_LOGICS:
             raise SemparseError(f"no modal logic '{modal}': there are {series(list(MODAL_LOGICS))}")
-        self.axioms, self.timeout, self.persistent, self.modal = axioms, timeout, persistent, modal
+        self.axioms, self.timeout, self.modal = axioms, timeout, modal
         self._selector = AxiomSelector(axioms)
-        self._finder = PersistentModelFinder() if persistent else IncrementalModelFinder()
-        self._classical = lru_cache(maxsize=_PERSISTENT_CACHE if persistent else _CACHE)(self._make_classical)
+        self._finder = IncrementalModelFinder()
+        self._classical = lru_cache(self.cache_size)(self._make_classical)
 
     def has_axioms_for(self, word: str) -> bool:
         return word in self._selector.names or word in self.axioms.same or word in self.axioms.opposite
 
-    def __reduce__(self) -> tuple[type[Prover], tuple[Axioms, float, bool, str]]:
-        return Prover, (self.axioms, self.timeout, self.persistent, self.modal)
+    def __reduce__(self) -> tuple[type[Prover], tuple[object, ...]]:
+        return Prover, (self.axioms, self.timeout, self.modal)
 
     def _make_classical(self, formula: Term, is_plural: bool = False) -> ClassicalFormula:
         normalizer = Normalizer(self.axioms.definitions)
@@ -119,32 +121,42 @@ class Prover:
         stated = len(found) - len(questions)
         return Problem(self._selector, self._finder, found[:stated], found[stated:], self.timeout, self.modal)
 
+    def _run(self, problem: Problem, *searches: Search) -> None:
+        run_searches(*searches)
+
     def _why_undecided(self, search: Search) -> str:
         return f"within {self.timeout:g} s" if search.exact else "as sums, averages and extremes are not interpreted"
 
     @nesting_limit("the formula")
-    def judge(self, premises: Iterable[Term], hypothesis: Term, originals: Sequence[object] = ()) -> Judgement:
+    def judge(
+        self,
+        premises: Iterable[Term],
+        hypothesis: Term,
+        originals: Sequence[object] = (),
+        sought: Collection[str] = VERDICTS,
+    ) -> Judgement:
         """What the premises presuppose is taken as true. What the hypothesis presupposes must follow from them.
 
         A verdict is proved if it has no countermodel. An error quotes the premises from `originals`, if given.
+        With one verdict `sought`, `neutral` says only that it does not hold, and the premises are not checked.
         """
         premises = list(premises)
         problem = self._problem(premises, hypothesis)
-        cases = {"entailment": problem.case(0, False), "contradiction": problem.case(0, True)}
+        cases = {verdict: problem.case(0, verdict != "entailment") for verdict in sought}
         searches = {verdict: problem.search(case) for verdict, case in cases.items()}
-        run_searches(*searches.values())
+        self._run(problem, *searches.values())
         proved = [verdict for verdict, search in searches.items() if search.satisfiable is False]
         if len(proved) == 2:
-            hardest = max(searches.values(), key=lambda search: (search.strategy.laws, search.effort))
-            raise InconsistentError.of(problem.grounds(hardest), originals or premises)
+            raise InconsistentError.of(problem.grounds(searches.values()), originals or premises)
         undecided = {verdict: search for verdict, search in searches.items() if search.satisfiable is None}
         why = "".join(map(self._why_undecided, list(undecided.values())[:1]))
         if proved:
             note = f"the premises could not be shown consistent {why}" if undecided and premises else ""
-            grounds = partial(problem.grounds, searches[proved[0]], cases[proved[0]])
+            grounds = partial(problem.grounds, [searches[proved[0]]], cases[proved[0]])
             return Judgement(proved[0], note, grounds, proved=(premises, hypothesis))
         if undecided:
-            return Judgement("unknown", f"{' and '.join(undecided)} could be neither proved nor ruled out {why}")
+            note = f"{' and '.join(undecided)} could be neither proved nor ruled out {why}"
+            return Judgement("unknown", note, ruled_out=searches.keys() - undecided)
         if conceding(hypothesis) and (denial := problem.search(problem.questions[0].conditions.false)).find_model():
             searches["entailment"] = denial  # more telling than a world where only existential import fails
         worlds = {verdict: partial(problem.countermodel, search) for verdict, search in searches.items()}
@@ -163,53 +175,16 @@ class Prover:
     @nesting_limit("the formula")
     def consistent(self, formulas: Iterable[Term]) -> bool | None:
         """Whether they can all be true, or None if that is not known in time."""
-        run_searches(search := self._problem(formulas).search())
+        problem = self._problem(formulas)
+        self._run(problem, search := problem.search())
         return search.satisfiable
 
     @nesting_limit("the formula")
     def entails(self, premises: Iterable[Term], conclusion: Term) -> bool | None:
         """None if it is not known in time. Anything follows from inconsistent premises."""
         problem = self._problem(premises, conclusion)
-        run_searches(search := problem.search(problem.case(0, False)))
+        self._run(problem, search := problem.search(problem.case(0, False)))
         return None if search.satisfiable is None else not search.satisfiable
-
-    @nesting_limit("the formula")
-    def conflicting_premises(self, premises: Iterable[Term], formula: Term, values: Iterable[bool]) -> list[int] | None:
-        """The indices of the premises that blocked the model finder. A proof is likeliest to use those.
-
-        None if it finds a model for each of the `values`: one where the formula is true, or one where it is not.
-        """
-        problem = self._problem(premises, formula)
-        if all(problem.search(problem.case(0, each)).find_model() for each in values):
-            return None
-        return [at for at in problem.blamed() if at < len(problem.premises)]
-
-    @nesting_limit("the formula")
-    def quick_judge(
-        self, premises: Iterable[Term], formulas: Sequence[Term], verdicts: Collection[str]
-    ) -> list[Judgement]:
-        """For each formula, one of the verdicts, `neutral` if all are ruled out, or `unknown` if that takes a search.
-
-        One model of the premises is repaired against each verdict. Only the premises that conflict go to Z3.
-        """
-        problem = self._problem(premises, *formulas)
-
-        def judged(at: int) -> Judgement:
-            undecided = False
-            for verdict in verdicts:
-                case = problem.case(at, verdict != "entailment")
-                if not (search := problem.search(case)).find_model(merge=False):
-                    if grounds := problem.quick_refutation(search, case):
-                        return Judgement(verdict, "", grounds)
-                    undecided = True
-            return Judgement("unknown" if undecided else "neutral")
-
-        return list(map(judged, range(len(formulas))))
-
-    @nesting_limit("the formula")
-    def may_follow(self, premises: Iterable[Term], formulas: Sequence[Term]) -> list[bool]:
-        """For each formula, False if it is sure not to follow. One model rules out most, without the solver."""
-        return self._problem(premises, *formulas).true_in_a_model()
 
     @nesting_limit("the formula")
     def compare(self, first: Term, second: Term, premises: Iterable[Term] = ()) -> Equivalence:

@@ -8,6 +8,7 @@ Cost: effort triples each round, so the strategy that succeeds gets a fixed shar
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import count
 from time import monotonic
@@ -26,7 +27,7 @@ from semparse.inference.solver import Outcome, SolverOptions, read_model, solve,
 from semparse.inference.structure import Structure
 from semparse.inference.theories import theory_axioms
 
-_EFFORT, _EFFORT_A_PART = 30_000, 100  # Z3 takes about 3,000 steps a millisecond
+_EFFORT, _EFFORT_A_PART, _STEPS_A_SECOND = 30_000, 100, 3_000_000  # in Z3's steps
 _LARGEST, _MAX_SUMMANDS = 30, 5_000
 _SMALL = (3, 6)  # the sizes tried for a world to show
 
@@ -59,7 +60,7 @@ class Search:
     ) -> None:
         """The `given` formulas, which several searches share, come first, so that the finder can reuse their model."""
         self.symbols, self.parts, self.counts = fol.total([*given_stats, *map(fol.stats, formulas)])
-        self.given, self.asked, self.laws = given, formulas, theory_axioms(self.symbols)
+        self.given, self.stats, self.asked, self.laws = given, given_stats, formulas, theory_axioms(self.symbols)
         self.formulas, self.deadline = [*given, *formulas, *self.laws], deadline
         self.finder = finder or IncrementalModelFinder()
         self.exact = not any(each.kind == "aggregate" for each in self.symbols)
@@ -68,16 +69,18 @@ class Search:
         self._texts: dict[Strategy, str | None] = {}
         self._found: Structure | None = None
         self._model: Any = None
+        self.patience = math.inf  # the seconds that the model finder gets before Z3 does
+        self.part: tuple[Search, Sequence[int]] | None = None  # a refutation of some given formulas, and their places
 
     def steps(self) -> Iterator[bool]:
         """Works a little before each yield, until it knows, the time is up, or no strategy is left."""
-        if self.find_model():
+        if self.find_model(seconds=self.patience):
             return
         spent: set[Strategy] = set()
         for round in count():
             strategies = [each for each in self._strategies(round) if each not in spent]
             for self.strategy in strategies:
-                self.effort, self.round = (_EFFORT + _EFFORT_A_PART * self.parts) * 3**round, round
+                self.effort, self.round = self.first_effort * 3**round, round
                 if monotonic() >= self.deadline:
                     return
                 found, self._model = self.run(self.strategy, self.effort, self.deadline, round)
@@ -90,16 +93,47 @@ class Search:
             if not strategies:
                 return
 
-    def find_model(self, merge: bool = True) -> bool:
+    def find_model(self, merge: bool = True, seconds: float = math.inf) -> bool:
         """Whether the model finder succeeds, without Z3."""
-        if self.exact and (model := self.finder.find([*self.given, *self.laws], self.asked, merge)):
+        return self.exact and self._take(self.finder.find([*self.given, *self.laws], self.asked, merge, seconds))
+
+    def _take(self, model: Structure | None) -> bool:
+        if model:
             self.satisfiable, self._found = True, model.copy()
         return bool(self.satisfiable)
 
-    def refute_quickly(self) -> bool:
-        """Whether Z3's first and quickest strategy refutes the formulas."""
-        self.strategy, self.effort = Strategy(int(self.counts), ematching=True), _EFFORT + _EFFORT_A_PART * self.parts
-        return self.run(self.strategy, self.effort, self.deadline)[0] is False
+    def blamed(self) -> list[int]:
+        """The given formulas that stood in the way of the finder's last model, in the order that it met them."""
+        positions = {id(each): at for at, each in enumerate(self.given)}
+        return list(dict.fromkeys(positions[id(each)] for each in self.finder.blamed if id(each) in positions))
+
+    def find_model_before(self, some: Sequence[int], seconds: float) -> bool:
+        """Whether the finder succeeds if some of the given formulas are built last."""
+        rest = [each for at, each in enumerate(self.given) if at not in some]
+        last = [*self.asked, *[self.given[at] for at in some]]
+        return self._take(self.finder.find([*rest, *self.laws], last, seconds=seconds))
+
+    def refute_from(self, some: Sequence[int], seconds: float = 0) -> bool:
+        """Whether some of the given formulas suffice for Z3's quickest strategy, or else for any in so many seconds."""
+        few = Search(self.asked, self.deadline, None, [self.given[at] for at in some], [self.stats[at] for at in some])
+        if seconds:
+            few.deadline, few.patience = monotonic() + seconds, seconds
+            run_searches(few)
+        else:
+            few.strategy, few.effort = Strategy(int(few.counts), ematching=True), few.first_effort
+            few.satisfiable = few.run(few.strategy, few.effort, few.deadline)[0]
+        if few.satisfiable is False:
+            self.satisfiable, self.part = False, (few, some)
+        return few.satisfiable is False
+
+    @property
+    def first_effort(self) -> int:
+        return _EFFORT + _EFFORT_A_PART * self.parts
+
+    @property
+    def has_time(self) -> bool:
+        """Whether Z3 could get through a first try."""
+        return monotonic() + self.first_effort / _STEPS_A_SECOND < self.deadline
 
     def _strategies(self, round: int) -> list[Strategy]:
         laws, size = int(self.counts), min(_LARGEST, 3 + round * (round + 3) // 2)
@@ -133,6 +167,7 @@ class Search:
         formulas = with_epsilon_terms(abstracted(self.formulas) if strategy.abstraction == 1 else self.formulas)
         formulas = abstracted(formulas, only_independent=True) if strategy.abstraction == 2 else formulas
         formulas = [*map(laws.replaced, formulas), *laws.laws(strategy.laws)] if self.counts else formulas
+        formulas = list(map(_with_actual_instance, formulas)) if strategy.ematching else formulas
         return with_herbrand_instances(formulas) if strategy.herbrand else formulas
 
     def refutes(self, formulas: Sequence[Expression], deadline: float) -> bool:
@@ -164,6 +199,18 @@ class Search:
                 structure.weights[structure.value(thing, {})] = least
         structure.minimize(formulas)
         return structure
+
+
+def _with_actual_instance(formula: Expression) -> Expression:
+    """E-matching has no term to set off a plain fact of all worlds, such as `∀w.person(w,ann)`."""
+    match formula:
+        case fol.FolNode("forall", (fol.FolVar(_, fol.WORLD) as world, fact)) if not _is_quantified(fact):
+            return fol.both(formula, fol.replaced(fact, world, fol.ACTUAL()))
+    return formula
+
+
+def _is_quantified(formula: Expression) -> bool:
+    return any(each.head in fol.BINDERS for each in fol.nodes(formula))
 
 
 def _over_numbers(node: fol.FolNode) -> bool:

@@ -1,7 +1,7 @@
 """A finite model, and the value of a formula in it.
 
 This is apart from `semparse.world`, whose joins pay on large worlds: here a few facts change at every step.
-Cost: a variable ranges over the things that a guarding atom is true of, or else over those that
+Cost: a variable ranges over the things that a guarding atom, or one of several, is true of; or else over those that
 its tables have and one other.
 """
 
@@ -23,6 +23,7 @@ Value = int | Fraction  # things and worlds are each numbered from 0
 Row = tuple[Value, ...]
 Assignment = dict[FolVar, Value]
 Guard = tuple[FolSymbol, int, tuple[int, Expression] | None]  # a predicate, the variable's place, and a known argument
+_Lookup = tuple[Collection[Row], int, Hashable]  # a guard's rows, the variable's place, and their key
 
 MAX_STEPS = 200_000
 
@@ -53,6 +54,7 @@ class _Plan(NamedTuple):
 
     binder: FolNode  # is held, so that its id stays its own
     guards: list[Guard]
+    cover: list[Guard]  # failing those, atoms of which one must be true
     uses: _Uses | None
 
 
@@ -170,7 +172,11 @@ class Structure:
     def unguarded_candidates(self, binder: FolNode, given: Assignment) -> Collection[Value]:
         """The candidates of a binder with no guard. Things in none of its tables are alike, so one is tried for all."""
         variable, body = fol.bound(binder)
-        everything, uses = range(self.sizes[variable.sort]), self._plans[id(binder)].uses
+        everything, (_, _, cover, uses) = range(self.sizes[variable.sort]), self._plans[id(binder)]
+        if cover:
+            found = [self.lookup(each, given) for each in cover]
+            self.read(*[key for _, _, key in found])
+            return sorted({row[at] for rows, at, _ in found for row in rows})
         if uses and len(everything) > _FEW:
             listed = {row[at] for symbol, at in uses.places for row in self.tables[symbol]}
             listed.update(self.value(each, given) for each in uses.equals)
@@ -191,18 +197,23 @@ class Structure:
             variable, body = fol.bound(binder)
             if variable.sort not in self.sizes:
                 raise Undecided
-            guards = list(_guards(body, binder.head != "forall", (variable,)))
-            self._plans[id(binder)] = _Plan(binder, guards, None if guards else _uses(binder))
-        best: tuple[Collection[Row], int, Hashable] | None = None
-        for symbol, at, known in self._plans[id(binder)].guards[:most]:
-            key = known and (symbol, known[0], self.value(known[1], given))
-            rows = self._index[key] if key else self.tables[symbol]
-            if best is None or len(rows) < len(best[0]):
-                best = rows, at, key or symbol
+            sought = body, binder.head != "forall", (variable,)
+            cover = [] if (guards := list(_guards(*sought))) else _cover(*sought)
+            self._plans[id(binder)] = _Plan(binder, guards, cover, None if guards or cover else _uses(binder))
+        best: _Lookup | None = None
+        for guard in self._plans[id(binder)].guards[:most]:
+            found = self.lookup(guard, given)
+            if best is None or len(found[0]) < len(best[0]):
+                best = found
         if not best:
             return range(self.sizes[fol.sort_of(binder.args[0])])
         self.read(best[2])
         return {row[best[1]]: None for row in best[0]}
+
+    def lookup(self, guard: Guard, given: Assignment) -> _Lookup:
+        symbol, at, known = guard
+        key = known and (symbol, known[0], self.value(known[1], given))
+        return self._index[key] if key else self.tables[symbol], at, key or symbol
 
     def holds(self, formulas: Iterable[Expression]) -> bool:
         try:
@@ -270,3 +281,19 @@ def _guards(formula: Expression, value: bool, bound: tuple[FolVar, ...]) -> Iter
     elif head == ("and" if value else "or"):
         for each in args:
             yield from _guards(each, value, bound)
+
+
+def _cover(formula: Expression, value: bool, bound: tuple[FolVar, ...]) -> list[Guard]:
+    """Atoms about the first bound variable, of which one must be true: both, for `∀x.(walk(x) ∨ run(x) → move(x))`."""
+    assert isinstance(formula, FolNode)
+    head, args = formula
+    if head == "not":
+        return _cover(args[0], not value, bound)
+    if head in ("exists", "forall"):
+        return _cover(args[1], value, (*bound, fol.bound(formula)[0]))
+    if head not in ("and", "or"):
+        return list(_guards(formula, value, bound))
+    covers = [_cover(each, value, bound) for each in args]
+    if head == ("and" if value else "or"):
+        return next(filter(None, covers), [])
+    return [guard for each in covers for guard in each] if all(covers) else []

@@ -16,7 +16,7 @@ from semparse.tree import Tree
 
 if TYPE_CHECKING:
     from semparse.grammar import RuleSet
-    from semparse.inference import Prover
+    from semparse.inference import BeliefBase
     from semparse.query.question import Question
     from semparse.world import Model
 
@@ -178,7 +178,7 @@ class Context(NamedTuple):
 
     world: Model | None = None
     grammar: RuleSet | None = None
-    prover: Prover | None = None  # where the caller has one, with its axioms
+    prover: BeliefBase | None = None  # where the caller has one, with its axioms
     ground: tuple[Term, ...] = ()  # the common ground
     questions: tuple[Term, ...] = ()  # those that are open
     earlier: tuple[Reading, ...] = ()  # the discourse so far

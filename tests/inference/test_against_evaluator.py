@@ -64,7 +64,7 @@ def test_verdicts_agree_with_the_evaluator():
 
 
 def test_so_they_do_when_only_the_solver_finds_models(monkeypatch):
-    monkeypatch.setattr(Search, "find_model", lambda self: False)
+    monkeypatch.setattr(Search, "find_model", lambda self, **_: False)
     random = Random(1)
     assert Counter(check(random, small_worlds(random, 1)) for _ in range(15))["neutral"] >= 3
 

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from semparse.inference import Prover, read_axioms_text
+from semparse.inference import BeliefBase, Prover, read_axioms_text
 from semparse.inference import expressions as fol
 from semparse.inference.model_finder import IncrementalModelFinder, PersistentModelFinder
 from semparse.inference.translation import TranslationMode, translate
@@ -67,24 +67,24 @@ def test_what_is_held_is_true(kind, seed):
     ],
 )
 def test_earlier_choices_are_revised_without_the_solver(premises, formula):
-    prover = Prover(read_axioms_text(""), 1, persistent=True)
-    assert prover.conflicting_premises(map(read_formula, premises), read_formula(formula), [True, False]) is None
+    prover = Prover(read_axioms_text(""), 1)
+    prover._finder = PersistentModelFinder()
+    problem = prover._problem(map(read_formula, premises), read_formula(formula))
+    assert all(problem.search(problem.case(0, value)).find_model() for value in (True, False))
 
 
 def test_what_stood_in_the_way_is_what_a_proof_needs():
     premises = ["farmer(bo)", "rich(lucy)", "-laugh(ann)", "all x.(rich(x) -> farmer(x))", "laugh(cy)", "-laugh(lucy)"]
     formula = read_formula("all x.(farmer(x) -> laugh(x))")
-    assert Prover(read_axioms_text(""), 1).conflicting_premises(map(read_formula, premises), formula, [True]) == [
-        1,
-        3,
-        5,
-    ]
+    problem = Prover(read_axioms_text(""), 1)._problem(map(read_formula, premises), formula)
+    search = problem.search(problem.case(0, True))
+    assert not search.find_model() and sorted(search.blamed()) == [1, 3, 5]
 
 
 @pytest.mark.parametrize("persistent", [False, True])
 def test_a_quick_judgement_agrees_with_a_full_search(persistent):
     random, axioms, verdicts = Random(persistent), read_axioms_text(""), []
-    quick, full = Prover(axioms, 5, persistent), Prover(axioms, 5)
+    quick, full = BeliefBase(axioms, 5, persistent=persistent), Prover(axioms, 5)
     for _ in range(8):
         premises, formulas = [drawn(random) for _ in range(6)], [drawn(random) for _ in range(8)]
         if full.consistent(premises):
@@ -101,7 +101,7 @@ def test_a_quick_judgement_agrees_with_a_full_search(persistent):
 def test_a_quick_judgement_proves_what_a_chain_of_rules_gives():
     premises = ["rich(bo)", "laugh(cy)", "all x.(rich(x) -> farmer(x))", "all x.(farmer(x) -> work(x))", "work(di)"]
     formulas = [read_formula(f"work({name})") for name in ("bo", "cy", "di")]
-    found = Prover(read_axioms_text(""), 1, persistent=True).quick_judge(
+    found = BeliefBase(read_axioms_text(""), 1, persistent=True).quick_judge(
         map(read_formula, premises), formulas, ["entailment"]
     )
     assert [each.grounds and each.grounds.premises for each in found] == [(0, 2, 3), None, (4,)]

@@ -13,8 +13,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from semparse.logic import BUILTINS, App, Bind, Const, Op, Term, builtin, operator, parts
-from semparse.logic.shapes import head_operator
+from semparse.logic.operations import operator, parts
+from semparse.logic.operators import BUILTINS
+from semparse.logic.shapes import builtin, head_operator
+from semparse.logic.terms import App, Bind, Const, Op, Term
 
 UPWARD, DOWNWARD, NEITHER = 1, -1, 0  # so that nested contexts multiply
 

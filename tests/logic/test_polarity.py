@@ -1,7 +1,7 @@
 import pytest
 
-from pragmatics.polarity import polarities
 from semparse import read_formula
+from semparse.logic.polarity import polarities
 
 
 @pytest.mark.parametrize(
