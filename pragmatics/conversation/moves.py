@@ -193,7 +193,8 @@ class MoveEvaluator:
         knowledge, ground = self.knowledge, self.state.ground
         said = move.found
         if said.value and knowledge.world:
-            said = knowledge.without_world.proved(ground, knowledge.for_prover(move.reading.form), [True])
+            formula = knowledge.for_prover(move.reading.form)
+            said = knowledge.without_world.proved(knowledge.relevance.near(ground, formula), formula)
         if said.value:
             basis, move.redundant = said.basis(), True
             reason = f"it follows from {series(basis)}" if basis else "it could not be false"
