@@ -23,9 +23,9 @@ if TYPE_CHECKING:
 _PHRASE_LINES = ("singular", "plural", "clause", "definite", "oblique", "preposed", "reflexive")
 _TAKEN = ("subject", "object", "indefinite", "any")
 _LINES = {
-    "phrases": (*_PHRASE_LINES, "never", "dated", "lasting"),
+    "phrases": (*_PHRASE_LINES, "never", "pointing", "dated", "lasting"),
     "pronoun": ("is", "implies", "prefers", "never", "names", "self"),
-    "plural": ("member", "self"),
+    "plural": ("member", "prefers", "self"),
     "person": ("is", "self"),
     "polarity": ("words", "after", "clause", "except"),
     "bridge": ("wholes", "parts"),

@@ -118,9 +118,10 @@ class Suitability(NamedTuple):
             return GUESS
         if type(referent.identity) is not Const:  # if a student fails, they repeat
             is_earlier = referent.turn == self.turn and referent.mention.span[1] <= self.anaphor.mention.span[0]
-            return (
-                NO_SUBJECT + GUESS if is_earlier and referent.mention.subject and type(referent.term) is Free else None
-            )
+            if not (is_earlier and referent.mention.subject and type(referent.term) is Free):
+                return None
+            preferred = self.anaphor.declaration.names["prefers"] if self.anaphor.declaration else frozenset()
+            return GUESS if preferred.intersection(referent.kinds) else NO_SUBJECT + GUESS
         return None if self.lookup.kinds(referent, self.facts) & self.lookup.declared.genders else STRETCH
 
     def _is_like(self, referent: Referent) -> bool:
@@ -145,12 +146,15 @@ class Suitability(NamedTuple):
         variable, body = (self.anaphor.member, self.description) if plural else parts(self.description)
         if self.other:
             body = connect("and", *[each for each in parts(body) if operator(each) != "not"], TRUE)
-        nouns = set(kinds_of(variable, body))
+        pointing = self.lookup.declared.phrases.names["pointing"]
+        if pointing.intersection(referent.kinds) - words(body) and words(body) & pointing:
+            return False  # this dog is not that dog
+        nouns = set(kinds_of(variable, body)) - pointing
         if not nouns or not nouns <= self._known(referent) or referent.mention.plural != plural:
             return False
         if (self.other and not referent.other) or free(body) - {variable}:
             return False
-        rest, said = words(body) - nouns, words(referent.description)
+        rest, said = words(body) - nouns - pointing, words(referent.description)
         if plural and (rest or referent.universal):
             return False  # a plural that can stand alone is about all that fit it
         if referent.turn == self.turn and said <= set(referent.kinds):

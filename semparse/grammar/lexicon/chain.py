@@ -31,9 +31,9 @@ _NUMBER = re.compile(r"[-+−]?(?:(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?|\.\d+)")
 _YEAR = re.compile(r"[1-9]\d{3}")
 _TIME = re.compile(r"(?:(?P<dial>[1-9]|1[0-2])|(?P<clock>[01]?\d|2[0-3])):(?P<minutes>[0-5]\d)")
 _NAME = re.compile(r"(?:\w'(?=\w\w))?\w+(?:[-&]\w+)*|(?:[^\W\d]\.){2,}")
-# An initial; a web address or a file's name; a date, a ratio or a section's number; a decade.
+# An initial; a grade such as A+; a web address or a file's name; a date, a ratio or a section's number; a decade.
 _CODE = re.compile(
-    r"[A-HJ-Z]\.|[A-Z](?:\.[A-Z])+|(?=.*(?:\w@\w|://|\w\w\.[a-z]{2,4}\b|\d:\d|\d[/.]\d+[/.]\d))\w[-\w./:@%#=?&+~]*[\w/]|[#@]\w+|\d+0s"
+    r"[A-HJ-Z]\.|[A-Z](?:\+\+?|#)|[A-Z](?:\.[A-Z])+|(?=.*(?:\w@\w|://|\w\w\.[a-z]{2,4}\b|\d:\d|\d[/.]\d+[/.]\d))\w[-\w./:@%#=?&+~]*[\w/]|[#@]\w+|\d+0s"
 )
 _LETTERS = re.compile(r"(?=.*[^\W\d_])[^\W_]+(?:-[^\W_]+)*")
 _KEPT, _LONGEST_CODE = 1 << 12, 200

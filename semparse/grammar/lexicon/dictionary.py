@@ -88,6 +88,15 @@ def is_word(spelling: str) -> bool:
     return bool(lemmas(spelling)) or spelling in _word_list("function_words.txt")
 
 
+def is_derived(spelling: str) -> bool:
+    """Whether it is a regular noun that the tables may lack: a doer ("processors") or a compound ("warship")."""
+    word = spelling.removesuffix("s")
+    doer = re.fullmatch(r"(\w{3,})(?:[eo]r|ee)", word)
+    if doer and any(inflections(stem, "verb") for stem in (doer[1], f"{doer[1]}e")):
+        return True
+    return any(inflections(word[:at], "noun") and inflections(word[at:], "noun") for at in range(3, len(word) - 3))
+
+
 def has_zero_plural(noun: str) -> bool:
     """Whether its plural may be spelt as it is: "salmon", "spacecraft"."""
     listed = _word_list("zero_plurals.txt")

@@ -254,7 +254,7 @@ class OpenVocabulary(Vocabulary):
             word = token.lower()
             if word.isalpha() and len(word) <= MAX_LETTERS and (word == token or token.istitle()):
                 real = any(self.lists(each) or dictionary.is_word(each) for each in (word, word.title()))
-                if real or self._in_source(word):
+                if real or self._in_source(word) or (self.chain.lexicon.long_word and dictionary.is_derived(word)):
                     continue
                 if word == token or at == first:
                     found[at] = self._corrections(word)
