@@ -95,7 +95,13 @@ class Reasoner:
             weaker, roles = list(utterances), _roles(utterances)
             for at in error.grounds.premises if error.grounds else ():
                 if (each := utterances[at]).parse and not _is_generic(each):
-                    weaker[at] = next(filter(_is_generic, self.interpreter.rivals(each.given, each.before).all), each)
+                    weaker[at] = next(
+                        filter(
+                            _is_generic,
+                            self.interpreter.rivals(each.given, each.before, named=each.opens_with_name).all,
+                        ),
+                        each,
+                    )
             if weaker == utterances:
                 raise
         argument, judgement = self._charitably(self.interpreter.linked(weaker, roles))

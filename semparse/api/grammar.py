@@ -25,6 +25,7 @@ from semparse.chart import (
 )
 from semparse.chart.attempts import Attempt, SentenceParser
 from semparse.chart.beam import BeamForest
+from semparse.chart.priming import Prime, PrimedForest
 from semparse.chart.search import Search
 from semparse.errors import SemparseError
 from semparse.files import is_bundled
@@ -153,19 +154,23 @@ class Grammar:
         engine: Engine = "auto",
         world: WordSource | None = None,
         partial: bool = False,
+        opens_with_name: bool = False,
     ) -> Parse:
-        """As `parse`, but never by the grammar of questions."""
-        parser = self._sentence_parser(root, engine, world)
+        """As `parse`, but never by the grammar of questions. A text may show that the sentence `opens_with_name`."""
+        parser = self._sentence_parser(root, engine, world, opens_with_name)
         if not self.rules.scorer:
             return Parse(self, parser.read(sentence))
-        loose = cache(lambda: self.loose._sentence_parser(root, engine, world))
+        loose = cache(lambda: self.loose._sentence_parser(root, engine, world, opens_with_name))
         attempt = Search(sentence, parser, loose, self._reinflected).best(partial)
         return Parse(self if attempt.by is parser else self.loose, attempt)
 
-    def _sentence_parser(self, root: str | None, engine: Engine, world: WordSource | None) -> SentenceParser:
+    def _sentence_parser(
+        self, root: str | None, engine: Engine, world: WordSource | None, opens_with_name: bool = False
+    ) -> SentenceParser:
         if self.parser.full:
             self._reset()
         words = self.vocabulary.with_source(world) if isinstance(self.vocabulary, OpenVocabulary) else self.vocabulary
+        words = words.opening_with_name() if opens_with_name and isinstance(words, OpenVocabulary) else words
         return SentenceParser(self.parser, words, self.category(root), engine)
 
     def ask(self, sentence: str, world: World) -> Answer:
@@ -279,6 +284,11 @@ class Parse:
     def missing_meaning(self) -> str | None:
         """In a grammar with meanings, why the best derivation has none."""
         return self.grammar._interpreter.missing_meaning(self._forest, self.tokens)
+
+    def primed(self, primes: Sequence[Prime]) -> Parse:
+        """The same derivations, with those first that treat their words as the primes do."""
+        forest = PrimedForest(self._forest, self.tokens, primes)
+        return Parse(self.grammar, replace(self._attempt, forest=forest), self.question)
 
     def trace(self) -> Trace:
         """Each span's categories, and each reduction of the best derivation."""

@@ -11,6 +11,7 @@ from semparse.source import plain
 _UNSPACED_STOP = re.compile(r"(?<=[。？！])(?=\w)")
 _WORD = re.compile(r"""["“](?=\S)[^"“”]{1,200}(?<=\S)["”]\S*|\S+""")  # or a short quotation
 _INITIALS = re.compile(r"(?:[A-Z]\.)+|(?:[a-z]\.){2,}")
+_CAPITALISED = re.compile(r"\b[A-Z]\w+(?: [A-Z]\w*)*")
 _CLOSING, _OPENING = "\"'”’)]", "\"'“‘(["
 
 
@@ -33,3 +34,13 @@ def split_sentences(text: str, lists: Callable[[str], bool]) -> list[str]:
         if ends:
             found.append("")
     return [each.strip() for each in found if each]
+
+
+def inner_names(sentence: str) -> list[str]:
+    """The runs of words with capitals, other than one that opens the sentence."""
+    return [found[0] for found in _CAPITALISED.finditer(sentence) if any(map(str.isalnum, sentence[: found.start()]))]
+
+
+def opening_name(sentence: str) -> str | None:
+    """The run of words with capitals that opens a sentence, which may or may not be a name."""
+    return found[0] if (found := _CAPITALISED.match(sentence)) else None

@@ -70,7 +70,20 @@ def with_wordnet(axioms: Axioms, own: Sequence[Signature], formulas: Sequence[Te
                 _add(table, word, TaxonomyLink(partner, place))
             if link.relation in ("opposite", "disjoint"):
                 _add(disjoint, word, place)
+    laws += _whereabouts(axioms.wordnet, list(used.names)) if ("in", 2) in used.predicates else []
     return replace(axioms, implied=implied, same=same, opposite=opposite, disjoint=disjoint), laws
+
+
+def _whereabouts(wordnet: WordNet, names: Sequence[str]) -> Iterator[Axiom]:
+    """Berlin is in Germany. Each name is taken in its first sense, if that is an individual."""
+    senses = {name: sense for name in names for sense in wordnet.senses(name, "n")[:1]}
+    places = {sense.synset: name for name, sense in senses.items() if wordnet.related(sense.synset, "@i")}
+    for synset, name in places.items():
+        for each in (wholes := [synset]):
+            wholes += [whole for whole in wordnet.related(each, "#p") if whole not in wholes]
+        for whole in [places[each] for each in wholes[1:] if each in places]:
+            citation = _citation(f"WordNet: {senses[name].name} is part of {senses[whole].name}")
+            yield Axiom(App(Const("in"), (Const(name), Const(whole))), (citation,))
 
 
 def _add(table: dict[str, list[_Entry]], word: str, entry: _Entry) -> None:

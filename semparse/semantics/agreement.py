@@ -4,85 +4,98 @@ A reading's *links* say which word is said of which. It pays for its improbabili
 phrase that the other sentence lacks, or the reverse. What follows from the readings plays no part. Where one sentence
 is nearly another, some forced reading will always match it, so there only attachment and scope may change.
 
-Cost: linear in the sentences. Other readings are sought only for a sentence that disagrees.
+Cost: linear in the sentences. Only one that disagrees is read again, primed by the others, and it changes at most once.
 """
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import combinations
-from typing import NamedTuple, TypeGuard
+from operator import itemgetter
+from typing import TypeGuard
 
+from semparse.chart.priming import Prime
 from semparse.logic import EVENT, App, Bind, Const, Free, Term, parts, subterms
 from semparse.logic.operations import unbind
-from semparse.semantics.contribution import Resolution
 from semparse.semantics.form import HOLDS, eventful_view
 from semparse.semantics.reading import Reading
 
 _WINDOW = 12  # sentences before and after, beside the last, which is compared with them all
 _LINK, _MOST_LINKS, _RANK = 1.0, 5, 0.1  # costs, in units of log probability
 _ALIKE = 0.6  # the share of their words above which two sentences are taken as one phrase
-_SWEEPS = 2
 
 Link = tuple[str, str, str]  # two words as they were typed, and how they are related
 
 
-class Analysis(NamedTuple):
-    tokens: tuple[str, ...]
-    logprob: float
-    links: frozenset[Link]
-    constants: tuple[str, ...]  # with their repeats, and then the predicates with their arities
-    resolutions: tuple[Resolution, ...]
+class Analysis:
+    """What is compared of a reading. Nothing is worked out until a phrase recurs."""
 
-    @property
-    def shape(self) -> tuple[frozenset[Link], tuple[str, ...]]:
-        return self.links, self.constants
+    def __init__(self, reading: Reading) -> None:
+        self.reading, self.logprob = reading, reading.logprob or 0
 
-    @classmethod
-    def of(cls, reading: Reading) -> Analysis:
-        formula = eventful_view(reading.form.full, lambda _: False)
-        constants = sorted(each.name for each in subterms(formula) if type(each) is Const and each != HOLDS)
-        constants += sorted(f"{it.function}/{len(it.args)}" for it in subterms(formula) if _is_predication(it))
-        links = frozenset(_links(formula, _words(reading)))
-        return cls(reading.tokens, reading.logprob or 0, links, tuple(constants), reading.resolutions)
+    @cached_property
+    def _formula(self) -> Term:
+        return eventful_view(self.reading.form.full, lambda _: False)
+
+    @cached_property
+    def links(self) -> frozenset[Link]:
+        return frozenset(_links(self._formula, _words(self.reading)))
+
+    @cached_property
+    def constants(self) -> list[str]:
+        """With their repeats, and then the predicates with their arities."""
+        found = list(subterms(self._formula))
+        names = sorted(each.name for each in found if type(each) is Const and each != HOLDS)
+        return names + sorted(f"{each.function}/{len(each.args)}" for each in found if _is_predication(each))
+
+    def is_like(self, other: Analysis) -> bool:
+        return self.links == other.links and self.constants == other.constants
+
+    def prime(self, words: frozenset[str] | None = None) -> Prime:
+        """What it does with some of its words, or with all."""
+        assert self.reading.derivation
+        tokens = self.reading.tokens
+        return Prime.of(self.reading.derivation, tokens, words or frozenset(map(str.lower, tokens)))
 
 
-def agreeing(best: Sequence[Analysis], rivals: Callable[[int], Sequence[Analysis]]) -> list[int]:
-    """For each sentence, an index into its `rivals`, which begin with its best reading."""
+def agreeing(
+    best: Sequence[Analysis], primed: Callable[[int, tuple[Prime, ...]], Sequence[Analysis]]
+) -> list[Analysis]:
+    """An analysis for each sentence. `primed` gives the first few of a sentence's, under some primes."""
     last = len(best) - 1
     phrases: dict[int, list[tuple[int, tuple[frozenset[str], ...]]]] = defaultdict(list)
     echoed: set[int] = set()
     for one in range(last):
         for other in dict.fromkeys([*range(one + 1, min(one + _WINDOW, last)), last]):
-            shared, are_alike = _shared(best[one].tokens, best[other].tokens)
+            shared, are_alike = _shared(best[one].reading.tokens, best[other].reading.tokens)
             if shared:
                 echoed |= {one, other} if are_alike else set()
                 phrases[one].append((other, shared))
                 phrases[other].append((one, shared))
-    chosen, found = [0] * len(best), {at: best[at].links for at in phrases}
+    chosen = list(best)
 
-    def disagreement(at: int, own: frozenset[Link]) -> float:
-        differing = [_within(own ^ found[other], shared) for other, shared in phrases[at]]
+    def disagreement(at: int, own: Analysis) -> float:
+        differing = [_within(own.links ^ chosen[other].links, shared) for other, shared in phrases[at]]
         return _LINK * sum(min(each, _MOST_LINKS) for each in differing)
 
-    def costs(at: int) -> Iterator[tuple[float, int]]:
-        for rank, each in enumerate(rivals(at)):
-            fits = each.resolutions == best[at].resolutions and (
-                at not in echoed or each.constants == best[at].constants
-            )
-            cost = best[at].logprob - each.logprob + _RANK * rank + disagreement(at, each.links)
-            yield cost if fits else math.inf, rank
+    def gains(at: int) -> Iterator[tuple[float, int, Analysis]]:
+        primes = tuple(chosen[other].prime(words) for other, shared in phrases[at] for words in shared)
+        cost = disagreement(at, chosen[at]) - chosen[at].logprob
+        for rank, each in enumerate(primed(at, primes)):
+            is_forced = at in echoed and each.constants != best[at].constants
+            if each.reading.resolutions == best[at].reading.resolutions and not is_forced:
+                yield cost - (disagreement(at, each) - each.logprob + _RANK * rank), at, each
 
-    for _ in range(_SWEEPS * len(phrases)):  # the change that gains most goes first
-        moves = [(at, list(costs(at))) for at in phrases if disagreement(at, found[at])]
-        gain, at, rank = max(((it[chosen[at]][0] - min(it)[0], at, min(it)[1]) for at, it in moves), default=(0, 0, 0))
+    unsettled = set(phrases)
+    while moves := [move for at in sorted(unsettled) if disagreement(at, chosen[at]) for move in gains(at)]:
+        gain, at, analysis = max(moves, key=itemgetter(0))  # the change that gains most goes first
         if gain <= 0:
             break
-        chosen[at], found[at] = rank, rivals(at)[rank].links
+        chosen[at] = analysis
+        unsettled.remove(at)
     return chosen
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from itertools import permutations
 from typing import TypeGuard
 
-from semparse.logic import App, Bind, Const, Free, Op, Term, Var, parts, subterms
+from semparse.logic import App, Bind, Const, Free, Op, Term, Var, operator, parts, subterms
 from semparse.logic.operations import abstract, unbind
 
 _COMPOUNDING = Const("compounding")
@@ -30,6 +30,23 @@ def bridges(formula: Term, is_kind_of: Callable[[Term, Term], bool]) -> Iterator
             yield Bind("all", law), f"that what has to do with {narrow} has to do with {broad}"
 
 
+def comparison_classes(formula: Term) -> Iterator[tuple[Term, str]]:
+    """That "a ball that is big" is big for a ball, if "a big ball" is spoken of too."""
+    described = list(_descriptions(formula))
+    for thing, said in described:
+        for phrase in said:
+            match phrase:
+                case Op(">", (App(Const("degree"), (scale, of)), App(Const("standard"), (_, Bind(_, kind))))):
+                    noun = parts(kind)[-1] if operator(kind) == "and" else kind
+                    is_bare = any({scale, *parts(noun)[:1]} <= _nouns(*each) for each in described)
+                    if of == thing and is_bare and _free(phrase) == {thing}:
+                        same = Op("iff", (App(scale, (Var(0),)), abstract(phrase, thing)))
+                        yield (
+                            Bind("all", Op("implies", (kind, same))),
+                            f'that "{scale}" has one standard for such things',
+                        )
+
+
 def _is_compound(atom: Term, thing: Term) -> TypeGuard[App]:
     return type(atom) is App and len(atom.args) == 2 and type(atom.args[1]) is Const and _free(atom) == {thing}
 
@@ -47,10 +64,13 @@ def _spelt_out(
             for phrase in said:
                 is_about = type(phrase) is Bind and phrase.kind == "exists" and _begins_with(phrase.body, modifier)
                 links = (it.function for it in subterms(phrase) if type(it) is App and len(it.args) > 1)
-                if is_about and _free(phrase) == {other} and all(is_kind_of(each, _COMPOUNDING) for each in links):
+                is_spelt_out = (
+                    is_about and _free(phrase) == {other} and all(is_kind_of(it, _COMPOUNDING) for it in links)
+                )
+                if is_spelt_out or phrase == App(modifier, (other,)):
                     same = Op("iff", (abstract(compound, thing), abstract(phrase, other)))
                     law = Bind("all", Op("implies", (App(head, (Var(0),)), same)))
-                    yield law, f'that "{modifier} {head}" means what the longer phrase does'
+                    yield law, f'that "{modifier} {head}" means the same however it is put'
 
 
 def _free(term: Term) -> set[Term]:

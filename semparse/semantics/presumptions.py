@@ -13,8 +13,22 @@ from semparse.inference.events import verbs
 from semparse.inference.normality import NORMALITY, normal_cases
 from semparse.inference.signature import signature
 from semparse.inference.taxonomy import reach
-from semparse.logic import FALSE, TRUE, App, Bind, Const, Op, Term, Var, builtin, connect, parts, subterms
-from semparse.semantics.compounds import bridges
+from semparse.logic import (
+    FALSE,
+    TRUE,
+    App,
+    Bind,
+    Const,
+    Op,
+    Term,
+    Var,
+    builtin,
+    connect,
+    parts,
+    subterms,
+)
+from semparse.semantics.compounds import bridges, comparison_classes
+from semparse.semantics.generalisations import timeless_rules, topical_names
 from semparse.semantics.reading import asserted
 
 _DESCRIBED = "that each description in the hypothesis is of just one thing"
@@ -76,11 +90,20 @@ def _compounds(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterat
         law = Bind("all", Op("implies", tuple(App(each, (Var(0),)) for each in (narrow, broad))))
         return bool(prover.entails([], law))
 
-    return bridges(connect("and", *premises, hypothesis), is_kind_of)
+    yield from bridges(whole := connect("and", *premises, hypothesis), is_kind_of)
+    yield from comparison_classes(whole)
 
 
 def _normal_cases(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:
     return ((each, NORMALITY) for each in normal_cases(premises, hypothesis, prover))
 
 
-PRESUMPTIONS = _short_names, _kinds_of_names, _new_descriptions, _compounds, _normal_cases
+PRESUMPTIONS = (
+    _short_names,
+    topical_names,
+    _kinds_of_names,
+    _new_descriptions,
+    _compounds,
+    timeless_rules,
+    _normal_cases,
+)

@@ -71,6 +71,7 @@ class OpenVocabulary(Vocabulary):
         super().__init__([item.text for rule in rules for item in rule.rhs if type(item) is Word], guesses)
         self.chain = Chain(lexicon, rules)
         self._source: WordSource | None = None
+        self._opens_with_name = False
 
     def with_source(self, source: WordSource | None) -> OpenVocabulary:
         if source is None:
@@ -78,6 +79,12 @@ class OpenVocabulary(Vocabulary):
         joined = copy(self)
         joined._source = source
         return joined
+
+    def opening_with_name(self) -> OpenVocabulary:
+        """For a sentence whose first capital is known to be that of a name."""
+        knowing = copy(self)
+        knowing._opens_with_name = True
+        return knowing
 
     @property
     def words(self) -> frozenset[str]:
@@ -169,7 +176,7 @@ class OpenVocabulary(Vocabulary):
         """
         chain, tokens = self.chain, lattice.tokens
         found: dict[tuple[int, int], list[Match]] = defaultdict(list)
-        first, tags = _first_word(tokens), self._tags(tokens)
+        first, tags = -1 if self._opens_with_name else _first_word(tokens), self._tags(tokens)
         longer = [*self._phrases(lattice.places, first)]
         for start, end, word in long_words(tokens):
             longer.append(Match(start, end, chain.entries(word, False), tuple(chain.in_rules & {word})))
