@@ -109,6 +109,8 @@ class Suitability(NamedTuple):
             return guess if self.turn - referent.turn <= RECENT else None
         if not lines["prefers"]:
             return 0
+        if referent.mention.subject and referent.mention.preposed and type(referent.term) is Free:
+            return NO_SUBJECT + GUESS  # "If a superhero is tired, he rests"
         return None if referent.mention.oblique else STRETCH  # "By this time her skin itched"
 
     def _plural(self, referent: Referent) -> float | None:

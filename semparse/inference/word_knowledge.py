@@ -18,7 +18,7 @@ from semparse.inference.axioms import Axiom, Axioms, TaxonomyLink
 from semparse.inference.events import verbs as verbs_of
 from semparse.inference.signature import PredicateKey, Signature
 from semparse.inference.wordnet import Sense, Synset, WordNet
-from semparse.logic import EVENT, App, Bind, Const, Op, Term, Var
+from semparse.logic import EVENT, App, Bind, Const, Op, Term, Var, subterms
 from semparse.logic.operators import CONSTANTS
 from semparse.source import Place, Source
 
@@ -27,6 +27,8 @@ _FEW = 4  # adjectives in a synset. More than so many are shades of the first, a
 _SYMBOLS = {"same": "=", "implied": "⊑", "entailed": "⊑", "opposite": "↔", "disjoint": "|", "agent": "→"}
 
 _WITHOUT_OBJECT = frozenset([1, 2, 3, 4, 6, 7, 12, 13, 22, 23, 27])  # WordNet's frames, such as "Somebody runs"
+
+_IN = Const("in")
 
 _Entry = TypeVar("_Entry")
 _Word = tuple[str, str, int]  # a lemma, the parts of speech that it may have, and how many things it is said of
@@ -70,20 +72,24 @@ def with_wordnet(axioms: Axioms, own: Sequence[Signature], formulas: Sequence[Te
                 _add(table, word, TaxonomyLink(partner, place))
             if link.relation in ("opposite", "disjoint"):
                 _add(disjoint, word, place)
-    laws += _whereabouts(axioms.wordnet, list(used.names)) if ("in", 2) in used.predicates else []
+    laws += _whereabouts(axioms.wordnet, formulas) if ("in", 2) in used.predicates else []
     return replace(axioms, implied=implied, same=same, opposite=opposite, disjoint=disjoint), laws
 
 
-def _whereabouts(wordnet: WordNet, names: Sequence[str]) -> Iterator[Axiom]:
-    """Berlin is in Germany. Each name is taken in its first sense, if that is an individual."""
+def _whereabouts(wordnet: WordNet, formulas: Sequence[Term]) -> Iterator[Axiom]:
+    """Berlin is in Germany. A name has its first sense, unless it is placed elsewhere: "Athens, Ohio"."""
+    atoms = [each for formula in formulas for each in subterms(formula) if type(each) is App and each.function == _IN]
+    names = dict.fromkeys(it.name for each in atoms for it in each.args if type(it) is Const)
     senses = {name: sense for name in names for sense in wordnet.senses(name, "n")[:1]}
     places = {sense.synset: name for name, sense in senses.items() if wordnet.related(sense.synset, "@i")}
     for synset, name in places.items():
         for each in (wholes := [synset]):
             wholes += [whole for whole in wordnet.related(each, "#p") if whole not in wholes]
-        for whole in [places[each] for each in wholes[1:] if each in places]:
+        within = [places[each] for each in wholes[1:] if each in places]
+        stated = {str(each.args[-1]) for each in atoms if each.args[0] == Const(name) and type(each.args[-1]) is Const}
+        for whole in within if stated.issubset(within) else ():
             citation = _citation(f"WordNet: {senses[name].name} is part of {senses[whole].name}")
-            yield Axiom(App(Const("in"), (Const(name), Const(whole))), (citation,))
+            yield Axiom(App(_IN, (Const(name), Const(whole))), (citation,))
 
 
 def _add(table: dict[str, list[_Entry]], word: str, entry: _Entry) -> None:

@@ -141,6 +141,7 @@ def _table() -> Iterator[Operator]:
         yield Operator(name, "eventive", (EVENT,), T)
     yield Operator("sequel", "eventive", (EVENT, EVENT, T), T)  # the first follows the second, which is denied
     yield Operator("compounding", "default", (E, E), T)  # the axioms put under it what a compound may leave unsaid
+    yield Operator("possessing", "default", (E, E), T)  # and under this, the ways to say that one thing has another
     yield Operator("sortal", "world", (T, T), T)  # a detail: an answer is of the first kind, or else of the second
     yield Operator("literal", "world", (E,), E)
     yield Operator("amount", "world", (DEGREE, E), DEGREE)  # amount(5, kilogram)

@@ -86,7 +86,7 @@ def agreeing(
         cost = disagreement(at, chosen[at]) - chosen[at].logprob
         for rank, each in enumerate(primed(at, primes)):
             is_forced = at in echoed and each.constants != best[at].constants
-            if each.reading.resolutions == best[at].reading.resolutions and not is_forced:
+            if _has_same_antecedents(each.reading, best[at].reading) and not is_forced:
                 yield cost - (disagreement(at, each) - each.logprob + _RANK * rank), at, each
 
     unsettled = set(phrases)
@@ -97,6 +97,12 @@ def agreeing(
         chosen[at] = analysis
         unsettled.remove(at)
     return chosen
+
+
+def _has_same_antecedents(one: Reading, other: Reading) -> bool:
+    """A phrase that is bracketed otherwise is another anaphor."""
+    theirs = {each.anaphor: each for each in other.resolutions}
+    return all(theirs.get(each.anaphor, each) == each or each in other.resolutions for each in one.resolutions)
 
 
 def _within(differing: frozenset[Link], phrases: Sequence[frozenset[str]]) -> int:

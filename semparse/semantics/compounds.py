@@ -5,8 +5,9 @@ A compound does not say how its nouns are related, so the phrase beside it does 
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import permutations
+from itertools import combinations, permutations
 from typing import TypeGuard
 
 from semparse.logic import App, Bind, Const, Free, Op, Term, Var, operator, parts, subterms
@@ -28,6 +29,21 @@ def bridges(formula: Term, is_kind_of: Callable[[Term, Term], bool]) -> Iterator
         if narrow != broad and heads & theirs and is_kind_of(narrow, broad):
             law = Op("implies", (abstract(one, thing), abstract(two, other)))
             yield Bind("all", law), f"that what has to do with {narrow} has to do with {broad}"
+
+
+def possessions(formula: Term, ways: Callable[[Term], bool]) -> Iterator[tuple[Term, str]]:
+    """That "a box with a lid" is one that "has a lid". `ways` knows the relations that may say so."""
+    links: dict[Term, dict[Term, bool]] = defaultdict(dict)  # by noun: each relation, and whether a noun has it
+    for thing, said in _descriptions(formula):
+        for link in [each for each in said if type(each) is App and each.args[1:] == (thing,) and ways(each.function)]:
+            for noun in _nouns(thing, said):
+                links[noun][link.function] = links[noun].get(link.function) or type(link.args[0]) is Free
+    for noun, found in sorted(links.items(), key=str):
+        for one, other in combinations(found, 2):
+            same = Op("iff", tuple(App(each, (Var(1), Var(0))) for each in (one, other)))
+            if any(found.values()):
+                law = Bind("all", Bind("all", Op("implies", (App(noun, (Var(0),)), same))))
+                yield law, f'that "{one}" and "{other}" say the same of a {noun}'
 
 
 def comparison_classes(formula: Term) -> Iterator[tuple[Term, str]]:

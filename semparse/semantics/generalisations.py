@@ -10,7 +10,9 @@ from semparse.inference import Prover
 from semparse.inference.signature import signature
 from semparse.logic import FALSE, App, Bind, Const, Op, Term, Var, connect, operator, parts, substitute, subterms
 
-_PAST, _PRESENT, _FUTURE = map(Const, ("past", "present", "future"))
+PAST: Term = Const("past")
+PRESENT: Term = Const("present")
+FUTURE: Term = Const("future")
 
 
 class _Generalisation(NamedTuple):
@@ -28,14 +30,14 @@ class _Generalisation(NamedTuple):
     def is_habitual(self) -> bool:
         """Whether it says what follows on an event, and nothing of how things are now."""
         results = parts(self.scope) if operator(self.scope) in ("and", "or") else [self.scope]
-        is_tensed = all({_PRESENT, _FUTURE}.intersection(subterms(each)) for each in results)
-        return is_tensed and _PRESENT in subterms(self.restrictor)
+        is_tensed = all({PRESENT, FUTURE}.intersection(subterms(each)) for each in results)
+        return is_tensed and PRESENT in subterms(self.restrictor)
 
 
 def timeless_rules(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:
     """That "if a horse falls, it dies" holds of past falls too, and that "will die" may tell of a habit."""
     tenses = set(subterms(connect("and", *premises, hypothesis)))
-    shifts: list[dict[Term, Term]] = [{_FUTURE: _PRESENT}, *([{_PRESENT: _PAST}] if _PAST in tenses else [])]
+    shifts: list[dict[Term, Term]] = [{FUTURE: PRESENT}, *([{PRESENT: PAST}] if PAST in tenses else [])]
     for rule in _generalisations(connect("and", *premises)):
         for shift in shifts if rule.is_habitual else ():
             if (shifted := substitute(rule.formula, shift)) != rule.formula:

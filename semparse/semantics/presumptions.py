@@ -24,11 +24,12 @@ from semparse.logic import (
     Var,
     builtin,
     connect,
+    operator,
     parts,
     subterms,
 )
-from semparse.semantics.compounds import bridges, comparison_classes
-from semparse.semantics.generalisations import timeless_rules, topical_names
+from semparse.semantics.compounds import bridges, comparison_classes, possessions
+from semparse.semantics.generalisations import PAST, PRESENT, timeless_rules, topical_names
 from semparse.semantics.reading import asserted
 
 _DESCRIBED = "that each description in the hypothesis is of just one thing"
@@ -92,6 +93,26 @@ def _compounds(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterat
 
     yield from bridges(whole := connect("and", *premises, hypothesis), is_kind_of)
     yield from comparison_classes(whole)
+    yield from possessions(whole, lambda link: "possessing" in reach(str(link), prover.axioms.implied))
+
+
+def _past_states(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:
+    """That one who "was a poet who sang" did sing; and, where the question is about the past, counts as a poet."""
+    asked = set(subterms(hypothesis))
+    is_history = PAST in asked and PRESENT not in asked
+    for said in _conjuncts(connect("and", *premises)):
+        match said:
+            case Bind("exists", Op("and", (App(Const("holds"), (_, state)), *marks))) if App(PAST, (Var(0),)) in marks:
+                for each in [it for it in _conjuncts(state) if not it.loose]:
+                    if PAST in subterms(each) or (is_history and each not in asked):
+                        yield each, "that what was so is told of one period"
+
+
+def _conjuncts(formula: Term) -> Iterator[Term]:
+    if operator(formula) in ("and", "presup"):
+        yield from (each for part in parts(formula) for each in _conjuncts(part))
+    else:
+        yield formula
 
 
 def _normal_cases(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:
@@ -104,6 +125,7 @@ PRESUMPTIONS = (
     _kinds_of_names,
     _new_descriptions,
     _compounds,
+    _past_states,
     timeless_rules,
     _normal_cases,
 )

@@ -87,6 +87,30 @@ def reasoner(folder):
         ("Most old pilots are Danish", "There are old pilots who are Danish", "entailment"),
         ("Ann has no dog", "Ann has no dog in her garden", "entailment"),
         ("Ann has a dog", "Ann has a dog in her garden", "neutral"),
+        ("Ann met Clay. Clay is a singer.", "Ann met a singer", "entailment"),
+        ("A big green ball rolled", "A ball that is big rolled", "entailment"),
+        ("Jumbo is a small elephant", "Jumbo is small", "neutral"),
+        ("Every plane with a bar is old. Bo is a plane. Bo has a bar.", "Bo is old", "entailment"),
+        ("Ann has a dog", "Ann is with a dog", "neutral"),
+        ("Ann was a poet who sang in Rome", "Ann sang in Rome", "entailment"),
+        ("Ann was a pilot. Ann won a race.", "A pilot won a race", "entailment"),
+        ("Ann was a pilot. Ann sings.", "A pilot sings", "neutral"),
+        ("Ann was a pilot", "There is a pilot", "neutral"),
+        ("If a horse trips, it falls. Rex is a horse. Rex tripped.", "Rex fell", "entailment"),
+        ("Everyone who applies will win. Ann applied.", "Ann won", "neutral"),
+        ("Everyone who lives here is happy. Ann lived here.", "Ann is happy", "neutral"),
+        ("If you smoke, then you cough. Ann smokes.", "Ann coughs", "entailment"),
+        (
+            "All mills in Kent are old. All mills that Ann owns are in Kent. Ann owns Zembla.",
+            "Zembla is old",
+            "entailment",
+        ),
+        ("All dogs that bark bite. All dogs that bite growl. Ann barks.", "Ann growls", "neutral"),
+        ("All dogs that bark bite. All dogs that bite growl. Zip is a vixen. Zip barks.", "Zip growls", "neutral"),
+        ("All dogs that bark bite. Zip barks.", "Zip bites", "neutral"),
+        # hyphens
+        ("Ann took a short-distance flight", "Ann took a short flight", "neutral"),
+        ("Ann has a dark-blue car", "Ann has a blue car", "entailment"),
         # monotonicity
         ("Ann rarely eats fish", "Ann rarely eats raw fish", "entailment"),
         ("Ann often eats raw fish", "Ann often eats fish", "entailment"),
@@ -140,6 +164,8 @@ def test_the_installed_wordnet():
     english = Reasoner(ENGLISH, "wordnet", grammar_axioms=False)
     assert english.entail("A sparrow trudged", "A bird walked").verdict == "entailment"
     assert english.entail("Ann ran a firm", "Ann moved a firm").verdict == "neutral"
+    assert english.entail([], "Lyon is in Europe").verdict == "entailment"
+    assert english.entail("Ann lives in Paris, Texas", "Paris is in Europe").verdict == "neutral"
     assert english.entail("A dog barked", "A woman barked").verdict == "neutral"
 
 

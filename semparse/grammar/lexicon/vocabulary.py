@@ -30,6 +30,7 @@ from semparse.grammar.tokens import MAX_SPELLINGS, Tokens, Vocabulary
 from semparse.logic import substitute
 
 WHOLE = 0.005  # for guessing at a hyphenated word whose parts are known
+_EXOCENTRIC = 1.5  # and for one whose first part is an adjective that is not said of the noun after it
 
 _CLASS_OF = dictionary.CLASS_OF | {"NNP": "name", "NNPS": "name"}
 _COMPARED = 20_000  # past so many lemmas, a suggestion must begin as the unknown word does
@@ -195,7 +196,8 @@ class OpenVocabulary(Vocabulary):
                     rules += chain.tagged(word, opens, kind)
                 longer.append(Match(at, at + 1, tuple(weighed(rules, weight)), spellings))
         for (start, end), word in lattice.hyphenated.items():
-            rules = (*weighed(chain.entries(word, True), OTHER_CLASS), *weighed(chain.guessed(word, True), WHOLE))
+            whole = _EXOCENTRIC if _is_exocentric(word) else WHOLE
+            rules = (*weighed(chain.entries(word, True), OTHER_CLASS), *weighed(chain.guessed(word, True), whole))
             longer.append(Match(start, end, rules))
         for match in longer:
             if match.rules or match.spellings:
@@ -334,6 +336,17 @@ def _fixed(tokens: Iterable[str]) -> list[Options]:
 def _merged(matches: list[Match]) -> Match:
     spellings = dict.fromkeys(spelling for match in matches for spelling in match.spellings)
     return Match(*matches[0][:2], distinct(rule for match in matches for rule in match.rules), tuple(spellings))
+
+
+def _is_exocentric(word: str) -> bool:
+    """A "short-distance" flight need not be short, nor a "cold-blooded" animal cold."""
+    first, *rest = word.lower().split("-")
+    is_graded = (dictionary.inflections(first, "adjective") or {}).get("JJR")
+    return (
+        bool(is_graded)
+        and len(rest) == 1
+        and (rest[0].endswith("ed") or not dictionary.inflections(rest[0], "adjective"))
+    )
 
 
 def _first_word(tokens: Tokens) -> int:
