@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections import OrderedDict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache, partial
 from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from semparse.api.grammar import Grammar, NoParseError, Parse
+from semparse.chart.priming import Prime
 from semparse.errors import SemparseError, SourceError, UnknownWordError
+from semparse.grammar.sentences import inner_names, opening_name
 from semparse.logic import TRUE, Term, read_formula
 from semparse.semantics import Context, Layer, Reading
 from semparse.semantics.agreement import Analysis, agreeing
+from semparse.semantics.arguments import formula_of
 
 if TYPE_CHECKING:
     from semparse.inference import BeliefBase
@@ -24,7 +27,8 @@ Expression = str | Reading | Term
 
 ADRIFT = "it may refer to a sentence that was left out"
 
-_RIVALS, _KEPT = 8, 512  # readings of a sentence that are compared; sentences whose readings are kept
+_RIVALS, _PRIMED = 8, 3  # readings of a sentence that are searched for a generic one, and that are compared
+_KEPT = 512  # sentences whose readings are kept
 
 
 class AdriftError(SemparseError):
@@ -40,11 +44,12 @@ class Utterance:
     before: Utterance | None
     parse: Parse | None = None
     fault: SemparseError | None = None
+    opens_with_name: bool = False  # as the rest of the text shows
 
     @cached_property
     def analysis(self) -> Analysis:
         assert isinstance(self.meaning, Reading)
-        return Analysis.of(self.meaning)
+        return Analysis(self.meaning)
 
     @property
     def discourse(self) -> list[Utterance]:
@@ -80,8 +85,8 @@ def is_adrift(meaning: Reading | Term | None, at: int, gaps: Iterable[int]) -> b
 class DiscourseInterpreter:
     def __init__(self, grammar: Grammar | None, layers: Sequence[Layer], prover: BeliefBase, pragmatic: bool) -> None:
         self.grammar, self.layers, self.prover, self.pragmatic = grammar, layers, prover, pragmatic
-        self._parsed = lru_cache(_KEPT)(self._parse)
-        self._read: OrderedDict[tuple[str, Utterance | None], _Rivals] = OrderedDict()  # the latest used come last
+        self._parsed, self._primed = lru_cache(_KEPT)(self._parse), lru_cache(_KEPT)(self._prime)
+        self._read: OrderedDict[tuple[str, Utterance | None, bool], _Rivals] = OrderedDict()  # the latest come last
 
     def __reduce__(self) -> tuple[type[DiscourseInterpreter], tuple[object, ...]]:
         return DiscourseInterpreter, (self.grammar, self.layers, self.prover, self.pragmatic)
@@ -93,12 +98,13 @@ class DiscourseInterpreter:
 
         So is one that `is_adrift` after such a one, or after one of the `gaps`.
         """
-        while len(self._read) > _KEPT + 2 * len(expressions):  # however long a discourse is, it is read once
+        while len(self._read) > _KEPT + 3 * len(expressions):  # however long a discourse is, it is read once
             self._read.popitem(last=False)
         found, gaps, before = list[_Rivals](), list(gaps), None
+        names = {name for each in expressions if isinstance(each, str) for name in inner_names(each)}
         for at, (given, role) in enumerate(zip(expressions, roles, strict=True)):
             try:
-                rivals = self.rivals(given, before, role)
+                rivals = self.rivals(given, before, role, self._hides_name(given, before, names))
                 if is_adrift(rivals.best.meaning, at, gaps):
                     raise AdriftError(f'{role}"{given}": {ADRIFT}')
                 found.append(rivals)
@@ -108,30 +114,64 @@ class DiscourseInterpreter:
                     raise next((each.best.fault for each in found if each.best.fault), fault) from None
                 gaps.append(at + 1)
                 found.append(_Rivals(iter([Utterance(given, TRUE, None, fault=fault)])))
-        read = [each for each in found if each.best.parse]
-        ranks = agreeing([it.best.analysis for it in read], lambda at: [it.analysis for it in read[at].all])
-        chosen = {each: each.all[rank] for each, rank in zip(read, ranks, strict=True) if rank}
-        return self.linked([chosen.get(each, each.best) for each in found], roles)
+        read = [each.best for each in found if each.best.parse]
+        utterances = {id(each.analysis): each for each in read}
+
+        def primed(at: int, primes: tuple[Prime, ...]) -> list[Analysis]:
+            utterances.update({id(each.analysis): each for each in self._primed(read[at], primes)})
+            return [each.analysis for each in self._primed(read[at], primes)]
+
+        agreed = agreeing([each.analysis for each in read], primed)
+        chosen = {each: utterances[id(it)] for each, it in zip(read, agreed, strict=True)}
+        return self.linked([chosen.get(each.best, each.best) for each in found], roles)
+
+    def _hides_name(self, given: Expression, before: Utterance | None, names: Container[str]) -> bool:
+        """Whether a sentence opens with one of the names, though by itself it is not read so."""
+        from semparse.inference.signature import signature
+
+        if not self.grammar or not isinstance(given, str) or not (name := opening_name(given)) or name not in names:
+            return False
+        with suppress(SemparseError):
+            return (
+                "_".join(name.lower().split())
+                not in signature(formula_of(self.rivals(given, before).best.meaning)).names
+            )
+        return True
+
+    def _prime(self, utterance: Utterance, primes: tuple[Prime, ...]) -> list[Utterance]:
+        """Its first few readings under some primes. A fault in these takes nothing from its best."""
+        assert utterance.parse
+        earlier = [each.meaning for each in utterance.discourse[:-1]]
+        with suppress(SemparseError):
+            readings = islice(self._readings(utterance.parse.primed(primes), earlier), _PRIMED)
+            return [replace(utterance, meaning=each) for each in readings]
+        return []
 
     def linked(self, utterances: Sequence[Utterance], roles: Sequence[str]) -> list[Utterance]:
         """Each is read again, with the same links, if one before it has changed: its anaphors may pick up others."""
         found, before = list[Utterance](), None
         for each, role in zip(utterances, roles, strict=True):
             if each.before is not before and each.parse:
-                rivals, wanted = self.rivals(each.given, before, role), each.analysis.shape
-                same = [rivals.best] if rivals.best.analysis.shape == wanted else rivals.all
-                each = next((it for it in same if it.analysis.shape == wanted), rivals.best)
+                wanted, each = each.analysis, self.rivals(each.given, before, role, each.opens_with_name).best
+                if each.meaning != wanted.reading and not each.analysis.is_like(wanted):
+                    each = next(
+                        (it for it in self._primed(each, (wanted.prime(),)) if wanted.is_like(it.analysis)), each
+                    )
             elif each.before is not before and not each.fault:
                 each = Utterance(each.given, each.meaning, before)
             found.append(each)
             before = before if each.fault else each
         return found
 
-    def rivals(self, given: Expression, before: Utterance | None = None, role: str = "") -> _Rivals:
+    def rivals(
+        self, given: Expression, before: Utterance | None = None, role: str = "", named: bool = False
+    ) -> _Rivals:
+        """A sentence is `named` if the text shows that it opens with a name: "Clay sings", beside "Ann met Clay"."""
         try:
             if not isinstance(given, str):
-                return self._rivals(given, before)
-            self._read[key] = found = self._read.pop(key := (given, before), None) or self._rivals(given, before)
+                return self._rivals(given, before, False)
+            key = given, before, named
+            self._read[key] = found = self._read.pop(key, None) or self._rivals(*key)
             return found
         except SourceError as error:
             raise SemparseError(f"{role}{error}") from None
@@ -139,19 +179,23 @@ class DiscourseInterpreter:
             error.args = (f'{role}"{given}": {error}',)
             raise
 
-    def _rivals(self, given: Expression, before: Utterance | None) -> _Rivals:
+    def _rivals(self, given: Expression, before: Utterance | None, named: bool) -> _Rivals:
         from semparse.inference.normal_form import check_types
 
         if isinstance(given, str) and self.grammar:
-            readings = self.readings(given, [each.meaning for each in before.discourse] if before else ())
-            return _Rivals(Utterance(given, each, before, self._parsed(given)) for each in readings)
+            parse = self._parsed(given, named)
+            readings = self._readings(parse, [each.meaning for each in before.discourse] if before else ())
+            return _Rivals(Utterance(given, each, before, parse, None, named) for each in readings)
         if isinstance(meaning := read_formula(given) if isinstance(given, str) else given, Term):
             check_types(meaning)
         return _Rivals(iter([Utterance(given, meaning, before)]))
 
     def readings(self, sentence: str, earlier: Iterable[Expression] = ()) -> Iterator[Reading]:
         """At least one, best first."""
-        if not (parse := self._parsed(sentence)):
+        return self._readings(self._parsed(sentence, False), earlier)
+
+    def _readings(self, parse: Parse, earlier: Iterable[Expression]) -> Iterator[Reading]:
+        if not parse:
             raise NoParseError(parse)
         before = tuple(each for each in earlier if isinstance(each, Reading))
         context = Context(prover=self.prover, earlier=before, annotates=self.pragmatic, implicates=self.pragmatic)
@@ -160,11 +204,12 @@ class DiscourseInterpreter:
             return chain([best], readings)
         raise SemparseError(parse.missing_meaning or "the grammar gives this sentence no meaning")
 
-    def _parse(self, sentence: str) -> Parse:
+    def _parse(self, sentence: str, named: bool) -> Parse:
         """A doubtful parse will do if there is no other, but not one with fragments: any word may be a "not"."""
         if self.grammar is None:
             raise SemparseError("a sentence needs a grammar")
-        if not (parse := self.grammar.parse(sentence)) and self.grammar.rules.scorer:
-            loose = self.grammar.parse(sentence, partial=True)
+        read = partial(self.grammar.parse_as_prose, opens_with_name=True) if named else self.grammar.parse
+        if not (parse := read(sentence)) and self.grammar.rules.scorer:
+            loose = read(sentence, partial=True)
             return loose if loose and not loose.fragments else parse
         return parse
