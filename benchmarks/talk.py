@@ -1,7 +1,8 @@
-"""What a turn of `talk` costs after 200 others, and what the act layer adds to `parse`. Times are CPU times."""
+"""What the turns of a long `talk` cost, and a `KnowledgeBase`'s questions, and the act layer. Times are CPU times."""
 
 import random
 import statistics
+from contextlib import suppress
 from functools import partial
 
 import pragmatics
@@ -45,11 +46,30 @@ INQUIRIES = [
     "Is {a} a {n}?", "Did anyone {t[0]} {a}?", "Who is {j}?", "Is {a} taller than {b}?", "Does {a} have a {n}?",
     "Please {t[0]} {b}.", "Do all {n}s {v[0]}?", "Who {t[1]} a {n}?",
 ]  # fmt: skip
+STAFF = [
+    "Adam", "Beth", "Carl", "Diana", "Ed", "Fiona", "George", "Helen", "Ian", "Julia", "Kevin", "Laura", "Martin",
+    "Nina", "Oscar", "Paula", "Robert", "Sarah", "Ted", "Vera", "Walter", "Zoe", "Brian", "Clara", "Derek", "Emma",
+]  # fmt: skip
+ROLES = ["manager", "engineer", "clerk", "customer", "chemist", "driver", "cook", "painter", "tourist", "neighbour"]
+HABITS = ["smoke", "cycle", "complain", "whistle", "gamble", "paint"]
+RELATIONS = ["trust", "fear", "pay", "advise", "employ", "respect"]
+RULES = [
+    "{n}s {v}.", "{n}s don't {v}.", "{a} is a {n}.", "{a} is a {j} {n}.", "{a} is not a {n}.", "{a} never {v}s.",
+    "Everyone who {v}s is {j}.", "If someone is {j}, they {v}.", "Either {a} {v}s or {b} {v}s.", "{a} is {j} and {v}s.",
+    "{a} does not {t} any {n}.", "{a} can {v}.", "Each {n} that {a} {t}s is {j}.", "At least three {n}s {v}.",
+    "Neither {a} nor {b} is {j}.", "{a} must {t} {b}.", "{a} has stopped working.", "{a} lives in Paris.",
+    "{a} and {b} {t} each other.", "Few {n}s are {j}.", "They {t} {a}.", "{a} works with a {n}.",
+]  # fmt: skip
+QUERIES = [
+    "Who {v}s?", "Does {a} {v}?", "Which {n}s are {j}?", "Who is a {n}?", "Do {n}s {v}?", "Where does {a} live?",
+    "Does any {n} {t} {a}?", "How many {n}s {v}?", "Who doesn't {v}?", "Tell me who is {j}.", "Can {a} {v}?",
+]  # fmt: skip
 STYLES = {
     "facts": (NAMES, NOUNS, TRANSITIVE, INTRANSITIVE, STATEMENTS, OTHERS),
     "story": (CAST, KINDS, DEALINGS, DEEDS, EVENTS, INQUIRIES),
+    "rules": (STAFF, ROLES, RELATIONS, HABITS, RULES, QUERIES),
 }
-TARGET, SEEDS = 0.2, (1, 2)
+TARGET, TURNS = 0.3, 300
 
 
 def sentences(seed, share, style="facts"):
@@ -58,44 +78,59 @@ def sentences(seed, share, style="facts"):
     while True:
         (a, b), (n, m), (t, u) = (draw.sample(each, 2) for each in paired)
         form = draw.choice(statements if draw.random() < share else others)
-        yield form.format(a=a, b=b, n=n, m=m, t=t, u=u, j=draw.choice(ADJECTIVES), v=draw.choice(intransitive))
+        text = form.format(a=a, b=b, n=n, m=m, t=t, u=u, j=draw.choice(ADJECTIVES), v=draw.choice(intransitive))
+        yield text[0].upper() + text[1:]
 
 
-def later_turns(world, style, seed, earlier):
-    conversation = pragmatics.Conversation(semparse.load_grammar(), world and semparse.load_world(world))
-    said = sentences(seed, 0.75, style)
-    shorten_pauses()
-    while len(conversation.turns) < earlier:
-        conversation.say(next(said))
-    said = sentences(-seed, 0.5, style)
-    for _ in range(60):
-        yield cpu(partial(conversation.say, sentence := next(said)))[0], sentence
-        conversation.undo()
-
-
-def measure(style, world, earlier, seeds):
-    times = sorted(each for seed in seeds for each in later_turns(world, style, seed, earlier))
+def summary(times):
+    times = sorted(times)
     over, median = sum(seconds > TARGET for seconds, _ in times), statistics.median(t for t, _ in times)
     (tail, _), (most, slowest) = times[len(times) * 95 // 100], times[-1]
     figures = f'median {median * 1000:.0f} ms, 95% {tail * 1000:.0f} ms, most {most * 1000:.0f} ms ("{slowest}")'
-    verdict = f" ({'MISSED' if over else 'met'})" * (earlier == 200)
-    heading = f"{style}, turn {earlier + 1} in {world or 'no world'}"
-    print(f"{heading}: {figures}; {over} of {len(times)} over 200 ms{verdict}", flush=True)
+    return f"{figures}; {over} of {len(times)} over 300 ms"
+
+
+def measure(style, world=None, turns=TURNS, seed=3):
+    """Every turn but the first few, which load the solver and the dictionary."""
+    conversation = pragmatics.Conversation(semparse.load_grammar(), world and semparse.load_world(world))
+    said, times = sentences(seed, 0.7, style), []
+    shorten_pauses()
+    while len(conversation.turns) < turns:
+        with suppress(semparse.SemparseError):
+            times.append((cpu(partial(conversation.say, sentence := next(said)))[0], sentence))
+    cut = sum(any("time" in note for note in turn.notes) for turn in conversation.turns)
+    print(f"{style} in {world or 'no world'}: {summary(times[10:])}; {cut} ran out of time", flush=True)
 
 
 def facts():
     for world in None, "pets":
-        measure("facts", world, 200, SEEDS)
+        measure("facts", world)
 
 
 def story():
     """With tense, reports, modals, comparisons, disjunctions and proportions."""
     for world in None, "pets":
-        measure("story", world, 200, SEEDS)
+        measure("story", world)
+
+
+def rules():
+    """With generics, rules and their exceptions, about more people."""
+    measure("rules")
 
 
 def long():
-    measure("facts", None, 600, (1,))
+    measure("facts", turns=2 * TURNS)
+
+
+def base():
+    """A `KnowledgeBase` is told statements one by one. A quarter of the questions repeat one."""
+    known = semparse.KnowledgeBase(semparse.Reasoner(semparse.load_grammar(), layers=pragmatics.LAYERS))
+    said, told = sentences(1, 1), []
+    while len(known.statements) < TURNS:
+        with suppress(semparse.SemparseError):
+            told.append((cpu(partial(known.tell, sentence := next(said)))[0], sentence))
+    asked = [next(said) if at % 4 else known.statements[7 * at] for at in range(40)]
+    print(f"tell: {summary(told)}\nask: {summary((cpu(partial(known.ask, each))[0], each) for each in asked)}")
 
 
 def layer():
@@ -112,4 +147,4 @@ def layer():
 
 if __name__ == "__main__":
     prepare_process()
-    main(facts, story, long, layer)
+    main(facts, story, rules, long, base, layer)

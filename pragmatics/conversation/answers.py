@@ -79,13 +79,15 @@ class _AnswerSearch(NamedTuple):
 
     def satisfying(self, asked: Term, group: list[ShortAnswer]) -> dict[ShortAnswer, QueryResult]:
         knowledge, ground, problem = self
+        if not group or not knowledge.prover.has_time:
+            return {}
         claims = [each.claim(asked) for each in group]
-        possible = knowledge.may_follow(problem, claims) if group else []
+        possible = knowledge.may_follow(problem, claims)
         results = knowledge.each_proved(ground, problem.entries, list(compress(claims, possible)))
         return {each: found for each, found in zip(compress(group, possible), results, strict=True) if found.value}
 
     def proof(self, formula: Term) -> QueryResult | None:
-        (possible,) = self.knowledge.may_follow(self.problem, [formula])
+        possible = self.knowledge.prover.has_time and self.knowledge.may_follow(self.problem, [formula])[0]
         return found if possible and (found := self.knowledge.proved(self.ground, formula, [True])).value else None
 
     def mentioned(self, direct: Entries) -> list[ShortAnswer]:

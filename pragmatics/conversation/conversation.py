@@ -109,7 +109,8 @@ class Conversation:
         adrift = is_adrift(turn.reading, turn.number - 1, self._gaps)
         if turn.outcome == "accepted" and not adrift:
             return None
-        self._gaps.append(self.undo().number - 1)
+        self.undo()
+        self._gaps.append(len(self._history))
         return ADRIFT if adrift else turn.reply
 
     def _queried(self, said: str, world: World) -> Turn:
@@ -135,6 +136,7 @@ class Conversation:
         """Take back the last turn, and return it."""
         if not self._history:
             raise SemparseError("there is no turn to undo")
+        self._gaps = [min(gap, len(self._history) - 1) for gap in self._gaps]
         return self._history.pop()[0]
 
     def save(self, path: str | Path) -> None:

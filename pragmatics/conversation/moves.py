@@ -16,6 +16,7 @@ from pragmatics.presupposition import topic
 from semparse import Annotation, Answer, Reading, Term, UnknownNameError
 from semparse.errors import series
 from semparse.inference.relevance import FEW
+from semparse.inference.signature import signature
 from semparse.logic import TRUE, Bind, connect, is_lambda, operator, parts
 from semparse.logic.partiality import definedness, projected
 from semparse.semantics import LogicalForm, asserted, trigger_words
@@ -174,13 +175,12 @@ class MoveEvaluator:
         return "", False
 
     def _infelicities(self, reading: Reading) -> Iterator[Flag]:
-        """The felicity conditions that fail. One is proved only if the talk has used its own words, such as "want"."""
+        """The felicity conditions that fail."""
         act, ground = reading.illocution, self.state.ground
         assert act
         for each in act.felicity:
             found = QueryResult(each.holds, lambda: [WORLD])
-            own = words_of(each.formula) - words_of(act.form.eventful)
-            if each.holds is None and (not own or has_used(ground, own)):
+            if each.holds is None and _may_deny(ground, each.form, act.form):
                 found = self.knowledge.proved(ground, self.knowledge.for_prover(each.form), [False])
             if found.value is False:
                 needed = asserted(each.formula)
@@ -261,6 +261,15 @@ def chosen(moves: Sequence[Move], is_familiar: Callable[[str], bool]) -> Move:
             taken.flags.append(Flag("manner", f"it was taken as {one}, but may mean {two}, which {fate}"))
             break
     return taken
+
+
+def _may_deny(ground: Entries, condition: LogicalForm, content: LogicalForm) -> bool:
+    """Whether the talk has used a felicity condition's own words, such as "want", and spoken of whom it is about."""
+    if not (words := words_of(condition.plain) - words_of(content.eventful)):
+        return True
+    names = signature(condition.plain).names.keys() - signature(content.eventful).names.keys()
+    about = (not each.names.isdisjoint(names) or (each.general and has_used([each], words)) for each in ground)
+    return has_used(ground, words) and (not names or any(about))
 
 
 def _contradicting(basis: Sequence[str]) -> str:

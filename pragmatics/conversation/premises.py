@@ -12,6 +12,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from pragmatics.acts.patterns import modifiers_in
 from pragmatics.conversation.common_ground import Entries, GroundEntry
@@ -84,7 +85,7 @@ class PremiseBuilder:
         self.made_up: set[str] = set()  # the names of what descriptions and indefinites are about
         self._description_names: dict[Term, Const] = {}
         self._anchors: dict[Term, Term] = {}
-        self._entries: dict[GroundEntry, _Premise] = {}
+        self._entries = WeakKeyDictionary[GroundEntry, _Premise]()
 
     def without_world(self) -> PremiseBuilder:
         view = PremiseBuilder(self.relevance, None)
@@ -108,7 +109,8 @@ class PremiseBuilder:
             for name in added.witnesses.values():
                 self._anchors.pop(name, None)
                 self._anchors |= self.facts.sole(name, self.aliased(added.witnessed(reading.formula, [name])))
-                self._entries = {entry: each for entry, each in self._entries.items() if name.name not in entry.names}
+                for entry in [each for each in self._entries if name.name in each.names]:
+                    del self._entries[entry]
 
     def descriptions_named(self, formula: Term) -> Term:
         """With each plain description as a name for the one that is meant, however many others fit it."""

@@ -125,6 +125,8 @@ class GroundReasoner:
         """Whether the ground entails a formula or its negation. A value that is not `sought` may go unfound."""
         if found := _said(ground, formula):
             return found
+        if not self.prover.has_time:
+            return QueryResult(undecided=sought)
         if (entries := self._reached(ground, formula)) is None:
             return self._proved_among_many(ground, formula, sought)
         found = self.judged(self.premises_for(entries, formula), formula)
@@ -137,11 +139,8 @@ class GroundReasoner:
         """From the entries that the kept model has, and then from the nearest if a doubtful one is among them."""
         whole = self.premises_for(list(filterfalse(self._is_doubtful, ground)), formula)
         found = self.judged(whole, formula, sought)
-        if (
-            found.undecided
-            and self.prover.has_time
-            and (blocking := whole.entries_at(self.prover.obstacles(whole.premises)))
-        ):
+        may_be_blocked = found.undecided and self.prover.has_time
+        if may_be_blocked and (blocking := whole.entries_at(self.prover.obstacles(whole.premises))):
             self._unmodelled.add(blocking[0])
             return self._proved_among_many(ground, formula, sought)
         if not (doubtful := list(filter(self._is_doubtful, ground))):
@@ -180,10 +179,7 @@ class GroundReasoner:
             problem, asked = self.premises_for(entries, *rest), list(map(self.builder.translated, rest))
             for each, it in zip(rest, self.prover.quick_judge(problem.premises, asked, ["entailment"]), strict=True):
                 found[each] = None if it.verdict == "unknown" else _result(problem, it)
-        return [
-            found[each] or (self.proved(ground, each, [True]) if self.prover.has_time else QueryResult())
-            for each in formulas
-        ]
+        return [found[each] or self.proved(ground, each, [True]) for each in formulas]
 
     def judged(self, problem: PremiseSet, formula: Term, sought: Collection[bool] = (True, False)) -> QueryResult:
         verdicts = [verdict for verdict, value in _TRUTH.items() if value in sought]

@@ -6,9 +6,9 @@ keeps a model of them, and mends it by the difference. Among many premises, a qu
 1. The model is repaired to be a counterexample. Most questions are left open, and end here.
 2. The premises that blocked the repair are the *core*, and go to Z3's quickest strategy. If they prove nothing, the
    question is built before them. Whatever blocks that joins the core, and so on.
-3. The core goes to every strategy, and last all the premises do.
+3. The core and the premises in much the same words go to every strategy, and last all the premises do.
 
-Invariant: a verdict is the plain prover's, or `unknown`.
+Invariant: no verdict differs from one that the plain prover reaches.
 Cost: a few set operations for each premise, until the last stage.
 """
 
@@ -32,7 +32,7 @@ from semparse.inference.search import Search, run_searches
 from semparse.limits import nesting_limit
 from semparse.logic import Term
 
-_NOGOODS = 64
+_NOGOODS = 64  # sets of premises that are known to clash
 _ROUNDS = 6  # of the second stage
 _SHARE, _LEAST = 1 / 3, 0.001  # of the time that is left, for a step that others may follow; and in seconds
 
@@ -85,9 +85,8 @@ class BeliefBase(Prover):
         positions = {each: at for at, each in enumerate(premises)}
         for nogood, axioms in self._nogoods:
             if positions.keys() >= nogood:
-                raise InconsistentError.of(
-                    Grounds(tuple(sorted(map(positions.__getitem__, nogood))), axioms), originals or premises
-                )
+                clash = Grounds(tuple(sorted(positions[each] for each in nogood)), axioms)
+                raise InconsistentError.of(clash, originals or premises)
         try:
             return super().judge(premises, hypothesis, originals, sought)
         except InconsistentError as error:

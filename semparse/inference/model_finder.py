@@ -43,7 +43,7 @@ class IncrementalModelFinder:
 
     def reset(self) -> None:
         self.chase, self.asserted = Chase(self.is_protected), list[_Assertion]()
-        self.blamed: list[Expression] = []  # what the last formula ran into, and itself
+        self.blamed: list[Expression] = []  # the last formula, and what it ran into
 
     def find(
         self, premises: Sequence[Expression], extra: Sequence[Expression], merge: bool = True, seconds: float = math.inf

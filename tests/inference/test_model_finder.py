@@ -16,6 +16,7 @@ FORMS = [
     "all x.({p}(x) -> {q}(x))", "all x.({p}(x) <-> -{q}(x))", "all x.(rel(x,{a}) -> x = {b})",
     "exists x.({p}(x) & -{q}(x))", "-exists x.({p}(x) & rel(x,{a}))", "all x.({p}(x) -> exists y.rel(x,y))",
     "all x.({p}(x) | {q}(x))", "all x.({p}({a}) & -{q}(x) | x = {b})",
+    "all x y.(rel(x,y) | {p}(x) & {q}(y) -> {q}(x))", "exists x.(({p}(x) | rel(x,{a})) & -{q}(x))",
 ]  # fmt: skip
 
 

@@ -8,7 +8,7 @@ from pragmatics.commands import COMMANDS
 from pragmatics.conversation.answers import AtLeast
 from semparse import Reasoner, SemparseError, load_grammar, load_world
 from semparse.commands import run
-from semparse.inference import Judgement, Prover
+from semparse.inference import BeliefBase, Judgement, Prover
 
 ENGLISH, PETS, HOUSE = load_grammar(), load_world("pets"), load_world("house")
 
@@ -239,3 +239,31 @@ def test_words_are_quoted_as_they_were_said():
 def test_a_short_answer_needs_a_question():
     with pytest.raises(SemparseError, match="no question is waiting"):
         talk("Rex barks. Mary.")
+
+
+def long_talk(text):
+    """With no time limit in reach. The text's sentences come first."""
+    conversation = pragmatics.Conversation(ENGLISH, timeout=600)
+    names, verbs = ["Ann", "Bill", "Sue", "Tom", "Kim", "John"], ["sing", "dance", "smile", "laugh", "work", "travel"]
+    for sentence in [*ENGLISH.sentences(text), *[f"{name} {verb}s." for name in names for verb in verbs]]:
+        conversation.say(sentence)
+    return conversation
+
+
+def test_a_long_talk_that_runs_out_of_time_says_so(monkeypatch):
+    conversation = long_talk("Rex is a dog. Every dog barks.")
+    assert conversation.say("Who barks?").answer == ["rex"]
+    monkeypatch.setattr(BeliefBase, "has_time", False)
+    for question in "Who barks?", "Does Rex bark?":
+        turn = conversation.say(question)
+        assert (turn.answer, turn.notes) == (None, ("the time ran out, so something may have been missed",))
+
+
+def test_generics_answer_a_wh_question_in_a_long_talk():
+    conversation = long_talk("Birds fly. Rex is a bird. Fido is a bird. Fido doesn't fly.")
+    assert conversation.say("What flies?").answer == ["rex"]
+
+
+def test_a_world_overrules_an_axiom_of_the_grammar():
+    turn = last("Tom is in the garden or Zog sings. Does Zog sing?", PETS)  # its `in` is not transitive
+    assert (turn.answer, turn.notes) == (True, ())
