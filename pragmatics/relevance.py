@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from semparse import Context, Term
 from semparse.grammar import RuleSet
+from semparse.logic import TRUE, connect
 from semparse.logic.polarity import Polarities, polarities
 from semparse.semantics.form import eventful_view
 
@@ -79,7 +80,8 @@ class CommonGround:
         from semparse.inference.normality import has_generic, normal_cases
 
         ground, given, wanted = self.formulas, list(map(eventful_view, premises)), eventful_view(conclusion)
-        given += normal_cases([*ground, *given], wanted, self.prover) if any(map(has_generic, ground)) else []
+        if any(map(has_generic, ground)):
+            given.append(connect("and", TRUE, *normal_cases([*ground, *given], wanted, self.prover)))
         return bool(self.prover.entails([*ground, *given], wanted))
 
     def consistent(self, formulas: Iterable[Term]) -> bool:

@@ -34,7 +34,7 @@ from semparse.logic import Term
 
 _NOGOODS = 64  # sets of premises that are known to clash
 _ROUNDS = 6  # of the second stage
-_SHARE, _LEAST = 1 / 3, 0.001  # of the time that is left, for a step that others may follow; and in seconds
+_SHARE, _LEAST = 1 / 2, 0.001  # of the time that is left, for a step that others may follow; and in seconds
 
 
 class BeliefBase(Prover):
@@ -125,7 +125,9 @@ class BeliefBase(Prover):
 
     def _problem(self, premises: Iterable[Term], *questions: Term) -> Problem:
         problem = super()._problem(premises, *questions)
-        if self.persistent and len(problem.premises) > max(FEW, self._held // 2):  # a selection would evict the rest
+        if self.persistent and len(problem.premises) > max(
+            2 * FEW, self._held // 2
+        ):  # a selection would evict the rest
             problem.finder, self._held = self._kept, len(problem.premises)
         return problem
 

@@ -39,6 +39,7 @@ class IncrementalModelFinder:
     """Its model is the same whatever was asked before. Premises that begin as the last ones did are built only once."""
 
     def __init__(self) -> None:
+        self.deadline = math.inf
         self.reset()
 
     def reset(self) -> None:
@@ -48,17 +49,13 @@ class IncrementalModelFinder:
     def find(
         self, premises: Sequence[Expression], extra: Sequence[Expression], merge: bool = True, seconds: float = math.inf
     ) -> Structure | None:
-        """A model of them all, which is good until the next call.
+        """A model of them all, which is good until the next call. `merge` lets the extra formulas merge things.
 
-        The extra formulas get `seconds` of processor time, and `merge` lets them merge things.
+        It gives up after `seconds` of processor time.
         """
         try:
-            if not self.assume(premises):
-                return None
-            self.chase.deadline = process_time() + seconds
-            found = all(self.add(each, merge) for each in extra)
-            self.chase.deadline = math.inf
-            return self.chase.model if found else None
+            self.deadline = process_time() + seconds
+            return self.chase.model if self.assume(premises) and all(self.add(each, merge) for each in extra) else None
         except BaseException:  # Ctrl-C may leave a formula asserted but not yet true
             self.reset()
             raise
@@ -79,6 +76,7 @@ class IncrementalModelFinder:
         chase, self.blamed = self.chase, [formula]
         self.asserted.append(new := _Assertion(formula, len(chase.trail), _is_monotone(formula)))
         chase.trail.append(self.asserted.pop)
+        chase.deadline = self.deadline
         chase.wanted_equal.clear()
         chase.enforced.clear()
         try:
@@ -168,6 +166,7 @@ class PersistentModelFinder(IncrementalModelFinder):
                 new.append(formula)
         self._keep(kept)
         retries, blamed = _RETRIES, list[Expression]()
+        seconds, self.deadline = self.deadline - process_time(), math.inf  # later questions will need this work too
         while new:
             if self.add(new[0]):
                 del new[0]
@@ -178,7 +177,7 @@ class PersistentModelFinder(IncrementalModelFinder):
                 break
             self._keep(set(self.asserted).difference(blockers))  # they are built again after it
             new, retries = [*new, *[each.formula for each in blockers]], retries - 1
-        self.blamed = blamed
+        self.blamed, self.deadline = blamed, process_time() + seconds
         self.chase.trail.clear()
         return not new
 

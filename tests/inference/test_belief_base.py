@@ -8,6 +8,7 @@ from semparse.inference import BeliefBase, InconsistentError, Prover, read_axiom
 from semparse.inference.relevance import FEW
 from semparse.logic import TRUE, read_formula
 
+MANY = 2 * FEW + 2
 AXIOMS = read_axioms_text("%kinds pred1: pred2, pred3\n%disjoint pred4, pred5\nall x y.(rel(x,y) -> rel(y,x))")
 FORMS = [
     *["{p}({a})", "-{p}({a})"] * 3, "{p}({a}) | {q}({b})", "rel({a},{b})", "{p}({a}) -> -{q}({b})", "-({a} = {b})",
@@ -32,9 +33,9 @@ def consistent_premises(random, prover, number, predicates=10):
 @pytest.mark.parametrize(("persistent", "seed"), [(False, 0), (True, 1), (True, 2)])
 def test_verdicts_and_grounds_are_the_plain_provers(persistent, seed):
     random, base, plain = Random(seed), BeliefBase(AXIOMS, 5, persistent=persistent), Prover(AXIOMS, 5)
-    premises, verdicts = consistent_premises(random, plain, FEW + 4), set()
+    premises, verdicts = consistent_premises(random, plain, MANY, 14), set()
     for _ in range(30):
-        judgement = base.judge(premises, formula := drawn(random))
+        judgement = base.judge(premises, formula := drawn(random, 14))
         assert plain.judge(premises, formula).verdict in (judgement.verdict, "unknown"), formula
         if judgement.grounds:
             assert (
@@ -49,9 +50,9 @@ def test_verdicts_and_grounds_are_the_plain_provers(persistent, seed):
 @pytest.mark.parametrize("hypothesis", ["true", "pred0(aa)", "other(aa)"])
 def test_a_clash_among_many_is_named_until_it_is_retracted(hypothesis):
     base = BeliefBase(AXIOMS, 5, persistent=True)
-    idle = [read_formula(f"idle(name{at}a)") for at in range(FEW)]
+    idle = [read_formula(f"idle(name{at}a)") for at in range(MANY)]
     clash = list(map(read_formula, ["pred0(aa)", "all x.(pred0(x) -> pred2(x))", "-pred1(aa)"]))
-    for premises, places in ([*idle, *clash], (FEW, FEW + 1, FEW + 2)), ([*clash, *idle], (0, 1, 2)):
+    for premises, places in ([*idle, *clash], (MANY, MANY + 1, MANY + 2)), ([*clash, *idle], (0, 1, 2)):
         with pytest.raises(InconsistentError) as raised:
             base.judge(premises, read_formula(hypothesis))
         assert raised.value.grounds.premises == places

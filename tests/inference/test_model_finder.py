@@ -16,8 +16,8 @@ FORMS = [
     "all x.({p}(x) -> {q}(x))", "all x.({p}(x) <-> -{q}(x))", "all x.(rel(x,{a}) -> x = {b})",
     "exists x.({p}(x) & -{q}(x))", "-exists x.({p}(x) & rel(x,{a}))", "all x.({p}(x) -> exists y.rel(x,y))",
     "all x.({p}(x) | {q}(x))", "all x.({p}({a}) & -{q}(x) | x = {b})",
-    "all x y.(rel(x,y) | {p}(x) & {q}(y) -> {q}(x))", "exists x.(({p}(x) | rel(x,{a})) & -{q}(x))",
 ]  # fmt: skip
+COVERED = ["all x y.(rel(x,y) | {p}(x) & {q}(y) -> {q}(x))", "exists x.(({p}(x) | rel(x,{a})) & -{q}(x))"]
 
 
 def naive(model, expression, given):
@@ -33,16 +33,16 @@ def naive(model, expression, given):
     return {"and": all, "or": any, "not": lambda v: not v[0]}.get(head, lambda v: v[0] == v[1])(values)
 
 
-def drawn(random):
+def drawn(random, forms=FORMS):
     (p, q), (a, b) = random.sample(["pp", "qq", "ss", "tt"], 2), random.sample(["aa", "bb", "cc", "dd", "ee"], 2)
-    return read_formula(random.choice(FORMS).format(p=p, q=q, a=a, b=b))
+    return read_formula(random.choice(forms).format(p=p, q=q, a=a, b=b))
 
 
 @pytest.mark.parametrize(("kind", "seed"), list(product([IncrementalModelFinder, PersistentModelFinder], range(4))))
 def test_what_is_held_is_true(kind, seed):
     random, finder, held, found = Random(seed), kind(), [], 0
     for _ in range(60):
-        new = translate(drawn(random), TranslationMode())
+        new = translate(drawn(random, FORMS + COVERED * 2), TranslationMode())
         if model := finder.find(held, [new]):
             assert all(naive(model, each, {}) for each in [*held, new])
             held.append(new)
