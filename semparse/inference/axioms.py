@@ -23,6 +23,7 @@ from semparse.source import Place, Source
 AXIOM_SUFFIXES = (".ax",)
 AXIOM_FILES = Language("axioms", "statement")
 
+_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _DIRECTIVES = ("kinds", "named", "presume", "same", "disjoint", "opposite", "define", "closed", "import")
 
 
@@ -65,6 +66,7 @@ class Axioms:
     disjoint: dict[str, list[Place]] = field(default_factory=lambda: defaultdict(list))  # a line stands for its group
     presumed: dict[str, list[str]] = field(default_factory=dict)  # a kind that a name is of, unless it is of those
     wordnet: WordNet | None = None
+    encoder: str | None = None  # a pretrained model, which may vouch for a link between rare senses
     grammar_files: set[str] | None = None  # None if these axioms are for formulas, not for sentences
     files: dict[Path, str] = field(default_factory=dict)  # those that have been read, with their names as given
 
@@ -73,6 +75,12 @@ class Axioms:
 
     @nesting_limit("the axiom file")
     def add_file(self, name: str | Path, folder: Path = Path()) -> None:
+        if (named := str(name).partition(":"))[0] == "embeddings" and not (folder / name).exists():
+            from semparse.chart.scoring.encoder import pretrained
+
+            self.encoder, self.wordnet = named[2] or _ENCODER, self.wordnet or WordNet.installed()
+            pretrained(self.encoder)  # so that a fault shows now
+            return
         if wordnet := _wordnet(name, folder):
             self.wordnet = wordnet
             return

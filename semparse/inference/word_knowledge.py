@@ -1,7 +1,8 @@
 """What WordNet says of the words of one problem, as a taxonomy whose lines are pairs of senses.
 
 Two words are linked in the senses that are likeliest together, if each of those is a usual sense of its word. So a
-poodle is a dog, but a dog is no woman, though a rare sense of "dog" is.
+poodle is a dog, but a dog is no woman, though a rare sense of "dog" is. Rare senses count only where embeddings put the
+two words close: "coke" and "soda".
 
 Cost: linear in the synsets above the problem's words.
 """
@@ -23,6 +24,7 @@ from semparse.logic.operators import CONSTANTS
 from semparse.source import Place, Source
 
 _USUAL, _POSSIBLE = 0.2, 0.03  # shares of a word's uses: for the narrower word's sense, and for the broader's
+_CLOSE = 0.55  # the cosine of two words' embeddings
 _FEW = 4  # adjectives in a synset. More than so many are shades of the first, and no synonyms
 _SYMBOLS = {"same": "=", "implied": "⊑", "entailed": "⊑", "opposite": "↔", "disjoint": "|", "agent": "→"}
 
@@ -39,10 +41,11 @@ class _Link(NamedTuple):
     relation: str
     words: tuple[str, str]
     senses: tuple[str, str]
+    source: str
 
     @property
     def place(self) -> Place:
-        return _citation(f"WordNet: {self.senses[0]} {_SYMBOLS[self.relation]} {self.senses[1]}")
+        return _citation(f"{self.source}: {self.senses[0]} {_SYMBOLS[self.relation]} {self.senses[1]}")
 
 
 def with_wordnet(axioms: Axioms, own: Sequence[Signature], formulas: Sequence[Term]) -> tuple[Axioms, list[Axiom]]:
@@ -55,7 +58,7 @@ def with_wordnet(axioms: Axioms, own: Sequence[Signature], formulas: Sequence[Te
     together = [{name for name, _ in each.predicates} for each in own]
     for each in own:
         used.update(each)
-    for link in _links(axioms.wordnet, tuple(_words(used, verbs, axioms))):
+    for link in _links(axioms.wordnet, tuple(_words(used, verbs, axioms)), axioms.encoder):
         (one, other), place = link.words, link.place
         if link.relation in ("opposite", "disjoint") and any({one, other} <= each for each in together):
             continue  # a black and white dog
@@ -114,18 +117,22 @@ def _words(used: Signature, verbs: Collection[PredicateKey], axioms: Axioms) -> 
     yield from ((name, "a", 1) for name in used.scales)
 
 
-def _links(wordnet: WordNet, words: tuple[_Word, ...]) -> Iterator[_Link]:
+def _links(wordnet: WordNet, words: tuple[_Word, ...], encoder: str | None) -> Iterator[_Link]:
     """The likeliest link of each pair of words."""
     naming: dict[Synset, list[tuple[str, Sense]]] = defaultdict(list)
     for word in dict.fromkeys(words):
         for sense in _shares(wordnet, word):
-            naming[sense.synset] += [(word[0], sense)] if sense.weight >= _POSSIBLE else []
+            naming[sense.synset] += [(word[0], sense)] if encoder or sense.weight >= _POSSIBLE else []
     best: dict[frozenset[str], _Link] = {}
     for word in dict.fromkeys(words):
-        for sense in [each for each in _shares(wordnet, word) if each.weight >= _USUAL]:
+        for sense in [each for each in _shares(wordnet, word) if encoder or each.weight >= _USUAL]:
             for synset, relation in _relatives(wordnet, sense.synset).items():
                 for other, its in naming.get(synset, ()):
                     if other == word[0] or (relation == "agent" and not word[0].startswith(other[:-1])):
+                        continue
+                    is_usual = sense.weight >= _USUAL and its.weight >= _POSSIBLE
+                    is_kind = relation in ("same", "implied")
+                    if not (is_usual or (encoder and is_kind and _are_close(encoder, word[0], other))):
                         continue
                     is_shade = relation == "same" and synset.is_satellite and len(synset.words) > _FEW
                     if is_shade and other != synset.words[0]:  # what is scarlet is red, and not the reverse
@@ -135,10 +142,19 @@ def _links(wordnet: WordNet, words: tuple[_Word, ...]) -> Iterator[_Link]:
                         "implied" if is_shade else relation,
                         (word[0], other),
                         (sense.name, its.name),
+                        "WordNet" if is_usual else "WordNet and embeddings",
                     )
                     pair = frozenset(link.words)
-                    best[pair] = max(link, best.get(pair, link))
+                    best[pair] = max(link, best.get(pair, link), key=lambda it: (it.source == "WordNet", it))
     return iter(best.values())
+
+
+@lru_cache(50_000)
+def _are_close(encoder: str, *words: str) -> bool:
+    from semparse.chart.scoring.encoder import pretrained
+
+    one, other = (pretrained(encoder)(each.split("_"))[:-1].mean(0) for each in words)
+    return bool(one @ other >= _CLOSE * (one @ one * (other @ other)) ** 0.5)
 
 
 @lru_cache(50_000)

@@ -4,10 +4,12 @@ import pickle
 import zipfile
 from random import Random
 
+import numpy as np
 import pytest
 
 import pragmatics
 from semparse import KnowledgeBase, Reasoner, SemparseError, load_grammar
+from semparse.chart.scoring import encoder
 from semparse.inference import InconsistentError, wordnet
 from semparse.inference.wordnet import WordNet
 from semparse.semantics import agreement
@@ -167,6 +169,29 @@ def test_the_installed_wordnet():
     assert english.entail([], "Lyon is in Europe").verdict == "entailment"
     assert english.entail("Ann lives in Paris, Texas", "Paris is in Europe").verdict == "neutral"
     assert english.entail("A dog barked", "A woman barked").verdict == "neutral"
+
+
+def test_embeddings_vouch_for_a_rare_sense(folder, monkeypatch):
+    vectors = {"hound": [1.0, 0.0], "person": [0.9, 0.1]}
+    monkeypatch.setattr(
+        encoder, "pretrained", lambda _: lambda words: np.array([vectors.get(words[0], [0, 1]), [0, 0]])
+    )
+    judgement = Reasoner(ENGLISH, [folder, "embeddings:near"]).entail("A hound barked", "A person barked")
+    assert [each.lines for each in judgement.grounds.axioms] == [["WordNet and embeddings: hound.n.2 ⊑ person.n.1"]]
+    vectors["person"] = [0.1, 0.9]
+    assert (
+        Reasoner(ENGLISH, [folder, "embeddings:far"]).entail("A hound barked", "A person barked").verdict == "neutral"
+    )
+
+
+def test_real_embeddings():
+    pytest.importorskip("transformers", reason="the neural extra is not installed")
+    try:
+        english = Reasoner(ENGLISH, "embeddings")
+    except SemparseError as error:
+        pytest.skip(str(error))
+    assert english.entail("Ann bought a ball", "Ann bought a toy").verdict == "entailment"
+    assert english.entail("A pig squealed", "A person squealed").verdict == "neutral"
 
 
 def test_a_phrase_that_recurs_gets_one_analysis(reasoner, monkeypatch):
