@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+from semparse.grammar.lexicon.dictionary import is_function_word
 from semparse.grammar.punctuation import STOPS
 from semparse.source import plain
 
 _UNSPACED_STOP = re.compile(r"(?<=[。？！])(?=\w)")
 _WORD = re.compile(r"""["“](?=\S)[^"“”]{1,200}(?<=\S)["”]\S*|\S+""")  # or a short quotation
 _INITIALS = re.compile(r"(?:[A-Z]\.)+|(?:[a-z]\.){2,}")
+_FIRST_NAME = re.compile(r"[A-Z]\w+ [A-Z]\.$")  # with a middle initial
 _CAPITALISED = re.compile(r"\b[A-Z]\w+(?: [A-Z]\w*)*")
 _CLOSING, _OPENING = "\"'”’)]", "\"'“‘(["
 
@@ -19,7 +21,7 @@ def split_sentences(text: str, lists: Callable[[str], bool]) -> list[str]:
     """A stop ends a sentence, unless it belongs to a word that the grammar `lists`, such as "Dr.".
 
     After initials, or inside closing marks, it does so only before a capital: "in the U.S. She", but not "J. Smith",
-    where the grammar has no word "smith". A short quotation stays whole, with whoever is said to speak it.
+    where the grammar has no word "smith", nor "Ann J. Land". A short quotation stays whole, with whoever is said to speak it.
     """
     words, found = _WORD.findall(_UNSPACED_STOP.sub(" ", plain(text))), [""]
     for word, following in zip(words, [*words[1:], ""], strict=False):
@@ -28,7 +30,8 @@ def split_sentences(text: str, lists: Callable[[str], bool]) -> list[str]:
         if not following or not bare.endswith(tuple(STOPS)) or (bare not in STOPS and lists(bare)):
             continue
         if _INITIALS.fullmatch(bare):
-            ends = following.istitle() and lists(following.lower())
+            is_middle = _FIRST_NAME.search(found[-1]) and not is_function_word(following.lower())
+            ends = following.istitle() and lists(following.lower()) and not is_middle
         else:
             ends = bare == word or following[:1].isupper()
         if ends:

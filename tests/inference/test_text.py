@@ -231,3 +231,13 @@ def test_a_knowledge_base(reasoner):
     assert "It would follow given canine(rex)" in known.why("Rex barks")
     with pytest.raises(SemparseError, match="was not told"):
         known.retract("Rex is a mastiff.")
+
+
+def test_a_middle_initial_ends_no_sentence():
+    sentences = ["Ann J. Land sang.", "Bill took Route B.", "It was long."]
+    assert ENGLISH.sentences(" ".join(sentences)) == sentences
+
+
+@pytest.mark.parametrize("noun", ["processor", "warship", "bottler"])
+def test_a_regular_noun_that_the_dictionary_lacks_is_not_repaired(noun):
+    assert not ENGLISH.parse(f"Ann saw the {noun}s").repairs

@@ -85,7 +85,11 @@ def is_mass(lemma: str) -> bool:
 
 
 def is_word(spelling: str) -> bool:
-    return bool(lemmas(spelling)) or spelling in _word_list("function_words.txt")
+    return bool(lemmas(spelling)) or is_function_word(spelling)
+
+
+def is_function_word(spelling: str) -> bool:
+    return spelling in _word_list("function_words.txt")
 
 
 def is_derived(spelling: str) -> bool:
