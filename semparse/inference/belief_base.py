@@ -94,6 +94,12 @@ class BeliefBase(Prover):
                 self._nogoods.append(({premises[at] for at in error.grounds.premises}, error.grounds.axioms))
             raise
 
+    def consistent(self, formulas: Iterable[Term]) -> bool | None:
+        return super().consistent(formulas) if self.has_time else None
+
+    def entails(self, premises: Iterable[Term], conclusion: Term) -> bool | None:
+        return super().entails(premises, conclusion) if self.has_time else None
+
     @nesting_limit("the formula")
     def quick_judge(
         self, premises: Iterable[Term], formulas: Sequence[Term], verdicts: Collection[str]
@@ -125,9 +131,7 @@ class BeliefBase(Prover):
 
     def _problem(self, premises: Iterable[Term], *questions: Term) -> Problem:
         problem = super()._problem(premises, *questions)
-        if self.persistent and len(problem.premises) > max(
-            2 * FEW, self._held // 2
-        ):  # a selection would evict the rest
+        if self.persistent and len(problem.premises) > max(FEW, self._held // 2):  # a selection would evict the rest
             problem.finder, self._held = self._kept, len(problem.premises)
         return problem
 

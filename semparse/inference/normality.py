@@ -34,8 +34,8 @@ def normal_cases(premises: Sequence[Term], hypothesis: Term, prover: Prover) -> 
     described = [each for each in subterms(whole) if type(each) is Bind and each.kind == "iota" and not each.loose]
     things = list(dict.fromkeys([*map(Const, signature(whole).names), *described]))
 
-    def fit(*cases: Term) -> bool:
-        return bool(prover.consistent([*premises, connect("and", TRUE, *cases)]))
+    def fit(*cases: Term) -> bool | None:
+        return prover.consistent([*premises, connect("and", TRUE, *cases)])
 
     granted = [_case(each, thing) for each in generics for thing in things]
     if fit(*granted):

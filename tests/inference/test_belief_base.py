@@ -8,7 +8,7 @@ from semparse.inference import BeliefBase, InconsistentError, Prover, read_axiom
 from semparse.inference.relevance import FEW
 from semparse.logic import TRUE, read_formula
 
-MANY = 2 * FEW + 2
+MANY = FEW + 8
 AXIOMS = read_axioms_text("%kinds pred1: pred2, pred3\n%disjoint pred4, pred5\nall x y.(rel(x,y) -> rel(y,x))")
 FORMS = [
     *["{p}({a})", "-{p}({a})"] * 3, "{p}({a}) | {q}({b})", "rel({a},{b})", "{p}({a}) -> -{q}({b})", "-({a} = {b})",
