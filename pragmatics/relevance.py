@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, TypeVar
 
 from semparse import Context, Term
 from semparse.grammar import RuleSet
-from semparse.logic import TRUE, connect
 from semparse.logic.polarity import Polarities, polarities
 from semparse.semantics.form import eventful_view
 
@@ -81,7 +80,7 @@ class CommonGround:
 
         ground, given, wanted = self.formulas, list(map(eventful_view, premises)), eventful_view(conclusion)
         if any(map(has_generic, ground)):
-            given.append(connect("and", TRUE, *normal_cases([*ground, *given], wanted, self.prover)))
+            given += normal_cases([*ground, *given], wanted, self.prover)
         return bool(self.prover.entails([*ground, *given], wanted))
 
     def consistent(self, formulas: Iterable[Term]) -> bool:

@@ -27,7 +27,6 @@ from semparse.inference import Axioms, BeliefBase, InconsistentError, Judgement
 from semparse.inference.normality import NORMALITY, has_generic, normal_cases
 from semparse.inference.relevance import FEW, breadth_first
 from semparse.inference.signature import signature
-from semparse.logic import connect
 from semparse.logic.polarity import polarities
 from semparse.semantics import LogicalForm
 from semparse.world import Verdict
@@ -163,7 +162,7 @@ class GroundReasoner:
         problem = self.premises_for(near := self.relevance.near(ground, formula), formula)
         if not (cases := normal_cases(problem.premises, self.builder.translated(formula), self.prover)):
             return QueryResult()
-        found = self.judged(problem._replace(premises=[connect("and", *cases), *problem.premises]), formula)
+        found = self.judged(problem._replace(premises=[*cases, *problem.premises]), formula)
         if found.value is None:
             return QueryResult()
         strict = self.proved(ground, formula, [not found.value]) if len(near) == FEW else QueryResult()

@@ -47,7 +47,7 @@ class BeliefBase(Prover):
 
     def __init__(self, axioms: Axioms, timeout: float, modal: str = "D", persistent: bool = False) -> None:
         super().__init__(axioms, timeout, modal)
-        self.persistent, self._kept, self._held = persistent, PersistentModelFinder(), 0
+        self.persistent, self._kept, self._held = persistent, PersistentModelFinder(), set[Term]()
         self._nogoods = deque[tuple[set[Term], tuple[Axiom, ...]]](maxlen=_NOGOODS)
         self._deadline = math.inf
 
@@ -130,9 +130,12 @@ class BeliefBase(Prover):
         return [] if search.find_model() else [at for at in search.blamed() if at < len(problem.premises)]
 
     def _problem(self, premises: Iterable[Term], *questions: Term) -> Problem:
-        problem = super()._problem(premises, *questions)
-        if self.persistent and len(problem.premises) > max(FEW, self._held // 2):  # a selection would evict the rest
-            problem.finder, self._held = self._kept, len(problem.premises)
+        """The kept model is for the whole of the premises: a selection from them would evict it."""
+        problem = super()._problem(premises := list(premises), *questions)
+        if self.persistent and len(premises) > FEW:
+            held = len(self._held)
+            if len(premises) > 2 * held or len(self._held.intersection(premises)) >= min(held / 2, 3 * FEW):
+                problem.finder, self._held = self._kept, set(premises)
         return problem
 
     def _run(self, problem: Problem, *searches: Search) -> None:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from semparse.logic import TRUE, App, Bind, Const, Op, Term, Var, apply, connect, is_lambda, parts, shift, subterms
+from semparse.logic import App, Bind, Const, Op, Term, Var, apply, connect, is_lambda, parts, shift, subterms
 from semparse.logic.partiality import accommodated
 
 if TYPE_CHECKING:
@@ -33,19 +33,15 @@ def normal_cases(premises: Sequence[Term], hypothesis: Term, prover: Prover) -> 
     whole = connect("and", *premises, hypothesis)
     described = [each for each in subterms(whole) if type(each) is Bind and each.kind == "iota" and not each.loose]
     things = list(dict.fromkeys([*map(Const, signature(whole).names), *described]))
-
-    def fit(*cases: Term) -> bool | None:
-        return prover.consistent([*premises, connect("and", TRUE, *cases)])
-
     granted = [_case(each, thing) for each in generics for thing in things]
-    if fit(*granted):
+    if prover.consistent([*premises, *granted]):
         return granted
     granted = []
     for rank in reversed(list(_ranks(generics, premises, prover))):
         for thing in things:
             cases = [_case(each, thing) for each in rank]
-            alone = [each for each in cases if fit(*granted, each)]
-            granted += alone if len(alone) < 2 or fit(*granted, *alone) else []
+            alone = [each for each in cases if prover.consistent([*premises, *granted, each])]
+            granted += alone if len(alone) < 2 or prover.consistent([*premises, *granted, *alone]) else []
     return granted
 
 
