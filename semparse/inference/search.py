@@ -173,7 +173,7 @@ class Search:
     def refutes(self, formulas: Sequence[Expression], deadline: float) -> bool:
         """Whether other formulas are refuted as these were, with a little more effort."""
         other = Search(formulas, deadline)
-        if monotonic() >= deadline or other.find_model():
+        if monotonic() >= deadline or other.find_model(seconds=self.effort / _STEPS_A_SECOND):  # it only spares Z3
             return False
         return other.run(self.strategy, 3 * self.effort, deadline, self.round)[0] is False
 

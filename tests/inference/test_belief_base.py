@@ -34,7 +34,7 @@ def consistent_premises(random, prover, number, predicates=10):
 def test_verdicts_and_grounds_are_the_plain_provers(persistent, seed):
     random, base, plain = Random(seed), BeliefBase(AXIOMS, 5, persistent=persistent), Prover(AXIOMS, 5)
     premises, verdicts = consistent_premises(random, plain, MANY, 14), set()
-    for _ in range(30):
+    for _ in range(70):
         judgement = base.judge(premises, formula := drawn(random, 14))
         assert plain.judge(premises, formula).verdict in (judgement.verdict, "unknown"), formula
         if judgement.grounds:
