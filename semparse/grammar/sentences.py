@@ -21,7 +21,7 @@ def split_sentences(text: str, lists: Callable[[str], bool]) -> list[str]:
     """A stop ends a sentence, unless it belongs to a word that the grammar `lists`, such as "Dr.".
 
     After initials, or inside closing marks, it does so only before a capital: "in the U.S. She", but not "J. Smith",
-    where the grammar has no word "smith", nor "Ann J. Land". A short quotation stays whole, with whoever is said to speak it.
+    where the grammar has no word "smith", nor "Ann J. Land". A short quotation stays whole, with its speaker.
     """
     words, found = _WORD.findall(_UNSPACED_STOP.sub(" ", plain(text))), [""]
     for word, following in zip(words, [*words[1:], ""], strict=False):

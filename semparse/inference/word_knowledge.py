@@ -81,8 +81,10 @@ def with_wordnet(axioms: Axioms, own: Sequence[Signature], formulas: Sequence[Te
 
 def _whereabouts(wordnet: WordNet, formulas: Sequence[Term]) -> Iterator[Axiom]:
     """Berlin is in Germany. A name has its first sense, unless it is placed elsewhere: "Athens, Ohio"."""
-    atoms = [each for formula in formulas for each in subterms(formula) if type(each) is App and each.function == _IN]
-    names = dict.fromkeys(it.name for each in atoms for it in each.args if type(it) is Const)
+    said = [each for formula in formulas for each in subterms(formula) if type(each) is App]
+    atoms = [each for each in said if each.function == _IN]
+    elsewhere = {it for each in said if each.function != _IN for it in each.args}  # "Florence sings"
+    names = dict.fromkeys(it.name for each in atoms for it in each.args if type(it) is Const and it not in elsewhere)
     senses = {name: sense for name in names for sense in wordnet.senses(name, "n")[:1]}
     places = {sense.synset: name for name, sense in senses.items() if wordnet.related(sense.synset, "@i")}
     for synset, name in places.items():

@@ -1,15 +1,18 @@
-"""Bridges a compound and a phrase that spells it out: a "cow pasture" is taken to be the "pasture for cows".
+"""Bridges a compound and a phrase that spells it out: a "pasture for cows" is taken to be a "cow pasture".
 
-A compound does not say how its nouns are related, so the phrase beside it does (Hobbs et al. 1993).
+A compound does not say how its nouns are related (Hobbs et al. 1993), so no phrase follows from it: "baby oil" is not
+made from babies. Nor does it follow from the bare relation that it has itself: a "glass of wine" is no "wine glass".
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations, permutations
 from typing import TypeGuard
 
+from semparse.inference import Axioms
+from semparse.inference.taxonomy import reach
 from semparse.logic import App, Bind, Const, Free, Op, Term, Var, operator, parts, subterms
 from semparse.logic.operations import abstract, unbind
 
@@ -31,17 +34,21 @@ def bridges(formula: Term, is_kind_of: Callable[[Term, Term], bool]) -> Iterator
             yield Bind("all", law), f"that what has to do with {narrow} has to do with {broad}"
 
 
-def possessions(formula: Term, ways: Callable[[Term], bool]) -> Iterator[tuple[Term, str]]:
-    """That "a box with a lid" is one that "has a lid". `ways` knows the relations that may say so."""
+def possessions(formula: Term, axioms: Axioms) -> Iterator[tuple[Term, str]]:
+    """That "a box with a lid" is one that "has a lid". One who is with a person does not have them."""
+
+    def is_under(word: Term, kinds: Iterable[str]) -> bool:
+        return any(each in reach(str(word), axioms.implied) for each in kinds)
+
     links: dict[Term, dict[Term, bool]] = defaultdict(dict)  # by noun: each relation, and whether a noun has it
     for thing, said in _descriptions(formula):
-        for link in [each for each in said if type(each) is App and each.args[1:] == (thing,) and ways(each.function)]:
-            for noun in _nouns(thing, said):
+        for link in [each for each in said if type(each) is App and each.args[1:] == (thing,)]:
+            for noun in _nouns(thing, said) if is_under(link.function, ["possessing"]) else ():
                 links[noun][link.function] = links[noun].get(link.function) or type(link.args[0]) is Free
     for noun, found in sorted(links.items(), key=str):
         for one, other in combinations(found, 2):
             same = Op("iff", tuple(App(each, (Var(1), Var(0))) for each in (one, other)))
-            if any(found.values()):
+            if any(found.values()) and not is_under(noun, axioms.presumed):
                 law = Bind("all", Bind("all", Op("implies", (App(noun, (Var(0),)), same))))
                 yield law, f'that "{one}" and "{other}" say the same of a {noun}'
 
@@ -79,14 +86,15 @@ def _spelt_out(
         for head in sorted(heads & _nouns(other, said), key=str):
             for phrase in said:
                 is_about = type(phrase) is Bind and phrase.kind == "exists" and _begins_with(phrase.body, modifier)
-                links = (it.function for it in subterms(phrase) if type(it) is App and len(it.args) > 1)
-                is_spelt_out = (
-                    is_about and _free(phrase) == {other} and all(is_kind_of(it, _COMPOUNDING) for it in links)
-                )
-                if is_spelt_out or phrase == App(modifier, (other,)):
-                    same = Op("iff", (abstract(compound, thing), abstract(phrase, other)))
+                links = {it.function for it in subterms(phrase) if type(it) is App and len(it.args) > 1}
+                is_plain = links - {compound.function} and all(is_kind_of(each, _COMPOUNDING) for each in links)
+                is_adjective = phrase == App(modifier, (other,))
+                if is_adjective or (is_about and _free(phrase) == {other} and is_plain):
+                    same = Op(
+                        "iff" if is_adjective else "implies", (abstract(phrase, other), abstract(compound, thing))
+                    )
                     law = Bind("all", Op("implies", (App(head, (Var(0),)), same)))
-                    yield law, f'that "{modifier} {head}" means the same however it is put'
+                    yield law, f'that such a {head} is a "{modifier} {head}"'
 
 
 def _free(term: Term) -> set[Term]:

@@ -18,7 +18,22 @@ from semparse.inference import Axioms, Judgement, Prover
 from semparse.inference.defaults import default_names
 from semparse.inference.problem import minimal_subset
 from semparse.inference.signature import signature
-from semparse.logic import TRUE, App, Bind, Const, Op, Term, apply, builtin, connect, operator, parts, rebuild, subterms
+from semparse.logic import (
+    TRUE,
+    App,
+    Bind,
+    Const,
+    Op,
+    Term,
+    apply,
+    builtin,
+    conjuncts,
+    connect,
+    operator,
+    parts,
+    rebuild,
+    subterms,
+)
 from semparse.logic.partiality import accommodated, conceding
 from semparse.semantics.arguments import Argument
 from semparse.semantics.form import eventful_view, plain_view
@@ -149,13 +164,18 @@ def _missing(argument: Argument, meanings: Sequence[Reading | Term], prover: Pro
         fact = eventful_view(condition)
         completes = prover.entails([*premises, fact], goal) and not prover.entails([fact], goal)
         if completes and prover.consistent([*premises, fact]):
-            return f"It would follow given {asserted(plain_view(condition))}"
+            lacking = [each for each in conjuncts(condition) if not prover.entails(premises, eventful_view(each))]
+            return f"It would follow given {asserted(plain_view(connect('and', *lacking)))}"
     own = _words(plain_view(_full(meanings[-1])))
     new = [each for each in own if all(each not in _words(premise) for premise in premises)]
     for words in dict.fromkeys([*[(each,) for each in (*new, *own)][:_MOST_TRIES], tuple(new)]):
         if 0 < len(words) < len(own) and prover.entails(premises, _without(goal, words)):
-            return f"All of it follows but {', '.join(words)}"
-    return f"The premises say nothing of {', '.join(new)}" if new else ""
+            return f"All of it follows but {_quoted(words)}"
+    return f"The premises say nothing of {_quoted(new)}" if new else ""
+
+
+def _quoted(words: Sequence[str]) -> str:
+    return series([f'"{each}"' for each in words])
 
 
 def _without(formula: Term, words: Sequence[str]) -> Term:

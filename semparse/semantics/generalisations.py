@@ -45,9 +45,13 @@ def timeless_rules(premises: list[Term], hypothesis: Term, prover: Prover) -> It
 
 
 def topical_names(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:
-    """That a name is of the kind that most of the rules range over, if it is of no kind that they do not mention."""
+    """That a name is of the broad sort that most of the rules range over, if it is of no kind that they do not mention.
+
+    The sorts are those that `%presume` excepts, such as "building". To be a "member" may be just what is in question.
+    """
     rules = list(_generalisations(connect("and", *premises)))
-    ranges = Counter(kind for each in rules for kind in each.kinds)
+    sorts = {Const(sort) for others in prover.axioms.presumed.values() for sort in others}
+    ranges = Counter(kind for each in rules for kind in each.kinds & sorts)
     if not (topics := sorted((kind for kind in ranges if ranges[kind] > max(1, len(rules) / 2)), key=str)):
         return
     ruled, whole = signature(connect("and", *[each.formula for each in rules])), connect("and", *premises, hypothesis)

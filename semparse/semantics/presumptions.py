@@ -23,20 +23,23 @@ from semparse.logic import (
     Term,
     Var,
     builtin,
+    conjuncts,
     connect,
-    operator,
     parts,
     subterms,
 )
 from semparse.semantics.compounds import bridges, comparison_classes, possessions
-from semparse.semantics.generalisations import PAST, PRESENT, timeless_rules, topical_names
+from semparse.semantics.generalisations import PAST, timeless_rules, topical_names
 from semparse.semantics.reading import asserted
 
 _DESCRIBED = "that each description in the hypothesis is of just one thing"
 
 
 def _short_names(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:
-    """That "Knuth" or "Donald" is the one "Donald Knuth", though "Victoria" is not "Victoria Station"."""
+    """That "Knuth" or "Donald" is the one "Donald Knuth", though "Victoria" is not "Victoria Station".
+
+    Two names in one premise are of two things, and so are a person and what is known to be a place.
+    """
     names = signature(connect("and", *premises, hypothesis)).names
     excepted = {other for others in prover.axioms.presumed.values() for other in others}
 
@@ -47,7 +50,11 @@ def _short_names(premises: list[Term], hypothesis: Term, prover: Prover) -> Iter
     full = [each for each in names if is_full(*each.split("_"))]
     for short in names:
         longer = [each for each in full if each.endswith(f"_{short}") or each.partition("_")[0] == short]
-        if len(longer) == 1:
+        if len(longer) != 1 or any({short, *longer} <= signature(each).names.keys() for each in premises):
+            continue
+        if not prover.entails(
+            premises, connect("or", *[App(Const(each), (Const(short),)) for each in sorted(excepted)])
+        ):
             yield Op("=", (Const(short), Const(longer[0]))), f"that {short} is {longer[0]}"
 
 
@@ -93,26 +100,16 @@ def _compounds(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterat
 
     yield from bridges(whole := connect("and", *premises, hypothesis), is_kind_of)
     yield from comparison_classes(whole)
-    yield from possessions(whole, lambda link: "possessing" in reach(str(link), prover.axioms.implied))
+    yield from possessions(whole, prover.axioms)
 
 
-def _past_states(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:
-    """That one who "was a poet who sang" did sing; and, where the question is about the past, counts as a poet."""
-    asked = set(subterms(hypothesis))
-    is_history = PAST in asked and PRESENT not in asked
-    for said in _conjuncts(connect("and", *premises)):
+def _past_events(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:
+    """That one who "was a poet who sang" did sing. Only the state is tied to its time."""
+    for said in conjuncts(asserted(connect("and", *premises))):
         match said:
             case Bind("exists", Op("and", (App(Const("holds"), (_, state)), *marks))) if App(PAST, (Var(0),)) in marks:
-                for each in [it for it in _conjuncts(state) if not it.loose]:
-                    if PAST in subterms(each) or (is_history and each not in asked):
-                        yield each, "that what was so is told of one period"
-
-
-def _conjuncts(formula: Term) -> Iterator[Term]:
-    if operator(formula) in ("and", "presup"):
-        yield from (each for part in parts(formula) for each in _conjuncts(part))
-    else:
-        yield formula
+                deeds = [each for each in conjuncts(state) if not each.loose and PAST in subterms(each)]
+                yield from ((each, "that what a description says was done was done") for each in deeds)
 
 
 def _normal_cases(premises: list[Term], hypothesis: Term, prover: Prover) -> Iterator[tuple[Term, str]]:
@@ -125,7 +122,7 @@ PRESUMPTIONS = (
     _kinds_of_names,
     _new_descriptions,
     _compounds,
-    _past_states,
+    _past_events,
     timeless_rules,
     _normal_cases,
 )

@@ -78,7 +78,12 @@ def reasoner(folder):
         ("Everyone sings. Zembla is a country.", "Zembla sings", "neutral"),
         ("Donald Quill is a poet", "Quill is a poet", "entailment"),
         ("Donald Quill is a poet. Mary Quill is a spy.", "Quill is a poet", "neutral"),
-        ("Ann emptied a plastic bucket", "Ann emptied a bucket made of plastic", "entailment"),
+        ("Ann emptied a bucket made of plastic", "Ann emptied a plastic bucket", "entailment"),
+        ("Ann bought baby oil", "Ann bought oil made from babies", "neutral"),
+        ("Ann drank a glass of wine", "Ann drank a wine glass", "neutral"),
+        ("A man with a woman entered", "A man has a woman", "neutral"),
+        ("George Quill is a poet. Quill is a city.", "George Quill is a city", "neutral"),
+        ("Bill Quill met Quill", "Bill Quill met himself", "neutral"),
         ("Ann emptied a plastic bucket", "Ann emptied a bucket made of tin", "neutral"),
         ("Ann saw a mastiff show", "Ann saw a hound show", "entailment"),
         ("Ann saw a hound show", "Ann saw a mastiff show", "neutral"),
@@ -95,7 +100,7 @@ def reasoner(folder):
         ("Every plane with a bar is old. Bo is a plane. Bo has a bar.", "Bo is old", "entailment"),
         ("Ann has a dog", "Ann is with a dog", "neutral"),
         ("Ann was a poet who sang in Rome", "Ann sang in Rome", "entailment"),
-        ("Ann was a pilot. Ann won a race.", "A pilot won a race", "entailment"),
+        ("Ann was a pilot. Ann won a race.", "A pilot won a race", "neutral"),
         ("Ann was a pilot. Ann sings.", "A pilot sings", "neutral"),
         ("Ann was a pilot", "There is a pilot", "neutral"),
         ("If a horse trips, it falls. Rex is a horse. Rex tripped.", "Rex fell", "entailment"),
@@ -103,14 +108,21 @@ def reasoner(folder):
         ("Everyone who lives here is happy. Ann lived here.", "Ann is happy", "neutral"),
         ("If you smoke, then you cough. Ann smokes.", "Ann coughs", "entailment"),
         (
-            "All mills in Kent are old. All mills that Ann owns are in Kent. Ann owns Zembla.",
+            "All buildings in Kent are old. All buildings that Ann owns are in Kent. Ann owns Zembla.",
             "Zembla is old",
             "entailment",
         ),
-        ("All dogs that bark bite. All dogs that bite growl. Ann barks.", "Ann growls", "neutral"),
-        ("All dogs that bark bite. All dogs that bite growl. Zip is a vixen. Zip barks.", "Zip growls", "neutral"),
-        ("All dogs that bark bite. Zip barks.", "Zip bites", "neutral"),
+        ("All animals that bark bite. All animals that bite growl. Ann barks.", "Ann growls", "neutral"),
+        (
+            "All animals that bark bite. All animals that bite growl. Zip is a vixen. Zip barks.",
+            "Zip growls",
+            "neutral",
+        ),
+        ("All animals that bark bite. Zip barks.", "Zip bites", "neutral"),
+        ("All members in Kent pay. All members in Essex vote. Zip is in Kent.", "Zip pays", "neutral"),
         # hyphens
+        ("Ann sells gluten-free bread", "Ann sells free bread", "neutral"),
+        ("Ann has a two-year-old son", "Ann has an old son", "neutral"),
         ("Ann took a short-distance flight", "Ann took a short flight", "neutral"),
         ("Ann has a dark-blue car", "Ann has a blue car", "entailment"),
         # monotonicity
@@ -168,6 +180,7 @@ def test_the_installed_wordnet():
     assert english.entail("Ann ran a firm", "Ann moved a firm").verdict == "neutral"
     assert english.entail([], "Lyon is in Europe").verdict == "entailment"
     assert english.entail("Ann lives in Paris, Texas", "Paris is in Europe").verdict == "neutral"
+    assert english.entail("Florence sings", "Florence is in Italy").verdict == "neutral"
     assert english.entail("A dog barked", "A woman barked").verdict == "neutral"
 
 
@@ -223,7 +236,7 @@ def test_a_knowledge_base(reasoner):
     assert known.tell("Every canine barks. The of barks the. Rex is a mastiff.") == ["The of barks the."]
     assert known.ask("Does Rex bark?").verdict == "entailment"
     assert "step 1: canine(rex), by axiom 1 and premise 2" in known.why("Rex barks")
-    assert "All of it follows but loudly" in known.why("Rex barks loudly")
+    assert 'All of it follows but "loudly"' in known.why("Rex barks loudly")
     with pytest.raises(InconsistentError):
         known.tell("Tom purrs. Rex doesn't bark.")
     assert len(known.statements) == 2

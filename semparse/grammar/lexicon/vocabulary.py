@@ -30,7 +30,7 @@ from semparse.grammar.tokens import MAX_SPELLINGS, Tokens, Vocabulary
 from semparse.logic import substitute
 
 WHOLE = 0.005  # for guessing at a hyphenated word whose parts are known
-_EXOCENTRIC = 1.5  # and for one whose first part is an adjective that is not said of the noun after it
+_EXOCENTRIC = 1.5  # and for one with an adjective that is not said of the noun after it
 
 _CLASS_OF = dictionary.CLASS_OF | {"NNP": "name", "NNPS": "name"}
 _COMPARED = 20_000  # past so many lemmas, a suggestion must begin as the unknown word does
@@ -339,14 +339,12 @@ def _merged(matches: list[Match]) -> Match:
 
 
 def _is_exocentric(word: str) -> bool:
-    """A "short-distance" flight need not be short, nor a "cold-blooded" animal cold."""
-    first, *rest = word.lower().split("-")
-    is_graded = (dictionary.inflections(first, "adjective") or {}).get("JJR")
-    return (
-        bool(is_graded)
-        and len(rest) == 1
-        and (rest[0].endswith("ed") or not dictionary.inflections(rest[0], "adjective"))
-    )
+    """A "short-distance" flight need not be short, nor "gluten-free" bread free. A "dark-blue" car is blue."""
+    first, *_, last = word.lower().split("-")
+    opening, closing = (dictionary.inflections(each, "adjective") or {} for each in (first, last))
+    if closing.get("JJR") and not last.endswith("ed"):
+        return not opening
+    return bool(opening.get("JJR")) and word.count("-") == 1 and (not closing or last.endswith("ed"))
 
 
 def _first_word(tokens: Tokens) -> int:
