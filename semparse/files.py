@@ -168,6 +168,19 @@ def read_text(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig", errors="surrogateescape")
 
 
+def text_lines(path: Path) -> Iterator[str]:
+    """A file's lines, read as they are asked for. A `.gz` file is unpacked."""
+    import gzip
+    import zlib
+
+    opener = gzip.open if path.suffix == ".gz" else open
+    with reading(path), opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape") as file:
+        try:
+            yield from (line.lstrip("\ufeff") for line in file)
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            raise SemparseError(f"cannot read '{path}': it is not a whole gzip file") from None
+
+
 def check_output(path: str, inputs: Iterable[str]) -> None:
     """Refuses, before a long job, to write to one of its inputs or where no file can be made."""
     if real(path) in map(real, inputs):

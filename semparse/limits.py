@@ -65,6 +65,7 @@ UNFOLDING = Limit("unfolding", 20_000, "categories unfolded for generating")
 SEARCH = Limit("search", 300_000, "units of work to find the next sentence")
 TREE = Limit("tree", 250, "levels in a treebank's tree")
 LABELS = Limit("labels", 300, "labels for a tagger to learn")
+NGRAMS = Limit("ngrams", 20_000_000, "n-grams in an ARPA file")
 DEPTH = Limit("depth", 10_000, "levels of listeners and speakers")
 SYMBOLIC = Limit("symbolic", 20_000, "parts in a table of symbolic probabilities")
 

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-import gzip
 import re
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from semparse.errors import SemparseError
-from semparse.files import reading
+from semparse.files import text_lines
 from semparse.source import NOT_UTF8, UNDECODED
 
 _VALENCY = ("obj", "iobj", "ccomp", "xcomp", "compound:prt", "aux:pass")
@@ -79,7 +77,7 @@ def read_conllu(path: Path) -> Iterator[list[Row]]:
 
     fields: Sequence[str] = DEFAULT_FIELDS
     rows: list[Row] = []
-    for number, line in enumerate(chain(_lines(path), [""]), 1):
+    for number, line in enumerate(chain(map(str.strip, text_lines(path)), [""]), 1):
         if declared := re.match(r"#\s*global\.columns\s*=(.*)", line):  # CoNLL-U Plus
             fields = declared[1].lower().split()
         elif line and line[0] != "#":
@@ -110,12 +108,3 @@ def _word(line: str, number: int, fields: Sequence[str], expected: int) -> list[
         raise ValueError("this word has no FORM")
     named = dict(zip(fields, cells, strict=False)) | {str(at): cell for at, cell in enumerate(cells, 1)}
     return [{**row, "line": number, "cells": named}]
-
-
-def _lines(path: Path) -> Iterator[str]:
-    opener = gzip.open if path.suffix == ".gz" else open
-    with reading(path), opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape") as file:
-        try:
-            yield from (line.lstrip("\ufeff").strip() for line in file)
-        except (gzip.BadGzipFile, EOFError, zlib.error):
-            raise SemparseError(f"cannot read '{path}': it is not a whole gzip file") from None
