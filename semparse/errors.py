@@ -64,6 +64,11 @@ def require_extra(what: str, extra: str, *modules: str) -> None:
         raise SemparseError(f'{what} needs the {extra} extra. In the source folder, run: pip install ".[{extra}]"')
 
 
+def counted(number: int, noun: str) -> str:
+    """`1 word`, `2 words`."""
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
 def series(items: Sequence[str], last: str = " and ") -> str:
     """Items as a sentence lists them: `a, b and c`."""
     return last.join(filter(None, [", ".join(items[:-1]), *items[-1:]]))

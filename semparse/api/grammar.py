@@ -40,6 +40,7 @@ from semparse.tree import Tree
 if TYPE_CHECKING:
     from semparse.api.world import Answer, World
     from semparse.chart.diagnosis import Diagnoser, Diagnosis
+    from semparse.generate.language import Language
     from semparse.query.question import Question
     from semparse.semantics.tracing import Trace
 
@@ -60,6 +61,7 @@ class Grammar:
             from semparse.tagging import WordTagger
 
             self.vocabulary.tagger = WordTagger.load(rules.tagger).tag
+        self._languages: dict[str | None, Language] = {}
         self._reset()
 
     def _reset(self) -> None:
@@ -115,6 +117,14 @@ class Grammar:
         from semparse.chart.mass import Mass
 
         return Mass(self.rules, str(self.category(root))).value()
+
+    def language(self, root: str | None = None) -> Language:
+        """What generating a category's phrases starts from. It is costly, so it lasts as long as the grammar does."""
+        from semparse.generate.language import Language
+
+        if root not in self._languages:
+            self._languages[root] = Language(self.rules, self.vocabulary, self.category(root))
+        return self._languages[root]
 
     def sentences(self, text: str) -> list[str]:
         """A text as its sentences."""

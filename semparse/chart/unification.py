@@ -149,9 +149,15 @@ class FeatureCombiner(LazyCombiner):
     def unary(self, seeds: list[Seed]) -> Callable[[int], Results]:
         return lambda symbol: self._opened[symbol][0]
 
+    def _state(self, left: int) -> _State:
+        return self._states[left] if left in self._states else self._opened[left][1]
+
+    def wanted(self, left: int) -> list[Word | str | None]:
+        """The words, and the names of the categories, that a symbol may take on its right. None is any name."""
+        return list(_index(self._state(left)))
+
     def combiner_for(self, left: int) -> Callable[[int], Results] | None:
-        state = self._states[left] if left in self._states else self._opened[left][1]
-        return partial(self._combine, _index(state)) if state else None
+        return partial(self._combine, _index(state)) if (state := self._state(left)) else None
 
     def _combine(self, index: _Index, right: int) -> Results:
         results, state = self._advance(index, right)

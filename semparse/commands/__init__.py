@@ -12,12 +12,16 @@ COMMANDS = {
     "check": ("semparse.commands.check", "report what is wrong or doubtful in a grammar"),
     "test": ("semparse.commands.test", "run a grammar's tests"),
     "generate": ("semparse.commands.generate", "list or sample a grammar's sentences"),
+    "export": ("semparse.commands.export", "write a grammar for Lark or llama.cpp, or in Chomsky normal form"),
     "shell": ("semparse.commands.shell", "try sentences as you edit a grammar"),
     "serve": ("semparse.commands.serve", "open a playground in the browser"),
     "lsp": ("semparse.commands.lsp", "serve an editor, by the Language Server Protocol"),
-    "learn": ("semparse.commands.learn", "learn a grammar, its weights, a scorer or a tagger from data"),
+    "learn": ("semparse.commands.learn", "learn a grammar, its weights, a scorer, a tagger or n-grams from data"),
     "tag": ("semparse.commands.tag", "tag words with a learnt tagger"),
-    "score": ("semparse.commands.score", "score parses against gold trees, or a grammar against a text"),
+    "score": (
+        "semparse.commands.score",
+        "score parses against gold trees, a model against a text, or a text by BLEU or WER",
+    ),
 }
 """Each command's module, which is imported only if the command is run, and its summary."""
 

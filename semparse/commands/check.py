@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from semparse.api import load_world
 from semparse.authoring.check import Finding, check
 from semparse.commands.program import complain
+from semparse.errors import counted
 from semparse.render import json_line, printable
-from semparse.render.terminal import counted
 from semparse.semantics import Layer
 
 

@@ -1,4 +1,4 @@
-"""`semparse learn`: a grammar, scorer or tagger from a treebank, or a grammar's weights from sentences or answers."""
+"""`semparse learn`: a grammar, scorer or tagger from a treebank, weights from sentences or answers, or n-grams."""
 
 from __future__ import annotations
 
@@ -11,7 +11,8 @@ from semparse.api import load_grammar, load_world
 from semparse.commands.inputs import Input, read_all
 from semparse.commands.options import between, positive
 from semparse.commands.program import complain
-from semparse.commands.score import figures, read_sentences, report_unparsed
+from semparse.commands.score import figures, report_unparsed
+from semparse.commands.texts import read_sentences, read_words
 from semparse.commands.values import required
 from semparse.errors import SemparseError
 from semparse.files import check_output, write_whole
@@ -33,6 +34,7 @@ _OWN_OPTIONS = {
     "answers": ("grammar", "tokens", "world", "rounds", "spread"),
     "scorer": ("grammar", "features", "epochs", "network", "encoder"),
     "tagger": ("model", "column"),
+    "ngrams": ("tokens", "order", "smoothing", "bpe"),
 }
 
 
@@ -48,7 +50,8 @@ def add_options(parser: ArgumentParser) -> None:
         "       %(prog)s sentences FILE... -g GRAMMAR -o OUT.pcfg [options]\n"
         "       %(prog)s answers FILE.jsonl... -g GRAMMAR [-w WORLD] -o OUT.weights [options]\n"
         "       %(prog)s scorer FILE.conllu... -g GRAMMAR -o OUT.npz [options]\n"
-        "       %(prog)s tagger FILE.conllu... -o MODEL [options]"
+        "       %(prog)s tagger FILE.conllu... -o MODEL [options]\n"
+        "       %(prog)s ngrams FILE... -o OUT.arpa [options]"
     )
     parser.add_argument("source", choices=_OWN_OPTIONS, help="what to learn from")
     parser.add_argument("files", nargs="+", metavar="FILE", help="trees, sentences, or questions with answers")
@@ -75,6 +78,10 @@ def add_options(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("a tagger, from CoNLL-U").add_argument
     add("--model", choices=("hmm", "memm", "crf"), help="the kind of tagger (default crf)")
     add("--column", metavar="NAME", help="a column's name or number, or a key in MISC (default upos)")
+    add = parser.add_argument_group("an n-gram model, from sentences or CoNLL-U; also --tokens").add_argument
+    add("--order", type=positive, metavar="N", help="words in an n-gram (default 3)")
+    add("--smoothing", choices=("kneser-ney", "backoff", "laplace"), help="(default kneser-ney)")
+    add("--bpe", type=positive, metavar="N", help="model about so many different pieces of words, not whole ones")
 
 
 def main(options: Namespace, layers: Sequence[Layer]) -> int:
@@ -85,6 +92,8 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
     check_output(output, options.files)  # before the work, which may be long
     if options.source == "tagger":
         return _tagger(options)
+    if options.source == "ngrams":
+        return _ngrams(options)
     if options.source == "answers" and output.lower().endswith(SUFFIXES):
         raise SemparseError(f"'{output}' is a grammar's name, but the file will only be imported: end it in .weights")
     if output.endswith((".gr", ".ccg")):
@@ -135,6 +144,17 @@ def _tagger(options: Namespace) -> int:
     tagger = learn_tagger(sentences, **_given(options, "model"))
     tagger.save(options.output)
     complain(f"wrote {options.output} from {sum(map(len, sentences)):,} words with {len(tagger.labels):,} tags")
+    return 0
+
+
+def _ngrams(options: Namespace) -> int:
+    from semparse.ngrams import learn_ngrams, write_arpa
+
+    sentences = read_words(options.files, options.tokens)
+    model = learn_ngrams(sentences, **_given(options, "order", "smoothing", "bpe"))
+    write_arpa(model, options.output)
+    grams = sum(len(level.keys) for level in model.levels)
+    complain(f"wrote {options.output}, with {grams:,} n-grams from {sum(map(len, sentences)):,} words")
     return 0
 
 

@@ -1,4 +1,4 @@
-"""`semparse score`: parses against gold trees, or a weighted grammar against a text."""
+"""`semparse score`: parses against gold trees, a grammar or an n-gram model against a text, or text against text."""
 
 from __future__ import annotations
 
@@ -7,12 +7,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
 from semparse.api import load_grammar
-from semparse.commands.inputs import read_all
 from semparse.commands.program import complain
-from semparse.errors import SemparseError
+from semparse.commands.texts import read_parallel, read_sentences, read_words
+from semparse.errors import SemparseError, counted, series
 from semparse.learn import (
     Likelihood,
-    Sentence,
     Summary,
     likelihood,
     parseval,
@@ -20,7 +19,8 @@ from semparse.learn import (
     read_parses,
     read_treebank,
 )
-from semparse.render import json_line
+from semparse.learn.overlap import bleu, word_errors
+from semparse.render import json_line, printable
 from semparse.semantics import Layer
 
 # EVALB's own headings, since people's scripts search for them.
@@ -39,25 +39,44 @@ _HEADINGS = {
     "two_or_less_crossing": "2 or less crossing",
     "tagging_accuracy": "Tagging accuracy",
 }
+_FORMS = (
+    "GOLD TEST [--parameters FILE.prm]",
+    "-g GRAMMAR TEXT [--tokens] [--surprisal]",
+    "--lm FILE.arpa TEXT [--tokens] [--surprisal]",
+    "--bleu REFERENCES... TEXT [--tokens]",
+    "--wer REFERENCES TEXT",
+)
 
 
 def add_options(parser: ArgumentParser) -> None:
-    parser.usage = (
-        "%(prog)s GOLD TEST [--parameters FILE.prm] [--json]\n       %(prog)s -g GRAMMAR TEXT [--tokens] [--json]"
-    )
+    parser.usage = "\n       ".join(f"%(prog)s {form} [--json]" for form in _FORMS)
     parser.add_argument("files", nargs="+", metavar="FILE", help="TEST has brackets, or the output of parse --json")
     parser.add_argument("--parameters", metavar="FILE.prm", help="score as EVALB does with this parameter file")
     parser.add_argument("-g", "--grammar", help="give this grammar's likelihood for TEXT, one sentence a line")
+    parser.add_argument("--lm", metavar="FILE.arpa", help="give this n-gram model's likelihood for TEXT")
+    parser.add_argument("--surprisal", action="store_true", help="with -g or --lm, give each word's, in bits")
+    parser.add_argument(
+        "--bleu", action="store_true", help="give the BLEU of TEXT, which has a line for each reference"
+    )
+    parser.add_argument("--wer", action="store_true", help="give its word error rate")
     parser.add_argument("--tokens", action="store_true", help="split TEXT at spaces and change nothing")
     parser.add_argument("--json", action="store_true", help="one JSON object")
 
 
 def main(options: Namespace, layers: Sequence[Layer]) -> int:
-    if options.grammar is None and len(options.files) == 2 and not options.tokens:
+    given = {
+        name for name in ("parameters", "grammar", "lm", "surprisal", "bleu", "wer", "tokens") if getattr(options, name)
+    }
+    files = len(options.files)
+    if given <= {"parameters"} and files == 2:
         return _score_trees(options)
-    if options.grammar is not None and len(options.files) == 1 and options.parameters is None:
-        return _score_text(options)
-    raise SemparseError("give GOLD TEST [--parameters FILE.prm], or -g GRAMMAR TEXT [--tokens]")
+    if given - {"tokens", "surprisal"} == {"grammar"} and files == 1:
+        return _grammar_surprisals(options) if options.surprisal else _score_text(options)
+    if given - {"tokens", "surprisal"} == {"lm"} and files == 1:
+        return _score_ngrams(options)
+    if {"tokens"} < given | {"tokens"} <= {"bleu", "wer", "tokens"} and (files == 2 or (files > 2 and not options.wer)):
+        return _score_overlap(options)
+    raise SemparseError(f"give {series(_FORMS, ', or ')}")
 
 
 def _score_trees(options: Namespace) -> int:
@@ -104,7 +123,7 @@ def _score_text(options: Namespace) -> int:
             "words": result.words,
             "guessed": result.guessed,
             "logprob": result.logprob if result.parsed else None,
-            "perplexity": "infinite" if result.perplexity == math.inf else result.perplexity,
+            "perplexity": result.perplexity and _finite(result.perplexity),
             "unparsed": [{"place": places[index], "message": why} for index, why in result.unparsed.items()],
         }
         print(json_line(record))
@@ -118,10 +137,71 @@ def _score_text(options: Namespace) -> int:
     return int(bool(result.unparsed))
 
 
-def read_sentences(files: Sequence[str], tokens: bool) -> tuple[list[str], list[Sentence]]:
-    """Where each sentence is, and what it says."""
-    places, texts = read_all(files, "sentences", lambda given: given.fields("sentence")["sentence"])
-    return places, [text.split() if tokens else text for text in texts]
+def _score_ngrams(options: Namespace) -> int:
+    from semparse.ngrams import read_arpa
+
+    sentences = read_words(options.files, options.tokens)
+    model = read_arpa(options.lm)
+    if options.surprisal:
+        return _show_surprisals([(words, model.surprisals(words)) for words in sentences], options.json)
+    score = model.score(sentences)
+    if options.json:
+        figures = {"logprob": _finite(score.logprob, None), "perplexity": _finite(score.perplexity)}
+        print(json_line({"status": "ok", **score._asdict(), **figures}))
+    else:
+        unknown = f"unknown {'pieces ' if model.pieces else ''}{score.unknown:,}"
+        print(f"sentences {score.sentences:,}, words {score.words:,}, {unknown}")
+        print(f"log-likelihood {score.logprob:.6f}, perplexity {score.perplexity:.6g}")
+    if score.skipped:
+        complain(f"the model has no <unk>, so {counted(score.skipped, 'unknown word')} went unscored")
+    return 0
+
+
+def _grammar_surprisals(options: Namespace) -> int:
+    language = load_grammar(options.grammar).language()
+    weights, scored = language.prefix_weights, []
+    for place, sentence in zip(*read_sentences(options.files, options.tokens), strict=True):
+        try:
+            attempt = language.parse(sentence)
+        except SemparseError as error:
+            raise SemparseError(f"{place}: {error}") from None
+        scored.append((attempt.tokens, weights.surprisals(attempt.terminals)))
+    return _show_surprisals(scored, options.json)
+
+
+def _show_surprisals(scored: Sequence[tuple[Sequence[str], list[float]]], as_json: bool) -> int:
+    if not as_json:
+        print("sentence\tword\tsurprisal")
+    for number, (words, bits) in enumerate(scored, 1):
+        if as_json:
+            status = "no-parse" if math.inf in bits else "ok"
+            print(json_line({"status": status, "tokens": words, "surprisals": [_finite(round(b, 9)) for b in bits]}))
+        else:
+            for word, each in zip([*words, "</s>"], bits, strict=True):
+                print(f"{number}\t{printable(word)}\t{each:.4f}")
+    return int(any(math.inf in bits for _, bits in scored))
+
+
+def _finite(number: float, otherwise: str | None = "infinite") -> float | str | None:
+    return number if math.isfinite(number) else otherwise
+
+
+def _score_overlap(options: Namespace) -> int:
+    *references, sentences = read_parallel(options.files)
+    record, lines = {"status": "ok", "sentences": len(sentences)}, []
+    if options.bleu:
+        record |= (score := bleu(references, sentences, options.tokens))._asdict()
+        precisions = "/".join(f"{each:.1f}" for each in score.precisions)
+        lines += [f"BLEU {score.bleu:.2f} (precisions {precisions}, brevity penalty {score.brevity_penalty:.3f})"]
+        lines += [score.signature]
+    if options.wer:
+        record |= (errors := word_errors(references[0], sentences))._asdict()
+        edits = (
+            f"substitutions {errors.substitutions:,}, deletions {errors.deletions:,}, insertions {errors.insertions:,}"
+        )
+        lines += [f"WER {errors.wer:.2%} ({edits}, words {errors.words:,})"]
+    print(json_line(record) if options.json else "\n".join(lines))
+    return 0
 
 
 def figures(result: Likelihood) -> str:

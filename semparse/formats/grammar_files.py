@@ -25,8 +25,8 @@ TEST_DIRECTIVES, LAYER_DIRECTIVES = ("test", "reject"), ("scale", "convention", 
 BLOCKS = ("factors", "paradigm", "family", "words", "also", *TEST_DIRECTIVES, *LAYER_DIRECTIVES)
 DIRECTIVES = (
     "start", "import", "axioms", "odds", "override", "drop", "feature", "type", "define", "guess", "hide", "trim",
-    "label", "open", "scorer", "loose", "tagger", "questions", "ending", "quoted", "repair", "compose", "shift",
-    "harmony", *BLOCKS,
+    "label", "open", "scorer", "loose", "tagger", "ngrams", "questions", "ending", "quoted", "repair", "compose",
+    "shift", "harmony", *BLOCKS,
 )  # fmt: skip
 CCG_DIRECTIVES = ("rule", "combinators", "raise")
 _RUN_ON = ("words", "also", "scale")  # their blocks only continue their first line

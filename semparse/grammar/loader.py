@@ -198,6 +198,8 @@ class Loader:
                 settings.scorer = None if name.text == "none" else self._find(name, "scorer", [".npz"]).resolve()
             case "tagger", [name]:
                 settings.tagger, settings.guesses = self._find(name, "tagger", [".json"]).resolve(), True
+            case "ngrams", [name]:
+                settings.ngrams = self._find(name, "language model", [".arpa"]).resolve()
             case "questions", [name]:
                 settings.questions = None if name.text == "none" else self._find(name, "grammar", SUFFIXES).resolve()
             case "odds", [number]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from semparse.errors import SemparseError
 from semparse.grammar.categories import name_of, show_together
 from semparse.grammar.features import Value
 from semparse.grammar.labels import HELPER
@@ -64,6 +65,17 @@ def quoted(word: str) -> str:
     """A terminal in the first kind of quotation mark that it does not hold, if any."""
     pair = next((pair for pair in QUOTES if pair[1] not in word), QUOTES[0])
     return pair[0] + word + pair[1]
+
+
+def quotable(word: str) -> bool:
+    return "\n" not in word and any(pair[1] not in word for pair in QUOTES)
+
+
+def written_word(word: str) -> str:
+    """As a grammar file has it."""
+    if not quotable(word):
+        raise SemparseError(f"a grammar file cannot hold {word}, which has every kind of quotation mark")
+    return quoted(word)
 
 
 def unquoted(text: str) -> str:

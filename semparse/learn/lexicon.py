@@ -11,11 +11,10 @@ import itertools
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from semparse.grammar.rules import quoted
+from semparse.grammar.rules import quotable, quoted
 from semparse.grammar.shapes import ANY_WORD, word_classes
 from semparse.learn.markov import Weights
 from semparse.learn.state_splitting import SplitNode
-from semparse.learn.writer import quotable
 
 LIKE_UNSEEN = 2  # words seen at most this often show what unseen words do
 SMOOTHED = 10  # words seen at most this often may also take the tags of their class

@@ -13,7 +13,7 @@ from semparse.errors import SemparseError
 from semparse.formats.grammar_files import GRAMMAR
 from semparse.grammar import RuleSet, Word
 from semparse.grammar.labels import Labels
-from semparse.grammar.rules import quoted
+from semparse.grammar.rules import quoted, written_word
 from semparse.logic import show
 
 _SIGN = re.compile(r"[^\w$-]")
@@ -29,10 +29,6 @@ def as_symbol(text: str) -> str:
         return "_" + re.sub(r"\W", "_", unicodedata.name(sign[0], f"u{ord(sign[0]):x}").lower())
 
     return _SIGN.sub(name, text)
-
-
-def quotable(word: str) -> bool:
-    return bool(GRAMMAR.pattern("WORD").fullmatch(quoted(word)))
 
 
 def directive_lines(start: str, guesses: bool, labels: Labels) -> list[str]:
@@ -64,9 +60,7 @@ def grammar_text(grammar: Grammar) -> str:
 
     def written(item: object) -> str:
         if isinstance(item, Word):
-            if not quotable(item.text):
-                raise SemparseError(f"a grammar file cannot hold {item.text}, which has every kind of quotation mark")
-            return quoted(item.text)
+            return written_word(item.text)
         category = str(item)
         if GRAMMAR.pattern("BARE_SYMBOL").fullmatch(category):
             return category

@@ -12,12 +12,12 @@ from pathlib import Path
 from semparse.api import Grammar, World
 from semparse.authoring.check import Finding, examine
 from semparse.authoring.check.findings import failure, grouped, unreadable
-from semparse.authoring.generate.continuation import completions
 from semparse.authoring.processes import explained
 from semparse.authoring.testing.directives import read_directive
 from semparse.authoring.testing.worlds import Worlds
 from semparse.errors import SemparseError, SourceError
 from semparse.files import real
+from semparse.generate.continuation import completions
 from semparse.playground.analysis import Analysis, Json
 from semparse.playground.cache import FileCache, Loaded, editing, grammar_at, world_at
 from semparse.playground.figures import chart_figure, tree_figure, world_figure
@@ -85,9 +85,9 @@ class RequestHandler:
         if not grammar.value:
             return {"begun": "", "words": []}
         with editing(grammar.files, grammar.edits):
-            completions(grammar.value, "")
+            completions(grammar.value.language(), "")
             self.loaded()
-            begun, words = completions(grammar.value, question.text)
+            begun, words = completions(grammar.value.language(), question.text)
         return {"begun": begun, "words": words[:MOST_WORDS]}
 
 

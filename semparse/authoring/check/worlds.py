@@ -11,12 +11,12 @@ from semparse.authoring.check.findings import Finding, error, pointing, warning
 from semparse.authoring.check.meanings import formulas
 from semparse.authoring.check.misspellings import Speller
 from semparse.chart.steps import Memo
+from semparse.errors import counted
 from semparse.grammar import Rule, RuleSet
 from semparse.grammar.categories import spine
 from semparse.logic import BUILTINS, App, Bind, Const, Op, Term, Var
 from semparse.logic.operators import OPERATORS
 from semparse.logic.shapes import leading_lambdas
-from semparse.render.terminal import counted
 
 if TYPE_CHECKING:
     from semparse.world import Model

@@ -9,7 +9,7 @@ from functools import cached_property, lru_cache
 from itertools import takewhile
 
 from semparse.chart.diagnosis.outlines import outline
-from semparse.chart.diagnosis.usage import is_wide, usage, words_of
+from semparse.chart.diagnosis.usage import is_wide, usage
 from semparse.grammar import Rule, RuleSet, Vocabulary, Word, spelt_out
 from semparse.grammar.categories import spine
 from semparse.grammar.features import Compound, canonical
@@ -26,7 +26,7 @@ class Candidates:
     def __init__(self, grammar: RuleSet, vocabulary: Vocabulary) -> None:
         self._chain = vocabulary.chain if isinstance(vocabulary, OpenVocabulary) else None
         self._counts, self.wide = usage(grammar, vocabulary), is_wide(grammar)
-        self._common = words_of(self._counts)[:_COMMON]
+        self._common = [word for word, _ in self._counts.most_common(_COMMON)]
         self._entries: dict[str, list[Rule]] = defaultdict(list)
         self._in_rules: dict[str, None] = {}  # the words of multiword terminals and of longer rules
         self._phrases: dict[str, list[tuple[str, ...]]] = defaultdict(list)  # the multiword terminals that hold a word

@@ -1,4 +1,4 @@
-"""Word and n-gram counts from a grammar's tests. Its weights only rank a word's entries, and give no frequencies."""
+"""The sentences of a grammar's tests. Its weights only rank a word's entries, and give no frequencies."""
 
 from __future__ import annotations
 
@@ -10,13 +10,11 @@ from semparse.source import straight
 
 _QUOTED = re.compile(r'["“]([^"“”\n]+)["”]')
 _TOKEN = re.compile(r"\w+(?:[-'.]\w+)*|\S")
-EDGE = ""  # stands before and after each sentence
 MOST_CATEGORIES = 300
-_LONGEST = 4  # words in a phrase
 
 
-def usage(grammar: RuleSet, vocabulary: Vocabulary) -> Counter[str]:
-    """How often the sentences under `%test` have each word, and each short run of words."""
+def tested_sentences(grammar: RuleSet, vocabulary: Vocabulary) -> list[list[str]]:
+    """The words of those under `%test`, without a capital that only opens the sentence."""
     lines = [line for test in grammar.tests if test.name == "test" for line in test.lines]
     texts = [text for line in lines for text in _QUOTED.findall(line)]
     # To look every word up would be slow, and only clitics need it.
@@ -29,17 +27,15 @@ def usage(grammar: RuleSet, vocabulary: Vocabulary) -> Counter[str]:
         for text in texts
     ]
     spellings = {word for words in sentences for word in words[1:]}.union(grammar.terminals)
-    counts = Counter[str]()
-    for first, *rest in filter(None, sentences):
-        words = [EDGE, first if first in spellings and first.lower() not in spellings else first.lower(), *rest, EDGE]
-        for size in range(1, _LONGEST + 1):
-            counts.update(" ".join(words[at : at + size]) for at in range(len(words) - size + 1))
-    return counts
+    return [
+        [first if first in spellings and first.lower() not in spellings else first.lower(), *rest]
+        for first, *rest in filter(None, sentences)
+    ]
 
 
-def words_of(counts: Counter[str]) -> list[str]:
-    """The single words, commonest first."""
-    return [text for text, _ in counts.most_common() if text and " " not in text]
+def usage(grammar: RuleSet, vocabulary: Vocabulary) -> Counter[str]:
+    """How often they have each word."""
+    return Counter(word for sentence in tested_sentences(grammar, vocabulary) for word in sentence)
 
 
 def is_wide(grammar: RuleSet) -> bool:

@@ -11,10 +11,9 @@ from collections import defaultdict
 from itertools import product
 from typing import NamedTuple
 
-from semparse.authoring.generate.partners import PartnerIndex, Partners
 from semparse.chart import Parser
-from semparse.chart.steps import Step
 from semparse.errors import LimitError
+from semparse.generate.partners import PartnerIndex, Partners
 from semparse.grammar import RuleSet, Word
 from semparse.limits import UNFOLDING, nesting_limit
 
@@ -27,7 +26,6 @@ class BinaryRule(NamedTuple):
     parent: int
     children: tuple[int, ...]
     logweight: float
-    combinator: str = ""  # only one of CCG's own
 
 
 class LengthLayer(NamedTuple):
@@ -49,11 +47,6 @@ class Binariser:
         self._unary = self.combiner.unary([(each, 0, size) for size, some in self.terminals.items() for each in some])
         self._in_phrases = {item for rule in rules.rules if len(rule.rhs) > 1 for item in rule.rhs}
 
-    @property
-    def overgenerates(self) -> bool:
-        """A CCG that lists no targets raises over those of a sentence's own words, but here over every word's."""
-        return self.rules.ccg and self.rules.raising is None and any("T" in name for name in self.rules.combinators)
-
     def joins(self, symbol: int) -> bool:
         """Most words only have entries, and need never meet another symbol."""
         category = self.combiner.categories[symbol]
@@ -61,7 +54,7 @@ class Binariser:
 
     def alone(self, symbol: int) -> list[BinaryRule]:
         results = () if self.combiner.categories[symbol] is None else self._unary(symbol)
-        return [_way(parent, (symbol,), step) for parent, step in results]
+        return [BinaryRule(parent, (symbol,), step.logweight) for parent, step in results]
 
     def together(self, lefts: list[int], rights: dict[int, None]) -> list[BinaryRule]:
         try:
@@ -72,11 +65,7 @@ class Binariser:
             # A row of conjunctions doubles a category at each word. What is too large to parse is left out.
             singles = [([left], {right: None}) for left, right in product(lefts, rights)]
             return [way for single in singles for way in self.together(*single)] if len(singles) > 1 else []
-        return [_way(parent, (left, right), step) for left, right, some in found for parent, step in some]
-
-
-def _way(parent: int, children: tuple[int, ...], step: Step) -> BinaryRule:
-    return BinaryRule(parent, children, step.logweight, "" if step.rule else step.combinator or "")
+        return [BinaryRule(parent, (a, b), step.logweight) for a, b, some in found for parent, step in some]
 
 
 class UnfoldedGrammar(Binariser):

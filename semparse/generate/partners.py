@@ -1,7 +1,8 @@
-"""An index of symbols by what they might combine with, so that most pairs of CCG categories are never tried.
+"""An index of symbols by what they might combine with, so that most pairs of categories are never tried.
 
 A function has a key for the slot that it wants filled, and any category has keys for the slots that it might fill. Two
-symbols can only combine if they have keys of one kind whose heads fit. The symbols of other grammars have one key.
+symbols can only combine if they have keys of one kind whose heads fit. With features, a partly matched rule has a key
+for the name of each category that it wants next. The symbols of a plain CFG have one key.
 """
 
 from __future__ import annotations
@@ -13,6 +14,7 @@ from typing import NamedTuple
 
 from semparse.chart.ccgbank import is_conjunct
 from semparse.chart.steps import Combiner, Memo
+from semparse.chart.unification import FeatureCombiner
 from semparse.grammar import RuleSet, Word
 from semparse.grammar.categories import BACKWARD, FORWARD, MARKS, NO_COMPOSING, Slash, fits, name_of, spine
 from semparse.grammar.features import Value, canonical, rename
@@ -24,8 +26,6 @@ class JoinKey(NamedTuple):
     kind: str  # the direction of the function, and the name and slashes of its slot
     head: int = 0  # the number of the slot's or the filler's last result
     wants: bool = False
-    composing: bool = False
-    passed: Value | None = None  # the argument that a filler would pass on
 
 
 Keys = tuple[JoinKey, ...]
@@ -33,7 +33,7 @@ Keys = tuple[JoinKey, ...]
 
 class Partners:
     def __init__(self, combiner: Combiner, rules: RuleSet) -> None:
-        self._categories, self._ccg = combiner.categories, rules.ccg
+        self._combiner, self._categories, self._ccg = combiner, combiner.categories, rules.ccg
         self._degree = max((degree for name, degree in rules.combinators.items() if name[1:2] in ("B", "S")), default=0)
         self._substitutes = any("S" in name for name in rules.combinators)
         self._heads: list[Value] = [0]
@@ -44,6 +44,8 @@ class Partners:
 
     def _keys(self, symbol: int, ahead: str, behind: str) -> Keys:
         category = self._categories[symbol]
+        if isinstance(self._combiner, FeatureCombiner):
+            return _by_name(self._combiner.wanted(symbol)) if ahead == FORWARD else _names(category)
         if not self._ccg or category is None or isinstance(category, Word):
             return (JoinKey(""),)
         keys = (*self._wants(category, ahead), *self._has(category, behind))
@@ -68,11 +70,11 @@ class Partners:
         for passed, layer in enumerate(layers[: self._degree], 1):
             if NO_COMPOSING in layer.kind:
                 break
-            yield self._key(direction, head, layers[passed:], True)._replace(passed=layers[0].items[1])
+            yield self._key(direction, head, layers[passed:], True)
 
     def _key(self, direction: str, head: Value, layers: Sequence[Slash], composing: bool) -> JoinKey:
         kind = f"{direction}{composing:d}{name_of(head)}{''.join(layer.kind[0] for layer in layers)}"
-        return JoinKey(kind, self._numbers[head], composing=composing)
+        return JoinKey(kind, self._numbers[head])
 
     def _number(self, head: Value) -> int:
         if (plain := canonical([head], {})[0]) != head:
@@ -82,6 +84,19 @@ class Partners:
 
     def _fit(self, heads: tuple[int, int]) -> bool:
         return not heads[0] or fits(rename(self._heads[heads[0]], invert), self._heads[heads[1]], {})
+
+
+def _by_name(wanted: Sequence[Word | str | None]) -> Keys:
+    """The keys of a partly matched rule with features."""
+    kinds = [_ANY_SLOT, *[_ANY_FILLER if each is None else repr(each) for each in wanted]] if wanted else []
+    return tuple(JoinKey(kind, wants=True) for kind in kinds)
+
+
+def _names(category: Value | Word | None) -> Keys:
+    """The keys of what it might take."""
+    if category is None or isinstance(category, Word):
+        return (JoinKey(repr(category)),)
+    return JoinKey(_ANY_FILLER), JoinKey(repr(name) if (name := name_of(category)) else _ANY_SLOT)
 
 
 class PartnerIndex:

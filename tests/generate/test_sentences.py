@@ -8,68 +8,22 @@ from random import Random
 import pytest
 
 from semparse import Grammar, LimitError, SemparseError, UnknownWordError, limits, load_grammar
-from semparse.authoring.generate import (
-    PartialSamples,
-    continuation,
-    next_words,
-    samples,
-    sampling,
-    sentences,
-    unfolding,
-)
-from semparse.authoring.generate.partners import PartnerIndex
+from semparse.authoring.generate import PartialSamples, next_words, samples, sentences
 from semparse.chart.diagnosis import usage
-from tests.chart.enumerator import grammar_text, random_rules
-from tests.chart.unrestricted import random_sentence, spelt
-
-FEATURE_VALUES = ["x", "y", "?v", "?v"]
-CONJUNCTION = r"""
-:- S, NP
-ida => NP
-sang => S\NP
-saw => (S\NP)/NP
-and => var\.,var/.,var
-"""
-COUNTING = """
-S -> A[n=?n] B[n=?n] C[n=?n]
-A[n=one] -> 'a'
-B[n=one] -> 'b'
-C[n=one] -> 'c'
-A[n=[more=?n]] -> 'a' A[n=?n]
-B[n=[more=?n]] -> 'b' B[n=?n]
-C[n=[more=?n]] -> 'c' C[n=?n]
-"""
-
-
-def random_cfg(random):
-    text = grammar_text(random_rules(random, empty=random.choice([0, 2])))
-    return Grammar.from_text(text + random.choice(["", "\nS -> 'a b' [0.5] | 'b b a' S [0.5]"]))
-
-
-def spelt_rules(random, values):
-    def item(name):
-        return repr(name) if name.islower() else f"{name}[f={random.choice(values)}]" if values else name
-
-    return [(item(lhs), list(map(item, rhs))) for lhs, rhs, _ in random_rules(random, empty=random.choice([0, 2]))]
-
-
-def from_rules(start, rules):
-    return Grammar.from_text("\n".join([f"%start {start}", *[" ".join([lhs, "->", *rhs]) for lhs, rhs in rules]]))
-
-
-def random_feature_grammar(random):
-    return from_rules("S", spelt_rules(random, FEATURE_VALUES))
-
-
-def random_ccg(random):
-    choices = ["", "%combinators application", "%combinators application, composition, raising\n%raise S\\A"]
-    entries = [f"{random.choice('abc')} => {spelt(each)}" for each in random_sentence(random, "S", 3, ["", "", ","])]
-    return Grammar.from_text("\n".join([":- S, A, B", random.choice(choices), *entries]), "ccg")
-
-
-def brute_force(grammar, longest):
-    strings = (each for size in range(longest + 1) for each in product(sorted(grammar.vocabulary.words), repeat=size))
-    return [words for words in strings if grammar.parse(words)]
+from semparse.generate import pruning, unfolding
+from semparse.generate.idle_features import without_idle_features
+from semparse.generate.partners import PartnerIndex
+from tests.generate.grammars import (
+    CONJUNCTION,
+    COUNTING,
+    FEATURE_VALUES,
+    brute_force,
+    from_rules,
+    random_ccg,
+    random_cfg,
+    random_feature_grammar,
+    spelt_rules,
+)
 
 
 def text(found):
@@ -111,6 +65,53 @@ def test_next_words_match_a_grammar_of_beginnings(values):
             assert next_words(grammar, prefix) == (expected, bool(grammar.parse(prefix)), True)
             compared += bool(expected)
     assert compared > 100
+
+
+@pytest.mark.parametrize("make", [random_cfg, random_feature_grammar])
+def test_a_bounded_prefix_matches_brute_force(make):
+    random, compared = Random(6), 0
+    for _ in range(30):
+        grammar = make(random)
+        known, agenda = set(brute_force(grammar, 4)), [((), grammar.language().recogniser.up_to(4))]
+        for words, prefix in agenda:
+            expected = {each[len(words)] for each in known - {words} if each[: len(words)] == words}
+            assert (set(prefix.words), prefix.may_end) == (expected, words in known)
+            agenda += [((*words, word), prefix.after(word)) for word in expected]
+        compared += len(agenda)
+    assert compared > 150
+
+
+def test_idle_features_decide_no_sentence():
+    values = ["x", "?v", "?v", "?w", "[g=?v]", "[g=?w, h=?v]", "x, s=?u", "y, s=[g=?u]", "?v, s=[g=?v]"]
+    random, changed = Random(7), 0
+    for _ in range(150):
+        rules = []
+        for lhs, rhs in spelt_rules(random, []):
+            below = [each if each[0] == "'" else f"{each}[s=?s{at}]" for at, each in enumerate(rhs)]
+            if rhs and rhs[0][0] != "'" and random.random() < 0.3:
+                below[0] = f"{rhs[0]}[f={random.choice(values)}]"
+            built = random.choice(["[g=?s0]", "[g=?s0, h=?s1]", "?s0", "z", "[g=?s0], f=?s1", "?u, f=x"])
+            rules += [(f"{lhs}[s={built}]", below)] if any(each[0] == "'" for each in rhs) or len(rhs) > 1 else []
+        grammar = from_rules("S", [*rules, ("S", ["'a'", "'b'"])])
+        simpler = without_idle_features(grammar.rules, grammar.category())
+        if simpler is not grammar.rules:
+            changed += 1
+            for words in product("ab", repeat=3):
+                assert bool(Grammar(simpler).parse(words)) == bool(grammar.parse(words))
+    assert changed > 30
+
+
+def test_a_feature_that_only_gathers_parts_does_not_stop_exactness():
+    grammar = Grammar.from_text("S[q=(?a + and + ?b)] -> S[q=?a] 'and' S[q=?b]\nS[q=one] -> 'x'\nS[q=two] -> 'y'")
+    assert next_words(grammar, ["x", "and"] * 25) == (("x", "y"), False, True)
+    assert next_words(grammar, [], root="S[r=z]").exhaustive
+    assert list(sentences(grammar, root="S[q=two]", max_length=3)) == [("y",)]
+
+
+def test_a_wide_feature_grammar_is_exact_if_it_unfolds():
+    lines = [f"N[k=k{at}] -> 'n{at}'\nV[k=k{at}] -> 'v{at}'" for at in range(usage.MOST_CATEGORIES // 2 + 1)]
+    grammar = Grammar.from_text("\n".join(["S -> N[k=?k] V[k=?k]", *lines]))
+    assert next_words(grammar, ["n77"]) == (("v77",), False, True)
 
 
 def test_next_words_of_a_ccg_match_the_listing():
@@ -177,7 +178,11 @@ def test_past_the_budget(monkeypatch):
     with pytest.warns(PartialSamples, match="commonest"):
         drawn = list(islice(samples(grammar, seed=0), 10))
     assert all(map(grammar.parse, drawn)) and max(map(len, drawn)) > 6
-    assert next_words(grammar, ["ida", "sang"]) == (("and",), True, False)
+    following = next_words(grammar, ["ida", "sang"])
+    assert "and" in following.words and following[1:] == (True, False)
+    for word in following.words:  # with raising and crossed composition, any word can come next
+        rests = (rest for size in range(5) for rest in product(["and", "ida", "sang"], repeat=size))
+        assert any(grammar.parse(["ida", "sang", word, *rest]) for rest in rests)
 
 
 def test_next_words_inside_a_multiword_terminal():
@@ -197,8 +202,7 @@ def test_sentences_of_the_bundled_grammars_parse(name):
 
 
 @pytest.mark.filterwarnings("ignore::semparse.authoring.generate.PartialSamples")
-def test_english(monkeypatch):
-    monkeypatch.setattr(continuation, "CORE_WORK", sampling.CORE_WORK)  # so that one core serves both
+def test_english():
     grammar = load_grammar("english")
     drawn = list(islice(samples(grammar, seed=0, max_length=12), 15))
     assert all(map(grammar.parse, drawn))
@@ -210,9 +214,10 @@ def test_english(monkeypatch):
 
 @pytest.mark.filterwarnings("ignore::semparse.authoring.generate.PartialSamples")
 @pytest.mark.parametrize("make", [random_feature_grammar, random_ccg])
-def test_a_core_has_only_sentences(make, monkeypatch):
+def test_a_pruned_grammar_has_only_sentences(make, monkeypatch):
     monkeypatch.setattr(usage, "MOST_CATEGORIES", 0)
-    monkeypatch.setattr(sampling, "CORE_WORK", 300)
+    monkeypatch.setattr(unfolding.UnfoldedGrammar, "reaches", lambda *_: False)
+    monkeypatch.setattr(pruning, "WORK", 300)
     random, total = Random(4), 0
     for _ in range(25):
         grammar = make(random)
@@ -237,13 +242,16 @@ def test_the_index_keeps_every_pair_that_combines():
         CONJUNCTION,
         CONJUNCTION + "%combinators application, composition, substitution\nx => ((S\\S)\\S)/NP\ny => S/NP",
     ]
-    for grammar in [*(Grammar.from_text(text, "ccg") for text in texts), *(random_ccg(random) for _ in range(60))]:
+    grammars = [Grammar.from_text(text, "ccg") for text in texts] + [random_ccg(random) for _ in range(60)]
+    grammars += [random_feature_grammar(random) for _ in range(20)]
+    for grammar in [*grammars, Grammar.from_text("S -> A [f=x] | [f=y] A 'b'\nA[f=x] -> 'a'\n[f=y] -> 'c' | A A")]:
         whole = unfolding.UnfoldedGrammar(grammar.rules)
         whole.reach(2)
         symbols, index = [each for layer in whole.layers for each in layer.lefts][:60], PartnerIndex(whole.partners)
         for symbol in symbols:
             index.add(symbol, whole.partners.as_right[symbol])
-        for left, right, _ in whole.combiner.pairs(symbols, dict.fromkeys(symbols)):
+        rights = {each: None for each in symbols if whole.combiner.categories[each] is not None}
+        for left, right, _ in whole.combiner.pairs(symbols, rights):
             assert right in index.matching(whole.partners.as_left[left])
             total += 1
     assert total > 200

@@ -8,7 +8,6 @@ from dataclasses import replace
 from itertools import islice
 
 from semparse.api import Grammar, World
-from semparse.authoring.generate.source import source_of
 from semparse.chart.diagnosis.usage import is_wide
 from semparse.errors import LimitError, SemparseError, UnknownNameError
 from semparse.grammar import Rule, Word
@@ -28,19 +27,29 @@ def statements(grammar: Grammar, world: World | None = None) -> Grammar:
             meaning = meaning.body
         return not (type(meaning) is Op and meaning.name == "speech_act") or meaning.args[0] == Const("statement")
 
-    rules = source_of(grammar).rules
+    rules = grammar.language().rules
     kept = [rule for rule in rules.rules if states(rule.meaning)]
     return Grammar(replace(rules, rules=list(_known(kept, world)) if world and is_wide(rules) else kept))
 
 
-def _known(rules: list[Rule], world: World) -> Iterator[Rule]:
-    """With weight 0 for an entry whose own constants, those that its family does not share, are all unknown."""
-    names = [_names(rule.meaning) if rule.template and rule.meaning else set() for rule in rules]
+def in_world(grammar: Grammar, world: World) -> Grammar:
+    """The grammar less the entries for things and properties that a world lacks."""
+    rules = grammar.language().rules
+    return Grammar(replace(rules, rules=list(_known(rules.rules, world, families_only=is_wide(rules)))))
+
+
+def _known(rules: list[Rule], world: World, families_only: bool = True) -> Iterator[Rule]:
+    """With weight 0 for an entry whose own constants, those that its family does not share, are all unknown.
+
+    The function words of a wide grammar have constants that are reduced away, so there only families are judged.
+    """
+    judged = [rule.meaning if rule.template or not families_only else None for rule in rules]
+    names = [_names(meaning) - _acts(meaning) if meaning else set() for meaning in judged]
     shared: dict[object, set[str]] = {}
     for rule, some in zip(rules, names, strict=True):
         shared[rule.template, rule.lhs] = shared.get((rule.template, rule.lhs), some) & some
     for rule, some in zip(rules, names, strict=True):
-        own = some.difference(shared[rule.template, rule.lhs], BUILTINS)
+        own = some.difference(shared[rule.template, rule.lhs] if rule.template else (), BUILTINS)
         yield rule._replace(weight=0) if own and not any(map(world.model.knows, own)) else rule
 
 
@@ -92,7 +101,7 @@ class _UnknownWords:
         self._knows = world.model.knows
         self._lacking: set[str] = set()
         self._entries: dict[str, list[set[str]]] = defaultdict(list)
-        for rule in source_of(grammar).rules.rules:
+        for rule in grammar.language().rules.rules:
             for word in " ".join(item.text for item in rule.rhs if type(item) is Word).split():
                 self._entries[word].append(_names(rule.meaning) if rule.meaning else set())
 
@@ -105,3 +114,12 @@ class _UnknownWords:
 
 def _names(term: Term) -> set[str]:
     return {each.name for each in subterms(term) if type(each) is Const}
+
+
+def _acts(term: Term) -> set[str]:
+    return {
+        name
+        for each in subterms(term)
+        if type(each) is Op and each.name == "speech_act"
+        for name in _names(each.args[0])
+    }

@@ -1,4 +1,4 @@
-"""Draws sentences from a skeleton by weight, with no rejection (Hickey and Cohen 1983).
+"""Draws sentences from a binary grammar by weight, with no rejection (Hickey and Cohen 1983).
 
 `inside[n, symbol]` is the log of the total weight of a symbol's derivations that have n words. A draw picks a
 length, then from the top down each way and split by its share of that total, so it always ends and is never too
@@ -13,29 +13,29 @@ from random import Random
 import numpy as np
 from numpy.typing import NDArray
 
-from semparse.authoring.generate.skeleton import TOP, BinaryGrammar
 from semparse.chart.steps import Memo
+from semparse.generate.binary import TOP, BinaryGrammar
 
 _ROUNDS = 2_000  # to sum a cycle in
 _Floats = NDArray[np.float64]
 
 
 class LengthSampler:
-    def __init__(self, skeleton: BinaryGrammar, max_length: int, proper: bool) -> None:
+    def __init__(self, grammar: BinaryGrammar, max_length: int, proper: bool) -> None:
         """`proper` says that the weights are probabilities, so that every cycle has a finite sum."""
-        self._words, ways = skeleton.words, skeleton.ways
+        self._words, ways = grammar.words, grammar.ways
         # Padded with a symbol that has no words and weight 1, every way has two children.
-        self._blank = skeleton.size
+        self._blank = grammar.size
         table = np.array([(way.parent, *way.children, self._blank, self._blank)[:3] for way in ways], dtype=np.intp)
         self._parents, self._lefts, self._rights = table.reshape(-1, 3).T
         self._logweights = np.array([way.logweight for way in ways])
         self._same_length = np.flatnonzero(
-            [not way.children or any(True for _ in skeleton.unit_children(way)) for way in ways]
+            [not way.children or any(True for _ in grammar.unit_children(way)) for way in ways]
         )
-        self._inside = np.empty((max_length + 1, skeleton.size + 1))
+        self._inside = np.empty((max_length + 1, grammar.size + 1))
         with np.errstate(over="ignore", invalid="ignore"):
             while not all(self._fill(length) or proper for length in range(max_length + 1)):
-                self._logweights[_in_cycles(skeleton)] -= math.log(2)
+                self._logweights[_in_cycles(grammar)] -= math.log(2)
         # Scores can grow without bound with the length, and the longest sentences would then be the only ones.
         self._lengths = np.minimum(self._inside[:, TOP], 0)
         self._distributions = Memo(self._distribution)
@@ -78,12 +78,9 @@ class LengthSampler:
         terms = self._inside[: length + 1, self._lefts[ways]] + self._inside[length::-1, self._rights[ways]]
         return ways, _cumulative((terms + self._logweights[ways]).ravel())
 
-    def length(self, random: Random) -> int:
-        return _pick(_cumulative(self._lengths), random)
-
-    def draw(self, length: int, random: Random) -> tuple[str, ...]:
+    def draw(self, random: Random) -> tuple[str, ...]:
         words = []
-        agenda = [(TOP, length)]
+        agenda = [(TOP, _pick(_cumulative(self._lengths), random))]
         while agenda:
             symbol, length = node = agenda.pop()
             if symbol in self._words:
@@ -103,10 +100,10 @@ def _pick(bounds: _Floats, random: Random) -> int:
     return int(bounds.searchsorted((1 - random.random()) * bounds[-1]))
 
 
-def _in_cycles(skeleton: BinaryGrammar) -> list[bool]:
+def _in_cycles(grammar: BinaryGrammar) -> list[bool]:
     """For each way, whether it can lead back to its parent without adding a word."""
     import networkx as nx
 
-    graph = nx.DiGraph((way.parent, child) for way in skeleton.ways for child in skeleton.unit_children(way))
+    graph = nx.DiGraph((way.parent, child) for way in grammar.ways for child in grammar.unit_children(way))
     number = {symbol: i for i, component in enumerate(nx.strongly_connected_components(graph)) for symbol in component}
-    return [any(number[child] == number[way.parent] for child in skeleton.unit_children(way)) for way in skeleton.ways]
+    return [any(number[child] == number[way.parent] for child in grammar.unit_children(way)) for way in grammar.ways]

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from semparse.authoring.generate.unfolding import BinaryRule
 from semparse.chart.graph import derivable
 from semparse.chart.steps import Combiner
+from semparse.generate.unfolding import BinaryRule
 from semparse.grammar import Word
 from semparse.grammar.features import Value
 
@@ -48,6 +48,14 @@ class BinaryGrammar:
         self.categories = {symbol: each for symbol, each in named if each is not None and not isinstance(each, Word)}
 
     @cached_property
+    def symbols(self) -> dict[Value, list[int]]:
+        """Of each category. A CCG has one for each way to make it."""
+        found = defaultdict(list)
+        for symbol, category in self.categories.items():
+            found[category].append(symbol)
+        return dict(found)
+
+    @cached_property
     def nullable(self) -> set[int]:
         """The symbols that can have no words."""
         return derivable((way.parent, way.children) for way in self.ways)
@@ -62,7 +70,7 @@ class BinaryGrammar:
     def classes(self) -> dict[int, list[str]]:
         """Words that can stand in the same places, under the symbol of the first of them."""
         places: dict[int, set[tuple[int, ...]]] = {symbol: set() for symbol in self.words}
-        for parent, children, *_ in self.ways:
+        for parent, children, _ in self.ways:
             for at, child in enumerate(children):
                 if child in places:
                     places[child].add((parent, at, *children[:at], *children[at + 1 :]))
