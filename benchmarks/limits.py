@@ -62,6 +62,7 @@ def cases(folder):
         ("search", ["generate", truths, "-w", "pets", "--false"]),
         ("tree", ["learn", "treebank", file("deep.mrg", nested("(S _)", "a", 100_000)), "-o", "out.pcfg"]),
         ("labels", ["acts", "train", turns, "-o", "m.json"]),
+        ("ngrams", ["score", "--lm", file("m.arpa", "\\data\\", "ngram 1=900000000"), file("a.txt", "a")]),
         ("depth", ["rsa", "Some dogs bark", "All dogs bark", "-w", "pets", "--depth", 10**9]),
         ("symbolic", ["rsa", "--game", file("game.json", json.dumps(game)), "--depth", 50]),
     ]

@@ -62,7 +62,5 @@ def read_parallel(files: Sequence[str]) -> list[list[str]]:
         raise SemparseError(f"there are no sentences in {', '.join(map(repr, files))}")
     for name, lines in zip(files, texts, strict=True):
         if len(lines) < count:
-            raise SemparseError(
-                f"'{name}' has {counted(len(lines), 'line')}, but another file has {count}: give one a sentence"
-            )
+            raise SemparseError(f"'{name}' has {counted(len(lines), 'line')}, but another file has {count} sentences")
     return [[plain(line) for line in lines[:count]] for lines in texts]

@@ -43,7 +43,7 @@ class RuleSet:
     odds: float = math.inf  # a derivation gives no reading if the best is more than this many times as likely
     scorer: Path | None = None  # the file of a learnt scorer
     tagger: Path | None = None  # the file of a tagger, which chooses the stand-ins of unknown words
-    ngrams: Path | None = None  # the ARPA file of a language model, which ranks suggested words
+    ngrams: Path | None = None  # the ARPA file of a language model, which ranks next words and repairs
     questions: Path | None = None  # the grammar that reads sentences whose world has tables
     axioms: list[Path] = field(default_factory=list)  # the `%axioms` files, which only the prover reads
     declarations: list[Statement] = field(default_factory=list)  # `%scale` and its kin, which only layers read

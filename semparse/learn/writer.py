@@ -75,5 +75,6 @@ def grammar_text(grammar: Grammar) -> str:
     labels = Labels(rules.labels.hidden, rules.labels.trimmed, renamed)
     head = directive_lines(written(rules.start), rules.guesses, labels)
     head += [f"%tagger {quoted(str(rules.tagger))}"] if rules.tagger else []
+    head += [f"%ngrams {quoted(str(rules.ngrams))}"] if rules.ngrams else []
     head += [f"%type {name} = {kind}" for name, kind in rules.types.items()]
     return "\n\n".join(["\n".join(head), *[rule_block(*block, digits=10) for block in blocks.items()]]) + "\n"

@@ -15,7 +15,7 @@ from semparse.files import text_lines, write_whole
 from semparse.limits import NGRAMS
 from semparse.ngrams.model import END, MAX_ORDER, UNKNOWN, Floats, Ints, NgramLevel, NgramModel
 from semparse.ngrams.pieces import BytePairs
-from semparse.source import NOT_UTF8, UNDECODED
+from semparse.source import NOT_UTF8
 
 _PIECES, _MERGE = "# semparse: the words are BPE pieces", re.compile(r"# merge (\S+) (\S+)")
 _COUNT = re.compile(r"ngram\s+(\d{1,3})\s*=\s*(\d{1,18})", re.ASCII)
@@ -96,8 +96,6 @@ class _ArpaReader:
                 raise SemparseError(f"'{self._path}' is not an ARPA file in UTF-8: it has no line \\data\\")
             has_pieces = has_pieces or self._line == _PIECES
             if has_pieces and (merge := _MERGE.fullmatch(self._line)):
-                if UNDECODED.search(merge[0]):
-                    raise self._error(NOT_UTF8)
                 merges.append((merge[1], merge[2]))
         return BytePairs(merges) if has_pieces else None
 

@@ -1,44 +1,74 @@
-"""Byte-pair encoding (Sennrich et al. 2016), by the `tokenizers` library: "lowest" may be `▁low` and `est`."""
+"""Byte-pair encoding (Sennrich et al. 2016): "lowest" may be the pieces `▁low` and `est`.
+
+Learning joins the commonest pair of neighbours again and again. Each merge revisits only the words that have its pair.
+"""
 
 from __future__ import annotations
 
-import json
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
-
-from semparse.errors import require_extra
+from heapq import heappop, heappush
+from itertools import pairwise
 
 _WORD_START = "▁"
 
+Pair = tuple[str, str]
+
 
 class BytePairs:
-    def __init__(self, merges: Sequence[tuple[str, str]]) -> None:
+    def __init__(self, merges: Sequence[Pair]) -> None:
         """`merges` are the pairs of pieces to join, in order."""
-        require_extra("a model of BPE pieces", "bpe", "tokenizers")
-        from tokenizers.models import BPE
-
         self.merges = list(merges)
-        pieces = dict.fromkeys(piece for left, right in merges for piece in (left, right, left + right))
-        self._model = BPE({piece: at for at, piece in enumerate(["", *pieces])}, self.merges, unk_token="")
+        self._ranks = {pair: at for at, pair in enumerate(dict.fromkeys(merges))}
         self.split = cache(self._split)
 
     @classmethod
     def learn(cls, words: Iterable[str], size: int) -> BytePairs:
         """The merges that give a text's words so many different pieces, its letters included."""
-        require_extra("learning BPE pieces", "bpe", "tokenizers")
-        from tokenizers import Tokenizer, models, trainers
+        uses = Counter(_WORD_START + word for word in words)
+        pieces = {word: list(word) for word in uses}
+        counts, holders = Counter[Pair](), defaultdict[Pair, set[str]](set)
+        queue: list[tuple[int, Pair]] = []  # each count that a pair has had; only the present one is good
 
-        marked = [_WORD_START + word for word in words]
-        tokenizer = Tokenizer(models.BPE())
-        # The trainer sets memory aside for every piece that is asked for.
-        trainer = trainers.BpeTrainer(vocab_size=min(size, 2 * sum(map(len, set(marked)))), show_progress=False)
-        tokenizer.train_from_iterator([marked], trainer)
-        return cls([(left, right) for left, right in json.loads(tokenizer.to_str())["model"]["merges"]])
+        def recount(some: Iterable[str], merge: Pair | None) -> None:
+            changes = Counter[Pair]()
+            for word in some:
+                if merge:
+                    for pair in pairwise(pieces[word]):
+                        changes[pair] -= uses[word]
+                    pieces[word] = _merged(pieces[word], merge)
+                for pair in pairwise(pieces[word]):
+                    changes[pair] += uses[word]
+                    holders[pair].add(word)
+            counts.update(changes)
+            for pair in filter(changes.get, changes):
+                heappush(queue, (-counts[pair], pair))
+
+        recount(uses, None)
+        merges, wanted = list[Pair](), size - len(set("".join(uses)))
+        while queue and len(merges) < wanted:
+            count, pair = heappop(queue)
+            if 0 < -count == counts[pair]:
+                merges.append(pair)
+                recount(holders.pop(pair), pair)
+        return cls(merges)
 
     def _split(self, word: str) -> list[str]:
-        marked = _WORD_START + word
-        spelt = marked.encode()  # the offsets count bytes, and a letter that no merge has is a piece by itself
-        return [spelt[slice(*piece.offsets)].decode() for piece in self._model.tokenize(marked)]
+        pieces = list(_WORD_START + word)
+        while known := self._ranks.keys() & pairwise(pieces):
+            pieces = _merged(pieces, min(known, key=self._ranks.__getitem__))
+        return pieces
 
     def split_all(self, words: Iterable[str]) -> list[str]:
         return [piece for word in words for piece in self.split(word)]
+
+
+def _merged(pieces: list[str], pair: Pair) -> list[str]:
+    joined: list[str] = []
+    for piece in pieces:
+        if joined and (joined[-1], piece) == pair:
+            joined[-1] += piece
+        else:
+            joined.append(piece)
+    return joined

@@ -46,7 +46,9 @@ def learn_ngrams(
     pieces = BytePairs.learn(chain.from_iterable(units), bpe) if bpe else None
     units = list(map(pieces.split_all, units)) if pieces else units
     tokens = list(chain.from_iterable(units))
-    ids = {word: at for at, word in enumerate(dict.fromkeys([UNKNOWN, *tokens]), _END + 1)}
+    # A new word may need a letter or a piece that the text has only inside larger ones.
+    parts = [*"".join(dict.fromkeys(tokens)), *map("".join, pieces.merges)] if pieces else []
+    ids = {word: at for at, word in enumerate(dict.fromkeys([UNKNOWN, *tokens, *parts]), _END + 1)}
     if " ".join(ids).split() != list(ids):
         raise SemparseError(f"{next(w for w in ids if w.split() != [w])!r} is no word: it is empty or has a space")
     words = [BEGIN, END, *map(escaped, ids)]
@@ -84,11 +86,11 @@ def _levels(orders: list[NgramCounts], method: str) -> list[NgramLevel]:
             own = counts / (totals + size - 1)[contexts]
         else:
             own = (counts - _discounts(counts)) / totals[contexts]
-        weights = 1 - np.bincount(contexts, own, len(lower))
+        weights = np.ones(len(lower)) - np.bincount(contexts, own, len(lower))
         lower = own + weights[contexts] * below
         if method == "backoff" and at:  # only unseen words share what was taken, if there are any
             unseen = np.bincount(contexts, minlength=len(weights)) < size - 1
-            weights = weights / np.where(unseen, 1 - np.bincount(contexts, below, len(weights)), 1)
+            weights /= np.where(unseen, 1 - np.bincount(contexts, below, len(weights)), 1)
             lower = np.where(unseen[contexts], own, lower)
         if levels:
             levels[-1].backoffs[:] = np.log10(weights)

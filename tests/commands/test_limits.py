@@ -21,6 +21,7 @@ FILES = {
     "scope.cfg": "S -> Q Q Q {r($1,$2,$3)}\nQ -> 'a' {scope(\\P.all x.P(x))}",
     "tested.cfg": "S -> S S {f($1,$2)} | 'a' {a}\n%test \"a a a a\"\n  readings 5",
     "outer.cfg": "%import nest.cfg",
+    "m.arpa": "\\data\\\nngram 1=2\n\\1-grams:\n-1 </s>\n-1 <unk>\n\\end\\",
     "deep.mrg": "(S (S (S a)))",
 }
 CASES = [
@@ -36,6 +37,7 @@ CASES = [
     ("imports", 1, ["parse", "a", "-g", "outer.cfg"]),
     ("rows", 3, ["eval", "dog(x) & cat(y)", "-w", "pets"]),
     ("tree", 2, ["learn", "treebank", "deep.mrg", "-o", "out.pcfg"]),
+    ("ngrams", 1, ["score", "--lm", "m.arpa", "deep.mrg"]),
     ("depth", 1, ["rsa", "Some dogs bark", "-g", "textbook.ccg", "-w", "pets", "--depth", 2]),
 ]
 

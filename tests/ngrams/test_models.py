@@ -1,9 +1,9 @@
 """The array models, against the textbook's recursions over dictionaries."""
 
 import math
+import re
 from collections import Counter
-from importlib.util import find_spec
-from itertools import product
+from itertools import pairwise, product
 from random import Random
 
 import pytest
@@ -11,9 +11,8 @@ from pytest import approx
 
 from semparse import SemparseError
 from semparse.ngrams import learn_ngrams, read_arpa, write_arpa
+from semparse.ngrams.pieces import BytePairs
 from semparse.ngrams.smoothing import METHODS
-
-needs_bpe = pytest.mark.skipif(not find_spec("tokenizers"), reason="needs the bpe extra")
 
 
 def random_text(random, words, sentences):
@@ -77,7 +76,7 @@ def test_a_model_and_its_file_match_the_recursion(method, order, tmp_path):
                 assert sum(map(math.exp, each.following(prefix, [None, *naive.words - {"</s>"}]))) == approx(1)
 
 
-@pytest.mark.parametrize("bpe", [None, pytest.param(12, marks=needs_bpe)])
+@pytest.mark.parametrize("bpe", [None, 12])
 def test_following_words_multiply_to_the_sentence(bpe):
     random = Random(1)
     model = learn_ngrams(random_text(random, ["low", "lower", "slow", "owl"], 30), bpe=bpe)
@@ -86,13 +85,25 @@ def test_following_words_multiply_to_the_sentence(bpe):
         assert [sum(steps)] == approx(model.logprobs([sentence]))
 
 
-@needs_bpe
+def test_merges_match_counting_anew_each_time():
+    random = Random(2)
+    for _ in range(10):
+        words = ["".join(random.choices("aab", k=random.randint(1, 6))) for _ in range(30)]
+        spelt, merges = [" ".join("▁" + word) for word in words], []
+        for _ in range(12):
+            counts = Counter(pair for word in spelt for pair in pairwise(word.split()))
+            merges.append(pair := min(counts, key=lambda each: (-counts[each], each)))
+            spelt = [re.sub(rf"(?<!\S){pair[0]} {pair[1]}(?!\S)", "".join(pair), word) for word in spelt]
+        learnt = BytePairs.learn(words, 3 + 12)
+        assert learnt.merges == merges and learnt.split_all(words) == " ".join(spelt).split()
+
+
 def test_pieces_are_kept_in_the_file(tmp_path):
     model = learn_ngrams([["low"] * 5, ["lowest", "newest", "widest"], ["#", "é"]], bpe=17)
     assert model.pieces.split("lowestß") == ["▁low", "est", "ß"]
     write_arpa(model, tmp_path / "m.arpa.gz")
     score = read_arpa(tmp_path / "m.arpa.gz").score([["slowest", "ß"]])
-    assert score == approx(model.score([["slowest", "ß"]])) and (score.words, score.unknown) == (2, 2)
+    assert score == approx(model.score([["slowest", "ß"]])) and (score.words, score.unknown) == (2, 1)
 
 
 def test_words_that_look_like_markers_stay_words(tmp_path):

@@ -45,7 +45,7 @@ DIRECTIVES = {
     "scorer": "the file of a learnt scorer, or none",
     "questions": "the grammar that reads sentences whose world has tables",
     "tagger": "an unknown word takes the entries of its tag's stand-in",
-    "ngrams": "the ARPA file of a language model, which ranks suggested words",
+    "ngrams": "the ARPA file of a language model, which ranks next words and repairs",
     "odds": "how much less likely than the best a reading may be",
     "factors": "weights that `learn answers` found",
     "hide": "trees leave out the categories that begin with a mark",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from semparse.chart import Forest, Parser
 from semparse.chart.diagnosis.candidates import Candidates
@@ -20,6 +20,9 @@ from semparse.grammar import Rule, RuleSet, Vocabulary, Word, show_category
 from semparse.grammar.features import Value
 from semparse.grammar.lexicon.vocabulary import OpenVocabulary
 from semparse.grammar.rules import Match
+
+if TYPE_CHECKING:
+    from semparse.ngrams import NgramModel
 
 # Past either limit, parsing a sentence again costs too much, and only the pieces are given.
 MAX_PHRASE_RULES = 500
@@ -69,6 +72,14 @@ class Diagnoser:
         return Candidates(self._grammar, self._vocabulary)
 
     @cached_property
+    def _ngrams(self) -> NgramModel | None:
+        if not self._grammar.ngrams:
+            return None
+        from semparse.ngrams import read_arpa
+
+        return read_arpa(self._grammar.ngrams)
+
+    @cached_property
     def _featureless(self) -> Parser:
         return Parser(without_features(self._grammar))
 
@@ -81,7 +92,7 @@ class Diagnoser:
         pieces = largest_pieces(forest, tokens, self._brief, self._wide)
         position, repair, clash = min(pieces[0].end, len(tokens) - 1), None, None
         if self._small and len(tokens) <= MAX_WORDS:
-            found = self.repairs(forest, words, root, vocabulary).likeliest(position)
+            found = self.repairs(forest, words, root, vocabulary).likeliest(position, self._ngrams)
             repair, position = found or (None, position)
             clash = None if self._grammar.ground else self._clash(forest, repair, words, root, vocabulary)
             if clash and not repair:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from semparse.chart import Derivation, best_derivation
 from semparse.chart.diagnosis.candidates import Candidates
@@ -18,6 +18,9 @@ from semparse.chart.general import GeneralForest, OverBudget
 from semparse.chart.steps import Combiner
 from semparse.errors import SemparseError
 from semparse.grammar.features import Value
+
+if TYPE_CHECKING:
+    from semparse.ngrams import NgramModel
 
 # Far more sentences can be mended by adding or dropping a word, so that says less of what went wrong.
 _ODDS: dict[Kind, float] = {"form": 10, "similar": 1, "swapped": 10, "extra": 0.5, "missing": 1, "wrong": 0.1}
@@ -50,7 +53,7 @@ class RepairSearch:
         self.candidates, self.words, self.root = candidates, words, root
         self._terminals, self._budget = TerminalIndex(combiner, candidates), Budget()
 
-    def likeliest(self, near: int) -> tuple[Repair, int] | None:
+    def likeliest(self, near: int, ngrams: NgramModel | None = None) -> tuple[Repair, int] | None:
         """A repair, and the position of the word to blame. Ties go to the word nearest to position `near`."""
         weights: dict[Edit, float] = {}
         for terminals, edits, enough in self._rounds():
@@ -58,15 +61,30 @@ class RepairSearch:
                 weights[edit] = math.log(self._odds(edit)) + score
             if weights and max(weights.values()) > enough:
                 break
+        for edit, logodds in self._fluency(list(weights), ngrams).items() if ngrams else ():
+            weights[edit] += logodds
         # One candidate may have let a CCG raise a category for another, so the choice is checked by itself.
         budget, ranked = Budget(), self._ranked(weights, near)
         for edit, at in ranked:
-            edited = (*self.words[: edit.start], *edit.words, *self.words[edit.end :])
-            if best := budget.best(self._terminals.combiner, edited, self.root):
+            if best := budget.best(self._terminals.combiner, self._edited(edit), self.root):
                 others = (each for each, _ in ranked if each.kind == edit.kind == "form" and each.start != edit.start)
                 rival = next((each for each in others if weights[each] > weights[edit] + _RIVAL), None)
                 return Repair(*edit, best, rival), at
         return None
+
+    def _edited(self, edit: Edit) -> tuple[str, ...]:
+        return (*self.words[: edit.start], *edit.words, *self.words[edit.end :])
+
+    def _fluency(self, edits: list[Edit], ngrams: NgramModel) -> dict[Edit, float]:
+        """The log odds of each edited sentence against the likeliest of its length: any model favours the short."""
+        sentences = list(map(self._edited, edits))
+        scored = list(zip(map(len, sentences), ngrams.logprobs(sentences), strict=True))
+        best = dict(sorted(scored))
+        return {
+            edit: logprob - best[size]
+            for edit, (size, logprob) in zip(edits, scored, strict=True)
+            if best[size] > -math.inf
+        }
 
     def reinflected(self) -> float:
         """The score of the best derivation with another form of one word, or a like function word ("than" for "then").
