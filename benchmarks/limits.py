@@ -59,6 +59,7 @@ def cases(folder):
         ("rows", evaluate("pairs.txt", "node(x) & node(y)", nodes)),
         ("view", evaluate("view.txt", "v(1)", "view.sqlite")),
         ("unfolding", ["generate", "--all", "-n", 10**9, file("open.fcfg", *growing)]),
+        ("export", ["export", file("units.cfg", *many, "A2000 -> 'a'"), "--to", "cnf"]),
         ("search", ["generate", truths, "-w", "pets", "--false"]),
         ("tree", ["learn", "treebank", file("deep.mrg", nested("(S _)", "a", 100_000)), "-o", "out.pcfg"]),
         ("labels", ["acts", "train", turns, "-o", "m.json"]),

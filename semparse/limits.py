@@ -62,6 +62,7 @@ GROUNDING = Limit("grounding", 500_000, "instances of the parts of a formula abo
 CLAUSES = Limit("clauses", 4_096, "clauses of a normal form, or rows of a truth table")
 VIEW = Limit("view", 2_000_000, "rows in a SQLite view")
 UNFOLDING = Limit("unfolding", 20_000, "categories unfolded for generating")
+EXPORT = Limit("export", 2_000_000, "rules in an export")
 SEARCH = Limit("search", 300_000, "units of work to find the next sentence")
 TREE = Limit("tree", 250, "levels in a treebank's tree")
 LABELS = Limit("labels", 300, "labels for a tagger to learn")

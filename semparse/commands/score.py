@@ -162,10 +162,10 @@ def _grammar_surprisals(options: Namespace) -> int:
     weights, scored = language.prefix_weights, []
     for place, sentence in zip(*read_sentences(options.files, options.tokens), strict=True):
         try:
-            attempt = language.parse(sentence)
+            words = language.words(language.parse(sentence).tokens)
         except SemparseError as error:
             raise SemparseError(f"{place}: {error}") from None
-        scored.append((attempt.tokens, weights.surprisals(attempt.terminals)))
+        scored.append((words, weights.surprisals(language.vocabulary.terminals(words))))
     return _show_surprisals(scored, options.json)
 
 

@@ -15,6 +15,7 @@ import numpy as np
 from semparse.generate.binary import TOP, BinaryGrammar
 from semparse.generate.transforms import Productions, Symbols, productions, without_empty_rules
 from semparse.generate.weights import NoFiniteSum, RuleWeights
+from semparse.limits import EXPORT
 
 
 class ChomskyForm(NamedTuple):
@@ -51,6 +52,7 @@ def chomsky_form(grammar: BinaryGrammar, weighted: bool) -> ChomskyForm:
             for below in np.flatnonzero(chains).tolist():
                 for rhs, weight in own.get(below, {}).items():
                     found[symbol, rhs] += chains[below] * weight / nonempty[symbol]
+            EXPORT.check(len(found), "Chomsky normal form needs over {:,} rules")
     return ChomskyForm(productions(found), found, per_word, total)
 
 

@@ -28,8 +28,8 @@ class NextWords(NamedTuple):
 
 def following(language: Language, prefix: Sequence[str]) -> NextWords:
     """`prefix` is tokens, as the grammar spells them. An unknown one raises an error."""
-    typed = tuple(plain(" ".join(prefix)).split())
-    check_length(len(typed))
+    check_length(len(prefix))
+    typed = language.words(prefix)
     tokens, classes = language.vocabulary.terminals(typed), language.recogniser.classes
     whole = language.finite and not language.grammar.lexicon
     # The parser knows the words and phrases that were never unfolded.

@@ -23,6 +23,8 @@ from semparse.grammar import Rule, RuleSet, Vocabulary, show_category, spelt_out
 from semparse.grammar.features import Value
 from semparse.grammar.lexicon.vocabulary import OpenVocabulary
 from semparse.grammar.normal_form import MOST_WORDS
+from semparse.grammar.segmentation import fewest_words, long_words
+from semparse.source import plain
 
 if TYPE_CHECKING:
     from semparse.generate.surprisal import PrefixWeights
@@ -73,6 +75,11 @@ class Language:
 
         return read_arpa(self.grammar.ngrams) if self.grammar.ngrams else learn_ngrams(self._tested)
 
+    def words(self, tokens: Sequence[str]) -> tuple[str, ...]:
+        """Some tokens, with the pieces of a text that has no spaces joined into the fewest words."""
+        whole = fewest_words(tokens, self.vocabulary.lists) if long_words(tokens) else tokens
+        return tuple(plain(" ".join(whole)).split())
+
     def familiar(self, word: str) -> str:
         """The word if `ngrams` knows it, and otherwise one that can stand for it in a context: "dog" for "aardvark"."""
         if not self.ngrams or self.ngrams.knows(word):
@@ -98,7 +105,8 @@ class Language:
     @cached_property
     def finite(self) -> bool:
         """Whether its categories are few enough that `binary` has them all."""
-        return self.unfolds(math.inf if self.rules.ground else HORIZON) and self.unfolding.complete
+        # Only once each two categories have met is it known that they make no more.
+        return self.unfolds(math.inf if self.rules.ground else 2 * HORIZON) and self.unfolding.complete
 
     @cached_property
     def pruned(self) -> BinaryGrammar:

@@ -11,6 +11,7 @@ from collections.abc import Container, Hashable, Iterable, Iterator
 
 from semparse.chart.graph import derivable, strong_components
 from semparse.generate.binary import TOP, BinaryGrammar
+from semparse.limits import EXPORT
 
 Symbols = tuple[Hashable, ...]
 Productions = dict[Hashable, list[Symbols]]
@@ -92,6 +93,7 @@ def without_left_recursion(grammar: Productions) -> Productions:
         rules += [((parent, "rest", rhs[0]), rhs[1:]) for parent, rhs in recursive]
         firsts = dict.fromkeys(parent for parent, _ in bases)
         steps = dict.fromkeys((parent, rhs[0]) for parent, rhs in recursive)
+        EXPORT.check(len(rules) + len(cycle) * len(steps), "removing left recursion needs over {:,} rules")
         for goal in cycle:
             rules += [(goal, ((first, "base"), (goal, "after", first))) for first in firsts]
             rules += [((goal, "after", left), ((up, "rest", left), (goal, "after", up))) for up, left in steps]

@@ -11,6 +11,7 @@ from semparse import Grammar, LimitError, SemparseError, UnknownWordError, limit
 from semparse.authoring.generate import PartialSamples, next_words, samples, sentences
 from semparse.chart.diagnosis import usage
 from semparse.generate import pruning, unfolding
+from semparse.generate.continuation import completions
 from semparse.generate.idle_features import without_idle_features
 from semparse.generate.partners import PartnerIndex
 from tests.generate.grammars import (
@@ -183,6 +184,15 @@ def test_past_the_budget(monkeypatch):
     for word in following.words:  # with raising and crossed composition, any word can come next
         rests = (rest for size in range(5) for rest in product(["and", "ida", "sang"], repeat=size))
         assert any(grammar.parse(["ida", "sang", word, *rest]) for rest in rests)
+
+
+def test_completions_of_a_text_without_spaces():
+    grammar = Grammar.from_text("S -> N 'が' '寝る'\nN -> '猫' | '子猫' | '子'")
+    assert completions(grammar.language(), "子猫が ") == ("", ["寝る"])
+
+
+def test_a_long_rule_with_features_is_exact():
+    assert next_words(Grammar.from_text("S[f=x] -> " + "'a' " * 30 + "'b'"), ["a"] * 30) == (("b",), False, True)
 
 
 def test_next_words_inside_a_multiword_terminal():
