@@ -30,6 +30,7 @@ from semparse.grammar.tokens import MAX_SPELLINGS, Tokens, Vocabulary
 from semparse.logic import substitute
 
 WHOLE = 0.005  # for guessing at a hyphenated word whose parts are known
+_EXOCENTRIC = 1.5  # and for one whose first part is an adjective that is not said of the noun after it
 
 _CLASS_OF = dictionary.CLASS_OF | {"NNP": "name", "NNPS": "name"}
 _COMPARED = 20_000  # past so many lemmas, a suggestion must begin as the unknown word does
@@ -71,6 +72,7 @@ class OpenVocabulary(Vocabulary):
         super().__init__([item.text for rule in rules for item in rule.rhs if type(item) is Word], guesses)
         self.chain = Chain(lexicon, rules)
         self._source: WordSource | None = None
+        self._opens_with_name = False
 
     def with_source(self, source: WordSource | None) -> OpenVocabulary:
         if source is None:
@@ -78,6 +80,12 @@ class OpenVocabulary(Vocabulary):
         joined = copy(self)
         joined._source = source
         return joined
+
+    def opening_with_name(self) -> OpenVocabulary:
+        """For a sentence whose first capital is known to be that of a name."""
+        knowing = copy(self)
+        knowing._opens_with_name = True
+        return knowing
 
     @property
     def words(self) -> frozenset[str]:
@@ -169,7 +177,7 @@ class OpenVocabulary(Vocabulary):
         """
         chain, tokens = self.chain, lattice.tokens
         found: dict[tuple[int, int], list[Match]] = defaultdict(list)
-        first, tags = _first_word(tokens), self._tags(tokens)
+        first, tags = -1 if self._opens_with_name else _first_word(tokens), self._tags(tokens)
         longer = [*self._phrases(lattice.places, first)]
         for start, end, word in long_words(tokens):
             longer.append(Match(start, end, chain.entries(word, False), tuple(chain.in_rules & {word})))
@@ -188,7 +196,8 @@ class OpenVocabulary(Vocabulary):
                     rules += chain.tagged(word, opens, kind)
                 longer.append(Match(at, at + 1, tuple(weighed(rules, weight)), spellings))
         for (start, end), word in lattice.hyphenated.items():
-            rules = (*weighed(chain.entries(word, True), OTHER_CLASS), *weighed(chain.guessed(word, True), WHOLE))
+            whole = _EXOCENTRIC if _is_exocentric(word) else WHOLE
+            rules = (*weighed(chain.entries(word, True), OTHER_CLASS), *weighed(chain.guessed(word, True), whole))
             longer.append(Match(start, end, rules))
         for match in longer:
             if match.rules or match.spellings:
@@ -254,7 +263,7 @@ class OpenVocabulary(Vocabulary):
             word = token.lower()
             if word.isalpha() and len(word) <= MAX_LETTERS and (word == token or token.istitle()):
                 real = any(self.lists(each) or dictionary.is_word(each) for each in (word, word.title()))
-                if real or self._in_source(word):
+                if real or self._in_source(word) or (self.chain.lexicon.long_word and dictionary.is_derived(word)):
                     continue
                 if word == token or at == first:
                     found[at] = self._corrections(word)
@@ -327,6 +336,17 @@ def _fixed(tokens: Iterable[str]) -> list[Options]:
 def _merged(matches: list[Match]) -> Match:
     spellings = dict.fromkeys(spelling for match in matches for spelling in match.spellings)
     return Match(*matches[0][:2], distinct(rule for match in matches for rule in match.rules), tuple(spellings))
+
+
+def _is_exocentric(word: str) -> bool:
+    """A "short-distance" flight need not be short, nor a "cold-blooded" animal cold."""
+    first, *rest = word.lower().split("-")
+    is_graded = (dictionary.inflections(first, "adjective") or {}).get("JJR")
+    return (
+        bool(is_graded)
+        and len(rest) == 1
+        and (rest[0].endswith("ed") or not dictionary.inflections(rest[0], "adjective"))
+    )
 
 
 def _first_word(tokens: Tokens) -> int:
