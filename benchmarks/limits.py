@@ -38,7 +38,7 @@ def cases(folder):
     twelve = f"S -> {'Q ' * 12}{{r({','.join(f'${n}' for n in range(1, 13))})}}", r"Q -> 'q' {scope(\P.all x.P(x))}"
     truths = file("true.cfg", "S -> S S {$1 & $2} | 'a' {dog(rex)} | 'b' {cat(tom)}")
     turns = file("acts.tsv", "conversation\tspeaker\ttext\tlabel", *[f"1\tA\thi\tl{n}" for n in range(9999)])
-    growing = "S -> A 'x'", *[f"A[f=[{g}=?x]] -> A[f=?x] 'a'" for g in "ghijk"], "A -> 'a'"
+    growing = "S -> A[f=?x] 'x' A[f=?x]", *[f"A[f=[{g}=?x]] -> A[f=?x] 'a'" for g in "ghijk"], "A -> 'a'"
     game = {"meanings": {"u": ["a", "b"], "v": ["b", "c"]}, "prior": {"a": "p", "b": "q", "c": 2}, "rationality": 3}
     return [
         ("words", ["parse", "-i", file("long.txt", "Rex barks and " * 300_000)]),

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import sys
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
 Vertex = TypeVar("Vertex", bound=Hashable)
@@ -27,6 +27,15 @@ def derivable(rules: Iterable[tuple[Vertex, Iterable[Vertex]]], given: Iterable[
             else:
                 found.add(head)
                 agenda += waiting.pop(head, ())
+    return found
+
+
+def reached(root: Vertex, successors: Mapping[Vertex, Iterable[Vertex]]) -> set[Vertex]:
+    """The root, and all that it leads to."""
+    found, agenda = {root}, [root]
+    while agenda:
+        agenda += (new := set(successors.get(agenda.pop(), ())) - found)
+        found |= new
     return found
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from semparse.chart.graph import reached
 from semparse.generate.binary import TOP, BinaryGrammar
 from semparse.generate.transforms import Productions, Symbols, productions, without_empty_rules
 from semparse.generate.weights import NoFiniteSum, RuleWeights
@@ -37,7 +38,10 @@ def chomsky_form(grammar: BinaryGrammar, weighted: bool) -> ChomskyForm:
     nonempty[TOP] = 1  # it keeps its empty rule
     own: dict[int, dict[Symbols, float]] = defaultdict(lambda: defaultdict(float))
     own |= {word: {(word,): 1.0} for word in grammar.words}
-    for (parent, children, _), weight in zip(grammar.ways, rules.weights.tolist(), strict=True):
+    unit_children: dict[int, list[int]] = defaultdict(list)
+    for way, weight in zip(grammar.ways, rules.weights.tolist(), strict=True):
+        parent, children, _ = way
+        unit_children[parent] += grammar.unit_children(way)
         if len(children) == 2 and live.issuperset(children):
             pair = tuple((each, "word") if each in grammar.words else each for each in children)
             own[parent][pair] += weight * nonempty[children[0]] * nonempty[children[1]]
@@ -48,8 +52,8 @@ def chomsky_form(grammar: BinaryGrammar, weighted: bool) -> ChomskyForm:
         if isinstance(symbol, tuple):
             found[symbol, symbol[:1]] = 1
         elif isinstance(symbol, int) and symbol not in grammar.words:
-            chains = units.out_of(np.eye(1, rules.size, symbol)[0])
-            for below in np.flatnonzero(chains).tolist():
+            chains = units.out_of(np.eye(1, rules.size, symbol)[0]).tolist()
+            for below in sorted(reached(symbol, unit_children)):
                 for rhs, weight in own.get(below, {}).items():
                     found[symbol, rhs] += chains[below] * weight / nonempty[symbol]
             EXPORT.check(len(found), "Chomsky normal form needs over {:,} rules")

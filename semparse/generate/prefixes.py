@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from semparse.chart.graph import reached
 from semparse.chart.steps import Memo
 from semparse.generate.binary import TOP, BinaryGrammar
 
@@ -48,11 +49,12 @@ class Prefix:
         grammar, columns, bounded = self._recogniser, (*self._earlier, self), self.bounded
         new, end, lengths = Prefix(grammar, columns, bounded), len(columns), grammar.lengths
         wanted, waiting = defaultdict[int, int](int), new._waiting
-        agenda: list[set[int]] = [set() for _ in columns]  # the symbols that end here, by where they start
+        agenda: dict[int, set[int]] = defaultdict(set)  # the symbols that end here, by where they start
         for symbol, start in (grammar.class_of.get(word, -1), end - 1), *phrases:
             agenda[start].add(symbol)
-        for start in reversed(range(end)):
-            allowed, found = columns[start]._wanted, agenda[start]
+        while agenda:
+            found = agenda.pop(start := max(agenda))
+            allowed = columns[start]._wanted
             for symbol in allowed.keys() & set().union(*map(grammar.chains.__getitem__, found)):
                 for parent, origin in columns[start]._waiting.get(symbol, ()):
                     agenda[origin].add(parent)
@@ -84,9 +86,9 @@ class Recogniser:
         for parent, child in dict.fromkeys((way.parent, each) for way in ways for each in grammar.unit_children(way)):
             self._below[parent].append((child, None))
             parents[child].append(parent)
-        lefts = defaultdict(list, {parent: [left for left, _ in some] for parent, some in self._below.items()})
-        self.chains = Memo[int, set[int]](lambda symbol: _reached(symbol, parents))  # all that a symbol is by itself
-        self._corners = Memo[int, set[int]](lambda symbol: _reached(symbol, lefts))  # all that it can begin with
+        lefts = {parent: [left for left, _ in some] for parent, some in self._below.items()}
+        self.chains = Memo[int, set[int]](lambda symbol: reached(symbol, parents))  # all that a symbol is by itself
+        self._corners = Memo[int, set[int]](lambda symbol: reached(symbol, lefts))  # all that it can begin with
         self.lengths = [0] * grammar.size  # of each symbol's phrases, but for the empty one
         self._mirrored = [0] * grammar.size  # the same, counted back from `_measured`
         self._measured = self._longest = 0
@@ -152,14 +154,6 @@ class Recogniser:
                         wanted[left] = wanted.get(left, 0) | new
                         fresh[left] = fresh.get(left, 0) | new
         return wanted
-
-
-def _reached(symbol: int, links: dict[int, list[int]]) -> set[int]:
-    found, agenda = {symbol}, [symbol]
-    while agenda:
-        agenda += (new := set(links[agenda.pop()]) - found)
-        found |= new
-    return found
 
 
 @lru_cache(maxsize=1 << 16)
