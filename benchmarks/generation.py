@@ -7,7 +7,7 @@ Run from the root of a checkout, with SEMPARSE_CORPORA set: python -m benchmarks
 import math
 import os
 import time
-from functools import wraps
+from functools import partial, wraps
 from itertools import islice
 from random import Random
 
@@ -24,6 +24,7 @@ from semparse.ngrams import learn_ngrams
 from semparse.ngrams.smoothing import METHODS
 
 SMALL = "textbook.cfg,textbook.ccg,german,turkish,heim_kratzer,kamp_reyle,link,ptq"
+SMALL += ",grammars/playground/first.cfg,grammars/playground/attachment.pcfg"
 
 
 def small_grammars():
@@ -58,7 +59,7 @@ def wide():
     for name, sentences in texts.items():
         grammar, ranks = load_grammar(name), []
         first, _ = cpu(lambda grammar=grammar: generate.next_words(grammar, []))
-        known = set(" ".join(grammar.language().rules.terminals).split())
+        known, spent = set(" ".join(grammar.language().rules.terminals).split()), 0
         for sentence in sentences:
             try:
                 parse = grammar.parse(sentence)
@@ -66,10 +67,12 @@ def wide():
                 continue
             for at, word in enumerate(parse.tokens if parse and parse.grammar is grammar else ()):
                 if word in known and word.isalnum():
-                    offered = generate.next_words(grammar, parse.tokens[:at]).words
+                    seconds, (offered, *_) = cpu(partial(generate.next_words, grammar, parse.tokens[:at]))
+                    spent += seconds
                     ranks.append(offered.index(word) if word in offered else math.inf)
         some, top = (sum(rank < most for rank in ranks) / len(ranks) for most in (math.inf, 10))
-        print(f"{os.path.basename(name)}, {first:.1f} s: of {len(ranks)} words {some:.0%} offered, {top:.0%} among ten")
+        speed = f"{1000 * spent / len(ranks):.1f} ms a word after {first:.1f} s"
+        print(f"{os.path.basename(name)}: {speed}; of {len(ranks)} words {some:.0%} offered, {top:.0%} among ten")
 
 
 def surprisal():

@@ -39,11 +39,7 @@ def following(language: Language, prefix: Sequence[str]) -> NextWords:
     sure = possible = read.classes
     if language.overgenerates:
         sure = _witnessed(language, tokens, phrases, possible)
-    words = sorted(word for symbol in sure for word in classes[symbol])
-    if language.ngrams and words:
-        context = list(map(language.familiar, typed))
-        logprobs = dict(zip(words, language.ngrams.following(context, words), strict=True))
-        words.sort(key=logprobs.__getitem__, reverse=True)
+    words = language.usage.ranked(typed, sorted(word for symbol in sure for word in classes[symbol]))
     return NextWords(tuple(words), forest.root is not None if forest else read.may_end, whole and sure == possible)
 
 

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from semparse.errors import SemparseError
+from semparse.errors import SemparseError, counted
 from semparse.generate.export import lark_word
 from semparse.generate.language import Language
 from semparse.generate.prefixes import Prefix
@@ -30,7 +30,9 @@ class TokenMasks:
         self._tokenizer, self._classes = tokenizer, language.recogniser.classes
         self._start = language.recogniser.up_to(max_length)
         if not (self._start.classes or self._start.may_end):
-            raise SemparseError(f"the grammar has no sentence of at most {max_length} words that the model can spell")
+            raise SemparseError(
+                f"the model can spell no sentence of the grammar that has at most {counted(max_length, 'word')}"
+            )
         self._bytes = [
             b"" if tokenizer.is_special_token(at) else tokenizer.decode_bytes([at])
             for at in range(tokenizer.vocab_size)

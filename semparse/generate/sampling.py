@@ -84,7 +84,7 @@ def sampled(
     """Independent draws, without end. If there is nothing to draw, that is an error."""
     if ngrams:
         draw, limit = _by_model(language, sampling, max_length, ngrams)
-    elif is_wide(language.rules) and not language.unfolds(max_length) and (ngrams := language.ngrams):
+    elif is_wide(language.rules) and not language.unfolds(max_length) and (ngrams := language.usage.ngrams):
         draw, limit = _by_model(language, sampling, max_length, ngrams)  # weights do not say which words go together
         draw = draw and partial(_resampled, language, draw)
     else:
