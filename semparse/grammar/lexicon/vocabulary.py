@@ -343,7 +343,7 @@ def _is_exocentric(word: str) -> bool:
     first, *_, last = word.lower().split("-")
     opening, closing = (dictionary.inflections(each, "adjective") or {} for each in (first, last))
     if closing.get("JJR") and not last.endswith("ed"):
-        return not opening
+        return not opening.get("JJR")
     return bool(opening.get("JJR")) and word.count("-") == 1 and (not closing or last.endswith("ed"))
 
 
