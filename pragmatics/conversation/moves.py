@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -70,6 +71,9 @@ class MoveEvaluator:
         if found.value is None and stated and reading.contribution and reading.contribution.assumed:
             assumed = self.knowledge.proved(ground, told, [False])  # a pronoun's gender must fit too
             found = assumed if assumed.value is False else found
+        if False in found.undecided and self.knowledge.prover.is_shared:  # haste must not let a contradiction in
+            with self.knowledge.prover.sharing(math.inf):
+                found = self.knowledge.proved(ground, told, [False])
         if found.value is False:
             maxim, what = ("quality", "it") if stated else ("presupposition", "what it takes for granted")
             flag = Flag(maxim, f"{what} {_contradicting(found.basis())}")

@@ -63,11 +63,11 @@ class BeliefBase(Prover):
         """The questions in a block share so much processor time. Once it is spent, all are left undecided."""
         if seconds < math.inf:
             import_module("z3")  # which would take half of that time
-        self._deadline = process_time() + seconds
+        outer, self._deadline = self._deadline, process_time() + seconds
         try:
             yield
         finally:
-            self._deadline = math.inf
+            self._deadline = outer
 
     @property
     def has_time(self) -> bool:
@@ -139,21 +139,21 @@ class BeliefBase(Prover):
         return problem
 
     def _run(self, problem: Problem, *searches: Search) -> None:
-        if len(problem.premises) <= FEW and not self._is_shared:
+        if len(problem.premises) <= FEW and not self.is_shared:
             return run_searches(*searches)
         cores = [self._repair(each) for each in searches]
         for search, core in zip(searches, cores, strict=True):
             if search.satisfiable is None and self.has_time and not search.refute_from(_with_kin(search, core, 1)):
                 search.refute_from(_with_kin(search, core, 0), min(self._share, self.timeout * _SHARE))
         left = [each for each in searches if each.satisfiable is None]
-        if left and problem.finder is self._kept and not self._is_shared and not problem.search().find_model():
+        if left and problem.finder is self._kept and not self.is_shared and not problem.search().find_model():
             self._kept.reset()  # things that a former premise merged stay one, which may be all that is in the way
             for search in left:
                 self._repair(search)
             left = [each for each in left if each.satisfiable is None]
         for search in left:
             search.deadline, search.patience = min(search.deadline, monotonic() + self._share), self._share
-        return run_searches(*[each for each in left if each.has_time or not self._is_shared])
+        return run_searches(*[each for each in left if each.has_time or not self.is_shared])
 
     def _repair(self, search: Search) -> list[int]:
         """The first two stages. Returns the core."""
@@ -172,7 +172,7 @@ class BeliefBase(Prover):
         return core
 
     @property
-    def _is_shared(self) -> bool:
+    def is_shared(self) -> bool:
         return self._deadline < math.inf
 
     @property
@@ -180,7 +180,7 @@ class BeliefBase(Prover):
         return max(_SHARE * (self._deadline - process_time()), _LEAST)
 
     def _why_undecided(self, search: Search) -> str:
-        return "in the time that was left" if search.exact and self._is_shared else super()._why_undecided(search)
+        return "in the time that was left" if search.exact and self.is_shared else super()._why_undecided(search)
 
 
 def _with_kin(search: Search, core: list[int], strangers: int) -> list[int]:

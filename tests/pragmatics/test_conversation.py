@@ -259,6 +259,14 @@ def test_a_long_talk_that_runs_out_of_time_says_so(monkeypatch):
         assert (turn.answer, turn.notes) == (None, ("the time ran out, so something may have been missed",))
 
 
+def test_a_turn_that_runs_out_of_time_still_rejects_a_contradiction(monkeypatch):
+    conversation = long_talk("Rex is a dog. Every dog barks.")
+    monkeypatch.setattr("pragmatics.conversation.conversation._TURN_SHARE", 0)
+    assert conversation.say("Does Rex bark?").answer is None
+    assert conversation.say("Rex doesn't bark.").outcome == "rejected"
+    assert conversation.say("Rex doesn't sing.").outcome == "accepted"
+
+
 def test_generics_answer_a_wh_question_in_a_long_talk():
     conversation = long_talk("Birds fly. Rex is a bird. Fido is a bird. Fido doesn't fly.")
     assert conversation.say("What flies?").answer == ["rex"]
