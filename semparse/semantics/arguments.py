@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from semparse.errors import SemparseError
-from semparse.logic import TRUE, Op, Term, connect, is_lambda, parts, subterms
+from semparse.logic import TRUE, Bind, Op, Term, conjuncts, connect, instantiate, is_lambda, parts, subterms
 from semparse.logic.partiality import answered
 from semparse.semantics.contribution import without_uniqueness
 from semparse.semantics.progression import retold_denials, without_denials
-from semparse.semantics.reading import Reading
+from semparse.semantics.reading import Reading, asserted
 
 if TYPE_CHECKING:
     from semparse.inference import Prover
@@ -28,11 +28,22 @@ class Argument:
     def all_sentences(self) -> bool:
         return len(self.readings) > len(self.premises)
 
-    def without_defeasible(self, prover: Prover) -> Argument:
-        """Drops the uniqueness of "the dog", and each denial that "then" confines to an earlier time."""
-        definites = [it for each in self.readings if each.contribution for it in each.contribution.defeasible]
+    @property
+    def definites(self) -> list[Term]:
+        """The descriptions whose uniqueness is only a default."""
+        return [it for each in self.readings if each.contribution for it in each.contribution.defeasible]
+
+    def without_uniqueness(self, definites: Sequence[Term]) -> Argument:
+        if not definites:
+            return self
         formulas = (*self.premises, self.hypothesis)
         *premises, hypothesis = [without_uniqueness(each, definites, formulas) for each in formulas]
+        return replace(self, premises=premises, hypothesis=hypothesis)
+
+    def without_defeasible(self, prover: Prover) -> Argument:
+        """Drops the uniqueness of "the dog", and each denial that "then" confines to an earlier time."""
+        weaker = self.without_uniqueness(self.definites)
+        premises, hypothesis = weaker.premises, weaker.hypothesis
         if denials := retold_denials(premises):
             undecided = next(prover.fresh_constants("denial", [*premises, hypothesis]))  # it may be of either time
             premises = [without_denials(each, denials) for each in premises]
@@ -49,7 +60,22 @@ def build_argument(premises: Sequence[Reading | Term], hypothesis: Reading | Ter
     assumed = [fact for each in readings if each.contribution for fact in each.contribution.assumed]
     referents.update(*map(parts, assumed))
     reading = hypothesis if isinstance(hypothesis, Reading) else None
-    return Argument([_premise(each, referents) for each in premises], formula_of(hypothesis), readings, reading)
+    argument = Argument([_premise(each, referents) for each in premises], formula_of(hypothesis), readings, reading)
+    return argument.without_uniqueness(list(_belied(readings[:-1] if reading else readings)))
+
+
+def _belied(premises: Sequence[Reading]) -> Iterator[Term]:
+    """Each "the dog" that "a dog" follows: who knew of only one would say "the" again (Heim 1991)."""
+    definites: dict[Bind, None] = {}
+    for reading in premises:
+        if not (added := reading.contribution):
+            continue
+        definites |= {each: None for each in added.defeasible if type(each) is Bind}
+        if definites and added.witnesses:
+            said = set(conjuncts(asserted(added.witnessed(reading.eventful))))
+            for each in definites:
+                if any(said.issuperset(conjuncts(instantiate(each.body, it))) for it in added.witnesses.values()):
+                    yield each
 
 
 def with_implicatures(premises: list[Reading | Term], prover: Prover) -> list[Reading | Term]:

@@ -23,6 +23,7 @@ from semparse.semantics.reading import Reading
 
 _EXISTENTIAL_IMPORT = "that there are such things as the hypothesis quantifies over"
 _REPEATED_IMPLICATURES = "what the words that it repeats suggest"
+_UNIQUENESS = "that only one thing fits each description"
 _MAX_READINGS = 8  # of a premise, that are searched for a strict one
 
 PremiseReadings = Callable[[int], Iterable[Reading]]
@@ -46,12 +47,23 @@ def judge(argument: Argument, prover: Prover, originals: Sequence[object], readi
     """The verdict on an argument. No contradiction or inconsistency rests on its defeasible parts."""
     try:
         judgement = _judge_with_defaults(argument, prover, originals, readings)
+        if judgement.verdict == "entailment" and _needs_uniqueness(argument, judgement, prover):
+            note = "; ".join(filter(None, [judgement.note, f"granting {_UNIQUENESS}"]))
+            return replace(judgement, note=note, defeasible=True)
         if judgement.verdict != "contradiction" or argument.without_defeasible(prover) == argument:
             return judgement
     except SemparseError:
         if argument.without_defeasible(prover) == argument:
             raise
     return _judge_with_defaults(argument.without_defeasible(prover), prover, originals, readings)
+
+
+def _needs_uniqueness(argument: Argument, judgement: Judgement, prover: Prover) -> bool:
+    assert judgement.proved
+    premises, hypothesis = judgement.proved
+    proved = replace(argument, premises=list(premises), hypothesis=hypothesis)
+    weaker = proved.without_uniqueness(argument.definites)
+    return weaker.premises != proved.premises and prover.entails(weaker.premises, weaker.hypothesis) is False
 
 
 def entails(argument: Argument, prover: Prover) -> bool | None:

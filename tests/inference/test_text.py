@@ -254,3 +254,23 @@ def test_a_middle_initial_ends_no_sentence():
 @pytest.mark.parametrize("noun", ["processor", "warship", "bottler"])
 def test_a_regular_noun_that_the_dictionary_lacks_is_not_repaired(noun):
     assert not ENGLISH.parse(f"Ann saw the {noun}s").repairs
+
+
+@pytest.mark.parametrize(
+    ("premises", "hypothesis"),
+    [
+        ("The man hit a man.", "The man hit himself."),
+        ("The cat sleeps. Ann owns a black cat.", "A black cat sleeps."),
+        ("Ann feeds the animal. Bill owns a dog. Tom feeds an animal.", "Tom feeds a dog."),
+    ],
+)
+def test_a_later_indefinite_takes_away_the_uniqueness_of_a_description(premises, hypothesis):
+    assert Reasoner(ENGLISH, layers=pragmatics.LAYERS).entail(premises, hypothesis).verdict == "neutral"
+
+
+def test_an_entailment_says_when_it_needs_a_description_to_be_unique():
+    reasoner = Reasoner(ENGLISH, layers=pragmatics.LAYERS)
+    needing, plain = (reasoner.entail("The dog barks. Rex is a dog.", each) for each in ("Rex barks.", "A dog barks."))
+    assert (needing.verdict, needing.defeasible) == ("entailment", True)
+    assert "only one thing" in needing.note
+    assert (plain.verdict, plain.defeasible, plain.note) == ("entailment", False, "")
