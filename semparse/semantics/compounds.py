@@ -82,17 +82,21 @@ def _spelt_out(
     is_kind_of: Callable[[Term, Term], bool],
 ) -> Iterator[tuple[Term, str]]:
     modifier = compound.args[1]
+
+    def spells_out(phrase: Term, other: Term) -> bool:
+        is_about = type(phrase) is Bind and phrase.kind == "exists" and _begins_with(phrase.body, modifier)
+        if not is_about or _free(phrase) != {other}:
+            return False
+        links = {it.function for it in subterms(phrase) if type(it) is App and len(it.args) > 1}
+        return bool(links - {compound.function}) and all(is_kind_of(each, _COMPOUNDING) for each in links)
+
     for other, said in described:
         for head in sorted(heads & _nouns(other, said), key=str):
             for phrase in said:
-                is_about = type(phrase) is Bind and phrase.kind == "exists" and _begins_with(phrase.body, modifier)
-                links = {it.function for it in subterms(phrase) if type(it) is App and len(it.args) > 1}
-                is_plain = links - {compound.function} and all(is_kind_of(each, _COMPOUNDING) for each in links)
                 is_adjective = phrase == App(modifier, (other,))
-                if is_adjective or (is_about and _free(phrase) == {other} and is_plain):
-                    same = Op(
-                        "iff" if is_adjective else "implies", (abstract(phrase, other), abstract(compound, thing))
-                    )
+                if is_adjective or spells_out(phrase, other):
+                    sides = abstract(phrase, other), abstract(compound, thing)
+                    same = Op("iff" if is_adjective else "implies", sides)
                     law = Bind("all", Op("implies", (App(head, (Var(0),)), same)))
                     yield law, f'that such a {head} is a "{modifier} {head}"'
 
