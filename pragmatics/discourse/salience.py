@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pragmatics.discourse.declarations import Declarations
 from pragmatics.discourse.dynamic_binding import free, kinds_of
 from pragmatics.discourse.referents import Referent, UnresolvedAnaphor
-from semparse.logic import TRUE, Const, Free, Term, connect, operator, parts, subterms
+from semparse.logic import TRUE, Const, Free, Term, connect, constants, operator, parts
 from semparse.semantics.lets import displayed
 
 if TYPE_CHECKING:
@@ -171,4 +171,4 @@ class Suitability(NamedTuple):
 
 
 def words(formula: Term) -> set[str]:
-    return {each.name for each in subterms(displayed(formula)) if type(each) is Const}
+    return constants(displayed(formula))

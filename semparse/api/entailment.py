@@ -14,10 +14,10 @@ from semparse.api.grammar import Grammar
 from semparse.api.interpretation import DiscourseInterpreter, Expression, Utterance
 from semparse.api.world import World
 from semparse.errors import SemparseError
-from semparse.logic import TRUE, Term
+from semparse.logic import TRUE, Term, constants
 from semparse.semantics import Layer, Reading
 from semparse.semantics.arguments import Argument, build_argument, formula_of, is_consistent, with_implicatures
-from semparse.semantics.unclassified import Unclassified, constants, unclassified
+from semparse.semantics.unclassified import Unclassified, unclassified
 
 if TYPE_CHECKING:
     from semparse.inference import Equivalence, Judgement

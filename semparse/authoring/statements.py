@@ -12,7 +12,7 @@ from semparse.chart.diagnosis.usage import is_wide
 from semparse.errors import LimitError, SemparseError, UnknownNameError
 from semparse.grammar import Rule, Word
 from semparse.limits import SEARCH
-from semparse.logic import Bind, Const, Op, Term, subterms
+from semparse.logic import Bind, Const, Op, Term, constants, subterms
 from semparse.logic.operators import BUILTINS
 from semparse.semantics import Layer, Reading
 
@@ -44,7 +44,7 @@ def _known(rules: list[Rule], world: World, families_only: bool = True) -> Itera
     The function words of a wide grammar have constants that are reduced away, so there only families are judged.
     """
     judged = [rule.meaning if rule.template or not families_only else None for rule in rules]
-    names = [_names(meaning) - _acts(meaning) if meaning else set() for meaning in judged]
+    names = [constants(meaning) - _acts(meaning) if meaning else set() for meaning in judged]
     shared: dict[object, set[str]] = {}
     for rule, some in zip(rules, names, strict=True):
         shared[rule.template, rule.lhs] = shared.get((rule.template, rule.lhs), some) & some
@@ -103,17 +103,13 @@ class _UnknownWords:
         self._entries: dict[str, list[set[str]]] = defaultdict(list)
         for rule in grammar.language().rules.rules:
             for word in " ".join(item.text for item in rule.rhs if type(item) is Word).split():
-                self._entries[word].append(_names(rule.meaning) if rule.meaning else set())
+                self._entries[word].append(constants(rule.meaning) if rule.meaning else set())
 
     def learn(self, reading: Reading) -> None:
-        names = _names(reading.formula) & _names(reading.eventful)
+        names = constants(reading.formula) & constants(reading.eventful)
         if new := {name for name in names - self._lacking if name not in BUILTINS and not self._knows(name)}:
             self._lacking |= new
             self.words = {word for word, some in self._entries.items() if all(self._lacking & each for each in some)}
-
-
-def _names(term: Term) -> set[str]:
-    return {each.name for each in subterms(term) if type(each) is Const}
 
 
 def _acts(term: Term) -> set[str]:
@@ -121,5 +117,5 @@ def _acts(term: Term) -> set[str]:
         name
         for each in subterms(term)
         if type(each) is Op and each.name == "speech_act"
-        for name in _names(each.args[0])
+        for name in constants(each.args[0])
     }

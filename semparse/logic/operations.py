@@ -49,6 +49,10 @@ def subterms(term: Term) -> Iterator[Term]:
         stack += reversed(parts(term))
 
 
+def constants(term: Term) -> set[str]:
+    return {each.name for each in subterms(term) if type(each) is Const}
+
+
 def free_variables(term: Term) -> list[Free]:
     """In order of first occurrence."""
     return list(dict.fromkeys(t for t in subterms(term) if type(t) is Free))

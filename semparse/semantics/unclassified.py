@@ -21,6 +21,7 @@ from semparse.logic import (
     Var,
     builtin,
     connect,
+    constants,
     mentions,
     parts,
     rebuild,
@@ -84,10 +85,6 @@ def unclassified(reading: Reading, lexicon: Lexicon) -> Iterator[Unclassified]:
 
 def _is_classed(verb: str, lexicon: Lexicon) -> bool:
     return any("verb" in listing.family.kinds for listing, _ in lexicon.uses(verb).get(verb, ()))
-
-
-def constants(term: Term) -> set[str]:
-    return {each.name for each in subterms(term) if type(each) is Const}
 
 
 def _has_event(term: Term) -> bool:
