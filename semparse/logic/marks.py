@@ -36,8 +36,11 @@ def marked(term: Term, binders: tuple[Bind, ...] = ()) -> Term:
     return term
 
 
+def binds_entity(binder: Bind) -> bool:
+    return binder.sort in (E, *SORTS) if binder.sort else not _NOT_AN_ENTITY.match(binder.hint)
+
+
 def _is_entity(term: Term, binders: tuple[Bind, ...]) -> bool:
     if type(term) is Var:
-        binder = binders[~term.index]
-        return binder.sort in (E, *SORTS) if binder.sort else not _NOT_AN_ENTITY.match(binder.hint)
+        return binds_entity(binders[~term.index])
     return type(term) is Const or (type(term) is Free and term.name[0] not in "$?")

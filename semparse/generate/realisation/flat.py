@@ -1,0 +1,200 @@
+"""A meaning as flat semantics: a bag of predications over index variables, with no scope and no order.
+
+`λP.ιx.(big(x) ∧ P(x))` is the predications `iota x` and `big(x)`, with the index type `(x → _) → x`. What is
+presupposed is left out, and so is each detail that the formula being realised does not have.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator
+from itertools import count
+from typing import NamedTuple
+
+from semparse.generate.realisation.indices import Bindings, Index, Typing, function, resolved, unify
+from semparse.logic import EVENT, FALSE, TRUE, App, Bind, Const, Free, Num, Op, Term, Var, operator, parts, subterms
+from semparse.logic.marks import binds_entity
+from semparse.logic.numbers import numeral
+from semparse.logic.operators import CONNECTIVES, OPERATORS, names
+from semparse.semantics.form import HOLDS
+
+_ASIDES = {Const(name) for name in ("presumed", "stipulated", "sortal")}  # like a presupposition, these repeat content
+_UNSPOKEN = {TRUE, FALSE, *map(Const, names("indexed"))}
+
+
+class Predication(NamedTuple):
+    label: str  # a constant's name, a numeral, or an operator's name after `%`
+    index: Index
+    term: Term  # for a message
+    binders: tuple[Bind, ...]  # those around the term
+    eventive: bool = False  # whether its first argument is an event, which a plain formula may leave out
+    joinable: bool = False  # whether it may be a part of a longer name
+
+
+class FlatMeaning(NamedTuple):
+    typing: Typing
+    predications: tuple[Predication, ...]
+    implied: frozenset[str]  # the labels of its details, and of the values that its `let`s give
+    unsaid: frozenset[str]  # those of what it presupposes, and of the details that were left out
+    force: str | None
+
+
+def label_of(term: Term) -> str | None:
+    if type(term) is Const:
+        return None if term in _UNSPOKEN else term.name
+    if type(term) is Num:
+        return numeral(term.value)
+    name = operator(term)
+    logical = name and name not in ("and", "lambda") and OPERATORS[name].family not in ("mark", "macro", "partial")
+    return f"%{name}" if logical else None
+
+
+def labels(term: Term) -> set[str]:
+    return set(filter(None, map(label_of, subterms(term))))
+
+
+def details(term: Term, settable: Container[str]) -> Iterator[frozenset[str]]:
+    """The labels of each detail. `settable` has the names that a `let` gives values to."""
+    for part in subterms(term):
+        if type(part) is Op and part.name == "detail":
+            yield frozenset(label for label in labels(part.args[0]) if label not in settable)
+
+
+def flat_meaning(term: Term, known: Container[str] = (), settable: Container[str] = ()) -> FlatMeaning:
+    """With the details whose labels are all `known`."""
+    flattener = _Flattener(known, settable)
+    indices = [flattener.index(term, ())]
+    indices += [flattener.children.get(at) for at in range(1, max(flattener.children, default=0) + 1)]
+    bindings = flattener.bindings
+    found = [each._replace(index=resolved(each.index, bindings)) for each in flattener.predications]
+    if type(term) in (Const, Num):
+        found = [each._replace(joinable=True) for each in found]
+    typing = tuple(resolved(each, bindings) for each in indices)
+    return FlatMeaning(typing, tuple(found), frozenset(flattener.implied), frozenset(flattener.unsaid), flattener.force)
+
+
+class _Flattener:
+    """Infers the principal type. A function that is used twice is linked to its first use only."""
+
+    def __init__(self, known: Container[str], settable: Container[str]) -> None:
+        self._known, self._settable, self._variable = known, settable, count(-1, -1).__next__
+        self._open: list[Index] = []  # of the binders around the part at hand
+        self._named: dict[Term, Index] = {}  # equal names and descriptions are one entity
+        self._events: set[Index] = set()
+        self._joining = False
+        self.bindings: Bindings = {}
+        self.children: dict[int, Index] = {}
+        self.predications: list[Predication] = []
+        self.implied: set[str] = set()
+        self.unsaid: set[str] = set()
+        self.force: str | None = None
+
+    def index(self, term: Term, binders: tuple[Bind, ...]) -> Index:
+        if type(term) is Var:
+            index = self._open[~term.index]
+            if not binds_entity(binders[~term.index]):
+                self._open[~term.index] = None
+            return index
+        if type(term) is Free and term.name[0] == "$":
+            at = int(term.name[1:])
+            return None if at in self.children else self.children.setdefault(at, self._variable())
+        if type(term) is App:
+            return self._application(term, binders)
+        if type(term) is Bind:
+            return self._binder(term, binders)
+        if type(term) is Op:
+            return self._operation(term, binders)
+        return self._say(term, self._entity(term), term, binders)
+
+    def _entity(self, term: Term) -> Index:
+        return self._variable() if term.loose else self._named.setdefault(term, self._variable())
+
+    def _say(self, head: Term, index: Index, term: Term, binders: tuple[Bind, ...]) -> Index:
+        label = label_of(head)
+        if label is None or label in self._settable:
+            return None
+        eventive = type(index) is tuple and index[0] in self._events
+        self.predications.append(Predication(label, index, term, binders, eventive, self._joining))
+        return index
+
+    def _application(self, term: App, binders: tuple[Bind, ...]) -> Index:
+        head = term.function
+        if head in _ASIDES:
+            self.unsaid |= labels(term)
+            return None
+        if operator(head) == "joined" or type(head) is Const:
+            arguments = [self.index(each, binders) for each in term.args]
+            if head != HOLDS:
+                self._name(head, function(arguments), term, binders)
+            return None
+        taker, result = self.index(head, binders), self._variable()
+        unify(taker, function([self.index(each, binders) for each in term.args], result), self.bindings)
+        return result
+
+    def _name(self, name: Term, index: Index, term: Term, binders: tuple[Bind, ...]) -> None:
+        """A predicate, or each part of one that is joined from several."""
+        if type(name) is Op and name.name == "joined":
+            before, self._joining = self._joining, True
+            for part in name.args:
+                self._name(part, index, term, binders)
+            self._joining = before
+        elif type(name) in (Const, Num):
+            self._say(name, index, term, binders)
+        elif type(index) is int:
+            unify(self.index(name, binders), index, self.bindings)
+
+    def _binder(self, term: Bind, binders: tuple[Bind, ...], event: bool = False) -> Index:
+        variable = self._entity(term) if term.kind == "iota" else self._variable()
+        if event or term.sort == EVENT:
+            self._events.add(variable)
+        elif term.kind != "lambda":
+            self._say(term, variable, term, binders)
+        self._open.append(variable)
+        restricted = term.kind == "all" and operator(term.body) == "implies"  # its `→` goes if nothing restricts it
+        *_, body = [self.index(each, (*binders, term)) for each in (parts(term.body) if restricted else [term.body])]
+        self._open.pop()
+        return (variable, body) if term.kind == "lambda" else variable if term.kind == "iota" else None
+
+    def _operation(self, term: Op, binders: tuple[Bind, ...]) -> Index:
+        first, last = term.args[0], term.args[-1]
+        match term.name:
+            case "scope":
+                unify(self.index(first, binders), (((entity := self._variable()), None), None), self.bindings)
+                return entity
+            case "event" if type(first) is Bind:
+                self._binder(first, binders, event=True)
+                return None
+            case "detail":
+                return self._detail(term, binders)
+            case "presup" | "implicature":
+                self.unsaid |= labels(first)
+                return self.index(last, binders) if term.name == "presup" else None
+            case "let":
+                self.implied |= labels(term.args[1])
+                return self.index(last, binders)
+            case "speech_act":
+                self.force = self.force or label_of(first)
+                return self.index(last, binders)
+            case "island" | "clause" | "outscopes":
+                return self.index(last, binders)
+            case "joined":
+                self._name(term, entity := self._variable(), term, binders)
+                return entity
+        operands = [self.index(each, binders) for each in term.args]
+        self._say(term, None if term.name in CONNECTIVES else function(operands), term, binders)
+        if term.name not in CONNECTIVES:
+            return None
+        if all(type(each) is Var and binders[~each.index].hint[0].isupper() for each in term.args):
+            subject = self._variable()  # a connective applies pointwise
+            for each in operands:
+                unify(each, (subject, self._variable()), self.bindings)
+        return operands[0]
+
+    def _detail(self, term: Op, binders: tuple[Bind, ...]) -> Index:
+        own = {label for label in labels(term.args[0]) if label not in self._settable}
+        if not all(label in self._known for label in own):
+            self.unsaid |= own
+            return self.index(term.args[1], binders) if term.args[1:] else None
+        if term.args[1:]:
+            return self.index(term.args[0], binders)
+        self.implied |= own
+        return None
