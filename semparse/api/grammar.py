@@ -35,6 +35,7 @@ from semparse.grammar.lexicon.sources import WordSource
 from semparse.grammar.lexicon.vocabulary import OpenVocabulary
 from semparse.grammar.sentences import split_sentences
 from semparse.limits import nesting_limit
+from semparse.logic import Term, read_formula
 from semparse.semantics import Context, Interpreter, Layer, Reading
 from semparse.tree import Tree
 
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from semparse.api.world import Answer, World
     from semparse.chart.diagnosis import Diagnoser, Diagnosis
     from semparse.generate.language import Language
+    from semparse.generate.realisation import Realiser
     from semparse.query.question import Question
     from semparse.semantics.tracing import Trace
 
@@ -126,6 +128,37 @@ class Grammar:
         if root not in self._languages:
             self._languages[root] = Language(self.rules, self.vocabulary, self.category(root))
         return self._languages[root]
+
+    @cached_property
+    def _realiser(self) -> Realiser:
+        from semparse.generate.realisation import Realiser
+
+        return Realiser(self.loose.rules, self.loose.vocabulary, self.loose._interpreter)
+
+    def realise(
+        self,
+        meaning: str | Term | Reading,
+        n: int = 1,
+        *,
+        force: str | None = None,
+        root: str | None = None,
+        layers: Sequence[Layer] = (),
+    ) -> list[str]:
+        """Up to `n` sentences that parse back to a formula, through the layers, best first. An error says why none does.
+
+        A reading stands for its eventful formula and its force.
+        """
+        if isinstance(meaning, Reading):
+            meaning, force = meaning.eventful, force or meaning.force
+
+        def readings(sentence: str) -> Iterable[Reading]:
+            parse = self.parse(sentence, root=root, partial=True)
+            sound = not parse.partial and not parse.repairs
+            return parse.readings(layers, context=Context(annotates=False, implicates=False)) if sound else ()
+
+        formula = read_formula(meaning) if isinstance(meaning, str) else meaning
+        with nesting_limit("the formula"):
+            return list(islice(self._realiser.sentences(formula, force, self.category(root), readings), n))
 
     def sentences(self, text: str) -> list[str]:
         """A text as its sentences."""

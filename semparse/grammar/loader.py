@@ -34,6 +34,7 @@ from semparse.grammar.features import Value
 from semparse.grammar.meanings import check_placeholders
 from semparse.grammar.normal_form import MOST_WORDS, as_struct, normal_form, with_factors
 from semparse.grammar.plain_lines import PlainLines
+from semparse.grammar.orthography import Sandhi
 from semparse.grammar.rules import Rule, unquoted, word
 from semparse.grammar.ruleset import COMPOSITION_RULES, RuleSet
 from semparse.limits import IMPORTS, nesting_limit
@@ -200,6 +201,11 @@ class Loader:
                 settings.tagger, settings.guesses = self._find(name, "tagger", [".json"]).resolve(), True
             case "ngrams", [name]:
                 settings.ngrams = self._find(name, "language model", [".arpa"]).resolve()
+            case "usage", [name]:
+                settings.usage = self._find(name, "file of counts", [".json"]).resolve()
+            case "sandhi", [name, *forms]:
+                for form, side, *contexts in (each.children for each in forms):
+                    settings.sandhi += [Sandhi(name.text, form.text, side.text, each.text) for each in contexts]
             case "questions", [name]:
                 settings.questions = None if name.text == "none" else self._find(name, "grammar", SUFFIXES).resolve()
             case "odds", [number]:

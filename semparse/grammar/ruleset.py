@@ -11,6 +11,7 @@ from semparse.formats.grammar_files import Statement
 from semparse.grammar.features import Value
 from semparse.grammar.labels import Labels
 from semparse.grammar.lexicon.listed import Lexicon
+from semparse.grammar.orthography import Sandhi
 from semparse.grammar.rules import Rule, Word
 from semparse.logic import E, Term, Type
 from semparse.source import Place
@@ -43,7 +44,9 @@ class RuleSet:
     odds: float = math.inf  # a derivation gives no reading if the best is more than this many times as likely
     scorer: Path | None = None  # the file of a learnt scorer
     tagger: Path | None = None  # the file of a tagger, which chooses the stand-ins of unknown words
-    ngrams: Path | None = None  # the ARPA file of a language model, which ranks next words and repairs
+    ngrams: Path | None = None  # the ARPA file of a language model, which ranks next words, repairs and realisations
+    usage: Path | None = None  # the file of how often text uses each entry and rule
+    sandhi: list[Sandhi] = field(default_factory=list)
     questions: Path | None = None  # the grammar that reads sentences whose world has tables
     axioms: list[Path] = field(default_factory=list)  # the `%axioms` files, which only the prover reads
     declarations: list[Statement] = field(default_factory=list)  # `%scale` and its kin, which only layers read

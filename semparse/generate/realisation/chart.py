@@ -1,8 +1,8 @@
-"""Chart realisation (Kay 1996), best first.
+"""Chart realisation (Kay 1996), with a beam.
 
 A phrase is a category, an index type and the bag of the goal's predications that it expresses. Two phrases combine
-if the grammar's combiner allows it, their indices unify, and their bags do not overlap. Phrases leave the agenda by how
-much more they cost than the cheapest words for their bags, which is A* search. It is exponential at worst.
+if the grammar's combiner allows it, their indices unify, and their bags do not overlap. A bag stands where a parser has
+a span: small ones are filled first, each with the phrases that cost little more than its cheapest.
 """
 
 from __future__ import annotations
@@ -10,27 +10,27 @@ from __future__ import annotations
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from semparse.chart import Forest
-from semparse.chart.steps import HIDDEN, Combiner, Results, Seed, Step
+from semparse.chart.steps import HIDDEN, Combiner, Results, Step
 from semparse.chart.sums import Edge, Node
 from semparse.generate.realisation.goal import Bag, Goal
 from semparse.generate.realisation.indices import Index, Typing, applied
 from semparse.grammar.features import Value
 
 _TOP = -1, -1, -1
+_DISJOINTED = 6.0  # the width from which a phrase may have parts that are about different things
 
 
-class Use(NamedTuple):
+class Contribution(NamedTuple):
     """A step as it may serve one goal."""
 
-    step: Step  # its score is what it costs here
+    step: Step  # its score is less than zero by what it costs here
     typing: Typing
     bag: Bag
     implied: Bag  # the counters of the predications that it may account for without a word for each
-    excess: float  # over the least that its bag could cost
 
 
 class Phrase(NamedTuple):
@@ -45,53 +45,57 @@ _Way = tuple[Step, tuple[Phrase, ...]]
 
 class RealisationChart:
     def __init__(
-        self, combiner: Combiner, goal: Goal, root: Value, seeds: list[Seed], uses: Callable[[Step], Sequence[Use]]
+        self, combiner: Combiner, goal: Goal, contributions: Callable[[Step], Sequence[Contribution]], width: float
     ) -> None:
-        self.combiner, self.goal, self._root, self._uses = combiner, goal, root, uses
-        self._unary = combiner.unary(seeds)
+        self.combiner, self.goal, self._contributions, self._width = combiner, goal, contributions, width
         self.ways: dict[Phrase, list[_Way]] = {}  # of each phrase that has left the agenda
-        self.complete: list[Phrase] = []
-        self._agenda: list[tuple[float, int, Phrase, _Way]] = []
+        self.pruned = False
+        self._agenda: list[tuple[Bag, float, int, Phrase, _Way]] = []
         self._pushed = 0
-        self._done: dict[int, list[tuple[Phrase, float]]] = {}  # by symbol, with their excesses
+        self._bounds: dict[Bag, float] = {0: width}  # the most that a phrase may cost
+        self._done: dict[int, list[tuple[Phrase, float]]] = {}  # by symbol, with their costs
         self._rights: dict[int, None] = {}
         self._partners: dict[int, list[tuple[int, bool, Results]]] = defaultdict(list)  # and if that is on the right
-        self._extend(combiner.empty, (), 0.0)
 
-    def add_word(self, symbol: int, in_rules: bool) -> None:
-        word = Phrase(symbol, (None,), 0, 0)
-        if word not in self.ways:
-            self.ways[word] = [(HIDDEN, ())]
-            self._extend(self._unary(symbol), (word,), 0.0)
+    def fill(self, words: Mapping[int, bool], spend: Callable[[], None]) -> None:
+        """From the symbols of words, each with whether longer rules name it."""
+        unary = self.combiner.unary([(symbol, 0, 1) for symbol in words])
+        self._extend(self.combiner.empty, (), 0.0)
+        for symbol, in_rules in words.items():
+            self.ways[word := Phrase(symbol, (None,), 0, 0)] = [(HIDDEN, ())]
+            self._extend(unary(symbol), (word,), 0.0)
             if in_rules:
                 self._combine(word, 0.0)
+        while self._agenda:
+            bag, cost, _, phrase, way = heapq.heappop(self._agenda)
+            if cost > self._bounds[bag]:
+                self.pruned = True
+            elif phrase in self.ways:
+                self.ways[phrase].append(way)
+            else:
+                spend()
+                self.ways[phrase] = [way]
+                if self.combiner.categories[phrase.symbol] is not None:
+                    self._extend(unary(phrase.symbol), (phrase,), cost)
+                self._combine(phrase, cost)
 
-    @property
-    def frontier(self) -> float:
-        """The least excess of any derivation that is not yet in the chart."""
-        return self._agenda[0][0] if self._agenda else math.inf
+    def complete(self, root: Value) -> list[Phrase]:
+        whole = (each for each in self.ways if not self.goal.missing(each.bag) & ~each.implied)
+        return [each for each in whole if self.combiner.is_root(each.symbol, root)]
 
-    def advance(self) -> None:
-        excess, _, phrase, way = heapq.heappop(self._agenda)
-        if phrase in self.ways:
-            self.ways[phrase].append(way)
-            return
-        self.ways[phrase] = [way]
-        if self.combiner.categories[phrase.symbol] is not None:
-            if not (self.goal.whole - phrase.bag) & ~phrase.implied and self.combiner.is_root(phrase.symbol, self._root):
-                self.complete.append(phrase)
-            self._extend(self._unary(phrase.symbol), (phrase,), excess)
-        self._combine(phrase, excess)
-
-    def _combine(self, phrase: Phrase, excess: float) -> None:
+    def _combine(self, phrase: Phrase, cost: float) -> None:
         if phrase.symbol not in self._done:
             self._meet(phrase.symbol)
-        self._done[phrase.symbol].append((phrase, excess))
-        bag, carries = phrase.bag + self.goal.bias, self.goal.carries
+        self._done[phrase.symbol].append((phrase, cost))
+        bag, bias, carries, bound = phrase.bag, self.goal.bias, self.goal.carries, self._bounds.get
         for symbol, on_right, results in self._partners[phrase.symbol]:
             for other, more in self._done[symbol]:
-                if not (bag + other.bag) & carries and (on_right or other is not phrase):
-                    self._extend(results, (phrase, other) if on_right else (other, phrase), excess + more)
+                if ((both := bag + other.bag) + bias) & carries or (other is phrase and not on_right):
+                    continue
+                if cost + more > bound(both, math.inf):
+                    self.pruned = True
+                else:
+                    self._extend(results, (phrase, other) if on_right else (other, phrase), cost + more)
 
     def _meet(self, symbol: int) -> None:
         pairs = list(self.combiner.pairs(self._done, {symbol: None})) if self.combiner.categories[symbol] else []
@@ -102,7 +106,7 @@ class RealisationChart:
             self._partners[left].append((right, True, results))
             self._partners[right].append((left, False, results))
 
-    def _extend(self, results: Results, children: tuple[Phrase, ...], excess: float) -> None:
+    def _extend(self, results: Results, children: tuple[Phrase, ...], cost: float) -> None:
         goal = self.goal
         indices: tuple[Index, ...] = ()
         bag = implied = 0
@@ -110,26 +114,30 @@ class RealisationChart:
             indices, bag, implied = indices + child.indices, bag + child.bag, implied | child.implied
         for symbol, step in results:
             if step is HIDDEN:
-                self._push(excess, Phrase(symbol, indices, bag, implied), (step, children))
+                self._push(cost, Phrase(symbol, indices, bag, implied), (step, children))
                 continue
-            for scored, typing, own, also, more in self._uses(step):
-                if (bag + own + goal.bias) & goal.carries or not (found := applied(typing, indices)):
-                    continue
-                phrase = Phrase(symbol, found[:1], bag + own, implied | also)
-                # What a phrase no longer has an index for, nothing outside it can say any more of.
-                if not found[1] or not (goal.whole - phrase.bag) & goal.said_of(found[1]):
-                    self._push(excess + more, phrase, (scored, children))
+            for scored, typing, own, also in self._contributions(step):
+                if cost - scored.score > self._bounds.get(whole := bag + own, math.inf):
+                    self.pruned = True
+                elif not (whole + goal.bias) & goal.carries and (found := applied(typing, indices)):
+                    index, lost = found  # nothing outside a phrase can say more of what it has lost the index for
+                    if not lost or not goal.missing(whole) & goal.said_of(lost):
+                        phrase = Phrase(symbol, (index,), whole, implied | also)
+                        self._push(cost - scored.score, phrase, (scored, children))
 
-    def _push(self, excess: float, phrase: Phrase, way: _Way) -> None:
+    def _push(self, cost: float, phrase: Phrase, way: _Way) -> None:
+        if phrase.bag not in self._bounds and self._width < _DISJOINTED and not self.goal.is_connected(phrase.bag):
+            self._bounds[phrase.bag] = -math.inf
         self._pushed += 1
-        heapq.heappush(self._agenda, (excess, self._pushed, phrase, way))
+        self._bounds[phrase.bag] = min(self._bounds.get(phrase.bag, math.inf), cost + self._width)
+        heapq.heappush(self._agenda, (phrase.bag, cost, self._pushed, phrase, way))
 
 
 class PhraseForest(Forest):
-    """The complete phrases of a chart so far. A node has a phrase's number where a parser's has its span."""
+    """The complete phrases of a chart. A node has a phrase's number where a parser's has its span."""
 
-    def __init__(self, chart: RealisationChart) -> None:
-        self.combiner, self.root, self._chart = chart.combiner, _TOP, chart
+    def __init__(self, chart: RealisationChart, complete: list[Phrase]) -> None:
+        self.combiner, self.root, self._chart, self._complete = chart.combiner, _TOP, chart, complete
         self._phrases: list[Phrase] = []
         self._nodes: dict[Phrase, Node] = {}
 
@@ -141,7 +149,7 @@ class PhraseForest(Forest):
 
     def edges(self, node: Node, most: int | None = None) -> list[Edge]:
         chart = self._chart
-        ways = [(HIDDEN, (each,)) for each in chart.complete] if node == _TOP else chart.ways[self._phrases[node[1]]]
+        ways = [(HIDDEN, (each,)) for each in self._complete] if node == _TOP else chart.ways[self._phrases[node[1]]]
         return [(step, tuple(map(self._node, children))) for step, children in ways[:most]]
 
     def symbols(self, start: int, end: int) -> Iterable[int]:

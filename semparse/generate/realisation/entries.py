@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
 from semparse.chart.steps import Memo
 from semparse.generate.realisation.flat import FlatMeaning, details, flat_meaning, labels
+from semparse.generate.realisation.polarity import shape_of
 from semparse.grammar import Rule, RuleSet, Vocabulary, Word
-from semparse.grammar.categories import name_of, spine
+from semparse.grammar.categories import is_function, name_of, spine
 from semparse.grammar.features import Value
+from semparse.grammar.lexicon import dictionary
+from semparse.grammar.lexicon.chain import FIRST_NAME, distinct, weighed
 from semparse.grammar.lexicon.listed import Lexicon
 from semparse.grammar.lexicon.paradigms import LEMMA, Family, FamilyLine, Listing
 from semparse.grammar.lexicon.vocabulary import OpenVocabulary
@@ -26,15 +29,23 @@ class ReverseLexicon:
         lexicon, lines = grammar.lexicon, dict.fromkeys(grammar.lexicon.lines if grammar.lexicon else ())
         written = [(rule.lhs, rule.meaning) for rule in grammar.rules] + [(each.category, each.meaning) for each in lines]
         meanings = [meaning for _, meaning in written] + [*(lexicon.definitions.values() if lexicon else ())]
-        self._settable = {name for each in dict.fromkeys(meanings) if each for name in _set_names(each)}
-        self.idle = {name for category, meaning in written for name in _ignored_arguments(category, meaning)}
-        self.idle |= {name for rule in grammar.rules for name in _ignored_items(rule)}
+        lets = [let for each in dict.fromkeys(meanings) if each for let in _lets(each)]
+        self.values = {value.name for _, value in lets if type(value) is Const}  # such as `past`
+        spoken = {each.name for each in meanings if type(each) is Const}
+        self._settable = {name.name for name, _ in lets if type(name) is Const} - self.values - spoken
+        taken = Counter(each for category, meaning in written for each in _arguments(category, meaning))
+        taken.update(each for rule in grammar.rules for each in _items(rule))
+        self.idle = {name for name, used in taken if taken[name, False] > taken[name, True]}
+        self.shapes = [*map(shape_of, grammar.rules), *[(each.category,) for each in lines]]
         self._details = Memo(lambda meaning: tuple(dict.fromkeys(details(meaning, self._settable))))
+        self.detailed = self.values.union(*[own for each in dict.fromkeys(meanings) if each for own in self._details[each]])
         self._flat = lru_cache(8 * _KEPT)(lambda meaning, known: flat_meaning(meaning, known, self._settable))
         self._by_lemma: dict[str, list[Listing]] = defaultdict(list)
         self._by_labels: dict[frozenset[str], list[Rule]] = defaultdict(list)
         for rule in [*(rule for rule in grammar.rules if rule.word), *(self._function_words(lexicon) if lexicon else ())]:
-            self._by_labels[self._needed(rule)].append(rule)
+            if not self._is_vacuous(rule):
+                self._by_labels[self._needed(rule)].append(rule)
+        self.empty = self._by_labels.pop(frozenset(), [])  # the words that may say nothing by themselves
         self.in_rules = [item for rule in grammar.rules if not rule.word for item in rule.rhs if type(item) is Word]
         self._content_words = lru_cache(_KEPT)(self._content_words_of)
 
@@ -56,7 +67,16 @@ class ReverseLexicon:
 
     def may_idle(self, rule: Rule) -> bool:
         """Whether some construction asks for its category and throws the meaning away, as for the "of" of "one of"."""
-        return type(rule.meaning) is Const and name_of(rule.lhs) in self.idle
+        return type(rule.meaning) is Const and (name := name_of(rule.lhs)) is not None and name in self.idle
+
+    def _is_vacuous(self, rule: Rule) -> bool:
+        """Whether it leaves a phrase as it was, as "however" does, or throws one away, as "no matter" does."""
+        if any(not used and name not in self.idle for name, used in _arguments(rule.lhs, rule.meaning)):
+            return True
+        if not is_function(rule.lhs) or rule.lhs.items[0] != rule.lhs.items[1] or rule.meaning is None:
+            return False
+        flat = self._flat(rule.meaning, frozenset())
+        return not (flat.predications or flat.implied & self.values or flat.force or self._details[rule.meaning])
 
     def _needed(self, rule: Rule) -> frozenset[str]:
         if rule.meaning is None or self.may_idle(rule):
@@ -82,32 +102,34 @@ class ReverseLexicon:
             return []
         listed = [rule.word.text for rule in chain.lexicon.spelt_out(self._by_lemma.get(label, ())) if rule.word]
         lemma = label.removesuffix("_").replace("_", "-")
+        capitalised = lemma.title() if lemma.title() in dictionary.lemmas(lemma.title()) else None
         forms = (form for some in chain.lexicon.open.values() for each in some for form in each.family.paradigm.values())
-        inflected = [text for form in dict.fromkeys(forms) if form.kind for text in form.spellings(lemma)]
+        stems = [lemma, capitalised] if capitalised else [lemma]
+        inflected = [text for form in dict.fromkeys(forms) if form.kind for stem in stems for text in form.spellings(stem)]
         ordinals = [lemma + ending for ending in chain.lexicon.endings.get("ordinal", ()) if lemma.isdecimal()]
-        name = lemma.upper() if any(map(str.isdigit, lemma)) else lemma.title()
-        spellings = dict.fromkeys([*listed, lemma, *inflected, name, *ordinals])
-        found = [rule for text in spellings for rule in (*chain.entries(text, False), *chain.guessed(text, False))]
-        own = [rule for rule in found if rule.meaning and label in labels(rule.meaning)]
-        lower = {(rule.lhs, rule.meaning) for rule in own if rule.word and rule.word.text != name}
-        return [rule for rule in own if rule.word and (rule.word.text != name or (rule.lhs, rule.meaning) not in lower)]
+        spellings = dict.fromkeys([*listed, *stems, *inflected, *ordinals])
+        found = [rule for text in spellings for rule in chain.entries(text, False)]
+        if not (common := bool(found)):
+            found += [rule for text in spellings for rule in chain.guessed(text, False)]
+        if any(map(str.isdigit, lemma)) or "-" not in lemma:  # a name of several words is joined from them
+            name = lemma.upper() if any(map(str.isdigit, lemma)) else lemma.title()
+            found += weighed(chain.entries(name, False), FIRST_NAME if common else 1)
+        return list(distinct(rule for rule in found if rule.meaning and label in labels(rule.meaning)))
 
 
-def _set_names(meaning: Term) -> Iterator[str]:
-    for part in subterms(meaning):
-        if type(part) is Op and part.name == "let" and type(part.args[0]) is Const:
-            yield part.args[0].name
+def _lets(meaning: Term) -> Iterator[tuple[Term, Term]]:
+    return ((part.args[0], part.args[1]) for part in subterms(meaning) if type(part) is Op and part.name == "let")
 
 
-def _ignored_arguments(category: Value, meaning: Term | None) -> Iterator[str | None]:
+def _arguments(category: Value, meaning: Term | None) -> Iterator[tuple[str | None, bool]]:
+    """The name of each, and whether its meaning is used."""
     for layer in spine(category)[1]:
         if not isinstance(meaning, Bind) or not is_lambda(meaning):
             return
-        if not mentions(meaning := meaning.body):
-            yield name_of(layer.items[1])
+        yield name_of(layer.items[1]), mentions(meaning := meaning.body)
 
 
-def _ignored_items(rule: Rule) -> Iterable[str | None]:
+def _items(rule: Rule) -> Iterable[tuple[str | None, bool]]:
     used = free_variables(rule.meaning) if rule.meaning else []
     items = enumerate(rule.rhs if rule.meaning else (), 1)
-    return [name_of(item) for at, item in items if not isinstance(item, Word) and Free(f"${at}") not in used]
+    return [(name_of(item), Free(f"${at}") in used) for at, item in items if not isinstance(item, Word)]

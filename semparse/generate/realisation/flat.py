@@ -10,7 +10,7 @@ from collections.abc import Container, Iterator
 from itertools import count
 from typing import NamedTuple
 
-from semparse.generate.realisation.indices import Bindings, Index, Typing, function, resolved, unify
+from semparse.generate.realisation.indices import Bindings, Index, Typing, canonical, function, resolved, unify
 from semparse.logic import EVENT, FALSE, TRUE, App, Bind, Const, Free, Num, Op, Term, Var, operator, parts, subterms
 from semparse.logic.marks import binds_entity
 from semparse.logic.numbers import numeral
@@ -28,6 +28,12 @@ class Predication(NamedTuple):
     binders: tuple[Bind, ...]  # those around the term
     eventive: bool = False  # whether its first argument is an event, which a plain formula may leave out
     joinable: bool = False  # whether it may be a part of a longer name
+
+    @property
+    def embeds(self) -> bool:
+        """Whether it is a connective, or has a formula for an argument."""
+        arguments = self.term.args if type(self.term) is App else ()
+        return self.index is None or any(type(each) in (App, Op) or operator(each) in ("all", "exists") for each in arguments)
 
 
 class FlatMeaning(NamedTuple):
@@ -68,7 +74,7 @@ def flat_meaning(term: Term, known: Container[str] = (), settable: Container[str
     found = [each._replace(index=resolved(each.index, bindings)) for each in flattener.predications]
     if type(term) in (Const, Num):
         found = [each._replace(joinable=True) for each in found]
-    typing = tuple(resolved(each, bindings) for each in indices)
+    typing = tuple(resolved(each, bindings) for each in indices) if found else canonical(indices, bindings)
     return FlatMeaning(typing, tuple(found), frozenset(flattener.implied), frozenset(flattener.unsaid), flattener.force)
 
 

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cache, reduce
-from itertools import combinations_with_replacement
+from functools import cache, cached_property, reduce
+from operator import or_
+import networkx as nx
+from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
 from semparse.generate.realisation.flat import FlatMeaning, Predication, flat_meaning, labels
@@ -49,9 +51,9 @@ class Goal:
         found = _with_entities(flat_meaning(formula).predications)
         counts = Counter((each.label, each.index) for each in found)
         self.predications: dict[Bag, Predication] = {}  # by the whole of each one's counter
-        self.ones: dict[Bag, int] = {}  # the lowest bit of each counter, and how high it must count
+        self._counts: dict[Bag, int] = {}  # how often each stands in the formula
         self.occurrences: dict[str, list[_Occurrence]] = defaultdict(list)
-        self.whole = self.bias = self.carries = 0
+        self.bias = self.carries = 0
         self._counters: dict[str, Bag] = defaultdict(int)
         for each in {(each.label, each.index): each for each in found}.values():
             self._add(each, counts[each.label, each.index])
@@ -59,7 +61,9 @@ class Goal:
         for each in (each for each in found if each.label[0] != "%"):
             for place, entity in enumerate(atoms(each.index)):
                 self._roles[entity].add((each.label, place))
-        self.said_of = cache(self._said_of)
+        self.implicit: Bag = 0  # the counters of the details, which need no word of their own
+        self.missing = cache(self._missing)
+        self.said_of, self.is_connected = cache(self._said_of), cache(self._is_connected)
         self.labels |= self.occurrences.keys()
 
     def _add(self, predication: Predication, count: int) -> None:
@@ -68,15 +72,24 @@ class Goal:
         for _ in words:
             ones.append(one := 1 << self.carries.bit_length())
             counter = (one << width) - one
-            self.whole += count * one
             self.bias += counter - count * one
             self.carries += one << width
             self._counters[predication.label] |= counter
-            self.predications[counter], self.ones[one] = predication, count
+            self.predications[counter], self._counts[counter] = predication, count
         for start in range(len(words)):
             for end in range(start + 1, len(words) + 1):
                 occurrence = _Occurrence(predication.index, sum(ones[start:end]), end - start == len(words))
                 self.occurrences["_".join(words[start:end])].append(occurrence)
+
+    def _missing(self, bag: Bag) -> Bag:
+        """The counters of what it has yet to say. Once will do for a name or a description, which may be copied."""
+        return sum(
+            [
+                counter
+                for counter, each in self.predications.items()
+                if (bag & counter) < (counter & -counter) * (1 if each.index else self._counts[counter])
+            ]
+        )
 
     def holds(self, bag: Bag) -> bool:
         return not (bag + self.bias) & self.carries
@@ -90,22 +103,55 @@ class Goal:
         for entity in (each for each in self._roles if each & some):
             about = {bag: each for bag, each in self.predications.items() if entities(each.index) & entity}
             named = any(each.index == entity and each.label[0] != "%" for each in about.values())
-            repeated = any(self.ones[bag & -bag] > 1 for bag in about)
+            repeated = any(self._counts[bag] > 1 for bag in about)
             if not named and not repeated and not any(self._alike(entity, each) for each in self._roles if each != entity):
                 found |= sum(about)
-        return found
+        return found & ~self.implicit
 
     def _alike(self, a: int, b: int) -> bool:
         return a == b or not self._roles[a].isdisjoint(self._roles[b])
 
-    def fits(self, meaning: FlatMeaning) -> list[Fit]:
+    def _is_connected(self, bag: Bag) -> bool:
+        """Whether its predications hang together, as those of most phrases do."""
+        reached, found = 0, bag & -bag
+        while found != reached:
+            reached = found
+            found = bag & reduce(or_, [near for counter, near in self._neighbours.items() if counter & reached])
+        return reached == bag
+
+    @cached_property
+    def _neighbours(self) -> dict[Bag, Bag]:
+        """Those about the same or a like entity; those that it is inside, or has inside; and all in other clauses."""
+        about = {counter: entities(each.index) for counter, each in self.predications.items()}
+        alike = {a: sum([b for b in self._roles if self._alike(a, b)]) for a in self._roles}
+        graph = nx.Graph()
+        graph.add_nodes_from(about)
+        for (a, first), (b, second) in combinations(self.predications.items(), 2):
+            if about[b] & reduce(or_, [alike.get(each, each) for each in atoms(first.index)], 0) or first is second:
+                graph.add_edge(a, b)
+        clause = {counter: sum(each) for each in nx.connected_components(graph) for counter in each}
+        embedding = sum([counter for counter, each in self.predications.items() if each.embeds])
+        return {
+            counter: -1 if counter & embedding else counter | sum(graph[counter]) | ~clause[counter] | embedding
+            for counter in about
+        }
+
+    def fits(self, meaning: FlatMeaning, entity: bool = False) -> list[Fit]:
         """Also as several copies: a meaning may be used twice over, as "sleep" is in "Rex and Tom sleep"."""
+        if not meaning.predications:
+            return [Fit(meaning.typing, 0)]
+        if not all(each.label in self.occurrences for each in meaning.predications):
+            return []
         matches = list(self._matches(meaning.predications, {}, 0))
+        if entity:
+            matches = [each for each in matches if type(resolved(meaning.typing[0], each[0])) is not tuple]
         single = list(dict.fromkeys(Fit(canonical(meaning.typing, bindings), bag) for bindings, bag in matches))
         found = list(single)
-        if meaning.predications and (len(single) > 1 or any(self.holds(2 * each.bag) for each in single)):
+        unindexed = any(each.index is None for each in meaning.predications)
+        if len(single) > 1 or unindexed:
             sizes = range(2, (_MOST_COPIES if len(single) <= _MOST_COPIES else 2) + 1)
-            groups = [group for size in sizes for group in combinations_with_replacement(single, size)]
+            choose = combinations_with_replacement if unindexed else combinations
+            groups = [group for size in sizes for group in choose(single, size)]
             found += filter(None, map(self._copied, [*groups, tuple(single)] if len(single) > sizes[-1] else groups))
         return found
 
