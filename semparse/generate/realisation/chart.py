@@ -20,6 +20,8 @@ from semparse.generate.realisation.goal import Bag, Goal
 from semparse.generate.realisation.indices import Index, Typing, applied
 from semparse.grammar.features import Value
 
+from semparse.generate.realisation.costs import P
+_BAGS, _AGAIN = P('BAGS', 6), P('AGAIN', 1.0)
 _TOP = -1, -1, -1
 _DISJOINTED = 6.0  # the width from which a phrase may have parts that are about different things
 
@@ -45,12 +47,12 @@ _Way = tuple[Step, tuple[Phrase, ...]]
 
 class RealisationChart:
     def __init__(
-        self, combiner: Combiner, goal: Goal, contributions: Callable[[Step], Sequence[Contribution]], width: float
+        self, combiner: Combiner, goal: Goal, contributions: Callable[[Step], Sequence[Contribution]], share: Callable[[Bag], float], width: float
     ) -> None:
         self.combiner, self.goal, self._contributions, self._width = combiner, goal, contributions, width
         self.ways: dict[Phrase, list[_Way]] = {}  # of each phrase that has left the agenda
-        self.pruned = False
-        self._agenda: list[tuple[Bag, float, int, Phrase, _Way]] = []
+        self.pruned, self._share = False, share
+        self._agenda: list[tuple[int, float, int, Phrase, _Way]] = []
         self._pushed = 0
         self._bounds: dict[Bag, float] = {0: width}  # the most that a phrase may cost
         self._done: dict[int, list[tuple[Phrase, float]]] = {}  # by symbol, with their costs
@@ -66,9 +68,12 @@ class RealisationChart:
             self._extend(unary(symbol), (word,), 0.0)
             if in_rules:
                 self._combine(word, 0.0)
+        filled = 0
         while self._agenda:
-            bag, cost, _, phrase, way = heapq.heappop(self._agenda)
-            if cost > self._bounds[bag]:
+            size, cost, _, phrase, way = heapq.heappop(self._agenda)
+            if size > filled:
+                self._choose_bags(filled := size)
+            if cost > self._bounds[phrase.bag]:
                 self.pruned = True
             elif phrase in self.ways:
                 self.ways[phrase].append(way)
@@ -79,20 +84,28 @@ class RealisationChart:
                     self._extend(unary(phrase.symbol), (phrase,), cost)
                 self._combine(phrase, cost)
 
+    def _choose_bags(self, size: int) -> None:
+        """Of one size, those are kept that cost least beyond their cheapest words."""
+        bags = [bag for bag, bound in self._bounds.items() if bag.bit_count() == size and bound > -math.inf]
+        bags.sort(key=lambda bag: self._bounds[bag] - self._share(bag))
+        self._bounds |= dict.fromkeys(bags[int(_BAGS * self._width) :], -math.inf)
+
     def complete(self, root: Value) -> list[Phrase]:
-        whole = (each for each in self.ways if not self.goal.missing(each.bag) & ~each.implied)
+        whole = (each for each in self.ways if each.bag | each.implied == self.goal.whole)
         return [each for each in whole if self.combiner.is_root(each.symbol, root)]
 
     def _combine(self, phrase: Phrase, cost: float) -> None:
         if phrase.symbol not in self._done:
             self._meet(phrase.symbol)
         self._done[phrase.symbol].append((phrase, cost))
-        bag, bias, carries, bound = phrase.bag, self.goal.bias, self.goal.carries, self._bounds.get
+        bag, once, bound = phrase.bag, self.goal.once, self._bounds.get
         for symbol, on_right, results in self._partners[phrase.symbol]:
             for other, more in self._done[symbol]:
-                if ((both := bag + other.bag) + bias) & carries or (other is phrase and not on_right):
+                if (twice := bag & other.bag) & once or (other is phrase and not on_right):
                     continue
-                if cost + more > bound(both, math.inf):
+                if twice:  # saying it again costs little, unless that is all that one of them says
+                    more -= max(self._share(twice) - _AGAIN, 0) * (bag != other.bag)
+                if cost + more > bound(bag | other.bag, math.inf):
                     self.pruned = True
                 else:
                     self._extend(results, (phrase, other) if on_right else (other, phrase), cost + more)
@@ -111,17 +124,18 @@ class RealisationChart:
         indices: tuple[Index, ...] = ()
         bag = implied = 0
         for child in children:
-            indices, bag, implied = indices + child.indices, bag + child.bag, implied | child.implied
+            indices, bag, implied = indices + child.indices, bag | child.bag, implied | child.implied
         for symbol, step in results:
             if step is HIDDEN:
                 self._push(cost, Phrase(symbol, indices, bag, implied), (step, children))
                 continue
             for scored, typing, own, also in self._contributions(step):
-                if cost - scored.score > self._bounds.get(whole := bag + own, math.inf):
+                if cost - scored.score > self._bounds.get(whole := bag | own, math.inf):
                     self.pruned = True
-                elif not (whole + goal.bias) & goal.carries and (found := applied(typing, indices)):
+                elif not bag & own & goal.once and (found := applied(typing, indices)):
                     index, lost = found  # nothing outside a phrase can say more of what it has lost the index for
-                    if not lost or not goal.missing(whole) & goal.said_of(lost):
+                    inside = goal.described(index) if self._width < _DISJOINTED else 0
+                    if not ~whole & ((lost and goal.said_of(lost)) | (inside if whole & inside & -inside else 0)):
                         phrase = Phrase(symbol, (index,), whole, implied | also)
                         self._push(cost - scored.score, phrase, (scored, children))
 
@@ -130,7 +144,7 @@ class RealisationChart:
             self._bounds[phrase.bag] = -math.inf
         self._pushed += 1
         self._bounds[phrase.bag] = min(self._bounds.get(phrase.bag, math.inf), cost + self._width)
-        heapq.heappush(self._agenda, (phrase.bag, cost, self._pushed, phrase, way))
+        heapq.heappush(self._agenda, (phrase.bag.bit_count(), cost, self._pushed, phrase, way))
 
 
 class PhraseForest(Forest):

@@ -26,13 +26,14 @@ class Costs:
     def __init__(self, usage: Usage | None, tested: Counter[str]) -> None:
         self._usage, self._tested, self._commonest = usage, tested, max(tested.values(), default=0)
 
-    def of(self, step: Step) -> float:
+    def of(self, step: Step, idle: bool = False) -> float:
         if step.rule is None:
             return _LEAST if step.combinator in ("<", ">") else _COMBINATOR
         words = words_of(step.rule).split()
         if self._usage:
             own, new = self._usage.count(step)
-            surprise = math.log(self._usage.sentences / (own + _NEW_WORD * new + _UNSEEN))
+            surprise = math.log(min(self._usage.rivals(step) + 1, P('CAP', 1) * self._usage.sentences) / (own + _NEW_WORD * new + _UNSEEN))
+            surprise *= (not idle or 0.2)
             surprise *= 1 if words else P("RULE", 0.5)
         else:
             surprise = sum(1 + math.log((self._commonest + 1) / (self._tested[word] + 1)) / 2 for word in words)

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
 from semparse.chart.steps import Memo
-from semparse.generate.realisation.flat import FlatMeaning, details, flat_meaning, labels
+from semparse.generate.realisation.flat import BOTH, FlatMeaning, details, flat_meaning, labels
 from semparse.generate.realisation.polarity import shape_of
 from semparse.grammar import Rule, RuleSet, Vocabulary, Word
 from semparse.grammar.categories import is_function, name_of, spine
@@ -83,21 +83,21 @@ class ReverseLexicon:
             return frozenset()
         views = {frozenset[str](), frozenset[str]().union(*self._details[rule.meaning])}
         flat = [self._flat(rule.meaning, known) for known in views]
-        return frozenset.intersection(*[frozenset(each.label for each in it.predications) for it in flat])
+        return frozenset.intersection(*[frozenset(each.label for each in it.predications) - {BOTH} for it in flat])
 
     def flat(self, meaning: Term, known: Collection[str]) -> FlatMeaning:
         """With the details that have only known labels."""
         wanted = [own for own in self._details[meaning] if own and own.issubset(known)]
         return self._flat(meaning, frozenset[str]().union(*wanted))
 
-    def entries(self, known: Collection[str]) -> Iterator[Rule]:
+    def entries(self, known: Collection[str], pieces: Collection[str]) -> Iterator[Rule]:
         for needed, rules in self._by_labels.items():
             if needed.issubset(known):
                 yield from rules
         for label in sorted(known) if self._chain else ():
-            yield from self._content_words(label)
+            yield from self._content_words(label, label in pieces)
 
-    def _content_words_of(self, label: str) -> list[Rule]:
+    def _content_words_of(self, label: str, piece: bool) -> list[Rule]:
         if label[0] == "%" or not (chain := self._chain):
             return []
         listed = [rule.word.text for rule in chain.lexicon.spelt_out(self._by_lemma.get(label, ())) if rule.word]
@@ -109,11 +109,11 @@ class ReverseLexicon:
         ordinals = [lemma + ending for ending in chain.lexicon.endings.get("ordinal", ()) if lemma.isdecimal()]
         spellings = dict.fromkeys([*listed, *stems, *inflected, *ordinals])
         found = [rule for text in spellings for rule in chain.entries(text, False)]
-        if not (common := bool(found)):
+        if not (common := bool(found)) and "-" not in lemma:
             found += [rule for text in spellings for rule in chain.guessed(text, False)]
         if any(map(str.isdigit, lemma)) or "-" not in lemma:  # a name of several words is joined from them
             name = lemma.upper() if any(map(str.isdigit, lemma)) else lemma.title()
-            found += weighed(chain.entries(name, False), FIRST_NAME if common else 1)
+            found += weighed(chain.entries(name, False), FIRST_NAME if common and not piece else 1)
         return list(distinct(rule for rule in found if rule.meaning and label in labels(rule.meaning)))
 
 

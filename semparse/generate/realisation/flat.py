@@ -17,6 +17,8 @@ from semparse.logic.numbers import numeral
 from semparse.logic.operators import CONNECTIVES, OPERATORS, names
 from semparse.semantics.form import HOLDS
 
+BOTH = "%both"  # the label of a conjunction of entities, which says nothing but that they are alike
+
 _ASIDES = {Const(name) for name in ("presumed", "stipulated", "sortal")}  # like a presupposition, these repeat content
 _UNSPOKEN = {TRUE, FALSE, *map(Const, names("indexed"))}
 
@@ -28,6 +30,7 @@ class Predication(NamedTuple):
     binders: tuple[Bind, ...]  # those around the term
     eventive: bool = False  # whether its first argument is an event, which a plain formula may leave out
     joinable: bool = False  # whether it may be a part of a longer name
+    descriptions: tuple[int, ...] = ()  # the entities of those that it is inside
 
     @property
     def embeds(self) -> bool:
@@ -84,9 +87,10 @@ class _Flattener:
     def __init__(self, known: Container[str], settable: Container[str]) -> None:
         self._known, self._settable, self._variable = known, settable, count(-1, -1).__next__
         self._open: list[Index] = []  # of the binders around the part at hand
-        self._named: dict[Term, Index] = {}  # equal names and descriptions are one entity
+        self._named: dict[Term, int] = {}  # equal names and descriptions are one entity
         self._events: set[Index] = set()
         self._joining = False
+        self._descriptions: tuple[int, ...] = ()
         self.bindings: Bindings = {}
         self.children: dict[int, Index] = {}
         self.predications: list[Predication] = []
@@ -111,7 +115,7 @@ class _Flattener:
             return self._operation(term, binders)
         return self._say(term, self._entity(term), term, binders)
 
-    def _entity(self, term: Term) -> Index:
+    def _entity(self, term: Term) -> int:
         return self._variable() if term.loose else self._named.setdefault(term, self._variable())
 
     def _say(self, head: Term, index: Index, term: Term, binders: tuple[Bind, ...]) -> Index:
@@ -119,7 +123,7 @@ class _Flattener:
         if label is None or label in self._settable:
             return None
         eventive = type(index) is tuple and index[0] in self._events
-        self.predications.append(Predication(label, index, term, binders, eventive, self._joining))
+        self.predications.append(Predication(label, index, term, binders, eventive, self._joining, self._descriptions))
         return index
 
     def _application(self, term: App, binders: tuple[Bind, ...]) -> Index:
@@ -150,6 +154,8 @@ class _Flattener:
 
     def _binder(self, term: Bind, binders: tuple[Bind, ...], event: bool = False) -> Index:
         variable = self._entity(term) if term.kind == "iota" else self._variable()
+        outer = self._descriptions
+        self._descriptions += (variable,) * (term.kind == "iota")
         if event or term.sort == EVENT:
             self._events.add(variable)
         elif term.kind != "lambda":
@@ -158,6 +164,7 @@ class _Flattener:
         restricted = term.kind == "all" and operator(term.body) == "implies"  # its `→` goes if nothing restricts it
         *_, body = [self.index(each, (*binders, term)) for each in (parts(term.body) if restricted else [term.body])]
         self._open.pop()
+        self._descriptions = outer
         return (variable, body) if term.kind == "lambda" else variable if term.kind == "iota" else None
 
     def _operation(self, term: Op, binders: tuple[Bind, ...]) -> Index:
@@ -189,6 +196,9 @@ class _Flattener:
         self._say(term, None if term.name in CONNECTIVES else function(operands), term, binders)
         if term.name not in CONNECTIVES:
             return None
+        if len(operands) == 2 and all(type(each) is Var and binds_entity(binders[~each.index]) for each in term.args):
+            self.predications.append(Predication(BOTH, function(operands, both := self._variable()), term, binders))
+            return both
         if all(type(each) is Var and binders[~each.index].hint[0].isupper() for each in term.args):
             subject = self._variable()  # a connective applies pointwise
             for each in operands:

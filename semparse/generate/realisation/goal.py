@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, reduce
+from itertools import combinations, permutations
 from operator import or_
-import networkx as nx
-from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
-from semparse.generate.realisation.flat import FlatMeaning, Predication, flat_meaning, labels
+from semparse.generate.realisation.flat import BOTH, FlatMeaning, Predication, flat_meaning, labels
 from semparse.generate.realisation.indices import (
     Bindings,
     Index,
@@ -18,17 +17,18 @@ from semparse.generate.realisation.indices import (
     atoms,
     canonical,
     entities,
+    function,
     resolved,
     unify,
     union,
 )
 from semparse.logic import Term
 
-Bag = int  # a counter for each distinct predication, side by side, so that bags are added as numbers
+Bag = int  # a bit for each predication, or for each word of its name
 
 IDLE, NO_EVENT = 1, 2  # as entities: a meaning that is thrown away, and the event that a plain formula leaves out
 _FIRST_ENTITY = 2
-_MOST_COPIES = 4
+_MOST_COPIES, _MOST_WORDS = 4, 12
 
 
 class Fit(NamedTuple):
@@ -42,125 +42,106 @@ class Fit(NamedTuple):
 class _Occurrence(NamedTuple):
     index: Index
     bag: Bag
-    whole: bool  # or else it is a part of a name: the `pick` of `pick_up`
+    eventive: bool = False
+    whole: bool = True  # or else it is a part of a name: the `pick` of `pick_up`
 
 
 class Goal:
     def __init__(self, formula: Term) -> None:
-        self.labels = labels(formula)
-        found = _with_entities(flat_meaning(formula).predications)
-        counts = Counter((each.label, each.index) for each in found)
-        self.predications: dict[Bag, Predication] = {}  # by the whole of each one's counter
-        self._counts: dict[Bag, int] = {}  # how often each stands in the formula
-        self.occurrences: dict[str, list[_Occurrence]] = defaultdict(list)
-        self.bias = self.carries = 0
-        self._counters: dict[str, Bag] = defaultdict(int)
-        for each in {(each.label, each.index): each for each in found}.values():
-            self._add(each, counts[each.label, each.index])
+        self.predications: dict[Bag, Predication] = {}
+        self.whole: Bag = 0
+        self.once: Bag = -1  # those that stand only once, and so may not be said twice
+        self.implicit: Bag = 0  # the details, which need no word of their own
+        self._occurrences: dict[str, list[_Occurrence]] = defaultdict(list)
+        self._described: dict[int, Bag] = defaultdict(int)  # what is inside each entity's description
         self._roles: dict[int, set[tuple[str, int]]] = defaultdict(set)
-        for each in (each for each in found if each.label[0] != "%"):
-            for place, entity in enumerate(atoms(each.index)):
-                self._roles[entity].add((each.label, place))
-        self.implicit: Bag = 0  # the counters of the details, which need no word of their own
-        self.missing = cache(self._missing)
+        self._add_all(flat_meaning(formula).predications)
+        pairs = [(a, b) for a, b in permutations(self._roles, 2) if self._alike(a, b)]
+        self._occurrences[BOTH] += [_Occurrence(function([a, b], a | b), 0) for a, b in pairs]
+        self.pieces = self._occurrences.keys() - labels(formula) - {BOTH}  # of names
+        self.labels = labels(formula) | self.pieces
         self.said_of, self.is_connected = cache(self._said_of), cache(self._is_connected)
-        self.labels |= self.occurrences.keys()
 
-    def _add(self, predication: Predication, count: int) -> None:
-        """Each word of its name gets a counter, with a bit above it that shows an overflow."""
-        words, ones, width = name_words(predication.label), [], count.bit_length()
-        for _ in words:
-            ones.append(one := 1 << self.carries.bit_length())
-            counter = (one << width) - one
-            self.bias += counter - count * one
-            self.carries += one << width
-            self._counters[predication.label] |= counter
-            self.predications[counter], self._counts[counter] = predication, count
-        for start in range(len(words)):
-            for end in range(start + 1, len(words) + 1):
-                occurrence = _Occurrence(predication.index, sum(ones[start:end]), end - start == len(words))
-                self.occurrences["_".join(words[start:end])].append(occurrence)
+    def _add_all(self, found: tuple[Predication, ...]) -> None:
+        """Each variable becomes an entity. An argument that is a formula or a function is none."""
+        variables = dict.fromkeys(atom for each in found for atom in atoms(each.index))
+        bindings: Bindings = {variable: 1 << at for at, variable in enumerate(variables, _FIRST_ENTITY)}
+        bags: dict[tuple[str, Index], Bag] = {}
+        for each in (each._replace(index=resolved(each.index, bindings)) for each in found):
+            if (key := (each.label, each.index)) in bags and entities(each.index):
+                self.once &= ~bags[key]
+            else:
+                bags[key] = self._add(each)
+            for description in each.descriptions:
+                self._described[entities(bindings.get(description))] |= bags[key]
+            for place, entity in enumerate(atoms(each.index)) if each.label[0] != "%" else ():
+                self._roles[entity].add((each.label, place))
 
-    def _missing(self, bag: Bag) -> Bag:
-        """The counters of what it has yet to say. Once will do for a name or a description, which may be copied."""
-        return sum(
-            [
-                counter
-                for counter, each in self.predications.items()
-                if (bag & counter) < (counter & -counter) * (1 if each.index else self._counts[counter])
-            ]
-        )
+    def _add(self, predication: Predication) -> Bag:
+        """`post_office` may be one word of the grammar, or be joined from two."""
+        words, first = predication.label.split("_"), self.whole.bit_length()
+        words = words if all(words) and len(words) <= _MOST_WORDS else [predication.label]
+        bits = [1 << at for at in range(first, first + len(words))]
+        for start, end in combinations(range(len(words) + 1), 2):
+            found = _Occurrence(predication.index, sum(bits[start:end]), predication.eventive, end - start == len(words))
+            self._occurrences["_".join(words[start:end])].append(found)
+        self.predications |= dict.fromkeys(bits, predication)
+        self.whole |= sum(bits)
+        return sum(bits)
 
-    def holds(self, bag: Bag) -> bool:
-        return not (bag + self.bias) & self.carries
+    def bag_of(self, some_labels: Iterable[str]) -> Bag:
+        return reduce(or_, [each.bag for label in some_labels for each in self._occurrences.get(label, ()) if each.whole], 0)
 
-    def counters(self, some_labels: Iterable[str]) -> Bag:
-        return sum(self._counters.get(label, 0) for label in some_labels)
+    def described(self, index: Index) -> Bag:
+        """If it is the entity of a description, all that is inside that."""
+        return self._described.get(index, 0) & ~self.implicit if type(index) is int else 0
 
     def _said_of(self, some: int) -> Bag:
-        """The counters of all that is said of some entities, if nothing else can refer to them and none is a copy."""
+        """All that is said of some entities, if nothing else can refer to them and none is a copy."""
         found = 0
         for entity in (each for each in self._roles if each & some):
-            about = {bag: each for bag, each in self.predications.items() if entities(each.index) & entity}
-            named = any(each.index == entity and each.label[0] != "%" for each in about.values())
-            repeated = any(self._counts[bag] > 1 for bag in about)
-            if not named and not repeated and not any(self._alike(entity, each) for each in self._roles if each != entity):
-                found |= sum(about)
+            about = sum([bit for bit, each in self.predications.items() if entities(each.index) & entity])
+            if not about & ~self.once and not any(self._alike(entity, each) for each in self._roles if each != entity):
+                found |= about
         return found & ~self.implicit
 
     def _alike(self, a: int, b: int) -> bool:
-        return a == b or not self._roles[a].isdisjoint(self._roles[b])
+        return a == b or not self._roles.get(a, set()).isdisjoint(self._roles.get(b, ()))
 
     def _is_connected(self, bag: Bag) -> bool:
         """Whether its predications hang together, as those of most phrases do."""
-        reached, found = 0, bag & -bag
-        while found != reached:
-            reached = found
-            found = bag & reduce(or_, [near for counter, near in self._neighbours.items() if counter & reached])
-        return reached == bag
+        return _reach(bag & -bag, self._neighbours, bag) == bag
 
     @cached_property
     def _neighbours(self) -> dict[Bag, Bag]:
-        """Those about the same or a like entity; those that it is inside, or has inside; and all in other clauses."""
-        about = {counter: entities(each.index) for counter, each in self.predications.items()}
-        alike = {a: sum([b for b in self._roles if self._alike(a, b)]) for a in self._roles}
-        graph = nx.Graph()
-        graph.add_nodes_from(about)
-        for (a, first), (b, second) in combinations(self.predications.items(), 2):
-            if about[b] & reduce(or_, [alike.get(each, each) for each in atoms(first.index)], 0) or first is second:
-                graph.add_edge(a, b)
-        clause = {counter: sum(each) for each in nx.connected_components(graph) for counter in each}
-        embedding = sum([counter for counter, each in self.predications.items() if each.embeds])
-        return {
-            counter: -1 if counter & embedding else counter | sum(graph[counter]) | ~clause[counter] | embedding
-            for counter in about
-        }
+        """Those about the same or a like entity, and all in other clauses. What embeds a formula is next to all."""
+        about = {bit: entities(each.index) for bit, each in self.predications.items()}
+        near = {bit: sum([b for b in self._roles if any(self._alike(a, b) for a in atoms(each.index))]) for bit, each in self.predications.items()}
+        linked = {bit: bit | sum([other for other in about if about[other] & (own | near[bit])]) for bit, own in about.items()}
+        embedding = sum([bit for bit, each in self.predications.items() if each.embeds])
+        return {bit: -1 if bit & embedding else own | embedding | ~_reach(bit, linked, -1) for bit, own in linked.items()}
 
     def fits(self, meaning: FlatMeaning, entity: bool = False) -> list[Fit]:
-        """Also as several copies: a meaning may be used twice over, as "sleep" is in "Rex and Tom sleep"."""
+        """Also as several copies: a meaning may be used twice over, as "sleep" is in "Rex and Tom sleep".
+
+        If it is known to be of an `entity`, it fits no predicate.
+        """
         if not meaning.predications:
             return [Fit(meaning.typing, 0)]
-        if not all(each.label in self.occurrences for each in meaning.predications):
+        if not all(self._occurrences.get(each.label) for each in meaning.predications):
             return []
-        matches = list(self._matches(meaning.predications, {}, 0))
-        if entity:
-            matches = [each for each in matches if type(resolved(meaning.typing[0], each[0])) is not tuple]
-        single = list(dict.fromkeys(Fit(canonical(meaning.typing, bindings), bag) for bindings, bag in matches))
-        found = list(single)
-        unindexed = any(each.index is None for each in meaning.predications)
-        if len(single) > 1 or unindexed:
-            sizes = range(2, (_MOST_COPIES if len(single) <= _MOST_COPIES else 2) + 1)
-            choose = combinations_with_replacement if unindexed else combinations
-            groups = [group for size in sizes for group in choose(single, size)]
-            found += filter(None, map(self._copied, [*groups, tuple(single)] if len(single) > sizes[-1] else groups))
-        return found
+        matches = (Fit(canonical(meaning.typing, each), bag) for each, bag in self._matches(meaning.predications, {}, 0))
+        single = [each for each in dict.fromkeys(matches) if not entity or type(each.typing[0]) is not tuple]
+        sizes = range(2, _MOST_COPIES + 1) if len(single) <= _MOST_COPIES else (2, len(single))
+        return single + [found for size in sizes for group in combinations(single, size) if (found := self._copied(group))]
 
     def _copied(self, group: tuple[Fit, ...]) -> Fit | None:
-        first, bag = group[0], 0
+        bag = 0
         for each in group:
-            pairs = zip(atoms_of(first.typing), atoms_of(each.typing), strict=False)
-            if not self.holds(bag := bag + each.bag) or not all(self._alike(*pair) for pair in pairs if min(pair) > 0):
+            pairs = zip(atoms(function(group[0].typing)), atoms(function(each.typing)), strict=False)
+            if bag & each.bag & self.once or not each.bag & ~bag or not all(self._alike(*pair) for pair in pairs if min(pair) > 0):
                 return None
+            bag |= each.bag
         return Fit(tuple(reduce(union, indices) for indices in zip(*[each.typing for each in group], strict=True)), bag, len(group))
 
     def _matches(self, wanted: tuple[Predication, ...], bindings: Bindings, bag: Bag) -> Iterator[tuple[Bindings, Bag]]:
@@ -168,32 +149,19 @@ class Goal:
             yield bindings, bag
             return
         first = wanted[0]
-        for index, own, whole in self.occurrences.get(first.label, ()):
-            if (whole or first.joinable) and self.holds(bag + own):
-                lacks_event = first.eventive and _arity(index) < _arity(first.index)
-                tried = dict(bindings)
-                if unify(first.index, (NO_EVENT, index) if lacks_event else index, tried, exactly=True) and (
-                    _arity(index) in (0, _arity(first.index) - lacks_event) or not _arity(first.index)
-                ):
-                    yield from self._matches(wanted[1:], tried, bag + own)
+        for index, own, eventive, whole in self._occurrences[first.label]:
+            index = (NO_EVENT, index) if first.eventive and not eventive else index
+            usable = (whole or first.joinable) and not bag & own & self.once
+            if usable and _arity(first.index) in (0, _arity(index)) and unify(first.index, index, tried := dict(bindings), True):
+                yield from self._matches(wanted[1:], tried, bag | own)
 
 
-def atoms_of(typing: Typing) -> list[int]:
-    return [atom for index in typing for atom in atoms(index)]
-
-
-def name_words(label: str) -> list[str]:
-    """`post_office` may be one word of the grammar, or be joined from two."""
-    words = label.split("_")
-    return words if all(words) and len(words) <= 12 else [label]
+def _reach(start: Bag, neighbours: dict[Bag, Bag], within: Bag) -> Bag:
+    reached = 0
+    while new := start & ~reached:
+        reached, start = start, within & reduce(or_, [near for bit, near in neighbours.items() if bit & new], start)
+    return reached
 
 
 def _arity(index: Index) -> int:
     return 1 + _arity(index[1]) if type(index) is tuple else 0
-
-
-def _with_entities(predications: tuple[Predication, ...]) -> list[Predication]:
-    """With an entity of its own for each variable. An argument that is a formula or a function is no entity."""
-    variables = dict.fromkeys(atom for each in predications for atom in atoms(each.index))
-    bindings: Bindings = {variable: 1 << at for at, variable in enumerate(variables, _FIRST_ENTITY)}
-    return [each._replace(index=resolved(each.index, bindings)) for each in predications]

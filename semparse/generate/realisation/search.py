@@ -91,7 +91,7 @@ class ReverseGrammar:
             flat = self.lexicon.flat(step.meaning, known)
         else:
             flat = _PASSING if rule and len(rule.rhs) == 1 else _OPAQUE
-        cost = self.costs.of(step) + UNSAID * min(len((flat.unsaid | flat.implied) - known - self._usual), P("UM", 2))
+        cost = self.costs.of(step, bool(rule and self.lexicon.may_idle(rule))) + UNSAID * min(len((flat.unsaid | flat.implied) - known - self._usual), P("UM", 2))
         step = step._replace(score=-cost)
         if rule is None:
             return Option(cost, step, word, flat, Polarity(0, 0, 0, False), False, False)
@@ -112,10 +112,10 @@ class DerivationSearch:
         grammar, goal = self._grammar, self._goal
         self._known = known = known & grammar.lexicon.detailed
         rules, self._empty = grammar.always(known, self._force)
-        entries = [each for entry in grammar.lexicon.entries(goal.labels) for each in grammar.of_entry(entry, known)]
+        entries = [each for entry in grammar.lexicon.entries(goal.labels, goal.pieces) for each in grammar.of_entry(entry, known)]
         options = rules + with_force(entries, self._force)
         implied = frozenset[str]().union(*[each.flat.implied for each in (*options, *self._empty)]) if known else ()
-        goal.implicit = goal.counters(known.intersection(implied))
+        goal.implicit = goal.bag_of(known.intersection(implied))
         self._options = [(each, found) for each in options if (found := self._contributions(each))]
         said = reduce(or_, [each.bag for _, found in self._options for each in found], goal.implicit)
         least = dict.fromkeys(goal.predications, math.inf)  # that one of each predication can cost
@@ -146,7 +146,7 @@ class DerivationSearch:
             def contributions(step: Step) -> Sequence[Contribution]:
                 return by_rule.get(id(step.rule), ()) if step.rule else by_combinator[step]
 
-            chart = RealisationChart(grammar.combiner, self._goal, contributions, width)
+            chart = RealisationChart(grammar.combiner, self._goal, contributions, self._share.__getitem__, width)
             self.width = width; self.chart = chart; self.kept = len(options), len(chosen)
             chart.fill(words, self.spend)
             last = not chart.pruned and taken == len(self._empty) and within == [each for each in options if each[1]]
@@ -158,7 +158,7 @@ class DerivationSearch:
 
     def _contributions(self, option: Option) -> list[Contribution]:
         goal, flat, step = self._goal, option.flat, option.step
-        implied = goal.implicit and goal.counters(flat.implied) & goal.implicit
+        implied = goal.implicit and goal.bag_of(flat.implied) & goal.implicit
         fits = goal.fits(flat, option.entity) + [Fit((IDLE,), 0)] * option.idle
         return [
             Contribution(step if copies == 1 else step._replace(score=step.score - COPY), typing, bag, implied)

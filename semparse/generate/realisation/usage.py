@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from semparse.chart import Derivation
@@ -51,6 +52,17 @@ class Usage:
         fields = {"format": _FORMAT, "version": _VERSION, "sentences": self.sentences, "counts": self.counts}
         return json.dumps(fields, ensure_ascii=False).replace("}, ", "},\n") + "\n"
 
+    def rivals(self, step: Step) -> int:
+        """The count of all that give the same atomic category, with some arguments or with none."""
+        return self._by_head[_head(key_of(step)[0])]
+
+    @cached_property
+    def _by_head(self) -> Counter[str]:
+        found = Counter[str]()
+        for categories, counts in self.counts.items():
+            found[_head(categories)] += sum(counts.values())
+        return found
+
     def count(self, step: Step) -> tuple[int, int]:
         """Its own; and that of the words that were seen once with its categories, which says how open a class is."""
         categories, words = key_of(step)
@@ -69,6 +81,10 @@ def words_of(rule: Rule) -> str:
 @cache
 def _shown(shape: Shape) -> str:
     return " ".join(show_together(shape))
+
+
+def _head(categories: str) -> str:
+    return re.split(r"[][()/\\ ]", categories.lstrip("(["))[0]
 
 
 def _pooled(words: Counter[str]) -> dict[str, int]:
