@@ -22,6 +22,7 @@ from semparse.grammar.features import Value
 
 from semparse.generate.realisation.costs import P
 _BAGS, _AGAIN = P('BAGS', 6), P('AGAIN', 1.0)
+_MEETINGS = 60  # of symbols, in the time that a phrase takes
 _TOP = -1, -1, -1
 _DISJOINTED = 6.0  # the width from which a phrase may have parts that are about different things
 
@@ -59,7 +60,7 @@ class RealisationChart:
         self._rights: dict[int, None] = {}
         self._partners: dict[int, list[tuple[int, bool, Results]]] = defaultdict(list)  # and if that is on the right
 
-    def fill(self, words: Mapping[int, bool], spend: Callable[[], None]) -> None:
+    def fill(self, words: Mapping[int, bool], spend: Callable[[int], None]) -> None:
         """From the symbols of words, each with whether longer rules name it."""
         unary = self.combiner.unary([(symbol, 0, 1) for symbol in words])
         self._extend(self.combiner.empty, (), 0.0)
@@ -78,7 +79,7 @@ class RealisationChart:
             elif phrase in self.ways:
                 self.ways[phrase].append(way)
             else:
-                spend()
+                spend(1 if phrase.symbol in self._done else 1 + len(self._done) // _MEETINGS)
                 self.ways[phrase] = [way]
                 if self.combiner.categories[phrase.symbol] is not None:
                     self._extend(unary(phrase.symbol), (phrase,), cost)

@@ -10,10 +10,10 @@ from semparse.chart.steps import Memo
 from semparse.generate.realisation.flat import BOTH, FlatMeaning, details, flat_meaning, labels
 from semparse.generate.realisation.polarity import shape_of
 from semparse.grammar import Rule, RuleSet, Vocabulary, Word
-from semparse.grammar.categories import is_function, name_of, spine
+from semparse.grammar.categories import name_of, spine
 from semparse.grammar.features import Value
 from semparse.grammar.lexicon import dictionary
-from semparse.grammar.lexicon.chain import FIRST_NAME, distinct, weighed
+from semparse.grammar.lexicon.chain import distinct, weighed
 from semparse.grammar.lexicon.listed import Lexicon
 from semparse.grammar.lexicon.paradigms import LEMMA, Family, FamilyLine, Listing
 from semparse.grammar.lexicon.vocabulary import OpenVocabulary
@@ -21,6 +21,7 @@ from semparse.logic import Bind, Const, Free, Op, Term, free_variables, is_lambd
 from semparse.semantics.lets import displayed
 
 _KEPT = 1 << 12
+_COMMON_NAME = 0.005  # for a name that is also a common word
 
 
 class ReverseLexicon:
@@ -30,6 +31,7 @@ class ReverseLexicon:
         written = [(rule.lhs, rule.meaning) for rule in grammar.rules] + [(each.category, each.meaning) for each in lines]
         meanings = [meaning for _, meaning in written] + [*(lexicon.definitions.values() if lexicon else ())]
         lets = [let for each in dict.fromkeys(meanings) if each for let in _lets(each)]
+        self._start = name_of(grammar.start) or ""
         self.values = {value.name for _, value in lets if type(value) is Const}  # such as `past`
         spoken = {each.name for each in meanings if type(each) is Const}
         self._settable = {name.name for name, _ in lets if type(name) is Const} - self.values - spoken
@@ -73,7 +75,10 @@ class ReverseLexicon:
         """Whether it leaves a phrase as it was, as "however" does, or throws one away, as "no matter" does."""
         if any(not used and name not in self.idle for name, used in _arguments(rule.lhs, rule.meaning)):
             return True
-        if not is_function(rule.lhs) or rule.lhs.items[0] != rule.lhs.items[1] or rule.meaning is None:
+        head, layers = spine(rule.lhs)
+        taken = [each.items[1] for each in layers if name_of(each.items[1]) not in self.idle - {None}]
+        closing = len(taken) == 1 and (taken == [head] or name_of(head) == name_of(taken[0]) == self._start)
+        if rule.meaning is None or not (closing or (layers and layers[0].items[0] == layers[0].items[1])):
             return False
         flat = self._flat(rule.meaning, frozenset())
         return not (flat.predications or flat.implied & self.values or flat.force or self._details[rule.meaning])
@@ -83,7 +88,7 @@ class ReverseLexicon:
             return frozenset()
         views = {frozenset[str](), frozenset[str]().union(*self._details[rule.meaning])}
         flat = [self._flat(rule.meaning, known) for known in views]
-        return frozenset.intersection(*[frozenset(each.label for each in it.predications) - {BOTH} for it in flat])
+        return frozenset.intersection(*[frozenset(each.label for each in it.predications if not each.optional) - {BOTH} for it in flat])
 
     def flat(self, meaning: Term, known: Collection[str]) -> FlatMeaning:
         """With the details that have only known labels."""
@@ -113,7 +118,7 @@ class ReverseLexicon:
             found += [rule for text in spellings for rule in chain.guessed(text, False)]
         if any(map(str.isdigit, lemma)) or "-" not in lemma:  # a name of several words is joined from them
             name = lemma.upper() if any(map(str.isdigit, lemma)) else lemma.title()
-            found += weighed(chain.entries(name, False), FIRST_NAME if common and not piece else 1)
+            found += weighed(chain.entries(name, False), _COMMON_NAME if common and not piece else 1)
         return list(distinct(rule for rule in found if rule.meaning and label in labels(rule.meaning)))
 
 

@@ -20,6 +20,7 @@ from semparse.semantics.form import HOLDS
 BOTH = "%both"  # the label of a conjunction of entities, which says nothing but that they are alike
 
 _ASIDES = {Const(name) for name in ("presumed", "stipulated", "sortal")}  # like a presupposition, these repeat content
+_TRANSPARENT = {HOLDS, Const("accommodated")}
 _UNSPOKEN = {TRUE, FALSE, *map(Const, names("indexed"))}
 
 
@@ -30,6 +31,7 @@ class Predication(NamedTuple):
     binders: tuple[Bind, ...]  # those around the term
     eventive: bool = False  # whether its first argument is an event, which a plain formula may leave out
     joinable: bool = False  # whether it may be a part of a longer name
+    optional: bool = False  # whether it is in a term that a continuation is given besides its first, and may drop
     descriptions: tuple[int, ...] = ()  # the entities of those that it is inside
 
     @property
@@ -89,7 +91,7 @@ class _Flattener:
         self._open: list[Index] = []  # of the binders around the part at hand
         self._named: dict[Term, int] = {}  # equal names and descriptions are one entity
         self._events: set[Index] = set()
-        self._joining = False
+        self._joining = self._optional = False
         self._descriptions: tuple[int, ...] = ()
         self.bindings: Bindings = {}
         self.children: dict[int, Index] = {}
@@ -123,7 +125,7 @@ class _Flattener:
         if label is None or label in self._settable:
             return None
         eventive = type(index) is tuple and index[0] in self._events
-        self.predications.append(Predication(label, index, term, binders, eventive, self._joining, self._descriptions))
+        self.predications.append(Predication(label, index, term, binders, eventive, self._joining, self._optional, self._descriptions))
         return index
 
     def _application(self, term: App, binders: tuple[Bind, ...]) -> Index:
@@ -133,11 +135,16 @@ class _Flattener:
             return None
         if operator(head) == "joined" or type(head) is Const:
             arguments = [self.index(each, binders) for each in term.args]
-            if head != HOLDS:
+            if head not in _TRANSPARENT:
                 self._name(head, function(arguments), term, binders)
             return None
         taker, result = self.index(head, binders), self._variable()
-        unify(taker, function([self.index(each, binders) for each in term.args], result), self.bindings)
+        arguments, outer = [], self._optional
+        for at, each in enumerate(term.args):
+            self._optional = outer or (at > 0 and type(each) is App and type(each.function) is Const)
+            arguments.append(self.index(each, binders))
+        self._optional = outer
+        unify(taker, function(arguments, result), self.bindings)
         return result
 
     def _name(self, name: Term, index: Index, term: Term, binders: tuple[Bind, ...]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, reduce
-from itertools import combinations, permutations
+from itertools import combinations
 from operator import or_
 from typing import NamedTuple
 
@@ -26,8 +26,9 @@ from semparse.logic import Term
 
 Bag = int  # a bit for each predication, or for each word of its name
 
-IDLE, NO_EVENT = 1, 2  # as entities: a meaning that is thrown away, and the event that a plain formula leaves out
-_FIRST_ENTITY = 2
+# As entities: a meaning that is thrown away, the event that a plain formula leaves out, and any complex argument.
+IDLE, _NO_EVENT, _COMPLEX = 1, 2, 4
+_FIRST_ENTITY = 3
 _MOST_COPIES, _MOST_WORDS = 4, 12
 
 
@@ -56,8 +57,7 @@ class Goal:
         self._described: dict[int, Bag] = defaultdict(int)  # what is inside each entity's description
         self._roles: dict[int, set[tuple[str, int]]] = defaultdict(set)
         self._add_all(flat_meaning(formula).predications)
-        pairs = [(a, b) for a, b in permutations(self._roles, 2) if self._alike(a, b)]
-        self._occurrences[BOTH] += [_Occurrence(function([a, b], a | b), 0) for a, b in pairs]
+        self._occurrences[BOTH] += [_Occurrence(function([a, b], a | b), 0) for a, b in self._conjuncts()]
         self.pieces = self._occurrences.keys() - labels(formula) - {BOTH}  # of names
         self.labels = labels(formula) | self.pieces
         self.said_of, self.is_connected = cache(self._said_of), cache(self._is_connected)
@@ -83,11 +83,17 @@ class Goal:
         words = words if all(words) and len(words) <= _MOST_WORDS else [predication.label]
         bits = [1 << at for at in range(first, first + len(words))]
         for start, end in combinations(range(len(words) + 1), 2):
-            found = _Occurrence(predication.index, sum(bits[start:end]), predication.eventive, end - start == len(words))
+            found = _Occurrence(_filled(predication.index), sum(bits[start:end]), predication.eventive, end - start == len(words))
             self._occurrences["_".join(words[start:end])].append(found)
         self.predications |= dict.fromkeys(bits, predication)
         self.whole |= sum(bits)
         return sum(bits)
+
+    def _conjuncts(self) -> Iterator[tuple[int, int]]:
+        """Each entity, with each set of like ones that a list may go on to."""
+        for first in self._roles:
+            like = [each for each in self._roles if each != first and self._alike(first, each)]
+            yield from ((first, sum(group)) for size in _sizes(len(like), 1) for group in combinations(like, size))
 
     def bag_of(self, some_labels: Iterable[str]) -> Bag:
         return reduce(or_, [each.bag for label in some_labels for each in self._occurrences.get(label, ()) if each.whole], 0)
@@ -121,19 +127,19 @@ class Goal:
         embedding = sum([bit for bit, each in self.predications.items() if each.embeds])
         return {bit: -1 if bit & embedding else own | embedding | ~_reach(bit, linked, -1) for bit, own in linked.items()}
 
-    def fits(self, meaning: FlatMeaning, entity: bool = False) -> list[Fit]:
+    def fits(self, meaning: FlatMeaning, arity: int | None = None) -> list[Fit]:
         """Also as several copies: a meaning may be used twice over, as "sleep" is in "Rex and Tom sleep".
 
-        If it is known to be of an `entity`, it fits no predicate.
+        A constant whose category has a declared type fits only a predicate of that `arity`, or an entity.
         """
         if not meaning.predications:
             return [Fit(meaning.typing, 0)]
-        if not all(self._occurrences.get(each.label) for each in meaning.predications):
+        wanted = tuple(each for each in meaning.predications if not each.optional or each.label in self.labels)
+        if not all(self._occurrences.get(each.label) for each in wanted):
             return []
-        matches = (Fit(canonical(meaning.typing, each), bag) for each, bag in self._matches(meaning.predications, {}, 0))
-        single = [each for each in dict.fromkeys(matches) if not entity or type(each.typing[0]) is not tuple]
-        sizes = range(2, _MOST_COPIES + 1) if len(single) <= _MOST_COPIES else (2, len(single))
-        return single + [found for size in sizes for group in combinations(single, size) if (found := self._copied(group))]
+        matches = (Fit(canonical(meaning.typing, each), bag) for each, bag in self._matches(wanted, {}, 0, arity))
+        single = list(dict.fromkeys(matches))
+        return single + [found for size in _sizes(len(single), 2) for group in combinations(single, size) if (found := self._copied(group))]
 
     def _copied(self, group: tuple[Fit, ...]) -> Fit | None:
         bag = 0
@@ -144,16 +150,23 @@ class Goal:
             bag |= each.bag
         return Fit(tuple(reduce(union, indices) for indices in zip(*[each.typing for each in group], strict=True)), bag, len(group))
 
-    def _matches(self, wanted: tuple[Predication, ...], bindings: Bindings, bag: Bag) -> Iterator[tuple[Bindings, Bag]]:
+    def _matches(self, wanted: tuple[Predication, ...], bindings: Bindings, bag: Bag, arity: int | None) -> Iterator[tuple[Bindings, Bag]]:
         if not wanted:
             yield bindings, bag
             return
         first = wanted[0]
         for index, own, eventive, whole in self._occurrences[first.label]:
-            index = (NO_EVENT, index) if first.eventive and not eventive else index
+            index = (_NO_EVENT, index) if first.eventive and not eventive else index
             usable = (whole or first.joinable) and not bag & own & self.once
-            if usable and _arity(first.index) in (0, _arity(index)) and unify(first.index, index, tried := dict(bindings), True):
-                yield from self._matches(wanted[1:], tried, bag | own)
+            if whole and arity is not None and type(first.index) is int:
+                usable &= _arity(index) in (0, arity)
+            if usable and _arity(first.index) in (0, _arity(index)) and unify(first.index, index, tried := dict(bindings)):
+                yield from self._matches(wanted[1:], tried, bag | own, arity)
+
+
+def _sizes(count: int, least: int) -> Iterable[int]:
+    """Of the subsets that are tried."""
+    return range(least, count + 1) if count <= _MOST_COPIES else (least, count)
 
 
 def _reach(start: Bag, neighbours: dict[Bag, Bag], within: Bag) -> Bag:
@@ -161,6 +174,10 @@ def _reach(start: Bag, neighbours: dict[Bag, Bag], within: Bag) -> Bag:
     while new := start & ~reached:
         reached, start = start, within & reduce(or_, [near for bit, near in neighbours.items() if bit & new], start)
     return reached
+
+
+def _filled(index: Index) -> Index:
+    return (_COMPLEX if index[0] is None else index[0], _filled(index[1])) if type(index) is tuple else index
 
 
 def _arity(index: Index) -> int:

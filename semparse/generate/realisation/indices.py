@@ -27,8 +27,7 @@ def function(arguments: Sequence[Index], result: Index = None) -> Index:
     return result
 
 
-def unify(a: Index, b: Index, bindings: Bindings, exactly: bool = False, depth: int = 0) -> bool:
-    """Two sets of entities agree if they overlap or, `exactly`, if they are equal."""
+def unify(a: Index, b: Index, bindings: Bindings, depth: int = 0) -> bool:
     while type(a) is int and a in bindings:
         a = bindings[a]
     while type(b) is int and b in bindings:
@@ -40,9 +39,9 @@ def unify(a: Index, b: Index, bindings: Bindings, exactly: bool = False, depth: 
     elif type(b) is int and b < 0:
         bindings[b] = a
     elif type(a) is tuple and type(b) is tuple:
-        return unify(a[0], b[0], bindings, exactly, depth + 1) and unify(a[1], b[1], bindings, exactly, depth + 1)
-    elif type(a) is int and type(b) is int:
-        return bool(a & b) and not exactly
+        return unify(a[0], b[0], bindings, depth + 1) and unify(a[1], b[1], bindings, depth + 1)
+    else:
+        return type(a) is not type(b)
     return True
 
 

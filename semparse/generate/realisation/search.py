@@ -22,7 +22,8 @@ from semparse.grammar.categories import name_of
 from semparse.grammar.features import Value
 from semparse.grammar.rules import Match
 from semparse.limits import PHRASES
-from semparse.logic import E
+from semparse.logic import Const, Num
+from semparse.logic.sorts import argument_types
 
 _NARROWEST, _WIDER = P("W0", 2.5), P("W1", 1.4)
 _DEPTH = P('DEPTH', 16)
@@ -38,7 +39,7 @@ class Option(NamedTuple):
     word: int | None  # an entry's symbol
     flat: FlatMeaning
     polarity: Polarity
-    entity: bool  # whether its category is declared to mean one
+    arity: int | None  # of a constant, if its category has a declared type
     idle: bool
 
 
@@ -61,7 +62,7 @@ class ReverseGrammar:
         self.lexicon, self.combiner = ReverseLexicon(grammar, vocabulary), Parser(grammar).combiner
         self.polarities = Polarities([*self.lexicon.shapes, (grammar.start, grammar.start)])
         self._rules = [step for rule, step in rule_steps(grammar) if not rule.word]
-        self._entities = {name for name, kind in grammar.types.items() if kind == E}
+        self._arities: dict[str | None, int] = {name: len(argument_types(kind)) for name, kind in grammar.types.items()}
         flat = [self.lexicon.flat(step.meaning, ()) for step in self._rules if step.meaning]
         self._usual = frozenset[str]().union(*[each.implied for each in flat if each.force])  # the default tense
         self._entries = Memo(self._entry)
@@ -94,9 +95,9 @@ class ReverseGrammar:
         cost = self.costs.of(step, bool(rule and self.lexicon.may_idle(rule))) + UNSAID * min(len((flat.unsaid | flat.implied) - known - self._usual), P("UM", 2))
         step = step._replace(score=-cost)
         if rule is None:
-            return Option(cost, step, word, flat, Polarity(0, 0, 0, False), False, False)
-        entity = name_of(rule.lhs) in self._entities
-        return Option(cost, step, word, flat, self.polarities.of(shape_of(rule)), entity, self.lexicon.may_idle(rule))
+            return Option(cost, step, word, flat, Polarity(0, 0, 0, False), None, False)
+        arity = self._arities.get(name_of(rule.lhs)) if type(step.meaning) in (Const, Num) else None
+        return Option(cost, step, word, flat, self.polarities.of(shape_of(rule)), arity, self.lexicon.may_idle(rule))
 
 
 class DerivationSearch:
@@ -159,7 +160,7 @@ class DerivationSearch:
     def _contributions(self, option: Option) -> list[Contribution]:
         goal, flat, step = self._goal, option.flat, option.step
         implied = goal.implicit and goal.bag_of(flat.implied) & goal.implicit
-        fits = goal.fits(flat, option.entity) + [Fit((IDLE,), 0)] * option.idle
+        fits = goal.fits(flat, option.arity) + [Fit((IDLE,), 0)] * option.idle
         return [
             Contribution(step if copies == 1 else step._replace(score=step.score - COPY), typing, bag, implied)
             for typing, bag, copies in fits
