@@ -24,8 +24,19 @@ from semparse.semantics.contribution import WitnessKey
 from semparse.semantics.form import eventful_view
 
 
-def anaphora(reading: Reading, context: Context) -> Iterator[Reading]:
-    """A reading for each way to resolve the anaphors, best first. One with no antecedent stays as it is."""
+class _Anaphora:
+    def __call__(self, reading: Reading, context: Context) -> Iterator[Reading]:
+        """A reading for each way to resolve the anaphors, best first. One with no antecedent stays as it is."""
+        return _resolved(reading, context)
+
+    def pronouns(self, words: set[str], context: Context) -> list[tuple[Term, bool]]:
+        return KindLookup(declarations(context.grammar), None).pronouns(words) if context.grammar else []
+
+
+anaphora = _Anaphora()
+
+
+def _resolved(reading: Reading, context: Context) -> Iterator[Reading]:
     declared = context.grammar and declarations(context.grammar)
     if not declared or not declared.anaphors or not reading.provenance:
         yield reading

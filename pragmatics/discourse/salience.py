@@ -48,6 +48,17 @@ class KindLookup:
 
         return {each for word in words for each in reach(word, self.axioms.implied)}
 
+    def pronouns(self, words: set[str]) -> list[tuple[Term, bool]]:
+        """For something with this name or these nouns: each that may do, and whether it is the one."""
+        declared, names = self.declared, {word.partition("_")[0] for word in words}
+        singular = [each for each in declared.anaphors.values() if each.kind == "pronoun"]
+        if not singular or words & declared.phrases.names["never"]:
+            return []
+        kinds = self.above(words)
+        fitting = [each for each in singular if each.gender & kinds or each.names["names"] & names]
+        possible = fitting or [each for each in singular if kinds.isdisjoint(each.names["never"])]
+        return [(each.term, len(possible) == 1) for each in possible]
+
     def inherent_kinds(self, referent: Referent) -> set[str]:
         """What its own nouns say that it is, or the axioms say of its name."""
         kinds = set(referent.kinds)

@@ -36,7 +36,9 @@ from semparse.grammar.lexicon.vocabulary import OpenVocabulary
 from semparse.grammar.sentences import split_sentences
 from semparse.limits import nesting_limit
 from semparse.logic import Term, read_formula
+from semparse.logic.marks import marked
 from semparse.semantics import Context, Interpreter, Layer, Reading
+from semparse.semantics.reading import through
 from semparse.tree import Tree
 
 if TYPE_CHECKING:
@@ -146,19 +148,18 @@ class Grammar:
     ) -> list[str]:
         """Up to `n` sentences that parse back to a formula, through the layers, best first. An error says why none does.
 
-        A reading stands for its eventful formula and its force.
+        A reading stands for its full formula and its force.
         """
         if isinstance(meaning, Reading):
-            meaning, force = meaning.eventful, force or meaning.force
+            meaning, force = meaning.form.full, force or meaning.force
 
         def readings(sentence: str) -> Iterable[Reading]:
             parse = self.parse(sentence, root=root, partial=True)
-            sound = not parse.partial and not parse.repairs
-            return parse.readings(layers, context=Context(annotates=False, implicates=False)) if sound else ()
+            return () if parse.partial or parse.repairs else parse.readings()
 
-        formula = read_formula(meaning) if isinstance(meaning, str) else meaning
+        formula = marked(read_formula(meaning)) if isinstance(meaning, str) else meaning
         with nesting_limit("the formula"):
-            return list(islice(self._realiser.sentences(formula, force, self.category(root), readings), n))
+            return list(islice(self._realiser.sentences(formula, force, self.category(root), readings, layers), n))
 
     def sentences(self, text: str) -> list[str]:
         """A text as its sentences."""
@@ -397,14 +398,7 @@ class Parse:
             return (replace(each, question=self.question, act="question") for each in self._readings())
         model = world.model if world and not world.has_tables else None  # the layers' checks would scan its rows
         context = (context or Context())._replace(world=model, grammar=self.grammar.rules)
-
-        def through(layer: Layer, readings: Iterator[Reading]) -> Iterator[Reading]:
-            return (new for reading in readings for new in layer(reading, context))
-
-        readings = self._readings()
-        for layer in () if self.fragments else layers:
-            readings = through(layer, readings)
-        return readings
+        return through(() if self.fragments else layers, self._readings(), context)
 
     def _readings(self) -> Iterator[Reading]:
         """The first reading is cached, since a conversation reads a sentence again in each new context."""

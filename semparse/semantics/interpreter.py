@@ -80,7 +80,7 @@ class Interpreter:
     @nesting_limit("the tree or its meaning")
     def figure(self, derivation: Derivation, root: Value, tokens: tuple[str, ...]) -> Tree:
         """A derivation with its best reading, for a handout. Without meanings, its features are all that it has."""
-        if reading := next(self.readings_of(derivation, root, tokens), None) if self.has_meanings else None:
+        if reading := next(self._readings(derivation, root, tokens), None) if self.has_meanings else None:
             return reading.figure
         if self._by_types:
             return self._by_types(derivation, tokens).attempt()
@@ -94,18 +94,26 @@ class Interpreter:
         with nesting_limit("a meaning"):
             for derivation in Ranking(forest, None if self._by_types else self._meanings, self.grammar.odds):
                 first, barren = True, barren + 1
-                for reading in self.readings_of(derivation, root, tokens):
+                for reading in self._readings(derivation, root, tokens):
                     known = len(seen)
                     seen.add((reading.force, eta_reduce(reading.formula)))
                     repeats, barren = (0, 0) if len(seen) > known else (repeats + 1, barren)
                     SCOPINGS.check(repeats, "the search for another reading was given up")
                     if not repeats:
-                        provenance = Provenance(derivation, first, self._composer.meaning, self._scopings)
-                        yield reading if self._by_types else replace(reading, provenance=provenance)
+                        yield self._with_provenance(reading, derivation, first)
                         first = False
                 SCOPINGS.check(barren if self._by_types else 0, "the search for another reading was given up")
 
+    def _with_provenance(self, reading: Reading, derivation: Derivation, first: bool) -> Reading:
+        provenance = Provenance(derivation, first, self._composer.meaning, self._scopings)
+        return reading if self._by_types else replace(reading, provenance=provenance)
+
     def readings_of(self, derivation: Derivation, root: Value, tokens: tuple[str, ...]) -> Iterator[Reading]:
+        """Those of one derivation, some perhaps twice."""
+        for at, reading in enumerate(self._readings(derivation, root, tokens)):
+            yield self._with_provenance(reading, derivation, not at)
+
+    def _readings(self, derivation: Derivation, root: Value, tokens: tuple[str, ...]) -> Iterator[Reading]:
         logprob = derivation.logweight if self.grammar.weighted else None
         for meaning, tree in self._composed(derivation, root, tokens):
             force, meaning = without_lets(meaning)
@@ -150,7 +158,7 @@ class Interpreter:
             fault = self._by_types(node, tokens).fault
             return fault and f"there is no reading, since {fault}"
         if node is None or self._composer.meaning(node):
-            unresolved = node and not any(self.readings_of(node, node.category, tokens))
+            unresolved = node and not any(self._readings(node, node.category, tokens))
             return "there is no reading, since a pronoun has no accessible antecedent" if unresolved else None
         while lacking := self._composer.meaningless_child(node):
             node = lacking

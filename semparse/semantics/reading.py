@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from itertools import chain, repeat
+from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 from semparse.chart import Derivation
 from semparse.logic import TRUE, App, Const, Op, Term, connect, is_lambda, rebuild, show
@@ -188,3 +189,20 @@ class Context(NamedTuple):
 
 Layer = Callable[[Reading, Context], Iterable[Reading]]
 """Maps a reading to readings: most layers annotate it, but one may rewrite, multiply or drop it."""
+
+
+@runtime_checkable
+class ResolvingLayer(Protocol):
+    """A layer that resolves pronouns, and so can say which to use in realising a formula."""
+
+    def __call__(self, reading: Reading, context: Context, /) -> Iterable[Reading]: ...
+
+    def pronouns(self, words: set[str], context: Context) -> Iterable[tuple[Term, bool]]:
+        """Their meanings, for an entity with this name or these nouns, each with whether it surely fits."""
+
+
+def through(layers: Iterable[Layer], readings: Iterator[Reading], context: Context) -> Iterator[Reading]:
+    """Lazily, through each layer in turn."""
+    for layer in layers:
+        readings = chain.from_iterable(map(layer, readings, repeat(context)))
+    return readings

@@ -33,14 +33,12 @@ class Contribution(NamedTuple):
     step: Step  # its score is less than zero by what it costs here
     typing: Typing
     bag: Bag
-    implied: Bag  # the counters of the predications that it may account for without a word for each
 
 
 class Phrase(NamedTuple):
     symbol: int
     indices: tuple[Index, ...]  # one, unless it is the first items of a longer rule
     bag: Bag
-    implied: Bag
 
 
 _Way = tuple[Step, tuple[Phrase, ...]]
@@ -65,7 +63,7 @@ class RealisationChart:
         unary = self.combiner.unary([(symbol, 0, 1) for symbol in words])
         self._extend(self.combiner.empty, (), 0.0)
         for symbol, in_rules in words.items():
-            self.ways[word := Phrase(symbol, (None,), 0, 0)] = [(HIDDEN, ())]
+            self.ways[word := Phrase(symbol, (None,), 0)] = [(HIDDEN, ())]
             self._extend(unary(symbol), (word,), 0.0)
             if in_rules:
                 self._combine(word, 0.0)
@@ -92,7 +90,7 @@ class RealisationChart:
         self._bounds |= dict.fromkeys(bags[int(_BAGS * self._width) :], -math.inf)
 
     def complete(self, root: Value) -> list[Phrase]:
-        whole = (each for each in self.ways if each.bag | each.implied == self.goal.whole)
+        whole = (each for each in self.ways if each.bag == self.goal.whole)
         return [each for each in whole if self.combiner.is_root(each.symbol, root)]
 
     def _combine(self, phrase: Phrase, cost: float) -> None:
@@ -123,21 +121,21 @@ class RealisationChart:
     def _extend(self, results: Results, children: tuple[Phrase, ...], cost: float) -> None:
         goal = self.goal
         indices: tuple[Index, ...] = ()
-        bag = implied = 0
+        bag = 0
         for child in children:
-            indices, bag, implied = indices + child.indices, bag | child.bag, implied | child.implied
+            indices, bag = indices + child.indices, bag | child.bag
         for symbol, step in results:
             if step is HIDDEN:
-                self._push(cost, Phrase(symbol, indices, bag, implied), (step, children))
+                self._push(cost, Phrase(symbol, indices, bag), (step, children))
                 continue
-            for scored, typing, own, also in self._contributions(step):
+            for scored, typing, own in self._contributions(step):
                 if cost - scored.score > self._bounds.get(whole := bag | own, math.inf):
                     self.pruned = True
                 elif not bag & own & goal.once and (found := applied(typing, indices)):
                     index, lost = found  # nothing outside a phrase can say more of what it has lost the index for
                     inside = goal.described(index) if self._width < _DISJOINTED else 0
                     if not ~whole & ((lost and goal.said_of(lost)) | (inside if whole & inside & -inside else 0)):
-                        phrase = Phrase(symbol, (index,), whole, implied | also)
+                        phrase = Phrase(symbol, (index,), whole)
                         self._push(cost - scored.score, phrase, (scored, children))
 
     def _push(self, cost: float, phrase: Phrase, way: _Way) -> None:

@@ -18,8 +18,6 @@ _UNSEEN = P("UNSEEN", 0.1)
 _COMBINATOR = P("COMB", 1.5)  # for raising or composing
 _GUESS = P("GUESS", 1.0)
 _LEAST = P("LEAST", 0.1)
-UNSAID = P("UNSAID", 0.8)  # for a name that a step presupposes or implies and the formula lacks, such as `past`
-COPY = 0.5
 
 
 class Costs:
@@ -39,4 +37,3 @@ class Costs:
             surprise = sum(1 + math.log((self._commonest + 1) / (self._tested[word] + 1)) / 2 for word in words)
         cost = _WORD * len(words) + _RARE * max(surprise, 0) + _GUESS * bool(step.rule.guess)
         return max(cost - P("WEIGHT", 0.7) * step.logweight, _LEAST)
-FORCE = 5.0  # for another force than the formula suggests

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 
 from semparse.chart.steps import Memo
-from semparse.generate.realisation.flat import BOTH, FlatMeaning, details, flat_meaning, labels
+from semparse.generate.realisation.flat import BOTH, flat_meaning, labels
 from semparse.generate.realisation.polarity import shape_of
 from semparse.grammar import Rule, RuleSet, Vocabulary, Word
 from semparse.grammar.categories import name_of, spine
@@ -39,9 +39,7 @@ class ReverseLexicon:
         taken.update(each for rule in grammar.rules for each in _items(rule))
         self.idle = {name for name, used in taken if taken[name, False] > taken[name, True]}
         self.shapes = [*map(shape_of, grammar.rules), *[(each.category,) for each in lines]]
-        self._details = Memo(lambda meaning: tuple(dict.fromkeys(details(meaning, self._settable))))
-        self.detailed = self.values.union(*[own for each in dict.fromkeys(meanings) if each for own in self._details[each]])
-        self._flat = lru_cache(8 * _KEPT)(lambda meaning, known: flat_meaning(meaning, known, self._settable))
+        self.flat = lru_cache(8 * _KEPT)(lambda meaning: flat_meaning(meaning, self._settable))
         self._by_lemma: dict[str, list[Listing]] = defaultdict(list)
         self._by_labels: dict[frozenset[str], list[Rule]] = defaultdict(list)
         for rule in [*(rule for rule in grammar.rules if rule.word), *(self._function_words(lexicon) if lexicon else ())]:
@@ -80,26 +78,19 @@ class ReverseLexicon:
         closing = len(taken) == 1 and (taken == [head] or name_of(head) == name_of(taken[0]) == self._start)
         if rule.meaning is None or not (closing or (layers and layers[0].items[0] == layers[0].items[1])):
             return False
-        flat = self._flat(rule.meaning, frozenset())
-        return not (flat.predications or flat.implied & self.values or flat.force or self._details[rule.meaning])
+        flat = self.flat(rule.meaning)
+        return not (flat.predications or flat.implied or flat.force or flat.details)
 
     def _needed(self, rule: Rule) -> frozenset[str]:
         if rule.meaning is None or self.may_idle(rule):
             return frozenset()
-        views = {frozenset[str](), frozenset[str]().union(*self._details[rule.meaning])}
-        flat = [self._flat(rule.meaning, known) for known in views]
-        return frozenset.intersection(*[frozenset(each.label for each in it.predications if not each.optional) - {BOTH} for it in flat])
+        return frozenset(each.label for each in self.flat(rule.meaning).predications if not each.optional) - {BOTH}
 
-    def flat(self, meaning: Term, known: Collection[str]) -> FlatMeaning:
-        """With the details that have only known labels."""
-        wanted = [own for own in self._details[meaning] if own and own.issubset(known)]
-        return self._flat(meaning, frozenset[str]().union(*wanted))
-
-    def entries(self, known: Collection[str], pieces: Collection[str]) -> Iterator[Rule]:
+    def entries(self, known: Collection[str], lemmas: Collection[str], pieces: Collection[str]) -> Iterator[Rule]:
         for needed, rules in self._by_labels.items():
             if needed.issubset(known):
                 yield from rules
-        for label in sorted(known) if self._chain else ():
+        for label in sorted(lemmas) if self._chain else ():
             yield from self._content_words(label, label in pieces)
 
     def _content_words_of(self, label: str, piece: bool) -> list[Rule]:

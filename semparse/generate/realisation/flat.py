@@ -1,12 +1,12 @@
 """A meaning as flat semantics: a bag of predications over index variables, with no scope and no order.
 
 `λP.ιx.(big(x) ∧ P(x))` is the predications `iota x` and `big(x)`, with the index type `(x → _) → x`. What is
-presupposed is left out, and so is each detail that the formula being realised does not have.
+presupposed is left out, and so are details.
 """
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from itertools import count
 from typing import NamedTuple
 
@@ -44,9 +44,10 @@ class Predication(NamedTuple):
 class FlatMeaning(NamedTuple):
     typing: Typing
     predications: tuple[Predication, ...]
-    implied: frozenset[str]  # the labels of its details, and of the values that its `let`s give
-    unsaid: frozenset[str]  # those of what it presupposes, and of the details that were left out
-    force: str | None
+    implied: frozenset[str] = frozenset()  # the labels of the values that its `let`s give, such as `past`
+    details: frozenset[str] = frozenset()
+    presupposed: frozenset[str] = frozenset()
+    force: str | None = None
 
 
 def label_of(term: Term) -> str | None:
@@ -63,16 +64,9 @@ def labels(term: Term) -> set[str]:
     return set(filter(None, map(label_of, subterms(term))))
 
 
-def details(term: Term, settable: Container[str]) -> Iterator[frozenset[str]]:
-    """The labels of each detail. `settable` has the names that a `let` gives values to."""
-    for part in subterms(term):
-        if type(part) is Op and part.name == "detail":
-            yield frozenset(label for label in labels(part.args[0]) if label not in settable)
-
-
-def flat_meaning(term: Term, known: Container[str] = (), settable: Container[str] = ()) -> FlatMeaning:
-    """With the details whose labels are all `known`."""
-    flattener = _Flattener(known, settable)
+def flat_meaning(term: Term, settable: Container[str] = ()) -> FlatMeaning:
+    """`settable` has the names that a `let` gives values to."""
+    flattener = _Flattener(settable)
     indices = [flattener.index(term, ())]
     indices += [flattener.children.get(at) for at in range(1, max(flattener.children, default=0) + 1)]
     bindings = flattener.bindings
@@ -80,14 +74,15 @@ def flat_meaning(term: Term, known: Container[str] = (), settable: Container[str
     if type(term) in (Const, Num):
         found = [each._replace(joinable=True) for each in found]
     typing = tuple(resolved(each, bindings) for each in indices) if found else canonical(indices, bindings)
-    return FlatMeaning(typing, tuple(found), frozenset(flattener.implied), frozenset(flattener.unsaid), flattener.force)
+    unsaid = flattener.implied, flattener.details, flattener.presupposed
+    return FlatMeaning(typing, tuple(found), *map(frozenset, unsaid), flattener.force)
 
 
 class _Flattener:
     """Infers the principal type. A function that is used twice is linked to its first use only."""
 
-    def __init__(self, known: Container[str], settable: Container[str]) -> None:
-        self._known, self._settable, self._variable = known, settable, count(-1, -1).__next__
+    def __init__(self, settable: Container[str]) -> None:
+        self._settable, self._variable = settable, count(-1, -1).__next__
         self._open: list[Index] = []  # of the binders around the part at hand
         self._named: dict[Term, int] = {}  # equal names and descriptions are one entity
         self._events: set[Index] = set()
@@ -97,7 +92,8 @@ class _Flattener:
         self.children: dict[int, Index] = {}
         self.predications: list[Predication] = []
         self.implied: set[str] = set()
-        self.unsaid: set[str] = set()
+        self.details: set[str] = set()
+        self.presupposed: set[str] = set()
         self.force: str | None = None
 
     def index(self, term: Term, binders: tuple[Bind, ...]) -> Index:
@@ -131,7 +127,7 @@ class _Flattener:
     def _application(self, term: App, binders: tuple[Bind, ...]) -> Index:
         head = term.function
         if head in _ASIDES:
-            self.unsaid |= labels(term)
+            self.presupposed |= labels(term)
             return None
         if operator(head) == "joined" or type(head) is Const:
             arguments = [self.index(each, binders) for each in term.args]
@@ -184,12 +180,13 @@ class _Flattener:
                 self._binder(first, binders, event=True)
                 return None
             case "detail":
-                return self._detail(term, binders)
+                self.details |= {label for label in labels(first) if label not in self._settable}
+                return self.index(last, binders) if term.args[1:] else None
             case "presup" | "implicature":
-                self.unsaid |= labels(first)
+                self.presupposed |= labels(first)
                 return self.index(last, binders) if term.name == "presup" else None
             case "let":
-                self.implied |= labels(term.args[1])
+                self.implied |= labels(term.args[1]) if type(term.args[1]) is Const else set()
                 return self.index(last, binders)
             case "speech_act":
                 self.force = self.force or label_of(first)
@@ -211,13 +208,3 @@ class _Flattener:
             for each in operands:
                 unify(each, (subject, self._variable()), self.bindings)
         return operands[0]
-
-    def _detail(self, term: Op, binders: tuple[Bind, ...]) -> Index:
-        own = {label for label in labels(term.args[0]) if label not in self._settable}
-        if not all(label in self._known for label in own):
-            self.unsaid |= own
-            return self.index(term.args[1], binders) if term.args[1:] else None
-        if term.args[1:]:
-            return self.index(term.args[0], binders)
-        self.implied |= own
-        return None

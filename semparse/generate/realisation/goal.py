@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import cache, cached_property, reduce
-from itertools import combinations
+from itertools import combinations, islice
 from operator import or_
 from typing import NamedTuple
 
@@ -23,13 +23,14 @@ from semparse.generate.realisation.indices import (
     union,
 )
 from semparse.logic import Term
+from semparse.semantics.form import plain_view
 
 Bag = int  # a bit for each predication, or for each word of its name
 
 # As entities: a meaning that is thrown away, the event that a plain formula leaves out, and any complex argument.
 IDLE, _NO_EVENT, _COMPLEX = 1, 2, 4
 _FIRST_ENTITY = 3
-_MOST_COPIES, _MOST_WORDS = 4, 12
+_MOST_COPIES, _MOST_WORDS, _MOST_FITS = 4, 12, 32
 
 
 class Fit(NamedTuple):
@@ -47,20 +48,42 @@ class _Occurrence(NamedTuple):
     whole: bool = True  # or else it is a part of a name: the `pick` of `pick_up`
 
 
+Pronouns = Callable[[set[str]], Iterable[tuple[Term, bool]]]
+"""From the nouns or the name of an entity, to the meanings of pronouns for it, each with whether it surely fits."""
+
+
 class Goal:
-    def __init__(self, formula: Term) -> None:
+    def __init__(self, formula: Term, values: Container[str], pronouns: Pronouns | None = None) -> None:
+        """`values` has the names, such as `past`, that a grammar says of an event with no word of their own."""
         self.predications: dict[Bag, Predication] = {}
         self.whole: Bag = 0
         self.once: Bag = -1  # those that stand only once, and so may not be said twice
-        self.implicit: Bag = 0  # the details, which need no word of their own
-        self._occurrences: dict[str, list[_Occurrence]] = defaultdict(list)
+        self.occurrences: dict[str, list[_Occurrence]] = defaultdict(list)
         self._described: dict[int, Bag] = defaultdict(int)  # what is inside each entity's description
         self._roles: dict[int, set[tuple[str, int]]] = defaultdict(set)
-        self._add_all(flat_meaning(formula).predications)
-        self._occurrences[BOTH] += [_Occurrence(function([a, b], a | b), 0) for a, b in self._conjuncts()]
-        self.pieces = self._occurrences.keys() - labels(formula) - {BOTH}  # of names
-        self.labels = labels(formula) | self.pieces
+        found = flat_meaning(plain_view(formula)).predications
+        said = tuple(each for each in found if not (each.eventive and each.label in values))
+        self._add_all(said)
+        self.labels = labels(formula)
+        self.pieces = self.occurrences.keys() - self.labels  # of names
+        self.detailed = len(said) < len(found) or plain_view(formula) != formula
+        self.occurrences[BOTH] += [_Occurrence(function([a, b], a | b), 0) for a, b in self._conjuncts()]
+        self.pronouns: list[tuple[FlatMeaning, int, bool]] = [
+            (flat_meaning(meaning), entity, sure)
+            for entity, words in self._antecedents()
+            for meaning, sure in (pronouns(words) if pronouns else ())
+        ]
         self.said_of, self.is_connected = cache(self._said_of), cache(self._is_connected)
+
+    def _antecedents(self) -> Iterator[tuple[int, set[str]]]:
+        """The entities that may need a second mention, each with its name or its nouns."""
+        for entity in self._roles:
+            about = {bit: each for bit, each in self.predications.items() if entities(each.index) & entity}
+            own = {bit: each.label for bit, each in about.items() if each.index in (entity, (entity, None))}
+            related = {each.index for each in about.values() if _arity(each.index) > 1}
+            bound = "%iota" not in own.values() and any(label[0] == "%" for label in own.values())
+            if sum(own) & ~self.once or (bound and len(related) > 1):
+                yield entity, set(own.values())
 
     def _add_all(self, found: tuple[Predication, ...]) -> None:
         """Each variable becomes an entity. An argument that is a formula or a function is none."""
@@ -84,7 +107,7 @@ class Goal:
         bits = [1 << at for at in range(first, first + len(words))]
         for start, end in combinations(range(len(words) + 1), 2):
             found = _Occurrence(_filled(predication.index), sum(bits[start:end]), predication.eventive, end - start == len(words))
-            self._occurrences["_".join(words[start:end])].append(found)
+            self.occurrences["_".join(words[start:end])].append(found)
         self.predications |= dict.fromkeys(bits, predication)
         self.whole |= sum(bits)
         return sum(bits)
@@ -95,21 +118,18 @@ class Goal:
             like = [each for each in self._roles if each != first and self._alike(first, each)]
             yield from ((first, sum(group)) for size in _sizes(len(like), 1) for group in combinations(like, size))
 
-    def bag_of(self, some_labels: Iterable[str]) -> Bag:
-        return reduce(or_, [each.bag for label in some_labels for each in self._occurrences.get(label, ()) if each.whole], 0)
-
     def described(self, index: Index) -> Bag:
         """If it is the entity of a description, all that is inside that."""
-        return self._described.get(index, 0) & ~self.implicit if type(index) is int else 0
+        return self._described.get(index, 0) if type(index) is int else 0
 
     def _said_of(self, some: int) -> Bag:
         """All that is said of some entities, if nothing else can refer to them and none is a copy."""
         found = 0
-        for entity in (each for each in self._roles if each & some):
+        for entity in (each for each in self._roles if each & some & ~sum({entity for _, entity, _ in self.pronouns})):
             about = sum([bit for bit, each in self.predications.items() if entities(each.index) & entity])
             if not about & ~self.once and not any(self._alike(entity, each) for each in self._roles if each != entity):
                 found |= about
-        return found & ~self.implicit
+        return found
 
     def _alike(self, a: int, b: int) -> bool:
         return a == b or not self._roles.get(a, set()).isdisjoint(self._roles.get(b, ()))
@@ -134,12 +154,24 @@ class Goal:
         """
         if not meaning.predications:
             return [Fit(meaning.typing, 0)]
-        wanted = tuple(each for each in meaning.predications if not each.optional or each.label in self.labels)
-        if not all(self._occurrences.get(each.label) for each in wanted):
+        wanted = tuple(each for each in meaning.predications if not each.optional or each.label in self.occurrences)
+        if not all(self.occurrences.get(each.label) for each in wanted):
             return []
         matches = (Fit(canonical(meaning.typing, each), bag) for each, bag in self._matches(wanted, {}, 0, arity))
-        single = list(dict.fromkeys(matches))
+        single = list(dict.fromkeys(islice(matches, _MOST_FITS)))
         return single + [found for size in _sizes(len(single), 2) for group in combinations(single, size) if (found := self._copied(group))]
+
+    def anaphoric_fits(self, meaning: FlatMeaning) -> Iterator[tuple[Fit, bool]]:
+        """Those in which its pronoun stands for an entity that is mentioned elsewhere, and whether it surely may."""
+        for pronoun, entity, sure in self.pronouns:
+            marks = {each.label for each in pronoun.predications}
+            for variable in {each.index for each in meaning.predications if each.label == "%iota"}:
+                inside = [each for each in meaning.predications if variable in each.descriptions[-1:]]
+                rest = tuple(each for each in meaning.predications if each not in inside and (each.label, each.index) != ("%iota", variable))
+                if {"%iota", *[each.label for each in inside]} == marks and all(self.occurrences.get(each.label) for each in rest):
+                    assert type(variable) is int
+                    for bindings, bag in self._matches(rest, {variable: entity}, 0, None):
+                        yield Fit(canonical(meaning.typing, bindings), bag), sure
 
     def _copied(self, group: tuple[Fit, ...]) -> Fit | None:
         bag = 0
@@ -155,7 +187,7 @@ class Goal:
             yield bindings, bag
             return
         first = wanted[0]
-        for index, own, eventive, whole in self._occurrences[first.label]:
+        for index, own, eventive, whole in self.occurrences[first.label]:
             index = (_NO_EVENT, index) if first.eventive and not eventive else index
             usable = (whole or first.joinable) and not bag & own & self.once
             if whole and arity is not None and type(first.index) is int:

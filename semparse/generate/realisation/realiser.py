@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
-from itertools import islice
+from functools import partial
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 from semparse.chart import Derivation
@@ -14,25 +15,27 @@ from semparse.chart.diagnosis.usage import usage
 from semparse.errors import LimitError, SemparseError
 from semparse.generate.realisation.costs import Costs, P
 from semparse.generate.realisation.equivalence import is_variant
-from semparse.generate.realisation.flat import labels
+from semparse.generate.realisation.flat import Predication, labels
 from semparse.generate.realisation.goal import Goal
-from semparse.generate.realisation.search import DerivationSearch, Force, ReverseGrammar
+from semparse.generate.realisation.options import ReverseGrammar
+from semparse.generate.realisation.search import DerivationSearch
 from semparse.generate.realisation.usage import Usage
 from semparse.generate.words import WordUsage
 from semparse.grammar import RuleSet, Vocabulary, Word
 from semparse.grammar.features import Value
 from semparse.grammar.orthography import as_sentence, joined, with_sandhi
-from semparse.logic import Term, is_lambda
-from semparse.semantics import Interpreter, Reading
-from semparse.semantics.form import eventful_view
-from semparse.semantics.reading import asserted
+from semparse.logic import Const, Free, Term, instantiate, is_lambda
+from semparse.semantics import Context, Interpreter, Layer, Reading
+from semparse.semantics.form import eventful_view, plain_view
+from semparse.semantics.reading import ResolvingLayer, asserted, through
 
 _BATCH = int(P("BATCH", 20))  # derivations that are ranked together
 _READINGS = 24  # of one derivation or sentence, among which the formula is looked for
-_FLUENCY = P("LM", 0.3)  # the weight of the language model
-_LENGTH = P("LEN", 1.0)
-_REORDERED, _SECOND_READING = P("REORD", 1.0), P("SECOND", 3.0)
 _COMPOSING, _PARSING = 10, 100  # in phrases' worth of work
+
+_FLUENCY, _LENGTH = P("LM", 0.3), P("LEN", 1.0)  # the weight of the language model, and a word's credit against it
+_REORDERED, _ADDED = P("REORD", 1.0), P("ADDED", 0.3)  # for conjuncts in another order, and for a name that a detailed formula lacks
+_FLAW = P("FLAW", 3.0)  # for a later reading, a name said twice, or a detail left out: a wider beam may do better
 
 Parser = Callable[[str], Iterable[Reading]]
 
@@ -46,112 +49,139 @@ class Realiser:
         if not interpreter.has_meanings:
             raise SemparseError("this grammar has no meanings, so it cannot realise a formula")
         counts = Usage.read(grammar.usage) if grammar.usage else None
-        self.reverse = ReverseGrammar(grammar, vocabulary, Costs(counts, {} if counts else usage(grammar, vocabulary)))
-        self.grammar, self.interpreter, self.ngrams = grammar, interpreter, WordUsage(grammar, vocabulary).ngrams
+        costs = Costs(counts, Counter() if counts else usage(grammar, vocabulary))
+        self.grammar, self.reverse, self.interpreter = grammar, ReverseGrammar(grammar, vocabulary, costs), interpreter
+        self.ngrams = WordUsage(grammar, vocabulary).ngrams
 
-    def sentences(self, formula: Term, force: str | None, root: Value, parse: Parser) -> Iterator[str]:
+    def sentences(
+        self, formula: Term, force: str | None, root: Value, parse: Parser, layers: Sequence[Layer]
+    ) -> Iterator[str]:
         """At least one, best first."""
-        return _Realisation(self, formula, force, root, parse).sentences()
+        return _Realisation(self, formula, force, root, parse, layers).sentences()
 
 
 class _Candidate(NamedTuple):
     cost: float
-    tokens: tuple[str, ...]
     order: int
+    tokens: tuple[str, ...]
     derivation: Derivation
-    reading: Reading | None = None  # once it is known to compose to the formula
+    flaws: int = 0
+    force: str | None = None
+    composed: bool = False
     text: str | None = None  # once it is known to parse back
 
 
 class _Realisation:
-    def __init__(self, realiser: Realiser, formula: Term, force: str | None, root: Value, parse: Parser) -> None:
+    def __init__(
+        self, realiser: Realiser, formula: Term, force: str | None, root: Value, parse: Parser, layers: Sequence[Layer]
+    ) -> None:
         self._realiser, self._root, self._parse, self._force = realiser, root, parse, force
-        self._wanted, self._labels = asserted(formula), labels(formula)
-        suggested = Force(force or ("question" if is_lambda(formula) else "statement"), force is not None)
-        self._search = DerivationSearch(realiser.reverse, Goal(formula), suggested)
-        self._parsed: set[tuple[str, ...]] = set()
-        self._waiting: list[_Candidate] = []
-        self._count = 0
+        self._context = Context(grammar=realiser.grammar, annotates=False, implicates=False)
+        self._layers, self._resolving = layers, [each for each in layers if isinstance(each, ResolvingLayer)]
+        pronouns = partial(self._resolving[0].pronouns, context=self._context) if self._resolving else None
+        self._goal = Goal(formula, realiser.reverse.lexicon.values, pronouns)
+        self._plain, self._eventful = asserted(plain_view(formula)), asserted(eventful_view(formula))
+        likeliest = force or ("question" if is_lambda(formula) else "statement")
+        self._search = DerivationSearch(realiser.reverse, self._goal, likeliest, force is not None)
+        self._seen: set[tuple[str, ...]] = set()
+        self._orders, self._waiting = count(), list[_Candidate]()
 
     def sentences(self) -> Iterator[str]:
         if wordless := self._search.wordless:
-            raise NoSentenceError(f"there are no words for {wordless[0].label}")
-        found = False
+            raise NoSentenceError(f"the grammar has no words for {_shown(wordless[0])}")
+        found, flawed = False, list[_Candidate]()
         try:
             for derivations in self._search.rounds(self._root):
-                while batch := list(islice(derivations, _BATCH)):
-                    for text in self._best_of(batch):
+                overdue = bool(flawed)
+                for each in self._parsed(derivations):
+                    if each.flaws:
+                        flawed.append(each)
+                    else:
                         found = True
-                        yield text
-        except LimitError:
-            if not found and not any(each.text for each in self._waiting):
-                raise
-        for each in sorted(self._waiting):
-            if each.text:
-                found = True
-                yield each.text
-        if not found:
-            raise NoSentenceError("none")
+                        yield each.text or ""
+                if overdue:
+                    yield from (each.text or "" for each in sorted(flawed))
+                    found, flawed = True, []
+        except LimitError as error:
+            if not found and not flawed:
+                raise LimitError(f"{self._failure()}; {error}") from None
+        yield from (each.text or "" for each in sorted(flawed))
+        if not found and not flawed:
+            raise NoSentenceError(self._failure())
 
-    def _best_of(self, batch: list[Derivation]) -> Iterator[str]:
-        """Each test is put off until its candidate is the best. One that it makes worse than the whole batch waits."""
-        candidates = self._candidates(batch)
-        worst = max(each.cost for each in candidates)
-        heapq.heapify(waiting := self._waiting + candidates)
-        self._waiting = waiting
-        while waiting and waiting[0].cost <= worst:
-            best = heapq.heappop(waiting)
-            if best.text:
-                yield best.text
-            elif best.tokens not in self._parsed and (tested := (self._parsed_back if best.reading else self._composed)(best)):
-                heapq.heappush(waiting, tested)
+    def _failure(self) -> str:
+        """Names what the largest phrase leaves out."""
+        largest = max(self._search.said, key=lambda bag: (bag.bit_count(), -bag), default=0)
+        if left := [each for bit, each in self._goal.predications.items() if not bit & largest]:
+            return f"the grammar has no way to say {_shown(left[-1])} together with the rest"
+        return "the grammar has words for each part, but no sentence that gives them this scope and form"
+
+    def _parsed(self, derivations: Iterator[Derivation]) -> Iterator[_Candidate]:
+        """Those that parse back. Each test is put off until its candidate is the best of a batch."""
+        while waiting := self._candidates(list(islice(derivations, _BATCH))):
+            heapq.heapify(waiting)
+            while waiting:
+                best = heapq.heappop(waiting)
+                if best.text:
+                    yield best
+                elif best.tokens not in self._seen:
+                    if tested := self._parsed_back(best) if best.composed else self._composed(best):
+                        heapq.heappush(waiting, tested)
 
     def _candidates(self, batch: list[Derivation]) -> list[_Candidate]:
         found = []
         for derivation in batch:
-            self._count += 1
-            placed = _placed(derivation, words := [])
-            cost = -sum([node.step.score for node in derivation.nodes()])
-            found.append(_Candidate(cost, with_sandhi(words, self._realiser.grammar.sandhi), self._count, placed))
-        if not (ngrams := self._realiser.ngrams):
+            words: list[str] = []
+            placed, cost = _placed(derivation, words), -sum([node.step.score for node in derivation.nodes()])
+            found.append(_Candidate(cost, next(self._orders), with_sandhi(words, self._realiser.grammar.sandhi), placed))
+        if not found or not (ngrams := self._realiser.ngrams):
             return found
-        logprobs = ngrams.logprobs([each.tokens for each in found])
-        return [each._replace(cost=each.cost - _FLUENCY * logprob - _LENGTH * len(each.tokens)) for each, logprob in zip(found, logprobs, strict=True)]
+        return [
+            each._replace(cost=each.cost - _FLUENCY * logprob - _LENGTH * len(each.tokens))
+            for each, logprob in zip(found, ngrams.logprobs([each.tokens for each in found]), strict=True)
+        ]
 
     def _composed(self, candidate: _Candidate) -> _Candidate | None:
         self._search.spend(_COMPOSING)
-        found = self._meant(self._realiser.interpreter.readings_of(candidate.derivation, self._root, candidate.tokens))
-        if not found:
+        readings = self._realiser.interpreter.readings_of(candidate.derivation, self._root, candidate.tokens)
+        if not (found := self._meant(through(self._resolving if self._goal.pronouns else (), readings, self._context), False)):
             return None
         at, reading = found
-        reordered = self._wanted not in self._views(reading)
-        return candidate._replace(cost=candidate.cost + _SECOND_READING * bool(at) + _REORDERED * reordered, reading=reading)
+        own, wanted = labels(reading.form.full), self._goal.labels
+        left_out, added = (wanted - own, own - wanted) if self._goal.detailed else ((), ())
+        flaws = bool(at) + bool(left_out) + self._repeats(candidate.derivation)
+        cost = _FLAW * flaws + _ADDED * len(added) + _REORDERED * (reading.assertion != self._plain)
+        return candidate._replace(cost=candidate.cost + cost, flaws=flaws, force=reading.force, composed=True)
+
+    def _repeats(self, derivation: Derivation) -> bool:
+        """Whether it has a name or a noun twice, where a pronoun might have done."""
+        said = Counter(node.step.meaning for node in derivation.nodes() if node.step.rule and node.step.rule.word)
+        twice = {each.label for bit, each in self._goal.predications.items() if not bit & self._goal.once}
+        return bool(self._goal.pronouns) and any(type(each) is Const and each.name in twice and times > 1 for each, times in said.items())
 
     def _parsed_back(self, candidate: _Candidate) -> _Candidate | None:
-        assert candidate.reading
         self._search.spend(_PARSING)
-        self._parsed.add(tokens := candidate.tokens)
-        whole = self._root == self._realiser.grammar.start
-        texts = [as_sentence(tokens, candidate.reading.force == "question")] * whole + [joined(tokens), " ".join(tokens)]
-        for text in dict.fromkeys(texts):
+        self._seen.add(tokens := candidate.tokens)
+        whole = [as_sentence(tokens, candidate.force == "question")] * (self._root == self._realiser.grammar.start)
+        for text in dict.fromkeys([*whole, joined(tokens), " ".join(tokens)]):
             with suppress(SemparseError):
-                if found := self._meant(self._parse(text)):
-                    return candidate._replace(cost=candidate.cost + _SECOND_READING * bool(found[0]), text=text)
-                if self._realiser.grammar.scorer:
+                readings = list(islice(parsed := iter(self._parse(text)), 1))
+                if found := self._meant(through(self._layers, chain(readings, parsed), self._context), True):
+                    later = bool(found[0])
+                    return candidate._replace(cost=candidate.cost + _FLAW * later, flaws=candidate.flaws + later, text=text)
+                if readings:
                     break
         return None
 
-    def _meant(self, readings: Iterable[Reading]) -> tuple[int, Reading] | None:
-        """The first that is the formula, and its place among them."""
+    def _meant(self, readings: Iterable[Reading], in_detail: bool) -> tuple[int, Reading] | None:
+        """The first that is the formula, and its place among them. It may have further details."""
         with suppress(SemparseError):
             for at, reading in enumerate(islice(readings, _READINGS)):
-                if any(is_variant(view, self._wanted) for view in self._views(reading)):
+                eventful = lambda: asserted(eventful_view(reading.form.full, lambda each: labels(each) <= self._goal.labels))  # noqa
+                plainly = (not in_detail or self._plain == self._eventful) and is_variant(reading.assertion, self._plain)
+                if (plainly or is_variant(eventful(), self._eventful)) and self._force in (None, reading.force or self._force):
                     return at, reading
         return None
-
-    def _views(self, reading: Reading) -> Iterator[Term]:
-        yield reading.assertion
-        yield asserted(eventful_view(reading.form.full, lambda detail: labels(detail) <= self._labels))
 
 
 def _placed(node: Derivation, tokens: list[str]) -> Derivation:
@@ -162,3 +192,10 @@ def _placed(node: Derivation, tokens: list[str]) -> Derivation:
             tokens += child.text.split()
         children.append(child if isinstance(child, Word) else _placed(child, tokens))
     return Derivation(node.category, node.step, tuple(children), start, len(tokens))
+
+
+def _shown(predication: Predication) -> str:
+    term = predication.term
+    for binder in reversed(predication.binders):
+        term = instantiate(term, Free(binder.hint))
+    return str(term)

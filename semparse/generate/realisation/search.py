@@ -4,164 +4,99 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, reduce
 from itertools import islice, takewhile
-from operator import or_
-from typing import NamedTuple
 
-from semparse.chart import Derivation, Parser, Ranking
-from semparse.chart.steps import LazyCombiner, Memo, Step, rule_steps
+from semparse.chart import Derivation, Ranking
+from semparse.chart.steps import Memo, Step
 from semparse.generate.realisation.chart import Contribution, PhraseForest, RealisationChart
-from semparse.generate.realisation.costs import COPY, FORCE, UNSAID, Costs, P
-from semparse.generate.realisation.entries import ReverseLexicon
-from semparse.generate.realisation.flat import FlatMeaning
-from semparse.generate.realisation.goal import IDLE, Fit, Goal
-from semparse.generate.realisation.polarity import Polarities, Polarity, shape_of, usable
-from semparse.grammar import Rule, RuleSet, Vocabulary
-from semparse.grammar.categories import name_of
+from semparse.generate.realisation.costs import P
+from semparse.generate.realisation.goal import IDLE, Bag, Fit, Goal
+from semparse.generate.realisation.options import Option, ReverseGrammar
+from semparse.generate.realisation.polarity import usable
 from semparse.grammar.features import Value
-from semparse.grammar.rules import Match
 from semparse.limits import PHRASES
-from semparse.logic import Const, Num
-from semparse.logic.sorts import argument_types
 
 _NARROWEST, _WIDER = P("W0", 2.5), P("W1", 1.4)
-_DEPTH = P('DEPTH', 16)
-_PASSING = FlatMeaning((-1, -1), (), frozenset(), frozenset(), None)
-_OPAQUE = FlatMeaning((None,), (), frozenset(), frozenset(), None)
+_DEPTH = P("DEPTH", 16)  # derivations from a beam, for each unit of its width
 
+# What a step costs besides, for one formula.
+_UNSAID = P("UNSAID", 1.0)  # if it implies or presupposes what a plain formula does not say, such as `past`
+_CONTRARY = P("CONTRARY", 3.0)  # if it gives a value that a detailed formula does not have
+_OTHER_FORCE = 5.0  # than the formula suggests
+_COPY, _PRONOUN, _UNSURE = 0.5, P("PRON", 0.0), 3.5
 
-class Option(NamedTuple):
-    """An entry or a rule, for formulas that have some details."""
-
-    cost: float
-    step: Step
-    word: int | None  # an entry's symbol
-    flat: FlatMeaning
-    polarity: Polarity
-    arity: int | None  # of a constant, if its category has a declared type
-    idle: bool
-
-
-class Force(NamedTuple):
-    name: str
-    given: bool  # or else it is only what the formula suggests
-
-
-def with_force(options: list[Option], force: Force) -> list[Option]:
-    own = [each for each in options if each.flat.force in (None, force.name)]
-    others = [] if force.given else [each for each in options if each.flat.force not in (None, force.name)]
-    return own + [each._replace(cost=each.cost + FORCE, step=each.step._replace(score=-each.cost - FORCE)) for each in others]
-
-
-class ReverseGrammar:
-    """What the searches with one grammar share."""
-
-    def __init__(self, grammar: RuleSet, vocabulary: Vocabulary, costs: Costs) -> None:
-        self.grammar, self.costs = grammar, costs
-        self.lexicon, self.combiner = ReverseLexicon(grammar, vocabulary), Parser(grammar).combiner
-        self.polarities = Polarities([*self.lexicon.shapes, (grammar.start, grammar.start)])
-        self._rules = [step for rule, step in rule_steps(grammar) if not rule.word]
-        self._arities: dict[str | None, int] = {name: len(argument_types(kind)) for name, kind in grammar.types.items()}
-        flat = [self.lexicon.flat(step.meaning, ()) for step in self._rules if step.meaning]
-        self._usual = frozenset[str]().union(*[each.implied for each in flat if each.force])  # the default tense
-        self._entries = Memo(self._entry)
-        self.of_entry, self.always = lru_cache(1 << 16)(self._of_entry), lru_cache(1 << 6)(self._always)
-
-    def _entry(self, entry: Rule) -> tuple[int, list[Step]]:
-        assert entry.word
-        if self.grammar.lexicon and isinstance(self.combiner, LazyCombiner):
-            ((symbol, _, _),) = self.combiner.seeds_of([entry.word.text], [Match(0, 1, (entry,))])
-        else:
-            symbol = self.combiner.symbols[entry.word]
-        return symbol, [step for _, step in self.combiner.unary([])(symbol) if step.rule == entry]
-
-    def _of_entry(self, entry: Rule, known: frozenset[str]) -> list[Option]:
-        symbol, steps = self._entries[entry] if entry.weight != 0 else (0, [])
-        return [self.option(step, symbol, known) for step in steps]
-
-    def _always(self, known: frozenset[str], force: Force) -> tuple[list[Option], list[Option]]:
-        """The rules, and the entries that need no label, cheapest first."""
-        rules = [self.option(step, None, known) for step in self._rules]
-        entries = [each for entry in self.lexicon.empty for each in self.of_entry(entry, known)]
-        return with_force(rules, force), sorted(with_force(entries, force), key=lambda each: each.cost)
-
-    def option(self, step: Step, word: int | None, known: frozenset[str]) -> Option:
-        rule = step.rule
-        if step.meaning:
-            flat = self.lexicon.flat(step.meaning, known)
-        else:
-            flat = _PASSING if rule and len(rule.rhs) == 1 else _OPAQUE
-        cost = self.costs.of(step, bool(rule and self.lexicon.may_idle(rule))) + UNSAID * min(len((flat.unsaid | flat.implied) - known - self._usual), P("UM", 2))
-        step = step._replace(score=-cost)
-        if rule is None:
-            return Option(cost, step, word, flat, Polarity(0, 0, 0, False), None, False)
-        arity = self._arities.get(name_of(rule.lhs)) if type(step.meaning) in (Const, Num) else None
-        return Option(cost, step, word, flat, self.polarities.of(shape_of(rule)), arity, self.lexicon.may_idle(rule))
+_Choice = tuple[Option, list[Contribution]]
 
 
 class DerivationSearch:
-    def __init__(self, grammar: ReverseGrammar, goal: Goal, force: Force) -> None:
-        self._grammar, self._goal, self._force, self._work = grammar, goal, force, 0
-        timed = any(each.eventive and each.label in grammar.lexicon.values for each in goal.predications.values())
-        self._prepare(frozenset(goal.labels) if timed else frozenset())
-        if self.wordless and not timed:
-            self._prepare(frozenset(goal.labels))
+    def __init__(self, grammar: ReverseGrammar, goal: Goal, force: str, forced: bool) -> None:
+        """Unless it is `forced`, the force is only the likeliest."""
+        self._grammar, self._goal, self._force, self._forced, self._work = grammar, goal, force, forced, 0
+        known = {*goal.occurrences, *[each.label for flat, _, _ in goal.pronouns for each in flat.predications]}
+        entries = grammar.lexicon.entries(known, goal.occurrences, goal.pieces)
+        self._choices = self._with_contributions([*grammar.rules, *[it for each in entries for it in grammar.of_entry(each)]])
+        self._least = dict.fromkeys(goal.predications, math.inf)  # that each predication can cost
+        for each in (each for _, found in self._choices for each in found if each.bag):
+            for bit in filter(each.bag.__and__, self._least):
+                self._least[bit] = min(self._least[bit], -each.step.score / each.bag.bit_count())
+        self._share = Memo[Bag, float](lambda bag: sum([cost for bit, cost in self._least.items() if bit & bag]))
+        self._by_combinator = Memo[Step, list[Contribution]](lambda step: self._contributions(grammar.option(step)))
+        self.wordless = [goal.predications[bit] for bit, cost in self._least.items() if cost == math.inf]
+        self.said: set[Bag] = set()  # the bags of the phrases in the last beam
 
-    def _prepare(self, known: frozenset[str]) -> None:
-        """`known` has the labels of the details that are to be said."""
-        grammar, goal = self._grammar, self._goal
-        self._known = known = known & grammar.lexicon.detailed
-        rules, self._empty = grammar.always(known, self._force)
-        entries = [each for entry in grammar.lexicon.entries(goal.labels, goal.pieces) for each in grammar.of_entry(entry, known)]
-        options = rules + with_force(entries, self._force)
-        implied = frozenset[str]().union(*[each.flat.implied for each in (*options, *self._empty)]) if known else ()
-        goal.implicit = goal.bag_of(known.intersection(implied))
-        self._options = [(each, found) for each in options if (found := self._contributions(each))]
-        said = reduce(or_, [each.bag for _, found in self._options for each in found], goal.implicit)
-        least = dict.fromkeys(goal.predications, math.inf)  # that one of each predication can cost
-        for each in (each for _, found in self._options for each in found if each.bag):
-            own = [counter for counter in least if counter & each.bag]
-            least |= {counter: min(least[counter], -each.step.score / len(own)) for counter in own}
-        self._share = Memo(lambda bag: sum([cost for counter, cost in least.items() if counter & bag]))
-        self.wordless = [each for counter, each in goal.predications.items() if not counter & said]
-
-    def spend(self, work: int = 1) -> None:
+    def spend(self, work: int) -> None:
         self._work += work
         PHRASES.check(self._work, "no sentence was found")
 
     def rounds(self, root: Value) -> Iterator[Iterator[Derivation]]:
         """Each has those of the round before."""
-        grammar, width, options, taken = self._grammar, _NARROWEST, self._options, 0
-        while True:
-            more = list(takewhile(lambda each: each.cost <= width, self._empty[taken:]))
-            options, taken = options + [(each, self._contributions(each)) for each in more], taken + len(more)
-            within = [(each, near) for each, found in options if (near := [it for it in found if -it.step.score - self._share[it.bag] <= width])]
-            kept = usable(grammar.polarities.of((root, root)), [each.polarity for each, found in within])
-            chosen = [(each, found) for each, found in within if each.polarity in kept]
-            by_rule = {id(each.step.rule): found for each, found in chosen}
-            by_combinator = Memo(lambda step: self._contributions(grammar.option(step, None, self._known)))
-            words = dict.fromkeys([each.word for each, _ in chosen if each.word is not None], False)
-            words |= dict.fromkeys([grammar.combiner.symbols[each] for each in grammar.lexicon.in_rules], True)
-
-            def contributions(step: Step) -> Sequence[Contribution]:
-                return by_rule.get(id(step.rule), ()) if step.rule else by_combinator[step]
-
-            chart = RealisationChart(grammar.combiner, self._goal, contributions, self._share.__getitem__, width)
-            self.width = width; self.chart = chart; self.kept = len(options), len(chosen)
-            chart.fill(words, self.spend)
-            last = not chart.pruned and taken == len(self._empty) and within == [each for each in options if each[1]]
+        empty, width, taken, last = self._grammar.empty, _NARROWEST, 0, False
+        while not last:
+            more = list(takewhile(lambda each: each.cost <= width, empty[taken:]))  # noqa: B023
+            self._choices += self._with_contributions(more)
+            within = [(option, near) for option, found in self._choices if (near := self._within(found, width))]
+            chart, taken = self._chart(within, root, width), taken + len(more)
+            last = not chart.pruned and taken == len(empty) and within == self._choices
             if complete := chart.complete(root):
                 yield islice(Ranking(PhraseForest(chart, complete)), None if last else int(_DEPTH * width))
-            if last:
-                return
             width *= _WIDER
 
+    def _within(self, contributions: list[Contribution], width: float) -> list[Contribution]:
+        return [each for each in contributions if -each.step.score - self._share[each.bag] <= width]
+
+    def _chart(self, choices: list[_Choice], root: Value, width: float) -> RealisationChart:
+        grammar = self._grammar
+        kept = usable(grammar.polarities.of((root, root)), [each.polarity for each, _ in choices if each.polarity])
+        choices = [(option, found) for option, found in choices if option.polarity in kept]
+        by_rule = {id(option.step.rule): found for option, found in choices}
+
+        def contributions(step: Step) -> Sequence[Contribution]:
+            return by_rule.get(id(step.rule), ()) if step.rule else self._by_combinator[step]
+
+        words = {option.word: False for option, _ in choices if option.word is not None}
+        chart = RealisationChart(grammar.combiner, self._goal, contributions, self._share.__getitem__, width)
+        chart.fill(words | dict.fromkeys(grammar.in_rules, True), self.spend)
+        self.said = {each.bag for each in chart.ways}
+        return chart
+
+    def _with_contributions(self, options: list[Option]) -> list[_Choice]:
+        return [(each, found) for each in options if (found := self._contributions(each))]
+
     def _contributions(self, option: Option) -> list[Contribution]:
-        goal, flat, step = self._goal, option.flat, option.step
-        implied = goal.implicit and goal.bag_of(flat.implied) & goal.implicit
-        fits = goal.fits(flat, option.arity) + [Fit((IDLE,), 0)] * option.idle
-        return [
-            Contribution(step if copies == 1 else step._replace(score=step.score - COPY), typing, bag, implied)
-            for typing, bag, copies in fits
-        ]
+        goal, flat = self._goal, option.flat
+        fits = [(each, _COPY * (each.copies > 1)) for each in goal.fits(flat, option.arity)]
+        fits += [(each, _PRONOUN if sure else _UNSURE) for each, sure in goal.anaphoric_fits(flat)]
+        fits += [(Fit((IDLE,), 0), 0.0)] * option.idle
+        cost = self._cost(option) if fits else 0
+        found = [Contribution(option.step._replace(score=-cost - more), each.typing, each.bag) for each, more in fits]
+        return found if cost < math.inf else []
+
+    def _cost(self, option: Option) -> float:
+        flat, goal, cost = option.flat, self._goal, option.cost
+        if flat.force not in (None, self._force):
+            cost += math.inf if self._forced else _OTHER_FORCE
+        contrary = flat.implied - goal.labels - (self._grammar.usual if flat.force or not goal.detailed else set())
+        cost += (_CONTRARY if goal.detailed and contrary - self._grammar.usual else _UNSAID) * bool(contrary)
+        if unsaid := (flat.details | flat.presupposed) - self._grammar.lexicon.values:
+            cost = cost + _UNSAID if unsaid - goal.labels else cost / 2 if goal.detailed else cost
+        return cost
