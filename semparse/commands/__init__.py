@@ -11,6 +11,7 @@ COMMANDS = {
     "mark": ("semparse.commands.mark", "mark a table of answers to exercises in logic"),
     "check": ("semparse.commands.check", "report what is wrong or doubtful in a grammar"),
     "test": ("semparse.commands.test", "run a grammar's tests"),
+    "realise": ("semparse.commands.realise", "find the sentences that mean a formula"),
     "generate": ("semparse.commands.generate", "list or sample a grammar's sentences"),
     "export": ("semparse.commands.export", "write a grammar for Lark or llama.cpp, or in Chomsky normal form"),
     "shell": ("semparse.commands.shell", "try sentences as you edit a grammar"),

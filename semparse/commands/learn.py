@@ -1,4 +1,4 @@
-"""`semparse learn`: a grammar, scorer or tagger from a treebank, weights from sentences or answers, or n-grams."""
+"""`semparse learn`: a grammar, scorer or tagger from a treebank, weights from sentences or answers, or counts."""
 
 from __future__ import annotations
 
@@ -35,6 +35,7 @@ _OWN_OPTIONS = {
     "scorer": ("grammar", "features", "epochs", "network", "encoder"),
     "tagger": ("model", "column"),
     "ngrams": ("tokens", "order", "smoothing", "bpe"),
+    "usage": ("grammar", "tokens"),
 }
 
 
@@ -51,7 +52,8 @@ def add_options(parser: ArgumentParser) -> None:
         "       %(prog)s answers FILE.jsonl... -g GRAMMAR [-w WORLD] -o OUT.weights [options]\n"
         "       %(prog)s scorer FILE.conllu... -g GRAMMAR -o OUT.npz [options]\n"
         "       %(prog)s tagger FILE.conllu... -o MODEL [options]\n"
-        "       %(prog)s ngrams FILE... -o OUT.arpa [options]"
+        "       %(prog)s ngrams FILE... -o OUT.arpa [options]\n"
+        "       %(prog)s usage FILE... -g GRAMMAR -o OUT.json"
     )
     parser.add_argument("source", choices=_OWN_OPTIONS, help="what to learn from")
     parser.add_argument("files", nargs="+", metavar="FILE", help="trees, sentences, or questions with answers")
@@ -102,6 +104,8 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
         raise SemparseError("give the grammar to weigh with -g")
     if options.source == "scorer":
         return _scorer(options)
+    if options.source == "usage":
+        return _usage(options)
     if options.source == "answers":
         return _from_answers(options, layers)
     return _from_treebank(options) if options.source == "treebank" else _from_sentences(options)
@@ -155,6 +159,15 @@ def _ngrams(options: Namespace) -> int:
     write_arpa(model, options.output)
     grams = sum(len(level.keys) for level in model.levels)
     complain(f"wrote {options.output}, with {grams:,} n-grams from {sum(map(len, sentences)):,} words")
+    return 0
+
+
+def _usage(options: Namespace) -> int:
+    from semparse.learn.usage import learn_usage
+
+    usage = learn_usage(load_grammar(options.grammar), read_words(options.files, options.tokens))
+    write_whole(options.output, usage.to_json())
+    complain(f"wrote {options.output} from {usage.sentences:,} sentences; a grammar names it with %usage")
     return 0
 
 

@@ -143,6 +143,8 @@ class ParseJob(SentenceJob):
         if options.json:
             record["parses"] = [self.tree_record(tree) for tree in trees]
             record["readings"] = [reading_record(reading) for reading in readings]
+            for own, reading in zip(record["readings"], readings, strict=True) if options.full else ():
+                own |= {"full_formula": show(reading.form.full, "ascii"), "force": reading.force}
             for own, box in zip(record["readings"], boxes, strict=False):
                 own |= {"drs": str(box)} | self.drawings(partial(draw_boxes, box))
             record |= {"more_parses": more_trees, "more_readings": more_readings}

@@ -6,7 +6,7 @@ import re
 
 from semparse.logic.operations import apply, connect, parts, rebuild
 from semparse.logic.sorts import SORTS, E
-from semparse.logic.terms import App, Bind, Const, Free, Op, Term, Var
+from semparse.logic.terms import FALSE, TRUE, App, Bind, Const, Free, Op, Term, Var
 
 _NOT_AN_ENTITY = re.compile(r"[a-df-t][0-9]*|[A-Z].*")  # the convention for a variable that declares no type
 
@@ -25,7 +25,7 @@ def marked(term: Term, binders: tuple[Bind, ...] = ()) -> Term:
             return Op(name, args)
         case ("event", (Bind("lambda"),)) | ("outscopes", (_, _)):
             return Op(name, args)
-        case "scope" | "island" | "detail", (arg,) if not _is_entity(arg, binders):
+        case "scope" | "island" | "detail" | "implicature", (arg,) if not _is_entity(arg, binders):
             return Op(name, args)
         case "scope" | "detail", (arg, _) if parts(arg):
             return Op(name, args)
@@ -43,4 +43,4 @@ def binds_entity(binder: Bind) -> bool:
 def _is_entity(term: Term, binders: tuple[Bind, ...]) -> bool:
     if type(term) is Var:
         return binds_entity(binders[~term.index])
-    return type(term) is Const or (type(term) is Free and term.name[0] not in "$?")
+    return (type(term) is Const and term not in (TRUE, FALSE)) or (type(term) is Free and term.name[0] not in "$?")

@@ -147,23 +147,25 @@ class RealisationChart:
 
 
 class PhraseForest(Forest):
-    """The complete phrases of a chart. A node has a phrase's number where a parser's has its span."""
+    """The complete phrases of a chart. A node has a phrase's number where a parser's has its start.
+
+    A word may leave a phrase as it was, as "too" does. A node ends at 1 below such a word, and then takes no other.
+    """
 
     def __init__(self, chart: RealisationChart, complete: list[Phrase]) -> None:
         self.combiner, self.root, self._chart, self._complete = chart.combiner, _TOP, chart, complete
-        self._phrases: list[Phrase] = []
-        self._nodes: dict[Phrase, Node] = {}
-
-    def _node(self, phrase: Phrase) -> Node:
-        if phrase not in self._nodes:
-            self._nodes[phrase] = phrase.symbol, len(self._phrases), len(self._phrases)
-            self._phrases.append(phrase)
-        return self._nodes[phrase]
+        self._phrases = list(chart.ways)
+        self._numbers = {phrase: at for at, phrase in enumerate(self._phrases)}
 
     def edges(self, node: Node, most: int | None = None) -> list[Edge]:
-        chart = self._chart
-        ways = [(HIDDEN, (each,)) for each in self._complete] if node == _TOP else chart.ways[self._phrases[node[1]]]
-        return [(step, tuple(map(self._node, children))) for step, children in ways[:most]]
+        if node == _TOP:
+            return [(HIDDEN, ((each.symbol, self._numbers[each], 0),)) for each in self._complete[:most]]
+        phrase = self._phrases[node[1]]
+        return [
+            (step, tuple([(each.symbol, self._numbers[each], int(each == phrase)) for each in children]))
+            for step, children in self._chart.ways[phrase]
+            if not node[2] or phrase not in children
+        ][:most]
 
     def symbols(self, start: int, end: int) -> Iterable[int]:
         return ()

@@ -30,6 +30,8 @@ from semparse.semantics.form import eventful_view, plain_view
 from semparse.semantics.reading import ResolvingLayer, asserted, through
 
 _BATCH = int(P("BATCH", 20))  # derivations that are ranked together
+_WORDINESS = 6  # the most words for each predication
+_FLAWED = 8  # candidates that are tried, when a wider beam has done no better
 _READINGS = 24  # of one derivation or sentence, among which the formula is looked for
 _COMPOSING, _PARSING = 10, 100  # in phrases' worth of work
 
@@ -84,30 +86,33 @@ class _Realisation:
         likeliest = force or ("question" if is_lambda(formula) else "statement")
         self._search = DerivationSearch(realiser.reverse, self._goal, likeliest, force is not None)
         self._seen: set[tuple[str, ...]] = set()
-        self._orders, self._waiting = count(), list[_Candidate]()
+        self._orders, self._flawed = count(), list[_Candidate]()
 
     def sentences(self) -> Iterator[str]:
         if wordless := self._search.wordless:
             raise NoSentenceError(f"the grammar has no words for {_shown(wordless[0])}")
-        found, flawed = False, list[_Candidate]()
+        found, failure, waited = False, None, 0
         try:
             for derivations in self._search.rounds(self._root):
-                overdue = bool(flawed)
-                for each in self._parsed(derivations):
-                    if each.flaws:
-                        flawed.append(each)
-                    else:
+                waited = waited + 1 if self._flawed else 0
+                while batch := self._candidates(list(islice(derivations, _BATCH))):
+                    for text in self._tested(batch, patient=True):
                         found = True
-                        yield each.text or ""
-                if overdue:
-                    yield from (each.text or "" for each in sorted(flawed))
-                    found, flawed = True, []
+                        yield text
+                for text in self._tested(self._best_flawed()) if any(each.flaws <= waited for each in self._flawed) else ():
+                    found = True
+                    yield text
         except LimitError as error:
-            if not found and not flawed:
-                raise LimitError(f"{self._failure()}; {error}") from None
-        yield from (each.text or "" for each in sorted(flawed))
-        if not found and not flawed:
-            raise NoSentenceError(self._failure())
+            failure = LimitError(f"{self._failure()}; {error}")
+        for text in self._tested(self._best_flawed()):
+            found = True
+            yield text
+        if not found:
+            raise failure or NoSentenceError(self._failure())
+
+    def _best_flawed(self) -> list[_Candidate]:
+        best, self._flawed = sorted(self._flawed)[:_FLAWED], []
+        return best
 
     def _failure(self) -> str:
         """Names what the largest phrase leaves out."""
@@ -116,24 +121,27 @@ class _Realisation:
             return f"the grammar has no way to say {_shown(left[-1])} together with the rest"
         return "the grammar has words for each part, but no sentence that gives them this scope and form"
 
-    def _parsed(self, derivations: Iterator[Derivation]) -> Iterator[_Candidate]:
-        """Those that parse back. Each test is put off until its candidate is the best of a batch."""
-        while waiting := self._candidates(list(islice(derivations, _BATCH))):
-            heapq.heapify(waiting)
-            while waiting:
-                best = heapq.heappop(waiting)
-                if best.text:
-                    yield best
-                elif best.tokens not in self._seen:
-                    if tested := self._parsed_back(best) if best.composed else self._composed(best):
-                        heapq.heappush(waiting, tested)
+    def _tested(self, waiting: list[_Candidate], patient: bool = False) -> Iterator[str]:
+        """Those that parse back. Each test is put off until its candidate is the best, and a flawed one if `patient`."""
+        heapq.heapify(waiting)
+        while waiting:
+            best = heapq.heappop(waiting)
+            if best.flaws and patient:
+                self._flawed.append(best)
+            elif best.text:
+                yield best.text
+            elif best.tokens not in self._seen:
+                self._search.spend((_PARSING if best.composed else _COMPOSING) * patient)
+                if tested := self._parsed_back(best) if best.composed else self._composed(best):
+                    heapq.heappush(waiting, tested)
 
     def _candidates(self, batch: list[Derivation]) -> list[_Candidate]:
         found = []
         for derivation in batch:
             words: list[str] = []
             placed, cost = _placed(derivation, words), -sum([node.step.score for node in derivation.nodes()])
-            found.append(_Candidate(cost, next(self._orders), with_sandhi(words, self._realiser.grammar.sandhi), placed))
+            if len(words) <= _WORDINESS * (len(self._goal.predications) + 2):
+                found.append(_Candidate(cost, next(self._orders), with_sandhi(words, self._realiser.grammar.sandhi), placed))
         if not found or not (ngrams := self._realiser.ngrams):
             return found
         return [
@@ -142,14 +150,13 @@ class _Realisation:
         ]
 
     def _composed(self, candidate: _Candidate) -> _Candidate | None:
-        self._search.spend(_COMPOSING)
         readings = self._realiser.interpreter.readings_of(candidate.derivation, self._root, candidate.tokens)
         if not (found := self._meant(through(self._resolving if self._goal.pronouns else (), readings, self._context), False)):
             return None
         at, reading = found
         own, wanted = labels(reading.form.full), self._goal.labels
         left_out, added = (wanted - own, own - wanted) if self._goal.detailed else ((), ())
-        flaws = bool(at) + bool(left_out) + self._repeats(candidate.derivation)
+        flaws = bool(at) + bool(left_out) + 2 * self._repeats(candidate.derivation)
         cost = _FLAW * flaws + _ADDED * len(added) + _REORDERED * (reading.assertion != self._plain)
         return candidate._replace(cost=candidate.cost + cost, flaws=flaws, force=reading.force, composed=True)
 
@@ -160,7 +167,6 @@ class _Realisation:
         return bool(self._goal.pronouns) and any(type(each) is Const and each.name in twice and times > 1 for each, times in said.items())
 
     def _parsed_back(self, candidate: _Candidate) -> _Candidate | None:
-        self._search.spend(_PARSING)
         self._seen.add(tokens := candidate.tokens)
         whole = [as_sentence(tokens, candidate.force == "question")] * (self._root == self._realiser.grammar.start)
         for text in dict.fromkeys([*whole, joined(tokens), " ".join(tokens)]):
@@ -179,7 +185,7 @@ class _Realisation:
             for at, reading in enumerate(islice(readings, _READINGS)):
                 eventful = lambda: asserted(eventful_view(reading.form.full, lambda each: labels(each) <= self._goal.labels))  # noqa
                 plainly = (not in_detail or self._plain == self._eventful) and is_variant(reading.assertion, self._plain)
-                if (plainly or is_variant(eventful(), self._eventful)) and self._force in (None, reading.force or self._force):
+                if not reading.objections and (plainly or is_variant(eventful(), self._eventful)) and self._force in (None, reading.force or self._force):
                     return at, reading
         return None
 

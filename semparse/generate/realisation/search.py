@@ -46,7 +46,7 @@ class DerivationSearch:
 
     def spend(self, work: int) -> None:
         self._work += work
-        PHRASES.check(self._work, "no sentence was found")
+        PHRASES.check(self._work if work else 0, "the search was given up")
 
     def rounds(self, root: Value) -> Iterator[Iterator[Derivation]]:
         """Each has those of the round before."""
