@@ -17,7 +17,7 @@ from pragmatics.conversation.transcript import SavedTurn, stored_turns
 from semparse import Layer, SemparseError, load_grammar, load_world, show
 from semparse.commands.batch import Record, set_display
 from semparse.commands.inputs import Input, argument_text, read_inputs
-from semparse.commands.options import add_grammar_option, seconds
+from semparse.commands.options import add_formulas_option, add_grammar_option, seconds
 from semparse.commands.program import complain
 from semparse.commands.sentences import reading_record
 from semparse.errors import series, suggest
@@ -44,6 +44,7 @@ def add_options(parser: ArgumentParser) -> None:
     add("--text", dest="story", metavar="FILE", help="begin by taking in this running text, with no replies")
     add("--replay", metavar="FILE", help="begin with the turns of this transcript")
     add("--save", metavar="FILE", help="keep the transcript in this file, written after each turn")
+    add_formulas_option(parser)
     add("--json", action="store_true", help="one JSON object for each turn")
 
 
@@ -54,7 +55,7 @@ def shorten_pauses() -> None:
 
 def main(options: Namespace, layers: Sequence[Layer]) -> int:
     world = load_world(options.world) if options.world else None
-    conversation = Conversation(load_grammar(options.grammar), world, options.axioms, options.timeout, layers)
+    conversation = Conversation(load_grammar(options.grammar), world, options.axioms, options.timeout, layers, options.formulas)
     given = bool(options.texts) or options.input is not None
     talk = _Talk(conversation, options, typed=not given and sys.stdin.isatty())
     set_display(options)

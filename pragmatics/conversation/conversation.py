@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from time import process_time
 
@@ -22,6 +22,7 @@ from semparse import AmbiguityError, Grammar, Layer, Reading, SemparseError, Wor
 from semparse.api.axioms import Files, load_axioms
 from semparse.api.interpretation import ADRIFT, is_adrift
 from semparse.errors import series
+from semparse.logic.voice import speaking
 from semparse.limits import nesting_limit
 
 TIMEOUT = 2.0
@@ -39,7 +40,10 @@ class Conversation:
         axioms: Files = (),
         timeout: float = TIMEOUT,
         layers: Sequence[Layer] = LAYERS,
+        formulas: bool = False,
     ) -> None:
+        """With `formulas`, replies do not put them as sentences."""
+        self._voice = None if formulas else partial(grammar.say, layers=layers)
         self.grammar, self.world = grammar, world
         self._declared = conventions_of(grammar.rules)
         self._axioms, self._timeout, self._layers = load_axioms(grammar, axioms), timeout, layers
@@ -91,7 +95,7 @@ class Conversation:
         start, allowed = process_time(), _TURN_SHARE * self._timeout
         whole, readings = self._interpreter.interpret(said, self._state)
         evaluator = MoveEvaluator(self._knowledge, self._declared, self._state, len(self._history) + 1, whole)
-        with self._knowledge.limited(self.ground, max(start + allowed - process_time(), allowed / 2)):
+        with self._knowledge.limited(self.ground, max(start + allowed - process_time(), allowed / 2)), speaking(self._voice):
             turn, state = self._incomplete(evaluator, readings[0]) or self._complete(evaluator, readings)
         assert turn.reading
         notes += [str(refusal)] if refusal and turn.outcome == "answered" and turn.answer in (None, []) else []

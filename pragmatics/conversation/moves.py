@@ -21,6 +21,7 @@ from semparse.inference.signature import signature
 from semparse.logic import TRUE, Bind, connect, is_lambda, operator, parts
 from semparse.logic.partiality import definedness, projected
 from semparse.semantics import LogicalForm, asserted, trigger_words
+from semparse.logic.voice import said
 from semparse.semantics.form import plain_view
 
 MAX_OPEN = 5
@@ -153,14 +154,14 @@ class MoveEvaluator:
         return None
 
     def _presupposes(self, presupposition: Annotation) -> str:
-        return f'"{as_said(presupposition.trigger, self.said)}" presupposes {presupposition.formula}'
+        return f'"{as_said(presupposition.trigger, self.said)}" presupposes {presupposition.said}'
 
     def _false_topic(self, reading: Reading) -> Move | None:
         """The correction of a wh-question whose topic is false: "When did Ann leave?", if she did not."""
         about = topic(reading)
         if not about or (found := self.knowledge.truth(self.state.ground, LogicalForm(about))).value is not False:
             return None
-        reason = f"it takes for granted {asserted(plain_view(about))}, which {_contradicting(found.basis())}"
+        reason = f"it takes for granted {said(asserted(plain_view(about)), about)}, which {_contradicting(found.basis())}"
         return Move(reading, "corrected", self.state, flags=[Flag("presupposition", reason)])
 
     def _world_complaint(self, reading: Reading, words: str) -> tuple[str, bool]:
@@ -210,7 +211,7 @@ class MoveEvaluator:
         for each in reading.implicatures:
             verdict = self.knowledge.in_world(self.state.ground, each.form)
             if verdict and verdict.value is False:
-                suggestion = f'"{each.trigger}" suggests {asserted(each.formula)}'
+                suggestion = f'"{each.trigger}" suggests {each.said}'
                 yield Flag("quantity", f"it is too weak: {suggestion}, which is false in {WORLD}")
 
     def _address(self, move: Move) -> None:

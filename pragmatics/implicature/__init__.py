@@ -132,7 +132,7 @@ def _annotation(reading: Reading, alternative: Alternative, objection: str) -> A
     reason = objection or f"the speaker did not say {stronger}{reversal}"
     words = " ".join(reading.tokens[slice(*alternative.words)])
     outcome = "cancelled" if objection else "implicated"
-    return Annotation(_plain(formula), words, outcome, reason, eventful=eventful_view(formula))
+    return Annotation(_plain(formula), words, outcome, reason, eventful=eventful_view(formula), full=formula)
 
 
 def _plain(term: Term) -> Term:

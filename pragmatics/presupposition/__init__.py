@@ -65,7 +65,7 @@ def _annotations(reading: Reading, presups: list[Presupposition]) -> list[Annota
         shown = asserted(eventful_view(formula) if site.position.in_detail else plain_view(formula))
         words = trigger_words(reading, site.trigger.origin)
         key = (site.trigger.origin, presup.outcome) if site.needed.loose else shown  # a condition may copy its body
-        found[key] = Annotation(shown, words, presup.outcome, presup.reason, presup.fault)
+        found[key] = Annotation(shown, words, presup.outcome, presup.reason, presup.fault, full=formula)
     return list(found.values())
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from itertools import islice
@@ -34,8 +35,9 @@ from semparse.grammar.features import Value
 from semparse.grammar.lexicon.sources import WordSource
 from semparse.grammar.lexicon.vocabulary import OpenVocabulary
 from semparse.grammar.sentences import split_sentences
-from semparse.limits import nesting_limit
+from semparse.limits import nesting_limit, with_limits
 from semparse.logic import Term, read_formula
+from semparse.logic.voice import is_sayable
 from semparse.logic.marks import marked
 from semparse.semantics import Context, Interpreter, Layer, Reading
 from semparse.semantics.reading import through
@@ -48,6 +50,8 @@ if TYPE_CHECKING:
     from semparse.generate.realisation import Realiser
     from semparse.query.question import Question
     from semparse.semantics.tracing import Trace
+
+_QUICK = 3_000  # phrases, for a sentence in a message
 
 
 def load_grammar(name: str | Path = "english") -> Grammar:
@@ -135,7 +139,7 @@ class Grammar:
     def _realiser(self) -> Realiser:
         from semparse.generate.realisation import Realiser
 
-        return Realiser(self.loose.rules, self.loose.vocabulary, self.loose._interpreter)
+        return Realiser(self.rules, self.vocabulary, self._interpreter)
 
     def realise(
         self,
@@ -152,14 +156,22 @@ class Grammar:
         """
         if isinstance(meaning, Reading):
             meaning, force = meaning.form.full, force or meaning.force
-
-        def readings(sentence: str) -> Iterable[Reading]:
-            parse = self.parse(sentence, root=root, partial=True)
-            return () if parse.partial or parse.repairs else parse.readings()
-
+        readings = partial(self._sound_readings, root=root)
         formula = marked(read_formula(meaning)) if isinstance(meaning, str) else meaning
         with nesting_limit("the formula"):
-            return list(islice(self._realiser.sentences(formula, force, self.category(root), readings, layers), n))
+            return list(islice(self.loose._realiser.sentences(formula, force, self.category(root), readings, layers), n))
+
+    def say(self, formula: Term, layers: Sequence[Layer] = ()) -> str | None:
+        """A sentence for a message: one that is found quickly, and whose best reading is the formula."""
+        if not self._interpreter.has_meanings or not is_sayable(formula):
+            return None
+        with suppress(SemparseError), with_limits(phrases=_QUICK), nesting_limit("the formula"):
+            return next(self._realiser.sentences(formula, None, self.category(), self._sound_readings, layers, True))
+        return None
+
+    def _sound_readings(self, sentence: str, root: str | None = None) -> Iterable[Reading]:
+        parse = self.parse(sentence, root=root, partial=True)
+        return () if parse.partial or parse.repairs else parse.readings()
 
     def sentences(self, text: str) -> list[str]:
         """A text as its sentences."""

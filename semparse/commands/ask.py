@@ -13,6 +13,7 @@ from semparse.commands.sentences import SAMPLE, SentenceJob, first, reading_reco
 from semparse.commands.values import SHOWN, add_rows_option, others, require_some_world, required, row_lines, show_value
 from semparse.errors import SemparseError
 from semparse.render import printable
+from semparse.logic.voice import spoken
 from semparse.semantics import Layer
 
 
@@ -73,6 +74,7 @@ class AskJob(SentenceJob):
         remark(record, "; ".join(result.notes))
         if options.json:
             record |= {"answer": result.value, "columns": result.columns, "sql": result.sql(options.sql)}
+            record["read_as"] = result.gloss
             record["confidence"] = round(result.confidence, 3)
             record["readings"] = [
                 reading_record(answer.reading) | {"value": result.value, "witness": None, "reason": record["sql"]}
@@ -91,18 +93,20 @@ class AskJob(SentenceJob):
             lines = [self.paint(*show_value(result.value))]
         else:
             lines = [self.paint(*show_value([table.cell_text(row[0]) for row in result.rows]))]
-        query = self.paint("    " + printable(result.sql()), "faint")
-        return [*lines, query, *row_lines(rows, self.paint), *self.count_lines(record)]
+        query = [self.paint("    " + printable(each), "faint") for each in (f"read as: {result.gloss}", result.sql())]
+        return [*lines, *query, *row_lines(rows, self.paint), *self.count_lines(record)]
 
     def lines(self, answer: Answer, shown: list[Answer]) -> list[str]:
         value, role = show_value(answer.verdict.value)
         formula, reason = self.paint(printable(str(answer.reading)), "meaning"), printable(answer.reason)
+        paraphrase = spoken(answer.reading.form.full) if len(shown) > 1 else None
+        read_as = [" " * 9 + self.paint(printable(f"read as {paraphrase}"), "faint")] if paraphrase else []
         if answer.verdict.value is None:
             line = f"{self.paint(value, role)}: {reason}"
-            return [line, " " * 9 + formula] if len(shown) > 1 else [line]
+            return [line, " " * 9 + formula, *read_as] if len(shown) > 1 else [line]
         gap = " " * (9 - len(value)) if len(value) < 8 else "\n" + " " * 9
         line = self.paint(value, role) + gap + formula
-        return [line, " " * 9 + self.paint(reason, "faint")] if reason else [line]
+        return [line, *read_as, " " * 9 + self.paint(reason, "faint")] if reason else [line, *read_as]
 
 
 def _same(a: Answer, b: Answer) -> bool:

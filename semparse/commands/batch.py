@@ -10,14 +10,16 @@ from abc import ABC, abstractmethod
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import partial
 from typing import Any, NamedTuple
 
-from semparse.api import World, load_world
+from semparse.api import Grammar, World, load_world
 from semparse.commands.inputs import Input, read_inputs
 from semparse.commands.program import complain
 from semparse.errors import SemparseError
 from semparse.limits import nesting_limit
 from semparse.render import json_line, paint, printable
+from semparse.logic.voice import Voice, speaking
 from semparse.semantics import Layer
 
 Record = dict[str, Any]
@@ -38,6 +40,12 @@ class Job(ABC):
         self.options, self.layers = options, layers
         self.several = options.input is not None or len(options.texts) > 1
         self._world = load_world(options.world) if isinstance(options.world, str) else options.world
+        self._voice: Voice | None = None
+
+    def speak_with(self, grammar: Grammar | None) -> None:
+        """Have messages for people say formulas as its sentences."""
+        if grammar and not self.options.json and not getattr(self.options, "formulas", True):
+            self._voice = partial(grammar.say, layers=self.layers)
 
     @abstractmethod
     def work(self, text: str, world: World | None, record: Record) -> list[str]:
@@ -54,7 +62,7 @@ class Job(ABC):
         record: Record = {"status": "ok", self.key: given.line, **self.blank()}
         lines: list[str] = []
         try:
-            with nesting_limit("the input"):
+            with nesting_limit("the input"), speaking(self._voice):
                 fields = given.fields(self.key)
                 record[self.key] = fields[self.key]
                 self.take(fields, record)

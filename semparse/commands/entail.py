@@ -11,7 +11,7 @@ from semparse.api import Reasoner, World, load_grammar
 from semparse.api.entailment import TIMEOUT
 from semparse.commands.batch import Job, Record, run_batch
 from semparse.commands.inputs import argument_text
-from semparse.commands.options import add_batch_options, add_grammar_option, seconds
+from semparse.commands.options import add_batch_options, add_formulas_option, add_grammar_option, seconds
 from semparse.commands.sentences import first, remark
 from semparse.errors import SemparseError
 from semparse.files import write_whole
@@ -42,6 +42,7 @@ def add_options(parser: ArgumentParser) -> None:
     add("--modal", type=str.upper, choices=list(MODAL_LOGICS), default="D", help="the logic of necessity (default D)")
     add("--draw", metavar="FILE.svg", help="draw the world that refutes the hypothesis, or tells the two apart")
     add("--why", action="store_true", help="with --json, also a proof's steps, or what is missing")
+    add_formulas_option(parser)
     add("--pragmatic", action="store_true", help="take each sentence with its implicatures")
     instead = parser.add_mutually_exclusive_group().add_argument
     instead("--equivalent", metavar="OTHER", help="say whether the hypothesis is equivalent to this")
@@ -69,6 +70,7 @@ class EntailJob(Job):
         super().__init__(options, layers)
         self.premises = [argument_text(each) for group in options.premise for each in group]
         grammar = None if options.logic else load_grammar(options.grammar)
+        self.speak_with(grammar)
         axioms = [each.strip() for each in options.axioms]
         self.reasoner = Reasoner(
             grammar, axioms, options.timeout, layers, options.pragmatic, not options.no_grammar_axioms, options.modal

@@ -47,9 +47,14 @@ def add_grammar_option(parser: _ActionsContainer) -> None:
     parser.add_argument("-g", "--grammar", default="english", help="by path or bundled name (default english)")
 
 
+def add_formulas_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--formulas", action="store_true", help="give reasons as formulas, and not as sentences")
+
+
 def add_sentence_options(parser: ArgumentParser) -> None:
     add_batch_options(parser, "sentence")
     add_grammar_option(parser)
+    add_formulas_option(parser)
     parser.add_argument("--root", metavar="CATEGORY", help="another start category")
     parser.add_argument("--tokens", action="store_true", help="split at spaces and change nothing")
     parser.add_argument("--count", action="store_true", help="also the number of derivations and their probability")

@@ -15,6 +15,7 @@ from semparse.errors import LimitError
 from semparse.logic import show
 from semparse.render import printable
 from semparse.semantics import Annotation, Layer, Reading, asserted
+from semparse.logic.voice import said
 from semparse.semantics.reading import Illocution
 
 MAX_ALL = 50_000  # past this many derivations, --all gives only a sample
@@ -30,6 +31,7 @@ class SentenceJob(Job):
         self.grammar: Grammar = load_grammar(options.grammar) if isinstance(options.grammar, str) else options.grammar
         self.grammar.category(options.root)  # a bad root is bad usage, not a fault of each sentence
         super().__init__(options, layers)
+        self.speak_with(self.grammar)
 
     def blank(self) -> Record:
         return {"readings": []} | ({"count": 0, "total_logprob": None} if self.options.count else {})
@@ -64,7 +66,7 @@ class SentenceJob(Job):
     def annotation_lines(self, reading: Reading) -> list[str]:
         notes = [("presupposes", reading.presuppositions), ("implicates", reading.implicatures)]
         lines = [
-            f'"{each.trigger}" {verb} {each.formula} ({each.outcome}: {each.reason})'
+            f'"{each.trigger}" {verb} {each.said} ({each.outcome}: {each.reason})'
             for verb, some in [*notes, ("triggers", reading.suspended)]
             for each in some
         ]
@@ -77,7 +79,7 @@ def act_lines(reading: Reading) -> list[str]:
     if (act := reading.illocution) is None:
         return []
     lines = [
-        f'the {each.kind} condition "{each.gloss}" fails: {asserted(each.formula)} is false'
+        f'the {each.kind} condition "{each.gloss}" fails: {said(asserted(each.formula))} is false'
         for each in act.felicity
         if each.holds is False
     ]
@@ -111,7 +113,7 @@ def reading_record(reading: Reading) -> Record:
         return [
             {"formula": show(formula, "ascii"), "trigger": trigger, "outcome": outcome, "reason": reason}
             | ({"fault": fault} if fault else {})
-            for formula, trigger, outcome, reason, fault, _ in annotations
+            for formula, trigger, outcome, reason, fault, *_ in annotations
         ]
 
     return {

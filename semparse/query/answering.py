@@ -25,6 +25,7 @@ from semparse.query.databases.description import Record
 from semparse.query.frames import is_aggregated
 from semparse.query.planning import output_columns, shown
 from semparse.query.ranking import Candidate, probabilities
+from semparse.query.gloss import gloss
 from semparse.query.sql import checked_dialect, printed
 
 SURE = 0.65  # the least probability of an answer that is given
@@ -55,6 +56,11 @@ class Result:
         if self.candidate.frame.form != "table" and len(self.rows) == len(self.columns) == 1:
             return bool(self.rows[0][0]) if self.candidate.frame.form == "truth" else self.rows[0][0]
         return [row[0] for row in self.rows] if len(self.columns) == 1 else self.rows
+
+    @property
+    def gloss(self) -> str:
+        """How the question was read, in words."""
+        return gloss(self.candidate.query)
 
     def sql(self, dialect: str | None = None, pretty: bool = False) -> str:
         """In any of sqlglot's dialects, and by default in the database's own."""
@@ -93,9 +99,8 @@ def answered(found: list[Candidate], faults: Sequence[str], database: Database) 
             break
     for rival, table in zip(found, tables, strict=False):
         if not _includes(tables[0], table):
-            raise AmbiguityError(_which(found[0], rival, database.dialect))
-    best_sql = printed(found[0].query, database.dialect)
-    raise AmbiguityError(f"no reading is likely enough to answer; the best is: {best_sql}")
+            raise AmbiguityError(_which(found[0], rival))
+    raise AmbiguityError(f"no reading is likely enough to answer; the best is: {gloss(found[0].query)}")
 
 
 def rows_of(candidate: Candidate, database: Database) -> list[Record]:
@@ -179,7 +184,7 @@ def _notes(candidate: Candidate, database: Database) -> Iterator[str]:
                 yield f"'{name}' names several rows of {node.table.name}, and stands for any of them"
 
 
-def _which(first: Candidate, second: Candidate, dialect: str) -> str:
+def _which(first: Candidate, second: Candidate) -> str:
     """Names the columns in which two queries differ, or else gives both."""
 
     tables = {node.table for each in (first, second) for query in blocks(each.query) for node in query.nodes}
@@ -196,7 +201,7 @@ def _which(first: Candidate, second: Candidate, dialect: str) -> str:
         return f"this is ambiguous: do you mean {' with '.join(own)}, or {' with '.join(other)}?"
     if own or other:
         return f"this is ambiguous: is it about {' with '.join(own or other)}, or not?"
-    return f"this is ambiguous: do you mean {printed(first.query, dialect)}, or {printed(second.query, dialect)}?"
+    return f"this is ambiguous: do you mean {gloss(first.query)}; or {gloss(second.query)}?"
 
 
 def _includes(table: _Table, other: _Table) -> bool:

@@ -37,6 +37,7 @@ from semparse.logic import (
 from semparse.logic.partiality import accommodated, conceding
 from semparse.semantics.arguments import Argument
 from semparse.semantics.form import eventful_view, plain_view
+from semparse.logic.voice import said
 from semparse.semantics.reading import Reading, asserted
 
 _MOST_LINES, _MOST_NAMES, _MOST_TRIES = 16, 6, 24
@@ -47,6 +48,7 @@ class Step(NamedTuple):
 
     formula: Term | None
     by: tuple[str, ...]
+    full: Term | None = None
 
 
 class Explanation(NamedTuple):
@@ -57,8 +59,8 @@ class Explanation(NamedTuple):
     @property
     def lines(self) -> list[str]:
         steps = [
-            f"{f'step {at}: {formula}' if formula else 'so the verdict'}, by {series(list(by))}"
-            for at, (formula, by) in enumerate(self.steps, 1)
+            f"{f'step {at}: {said(formula, full)}' if formula else 'so the verdict'}, by {series(list(by))}"
+            for at, (formula, by, full) in enumerate(self.steps, 1)
         ]
         return [*self.grounds, *steps, *[f"# {each}." for each in filter(None, [self.missing])]]
 
@@ -106,7 +108,7 @@ def _proof(judgement: Judgement, meanings: Sequence[Reading | Term], prover: Pro
     def cited(some: Sequence[_Line]) -> tuple[str, ...]:
         return tuple(numbers.get(each, each.name) for each in some)
 
-    steps = [Step(asserted(plain_view(each.full)), cited(each.by)) for each in used]
+    steps = [Step(asserted(plain_view(each.full)), cited(each.by), each.full) for each in used]
     return [*steps, Step(None, cited(sorted(last, key=[*lines, *lemmas].index)))] if steps else []
 
 
@@ -165,7 +167,7 @@ def _missing(argument: Argument, meanings: Sequence[Reading | Term], prover: Pro
         completes = prover.entails([*premises, fact], goal) and not prover.entails([fact], goal)
         if completes and prover.consistent([*premises, fact]):
             lacking = [each for each in conjuncts(condition) if not prover.entails(premises, eventful_view(each))]
-            return f"It would follow given {asserted(plain_view(connect('and', *lacking)))}"
+            return f"It would follow given {said(asserted(plain_view(full := connect('and', *lacking))), full)}"
     own = _words(plain_view(_full(meanings[-1])))
     new = [each for each in own if all(each not in _words(premise) for premise in premises)]
     for words in dict.fromkeys([*[(each,) for each in (*new, *own)][:_MOST_TRIES], tuple(new)]):

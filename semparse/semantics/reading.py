@@ -13,6 +13,7 @@ from semparse.logic import TRUE, App, Const, Op, Term, connect, is_lambda, rebui
 from semparse.logic.partiality import definedness, is_partial, projected
 from semparse.semantics.contribution import Contribution, Resolution
 from semparse.semantics.form import LogicalForm
+from semparse.logic.voice import said
 from semparse.tree import Tree
 
 if TYPE_CHECKING:
@@ -31,6 +32,11 @@ class Annotation(NamedTuple):
     reason: str = ""
     fault: str = ""  # of one that is rejected: `failure` or `redundancy`
     eventful: Term | None = None  # an implicature as the prover takes it
+    full: Term | None = None  # with the tense that a sentence needs
+
+    @property
+    def said(self) -> str:
+        return said(asserted(self.formula), self.full)
 
     @property
     def form(self) -> LogicalForm:

@@ -10,6 +10,7 @@ from semparse.logic import TRUE, App, Bind, Const, Op, Term, Var, connect, insta
 from semparse.logic.operators import CONNECTIVES
 from semparse.logic.partiality import accommodated
 from semparse.logic.shapes import builtin
+from semparse.logic.voice import said
 from semparse.world.evaluator import Evaluator, Values, as_term, binders, filled, measured
 
 MAX_WITNESSES = 10
@@ -73,7 +74,7 @@ def reason(evaluator: Evaluator, formula: Term, value: bool, values: Values = ()
             given, claim = (filled(each, (*values, name)) for each in (restrictor, scope))
             return f"{claim} holds in {both} of {_cases(cases)} of {given}"
     notes = [coverage(evaluator, part, values, always=False) for part in parts(formula)]
-    return "; ".join([str(_signed(filled(_fact(evaluator, formula, values), ()), value)), *filter(None, notes)])
+    return "; ".join([said(_signed(filled(_fact(evaluator, formula, values), ()), value)), *filter(None, notes)])
 
 
 def measure_witness(evaluator: Evaluator, term: Term) -> Witness | None:
@@ -129,7 +130,7 @@ def _standing(evaluator: Evaluator, superlative: App, value: bool, values: Value
     (member,), (measure,) = map(parts, superlative.args[:2])
     candidate = evaluator.entity(superlative.args[2], values)
     if candidate is None or not evaluator.truth(member, (*values, candidate)):
-        return str(_signed(filled(instantiate(member, superlative.args[2]), values), False))
+        return said(_signed(filled(instantiate(member, superlative.args[2]), values), False))
     own = evaluator.entity(measure, (*values, candidate))
     if not evaluator.truth(_valued(superlative), (*values, candidate)):
         return f"{as_term(candidate)} has no number to compare"

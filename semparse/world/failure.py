@@ -11,6 +11,7 @@ from semparse.logic.partiality import IMPLICIT, as_comparison, definedness, proj
 from semparse.logic.shapes import builtin, is_lambda
 from semparse.logic.terms import Span
 from semparse.world.evaluator import Evaluator, Values, as_term, filled, measured
+from semparse.logic.voice import said
 from semparse.world.explanation import unmeasured
 
 _MOST_NAMED = 5
@@ -43,7 +44,7 @@ def blame(evaluator: Evaluator, term: Term, values: Values = ()) -> Failure:
     condition, body = term.args
     if type(body) is Op and body.name == "/" and term == quotient(*body.args):
         return Failure(filled(body, values), None, "presupposes a divisor that is a number other than 0")
-    return Failure(shown, term.origin, f"presupposes {filled(condition, values)}, which is false")
+    return Failure(shown, term.origin, f"presupposes {said(filled(condition, values))}, which is false")
 
 
 def _suspects(evaluator: Evaluator, term: Term, values: Values) -> Iterator[tuple[Term, Values]]:

@@ -56,10 +56,10 @@ class Realiser:
         self.ngrams = WordUsage(grammar, vocabulary).ngrams
 
     def sentences(
-        self, formula: Term, force: str | None, root: Value, parse: Parser, layers: Sequence[Layer]
+        self, formula: Term, force: str | None, root: Value, parse: Parser, layers: Sequence[Layer], plain: bool = False
     ) -> Iterator[str]:
-        """At least one, best first."""
-        return _Realisation(self, formula, force, root, parse, layers).sentences()
+        """At least one, best first. A `plain` one has the formula as its best reading."""
+        return _Realisation(self, formula, force, root, parse, layers, plain).sentences()
 
 
 class _Candidate(NamedTuple):
@@ -75,8 +75,9 @@ class _Candidate(NamedTuple):
 
 class _Realisation:
     def __init__(
-        self, realiser: Realiser, formula: Term, force: str | None, root: Value, parse: Parser, layers: Sequence[Layer]
+        self, realiser: Realiser, formula: Term, force: str | None, root: Value, parse: Parser, layers: Sequence[Layer], plain: bool
     ) -> None:
+        self._most_readings = 1 if plain else _READINGS
         self._realiser, self._root, self._parse, self._force = realiser, root, parse, force
         self._context = Context(grammar=realiser.grammar, annotates=False, implicates=False)
         self._layers, self._resolving = layers, [each for each in layers if isinstance(each, ResolvingLayer)]
@@ -182,7 +183,7 @@ class _Realisation:
     def _meant(self, readings: Iterable[Reading], in_detail: bool) -> tuple[int, Reading] | None:
         """The first that is the formula, and its place among them. It may have further details."""
         with suppress(SemparseError):
-            for at, reading in enumerate(islice(readings, _READINGS)):
+            for at, reading in enumerate(islice(readings, self._most_readings)):
                 eventful = lambda: asserted(eventful_view(reading.form.full, lambda each: labels(each) <= self._goal.labels))  # noqa
                 plainly = (not in_detail or self._plain == self._eventful) and is_variant(reading.assertion, self._plain)
                 if not reading.objections and (plainly or is_variant(eventful(), self._eventful)) and self._force in (None, reading.force or self._force):
