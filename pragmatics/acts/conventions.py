@@ -1,4 +1,4 @@
-"""Reads a grammar's `%convention` blocks, which docs/speech-acts.md describes.
+"""Reads a grammar's `%convention` blocks, which docs/pragmatics.md describes.
 
 A formula or an expression in them is read when it is first needed, so a sentence pays only for those that it reaches.
 """

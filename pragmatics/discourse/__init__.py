@@ -1,4 +1,4 @@
-"""Pronouns, definites and ellipsis, within a sentence and across a discourse. docs/discourse.md has the theory."""
+"""Pronouns, definites and ellipsis, within a sentence and across a discourse. docs/pragmatics.md has the theory."""
 
 from pragmatics.discourse.layer import anaphora
 from pragmatics.discourse.licensing import licensing

@@ -1,4 +1,4 @@
-"""Reads a grammar's `%anaphor` blocks: what is an anaphor, and what it can pick up. See docs/discourse.md."""
+"""Reads a grammar's `%anaphor` blocks: what is an anaphor, and what it can pick up. See docs/pragmatics.md."""
 
 from __future__ import annotations
 

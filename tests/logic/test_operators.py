@@ -49,7 +49,7 @@ def test_the_engine_names_no_constant_outside_the_table():
 
 
 def test_the_linker_names_no_constant_outside_the_table_of_queries():
-    rows = re.findall(r"^\| `.*", (ROOT / "docs/queries.md").read_text("utf-8"), re.MULTILINE)
+    rows = re.findall(r"^#   .*", (ROOT / "grammars/english/data/questions.cfg").read_text("utf-8"), re.MULTILINE)
     listed = set(re.findall(r"\w+", " ".join(re.findall("`(.*?)`", " ".join(rows)))))
     assert {"figure", "previous"} <= named_in(QUERIES) | OPERATORS.keys() <= listed
 

@@ -1,4 +1,8 @@
-"""Finds the root file of a file's project. By itself, a part would seem to lack what its importer gives."""
+"""Finds the root file of a file's project. By itself, a part would seem to lack what its importer gives.
+
+Importers are sought among the open buffers, in the file's folder and those above it, and inside the workspace also in
+their subfolders. The one that is named after a folder that holds the file wins; then an open one; then a sibling.
+"""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""A grammar's tests: those in its files, and suites beside it. `docs/testing.md` describes them."""
+"""A grammar's tests: those in its files, and suites beside it. `docs/authoring.md` describes them."""
 
 from semparse.authoring.testing.cases import Case, Mismatch, Result
 from semparse.authoring.testing.suite import Suite
