@@ -100,10 +100,18 @@ class Interpreter:
                     repeats, barren = (0, 0) if len(seen) > known else (repeats + 1, barren)
                     SCOPINGS.check(repeats, "the search for another reading was given up")
                     if not repeats:
-                        provenance = Provenance(derivation, first, self._composer.meaning, self._scopings)
-                        yield reading if self._by_types else replace(reading, provenance=provenance)
+                        yield self._with_provenance(reading, derivation, first)
                         first = False
                 SCOPINGS.check(barren if self._by_types else 0, "the search for another reading was given up")
+
+    def _with_provenance(self, reading: Reading, derivation: Derivation, first: bool) -> Reading:
+        provenance = Provenance(derivation, first, self._composer.meaning, self._scopings)
+        return reading if self._by_types else replace(reading, provenance=provenance)
+
+    def readings_of(self, derivation: Derivation, root: Value, tokens: tuple[str, ...]) -> Iterator[Reading]:
+        """Those of one derivation, some perhaps twice."""
+        for at, reading in enumerate(self._readings(derivation, root, tokens)):
+            yield self._with_provenance(reading, derivation, not at)
 
     def _readings(self, derivation: Derivation, root: Value, tokens: tuple[str, ...]) -> Iterator[Reading]:
         logprob = derivation.logweight if self.grammar.weighted else None
