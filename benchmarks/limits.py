@@ -60,6 +60,7 @@ def cases(folder):
         ("view", evaluate("view.txt", "v(1)", "view.sqlite")),
         ("unfolding", ["generate", "--all", "-n", 10**9, file("open.fcfg", *growing)]),
         ("export", ["export", file("units.cfg", *many, "A2000 -> 'a'"), "--to", "cnf"]),
+        ("phrases", ["realise", " & ".join(f"(dog(d{at}) | -bark(d{at + 1}))" for at in range(40))]),
         ("search", ["generate", truths, "-w", "pets", "--false"]),
         ("tree", ["learn", "treebank", file("deep.mrg", nested("(S _)", "a", 100_000)), "-o", "out.pcfg"]),
         ("labels", ["acts", "train", turns, "-o", "m.json"]),

@@ -28,9 +28,7 @@ def anchors(page):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links(page, request):
-    if page.name in ("generate.md", "limits.md", "performance.md", "playground.md"):
-        request.applymarker(pytest.mark.xfail(strict=True, reason="it links to pages that have been merged"))
+def test_links(page):
     prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text("utf-8")))
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / path if path else page

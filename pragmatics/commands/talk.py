@@ -13,11 +13,12 @@ from pathlib import Path
 from pragmatics.conversation import Conversation, Turn
 from pragmatics.conversation.answers import AtLeast
 from pragmatics.conversation.conversation import TIMEOUT
+from pragmatics.conversation.simulation import simulate
 from pragmatics.conversation.transcript import SavedTurn, stored_turns
 from semparse import Layer, SemparseError, load_grammar, load_world, show
 from semparse.commands.batch import Record, set_display
 from semparse.commands.inputs import Input, argument_text, read_inputs
-from semparse.commands.options import add_formulas_option, add_grammar_option, seconds
+from semparse.commands.options import add_formulas_option, add_grammar_option, positive, seconds
 from semparse.commands.program import complain
 from semparse.commands.sentences import reading_record
 from semparse.errors import series, suggest
@@ -44,6 +45,8 @@ def add_options(parser: ArgumentParser) -> None:
     add("--text", dest="story", metavar="FILE", help="begin by taking in this running text, with no replies")
     add("--replay", metavar="FILE", help="begin with the turns of this transcript")
     add("--save", metavar="FILE", help="keep the transcript in this file, written after each turn")
+    add("--simulate", type=positive, metavar="N", help="a simulated user pursues so many goals in the world")
+    add("--seed", type=int, default=0, metavar="N", help="which goals those are (default 0)")
     add_formulas_option(parser)
     add("--json", action="store_true", help="one JSON object for each turn")
 
@@ -55,7 +58,9 @@ def shorten_pauses() -> None:
 
 def main(options: Namespace, layers: Sequence[Layer]) -> int:
     world = load_world(options.world) if options.world else None
-    conversation = Conversation(load_grammar(options.grammar), world, options.axioms, options.timeout, layers, options.formulas)
+    conversation = Conversation(
+        load_grammar(options.grammar), world, options.axioms, options.timeout, layers, options.formulas
+    )
     given = bool(options.texts) or options.input is not None
     talk = _Talk(conversation, options, typed=not given and sys.stdin.isatty())
     set_display(options)
@@ -64,7 +69,11 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
         talk.replay(options.replay)
     if options.story:
         talk.read(options.story)
+    if options.simulate:
+        talk.simulate(options.simulate, layers)
     talk.keep()
+    if options.simulate and not given:
+        return int(talk.failed)
     if not given:
         options.input = "-"
     for line in _typed() if talk.typed else read_inputs(options):
@@ -125,6 +134,19 @@ class _Talk:
                 for sentence in self.conversation.grammar.sentences(paragraph.fields("sentence")["sentence"]):
                     if reason := self.conversation.take_in(sentence):
                         complain(f'{paragraph.place}: "{sentence}" was left out: {reason}')
+
+    def simulate(self, goals: int, layers: Sequence[Layer]) -> None:
+        """Only the goals that it does not reach at once are shown."""
+        tries = []
+        for each in simulate(self.conversation, layers, goals, self.options.seed):
+            tries.append(len(each.exchanges) if each.reached else 0)
+            lines = [f"{'reached' if each.reached else 'missed'}: {each.goal}, which is {each.expected}"]
+            lines += [f"    > {said}  {reply}" for said, reply in each.exchanges]
+            if tries[-1] != 1 or self.options.json:
+                self.write(each._asdict() | {"goal": show(each.goal, "ascii")}, list(map(printable, lines)))
+        reached, at_once = sum(map(bool, tries)), tries.count(1)
+        summary = f"reached {reached:,} of {len(tries):,} goals ({reached / len(tries):.1%}), {at_once:,} at once"
+        self.write({"goals": len(tries), "reached": reached, "at_once": at_once}, [summary])
 
     @contextlib.contextmanager
     def reporting(self, said: str, place: str) -> Iterator[None]:

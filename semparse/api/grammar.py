@@ -37,8 +37,8 @@ from semparse.grammar.lexicon.vocabulary import OpenVocabulary
 from semparse.grammar.sentences import split_sentences
 from semparse.limits import nesting_limit, with_limits
 from semparse.logic import Term, read_formula
-from semparse.logic.voice import is_sayable
 from semparse.logic.marks import marked
+from semparse.logic.voice import is_sayable
 from semparse.semantics import Context, Interpreter, Layer, Reading
 from semparse.semantics.reading import through
 from semparse.tree import Tree
@@ -150,16 +150,18 @@ class Grammar:
         root: str | None = None,
         layers: Sequence[Layer] = (),
     ) -> list[str]:
-        """Up to `n` sentences that parse back to a formula, through the layers, best first. An error says why none does.
+        """Up to `n` sentences that parse back to a formula through the layers, best first. An error says why not.
 
         A reading stands for its full formula and its force.
         """
         if isinstance(meaning, Reading):
-            meaning, force = meaning.form.full, force or meaning.force
+            force, meaning = force or meaning.force, meaning.form.full
         readings = partial(self._sound_readings, root=root)
         formula = marked(read_formula(meaning)) if isinstance(meaning, str) else meaning
         with nesting_limit("the formula"):
-            return list(islice(self.loose._realiser.sentences(formula, force, self.category(root), readings, layers), n))
+            return list(
+                islice(self.loose._realiser.sentences(formula, force, self.category(root), readings, layers), n)
+            )
 
     def say(self, formula: Term, layers: Sequence[Layer] = ()) -> str | None:
         """A sentence for a message: one that is found quickly, and whose best reading is the formula."""

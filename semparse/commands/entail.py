@@ -135,7 +135,7 @@ class EntailJob(Job):
             record["grounds"] = {"premises": [at + 1 for at in grounds.premises], "axioms": axioms}
         if self.options.why or not self.options.json:
             found = self.reasoner.explain(argument, judgement)
-            steps = [{"formula": formula and show(formula, "ascii"), "by": by} for formula, by in found.steps]
+            steps = [{"formula": formula and show(formula, "ascii"), "by": by} for formula, by, _ in found.steps]
             record |= {"steps": steps, "missing": found.missing or None}
             lines += found.lines
         worlds = judgement.countermodels  # in JSON, these are models of the record's `formulas`

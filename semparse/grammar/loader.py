@@ -33,8 +33,8 @@ from semparse.grammar.feature_reader import FeatureReader
 from semparse.grammar.features import Value
 from semparse.grammar.meanings import check_placeholders
 from semparse.grammar.normal_form import MOST_WORDS, as_struct, normal_form, with_factors
-from semparse.grammar.plain_lines import PlainLines
 from semparse.grammar.orthography import Sandhi
+from semparse.grammar.plain_lines import PlainLines
 from semparse.grammar.rules import Rule, unquoted, word
 from semparse.grammar.ruleset import COMPOSITION_RULES, RuleSet
 from semparse.limits import IMPORTS, nesting_limit
@@ -201,7 +201,8 @@ class Loader:
                 settings.tagger, settings.guesses = self._find(name, "tagger", [".json"]).resolve(), True
             case "ngrams", [name]:
                 settings.ngrams = self._find(name, "language model", [".arpa"]).resolve()
-            case "usage", [name]:
+            case "usage", [name, *model]:
+                settings.fluency = self._find(model[0], "language model", [".arpa"]).resolve() if model else None
                 settings.usage = self._find(name, "file of counts", [".json"]).resolve()
             case "sandhi", [name, *forms]:
                 for form, side, *contexts in (each.children for each in forms):

@@ -46,6 +46,7 @@ class RuleSet:
     tagger: Path | None = None  # the file of a tagger, which chooses the stand-ins of unknown words
     ngrams: Path | None = None  # the ARPA file of a language model, which ranks next words, repairs and realisations
     usage: Path | None = None  # the file of how often text uses each entry and rule
+    fluency: Path | None = None  # the ARPA file of a language model for realisations alone
     sandhi: list[Sandhi] = field(default_factory=list)
     questions: Path | None = None  # the grammar that reads sentences whose world has tables
     axioms: list[Path] = field(default_factory=list)  # the `%axioms` files, which only the prover reads

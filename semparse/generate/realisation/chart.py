@@ -20,11 +20,12 @@ from semparse.generate.realisation.goal import Bag, Goal
 from semparse.generate.realisation.indices import Index, Typing, applied
 from semparse.grammar.features import Value
 
-from semparse.generate.realisation.costs import P
-_BAGS, _AGAIN = P('BAGS', 6), P('AGAIN', 1.0)
+_BAGS = 6  # of one size, for each unit of width
+_AGAIN = 1.0  # the cost of saying something a second time
 _MEETINGS = 60  # of symbols, in the time that a phrase takes
+_AUXILIARY = 1.0  # more width for a connective alone, which may hang on an empty word, as "not" does
 _TOP = -1, -1, -1
-_DISJOINTED = 6.0  # the width from which a phrase may have parts that are about different things
+_DISJOINTED = 6.0  # the width from which a phrase may leave things out, or have parts about different things
 
 
 class Contribution(NamedTuple):
@@ -46,7 +47,12 @@ _Way = tuple[Step, tuple[Phrase, ...]]
 
 class RealisationChart:
     def __init__(
-        self, combiner: Combiner, goal: Goal, contributions: Callable[[Step], Sequence[Contribution]], share: Callable[[Bag], float], width: float
+        self,
+        combiner: Combiner,
+        goal: Goal,
+        contributions: Callable[[Step], Sequence[Contribution]],
+        share: Callable[[Bag], float],
+        width: float,
     ) -> None:
         self.combiner, self.goal, self._contributions, self._width = combiner, goal, contributions, width
         self.ways: dict[Phrase, list[_Way]] = {}  # of each phrase that has left the agenda
@@ -132,17 +138,19 @@ class RealisationChart:
                 if cost - scored.score > self._bounds.get(whole := bag | own, math.inf):
                     self.pruned = True
                 elif not bag & own & goal.once and (found := applied(typing, indices)):
-                    index, lost = found  # nothing outside a phrase can say more of what it has lost the index for
-                    inside = goal.described(index) if self._width < _DISJOINTED else 0
-                    if not ~whole & ((lost and goal.said_of(lost)) | (inside if whole & inside & -inside else 0)):
-                        phrase = Phrase(symbol, (index,), whole)
-                        self._push(cost - scored.score, phrase, (scored, children))
+                    if self._width >= _DISJOINTED or not goal.leaves_out(whole, *found):
+                        self._push(cost - scored.score, Phrase(symbol, found[:1], whole), (scored, children))
+                    else:
+                        self.pruned = True
 
     def _push(self, cost: float, phrase: Phrase, way: _Way) -> None:
         if phrase.bag not in self._bounds and self._width < _DISJOINTED and not self.goal.is_connected(phrase.bag):
             self._bounds[phrase.bag] = -math.inf
         self._pushed += 1
-        self._bounds[phrase.bag] = min(self._bounds.get(phrase.bag, math.inf), cost + self._width)
+        self._bounds[phrase.bag] = min(
+            self._bounds.get(phrase.bag, math.inf),
+            cost + self._width + _AUXILIARY * (0 < phrase.bag == phrase.bag & self.goal.connectives),
+        )
         heapq.heappush(self._agenda, (phrase.bag.bit_count(), cost, self._pushed, phrase, way))
 
 

@@ -4,20 +4,20 @@ and constructions are the plain ones. Its `%usage` does, or else the words of it
 from __future__ import annotations
 
 import math
-import os
 from collections import Counter
 
 from semparse.chart.steps import Step
 from semparse.generate.realisation.usage import Usage, words_of
 
-def P(n, d): return float(os.environ.get(n, d))
-_WORD = P("WORD", 0.3)
-_RARE = P("RARE", 0.5)  # for each nat of a step's surprise
-_NEW_WORD = P("NEW", 0.002)  # the share of one unseen word in the count of those seen once
-_UNSEEN = P("UNSEEN", 0.1)
-_COMBINATOR = P("COMB", 1.5)  # for raising or composing
-_GUESS = P("GUESS", 1.0)
-_LEAST = P("LEAST", 0.1)
+_WORD = 0.3
+_RARE = 0.5  # for each nat of an entry's surprise
+_RULE, _IDLE = 0.5, 0.2  # the share of that for a rule, and for a word that a construction asks for by name
+_NEW_WORD = 0.002  # the share of one unseen word in the count of those that were seen once
+_UNSEEN = 0.1  # the count of anything else
+_WRITTEN = 0.7  # for each nat of the grammar's own weight
+_COMBINATOR = 1.5  # for raising or composing
+_GUESS = 1.0
+_LEAST = 0.1
 
 
 class Costs:
@@ -29,11 +29,14 @@ class Costs:
             return _LEAST if step.combinator in ("<", ">") else _COMBINATOR
         words = words_of(step.rule).split()
         if self._usage:
-            own, new = self._usage.count(step)
-            surprise = math.log(min(self._usage.rivals(step) + 1, P('CAP', 1) * self._usage.sentences) / (own + _NEW_WORD * new + _UNSEEN))
-            surprise *= (not idle or 0.2)
-            surprise *= 1 if words else P("RULE", 0.5)
+            surprise = self._surprise(self._usage, step) * (_IDLE if idle else 1 if words else _RULE)
         else:
             surprise = sum(1 + math.log((self._commonest + 1) / (self._tested[word] + 1)) / 2 for word in words)
-        cost = _WORD * len(words) + _RARE * max(surprise, 0) + _GUESS * bool(step.rule.guess)
-        return max(cost - P("WEIGHT", 0.7) * step.logweight, _LEAST)
+        cost = _WORD * len(words) + _RARE * surprise + _GUESS * bool(step.rule.guess) - _WRITTEN * step.logweight
+        return max(cost, _LEAST)
+
+    @staticmethod
+    def _surprise(usage: Usage, step: Step) -> float:
+        """In a sentence; or where its category is needed, if that is rare: "than" is no surprise after "taller"."""
+        own, new = usage.count(step)
+        return max(math.log(min(usage.rivals(step) + 1, usage.sentences) / (own + _NEW_WORD * new + _UNSEEN)), 0)

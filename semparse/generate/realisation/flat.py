@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from semparse.generate.realisation.indices import Bindings, Index, Typing, canonical, function, resolved, unify
 from semparse.logic import EVENT, FALSE, TRUE, App, Bind, Const, Free, Num, Op, Term, Var, operator, parts, subterms
+from semparse.logic.drs import ANAPHOR
 from semparse.logic.marks import binds_entity
 from semparse.logic.numbers import numeral
 from semparse.logic.operators import CONNECTIVES, OPERATORS, names
@@ -20,13 +21,13 @@ from semparse.semantics.form import HOLDS
 BOTH = "%both"  # the label of a conjunction of entities, which says nothing but that they are alike
 
 _ASIDES = {Const(name) for name in ("presumed", "stipulated", "sortal")}  # like a presupposition, these repeat content
-_TRANSPARENT = {HOLDS, Const("accommodated")}
-_UNSPOKEN = {TRUE, FALSE, *map(Const, names("indexed"))}
+_TRANSPARENT = {HOLDS, Const("accommodated"), *map(Const, names("intensional"))}
+_UNSPOKEN = {TRUE, FALSE, *map(Const, names("indexed")), *_TRANSPARENT}
 
 
 class Predication(NamedTuple):
     label: str  # a constant's name, a numeral, or an operator's name after `%`
-    index: Index
+    about: Index
     term: Term  # for a message
     binders: tuple[Bind, ...]  # those around the term
     eventive: bool = False  # whether its first argument is an event, which a plain formula may leave out
@@ -38,7 +39,9 @@ class Predication(NamedTuple):
     def embeds(self) -> bool:
         """Whether it is a connective, or has a formula for an argument."""
         arguments = self.term.args if type(self.term) is App else ()
-        return self.index is None or any(type(each) in (App, Op) or operator(each) in ("all", "exists") for each in arguments)
+        return self.about is None or any(
+            type(each) in (App, Op) or operator(each) in ("all", "exists") for each in arguments
+        )
 
 
 class FlatMeaning(NamedTuple):
@@ -70,12 +73,12 @@ def flat_meaning(term: Term, settable: Container[str] = ()) -> FlatMeaning:
     indices = [flattener.index(term, ())]
     indices += [flattener.children.get(at) for at in range(1, max(flattener.children, default=0) + 1)]
     bindings = flattener.bindings
-    found = [each._replace(index=resolved(each.index, bindings)) for each in flattener.predications]
+    found = [each._replace(about=resolved(each.about, bindings)) for each in flattener.predications]
     if type(term) in (Const, Num):
         found = [each._replace(joinable=True) for each in found]
     typing = tuple(resolved(each, bindings) for each in indices) if found else canonical(indices, bindings)
-    unsaid = flattener.implied, flattener.details, flattener.presupposed
-    return FlatMeaning(typing, tuple(found), *map(frozenset, unsaid), flattener.force)
+    implied, details, presupposed = map(frozenset, (flattener.implied, flattener.details, flattener.presupposed))
+    return FlatMeaning(typing, tuple(found), implied, details, presupposed, flattener.force)
 
 
 class _Flattener:
@@ -121,13 +124,18 @@ class _Flattener:
         if label is None or label in self._settable:
             return None
         eventive = type(index) is tuple and index[0] in self._events
-        self.predications.append(Predication(label, index, term, binders, eventive, self._joining, self._optional, self._descriptions))
+        self.predications.append(
+            Predication(label, index, term, binders, eventive, self._joining, self._optional, self._descriptions)
+        )
         return index
 
     def _application(self, term: App, binders: tuple[Bind, ...]) -> Index:
         head = term.function
         if head in _ASIDES:
             self.presupposed |= labels(term)
+            return None
+        if head == ANAPHOR:  # it is resolved as an equation
+            self._say(Op("=", term.args), function([self.index(term.args[0], binders), None]), term, binders)
             return None
         if operator(head) == "joined" or type(head) is Const:
             arguments = [self.index(each, binders) for each in term.args]

@@ -18,6 +18,7 @@ from semparse.generate.realisation.indices import (
     canonical,
     entities,
     function,
+    is_reflexive,
     resolved,
     unify,
     union,
@@ -42,7 +43,7 @@ class Fit(NamedTuple):
 
 
 class _Occurrence(NamedTuple):
-    index: Index
+    about: Index
     bag: Bag
     eventive: bool = False
     whole: bool = True  # or else it is a part of a name: the `pick` of `pick_up`
@@ -64,6 +65,8 @@ class Goal:
         found = flat_meaning(plain_view(formula)).predications
         said = tuple(each for each in found if not (each.eventive and each.label in values))
         self._add_all(said)
+        self.connectives: Bag = sum([bit for bit, each in self.predications.items() if each.about is None])
+        self.reflexive = any(is_reflexive(each.about) for each in self.predications.values())
         self.labels = labels(formula)
         self.pieces = self.occurrences.keys() - self.labels  # of names
         self.detailed = len(said) < len(found) or plain_view(formula) != formula
@@ -73,31 +76,31 @@ class Goal:
             for entity, words in self._antecedents()
             for meaning, sure in (pronouns(words) if pronouns else ())
         ]
-        self.said_of, self.is_connected = cache(self._said_of), cache(self._is_connected)
+        self._said_about, self.is_connected = cache(self._said_of), cache(self._is_connected)
 
     def _antecedents(self) -> Iterator[tuple[int, set[str]]]:
         """The entities that may need a second mention, each with its name or its nouns."""
         for entity in self._roles:
-            about = {bit: each for bit, each in self.predications.items() if entities(each.index) & entity}
-            own = {bit: each.label for bit, each in about.items() if each.index in (entity, (entity, None))}
-            related = {each.index for each in about.values() if _arity(each.index) > 1}
+            about = {bit: each for bit, each in self.predications.items() if entities(each.about) & entity}
+            own = {bit: each.label for bit, each in about.items() if each.about in (entity, (entity, None))}
+            related = {(each.label, each.about) for each in about.values() if _arity(each.about) > 1}
             bound = "%iota" not in own.values() and any(label[0] == "%" for label in own.values())
             if sum(own) & ~self.once or (bound and len(related) > 1):
                 yield entity, set(own.values())
 
     def _add_all(self, found: tuple[Predication, ...]) -> None:
         """Each variable becomes an entity. An argument that is a formula or a function is none."""
-        variables = dict.fromkeys(atom for each in found for atom in atoms(each.index))
+        variables = dict.fromkeys(atom for each in found for atom in atoms(each.about))
         bindings: Bindings = {variable: 1 << at for at, variable in enumerate(variables, _FIRST_ENTITY)}
         bags: dict[tuple[str, Index], Bag] = {}
-        for each in (each._replace(index=resolved(each.index, bindings)) for each in found):
-            if (key := (each.label, each.index)) in bags and entities(each.index):
+        for each in (each._replace(about=resolved(each.about, bindings)) for each in found):
+            if (key := (each.label, each.about)) in bags and entities(each.about):
                 self.once &= ~bags[key]
             else:
                 bags[key] = self._add(each)
             for description in each.descriptions:
                 self._described[entities(bindings.get(description))] |= bags[key]
-            for place, entity in enumerate(atoms(each.index)) if each.label[0] != "%" else ():
+            for place, entity in enumerate(atoms(each.about)) if each.label[0] != "%" else ():
                 self._roles[entity].add((each.label, place))
 
     def _add(self, predication: Predication) -> Bag:
@@ -106,7 +109,9 @@ class Goal:
         words = words if all(words) and len(words) <= _MOST_WORDS else [predication.label]
         bits = [1 << at for at in range(first, first + len(words))]
         for start, end in combinations(range(len(words) + 1), 2):
-            found = _Occurrence(_filled(predication.index), sum(bits[start:end]), predication.eventive, end - start == len(words))
+            found = _Occurrence(
+                _filled(predication.about), sum(bits[start:end]), predication.eventive, end - start == len(words)
+            )
             self.occurrences["_".join(words[start:end])].append(found)
         self.predications |= dict.fromkeys(bits, predication)
         self.whole |= sum(bits)
@@ -118,15 +123,17 @@ class Goal:
             like = [each for each in self._roles if each != first and self._alike(first, each)]
             yield from ((first, sum(group)) for size in _sizes(len(like), 1) for group in combinations(like, size))
 
-    def described(self, index: Index) -> Bag:
-        """If it is the entity of a description, all that is inside that."""
-        return self._described.get(index, 0) if type(index) is int else 0
+    def leaves_out(self, bag: Bag, index: Index, lost: int) -> bool:
+        """Whether a phrase lacks what nothing outside it can add (Kay 1996): part of its own description, or something
+        about the entities that it has `lost` the index for."""
+        inside = self._described.get(index, 0) if type(index) is int else 0
+        return bool(~bag & ((lost and self._said_about(lost)) | (inside if bag & inside & -inside else 0)))
 
     def _said_of(self, some: int) -> Bag:
         """All that is said of some entities, if nothing else can refer to them and none is a copy."""
         found = 0
         for entity in (each for each in self._roles if each & some & ~sum({entity for _, entity, _ in self.pronouns})):
-            about = sum([bit for bit, each in self.predications.items() if entities(each.index) & entity])
+            about = sum([bit for bit, each in self.predications.items() if entities(each.about) & entity])
             if not about & ~self.once and not any(self._alike(entity, each) for each in self._roles if each != entity):
                 found |= about
         return found
@@ -141,11 +148,18 @@ class Goal:
     @cached_property
     def _neighbours(self) -> dict[Bag, Bag]:
         """Those about the same or a like entity, and all in other clauses. What embeds a formula is next to all."""
-        about = {bit: entities(each.index) for bit, each in self.predications.items()}
-        near = {bit: sum([b for b in self._roles if any(self._alike(a, b) for a in atoms(each.index))]) for bit, each in self.predications.items()}
-        linked = {bit: bit | sum([other for other in about if about[other] & (own | near[bit])]) for bit, own in about.items()}
+        about = {bit: entities(each.about) for bit, each in self.predications.items()}
+        near = {
+            bit: sum([b for b in self._roles if any(self._alike(a, b) for a in atoms(each.about))])
+            for bit, each in self.predications.items()
+        }
+        linked = {
+            bit: bit | sum([other for other in about if about[other] & (own | near[bit])]) for bit, own in about.items()
+        }
         embedding = sum([bit for bit, each in self.predications.items() if each.embeds])
-        return {bit: -1 if bit & embedding else own | embedding | ~_reach(bit, linked, -1) for bit, own in linked.items()}
+        return {
+            bit: -1 if bit & embedding else own | embedding | ~_reach(bit, linked, -1) for bit, own in linked.items()
+        }
 
     def fits(self, meaning: FlatMeaning, arity: int | None = None) -> list[Fit]:
         """Also as several copies: a meaning may be used twice over, as "sleep" is in "Rex and Tom sleep".
@@ -159,16 +173,27 @@ class Goal:
             return []
         matches = (Fit(canonical(meaning.typing, each), bag) for each, bag in self._matches(wanted, {}, 0, arity))
         single = list(dict.fromkeys(islice(matches, _MOST_FITS)))
-        return single + [found for size in _sizes(len(single), 2) for group in combinations(single, size) if (found := self._copied(group))]
+        return single + [
+            found
+            for size in _sizes(len(single), 2)
+            for group in combinations(single, size)
+            if (found := self._copied(group))
+        ]
 
     def anaphoric_fits(self, meaning: FlatMeaning) -> Iterator[tuple[Fit, bool]]:
         """Those in which its pronoun stands for an entity that is mentioned elsewhere, and whether it surely may."""
         for pronoun, entity, sure in self.pronouns:
             marks = {each.label for each in pronoun.predications}
-            for variable in {each.index for each in meaning.predications if each.label == "%iota"}:
+            for variable in {each.about for each in meaning.predications if each.label == "%iota"}:
                 inside = [each for each in meaning.predications if variable in each.descriptions[-1:]]
-                rest = tuple(each for each in meaning.predications if each not in inside and (each.label, each.index) != ("%iota", variable))
-                if {"%iota", *[each.label for each in inside]} == marks and all(self.occurrences.get(each.label) for each in rest):
+                rest = tuple(
+                    each
+                    for each in meaning.predications
+                    if each not in inside and (each.label, each.about) != ("%iota", variable)
+                )
+                if {"%iota", *[each.label for each in inside]} == marks and all(
+                    self.occurrences.get(each.label) for each in rest
+                ):
                     assert type(variable) is int
                     for bindings, bag in self._matches(rest, {variable: entity}, 0, None):
                         yield Fit(canonical(meaning.typing, bindings), bag), sure
@@ -177,12 +202,22 @@ class Goal:
         bag = 0
         for each in group:
             pairs = zip(atoms(function(group[0].typing)), atoms(function(each.typing)), strict=False)
-            if bag & each.bag & self.once or not each.bag & ~bag or not all(self._alike(*pair) for pair in pairs if min(pair) > 0):
+            if (
+                bag & each.bag & self.once
+                or not each.bag & ~bag
+                or not all(self._alike(*pair) for pair in pairs if min(pair) > 0)
+            ):
                 return None
             bag |= each.bag
-        return Fit(tuple(reduce(union, indices) for indices in zip(*[each.typing for each in group], strict=True)), bag, len(group))
+        return Fit(
+            tuple(reduce(union, indices) for indices in zip(*[each.typing for each in group], strict=True)),
+            bag,
+            len(group),
+        )
 
-    def _matches(self, wanted: tuple[Predication, ...], bindings: Bindings, bag: Bag, arity: int | None) -> Iterator[tuple[Bindings, Bag]]:
+    def _matches(
+        self, wanted: tuple[Predication, ...], bindings: Bindings, bag: Bag, arity: int | None
+    ) -> Iterator[tuple[Bindings, Bag]]:
         if not wanted:
             yield bindings, bag
             return
@@ -190,9 +225,13 @@ class Goal:
         for index, own, eventive, whole in self.occurrences[first.label]:
             index = (_NO_EVENT, index) if first.eventive and not eventive else index
             usable = (whole or first.joinable) and not bag & own & self.once
-            if whole and arity is not None and type(first.index) is int:
+            if whole and arity is not None and type(first.about) is int:
                 usable &= _arity(index) in (0, arity)
-            if usable and _arity(first.index) in (0, _arity(index)) and unify(first.index, index, tried := dict(bindings)):
+            if (
+                usable
+                and _arity(first.about) in (0, _arity(index))
+                and unify(first.about, index, tried := dict(bindings))
+            ):
                 yield from self._matches(wanted[1:], tried, bag | own, arity)
 
 

@@ -90,6 +90,14 @@ def entities(index: Index) -> int:
     return found
 
 
+def is_reflexive(index: Index) -> bool:
+    """Whether some relation in it has one entity twice running."""
+    if type(index) is not tuple:
+        return False
+    first, rest = index
+    return (type(first) is int and type(rest) is tuple and rest[0] == first) or any(map(is_reflexive, index))
+
+
 def union(a: Index, b: Index) -> Index:
     """For a meaning that is copied, as a verb's is in "Rex and Tom sleep": it is about the entities of both copies."""
     if type(a) is tuple and type(b) is tuple:

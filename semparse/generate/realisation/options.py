@@ -10,6 +10,7 @@ from semparse.chart.steps import LazyCombiner, Step, rule_steps
 from semparse.generate.realisation.costs import Costs
 from semparse.generate.realisation.entries import ReverseLexicon
 from semparse.generate.realisation.flat import FlatMeaning
+from semparse.generate.realisation.indices import is_reflexive
 from semparse.generate.realisation.polarity import Polarities, Polarity, shape_of
 from semparse.grammar import Rule, RuleSet, Vocabulary
 from semparse.grammar.categories import name_of
@@ -29,6 +30,21 @@ class Option(NamedTuple):
     arity: int | None = None  # of a constant, if its category has a declared type
     idle: bool = False  # whether its meaning may be thrown away
 
+    @property
+    def is_reflexive(self) -> bool:
+        return not self.flat.predications and is_reflexive(self.flat.typing[0])
+
+    @property
+    def least(self) -> float:
+        """What it costs for a formula that calls for it: one with its details, or with a reflexive relation."""
+        return (
+            self.cost / 3
+            if self.is_reflexive
+            else self.cost / 2
+            if self.flat.details or self.flat.presupposed
+            else self.cost
+        )
+
 
 class ReverseGrammar:
     def __init__(self, grammar: RuleSet, vocabulary: Vocabulary, costs: Costs) -> None:
@@ -39,7 +55,7 @@ class ReverseGrammar:
         self.rules = [self.option(step) for rule, step in rule_steps(grammar) if not rule.word]
         self.usual = frozenset[str]().union(*[each.flat.implied for each in self.rules if each.flat.force])  # a tense
         empty = [each for entry in self.lexicon.empty for each in self.of_entry(entry)]
-        self.empty = sorted(empty, key=lambda each: each.cost)
+        self.empty = sorted(empty, key=lambda each: each.least)
         self.in_rules = [self.combiner.symbols[each] for each in self.lexicon.in_rules]
 
     def _of_entry(self, entry: Rule) -> list[Option]:

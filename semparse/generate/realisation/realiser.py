@@ -1,4 +1,4 @@
-"""From a formula to sentences. The chart proposes derivations, and a sentence is one that parses back to the formula."""
+"""From a formula to sentences. The chart proposes derivations, and those that parse back to the formula are kept."""
 
 from __future__ import annotations
 
@@ -13,31 +13,31 @@ from typing import NamedTuple
 from semparse.chart import Derivation
 from semparse.chart.diagnosis.usage import usage
 from semparse.errors import LimitError, SemparseError
-from semparse.generate.realisation.costs import Costs, P
+from semparse.generate.realisation.costs import Costs
 from semparse.generate.realisation.equivalence import is_variant
 from semparse.generate.realisation.flat import Predication, labels
 from semparse.generate.realisation.goal import Goal
 from semparse.generate.realisation.options import ReverseGrammar
 from semparse.generate.realisation.search import DerivationSearch
 from semparse.generate.realisation.usage import Usage
-from semparse.generate.words import WordUsage
 from semparse.grammar import RuleSet, Vocabulary, Word
 from semparse.grammar.features import Value
 from semparse.grammar.orthography import as_sentence, joined, with_sandhi
 from semparse.logic import Const, Free, Term, instantiate, is_lambda
+from semparse.ngrams import read_arpa
 from semparse.semantics import Context, Interpreter, Layer, Reading
 from semparse.semantics.form import eventful_view, plain_view
 from semparse.semantics.reading import ResolvingLayer, asserted, through
 
-_BATCH = int(P("BATCH", 20))  # derivations that are ranked together
+_BATCH = 20  # derivations that are ranked together
 _WORDINESS = 6  # the most words for each predication
 _FLAWED = 8  # candidates that are tried, when a wider beam has done no better
 _READINGS = 24  # of one derivation or sentence, among which the formula is looked for
 _COMPOSING, _PARSING = 10, 100  # in phrases' worth of work
 
-_FLUENCY, _LENGTH = P("LM", 0.3), P("LEN", 1.0)  # the weight of the language model, and a word's credit against it
-_REORDERED, _ADDED = P("REORD", 1.0), P("ADDED", 0.3)  # for conjuncts in another order, and for a name that a detailed formula lacks
-_FLAW = P("FLAW", 3.0)  # for a later reading, a name said twice, or a detail left out: a wider beam may do better
+_FLUENCY, _LENGTH = 0.4, 0.8  # the weight of the language model, and a word's credit against it
+_REORDERED, _ADDED = 1.0, 3  # for conjuncts in another order, and for a name that a detailed formula lacks
+_FLAW = 3.0  # for a later reading, a name said twice, or a detail left out: a wider beam may do better
 
 Parser = Callable[[str], Iterable[Reading]]
 
@@ -53,7 +53,7 @@ class Realiser:
         counts = Usage.read(grammar.usage) if grammar.usage else None
         costs = Costs(counts, Counter() if counts else usage(grammar, vocabulary))
         self.grammar, self.reverse, self.interpreter = grammar, ReverseGrammar(grammar, vocabulary, costs), interpreter
-        self.ngrams = WordUsage(grammar, vocabulary).ngrams
+        self.ngrams = read_arpa(model) if (model := grammar.fluency or grammar.ngrams) else None
 
     def sentences(
         self, formula: Term, force: str | None, root: Value, parse: Parser, layers: Sequence[Layer], plain: bool = False
@@ -75,7 +75,14 @@ class _Candidate(NamedTuple):
 
 class _Realisation:
     def __init__(
-        self, realiser: Realiser, formula: Term, force: str | None, root: Value, parse: Parser, layers: Sequence[Layer], plain: bool
+        self,
+        realiser: Realiser,
+        formula: Term,
+        force: str | None,
+        root: Value,
+        parse: Parser,
+        layers: Sequence[Layer],
+        plain: bool,
     ) -> None:
         self._most_readings = 1 if plain else _READINGS
         self._realiser, self._root, self._parse, self._force = realiser, root, parse, force
@@ -100,7 +107,9 @@ class _Realisation:
                     for text in self._tested(batch, patient=True):
                         found = True
                         yield text
-                for text in self._tested(self._best_flawed()) if any(each.flaws <= waited for each in self._flawed) else ():
+                for text in (
+                    self._tested(self._best_flawed()) if any(each.flaws <= waited for each in self._flawed) else ()
+                ):
                     found = True
                     yield text
         except LimitError as error:
@@ -123,7 +132,7 @@ class _Realisation:
         return "the grammar has words for each part, but no sentence that gives them this scope and form"
 
     def _tested(self, waiting: list[_Candidate], patient: bool = False) -> Iterator[str]:
-        """Those that parse back. Each test is put off until its candidate is the best, and a flawed one if `patient`."""
+        """Those that parse back. Only the best is tested at a time; if `patient`, a flawed one is set aside."""
         heapq.heapify(waiting)
         while waiting:
             best = heapq.heappop(waiting)
@@ -141,31 +150,44 @@ class _Realisation:
         for derivation in batch:
             words: list[str] = []
             placed, cost = _placed(derivation, words), -sum([node.step.score for node in derivation.nodes()])
-            if len(words) <= _WORDINESS * (len(self._goal.predications) + 2):
-                found.append(_Candidate(cost, next(self._orders), with_sandhi(words, self._realiser.grammar.sandhi), placed))
+            if 0 < len(words) <= _WORDINESS * (len(self._goal.predications) + 2):
+                found.append(
+                    _Candidate(cost, next(self._orders), with_sandhi(words, self._realiser.grammar.sandhi), placed)
+                )
         if not found or not (ngrams := self._realiser.ngrams):
             return found
+        written = [(*each.tokens, ".") for each in found]
         return [
             each._replace(cost=each.cost - _FLUENCY * logprob - _LENGTH * len(each.tokens))
-            for each, logprob in zip(found, ngrams.logprobs([each.tokens for each in found]), strict=True)
+            for each, logprob in zip(found, ngrams.logprobs(written), strict=True)
         ]
 
     def _composed(self, candidate: _Candidate) -> _Candidate | None:
         readings = self._realiser.interpreter.readings_of(candidate.derivation, self._root, candidate.tokens)
-        if not (found := self._meant(through(self._resolving if self._goal.pronouns else (), readings, self._context), False)):
+        if not (
+            found := self._meant(
+                through(self._layers if self._goal.pronouns or self._goal.reflexive else (), readings, self._context),
+                False,
+            )
+        ):
             return None
         at, reading = found
         own, wanted = labels(reading.form.full), self._goal.labels
-        left_out, added = (wanted - own, own - wanted) if self._goal.detailed else ((), ())
-        flaws = bool(at) + bool(left_out) + 2 * self._repeats(candidate.derivation)
-        cost = _FLAW * flaws + _ADDED * len(added) + _REORDERED * (reading.assertion != self._plain)
+        left_out, added = (
+            wanted - own if self._goal.detailed else (),
+            labels(asserted(reading.eventful)) - wanted - self._realiser.reverse.usual,
+        )
+        flaws = 2 * bool(at) + bool(left_out) + 2 * self._repeats(candidate.derivation)
+        cost = _FLAW * flaws + _ADDED * min(len(added), 2) + _REORDERED * (reading.assertion != self._plain)
         return candidate._replace(cost=candidate.cost + cost, flaws=flaws, force=reading.force, composed=True)
 
     def _repeats(self, derivation: Derivation) -> bool:
         """Whether it has a name or a noun twice, where a pronoun might have done."""
         said = Counter(node.step.meaning for node in derivation.nodes() if node.step.rule and node.step.rule.word)
         twice = {each.label for bit, each in self._goal.predications.items() if not bit & self._goal.once}
-        return bool(self._goal.pronouns) and any(type(each) is Const and each.name in twice and times > 1 for each, times in said.items())
+        return bool(self._goal.pronouns) and any(
+            type(each) is Const and each.name in twice and times > 1 for each, times in said.items()
+        )
 
     def _parsed_back(self, candidate: _Candidate) -> _Candidate | None:
         self._seen.add(tokens := candidate.tokens)
@@ -175,20 +197,28 @@ class _Realisation:
                 readings = list(islice(parsed := iter(self._parse(text)), 1))
                 if found := self._meant(through(self._layers, chain(readings, parsed), self._context), True):
                     later = bool(found[0])
-                    return candidate._replace(cost=candidate.cost + _FLAW * later, flaws=candidate.flaws + later, text=text)
+                    return candidate._replace(
+                        cost=candidate.cost + _FLAW * later, flaws=candidate.flaws + later, text=text
+                    )
                 if readings:
                     break
         return None
 
     def _meant(self, readings: Iterable[Reading], in_detail: bool) -> tuple[int, Reading] | None:
-        """The first that is the formula, and its place among them. It may have further details."""
+        """The first that is the formula, and its place among them."""
         with suppress(SemparseError):
             for at, reading in enumerate(islice(readings, self._most_readings)):
-                eventful = lambda: asserted(eventful_view(reading.form.full, lambda each: labels(each) <= self._goal.labels))  # noqa
-                plainly = (not in_detail or self._plain == self._eventful) and is_variant(reading.assertion, self._plain)
-                if not reading.objections and (plainly or is_variant(eventful(), self._eventful)) and self._force in (None, reading.force or self._force):
+                forceful = not self._force or (reading.force or "statement") == self._force
+                if forceful and not reading.objections and self._is_formula(reading, in_detail):
                     return at, reading
         return None
+
+    def _is_formula(self, reading: Reading, in_detail: bool) -> bool:
+        """It may have further details."""
+        if (not in_detail or self._plain == self._eventful) and is_variant(reading.assertion, self._plain):
+            return True
+        eventful = eventful_view(reading.form.full, lambda detail: labels(detail) <= self._goal.labels)
+        return is_variant(asserted(eventful), self._eventful)
 
 
 def _placed(node: Derivation, tokens: list[str]) -> Derivation:

@@ -3,27 +3,29 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import islice, takewhile
+from itertools import islice
 
 from semparse.chart import Derivation, Ranking
 from semparse.chart.steps import Memo, Step
 from semparse.generate.realisation.chart import Contribution, PhraseForest, RealisationChart
-from semparse.generate.realisation.costs import P
 from semparse.generate.realisation.goal import IDLE, Bag, Fit, Goal
 from semparse.generate.realisation.options import Option, ReverseGrammar
 from semparse.generate.realisation.polarity import usable
 from semparse.grammar.features import Value
 from semparse.limits import PHRASES
 
-_NARROWEST, _WIDER = P("W0", 2.5), P("W1", 1.4)
-_DEPTH = P("DEPTH", 16)  # derivations from a beam, for each unit of its width
+_NARROWEST, _WIDER = 2.7, 1.4
+_DEPTH = 16  # derivations from a beam, for each unit of its width
 
 # What a step costs besides, for one formula.
-_UNSAID = P("UNSAID", 1.0)  # if it implies or presupposes what a plain formula does not say, such as `past`
-_CONTRARY = P("CONTRARY", 3.0)  # if it gives a value that a detailed formula does not have
+_UNSAID = 1.5  # if it has a detail or gives a value that the formula lacks, such as `past`
+_CONTRARY = 3.0  # if it gives a value that a detailed formula does not have
+_COVERT = 1.0  # for a quantifier that no word says, as in "dogs" or "the dogs"
+_PRESUPPOSING = 0.3
 _OTHER_FORCE = 5.0  # than the formula suggests
-_COPY, _PRONOUN, _UNSURE = 0.5, P("PRON", 0.0), 3.5
+_COPY, _UNSURE = 0.5, 3.5  # for a meaning that is used twice, and a pronoun that guesses a gender
 
 _Choice = tuple[Option, list[Contribution]]
 
@@ -34,7 +36,9 @@ class DerivationSearch:
         self._grammar, self._goal, self._force, self._forced, self._work = grammar, goal, force, forced, 0
         known = {*goal.occurrences, *[each.label for flat, _, _ in goal.pronouns for each in flat.predications]}
         entries = grammar.lexicon.entries(known, goal.occurrences, goal.pieces)
-        self._choices = self._with_contributions([*grammar.rules, *[it for each in entries for it in grammar.of_entry(each)]])
+        self._choices = self._with_contributions(
+            [*grammar.rules, *[it for each in entries for it in grammar.of_entry(each)]]
+        )
         self._least = dict.fromkeys(goal.predications, math.inf)  # that each predication can cost
         for each in (each for _, found in self._choices for each in found if each.bag):
             for bit in filter(each.bag.__and__, self._least):
@@ -52,7 +56,7 @@ class DerivationSearch:
         """Each has those of the round before."""
         empty, width, taken, last = self._grammar.empty, _NARROWEST, 0, False
         while not last:
-            more = list(takewhile(lambda each: each.cost <= width, empty[taken:]))  # noqa: B023
+            more = empty[taken : bisect_right(empty, width, key=lambda each: each.least)]
             self._choices += self._with_contributions(more)
             within = [(option, near) for option, found in self._choices if (near := self._within(found, width))]
             chart, taken = self._chart(within, root, width), taken + len(more)
@@ -85,18 +89,23 @@ class DerivationSearch:
     def _contributions(self, option: Option) -> list[Contribution]:
         goal, flat = self._goal, option.flat
         fits = [(each, _COPY * (each.copies > 1)) for each in goal.fits(flat, option.arity)]
-        fits += [(each, _PRONOUN if sure else _UNSURE) for each, sure in goal.anaphoric_fits(flat)]
+        fits += [(each, _UNSURE * (not sure)) for each, sure in goal.anaphoric_fits(flat)]
         fits += [(Fit((IDLE,), 0), 0.0)] * option.idle
         cost = self._cost(option) if fits else 0
         found = [Contribution(option.step._replace(score=-cost - more), each.typing, each.bag) for each, more in fits]
         return found if cost < math.inf else []
 
     def _cost(self, option: Option) -> float:
-        flat, goal, cost = option.flat, self._goal, option.cost
+        flat, goal, usual = option.flat, self._goal, self._grammar.usual
+        details = flat.details - self._grammar.lexicon.values
+        asides = details | flat.presupposed
+        called_for = goal.reflexive if option.is_reflexive else goal.detailed and asides and asides <= goal.labels
+        cost = option.least if called_for else option.cost
+        cost += _UNSAID * bool(details - goal.labels) + _PRESUPPOSING * bool(flat.presupposed - goal.labels)
+        if option.word is None and any(each.label in ("%all", "%exists") for each in flat.predications):
+            cost += _COVERT
         if flat.force not in (None, self._force):
             cost += math.inf if self._forced else _OTHER_FORCE
-        contrary = flat.implied - goal.labels - (self._grammar.usual if flat.force or not goal.detailed else set())
-        cost += (_CONTRARY if goal.detailed and contrary - self._grammar.usual else _UNSAID) * bool(contrary)
-        if unsaid := (flat.details | flat.presupposed) - self._grammar.lexicon.values:
-            cost = cost + _UNSAID if unsaid - goal.labels else cost / 2 if goal.detailed else cost
-        return cost
+        if flat.implied - goal.labels - usual:
+            return cost + (_CONTRARY if goal.detailed else _UNSAID)
+        return cost + _UNSAID * bool(goal.detailed and not flat.force and flat.implied - goal.labels)
