@@ -205,9 +205,11 @@ class _Flattener:
                 self._name(term, entity := self._variable(), term, binders)
                 return entity
         operands = [self.index(each, binders) for each in term.args]
-        self._say(term, None if term.name in CONNECTIVES else function(operands), term, binders)
         if term.name not in CONNECTIVES:
+            self._say(term, function(operands), term, binders)
             return None
+        for _ in range(max(len(operands) - 1, 1)):  # `p ∨ q ∨ r` has two
+            self._say(term, None, term, binders)
         if len(operands) == 2 and all(type(each) is Var and binds_entity(binders[~each.index]) for each in term.args):
             self.predications.append(Predication(BOTH, function(operands, both := self._variable()), term, binders))
             return both

@@ -94,7 +94,7 @@ class Goal:
         bindings: Bindings = {variable: 1 << at for at, variable in enumerate(variables, _FIRST_ENTITY)}
         bags: dict[tuple[str, Index], Bag] = {}
         for each in (each._replace(about=resolved(each.about, bindings)) for each in found):
-            if (key := (each.label, each.about)) in bags and entities(each.about):
+            if (key := (each.label, each.about)) in bags and (each.descriptions or type(each.about) is int):
                 self.once &= ~bags[key]
             else:
                 bags[key] = self._add(each)
