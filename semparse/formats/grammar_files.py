@@ -26,7 +26,7 @@ BLOCKS = ("factors", "paradigm", "family", "words", "also", *TEST_DIRECTIVES, *L
 DIRECTIVES = (
     "start", "import", "axioms", "odds", "override", "drop", "feature", "type", "define", "guess", "hide", "trim",
     "label", "open", "scorer", "loose", "tagger", "ngrams", "questions", "ending", "quoted", "repair", "compose",
-    "shift", "harmony", "usage", "sandhi", *BLOCKS,
+    "shift", "harmony", "usage", "sandhi", "marked", *BLOCKS,
 )  # fmt: skip
 CCG_DIRECTIVES = ("rule", "combinators", "raise")
 _RUN_ON = ("words", "also", "scale")  # their blocks only continue their first line

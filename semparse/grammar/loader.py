@@ -204,6 +204,8 @@ class Loader:
             case "usage", [name, *model]:
                 settings.fluency = self._find(model[0], "language model", [".arpa"]).resolve() if model else None
                 settings.usage = self._find(name, "file of counts", [".json"]).resolve()
+            case "marked", names:
+                settings.marked |= {word(unquoted(name.text)).text for name in names}
             case "sandhi", [name, *forms]:
                 for form, side, *contexts in (each.children for each in forms):
                     settings.sandhi += [Sandhi(name.text, form.text, side.text, each.text) for each in contexts]

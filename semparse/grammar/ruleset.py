@@ -47,6 +47,7 @@ class RuleSet:
     ngrams: Path | None = None  # the ARPA file of a language model, which ranks next words, repairs and realisations
     usage: Path | None = None  # the file of how often text uses each entry and rule
     fluency: Path | None = None  # the ARPA file of a language model for realisations alone
+    marked: frozenset[str] = frozenset()  # the words that a realisation has only if it must
     sandhi: list[Sandhi] = field(default_factory=list)
     questions: Path | None = None  # the grammar that reads sentences whose world has tables
     axioms: list[Path] = field(default_factory=list)  # the `%axioms` files, which only the prover reads

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -92,7 +93,7 @@ class Interpreter:
         seen: set[tuple[str | None, Term]] = set()
         repeats = barren = 0
         with nesting_limit("a meaning"):
-            for derivation in Ranking(forest, None if self._by_types else self._meanings, self.grammar.odds):
+            for derivation in self.by_meaning(forest, self.grammar.odds):
                 first, barren = True, barren + 1
                 for reading in self._readings(derivation, root, tokens):
                     known = len(seen)
@@ -103,6 +104,10 @@ class Interpreter:
                         yield self._with_provenance(reading, derivation, first)
                         first = False
                 SCOPINGS.check(barren if self._by_types else 0, "the search for another reading was given up")
+
+    def by_meaning(self, forest: Forest, odds: float = math.inf) -> Ranking:
+        """The best derivation of each meaning."""
+        return Ranking(forest, None if self._by_types else self._meanings, odds)
 
     def _with_provenance(self, reading: Reading, derivation: Derivation, first: bool) -> Reading:
         provenance = Provenance(derivation, first, self._composer.meaning, self._scopings)

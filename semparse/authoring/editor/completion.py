@@ -47,6 +47,7 @@ DIRECTIVES = {
     "tagger": "an unknown word takes the entries of its tag's stand-in",
     "ngrams": "the ARPA file of a language model, which ranks next words, repairs and realisations",
     "usage": "the file of how often text uses each entry and rule, which ranks realisations",
+    "marked": "words that a realisation has only if it must",
     "sandhi": "how a word is written before or after others: a: an before a e i o u",
     "odds": "how much less likely than the best a reading may be",
     "factors": "weights that `learn answers` found",

@@ -130,6 +130,8 @@ class RealisationChart:
         bag = 0
         for child in children:
             indices, bag = indices + child.indices, bag | child.bag
+        if goal.twins and children[1:] and not _in_order(children[0].bag, children[1].bag, goal.twins):
+            return
         for symbol, step in results:
             if step is HIDDEN:
                 self._push(cost, Phrase(symbol, indices, bag), (step, children))
@@ -152,6 +154,10 @@ class RealisationChart:
             cost + self._width + _AUXILIARY * (0 < phrase.bag == phrase.bag & self.goal.connectives),
         )
         heapq.heappush(self._agenda, (phrase.bag.bit_count(), cost, self._pushed, phrase, way))
+
+
+def _in_order(left: Bag, right: Bag, twins: list[Bag]) -> bool:
+    return all(left & each < (own & -own) for each in twins if (own := right & each))
 
 
 class PhraseForest(Forest):

@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Container
 
 from semparse.chart.steps import Step
 from semparse.generate.realisation.usage import Usage, words_of
@@ -16,12 +17,13 @@ _NEW_WORD = 0.002  # the share of one unseen word in the count of those that wer
 _UNSEEN = 0.1  # the count of anything else
 _WRITTEN = 0.7  # for each nat of the grammar's own weight
 _COMBINATOR = 1.5  # for raising or composing
-_GUESS = 1.0
+_GUESS, _MARKED = 1.0, 3.0
 _LEAST = 0.1
 
 
 class Costs:
-    def __init__(self, usage: Usage | None, tested: Counter[str]) -> None:
+    def __init__(self, usage: Usage | None, tested: Counter[str], marked: Container[str]) -> None:
+        self._marked = marked
         self._usage, self._tested, self._commonest = usage, tested, max(tested.values(), default=0)
 
     def of(self, step: Step, idle: bool = False) -> float:
@@ -33,7 +35,7 @@ class Costs:
         else:
             surprise = sum(1 + math.log((self._commonest + 1) / (self._tested[word] + 1)) / 2 for word in words)
         cost = _WORD * len(words) + _RARE * surprise + _GUESS * bool(step.rule.guess) - _WRITTEN * step.logweight
-        return max(cost, _LEAST)
+        return max(cost, _LEAST) + _MARKED * (words_of(step.rule) in self._marked)
 
     @staticmethod
     def _surprise(usage: Usage, step: Step) -> float:

@@ -67,6 +67,10 @@ class Goal:
         self._add_all(said)
         self.connectives: Bag = sum([bit for bit, each in self.predications.items() if each.about is None])
         self.reflexive = any(is_reflexive(each.about) for each in self.predications.values())
+        twins = defaultdict[tuple[str, Index], Bag](int)
+        for bit, each in self.predications.items():
+            twins[each.label, each.about] |= bit * ("_" not in each.label)
+        self.twins = [bag for bag in twins.values() if bag.bit_count() > 1]  # which are said from left to right
         self.labels = labels(formula)
         self.pieces = self.occurrences.keys() - self.labels  # of names
         self.detailed = len(said) < len(found) or plain_view(formula) != formula

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import chain, count, islice
 from typing import NamedTuple
 
-from semparse.chart import Derivation
+from semparse.chart import Derivation, Forest, Ranking
 from semparse.chart.diagnosis.usage import usage
 from semparse.errors import LimitError, SemparseError
 from semparse.generate.realisation.costs import Costs
@@ -31,6 +31,7 @@ from semparse.semantics.reading import ResolvingLayer, asserted, through
 
 _BATCH = 20  # derivations that are ranked together
 _WORDINESS = 6  # the most words for each predication
+_MANY = 100
 _FLAWED = 8  # candidates that are tried, when a wider beam has done no better
 _READINGS = 24  # of one derivation or sentence, among which the formula is looked for
 _COMPOSING, _PARSING = 10, 100  # in phrases' worth of work
@@ -51,7 +52,7 @@ class Realiser:
         if not interpreter.has_meanings:
             raise SemparseError("this grammar has no meanings, so it cannot realise a formula")
         counts = Usage.read(grammar.usage) if grammar.usage else None
-        costs = Costs(counts, Counter() if counts else usage(grammar, vocabulary))
+        costs = Costs(counts, Counter() if counts else usage(grammar, vocabulary), grammar.marked)
         self.grammar, self.reverse, self.interpreter = grammar, ReverseGrammar(grammar, vocabulary, costs), interpreter
         self.ngrams = read_arpa(model) if (model := grammar.fluency or grammar.ngrams) else None
 
@@ -93,6 +94,7 @@ class _Realisation:
         self._plain, self._eventful = asserted(plain_view(formula)), asserted(eventful_view(formula))
         likeliest = force or ("question" if is_lambda(formula) else "statement")
         self._search = DerivationSearch(realiser.reverse, self._goal, likeliest, force is not None)
+        self._meant_any = False
         self._seen: set[tuple[str, ...]] = set()
         self._orders, self._flawed = count(), list[_Candidate]()
 
@@ -101,7 +103,8 @@ class _Realisation:
             raise NoSentenceError(f"the grammar has no words for {_shown(wordless[0])}")
         found, failure, waited = False, None, 0
         try:
-            for derivations in self._search.rounds(self._root):
+            for forest, depth in self._search.rounds(self._root):
+                derivations = self._derivations(forest, depth)
                 waited = waited + 1 if self._flawed else 0
                 while batch := self._candidates(list(islice(derivations, _BATCH))):
                     for text in self._tested(batch, patient=True):
@@ -119,6 +122,14 @@ class _Realisation:
             yield text
         if not found:
             raise failure or NoSentenceError(self._failure())
+
+    def _derivations(self, forest: Forest, depth: int | None) -> Iterator[Derivation]:
+        """If none of the first is right, then one of each meaning: wrong ones may have many wordings."""
+        ranked = iter(Ranking(forest))
+        yield from islice(ranked, depth or _MANY)
+        if not self._meant_any:
+            yield from islice(self._realiser.interpreter.by_meaning(forest), depth)
+        yield from () if depth else ranked
 
     def _best_flawed(self) -> list[_Candidate]:
         best, self._flawed = sorted(self._flawed)[:_FLAWED], []
@@ -171,7 +182,7 @@ class _Realisation:
             )
         ):
             return None
-        at, reading = found
+        (at, reading), self._meant_any = found, True
         own, wanted = labels(reading.form.full), self._goal.labels
         left_out, added = (
             wanted - own if self._goal.detailed else (),

@@ -5,9 +5,8 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import islice
 
-from semparse.chart import Derivation, Ranking
+from semparse.chart import Forest
 from semparse.chart.steps import Memo, Step
 from semparse.generate.realisation.chart import Contribution, PhraseForest, RealisationChart
 from semparse.generate.realisation.goal import IDLE, Bag, Fit, Goal
@@ -22,7 +21,7 @@ _DEPTH = 16  # derivations from a beam, for each unit of its width
 # What a step costs besides, for one formula.
 _UNSAID = 1.5  # if it has a detail or gives a value that the formula lacks, such as `past`
 _CONTRARY = 3.0  # if it gives a value that a detailed formula does not have
-_COVERT = 1.0  # for a quantifier that no word says, as in "dogs" or "the dogs"
+_COVERT = 1.5  # for a quantifier that no word says, as in "dogs" or "the dogs"
 _PRESUPPOSING = 0.3
 _OTHER_FORCE = 5.0  # than the formula suggests
 _COPY, _UNSURE = 0.5, 3.5  # for a meaning that is used twice, and a pronoun that guesses a gender
@@ -52,8 +51,8 @@ class DerivationSearch:
         self._work += work
         PHRASES.check(self._work if work else 0, "the search was given up")
 
-    def rounds(self, root: Value) -> Iterator[Iterator[Derivation]]:
-        """Each has those of the round before."""
+    def rounds(self, root: Value) -> Iterator[tuple[Forest, int | None]]:
+        """Each beam's derivations, with how many are worth trying before the next."""
         empty, width, taken, last = self._grammar.empty, _NARROWEST, 0, False
         while not last:
             more = empty[taken : bisect_right(empty, width, key=lambda each: each.least)]
@@ -62,7 +61,7 @@ class DerivationSearch:
             chart, taken = self._chart(within, root, width), taken + len(more)
             last = not chart.pruned and taken == len(empty) and within == self._choices
             if complete := chart.complete(root):
-                yield islice(Ranking(PhraseForest(chart, complete)), None if last else int(_DEPTH * width))
+                yield PhraseForest(chart, complete), None if last else int(_DEPTH * width)
             width *= _WIDER
 
     def _within(self, contributions: list[Contribution], width: float) -> list[Contribution]:
