@@ -40,6 +40,8 @@ def find(
         allowed = _may_read(path)  # or else nothing may be told of it, such as whether it exists
         if allowed and path.exists() and (not path.is_dir() or (members and files_in(path, members))):
             return _noted(path)
+        if allowed and _bounds.get() and real(path) in (_unsaved.get() or ()):
+            return _noted(path)
     except (OSError, ValueError) as error:
         raise SemparseError(f"cannot open the {kind} '{name}': {error}") from None
     if str(name) in (bundled := _bundled(suffixes, members)):
@@ -81,7 +83,7 @@ def unsaved(texts: Mapping[Path, str]) -> AbstractContextManager[object]:
 
 
 def confined(paths: Iterable[Path]) -> AbstractContextManager[object]:
-    """Meanwhile, only these files and the bundled ones can be found or read."""
+    """Meanwhile, only these files and the bundled ones can be found or read. An `unsaved` one need not be on disk."""
     return _setting(_bounds, _AllowList(paths))
 
 

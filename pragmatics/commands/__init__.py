@@ -2,6 +2,7 @@
 
 COMMANDS = {
     "talk": ("pragmatics.commands.talk", "hold a conversation with a common ground"),
+    "serve": ("pragmatics.commands.serve", "open a playground in the browser"),
     "rsa": ("pragmatics.commands.rsa", "show what rational listeners infer, and what speakers choose"),
     "acts": ("pragmatics.commands.acts", "learn dialogue acts from a table of turns, and tag them"),
 }

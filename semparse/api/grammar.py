@@ -27,7 +27,7 @@ from semparse.chart.attempts import Attempt, SentenceParser
 from semparse.chart.beam import BeamForest
 from semparse.chart.priming import Prime, PrimedForest
 from semparse.chart.search import Search
-from semparse.errors import SemparseError
+from semparse.errors import SemparseError, series
 from semparse.files import is_bundled
 from semparse.grammar import Rule, RuleSet, Vocabulary, read_category, read_rules, read_rules_text, spelt_out
 from semparse.grammar.features import Value
@@ -35,6 +35,7 @@ from semparse.grammar.lexicon.sources import WordSource
 from semparse.grammar.lexicon.vocabulary import OpenVocabulary
 from semparse.grammar.sentences import split_sentences
 from semparse.limits import nesting_limit
+from semparse.render.terminal import clipped
 from semparse.semantics import Context, Interpreter, Layer, Reading
 from semparse.tree import Tree
 
@@ -246,11 +247,25 @@ class Parse:
         """Whether the best reading leaves fragments aside, or is too doubtful to stand by."""
         return bool(self.fragments) or self._attempt.doubtful
 
+    @property
+    def shortfall(self) -> str:
+        """Why it is `partial`, or nothing."""
+        if self.fragments == [" ".join(self.tokens)]:
+            return "this is a phrase, not a sentence"
+        if aside := series([f'"{clipped(each)}"' for each in self.fragments]):
+            return f"could not fit in {aside}"
+        return "this analysis is doubtful" if self.partial else ""
+
     @cached_property
     def _exact(self) -> Forest:
         """With the derivations that the beam left out."""
         forest = self._forest
         return forest.unpruned() if isinstance(forest, BeamForest) and self and not self.fragments else forest
+
+    @property
+    def chart(self) -> Forest:
+        """The packed forest, with every span's categories and the ways to build each."""
+        return self._exact
 
     @property
     def count(self) -> int | float:

@@ -99,7 +99,7 @@ class ParseJob(SentenceJob):
             record["confidence"] = round(parse.confidence, 3)
         if parse.partial:
             record |= {"status": "partial", "fragments": parse.fragments}
-            remark(record, f"partial: {_shortfall(parse)}")
+            remark(record, f"partial: {parse.shortfall}")
         traced, lines = self.trace(parse, record), self.results(parse, world, record)
         return [*traced, "", *lines] if traced else lines
 
@@ -215,8 +215,3 @@ def _expectation_lines(record: Record, tokens: Sequence[str]) -> list[str]:
     return list(map(printable, lines))
 
 
-def _shortfall(parse: Parse) -> str:
-    if parse.fragments == [" ".join(parse.tokens)]:
-        return "this is a phrase, not a sentence"
-    aside = series([f'"{clipped(each)}"' for each in parse.fragments])
-    return f"could not fit in {aside}" if aside else "this analysis is doubtful"

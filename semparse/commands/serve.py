@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from semparse.commands.options import between, positive, seconds
 from semparse.commands.program import complain
 from semparse.playground.startup import MEGABYTES, PORT, SECONDS, Playground
+from semparse.playground.views.conversation import Converse
 from semparse.semantics import Layer
 
 
@@ -24,12 +25,11 @@ def add_options(parser: ArgumentParser) -> None:
     add("--memory", type=positive, default=MEGABYTES, metavar="MB", help=f"for each worker (default {MEGABYTES})")
 
 
-def main(options: Namespace, layers: Sequence[Layer]) -> int:
-    playground = Playground(
-        options.grammar, options.world, layers, port=options.port, seconds=options.timeout, megabytes=options.memory
-    )
+def main(options: Namespace, layers: Sequence[Layer], converse: Converse | None = None) -> int:
+    limits = {"seconds": options.timeout, "megabytes": options.memory}
+    playground = Playground(options.grammar, options.world, layers, port=options.port, converse=converse, **limits)
     if options.port is None and playground.port != PORT:
-        complain(f"port {PORT} is in use, so this is on {playground.port}; a browser keeps each port's edits apart")
+        complain(f"port {PORT} is in use, so this is on {playground.port}")
     print(playground.address, flush=True)
     complain("the playground is at that address, until Ctrl-C")
     if not options.no_browser:  # some browsers do not return until they are closed

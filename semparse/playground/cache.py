@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Generic, NamedTuple, TypeVar
@@ -13,6 +13,7 @@ from semparse.errors import SemparseError, SourceError
 from semparse.files import confined, files_read, last_change, real, unsaved
 from semparse.grammar import read_rules
 from semparse.limits import nesting_limit
+from semparse.playground.examples import is_virtual
 
 T = TypeVar("T")
 Edits = Mapping[str, str]  # texts, by their files' real paths
@@ -26,9 +27,18 @@ class Loaded(NamedTuple, Generic[T]):
     files: Mapping[Path, int | None]  # with the time of each one's last change
     edits: Edits  # of those files
 
+    @property
+    def found(self) -> list[Path]:
+        """The main file, and those of the others that are on disk or edited."""
+        main, *others = self.files
+        return [main, *[path for path in others if self.files[path] is not None or str(real(path)) in self.edits]]
+
 
 class FileCache(Generic[T]):
-    """The files on disk say what may be read: a file, and what it imports there. An edit can reach no other."""
+    """The files on disk say what may be read: a file, and what it imports there. An edit can reach no other.
+
+    A virtual file is nothing but its edit.
+    """
 
     def __init__(self, load: Callable[[Path, list[SourceError]], T]) -> None:
         self._load = load
@@ -43,7 +53,7 @@ class FileCache(Generic[T]):
         if not _among(edits, saved.files):
             return saved
         if not self._edited or next(iter(self._edited.files)) != path or not _is_current(self._edited, edits):
-            with editing(saved.files, edits):
+            with editing([*saved.files, *filter(is_virtual, map(Path, edits))], edits):
                 self._edited = self._read(path, edits)
         return self._edited
 
@@ -60,7 +70,7 @@ class FileCache(Generic[T]):
 
 
 @contextmanager
-def editing(files: Mapping[Path, object], edits: Edits) -> Iterator[None]:
+def editing(files: Iterable[Path], edits: Edits) -> Iterator[None]:
     """Meanwhile there are only these files and the bundled ones, as they have been edited."""
     with confined(files), unsaved({Path(name): text for name, text in edits.items()}):
         yield
@@ -87,6 +97,7 @@ def grammar_at(path: Path, faults: list[SourceError]) -> Grammar:
 
 def world_at(path: Path, _: list[SourceError]) -> World | None:
     """None for an empty world."""
-    world = load_world(path)
+    if (world := load_world(path)).has_tables:  # a database stays where it is
+        return world
     model = world.model
     return world if model.relations or model.names or model.propositions or model.definitions else None

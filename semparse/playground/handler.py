@@ -3,132 +3,150 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 
-from semparse.api import Grammar, World
-from semparse.authoring.check import Finding, examine
-from semparse.authoring.check.findings import failure, grouped, unreadable
+from semparse.api import Grammar, Reasoner, World
 from semparse.authoring.processes import explained
 from semparse.authoring.testing.directives import read_directive
 from semparse.authoring.testing.worlds import Worlds
-from semparse.errors import SemparseError, SourceError
+from semparse.errors import SemparseError
 from semparse.files import real
-from semparse.generate.continuation import completions
-from semparse.playground.analysis import Analysis, Json
 from semparse.playground.cache import FileCache, Loaded, editing, grammar_at, world_at
-from semparse.playground.figures import chart_figure, tree_figure, world_figure
-from semparse.playground.requests import PageRequest
+from semparse.playground.requests import Json, PageRequest
+from semparse.playground.views import editor, suggestions
+from semparse.playground.views.chart import cell_record
+from semparse.playground.views.conversation import Converse, Transcript
+from semparse.playground.views.entailment import entailment_record
+from semparse.playground.views.figures import figure_record
+from semparse.playground.views.formula import formula_record
+from semparse.playground.views.query import query_record
+from semparse.playground.views.readings import Analysis
 from semparse.render.world import world_html
 from semparse.semantics import Layer
 
-MOST_WORDS, MOST_SENTENCES, MOST_FINDINGS = 40, 20, 200
+WORKERS = {
+    **dict.fromkeys(["open", "read", "cell", "query", "entail", "talk", "formula", "tables"], "parser"),
+    **dict.fromkeys(["suggest", "complete", "hover", "realise"], "completer"),
+    "check": "checker",
+}
+"""The worker process for each method, so that a slow check never holds a sentence up."""
+
+MOST_SENTENCES = 20
 _NO_SAMPLE = re.compile(r"root\b|known\s")  # a test of a phrase, or one that fails
 
 
 class RequestHandler:
     """`loaded` is called once a request's files are loaded, so that answering gets its own time limit."""
 
-    def __init__(self, layers: Sequence[Layer]) -> None:
-        self._layers = tuple(layers)
+    def __init__(self, layers: Sequence[Layer], converse: Converse | None = None) -> None:
+        self._layers, self._converse = tuple(layers), converse
         self.loaded: Callable[[], None] = lambda: None
         self._grammars, self._worlds = FileCache(grammar_at), FileCache(world_at)
         self._analysis = lru_cache(maxsize=4)(Analysis)  # another view of a sentence needs no second parse
-        self._examine = lru_cache(maxsize=8)(_examine)
+        self._reasoner, self._transcript = lru_cache(maxsize=1)(Reasoner), lru_cache(maxsize=1)(Transcript)
+        self._names = editor.Names()
 
     @contextmanager
-    def _open(self, question: PageRequest) -> Iterator[tuple[Loaded[Grammar], Loaded[World | None]]]:
-        grammar = self._grammars.get(question.example.grammar, question.edits)
-        world = self._worlds.get(question.example.world, question.edits)
-        with editing({**grammar.files, **world.files}, {**grammar.edits, **world.edits}):
+    def _load(self, question: PageRequest) -> Iterator[tuple[Loaded[Grammar], Loaded[World | None]]]:
+        grammar = self._grammars.get(question.example.grammar, question.texts)
+        world = self._worlds.get(question.example.world, question.texts)
+        with editing([*grammar.files, *world.files], {**grammar.edits, **world.edits}):
+            self.loaded()
             yield grammar, world
 
-    def read(self, question: PageRequest) -> Json:
-        """The files with their faults, the sentence's analysis, and one figure."""
-        with self._open(question) as (grammar, world):
-            self.loaded()
+    def _view(self, question: PageRequest, record: Callable[[Grammar, World | None], Json]) -> Json:
+        """A view's record; or else the `error` that keeps it from having one."""
+        with self._load(question) as (grammar, world):
+            if not grammar.value:
+                return {"unreadable": True}
+            try:
+                return record(grammar.value, world.value)
+            except SemparseError as error:
+                return {"error": {"status": error.status, "message": explained(error)}}
+
+    def open(self, question: PageRequest) -> Json:
+        """The files with their faults, and what they are good for. No sentence is read, so none can hold this up."""
+        with self._load(question) as (grammar, world):
             sentences = question.example.sentences
-            found: Json = {
-                "files": {"grammar": listed(grammar.files), "world": listed(world.files)},
-                "faults": [*_faults(grammar, "grammar"), *_faults(world, "world")][:MOST_FINDINGS],
+            sides: dict[str, Loaded[Grammar] | Loaded[World | None]] = {"grammar": grammar, "world": world}
+            return {
+                "files": {side: listed(each.found) for side, each in sides.items()},
+                "faults": [it | {"side": side} for side, each in sides.items() for it in editor.faults(each)],
                 "empty": not world.value and not world.faults,
                 "sentences": _tested(grammar.value) if sentences is None and grammar.value else sentences or [],
+                "queries": bool(grammar.value and suggestions.asks_tables(grammar.value, world.value)),
+                "converses": bool(self._converse),
             }
-            analysis = None
-            if grammar.value and question.text.strip():
-                analysis = self._analysis(grammar.value, world.value, self._layers, question.text)
+
+    def read(self, question: PageRequest) -> Json:
+        """The sentence's analysis, and one figure."""
+
+        def record(grammar: Grammar, world: World | None) -> Json:
+            analysis = self._analysis(grammar, world, self._layers, question.text) if question.text.strip() else None
+            if analysis:
                 analysis.advance()
-            try:
-                figure = _figure(analysis, world.value, question)
-            except SemparseError as error:
-                figure = {"note": explained(error)}
-            return found | {"analysis": analysis and analysis.record(), "figure": figure}
+            return {"analysis": analysis and analysis.record(), "figure": figure_record(analysis, world, question)}
+
+        return self._view(question, record)
+
+    def cell(self, question: PageRequest) -> Json:
+        def record(grammar: Grammar, world: World | None) -> Json:
+            return cell_record(self._analysis(grammar, world, self._layers, question.text).parse, question)
+
+        return self._view(question, record)
+
+    def query(self, question: PageRequest) -> Json:
+        return self._view(question, lambda grammar, world: query_record(grammar, world, question.text))
+
+    def entail(self, question: PageRequest) -> Json:
+        def record(grammar: Grammar, _: World | None) -> Json:
+            reasoner = self._reasoner(None if question.logic else grammar, layers=self._layers, modal=question.modal)
+            return entailment_record(reasoner, question.lines, question.text)
+
+        return self._view(question, record)
+
+    def talk(self, question: PageRequest) -> Json:
+        def record(grammar: Grammar, world: World | None) -> Json:
+            if not self._converse:
+                raise SemparseError("this playground was started without a conversation")
+            return self._transcript(self._converse, grammar, world, self._layers).record(question.lines)
+
+        return self._view(question, record)
+
+    def formula(self, question: PageRequest) -> Json:
+        return self._view(question, lambda _, world: formula_record(question.text, world))
+
+    def realise(self, question: PageRequest) -> Json:
+        return self._view(question, lambda grammar, _: {"sentences": []})
+
+    def suggest(self, question: PageRequest) -> Json:
+        return self._view(question, partial(suggestions.next_words, question.text, self.loaded))
 
     def tables(self, question: PageRequest) -> Json:
-        with self._open(question) as (_, world):
+        with self._load(question) as (_, world):
             return {"html": world_html(world.value.model) if world.value else ""}
 
     def check(self, question: PageRequest) -> Json:
-        with self._open(question) as (grammar, world):
-            if not grammar.value:
-                return {"findings": []}
-            # A grammar of open classes is meant for any world, and no world has all that it can speak of.
-            lexicon = grammar.value.rules.lexicon
-            compared = None if lexicon and any(lexicon.open.values()) else world.value
-            return {"findings": self._examine(grammar.value, compared)}
+        return self._view(question, lambda *both: {"findings": editor.findings(*both)})
 
-    def suggest(self, question: PageRequest) -> Json:
-        grammar = self._grammars.get(question.example.grammar, question.edits)
-        if not grammar.value:
-            return {"begun": "", "words": []}
-        with editing(grammar.files, grammar.edits):
-            completions(grammar.value.language(), "")
-            self.loaded()
-            begun, words = completions(grammar.value.language(), question.text)
-        return {"begun": begun, "words": words[:MOST_WORDS]}
+    def complete(self, question: PageRequest) -> Json:
+        with self._load(question) as (grammar, world):
+            return self._names.completions(grammar, world, question)
+
+    def hover(self, question: PageRequest) -> Json:
+        with self._load(question) as (grammar, world):
+            return self._names.hover(grammar, world, question)
 
 
-WORKERS = {"read": "parser", "tables": "parser", "suggest": "completer", "check": "checker"}
-"""The worker process for each method, so that a slow check never holds a sentence up."""
-
-
-def listed(files: Mapping[Path, int | None]) -> list[Json]:
-    """Each file that is there, by its real path, and named from the folder of the first."""
-    found = {real(path): when for path, when in files.items() if when is not None}
-    folder = next(iter(found), Path()).parent
-    names = {path: path.relative_to(folder) if folder in path.parents else path.name for path in found}
-    return [{"path": str(path), "name": str(names[path]), "stamp": str(when)} for path, when in found.items()]
-
-
-def _figure(analysis: Analysis | None, world: World | None, question: PageRequest) -> Json:
-    cards = analysis.cards if analysis else []
-    card = cards[question.card if 0 <= question.card < len(cards) else 0] if cards else None
-    if question.view == "world":
-        return world_figure(world, card, question) if world else {"note": "There is no world to draw."}
-    if question.view == "tree" and card:
-        return tree_figure(card, question)
-    if analysis and analysis.parse is not None:
-        return chart_figure(analysis.parse, card, question)
-    return {"note": "There is nothing to draw until the sentence can be read."} if analysis else {}
-
-
-def _faults(loaded: Loaded[Grammar] | Loaded[World | None], side: str) -> Iterator[Json]:
-    for fault in loaded.faults:
-        main = next(iter(loaded.files))
-        finding = unreadable(fault) if isinstance(fault, SourceError) else failure(main, str(fault))
-        yield _finding(finding._replace(message=explained(fault, finding.message), fix="")) | {"side": side}
-
-
-def _examine(grammar: Grammar, world: World | None) -> list[Json]:
-    return list(map(_finding, grouped(examine(grammar.rules, world).findings)[:MOST_FINDINGS]))
-
-
-def _finding(finding: Finding) -> Json:
-    record = {name: getattr(finding, name) for name in ("severity", "message", "fix", "line", "column")}
-    return record | {"path": str(real(finding.file)), "others": [*map(_finding, finding.others[:MOST_FINDINGS])]}
+def listed(files: Iterable[Path]) -> list[Json]:
+    """Each file by its real path, and named from the folder of the first."""
+    paths = list(dict.fromkeys(map(real, files)))
+    folder = paths[0].parent
+    return [{"path": str(it), "name": str(it.relative_to(folder) if folder in it.parents else it.name)} for it in paths]
 
 
 @lru_cache(maxsize=1)

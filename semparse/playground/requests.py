@@ -1,61 +1,43 @@
-"""The page's requests, their validation, and the examples that they may open: the user's files and the bundled ones."""
+"""The page's requests, and their validation."""
 
 from __future__ import annotations
 
 import json
-import tomllib
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from semparse.errors import SemparseError
-from semparse.files import BUNDLED, find, read_text
-from semparse.grammar.loader import SUFFIXES
-from semparse.world import find_world
+from semparse.playground.examples import Preset
 
-_FOLDER = BUNDLED / "playground"
-_TYPES = {"example": str, "edits": dict, "text": str, "view": str, "card": int, "features": bool, "meanings": bool}
+Json = dict[str, Any]
 
-
-class Preset(NamedTuple):
-    title: str
-    grammar: Path
-    world: Path
-    sentences: tuple[str, ...] | None = None  # by default, the grammar's tests give some
-
-    @property
-    def key(self) -> str:
-        """The same from one run to the next, so that the page can keep things under it."""
-        return f"{self.grammar} {self.world} {self.title}"
-
-
-def examples(grammar: str | Path | None, world: str | Path | None) -> list[Preset]:
-    """The user's own comes first."""
-    listed = tomllib.loads(read_text(_FOLDER / "examples.toml"))
-    found = [
-        Preset(each["title"], *_paths(each["grammar"], each["world"], BUNDLED), tuple(each["sentences"]))
-        for each in listed["example"]
-    ]
-    if not grammar and not world:
-        return found
-    paths = _paths(grammar or "english", world or BUNDLED / listed["empty_world"], Path())
-    title = " with ".join(path.name for path in paths[: 1 + bool(world)])
-    return [Preset(title, *paths, None if grammar else ()), *found]  # the default's tests are of other worlds
-
-
-def _paths(grammar: str | Path, world: str | Path, folder: Path) -> tuple[Path, Path]:
-    return find(grammar, "grammar", SUFFIXES, folder).absolute(), find_world(world, folder).absolute()
+Shape = type | list["Shape"] | dict[type, "Shape"]
+"""Of a JSON value: `str`, or `[int]` for a list of numbers, or `{str: str}` for an object of texts."""
 
 
 class PageRequest(NamedTuple):
     example: Preset
     edits: Mapping[str, str] = {}  # texts, by their files' real paths
-    text: str = ""
+    text: str = ""  # a sentence, a hypothesis or a formula
     view: str = "tree"
     card: int = 0
+    rival: int | None = None  # the card whose tree stands beside the chosen one's
     features: bool = False
     meanings: bool = True
     relations: Sequence[str] | None = None  # to draw; by default, the reading's
+    whole: bool = False  # whether to draw the entities that the reading is not about
+    span: Sequence[int] = ()  # of a cell of the chart
+    lines: Sequence[str] = ()  # premises, or a conversation's turns
+    logic: bool = False  # whether an argument is written in formulas
+    modal: str = "D"
+    path: str = ""
+    line: int = 0  # from 0, as the column is, which counts UTF-16 units
+    column: int = 0
+
+    @property
+    def texts(self) -> Mapping[str, str]:
+        """All that stands in for files on disk."""
+        return {**self.example.texts, **self.edits}
 
     @property
     def setting(self) -> object:
@@ -63,20 +45,46 @@ class PageRequest(NamedTuple):
         return self.example, self.edits
 
 
+_SHAPES: dict[str, Shape] = {
+    **dict.fromkeys(["example", "text", "view", "modal", "path"], str),
+    **dict.fromkeys(["card", "rival", "line", "column"], int),
+    **dict.fromkeys(["features", "meanings", "whole", "logic"], bool),
+    "edits": {str: str},
+    "relations": [str],
+    "lines": [str],
+    "span": [int],
+}
+
+
 def read_request(body: bytes, examples: Mapping[str, Preset]) -> PageRequest:
+    fields = read_fields(body, _SHAPES, "example")
+    return PageRequest(example_of(fields.pop("example"), examples), **fields)
+
+
+def example_of(key: str, examples: Mapping[str, Preset]) -> Preset:
+    if key not in examples:
+        raise SemparseError("there is no such example: reload the page")
+    return examples[key]
+
+
+def read_fields(body: bytes, shapes: Mapping[str, Shape], *required: str) -> Json:
+    """A JSON object's fields, less those that are null."""
     try:
         fields = json.loads(body)
     except (ValueError, RecursionError):
         fields = None
     if not isinstance(fields, dict):
         raise SemparseError("expected a JSON object")
-    relations = fields.pop("relations", None)
-    for name, value in fields.items():
-        if type(value) is not _TYPES.get(name):
+    fields = {name: value for name, value in fields.items() if value is not None}
+    for name in [*required, *fields]:
+        if name not in shapes or not _fits(fields.get(name), shapes[name]):
             raise SemparseError(f"unexpected value for '{name}'")
-    texts = [*fields.get("edits", {}).values(), *(relations if isinstance(relations, list) else [relations or ""])]
-    if not isinstance(relations, list | None) or not all(isinstance(text, str) for text in texts):
-        raise SemparseError("expected texts in 'edits' and 'relations'")
-    if fields.get("example") not in examples:
-        raise SemparseError("there is no such example: reload the page")
-    return PageRequest(examples[fields.pop("example")], relations=relations, **fields)
+    return fields
+
+
+def _fits(value: object, shape: Shape) -> bool:
+    if isinstance(shape, list):
+        return isinstance(value, list) and all(_fits(each, shape[0]) for each in value)
+    if isinstance(shape, dict):
+        return isinstance(value, dict) and all(_fits(each, shape[str]) for each in value.values())
+    return type(value) is shape

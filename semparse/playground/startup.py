@@ -7,12 +7,14 @@ import socket
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from semparse.authoring.processes import Allowance
 from semparse.errors import SemparseError, require_extra
-from semparse.playground.handler import WORKERS
-from semparse.playground.requests import examples
+from semparse.playground.examples import examples
+from semparse.playground.handler import WORKERS, RequestHandler
+from semparse.playground.views.conversation import Converse
 from semparse.playground.workers import Worker
 from semparse.semantics import Layer
 
@@ -23,7 +25,8 @@ _HOST, _PORTS_TRIED = "127.0.0.1", 20
 class Playground:
     """Takes a port at once, and answers on it while `run` runs. Port 0 is any that is free.
 
-    The layers go to other processes, so they must come from a module that those can import.
+    `converse` makes a conversation, as `pragmatics.Conversation` does. It and the layers go to other processes, so
+    they must come from a module that those can import.
     """
 
     def __init__(
@@ -33,15 +36,16 @@ class Playground:
         layers: Sequence[Layer] = (),
         *,
         port: int | None = None,
+        converse: Converse | None = None,
         seconds: float = SECONDS,
         megabytes: int = MEGABYTES,
     ) -> None:
-        require_extra("the playground", "serve", "starlette", "uvicorn")
-        if any(getattr(layer, "__module__", "") == "__main__" for layer in layers):
+        require_extra("the playground", "serve", "platformdirs", "rocher", "starlette", "uvicorn")
+        if any(getattr(layer, "__module__", "") == "__main__" for layer in (*layers, converse)):
             raise SemparseError("the playground's workers cannot import a layer from a script: put it in a module")
         from semparse.playground.guard import Keys
 
-        self._examples, self._layers = examples(grammar, world), layers
+        self._examples, self._handler = examples(grammar, world), partial(RequestHandler, layers, converse)
         self._allowance, self._keys, self._socket = Allowance(seconds, megabytes), Keys(), _listen(port)
         self.port: int = self._socket.getsockname()[1]
         self.address = f"http://{_HOST}:{self.port}/#{self._keys.secret}"
@@ -58,7 +62,7 @@ class Playground:
             workers = {}
             for name in dict.fromkeys(WORKERS.values()):
                 allowance = replace(self._allowance, niceness=0 if name == WORKERS["read"] else 5)
-                workers[name] = stack.enter_context(closing(Worker(self._layers, allowance)))
+                workers[name] = stack.enter_context(closing(Worker(self._handler, allowance)))
             app = Guard(Routes(self._examples, workers, self._keys.secret).app(), self.port, self._keys)
             config = uvicorn.Config(
                 app, ws="none", lifespan="off", log_level="critical", proxy_headers=False, timeout_graceful_shutdown=0
@@ -67,7 +71,7 @@ class Playground:
 
 
 def _listen(port: int | None) -> socket.socket:
-    """A browser keeps edits under the port's number, so the usual one is tried first."""
+    """A browser keeps its settings under the port's number, and links name it, so the usual one is tried first."""
     for each in range(PORT, PORT + _PORTS_TRIED) if port is None else [port]:
         try:
             listener = socket.create_server((_HOST, each))

@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 from functools import partial
 from time import monotonic
 
 from semparse.authoring.processes import Allowance, Process, Tell
 from semparse.errors import SemparseError
-from semparse.playground.analysis import Json
 from semparse.playground.handler import RequestHandler
-from semparse.playground.requests import PageRequest
-from semparse.semantics import Layer
+from semparse.playground.requests import Json, PageRequest
 
 _GLANCE = 0.1  # seconds between looks at whether an answer is still wanted
 _GRACE = 1.5  # seconds that unwanted work may go on for, since a new process must load everything again
@@ -20,8 +18,8 @@ _WITHDRAWN = "the question was withdrawn"
 
 
 class Worker:
-    def __init__(self, layers: Sequence[Layer], allowance: Allowance) -> None:
-        self.process, self._turn = Process(partial(_dispatcher, layers), allowance), asyncio.Lock()
+    def __init__(self, make_handler: Callable[[], RequestHandler], allowance: Allowance) -> None:
+        self.process, self._turn = Process(partial(_dispatcher, make_handler), allowance), asyncio.Lock()
         self._wanted: object = None
         self.process.start()
 
@@ -55,8 +53,8 @@ class Worker:
                 await asyncio.wait([asking])
 
 
-def _dispatcher(layers: Sequence[Layer]) -> Callable[[tuple[str, PageRequest], Tell], Json]:
-    handler = RequestHandler(layers)
+def _dispatcher(make_handler: Callable[[], RequestHandler]) -> Callable[[tuple[str, PageRequest], Tell], Json]:
+    handler = make_handler()
 
     def answer(asked: tuple[str, PageRequest], tell: Tell) -> Json:
         method, question = asked

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -37,6 +37,7 @@ class Excerpt(NamedTuple):
     links: dict[tuple[int, int], list[str]]  # by places in `entities`
     relations: dict[str, bool]  # each that could be drawn, and whether it is
     omitted: list[str]  # in words
+    evidence: Mapping[tuple[int, int], bool] = {}  # the links that a value rests on, and whether each is in the world
 
 
 def excerpt(

@@ -14,7 +14,11 @@ from semparse.render.wrap import wrap
 
 _LINE, _PAD, _ROOM, _LINES, _LETTERS = 19, 16, 170, 2, 26
 _BOW, _LOOP, _HEAD = 36, 40, 11
-_INK = "#9c2a5b"
+_ARROWS = {  # colour and stroke: of a plain link, of one that is evidence, and of one whose absence is
+    None: ("#9c2a5b", 'stroke-width="1.6"'),
+    True: ("#9a6a00", 'stroke-width="4"'),
+    False: ("#ab1f24", 'stroke-width="2.5" stroke-dasharray="7 5"'),
+}
 
 
 def graph_svg(title: str, world: Excerpt, in_full: bool = False) -> str:
@@ -32,7 +36,7 @@ def graph_svg(title: str, world: Excerpt, in_full: bool = False) -> str:
         size = np.array([measure("combinator", label) + 6, 18])
         middle = _clear_spot(curve, size, np.array(taken))
         taken.append((middle, size))
-        arrows.append(_arrow(curve))
+        arrows.append(_arrow(curve, *_ARROWS[world.evidence.get((a, b))]))
         names += [box(*middle, *size, 'fill="#ffffff"'), text(label, "combinator", *middle)]  # type: ignore[call-arg]
     corners = [centre + side * size / 2 for centre, size in taken for side in (-1, 1)]
     boxes = map(_box, world.entities, lines, centres, sizes)
@@ -87,13 +91,13 @@ def _loop(centre: Points, size: Points) -> Points:
     return np.asarray(centre + np.column_stack([-20 * np.cos(turn), -size[1] / 2 - (_LOOP - 10) * np.sin(turn)]))
 
 
-def _arrow(curve: Points) -> str:
+def _arrow(curve: Points, ink: str, stroke: str) -> str:
     tip, way = curve[-1], curve[-1] - curve[-2]
     way = way / np.linalg.norm(way) * _HEAD
     wing = np.array([way[1], -way[0]]) * 0.42
     shaft, head = _points(np.array([*curve[:-1:4], tip - way / 2])), _points(tip - [0 * way, way + wing, way - wing])
-    line = f'<polyline points="{shaft}" fill="none" stroke="{_INK}" stroke-width="1.6"/>'
-    return f'{line}<polygon points="{head}" fill="{_INK}"/>'
+    line = f'<polyline points="{shaft}" fill="none" stroke="{ink}" {stroke}/>'
+    return f'{line}<polygon points="{head}" fill="{ink}"/>'
 
 
 def _points(points: Points) -> str:

@@ -20,14 +20,15 @@ _MOST_ROWS = 12  # of one relation
 def world_svg(model: Model) -> str:
     """Without possible worlds, the boxes are entities, unless some fact could then not be shown."""
     if model.intensional:
-        return graph_svg(model.name, _frame(model.intensional), in_full=True)
+        return graph_svg(model.name, frame(model.intensional), in_full=True)
     small = not model.schema and len(model.codes) <= MOST_ENTITIES
     if small and (model.propositions or not model.codes or any(each.arity > 2 for each in model.relations.values())):
         return graph_svg(model.name, Excerpt([Entity(model.name, _facts(model, None), False)], {}, {}, []), True)
     return graph_svg(model.name, excerpt(model, model.relations if small else None), in_full=small)
 
 
-def _frame(model: Model) -> Excerpt:
+def frame(model: Model) -> Excerpt:
+    """An intensional model's points, with the actual one marked."""
     points = model.points
     if len(points) > MOST_ENTITIES:
         raise SemparseError(f"'{model.name}' has {len(points):,} worlds, and a picture holds {MOST_ENTITIES}")

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
+from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from semparse.errors import LimitError, SemparseError
@@ -30,6 +31,7 @@ from semparse.logic.steps import ATTITUDES, de_re
 from semparse.world import explanation
 from semparse.world.checking import check
 from semparse.world.evaluator import Evaluator, Values, binders, filled
+from semparse.world.evidence import Fact, answer_evidence, evidence
 from semparse.world.explanation import Witness
 from semparse.world.failure import Failure, blame
 from semparse.world.first_order import attitude_verbs, first_order
@@ -47,17 +49,18 @@ if TYPE_CHECKING:
 Item = TypeVar("Item")
 Value = bool | float | Entity | list[Entity] | list[Values] | None
 
-_LONGEST_REASON = 300
+_LONGEST_REASON, _MOST_FACTS = 300, 100
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """A term's value. `witness` and `reason` are worked out when first read."""
+    """A term's value. `witness`, `reason` and `evidence` are worked out when first read."""
 
     value: Value
     failure: Failure | None = None
     _witness: Callable[[], Witness | None] = field(default=lambda: None, repr=False, compare=False)
     _reason: Callable[[], str] = field(default=str, repr=False, compare=False)
+    _evidence: Callable[[], Iterable[Fact]] = field(default=tuple, repr=False, compare=False)
 
     @cached_property
     def witness(self) -> Witness | None:
@@ -77,6 +80,15 @@ class Verdict:
         except LimitError as error:
             return f"no reason given: {error}"
         return line if self.failure or len(line) <= _LONGEST_REASON else line[: _LONGEST_REASON - 1] + "…"
+
+    @cached_property
+    def evidence(self) -> list[Fact]:
+        """The first few atomic facts that the value rests on, through nested quantifiers too."""
+        try:
+            with nesting_limit("the formula"):
+                return list(islice(self._evidence(), _MOST_FACTS))
+        except LimitError:
+            return []
 
 
 @nesting_limit("the formula")
@@ -127,14 +139,16 @@ def _verdict(model: Model, term: Term) -> Verdict:
     if not names and not is_entity:
         if (truth := evaluator.truth(term)) is not None:
             witness = partial(explanation.witness, evaluator, term, truth)
-            return Verdict(truth, None, witness, partial(explanation.reason, evaluator, term, truth))
+            reason = partial(explanation.reason, evaluator, term, truth)
+            return Verdict(truth, None, witness, reason, partial(evidence, evaluator, term, truth))
     elif is_entity and (entity := evaluator.entity(term)) is not None:
         witness = partial(explanation.measure_witness, evaluator, term)
         return Verdict(entity, None, witness, partial(explanation.coverage, evaluator, term))
     elif evaluator.defined(term):
         if not is_entity:
             rows = evaluator.rows(body, len(names))
-            return Verdict(rows if len(names) > 1 else [entity for (entity,) in rows])
+            value = rows if len(names) > 1 else [entity for (entity,) in rows]
+            return Verdict(value, _evidence=partial(answer_evidence, evaluator, term))
         raise SemparseError(f"{filled(term, ())} calculates with something that is not a number")
     return Verdict(None, blame(evaluator, term))
 

@@ -28,11 +28,13 @@ def witness(evaluator: Evaluator, formula: Term, value: bool) -> Witness | None:
         case Op("presup", (_, body)):
             return witness(evaluator, body, value)
         case Op("and" | "or" | "implies" | "iff"):
-            found = (witness(evaluator, *part) for part in _deciding(evaluator, formula, value, ())[:_MOST_SHOWN])
+            found = (
+                witness(evaluator, *part) for part in deciding_operands(evaluator, formula, value, ())[:_MOST_SHOWN]
+            )
             return next(filter(None, found), None)
         case Bind(kind) if value == (kind == "exists"):
             names, body = binders(formula, kind)
-            return _listed(evaluator, "examples" if value else "counterexamples", names, _signed(body, value))
+            return _listed(evaluator, "examples" if value else "counterexamples", names, signed_as(body, value))
         case App(_, (Bind(hint=name), _, _)) if builtin(formula, "measuring"):
             return _listed(evaluator, "examples" if value else "counterexamples", [name], _winning(formula))
         case App(_, (*_, Bind("lambda", restrictor, name), Bind("lambda", scope))):
@@ -53,14 +55,14 @@ def reason(evaluator: Evaluator, formula: Term, value: bool, values: Values = ()
         case Op("presup", (_, body)):
             return reason(evaluator, body, value, values)
         case Op(name) if name in CONNECTIVES:
-            deciding = _deciding(evaluator, formula, value, values)
+            deciding = deciding_operands(evaluator, formula, value, values)
             clauses = (reason(evaluator, part, truth, values) for part, truth in deciding)
             return _few(clauses, len(deciding), " but " if name in ("implies", "iff") and not value else ", ")
         case Bind(kind):
             names, body = binders(formula, kind)
             if value != (kind == "exists"):
                 return _survey(evaluator, names, body, value, values)
-            found = next(evaluator.examples(_signed(body, value), len(names), values))
+            found = next(evaluator.examples(signed_as(body, value), len(names), values))
             return _case(evaluator, names, found, body, value, values)
         case App(Const("accommodated"), (body,)) if not isinstance(body, Var) and parts(body):
             defined = evaluator.defined(body, values)
@@ -73,7 +75,7 @@ def reason(evaluator: Evaluator, formula: Term, value: bool, values: Values = ()
             given, claim = (filled(each, (*values, name)) for each in (restrictor, scope))
             return f"{claim} holds in {both} of {_cases(cases)} of {given}"
     notes = [coverage(evaluator, part, values, always=False) for part in parts(formula)]
-    return "; ".join([str(_signed(filled(_fact(evaluator, formula, values), ()), value)), *filter(None, notes)])
+    return "; ".join([str(signed_as(filled(_fact(evaluator, formula, values), ()), value)), *filter(None, notes)])
 
 
 def measure_witness(evaluator: Evaluator, term: Term) -> Witness | None:
@@ -129,7 +131,7 @@ def _standing(evaluator: Evaluator, superlative: App, value: bool, values: Value
     (member,), (measure,) = map(parts, superlative.args[:2])
     candidate = evaluator.entity(superlative.args[2], values)
     if candidate is None or not evaluator.truth(member, (*values, candidate)):
-        return str(_signed(filled(instantiate(member, superlative.args[2]), values), False))
+        return str(signed_as(filled(instantiate(member, superlative.args[2]), values), False))
     own = evaluator.entity(measure, (*values, candidate))
     if not evaluator.truth(_valued(superlative), (*values, candidate)):
         return f"{as_term(candidate)} has no number to compare"
@@ -142,7 +144,7 @@ def _standing(evaluator: Evaluator, superlative: App, value: bool, values: Value
     return f"{as_term(candidate)} has {own!s}, but {as_term(best)} has {evaluator.entity(measure, (*values, best))!s}"
 
 
-def _signed(formula: Term, value: bool) -> Term:
+def signed_as(formula: Term, value: bool) -> Term:
     return formula if value else Op("not", (formula,))
 
 
@@ -155,7 +157,7 @@ def _few(clauses: Iterable[str], total: int, separator: str) -> str:
     return separator.join([*islice(clauses, _MOST_SHOWN), *rest])
 
 
-def _deciding(evaluator: Evaluator, formula: Op, value: bool, values: Values) -> Sequence[tuple[Term, bool]]:
+def deciding_operands(evaluator: Evaluator, formula: Op, value: bool, values: Values) -> Sequence[tuple[Term, bool]]:
     """The operands that give a connective its value, each with its own."""
     if formula.name == "iff":
         left = bool(evaluator.truth(formula.args[0], values))

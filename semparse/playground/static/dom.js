@@ -1,6 +1,7 @@
 // Small helpers. Users' words reach the page only as text nodes, or as markup that the server has escaped.
 
 export const $ = (selector) => document.querySelector(selector);
+export const $$ = (selector) => [...document.querySelectorAll(selector)];
 
 /** An element. Children are elements, texts or lists of them; false and empty ones are left out. */
 export function make(tag, attributes = {}, ...children) {
@@ -48,8 +49,12 @@ export function shortcut({ altKey, ctrlKey, key, code }) {
   return $(`[aria-keyshortcuts="Alt+${letter}"]`);
 }
 
-export function download(name, text, type) {
-  const href = URL.createObjectURL(new Blob([text], { type }));
+export const picture = (svg) => new DOMParser().parseFromString(svg, "image/svg+xml").documentElement;
+
+export const baseName = (path) => path.split(/[\\/]/).pop();
+
+export function download(name, content, type) {
+  const href = URL.createObjectURL(new Blob([content], { type }));
   make("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
@@ -57,8 +62,14 @@ export function download(name, text, type) {
 /** The place that is one step on in a ring. From -1, which is no place, it is the first or the last. */
 export const around = (at, step, size) => (at < 0 && step < 0 ? size - 1 : (at + step + size) % size);
 
-export const plural = (number, noun) => `${number} ${noun}${String(number) === "1" ? "" : "s"}`;
+export const plural = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-export function warn(message) {
-  $("#alert").textContent = message;
+const warnings = new Map();
+
+/** A warning stays until its topic has another, or none. */
+export function warn(topic, message) {
+  if (message) warnings.set(topic, message);
+  else warnings.delete(topic);
+  const text = [...new Set(warnings.values())].join(" ");
+  if (text !== $("#alert").textContent) $("#alert").textContent = text;
 }

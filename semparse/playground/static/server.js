@@ -3,28 +3,22 @@
 import { warn } from "./dom.js";
 import { keep, recall } from "./store.js";
 
-const GONE = "The server does not answer. Your edits are kept: start semparse serve again, and open its new address.";
-let warned = false;
+const GONE =
+  "The server does not answer. Later edits stay only in this browser, until semparse serve runs on this port again.";
 
 /** The answer, or nothing if there is none or it was withdrawn. */
 export async function ask(method, question, signal) {
-  let fault;
   try {
     const headers = { "x-semparse-key": recall("secret", "") };
     const response = await fetch(`api/${method}`, { method: "POST", headers, body: JSON.stringify(question), signal });
-    if (response.ok) {
-      const answer = await response.json();
-      if (warned) warn("");
-      warned = false;
-      return answer;
-    }
-    fault = `Refused: ${await response.text()}.`;
+    const answer = await (response.ok ? response.json() : response.text());
+    const refusal = response.ok ? "" : `Refused: ${answer}.`;
+    warn("server", response.status === 401 ? refusal : "");
+    warn(method, response.status === 401 ? "" : refusal);
+    return response.ok ? answer : undefined;
   } catch {
-    fault = GONE;
+    if (!signal?.aborted) warn("server", GONE);
   }
-  if (signal?.aborted) return undefined;
-  warned = true;
-  warn(fault);
 }
 
 /** Takes the key out of the address, where a class would see it. */
@@ -36,22 +30,29 @@ export async function start() {
     const answer = await ask("start", {});
     if (answer) {
       keep("secret", answer.secret);
-      return answer.examples;
+      return answer;
     }
   }
 }
 
-/** One kind of question, of which only the latest counts: asking again withdraws the last, so no late answer shows. */
+/**
+ * One kind of question, of which only the latest counts: asking again withdraws the last, so no late answer shows.
+ * `withdraw` does that alone.
+ */
 export function latest(method, question, show) {
   let controller;
   let timer;
-  return (delay = 0) => {
+  function withdraw() {
     clearTimeout(timer);
     controller?.abort();
+  }
+  function askAgain(delay = 0) {
+    withdraw();
     const { signal } = (controller = new AbortController());
     timer = setTimeout(async () => {
       const answer = await ask(method, question(), signal);
       if (!signal.aborted) show(answer);
     }, delay);
-  };
+  }
+  return Object.assign(askAgain, { withdraw });
 }

@@ -4,26 +4,26 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from time import process_time
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from semparse.api import Answer, Grammar, Parse, World
 from semparse.authoring.processes import explained
 from semparse.chart.diagnosis import Diagnosis
-from semparse.errors import SemparseError
-from semparse.render.terminal import clipped
-from semparse.semantics import Layer, Reading, asserted
+from semparse.errors import SemparseError, series
+from semparse.playground.requests import Json
+from semparse.playground.views.wording import number_of, spelt, value_record, weight
+from semparse.semantics import Annotation, Layer, Reading, asserted
 from semparse.tree import Tree
+from semparse.world.evidence import Fact
+from semparse.world.explanation import MAX_WITNESSES
 
-Json = dict[str, Any]
-
-MOST_CARDS, MOST_ITEMS = 8, 30
+MOST_CARDS = 8
 _TRIED = 100  # readings, for those that the world can answer
 _WHILE = 0.4  # seconds of making readings, before the page is shown those so far
 _VALUED = (None, "statement", "question")  # acts
-_LONGEST = 2_000  # characters of a formula
 
 
 class Card(NamedTuple):
@@ -46,7 +46,7 @@ class Analysis:
         self.problem: Json | None = None
         self._folder, self._tried = f"{grammar.rules.path.parent}{os.sep}", list[Reading]()
         try:
-            self.parse = parse = grammar.parse(sentence, world=world)
+            self.parse = parse = grammar.parse(sentence, world=world, partial=True)
             self.notes.append(parse.corrections)
             if why := parse.diagnosis:
                 self.problem = _no_parse(why)
@@ -91,7 +91,7 @@ class Analysis:
     def _cards(self, parse: Parse) -> Iterator[Card]:
         world, tried, answered = self.world, self._tried, 0
         readings = self._readings()
-        if world and (tried or next(self._readings(), None)):
+        if world and not parse.fragments and (tried or next(self._readings(), None)):
             try:
                 for answer in world.answers(readings):
                     if answer.table:
@@ -116,16 +116,26 @@ class Analysis:
             yield from (Card(*each) for each in parse.trees())
 
     def record(self) -> Json:
-        count = self.parse.count if self.parse else 0
+        parse, best = self.parse, self.cards[0].reading if self.cards else None
         problem = self.problem and self.problem | {"message": self._short(self.problem["message"])}
         return {
             "problem": problem,
-            "derivations": "∞" if count == math.inf else f"{count:,}" if count < 10**15 else "over 10¹⁵",
-            "cards": list(map(_card, self.cards)),
+            "derivations": number_of(parse.count if parse else 0, "derivation"),
+            "confidence": parse.confidence if parse else None,
+            "partial": (parse.shortfall if parse else "") or "; ".join(best.objections if best else ()),
+            "cards": [_card(each, self.world) | {"weight": self._weight(each)} for each in self.cards],
             "more": self.more,
             "unfinished": self.unfinished,
             "notes": [self._short(note) for note in self.notes if note],
         }
+
+    def _weight(self, card: Card) -> str:
+        """A tree also has its share of the sentence's probability. Readings may have one tree between them."""
+        if card.logprob is None or not self.parse or self.parse.question:
+            return ""
+        total = None if card.reading or not self.parse.ambiguous else self.parse.total_logprob
+        share = f" ({math.exp(card.logprob - total):.0%})" if total is not None and math.isfinite(total) else ""
+        return f"p = {weight(card.logprob)}{share}"
 
     def _short(self, message: str) -> str:
         """With files named as the page's menu names them."""
@@ -144,57 +154,56 @@ def _no_parse(why: Diagnosis) -> Json:
     }
 
 
-def _card(card: Card) -> Json:
+def _card(card: Card, world: World | None) -> Json:
     reading = card.reading
     if reading is None:
-        return {"logprob": _figure(card.logprob)}
+        return {}
     kinds = {"presupposes": reading.presuppositions, "implicates": reading.implicatures, "triggers": reading.suspended}
     record: Json = {
-        "logprob": _figure(card.logprob),
-        "formula": _spelt(reading),
+        "formula": spelt(reading),
         "act": reading.act or reading.force,
         "resolutions": list(map(str, reading.resolutions)),
         "conveyed": [
-            {
-                "kind": kind,
-                "formula": _spelt(it.formula),
-                "trigger": it.trigger,
-                "outcome": it.outcome,
-                "reason": it.reason,
-            }
+            {"kind": kind, "formula": spelt(it.formula), "trigger": it.trigger, "outcome": it.outcome}
+            | {"reason": it.reason, "fails": kind == "presupposes" and _fails(it, world)}
             for kind, some in kinds.items()
             for it in some
         ],
     }
     if (act := reading.illocution) and reading.act not in _VALUED:
         conditions = [{"kind": each.kind, "gloss": each.gloss, "holds": each.holds} for each in act.felicity]
-        content = _spelt(asserted(act.content))
+        content = spelt(asserted(act.content))
         record["illocution"] = {"literal": act.literal, "kind": act.kind, "content": content, "felicity": conditions}
-    return record | (_value(card.answer) if card.answer else {})
+    if answer := card.answer:
+        record |= value_record(answer.verdict.value) | {"reason": answer.reason, "witnesses": _witnesses(answer)}
+    return record
 
 
-def _value(answer: Answer) -> Json:
-    value = answer.verdict.value
-    record: Json = {"reason": answer.reason, "witnesses": _witnesses(answer)}
-    if value is None or isinstance(value, bool):
-        return record | {"truth": "undefined" if value is None else str(value).lower()}
-    items = value if isinstance(value, list) else [value]
-    shown = [f"({', '.join(map(str, item))})" if isinstance(item, tuple) else str(item) for item in items[:MOST_ITEMS]]
-    return record | {"items": shown, "size": len(items)}
+def _fails(presupposition: Annotation, world: World | None) -> bool:
+    """Whether it is false in the world. A request has no value that would show this."""
+    with suppress(SemparseError):  # the world may not speak of it
+        return bool(world and not world.has_tables and world.evaluate(presupposition.formula) is False)
+    return False
 
 
 def _witnesses(answer: Answer) -> Json | None:
-    found: Json = dict(answer.verdict.witness or {})
-    kind = next((kind for kind in ("examples", "counterexamples") if found.get(kind)), None)
-    if not kind:
-        return None
-    rows = [{name: str(entity) for name, entity in row.items()} for row in found[kind]]
-    return {"kind": kind, "rows": rows, "more": bool(found.get("more"))}
+    """Each case, with the fact that settles it: `x = rex, y = tom: chase(rex,tom)`."""
+    verdict = answer.verdict
+    settling: dict[tuple[object, ...], Fact] = {}
+    for fact in verdict.evidence if isinstance(verdict.value, bool) else ():
+        if not any(case[: len(fact.assignment)] == fact.assignment != case for case in settling):
+            settling = {case: it for case, it in settling.items() if fact.assignment[: len(case)] != case}
+            settling |= {fact.assignment: fact} if fact.assignment else {}
+    if facts := list(settling.values())[:MAX_WITNESSES]:
+        is_mixed = len({fact.holds for fact in facts}) > 1
+        kind = "cases" if is_mixed else "witnesses" if verdict.value else "counterexamples"
+        rows = [f"{_assigned(fact.assignment)}: {fact}" for fact in facts]
+        return {"kind": kind, "rows": rows, "more": len(settling) >= MAX_WITNESSES}
+    found: Json = dict(verdict.witness or {})
+    for kind in filter(found.get, ("examples", "counterexamples")):
+        return {"kind": kind, "rows": [_assigned(row.items()) for row in found[kind]], "more": found["more"]}
+    return None
 
 
-def _spelt(formula: object) -> str:
-    return clipped(str(formula), _LONGEST)
-
-
-def _figure(logprob: float | None) -> str | None:
-    return None if logprob is None else f"{logprob:.3g}"
+def _assigned(assignment: Iterable[tuple[str, object]]) -> str:
+    return ", ".join(f"{name} = {entity}" for name, entity in assignment)

@@ -1,6 +1,9 @@
 // The sentence box, with the words that may come next and the sample sentences.
 
-import { $, around, fill, make } from "./dom.js";
+import { $, around, fill, make } from "../dom.js";
+import { latest } from "../server.js";
+import { about, hasInput, input, keepInput, state } from "../state.js";
+import { AFTER_KEY } from "./view.js";
 
 const LONG = 46; // letters, past which the type is smaller
 
@@ -9,22 +12,40 @@ export class Prompt {
   #samples = [];
   #offer = { words: [] };
   #active = -1;
+  #ask = latest("suggest", () => about({ text: this.beforeCaret }), (answer) => this.#show(answer ?? {}));
 
-  /** `changed` is told of a new sentence, and `moved` of a new place in it. */
-  constructor(changed, moved) {
-    this.changed = changed;
+  /** `said` is told of a new sentence. */
+  constructor(said) {
+    const moved = () => this.suggest(AFTER_KEY);
+    this.changed = () => {
+      keepInput("sentence", this.text);
+      said();
+      moved();
+    };
     this.#box.oninput = () => {
       this.#size();
       this.#activate(-1);
-      changed();
+      this.changed();
     };
     this.#box.onkeydown = (event) => this.#key(event);
-    this.#box.onclick = moved;
+    this.#box.onclick = this.#box.onfocus = moved;
     this.#box.onkeyup = (event) => ["ArrowLeft", "ArrowRight", "Home", "End"].includes(event.key) && moved();
     $("#samples").onchange = (event) => {
       this.#say(event.target.value);
       this.#showSample();
     };
+  }
+
+  begin() {
+    this.text = input("sentence");
+    this.samples = state.example.sentences;
+  }
+
+  /** Not while a file is being edited, as unfolding a large grammar would hold up the editor's completions. */
+  suggest(delay) {
+    $("#words").ariaBusy = true;
+    if (state.opened && this.#box.checkVisibility() && !$("#editor:focus-within")) this.#ask(delay);
+    else this.#ask.withdraw();
   }
 
   get text() {
@@ -35,7 +56,7 @@ export class Prompt {
     this.#box.value = text;
     this.#size();
     this.#box.setSelectionRange(text.length, text.length);
-    this.offer({ words: [] });
+    this.#show({});
   }
 
   get beforeCaret() {
@@ -50,7 +71,9 @@ export class Prompt {
     this.#box.focus();
   }
 
+  /** The first is the sentence, until the user has typed one. */
   set samples(samples) {
+    if (samples.length && !hasInput("sentence")) keepInput("sentence", (this.text = samples[0]));
     if (samples.join("\n") === this.#samples.join("\n") && $("#samples").length) return;
     this.#samples = samples;
     fill($("#samples"), make("option", { hidden: "", value: "" }, "Samples"), samples.map((each) => new Option(each)));
@@ -65,18 +88,24 @@ export class Prompt {
     if (!menu.matches(":focus-visible")) menu.value = "";
   }
 
-  nextSample(step) {
+  #nextSample(step) {
     const samples = this.#samples;
     if (samples.length) this.#say(samples[around(samples.indexOf(this.text), step, samples.length)]);
   }
 
+  /** In the box, it can be undone. */
   #say(text) {
-    this.text = text;
-    this.changed();
+    if (document.activeElement === this.#box) {
+      this.#box.select();
+      document.execCommand("insertText", false, text);
+    } else {
+      this.text = text;
+      this.changed();
+    }
   }
 
   /** `words` may stand in place of what has been `begun` before the caret. */
-  offer({ begun = "", words }) {
+  #show({ begun = "", words = [] }) {
     this.#offer = { begun, words, after: this.beforeCaret };
     const item = (word, at) => {
       const onmousedown = (event) => event.preventDefault(); // so that the caret stays in the box
@@ -109,10 +138,12 @@ export class Prompt {
 
   #key(event) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const page = !event.ctrlKey && { PageDown: 1, PageUp: -1 }[event.key];
     const { words } = this.#offer;
     if (event.isComposing) return;
     if (step && words.length) this.#activate(around(this.#active, step, words.length));
     else if (event.key === "Enter" && this.#active >= 0) this.#take(words[this.#active]);
+    else if (page) this.#nextSample(page);
     else if (event.key === "Escape") this.#activate(-1);
     else return;
     event.preventDefault();

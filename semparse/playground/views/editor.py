@@ -1,0 +1,128 @@
+"""What the editor shows of a file: findings, completions and hovers, all as the language server gives them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, lru_cache
+from itertools import islice
+from pathlib import Path
+
+from semparse.api import Grammar, World
+from semparse.authoring.check import Finding, category_types, examine
+from semparse.authoring.check.findings import failure, unreadable
+from semparse.authoring.editor.document import Document
+from semparse.authoring.editor.requests import Request, TextRange, range_from
+from semparse.authoring.editor.symbols import SymbolTable
+from semparse.authoring.editor.workspace import Project
+from semparse.authoring.processes import explained
+from semparse.errors import SemparseError, SourceError
+from semparse.files import read_text, real
+from semparse.formats.grammar_files import notation_of
+from semparse.grammar import spelt_out
+from semparse.grammar.loader import Loader
+from semparse.limits import nesting_limit
+from semparse.logic import Type
+from semparse.playground.cache import Loaded
+from semparse.playground.requests import Json, PageRequest
+from semparse.source import Source
+
+MOST_FINDINGS, MOST_COMPLETIONS = 200, 300
+
+_UNLISTED = ("file", "folder")  # the page is told of no file that it was not started with
+
+
+def faults(loaded: Loaded[Grammar] | Loaded[World | None]) -> list[Json]:
+    """What keeps a grammar or a world from loading."""
+
+    def finding(fault: SemparseError) -> Finding:
+        found = unreadable(fault) if isinstance(fault, SourceError) else failure(loaded.found[0], str(fault))
+        return found._replace(message=explained(fault, found.message), fix="")
+
+    return _records(list(map(finding, loaded.faults[:MOST_FINDINGS])))
+
+
+@lru_cache(maxsize=8)
+def findings(grammar: Grammar, world: World | None) -> list[Json]:
+    """A grammar of open classes is meant for any world, so it is compared with none."""
+    lexicon = grammar.rules.lexicon
+    found = examine(grammar.rules, None if lexicon and any(lexicon.open.values()) else world).findings
+    return _records(sorted(found, key=lambda it: (it.severity, it.file, it.line, it.column))[:MOST_FINDINGS])
+
+
+def _records(found: list[Finding]) -> list[Json]:
+    document: Callable[[Path], Document] = cache(_document)
+
+    def record(it: Finding) -> Json:
+        span = range_from(path := real(it.file), it.line - 1, it.column - 1, it.source, it.subject)
+        fields = {"severity": it.severity, "message": it.message, "fix": it.fix}
+        return fields | {"path": str(path), "range": _range(document(path), span)}
+
+    return list(map(record, found))
+
+
+class Names:
+    """The symbol table of the grammar as it now is, and the last one that had no broken line."""
+
+    def __init__(self) -> None:
+        self._loaded: Loaded[Grammar] | None = None
+        self._project = Project(Path())
+        self._sound: Grammar | None = None
+
+    def completions(self, grammar: Loaded[Grammar], world: Loaded[World | None], question: PageRequest) -> Json:
+        request = self._request(grammar, world, question)
+        found, span = request.completions()
+        items = [{"name": name, "kind": kind, "note": note} for name, (kind, note) in found.items()]
+        items = list(islice((it for it in items if it["note"] not in _UNLISTED), MOST_COMPLETIONS))
+        return {"items": items, "more": len(items) == MOST_COMPLETIONS, "range": _range(request.document, span)}
+
+    def hover(self, grammar: Loaded[Grammar], world: Loaded[World | None], question: PageRequest) -> Json:
+        request = self._request(grammar, world, question)
+        self._project.types = _inferred_types(self._sound) if self._sound else {}
+        found = request.hover()
+        return {"lines": found[0], "range": _range(request.document, found[1])} if found else {}
+
+    def _request(self, grammar: Loaded[Grammar], world: Loaded[World | None], question: PageRequest) -> Request:
+        if grammar is not self._loaded:
+            self._index(grammar)
+        is_used = Path(question.path) in map(real, [*grammar.found, *world.found])
+        document = _document(Path(question.path)) if is_used else Document(Path(), "")
+        line = max(0, min(question.line, len(document.lines) - 1))
+        return Request(document, line, document.column(line, max(0, question.column), _utf16), self._project)
+
+    def _index(self, grammar: Loaded[Grammar]) -> None:
+        self._loaded, path = grammar, grammar.found[0]
+        if path != self._project.path:
+            self._project, self._sound = Project(path), None
+        with suppress(SemparseError), nesting_limit("the file"):
+            source = Source(read_text(path), str(path))
+            loader = Loader(notation_of(source, path) == "ccg", [])
+            loader.read(source, path)
+            self._project.symbols = SymbolTable(loader)
+        if grammar.value:
+            self._project.sound, self._sound = self._project.symbols, grammar.value
+
+
+@lru_cache(maxsize=1)
+def _inferred_types(grammar: Grammar) -> dict[str, Type]:
+    typing = category_types.Typing(spelt_out(grammar.rules))
+    if not grammar.rules.composition:
+        list(category_types.find(typing))  # which is how it learns them
+    return typing.by_name()
+
+
+def _document(path: Path) -> Document:
+    try:
+        return Document(path, read_text(path))
+    except SemparseError:
+        return Document(path, "")
+
+
+def _range(document: Document, span: TextRange) -> Json:
+    """As Monaco has it: from 1, in UTF-16 units."""
+    start, end = (document.units(span.line, column, _utf16) + 1 for column in (span.start, span.end))
+    return {"startLineNumber": span.line + 1, "startColumn": start, "endLineNumber": span.line + 1, "endColumn": end}
+
+
+def _utf16(text: str) -> int:
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2

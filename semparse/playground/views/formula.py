@@ -1,0 +1,37 @@
+"""A formula by itself: its reduction, its type, its DRS and its value."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from semparse.api import World
+from semparse.errors import SemparseError
+from semparse.logic import T, TypeClash, is_formula, read_formula, reduce
+from semparse.logic.drs import drs_of
+from semparse.logic.sorts import last_result, lettered_type
+from semparse.logic.steps import de_re
+from semparse.logic.types import Inference, Solution
+from semparse.playground.requests import Json
+from semparse.playground.views.steps import step_records
+from semparse.playground.views.wording import spelt, value_record
+from semparse.render.boxes import draw_boxes
+
+
+def formula_record(text: str, world: World | None) -> Json:
+    term = read_formula(text)
+    normal = reduce(de_re(term))
+    record: Json = {"normal": spelt(normal), "steps": step_records(term)}
+    try:
+        kind = Inference(term, Solution()).settled(normal, is_formula(normal))
+    except TypeClash as clash:  # the untyped calculus still gives it a normal form
+        return record | {"note": str(clash)}
+    record["type"] = lettered_type(kind)
+    if last_result(kind) == T or is_formula(normal):
+        with suppress(SemparseError):
+            record["boxes"] = draw_boxes(drs_of(normal), "svg")
+    try:
+        if world:
+            record |= value_record((verdict := world.explain(term)).value) | {"reason": verdict.reason}
+    except SemparseError as error:
+        record["note"] = f"no value: {error}"
+    return record

@@ -1,0 +1,45 @@
+"""The words that may come next in the sentence box: those that the world can say something of."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from semparse.api import Grammar, World
+from semparse.authoring.statements import in_world
+from semparse.generate.continuation import completions
+from semparse.playground.requests import Json
+
+MOST_WORDS = 40
+
+
+def asks_tables(grammar: Grammar, world: World | None) -> bool:
+    """Whether a sentence is taken for a query."""
+    return bool(grammar.rules.questions and world and world.has_tables)
+
+
+def next_words(typed: str, ready: Callable[[], None], grammar: Grammar, world: World | None) -> Json:
+    """`ready` is called once the grammar is unfolded. A sentence that has left the world may go on with any word."""
+    if world and asks_tables(grammar, world):
+        begun, words = _schema_words(world, typed)
+        return {"begun": begun, "words": words[:MOST_WORDS]}
+    for each in dict.fromkeys([_in_world(grammar, world) if world else grammar, grammar]):
+        completions(each.language(), "")
+        ready()
+        begun, words = completions(each.language(), typed)
+        if words:
+            break
+    return {"begun": begun, "words": words[:MOST_WORDS]}
+
+
+_in_world = lru_cache(maxsize=1)(in_world)
+
+
+def _schema_words(world: World, typed: str) -> tuple[str, list[str]]:
+    """The names of tables and columns; and once a word is begun, the sampled values too."""
+    begun, tables = typed.rpartition(" ")[2], world.index.catalog.tables
+    columns = [column for table in tables for column in table.attributes]
+    names = [name.replace("_", " ") for name in (*[it.name for it in tables], *[it.header for it in columns])]
+    values = [value for it in columns if begun and it.domain == "text" for value in it.sample if isinstance(value, str)]
+    start = begun.casefold()
+    return begun, [it for it in dict.fromkeys(names + values) if it.casefold().startswith(start) and it != begun]
