@@ -37,7 +37,7 @@ def measure(address):
     for example in examples[0], examples[3], examples[5]:
         key, (first, *rest), path = example["key"], example["sentences"], example["files"]["grammar"][0]["path"]
         typed = [sentence[:end] for sentence in rest for end in range(1, len(sentence))]
-        edits = {path: ask("file", example=key, text=path)["text"] + "\n"}
+        edits = {path: ask("file", example=key, path=path)["text"] + "\n"}
         figures = [
             ms("read", example=key, text=first),
             median(ms("read", example=key, text=text) for text in rest),

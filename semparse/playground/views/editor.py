@@ -47,7 +47,8 @@ def findings(grammar: Grammar, world: World | None) -> list[Json]:
     """A grammar of open classes is meant for any world, so it is compared with none."""
     lexicon = grammar.rules.lexicon
     found = examine(grammar.rules, None if lexicon and any(lexicon.open.values()) else world).findings
-    return _records(sorted(found, key=lambda it: (it.severity, it.file, it.line, it.column))[:MOST_FINDINGS])
+    distinct = {(it.severity, it.file, it.line, it.message): it for it in reversed(found)}
+    return _records([distinct[key] for key in sorted(distinct)[:MOST_FINDINGS]])
 
 
 def _records(found: list[Finding]) -> list[Json]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
@@ -24,9 +25,9 @@ _MOST_TRACED = 20_000  # rows. Past that, listing all that a value rests on is t
 def world_figure(world: World, card: Card | None, question: PageRequest) -> Json:
     model, answer = world.model, card.answer if card else None
     facts = answer.verdict.evidence if answer else []
-    if model.intensional:
-        return _possible_worlds(model.intensional, facts)
     topics = set(map(str, constants(card.reading.formula))) if card and card.reading else set()
+    if model.intensional:
+        return _possible_worlds(model.intensional, facts, topics, question.whole)
     marked = list(islice(dict.fromkeys(_marked(world, answer)), MOST_ENTITIES)) if answer else []
     part = excerpt(model, question.relations, topics, marked)
     if not part.entities:
@@ -41,13 +42,20 @@ def world_figure(world: World, card: Card | None, question: PageRequest) -> Json
     return record | {"focused": bool(marked)}
 
 
-def _possible_worlds(model: Model, facts: Sequence[Fact]) -> Json:
-    part, visited = frame(model), {str(each) for fact in facts for each in fact.arguments}
+def _possible_worlds(model: Model, facts: Sequence[Fact], topics: set[str], whole: bool) -> Json:
+    """Unless `whole`: only the actual point and those where the value is decided, with the symbols that decide it."""
+    part, deciding = frame(model), {str(each) for fact in facts for each in fact.arguments}
     actual = next(each.name for each in part.entities if each.marked)
-    points = [each._replace(marked=each.name in visited) for each in part.entities]
-    is_used = any(each.marked for each in points)
-    note = f"Sentences are evaluated at {actual}." + (" Yellow marks where the value is decided." if is_used else "")
-    return {"svg": graph_svg(model.name, part._replace(entities=points) if is_used else part, True), "note": note}
+    part = part._replace(entities=[each._replace(marked=each.name in deciding) for each in part.entities])
+    if topics and not whole:
+        topics = topics | {fact.relation for fact in facts}
+        topics |= {str(it) for name in topics if name in model.definitions for it in constants(model.definitions[name])}
+        part = _only(part, [at for at, each in enumerate(part.entities) if each.marked or each.name == actual])
+        points = [it._replace(facts=[f for f in it.facts if _symbol(f) in topics]) for it in part.entities]
+        part = part._replace(entities=points)
+    is_marked = any(each.marked for each in part.entities)
+    note = f"Sentences are evaluated at {actual}." + (" Yellow marks where the value is decided." if is_marked else "")
+    return {"svg": graph_svg(model.name, part, in_full=True), "note": note, "focused": bool(topics)}
 
 
 def _marked(world: World, answer: Answer) -> Iterator[int]:
@@ -71,15 +79,20 @@ def _marked(world: World, answer: Answer) -> Iterator[int]:
 def _focused(part: Excerpt, topics: set[str]) -> Excerpt:
     """Only the entities that are marked or have arrows, in an order that no reading changes, with the topics first."""
     linked = {end for pair in part.links for end in pair}
-    kept = sorted(
-        (at for at, it in enumerate(part.entities) if it.marked or at in linked), key=part.entities.__getitem__
-    )
-    entities = [
-        it._replace(facts=sorted(it.facts, key=lambda fact: fact.partition(":")[0] not in topics))
-        for it in map(part.entities.__getitem__, kept)
-    ]
-    links = {(kept.index(a), kept.index(b)): names for (a, b), names in part.links.items()}
-    return part._replace(entities=entities, links=dict(sorted(links.items())))
+    kept = [at for at, each in enumerate(part.entities) if each.marked or at in linked]
+    part = _only(part, sorted(kept, key=part.entities.__getitem__))
+    entities = [it._replace(facts=sorted(it.facts, key=lambda f: _symbol(f) not in topics)) for it in part.entities]
+    return part._replace(entities=entities)
+
+
+def _only(part: Excerpt, kept: list[int]) -> Excerpt:
+    links = {(kept.index(a), kept.index(b)): names for (a, b), names in part.links.items() if a in kept and b in kept}
+    return part._replace(entities=[part.entities[at] for at in kept], links=dict(sorted(links.items())))
+
+
+def _symbol(fact: str) -> str:
+    """Of a line in a box, such as `age: 3`, `speaker = ann` or `¬rain`."""
+    return re.split(r":| = ", fact)[0].removeprefix("¬")
 
 
 def _with_evidence(part: Excerpt, facts: Sequence[Fact]) -> Excerpt:

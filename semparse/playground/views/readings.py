@@ -187,7 +187,7 @@ def _fails(presupposition: Annotation, world: World | None) -> bool:
 
 
 def _witnesses(answer: Answer) -> Json | None:
-    """Each case, with the fact that settles it: `x = rex, y = tom: chase(rex,tom)`."""
+    """Each case, as the fact that settles it: `chase(rex,tom)`, or `x = ann, y = rex: bark(rex)`."""
     verdict = answer.verdict
     settling: dict[tuple[object, ...], Fact] = {}
     for fact in verdict.evidence if isinstance(verdict.value, bool) else ():
@@ -197,12 +197,17 @@ def _witnesses(answer: Answer) -> Json | None:
     if facts := list(settling.values())[:MAX_WITNESSES]:
         is_mixed = len({fact.holds for fact in facts}) > 1
         kind = "cases" if is_mixed else "witnesses" if verdict.value else "counterexamples"
-        rows = [f"{_assigned(fact.assignment)}: {fact}" for fact in facts]
+        rows = list(map(_case, facts))
         return {"kind": kind, "rows": rows, "more": len(settling) >= MAX_WITNESSES}
     found: Json = dict(verdict.witness or {})
     for kind in filter(found.get, ("examples", "counterexamples")):
         return {"kind": kind, "rows": [_assigned(row.items()) for row in found[kind]], "more": found["more"]}
     return None
+
+
+def _case(fact: Fact) -> str:
+    names_all = all(entity in fact.arguments for _, entity in fact.assignment)
+    return str(fact) if names_all else f"{_assigned(fact.assignment)}: {fact}"
 
 
 def _assigned(assignment: Iterable[tuple[str, object]]) -> str:

@@ -4,7 +4,8 @@ import { $, $$, around, download, fill, make, picture } from "../dom.js";
 import { spanOf } from "./cell.js";
 import { heading, reduction } from "./parts.js";
 
-const [SMALLEST, LARGEST] = [0.94, 1.5]; // of a new figure, against the page's type. Its meanings are set in 15 px
+const LEGIBLE = 14; // pixels of a new figure's labels, words and meanings, where the page's type has 16
+const LARGEST = 1.5; // of a new figure's scale
 
 export class Figure {
   #frame = $("#figure");
@@ -97,7 +98,9 @@ export class Figure {
 
   get #shownScale() {
     const type = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
-    return this.#scale ?? Math.min(LARGEST * type, Math.max(SMALLEST * type, this.#wholeScale));
+    const sizes = $$("#figure text").map((text) => Number(text.getAttribute("font-size")));
+    const least = LEGIBLE / Math.min(...sizes.filter((size) => size >= LEGIBLE)); // only side notes are smaller
+    return this.#scale ?? Math.min(LARGEST * type, Math.max(least * type, this.#wholeScale));
   }
 
   #size() {

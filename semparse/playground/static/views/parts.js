@@ -5,7 +5,7 @@ import { make, picture } from "../dom.js";
 const TRUTHS = { true: "true", false: "false", undefined: "neither true nor false" };
 
 /** A text that may break after a comma or a binder's dot, since a formula has few spaces. */
-export const breakable = (text) => text.split(/(?<=[,(]|\.(?!\d))(?=\S)/).map((part) => [part, make("wbr")]);
+export const breakable = (text) => text.split(/(?<=,|\.(?!\d))(?=\S)/).map((part) => [part, make("wbr")]);
 
 export const logic = (text) => make("span", { class: "logic" }, breakable(text));
 

@@ -64,7 +64,7 @@ function details({ reason, witnesses, resolutions, conveyed, illocution }) {
     return make("span", { class: "faint", title: `${outcome}: ${reason}` }, `from “${trigger}”${why}`);
   };
   const cases = witnesses && [...witnesses.rows, witnesses.more && "…"].filter(Boolean);
-  const isRepeated = cases && /^\S+ = /.test(reason); // a reason that goes through the same cases
+  const isRepeated = cases && /\w = .*: /.test(reason); // a reason that goes through the same cases
   return [
     reason && !isRepeated && row("because", breakable(reason)),
     cases && row(witnesses.kind, make("ul", { class: "cases" }, cases.map((each) => make("li", {}, each)))),
