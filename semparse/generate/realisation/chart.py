@@ -1,0 +1,170 @@
+"""Chart realisation (Kay 1996), with a beam.
+
+A phrase is a category, an index type and the bag of the goal's predications that it expresses. Two phrases combine
+if the grammar's combiner allows it, their indices unify, and their bags do not overlap. A bag stands where a parser has
+a span: small ones are filled first, each with the phrases that cost little more than its cheapest.
+"""
+
+from __future__ import annotations
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from semparse.chart import Forest
+from semparse.chart.steps import HIDDEN, Combiner, Results, Step
+from semparse.chart.sums import Edge, Node
+from semparse.generate.realisation.goal import Bag, Goal
+from semparse.generate.realisation.indices import Index, Typing, applied
+from semparse.grammar.features import Value
+
+from semparse.generate.realisation.costs import P
+_BAGS, _AGAIN = P('BAGS', 6), P('AGAIN', 1.0)
+_TOP = -1, -1, -1
+_DISJOINTED = 6.0  # the width from which a phrase may have parts that are about different things
+
+
+class Contribution(NamedTuple):
+    """A step as it may serve one goal."""
+
+    step: Step  # its score is less than zero by what it costs here
+    typing: Typing
+    bag: Bag
+    implied: Bag  # the counters of the predications that it may account for without a word for each
+
+
+class Phrase(NamedTuple):
+    symbol: int
+    indices: tuple[Index, ...]  # one, unless it is the first items of a longer rule
+    bag: Bag
+    implied: Bag
+
+
+_Way = tuple[Step, tuple[Phrase, ...]]
+
+
+class RealisationChart:
+    def __init__(
+        self, combiner: Combiner, goal: Goal, contributions: Callable[[Step], Sequence[Contribution]], share: Callable[[Bag], float], width: float
+    ) -> None:
+        self.combiner, self.goal, self._contributions, self._width = combiner, goal, contributions, width
+        self.ways: dict[Phrase, list[_Way]] = {}  # of each phrase that has left the agenda
+        self.pruned, self._share = False, share
+        self._agenda: list[tuple[int, float, int, Phrase, _Way]] = []
+        self._pushed = 0
+        self._bounds: dict[Bag, float] = {0: width}  # the most that a phrase may cost
+        self._done: dict[int, list[tuple[Phrase, float]]] = {}  # by symbol, with their costs
+        self._rights: dict[int, None] = {}
+        self._partners: dict[int, list[tuple[int, bool, Results]]] = defaultdict(list)  # and if that is on the right
+
+    def fill(self, words: Mapping[int, bool], spend: Callable[[], None]) -> None:
+        """From the symbols of words, each with whether longer rules name it."""
+        unary = self.combiner.unary([(symbol, 0, 1) for symbol in words])
+        self._extend(self.combiner.empty, (), 0.0)
+        for symbol, in_rules in words.items():
+            self.ways[word := Phrase(symbol, (None,), 0, 0)] = [(HIDDEN, ())]
+            self._extend(unary(symbol), (word,), 0.0)
+            if in_rules:
+                self._combine(word, 0.0)
+        filled = 0
+        while self._agenda:
+            size, cost, _, phrase, way = heapq.heappop(self._agenda)
+            if size > filled:
+                self._choose_bags(filled := size)
+            if cost > self._bounds[phrase.bag]:
+                self.pruned = True
+            elif phrase in self.ways:
+                self.ways[phrase].append(way)
+            else:
+                spend()
+                self.ways[phrase] = [way]
+                if self.combiner.categories[phrase.symbol] is not None:
+                    self._extend(unary(phrase.symbol), (phrase,), cost)
+                self._combine(phrase, cost)
+
+    def _choose_bags(self, size: int) -> None:
+        """Of one size, those are kept that cost least beyond their cheapest words."""
+        bags = [bag for bag, bound in self._bounds.items() if bag.bit_count() == size and bound > -math.inf]
+        bags.sort(key=lambda bag: self._bounds[bag] - self._share(bag))
+        self._bounds |= dict.fromkeys(bags[int(_BAGS * self._width) :], -math.inf)
+
+    def complete(self, root: Value) -> list[Phrase]:
+        whole = (each for each in self.ways if each.bag | each.implied == self.goal.whole)
+        return [each for each in whole if self.combiner.is_root(each.symbol, root)]
+
+    def _combine(self, phrase: Phrase, cost: float) -> None:
+        if phrase.symbol not in self._done:
+            self._meet(phrase.symbol)
+        self._done[phrase.symbol].append((phrase, cost))
+        bag, once, bound = phrase.bag, self.goal.once, self._bounds.get
+        for symbol, on_right, results in self._partners[phrase.symbol]:
+            for other, more in self._done[symbol]:
+                if (twice := bag & other.bag) & once or (other is phrase and not on_right):
+                    continue
+                if twice:  # saying it again costs little, unless that is all that one of them says
+                    more -= max(self._share(twice) - _AGAIN, 0) * (bag != other.bag)
+                if cost + more > bound(bag | other.bag, math.inf):
+                    self.pruned = True
+                else:
+                    self._extend(results, (phrase, other) if on_right else (other, phrase), cost + more)
+
+    def _meet(self, symbol: int) -> None:
+        pairs = list(self.combiner.pairs(self._done, {symbol: None})) if self.combiner.categories[symbol] else []
+        self._done[symbol] = []
+        if self.combiner.categories[symbol]:
+            self._rights[symbol] = None
+        for left, right, results in (*pairs, *self.combiner.pairs([symbol], self._rights)):
+            self._partners[left].append((right, True, results))
+            self._partners[right].append((left, False, results))
+
+    def _extend(self, results: Results, children: tuple[Phrase, ...], cost: float) -> None:
+        goal = self.goal
+        indices: tuple[Index, ...] = ()
+        bag = implied = 0
+        for child in children:
+            indices, bag, implied = indices + child.indices, bag | child.bag, implied | child.implied
+        for symbol, step in results:
+            if step is HIDDEN:
+                self._push(cost, Phrase(symbol, indices, bag, implied), (step, children))
+                continue
+            for scored, typing, own, also in self._contributions(step):
+                if cost - scored.score > self._bounds.get(whole := bag | own, math.inf):
+                    self.pruned = True
+                elif not bag & own & goal.once and (found := applied(typing, indices)):
+                    index, lost = found  # nothing outside a phrase can say more of what it has lost the index for
+                    inside = goal.described(index) if self._width < _DISJOINTED else 0
+                    if not ~whole & ((lost and goal.said_of(lost)) | (inside if whole & inside & -inside else 0)):
+                        phrase = Phrase(symbol, (index,), whole, implied | also)
+                        self._push(cost - scored.score, phrase, (scored, children))
+
+    def _push(self, cost: float, phrase: Phrase, way: _Way) -> None:
+        if phrase.bag not in self._bounds and self._width < _DISJOINTED and not self.goal.is_connected(phrase.bag):
+            self._bounds[phrase.bag] = -math.inf
+        self._pushed += 1
+        self._bounds[phrase.bag] = min(self._bounds.get(phrase.bag, math.inf), cost + self._width)
+        heapq.heappush(self._agenda, (phrase.bag.bit_count(), cost, self._pushed, phrase, way))
+
+
+class PhraseForest(Forest):
+    """The complete phrases of a chart. A node has a phrase's number where a parser's has its span."""
+
+    def __init__(self, chart: RealisationChart, complete: list[Phrase]) -> None:
+        self.combiner, self.root, self._chart, self._complete = chart.combiner, _TOP, chart, complete
+        self._phrases: list[Phrase] = []
+        self._nodes: dict[Phrase, Node] = {}
+
+    def _node(self, phrase: Phrase) -> Node:
+        if phrase not in self._nodes:
+            self._nodes[phrase] = phrase.symbol, len(self._phrases), len(self._phrases)
+            self._phrases.append(phrase)
+        return self._nodes[phrase]
+
+    def edges(self, node: Node, most: int | None = None) -> list[Edge]:
+        chart = self._chart
+        ways = [(HIDDEN, (each,)) for each in self._complete] if node == _TOP else chart.ways[self._phrases[node[1]]]
+        return [(step, tuple(map(self._node, children))) for step, children in ways[:most]]
+
+    def symbols(self, start: int, end: int) -> Iterable[int]:
+        return ()
