@@ -213,5 +213,3 @@ def _expectation_lines(record: Record, tokens: Sequence[str]) -> list[str]:
     lines += [" expected  rule"] if "rule_counts" in record else []
     lines += ["{count:9.4f}  {rule}".format(**each) for each in record.get("rule_counts", ())]
     return list(map(printable, lines))
-
-

@@ -25,7 +25,11 @@ def with_sandhi(tokens: Sequence[str], rules: Sequence[Sandhi]) -> tuple[str, ..
     words = {rule.form: rule.word for rule in rules if rule.side == "before"}
     written = list(tokens)
     for at in reversed(range(len(written))):
-        word, before, after = words.get(written[at], written[at]), "".join(written[:at][-1:]), "".join(written[at + 1 :][:1])
+        word, before, after = (
+            words.get(written[at], written[at]),
+            "".join(written[:at][-1:]),
+            "".join(written[at + 1 :][:1]),
+        )
         found = [
             rule
             for rule in rules

@@ -22,7 +22,7 @@ from semparse.playground.views.chart import cell_record
 from semparse.playground.views.conversation import Converse, Transcript
 from semparse.playground.views.entailment import entailment_record
 from semparse.playground.views.figures import figure_record
-from semparse.playground.views.formula import formula_record
+from semparse.playground.views.formula import formula_record, sentences_record
 from semparse.playground.views.query import query_record
 from semparse.playground.views.readings import Analysis
 from semparse.render.world import world_html
@@ -121,7 +121,7 @@ class RequestHandler:
         return self._view(question, lambda _, world: formula_record(question.text, world))
 
     def realise(self, question: PageRequest) -> Json:
-        return self._view(question, lambda grammar, _: {"sentences": []})
+        return self._view(question, lambda grammar, _: sentences_record(question.text, grammar, self._layers))
 
     def suggest(self, question: PageRequest) -> Json:
         return self._view(question, partial(suggestions.next_words, question.text, self.loaded))

@@ -1,130 +1,126 @@
-"""The page in Chromium, as a user goes through it. It is one test, so that it takes one browser and one server."""
+"""The page in a browser, as a user goes through it. There are few tests, since each loads the editor anew."""
 
-import os
-import shutil
-import signal
-import subprocess
-import sys
-from pathlib import Path
 from xml.etree import ElementTree
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-PROGRAM = [sys.executable, Path(__file__).parents[2] / "cli.py"]
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-MARKUP = "<img/src=x>"
-GRAMMAR = 'S -> N V {$2($1)}\n%import words.cfg\n%test "rex barks"\n'
-WORDS = f"N -> 'rex' {{rex}} | '{MARKUP}' {{tom}}\nV -> 'barks' {{\\x.bark(x)}}\n"
-
-
-@pytest.fixture
-def server(tmp_path):
-    if not shutil.which("chromium"):
-        (pytest.fail if os.environ.get("SEMPARSE_NEEDS_BROWSER") else pytest.skip)("chromium is not installed")
-    files = {"main.cfg": GRAMMAR, "words.cfg": WORDS, "main.val": "bark => {rex}\ncat => {tom}\n", "secret.cfg": ""}
-    files["signal.py"] = "raise SystemExit('not the module')"
-    for name, text in files.items():
-        (tmp_path / name).write_text(text)
-    command = [*PROGRAM, "serve", "-g", "main.cfg", "-w", "main.val", "--port", "0", "--no-browser", "--timeout", "300"]
-    with subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as process:
-        yield process
-        process.terminate()
-    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files
+from tests.playground.browser import (
+    FILES,
+    GRAMMAR,
+    MARKUP,
+    WORDS,
+    WORLD,
+    Server,
+    downloaded,
+    editor,
+    eventually,
+    expect_text,
+    expect_values,
+    new_page,
+    open_file,
+    paste,
+    press,
+    replace_text,
+    write,
+)
 
 
-def test_the_page(server, tmp_path):
-    address, faults, requests = server.stdout.readline().strip(), [], []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
-        page = browser.new_page(viewport={"width": 1280, "height": 720})
-        expect.set_options(timeout=120_000)
-        page.set_default_timeout(120_000)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: "Content Security" in message.text and faults.append(message.text))
-        page.on("request", lambda request: requests.append(request.url))
-        root = address.partition("#")[0]
-        page.goto(root)
-        expect(page.locator("#alert")).to_contain_text("with its key")
-        page.goto(address)
-        typing_by_keys(page)
-        editing(page)
-        assert page.url == root
-        other_files_are_out_of_reach(page, tmp_path)
-        an_example(page)
-        a_late_question_is_withdrawn(page)
-        page.select_option("#example", index=0)
-        edits_last(page, server)
-    assert faults == [] and all(url.startswith(root) for url in requests)
-
-
-def saved(page, action):
-    with page.expect_download() as download:
-        action()
-    return download.value.suggested_filename, download.value.path().read_text("utf-8")
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
+def test_writing_a_grammar(page, server):
+    page.goto(server.root)
+    expect(page.locator("#alert")).to_contain_text("with its key")
+    page.goto(server.address)
+    typing_by_keys(page)
+    assert page.url == server.root
+    findings(page)
+    assistance(page)
+    other_files_are_out_of_reach(page, write(server.folder, {"secret.cfg": ""}))
+    assert all((server.folder / name).read_text() == text for name, text in FILES.items())
 
 
 def typing_by_keys(page):
-    expect(page.locator(".value")).to_have_text("true")  # of the grammar's own test sentence
+    expect_values(page, "true")  # of the grammar's own test sentence
     press(page, "Control+a", "Delete")
     expect(page.locator("#words li")).to_have_text(["rex", MARKUP])
     press(page, "ArrowDown", "ArrowDown", "Enter")
     expect(page.locator("#words li")).to_have_text(["barks"])
-    expect(page.locator("#problem")).to_contain_text("No parse")
+    expect(page.locator(".problem:visible")).to_contain_text("No parse")
     press(page, "ArrowDown", "Enter")
-    expect(page.locator(".value")).to_have_text("false")
+    expect_values(page, "false")
     expect(page.locator("#figure")).to_contain_text(MARKUP)
     expect(page.locator("main img")).to_have_count(0)
 
 
-def editing(page):
+def findings(page):
+    open_file(page, "words.cfg", WORDS)
+    replace_text(page, WORDS + "\n" * 60 + "V -> [")
+    expect(page.locator(".problem:visible")).to_contain_text("words.cfg:63")
+    expect(page.locator("#findings li")).to_have_count(1)
+    caret_shows = "editor.getScrolledVisiblePosition(editor.getPosition()).top + 10 < editor.getLayoutInfo().height"
+    eventually(page, lambda: editor(page, caret_shows), True)
     press(page, "Alt+w")
-    expect(page.locator("textarea")).to_have_value("bark => {rex}\ncat => {tom}\n")
-    page.fill("textarea", "bark => {rex, tom}")
-    expect(page.locator(".value")).to_have_text("true")
-    press(page, "Alt+g")
-    expect(page.locator("textarea")).to_have_value(GRAMMAR)
-    page.select_option("#file", label="words.cfg")
-    expect(page.locator("textarea")).to_have_value(WORDS)
-    page.fill("textarea", WORDS + "V -> [")
-    expect(page.locator("#problem")).to_contain_text("words.cfg:3")
-    press(page, "Alt+w", "Escape", "F8")
-    expect(page.locator(".line.error .number")).to_have_text("3")
-    expect(page.locator("textarea")).to_be_focused()
-    press(page, "End", "Backspace")
-    page.keyboard.insert_text("Missing {$1}")
-    expect(page.locator("#findings li").first).to_contain_text("Missing")
+    expect_text(page, WORLD)
+    press(page, "Escape", "F8")
+    expect(page.locator("#editor .squiggly-error")).to_have_count(1)
+    assert editor(page, "[editor.hasTextFocus(), editor.getPosition().lineNumber]") == [True, 63]
+    page.click("#revert")
+    expect_text(page, WORDS)
+    expect(page.locator("#tally")).to_have_text("✓ No findings")
+
+
+def assistance(page):
+    press(page, "Control+End")
+    page.keyboard.type("V -> 'x' {\\lambda x.\\forall y.p")
+    expect_text(page, WORDS + (line := "V -> 'x' {λx.∀y.p}"))
+    press(page, "Control+/")
+    expect_text(page, f"{WORDS}# {line}")
+    press(page, "End", "Enter")
+    page.keyboard.type("%sta")
+    expect(page.locator(".suggest-widget .focused")).to_contain_text("start")
+    press(page, "Tab")
+    expect_text(page, f"{WORDS}# {line}\n%start")
+    press(page, "Control+Home")
+    editor(page, "editor.trigger('test', 'editor.action.showHover')")
+    expect(page.locator(".monaco-hover:visible")).to_contain_text(f"N -> '{MARKUP}'")
+    expect(page.locator("main img")).to_have_count(0)
+    press(page, "Control+h")
+    expect(page.locator(".find-widget.replaceToggled")).to_be_visible()
 
 
 def other_files_are_out_of_reach(page, folder):
-    ask = """async (text) => {
+    ask = """async (path) => {
         const { ask } = await import("./server.js");
-        return await ask("file", { example: document.querySelector("#example").value, text }) ?? "refused";
+        return (await ask("file", { example: document.querySelector("#example").value, path }))?.text ?? "refused";
     }"""
     assert page.evaluate(ask, str(folder / "secret.cfg")) == "refused"
-    assert page.evaluate(ask, str(folder / "main.cfg")) == {"text": GRAMMAR}
+    assert page.evaluate(ask, str(folder / "main.cfg")) == GRAMMAR
 
 
-def an_example(page):
+def test_teaching_with_the_examples(page, server):
+    page.goto(server.address)
     page.select_option("#example", label="Quantifier scope (CFG)")
-    expect(page.locator(".value")).to_have_text(["true", "false"])
+    readings_and_their_witnesses(page)
+    a_late_question_is_withdrawn(page)
+    other_views(page)
+    cards_stack_on_a_narrow_window(page)
+    page.select_option("#example", label="Ambiguous attachment (PCFG)")
+    trees_and_the_chart(page)
+
+
+def readings_and_their_witnesses(page):
+    expect_values(page, "true", "false")
+    assert page.locator("#figure text[font-size='15']").first.bounding_box()["height"] >= 14
+    press(page, "Alt+m")
+    expect(page.locator("#figure polyline[stroke-width='4']")).to_have_count(2)
     press(page, "Escape", "Tab", "Tab", "ArrowRight")
     expect(page.locator(".card").nth(1)).to_be_checked()
-    press(page, "Alt+c")
-    expect(page.locator("#figure")).to_contain_text("S/NP")
-    page.press("#figure", "ArrowRight")
-    expect(page.locator("#caption")).to_contain_text('0–5 "every dog chased a cat"')
-    press(page, "Alt+m")
+    expect(page.locator("#figure polyline[stroke-dasharray]")).to_have_count(2)
     expect(page.locator("#relations :checked")).to_have_value("chase")
     page.check("#relations [value=bite]")
-    expect(page.locator("#figure polygon")).to_have_count(3)
-    name, svg = saved(page, lambda: page.press("#export", "Enter"))
+    expect(page.locator("#figure polygon")).to_have_count(5)
+    name, svg = downloaded(page, lambda: page.press("#export", "Enter"))
     assert name == "Every-dog-chased-a-cat-world.svg" and ElementTree.fromstring(svg).tag.endswith("svg")
+    page.click("#views [value=steps]")
+    expect(page.locator("#figure mark").first).to_contain_text("(λx.dog(x))")
     assert page.evaluate("document.body.scrollHeight <= innerHeight && document.body.scrollWidth <= innerWidth")
 
 
@@ -132,25 +128,92 @@ def a_late_question_is_withdrawn(page):
     page.route("**/api/read", lambda route: None, times=1)  # which holds it up
     with page.expect_request("**/api/read") as asked:
         page.fill("#sentence", "Rex barks")
+    expect(page.locator("#outcome")).to_have_css("opacity", "0.45")
     with page.expect_event("requestfailed", lambda request: request == asked.value):  # so it can have no answer
         page.fill("#sentence", "The king sleeps")
-    expect(page.locator(".value")).to_have_text(["neither true nor false"])
+    expect_values(page, "neither true nor false")
     expect(page.locator(".card")).to_contain_text("presupposes")
 
 
-def edits_last(page, server):
-    page.reload()
-    expect(page.locator("#sentence")).to_have_value(f"{MARKUP} barks ")
-    expect(page.locator(".value")).to_have_text("true")
-    page.select_option("#file", label="● words.cfg")
-    expect(page.locator("textarea")).to_have_value(WORDS + "V -> Missing {$1}")
-    press(page, "Alt+w")
-    expect(page.locator("textarea")).to_have_value("bark => {rex, tom}")
-    page.once("dialog", lambda dialog: dialog.accept())
-    page.click("#revert")
-    expect(page.locator(".value")).to_have_text("false")
-    server.send_signal(signal.SIGINT)
-    assert server.wait(120) == 130
-    page.fill("textarea", "# unsent")
-    expect(page.locator("#alert")).to_contain_text("does not answer")
-    assert saved(page, lambda: press(page, "Control+s")) == ("main.val", "# unsent")
+def other_views(page):
+    page.click("#jobs [value=entailment]")
+    expect(page.locator(".proof")).to_contain_text("by premise 1, premise 2")
+    page.fill("#hypothesis", "Every dog barks")
+    expect(page.locator(".countermodels svg")).to_have_count(2)
+    page.click("#jobs [value=conversation]")
+    page.keyboard.type("Does Rex bark?\n")
+    expect(page.locator(".reply > span")).to_have_text("yes", ignore_case=True)
+    page.click("#take-back")
+    expect(page.locator("#utterance")).to_have_value("Does Rex bark?")
+    expect(page.locator(".reply")).to_have_count(0)
+    page.click("#jobs [value=formula]")
+    press(page, "Control+a")
+    page.keyboard.type("\\exists x.(cat(x) \\land purr(x))")
+    expect(page.locator("#normal-form")).to_contain_text("true ∃x.(cat(x) ∧ purr(x))")
+    expect(page.locator("#realised")).to_contain_text("cat purrs")
+    page.click("#jobs [value=sentence]")
+
+
+def cards_stack_on_a_narrow_window(page):
+    page.set_viewport_size({"width": 400, "height": 720})
+    page.fill("#sentence", "Every dog chased a cat")
+    expect_values(page, "true", "false")
+    first, second = (card.bounding_box() for card in page.locator(".card").all())
+    assert second["y"] >= first["y"] + first["height"] and page.evaluate("document.body.scrollWidth <= innerWidth")
+    page.set_viewport_size({"width": 1280, "height": 720})
+
+
+def trees_and_the_chart(page):
+    press(page, "Alt+t")
+    page.check("#paired")
+    expect(page.locator("figcaption")).to_have_text(["Tree 1 · p = 0.000181 (60%)", "Tree 2 · p = 0.000121 (40%)"])
+    centre = "(it) => (it.scrollLeft + it.clientWidth / 2) / it.scrollWidth"
+    before = page.locator("#figure").evaluate(centre)
+    for _ in range(4):
+        page.press("#figure", "+")
+    assert abs(page.locator("#figure").evaluate(centre) - before) < 0.01
+    press(page, "Alt+c")
+    for span in "0–1", "1–2":
+        page.click("#forward")
+        expect(page.locator("#cell h2")).to_contain_text(span)
+    for _ in range(3):
+        page.press("#figure", "ArrowLeft")
+    expect(page.locator("#cell li")).to_have_text(["← VP1–4 PP4–7 0.000907", "← V1–2 NP2–7 0.000605"])
+
+
+def test_a_link_opens_on_an_analysts_own_server(browser, page, server, tmp_path):
+    page.goto(server.address)
+    open_file(page, "main.val", WORLD)
+    replace_text(page, "bark => {tom}\ndog => {rex}")
+    page.fill("#sentence", f"{MARKUP} barks")
+    page.click("#show-link")
+    expect(page.locator("#link")).to_be_visible()
+    link = page.input_value("#link-address")
+    files = {"main.cfg": "theirs", "pets.csv": f"name,kind,age\nrex,dog,3\ntom,{MARKUP},4\nfido,dog,5\n"}
+    with (
+        Server(write(tmp_path / "data", files), tmp_path / "state", "-w", "pets.csv") as other,
+        new_page(browser) as theirs,
+    ):
+        theirs.goto(other.address)
+        asking_tables(theirs)
+        theirs.click("#show-link")
+        theirs.fill("#follow input", link)
+        theirs.press("#follow input", "Enter")
+        expect(theirs.locator("#example :checked")).to_have_text("Link: main.cfg with main.val")
+        expect(theirs.locator("#sentence")).to_have_value(f"{MARKUP} barks")
+        expect_values(theirs, "true")
+        assert not (tmp_path / "state").exists()
+        open_file(theirs, "main.cfg", GRAMMAR)
+        paste(theirs, "# theirs\n")
+        assert downloaded(theirs, lambda: press(theirs, "Control+s"))[1].decode() == "# theirs\n" + GRAMMAR
+    assert {path.name: path.read_text() for path in other.folder.iterdir()} == files
+
+
+def asking_tables(page):
+    expect(page.locator("#jobs [aria-pressed=true]")).to_have_text("Query")
+    page.fill("#sentence", "What is the average age of each kind?")
+    expect(page.locator("#answer td")).to_have_text([MARKUP, "4", "dog", "4"])
+    expect(page.locator("#answer svg")).to_contain_text(MARKUP)
+    expect(page.locator("#sql")).to_contain_text("GROUP BY")
+    expect(page.locator("#support tbody tr")).to_have_count(3)
+    expect(page.locator("main img")).to_have_count(0)

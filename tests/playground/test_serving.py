@@ -2,6 +2,7 @@ import asyncio
 import socket
 import sys
 from contextlib import closing
+from functools import partial
 
 import pytest
 from starlette.responses import PlainTextResponse
@@ -10,7 +11,9 @@ from semparse import SemparseError
 from semparse.authoring.processes import Allowance
 from semparse.playground import Playground, startup, workers
 from semparse.playground.guard import KEY, MOST_BYTES, Guard, Keys
-from semparse.playground.requests import PageRequest, examples
+from semparse.playground.examples import examples
+from semparse.playground.handler import RequestHandler
+from semparse.playground.requests import PageRequest
 from tests.playground.hog import hog
 
 
@@ -94,7 +97,7 @@ def test_a_worker_outlasts_a_withdrawn_question_and_a_lack_of_memory(tmp_path, m
         assert "withdrawn" in (await ask("a " * 40, False, True))["stopped"]
         if sys.platform == "linux":
             assert "--memory MB allows more" in str(await ask("b"))
-        assert (await ask("a a a"))["analysis"]["derivations"] == "2"
+        assert (await ask("a a a"))["analysis"]["derivations"] == "2 derivations"
 
-    with closing(workers.Worker([hog], Allowance(300, 1_500))) as worker:
+    with closing(workers.Worker(partial(RequestHandler, [hog]), Allowance(300, 1_500))) as worker:
         asyncio.run(run(worker))

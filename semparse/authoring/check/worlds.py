@@ -15,8 +15,10 @@ from semparse.errors import counted
 from semparse.grammar import Rule, RuleSet
 from semparse.grammar.categories import spine
 from semparse.logic import BUILTINS, App, Bind, Const, Op, Term, Var
+from semparse.logic.drs import ANAPHOR
 from semparse.logic.operators import OPERATORS
 from semparse.logic.shapes import leading_lambdas
+from semparse.semantics.indices import ABSTRACTION, PRONOUN, TRACE
 
 if TYPE_CHECKING:
     from semparse.world import Model
@@ -57,12 +59,13 @@ def _is_open(rule: Rule, term: Term, grammar: RuleSet) -> bool:
 
 
 def find(grammar: RuleSet, model: Model) -> Iterator[Finding]:
+    composed_away = {ANAPHOR, *((TRACE, PRONOUN, ABSTRACTION) if grammar.composition else ())}
     uses = [
         (rule, use)
         for rule in grammar.rules
         for term in formulas(rule)
         for use in _uses(term, (), _is_open(rule, term, grammar))
-        if use.name not in BUILTINS and use.name not in model.definitions
+        if use.name not in BUILTINS and use.name not in model.definitions and Const(use.name) not in composed_away
     ]
     entities = [each for each in islice(model.codes, _MOST_ENTITIES) if isinstance(each, str)]
     known = Speller([*model.relations, *model.propositions, *model.definitions, *model.names, *entities])

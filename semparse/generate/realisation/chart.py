@@ -21,7 +21,8 @@ from semparse.generate.realisation.indices import Index, Typing, applied
 from semparse.grammar.features import Value
 
 from semparse.generate.realisation.costs import P
-_BAGS, _AGAIN = P('BAGS', 6), P('AGAIN', 1.0)
+
+_BAGS, _AGAIN = P("BAGS", 6), P("AGAIN", 1.0)
 _TOP = -1, -1, -1
 _DISJOINTED = 6.0  # the width from which a phrase may have parts that are about different things
 
@@ -47,7 +48,12 @@ _Way = tuple[Step, tuple[Phrase, ...]]
 
 class RealisationChart:
     def __init__(
-        self, combiner: Combiner, goal: Goal, contributions: Callable[[Step], Sequence[Contribution]], share: Callable[[Bag], float], width: float
+        self,
+        combiner: Combiner,
+        goal: Goal,
+        contributions: Callable[[Step], Sequence[Contribution]],
+        share: Callable[[Bag], float],
+        width: float,
     ) -> None:
         self.combiner, self.goal, self._contributions, self._width = combiner, goal, contributions, width
         self.ways: dict[Phrase, list[_Way]] = {}  # of each phrase that has left the agenda

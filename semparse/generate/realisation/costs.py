@@ -10,7 +10,11 @@ from collections import Counter
 from semparse.chart.steps import Step
 from semparse.generate.realisation.usage import Usage, words_of
 
-def P(n, d): return float(os.environ.get(n, d))
+
+def P(n, d):
+    return float(os.environ.get(n, d))
+
+
 _WORD = P("WORD", 0.3)
 _RARE = P("RARE", 0.5)  # for each nat of a step's surprise
 _NEW_WORD = P("NEW", 0.002)  # the share of one unseen word in the count of those seen once
@@ -32,11 +36,16 @@ class Costs:
         words = words_of(step.rule).split()
         if self._usage:
             own, new = self._usage.count(step)
-            surprise = math.log(min(self._usage.rivals(step) + 1, P('CAP', 1) * self._usage.sentences) / (own + _NEW_WORD * new + _UNSEEN))
-            surprise *= (not idle or 0.2)
+            surprise = math.log(
+                min(self._usage.rivals(step) + 1, P("CAP", 1) * self._usage.sentences)
+                / (own + _NEW_WORD * new + _UNSEEN)
+            )
+            surprise *= not idle or 0.2
             surprise *= 1 if words else P("RULE", 0.5)
         else:
             surprise = sum(1 + math.log((self._commonest + 1) / (self._tested[word] + 1)) / 2 for word in words)
         cost = _WORD * len(words) + _RARE * max(surprise, 0) + _GUESS * bool(step.rule.guess)
         return max(cost - P("WEIGHT", 0.7) * step.logweight, _LEAST)
+
+
 FORCE = 5.0  # for another force than the formula suggests

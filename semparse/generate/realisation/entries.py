@@ -27,7 +27,9 @@ class ReverseLexicon:
     def __init__(self, grammar: RuleSet, vocabulary: Vocabulary) -> None:
         self._chain = vocabulary.chain if isinstance(vocabulary, OpenVocabulary) else None
         lexicon, lines = grammar.lexicon, dict.fromkeys(grammar.lexicon.lines if grammar.lexicon else ())
-        written = [(rule.lhs, rule.meaning) for rule in grammar.rules] + [(each.category, each.meaning) for each in lines]
+        written = [(rule.lhs, rule.meaning) for rule in grammar.rules] + [
+            (each.category, each.meaning) for each in lines
+        ]
         meanings = [meaning for _, meaning in written] + [*(lexicon.definitions.values() if lexicon else ())]
         lets = [let for each in dict.fromkeys(meanings) if each for let in _lets(each)]
         self.values = {value.name for _, value in lets if type(value) is Const}  # such as `past`
@@ -38,11 +40,16 @@ class ReverseLexicon:
         self.idle = {name for name, used in taken if taken[name, False] > taken[name, True]}
         self.shapes = [*map(shape_of, grammar.rules), *[(each.category,) for each in lines]]
         self._details = Memo(lambda meaning: tuple(dict.fromkeys(details(meaning, self._settable))))
-        self.detailed = self.values.union(*[own for each in dict.fromkeys(meanings) if each for own in self._details[each]])
+        self.detailed = self.values.union(
+            *[own for each in dict.fromkeys(meanings) if each for own in self._details[each]]
+        )
         self._flat = lru_cache(8 * _KEPT)(lambda meaning, known: flat_meaning(meaning, known, self._settable))
         self._by_lemma: dict[str, list[Listing]] = defaultdict(list)
         self._by_labels: dict[frozenset[str], list[Rule]] = defaultdict(list)
-        for rule in [*(rule for rule in grammar.rules if rule.word), *(self._function_words(lexicon) if lexicon else ())]:
+        for rule in [
+            *(rule for rule in grammar.rules if rule.word),
+            *(self._function_words(lexicon) if lexicon else ()),
+        ]:
             if not self._is_vacuous(rule):
                 self._by_labels[self._needed(rule)].append(rule)
         self.empty = self._by_labels.pop(frozenset(), [])  # the words that may say nothing by themselves
@@ -103,9 +110,13 @@ class ReverseLexicon:
         listed = [rule.word.text for rule in chain.lexicon.spelt_out(self._by_lemma.get(label, ())) if rule.word]
         lemma = label.removesuffix("_").replace("_", "-")
         capitalised = lemma.title() if lemma.title() in dictionary.lemmas(lemma.title()) else None
-        forms = (form for some in chain.lexicon.open.values() for each in some for form in each.family.paradigm.values())
+        forms = (
+            form for some in chain.lexicon.open.values() for each in some for form in each.family.paradigm.values()
+        )
         stems = [lemma, capitalised] if capitalised else [lemma]
-        inflected = [text for form in dict.fromkeys(forms) if form.kind for stem in stems for text in form.spellings(stem)]
+        inflected = [
+            text for form in dict.fromkeys(forms) if form.kind for stem in stems for text in form.spellings(stem)
+        ]
         ordinals = [lemma + ending for ending in chain.lexicon.endings.get("ordinal", ()) if lemma.isdecimal()]
         spellings = dict.fromkeys([*listed, *stems, *inflected, *ordinals])
         found = [rule for text in spellings for rule in chain.entries(text, False)]

@@ -36,7 +36,9 @@ class Predication(NamedTuple):
     def embeds(self) -> bool:
         """Whether it is a connective, or has a formula for an argument."""
         arguments = self.term.args if type(self.term) is App else ()
-        return self.index is None or any(type(each) in (App, Op) or operator(each) in ("all", "exists") for each in arguments)
+        return self.index is None or any(
+            type(each) in (App, Op) or operator(each) in ("all", "exists") for each in arguments
+        )
 
 
 class FlatMeaning(NamedTuple):

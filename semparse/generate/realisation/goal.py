@@ -83,14 +83,18 @@ class Goal:
         words = words if all(words) and len(words) <= _MOST_WORDS else [predication.label]
         bits = [1 << at for at in range(first, first + len(words))]
         for start, end in combinations(range(len(words) + 1), 2):
-            found = _Occurrence(predication.index, sum(bits[start:end]), predication.eventive, end - start == len(words))
+            found = _Occurrence(
+                predication.index, sum(bits[start:end]), predication.eventive, end - start == len(words)
+            )
             self._occurrences["_".join(words[start:end])].append(found)
         self.predications |= dict.fromkeys(bits, predication)
         self.whole |= sum(bits)
         return sum(bits)
 
     def bag_of(self, some_labels: Iterable[str]) -> Bag:
-        return reduce(or_, [each.bag for label in some_labels for each in self._occurrences.get(label, ()) if each.whole], 0)
+        return reduce(
+            or_, [each.bag for label in some_labels for each in self._occurrences.get(label, ()) if each.whole], 0
+        )
 
     def described(self, index: Index) -> Bag:
         """If it is the entity of a description, all that is inside that."""
@@ -116,10 +120,17 @@ class Goal:
     def _neighbours(self) -> dict[Bag, Bag]:
         """Those about the same or a like entity, and all in other clauses. What embeds a formula is next to all."""
         about = {bit: entities(each.index) for bit, each in self.predications.items()}
-        near = {bit: sum([b for b in self._roles if any(self._alike(a, b) for a in atoms(each.index))]) for bit, each in self.predications.items()}
-        linked = {bit: bit | sum([other for other in about if about[other] & (own | near[bit])]) for bit, own in about.items()}
+        near = {
+            bit: sum([b for b in self._roles if any(self._alike(a, b) for a in atoms(each.index))])
+            for bit, each in self.predications.items()
+        }
+        linked = {
+            bit: bit | sum([other for other in about if about[other] & (own | near[bit])]) for bit, own in about.items()
+        }
         embedding = sum([bit for bit, each in self.predications.items() if each.embeds])
-        return {bit: -1 if bit & embedding else own | embedding | ~_reach(bit, linked, -1) for bit, own in linked.items()}
+        return {
+            bit: -1 if bit & embedding else own | embedding | ~_reach(bit, linked, -1) for bit, own in linked.items()
+        }
 
     def fits(self, meaning: FlatMeaning, entity: bool = False) -> list[Fit]:
         """Also as several copies: a meaning may be used twice over, as "sleep" is in "Rex and Tom sleep".
@@ -130,19 +141,31 @@ class Goal:
             return [Fit(meaning.typing, 0)]
         if not all(self._occurrences.get(each.label) for each in meaning.predications):
             return []
-        matches = (Fit(canonical(meaning.typing, each), bag) for each, bag in self._matches(meaning.predications, {}, 0))
+        matches = (
+            Fit(canonical(meaning.typing, each), bag) for each, bag in self._matches(meaning.predications, {}, 0)
+        )
         single = [each for each in dict.fromkeys(matches) if not entity or type(each.typing[0]) is not tuple]
         sizes = range(2, _MOST_COPIES + 1) if len(single) <= _MOST_COPIES else (2, len(single))
-        return single + [found for size in sizes for group in combinations(single, size) if (found := self._copied(group))]
+        return single + [
+            found for size in sizes for group in combinations(single, size) if (found := self._copied(group))
+        ]
 
     def _copied(self, group: tuple[Fit, ...]) -> Fit | None:
         bag = 0
         for each in group:
             pairs = zip(atoms(function(group[0].typing)), atoms(function(each.typing)), strict=False)
-            if bag & each.bag & self.once or not each.bag & ~bag or not all(self._alike(*pair) for pair in pairs if min(pair) > 0):
+            if (
+                bag & each.bag & self.once
+                or not each.bag & ~bag
+                or not all(self._alike(*pair) for pair in pairs if min(pair) > 0)
+            ):
                 return None
             bag |= each.bag
-        return Fit(tuple(reduce(union, indices) for indices in zip(*[each.typing for each in group], strict=True)), bag, len(group))
+        return Fit(
+            tuple(reduce(union, indices) for indices in zip(*[each.typing for each in group], strict=True)),
+            bag,
+            len(group),
+        )
 
     def _matches(self, wanted: tuple[Predication, ...], bindings: Bindings, bag: Bag) -> Iterator[tuple[Bindings, Bag]]:
         if not wanted:
@@ -152,7 +175,11 @@ class Goal:
         for index, own, eventive, whole in self._occurrences[first.label]:
             index = (NO_EVENT, index) if first.eventive and not eventive else index
             usable = (whole or first.joinable) and not bag & own & self.once
-            if usable and _arity(first.index) in (0, _arity(index)) and unify(first.index, index, tried := dict(bindings), True):
+            if (
+                usable
+                and _arity(first.index) in (0, _arity(index))
+                and unify(first.index, index, tried := dict(bindings), True)
+            ):
                 yield from self._matches(wanted[1:], tried, bag | own)
 
 

@@ -103,7 +103,9 @@ class _Realisation:
             best = heapq.heappop(waiting)
             if best.text:
                 yield best.text
-            elif best.tokens not in self._parsed and (tested := (self._parsed_back if best.reading else self._composed)(best)):
+            elif best.tokens not in self._parsed and (
+                tested := (self._parsed_back if best.reading else self._composed)(best)
+            ):
                 heapq.heappush(waiting, tested)
 
     def _candidates(self, batch: list[Derivation]) -> list[_Candidate]:
@@ -116,7 +118,10 @@ class _Realisation:
         if not (ngrams := self._realiser.ngrams):
             return found
         logprobs = ngrams.logprobs([each.tokens for each in found])
-        return [each._replace(cost=each.cost - _FLUENCY * logprob - _LENGTH * len(each.tokens)) for each, logprob in zip(found, logprobs, strict=True)]
+        return [
+            each._replace(cost=each.cost - _FLUENCY * logprob - _LENGTH * len(each.tokens))
+            for each, logprob in zip(found, logprobs, strict=True)
+        ]
 
     def _composed(self, candidate: _Candidate) -> _Candidate | None:
         self._search.spend(_COMPOSING)
@@ -125,14 +130,19 @@ class _Realisation:
             return None
         at, reading = found
         reordered = self._wanted not in self._views(reading)
-        return candidate._replace(cost=candidate.cost + _SECOND_READING * bool(at) + _REORDERED * reordered, reading=reading)
+        return candidate._replace(
+            cost=candidate.cost + _SECOND_READING * bool(at) + _REORDERED * reordered, reading=reading
+        )
 
     def _parsed_back(self, candidate: _Candidate) -> _Candidate | None:
         assert candidate.reading
         self._search.spend(_PARSING)
         self._parsed.add(tokens := candidate.tokens)
         whole = self._root == self._realiser.grammar.start
-        texts = [as_sentence(tokens, candidate.reading.force == "question")] * whole + [joined(tokens), " ".join(tokens)]
+        texts = [as_sentence(tokens, candidate.reading.force == "question")] * whole + [
+            joined(tokens),
+            " ".join(tokens),
+        ]
         for text in dict.fromkeys(texts):
             with suppress(SemparseError):
                 if found := self._meant(self._parse(text)):

@@ -25,7 +25,7 @@ from semparse.limits import PHRASES
 from semparse.logic import E
 
 _NARROWEST, _WIDER = P("W0", 2.5), P("W1", 1.4)
-_DEPTH = P('DEPTH', 16)
+_DEPTH = P("DEPTH", 16)
 _PASSING = FlatMeaning((-1, -1), (), frozenset(), frozenset(), None)
 _OPAQUE = FlatMeaning((None,), (), frozenset(), frozenset(), None)
 
@@ -50,7 +50,9 @@ class Force(NamedTuple):
 def with_force(options: list[Option], force: Force) -> list[Option]:
     own = [each for each in options if each.flat.force in (None, force.name)]
     others = [] if force.given else [each for each in options if each.flat.force not in (None, force.name)]
-    return own + [each._replace(cost=each.cost + FORCE, step=each.step._replace(score=-each.cost - FORCE)) for each in others]
+    return own + [
+        each._replace(cost=each.cost + FORCE, step=each.step._replace(score=-each.cost - FORCE)) for each in others
+    ]
 
 
 class ReverseGrammar:
@@ -91,7 +93,9 @@ class ReverseGrammar:
             flat = self.lexicon.flat(step.meaning, known)
         else:
             flat = _PASSING if rule and len(rule.rhs) == 1 else _OPAQUE
-        cost = self.costs.of(step, bool(rule and self.lexicon.may_idle(rule))) + UNSAID * min(len((flat.unsaid | flat.implied) - known - self._usual), P("UM", 2))
+        cost = self.costs.of(step, bool(rule and self.lexicon.may_idle(rule))) + UNSAID * min(
+            len((flat.unsaid | flat.implied) - known - self._usual), P("UM", 2)
+        )
         step = step._replace(score=-cost)
         if rule is None:
             return Option(cost, step, word, flat, Polarity(0, 0, 0, False), False, False)
@@ -112,7 +116,11 @@ class DerivationSearch:
         grammar, goal = self._grammar, self._goal
         self._known = known = known & grammar.lexicon.detailed
         rules, self._empty = grammar.always(known, self._force)
-        entries = [each for entry in grammar.lexicon.entries(goal.labels, goal.pieces) for each in grammar.of_entry(entry, known)]
+        entries = [
+            each
+            for entry in grammar.lexicon.entries(goal.labels, goal.pieces)
+            for each in grammar.of_entry(entry, known)
+        ]
         options = rules + with_force(entries, self._force)
         implied = frozenset[str]().union(*[each.flat.implied for each in (*options, *self._empty)]) if known else ()
         goal.implicit = goal.bag_of(known.intersection(implied))
@@ -135,7 +143,11 @@ class DerivationSearch:
         while True:
             more = list(takewhile(lambda each: each.cost <= width, self._empty[taken:]))
             options, taken = options + [(each, self._contributions(each)) for each in more], taken + len(more)
-            within = [(each, near) for each, found in options if (near := [it for it in found if -it.step.score - self._share[it.bag] <= width])]
+            within = [
+                (each, near)
+                for each, found in options
+                if (near := [it for it in found if -it.step.score - self._share[it.bag] <= width])
+            ]
             kept = usable(grammar.polarities.of((root, root)), [each.polarity for each, found in within])
             chosen = [(each, found) for each, found in within if each.polarity in kept]
             by_rule = {id(each.step.rule): found for each, found in chosen}
@@ -147,7 +159,9 @@ class DerivationSearch:
                 return by_rule.get(id(step.rule), ()) if step.rule else by_combinator[step]
 
             chart = RealisationChart(grammar.combiner, self._goal, contributions, self._share.__getitem__, width)
-            self.width = width; self.chart = chart; self.kept = len(options), len(chosen)
+            self.width = width
+            self.chart = chart
+            self.kept = len(options), len(chosen)
             chart.fill(words, self.spend)
             last = not chart.pruned and taken == len(self._empty) and within == [each for each in options if each[1]]
             if complete := chart.complete(root):

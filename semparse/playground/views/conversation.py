@@ -41,7 +41,10 @@ class Transcript:
                 conversation.undo()
         for sentence in said[len(turns) :]:
             turns.append({"said": sentence} | self._turn(sentence))
-        ground = [{"turn": each.turn, "text": spelt(each.shown)} for each in conversation.ground]
+        ground = [
+            {"turn": each.turn, "text": spelt(each.shown.removeprefix(each.said).strip())}
+            for each in conversation.ground
+        ]
         return {"turns": list(turns), "ground": ground, "questions": list(conversation.questions)}
 
     def _turn(self, sentence: str) -> Json:

@@ -10,7 +10,6 @@ from semparse.errors import SemparseError
 from semparse.grammar.labels import plain_label
 from semparse.logic import Op, subterms
 from semparse.playground.requests import Json, PageRequest
-from semparse.playground.views.graph import world_figure
 from semparse.playground.views.readings import Analysis, Card
 from semparse.playground.views.steps import phrase_records
 from semparse.render import draw
@@ -28,6 +27,8 @@ def figure_record(analysis: Analysis | None, world: World | None, question: Page
     card = cards[question.card if 0 <= question.card < len(cards) else 0] if cards else None
     try:
         if question.view == "world":
+            from semparse.playground.views.graph import world_figure  # networkx is slow to load
+
             return world_figure(world, card, question) if world else {"note": "There is no world to draw."}
         if not analysis or analysis.parse is None:
             return {"note": "There is nothing to draw until the sentence can be read."} if analysis else {}

@@ -1,10 +1,11 @@
-"""A formula by itself: its reduction, its type, its DRS and its value."""
+"""A formula by itself: its reduction, its type, its DRS, its value, and the sentences that say it."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 
-from semparse.api import World
+from semparse.api import Grammar, World
 from semparse.errors import SemparseError
 from semparse.logic import T, TypeClash, is_formula, read_formula, reduce
 from semparse.logic.drs import drs_of
@@ -15,6 +16,9 @@ from semparse.playground.requests import Json
 from semparse.playground.views.steps import step_records
 from semparse.playground.views.wording import spelt, value_record
 from semparse.render.boxes import draw_boxes
+from semparse.semantics import Layer
+
+MOST_SENTENCES = 3
 
 
 def formula_record(text: str, world: World | None) -> Json:
@@ -35,3 +39,7 @@ def formula_record(text: str, world: World | None) -> Json:
     except SemparseError as error:
         record["note"] = f"no value: {error}"
     return record
+
+
+def sentences_record(text: str, grammar: Grammar, layers: Sequence[Layer]) -> Json:
+    return {"sentences": grammar.realise(reduce(de_re(read_formula(text))), MOST_SENTENCES, layers=layers)}

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from semparse.api import Grammar, World
 from semparse.authoring.statements import in_world
+from semparse.chart.diagnosis.usage import is_wide
 from semparse.generate.continuation import completions
 from semparse.playground.requests import Json
 
@@ -23,12 +24,12 @@ def next_words(typed: str, ready: Callable[[], None], grammar: Grammar, world: W
     if world and asks_tables(grammar, world):
         begun, words = _schema_words(world, typed)
         return {"begun": begun, "words": words[:MOST_WORDS]}
-    for each in dict.fromkeys([_in_world(grammar, world) if world else grammar, grammar]):
-        completions(each.language(), "")
-        ready()
-        begun, words = completions(each.language(), typed)
-        if words:
-            break
+    language = (_in_world(grammar, world) if world else grammar).language()
+    completions(language, "")
+    ready()
+    begun, words = completions(language, typed)
+    if world and not words and not is_wide(language.rules):  # a wide grammar's would be a list of all nouns
+        begun, words = completions(grammar.language(), typed)
     return {"begun": begun, "words": words[:MOST_WORDS]}
 
 

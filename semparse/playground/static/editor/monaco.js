@@ -52,6 +52,7 @@ export const options = () => ({
   lineDecorationsWidth: 8,
   folding: false,
   links: false,
+  occurrencesHighlight: "off", // which throws if another file is opened while it waits
   wordWrap: "on",
   wrappingIndent: "indent",
   fixedOverflowWidgets: true,
