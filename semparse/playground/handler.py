@@ -100,7 +100,7 @@ class RequestHandler:
         return self._view(question, record)
 
     def query(self, question: PageRequest) -> Json:
-        return self._view(question, lambda grammar, world: query_record(grammar, world, question.text))
+        return self._view(question, partial(query_record, question))
 
     def entail(self, question: PageRequest) -> Json:
         def record(grammar: Grammar, _: World | None) -> Json:

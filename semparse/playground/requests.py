@@ -25,7 +25,7 @@ class PageRequest(NamedTuple):
     features: bool = False
     meanings: bool = True
     relations: Sequence[str] | None = None  # to draw; by default, the reading's
-    whole: bool = False  # whether to draw the entities that the reading is not about
+    whole: bool = False  # whether to draw what the reading is not about, or list a large table's supporting rows
     span: Sequence[int] = ()  # of a cell of the chart
     lines: Sequence[str] = ()  # premises, or a conversation's turns
     logic: bool = False  # whether an argument is written in formulas

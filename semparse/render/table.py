@@ -47,8 +47,8 @@ def csv_text(headers: Sequence[str], rows: Rows) -> str:
     return text.getvalue().removesuffix("\r\n")
 
 
-def chart_svg(headers: Sequence[str], rows: Rows) -> str:
-    """A line where the labels are dates or numbers in rising order, and otherwise bars."""
+def chart_svg(headers: Sequence[str], rows: Rows, length: int = _WIDTH) -> str:
+    """A line where the labels are dates or numbers in rising order, and otherwise bars. `length` is the axis's."""
     points = [(row[0], row[-1]) for row in rows if row[-1] is not None]
     if len(headers) != 2 or not points or not all(_is_number(figure) for _, figure in points):
         raise SemparseError("a chart needs an answer with one column of labels and one of numbers")
@@ -56,9 +56,9 @@ def chart_svg(headers: Sequence[str], rows: Rows) -> str:
     places = [_place(label) for label, _ in points]
     rising = [each for each in places if each is not None]
     if len(rising) == len(points) > 2 and rising == sorted(set(rising)):
-        width, height, shapes = _line(labels, rising, figures)
+        width, height, shapes = _line(labels, rising, figures, length)
     elif len(points) <= _MOST_BARS:
-        width, height, shapes = _bars(labels, figures)
+        width, height, shapes = _bars(labels, figures, length)
     else:
         raise SemparseError(f"a chart has at most {_MOST_BARS} bars, not {len(points):,}: ask for the top 20")
     title = _text(_MARGIN, _MARGIN, f"{cell_text(headers[1])} by {cell_text(headers[0])}")
@@ -87,28 +87,28 @@ def _number(figure: float) -> str:
     return cell_text(int(figure) if figure.is_integer() else figure)
 
 
-def _bars(labels: list[str], figures: list[float]) -> tuple[float, float, list[str]]:
+def _bars(labels: list[str], figures: list[float], length: int) -> tuple[float, float, list[str]]:
     left = 2 * _MARGIN + _LETTER * max(map(len, labels))
-    zero, *ends = (left + each for each in _scaled([0, *figures], _WIDTH))
+    zero, *ends = (left + each for each in _scaled([0, *figures], length))
     shapes = []
     for at, (label, figure, end) in enumerate(zip(labels, figures, ends, strict=True)):
         top = 2 * _MARGIN + at * _BAR
         box = f'x="{min(zero, end):.1f}" y="{top}" width="{abs(end - zero):.1f}" height="{_BAR - 6}"'
         shapes += [_text(left - 8, top + 12, label, "end"), f'<rect {box} fill="{_COLOUR}"/>']
         shapes.append(_text(max(zero, end) + 6, top + 12, _number(figure)))
-    return left + _WIDTH + 6 * _MARGIN, 3 * _MARGIN + len(labels) * _BAR, shapes
+    return left + length + 6 * _MARGIN, 3 * _MARGIN + len(labels) * _BAR, shapes
 
 
-def _line(labels: list[str], places: list[float], figures: list[float]) -> tuple[float, float, list[str]]:
+def _line(labels: list[str], places: list[float], figures: list[float], length: int) -> tuple[float, float, list[str]]:
     least, most = min(0.0, *figures), max(0.0, *figures)
     left, bottom = 2 * _MARGIN + _LETTER * max(len(_number(least)), len(_number(most))), 2 * _MARGIN + _HEIGHT
-    xs, ys = _scaled(places, _WIDTH), _scaled([least, most, *figures], _HEIGHT)[2:]
+    xs, ys = _scaled(places, length), _scaled([least, most, *figures], _HEIGHT)[2:]
     points = " ".join(f"{left + x:.1f},{bottom - y:.1f}" for x, y in zip(xs, ys, strict=True))
     shapes = [
-        f'<path d="M{left} {2 * _MARGIN}V{bottom}h{_WIDTH}" fill="none" stroke="gray"/>',
+        f'<path d="M{left} {2 * _MARGIN}V{bottom}h{length}" fill="none" stroke="gray"/>',
         f'<polyline points="{points}" fill="none" stroke="{_COLOUR}" stroke-width="2"/>',
         _text(left - 8, 2 * _MARGIN + 4, _number(most), "end"),
         _text(left - 8, bottom + 4, _number(least), "end"),
     ]
     shapes += [_text(left + xs[at], bottom + 18, labels[at], "middle") for at in (0, len(xs) // 2, -1)]
-    return left + _WIDTH + 3 * _MARGIN, bottom + 2 * _MARGIN, shapes
+    return left + length + 3 * _MARGIN, bottom + 2 * _MARGIN, shapes

@@ -311,9 +311,9 @@ def test_the_editor_is_told_of_names_and_of_no_other_file(own):
         return [each["name"] for each in found["items"]]
 
     assert completions(5, 5) == ["N", "S", "V"] and completions(3, 12) == ["textbook.ccg", "textbook.cfg"]
-    line_of_s = [each[:2] for each in BUNDLED[1].grammar.read_text().splitlines()].index("S ")
-    hovered = HANDLER.hover(PageRequest(BUNDLED[1], path=str(BUNDLED[1].grammar), line=line_of_s))
-    assert hovered["lines"][0] == "S : t" and hovered["range"]["endColumn"] == 2
+    at = [each[:2] for each in BUNDLED[1].grammar.read_text().splitlines()].index("VP")
+    hovered = HANDLER.hover(PageRequest(BUNDLED[1], path=str(BUNDLED[1].grammar), line=at))
+    assert hovered["lines"][0] == "VP : <e,t>" and hovered["range"]["endColumn"] == 3
     assert HANDLER.hover(PageRequest(own, path=str(own.grammar.with_name("textual.cfg")))) == {}
 
 

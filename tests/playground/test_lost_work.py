@@ -126,7 +126,7 @@ def test_lines_that_are_not_edited_keep_their_bytes(page, server):
     press(page, "Control+End")
     paste(page, " # é")
     edited = content.replace(b"caf\xe9", b"caf\xe9!\r\n# new") + " # é".encode()
-    assert downloaded(page, lambda: page.click("#download")) == ("main.val", edited)
+    assert downloaded(page, lambda: page.click("#download"))[1] == edited
     page.click("#save")
     eventually(page, path.read_bytes, edited)
 

@@ -71,7 +71,7 @@ def assistance(page):
     press(page, "Control+End")
     page.keyboard.type("V -> 'x' {\\lambda x.\\forall y.p")
     expect_text(page, WORDS + (line := "V -> 'x' {λx.∀y.p}"))
-    press(page, "Control+/")
+    press(page, "Control+Slash")
     expect_text(page, f"{WORDS}# {line}")
     press(page, "End", "Enter")
     page.keyboard.type("%sta")
@@ -125,12 +125,19 @@ def readings_and_their_witnesses(page):
 
 
 def a_late_question_is_withdrawn(page):
-    page.route("**/api/read", lambda route: None, times=1)  # which holds it up
-    with page.expect_request("**/api/read") as asked:
-        page.fill("#sentence", "Rex barks")
+    hold_up = """() => {
+        const usual = fetch;
+        fetch = (url, options) => {
+            if (url !== "api/read") return usual(url, options);
+            [fetch, globalThis.held] = [usual, options.signal];
+            return new Promise(() => {});
+        };
+    }"""
+    page.evaluate(hold_up)
+    page.fill("#sentence", "Rex barks")
     expect(page.locator("#outcome")).to_have_css("opacity", "0.45")
-    with page.expect_event("requestfailed", lambda request: request == asked.value):  # so it can have no answer
-        page.fill("#sentence", "The king sleeps")
+    page.fill("#sentence", "The king sleeps")
+    assert page.evaluate("held.aborted")  # so it can have no answer
     expect_values(page, "neither true nor false")
     expect(page.locator(".card")).to_contain_text("presupposes")
 

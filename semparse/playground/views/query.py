@@ -7,35 +7,38 @@ from itertools import groupby
 
 from semparse.api import Answer, Grammar, World
 from semparse.errors import SemparseError
-from semparse.playground.requests import Json
+from semparse.playground.requests import Json, PageRequest
 from semparse.playground.views.wording import spelt, value_record
+from semparse.query.algebra import blocks
 from semparse.render.table import Rows, cell_text, chart_svg, csv_text
 
 MOST_ROWS, MOST_SUPPORTING, MOST_EXPORTED = 200, 50, 100_000
+_AXIS = 220  # pixels, so that a chart fits beside its table
 
 
-def query_record(grammar: Grammar, world: World | None, question: str) -> Json:
+def query_record(question: PageRequest, grammar: Grammar, world: World | None) -> Json:
     if not world:
         raise SemparseError("there are no tables to ask")
-    answer = grammar.ask(question, world)
+    answer = grammar.ask(question.text, world)
     if not (result := answer.table):  # it has a word of the user's own, which only a formula can use
         record = value_record(answer.verdict.value) | {"formula": spelt(answer.reading), "notes": [answer.reason]}
-        return record | _support(world, answer)
+        return record | _support(world, answer, question.whole)
     record = {"sql": result.sql(pretty=True), "confidence": result.confidence, "notes": result.notes}
     if isinstance(result.value, bool):
-        return record | value_record(result.value) | _support(world, answer)
+        return record | value_record(result.value) | _support(world, answer, question.whole)
     record["table"] = _table(result.columns, result.rows, MOST_ROWS)
     if len(result.rows) <= MOST_EXPORTED:
         record["csv"] = csv_text(result.columns, result.rows) + "\r\n"
     with suppress(SemparseError):  # only labels with numbers make a chart
-        record |= {"chart": chart_svg(result.columns, result.rows)} if len(result.rows) > 1 else {}
-    return record | _support(world, answer)
+        record |= {"chart": chart_svg(result.columns, result.rows, _AXIS)} if len(result.rows) > 1 else {}
+    return record | _support(world, answer, question.whole)
 
 
-def _support(world: World, answer: Answer) -> Json:
-    """To number the rows, each table is read through, and so a large one is left alone."""
-    if any(table.large for table in world.index.catalog.tables if answer.table and table.name in answer.reason):
-        return {"unsupported": "The tables are too large to list them here: semparse ask --rows does."}
+def _support(world: World, answer: Answer, whole: bool) -> Json:
+    """To number the rows, each table is read through, so a large one waits until the `whole` is asked for."""
+    queries = blocks(answer.table.candidate.query) if answer.table else ()
+    if not whole and any(node.table.large for query in queries for node in query.nodes):
+        return {"deferred": True}
     try:
         records = world.support(answer)
     except SemparseError as error:

@@ -55,7 +55,7 @@ class Documents {
       const { text, stamp, revision } = recall(key, {});
       const document = this.named(key.slice(WAITING.length));
       document.revision = revision ?? null;
-      await document.edit(text === undefined ? undefined : { text, base: stamp });
+      await document.edit(text === undefined ? undefined : { text, base: stamp ?? "" });
       const wasShared = document.path === blank && revision === undefined && first.virtual;
       if (wasShared) await this.named(first.files.world[0].path).edit({ text, base: "" });
     }

@@ -29,6 +29,9 @@ export const monacoLoaded = new Promise((resolve, reject) => {
       ],
     },
   });
+  // While completions are shown, Ctrl+/ would open a debugging aid, and comment nothing out.
+  const slash = monaco.KeyMod.CtrlCmd | monaco.KeyCode.Slash;
+  monaco.editor.addKeybindingRule({ keybinding: slash, command: "-toggleExplainMode" });
   const colours = { keyword: "9c2a5b", string: "8a4300", comment: "687283", meaning: "0a6355", arrow: "1f56b0" };
   monaco.editor.defineTheme(LANGUAGE, {
     base: "vs",

@@ -7,6 +7,8 @@ import { View } from "./view.js";
 const AFTER_KEY = 300; // milliseconds. Each question runs on the database
 
 export class QueryView extends View {
+  #listed; // the question whose supporting rows are wanted, however long that takes
+
   constructor(prompt) {
     super($("#query-view"), "query");
     this.prompt = prompt;
@@ -21,11 +23,16 @@ export class QueryView extends View {
   }
 
   question() {
-    return this.prompt.text.trim() && { text: this.prompt.text };
+    return this.prompt.text.trim() && { text: this.prompt.text, whole: this.#listed === this.prompt.text };
   }
 
+  #list = () => {
+    this.#listed = this.prompt.text;
+    this.refresh();
+  };
+
   show(answer) {
-    const { table: result, chart, csv, sql, formula, confidence, support = [], unsupported } = answer;
+    const { table: result, chart, csv, sql, formula, confidence, support = [], unsupported, deferred } = answer;
     const name = (this.prompt.text.match(/[\p{L}\p{N}]+/gu) ?? []).slice(0, 8).join("-");
     const saving = (label, suffix, content, type) =>
       content && make("button", { class: "quiet", onclick: () => download(name + suffix, content, type) }, label);
@@ -42,7 +49,8 @@ export class QueryView extends View {
         make("div", { id: "answer" }, value(answer), result && table(result), chart && scalable(picture(chart))),
         notes(answer.notes),
         sql ? [heading("SQL"), make("pre", { id: "sql" }, sql)] : [heading("Formula"), logic(formula)],
-        (support.length || unsupported) && heading("Supporting rows"),
+        (support.length || unsupported || deferred) && heading("Supporting rows"),
+        deferred && make("button", { onclick: this.#list }, "Read the large tables through to list them"),
         make("div", { id: "support" }, support.map(table), notes([unsupported])),
       ],
     );
@@ -57,10 +65,10 @@ function table({ name, columns, numeric, rows, size }) {
   return make("div", { class: "table" }, make("table", {}, caption, make("thead", {}, row("th", columns)), body));
 }
 
-/** A chart's type is 12 px. It grows to fill its place, and scrolls rather than shrink. */
+/** A chart's type is 12 px. It grows to fill its place, up to the page's type. */
 function scalable(svg) {
   const [width, height] = [svg.getAttribute("width"), svg.getAttribute("height")];
   svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
-  Object.assign(svg.style, { width: "100%", height: "auto", minWidth: `${width}px`, maxWidth: `${width / 12}rem` });
+  Object.assign(svg.style, { width: "100%", height: "auto", maxWidth: `${width / 12}rem` });
   return make("div", { class: "drawing" }, svg);
 }
