@@ -55,7 +55,6 @@ class RequestHandler:
         grammar = self._grammars.get(question.example.grammar, question.texts)
         world = self._worlds.get(question.example.world, question.texts)
         with editing([*grammar.files, *world.files], {**grammar.edits, **world.edits}):
-            self.loaded()
             yield grammar, world
 
     def _view(self, question: PageRequest, record: Callable[[Grammar, World | None], Json]) -> Json:
@@ -63,6 +62,7 @@ class RequestHandler:
         with self._load(question) as (grammar, world):
             if not grammar.value:
                 return {"unreadable": True}
+            self.loaded()
             try:
                 return record(grammar.value, world.value)
             except SemparseError as error:
@@ -124,7 +124,11 @@ class RequestHandler:
         return self._view(question, lambda grammar, _: sentences_record(question.text, grammar, self._layers))
 
     def suggest(self, question: PageRequest) -> Json:
-        return self._view(question, partial(suggestions.next_words, question.text, self.loaded))
+        """Unfolding the grammar counts as loading, so that it goes on through the keys that follow."""
+        with self._load(question) as (grammar, world):
+            return (
+                suggestions.next_words(grammar.value, world.value, question.text, self.loaded) if grammar.value else {}
+            )
 
     def tables(self, question: PageRequest) -> Json:
         with self._load(question) as (_, world):
@@ -134,12 +138,10 @@ class RequestHandler:
         return self._view(question, lambda *both: {"findings": editor.findings(*both)})
 
     def complete(self, question: PageRequest) -> Json:
-        with self._load(question) as (grammar, world):
-            return self._names.completions(grammar, world, question)
+        return self._names.completions(question)
 
     def hover(self, question: PageRequest) -> Json:
-        with self._load(question) as (grammar, world):
-            return self._names.hover(grammar, world, question)
+        return self._names.hover(question)
 
 
 def listed(files: Iterable[Path]) -> list[Json]:

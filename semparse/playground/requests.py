@@ -18,7 +18,7 @@ Shape = type | list["Shape"] | dict[type, "Shape"]
 class PageRequest(NamedTuple):
     example: Preset
     edits: Mapping[str, str] = {}  # texts, by their files' real paths
-    text: str = ""  # a sentence, a hypothesis or a formula
+    text: str = ""  # a sentence, a hypothesis, a formula, or the file in the editor
     view: str = "tree"
     card: int = 0
     rival: int | None = None  # the card whose tree stands beside the chosen one's

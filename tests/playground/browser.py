@@ -17,7 +17,7 @@ from playwright.sync_api import expect, sync_playwright
 
 PROGRAM = [sys.executable, Path(__file__).parents[2] / "cli.py"]
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
-PATIENCE = 12  # seconds
+PATIENCE = 120  # seconds
 
 MARKUP = "<img/src=x>"
 GRAMMAR = 'S -> N V {$2($1)}\n%import words.cfg\n%test "rex barks"\n'

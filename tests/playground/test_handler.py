@@ -14,6 +14,7 @@ from semparse.playground.examples import examples
 from semparse.playground.handler import RequestHandler
 from semparse.playground.requests import PageRequest, read_request
 from semparse.playground.views import readings as analysing
+from semparse.query.databases.description import SAMPLE
 
 BUNDLED = examples(None, None)
 HANDLER = RequestHandler(pragmatics.LAYERS, pragmatics.Conversation)
@@ -262,7 +263,9 @@ def test_steps_boxes_and_possible_worlds(own):
 
 
 def test_an_argument_has_a_proof_or_countermodels(own):
-    question = PageRequest(own, text="r(ann)", lines=["p(ann)", "s(bo)", "all x.(p(x) -> q(x))", "all x.(q(x) -> r(x))"])
+    question = PageRequest(
+        own, text="r(ann)", lines=["p(ann)", "s(bo)", "all x.(p(x) -> q(x))", "all x.(q(x) -> r(x))"]
+    )
     proved = HANDLER.entail(question := question._replace(logic=True))
     assert [each["used"] for each in proved["premises"]] == [True, False, True, True]
     assert (proved["verdict"], proved["steps"][0]["formula"]) == ("entailment", "q(ann)")
@@ -307,14 +310,13 @@ def test_the_editor_is_told_of_names_and_of_no_other_file(own):
     path, text = str(own.grammar), own.grammar.read_text() + "%import text\n# 😀\nS -> "
 
     def completions(line, column):
-        found = HANDLER.complete(PageRequest(own, {path: text}, path=path, line=line, column=column))
+        found = HANDLER.complete(PageRequest(own, {path: text}, text, path=path, line=line, column=column))
         return [each["name"] for each in found["items"]]
 
     assert completions(5, 5) == ["N", "S", "V"] and completions(3, 12) == ["textbook.ccg", "textbook.cfg"]
-    at = [each[:2] for each in BUNDLED[1].grammar.read_text().splitlines()].index("VP")
-    hovered = HANDLER.hover(PageRequest(BUNDLED[1], path=str(BUNDLED[1].grammar), line=at))
+    hovered = HANDLER.hover(PageRequest(BUNDLED[1], text="VP -> V", path=str(BUNDLED[1].grammar)))
     assert hovered["lines"][0] == "VP : <e,t>" and hovered["range"]["endColumn"] == 3
-    assert HANDLER.hover(PageRequest(own, path=str(own.grammar.with_name("textual.cfg")))) == {}
+    assert HANDLER.hover(PageRequest(own, text="%import textual.cfg", path=path, column=10)) == {}
 
 
 def test_a_finding_that_two_files_share_is_at_each(own):
@@ -322,3 +324,14 @@ def test_a_finding_that_two_files_share_is_at_each(own):
     edits = {str(path): path.read_text() + f"V -> '{path.stem}' {{fly}}\n" for path in (own.grammar, words)}
     found = [each for each in HANDLER.check(PageRequest(own, edits))["findings"] if "fly" in each["message"]]
     assert [(each["path"], line(each)) for each in found] == [(str(own.grammar), 4), (str(words), 3)]
+
+
+def test_a_large_tables_rows_are_listed_only_on_request(tmp_path):
+    with closing(sqlite3.connect(world := tmp_path / "w.db")) as database, database:
+        database.execute("create table orders(id integer primary key, city text)")
+        database.executemany(
+            "insert into orders values (?, ?)", [(n, "Oslo" if n < 2 else "Rome") for n in range(SAMPLE + 1)]
+        )
+    question = PageRequest(examples(None, world)[0], text="How many orders are from Oslo?")
+    assert HANDLER.query(question)["deferred"]
+    assert HANDLER.query(question._replace(whole=True))["support"][0]["size"] == 2

@@ -54,5 +54,6 @@ export function latest(method, question, show) {
       if (!signal.aborted) show(answer);
     }, delay);
   }
+  addEventListener("pagehide", withdraw); // Firefox may leave a request open, and the next page would wait for it
   return Object.assign(askAgain, { withdraw });
 }

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import cache, cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -23,7 +23,7 @@ from semparse.grammar import spelt_out
 from semparse.grammar.loader import Loader
 from semparse.limits import nesting_limit
 from semparse.logic import Type
-from semparse.playground.cache import Loaded
+from semparse.playground.cache import FileCache, Loaded, editing
 from semparse.playground.requests import Json, PageRequest
 from semparse.source import Source
 
@@ -62,54 +62,56 @@ def _records(found: list[Finding]) -> list[Json]:
     return list(map(record, found))
 
 
+class _Index:
+    """A grammar's names, from the lines that can be read."""
+
+    def __init__(self, path: Path, _: list[SourceError]) -> None:
+        self._source, faults = Source(read_text(path), str(path)), list[SourceError]()
+        self._loader = Loader(notation_of(self._source, path) == "ccg", faults)
+        self._loader.read(self._source, path)
+        self.symbols, self.is_sound = SymbolTable(self._loader), not faults
+
+    @cached_property
+    def types(self) -> Mapping[str, Type]:
+        """Of the categories, as inferred from the meanings."""
+        with suppress(SemparseError):
+            typing = category_types.Typing(rules := spelt_out(self._loader.finish(self._source)))
+            list(() if rules.composition else category_types.find(typing))  # which is how it learns them
+            return typing.by_name()
+        return {}
+
+
 class Names:
-    """The symbol table of the grammar as it now is, and the last one that had no broken line."""
+    """Answers about a place in the `text` of the file at a request's `path`."""
 
     def __init__(self) -> None:
-        self._loaded: Loaded[Grammar] | None = None
-        self._project = Project(Path())
-        self._sound: Grammar | None = None
+        self._indexes = FileCache(_Index)
+        self._sound: dict[Path, _Index] = {}  # the last with no broken line, which knows the names that such lines lose
 
-    def completions(self, grammar: Loaded[Grammar], world: Loaded[World | None], question: PageRequest) -> Json:
-        request = self._request(grammar, world, question)
-        found, span = request.completions()
+    def completions(self, question: PageRequest) -> Json:
+        with self._request(question) as request:
+            found, span = request.completions()
         items = [{"name": name, "kind": kind, "note": note} for name, (kind, note) in found.items()]
         items = list(islice((it for it in items if it["note"] not in _UNLISTED), MOST_COMPLETIONS))
         return {"items": items, "more": len(items) == MOST_COMPLETIONS, "range": _range(request.document, span)}
 
-    def hover(self, grammar: Loaded[Grammar], world: Loaded[World | None], question: PageRequest) -> Json:
-        request = self._request(grammar, world, question)
-        self._project.types = _inferred_types(self._sound) if self._sound else {}
-        found = request.hover()
+    def hover(self, question: PageRequest) -> Json:
+        with self._request(question) as request:
+            request.project.types = sound.types if (sound := self._sound.get(question.example.grammar)) else {}
+            found = request.hover()
         return {"lines": found[0], "range": _range(request.document, found[1])} if found else {}
 
-    def _request(self, grammar: Loaded[Grammar], world: Loaded[World | None], question: PageRequest) -> Request:
-        if grammar is not self._loaded:
-            self._index(grammar)
-        is_used = Path(question.path) in map(real, [*grammar.found, *world.found])
-        document = _document(Path(question.path)) if is_used else Document(Path(), "")
+    @contextmanager
+    def _request(self, question: PageRequest) -> Iterator[Request]:
+        index = self._indexes.get(root := question.example.grammar, question.texts)
+        if index.value and index.value.is_sound:
+            self._sound = {root: index.value}
+        now, sound = (each and each.symbols for each in (index.value, self._sound.get(root)))
+        document = Document(Path(question.path), question.text)
         line = max(0, min(question.line, len(document.lines) - 1))
-        return Request(document, line, document.column(line, max(0, question.column), _utf16), self._project)
-
-    def _index(self, grammar: Loaded[Grammar]) -> None:
-        self._loaded, path = grammar, grammar.found[0]
-        if path != self._project.path:
-            self._project, self._sound = Project(path), None
-        with suppress(SemparseError), nesting_limit("the file"):
-            source = Source(read_text(path), str(path))
-            loader = Loader(notation_of(source, path) == "ccg", [])
-            loader.read(source, path)
-            self._project.symbols = SymbolTable(loader)
-        if grammar.value:
-            self._project.sound, self._sound = self._project.symbols, grammar.value
-
-
-@lru_cache(maxsize=1)
-def _inferred_types(grammar: Grammar) -> dict[str, Type]:
-    typing = category_types.Typing(spelt_out(grammar.rules))
-    if not grammar.rules.composition:
-        list(category_types.find(typing))  # which is how it learns them
-    return typing.by_name()
+        column = document.column(line, max(0, question.column), _utf16)
+        with editing(index.files, index.edits):
+            yield Request(document, line, column, Project(root, symbols=now, sound=sound))
 
 
 def _document(path: Path) -> Document:

@@ -19,7 +19,7 @@ def asks_tables(grammar: Grammar, world: World | None) -> bool:
     return bool(grammar.rules.questions and world and world.has_tables)
 
 
-def next_words(typed: str, ready: Callable[[], None], grammar: Grammar, world: World | None) -> Json:
+def next_words(grammar: Grammar, world: World | None, typed: str, ready: Callable[[], None]) -> Json:
     """`ready` is called once the grammar is unfolded. A sentence that has left the world may go on with any word."""
     if world and asks_tables(grammar, world):
         begun, words = _schema_words(world, typed)

@@ -28,7 +28,7 @@ export function compare(document) {
   dialog.returnValue = "";
   dialog.showModal();
   const layout = { renderOverviewRuler: false, renderGutterMenu: false, renderSideBySideInlineBreakpoint: 600 };
-  comparison ??= monaco.editor.createDiffEditor($("#difference"), { ...options(), ...layout });
+  comparison ??= monaco.editor.createDiffEditor($("#difference"), { ...options(), ...layout, lineDecorationsWidth: 16 });
   const before = comparison.getModel()?.original;
   comparison.setModel({ original, modified: document.model });
   comparison.revealFirstDiff();

@@ -68,7 +68,7 @@ export class Editor {
     if (model !== this.#document?.model) return undefined;
     const controller = new AbortController();
     token.onCancellationRequested(() => controller.abort());
-    const place = { path: this.#document.path, line: lineNumber - 1, column: column - 1 };
+    const place = { path: this.#document.path, text: model.getValue(), line: lineNumber - 1, column: column - 1 };
     return ask(method, about(place), controller.signal);
   }
 

@@ -111,6 +111,7 @@ export class Files {
     }
     $("#save").hidden = !document.draft || !this.#isSavable;
     $("#revert").hidden = !document.draft;
+    $("#download").textContent = $("#save").hidden ? "Download" : "↓"; // so that the bar stays one line
     $("#download").disabled = this.#isFixed;
     const stray = `This example does not use ${document.path} now. Your edit of it is kept.`;
     $("#file-note").textContent = this.#isFixed ? document.disk.fixed : this.#isListed ? "" : stray;

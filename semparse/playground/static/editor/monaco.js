@@ -54,6 +54,7 @@ export const options = () => ({
   lineNumbersMinChars: 3,
   lineDecorationsWidth: 8,
   folding: false,
+  bracketPairColorization: { enabled: false },
   links: false,
   occurrencesHighlight: "off", // which throws if another file is opened while it waits
   wordWrap: "on",
@@ -67,7 +68,6 @@ export const options = () => ({
 export function newModel(text) {
   const model = monaco.editor.createModel(text, LANGUAGE);
   model.setEOL(monaco.editor.EndOfLineSequence.LF);
-  const bracketColorizationOptions = { enabled: false };
-  model.updateOptions({ tabSize: 2, insertSpaces: true, trimAutoWhitespace: false, bracketColorizationOptions });
+  model.updateOptions({ tabSize: 2, insertSpaces: true, trimAutoWhitespace: false });
   return model;
 }
