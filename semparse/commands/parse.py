@@ -13,11 +13,10 @@ from semparse.commands.batch import Outcome, Record, run_batch
 from semparse.commands.inputs import Input
 from semparse.commands.options import add_sentence_options, positive, share
 from semparse.commands.sentences import SentenceJob, first, reading_record, remark, rounded
-from semparse.errors import SemparseError, series
+from semparse.errors import SemparseError
 from semparse.logic import Term, show
 from semparse.render import FORMATS, printable
 from semparse.render.boxes import draw_boxes
-from semparse.render.terminal import clipped
 from semparse.semantics import Context, Layer, Reading
 from semparse.semantics.figures import discourse_drs
 
@@ -143,6 +142,8 @@ class ParseJob(SentenceJob):
         if options.json:
             record["parses"] = [self.tree_record(tree) for tree in trees]
             record["readings"] = [reading_record(reading) for reading in readings]
+            for own, reading in zip(record["readings"], readings, strict=True) if options.full else ():
+                own |= {"full_formula": show(reading.form.full, "ascii"), "force": reading.force}
             for own, box in zip(record["readings"], boxes, strict=False):
                 own |= {"drs": str(box)} | self.drawings(partial(draw_boxes, box))
             record |= {"more_parses": more_trees, "more_readings": more_readings}

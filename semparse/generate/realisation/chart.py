@@ -21,8 +21,8 @@ from semparse.generate.realisation.indices import Index, Typing, applied
 from semparse.grammar.features import Value
 
 from semparse.generate.realisation.costs import P
-
-_BAGS, _AGAIN = P("BAGS", 6), P("AGAIN", 1.0)
+_BAGS, _AGAIN = P('BAGS', 6), P('AGAIN', 1.0)
+_MEETINGS = 60  # of symbols, in the time that a phrase takes
 _TOP = -1, -1, -1
 _DISJOINTED = 6.0  # the width from which a phrase may have parts that are about different things
 
@@ -33,14 +33,12 @@ class Contribution(NamedTuple):
     step: Step  # its score is less than zero by what it costs here
     typing: Typing
     bag: Bag
-    implied: Bag  # the counters of the predications that it may account for without a word for each
 
 
 class Phrase(NamedTuple):
     symbol: int
     indices: tuple[Index, ...]  # one, unless it is the first items of a longer rule
     bag: Bag
-    implied: Bag
 
 
 _Way = tuple[Step, tuple[Phrase, ...]]
@@ -48,12 +46,7 @@ _Way = tuple[Step, tuple[Phrase, ...]]
 
 class RealisationChart:
     def __init__(
-        self,
-        combiner: Combiner,
-        goal: Goal,
-        contributions: Callable[[Step], Sequence[Contribution]],
-        share: Callable[[Bag], float],
-        width: float,
+        self, combiner: Combiner, goal: Goal, contributions: Callable[[Step], Sequence[Contribution]], share: Callable[[Bag], float], width: float
     ) -> None:
         self.combiner, self.goal, self._contributions, self._width = combiner, goal, contributions, width
         self.ways: dict[Phrase, list[_Way]] = {}  # of each phrase that has left the agenda
@@ -65,12 +58,12 @@ class RealisationChart:
         self._rights: dict[int, None] = {}
         self._partners: dict[int, list[tuple[int, bool, Results]]] = defaultdict(list)  # and if that is on the right
 
-    def fill(self, words: Mapping[int, bool], spend: Callable[[], None]) -> None:
+    def fill(self, words: Mapping[int, bool], spend: Callable[[int], None]) -> None:
         """From the symbols of words, each with whether longer rules name it."""
         unary = self.combiner.unary([(symbol, 0, 1) for symbol in words])
         self._extend(self.combiner.empty, (), 0.0)
         for symbol, in_rules in words.items():
-            self.ways[word := Phrase(symbol, (None,), 0, 0)] = [(HIDDEN, ())]
+            self.ways[word := Phrase(symbol, (None,), 0)] = [(HIDDEN, ())]
             self._extend(unary(symbol), (word,), 0.0)
             if in_rules:
                 self._combine(word, 0.0)
@@ -84,7 +77,7 @@ class RealisationChart:
             elif phrase in self.ways:
                 self.ways[phrase].append(way)
             else:
-                spend()
+                spend(1 if phrase.symbol in self._done else 1 + len(self._done) // _MEETINGS)
                 self.ways[phrase] = [way]
                 if self.combiner.categories[phrase.symbol] is not None:
                     self._extend(unary(phrase.symbol), (phrase,), cost)
@@ -97,7 +90,7 @@ class RealisationChart:
         self._bounds |= dict.fromkeys(bags[int(_BAGS * self._width) :], -math.inf)
 
     def complete(self, root: Value) -> list[Phrase]:
-        whole = (each for each in self.ways if each.bag | each.implied == self.goal.whole)
+        whole = (each for each in self.ways if each.bag == self.goal.whole)
         return [each for each in whole if self.combiner.is_root(each.symbol, root)]
 
     def _combine(self, phrase: Phrase, cost: float) -> None:
@@ -128,21 +121,21 @@ class RealisationChart:
     def _extend(self, results: Results, children: tuple[Phrase, ...], cost: float) -> None:
         goal = self.goal
         indices: tuple[Index, ...] = ()
-        bag = implied = 0
+        bag = 0
         for child in children:
-            indices, bag, implied = indices + child.indices, bag | child.bag, implied | child.implied
+            indices, bag = indices + child.indices, bag | child.bag
         for symbol, step in results:
             if step is HIDDEN:
-                self._push(cost, Phrase(symbol, indices, bag, implied), (step, children))
+                self._push(cost, Phrase(symbol, indices, bag), (step, children))
                 continue
-            for scored, typing, own, also in self._contributions(step):
+            for scored, typing, own in self._contributions(step):
                 if cost - scored.score > self._bounds.get(whole := bag | own, math.inf):
                     self.pruned = True
                 elif not bag & own & goal.once and (found := applied(typing, indices)):
                     index, lost = found  # nothing outside a phrase can say more of what it has lost the index for
                     inside = goal.described(index) if self._width < _DISJOINTED else 0
                     if not ~whole & ((lost and goal.said_of(lost)) | (inside if whole & inside & -inside else 0)):
-                        phrase = Phrase(symbol, (index,), whole, implied | also)
+                        phrase = Phrase(symbol, (index,), whole)
                         self._push(cost - scored.score, phrase, (scored, children))
 
     def _push(self, cost: float, phrase: Phrase, way: _Way) -> None:
@@ -154,23 +147,25 @@ class RealisationChart:
 
 
 class PhraseForest(Forest):
-    """The complete phrases of a chart. A node has a phrase's number where a parser's has its span."""
+    """The complete phrases of a chart. A node has a phrase's number where a parser's has its start.
+
+    A word may leave a phrase as it was, as "too" does. A node ends at 1 below such a word, and then takes no other.
+    """
 
     def __init__(self, chart: RealisationChart, complete: list[Phrase]) -> None:
         self.combiner, self.root, self._chart, self._complete = chart.combiner, _TOP, chart, complete
-        self._phrases: list[Phrase] = []
-        self._nodes: dict[Phrase, Node] = {}
-
-    def _node(self, phrase: Phrase) -> Node:
-        if phrase not in self._nodes:
-            self._nodes[phrase] = phrase.symbol, len(self._phrases), len(self._phrases)
-            self._phrases.append(phrase)
-        return self._nodes[phrase]
+        self._phrases = list(chart.ways)
+        self._numbers = {phrase: at for at, phrase in enumerate(self._phrases)}
 
     def edges(self, node: Node, most: int | None = None) -> list[Edge]:
-        chart = self._chart
-        ways = [(HIDDEN, (each,)) for each in self._complete] if node == _TOP else chart.ways[self._phrases[node[1]]]
-        return [(step, tuple(map(self._node, children))) for step, children in ways[:most]]
+        if node == _TOP:
+            return [(HIDDEN, ((each.symbol, self._numbers[each], 0),)) for each in self._complete[:most]]
+        phrase = self._phrases[node[1]]
+        return [
+            (step, tuple([(each.symbol, self._numbers[each], int(each == phrase)) for each in children]))
+            for step, children in self._chart.ways[phrase]
+            if not node[2] or phrase not in children
+        ][:most]
 
     def symbols(self, start: int, end: int) -> Iterable[int]:
         return ()

@@ -2,7 +2,8 @@
 
 /** A connective keeps the space after it. */
 export const SYMBOLS = {
-  ...{ lambda: "λ", forall: "∀", exists: "∃", iota: "ι", neg: "¬", box: "□", diamond: "◇", top: "⊤", bot: "⊥" },
+  ...{ lambda: "λ", forall: "∀", exists: "∃", iota: "ι" },
+  ...{ neg: "¬", box: "□", diamond: "◇", top: "⊤", bot: "⊥" },
   ...{ land: "∧ ", wedge: "∧ ", lor: "∨ ", vee: "∨ ", to: "→ ", rightarrow: "→ ", leftrightarrow: "↔ " },
   ...{ neq: "≠ ", leq: "≤ ", geq: "≥ " },
 };

@@ -21,7 +21,6 @@ from semparse.files import read_text, real
 from semparse.formats.grammar_files import notation_of
 from semparse.grammar import spelt_out
 from semparse.grammar.loader import Loader
-from semparse.limits import nesting_limit
 from semparse.logic import Type
 from semparse.playground.cache import FileCache, Loaded, editing
 from semparse.playground.requests import Json, PageRequest

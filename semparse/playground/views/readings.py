@@ -12,7 +12,7 @@ from typing import NamedTuple
 from semparse.api import Answer, Grammar, Parse, World
 from semparse.authoring.processes import explained
 from semparse.chart.diagnosis import Diagnosis
-from semparse.errors import SemparseError, series
+from semparse.errors import SemparseError
 from semparse.playground.requests import Json
 from semparse.playground.views.wording import number_of, spelt, value_record, weight
 from semparse.semantics import Annotation, Layer, Reading, asserted

@@ -4,6 +4,13 @@ import { $, baseName, fill, make } from "../dom.js";
 import { newModel, options } from "./monaco.js";
 import { plain } from "./text.js";
 
+const LAYOUT = {
+  renderOverviewRuler: false,
+  renderGutterMenu: false,
+  renderSideBySideInlineBreakpoint: 600,
+  lineDecorationsWidth: 16,
+};
+
 let shown = "";
 let comparison;
 
@@ -27,16 +34,15 @@ export function compare(document) {
   $("#conflict-title").textContent = happening(document);
   dialog.returnValue = "";
   dialog.showModal();
-  const layout = { renderOverviewRuler: false, renderGutterMenu: false, renderSideBySideInlineBreakpoint: 600 };
-  comparison ??= monaco.editor.createDiffEditor($("#difference"), { ...options(), ...layout, lineDecorationsWidth: 16 });
+  comparison ??= monaco.editor.createDiffEditor($("#difference"), { ...options(), ...LAYOUT });
   const before = comparison.getModel()?.original;
   comparison.setModel({ original, modified: document.model });
   comparison.revealFirstDiff();
   before?.dispose();
   dialog.onclose = () => {
+    if (!dialog.returnValue || !document.draft) return;
     if (dialog.returnValue === "download") document.download();
-    if (!dialog.returnValue || !document.draft || dialog.returnValue === "download") return;
-    if (document.disk.stamp !== disk.stamp) compare(document); // the choice was about an older version
+    else if (document.disk.stamp !== disk.stamp) compare(document); // the choice was about an older version
     else if (dialog.returnValue === "keep") document.keepEdit();
     else document.edit(undefined);
   };

@@ -12,7 +12,8 @@ const ICONS = {
 };
 
 const textBefore = (model, { lineNumber, column }) => model.getLineContent(lineNumber).slice(0, column - 1);
-const rangeBefore = ({ lineNumber, column }, length) => new monaco.Range(lineNumber, column - length, lineNumber, column);
+const rangeBefore = ({ lineNumber, column }, length) =>
+  new monaco.Range(lineNumber, column - length, lineNumber, column);
 
 export class Editor {
   #editor = monaco.editor.create($("#editor"), { ...options(), model: null, ariaLabel: "The file's text" });
@@ -91,7 +92,8 @@ export class Editor {
     const { lines, range } = (await this.#ask("hover", model, position, token)) ?? {};
     if (!lines) return undefined;
     const text = lines.join("\n");
-    const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1); // none can close it
+    const runs = (text.match(/`+/g) ?? []).map((run) => run.length);
+    const fence = "`".repeat(Math.max(2, ...runs) + 1); // which nothing inside can close
     return { range, contents: [{ value: `${fence}${LANGUAGE}\n${text}\n${fence}` }] };
   }
 }

@@ -58,7 +58,8 @@ export class QueryView extends View {
 }
 
 function table({ name, columns, numeric, rows, size }) {
-  const row = (tag, cells) => make("tr", {}, cells.map((it, at) => make(tag, numeric[at] ? { class: "number" } : {}, it)));
+  const cell = (tag) => (text, at) => make(tag, numeric[at] ? { class: "number" } : {}, text);
+  const row = (tag, cells) => make("tr", {}, cells.map(cell(tag)));
   const cut = size > rows.length && `the first ${rows.length} of ${plural(size, "row")}`;
   const caption = (name || cut) && make("caption", {}, name, " ", faint(cut));
   const body = make("tbody", {}, rows.map((cells) => row("td", cells)));
