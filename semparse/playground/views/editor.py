@@ -105,7 +105,7 @@ class Names:
         index = self._indexes.get(root := question.example.grammar, question.texts)
         if index.value and index.value.is_sound:
             self._sound = {root: index.value}
-        now, sound = (each and each.symbols for each in (index.value, self._sound.get(root)))
+        now, sound = (each.symbols if each else None for each in (index.value, self._sound.get(root)))
         document = Document(Path(question.path), question.text)
         line = max(0, min(question.line, len(document.lines) - 1))
         column = document.column(line, max(0, question.column), _utf16)

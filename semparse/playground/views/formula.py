@@ -23,8 +23,8 @@ MOST_SENTENCES = 3
 
 def formula_record(text: str, world: World | None) -> Json:
     term = read_formula(text)
-    normal = reduce(de_re(term))
-    record: Json = {"normal": spelt(normal), "steps": step_records(term)}
+    record: Json = {"steps": step_records(term)}  # first, since these can tell that there is no normal form
+    record["normal"] = spelt(normal := reduce(de_re(term)))
     try:
         kind = Inference(term, Solution()).settled(normal, is_formula(normal))
     except TypeClash as clash:  # the untyped calculus still gives it a normal form

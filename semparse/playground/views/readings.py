@@ -116,11 +116,12 @@ class Analysis:
             yield from (Card(*each) for each in parse.trees())
 
     def record(self) -> Json:
+        """Under a scorer the derivations are not counted, as that would take a parse without the beam."""
         parse, best = self.parse, self.cards[0].reading if self.cards else None
         problem = self.problem and self.problem | {"message": self._short(self.problem["message"])}
         return {
             "problem": problem,
-            "derivations": number_of(parse.count if parse else 0, "derivation"),
+            "derivations": number_of(parse.count, "derivation") if parse and not parse.grammar.rules.scorer else "",
             "confidence": parse.confidence if parse else None,
             "partial": (parse.shortfall if parse else "") or "; ".join(best.objections if best else ()),
             "cards": [_card(each, self.world) | {"weight": self._weight(each)} for each in self.cards],

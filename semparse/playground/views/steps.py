@@ -9,6 +9,7 @@ from semparse.chart import Derivation
 from semparse.errors import SemparseError
 from semparse.grammar import RuleSet, show_category
 from semparse.grammar.labels import plain_label
+from semparse.limits import nesting_limit
 from semparse.logic import App, Free, Term, is_lambda, rebuild, reduce
 from semparse.logic.steps import steps
 from semparse.playground.requests import Json
@@ -73,6 +74,7 @@ def _applications(tree: Tree) -> Iterator[tuple[str, slice, Term]]:
 def _is_reduced_to(term: Term, meaning: Term | None) -> bool:
     """The wrong way round, an application may have no normal form."""
     try:
-        return reduce(term) == meaning
+        with nesting_limit("the term"):
+            return reduce(term) == meaning
     except SemparseError:
         return False
