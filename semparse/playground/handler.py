@@ -57,13 +57,17 @@ class RequestHandler:
         with editing([*grammar.files, *world.files], {**grammar.edits, **world.edits}):
             yield grammar, world
 
-    def _view(self, question: PageRequest, record: Callable[[Grammar, World | None], Json]) -> Json:
+    def _view(
+        self, question: PageRequest, record: Callable[[Grammar, World | None], Json], needs_world: bool = False
+    ) -> Json:
         """A view's record; or else the `error` that keeps it from having one."""
         with self._load(question) as (grammar, world):
             if not grammar.value:
                 return {"unreadable": True}
             self.loaded()
             try:
+                if needs_world and world.faults:  # or else it would answer as if there were none
+                    raise SemparseError(f"the world cannot be read: {world.faults[0]}")
                 return record(grammar.value, world.value)
             except SemparseError as error:
                 return {"error": {"status": error.status, "message": explained(error)}}
@@ -100,7 +104,7 @@ class RequestHandler:
         return self._view(question, record)
 
     def query(self, question: PageRequest) -> Json:
-        return self._view(question, partial(query_record, question))
+        return self._view(question, partial(query_record, question), needs_world=True)
 
     def entail(self, question: PageRequest) -> Json:
         def record(grammar: Grammar, _: World | None) -> Json:
@@ -115,7 +119,7 @@ class RequestHandler:
                 raise SemparseError("this playground was started without a conversation")
             return self._transcript(self._converse, grammar, world, self._layers).record(question.lines)
 
-        return self._view(question, record)
+        return self._view(question, record, needs_world=True)
 
     def formula(self, question: PageRequest) -> Json:
         return self._view(question, lambda _, world: formula_record(question.text, world))

@@ -113,6 +113,7 @@ def test_findings_are_placed_and_a_broken_world_leaves_the_readings(own):
     answer = HANDLER.read(PageRequest(own, edits, "rex barks"))
     assert [each["side"] for each in HANDLER.open(PageRequest(own, edits))["faults"]] == ["world", "world"]
     assert answer["analysis"]["cards"][0]["formula"] == "bark(rex)"
+    assert "world cannot be read" in HANDLER.talk(PageRequest(own, edits, lines=["rex barks"]))["error"]["message"]
 
 
 @pytest.mark.parametrize("facts", ["r => true", "p => true\nr => false", "z => true", ""])

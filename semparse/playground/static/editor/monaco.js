@@ -54,7 +54,6 @@ export const options = () => ({
   lineNumbersMinChars: 3,
   lineDecorationsWidth: 8,
   folding: false,
-  bracketPairColorization: { enabled: false },
   links: false,
   occurrencesHighlight: "off", // which throws if another file is opened while it waits
   wordWrap: "on",

@@ -45,7 +45,7 @@ export class View {
   #answered(answer) {
     const { stopped, unreadable, error } = answer;
     const fault = state.opened?.faults?.find((each) => each.side === "grammar");
-    const text = JSON.stringify([answer, this.question(), state.opened]);
+    const text = JSON.stringify([answer, about(this.question()), state.opened]);
     this.element.ariaBusy = false;
     this.settled(answer);
     if (text === this.#shown) return;
