@@ -300,7 +300,7 @@ def test_a_query_has_its_table_chart_sql_and_rows():
     found = HANDLER.query(question)
     assert HANDLER.open(question)["queries"] and not HANDLER.open(PageRequest(BUNDLED[0]))["queries"]
     assert found["table"]["rows"][-1] == ["Orbit", "3"] and found["csv"].endswith("Orbit,3\r\n")
-    assert found["chart"].startswith("<svg") and "COUNT(*)" in found["sql"]
+    assert found["chart"].startswith("<svg") and "COUNT(*)" in found["sql"] and "books" in found["gloss"]
     (books,) = HANDLER.query(question._replace(text="Who is the author of Dune?"))["support"]
     assert [row[:2] for row in books["rows"]] == [["1", "Dune"]]
     assert "zorb" in HANDLER.query(question._replace(text="Which zorb has the most books?"))["error"]["message"]

@@ -9,6 +9,7 @@ from semparse.api import Reasoner, World
 from semparse.errors import SemparseError
 from semparse.playground.requests import Json
 from semparse.playground.views.wording import spelt
+from semparse.semantics.explanation import Step
 
 _IN_COUNTERMODEL = {"entailment": "not true", "contradiction": "true"}  # the hypothesis, by refuted verdict
 
@@ -34,11 +35,16 @@ def entailment_record(reasoner: Reasoner, premises: Sequence[str], hypothesis: s
         "premises": [each | {"used": not grounds or at in grounds.premises} for at, each in enumerate(given)],
         "hypothesis": goal,
         "axioms": list(map(spelt, grounds.axioms if grounds else ())),
-        "steps": [{"formula": formula and spelt(formula), "by": by} for formula, by in explanation.steps],
+        "steps": [_step(each, reasoner) for each in explanation.steps],
         "missing": explanation.missing,
         "countermodels": [_countermodel(verdict, valuation) for verdict, valuation in worlds.items()],
         "notes": list(filter(None, dict.fromkeys(notes))),
     }
+
+
+def _step(step: Step, reasoner: Reasoner) -> Json:
+    said = reasoner.grammar.say(step.full, reasoner.layers) if reasoner.grammar and step.full else None
+    return {"said": said, "formula": step.formula and spelt(step.formula), "by": step.by}
 
 
 def _countermodel(verdict: str, valuation: str) -> Json:

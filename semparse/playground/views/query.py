@@ -24,6 +24,7 @@ def query_record(question: PageRequest, grammar: Grammar, world: World | None) -
         record = value_record(answer.verdict.value) | {"formula": spelt(answer.reading), "notes": [answer.reason]}
         return record | _support(world, answer, question.whole)
     record = {"sql": result.sql(pretty=True), "confidence": result.confidence, "notes": result.notes}
+    record["gloss"] = result.gloss
     if isinstance(result.value, bool):
         return record | value_record(result.value) | _support(world, answer, question.whole)
     record["table"] = _table(result.columns, result.rows, MOST_ROWS)

@@ -46,6 +46,7 @@ export class QueryView extends View {
           saving("Save CSV", ".csv", csv, "text/csv"),
           saving("Save SVG", ".svg", chart, "image/svg+xml"),
         ),
+        answer.gloss && make("p", { class: "head" }, faint("read as "), answer.gloss),
         make("div", { id: "answer" }, value(answer), result && table(result), chart && scalable(picture(chart))),
         notes(answer.notes),
         sql ? [heading("SQL"), make("pre", { id: "sql" }, sql)] : [heading("Formula"), logic(formula)],
