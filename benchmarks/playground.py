@@ -39,11 +39,11 @@ def measure(address):
         typed = [sentence[:end] for sentence in rest for end in range(1, len(sentence))]
         edits = {path: ask("file", example=key, path=path)["text"] + "\n"}
         figures = [
-            ms("read", example=key, text=first),
+            ms("open", example=key) + ms("read", example=key, text=first),
             median(ms("read", example=key, text=text) for text in rest),
             median(ms("read", example=key, text=text) for text in typed),
             median(ms("suggest", example=key, text=text) for text in typed),
-            ms("read", example=key, text=first, edits=edits),
+            ms("open", example=key, edits=edits) + ms("read", example=key, text=first, edits=edits),
             ms("check", example=key, edits=edits),
         ]
         print(f"{example['title']:42}" + "".join(f"{each:9.0f}" for each in figures))

@@ -12,15 +12,15 @@ def browser():
         yield found
 
 
-@pytest.fixture(scope="module")
-def running(browser, tmp_path_factory):
+@pytest.fixture(scope="session")
+def running(tmp_path_factory):
     folder = write(tmp_path_factory.mktemp("project"), FILES | {"signal.py": "raise SystemExit('not the module')"})
     with Server(folder, tmp_path_factory.mktemp("state")) as found:
         yield found
 
 
 @pytest.fixture
-def server(running):
+def server(browser, running):
     """With its files as they first were, and no drafts."""
     write(running.folder, FILES)
     for drafts in list(running.state.rglob("drafts")):

@@ -106,7 +106,6 @@ def test_an_edited_import_can_be_reached_though_it_runs_away_or_is_renamed(page,
     page.fill("#sentence", "rex barks")
     (server.folder / "words.cfg").rename(server.folder / "lexicon.cfg")
     (server.folder / "main.cfg").write_text(GRAMMAR.replace("words", "lexicon"))
-    page.reload()
     expect(page.locator("#conflicts")).to_contain_text("words.cfg is gone from disk")
     expect(page.locator("#file > option")).to_have_text(["main.cfg", "lexicon.cfg"])
     open_file(page, f"● {server.folder.name}/words.cfg", runaway)

@@ -4,7 +4,7 @@ import { $, $$, divider, fill, shortcut, tabs, warn } from "./dom.js";
 import { documents } from "./editor/documents.js";
 import { Files } from "./editor/files.js";
 import { Findings } from "./editor/findings.js";
-import { monacoLoaded } from "./editor/monaco.js";
+import { loadMonaco } from "./editor/monaco.js";
 import { followLink, offerLink, takeLink } from "./links.js";
 import { latest, start } from "./server.js";
 import { about, onSettings, set, settings, state } from "./state.js";
@@ -20,8 +20,8 @@ const [AFTER_EDIT, BETWEEN_LOOKS] = [250, 2000]; // milliseconds
 
 addEventListener("hashchange", () => location.reload()); // a new key, or a link
 const link = takeLink();
-const [begun] = await Promise.all([start(), monacoLoaded]);
-if (begun) await play(begun);
+const begun = await start();
+if (begun) await loadMonaco().then(() => play(begun));
 else $("main").hidden = true;
 
 async function play({ examples, blank }) {

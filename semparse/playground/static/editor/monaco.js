@@ -2,10 +2,9 @@
 
 export const LANGUAGE = "semparse";
 
-export const monacoLoaded = new Promise((resolve, reject) => {
+export async function loadMonaco() {
   require.config({ paths: { vs: "vs" } });
-  require(["vs/editor/editor.main"], resolve, reject);
-}).then(() => {
+  await new Promise((resolve, reject) => require(["vs/editor/editor.main"], resolve, reject));
   const brackets = [["{", "}"], ["[", "]"], ["(", ")"]];
   monaco.languages.register({ id: LANGUAGE });
   monaco.languages.setLanguageConfiguration(LANGUAGE, {
@@ -39,7 +38,7 @@ export const monacoLoaded = new Promise((resolve, reject) => {
     rules: Object.entries(colours).map(([token, foreground]) => ({ token, foreground })),
     colors: { "editor.foreground": "#1b2230", "editorLineNumber.foreground": "#687283" },
   });
-});
+}
 
 /** The options that the editor and the comparison of two versions share. Type grows with the page's. */
 export const options = () => ({
