@@ -22,7 +22,6 @@ addEventListener("hashchange", () => location.reload()); // a new key, or a link
 const link = takeLink();
 const begun = await start();
 if (begun) await loadMonaco().then(() => play(begun));
-else $("main").hidden = true;
 
 async function play({ examples, blank }) {
   let job; // the view that the user has chosen in this example
@@ -135,9 +134,9 @@ async function play({ examples, blank }) {
   // A new run opens with what it was started with; a reload stays where it was.
   const [run, last, lastJob] = recall("example", []);
   const again = run === recall("secret") && examples.find((each) => each.key === last);
-  const opening = linked ? open(linked, linked.job) : open(again || examples[0], again ? lastJob : undefined);
+  await (linked ? open(linked, linked.job) : open(again || examples[0], again ? lastJob : undefined));
+  $("main").hidden = $("header").inert = false; // only now, or a click or a sentence would be lost
   view().focus();
-  await opening;
   addEventListener("focus", () => documents.sync().then(() => refresh()));
   setInterval(() => document.hidden || documents.sync(), BETWEEN_LOOKS);
 }
