@@ -67,6 +67,10 @@ class Goal:
         self._add_all(said)
         self.connectives: Bag = sum([bit for bit, each in self.predications.items() if each.about is None])
         self.reflexive = any(is_reflexive(each.about) for each in self.predications.values())
+        twins = defaultdict[tuple[str, Index], Bag](int)
+        for bit, each in self.predications.items():
+            twins[each.label, each.about] |= bit * ("_" not in each.label)
+        self.twins = [bag for bag in twins.values() if bag.bit_count() > 1]  # which are said from left to right
         self.labels = labels(formula)
         self.pieces = self.occurrences.keys() - self.labels  # of names
         self.detailed = len(said) < len(found) or plain_view(formula) != formula
@@ -94,7 +98,7 @@ class Goal:
         bindings: Bindings = {variable: 1 << at for at, variable in enumerate(variables, _FIRST_ENTITY)}
         bags: dict[tuple[str, Index], Bag] = {}
         for each in (each._replace(about=resolved(each.about, bindings)) for each in found):
-            if (key := (each.label, each.about)) in bags and entities(each.about):
+            if (key := (each.label, each.about)) in bags and (each.descriptions or type(each.about) is int):
                 self.once &= ~bags[key]
             else:
                 bags[key] = self._add(each)
