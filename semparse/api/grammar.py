@@ -28,7 +28,7 @@ from semparse.chart.attempts import Attempt, SentenceParser
 from semparse.chart.beam import BeamForest
 from semparse.chart.priming import Prime, PrimedForest
 from semparse.chart.search import Search
-from semparse.errors import SemparseError
+from semparse.errors import SemparseError, series
 from semparse.files import is_bundled
 from semparse.grammar import Rule, RuleSet, Vocabulary, read_category, read_rules, read_rules_text, spelt_out
 from semparse.grammar.features import Value
@@ -39,6 +39,7 @@ from semparse.limits import nesting_limit, with_limits
 from semparse.logic import Term, read_formula
 from semparse.logic.marks import marked
 from semparse.logic.voice import is_sayable
+from semparse.render.terminal import clipped
 from semparse.semantics import Context, Interpreter, Layer, Reading
 from semparse.semantics.reading import through
 from semparse.tree import Tree
@@ -294,11 +295,25 @@ class Parse:
         """Whether the best reading leaves fragments aside, or is too doubtful to stand by."""
         return bool(self.fragments) or self._attempt.doubtful
 
+    @property
+    def shortfall(self) -> str:
+        """Why it is `partial`, or nothing."""
+        if self.fragments == [" ".join(self.tokens)]:
+            return "this is a phrase, not a sentence"
+        if aside := series([f'"{clipped(each)}"' for each in self.fragments]):
+            return f"could not fit in {aside}"
+        return "this analysis is doubtful" if self.partial else ""
+
     @cached_property
     def _exact(self) -> Forest:
         """With the derivations that the beam left out."""
         forest = self._forest
         return forest.unpruned() if isinstance(forest, BeamForest) and self and not self.fragments else forest
+
+    @property
+    def chart(self) -> Forest:
+        """The packed forest, with every span's categories and the ways to build each."""
+        return self._exact
 
     @property
     def count(self) -> int | float:

@@ -13,11 +13,10 @@ from semparse.commands.batch import Outcome, Record, run_batch
 from semparse.commands.inputs import Input
 from semparse.commands.options import add_sentence_options, positive, share
 from semparse.commands.sentences import SentenceJob, first, reading_record, remark, rounded
-from semparse.errors import SemparseError, series
+from semparse.errors import SemparseError
 from semparse.logic import Term, show
 from semparse.render import FORMATS, printable
 from semparse.render.boxes import draw_boxes
-from semparse.render.terminal import clipped
 from semparse.semantics import Context, Layer, Reading
 from semparse.semantics.figures import discourse_drs
 
@@ -99,7 +98,7 @@ class ParseJob(SentenceJob):
             record["confidence"] = round(parse.confidence, 3)
         if parse.partial:
             record |= {"status": "partial", "fragments": parse.fragments}
-            remark(record, f"partial: {_shortfall(parse)}")
+            remark(record, f"partial: {parse.shortfall}")
         traced, lines = self.trace(parse, record), self.results(parse, world, record)
         return [*traced, "", *lines] if traced else lines
 
@@ -215,10 +214,3 @@ def _expectation_lines(record: Record, tokens: Sequence[str]) -> list[str]:
     lines += [" expected  rule"] if "rule_counts" in record else []
     lines += ["{count:9.4f}  {rule}".format(**each) for each in record.get("rule_counts", ())]
     return list(map(printable, lines))
-
-
-def _shortfall(parse: Parse) -> str:
-    if parse.fragments == [" ".join(parse.tokens)]:
-        return "this is a phrase, not a sentence"
-    aside = series([f'"{clipped(each)}"' for each in parse.fragments])
-    return f"could not fit in {aside}" if aside else "this analysis is doubtful"
