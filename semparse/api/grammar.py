@@ -52,7 +52,7 @@ if TYPE_CHECKING:
     from semparse.query.question import Question
     from semparse.semantics.tracing import Trace
 
-_QUICK = 3_000  # phrases, for a sentence in a message
+_QUICK = 6_000  # phrases, for a sentence in a message
 
 
 def load_grammar(name: str | Path = "english") -> Grammar:

@@ -99,7 +99,7 @@ class AskJob(SentenceJob):
     def lines(self, answer: Answer, shown: list[Answer]) -> list[str]:
         value, role = show_value(answer.verdict.value)
         formula, reason = self.paint(printable(str(answer.reading)), "meaning"), printable(answer.reason)
-        paraphrase = spoken(answer.reading.form.full) if len(shown) > 1 else None
+        paraphrase = (spoken(answer.reading.form.full) or spoken(answer.reading.assertion)) if len(shown) > 1 else None
         read_as = [" " * 9 + self.paint(printable(f"read as {paraphrase}"), "faint")] if paraphrase else []
         if answer.verdict.value is None:
             line = f"{self.paint(value, role)}: {reason}"

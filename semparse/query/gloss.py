@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from semparse.errors import series
 from semparse.query.algebra import Aggregate, Call, Cell, Constant, Expression, Lookup, Node, Row, Select, SemiJoin
 from semparse.query.sql import ESCAPE
@@ -87,8 +89,18 @@ class _Gloss:
             case Aggregate(function, args, distinct):
                 operands = series([self.value(each) for each in args])
                 return f"the {_FIGURES.get(function, function)} {'different ' * distinct}{operands}"
+            case Lookup((), Select(_, (output,), _, (), (), ((key, falls),), 1, 0) as query) if output == key:
+                plain = replace(query, order=(), limit=None)
+                return f"the {'highest' if falls else 'lowest'} ({gloss(plain)})"
             case Lookup(args, query):
-                return f"({gloss(query)})" + (f" for {series([self.value(each) for each in args])}" if args else "")
+                keys, own = (
+                    series([*map(by.value, each)] or [""])
+                    for by, each in ((_Gloss(query), query.outputs[:-1]), (self, args))
+                )
+                one = replace(
+                    query, outputs=query.outputs[-1:], groups=() if query.groups == query.outputs[:-1] else query.groups
+                )
+                return f"({gloss(one)}, with this {own} as {keys})" if args else f"({gloss(query)})"
             case Call(operator, args) if operator in _UNSPOKEN or operator.startswith("from_"):
                 return self.value(args[0])
             case Call(operator, args) if operator in _ARITHMETIC:

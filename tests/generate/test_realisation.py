@@ -183,3 +183,8 @@ def test_a_simulated_user_reaches_its_goals():
     pursuits = list(simulate(conversation, pragmatics.LAYERS, 20))
     assert len(pursuits) == 20 and all(each.reached for each in pursuits)
     assert min(Counter(each.force for each in pursuits).values()) > 2
+
+
+def test_a_scope_that_the_active_would_hide_is_said_another_way(english):
+    inverse = read_formula("exists y.(cat(y) & all x.(dog(x) -> chase(x,y)))")
+    assert english.say(inverse, pragmatics.LAYERS) == "A cat is chased by every dog."

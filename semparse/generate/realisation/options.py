@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -53,7 +54,8 @@ class ReverseGrammar:
         self.polarities = Polarities([*self.lexicon.shapes, (grammar.start, grammar.start)])
         self._unary, self.of_entry = self.combiner.unary([]), lru_cache(1 << 16)(self._of_entry)
         self.rules = [self.option(step) for rule, step in rule_steps(grammar) if not rule.word]
-        self.usual = frozenset[str]().union(*[each.flat.implied for each in self.rules if each.flat.force])  # a tense
+        defaults = [each.flat.implied for each in self.rules if each.flat.force and each.flat.implied]
+        self.usual = Counter(defaults).most_common(1)[0][0] if defaults else frozenset()  # such as the present tense
         empty = [each for entry in self.lexicon.empty for each in self.of_entry(entry)]
         self.empty = sorted(empty, key=lambda each: each.least)
         self.in_rules = [self.combiner.symbols[each] for each in self.lexicon.in_rules]

@@ -38,7 +38,7 @@ _COMPOSING, _PARSING = 10, 100  # in phrases' worth of work
 
 _FLUENCY, _LENGTH = 0.4, 0.8  # the weight of the language model, and a word's credit against it
 _REORDERED, _ADDED = 1.0, 3  # for conjuncts in another order, and for a name that a detailed formula lacks
-_FLAW = 3.0  # for a later reading, a name said twice, or a detail left out: a wider beam may do better
+_FLAW = 3.0  # for a later reading, a name said twice, or a detail that differs: a wider beam may do better
 
 Parser = Callable[[str], Iterable[Reading]]
 
@@ -188,7 +188,11 @@ class _Realisation:
             wanted - own if self._goal.detailed else (),
             labels(asserted(reading.eventful)) - wanted - self._realiser.reverse.usual,
         )
-        flaws = 2 * bool(at) + bool(left_out) + 2 * self._repeats(candidate.derivation)
+        flaws = (
+            2 * bool(at)
+            + bool(left_out or added & self._realiser.reverse.lexicon.values)
+            + 2 * self._repeats(candidate.derivation)
+        )
         cost = _FLAW * flaws + _ADDED * min(len(added), 2) + _REORDERED * (reading.assertion != self._plain)
         return candidate._replace(cost=candidate.cost + cost, flaws=flaws, force=reading.force, composed=True)
 
