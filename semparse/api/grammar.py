@@ -25,6 +25,7 @@ from semparse.chart import (
 )
 from semparse.chart.attempts import Attempt, SentenceParser
 from semparse.chart.beam import BeamForest
+from semparse.chart.guided import GuidedForest
 from semparse.chart.priming import Prime, PrimedForest
 from semparse.chart.search import Search
 from semparse.errors import SemparseError
@@ -283,7 +284,11 @@ class Parse:
     def _exact(self) -> Forest:
         """With the derivations that the beam left out."""
         forest = self._forest
-        return forest.unpruned() if isinstance(forest, BeamForest) and self and not self.fragments else forest
+        return (
+            forest.unpruned()
+            if isinstance(forest, BeamForest | GuidedForest) and self and not self.fragments
+            else forest
+        )
 
     @property
     def count(self) -> int | float:
@@ -346,7 +351,7 @@ class Parse:
     def trees(self) -> Iterator[ParseTree]:
         """Every derivation, best first. There may be no end to them."""
         with nesting_limit("the tree"):
-            if not isinstance(self._forest, BeamForest):
+            if not isinstance(self._forest, BeamForest | GuidedForest):
                 yield from map(self._tree, Ranking(self._forest))
             elif self:
                 yield self._tree(best := next(iter(Ranking(self._forest))))

@@ -143,6 +143,8 @@ class SentenceParser:
         terminals = self.vocabulary.terminals(tokens)
         guesses = {token: word for token, word in zip(tokens, terminals, strict=True) if token != word}
         forest = self._in_beam(tokens, terminals, None, [len(tokens)])
+        if self.parser.grammar.span_scorer and 0 < len(tokens) <= MOST_SCORED:
+            forest = self.parser.parse_guided(tokens, terminals, self.root, self.engine)
         forest = forest or self.parser.parse(terminals, self.root, self.engine)
         return Attempt(self, tokens, terminals, forest, guesses)
 

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Literal
 
 from semparse.chart.beam import Beam, BeamForest, Scores
 from semparse.chart.forest import Forest
 from semparse.chart.general import GeneralForest, OverBudget
 from semparse.chart.ground import GroundCombiner
+from semparse.chart.guided import GuidedForest, RulesByLabel
 from semparse.chart.steps import Combiner, LazyCombiner
+from semparse.errors import SemparseError
 from semparse.grammar import RuleSet
 from semparse.grammar.features import Value
 from semparse.grammar.rules import Match
@@ -19,6 +21,7 @@ from semparse.limits import WORDS, nesting_limit
 
 if TYPE_CHECKING:
     from semparse.chart.kernel import RuleArrays
+    from semparse.chart.scoring.constituents import SpanScorer
     from semparse.chart.scoring.scorer import SentenceScores
 
 MAX_ENTRIES = 120_000  # that sentences have brought, before the parser is made anew
@@ -75,6 +78,15 @@ class Parser:
 
         return learnt_scorer(self.grammar.scorer, self.combiner)
 
+    @cached_property
+    def _guide(self) -> tuple[SpanScorer, RulesByLabel]:
+        if not isinstance(self.combiner, GroundCombiner) or self.combiner.empty:
+            raise SemparseError("a scorer of spans needs a context-free grammar without features or empty rules")
+        from semparse.chart.scoring.constituents import SpanScorer
+
+        assert self.grammar.span_scorer
+        return SpanScorer.read(self.grammar.span_scorer), RulesByLabel(self.combiner, self.grammar.labels)
+
     @property
     def full(self) -> bool:
         return isinstance(self.combiner, LazyCombiner) and self.combiner.entry_count > MAX_ENTRIES
@@ -101,6 +113,18 @@ class Parser:
         known = {each.start for each in matches if each.end == each.start + 1}
         bare = [Match(at, at + 1, ()) for at in range(len(tokens)) if at not in known]  # these can be set aside
         return BeamForest(self.combiner, list(self.combiner.seeds_of(tokens, matches + bare)), ends, root, scores, beam)
+
+    @nesting_limit("the tree")
+    def parse_guided(self, tokens: Sequence[str], terminals: Sequence[str], root: Value, engine: Engine) -> Forest:
+        """Under the scorer of spans. More is proposed until there is a derivation, and at last the chart is exact."""
+        check_length(len(tokens))
+        (scorer, rules), seeds = self._guide, self.combiner.seeds(terminals)
+        exact = partial(self.parse, terminals, root, engine)
+        tags = {start: rules.tags[symbol] for symbol, start, end in seeds if end == start + 1}
+        for proposals in scorer.proposals(tokens, tags):
+            if (forest := GuidedForest(rules, seeds, len(tokens), root, proposals, exact)).root:
+                return forest
+        return exact()
 
     @nesting_limit("a category")
     def parse(self, tokens: Sequence[str], root: Value, engine: Engine = "auto") -> Forest:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from semparse.api import load_grammar, load_world
 from semparse.commands.inputs import Input, read_all
@@ -14,7 +14,7 @@ from semparse.commands.program import complain
 from semparse.commands.score import figures, report_unparsed
 from semparse.commands.texts import read_sentences, read_words
 from semparse.commands.values import required
-from semparse.errors import SemparseError
+from semparse.errors import SemparseError, require_extra
 from semparse.files import check_output, write_whole
 from semparse.grammar.loader import SUFFIXES
 from semparse.learn import (
@@ -26,10 +26,14 @@ from semparse.learn import (
     learn_treebank,
     read_treebank,
 )
+from semparse.learn.induction import COARSE
 from semparse.semantics import Layer
 
+if TYPE_CHECKING:
+    from semparse.chart.scoring.model import ScorerModel
+
 _OWN_OPTIONS = {
-    "treebank": ("vertical", "horizontal", "plain"),
+    "treebank": ("vertical", "horizontal", "plain", "scorer", "epochs", "network"),
     "sentences": ("grammar", "tokens", "iterations", "seed"),
     "answers": ("grammar", "tokens", "world", "rounds", "spread"),
     "scorer": ("grammar", "features", "epochs", "network", "encoder"),
@@ -60,6 +64,7 @@ def add_options(parser: ArgumentParser) -> None:
     add("--vertical", type=positive, metavar="N", help="labels in a category: its own, then those above (default 2)")
     add("--horizontal", type=_whole, metavar="N", help="how many earlier sisters a child depends on (default 1)")
     add("--plain", action="store_true", default=None, help="no other marks: smaller, faster and less accurate")
+    add("--scorer", action="store_true", default=None, help="also learn a scorer, OUT.npz; see --epochs and --network")
     add = parser.add_argument_group("from sentences or answers").add_argument
     add("-g", "--grammar", help="the grammar to weigh, by path or bundled name")
     add("--tokens", action="store_true", default=None, help="split at spaces and change nothing")
@@ -72,8 +77,12 @@ def add_options(parser: ArgumentParser) -> None:
     add("--spread", type=between(0.001, 10), metavar="X", help="how far a log weight is expected to move (default 1)")
     add = parser.add_argument_group("a scorer, from dependency trees").add_argument
     add("--features", type=lambda text: text.split(","), metavar="F,G", help="those that coarse categories keep")
-    add("--epochs", type=positive, metavar="N", help="how long to train the network (default 36)")
-    add("--network", metavar="GRAMMAR", help="keep the network of its scorer, and learn only how -g fits it")
+    add("--epochs", type=positive, metavar="N", help="how long to train the network (default 36; for a treebank, 10)")
+    add(
+        "--network",
+        metavar="GRAMMAR",
+        help="keep its scorer's network; for a treebank, start from that (default english)",
+    )
     add("--encoder", metavar="MODEL", help="a pretrained encoder, by hub name or folder, whose features it also reads")
     add = parser.add_argument_group("a tagger, from CoNLL-U").add_argument
     add("--model", choices=("hmm", "memm", "crf"), help="the kind of tagger (default crf)")
@@ -111,8 +120,15 @@ def _given(options: Namespace, *names: str) -> dict[str, Any]:
     return {name: value for name in names if (value := getattr(options, name)) is not None}
 
 
-def _scorer(options: Namespace) -> int:
+def _network_of(grammar: str) -> ScorerModel:
     from semparse.chart.scoring.model import read_scorer
+
+    if not (path := load_grammar(grammar).rules.scorer):
+        raise SemparseError(f"the grammar '{grammar}' names no %scorer, so it has no network to keep")
+    return read_scorer(path)
+
+
+def _scorer(options: Namespace) -> int:
     from semparse.learn.dependencies import read_dependencies
     from semparse.learn.scorer import learn_scorer
 
@@ -123,9 +139,7 @@ def _scorer(options: Namespace) -> int:
     if options.network:
         if trained := _given(options, "epochs", "encoder"):
             raise SemparseError(f"--{next(iter(trained))} is for a new network, and --network keeps an old one")
-        if not (path := load_grammar(options.network).rules.scorer):
-            raise SemparseError(f"the grammar '{options.network}' names no %scorer, so it has no network to keep")
-        network = read_scorer(path)
+        network = _network_of(options.network)
     trees = [tree for name in options.files for tree in read_dependencies(Path(name))]
     given = _given(options, "features", "epochs", "encoder")
     if options.encoder and Path(options.encoder).is_dir():
@@ -159,10 +173,25 @@ def _ngrams(options: Namespace) -> int:
 
 
 def _from_treebank(options: Namespace) -> int:
+    if not options.scorer and (stray := _given(options, "epochs", "network")):
+        raise SemparseError(f"--{next(iter(stray))} is an option of 'learn scorer' and of 'learn treebank --scorer'")
     trees = [tree for name in options.files for tree in read_treebank(name)]
-    text = learn_treebank(trees, plain=bool(options.plain), **_given(options, "vertical", "horizontal"))
+    settings, scorer = _given(options, "vertical", "horizontal", "plain"), Path(options.output).with_suffix(".npz")
+    if options.scorer:
+        if scorer == Path(options.output):
+            raise SemparseError(f"'{scorer}' will be the scorer's name: end the grammar's in .pcfg")
+        check_output(str(scorer), options.files)
+        settings = COARSE | settings | {"scorer": scorer.name}
+    text = learn_treebank(trees, **settings)
+    if options.scorer:
+        require_extra("training a scorer's network", "train", "torch")
+        from semparse.learn.constituents import learn_span_scorer
+
+        network = None if options.network == "none" else _network_of(options.network or "english")
+        write_whole(scorer, learn_span_scorer(trees, network, report=complain, **_given(options, "epochs")).to_bytes())
     write_whole(options.output, text)
-    complain(f"wrote {options.output} from {len(trees):,} tree{'s' * (len(trees) != 1)}")
+    written = f"{options.output} and {scorer}" if options.scorer else options.output
+    complain(f"wrote {written} from {len(trees):,} tree{'s' * (len(trees) != 1)}")
     return 0
 
 

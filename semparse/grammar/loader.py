@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -33,8 +35,8 @@ from semparse.grammar.feature_reader import FeatureReader
 from semparse.grammar.features import Value
 from semparse.grammar.meanings import check_placeholders
 from semparse.grammar.normal_form import MOST_WORDS, as_struct, normal_form, with_factors
-from semparse.grammar.plain_lines import PlainLines
 from semparse.grammar.orthography import Sandhi
+from semparse.grammar.plain_lines import PlainLines
 from semparse.grammar.rules import Rule, unquoted, word
 from semparse.grammar.ruleset import COMPOSITION_RULES, RuleSet
 from semparse.limits import IMPORTS, nesting_limit
@@ -44,6 +46,7 @@ from semparse.source import Place, Source
 
 SUFFIXES = (".ccg", ".cfg", ".pcfg", ".fcfg", ".gr")
 MAX_FAULTS = 1_000
+_MANY_OBJECTS = 500_000
 
 
 def read_rules(name: str | Path, faults: list[SourceError] | None = None) -> RuleSet:
@@ -52,7 +55,23 @@ def read_rules(name: str | Path, faults: list[SourceError] | None = None) -> Rul
     return read_rules_text(read_text(path), path, faults)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A large grammar is millions of objects with no cycles. They go to the oldest generation unsearched."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if gc.get_count()[0] > _MANY_OBJECTS and not gc.get_freeze_count():
+            gc.freeze()
+            gc.unfreeze()
+        if was_enabled:
+            gc.enable()
+
+
 @nesting_limit("the grammar")
+@_collector_paused()
 def read_rules_text(text: str, path: Path, faults: list[SourceError] | None = None, loose: bool = False) -> RuleSet:
     """`path` gives the notation, by its extension, and the folder that imports start from.
 
@@ -197,6 +216,9 @@ class Loader:
                 families.harmony(tree)
             case "scorer", [name]:
                 settings.scorer = None if name.text == "none" else self._find(name, "scorer", [".npz"]).resolve()
+                settings.span_scorer = None
+            case "span_scorer", [name]:
+                settings.scorer, settings.span_scorer = None, self._find(name, "scorer", [".npz"]).resolve()
             case "tagger", [name]:
                 settings.tagger, settings.guesses = self._find(name, "tagger", [".json"]).resolve(), True
             case "ngrams", [name]:

@@ -43,6 +43,7 @@ class RuleSet:
     tests: list[Statement] = field(default_factory=list)  # `%test` and `%reject`, which only `semparse test` reads
     odds: float = math.inf  # a derivation gives no reading if the best is more than this many times as likely
     scorer: Path | None = None  # the file of a learnt scorer
+    span_scorer: Path | None = None  # or of one that knows a treebank grammar's labels
     tagger: Path | None = None  # the file of a tagger, which chooses the stand-ins of unknown words
     ngrams: Path | None = None  # the ARPA file of a language model, which ranks next words, repairs and realisations
     usage: Path | None = None  # the file of how often text uses each entry and rule

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from semparse.errors import SemparseError
 from semparse.grammar.labels import Labels
@@ -14,6 +15,9 @@ from semparse.learn.state_splitting import annotate_parents, cleaned, split_stat
 from semparse.learn.writer import directive_lines, rule_block
 from semparse.limits import nesting_limit
 from semparse.tree import Tree
+
+COARSE: dict[str, Any] = {"vertical": 1, "plain": True}
+"""The settings to go with a scorer, which sees the context that finer categories would record."""
 
 _HEADER = """\
 # A PCFG from `semparse learn treebank --vertical {vertical} --horizontal {horizontal}{plain}`. Trees: {trees:,}.
@@ -38,11 +42,13 @@ _HEADER = """\
 
 
 @nesting_limit("a tree")
-def learn_treebank(trees: Sequence[Tree], vertical: int = 2, horizontal: int = 1, plain: bool = False) -> str:
+def learn_treebank(
+    trees: Sequence[Tree], vertical: int = 2, horizontal: int = 1, plain: bool = False, scorer: str = ""
+) -> str:
     """The text of a grammar file.
 
     A category holds `vertical` labels, its own and its ancestors'. A child depends on `horizontal` earlier sisters.
-    A `plain` grammar has no other marks.
+    A `plain` grammar has no other marks. `scorer` is the file of a scorer of spans, for the grammar to name.
     """
     if vertical < 1 or horizontal < 0:
         raise SemparseError("the vertical order must be at least 1, and the horizontal order at least 0")
@@ -62,7 +68,7 @@ def learn_treebank(trees: Sequence[Tree], vertical: int = 2, horizontal: int = 1
     header = _HEADER.format(vertical=vertical, horizontal=horizontal, plain=" --plain" * plain, trees=len(roots))
     sections = [
         header.strip(),
-        "\n".join(directive_lines(start, True, Labels(("@",), ("^",), renamed))),
+        "\n".join(directive_lines(start, True, Labels(("@",), ("^",), renamed), scorer)),
         "# Phrases",
         *_blocks({lhs: each for lhs, each in weights.items() if lhs not in words}, start),
         "# Words",

@@ -65,13 +65,7 @@ def _with_network(
     from semparse.learn.network import Inventory, train_network
 
     inventory = Inventory.of(trees)
-    weights = train_network(
-        trees,
-        inventory,
-        epochs,
-        lambda epoch, loss: report(f"epoch {epoch}: loss {loss:.3f}"),
-        pretrained(encoder) if encoder else None,
-    )
+    weights = train_network(trees, inventory, epochs, report, pretrained(encoder) if encoder else None)
     return ScorerModel(weights, inventory.features, no_tables((), *inventory[1:]), encoder)
 
 

@@ -31,10 +31,11 @@ def as_symbol(text: str) -> str:
     return _SIGN.sub(name, text)
 
 
-def directive_lines(start: str, guesses: bool, labels: Labels) -> list[str]:
+def directive_lines(start: str, guesses: bool, labels: Labels, span_scorer: str) -> list[str]:
     return [
         f"%start {start}",
         *(["%guess"] if guesses else []),
+        *([f"%scorer spans {quoted(span_scorer)}"] if span_scorer else []),
         *[f"%hide {quoted(mark)}" for mark in labels.hidden],
         *[f"%trim {quoted(mark)}" for mark in labels.trimmed],
         *[f"%label {quoted(name)} {quoted(label)}" for name, label in sorted(labels.renamed.items())],
@@ -73,7 +74,7 @@ def grammar_text(grammar: Grammar) -> str:
         weight = 1.0 if rule.weight is None else rule.weight
         blocks[written(rule.lhs)].append((" ".join([*map(written, rule.rhs), *meaning]), weight))
     labels = Labels(rules.labels.hidden, rules.labels.trimmed, renamed)
-    head = directive_lines(written(rules.start), rules.guesses, labels)
+    head = directive_lines(written(rules.start), rules.guesses, labels, str(rules.span_scorer or ""))
     head += [f"%tagger {quoted(str(rules.tagger))}"] if rules.tagger else []
     head += [f"%ngrams {quoted(str(rules.ngrams))}"] if rules.ngrams else []
     head += [f"%type {name} = {kind}" for name, kind in rules.types.items()]

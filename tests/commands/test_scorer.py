@@ -186,3 +186,15 @@ def test_it_is_sooner_a_thing_than_someone_of_unknown_name(semparse):
 def test_clauses_side_by_side_keep_their_order_for_pronouns(semparse):
     record = semparse("parse", "--json", "Ann bought a car, she loves it very much.").records[0]
     assert [each["antecedent"] for each in record["readings"][0]["resolutions"]] == ["Ann", "a car"]
+
+
+@pytest.mark.parametrize("network", ["english", "none"])
+def test_a_treebank_grammar_names_its_scorer_which_sees_what_the_rules_cannot(semparse, network):
+    pytest.importorskip("torch")
+    high = "(S (NP (N we)) (VP (V eat) (NP (N rice)) (PP (P with) (NP (N forks)))))"
+    low = "(S (NP (N we)) (VP (V eat) (NP (NP (N rice)) (PP (P with) (NP (N beans))))))"
+    Path("bank").write_text(f"{high}\n{low}\n" * 20)
+    learnt = semparse("learn", "treebank", "bank", "--scorer", "--network", network, "--epochs", 120, "-o", "g.pcfg")
+    assert learnt.status == 0 and "%scorer spans 'g.npz'" in Path("g.pcfg").read_text()
+    records = semparse("parse", "--json", "-g", "g.pcfg", "we eat rice with forks", "we eat rice with beans").records
+    assert [each["parses"][0]["tree"] for each in records] == [high, low]

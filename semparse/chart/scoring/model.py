@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -33,31 +34,40 @@ class ScorerModel(NamedTuple):
         return Network(self.weights, self.inputs, pretrained(self.encoder) if self.encoder else None)
 
     def to_bytes(self) -> bytes:
-        """Each matrix of the network is in bytes, with a scale for each row."""
         fields = self._asdict() | self.tables._asdict()
-        arrays: dict[str, Any] = {name: np.frombuffer("\n".join(fields[name]).encode(), np.uint8) for name in _NAMES}
-        arrays |= {name: np.asarray(fields[name], np.float16) for name in ("rates", "links", "calibration")}
-        for name, values in self.weights.items():
-            scales = np.abs(values).max(-1, keepdims=True).clip(1e-9) / 127
-            arrays[f"weights/{name}"], arrays[f"scales/{name}"] = np.rint(values / scales).astype(np.int8), scales
-        np.savez(file := io.BytesIO(), version=VERSION, encoder=self.encoder, **arrays)
-        return file.getvalue()
+        arrays = {name: np.asarray(fields[name], np.float16) for name in ("rates", "links", "calibration")}
+        return packed(self.weights, {name: fields[name] for name in _NAMES}, encoder=self.encoder, **arrays)
 
 
-@lru_cache(maxsize=2)
-def read_scorer(path: Path) -> ScorerModel:
+def packed(weights: Weights, lists: Mapping[str, Sequence[str]], **others: Any) -> bytes:
+    """A scorer's file. Each matrix of the network is in bytes, with a scale for each row."""
+    arrays: dict[str, Any] = {name: np.frombuffer("\n".join(each).encode(), np.uint8) for name, each in lists.items()} | others
+    for name, values in weights.items():
+        scales = np.abs(values).max(-1, keepdims=True).clip(1e-9) / 127
+        arrays[f"weights/{name}"], arrays[f"scales/{name}"] = np.rint(values / scales).astype(np.int8), scales
+    np.savez(file := io.BytesIO(), version=VERSION, **arrays)
+    return file.getvalue()
+
+
+@contextmanager
+def unpacked(path: Path, lists: Sequence[str], command: str) -> Iterator[tuple[Weights, dict[str, Any], Any]]:
+    """The weights, the lists and all the arrays of a file that a `command` wrote."""
     try:
         with reading(path), np.load(path, allow_pickle=False) as file:
             if file["version"] != VERSION:
                 raise SemparseError(f"{path} is a scorer of version {file['version']}, and this reads {VERSION}")
-            names = {name: file[name].tobytes().decode().splitlines() for name in _NAMES}
+            names: dict[str, Any] = {name: file[name].tobytes().decode().split("\n") if file[name].size else [] for name in lists}
             matrices = [name.removeprefix("weights/") for name in file.files if name.startswith("weights/")]
-            weights = {name: file[f"weights/{name}"] * file[f"scales/{name}"] for name in matrices}
-            tables = Tables(*[names[name] if name in names else file[name] for name in Tables._fields])
-            encoder = str(file.get("encoder", ""))
+            yield {name: file[f"weights/{name}"] * file[f"scales/{name}"] for name in matrices}, names, file
     except (KeyError, ValueError, TypeError, EOFError, BadZipFile):
-        raise SemparseError(f"{path} is not a scorer, as `semparse learn scorer` writes one") from None
-    return ScorerModel(weights, names["inputs"], tables, encoder)
+        raise SemparseError(f"{path} is not a scorer, as `semparse {command}` writes one") from None
+
+
+@lru_cache(maxsize=2)
+def read_scorer(path: Path) -> ScorerModel:
+    with unpacked(path, _NAMES, "learn scorer") as (weights, names, file):
+        tables = Tables(*[names[name] if name in names else file[name] for name in Tables._fields])
+        return ScorerModel(weights, names["inputs"], tables, str(file.get("encoder", "")))
 
 
 def learnt_scorer(path: Path, combiner: Combiner) -> Callable[[tuple[str, ...]], SentenceScores]:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -52,13 +52,13 @@ def word_features(token: str) -> tuple[str, ...]:
     )
 
 
+def affine(weights: Weights, name: str, inputs: Any) -> Any:
+    return inputs @ weights[name] + weights[f"{name}_bias"]
+
+
 def output_scores(weights: Weights, states: Any) -> tuple[Any, Any, Any]:
     """Logits [token, supertag], [dependent, head] and [dependent, relation, head]. The last state is the root's."""
-
-    def dense(name: str, inputs: Any) -> Any:
-        return inputs @ weights[name] + weights[f"{name}_bias"]
-
-    tokens = states[..., :-1, :]
+    dense, tokens = partial(affine, weights), states[..., :-1, :]
     supertags = dense("supertag", dense("supertag_hidden", tokens).clip(min=0))
     arcs = dense("arc", dense("arc_dependent", tokens).clip(min=0)) @ dense("arc_head", states).clip(min=0).mT
     heads = dense("relation_head", states).clip(min=0)
@@ -74,14 +74,18 @@ class Network:
         self._embedded = lru_cache(maxsize=1 << 14)(self._embedding)
 
     def __call__(self, tokens: Sequence[str]) -> Posteriors:
+        supertags, arcs, relations = output_scores(self.weights, self.states(tokens))
+        np.fill_diagonal(arcs, -np.inf)
+        return Posteriors(_softmax(supertags), _softmax(arcs), _softmax(relations.swapaxes(1, 2)))
+
+    def states(self, tokens: Sequence[str]) -> Floats:
+        """The BiLSTM's, for each token and then the root."""
         states = np.array([self._embedded(token) for token in (*tokens, ROOT)])
         if self.encoder:
             states = np.concatenate([states, self.encoder(tokens)], 1)
         for layer in range(LAYERS):
             states = self._bilstm(states, layer)
-        supertags, arcs, relations = output_scores(self.weights, states)
-        np.fill_diagonal(arcs, -np.inf)
-        return Posteriors(_softmax(supertags), _softmax(arcs), _softmax(relations.swapaxes(1, 2)))
+        return states
 
     def _embedding(self, token: str) -> Floats:
         rows = [self.rows[each] for each in word_features(token) if each in self.rows]
