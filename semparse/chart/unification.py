@@ -73,7 +73,11 @@ class FeatureCombiner(LazyCombiner):
         self._first_fresh = len(grammar.variables)
         self._states: dict[int, _State] = {}
         slots, starts = [], []
+        self._lexical: dict[int, list[Step]] = {}  # there may be very many, so each gets its slot when its word is met
         for rule, step in rule_steps(grammar):
+            if word := rule.word:
+                self._lexical.setdefault(self.symbol(word, word), []).append(step)
+                continue
             slot = None
             for dot in reversed(range(len(rule.rhs))):
                 slots.append(slot := _Slot(rule, step, dot, slot))
@@ -113,7 +117,11 @@ class FeatureCombiner(LazyCombiner):
     def _open(self, symbol: int) -> tuple[list[tuple[int, Step]], _State]:
         if symbol in self.entries:
             return [(self._category(step.rule.lhs, {}), step) for step in self.entries[symbol] if step.rule], ()
-        return self._advance(self._starts, symbol)
+        parents, state = self._advance(self._starts, symbol)
+        if steps := self._lexical.get(symbol):
+            entries = tuple([_Partial(_Slot(step.rule, step, 0, None), ()) for step in steps if step.rule])
+            parents = self._advance(_index(entries), symbol)[0]
+        return parents, state
 
     def _advance(self, index: _Index, child: int) -> tuple[list[tuple[int, Step]], _State]:
         """Give a child to each waiting rule: the parents of those that it completes, and the rest."""

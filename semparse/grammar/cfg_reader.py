@@ -56,7 +56,8 @@ class CfgReader:
 
 def warn_of_braces(rules: Sequence[Rule], defined: Container[str]) -> None:
     """Some textbooks write `Det {Adj} N` for a repeat and `{Det | Adj} N` for a choice. Here those are meanings."""
-    suspects = {rule.place: rule for rule in rules if rule.meaning and (not rule.word or _opens_with_brace(rule))}
+    named = [rule for rule in rules if type(rule.meaning) in (Const, Free, Op)]
+    suspects = {rule.place: rule for rule in named if not rule.word or _opens_with_brace(rule)}
     categories = {name_of(rule.lhs) for rule in rules} if suspects else set()
     for place, rule in suspects.items():
         terms = rule.meaning.args if type(rule.meaning) is Op and rule.meaning.name == "or" else [rule.meaning]

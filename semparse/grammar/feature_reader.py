@@ -8,7 +8,7 @@ from functools import lru_cache
 from semparse.errors import suggest
 from semparse.formats import SyntaxNode
 from semparse.formats.grammar_files import GRAMMAR
-from semparse.grammar.features import GAP, LIST, NAME, SET, TAGS, TUPLE, Struct, Value, compound
+from semparse.grammar.features import GAP, LIST, NAME, SET, TAGS, TUPLE, Compound, Struct, Value, compound
 from semparse.grammar.lexicon.paradigms import WHOLE_FORM
 from semparse.grammar.meanings import MeaningReader, check_placeholders
 from semparse.logic import App, Const, Free, Term, bind, free_variables, rebuild
@@ -98,7 +98,7 @@ class FeatureReader:
         if node.kind == "VALUE":
             return self._atom(node.text)
         if node.kind == "FORMULA_VALUE":
-            return self._formula(node)
+            return self.formula(node)
         if node.kind != "collection":
             return self.structure(node)
         kind, members = _BRACKETS[node.text[0]], [self._value(each) for each in node.children if each.kind != "PLUS"]
@@ -112,10 +112,12 @@ class FeatureReader:
             return text if GRAMMAR.pattern("ATOM").fullmatch(text) and not text.isdigit() else repr(text)
         return _BOOLEANS.get(spelt, spelt)
 
-    def _formula(self, node: SyntaxNode) -> Value:
+    def formula(self, node: SyntaxNode) -> Value:
         term = self.meanings.formula(node.inside(), _has_marks(node.source))
-        if "$" in node.text:
+        if "$" in (text := node.text):
             check_placeholders(term, [], node.place)
+        if "?" not in text and "@" not in text:
+            return Compound(term)
         holes = [free for free in free_variables(term) if free.name[0] in "?@"]
         term = _applications(term)
         for hole in reversed(holes):

@@ -5,22 +5,32 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from semparse.formats import SyntaxNode
+from semparse.grammar.templates import Templates
 from semparse.logic import Term, free_variables, read_formula, reduce
 from semparse.logic.marks import marked
 from semparse.source import Place
 
+_MANY = 2_000  # distinct meanings, beyond which it pays to look for those of one shape
+
+
+def _with_marks(term: Term) -> Term:
+    return reduce(marked(term))
+
 
 class MeaningReader:
-    """Reads each distinct text once: a large lexicon repeats a few meanings many times."""
+    """Reads each distinct text once, and in a large lexicon each shape of text."""
 
     def __init__(self) -> None:
         self.seen: dict[tuple[str, bool], Term] = {}
+        self._templates: dict[bool, Templates] = {}
 
     def formula(self, text: SyntaxNode, marks: bool = True) -> Term:
         key = text.text, marks
-        if key not in self.seen:
-            term = read_formula(text)
-            self.seen[key] = reduce(marked(term) if marks else term)
+        if known := self.seen.get(key) or (self._templates and self._templates[marks].formula(key[0])):
+            return known
+        self.seen[key] = (_with_marks if marks else reduce)(read_formula(text))
+        if len(self.seen) == _MANY:
+            self._templates = {True: Templates(_with_marks), False: Templates(reduce)}
         return self.seen[key]
 
     def braced(self, line: SyntaxNode, placeholders: Collection[str] | None = None) -> Term | None:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 
 from semparse.grammar.factors import Factors, scaled
-from semparse.grammar.features import GAP, NAME, Compound, Struct, Value, variables
+from semparse.grammar.features import GAP, NAME, Compound, Struct, Value, formula, variables
 from semparse.grammar.rules import Rule, Word
 from semparse.grammar.ruleset import RuleSet
 from semparse.logic import Const, Free, Term, apply, substitute, subterms
@@ -34,8 +34,9 @@ def normal_form(grammar: RuleSet, definitions: Definitions) -> RuleSet:
         for line in lexicon.lines if lexicon else ():
             line.category = as_struct(line.category)
         grammar = _lift_meanings(_map_categories(grammar, as_struct))
-        simplest = _map_categories(grammar, _as_name)
-        grammar = replace(simplest, ground=True) if not lexicon and _is_ground(simplest) else grammar
+        if not lexicon and all(type(_as_name(rule.lhs)) is str for rule in grammar.rules):
+            simplest = _map_categories(grammar, _as_name)
+            grammar = replace(simplest, ground=True) if _is_ground(simplest) else grammar
     if definitions:
         grammar = _expanded(grammar, definitions)
     return _without_duplicates(grammar, sum_weights=plain)
@@ -64,16 +65,19 @@ def with_factors(grammar: RuleSet, factors: Factors) -> RuleSet:
 
 
 def _is_ground(grammar: RuleSet) -> bool:
-    kinds = {type(item) for rule in grammar.rules for item in rule.rhs} | {type(r.lhs) for r in grammar.rules}
-    return type(grammar.start) is str and kinds <= {str, Word}
+    if type(grammar.start) is not str or any(type(rule.lhs) is not str for rule in grammar.rules):
+        return False
+    return {type(item) for rule in grammar.rules for item in rule.rhs} <= {str, Word}
 
 
 def _map_categories(grammar: RuleSet, change: Callable[[Value], Value]) -> RuleSet:
-    rules = [
-        Rule(change(rule.lhs), tuple([i if isinstance(i, Word) else change(i) for i in rule.rhs]), *rule[2:])
-        for rule in grammar.rules
-    ]
-    return replace(grammar, rules=rules, start=change(grammar.start))
+    def changed(rule: Rule) -> Rule:
+        lhs = change(rule.lhs)
+        if rule.word:
+            return rule if lhs is rule.lhs else Rule(lhs, *rule[1:])
+        return Rule(lhs, tuple([i if isinstance(i, Word) else change(i) for i in rule.rhs]), *rule[2:])
+
+    return replace(grammar, rules=list(map(changed, grammar.rules)), start=change(grammar.start))
 
 
 def as_struct(category: Value) -> Value:
@@ -125,6 +129,8 @@ def _lifted(rule: Rule, feature: str, names: list[str]) -> Rule | None:
         return Struct(rest, category.tag), category.features.get(feature)
 
     lhs, own = split(rule.lhs)
+    if rule.word and type(lhs) is Struct and lhs.ground and (term := formula(own)):  # most of a large grammar
+        return Rule(lhs, rule.rhs, rule.place, rule.weight, term, rule.name, rule.template, rule.guess, ("",))
     children = [(item, None) if isinstance(item, Word) else split(item) for item in rule.rhs]
     rhs = tuple(item for item, _ in children)
     given = Counter(value for _, value in children if value is not None)
@@ -169,8 +175,10 @@ def _expanded(grammar: RuleSet, definitions: Definitions) -> RuleSet:
 def _without_duplicates(grammar: RuleSet, sum_weights: bool) -> RuleSet:
     """A rule written twice gives one tree. Its probabilities add; of its scores the higher counts."""
     kept: dict[object, Rule] = {}
-    for rule in grammar.rules:
-        key = rule.lhs, rule.rhs, rule.meaning, declared_types(rule.meaning) if grammar.composition else ()
+    uses = Counter([rule.rhs for rule in grammar.rules])
+    for at, rule in enumerate(grammar.rules):
+        types = declared_types(rule.meaning) if grammar.composition else ()
+        key = (rule.lhs, rule.rhs, rule.meaning, types) if uses[rule.rhs] > 1 else at  # a meaning is slow to hash
         first = kept.setdefault(key, rule)
         if first is not rule and grammar.weighted:
             weights = [1.0 if each.weight is None else each.weight for each in (first, rule)]

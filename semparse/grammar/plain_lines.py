@@ -80,8 +80,12 @@ class PlainLines:
         for spelt in GRAMMAR.pattern("PLAIN_FEATURE").findall(inside):
             if not (feature := self._features.get(spelt)):
                 start = line.source.text.index(spelt, line.start)
-                tree = GRAMMAR.parse(SyntaxNode("TEXT", line.source, start, start + len(spelt)), "one_feature")
-                feature = self.features.features([tree])
+                if found := GRAMMAR.pattern("PLAIN_FORMULA").fullmatch(spelt):
+                    value = SyntaxNode("FORMULA_VALUE", line.source, start + found.end(1) + 1, start + len(spelt))
+                    feature = {found[1]: self.features.formula(value)}
+                else:
+                    tree = GRAMMAR.parse(SyntaxNode("TEXT", line.source, start, start + len(spelt)), "one_feature")
+                    feature = self.features.features([tree])
                 if "<" not in spelt:  # a formula's marks depend on its file
                     self._features[spelt] = feature
             if not features.keys().isdisjoint(feature):
