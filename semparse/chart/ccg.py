@@ -10,7 +10,7 @@ from operator import or_
 from typing import Any, NamedTuple
 
 from semparse.chart.ccgbank import ccgbank_steps, entry_origin, grammar_marks, is_conjunct
-from semparse.chart.combinators import combinations, raised, shape, step_for
+from semparse.chart.combinators import Combination, combinations, raised, shape, step_for
 from semparse.chart.normal_form import PLAIN, RAISED, NormalForm, Origin
 from semparse.chart.steps import LazyCombiner, Memo, Results, Seed, Step, bounded, rule_steps
 from semparse.grammar import RuleSet, Word
@@ -163,7 +163,7 @@ class CcgCombiner(LazyCombiner):
         right = self._items.get(symbol)
         if right is None:
             return ()
-        results, combinators = [], self.grammar.combinators
+        results = []
         if self._marks:
             for made, how, step in ccgbank_steps(left.apart, left.origin, right.category, right.origin, self._marks):
                 results.append((self._item(canonical([made], {})[0], how), step))
@@ -171,13 +171,16 @@ class CcgCombiner(LazyCombiner):
                 return results or ()
         for primary, secondary, direction in (left, right, FORWARD), (right, left, BACKWARD):
             if primary.takes[direction] & secondary.gives:
-                for use, category in combinations(primary.apart, secondary.category, direction, combinators):
-                    origin = self._normal_form.origin(
-                        use, primary.category, primary.origin, secondary.category, secondary.origin
-                    )
-                    if origin is not None:
-                        results.append((self._item(category, origin), step_for(use.name, len(use.passed))))
+                origin = partial(self._origin, primary, secondary)
+                for use, category in combinations(primary.apart, secondary.category, direction, origin):
+                    results.append((self._item(category, origin(use) or PLAIN), step_for(use.name, len(use.passed))))
         return results or ()  # most pairs make nothing, and all are remembered
+
+    def _origin(self, primary: _Item, secondary: _Item, use: Combination) -> Origin | None:
+        """None for a step that the grammar lacks, or that is spurious."""
+        if not use.licensed(self.grammar.combinators):
+            return None
+        return self._normal_form.origin(use, primary.category, primary.origin, secondary.category, secondary.origin)
 
     def is_root(self, symbol: int, root: Value) -> bool:
         return symbol in self._items and fits(root, self._items[symbol].category, {})

@@ -6,7 +6,7 @@ way from the function that composes.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import count
 from typing import NamedTuple
@@ -72,9 +72,9 @@ def step_for(name: str, degree: int) -> Step:
 
 
 def combinations(
-    primary: Value, secondary: Value, direction: str, combinators: Mapping[str, int]
+    primary: Value, secondary: Value, direction: str, allowed: Callable[[Combination], object]
 ) -> Iterator[tuple[Combination, Value]]:
-    """Each way for a function to take the category that stands in a direction from it.
+    """Each allowed way for a function to take the category that stands in a direction from it.
 
     The two must have no variable in common.
     """
@@ -86,7 +86,7 @@ def combinations(
         for degree in _degrees(slot, head, len(layers)):
             passed = layers[:degree]
             use, bindings = Combination(primary.kind, tuple([layer.kind for layer in passed])), Bindings()
-            if use.licensed(combinators) and fits(slot, passed[-1].items[0] if passed else secondary, bindings):
+            if allowed(use) and fits(slot, passed[-1].items[0] if passed else secondary, bindings):
                 built = result
                 for layer in reversed(passed):
                     built = function(built, layer.kind, layer.items[1])
@@ -99,7 +99,7 @@ def combinations(
             and name_of(slot) == name_of(shared)
             and fits(result.items[1], inner, bindings)
             and fits(slot, shared, bindings, inverted=True)
-            and use.licensed(combinators)
+            and allowed(use)
         ):
             both = merged(slot, shared, bindings, given=False)
             yield use, canonical([function(result.items[0], primary.kind, both)], bindings)[0]

@@ -130,6 +130,7 @@ class Ranking:
             return True
         known = len(stream.keys)
         stream.keys.add(self.key(run))
-        self._repeats += len(stream.keys) == known
-        DERIVATIONS.check(self._repeats, "the search for another meaning was given up")
-        return len(stream.keys) > known
+        if len(stream.keys) > known:
+            return True
+        self._repeats = DERIVATIONS.check(self._repeats + 1, "the search for another meaning was given up")
+        return False

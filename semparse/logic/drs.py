@@ -26,7 +26,7 @@ from semparse.logic.operations import (
 from semparse.logic.printer import Notation, show
 from semparse.logic.shapes import builtin, formula_operands, is_formula, is_lambda
 from semparse.logic.sorts import EVENT
-from semparse.logic.terms import TRUE, App, Bind, Const, Free, Op, Term
+from semparse.logic.terms import ANAPHORIC, TRUE, App, Bind, Const, Free, Op, Term
 
 ANAPHOR = Const("anaphor")
 
@@ -187,7 +187,7 @@ class _Builder:
 
 
 def has_anaphors(formula: Term) -> bool:
-    return any(type(part) is App and part.function == ANAPHOR and len(part.args) == 2 for part in subterms(formula))
+    return bool(formula.holds & ANAPHORIC)
 
 
 def resolutions(box: DRS, accessible: Sequence[Term] = (), known: Sequence[Term | Complex] = ()) -> Iterator[DRS]:

@@ -175,10 +175,14 @@ def _fill(term: Term, depth: int, values: tuple[Term, ...], steps: _Steps) -> Te
         return term
     if type(term) is Var:
         index = term.index - depth
-        return shift(values[~index], depth) if index < len(values) else Var(term.index - len(values))
+        if index >= len(values):
+            return Var(term.index - len(values))
+        return shift(values[~index], depth) if depth else values[~index]
     if type(term) is App:
-        function = _fill(term.function, depth, values, steps)
-        return _apply(function, tuple([_fill(a, depth, values, steps) for a in term.args]), steps)
+        args = tuple([_fill(a, depth, values, steps) if a.loose > depth else a for a in term.args])
+        if type(function := term.function) is Const and function.name not in "^ˇ":
+            return App(function, args)
+        return _apply(_fill(function, depth, values, steps), args, steps)
     if type(term) is Bind:
         return Bind(term.kind, _fill(term.body, depth + 1, values, steps), term.hint, term.origin, term.sort)
     assert type(term) is Op

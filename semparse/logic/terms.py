@@ -15,7 +15,8 @@ from semparse.logic.sorts import Type
 
 Span = tuple[int, int]
 
-LAMBDA, MARK, TRIGGER, PLUG = 1, 2, 4, 8
+LAMBDA, MARK, TRIGGER, PLUG, ANAPHORIC = 1, 2, 4, 8, 16
+_CALLS = {"accommodated": (1, PLUG), "anaphor": (2, ANAPHORIC)}  # with how many arguments each has its bit
 _BITS = {"lambda": LAMBDA, "iota": TRIGGER, "presup": TRIGGER} | dict.fromkeys(names("mark"), MARK)
 
 
@@ -24,7 +25,7 @@ class Term:
 
     `loose` is how many enclosing binders the term refers to: 0 if it can stand alone.
     `holds` has a bit for each of these that is in it: a LAMBDA; a grammar's MARK; a TRIGGER, which is `iota` or
-    `presup`; and a PLUG, which is `accommodated(p)`.
+    `presup`; a PLUG, which is `accommodated(p)`; and what is ANAPHORIC, `anaphor(x,P)`.
     `size` is how many parts it has when written out, however many of them are shared.
     """
 
@@ -103,8 +104,8 @@ class App(_Branch):
             args = function.args + args
             function = function.function
         loose, holds, size = function.loose, function.holds, function.size + 1
-        if type(function) is Const and function.name == "accommodated" and len(args) == 1:
-            holds = PLUG
+        if type(function) is Const and function.name in _CALLS and len(args) == _CALLS[function.name][0]:
+            holds = _CALLS[function.name][1]
         for arg in args:
             size += arg.size
             holds |= arg.holds

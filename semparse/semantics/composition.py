@@ -38,11 +38,14 @@ _NEEDS_ORIGIN = ("scope", "presup", "not", "all", "exists", "iota")
 class _Template(NamedTuple):
     placeholders: list[tuple[Free, int]]  # each placeholder, and the index of its child
     located: bool  # whether later stages need to know which words brought some part of it
+    applies: bool  # whether it only applies one child to others, as `$1($2)` does
 
 
 def _template(meaning: Term) -> _Template:
     placeholders = [(free, int(free.name[1:]) - 1) for free in free_variables(meaning) if free.name[0] == "$"]
-    return _Template(placeholders, any(operator(part) in _NEEDS_ORIGIN for part in subterms(meaning)))
+    located = any(operator(part) in _NEEDS_ORIGIN for part in subterms(meaning))
+    applies = type(meaning) is App and [meaning.function, *meaning.args] == [free for free, _ in placeholders]
+    return _Template(placeholders, located, applies)
 
 
 class Composer:
@@ -73,15 +76,18 @@ class Composer:
         term, children = node.step.meaning, node.children
         if term is None:
             return self.meaning(children[0]) if len(children) == 1 and type(children[0]) is Derivation else None
-        placeholders, located = self._templates[term]
-        values: dict[Term, Term] = {}
-        for placeholder, index in placeholders:
+        placeholders, located, applies = self._templates[term]
+        values = []
+        for _, index in placeholders:
             child = children[index]
             if not isinstance(child, Derivation) or (value := self.meaning(child)) is None:
                 return None
-            values[placeholder] = value
+            values.append(value)
+        if applies:
+            return apply(*values)
         term = _with_origins(term, node) if located else term
-        return substitute(term, values) if values else term
+        given: dict[Term, Term] = {free: value for (free, _), value in zip(placeholders, values, strict=True)}
+        return substitute(term, given) if given else term
 
 
 def _as_quantifier(joined: Op) -> Term:

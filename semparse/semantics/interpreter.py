@@ -94,18 +94,23 @@ class Interpreter:
         with nesting_limit("a meaning"):
             for derivation in Ranking(forest, None if self._by_types else self._meanings, self.grammar.odds):
                 first, barren = True, barren + 1
-                for reading in self.readings_of(derivation, root, tokens):
+                provenance = Provenance(derivation, True, self._composer.meaning, self._scopings)
+                for reading in self.readings_of(derivation, root, tokens, None if self._by_types else provenance):
                     known = len(seen)
                     seen.add((reading.force, eta_reduce(reading.formula)))
                     repeats, barren = (0, 0) if len(seen) > known else (repeats + 1, barren)
-                    SCOPINGS.check(repeats, "the search for another reading was given up")
-                    if not repeats:
-                        provenance = Provenance(derivation, first, self._composer.meaning, self._scopings)
-                        yield reading if self._by_types else replace(reading, provenance=provenance)
+                    if repeats:
+                        SCOPINGS.check(repeats, "the search for another reading was given up")
+                    else:
+                        is_ready = first or self._by_types
+                        yield reading if is_ready else replace(reading, provenance=provenance._replace(first=False))
                         first = False
-                SCOPINGS.check(barren if self._by_types else 0, "the search for another reading was given up")
+                if self._by_types:
+                    SCOPINGS.check(barren, "the search for another reading was given up")
 
-    def readings_of(self, derivation: Derivation, root: Value, tokens: tuple[str, ...]) -> Iterator[Reading]:
+    def readings_of(
+        self, derivation: Derivation, root: Value, tokens: tuple[str, ...], provenance: Provenance | None = None
+    ) -> Iterator[Reading]:
         logprob = derivation.logweight if self.grammar.weighted else None
         for meaning, tree in self._composed(derivation, root, tokens):
             force, meaning = without_lets(meaning)
@@ -113,7 +118,7 @@ class Interpreter:
             for term in scopings(meaning, self._predicates(derivation) if meaning.holds & MARK else (), landed):
                 figure = tree if self._by_types else partial(self._figure, derivation, root, tokens, dict(landed))
                 for each in (box.formula for box in resolutions(drs_of(term))) if has_anaphors(term) else [term]:
-                    yield Reading(LogicalForm(each), force, logprob, tokens, tree, derivation, None, figure)
+                    yield Reading(LogicalForm(each), force, logprob, tokens, tree, derivation, provenance, figure)
 
     def _composed(
         self, derivation: Derivation, root: Value, tokens: tuple[str, ...]
@@ -124,7 +129,7 @@ class Interpreter:
             return
         tree = partial(self.tree, derivation, root, tokens)
         if meaning := tree().meaning if self.grammar.meaning_feature else self._composer.meaning(derivation):
-            yield self._with_fragments(meaning, derivation), tree
+            yield self._with_fragments(meaning, derivation) if self.grammar.scorer else meaning, tree
 
     def _figure(self, derivation: Derivation, root: Value, tokens: tuple[str, ...], landed: Landings) -> Tree:
         shown = (
