@@ -1,4 +1,7 @@
-"""Runs a job past each limit, under caps on memory and time. Each should be refused in 20 s, and name its option."""
+"""Runs a job past each limit, under caps on memory and time. Each should be refused in 20 s, and name its option.
+
+`quantifiers` is a long sentence within the limits, which should get a reading in 3 s.
+"""
 
 import json
 import sqlite3
@@ -7,10 +10,14 @@ from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.common import cost
+from benchmarks.common import against, cost
 from semparse.limits import LIMITS
 
-SECONDS = 20
+SECONDS, SOONER = 20, {"chart": 2}
+QUANTIFIED = (
+    "Every man gave a book to each woman in some city with no dog near every park after a party for most children from "
+    "several schools in every town of a country with two rivers and three lakes near some mountain on every day of a week."
+)
 
 
 def cases(folder):
@@ -35,6 +42,7 @@ def cases(folder):
         file(f"{number}.cfg", f"%import {number + 1}.cfg")
     many = [f"A{n} -> A{n} A{n} | A{n + 1}" for n in range(2000)]
     nodes = file("nodes.json", json.dumps({"node": list(range(100_000))}))
+    forty = file("forty.json", json.dumps({"node": [f"n{n}" for n in range(40)]}))
     twelve = f"S -> {'Q ' * 12}{{r({','.join(f'${n}' for n in range(1, 13))})}}", r"Q -> 'q' {scope(\P.all x.P(x))}"
     truths = file("true.cfg", "S -> S S {$1 & $2} | 'a' {dog(rex)} | 'b' {cat(tom)}")
     turns = file("acts.tsv", "conversation\tspeaker\ttext\tlabel", *[f"1\tA\thi\tl{n}" for n in range(9999)])
@@ -42,6 +50,7 @@ def cases(folder):
     game = {"meanings": {"u": ["a", "b"], "v": ["b", "c"]}, "prior": {"a": "p", "b": "q", "c": 2}, "rationality": 3}
     return [
         ("words", ["parse", "-i", file("long.txt", "Rex barks and " * 300_000)]),
+        ("question", ["ask", "-i", file("question.txt", "books by authors of " * 200), "-w", "bookshop"]),
         ("nesting", evaluate("deep.txt", nested("-(_)", "dog(rex)", 100_000))),
         ("nesting", evaluate("omega.txt", r"(\x.x(x))(\x.x(x))")),
         ("steps", evaluate("doubling.txt", nested(r"(\x.(x -> x))(_)", "dog(rex)", 60))),
@@ -52,11 +61,15 @@ def cases(folder):
         ("categories", parse("wide.fcfg", "a", "S -> A", *[f"A[f=[{g}=?x]] -> A[f=?x]" for g in "gh"], "A -> 'a'")),
         ("edges", parse("full.fcfg", "a " * 1000, "S[f=?x] -> S[f=?x] S[f=?x] | 'a'")),
         ("chart", parse("large.cfg", "a " * 1000, *many, "A2000 -> 'a'")),
+        ("chart", parse("shorter.cfg", "a " * 700, *many, "A2000 -> 'a'")),
         ("derivations", [*parse("same.cfg", "a " * 150, "S -> S S {$1 & $2} | 'a' {p}"), "-n", 2]),
         ("scopings", [*parse("scope.cfg", "q " * 12, *twelve), "-n", 2]),
         ("readings", ["test", file("t.cfg", "S -> S S {f($1,$2)} | 'a' {a}", f'%test "{"a " * 30}"', "  readings 2")]),
         ("imports", ["parse", "a", "-g", "0.cfg"]),
         ("rows", evaluate("pairs.txt", "node(x) & node(y)", nodes)),
+        ("sums", evaluate("sums.txt", "all X.(*node(X) -> exists Y.(*node(Y) & Y ⊑ X & Y != X))", forty)),
+        ("grounding", evaluate("sets.txt", "exists P.all x y.((node(x) & node(y) & P(x)) -> (P(y) | x = y))", nodes)),
+        ("clauses", ["reduce", " | ".join(f"(p{n} & q{n})" for n in range(40)), "--to", "cnf"]),
         ("view", evaluate("view.txt", "v(1)", "view.sqlite")),
         ("unfolding", ["generate", "--all", "-n", 10**9, file("open.fcfg", *growing)]),
         ("export", ["export", file("units.cfg", *many, "A2000 -> 'a'"), "--to", "cnf"]),
@@ -72,10 +85,14 @@ def cases(folder):
 if __name__ == "__main__":
     with TemporaryDirectory() as folder:
         found = cases(Path(folder))
-        assert {name for name, _ in found} == set(LIMITS)
+        for name in LIMITS.keys() - {name for name, _ in found}:
+            print(f"{name}: MISSED, there is no job for it")
         for name, arguments in found:
             if name in sys.argv[1:] or len(sys.argv) == 1:
                 ran = cost(arguments, folder, seconds=3 * SECONDS, gigabytes=6)
-                met = f"--limit {name}=N" in ran.said and ran.seconds <= SECONDS
+                met = f"--limit {name}=N" in ran.said and ran.seconds <= SOONER.get(name, SECONDS)
                 verdict = "met" if met else f"MISSED, status {ran.status}: {ran.said[-300:]}"
                 print(f"{name}: {ran.seconds:.1f} s, {ran.megabytes:.0f} MB ({verdict})", flush=True)
+        if "quantifiers" in sys.argv[1:] or len(sys.argv) == 1:
+            ran = cost(["parse", QUANTIFIED, "--json", "-n", 1], folder, seconds=3 * SECONDS, gigabytes=6)
+            print(f"quantifiers: {ran.seconds:.1f} s {against('3 s', ran.seconds <= 3 and '--limit' not in ran.said)}")

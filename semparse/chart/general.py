@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import islice
 
 from semparse.chart.forest import Forest
 from semparse.chart.steps import HIDDEN, Combiner, Results, Seed, Step
@@ -55,6 +56,8 @@ class GeneralForest(Forest):
             for start in range(length - width + 1):
                 self.work += self._fill(start, start + width) + width
                 splits += max(width - 1, 0)
+                if self.work > budget or (width == 1 and self.work * length > budget * (start + 1)):
+                    raise OverBudget
                 if width > 2 and self.work * all_splits > budget * splits:
                     raise OverBudget
                 if (size := max(self.work - splits, self._tried)) > most_edges:
@@ -108,8 +111,7 @@ class GeneralForest(Forest):
         while done < len(cell):
             if len(cell) > self._most_in_cell:
                 raise CATEGORIES.error("one stretch of the sentence has too many categories")
-            symbols = list(cell)
-            new = symbols[done:]
+            new = list(islice(reversed(cell), len(cell) - done))[::-1]
             rights = {symbol: None for symbol in new if categories[symbol] is not None}
             self._rights[start][end] |= rights
             for symbol in rights:
@@ -117,8 +119,8 @@ class GeneralForest(Forest):
                     cell[parent].append((step, symbol, end, -1))
             if self.combiner.empty:
                 _add(cell, end, pairs(new, self._rights[end][end]))
-                _add(cell, start, pairs(symbols[:done] if start == end else self.cells[start][start], rights))
-            done = len(symbols)
+                _add(cell, start, pairs(list(cell)[:done] if start == end else self.cells[start][start], rights))
+            done += len(new)
 
 
 def _add(cell: _Cell, split: int, found: Iterable[tuple[int, int, Results]]) -> None:

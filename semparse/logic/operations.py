@@ -86,6 +86,8 @@ def shift(term: Term, by: int, depth: int = 0) -> Term:
 
 def abstract(term: Term, old: Term, depth: int = 0) -> Term:
     """The body of a binder whose variable stands wherever `old` stood. Neither may have loose variables."""
+    if old.holds & ~term.holds:
+        return term
     if type(term) is type(old) and term == old:
         return Var(depth)
     inner = depth + (type(term) is Bind)

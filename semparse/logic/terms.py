@@ -15,7 +15,7 @@ from semparse.logic.sorts import Type
 
 Span = tuple[int, int]
 
-LAMBDA, MARK, TRIGGER, PLUG, ANAPHORIC = 1, 2, 4, 8, 16
+LAMBDA, MARK, TRIGGER, PLUG, ANAPHORIC, FREE = 1, 2, 4, 8, 16, 32
 _CALLS = {"accommodated": (1, PLUG), "anaphor": (2, ANAPHORIC)}  # with how many arguments each has its bit
 _BITS = {"lambda": LAMBDA, "iota": TRIGGER, "presup": TRIGGER} | dict.fromkeys(names("mark"), MARK)
 
@@ -25,7 +25,7 @@ class Term:
 
     `loose` is how many enclosing binders the term refers to: 0 if it can stand alone.
     `holds` has a bit for each of these that is in it: a LAMBDA; a grammar's MARK; a TRIGGER, which is `iota` or
-    `presup`; a PLUG, which is `accommodated(p)`; and what is ANAPHORIC, `anaphor(x,P)`.
+    `presup`; a PLUG, which is `accommodated(p)`; what is ANAPHORIC, `anaphor(x,P)`; and a FREE variable.
     `size` is how many parts it has when written out, however many of them are shared.
     """
 
@@ -57,6 +57,7 @@ class Free(Term):
 
     name: str
     binder: Bind | None = field(default=None, compare=False)
+    holds = FREE
 
 
 @dataclass(slots=True, unsafe_hash=True, repr=False, init=False)

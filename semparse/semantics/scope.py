@@ -13,6 +13,7 @@ scopings, so they are made one at a time.
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 
 from semparse.limits import SCOPINGS
 from semparse.logic import (
@@ -34,7 +35,7 @@ from semparse.logic import (
     subterms,
     unbind,
 )
-from semparse.logic.terms import MARK, Span
+from semparse.logic.terms import FREE, MARK, Span
 from semparse.semantics.commuting import is_existential, is_universal, up_to_commuting
 from semparse.semantics.sites import (
     bears_scope,
@@ -51,6 +52,7 @@ Landings = dict[tuple[Term, ...], Term]
 
 _NUCLEUS = Free("%nucleus")  # stands for a quantifier's scope while its restrictor is worked on
 _SCOPE = Bind("lambda", _NUCLEUS)
+_THOROUGH = 500  # landings for one reading, up to which every scoping of a presupposition is tried
 _HINTS = "xyzwuv"
 _FIXED, _OVER_NEGATION = Const("fixed"), Const("over_negation")
 
@@ -101,9 +103,15 @@ def _with_clauses(term: Term, predicates: Collection[Term]) -> Term:
 
 
 def _replace(term: Term, old: Term, new: Term) -> Term:
-    if not term.holds & MARK:
+    if not term.holds & MARK or term.size < old.size:
         return term
     return new if type(term) is Op and term == old else rebuild(term, lambda part: _replace(part, old, new))
+
+
+def _has_nucleus(term: Term) -> bool:
+    if type(term) is Free:
+        return term == _NUCLEUS
+    return any(_has_nucleus(part) for part in parts(term) if part.holds & FREE)
 
 
 def _position(term: Op | Bind) -> tuple[int, int]:
@@ -168,7 +176,7 @@ class _QuantifierRaising:
             yield from self.resolve(term.args[0], depth, site=not is_entity(term.args[0]))
         elif type(term) is Op and term.name == "outscopes" and not any(marks_in(term.args[0], islands=False)):
             yield from self.resolve(term.args[1], depth, True, parent, previous)
-        elif not site or in_event or is_any(term, "lambda", "detail") or _NUCLEUS in subterms(term):
+        elif not site or in_event or is_any(term, "lambda", "detail") or _has_nucleus(term):
             yield from self.below(term, depth, in_event)
         else:
             movable = sorted(dict.fromkeys(marks_in(term, islands=False)), key=_position)
@@ -208,6 +216,13 @@ class _QuantifierRaising:
                 waiting = any(marks_in(quantifier, islands=True))
                 yield from self.resolve(landed, depth, True) if waiting else [landed]
 
+    def affordable(self, conditions: Iterator[Term], rank: int) -> Iterator[Term]:
+        """All, unless that takes long. They come in the order of the body's scopings, so its match is among the first."""
+        for tried, condition in enumerate(conditions, 1):
+            yield condition
+            if tried >= rank and self.landings > _THOROUGH:
+                return
+
     def below(self, term: Term, depth: int, in_event: bool = False) -> Iterator[Term]:
         in_event = is_predication(term, in_event)
         if type(term) is Bind:
@@ -221,14 +236,18 @@ class _QuantifierRaising:
 
         if type(term) is Op and term.name == "presup":
             # A condition repeats material of its body, and is read as the body is.
-            for body in options(term.args[1]):
-                present = set(subterms(body))
-                condition = min(options(term.args[0]), key=lambda c: sum(t not in present for t in subterms(c)))
+            for rank, body in enumerate(options(term.args[1]), 1):
+                condition = min(self.affordable(options(term.args[0]), rank), key=partial(_novelty, set(subterms(body))))
                 yield Op("presup", (condition, body), term.origin)
             return
         for chosen in _product(parts(term), options):
             picks = iter(chosen)
             yield rebuild(term, lambda _: next(picks))  # noqa: B023
+
+
+def _novelty(present: set[Term], term: Term) -> int:
+    """How many of its subterms are not among these, which include their own."""
+    return 0 if term in present else 1 + sum([_novelty(present, part) for part in parts(term)])
 
 
 def _operator_position(term: Term) -> tuple[int, int]:
@@ -242,8 +261,10 @@ def _operator_position(term: Term) -> tuple[int, int]:
 
 
 def _with_hint(skeleton: Term, mark: Op, hint: str) -> Term:
+    if not skeleton.holds & FREE:
+        return skeleton
     term = rebuild(skeleton, lambda part: _with_hint(part, mark, hint))
-    if type(term) is Bind and term.origin == mark.origin and _NUCLEUS in subterms(term):
+    if type(term) is Bind and term.origin == mark.origin and _has_nucleus(term):
         return Bind(term.kind, term.body, hint, term.origin, term.sort)
     return term
 

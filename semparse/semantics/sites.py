@@ -42,7 +42,8 @@ def marks_in(term: Term, islands: bool) -> Iterator[Op]:
         yield term
     if term.holds & MARK and (islands or not is_any(term, "island")):
         for part in parts(term):
-            yield from marks_in(part, islands)
+            if part.holds & MARK:
+                yield from marks_in(part, islands)
 
 
 def is_predication(term: Term, in_event: bool) -> bool:

@@ -117,12 +117,12 @@ class ChartPool:
         self._most_lefts = len(rules.lefts)
         self._most_unaries = int(np.count_nonzero(np.diff(rules.first_unary)))
         self._most_rules = int(np.diff(rules.first_binary).max())
-        self._room = min(512, self._symbols + LANES)  # values for each span; it grows with what sentences need
+        self.room = min(512, self._symbols + LANES)  # values for each span; it grows with what short sentences need
         self._spare: list[Block] = []
 
-    def chart(self, length: int) -> tuple[Chart, Block]:
+    def chart(self, length: int, room: int) -> tuple[Chart, Block]:
         """An empty chart, and the block that it lies in."""
-        size = self._room * (length + LANES) ** 2
+        size = room * (length + LANES) ** 2
         shapes: list[tuple[int, ...]] = [(length, self._symbols), (length, self._most_lefts), (size // LANES, 3)]
         shapes += [(length, self._most_lefts + 1), (length, self._most_unaries + 1), (self._most_rules + 1,), (2,)]
         needed = 8 * size + 4 * sum(map(math.prod, shapes)) + _LINE
@@ -143,6 +143,3 @@ class ChartPool:
     def release(self, block: Block) -> None:
         if len(self._spare) < 2:
             self._spare.append(block)
-
-    def grow(self) -> None:
-        self._room += self._room // 2

@@ -12,12 +12,15 @@ import numpy as np
 from semparse.chart.forest import Forest, NodeCounts
 from semparse.chart.kernel.arrays import Chart, Floats
 from semparse.chart.kernel.inside import MAX_PLUS, SUM_PRODUCT, edges_into, fill, fill_best
+from semparse.chart.kernel.lanes import LANES
 from semparse.chart.kernel.outside import Expectations
 from semparse.chart.kernel.tables import RuleArrays
 from semparse.chart.steps import HIDDEN, Seed
 from semparse.chart.sums import Edge, Node
 from semparse.grammar import Rule, Word
 from semparse.grammar.features import Value
+
+_SAMPLE, _LONG = 48, 300  # words
 
 
 class KernelForest(Forest):
@@ -38,10 +41,17 @@ class KernelForest(Forest):
     def _run(self, weights: Floats, semiring: float, per_word: float, keep: bool = False) -> tuple[Chart, float]:
         """A filled chart and its root's value. Unless it is kept, the next run writes over the chart."""
         memory, loop = self.tables.memory, fill_best if semiring == MAX_PLUS else fill
-        chart, block = memory.chart(self.length)
+        is_long = self.length > _LONG
+        room = self._foreseen_room if is_long else memory.room
+        chart, block = memory.chart(self.length, room)
         while not loop(self.tables.upward, weights, semiring, self._seeds, per_word, chart):
-            memory.grow()
-            chart, block = memory.chart(self.length)
+            room += room // 2
+            del chart, block
+            chart, block = memory.chart(self.length, room)
+        if is_long:
+            self._foreseen_room = room
+        else:
+            memory.room = room
         row = int(chart.rows[0, self._goal]) if self._goal >= 0 else 0
         value = float(chart.values[row + self.length - 1]) if row else -math.inf if semiring == MAX_PLUS else 0.0
         if keep:
@@ -49,6 +59,17 @@ class KernelForest(Forest):
         else:
             memory.release(block)
         return chart, value
+
+    @cached_property
+    def _foreseen_room(self) -> int:
+        """By the sparser of the sentence's two ends, so that one whose chart is too large is refused at once."""
+
+        def used(first: int) -> int:
+            seeds = [(symbol, start - first, end - first) for symbol, start, end in self._seeds.tolist()]
+            inside = [seed for seed in seeds if seed[1] >= 0 and seed[2] <= _SAMPLE]
+            return int(KernelForest(self.tables, inside, _SAMPLE, "")._viterbi[0].used[0])
+
+        return min(used(0), used(self.length - _SAMPLE)) * 5 // 4 // (_SAMPLE + LANES) ** 2 + LANES
 
     def edges(self, node: Node, most: int | None = None) -> list[Edge]:
         if type(self.combiner.categories[node[0]]) is Word:

@@ -20,8 +20,7 @@ from semparse.chart.scoring.network import Floats, Network, Weights, affine
 from semparse.grammar.shapes import unescaped
 
 _LISTS = ("inputs", "tags", "phrases")
-_BONUS = 0.0  # for each phrase, to balance precision and recall
-_MARGINS = (5.0, 9.0)  # by how much a phrase's log-odds may be below 0, and a tag's score below the best
+_MARGINS = (4.0, 9.0)  # by how much a phrase's log-odds may be below 0, and a tag's score below the best
 
 
 @lru_cache(maxsize=256)
@@ -77,5 +76,5 @@ class SpanScorer:
             spans, labels = np.nonzero(phrases > -margin)
             columns = starts[spans], ends[spans], labels, phrases[spans, labels]
             for start, end, label, score in zip(*[each.tolist() for each in columns], strict=True):
-                found[start, end][self.phrases[label]] = score + _BONUS
+                found[start, end][self.phrases[label]] = score
             yield found
