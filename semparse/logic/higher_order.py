@@ -34,6 +34,7 @@ def is_higher_order(term: Term) -> bool:
         or (type(part) is Bind and is_relation(part.sort))
         or (operator(part) == "=" and any(map(_argument_types, parts(part))))
         for part in subterms(term)
+        if part.size > 1
     )
 
 

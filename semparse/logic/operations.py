@@ -17,7 +17,22 @@ from semparse.limits import STEPS
 from semparse.logic.numbers import Number, exact, numeral
 from semparse.logic.operators import CONNECTIVES
 from semparse.logic.sorts import Type
-from semparse.logic.terms import EXTENSION, INTENSION, LAMBDA, TRUE, App, Bind, Const, Free, Num, Op, Span, Term, Var
+from semparse.logic.terms import (
+    EXTENSION,
+    FREE,
+    INTENSION,
+    LAMBDA,
+    TRUE,
+    App,
+    Bind,
+    Const,
+    Free,
+    Num,
+    Op,
+    Span,
+    Term,
+    Var,
+)
 
 _GUARDS = ("presup", "island")  # wrap their last operand, whatever its type
 _TRIFLE = 100  # so few steps are not worth looking up the limit for
@@ -46,7 +61,13 @@ def subterms(term: Term) -> Iterator[Term]:
     while stack:
         term = stack.pop()
         yield term
-        stack += reversed(parts(term))
+        if type(term) is App:  # as `parts`, which would double the time
+            stack += term.args[::-1]
+            stack.append(term.function)
+        elif type(term) is Op:
+            stack += term.args[::-1]
+        elif type(term) is Bind:
+            stack.append(term.body)
 
 
 def constants(term: Term) -> set[str]:
@@ -55,7 +76,7 @@ def constants(term: Term) -> set[str]:
 
 def free_variables(term: Term) -> list[Free]:
     """In order of first occurrence."""
-    return list(dict.fromkeys(t for t in subterms(term) if type(t) is Free))
+    return list(dict.fromkeys(t for t in subterms(term) if type(t) is Free)) if term.holds & FREE else []
 
 
 def declared_types(term: Term | None) -> tuple[Type | None, ...]:

@@ -16,7 +16,7 @@ from semparse.logic.operators import CONNECTIVES, names
 from semparse.logic.printer import REDEX
 from semparse.logic.shapes import builtin, formula_operands, is_entity, is_formula, is_lambda
 from semparse.logic.sorts import DEGREE, E
-from semparse.logic.terms import EXTENSION, INTENSION, App, Bind, Const, Num, Op, Term, Var
+from semparse.logic.terms import EXTENSION, INTENSION, LAMBDA, App, Bind, Const, Num, Op, Term, Var
 
 ATTITUDES = names("attitude")
 
@@ -43,7 +43,7 @@ def steps(term: Term, attitudes: Container[str] = ATTITUDES) -> Iterator[Reducti
 def de_re(term: Term, attitudes: Container[str] = ATTITUDES) -> Term:
     """A term that `reduce` can be given. That is quicker, but would substitute a description anywhere."""
     applied = (part for part in subterms(term) if type(part) is App and is_lambda(part.function))
-    if any(applied) and any(_opaque_parts(part, attitudes) for part in subterms(term)):
+    if term.holds & LAMBDA and any(applied) and any(_opaque_parts(part, attitudes) for part in subterms(term)):
         for step in steps(term, attitudes):
             term = step.result
     return term

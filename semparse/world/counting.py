@@ -168,7 +168,7 @@ class GroupCounter:
         owners, rows = rows.columns[ROW], rows.only(rows.variables - {ROW})
         if self.counted or keys.size > 1:
             return self._added(owners, self._weights(rest, rows), keys.size)
-        start, step = 0, FEW  # one example is enough, so the rows are tried in growing runs
+        start, step = 0, FEW // 16  # one example is enough, so the rows are tried in growing runs
         while start < rows.size and not self.solver.holds(rest, rows.run(start, start + step)).any():
             start, step = start + step, step * 64
         return np.array([start < rows.size])

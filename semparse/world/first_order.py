@@ -11,6 +11,8 @@ from semparse.world.model import Model
 from semparse.world.plurals import ATOMS, Valuer, with_sums
 from semparse.world.signature import head
 
+_GEN = Const("GEN")
+
 
 def attitude_verbs(model: Model) -> set[str]:
     whole = model.intensional
@@ -20,7 +22,7 @@ def attitude_verbs(model: Model) -> set[str]:
 
 def first_order(model: Model, term: Term, value: Valuer) -> tuple[Model, Term]:
     """Of a reduced term. Quantifiers over sets, and beliefs that are stated, are left to `second_order`."""
-    used = {head(part)[0]: part for part in subterms(term) if builtin(part) or part == Const("GEN")}
+    used = {head(part)[0]: part for part in subterms(term) if part == _GEN or (part.size > 1 and builtin(part))}
     if is_higher_order(term):
         term = second_order(term)
     if "GEN" in used:
