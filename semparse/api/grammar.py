@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from itertools import islice
@@ -35,9 +36,12 @@ from semparse.grammar.features import Value
 from semparse.grammar.lexicon.sources import WordSource
 from semparse.grammar.lexicon.vocabulary import OpenVocabulary
 from semparse.grammar.sentences import split_sentences
-from semparse.limits import nesting_limit
+from semparse.limits import nesting_limit, with_limits
 from semparse.logic import Term, read_formula
+from semparse.logic.voice import is_sayable
+from semparse.logic.marks import marked
 from semparse.semantics import Context, Interpreter, Layer, Reading
+from semparse.semantics.reading import through
 from semparse.tree import Tree
 
 if TYPE_CHECKING:
@@ -47,6 +51,8 @@ if TYPE_CHECKING:
     from semparse.generate.realisation import Realiser
     from semparse.query.question import Question
     from semparse.semantics.tracing import Trace
+
+_QUICK = 3_000  # phrases, for a sentence in a message
 
 
 def load_grammar(name: str | Path = "english") -> Grammar:
@@ -134,7 +140,7 @@ class Grammar:
     def _realiser(self) -> Realiser:
         from semparse.generate.realisation import Realiser
 
-        return Realiser(self.loose.rules, self.loose.vocabulary, self.loose._interpreter)
+        return Realiser(self.rules, self.vocabulary, self._interpreter)
 
     def realise(
         self,
@@ -147,19 +153,26 @@ class Grammar:
     ) -> list[str]:
         """Up to `n` sentences that parse back to a formula, through the layers, best first. An error says why none does.
 
-        A reading stands for its eventful formula and its force.
+        A reading stands for its full formula and its force.
         """
         if isinstance(meaning, Reading):
-            meaning, force = meaning.eventful, force or meaning.force
-
-        def readings(sentence: str) -> Iterable[Reading]:
-            parse = self.parse(sentence, root=root, partial=True)
-            sound = not parse.partial and not parse.repairs
-            return parse.readings(layers, context=Context(annotates=False, implicates=False)) if sound else ()
-
-        formula = read_formula(meaning) if isinstance(meaning, str) else meaning
+            meaning, force = meaning.form.full, force or meaning.force
+        readings = partial(self._sound_readings, root=root)
+        formula = marked(read_formula(meaning)) if isinstance(meaning, str) else meaning
         with nesting_limit("the formula"):
-            return list(islice(self._realiser.sentences(formula, force, self.category(root), readings), n))
+            return list(islice(self.loose._realiser.sentences(formula, force, self.category(root), readings, layers), n))
+
+    def say(self, formula: Term, layers: Sequence[Layer] = ()) -> str | None:
+        """A sentence for a message: one that is found quickly, and whose best reading is the formula."""
+        if not self._interpreter.has_meanings or not is_sayable(formula):
+            return None
+        with suppress(SemparseError), with_limits(phrases=_QUICK), nesting_limit("the formula"):
+            return next(self._realiser.sentences(formula, None, self.category(), self._sound_readings, layers, True))
+        return None
+
+    def _sound_readings(self, sentence: str, root: str | None = None) -> Iterable[Reading]:
+        parse = self.parse(sentence, root=root, partial=True)
+        return () if parse.partial or parse.repairs else parse.readings()
 
     def sentences(self, text: str) -> list[str]:
         """A text as its sentences."""
@@ -402,14 +415,7 @@ class Parse:
             return (replace(each, question=self.question, act="question") for each in self._readings())
         model = world.model if world and not world.has_tables else None  # the layers' checks would scan its rows
         context = (context or Context())._replace(world=model, grammar=self.grammar.rules)
-
-        def through(layer: Layer, readings: Iterator[Reading]) -> Iterator[Reading]:
-            return (new for reading in readings for new in layer(reading, context))
-
-        readings = self._readings()
-        for layer in () if self.fragments else layers:
-            readings = through(layer, readings)
-        return readings
+        return through(() if self.fragments else layers, self._readings(), context)
 
     def _readings(self) -> Iterator[Reading]:
         """The first reading is cached, since a conversation reads a sentence again in each new context."""

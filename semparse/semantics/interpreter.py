@@ -80,7 +80,7 @@ class Interpreter:
     @nesting_limit("the tree or its meaning")
     def figure(self, derivation: Derivation, root: Value, tokens: tuple[str, ...]) -> Tree:
         """A derivation with its best reading, for a handout. Without meanings, its features are all that it has."""
-        if reading := next(self.readings_of(derivation, root, tokens), None) if self.has_meanings else None:
+        if reading := next(self._readings(derivation, root, tokens), None) if self.has_meanings else None:
             return reading.figure
         if self._by_types:
             return self._by_types(derivation, tokens).attempt()
@@ -94,23 +94,26 @@ class Interpreter:
         with nesting_limit("a meaning"):
             for derivation in Ranking(forest, None if self._by_types else self._meanings, self.grammar.odds):
                 first, barren = True, barren + 1
-                provenance = Provenance(derivation, True, self._composer.meaning, self._scopings)
-                for reading in self.readings_of(derivation, root, tokens, None if self._by_types else provenance):
+                for reading in self._readings(derivation, root, tokens):
                     known = len(seen)
                     seen.add((reading.force, eta_reduce(reading.formula)))
                     repeats, barren = (0, 0) if len(seen) > known else (repeats + 1, barren)
                     if repeats:
                         SCOPINGS.check(repeats, "the search for another reading was given up")
                     else:
-                        is_ready = first or self._by_types
-                        yield reading if is_ready else replace(reading, provenance=provenance._replace(first=False))
+                        yield reading if first else _as_later(reading)
                         first = False
                 if self._by_types:
                     SCOPINGS.check(barren, "the search for another reading was given up")
 
-    def readings_of(
-        self, derivation: Derivation, root: Value, tokens: tuple[str, ...], provenance: Provenance | None = None
-    ) -> Iterator[Reading]:
+    def readings_of(self, derivation: Derivation, root: Value, tokens: tuple[str, ...]) -> Iterator[Reading]:
+        """Those of one derivation, some perhaps twice."""
+        for at, reading in enumerate(self._readings(derivation, root, tokens)):
+            yield _as_later(reading) if at else reading
+
+    def _readings(self, derivation: Derivation, root: Value, tokens: tuple[str, ...]) -> Iterator[Reading]:
+        """Each as if it were the derivation's first."""
+        provenance = None if self._by_types else Provenance(derivation, True, self._composer.meaning, self._scopings)
         logprob = derivation.logweight if self.grammar.weighted else None
         for meaning, tree in self._composed(derivation, root, tokens):
             force, meaning = without_lets(meaning)
@@ -155,7 +158,7 @@ class Interpreter:
             fault = self._by_types(node, tokens).fault
             return fault and f"there is no reading, since {fault}"
         if node is None or self._composer.meaning(node):
-            unresolved = node and not any(self.readings_of(node, node.category, tokens))
+            unresolved = node and not any(self._readings(node, node.category, tokens))
             return "there is no reading, since a pronoun has no accessible antecedent" if unresolved else None
         while lacking := self._composer.meaningless_child(node):
             node = lacking
@@ -170,6 +173,11 @@ class Interpreter:
 
     def _meanings(self, run: Run) -> Hashable:
         return tuple([self._composer.meaning(part) for part in run if type(part) is Derivation])
+
+
+def _as_later(reading: Reading) -> Reading:
+    """One that comes after another of the same derivation."""
+    return replace(reading, provenance=reading.provenance._replace(first=False)) if reading.provenance else reading
 
 
 def _as_quantifier(meaning: Term) -> Term:
