@@ -11,17 +11,14 @@ from tempfile import TemporaryFile
 from typing import NamedTuple
 
 PROGRAM = [sys.executable, Path(__file__).parents[1] / "cli.py"]
+BASELINES = Path(__file__).with_name("baselines")
 
 
 def corpora():
-    """The data sets. The peers' workloads are in `baselines`, beside them."""
+    """The folder of the data sets."""
     if not os.environ.get("SEMPARSE_CORPORA"):
         sys.exit("skipped: SEMPARSE_CORPORA is not set")
     return Path(os.environ["SEMPARSE_CORPORA"]).resolve()
-
-
-def baselines():
-    return corpora().parent / "baselines"
 
 
 def json_lines(name):

@@ -7,7 +7,7 @@ from nltk.ccg import chart, lexicon
 from nltk.parse.earleychart import IncrementalLeftCornerChartParser
 
 import semparse
-from benchmarks.common import baselines, corpora, counted_sentences, main, report, timed
+from benchmarks.common import BASELINES, corpora, counted_sentences, main, report, timed
 
 LARGE = corpora() / "nltk/large_grammars"
 
@@ -44,7 +44,7 @@ def features():
 
 def ccg():
     """Each run has a grammar that has seen no sentence before, with all its default combinators."""
-    path = baselines() / "attachment.ccg"
+    path = BASELINES / "attachment.ccg"
     words = path.with_suffix(".txt").read_text().splitlines()[-1].split()
     grammars = [semparse.load_grammar(path) for _ in range(5)]
     ours, readings = timed(lambda: list(grammars.pop().parse(words).readings()), runs=5)
@@ -53,7 +53,7 @@ def ccg():
     theirs, meanings = timed(lambda: [tree.label()[0].semantics() for tree in peer.parse(words)])
     expected = {semparse.read_formula(text) for text in set(map(str, meanings))}
     assert {reading.formula for reading in readings} == expected and len(readings) == 132
-    report("all 132 readings", ours, theirs, "NLTK", 300)
+    report("all 132 readings", ours, theirs, "NLTK", 500)
 
     def best_and_count(phrases):
         parse = semparse.load_grammar(path).parse("John saw the big big man" + " with the dog" * phrases)

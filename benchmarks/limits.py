@@ -16,7 +16,8 @@ from semparse.limits import LIMITS
 SECONDS, SOONER = 20, {"chart": 2}
 QUANTIFIED = (
     "Every man gave a book to each woman in some city with no dog near every park after a party for most children from "
-    "several schools in every town of a country with two rivers and three lakes near some mountain on every day of a week."
+    "several schools in every town of a country with two rivers and three lakes near some mountain on every day "
+    "of a week."
 )
 
 

@@ -1,17 +1,16 @@
 """`english` on open text, through the command line: python -m benchmarks.prose [links] [grammaticality]
 
 Half of each set, by checksum, is held out: its sentences were never read, and no setting was chosen by it.
-The link scorer is in `tools`, beside the corpora.
 """
 
 import json
 import os
 import resource
-import runpy
 import subprocess
 import zlib
 
-from benchmarks.common import PROGRAM, corpora, json_lines, main
+from benchmarks.common import PROGRAM, json_lines, main
+from benchmarks.score_links import score
 
 TARGETS = {"everyday": "95, 97, 96, 300", "prose": "87, 75, 91, 60", "web": "88, 75, 92, 80"}
 
@@ -31,7 +30,6 @@ def parsed(sentences):
 
 
 def links():
-    score = runpy.run_path(str(corpora().parent / "tools/score_links.py"))["score"]
     bins = {}
     for name, targets in TARGETS.items():
         golds = json_lines(f"links/{name}.jsonl")

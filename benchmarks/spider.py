@@ -1,7 +1,6 @@
 """Spider's questions: how many are answered rightly, and how fast. `learn` makes the linker's weights."""
 
 import json
-import runpy
 import sys
 import time
 from contextlib import suppress
@@ -9,6 +8,7 @@ from functools import cache, lru_cache
 
 import semparse
 from benchmarks.common import PROGRAM, against, corpora, cpu, json_lines, main, output
+from benchmarks.score_tables import score, verdict
 from semparse.files import write_whole
 from semparse.learn.linking import judged, learnt_weights
 from semparse.query.weights import written_weights
@@ -16,15 +16,11 @@ from semparse.query.weights import written_weights
 CREDIT = "Learnt from Spider's training questions (Yu et al. 2018), which are under CC BY-SA 4.0, as these weights are."
 
 
-def scorer():
-    return runpy.run_path(str(corpora().parent / "tools/score_tables.py"))
-
-
 def accuracy():
     path = corpora() / "spider/dev.jsonl"
     seconds, printed = cpu(lambda: output(*PROGRAM, "ask", "--json", "-i", path, check=False))
     records = list(map(json.loads, printed.splitlines()))
-    figures = scorer()["score"](path, records)
+    figures = score(path, records)
     print(f"right: {figures['right']:.1f}% {against('75%', figures['right'] >= 75)}")
     print(f"right, of those answered: {figures['precision']:.1f}% {against('92%', figures['precision'] >= 92)}")
     print(f"questions a second: {len(records) / seconds:.1f} {against(25, len(records) / seconds >= 25)}")
@@ -43,7 +39,7 @@ def slowest():
 
 def learn():
     """The search is guided by the weights that there are, so a second run may improve on a first."""
-    grammar, folder, verdict = semparse.load_grammar("english").questions, corpora() / "spider", scorer()["verdict"]
+    grammar, folder = semparse.load_grammar("english").questions, corpora() / "spider"
     load = lru_cache(1)(lambda name: semparse.load_world(folder / name))
 
     def candidates(question):

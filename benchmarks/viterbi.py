@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import semparse
-from benchmarks.common import PROGRAM, baselines, corpora, main, output, report, timed
+from benchmarks.common import BASELINES, PROGRAM, corpora, main, output, report, timed
 
 FOLDER = corpora() / "gum/pcfg"
 TEXT = (FOLDER / "sentences.txt").read_text("utf-8")
@@ -16,7 +16,7 @@ PARSE = [*PROGRAM, "parse", "-g", FOLDER / "gum.pcfg", "--tokens", "--json", "-i
 
 def in_c(text, runs):
     program = Path(SCRATCH.name) / "cky"
-    output("cc", "-O3", "-march=native", "-o", program, baselines() / "cky.c", "-lm")
+    output("cc", "-O3", "-march=native", "-o", program, BASELINES / "cky.c", "-lm")
     seconds, scores = timed(lambda: output(program, FOLDER / "rules.tsv", FOLDER / "lexicon.tsv", input=text), runs)
     return seconds, list(map(float, scores.split()))
 
@@ -40,7 +40,7 @@ def whole_process():
     megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     theirs, scores = in_c(TEXT * 6, runs=2)
     check([json.loads(line)["parses"][0]["logprob"] for line in lines.splitlines()], scores)
-    report("1,200 best trees, whole process", ours, theirs, "cky.c", 4)
+    report("1,200 best trees, whole process", ours, theirs, "cky.c", 7)
     print(f"peak memory: {megabytes:.0f} MB (target under 500)")
 
 
