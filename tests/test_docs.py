@@ -4,21 +4,36 @@ A `python` block must run. Each command of a `console` block must print what fol
 first line is `# file: NAME` is saved under that name for the examples after it on the same page.
 """
 
+import io
 import os
 import re
 import shlex
 import subprocess
 import sys
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from pathlib import Path
 
 import pytest
 
+import cli
 import semparse
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 PROGRAM = f'semparse() {{ {shlex.join([sys.executable, str(ROOT / "cli.py")])} "$@"; }}; '
+PLAIN = re.compile(r"""semparse (?:[\w ./=,:-]|'[^']*'|"[^"$`\\]*")*""")  # a command that needs nothing of a shell
+
+
+def in_shell(command):
+    return subprocess.run(["sh", "-c", f"{PROGRAM}{command} 2>&1"], capture_output=True, encoding="utf-8").stdout
+
+
+def in_process(command, monkeypatch):
+    monkeypatch.setattr(sys, "argv", shlex.split(command))
+    with redirect_stdout(printed := io.StringIO()), redirect_stderr(printed), suppress(SystemExit):
+        cli.main()
+    return printed.getvalue()
 
 
 def anchors(page):
@@ -29,7 +44,7 @@ def anchors(page):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links(page, request):
-    if page.name in ("generate.md", "limits.md", "performance.md", "playground.md"):
+    if page.name in ("generate.md", "playground.md"):
         request.applymarker(pytest.mark.xfail(strict=True, reason="it links to pages that have been merged"))
     prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text("utf-8")))
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
@@ -49,8 +64,8 @@ def test_examples(page, tmp_path, monkeypatch):
             exec(block, {})
         elif language == "console" and os.name == "posix":
             for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
-                ran = subprocess.run(["sh", "-c", f"{PROGRAM}{command} 2>&1"], capture_output=True, encoding="utf-8")
-                assert ran.stdout == expected, command
+                is_plain = page.name != "README.md" and PLAIN.fullmatch(command)
+                assert (in_process(command, monkeypatch) if is_plain else in_shell(command)) == expected, command
 
 
 def test_the_formulas_of_the_english_page():

@@ -38,8 +38,8 @@ from semparse.grammar.lexicon.vocabulary import OpenVocabulary
 from semparse.grammar.sentences import split_sentences
 from semparse.limits import nesting_limit, with_limits
 from semparse.logic import Term, read_formula
-from semparse.logic.voice import is_sayable
 from semparse.logic.marks import marked
+from semparse.logic.voice import is_sayable
 from semparse.semantics import Context, Interpreter, Layer, Reading
 from semparse.semantics.reading import through
 from semparse.tree import Tree
@@ -160,7 +160,9 @@ class Grammar:
         readings = partial(self._sound_readings, root=root)
         formula = marked(read_formula(meaning)) if isinstance(meaning, str) else meaning
         with nesting_limit("the formula"):
-            return list(islice(self.loose._realiser.sentences(formula, force, self.category(root), readings, layers), n))
+            return list(
+                islice(self.loose._realiser.sentences(formula, force, self.category(root), readings, layers), n)
+            )
 
     def say(self, formula: Term, layers: Sequence[Layer] = ()) -> str | None:
         """A sentence for a message: one that is found quickly, and whose best reading is the formula."""

@@ -237,7 +237,9 @@ class _QuantifierRaising:
         if type(term) is Op and term.name == "presup":
             # A condition repeats material of its body, and is read as the body is.
             for rank, body in enumerate(options(term.args[1]), 1):
-                condition = min(self.affordable(options(term.args[0]), rank), key=partial(_novelty, set(subterms(body))))
+                condition = min(
+                    self.affordable(options(term.args[0]), rank), key=partial(_novelty, set(subterms(body)))
+                )
                 yield Op("presup", (condition, body), term.origin)
             return
         for chosen in _product(parts(term), options):

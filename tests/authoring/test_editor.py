@@ -108,12 +108,14 @@ def in_parts(editor, folder):
     top.write_text(top.read_text() + "%import later.ccg\n")  # by another program
     editor.write(uri, words.read_text() + "\n")
     assert editor.findings(uri) and shown() == ["not checked until small.cc"]
+    # Each file's findings are a message of their own, so those of the next may not have come yet.
+    editor.until(lambda: top.as_uri() in editor.published and editor.published[top.as_uri()].diagnostics)
     assert editor.published[top.as_uri()].diagnostics[0].range.start.line == 2
     editor.write(later := (folder / "later.ccg").as_uri(), "purrs => S\\NP\n")
     assert editor.findings(later)[0].message.startswith("not checked until")
     (folder / "later.ccg").write_text(editor.texts[later])  # its first saving
     editor.until(lambda: [d.code for d in editor.published[later].diagnostics] == ["no-meaning"])
-    assert not shown() and not editor.published[top.as_uri()].diagnostics
+    editor.until(lambda: not shown() and not editor.published[top.as_uri()].diagnostics)
     editor.close(later)
     editor.close(uri)
     editor.until(lambda: not editor.published[later].diagnostics)

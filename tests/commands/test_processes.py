@@ -75,6 +75,7 @@ def test_a_terminal_gets_colour_and_a_progress_bar(tmp_path):
 def test_a_cluster_loses_no_line_when_a_worker_is_killed(batch):
     from distributed import Client, LocalCluster
 
+    batch = ("ask", "-g", "textbook.cfg", *batch[1:])  # which each new worker loads quickly
     Path(batch[-1]).write_text("\n".join(SENTENCES * 160))
     settings = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(**settings) as cluster, Client(cluster) as client:

@@ -41,7 +41,9 @@ class ScorerModel(NamedTuple):
 
 def packed(weights: Weights, lists: Mapping[str, Sequence[str]], **others: Any) -> bytes:
     """A scorer's file. Each matrix of the network is in bytes, with a scale for each row."""
-    arrays: dict[str, Any] = {name: np.frombuffer("\n".join(each).encode(), np.uint8) for name, each in lists.items()} | others
+    arrays: dict[str, Any] = {
+        name: np.frombuffer("\n".join(each).encode(), np.uint8) for name, each in lists.items()
+    } | others
     for name, values in weights.items():
         scales = np.abs(values).max(-1, keepdims=True).clip(1e-9) / 127
         arrays[f"weights/{name}"], arrays[f"scales/{name}"] = np.rint(values / scales).astype(np.int8), scales
@@ -56,7 +58,9 @@ def unpacked(path: Path, lists: Sequence[str], command: str) -> Iterator[tuple[W
         with reading(path), np.load(path, allow_pickle=False) as file:
             if file["version"] != VERSION:
                 raise SemparseError(f"{path} is a scorer of version {file['version']}, and this reads {VERSION}")
-            names: dict[str, Any] = {name: file[name].tobytes().decode().split("\n") if file[name].size else [] for name in lists}
+            names: dict[str, Any] = {
+                name: file[name].tobytes().decode().split("\n") if file[name].size else [] for name in lists
+            }
             matrices = [name.removeprefix("weights/") for name in file.files if name.startswith("weights/")]
             yield {name: file[f"weights/{name}"] * file[f"scales/{name}"] for name in matrices}, names, file
     except (KeyError, ValueError, TypeError, EOFError, BadZipFile):
