@@ -13,7 +13,7 @@ from semparse.grammar.rules import quoted
 from semparse.learn import read_treebank
 from semparse.learn.state_splitting import cleaned
 
-SENTENCES, LONGEST = 200, 40
+SENTENCES, LENGTHS = 200, range(5, 41)
 
 
 def rules(node, parent=""):
@@ -47,7 +47,7 @@ def main(folder):
         lines["gum.pcfg"].append(f"{lhs} -> {quoted(rhs) if is_word else ' '.join(rhs)} [{weight}]")
         lines["lexicon.tsv" if is_word else "rules.tsv"].append("\t".join([lhs, *([rhs] if is_word else rhs), weight]))
     sentences = [tree.words() for tree in read_treebank(corpora() / "gum/dev.mrg")]
-    lines["sentences.txt"] = [" ".join(map(known, each)) for each in sentences if len(each) <= LONGEST][:SENTENCES]
+    lines["sentences.txt"] = [" ".join(map(known, each)) for each in sentences if len(each) in LENGTHS][:SENTENCES]
     folder.mkdir(exist_ok=True)
     for name, some in lines.items():
         (folder / name).write_text("\n".join(some) + "\n", "utf-8")

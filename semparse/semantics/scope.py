@@ -217,7 +217,7 @@ class _QuantifierRaising:
                 yield from self.resolve(landed, depth, True) if waiting else [landed]
 
     def affordable(self, conditions: Iterator[Term], rank: int) -> Iterator[Term]:
-        """All, unless that takes long. They come in the order of the body's scopings, so its match is among the first."""
+        """All, unless that takes long. They come in the order of the body's scopings, so its match is early."""
         for tried, condition in enumerate(conditions, 1):
             yield condition
             if tried >= rank and self.landings > _THOROUGH:
