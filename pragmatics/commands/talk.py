@@ -55,9 +55,7 @@ def shorten_pauses() -> None:
 
 def main(options: Namespace, layers: Sequence[Layer]) -> int:
     world = load_world(options.world) if options.world else None
-    conversation = Conversation(
-        load_grammar(options.grammar), world, options.axioms, options.timeout, layers, options.formulas
-    )
+    conversation = Conversation(load_grammar(options.grammar), world, options.axioms, options.timeout, layers, options.formulas)
     given = bool(options.texts) or options.input is not None
     talk = _Talk(conversation, options, typed=not given and sys.stdin.isatty())
     set_display(options)

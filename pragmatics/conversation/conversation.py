@@ -22,8 +22,8 @@ from semparse import AmbiguityError, Grammar, Layer, Reading, SemparseError, Wor
 from semparse.api.axioms import Files, load_axioms
 from semparse.api.interpretation import ADRIFT, is_adrift
 from semparse.errors import series
-from semparse.limits import nesting_limit
 from semparse.logic.voice import speaking
+from semparse.limits import nesting_limit
 
 TIMEOUT = 2.0
 _TURN_SHARE = 0.1  # of the timeout, for a whole turn of a long conversation. Its move gets at least half of that
@@ -95,10 +95,7 @@ class Conversation:
         start, allowed = process_time(), _TURN_SHARE * self._timeout
         whole, readings = self._interpreter.interpret(said, self._state)
         evaluator = MoveEvaluator(self._knowledge, self._declared, self._state, len(self._history) + 1, whole)
-        with (
-            self._knowledge.limited(self.ground, max(start + allowed - process_time(), allowed / 2)),
-            speaking(self._voice),
-        ):
+        with self._knowledge.limited(self.ground, max(start + allowed - process_time(), allowed / 2)), speaking(self._voice):
             turn, state = self._incomplete(evaluator, readings[0]) or self._complete(evaluator, readings)
         assert turn.reading
         notes += [str(refusal)] if refusal and turn.outcome == "answered" and turn.answer in (None, []) else []

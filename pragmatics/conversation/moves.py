@@ -20,8 +20,8 @@ from semparse.inference.relevance import FEW
 from semparse.inference.signature import signature
 from semparse.logic import TRUE, Bind, connect, is_lambda, operator, parts
 from semparse.logic.partiality import definedness, projected
-from semparse.logic.voice import said
 from semparse.semantics import LogicalForm, asserted, trigger_words
+from semparse.logic.voice import said
 from semparse.semantics.form import plain_view
 
 MAX_OPEN = 5
@@ -161,9 +161,7 @@ class MoveEvaluator:
         about = topic(reading)
         if not about or (found := self.knowledge.truth(self.state.ground, LogicalForm(about))).value is not False:
             return None
-        reason = (
-            f"it takes for granted {said(asserted(plain_view(about)), about)}, which {_contradicting(found.basis())}"
-        )
+        reason = f"it takes for granted {said(asserted(plain_view(about)), about)}, which {_contradicting(found.basis())}"
         return Move(reading, "corrected", self.state, flags=[Flag("presupposition", reason)])
 
     def _world_complaint(self, reading: Reading, words: str) -> tuple[str, bool]:

@@ -12,8 +12,8 @@ from semparse.commands.options import add_sentence_options
 from semparse.commands.sentences import SAMPLE, SentenceJob, first, reading_record, remark
 from semparse.commands.values import SHOWN, add_rows_option, others, require_some_world, required, row_lines, show_value
 from semparse.errors import SemparseError
-from semparse.logic.voice import spoken
 from semparse.render import printable
+from semparse.logic.voice import spoken
 from semparse.semantics import Layer
 
 

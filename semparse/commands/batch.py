@@ -18,8 +18,8 @@ from semparse.commands.inputs import Input, read_inputs
 from semparse.commands.program import complain
 from semparse.errors import SemparseError
 from semparse.limits import nesting_limit
-from semparse.logic.voice import Voice, speaking
 from semparse.render import json_line, paint, printable
+from semparse.logic.voice import Voice, speaking
 from semparse.semantics import Layer
 
 Record = dict[str, Any]

@@ -13,9 +13,9 @@ from semparse.api.grammar import NoParseError
 from semparse.commands.batch import Job, Record
 from semparse.errors import LimitError
 from semparse.logic import show
-from semparse.logic.voice import said
 from semparse.render import printable
 from semparse.semantics import Annotation, Layer, Reading, asserted
+from semparse.logic.voice import said
 from semparse.semantics.reading import Illocution
 
 MAX_ALL = 50_000  # past this many derivations, --all gives only a sample

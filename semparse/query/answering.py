@@ -23,9 +23,9 @@ from semparse.query.algebra import (
 from semparse.query.databases import Database
 from semparse.query.databases.description import Record
 from semparse.query.frames import is_aggregated
-from semparse.query.gloss import gloss
 from semparse.query.planning import output_columns, shown
 from semparse.query.ranking import Candidate, probabilities
+from semparse.query.gloss import gloss
 from semparse.query.sql import checked_dialect, printed
 
 SURE = 0.65  # the least probability of an answer that is given

@@ -62,9 +62,7 @@ class _Gloss:
                 verb = {(True, True): "contain", (False, True): "begin with", (True, False): "end with"}
                 kind = verb.get((pattern.startswith("%"), pattern.endswith("%")), "equal")
                 letters = pattern.removeprefix("%").removesuffix("%").replace(ESCAPE * 2, "\0").replace(ESCAPE, "")
-                return (
-                    f"{self.value(text)} {'does' if holds else 'does not'} {kind} {letters.replace(chr(0), ESCAPE)!r}"
-                )
+                return f"{self.value(text)} {'does' if holds else 'does not'} {kind} {letters.replace(chr(0), ESCAPE)!r}"
             case SemiJoin(args, query):
                 return f"{series([self.value(each) for each in args])} {is_} among ({gloss(query)})"
             case Row(node):

@@ -35,9 +35,9 @@ from semparse.logic import (
     subterms,
 )
 from semparse.logic.partiality import accommodated, conceding
-from semparse.logic.voice import said
 from semparse.semantics.arguments import Argument
 from semparse.semantics.form import eventful_view, plain_view
+from semparse.logic.voice import said
 from semparse.semantics.reading import Reading, asserted
 
 _MOST_LINES, _MOST_NAMES, _MOST_TRIES = 16, 6, 24

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 from semparse.chart import Derivation
 from semparse.logic import TRUE, App, Const, Op, Term, connect, is_lambda, rebuild, show
 from semparse.logic.partiality import definedness, is_partial, projected
-from semparse.logic.voice import said
 from semparse.semantics.contribution import Contribution, Resolution
 from semparse.semantics.form import LogicalForm
+from semparse.logic.voice import said
 from semparse.tree import Tree
 
 if TYPE_CHECKING:

@@ -10,8 +10,8 @@ from semparse.logic import App, Bind, Const, Free, Op, Term, Var, parts
 from semparse.logic.partiality import IMPLICIT, as_comparison, definedness, projected, quotient
 from semparse.logic.shapes import builtin, is_lambda
 from semparse.logic.terms import Span
-from semparse.logic.voice import said
 from semparse.world.evaluator import Evaluator, Values, as_term, filled, measured
+from semparse.logic.voice import said
 from semparse.world.explanation import unmeasured
 
 _MOST_NAMED = 5
