@@ -151,12 +151,12 @@ class Grammar:
         root: str | None = None,
         layers: Sequence[Layer] = (),
     ) -> list[str]:
-        """Up to `n` sentences that parse back to a formula, through the layers, best first. An error says why none does.
+        """Up to `n` sentences that parse back to a formula through the layers, best first. An error says why not.
 
         A reading stands for its full formula and its force.
         """
         if isinstance(meaning, Reading):
-            meaning, force = meaning.form.full, force or meaning.force
+            force, meaning = force or meaning.force, meaning.form.full
         readings = partial(self._sound_readings, root=root)
         formula = marked(read_formula(meaning)) if isinstance(meaning, str) else meaning
         with nesting_limit("the formula"):

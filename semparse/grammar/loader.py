@@ -223,7 +223,8 @@ class Loader:
                 settings.tagger, settings.guesses = self._find(name, "tagger", [".json"]).resolve(), True
             case "ngrams", [name]:
                 settings.ngrams = self._find(name, "language model", [".arpa"]).resolve()
-            case "usage", [name]:
+            case "usage", [name, *model]:
+                settings.fluency = self._find(model[0], "language model", [".arpa"]).resolve() if model else None
                 settings.usage = self._find(name, "file of counts", [".json"]).resolve()
             case "sandhi", [name, *forms]:
                 for form, side, *contexts in (each.children for each in forms):
