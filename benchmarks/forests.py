@@ -7,7 +7,7 @@ from nltk.ccg import chart, lexicon
 from nltk.parse.earleychart import IncrementalLeftCornerChartParser
 
 import semparse
-from benchmarks.common import BASELINES, corpora, counted_sentences, main, report, timed
+from benchmarks.common import BASELINES, corpora, counted_sentences, cpu, main, report, timed
 
 LARGE = corpora() / "nltk/large_grammars"
 
@@ -47,10 +47,10 @@ def ccg():
     path = BASELINES / "attachment.ccg"
     words = path.with_suffix(".txt").read_text().splitlines()[-1].split()
     grammars = [semparse.load_grammar(path) for _ in range(5)]
-    ours, readings = timed(lambda: list(grammars.pop().parse(words).readings()), runs=5)
+    ours, readings = cpu(lambda: list(grammars.pop().parse(words).readings()), runs=5)
     rules = chart.ApplicationRuleSet + chart.CompositionRuleSet
     peer = chart.CCGChartParser(lexicon.fromstring(path.read_text(), True), rules, max_time=None)
-    theirs, meanings = timed(lambda: [tree.label()[0].semantics() for tree in peer.parse(words)])
+    theirs, meanings = cpu(lambda: [tree.label()[0].semantics() for tree in peer.parse(words)])
     expected = {semparse.read_formula(text) for text in set(map(str, meanings))}
     assert {reading.formula for reading in readings} == expected and len(readings) == 132
     report("all 132 readings", ours, theirs, "NLTK", 500)

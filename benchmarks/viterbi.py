@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 import semparse
-from benchmarks.common import BASELINES, PROGRAM, corpora, main, output, report, timed
+from benchmarks.common import BASELINES, PROGRAM, corpora, cpu, main, output, report, timed
 
 FOLDER = corpora() / "gum/pcfg"
 TEXT = (FOLDER / "sentences.txt").read_text("utf-8")
@@ -17,7 +17,7 @@ PARSE = [*PROGRAM, "parse", "-g", FOLDER / "gum.pcfg", "--tokens", "--json", "-i
 def in_c(text, runs):
     program = Path(SCRATCH.name) / "cky"
     output("cc", "-O3", "-march=native", "-o", program, BASELINES / "cky.c", "-lm")
-    seconds, scores = timed(lambda: output(program, FOLDER / "rules.tsv", FOLDER / "lexicon.tsv", input=text), runs)
+    seconds, scores = cpu(lambda: output(program, FOLDER / "rules.tsv", FOLDER / "lexicon.tsv", input=text), runs)
     return seconds, list(map(float, scores.split()))
 
 
@@ -29,14 +29,14 @@ def in_process():
     grammar = semparse.load_grammar(FOLDER / "gum.pcfg")
     sentences = [line.split() for line in TEXT.splitlines()]
     assert grammar.parse(sentences[0], engine="kernel").best  # loads the kernel
-    ours, trees = timed(lambda: [grammar.parse(words).best for words in sentences], runs=5)
+    ours, trees = cpu(lambda: [grammar.parse(words).best for words in sentences], runs=5)
     theirs, scores = in_c(TEXT, runs=5)
     check([tree.logprob for tree in trees], scores)
     report("200 best trees, in process", ours, theirs - in_c("", runs=5)[0], "cky.c less its load", 5)
 
 
 def whole_process():
-    ours, lines = timed(lambda: output(*PARSE, input=TEXT * 6), runs=3)
+    ours, lines = cpu(lambda: output(*PARSE, input=TEXT * 6), runs=3)
     megabytes = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
     theirs, scores = in_c(TEXT * 6, runs=2)
     check([json.loads(line)["parses"][0]["logprob"] for line in lines.splitlines()], scores)

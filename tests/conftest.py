@@ -21,7 +21,10 @@ load_once = cache(load_afresh)
 
 
 def load_shared(name="english"):
-    """A bundled grammar takes a second to load and warm up, so all tests under the default limits share one."""
+    """A bundled grammar takes a second to load and warm up, so all tests under the default limits share one.
+
+    No test may change it.
+    """
     path = find(name, "grammar", SUFFIXES)
     return load_once(path) if is_bundled(str(path)) and not changed.get() else load_afresh(name)
 

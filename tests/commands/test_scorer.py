@@ -1,10 +1,11 @@
 """Open text through the command line: confidence, partial readings, running text, and learning a scorer."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from semparse import Reasoner, SemparseError, load_grammar
+from semparse import Grammar, Reasoner, SemparseError, load_grammar
 from semparse.chart.scoring.model import read_scorer
 
 LONG = "The committee that the mayor appointed has published a long report on the state of the roads in the city"
@@ -50,8 +51,8 @@ def test_nothing_else_rests_on_a_partial_reading(semparse):
 
 
 def test_a_count_is_exact_under_a_scorer():
-    scored, plain = load_grammar("english"), load_grammar("english")
-    plain.rules.scorer = None
+    scored = load_grammar("english")
+    plain = Grammar(replace(scored.rules, scorer=None))
     longer = f"{LONG} where my old friend lives today"
     assert scored.parse(longer).count == plain.parse(longer).count > 1
 
