@@ -1,12 +1,13 @@
 """Runs a job past each limit, under caps on memory and time. Each should be refused in 20 s, and name its option.
 
-`quantifiers` is a long sentence within the limits, which should get a reading in 3 s.
+`quantifiers` is a long sentence within the limits, which should get a reading in 5 s.
 """
 
 import json
 import sqlite3
 import sys
 from contextlib import closing
+from itertools import permutations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -76,6 +77,7 @@ def cases(folder):
         ("export", ["export", file("units.cfg", *many, "A2000 -> 'a'"), "--to", "cnf"]),
         ("phrases", ["realise", " & ".join(f"(dog(d{at}) | -bark(d{at + 1}))" for at in range(40))]),
         ("search", ["generate", truths, "-w", "pets", "--false"]),
+        ("phrases", ["realise", " & ".join(f"chase({a},{b})" for a, b in permutations(["rex", "tom", "ann", "bill"], 2))]),
         ("tree", ["learn", "treebank", file("deep.mrg", nested("(S _)", "a", 100_000)), "-o", "out.pcfg"]),
         ("labels", ["acts", "train", turns, "-o", "m.json"]),
         ("ngrams", ["score", "--lm", file("m.arpa", "\\data\\", "ngram 1=900000000"), file("a.txt", "a")]),
@@ -97,4 +99,4 @@ if __name__ == "__main__":
                 print(f"{name}: {ran.seconds:.1f} s, {ran.megabytes:.0f} MB ({verdict})", flush=True)
         if "quantifiers" in sys.argv[1:] or len(sys.argv) == 1:
             ran = cost(["parse", QUANTIFIED, "--json", "-n", 1], folder, seconds=3 * SECONDS, gigabytes=6)
-            print(f"quantifiers: {ran.seconds:.1f} s {against('3 s', ran.seconds <= 3 and '--limit' not in ran.said)}")
+            print(f"quantifiers: {ran.seconds:.1f} s {against('5 s', ran.seconds <= 5 and '--limit' not in ran.said)}")

@@ -16,8 +16,7 @@ from semparse.logic import Const, Num, Op, T, free_variables, infer_type, rebuil
 from tests.english.pairs import accepted, minimal_pairs
 from tests.nltk_oracle import draw_sentence
 
-SUITE = Suite("english", layers=pragmatics.LAYERS)
-ENGLISH = SUITE.grammar
+ENGLISH = semparse.load_grammar("english")
 
 test_german = as_test(Suite("german", layers=pragmatics.LAYERS))
 test_heim_kratzer = as_test(Suite("heim_kratzer"))
@@ -38,9 +37,10 @@ def test_english_passes_its_tests_and_every_construction_has_one():
     def unnamed(term):
         return Const("") if type(term) in (Const, Num) else rebuild(term, unnamed)
 
-    assert not "\n".join(show_result(result) for result in SUITE.results() if not result.ok)
-    unused = set(SUITE.unused())
-    tested = {construction(rule) for rule in SUITE.rules if rule not in unused}
+    suite = Suite("english", layers=pragmatics.LAYERS)
+    assert not "\n".join(show_result(result) for result in suite.results() if not result.ok)
+    unused = set(suite.unused())
+    tested = {construction(rule) for rule in suite.rules if rule not in unused}
     assert [str(rule) for rule in unused if construction(rule) not in tested] == []
 
 
