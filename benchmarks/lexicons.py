@@ -1,4 +1,6 @@
-"""Large lexicons, long rules and long sentences, in every notation: python -m benchmarks.lexicons
+"""Large lexicons, long rules and long sentences, in every notation.
+
+python -m benchmarks.lexicons [meanings sizes rules sentences]
 
 Each grammar gets a process of its own, which reports the CPU seconds of each job in turn, and its peak memory.
 """
@@ -10,7 +12,7 @@ from concurrent.futures import ProcessPoolExecutor
 from itertools import islice, product
 from pathlib import Path
 
-from benchmarks.common import main
+from benchmarks.common import against, cost, main
 from semparse import LimitError, UnknownWordError
 from semparse.authoring import generate
 from semparse.authoring.testing import Suite
@@ -108,6 +110,17 @@ def run(title, name, text, sentence, typo):
         print(f"{name}, {title}: {process.submit(measure, path, sentence, typo).result()}", flush=True)
 
 
+def meanings():
+    """Whole processes that load 500,000 words with a meaning each, and parse one sentence."""
+    for name in "entries.ccg", "family.ccg", "meanings.fcfg", "nltk.fcfg", "family.cfg":
+        text, word = lexicon(name, 500_000)
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, name).write_text(text, "utf-8")
+            ran = cost(["parse", f"the {word} runs", "-g", name], folder, gigabytes=6)
+        assert ran.status == 0 and word in ran.said.splitlines()[-1], ran.said
+        print(f"{name}: {ran.seconds:.1f} s, {ran.megabytes:.0f} MB {against('8 s', ran.seconds <= 8)}", flush=True)
+
+
 def sizes():
     for size, name in product((50_000, 500_000), NOTATIONS):
         text, word = lexicon(name, size)
@@ -133,4 +146,4 @@ def sentences():
 
 
 if __name__ == "__main__":
-    main(sizes, rules, sentences)
+    main(meanings, sizes, rules, sentences)

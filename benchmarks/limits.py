@@ -75,7 +75,6 @@ def cases(folder):
         ("view", evaluate("view.txt", "v(1)", "view.sqlite")),
         ("unfolding", ["generate", "--all", "-n", 10**9, file("open.fcfg", *growing)]),
         ("export", ["export", file("units.cfg", *many, "A2000 -> 'a'"), "--to", "cnf"]),
-        ("phrases", ["realise", " & ".join(f"(dog(d{at}) | -bark(d{at + 1}))" for at in range(40))]),
         ("search", ["generate", truths, "-w", "pets", "--false"]),
         ("phrases", ["realise", " & ".join(f"chase({a},{b})" for a, b in permutations(["rex", "tom", "ann", "bill"], 2))]),
         ("tree", ["learn", "treebank", file("deep.mrg", nested("(S _)", "a", 100_000)), "-o", "out.pcfg"]),
