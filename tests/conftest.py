@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import semparse
-from semparse.files import find, is_bundled
+from semparse.files import BUNDLED, find
 from semparse.grammar.loader import SUFFIXES
 from semparse.limits import changed
 
@@ -26,7 +26,7 @@ def load_shared(name="english"):
     No test may change it.
     """
     path = find(name, "grammar", SUFFIXES)
-    return load_once(path) if is_bundled(str(path)) and not changed.get() else load_afresh(name)
+    return load_once(path) if path.is_relative_to(BUNDLED) and not changed.get() else load_afresh(name)
 
 
 for module in list(sys.modules.values()):

@@ -58,12 +58,12 @@ def read_rules(name: str | Path, faults: list[SourceError] | None = None) -> Rul
 @contextmanager
 def _collector_paused() -> Iterator[None]:
     """A large grammar is millions of objects with no cycles. They go to the oldest generation unsearched."""
-    was_enabled = gc.isenabled()
+    was_enabled, young = gc.isenabled(), gc.get_count()[0]
     gc.disable()
     try:
         yield
     finally:
-        if gc.get_count()[0] > _MANY_OBJECTS and not gc.get_freeze_count():
+        if gc.get_count()[0] - young > _MANY_OBJECTS and not gc.get_freeze_count():
             gc.freeze()
             gc.unfreeze()
         if was_enabled:
