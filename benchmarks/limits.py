@@ -76,7 +76,10 @@ def cases(folder):
         ("unfolding", ["generate", "--all", "-n", 10**9, file("open.fcfg", *growing)]),
         ("export", ["export", file("units.cfg", *many, "A2000 -> 'a'"), "--to", "cnf"]),
         ("search", ["generate", truths, "-w", "pets", "--false"]),
-        ("phrases", ["realise", " & ".join(f"chase({a},{b})" for a, b in permutations(["rex", "tom", "ann", "bill"], 2))]),
+        (
+            "phrases",
+            ["realise", " & ".join(f"chase({a},{b})" for a, b in permutations(["rex", "tom", "ann", "bill"], 2))],
+        ),
         ("tree", ["learn", "treebank", file("deep.mrg", nested("(S _)", "a", 100_000)), "-o", "out.pcfg"]),
         ("labels", ["acts", "train", turns, "-o", "m.json"]),
         ("ngrams", ["score", "--lm", file("m.arpa", "\\data\\", "ngram 1=900000000"), file("a.txt", "a")]),
