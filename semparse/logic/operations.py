@@ -17,7 +17,22 @@ from semparse.limits import STEPS
 from semparse.logic.numbers import Number, exact, numeral
 from semparse.logic.operators import CONNECTIVES
 from semparse.logic.sorts import Type
-from semparse.logic.terms import EXTENSION, INTENSION, LAMBDA, TRUE, App, Bind, Const, Free, Num, Op, Span, Term, Var
+from semparse.logic.terms import (
+    EXTENSION,
+    FREE,
+    INTENSION,
+    LAMBDA,
+    TRUE,
+    App,
+    Bind,
+    Const,
+    Free,
+    Num,
+    Op,
+    Span,
+    Term,
+    Var,
+)
 
 _GUARDS = ("presup", "island")  # wrap their last operand, whatever its type
 _TRIFLE = 100  # so few steps are not worth looking up the limit for
@@ -46,7 +61,13 @@ def subterms(term: Term) -> Iterator[Term]:
     while stack:
         term = stack.pop()
         yield term
-        stack += reversed(parts(term))
+        if type(term) is App:  # as `parts`, which would double the time
+            stack += term.args[::-1]
+            stack.append(term.function)
+        elif type(term) is Op:
+            stack += term.args[::-1]
+        elif type(term) is Bind:
+            stack.append(term.body)
 
 
 def constants(term: Term) -> set[str]:
@@ -55,7 +76,7 @@ def constants(term: Term) -> set[str]:
 
 def free_variables(term: Term) -> list[Free]:
     """In order of first occurrence."""
-    return list(dict.fromkeys(t for t in subterms(term) if type(t) is Free))
+    return list(dict.fromkeys(t for t in subterms(term) if type(t) is Free)) if term.holds & FREE else []
 
 
 def declared_types(term: Term | None) -> tuple[Type | None, ...]:
@@ -86,6 +107,8 @@ def shift(term: Term, by: int, depth: int = 0) -> Term:
 
 def abstract(term: Term, old: Term, depth: int = 0) -> Term:
     """The body of a binder whose variable stands wherever `old` stood. Neither may have loose variables."""
+    if old.holds & ~term.holds:
+        return term
     if type(term) is type(old) and term == old:
         return Var(depth)
     inner = depth + (type(term) is Bind)
@@ -175,10 +198,14 @@ def _fill(term: Term, depth: int, values: tuple[Term, ...], steps: _Steps) -> Te
         return term
     if type(term) is Var:
         index = term.index - depth
-        return shift(values[~index], depth) if index < len(values) else Var(term.index - len(values))
+        if index >= len(values):
+            return Var(term.index - len(values))
+        return shift(values[~index], depth) if depth else values[~index]
     if type(term) is App:
-        function = _fill(term.function, depth, values, steps)
-        return _apply(function, tuple([_fill(a, depth, values, steps) for a in term.args]), steps)
+        args = tuple([_fill(a, depth, values, steps) if a.loose > depth else a for a in term.args])
+        if type(function := term.function) is Const and function.name not in "^ˇ":
+            return App(function, args)
+        return _apply(_fill(function, depth, values, steps), args, steps)
     if type(term) is Bind:
         return Bind(term.kind, _fill(term.body, depth + 1, values, steps), term.hint, term.origin, term.sort)
     assert type(term) is Op

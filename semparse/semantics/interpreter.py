@@ -99,26 +99,26 @@ class Interpreter:
                     known = len(seen)
                     seen.add((reading.force, eta_reduce(reading.formula)))
                     repeats, barren = (0, 0) if len(seen) > known else (repeats + 1, barren)
-                    SCOPINGS.check(repeats, "the search for another reading was given up")
-                    if not repeats:
-                        yield self._with_provenance(reading, derivation, first)
+                    if repeats:
+                        SCOPINGS.check(repeats, "the search for another reading was given up")
+                    else:
+                        yield reading if first else _as_later(reading)
                         first = False
-                SCOPINGS.check(barren if self._by_types else 0, "the search for another reading was given up")
+                if self._by_types:
+                    SCOPINGS.check(barren, "the search for another reading was given up")
 
     def by_meaning(self, forest: Forest, odds: float = math.inf) -> Ranking:
         """The best derivation of each meaning."""
         return Ranking(forest, None if self._by_types else self._meanings, odds)
 
-    def _with_provenance(self, reading: Reading, derivation: Derivation, first: bool) -> Reading:
-        provenance = Provenance(derivation, first, self._composer.meaning, self._scopings)
-        return reading if self._by_types else replace(reading, provenance=provenance)
-
     def readings_of(self, derivation: Derivation, root: Value, tokens: tuple[str, ...]) -> Iterator[Reading]:
         """Those of one derivation, some perhaps twice."""
         for at, reading in enumerate(self._readings(derivation, root, tokens)):
-            yield self._with_provenance(reading, derivation, not at)
+            yield _as_later(reading) if at else reading
 
     def _readings(self, derivation: Derivation, root: Value, tokens: tuple[str, ...]) -> Iterator[Reading]:
+        """Each as if it were the derivation's first."""
+        provenance = None if self._by_types else Provenance(derivation, True, self._composer.meaning, self._scopings)
         logprob = derivation.logweight if self.grammar.weighted else None
         for meaning, tree in self._composed(derivation, root, tokens):
             force, meaning = without_lets(meaning)
@@ -126,7 +126,7 @@ class Interpreter:
             for term in scopings(meaning, self._predicates(derivation) if meaning.holds & MARK else (), landed):
                 figure = tree if self._by_types else partial(self._figure, derivation, root, tokens, dict(landed))
                 for each in (box.formula for box in resolutions(drs_of(term))) if has_anaphors(term) else [term]:
-                    yield Reading(LogicalForm(each), force, logprob, tokens, tree, derivation, None, figure)
+                    yield Reading(LogicalForm(each), force, logprob, tokens, tree, derivation, provenance, figure)
 
     def _composed(
         self, derivation: Derivation, root: Value, tokens: tuple[str, ...]
@@ -137,7 +137,7 @@ class Interpreter:
             return
         tree = partial(self.tree, derivation, root, tokens)
         if meaning := tree().meaning if self.grammar.meaning_feature else self._composer.meaning(derivation):
-            yield self._with_fragments(meaning, derivation), tree
+            yield self._with_fragments(meaning, derivation) if self.grammar.scorer else meaning, tree
 
     def _figure(self, derivation: Derivation, root: Value, tokens: tuple[str, ...], landed: Landings) -> Tree:
         shown = (
@@ -178,6 +178,11 @@ class Interpreter:
 
     def _meanings(self, run: Run) -> Hashable:
         return tuple([self._composer.meaning(part) for part in run if type(part) is Derivation])
+
+
+def _as_later(reading: Reading) -> Reading:
+    """One that comes after another of the same derivation."""
+    return replace(reading, provenance=reading.provenance._replace(first=False)) if reading.provenance else reading
 
 
 def _as_quantifier(meaning: Term) -> Term:
