@@ -27,9 +27,13 @@ class _Gloss:
         query, (first, *joined) = self.query, self.query.nodes or (None,)
         text = series([self.value(each) for each in query.outputs])
         text += f", from {first.table.name}" if first else ""
-        text += f" with its {series([self._table(each) for each in joined])}" if joined else ""
+        text += f" joined to {series([self._table(each) for each in joined])}" if joined else ""
         text += f" where {self._all(query.where)}" if query.where else ""
-        text += f", for each {series([self.value(each) for each in query.groups])}" if query.groups else ""
+        text += (
+            f", for each {series([self.value(each).removeprefix('the ') for each in query.groups])}"
+            if query.groups
+            else ""
+        )
         text += f" where {self._all(query.having)}" if query.having else ""
         keys = [f"{self.value(value)} ({'highest' if falls else 'lowest'} first)" for value, falls in query.order]
         text += f", by {' and then '.join(keys)}" if keys else ""
@@ -52,6 +56,8 @@ class _Gloss:
         match expression:
             case Call("not", (inner,)):
                 return self.condition(inner, not holds)
+            case Call("=", (Call("indicator", (inner,)), Constant(1))):
+                return self.condition(inner, holds)
             case Call("and" | "or" as word, args):
                 return self._all(args, word) if holds else f"not ({self._all(args, word)})"
             case Call(operator, (left, right)) if operator in _RELATIONS:
@@ -78,9 +84,9 @@ class _Gloss:
             case Row(node):
                 return self._table(node)
             case Cell(node, attribute):
-                return f"{self._table(node)}'s {attribute.header}" if self.query.nodes[1:] else attribute.header
+                return f"{attribute.header} of {self._table(node)}" if self.query.nodes[1:] else attribute.header
             case Constant(value):
-                return repr(value) if isinstance(value, str) else str(value)
+                return repr(value) if isinstance(value, str) else str(value).removesuffix(" 00:00:00")
             case Aggregate("count", args, distinct):
                 counted = series([self.value(each) for each in args if type(each) is not Constant])
                 return f"the number of {'different ' * distinct}{counted or 'rows'}"

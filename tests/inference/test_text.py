@@ -224,7 +224,7 @@ def test_each_step_of_a_proof_follows_from_what_it_cites():
         random.shuffle(premises)
         argument, judgement = logic.decide(premises, goal := f"{signs[-1]}(rex)")
         known = {f"premise {at}": each for at, each in enumerate(premises, 1)}
-        for at, (formula, by) in enumerate(steps := logic.explain(argument, judgement).steps, 1):
+        for at, (formula, by, _) in enumerate(steps := logic.explain(argument, judgement).steps, 1):
             assert logic.entails([known[each] for each in by], formula or goal)
             known[f"step {at}"] = formula
         chains += len(steps) > 3

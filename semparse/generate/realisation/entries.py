@@ -108,9 +108,9 @@ class ReverseLexicon:
             form for some in chain.lexicon.open.values() for each in some for form in each.family.paradigm.values()
         )
         stems = [lemma, capitalised] if capitalised else [lemma]
-        inflected = [
-            text for form in dict.fromkeys(forms) if form.kind for stem in stems for text in form.spellings(stem)
-        ]
+        inflecting = [(form, stem) for form in dict.fromkeys(forms) if form.kind for stem in stems]
+        attested = [(form, stem) for form, stem in inflecting if dictionary.inflections(stem, form.kind or "")]
+        inflected = [text for form, stem in attested or inflecting for text in form.spellings(stem)]
         ordinals = [lemma + ending for ending in chain.lexicon.endings.get("ordinal", ()) if lemma.isdecimal()]
         spellings = dict.fromkeys([*listed, *stems, *inflected, *ordinals])
         found = [rule for text in spellings for rule in chain.entries(text, False)]
