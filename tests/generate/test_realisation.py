@@ -91,6 +91,10 @@ def test_a_failure_names_its_part():
         textbook.realise("bark(rex,tom)")
     with pytest.raises(NoSentenceError, match="no way to say"):
         Grammar.from_text(PETS).realise("bark(rex) & see(rex,tom)")
+    with pytest.raises(NoSentenceError, match=r"no force 'questoin'.*question"):
+        textbook.realise("bark(rex)", force="questoin")
+    with pytest.raises(LimitError, match="'bark' more than 32 times"):
+        textbook.realise(" & ".join(f"bark(d{at})" for at in range(40)))
     with pytest.raises(SemparseError, match="has no meanings"):
         Grammar.from_text("S -> 'a'").realise("p")
     with pytest.raises(LimitError, match="--limit phrases=N"), with_limits(phrases=5):

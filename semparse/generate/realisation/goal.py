@@ -9,6 +9,7 @@ from itertools import combinations, islice
 from operator import or_
 from typing import NamedTuple
 
+from semparse.errors import LimitError
 from semparse.generate.realisation.flat import BOTH, FlatMeaning, Predication, flat_meaning, labels
 from semparse.generate.realisation.indices import (
     Bindings,
@@ -71,6 +72,10 @@ class Goal:
         for bit, each in self.predications.items():
             twins[each.label, each.about] |= bit * ("_" not in each.label)
         self.twins = [bag for bag in twins.values() if bag.bit_count() > 1]  # which are said from left to right
+        if often := [label for label, found in self.occurrences.items() if len(found) > _MOST_FITS]:
+            raise LimitError(
+                f"the formula has '{often[0].lstrip('%')}' more than {_MOST_FITS} times: realise it in parts"
+            )
         self.labels = labels(formula)
         self.pieces = self.occurrences.keys() - self.labels  # of names
         self.detailed = len(said) < len(found) or plain_view(formula) != formula

@@ -58,6 +58,7 @@ class ReverseGrammar:
         self.usual = Counter(defaults).most_common(1)[0][0] if defaults else frozenset()  # such as the present tense
         empty = [each for entry in self.lexicon.empty for each in self.of_entry(entry)]
         self.empty = sorted(empty, key=lambda each: each.least)
+        self.forces = {"statement", *[each.flat.force for each in (*self.rules, *empty) if each.flat.force]}
         self.in_rules = [self.combiner.symbols[each] for each in self.lexicon.in_rules]
 
     def _of_entry(self, entry: Rule) -> list[Option]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from semparse.chart import Derivation, Forest, Ranking
 from semparse.chart.diagnosis.usage import usage
-from semparse.errors import LimitError, SemparseError
+from semparse.errors import LimitError, SemparseError, suggest
 from semparse.generate.realisation.costs import Costs
 from semparse.generate.realisation.equivalence import is_variant
 from semparse.generate.realisation.flat import Predication, labels
@@ -120,6 +120,8 @@ class _Realisation:
         for text in self._tested(self._best_flawed()):
             found = True
             yield text
+        if not found and self._force and self._force not in (forces := self._realiser.reverse.forces):
+            raise NoSentenceError(f"the grammar has no force '{self._force}'{suggest(self._force, forces)}")
         if not found:
             raise failure or NoSentenceError(self._failure())
 
