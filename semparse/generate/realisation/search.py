@@ -21,6 +21,7 @@ _DEPTH = 16  # derivations from a beam, for each unit of its width
 # What a step costs besides, for one formula.
 _UNSAID = 1.5  # if it has a detail or gives a value that the formula lacks, such as `past`
 _CONTRARY = 3.0  # if it gives a value that a detailed formula does not have
+_CALLED_FOR = 2.5  # less, if it gives a value that the formula has and that is not the usual one
 _COVERT = 1.5  # for a quantifier that no word says, as in "dogs" or "the dogs"
 _PRESUPPOSING = 0.3
 _OTHER_FORCE = 5.0  # than the formula suggests
@@ -107,4 +108,4 @@ class DerivationSearch:
             cost += math.inf if self._forced else _OTHER_FORCE
         if flat.implied - goal.labels - usual:
             return cost + (_CONTRARY if goal.detailed else _UNSAID)
-        return cost + _UNSAID * bool(goal.detailed and not flat.force and flat.implied - goal.labels)
+        return max(cost - _CALLED_FOR, cost / 4) if goal.detailed and flat.implied - usual else cost
