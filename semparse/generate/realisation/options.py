@@ -50,7 +50,8 @@ class Option(NamedTuple):
 class ReverseGrammar:
     def __init__(self, grammar: RuleSet, vocabulary: Vocabulary, costs: Costs) -> None:
         self._grammar, self._costs = grammar, costs
-        self.lexicon, self.combiner = ReverseLexicon(grammar, vocabulary), Parser(grammar).combiner
+        self.lexicon, self.parser = ReverseLexicon(grammar, vocabulary), Parser(grammar)
+        self.combiner = self.parser.combiner
         self.polarities = Polarities([*self.lexicon.shapes, (grammar.start, grammar.start)])
         self._unary, self.of_entry = self.combiner.unary([]), lru_cache(1 << 16)(self._of_entry)
         self.rules = [self.option(step) for rule, step in rule_steps(grammar) if not rule.word]

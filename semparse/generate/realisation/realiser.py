@@ -31,13 +31,13 @@ from semparse.semantics.reading import ResolvingLayer, asserted, through
 
 _BATCH = 20  # derivations that are ranked together
 _WORDINESS = 6  # the most words for each predication
-_MANY = 100
+_MANY = 100  # derivations that are tried, of a chart that has them all, before one of each meaning
 _FLAWED = 8  # candidates that are tried, when a wider beam has done no better
 _READINGS = 24  # of one derivation or sentence, among which the formula is looked for
 _COMPOSING, _PARSING = 10, 100  # in phrases' worth of work
 
 _FLUENCY, _LENGTH = 0.4, 0.8  # the weight of the language model, and a word's credit against it
-_REORDERED, _ADDED = 1.0, 3  # for conjuncts in another order, and for a name that a detailed formula lacks
+_REORDERED, _ADDED = 1.0, 3  # for conjuncts in another order, and for a detail that the formula lacks
 _FLAW = 3.0  # for a later reading, a name said twice, or a detail that differs: a wider beam may do better
 
 Parser = Callable[[str], Iterable[Reading]]
@@ -53,13 +53,16 @@ class Realiser:
             raise SemparseError("this grammar has no meanings, so it cannot realise a formula")
         counts = Usage.read(grammar.usage) if grammar.usage else None
         costs = Costs(counts, Counter() if counts else usage(grammar, vocabulary), grammar.marked)
-        self.grammar, self.reverse, self.interpreter = grammar, ReverseGrammar(grammar, vocabulary, costs), interpreter
+        self._reversed = partial(ReverseGrammar, grammar, vocabulary, costs)
+        self.grammar, self.reverse, self.interpreter = grammar, self._reversed(), interpreter
         self.ngrams = read_arpa(model) if (model := grammar.fluency or grammar.ngrams) else None
 
     def sentences(
         self, formula: Term, force: str | None, root: Value, parse: Parser, layers: Sequence[Layer], plain: bool = False
     ) -> Iterator[str]:
         """At least one, best first. A `plain` one has the formula as its best reading."""
+        if self.reverse.parser.full:  # so that a long batch takes bounded memory
+            self.reverse = self._reversed()
         return _Realisation(self, formula, force, root, parse, layers, plain).sentences()
 
 
@@ -68,7 +71,7 @@ class _Candidate(NamedTuple):
     order: int
     tokens: tuple[str, ...]
     derivation: Derivation
-    flaws: int = 0
+    flaws: int = 0  # and so many wider beams are tried before it
     force: str | None = None
     composed: bool = False
     text: str | None = None  # once it is known to parse back
@@ -110,9 +113,8 @@ class _Realisation:
                     for text in self._tested(batch, patient=True):
                         found = True
                         yield text
-                for text in (
-                    self._tested(self._best_flawed()) if any(each.flaws <= waited for each in self._flawed) else ()
-                ):
+                overdue = any(each.flaws <= waited for each in self._flawed)
+                for text in self._tested(self._best_flawed()) if overdue else ():
                     found = True
                     yield text
         except LimitError as error:
@@ -177,24 +179,14 @@ class _Realisation:
 
     def _composed(self, candidate: _Candidate) -> _Candidate | None:
         readings = self._realiser.interpreter.readings_of(candidate.derivation, self._root, candidate.tokens)
-        if not (
-            found := self._meant(
-                through(self._layers if self._goal.pronouns or self._goal.reflexive else (), readings, self._context),
-                False,
-            )
-        ):
+        layers = self._layers if self._goal.pronouns or self._goal.reflexive else ()
+        if not (found := self._meant(through(layers, readings, self._context), in_detail=False)):
             return None
         (at, reading), self._meant_any = found, True
         own, wanted = labels(reading.form.full), self._goal.labels
-        left_out, added = (
-            wanted - own if self._goal.detailed else (),
-            labels(asserted(reading.eventful)) - wanted - self._realiser.reverse.usual,
-        )
-        flaws = (
-            2 * bool(at)
-            + bool(left_out or added & self._realiser.reverse.lexicon.values)
-            + 2 * self._repeats(candidate.derivation)
-        )
+        added = labels(asserted(reading.eventful)) - wanted - self._realiser.reverse.usual
+        differs = (self._goal.detailed and wanted - own) or added & self._realiser.reverse.lexicon.values
+        flaws = 2 * bool(at) + bool(differs) + 2 * self._repeats(candidate.derivation)
         cost = _FLAW * flaws + _ADDED * min(len(added), 2) + _REORDERED * (reading.assertion != self._plain)
         return candidate._replace(cost=candidate.cost + cost, flaws=flaws, force=reading.force, composed=True)
 
@@ -212,7 +204,7 @@ class _Realisation:
         for text in dict.fromkeys([*whole, joined(tokens), " ".join(tokens)]):
             with suppress(SemparseError):
                 readings = list(islice(parsed := iter(self._parse(text)), 1))
-                if found := self._meant(through(self._layers, chain(readings, parsed), self._context), True):
+                if found := self._meant(through(self._layers, chain(readings, parsed), self._context), in_detail=True):
                     later = bool(found[0])
                     return candidate._replace(
                         cost=candidate.cost + _FLAW * later, flaws=candidate.flaws + later, text=text
