@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from semparse.grammar.segmentation import is_unspaced
 
 _CLOSING, _OPENING = ",.;:!?%", ("Ps", "Pi", "Sc")  # marks, and Unicode's classes of them
+_CLITIC = re.compile(r"'|\w'\w$")  # 's and n't, but not o'clock
 
 
 class Sandhi(NamedTuple):
@@ -44,9 +46,9 @@ def joined(tokens: Sequence[str]) -> str:
     """With no space before a clitic or a comma, inside brackets, or in a script that has none."""
     text = last = ""
     for token in tokens:
-        clings = token in _CLOSING or "'" in token[:2] or unicodedata.category(token[0]) in ("Pe", "Pf")
+        clings = token in _CLOSING or _CLITIC.match(token) or unicodedata.category(token[0]) in ("Pe", "Pf")
         opened = not last or (len(last) == 1 and unicodedata.category(last) in _OPENING)
-        clings &= not token[0].isupper()
+        clings = clings and not token[0].isupper()
         text += token if clings or opened or (is_unspaced(last) and is_unspaced(token)) else " " + token
         last = token
     return text

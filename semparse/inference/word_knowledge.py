@@ -36,7 +36,7 @@ _Entry = TypeVar("_Entry")
 _Word = tuple[str, str, int]  # a lemma, the parts of speech that it may have, and how many things it is said of
 
 
-class _Link(NamedTuple):
+class _SenseLink(NamedTuple):
     likelihood: float
     relation: str
     words: tuple[str, str]
@@ -119,13 +119,13 @@ def _words(used: Signature, verbs: Collection[PredicateKey], axioms: Axioms) -> 
     yield from ((name, "a", 1) for name in used.scales)
 
 
-def _links(wordnet: WordNet, words: tuple[_Word, ...], encoder: str | None) -> Iterator[_Link]:
+def _links(wordnet: WordNet, words: tuple[_Word, ...], encoder: str | None) -> Iterator[_SenseLink]:
     """The likeliest link of each pair of words."""
     naming: dict[Synset, list[tuple[str, Sense]]] = defaultdict(list)
     for word in dict.fromkeys(words):
         for sense in _shares(wordnet, word):
             naming[sense.synset] += [(word[0], sense)] if encoder or sense.weight >= _POSSIBLE else []
-    best: dict[frozenset[str], _Link] = {}
+    best: dict[frozenset[str], _SenseLink] = {}
     for word in dict.fromkeys(words):
         for sense in [each for each in _shares(wordnet, word) if encoder or each.weight >= _USUAL]:
             for synset, relation in _relatives(wordnet, sense.synset).items():
@@ -139,7 +139,7 @@ def _links(wordnet: WordNet, words: tuple[_Word, ...], encoder: str | None) -> I
                     is_shade = relation == "same" and synset.is_satellite and len(synset.words) > _FEW
                     if is_shade and other != synset.words[0]:  # what is scarlet is red, and not the reverse
                         continue
-                    link = _Link(
+                    link = _SenseLink(
                         sense.weight * its.weight,
                         "implied" if is_shade else relation,
                         (word[0], other),

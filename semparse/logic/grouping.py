@@ -58,7 +58,7 @@ class NamedTerm(NamedTuple):
         return self
 
 
-class Prefix(NamedTuple):
+class PrefixOperator(NamedTuple):
     """A negation, a modal operator or a binder."""
 
     kind: str
@@ -79,7 +79,7 @@ class Prefix(NamedTuple):
 class Operand(NamedTuple):
     """One that has prefixes is not yet a term, since they may cover more of the chain."""
 
-    prefixes: list[Prefix]
+    prefixes: list[PrefixOperator]
     piece: NamedTerm
     bracketed: bool = False
 
@@ -107,7 +107,7 @@ def grouped(operands: list[Operand], signs: Sequence[SyntaxNode], bound: frozens
     return _fold(_covered(operands[0], tail, bound, later, in_file), list(tail))
 
 
-def applied(prefixes: list[Prefix], piece: NamedTerm, calls: list[list[NamedTerm]], bracketed: bool) -> Operand:
+def applied(prefixes: list[PrefixOperator], piece: NamedTerm, calls: list[list[NamedTerm]], bracketed: bool) -> Operand:
     """As in NLTK, `\\x.walk(x)(john)` applies the lambda, unless the later arguments need its variables."""
     if len(calls) <= (0 if bracketed else 1):
         return Operand(prefixes, piece.called(calls), bracketed)
@@ -160,7 +160,7 @@ def _warn_of_brackets(binder: SyntaxNode, name: str, in_file: bool) -> None:
     warn(str(binder.error(f"{reason}: put its whole scope in one pair of them")), SyntaxWarning, stacklevel=1)
 
 
-def _check_subscripts(prefix: Prefix, body: NamedTerm, bound: frozenset[str]) -> None:
+def _check_subscripts(prefix: PrefixOperator, body: NamedTerm, bound: frozenset[str]) -> None:
     """Refuses `λn_n.odd(n)`, whose subscript was meant as a type."""
     for name, _ in prefix.variables:
         if name not in body.names and (found := _SUBSCRIPTED.fullmatch(name)) and found[1] in body.names - bound:
@@ -168,7 +168,7 @@ def _check_subscripts(prefix: Prefix, body: NamedTerm, bound: frozenset[str]) ->
             raise prefix.node.error(f"'{name}' is bound but never used, and '{found[1]}' is free: {hint}")
 
 
-def _check(prefix: Prefix, body: NamedTerm) -> None:
+def _check(prefix: PrefixOperator, body: NamedTerm) -> None:
     """Refuses a quantifier that would not mean what its writer thinks."""
     if prefix.kind == "unique" and len(prefix.variables) > 1:
         raise prefix.node.error("expected one variable after '∃!'")

@@ -13,7 +13,7 @@ from unicodedata import normalize
 from semparse.formats import ErrorNode, Language, SyntaxNode
 from semparse.limits import nesting_limit
 from semparse.logic.drs_notation import BOX, without_boxes
-from semparse.logic.grouping import NamedTerm, Operand, Prefix, Variables, applied, grouped
+from semparse.logic.grouping import NamedTerm, Operand, PrefixOperator, Variables, applied, grouped
 from semparse.logic.operators import CONSTANTS, OPERATORS
 from semparse.logic.overloading import disambiguated
 from semparse.logic.sorts import E, Type, conventional_sort, function_type, sorted_type
@@ -91,10 +91,10 @@ class _TreeReader:
         prefixes, calls = [], list[list[NamedTerm]]()
         for sign in signs:
             if sign.kind == "binder":
-                prefixes.append(Prefix(sign.children[0].kind.lower(), self.variables(sign, chain, bound), sign))
+                prefixes.append(PrefixOperator(sign.children[0].kind.lower(), self.variables(sign, chain, bound), sign))
                 bound = bound.union([name for name, _ in prefixes[-1].variables])
             else:
-                prefixes.append(Prefix(sign.kind.lower(), [], sign))
+                prefixes.append(PrefixOperator(sign.kind.lower(), [], sign))
         while unit.kind == "application":
             calls.insert(0, self.arguments(unit, bound))
             unit = unit.children[0]

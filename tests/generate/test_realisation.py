@@ -10,6 +10,7 @@ from semparse.authoring import generate
 from semparse.errors import LimitError
 from semparse.generate.realisation import NoSentenceError
 from semparse.generate.realisation.equivalence import is_variant
+from semparse.generate.realisation.indices import unify
 from semparse.generate.realisation.usage import Usage
 from semparse.grammar.orthography import Sandhi, as_sentence, with_sandhi
 from semparse.learn.usage import learn_usage
@@ -112,6 +113,11 @@ def test_a_failure_names_its_part():
         ("sell(mary,iota x.(house(x) & have(mary,x)))", "Mary sells her house."),
         ("happy(ada_lovelace)", "Ada Lovelace is happy."),
         ("say(hearer,hungry(tom))", "You say Tom is hungry."),
+        ("atleast(3,\\x.person(x),\\x.sing(x))", "Three people sing."),
+        ("exists x.(violence(x) & condemn(ann,x))", "Ann condemns violence."),
+        ("exists x.(milk(x) & drink(tom,x))", "Tom drinks milk."),
+        ("exists e.(holds(e,tired(speaker)) & past(e))", "I was tired."),
+        ("exists x.bite(x,tom)", "Tom is bitten."),
     ],
 )
 def test_english(english, formula, sentence):
@@ -126,6 +132,21 @@ def test_a_full_formula_keeps_tense_aspect_and_force(english, sentence):
     reading = next(english.parse(sentence).readings(pragmatics.LAYERS))
     back = next(english.parse(said(english, reading)).readings(pragmatics.LAYERS))
     assert (back.force, back.eventful) == (reading.force, reading.eventful)
+
+
+@pytest.mark.parametrize("sentence", ["Ann tried to open the door.", "Bill was ill again.", "Ann is singing too."])
+def test_a_presupposition_is_neither_added_nor_lost(english, sentence):
+    reading = next(english.parse(sentence).readings(pragmatics.LAYERS))
+    assert next(english.parse(said(english, reading)).readings(pragmatics.LAYERS)).form.full == reading.form.full
+
+
+def test_no_sentence_comes_twice(english):
+    sentences = english.realise("-happy(speaker)", 6)
+    assert len(set(sentences)) == len(sentences) > 1
+
+
+def test_a_meaning_with_no_simple_type_ends_the_unification():
+    assert unify(-1, -2, {-1: (-1, None), -2: (-2, None)})
 
 
 def test_a_bound_variable_is_a_pronoun(english):
@@ -162,6 +183,7 @@ def test_orthography():
         as_sentence(["is", "n't", "Tom", "'s", "dog", ",", "(", "Rex", ")", "in"], True) == "Isn't Tom's dog, (Rex) in?"
     )
     assert as_sentence(["猫", "が", "寝る"], False) == "猫が寝る"
+    assert as_sentence(["at", "ten", "o'clock"], False) == "At ten o'clock."
 
 
 def test_usage_chooses_the_plainer_word(tmp_path):

@@ -66,3 +66,9 @@ def test_type_clashes(term):
 def test_a_number_too_large_to_hold_is_not_computed():
     large = Op("*", (Num(10**300), Num(10**300)))
     assert connect("computed", large) == Op("computed", (large,))
+
+
+def test_an_island_stays_unless_its_operands_are_islands():
+    sealed = connect("and", *[connect("island", read_formula(each)) for each in ("bark(rex)", "purr(tom)")])
+    assert [each.name for each in sealed.args] == ["island", "island"]
+    assert connect("island", sealed) == sealed

@@ -28,7 +28,7 @@ _TOP = -1, -1, -1
 _DISJOINTED = 6.0  # the width from which a phrase may leave things out, or have parts about different things
 
 
-class Contribution(NamedTuple):
+class StepUse(NamedTuple):
     """A step as it may serve one goal."""
 
     step: Step  # its score is less than zero by what it costs here
@@ -50,7 +50,7 @@ class RealisationChart:
         self,
         combiner: Combiner,
         goal: Goal,
-        contributions: Callable[[Step], Sequence[Contribution]],
+        contributions: Callable[[Step], Sequence[StepUse]],
         share: Callable[[Bag], float],
         width: float,
     ) -> None:
@@ -108,8 +108,10 @@ class RealisationChart:
             for other, more in self._done[symbol]:
                 if (twice := bag & other.bag) & once or (other is phrase and not on_right):
                     continue
-                if twice:  # saying it again costs little, unless that is all that one of them says
-                    more -= max(self._share(twice) - _AGAIN, 0) * (bag != other.bag)
+                if twice and bag == other.bag:  # "Ann Ann"
+                    continue
+                if twice:  # saying it again costs little
+                    more -= max(self._share(twice) - _AGAIN, 0)
                 if cost + more > bound(bag | other.bag, math.inf):
                     self.pruned = True
                 else:

@@ -10,7 +10,7 @@ from semparse.chart.steps import Memo
 from semparse.generate.realisation.flat import BOTH, flat_meaning, labels
 from semparse.generate.realisation.polarity import shape_of
 from semparse.grammar import Rule, RuleSet, Vocabulary, Word
-from semparse.grammar.categories import name_of, spine
+from semparse.grammar.categories import is_function, name_of, spine
 from semparse.grammar.features import Value
 from semparse.grammar.lexicon import dictionary
 from semparse.grammar.lexicon.chain import distinct, weighed
@@ -84,7 +84,7 @@ class ReverseLexicon:
         if rule.meaning is None or not (closing or (layers and layers[0].items[0] == layers[0].items[1])):
             return False
         flat = self.flat(rule.meaning)
-        return not (flat.predications or flat.implied or flat.force or flat.details)
+        return not (flat.predications or flat.implied or flat.force or flat.details or flat.presupposed)
 
     def _needed(self, rule: Rule) -> frozenset[str]:
         if rule.meaning is None or self.may_idle(rule):
@@ -119,7 +119,15 @@ class ReverseLexicon:
         if any(map(str.isdigit, lemma)) or "-" not in lemma:  # a name of several words is joined from them
             name = lemma.upper() if any(map(str.isdigit, lemma)) else lemma.title()
             found += weighed(chain.entries(name, False), _COMMON_NAME if common and not piece else 1)
-        return list(distinct(rule for rule in found if rule.meaning and label in labels(rule.meaning)))
+        mass = {each.lhs for each in chain.as_mass(lemma)}
+        if mass and not (dictionary.inflections(lemma, "noun") or {}).get("NNS"):
+            counted = {each.lhs for each in chain.opened("noun", lemma, Const(label), 1) if not is_function(each.lhs)}
+            found = [rule for rule in found if rule.lhs not in counted - mass]  # "a violence"
+        by_word = defaultdict[Word | None, list[Rule]](list)
+        for rule in found:
+            if rule.meaning and label in labels(rule.meaning):
+                by_word[rule.word].append(rule)
+        return [rule for rules in by_word.values() for rule in distinct(rules)]
 
 
 def _lets(meaning: Term) -> Iterator[tuple[Term, Term]]:

@@ -24,7 +24,7 @@ from semparse.generate.realisation.indices import (
     unify,
     union,
 )
-from semparse.logic import Term
+from semparse.logic import TRUE, Term, operator, parts, rebuild, subterms
 from semparse.semantics.form import plain_view
 
 Bag = int  # a bit for each predication, or for each word of its name
@@ -76,7 +76,8 @@ class Goal:
             raise LimitError(
                 f"the formula has '{often[0].lstrip('%')}' more than {_MOST_FITS} times: realise it in parts"
             )
-        self.labels = labels(formula)
+        self.labels, self.presupposed = labels(formula), presupposed(formula)
+        self.stated = labels(_without_implicatures(formula))
         self.pieces = self.occurrences.keys() - self.labels  # of names
         self.detailed = len(said) < len(found) or plain_view(formula) != formula
         self.occurrences[BOTH] += [_Occurrence(function([a, b], a | b), 0) for a, b in self._conjuncts()]
@@ -242,6 +243,17 @@ class Goal:
                 and unify(first.about, index, tried := dict(bindings))
             ):
                 yield from self._matches(wanted[1:], tried, bag | own, arity)
+
+
+def presupposed(formula: Term) -> set[str]:
+    """The labels in its presuppositions."""
+    triggers = (each for each in subterms(_without_implicatures(formula)) if operator(each) == "presup")
+    return {label for each in triggers for label in labels(parts(each)[0])}
+
+
+def _without_implicatures(term: Term) -> Term:
+    """A layer may have added them, and then no word says them."""
+    return TRUE if operator(term) == "implicature" else rebuild(term, _without_implicatures)
 
 
 def _sizes(count: int, least: int) -> Iterable[int]:

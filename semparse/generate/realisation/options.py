@@ -12,7 +12,7 @@ from semparse.generate.realisation.costs import Costs
 from semparse.generate.realisation.entries import ReverseLexicon
 from semparse.generate.realisation.flat import FlatMeaning
 from semparse.generate.realisation.indices import is_reflexive
-from semparse.generate.realisation.polarity import Polarities, Polarity, shape_of
+from semparse.generate.realisation.polarity import Polarity, PolarityCounter, shape_of
 from semparse.grammar import Rule, RuleSet, Vocabulary
 from semparse.grammar.categories import name_of
 from semparse.grammar.rules import Match
@@ -30,21 +30,7 @@ class Option(NamedTuple):
     polarity: Polarity | None = None  # a combinator has none
     arity: int | None = None  # of a constant, if its category has a declared type
     idle: bool = False  # whether its meaning may be thrown away
-
-    @property
-    def is_reflexive(self) -> bool:
-        return not self.flat.predications and is_reflexive(self.flat.typing[0])
-
-    @property
-    def least(self) -> float:
-        """What it costs for a formula that calls for it: one with its details, or with a reflexive relation."""
-        return (
-            self.cost / 3
-            if self.is_reflexive
-            else self.cost / 2
-            if self.flat.details or self.flat.presupposed
-            else self.cost
-        )
+    is_reflexive: bool = False
 
 
 class ReverseGrammar:
@@ -52,14 +38,13 @@ class ReverseGrammar:
         self._grammar, self._costs = grammar, costs
         self.lexicon, self.parser = ReverseLexicon(grammar, vocabulary), Parser(grammar)
         self.combiner = self.parser.combiner
-        self.polarities = Polarities([*self.lexicon.shapes, (grammar.start, grammar.start)])
+        self.polarities = PolarityCounter([*self.lexicon.shapes, (grammar.start, grammar.start)])
         self._unary, self.of_entry = self.combiner.unary([]), lru_cache(1 << 16)(self._of_entry)
         self.rules = [self.option(step) for rule, step in rule_steps(grammar) if not rule.word]
         defaults = [each.flat.implied for each in self.rules if each.flat.force and each.flat.implied]
         self.usual = Counter(defaults).most_common(1)[0][0] if defaults else frozenset()  # such as the present tense
-        empty = [each for entry in self.lexicon.empty for each in self.of_entry(entry)]
-        self.empty = sorted(empty, key=lambda each: each.least)
-        self.forces = {"statement", *[each.flat.force for each in (*self.rules, *empty) if each.flat.force]}
+        self.empty = [each for entry in self.lexicon.empty for each in self.of_entry(entry)]
+        self.forces = {"statement", *[each.flat.force for each in (*self.rules, *self.empty) if each.flat.force]}
         self.in_rules = [self.combiner.symbols[each] for each in self.lexicon.in_rules]
 
     def _of_entry(self, entry: Rule) -> list[Option]:
@@ -79,4 +64,5 @@ class ReverseGrammar:
             return Option(self._costs.of(step), step, flat)
         idle, declared = self.lexicon.may_idle(rule), self._grammar.types.get(name_of(rule.lhs) or "")
         arity = len(argument_types(declared)) if declared and type(meaning) in (Const, Num) else None
-        return Option(self._costs.of(step, idle), step, flat, word, self.polarities.of(shape_of(rule)), arity, idle)
+        polarity, reflexive = self.polarities.of(shape_of(rule)), not flat.predications and is_reflexive(flat.typing[0])
+        return Option(self._costs.of(step, idle), step, flat, word, polarity, arity, idle, reflexive)

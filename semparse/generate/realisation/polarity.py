@@ -42,7 +42,7 @@ class Polarity(NamedTuple):
     swallows: bool  # whether it takes a phrase of any category, and does not pass that on
 
 
-class Polarities:
+class PolarityCounter:
     def __init__(self, shapes: Iterable[Shape]) -> None:
         """`shapes` has all that will be asked about. What a later one needs besides is taken to be there."""
         self._bits: dict[str | None, dict[_Atom, int]] = defaultdict(dict)

@@ -16,7 +16,7 @@ from semparse.errors import LimitError, SemparseError, suggest
 from semparse.generate.realisation.costs import Costs
 from semparse.generate.realisation.equivalence import is_variant
 from semparse.generate.realisation.flat import Predication, labels
-from semparse.generate.realisation.goal import Goal
+from semparse.generate.realisation.goal import Goal, presupposed
 from semparse.generate.realisation.options import ReverseGrammar
 from semparse.generate.realisation.search import DerivationSearch
 from semparse.generate.realisation.usage import Usage
@@ -98,7 +98,7 @@ class _Realisation:
         likeliest = force or ("question" if is_lambda(formula) else "statement")
         self._search = DerivationSearch(realiser.reverse, self._goal, likeliest, force is not None)
         self._meant_any = False
-        self._seen: set[tuple[str, ...]] = set()
+        self._seen, self._written = set[tuple[str, ...]](), set[str]()
         self._orders, self._flawed = count(), list[_Candidate]()
 
     def sentences(self) -> Iterator[str]:
@@ -154,7 +154,9 @@ class _Realisation:
             if best.flaws and patient:
                 self._flawed.append(best)
             elif best.text:
-                yield best.text
+                if best.text not in self._written:  # "i" and "I" open a sentence alike
+                    self._written.add(best.text)
+                    yield best.text
             elif best.tokens not in self._seen:
                 self._search.spend((_PARSING if best.composed else _COMPOSING) * patient)
                 if tested := self._parsed_back(best) if best.composed else self._composed(best):
@@ -183,10 +185,11 @@ class _Realisation:
         if not (found := self._meant(through(layers, readings, self._context), in_detail=False)):
             return None
         (at, reading), self._meant_any = found, True
-        own, wanted = labels(reading.form.full), self._goal.labels
-        added = labels(asserted(reading.eventful)) - wanted - self._realiser.reverse.usual
-        differs = (self._goal.detailed and wanted - own) or added & self._realiser.reverse.lexicon.values
-        flaws = 2 * bool(at) + bool(differs) + 2 * self._repeats(candidate.derivation)
+        lacked = self._goal.stated - labels(reading.form.full)
+        added = labels(asserted(reading.eventful)) - self._goal.labels - self._realiser.reverse.usual
+        differs = (self._goal.detailed and lacked) or added & self._realiser.reverse.lexicon.values
+        presupposes = self._goal.detailed and presupposed(reading.form.full) != self._goal.presupposed
+        flaws = 2 * bool(at) + bool(differs) + presupposes + 2 * self._repeats(candidate.derivation)
         cost = _FLAW * flaws + _ADDED * min(len(added), 2) + _REORDERED * (reading.assertion != self._plain)
         return candidate._replace(cost=candidate.cost + cost, flaws=flaws, force=reading.force, composed=True)
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from operator import itemgetter
 
 from semparse.chart import Forest
 from semparse.chart.steps import Memo, Step
-from semparse.generate.realisation.chart import Contribution, PhraseForest, RealisationChart
+from semparse.generate.realisation.chart import PhraseForest, RealisationChart, StepUse
 from semparse.generate.realisation.goal import IDLE, Bag, Fit, Goal
 from semparse.generate.realisation.options import Option, ReverseGrammar
 from semparse.generate.realisation.polarity import usable
@@ -22,12 +23,12 @@ _DEPTH = 16  # derivations from a beam, for each unit of its width
 _UNSAID = 1.5  # if it has a detail or gives a value that the formula lacks, such as `past`
 _CONTRARY = 3.0  # if it gives a value that a detailed formula does not have
 _CALLED_FOR = 2.5  # less, if it gives a value that the formula has and that is not the usual one
-_COVERT = 1.5  # for a quantifier that no word says, as in "dogs" or "the dogs"
+_COVERT = 2.0  # for a noun phrase whose quantifier no word says, as in "dogs" or "the dogs"
 _PRESUPPOSING = 0.3
 _OTHER_FORCE = 5.0  # than the formula suggests
 _COPY, _UNSURE = 0.5, 3.5  # for a meaning that is used twice, and a pronoun that guesses a gender
 
-_Choice = tuple[Option, list[Contribution]]
+_Choice = tuple[Option, list[StepUse]]
 
 
 class DerivationSearch:
@@ -44,7 +45,7 @@ class DerivationSearch:
             for bit in filter(each.bag.__and__, self._least):
                 self._least[bit] = min(self._least[bit], -each.step.score / each.bag.bit_count())
         self._share = Memo[Bag, float](lambda bag: sum([cost for bit, cost in self._least.items() if bit & bag]))
-        self._by_combinator = Memo[Step, list[Contribution]](lambda step: self._contributions(grammar.option(step)))
+        self._by_combinator = Memo[Step, list[StepUse]](lambda step: self._contributions(grammar.option(step)))
         self.wordless = [goal.predications[bit] for bit, cost in self._least.items() if cost == math.inf]
         self.said: set[Bag] = set()  # the bags of the phrases in the last beam
 
@@ -54,9 +55,10 @@ class DerivationSearch:
 
     def rounds(self, root: Value) -> Iterator[tuple[Forest, int | None]]:
         """Each beam's derivations, with how many are worth trying before the next."""
-        empty, width, taken, last = self._grammar.empty, _NARROWEST, 0, False
+        priced = [(cost, each) for each in self._grammar.empty if (cost := self._cost(each)) < math.inf]
+        empty, width, taken, last = sorted(priced, key=itemgetter(0)), _NARROWEST, 0, False
         while not last:
-            more = empty[taken : bisect_right(empty, width, key=lambda each: each.least)]
+            more = [each for _, each in empty[taken : bisect_right(empty, width, key=itemgetter(0))]]
             self._choices += self._with_contributions(more)
             within = [(option, near) for option, found in self._choices if (near := self._within(found, width))]
             chart, taken = self._chart(within, root, width), taken + len(more)
@@ -65,7 +67,7 @@ class DerivationSearch:
                 yield PhraseForest(chart, complete), None if last else int(_DEPTH * width)
             width *= _WIDER
 
-    def _within(self, contributions: list[Contribution], width: float) -> list[Contribution]:
+    def _within(self, contributions: list[StepUse], width: float) -> list[StepUse]:
         return [each for each in contributions if -each.step.score - self._share[each.bag] <= width]
 
     def _chart(self, choices: list[_Choice], root: Value, width: float) -> RealisationChart:
@@ -74,7 +76,7 @@ class DerivationSearch:
         choices = [(option, found) for option, found in choices if option.polarity in kept]
         by_rule = {id(option.step.rule): found for option, found in choices}
 
-        def contributions(step: Step) -> Sequence[Contribution]:
+        def contributions(step: Step) -> Sequence[StepUse]:
             return by_rule.get(id(step.rule), ()) if step.rule else self._by_combinator[step]
 
         words = {option.word: False for option, _ in choices if option.word is not None}
@@ -86,24 +88,28 @@ class DerivationSearch:
     def _with_contributions(self, options: list[Option]) -> list[_Choice]:
         return [(each, found) for each in options if (found := self._contributions(each))]
 
-    def _contributions(self, option: Option) -> list[Contribution]:
+    def _contributions(self, option: Option) -> list[StepUse]:
         goal, flat = self._goal, option.flat
         fits = [(each, _COPY * (each.copies > 1)) for each in goal.fits(flat, option.arity)]
         fits += [(each, _UNSURE * (not sure)) for each, sure in goal.anaphoric_fits(flat)]
         fits += [(Fit((IDLE,), 0), 0.0)] * option.idle
         cost = self._cost(option) if fits else 0
-        found = [Contribution(option.step._replace(score=-cost - more), each.typing, each.bag) for each, more in fits]
+        found = [StepUse(option.step._replace(score=-cost - more), each.typing, each.bag) for each, more in fits]
         return found if cost < math.inf else []
 
     def _cost(self, option: Option) -> float:
         flat, goal, usual = option.flat, self._goal, self._grammar.usual
+        if option.word is not None and flat.presupposed and not (flat.predications or flat.implied or goal.presupposed):
+            return math.inf  # "too" or "again" would only add a presupposition
         details = flat.details - self._grammar.lexicon.values
         asides = details | flat.presupposed
-        called_for = goal.reflexive if option.is_reflexive else goal.detailed and asides and asides <= goal.labels
-        cost = option.least if called_for else option.cost
+        if option.is_reflexive:
+            cost = option.cost / 3 if goal.reflexive else option.cost
+        else:
+            cost = option.cost / 2 if goal.detailed and asides and asides <= goal.labels else option.cost
         cost += _UNSAID * bool(details - goal.labels) + _PRESUPPOSING * bool(flat.presupposed - goal.labels)
-        if option.word is None and any(each.label in ("%all", "%exists") for each in flat.predications):
-            cost += _COVERT
+        if option.word is None and type(flat.typing[0]) is int:
+            cost += _COVERT * any(each.label in ("%all", "%exists") for each in flat.predications)
         if flat.force not in (None, self._force):
             cost += math.inf if self._forced else _OTHER_FORCE
         if flat.implied - goal.labels - usual:

@@ -116,7 +116,7 @@ class Chain:
         if not rules and is_code(token):
             rules += self.opened("code", token, Const(token.lower().rstrip(".")), 1)
         if lower == token and not is_name(token):
-            return distinct([*rules, *self._in_dictionary(token, self._kinds), *self._as_mass(token)])
+            return distinct([*rules, *self._in_dictionary(token, self._kinds), *self.as_mass(token)])
         common, shouted = self.entries(lower, False) if lower != token else (), token.isupper() and len(token) > 1
         if first or shouted or self.is_closed(lower):
             rules += weighed(common, 1 if first else LOWER_CASE)
@@ -152,7 +152,7 @@ class Chain:
             return FIRST_NAME if proper else 0
         return 1 if proper else FIRST_NAME
 
-    def _as_mass(self, word: str) -> Iterable[Rule]:
+    def as_mass(self, word: str) -> Iterable[Rule]:
         usable = dictionary.is_mass(word) and not self.lexicon.kinds(word) if self.lexicon.open.get("mass") else False
         return self.opened("mass", word, constant(word), 1) if usable else ()
 
