@@ -3,8 +3,8 @@
 A reader may refuse its input with a `SemparseError`. Any other exception is a find, and so is a long run. Each distinct
 find is printed with its input, and sets the exit status.
 
-`fuzz_grammars` and `fuzz_data` each have `READERS`, which maps a name to a function, a file name and some
-seed inputs (text or bytes). The function gets the path of a file of that name, and can read no other but bundled ones.
+`fuzz_grammars`, `fuzz_data` and `fuzz_models` each have `READERS`, which maps a name to a function, a file name and
+some seed inputs (text or bytes). The function gets a file of that name, and can read no other but bundled ones.
 """
 
 import argparse
@@ -96,9 +96,9 @@ def main():
     kernel = [f"semparse.chart.kernel.{path.stem}" for path in folder.glob("*.py")]
     # Numba cannot compile instrumented code. Modules that are imported late need the hook too, so it stays on.
     with atheris.instrument_imports(include=["semparse", "pragmatics"], exclude=kernel):
-        from benchmarks import fuzz_data, fuzz_grammars
+        from benchmarks import fuzz_data, fuzz_grammars, fuzz_models
 
-        readers = fuzz_grammars.READERS | fuzz_data.READERS
+        readers = fuzz_grammars.READERS | fuzz_data.READERS | fuzz_models.READERS
         parser = argparse.ArgumentParser("python -m benchmarks.fuzz")
         parser.add_argument("reader", choices=readers)
         parser.add_argument("--seconds", type=float, default=60)

@@ -19,8 +19,6 @@ from semparse.commands.evaluate import EvalJob
 from semparse.commands.inputs import read_lines
 from semparse.files import BUNDLED, read_text
 from semparse.limits import nesting_limit
-from semparse.ngrams import read_arpa
-from tests.ngrams.test_arpa import FOREIGN
 
 VALUATIONS = [
     "j => rex # c\nrain => True\nn => -3.5e2\ndog => {rex, 'a b',\n o'x}\nage => {(rex, 5), (b, 2.5)}\ncat => {}\n",
@@ -165,12 +163,6 @@ def tagger(path):
     json.dumps(load_tagger(path).tag([Turn("1", "A", "yes"), Turn("1", "B", "no")]), allow_nan=False)
 
 
-def arpa(path):
-    model = read_arpa(path)
-    model.score([["a", "b", "zebra"], []])
-    model.following(["a"], ["b", None])
-
-
 def game(path):
     loaded = load_game(path)
     loaded.listener(2).draw()
@@ -197,7 +189,6 @@ READERS = {
     "sentences": (sentences, "s.txt", ["a b\nA a b.\n\nb\n"]),
     "turns": (read_turns, "t.tsv", TURNS),
     "tagger": (tagger, "m.json", [json.dumps(MODEL)]),
-    "arpa": (arpa, "m.arpa", [FOREIGN]),
     "game": (game, "g.json", GAMES),
     "transcript": (lambda path: Conversation(toy()).replay(path), "t.json", [json.dumps(TRANSCRIPT)]),
 }

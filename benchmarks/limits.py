@@ -3,6 +3,7 @@
 `quantifiers` is a long sentence within the limits, which should get a reading in 5 s.
 """
 
+import gzip
 import json
 import sqlite3
 import sys
@@ -42,6 +43,9 @@ def cases(folder):
         database.executescript(f"create table t(a); insert into t values (1); create view v as {endless}")
     for number in range(60):
         file(f"{number}.cfg", f"%import {number + 1}.cfg")
+    (folder / "endless.gz").write_bytes(gzip.compress(b"a" * 2**24) * 100)
+    with (folder / "large.json").open("wb") as large:
+        large.truncate(2**31)
     many = [f"A{n} -> A{n} A{n} | A{n + 1}" for n in range(2000)]
     nodes = file("nodes.json", json.dumps({"node": list(range(100_000))}))
     forty = file("forty.json", json.dumps({"node": [f"n{n}" for n in range(40)]}))
@@ -83,6 +87,9 @@ def cases(folder):
         ("tree", ["learn", "treebank", file("deep.mrg", nested("(S _)", "a", 100_000)), "-o", "out.pcfg"]),
         ("labels", ["acts", "train", turns, "-o", "m.json"]),
         ("ngrams", ["score", "--lm", file("m.arpa", "\\data\\", "ngram 1=900000000"), file("a.txt", "a")]),
+        ("letters", ["learn", "ngrams", file("word.txt", "ab" * 500_000), "--bpe", 1000, "-o", "out.arpa"]),
+        ("text", ["learn", "ngrams", "endless.gz", "-o", "out.arpa"]),
+        ("model", ["tag", "large.json", "a"]),
         ("depth", ["rsa", "Some dogs bark", "All dogs bark", "-w", "pets", "--depth", 10**9]),
         ("symbolic", ["rsa", "--game", file("game.json", json.dumps(game)), "--depth", 50]),
     ]

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from typing import TypeVar
+from typing import IO, TypeVar
 from unicodedata import normalize
 
 from semparse.errors import SemparseError, suggest
+from semparse.limits import MEGABYTE, TEXT, Limit
 
 T = TypeVar("T")
 
@@ -170,17 +172,38 @@ def read_text(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig", errors="surrogateescape")
 
 
-def text_lines(path: Path) -> Iterator[str]:
-    """A file's lines, read as they are asked for. A `.gz` file is unpacked."""
+def text_lines(path: Path, limit: Limit | None = TEXT) -> Iterator[str]:
+    """A file's lines, or those of standard input for "-", read as they are asked for. A `.gz` file is unpacked.
+
+    The `limit` is in megabytes, and counts what is unpacked.
+    """
+    left = limit.most * MEGABYTE if limit else sys.maxsize
+    with reading(path), _opened(path) as file:
+        if limit and os.fstat(file.fileno()).st_size > left:
+            raise limit.error(f"'{path}' is too large")
+        # No more is read at once than is allowed, since a small packed file may be one endless line.
+        while line := file.readline(min(left + 1, sys.maxsize)):
+            if (left := left - len(line)) < 0 and limit:
+                raise limit.error(f"'{path}' is too large")
+            yield line.lstrip("\ufeff")  # each of several joined files may have brought a byte-order mark
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[IO[str]]:
+    if path.suffix.lower() != ".gz":
+        piped = str(path) == "-"
+        name = sys.stdin.fileno() if piped else path
+        with open(name, encoding="utf-8-sig", errors="surrogateescape", closefd=not piped) as file:
+            yield file
+        return
     import gzip
     import zlib
 
-    opener = gzip.open if path.suffix == ".gz" else open
-    with reading(path), opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape") as file:
-        try:
-            yield from (line.lstrip("\ufeff") for line in file)
-        except (gzip.BadGzipFile, EOFError, zlib.error):
-            raise SemparseError(f"cannot read '{path}': it is not a whole gzip file") from None
+    try:
+        with gzip.open(path, "rt", encoding="utf-8-sig", errors="surrogateescape") as file:
+            yield file
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise SemparseError(f"cannot read '{path}': it is not a whole gzip file") from None
 
 
 def check_output(path: str, inputs: Iterable[str]) -> None:

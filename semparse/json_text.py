@@ -1,14 +1,18 @@
-"""Decodes the JSON that people write, and says in their terms what is wrong with it."""
+"""Decodes the JSON that people write and that of model files, and says in plain terms what is wrong with it."""
 
 from __future__ import annotations
 
 import json
 import re
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, Self
 
 from semparse.errors import SemparseError
-from semparse.limits import nesting_limit
+from semparse.files import text_lines
+from semparse.limits import MODEL, nesting_limit
 from semparse.source import NOT_UTF8, UNDECODED, Source
 
 _MISTAKES = {
@@ -59,6 +63,29 @@ def read_json(source: Source) -> Any:
         if error.offset is None:
             raise SemparseError(f"{source.name}: {error}") from None
         raise source.error(error.offset, str(error)) from None
+
+
+@contextmanager
+def model_fields(path: Path, format_name: str, version: int, command: str) -> Iterator[dict[str, Any]]:
+    """The fields of a model file that a `command` wrote. A `ValueError` in the block says what is wrong with one."""
+    text = "".join(text_lines(path, MODEL))
+    foreign = f"'{path}' is not a whole model file, as '{command}' writes one"
+    try:
+        fields = json.loads(text)
+    except json.JSONDecodeError as error:
+        cause = NOT_UTF8 if UNDECODED.search(text) else _cause(text, error)
+        raise SemparseError(f"{foreign} (line {error.lineno}, column {error.colno}: {cause})") from None
+    except (ValueError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict) or fields.get("format") != format_name:
+        raise SemparseError(f'{foreign}: its "format" is not "{format_name}"')
+    if (found := fields.get("version")) != version:
+        raise SemparseError(f"'{path}' is in format {found!r}, and this is {version}: train it again")
+    try:
+        yield fields
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError) as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)
+        raise SemparseError(f"the model in '{path}' is damaged ({cause}): train it again") from None
 
 
 def _float(text: str) -> float:

@@ -10,6 +10,7 @@ from types import MappingProxyType
 
 from semparse.errors import LimitError, SemparseError, suggest
 
+MEGABYTE = 1 << 20
 LIMITS: dict[str, Limit] = {}
 changed: ContextVar[Mapping[str, int]] = ContextVar("changed", default=MappingProxyType({}))
 """What `with_limits` has set. Work that is handed to another thread or process must take it along."""
@@ -67,7 +68,10 @@ SEARCH = Limit("search", 300_000, "units of work to find the next sentence")
 PHRASES = Limit("phrases", 12_000, "phrases tried in realising a formula")
 TREE = Limit("tree", 250, "levels in a treebank's tree")
 LABELS = Limit("labels", 300, "labels for a tagger to learn")
-NGRAMS = Limit("ngrams", 20_000_000, "n-grams in an ARPA file")
+NGRAMS = Limit("ngrams", 20_000_000, "n-grams in a language model")
+LETTERS = Limit("letters", 1_000, "letters in a word that is cut into BPE pieces")
+TEXT = Limit("text", 200, "megabytes in a file to learn from or to score")
+MODEL = Limit("model", 1_024, "megabytes in a model")
 DEPTH = Limit("depth", 10_000, "levels of listeners and speakers")
 SYMBOLIC = Limit("symbolic", 20_000, "parts in a table of symbolic probabilities")
 

@@ -34,7 +34,7 @@ def straight(text: str) -> str:
     return text if text.isascii() else text.translate(_STRAIGHT)
 
 
-def _has_undecoded(text: str) -> bool:
+def has_undecoded(text: str) -> bool:
     return "\0" in text if text.isascii() else bool(UNDECODED.search(text))
 
 
@@ -46,7 +46,7 @@ class Source:
         if not text.isascii():  # what word processors make of arrows; Word's own are in a symbol font's private codes
             text = _DASHED_ARROW.sub("->", text).replace("\uf0e0", "→").replace("\uf0e8", "⇒").replace("\uf0f3", "⇔")
         self.text, self.name = text, name
-        self.undecoded = _has_undecoded(text)
+        self.undecoded = has_undecoded(text)
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -55,7 +55,7 @@ class Source:
 
     def is_undecoded(self, part: str) -> bool:
         """Whether a part of the text has bytes that were not UTF-8."""
-        return self.undecoded and _has_undecoded(part)
+        return self.undecoded and has_undecoded(part)
 
     def error(self, offset: int, reason: str) -> SourceError:
         start = self.text.rfind("\n", 0, offset) + 1

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
@@ -13,8 +12,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from semparse.api import World, load_world
 from semparse.errors import SemparseError
-from semparse.files import reading
+from semparse.files import text_lines
 from semparse.json_text import NotJson, decode_json
+from semparse.limits import TEXT, Limit
 from semparse.source import NOT_UTF8, UNDECODED
 
 _BULLET = re.compile(r"(?:[-*•]|\d{1,2}[.)])\s+")
@@ -79,23 +79,21 @@ def _paragraphs(lines: Iterator[Input]) -> Iterator[Input]:
     yield from filter(None, [paragraph])
 
 
-def read_lines(name: str) -> Iterator[Input]:
+def read_lines(name: str, limit: Limit | None = None) -> Iterator[Input]:
     """Of a file, or of standard input for "-". Lazily, so a batch of any length runs in constant memory."""
-    file, shown = (sys.stdin.fileno(), "stdin") if name == "-" else (name, name)
-    all_json = name.lower().endswith(_JSON_SUFFIXES)
-    with reading(Path(name)), open(file, encoding="utf-8-sig", errors="surrogateescape", closefd=name != "-") as lines:
-        for number, line in enumerate(lines, 1):
-            line = line.lstrip("\ufeff").strip()  # each of several joined files may have brought a byte-order mark
-            if number == 1 and all_json and re.match(r"\[|\{$", line):
-                raise SemparseError(f"{shown}:1: expected one object on each line, with no list around them")
-            if line.strip("\0\x1a"):
-                yield Input(line, f"{shown}:{number}", all_json or bool(re.match(r'\{\s*["“][^"”]*["”]\s*:', line)))
+    shown = "stdin" if name == "-" else name
+    all_json = name.lower().removesuffix(".gz").endswith(_JSON_SUFFIXES)
+    for number, line in enumerate(map(str.strip, text_lines(Path(name), limit)), 1):
+        if number == 1 and all_json and re.match(r"\[|\{$", line):
+            raise SemparseError(f"{shown}:1: expected one object on each line, with no list around them")
+        if line.strip("\0\x1a"):
+            yield Input(line, f"{shown}:{number}", all_json or bool(re.match(r'\{\s*["“][^"”]*["”]\s*:', line)))
 
 
 def read_all(files: Sequence[str], what: str, read: Callable[[Input], Item]) -> tuple[list[str], list[Item]]:
     """The place of each line of some files, and what `read` makes of it. A bad line is an error, and so is no line."""
     places, items = [], []
-    for given in (given for name in files for given in read_lines(name)):
+    for given in (given for name in files for given in read_lines(name, TEXT)):
         try:
             items.append(read(given))
         except SemparseError as error:

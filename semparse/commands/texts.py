@@ -10,7 +10,6 @@ from semparse.errors import SemparseError, counted
 from semparse.files import text_lines
 from semparse.grammar import Vocabulary
 from semparse.learn import Sentence
-from semparse.learn.dependencies import read_conllu
 from semparse.source import NOT_UTF8, UNDECODED, plain
 
 _NO_WORDS = Vocabulary([], guesses=True)  # which only takes the punctuation off words
@@ -27,7 +26,9 @@ def read_words(files: Sequence[str], tokens: bool) -> list[list[str]]:
     sentences = []
     for name in files:
         if ".conllu" in Path(name.lower()).suffixes:
-            found = [[word for row in rows for word in row["form"].split()] for rows in read_conllu(Path(name))]
+            from semparse.learn.dependencies import read_conllu
+
+            found = [[word for row in rows for word in row.form.split()] for rows in read_conllu(Path(name))]
         else:
             found = [_words(str(text), tokens) for text in read_sentences([name], tokens=False)[1]]
         if not found:

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import gc
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from warnings import warn
 
-from semparse.errors import SemparseError, SourceError, suggest
+from semparse.errors import SemparseError, SemparseWarning, SourceError, suggest
 from semparse.files import find, is_bundled, read_text
 from semparse.formats import SyntaxNode
 from semparse.formats.grammar_files import (
@@ -37,12 +38,12 @@ from semparse.grammar.meanings import check_placeholders
 from semparse.grammar.normal_form import MOST_WORDS, as_struct, normal_form, with_factors
 from semparse.grammar.orthography import Sandhi
 from semparse.grammar.plain_lines import PlainLines
-from semparse.grammar.rules import Rule, unquoted, word
+from semparse.grammar.rules import Rule, Word, unquoted, word
 from semparse.grammar.ruleset import COMPOSITION_RULES, RuleSet
 from semparse.limits import IMPORTS, nesting_limit
 from semparse.logic import Const, Term, infer_type
 from semparse.logic.reader import read_type
-from semparse.source import Place, Source
+from semparse.source import Place, Source, straight
 
 SUFFIXES = (".ccg", ".cfg", ".pcfg", ".fcfg", ".gr")
 MAX_FAULTS = 1_000
@@ -120,6 +121,7 @@ class Loader:
         self.types = self.settings.types
         self.definitions: dict[str, tuple[Term, Place]] = {}
         self.factors: dict[str, tuple[float, Place]] = {}
+        self.mentioned: dict[str, Place] = {}  # the words of `%marked` and `%sandhi`
         self.open: list[Path] = []  # the files being read, outermost first
         self.seen: set[Path] = set()
         self._is_bundled = cache(is_bundled)
@@ -227,10 +229,13 @@ class Loader:
                 settings.fluency = self._find(model[0], "language model", [".arpa"]).resolve() if model else None
                 settings.usage = self._find(name, "file of counts", [".json"]).resolve()
             case "marked", names:
-                settings.marked |= {word(unquoted(name.text)).text for name in names}
+                settings.marked |= set(map(self._mentioned, names))
             case "sandhi", [name, *forms]:
                 for form, side, *contexts in (each.children for each in forms):
-                    settings.sandhi += [Sandhi(name.text, form.text, side.text, each.text) for each in contexts]
+                    spellings = self._mentioned(name), self._mentioned(form)
+                    settings.sandhi += [
+                        Sandhi(*spellings, side.text, straight(_spelling(each)).lower()) for each in contexts
+                    ]
             case "questions", [name]:
                 settings.questions = None if name.text == "none" else self._find(name, "grammar", SUFFIXES).resolve()
             case "odds", [number]:
@@ -273,6 +278,12 @@ class Loader:
                     raise category.error("expected a function of an atomic category, such as S\\NP")
                 settings.raising = [*(settings.raising or []), raised]
 
+    def _mentioned(self, name: SyntaxNode) -> str:
+        """A word that the grammar should have. An importing file may drop it, so only the outermost is held to that."""
+        if len(self.open) == 1:
+            self.mentioned.setdefault(_spelling(name), name.place)
+        return _spelling(name)
+
     def _find(self, name: SyntaxNode, kind: str, suffixes: Sequence[str]) -> Path:
         with name.place.blamed():
             return find(unquoted(name.text), kind, suffixes, self.open[-1].parent)
@@ -302,6 +313,8 @@ class Loader:
         lazy = any(lexicon.open.values()) or lexicon.repairs or (grammar.ccg and len(lexicon.listings) > MOST_WORDS)
         entries = self.draft.with_entries(() if lazy else set(lexicon.listings))
         rules = [each for each in entries if isinstance(each, Rule)]
+        if self.mentioned and not lazy and not grammar.guesses:
+            _warn_of_unknown(self.mentioned, rules)
         if isinstance(reader, CcgReader):
             grammar.category_names = reader.names
             grammar.start = reader.goal or "" if grammar.start == "" else grammar.start
@@ -319,3 +332,20 @@ class Loader:
             return grammar
         lines = [line.place for line in lexicon.lines]
         return with_factors(grammar, resolved(self.factors, grammar.rules, lines, grammar.ccg))
+
+
+def _spelling(name: SyntaxNode) -> str:
+    if not (text := word(unquoted(name.text)).text):
+        raise name.error("expected a word between the quotes")
+    return text
+
+
+def _warn_of_unknown(mentioned: Mapping[str, Place], rules: Sequence[Rule]) -> None:
+    """A realisation must parse, so a form that only `%sandhi` knows would silently lose its sentences."""
+    terminals = [[item.text for item in rule.rhs if type(item) is Word] for rule in rules]
+    known = {" ".join(each) for each in terminals} | {token for each in terminals for token in " ".join(each).split()}
+    for text, place in mentioned.items():
+        if text not in known:
+            warn(
+                str(place.error(f"no rule has the word '{text}'{suggest(text, known)}")), SemparseWarning, stacklevel=1
+            )

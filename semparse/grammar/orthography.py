@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from semparse.grammar.segmentation import is_unspaced
+from semparse.source import straight
 
 _CLOSING, _OPENING = ",.;:!?%", ("Ps", "Pi", "Sc")  # marks, and Unicode's classes of them
 
@@ -25,17 +26,10 @@ def with_sandhi(tokens: Sequence[str], rules: Sequence[Sandhi]) -> tuple[str, ..
     words = {rule.form: rule.word for rule in rules if rule.side == "before"}
     written = list(tokens)
     for at in reversed(range(len(written))):
-        word, before, after = (
-            words.get(written[at], written[at]),
-            "".join(written[:at][-1:]),
-            "".join(written[at + 1 :][:1]),
-        )
-        found = [
-            rule
-            for rule in rules
-            if rule.word == word
-            and (after.lower().startswith if rule.side == "before" else before.lower().endswith)(rule.context)
-        ]
+        word = words.get(written[at], written[at])
+        before, after = (straight("".join(each)).lower() for each in (written[:at][-1:], written[at + 1 :][:1]))
+        fits = {"before": after.startswith, "after": before.endswith}
+        found = [rule for rule in rules if rule.word == word and fits[rule.side](rule.context)]
         written[at] = max(found, key=lambda rule: len(rule.context)).form if found else word
     return tuple(written)
 

@@ -3,18 +3,39 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from conllu.exceptions import ParseException
+from conllu.parser import DEFAULT_FIELDS, parse_dict_value, parse_id_value
 
 from semparse.errors import SemparseError
 from semparse.files import text_lines
-from semparse.source import NOT_UTF8, UNDECODED
+from semparse.limits import WORDS
+from semparse.source import NOT_UTF8, has_undecoded
 
 _VALENCY = ("obj", "iobj", "ccomp", "xcomp", "compound:prt", "aux:pass")
 
-Row = dict[str, Any]  # a word's fields; its `line`; and its `cells` as written, by name and by number
+
+class WordLine(NamedTuple):
+    line: int
+    form: str
+    cells: list[str]
+    columns: Mapping[str, int]  # the place of each among the cells, by its name in lower case
+
+    def cell(self, name: str) -> str:
+        """By a column's name or number, or else by a key in MISC. It is empty where the file has `_` or nothing."""
+        name = name.lower()
+        at = self.columns.get(name, int(name) - 1 if name.isdecimal() else -1)
+        if 0 <= at < len(self.cells):
+            value = self.cells[at].strip()
+        else:
+            misc = ("misc" in self.columns and parse_dict_value(self.cell("misc"))) or {}
+            value = next((misc[key] or "" for key in misc if key.lower() == name), "")
+        return "" if value == "_" else value
 
 
 class DependencyTree(NamedTuple):
@@ -43,18 +64,37 @@ class DependencyTree(NamedTuple):
 def read_dependencies(path: Path) -> Iterator[DependencyTree]:
     """As the tokeniser would give them, so without the hyphens inside words."""
     for rows in read_conllu(path):
-        for row in rows:
-            if row.get("head") not in range(len(rows) + 1) or row.get("deprel", "_") == "_":
-                raise SemparseError(f"{path}:{row['line']}: this word has no head in its sentence, or no relation")
-        columns = [(r["form"], r.get("xpos") or r.get("upos", "_"), r["head"] - 1, r["deprel"]) for r in rows]
-        joined = {r["id"] for r in rows if (r.get("misc") or {}).get("SpaceAfter") == "No"}
-        hyphens = {at for at, row in enumerate(rows) if row["form"] == "-" and {at, at + 1} <= joined}
-        yield DependencyTree(*zip(*columns, strict=True)).without(hyphens.__contains__)
+        if len(rows) > WORDS.most:
+            raise WORDS.error(f"{path}:{rows[0].line}: the sentence has {len(rows):,} words")
+        tags = [row.cell("xpos") or row.cell("upos") or "_" for row in rows]
+        joined = {at for at, row in enumerate(rows, 1) if row.cell("SpaceAfter") == "No"}
+        hyphens = {at for at, row in enumerate(rows) if row.form == "-" and {at, at + 1} <= joined}
+        words, relations = (row.form for row in rows), (row.cell("deprel") for row in rows)
+        tree = DependencyTree(tuple(words), tuple(tags), _heads(rows, path), tuple(relations))
+        yield tree.without(hyphens.__contains__)
+
+
+def _heads(rows: Sequence[WordLine], path: Path) -> tuple[int, ...]:
+    """Counted from 0. Each word's heads lead to the root."""
+    numbers = {str(at + 1): at for at in range(-1, len(rows))}
+    for row in rows:
+        if (head := row.cell("head")) not in numbers:
+            reason = f"the column 'head' has {head or '_'!r}, not a number from 0 to {len(rows)}"
+            raise SemparseError(f"{path}:{row.line}: this word has no head in its sentence: {reason}")
+        if not row.cell("deprel"):
+            raise SemparseError(f"{path}:{row.line}: this word has no relation")
+    heads = tuple(numbers[row.cell("head")] for row in rows)
+    try:
+        TopologicalSorter({at: [head] for at, head in enumerate(heads)}).prepare()
+    except CycleError as error:
+        row = rows[min(error.args[1])]
+        raise SemparseError(f"{path}:{row.line}: the heads of '{row.form}' run in a circle") from None
+    return heads
 
 
 def read_tagged(path: str | Path, column: str = "upos") -> list[list[tuple[str, str]]]:
     """Each sentence's words and tags. `column` is a name or number, or else a key in MISC, whose default is `O`."""
-    sentences = [[(row["form"], _cell(row, column), row["line"]) for row in rows] for rows in read_conllu(Path(path))]
+    sentences = [[(row.form, row.cell(column), row.line) for row in rows] for rows in read_conllu(Path(path))]
     words = [word for sentence in sentences for word in sentence]
     if not any(tag for _, tag, _ in words):
         raise SemparseError(f"no word in '{path}' has a tag in a column or MISC key '{column}'")
@@ -64,47 +104,37 @@ def read_tagged(path: str | Path, column: str = "upos") -> list[list[tuple[str, 
     return [[(form, tag or "O") for form, tag, _ in sentence] for sentence in sentences]
 
 
-def _cell(row: Row, column: str) -> str | None:
-    cells, misc = row["cells"], row.get("misc") or {}
-    value = cells.get(column.lower()) or next((misc[key] for key in misc if key.lower() == column.lower()), None)
-    return None if value == "_" else value
-
-
-def read_conllu(path: Path) -> Iterator[list[Row]]:
+def read_conllu(path: Path) -> Iterator[list[WordLine]]:
     """Each sentence's words, without multiword tokens and empty nodes. A `.gz` file is unpacked."""
-    from conllu.exceptions import ParseException
-    from conllu.parser import DEFAULT_FIELDS
-
-    fields: Sequence[str] = DEFAULT_FIELDS
-    rows: list[Row] = []
+    columns = {name: at for at, name in enumerate(DEFAULT_FIELDS)}
+    rows: list[WordLine] = []
     for number, line in enumerate(chain(map(str.strip, text_lines(path)), [""]), 1):
-        if declared := re.match(r"#\s*global\.columns\s*=(.*)", line):  # CoNLL-U Plus
-            fields = declared[1].lower().split()
-        elif line and line[0] != "#":
+        if not line:
+            if rows:
+                yield rows
+            rows = []
+        elif line[0] != "#":
             try:
-                rows += _word(line, number, fields, len(rows) + 1)
+                rows += _word(line, number, columns, len(rows) + 1)
             except (ParseException, ValueError) as error:
                 raise SemparseError(f"{path}:{number}: {error}") from None
-        elif not line and rows:
-            yield rows
-            rows = []
+        elif declared := re.match(r"#\s*global\.columns\s*=(.*)", line):  # CoNLL-U Plus
+            columns = {name: at for at, name in enumerate(declared[1].lower().split())}
+            if "form" not in columns or len(columns) < len(declared[1].split()):
+                raise SemparseError(f"{path}:{number}: expected each column's name once, and FORM among them")
 
 
-def _word(line: str, number: int, fields: Sequence[str], expected: int) -> list[Row]:
+def _word(line: str, number: int, columns: Mapping[str, int], expected: int) -> list[WordLine]:
     """The word on a line, if it has one."""
-    from conllu.parser import DEFAULT_FIELD_PARSERS, parse_line
-
     cells = line.split("\t") if "\t" in line else re.split(" {2,}", line)
-    if UNDECODED.search(line):
+    if has_undecoded(line):
         raise ValueError(NOT_UTF8)
-    if len(cells) < len(fields):
-        raise ValueError(f"expected {len(fields)} columns with tabs between, but this line has {len(cells)}")
-    row = parse_line(line, fields, {name: DEFAULT_FIELD_PARSERS[name] for name in ("id", "xpos", "head", "misc")})
-    if isinstance(row.setdefault("id", expected), tuple):
-        return []
-    if row["id"] != expected:
-        raise ValueError(f"expected word {expected} of a sentence; a blank line ends each sentence")
-    if not row.get("form"):
+    if len(cells) < len(columns):
+        raise ValueError(f"expected {len(columns)} columns with tabs between, but this line has {len(cells)}")
+    if "id" in columns and (given := cells[columns["id"]].strip()) != str(expected):
+        if isinstance(parse_id_value(given), tuple):  # a multiword token, or an empty node
+            return []
+        raise ValueError(f"expected word {expected} of a sentence, found {given!r}; a blank line ends each sentence")
+    if not (form := cells[columns["form"]].strip()):
         raise ValueError("this word has no FORM")
-    named = dict(zip(fields, cells, strict=False)) | {str(at): cell for at, cell in enumerate(cells, 1)}
-    return [{**row, "line": number, "cells": named}]
+    return [WordLine(number, form, cells, columns)]

@@ -19,6 +19,7 @@ from semparse.chart.beam import FRAGMENT, Beam, BeamForest
 from semparse.chart.scoring.network import Floats, Posteriors
 from semparse.chart.scoring.scorer import (
     LINK_KINDS,
+    UNCALIBRATED,
     UNSEEN_CHANGE,
     UNSEEN_LINK,
     ChartTables,
@@ -32,7 +33,6 @@ from semparse.learn.dependencies import DependencyTree
 
 _BEAM = Beam(span=4.5, margin=9, size=40, fragments=True, link=4)
 _WEIGHT = 0.5  # of what the last round found, against the written weights
-_UNCALIBRATED = (-1, -0.5, -0.5, 0, 0, 0, -1)
 _PARTS = slice(0), slice(1), slice(1, 2), slice(2, 3), slice(2), slice(3)  # of a supertag
 _SWEEPS, _PENALTY = 30, 0.5
 _PRIOR = 2.0  # how many cases a smoothed estimate is worth
@@ -53,7 +53,7 @@ def certain(tree: DependencyTree, supertags: dict[str, int], relations: Sequence
 
 def no_tables(features: Sequence[str], supertags: Sequence[str], relations: Sequence[str]) -> Tables:
     rates, links = (np.zeros((0, width), np.float32) for width in (len(supertags), LINK_KINDS * len(relations)))
-    return Tables(features, relations, supertags, [], rates, [], links, np.array(_UNCALIBRATED, np.float32))
+    return Tables(features, relations, supertags, [], rates, [], links, np.array(UNCALIBRATED, np.float32))
 
 
 def parsed(grammar: Grammar, words: tuple[str, ...], scores: SentenceScores, beam: Beam) -> BeamForest | None:

@@ -7,15 +7,16 @@ import re
 from array import array
 from collections.abc import Iterator
 from pathlib import Path
+from warnings import warn
 
 import numpy as np
 
-from semparse.errors import SemparseError
+from semparse.errors import SemparseError, SemparseWarning
 from semparse.files import text_lines, write_whole
-from semparse.limits import NGRAMS
+from semparse.limits import MODEL, NGRAMS
 from semparse.ngrams.model import END, MAX_ORDER, UNKNOWN, Floats, Ints, NgramLevel, NgramModel
 from semparse.ngrams.pieces import BytePairs
-from semparse.source import NOT_UTF8
+from semparse.source import NOT_UTF8, UNDECODED
 
 _PIECES, _MERGE = "# semparse: the words are BPE pieces", re.compile(r"# merge (\S+) (\S+)")
 _COUNT = re.compile(r"ngram\s+(\d{1,3})\s*=\s*(\d{1,18})", re.ASCII)
@@ -56,7 +57,7 @@ def read_arpa(path: str | Path) -> NgramModel:
 class _ArpaReader:
     def __init__(self, path: Path) -> None:
         self._path, self._number, self._line = path, 0, ""
-        self._lines = enumerate(text_lines(path), 1)
+        self._lines = enumerate(text_lines(path, MODEL), 1)
         self._ids: dict[str, int] = {}
 
     def _advance(self) -> str:
@@ -86,6 +87,10 @@ class _ArpaReader:
         self._expect("\\end\\", hint)
         if END not in self._ids:
             raise SemparseError(f"{self._path}: the model has no word {END}, so it gives no sentence a probability")
+        if stray := UNDECODED.search(listed := "\n".join(self._ids)):
+            number = listed.count("\n", 0, stray.start()) + 1
+            message = f"{self._path}: some words are not UTF-8, so no text has them; the first is 1-gram {number:,}"
+            warn(message, SemparseWarning, stacklevel=1)
         words = [UNKNOWN if word == "<UNK>" and UNKNOWN not in self._ids else word for word in self._ids]
         return NgramModel(words, list(self._levels(words, sections)), pieces)
 
@@ -95,8 +100,12 @@ class _ArpaReader:
             if not self._line or "\0" in self._line:
                 raise SemparseError(f"'{self._path}' is not an ARPA file in UTF-8: it has no line \\data\\")
             has_pieces = has_pieces or self._line == _PIECES
-            if has_pieces and (merge := _MERGE.fullmatch(self._line)):
+            if merge := _MERGE.fullmatch(self._line):
+                if not has_pieces:
+                    raise self._error(f"expected the line '{_PIECES}' before the first merge")
                 merges.append((merge[1], merge[2]))
+            elif has_pieces and self._line != _PIECES:
+                raise self._error("expected '# merge' and two pieces, or \\data\\")
         return BytePairs(merges) if has_pieces else None
 
     def _counts(self) -> list[int]:

@@ -11,6 +11,8 @@ from functools import cache
 from heapq import heappop, heappush
 from itertools import pairwise
 
+from semparse.limits import LETTERS
+
 _WORD_START = "▁"
 
 Pair = tuple[str, str]
@@ -26,8 +28,8 @@ class BytePairs:
     @classmethod
     def learn(cls, words: Iterable[str], size: int) -> BytePairs:
         """The merges that give a text's words so many different pieces, its letters included."""
-        uses = Counter(_WORD_START + word for word in words)
-        pieces = {word: list(word) for word in uses}
+        uses = Counter(words)
+        pieces = {word: _letters(word) for word in uses}
         counts, holders = Counter[Pair](), defaultdict[Pair, set[str]](set)
         queue: list[tuple[int, Pair]] = []  # each count that a pair has had; only the present one is good
 
@@ -46,7 +48,7 @@ class BytePairs:
                 heappush(queue, (-counts[pair], pair))
 
         recount(uses, None)
-        merges, wanted = list[Pair](), size - len(set("".join(uses)))
+        merges, wanted = list[Pair](), size - len({_WORD_START, *"".join(uses)})
         while queue and len(merges) < wanted:
             count, pair = heappop(queue)
             if 0 < -count == counts[pair]:
@@ -55,13 +57,20 @@ class BytePairs:
         return cls(merges)
 
     def _split(self, word: str) -> list[str]:
-        pieces = list(_WORD_START + word)
+        pieces = _letters(word)
         while known := self._ranks.keys() & pairwise(pieces):
             pieces = _merged(pieces, min(known, key=self._ranks.__getitem__))
         return pieces
 
     def split_all(self, words: Iterable[str]) -> list[str]:
         return [piece for word in words for piece in self.split(word)]
+
+
+def _letters(word: str) -> list[str]:
+    """Each merge goes through the whole word, so the cost is quadratic in its length."""
+    if len(word) > LETTERS.most:
+        raise LETTERS.error(f"the word that begins {word[:20]!r} has {len(word):,} letters")
+    return [_WORD_START, *word]
 
 
 def _merged(pieces: list[str], pair: Pair) -> list[str]:

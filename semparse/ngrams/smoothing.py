@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semparse.errors import SemparseError, suggest
+from semparse.limits import NGRAMS
 from semparse.ngrams.model import BEGIN, END, MAX_ORDER, UNKNOWN, Floats, Ints, NgramLevel, NgramModel, escaped, padded
 from semparse.ngrams.pieces import BytePairs
 
@@ -53,7 +54,11 @@ def learn_ngrams(
         raise SemparseError(f"{next(w for w in ids if w.split() != [w])!r} is no word: it is empty or has a space")
     words = [BEGIN, END, *map(escaped, ids)]
     text, starts = padded(list(map(ids.__getitem__, tokens)), list(map(len, units)), _BEGIN, _END)
-    return NgramModel(words, _levels(list(_counted(text, starts, len(words), order)), smoothing), pieces)
+    orders: list[NgramCounts] = []
+    for counts in _counted(text, starts, len(words), order):
+        orders.append(counts)
+        NGRAMS.check(sum(len(each.keys) for each in orders), "the text has at least {:,} different n-grams")
+    return NgramModel(words, _levels(orders, smoothing), pieces)
 
 
 def _counted(text: Ints, starts: NDArray[np.bool_], size: int, order: int) -> Iterator[NgramCounts]:

@@ -15,8 +15,10 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from semparse.errors import SemparseError
-from semparse.files import read_text, write_whole
+from semparse.errors import series
+from semparse.files import write_whole
+from semparse.json_text import model_fields
+from semparse.limits import MEGABYTE, MODEL
 
 _LARGEST = 300  # no exponential of a transition overflows or vanishes
 Matrix = NDArray[np.float64]
@@ -27,6 +29,7 @@ class LinearChain:
     FORMAT: ClassVar[str]
     VERSION: ClassVar[int]  # it also stands for the features, whose names a file holds
     COMMAND: ClassVar[str]  # which writes such a file
+    METHODS: ClassVar[tuple[str, ...]] = ()  # the only ones, if decoding depends on the method
 
     method: str
     labels: Sequence[str]
@@ -41,7 +44,7 @@ class LinearChain:
     def scores(self, items: Iterable[Iterable[str]]) -> Matrix:
         """Items × labels, from the names of each item's features."""
         rows = ([row for row in map(self.features.get, names) if row is not None] for names in items)
-        return np.array([self.weights[each].sum(axis=0) + self.bias for each in rows])
+        return np.array([self.weights.take(each, axis=0).sum(axis=0) + self.bias for each in rows])
 
     def save(self, path: str | Path) -> None:
         """As JSON, whole or not at all. A feature lists only the labels for which its weight is not the usual one."""
@@ -64,32 +67,28 @@ class LinearChain:
     @classmethod
     def load(cls, path: str | Path) -> Self:
         """Reads data and runs none of it."""
-        try:
-            fields = json.loads(read_text(Path(path)))
-        except (ValueError, RecursionError):
-            fields = None
-        if not isinstance(fields, dict) or fields.get("format") != cls.FORMAT:
-            raise SemparseError(f"'{path}' is not a whole model file, as '{cls.COMMAND}' writes one")
-        if (version := fields.get("version")) != cls.VERSION:
-            raise SemparseError(f"'{path}' is in format {version!r}, and this is {cls.VERSION}: train it again")
-        try:
+        with model_fields(Path(path), cls.FORMAT, cls.VERSION, cls.COMMAND) as fields:
             return cls._from_fields(fields)
-        except (ValueError, TypeError, LookupError, AttributeError, OverflowError):
-            raise SemparseError(f"the model in '{path}' is damaged: train it again") from None
 
     @classmethod
     def _from_fields(cls, fields: dict[str, Any]) -> Self:
-        labels, size = fields["labels"], len(fields["labels"])
-        if not size or not isinstance(labels, list) or not all(isinstance(label, str) for label in labels):
-            raise ValueError
+        if cls.METHODS and fields["method"] not in cls.METHODS:
+            raise ValueError(f'"method" is not {series(cls.METHODS, " or ")}')
+        labels = fields["labels"]
+        if not labels or not isinstance(labels, list) or not all(isinstance(label, str) for label in labels):
+            raise ValueError('"labels" is not a list of names')
+        size, count = len(labels), len(fields["weights"])
         bias, usual, transitions = (np.array(fields[key], float) for key in ("bias", "usual", "transitions"))
         if (bias.shape, usual.shape, transitions.shape) != ((size,), (size,), (size, size)):
-            raise ValueError
-        weights = np.tile(usual, (len(fields["weights"]), 1))
-        for row, (used, values) in enumerate(fields["weights"].values()):
+            raise ValueError(f'"bias", "usual" and "transitions" are not all for {size} labels')
+        MODEL.check(count * usual.nbytes // MEGABYTE, "the model's weights take {:,} megabytes")
+        weights = np.tile(usual, (count, 1))
+        for row, (name, (used, values)) in enumerate(fields["weights"].items()):
+            if len(used) != len(values) or not all(type(label) is int and 0 <= label < size for label in used):
+                raise ValueError(f"the feature {name!r} does not have one label's number for each weight")
             weights[row, used] = values
         if not all((abs(part) < _LARGEST).all() for part in (weights, bias, transitions)):
-            raise ValueError
+            raise ValueError(f"a weight is not a number between -{_LARGEST} and {_LARGEST}")
         rows = {name: row for row, name in enumerate(fields["weights"])}
         return cls(str(fields["method"]), labels, rows, weights, bias, transitions)
 

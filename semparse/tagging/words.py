@@ -21,6 +21,7 @@ _APART = re.compile(r"[—…]|[$£€¥](?=\d)|(?<=\d)%")
 
 class WordTagger(LinearChain):
     FORMAT, VERSION, COMMAND = "semparse-tagger", 1, "learn tagger"
+    METHODS = ("hmm", "memm", "crf")
 
     def tag(self, tokens: Sequence[str]) -> list[str]:
         """One tag for each token: `["Dogs", "bark"]` gives `["NOUN", "VERB"]`."""

@@ -176,7 +176,7 @@ def test_usage_chooses_the_plainer_word(tmp_path):
 @pytest.mark.parametrize("text", ["", "[]", '{"counts": 3}', json.dumps({"counts": {}, "sentences": 1, "format": 1})])
 def test_a_damaged_file_of_counts_is_named(tmp_path, text):
     (tmp_path / "counts.json").write_text(text)
-    with pytest.raises(SemparseError, match=r"counts\.json' is not a whole file"):
+    with pytest.raises(SemparseError, match=r"counts\.json' is not a whole model file"):
         Usage.read(tmp_path / "counts.json")
 
 

@@ -60,7 +60,8 @@ def step_scores(scores: SentenceScores, forest: Forest) -> tuple[list[float], li
 
 def confidence(scores: SentenceScores, forest: Forest) -> float:
     """The probability that every subject, object and modifier is where the treebank would have it."""
-    return 1 / (1 + math.exp(-float(np.dot(scores.tables.calibration, evidence(scores, forest)))))
+    logit = float(np.dot(scores.tables.calibration, evidence(scores, forest)))
+    return 1 / (1 + math.exp(min(-logit, 700)))
 
 
 def _joins(forest: Forest) -> Iterator[tuple[int, int, tuple[int, int, int]]]:

@@ -50,7 +50,7 @@ class SpanScorer:
             scorer = cls(weights, **lists)
             tags, phrases = scorer(["."])  # arrays that do not fit together fail here
             if (tags.shape[1], phrases.shape[1]) != (len(scorer.tags), len(scorer.phrases)):
-                raise ValueError
+                raise ValueError("its labels are not those of its network")
             return scorer
 
     def to_bytes(self) -> bytes:

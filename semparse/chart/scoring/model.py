@@ -8,16 +8,18 @@ from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
-from zipfile import BadZipFile
+from zipfile import ZipFile
 
 import numpy as np
+from numpy.lib.format import read_array
 
 from semparse.chart.scoring.encoder import pretrained
 from semparse.chart.scoring.network import Network, Weights
-from semparse.chart.scoring.scorer import ChartTables, SentenceScores, Tables
+from semparse.chart.scoring.scorer import LINK_KINDS, UNCALIBRATED, ChartTables, SentenceScores, Tables
 from semparse.chart.steps import Combiner
-from semparse.errors import SemparseError
-from semparse.files import reading
+from semparse.errors import LimitError, SemparseError
+from semparse.files import last_change, reading
+from semparse.limits import MEGABYTE, MODEL
 
 VERSION = 1
 _NAMES = ("inputs", "supertags", "features", "relations", "changes", "joins")
@@ -53,25 +55,66 @@ def packed(weights: Weights, lists: Mapping[str, Sequence[str]], **others: Any) 
 
 @contextmanager
 def unpacked(path: Path, lists: Sequence[str], command: str) -> Iterator[tuple[Weights, dict[str, Any], Any]]:
-    """The weights, the lists and all the arrays of a file that a `command` wrote."""
+    """The weights, the lists and all the arrays of a file that a `command` wrote.
+
+    The block should try them out: a `ValueError` there says that they do not fit together.
+    """
     try:
-        with reading(path), np.load(path, allow_pickle=False) as file:
-            if file["version"] != VERSION:
-                raise SemparseError(f"{path} is a scorer of version {file['version']}, and this reads {VERSION}")
-            names: dict[str, Any] = {
-                name: file[name].tobytes().decode().split("\n") if file[name].size else [] for name in lists
-            }
-            matrices = [name.removeprefix("weights/") for name in file.files if name.startswith("weights/")]
-            yield {name: file[f"weights/{name}"] * file[f"scales/{name}"] for name in matrices}, names, file
-    except (KeyError, ValueError, TypeError, EOFError, BadZipFile):
-        raise SemparseError(f"{path} is not a scorer, as `semparse {command}` writes one") from None
+        arrays = _arrays(path)
+        if arrays["version"] != VERSION:
+            raise SemparseError(f"{path} is a scorer of version {arrays['version']}, and this reads {VERSION}")
+        names: dict[str, Any] = {
+            name: arrays[name].tobytes().decode().split("\n") if arrays[name].size else [] for name in lists
+        }
+        matrices = [name.removeprefix("weights/") for name in arrays if name.startswith("weights/")]
+        yield {name: arrays[f"weights/{name}"] * arrays[f"scales/{name}"] for name in matrices}, names, arrays
+    except (LookupError, ValueError, TypeError) as error:
+        cause = f"it has no array {error}" if isinstance(error, KeyError) else str(error).partition("\n")[0]
+        raise SemparseError(f"{path} is not a scorer, as `semparse {command}` writes one: {cause}") from None
+
+
+def _arrays(path: Path) -> dict[str, Any]:
+    with reading(path), path.open("rb") as file:
+        try:
+            with ZipFile(file) as archive:
+                size = sum(member.file_size for member in archive.infolist())
+                MODEL.check(size // MEGABYTE, "the scorer's arrays take {:,} megabytes")
+                arrays = {name.removesuffix(".npy"): read_array(archive.open(name)) for name in archive.namelist()}
+        except LimitError:
+            raise
+        except Exception:  # zipfile, each decompressor and numpy's reader of headers have errors of their own
+            raise ValueError("it is not a whole .npz file of plain arrays") from None
+    for name, values in arrays.items():
+        if values.dtype.kind == "f" and not np.isfinite(values).all():
+            raise ValueError(f"the array '{name}' has a number that is not finite")
+    return arrays
+
+
+def read_scorer(path: Path) -> ScorerModel:
+    return _read_scorer(path, last_change(path))
 
 
 @lru_cache(maxsize=2)
-def read_scorer(path: Path) -> ScorerModel:
-    with unpacked(path, _NAMES, "learn scorer") as (weights, names, file):
-        tables = Tables(*[names[name] if name in names else file[name] for name in Tables._fields])
-        return ScorerModel(weights, names["inputs"], tables, str(file.get("encoder", "")))
+def _read_scorer(path: Path, changed: int | None) -> ScorerModel:
+    with unpacked(path, _NAMES, "learn scorer") as (weights, names, arrays):
+        tables = Tables(*[names[name] if name in names else arrays[name] for name in Tables._fields])
+        model = ScorerModel(weights, names["inputs"], tables, str(arrays.get("encoder", "")))
+        supertags, _, relations = model.network(["."])
+        _check_tables(tables, supertags.shape[-1], relations.shape[-1])
+        return model
+
+
+def _check_tables(tables: Tables, supertags: int, relations: int) -> None:
+    """Against the numbers of labels that the network has."""
+    if (len(tables.supertags), len(tables.relations)) != (supertags, relations) or not all(
+        map(str.strip, tables.supertags)
+    ):
+        raise ValueError("its labels are not those of its network")
+    shapes = (len(tables.changes), supertags), (len(tables.joins), LINK_KINDS * relations), (len(UNCALIBRATED),)
+    if (tables.rates.shape, tables.links.shape, tables.calibration.shape) != shapes:
+        raise ValueError("its tables do not fit its labels")
+    if (tables.rates < 0).any() or (tables.links < 0).any():
+        raise ValueError("its tables have a negative probability")
 
 
 def learnt_scorer(path: Path, combiner: Combiner) -> Callable[[tuple[str, ...]], SentenceScores]:

@@ -26,6 +26,7 @@ from semparse.grammar.features import Struct, Value
 PUNCTUATION = "punct"
 LINK_KINDS = 4
 UNSEEN_CHANGE, UNSEEN_LINK = 0.05, 0.02
+UNCALIBRATED = (-1, -0.5, -0.5, 0, 0, 0, -1)  # a weight for each piece of `evidence`
 _LIKELY = 0.03  # the least probability of a tag that opens its class
 _FRAGMENT_PRICE, _MARK_PRICE = 11.0, 7.0
 _WRITTEN = 0.3

@@ -12,11 +12,10 @@ from pathlib import Path
 
 from semparse.chart import Derivation
 from semparse.chart.steps import Step
-from semparse.errors import SemparseError
-from semparse.files import read_text
 from semparse.generate.realisation.polarity import Shape, shape_of
 from semparse.grammar import Rule, Word
 from semparse.grammar.categories import show_together
+from semparse.json_text import model_fields
 
 _FORMAT, _VERSION = "semparse usage", 1
 _OTHER = ""  # stands for all the words that were seen once, and is the only word of a rule that has none
@@ -38,15 +37,13 @@ class Usage:
 
     @classmethod
     def read(cls, path: Path) -> Usage:
-        try:
-            fields = json.loads(read_text(path))
-            counts = {key: {word: int(count) for word, count in each.items()} for key, each in fields["counts"].items()}
-            usage = cls(int(fields["sentences"]), counts)
-            if (fields["format"], fields["version"]) == (_FORMAT, _VERSION) and usage.sentences > 0:
-                return usage
-        except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
-            pass
-        raise SemparseError(f"'{path}' is not a whole file of counts, as 'semparse learn usage' writes one")
+        with model_fields(path, _FORMAT, _VERSION, "learn usage") as fields:
+            if not _is_count(fields["sentences"]) or not fields["sentences"]:
+                raise ValueError('"sentences" is not a whole number above 0')
+            for categories, words in fields["counts"].items():
+                if not isinstance(words, dict) or not all(map(_is_count, words.values())):
+                    raise ValueError(f"the counts of {categories!r} are not whole numbers from 0")
+            return cls(fields["sentences"], fields["counts"])
 
     def to_json(self) -> str:
         fields = {"format": _FORMAT, "version": _VERSION, "sentences": self.sentences, "counts": self.counts}
@@ -67,7 +64,11 @@ class Usage:
         """Its own; and that of the words that were seen once with its categories, which says how open a class is."""
         categories, words = key_of(step)
         counts = self.counts.get(categories, {})
-        return max(counts.get(words, 0), 0), max(counts.get(_OTHER, 0), 0) if words else 0
+        return counts.get(words, 0), counts.get(_OTHER, 0) if words else 0
+
+
+def _is_count(value: object) -> bool:
+    return type(value) is int and 0 <= value < 2**63
 
 
 def key_of(step: Step) -> tuple[str, str]:
