@@ -17,7 +17,7 @@ class GroundCombiner(Combiner):
         self.binaries: dict[int, dict[int, list[tuple[int, Step]]]] = defaultdict(dict)
         symbols = self.symbols
         for rule, step in rule_steps(grammar):
-            parent, *rhs = [symbols[s] if s in symbols else self.symbol(s, s) for s in (rule.lhs, *rule.rhs)]
+            parent, rhs = self.symbol(rule.lhs, rule.lhs), list(map(self.symbol, rule.rhs, rule.rhs))
             if len(rhs) < 2:
                 (self.unaries[rhs[0]] if rhs else self.empty).append((parent, step))
                 continue

@@ -11,7 +11,9 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from operator import itemgetter
 
 from semparse.chart.forest import Forest
 from semparse.chart.ground import GroundCombiner
@@ -27,6 +29,7 @@ Key = str | int | None  # a category's label, a terminal's symbol, or None for a
 Proposals = Mapping[tuple[int, int], Mapping[str, float]]  # the labels of a span, with their scores
 _Scored = tuple[float, float, Step, tuple[Node, ...]]  # the best score through an edge, its own score, and the edge
 _Expansions = dict[Key, list[tuple[int, int, Step]]]  # a left child, a right child or -1, and the step
+_NOTHING: Mapping[Key, float] = {}
 
 
 class RulesByLabel:
@@ -76,41 +79,44 @@ class GuidedForest(Forest):
         for (start, end), labels in proposals.items():
             self._proposed[start][end].update(labels.items())
         self._edges: dict[Node, list[_Scored]] = {}
-        self._scores: dict[Node, float] = {}
+        self._scores: Memo[Node, float] = Memo(self._search)
         for symbol, start, end in seeds:
             self._proposed[start][end][symbol] = self._scores[symbol, start, end] = 0.0
             self._edges[symbol, start, end] = [(0.0, 0.0, HIDDEN, ())]
+        self._firsts = Memo(partial(_first_children, self._proposed))
         goal = self.combiner.symbols.get(root, -1), 0, length
-        self.root = goal if goal[0] >= 0 and self._search(goal) > -math.inf else None
+        self.root = goal if goal[0] >= 0 and self._scores[goal] > -math.inf else None
+        del self._scores  # it refers back here, and would keep the forest until a garbage collection
 
     def _search(self, node: Node) -> float:
         """The score of a node's best derivation."""
         scores, keys, (symbol, start, end) = self._scores, self._rules.keys, node
-        if node in scores:
-            return scores[node]
         scores[node] = -math.inf  # until it is known, which cuts cycles
-        proposed, edges = self._proposed[start], list[_Scored]()
-        unary, binary = self._rules.unary[symbol], self._rules.binary[symbol]
-        here = proposed.get(end, {})
-        own = here.get(keys[symbol], 0.0)
-        for key in (None, *here) if unary else ():
-            for child, _, step in unary.get(key, ()) if key is None or key != keys[symbol] else ():
-                if (below := self._search(only := (child, start, end))) > -math.inf:
-                    edges.append((below + (score := own + _WRITTEN * step.score), score, step, (only,)))
-        for split in (range(start + 1, end) if None in binary else proposed) if binary else ():
-            for key in (None, *proposed.get(split, ())) if split < end else ():
-                for left, right, step in binary.get(key, ()):
-                    if keys[right] is not None and keys[right] not in self._proposed[split].get(end, ()):
+        proposed, label = self._proposed[start], keys[symbol]
+        here = proposed.get(end, _NOTHING)
+        own = here.get(label, 0.0)
+        edges: list[_Scored] = []
+        if unary := self._rules.unary[symbol]:
+            for key in (None, *here):
+                for child, _, step in unary[key] if key in unary and (key is None or key != label) else ():
+                    if (below := scores[only := (child, start, end)]) > -math.inf:
+                        edges.append((below + (score := own + _WRITTEN * step.score), score, step, (only,)))
+        if binary := self._rules.binary[symbol]:
+            for split, key in self._firsts[start, None in binary]:
+                if split >= end or key not in binary:
+                    continue
+                after = self._proposed[split].get(end, _NOTHING)
+                for left, right, step in binary[key]:
+                    if keys[right] is not None and keys[right] not in after:
                         continue
-                    first, second = (left, start, split), (right, split, end)
-                    if (below := self._search(first)) > -math.inf and (
-                        below := below + self._search(second)
-                    ) > -math.inf:
+                    if (below := scores[first := (left, start, split)]) == -math.inf:
+                        continue
+                    if (below := below + scores[second := (right, split, end)]) > -math.inf:
                         edges.append((below + (score := own + _WRITTEN * step.score), score, step, (first, second)))
         if edges:
-            edges.sort(key=lambda edge: -edge[0])
-            self._edges[node], scores[node] = edges, edges[0][0]
-        return scores[node]
+            edges.sort(key=itemgetter(0), reverse=True)
+            self._edges[node] = edges
+        return edges[0][0] if edges else -math.inf
 
     def edges(self, node: Node, most: int | None = None) -> list[Edge]:
         return [(step._replace(score=score), children) for _, score, step, children in self._edges[node][:most]]
@@ -120,3 +126,11 @@ class GuidedForest(Forest):
 
     def symbols(self, start: int, end: int) -> Iterable[int]:
         return [node[0] for node in self._edges if node[1:] == (start, end)]
+
+
+def _first_children(proposed: Sequence[Mapping[int, Iterable[Key]]], place: tuple[int, bool]) -> list[tuple[int, Key]]:
+    """The end and key of what is proposed from a start, and if asked those of a hidden symbol, which ends anywhere."""
+    start, hidden = place
+    if not hidden:
+        return [(end, key) for end, keys in proposed[start].items() for key in keys]
+    return [(end, key) for end in range(start + 1, len(proposed)) for key in (None, *proposed[start].get(end, ()))]

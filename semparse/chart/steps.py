@@ -50,7 +50,9 @@ def rule_steps(grammar: RuleSet) -> Iterator[tuple[Rule, Step]]:
 
 
 def _step(rule: Rule, ccg: bool, order: int) -> Step:
-    logweight = math.log(rule.weight or 1)
+    if rule.weight is None:
+        return Step(rule, rule.name if ccg else None, rule.meaning, 0.0, -QUANTUM, order)
+    logweight = math.log(rule.weight)
     if not math.isfinite(logweight):
         raise rule.place.error("the weights that apply here multiply to a number that is too large")
     score = (round(logweight / QUANTUM) - 1) * QUANTUM

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from copy import copy
 from dataclasses import replace
+from functools import cache
 from graphlib import CycleError, TopologicalSorter
+from itertools import groupby
+from operator import attrgetter
 
 from semparse.grammar.factors import Factors, scaled
 from semparse.grammar.features import GAP, NAME, Compound, Struct, Value, formula, variables
@@ -108,18 +111,30 @@ def _lift_meanings(grammar: RuleSet) -> RuleSet:
     """Make NLTK's `SEM` feature the rules' meaning if it constrains nothing, so that the chart can pack."""
     if (feature := _meaning_feature(grammar)) is None:
         return grammar
-    lifted = [_lifted(rule, feature, grammar.variables) for rule in grammar.rules]
+    shared = cache(lambda features: Struct(dict(features)))
+    lifted = [_lifted_entry(r, feature, shared) or _lifted(r, feature, grammar.variables) for r in grammar.rules]
     if None in lifted:
         return replace(grammar, meaning_feature=feature)
     return replace(grammar, rules=list(filter(None, lifted)))
 
 
 def _meaning_feature(grammar: RuleSet) -> str | None:
-    for rule in grammar.rules:
-        for name, value in rule.lhs.features.items() if type(rule.lhs) is Struct else ():
+    for lhs, _ in groupby(map(attrgetter("lhs"), grammar.rules)):
+        for name, value in lhs.features.items() if type(lhs) is Struct else ():
             if type(value) is Compound and isinstance(value.kind, Term) and name.upper() == "SEM":
                 return name
     return None
+
+
+def _lifted_entry(rule: Rule, feature: str, shared: Callable[[Hashable], Struct]) -> Rule | None:
+    """For a word with no variables, which most of a large grammar's rules are. Like categories are then one object."""
+    lhs, rhs, place, weight, _, name, template, guess, _ = rule
+    if type(lhs) is not Struct or not lhs.ground or not rule.word:
+        return None
+    rest = lhs.features.copy()
+    if not (term := formula(rest.pop(feature, None))):
+        return None
+    return Rule(shared(tuple(rest.items())), rhs, place, weight, term, name, template, guess, ("",))
 
 
 def _lifted(rule: Rule, feature: str, names: list[str]) -> Rule | None:
@@ -129,8 +144,6 @@ def _lifted(rule: Rule, feature: str, names: list[str]) -> Rule | None:
         return Struct(rest, category.tag), category.features.get(feature)
 
     lhs, own = split(rule.lhs)
-    if rule.word and type(lhs) is Struct and lhs.ground and (term := formula(own)):  # most of a large grammar
-        return Rule(lhs, rule.rhs, rule.place, rule.weight, term, rule.name, rule.template, rule.guess, ("",))
     children = [(item, None) if isinstance(item, Word) else split(item) for item in rule.rhs]
     rhs = tuple(item for item, _ in children)
     given = Counter(value for _, value in children if value is not None)
@@ -174,13 +187,18 @@ def _expanded(grammar: RuleSet, definitions: Definitions) -> RuleSet:
 
 def _without_duplicates(grammar: RuleSet, sum_weights: bool) -> RuleSet:
     """A rule written twice gives one tree. Its probabilities add; of its scores the higher counts."""
-    kept: dict[object, Rule] = {}
-    uses = Counter([rule.rhs for rule in grammar.rules])
-    for at, rule in enumerate(grammar.rules):
-        types = declared_types(rule.meaning) if grammar.composition else ()
-        key = (rule.lhs, rule.rhs, rule.meaning, types) if uses[rule.rhs] > 1 else at  # a meaning is slow to hash
-        first = kept.setdefault(key, rule)
-        if first is not rule and grammar.weighted:
-            weights = [1.0 if each.weight is None else each.weight for each in (first, rule)]
-            kept[key] = first._replace(weight=sum(weights) if sum_weights else max(weights))
-    return replace(grammar, rules=list(kept.values()))
+    uses = Counter(map(attrgetter("rhs"), grammar.rules))
+    repeated = {rhs for rhs, count in uses.items() if count > 1}  # a meaning is slow to hash, so only these are
+    kept: list[Rule] = []
+    places: dict[Hashable, int] = {}
+    for rule in grammar.rules:
+        at = len(kept)
+        if rule.rhs in repeated:
+            types = declared_types(rule.meaning) if grammar.composition else ()
+            at = places.setdefault((rule.lhs, rule.rhs, rule.meaning, types), at)
+        if at == len(kept):
+            kept.append(rule)
+        elif grammar.weighted:
+            weights = [1.0 if each.weight is None else each.weight for each in (kept[at], rule)]
+            kept[at] = kept[at]._replace(weight=sum(weights) if sum_weights else max(weights))
+    return replace(grammar, rules=kept)

@@ -26,11 +26,13 @@ class PlainLines:
         self.reader, self.features = reader, reader.features
         self._categories: dict[str, Value] = {}  # by their text, as are the features
         self._features: dict[str, dict[str, Value]] = {}
+        self._frames: dict[tuple[str, str], dict[str, Value]] = {}  # by the text around their one formula
         self._declarations = 0  # how many there were when those were read
 
     def rules(self, line: SyntaxNode) -> list[Rule] | None:
         if len(self.features.declarations) > self._declarations:  # a text may mean something else now
-            self._categories, self._features, self._declarations = {}, {}, len(self.features.declarations)
+            self._categories, self._features, self._frames = {}, {}, {}
+            self._declarations = len(self.features.declarations)
         if line.source.undecoded and line.source.is_undecoded(line.text):
             return None
         try:
@@ -53,14 +55,14 @@ class PlainLines:
         text, pattern, known = line.source.text, GRAMMAR.pattern, self._categories
         if not (found := pattern("PLAIN_HEAD").match(text, line.start, line.end)):
             return None
-        lhs, rules = known.get(found[1]) or self._category(found[1], line), []
+        lhs, rules = known.get(found[1]) or self._head(found[1], line), []
         while found := pattern("PLAIN_ALTERNATIVE").match(text, found.end(), line.end):
             place, items = Place(line.source, found.start("items")), found["items"]
-            rhs = [
-                known.get(item) or (Word(item[1:-1]) if item[0] in "'\"" else self._category(item, line))
-                for item in (pattern("PLAIN_ITEM").findall(items) if "[" in items else items.split())
-            ]
-            rules.append(Rule(lhs, tuple(rhs), place, *self._ending(found, place, rhs)))
+            rhs: list[Value | Word] = []
+            for item in pattern("PLAIN_ITEM").findall(items) if "[" in items else items.split():
+                rhs.append(Word(item[1:-1]) if item[0] in "'\"" else known.get(item) or self._category(item, line))
+            weight, meaning = self._ending(found, place, rhs)
+            rules.append(Rule(lhs, tuple(rhs), place, weight, meaning))
             if not found["bar"]:
                 return rules
         return None
@@ -73,6 +75,20 @@ class PlainLines:
         if "$" in found["meaning"]:
             check_placeholders(meaning, [f"${n}" for n, item in enumerate(rhs, 1) if type(item) is not Word], place)
         return weight, meaning
+
+    def _head(self, text: str, line: SyntaxNode) -> Value:
+        """The entries of a lexicon in NLTK's notation differ only in one formula, as `N[NUM=sg,SEM=<dog>]` does."""
+        if not (found := GRAMMAR.pattern("PLAIN_FRAME").fullmatch(text)):
+            return self._category(text, line)
+        before, name, _, after = found.groups()
+        if frame := self._frames.get(key := (before + name, after)):
+            start, end = found.span("formula")
+            value = SyntaxNode("FORMULA_VALUE", line.source, line.start + start, line.start + end)
+            return Struct({**frame, name: self.features.formula(value)})
+        category = self._category(text, line)
+        assert type(category) is Struct
+        self._frames[key] = category.features
+        return category
 
     def _category(self, text: str, line: SyntaxNode) -> Value:
         name, bracket, inside = text.partition("[")

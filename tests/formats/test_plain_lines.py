@@ -16,6 +16,7 @@ from semparse.source import Source
 PLAIN = {
     "cfg": "S -> NP/x -LRB- @a 'b' \"c's\" {$1($2)} [0.5]\n"
     "  | A[n=?n, +w, g=B[p=3, ], s=<\\x.(x -> ?y)>] [1e-05] # so\n",
+    "fcfg": "N[a=b, SEM=<dog>,+c] -> 'x'\n" * 2 + "N[a=b, SEM=<\\x.(x -> y)>,+c] -> 'y' | 'z'\nN[SEM=<?v>] -> 'x'\n",
     "ccg": ":- S, N\nV :: S\\N {v}\nit's => (S[a,n=?n]\\N)/.,V[+b] {\\x.x} [0.5] # so\nb => V\nc => N[sg]\n",
 }
 

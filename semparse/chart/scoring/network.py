@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -100,15 +100,27 @@ class Network:
         driven = inputs @ self.weights[f"input{layer}"] + self.weights[f"input{layer}_bias"]  # [direction, token, gate]
         driven = np.stack([driven[0], driven[1, ::-1]], 1)[:, :, None]
         states = np.zeros((len(inputs) + 1, 2, 1, size), np.float32)
-        cell = np.zeros((2, 1, size), np.float32)
-        slopes = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), size)  # a sigmoid is a tanh, rescaled
-        offsets = 1 - slopes
-        for at, gates in enumerate(driven):
-            gates += states[at] @ recurrent
-            gates = np.tanh(gates * slopes) * slopes + offsets
-            cell = cell * gates[..., size : 2 * size] + gates[..., :size] * gates[..., 2 * size : 3 * size]
-            np.multiply(np.tanh(cell), gates[..., 3 * size :], out=states[at + 1])
+        cell, gates = np.zeros((2, 1, size), np.float32), np.empty((2, 1, 4 * size), np.float32)
+        entering, kept, new, shown = (gates[..., at * size : (at + 1) * size] for at in range(4))
+        slopes, offsets = _rescaling(size)
+        for before, after, drive in zip(states, states[1:], driven, strict=False):  # all in place, for speed
+            np.matmul(before, recurrent, out=gates)
+            gates += drive
+            gates *= slopes
+            np.tanh(gates, out=gates)
+            gates *= slopes
+            gates += offsets
+            cell *= kept
+            cell += entering * new
+            np.multiply(np.tanh(cell), shown, out=after)
         return np.concatenate([states[1:, 0, 0], states[:0:-1, 1, 0]], 1)
+
+
+@cache
+def _rescaling(size: int) -> tuple[Floats, Floats]:
+    """The slopes and offsets that make a tanh the sigmoid of each gate but the cell's."""
+    slopes = np.tile(np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), size), (2, 1, 1))
+    return slopes, 1 - slopes
 
 
 def _softmax(logits: Floats) -> Floats:

@@ -32,6 +32,7 @@ from semparse.logic.marks import marked
 from semparse.source import Place, straight
 
 Use = tuple[Listing, Form]
+_Template = tuple[Value, Term | None, float | None]  # the category, meaning and weight of a line for one form
 
 
 class Lexicon:
@@ -48,14 +49,20 @@ class Lexicon:
         self.factors: Factors = {}
         self.forms: list[Form] = []  # of every paradigm, as written
         self.chains: list[Form] = []  # the forms that chain those
-        self._by_word: dict[str, list[Listing]] = defaultdict(list)  # under its head, and each irregular form's words
-        self._templates: dict[tuple[FamilyLine, Form], tuple[Value, Term | None]] = {}
+        self._templates: dict[tuple[FamilyLine, Form], _Template] = {}
 
     def add(self, listing: Listing) -> None:
         self.listings.append(listing)
-        irregular = [word for key, text in listing.given.items() if key != "lemma" for word in text.split()]
-        for word in dict.fromkeys([listing.head, *irregular]):
-            self._by_word[word].append(listing)
+        if (by_word := vars(self).get("_by_word")) is not None:
+            _index(listing, by_word)
+
+    @cached_property
+    def _by_word(self) -> dict[str, list[Listing]]:
+        """It is made when first needed, which for a grammar that spells out all its words may be never."""
+        by_word: dict[str, list[Listing]] = {}
+        for listing in self.listings:
+            _index(listing, by_word)
+        return by_word
 
     @property
     def lines(self) -> list[FamilyLine]:
@@ -121,20 +128,22 @@ class Lexicon:
     def _entry(
         self, line: FamilyLine, form: Form, spelling: str, predicate: Term, weight: float | None, place: Place
     ) -> Rule:
-        if (line, form) not in self._templates:
-            meaning = line.meaning and substitute(line.meaning, {FORM: form.meaning or FORM})
-            if meaning and self.definitions:
-                meaning = marked(substitute(meaning, self.definitions))
-            self._templates[line, form] = for_form(line.category, form.features), meaning
-        category, meaning = self._templates[line, form]
+        category, meaning, own_weight = self._templates.get((line, form)) or self._template(line, form)
         literal = type(predicate) is Const and predicate.quoted  # a world's value, however it is spelt
-        meaning = meaning and substitute(
-            meaning, {LEMMA: predicate if literal else self.definitions.get(predicate, predicate)}
-        )
-        weight = product(line.weight, form.weight, weight)
-        return scaled(
-            Rule(category, (Word(spelling),), place, weight, meaning, template=line.place), self.factors, True
-        )
+        if self.definitions and not literal:
+            predicate = self.definitions.get(predicate, predicate)
+        meaning = predicate if meaning is LEMMA else meaning and substitute(meaning, {LEMMA: predicate})
+        weight = own_weight if weight is None else product(own_weight, weight)
+        entry = Rule(category, (Word(spelling),), place, weight, meaning, "", line.place)
+        return scaled(entry, self.factors, True) if self.factors else entry
+
+    def _template(self, line: FamilyLine, form: Form) -> _Template:
+        meaning = line.meaning and substitute(line.meaning, {FORM: form.meaning or FORM})
+        if meaning and self.definitions:
+            meaning = marked(substitute(meaning, self.definitions))
+        category, weight = for_form(line.category, form.features), product(line.weight, form.weight)
+        self._templates[line, form] = category, LEMMA if meaning == LEMMA else meaning, weight
+        return self._templates[line, form]
 
     def define(self, definitions: Mapping[Term, Term]) -> None:
         self.definitions, self._templates = definitions, {}
@@ -188,3 +197,10 @@ class Lexicon:
             if each.head.startswith(beginning) and each not in self.spent:
                 for form in dict.fromkeys(form for line in each.family.lines for form in line.forms):
                     yield from each.spellings(form)
+
+
+def _index(listing: Listing, by_word: dict[str, list[Listing]]) -> None:
+    """Under its head, and each irregular form's words."""
+    irregular = [word for key, text in listing.given.items() if key != "lemma" for word in text.split()]
+    for word in dict.fromkeys([listing.head, *irregular]):
+        by_word.setdefault(word, []).append(listing)

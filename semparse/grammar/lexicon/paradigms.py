@@ -62,9 +62,14 @@ class Form:
     def by_rule(self, lemma: str) -> str:
         if self.slots:
             return reduce(lambda stem, slot: slot.by_rule(stem), self.slots, lemma)
-        ending = max((old for old in self.endings if lemma.endswith(old)), key=len, default="")
+        ending = ""
+        for old in self.endings:
+            if len(old) > len(ending) and lemma.endswith(old):
+                ending = old
         word, suffix = lemma.removesuffix(ending), self.endings.get(ending, "")
-        for letter in suffix if self.harmony else [suffix]:
+        if not self.harmony:
+            return word + suffix
+        for letter in suffix:
             word += self.harmony[letter].spelling(word) if letter in self.harmony else letter
         return word
 
