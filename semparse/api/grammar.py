@@ -28,7 +28,7 @@ from semparse.chart.attempts import Attempt, SentenceParser
 from semparse.chart.beam import BeamForest
 from semparse.chart.guided import GuidedForest
 from semparse.chart.priming import Prime, PrimedForest
-from semparse.chart.search import Search
+from semparse.chart.search import ChartChooser
 from semparse.errors import SemparseError, series
 from semparse.files import is_bundled
 from semparse.grammar import Rule, RuleSet, Vocabulary, read_category, read_rules, read_rules_text, spelt_out
@@ -221,7 +221,7 @@ class Grammar:
         if not self.rules.scorer:
             return Parse(self, parser.read(sentence))
         loose = cache(lambda: self.loose._sentence_parser(root, engine, world, opens_with_name))
-        attempt = Search(sentence, parser, loose, self._reinflected).best(partial)
+        attempt = ChartChooser(sentence, parser, loose, self._reinflected).best(partial)
         return Parse(self if attempt.by is parser else self.loose, attempt)
 
     def _sentence_parser(

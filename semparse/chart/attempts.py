@@ -47,7 +47,7 @@ class Attempt:
     repairs: Mapping[str, str] = field(default_factory=dict)
     scored: Tokens = ()  # what the scorer reads: with a last stop, whether or not one was typed
     known: bool = True  # whether each token is a word
-    doubtful: bool = False  # whether a search would not stand by the best derivation
+    doubtful: bool = False  # whether the scorer's confidence in the best derivation is too low
 
     @cached_property
     def written(self) -> float:
@@ -214,7 +214,7 @@ class SentenceParser:
         return repaired if repaired and len(repaired.fragments) <= len(typed.fragments) else typed
 
     def _instead_of_guess(self, words: OpenVocabulary, lattice: Lattice, typed: Attempt) -> Attempt:
-        """A word that is too short to repair unasked is repaired, if to guess it strains the sentence: "Evry dog"."""
+        """Repairs a short word to a function word, if that gives a far likelier parse than a guess: "Evry dog"."""
         guessed = [
             at for at, token in enumerate(lattice.tokens) if token in typed.guesses and words.chain.lexicon.repairs
         ]

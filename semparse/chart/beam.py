@@ -38,7 +38,7 @@ _Packed = tuple[Step, int, int, int, float]  # step, left symbol, split, right s
 _Scored = dict[int, float]  # symbols, with the scores of their best derivations
 
 
-class Scores(Protocol):
+class BeamScorer(Protocol):
     """What a scorer says of one sentence, as logarithms. Written weights are added to them."""
 
     spans: list[list[float]]  # how much is lost by taking a span for a constituent, by its start and end
@@ -89,7 +89,7 @@ def _arity(category: Value | Word | None) -> int:
 
 class BeamForest(Forest):
     def __init__(
-        self, combiner: Combiner, seeds: list[Seed], ends: Sequence[int], root: Value, scores: Scores, beam: Beam
+        self, combiner: Combiner, seeds: list[Seed], ends: Sequence[int], root: Value, scores: BeamScorer, beam: Beam
     ) -> None:
         """`ends` are the places at which the sentence may end."""
         self.combiner, self.scores, self.beam, self.unary = combiner, scores, beam, combiner.unary(seeds)
@@ -162,19 +162,16 @@ class BeamForest(Forest):
                 price = self.scores.fragment(0, 0, end)[1] + unfilled
                 edges[cover], inside[cover] = [(_ALL_ASIDE, best, end, -1, price)], inside[best] + price
             if tops:
-                edges[_TOP], inside[_TOP] = (
-                    [(HIDDEN, top, end, -1, 0.0) for top in tops],
-                    max(map(inside.__getitem__, tops)),
-                )
+                edges[_TOP] = [(HIDDEN, top, end, -1, 0.0) for top in tops]
+                inside[_TOP] = max(map(inside.__getitem__, tops))
                 found.append((_TOP, 0, end))
         return max(found, key=lambda node: self._inside[node[1:]][_TOP] if self.beam.fragments else 0, default=None)
 
     def _fill(self, start: int, end: int, forced: bool = False) -> None:
         edges: dict[int, list[_Packed]] = defaultdict(list)
         inside: _Scored = defaultdict(lambda: -math.inf)
-        margin = self.beam.margin - min(
-            self.scores.spans[start][end], self.beam.margin / 2
-        )  # an unlikely span keeps less
+        # An unlikely span keeps less.
+        margin = self.beam.margin - min(self.scores.spans[start][end], self.beam.margin / 2)
         least = -math.inf  # no edge below this can outlast the pruning
         splits = self._splits(start, end, forced)
         for bound, split in splits:

@@ -102,8 +102,13 @@ class CcgCombiner(LazyCombiner):
 
     def _rules_on(self, build: _Build) -> list[Step]:
         """The unary rules that may take a category so built."""
+        slashes, head, argument = build
         return [
-            step for step, own in self._rules if all(a == b or None in (a, b) for a, b in zip(own, build, strict=True))
+            step
+            for step, (own_slashes, own_head, own_argument) in self._rules
+            if (own_head == head or None in (own_head, head))
+            and (own_slashes == slashes or None in (own_slashes, slashes))
+            and (own_argument == argument or None in (own_argument, argument))
         ]
 
     def _change(self, symbol: int) -> list[tuple[int, Step]]:
@@ -178,8 +183,6 @@ class CcgCombiner(LazyCombiner):
 
     def _origin(self, primary: _Item, secondary: _Item, use: Combination) -> Origin | None:
         """None for a step that the grammar lacks, or that is spurious."""
-        if not use.licensed(self.grammar.combinators):
-            return None
         return self._normal_form.origin(use, primary.category, primary.origin, secondary.category, secondary.origin)
 
     def is_root(self, symbol: int, root: Value) -> bool:

@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from semparse.chart.combinators import Combination, shape
+from semparse.chart.steps import Memo
 from semparse.grammar.categories import is_function, spine
 from semparse.grammar.features import Value
 from semparse.logic import Term
@@ -33,11 +34,14 @@ PLAIN, RAISED, RAISED_CONJUNCT = Origin(), Origin(raised=True), Origin(conjunct=
 class NormalForm:
     def __init__(self, combinators: Mapping[str, int]) -> None:
         self.combinators = combinators
+        self._licensed: Memo[Combination, bool] = Memo(lambda use: use.licensed(combinators))
 
     def origin(
         self, use: Combination, function: Value, primary: Origin, other: Value, secondary: Origin
     ) -> Origin | None:
-        """The origin of what a function makes of another category, or None if the step is spurious."""
+        """The origin of what a function makes of another category, or None if the step is unlicensed or spurious."""
+        if not self._licensed[use]:
+            return None
         assert is_function(function)
         result, slot = function.items
         if self._rotates(use, primary.composed) or self._rotates_in_part(use, primary.composed, secondary.composed):
@@ -67,20 +71,20 @@ class NormalForm:
         """(A ∘ B) C is A (B C), and likewise where the second step composes or substitutes."""
         if not first or first.direction != use.direction or len(first.passed) <= use.substitution:
             return False
-        return Combination(first.slash, use.passed + first.passed[1 + use.substitution :]).licensed(self.combinators)
+        return self._licensed[Combination(first.slash, use.passed + first.passed[1 + use.substitution :])]
 
     def _rotates_in_part(self, use: Combination, first: Combination | None, second: Combination | None) -> bool:
         """(A ∘ B) ∘ (C ∘ D) is (A ∘ (B ∘ C)) ∘ D, where A cannot compose with all three."""
         if not second or second.direction != use.direction or use.substitution or len(use.passed) < len(second.passed):
             return False
         without_last = Combination(use.slash, (second.slash, *use.passed[len(second.passed) :]))
-        return without_last.licensed(self.combinators) and self._rotates(without_last, first)
+        return self._licensed[without_last] and self._rotates(without_last, first)
 
     def _overtakes(self, use: Combination, raising: Combination, filled: str) -> bool:
         """Whether a function could have composed with F before a raised argument did."""
         return (
             raising.direction != use.direction
             and len(use.passed) >= len(raising.passed)
-            and Combination(use.slash, (*use.passed, filled)).licensed(self.combinators)
-            and Combination(raising.slash, use.passed).licensed(self.combinators)
+            and self._licensed[Combination(use.slash, (*use.passed, filled))]
+            and self._licensed[Combination(raising.slash, use.passed)]
         )

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Literal
 
-from semparse.chart.beam import Beam, BeamForest, Scores
+from semparse.chart.beam import Beam, BeamForest, BeamScorer
 from semparse.chart.forest import Forest
 from semparse.chart.general import GeneralForest, OverBudget
 from semparse.chart.ground import GroundCombiner
@@ -105,7 +105,7 @@ class Parser:
         ends: Sequence[int],
         root: Value,
         beam: Beam,
-        scores: Scores,
+        scores: BeamScorer,
     ) -> BeamForest:
         """`matches` are as for `parse_matches`, or None if the tokens are the grammar's terminals."""
         if matches is None or not isinstance(self.combiner, LazyCombiner):

@@ -1,4 +1,4 @@
-"""Which chart a sentence gets where the grammar has a learnt scorer, and whether to stand by the result.
+"""Which chart a sentence gets where the grammar has a learnt scorer, and whether the result is marked as doubtful.
 
 Written weights know the rare constructions of a short sentence best, so that has the exact chart of the strict rules
 first, and the scorer only judges. A long one, or a short one that those rules fail or force, goes by the scorer, with
@@ -24,7 +24,7 @@ _BETTER, _SURER = 5, 0.05  # by how much the scorer must prefer a reading to tha
 _LIKELIER = 2.5  # by how much a sentence with another form of one word must outweigh what was typed
 
 
-class Search:
+class ChartChooser:
     def __init__(
         self,
         sentence: str | Sequence[str],
@@ -58,7 +58,7 @@ class Search:
         return self.loose().read(self.sentence, COVER, unknown=True)
 
     def _is_outdone(self, exact: Attempt, partial: bool) -> bool:
-        """Whether the scorer disbelieves a step, and finds a far better reading that is not much more forced."""
+        """Whether a step scores badly, and the beam has a far better parse of not much lower written weight."""
         if exact.written > (_PLAIN if partial else _NATURAL):
             return False
         believed = min(exact.scores, default=0) > _SUSPECT if partial else exact.forced > _STRAINED
@@ -82,7 +82,7 @@ class Search:
         return attempt.confidence < _DOUBT_IF_SHORT or attempt.forced < _STRAINED
 
     def _is_mistaken(self, attempt: Attempt) -> bool:
-        """Whether a slip in one word's form explains a short sentence far better: "Which dog sleep?"."""
+        """Whether one wrongly inflected word explains a short sentence far better: "Which dog sleep?"."""
         weight = -math.inf if attempt.fragments else attempt.written
         return self.length <= SHORT and weight < -_LIKELIER and self._reinflected > max(weight + _LIKELIER, _NATURAL)
 
@@ -91,6 +91,6 @@ class Search:
         return self.reinflected(self._exact) if self._exact.known else -math.inf
 
     def _is_plain_error(self, cover: Attempt) -> bool:
-        """A very short sentence is one if it falls into pieces."""
-        seams = any(each.count(" ") + 2 < len(cover.tokens) for each in cover.fragments)
-        return (self.length <= _VERY_SHORT and seams) or self._is_mistaken(cover)
+        """Whether the sentence is ungrammatical: it has a wrong inflection, or is very short and needs fragments."""
+        fragmented = any(each.count(" ") + 2 < len(cover.tokens) for each in cover.fragments)
+        return (self.length <= _VERY_SHORT and fragmented) or self._is_mistaken(cover)

@@ -7,16 +7,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from semparse.formats.language import Language
+from semparse.formats.language import FileLanguage
 from semparse.formats.syntax import ErrorNode, SyntaxNode
 from semparse.source import Source
 
 _STARTS = ["one_feature", "factor_line", "form_line"] + [
     f"{notation}_{start}" for notation in ("cfg", "ccg") for start in ("statement", "category", "family_line")
 ]
-GRAMMAR, WITH_PRIMES = Language("grammar", *_STARTS, without="PRIME"), Language("grammar", *_STARTS)
-TESTS = Language("tests", "test", "test_line", "counted")
-LAYERS = Language(
+GRAMMAR, WITH_PRIMES = FileLanguage("grammar", *_STARTS, without="PRIME"), FileLanguage("grammar", *_STARTS)
+TESTS = FileLanguage("tests", "test", "test_line", "counted")
+LAYERS = FileLanguage(
     "layers", "scale", "anaphor", "convention", "anaphor_line", "condition_line", "names", "felicity_line", "rewrite",
     "reply_line",
 )  # fmt: skip
@@ -55,7 +55,7 @@ class Statement(NamedTuple):
     def lines(self) -> list[str]:
         return [line.text for line in (self.line, *self.block)]
 
-    def attempt(self, notation: str = "cfg", language: Language = GRAMMAR) -> list[SyntaxNode]:
+    def attempt(self, notation: str = "cfg", language: FileLanguage = GRAMMAR) -> list[SyntaxNode]:
         """The trees of its first line and of the lines of its block, with an `ErrorNode` for each faulty one."""
         name, line, block = self
         start = f"{notation}_statement"
@@ -71,7 +71,7 @@ class Statement(NamedTuple):
         start = _LINE_STARTS.get(head.kind if name == "convention" else name, "").format(notation)
         return [head, *[language.attempt(each, start) if start else _misplaced(each) for each in block]]
 
-    def parse(self, notation: str = "cfg", language: Language = GRAMMAR) -> list[SyntaxNode]:
+    def parse(self, notation: str = "cfg", language: FileLanguage = GRAMMAR) -> list[SyntaxNode]:
         trees = self.attempt(notation, language)
         for tree in trees:
             if type(tree) is ErrorNode:
@@ -109,6 +109,6 @@ def notation_of(source: Source, path: Path) -> str:
     return "ccg" if path.suffix.lower() == ".ccg" or re.search(r"(?m)^[ \t]*:-", source.text[:20_000]) else "cfg"
 
 
-def language_of(source: Source) -> Language:
+def language_of(source: Source) -> FileLanguage:
     """A quote after a name is a prime only where some left side has one, as in `V' -> V NP`."""
     return WITH_PRIMES if GRAMMAR.pattern("PRIMED_HEAD").search("\n" + source.text) else GRAMMAR

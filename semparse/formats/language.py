@@ -21,7 +21,7 @@ Stack = tuple[int, Any, int, Any]  # a state, the node that led to it, where its
 Lexer = list[tuple[Callable[[str, int, int], re.Match[str] | None], str, dict[str, str]]]
 
 
-class Language:
+class FileLanguage:
     """The language of `formats/NAME.lark`, with its start symbols. `unit` is what messages say has ended too soon.
 
     A message says what was expected in the words of the file's first comment `// expected TERMINAL…: phrase` whose

@@ -7,12 +7,11 @@ of its sister.
 from __future__ import annotations
 
 import re
-from dataclasses import replace
 from itertools import count
 from unicodedata import normalize
 
 from semparse.errors import UnknownWordError, suggest
-from semparse.formats import Language, SyntaxNode
+from semparse.formats import FileLanguage, SyntaxNode
 from semparse.grammar.categories import name_of
 from semparse.grammar.labels import Labels
 from semparse.grammar.rules import Rule, Word
@@ -22,7 +21,7 @@ from semparse.logic import App, Const, Free, Term, substitute
 from semparse.logic.operations import declared_types
 from semparse.source import Place, Source
 
-_BRACKETS = Language("bracketed", "phrase", unit="logical form")
+_BRACKETS = FileLanguage("bracketed", "phrase", unit="logical form")
 _INDEXED = re.compile(r"(.*?)_?([0-9]*)")
 _UNLABELLED, _HIDDEN = "•", "hidden"
 
@@ -30,18 +29,17 @@ _UNLABELLED, _HIDDEN = "•", "hidden"
 @nesting_limit("the logical form")
 def bracketed_grammar(grammar: RuleSet, text: str) -> tuple[RuleSet, list[str]]:
     """The grammar, and the words to parse with it. Nothing is raised in it but what is written so."""
-    builder = _Builder(grammar)
+    builder = _RuleBuilder(grammar)
     start = builder.phrase(_BRACKETS.parse(SyntaxNode.whole(Source(text, "logical form"))))
     rules = RuleSet(
         builder.rules, start, ground=True, types=grammar.types, shifts=grammar.shifts, labels=builder.labels
     )
-    kept = {name: getattr(grammar, name) for name in ("axioms", "declarations", "path")}
-    return replace(
-        rules, composition=tuple([it for it in grammar.composition if it != "raising"]), **kept
-    ), builder.words
+    rules.axioms, rules.declarations, rules.path = grammar.axioms, grammar.declarations, grammar.path
+    rules.composition = tuple([each for each in grammar.composition if each != "raising"])
+    return rules, builder.words
 
 
-class _Builder:
+class _RuleBuilder:
     def __init__(self, grammar: RuleSet) -> None:
         self.grammar, self.rules, self.words = grammar, list[Rule](), list[str]()
         self.labels, self._numbers = Labels(hidden=(_HIDDEN,)), count()

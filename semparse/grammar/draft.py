@@ -12,7 +12,7 @@ from semparse.grammar.rules import Rule, Word, is_helper
 from semparse.source import Place, Source
 
 
-class Draft:
+class DraftRules:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
         self.rules: list[Rule | Listing] = []  # a listing holds the place of its entries

@@ -29,7 +29,7 @@ from semparse.formats.grammar_files import (
 from semparse.grammar.categories import is_function, name_of
 from semparse.grammar.ccg_reader import COMBINATORS, CcgReader, read_combinators
 from semparse.grammar.cfg_reader import CfgReader, read_gr, warn_of_braces
-from semparse.grammar.draft import Draft
+from semparse.grammar.draft import DraftRules
 from semparse.grammar.factors import resolved
 from semparse.grammar.families import Families, one_of
 from semparse.grammar.feature_reader import FeatureReader
@@ -116,7 +116,7 @@ class Loader:
         self.reader = CcgReader(self.features) if ccg else CfgReader(self.features)
         self.families = Families(self.features, self.reader.category)
         self.plain_lines = PlainLines(self.reader)
-        self.draft = Draft(self.families.lexicon)
+        self.draft = DraftRules(self.families.lexicon)
         self.settings = RuleSet([], "", ccg, declared=self.features.declared, combinators=COMBINATORS)
         self.types = self.settings.types
         self.definitions: dict[str, tuple[Term, Place]] = {}

@@ -77,7 +77,7 @@ class Vocabulary:
     def _refuse(self, tokens: Iterable[str]) -> None:
         if unknown := tuple(dict.fromkeys(tokens)):
             named = [self._described(word) if i < 3 else f"'{word}'" for i, word in enumerate(unknown)]
-            raise UnknownWordError(f"unknown word{'s' * (len(named) > 1)} {', '.join(named)}", unknown)
+            raise UnknownWordError(f"unknown {'words' if len(named) > 1 else 'word'} {', '.join(named)}", unknown)
 
     def _described(self, unknown: str) -> str:
         """With the part that stops it from being split, as in `'21' in '1+21'`, or else with a suggestion."""

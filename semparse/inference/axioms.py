@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from semparse.errors import SemparseError, suggest
 from semparse.files import find, read_text
-from semparse.formats import Language, SyntaxNode
+from semparse.formats import FileLanguage, SyntaxNode
 from semparse.inference.wordnet import WordNet
 from semparse.limits import nesting_limit
 from semparse.logic import App, Free, Term, read_formula, show, subterms
@@ -21,7 +21,7 @@ from semparse.logic.spelling import read_name
 from semparse.source import Place, Source
 
 AXIOM_SUFFIXES = (".ax",)
-AXIOM_FILES = Language("axioms", "statement")
+AXIOM_FILES = FileLanguage("axioms", "statement")
 
 _ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 _DIRECTIVES = ("kinds", "named", "presume", "same", "disjoint", "opposite", "define", "closed", "import")

@@ -35,7 +35,7 @@ class Example(NamedTuple):
     world: World
 
 
-class Fit(NamedTuple):
+class FittedFactors(NamedTuple):
     """The factors after a round, and how the questions fare with them. `problems` go by the question's index."""
 
     factors: Factors
@@ -44,7 +44,7 @@ class Fit(NamedTuple):
     problems: dict[int, str]  # why a question teaches nothing
 
 
-class _Candidate(NamedTuple):
+class _JudgedReading(NamedTuple):
     uses: Counter[str]
     written: float  # the log weight without any factor
     right: bool
@@ -52,7 +52,7 @@ class _Candidate(NamedTuple):
 
 def learn_answers(
     grammar: Grammar, examples: Sequence[Example], *, layers: Sequence[Layer] = (), rounds: int = 2, spread: float = 1.0
-) -> Iterator[Fit]:
+) -> Iterator[FittedFactors]:
     """The written weights, and then each round's. `spread` is the prior's standard deviation, for a log factor."""
     questions = [_Question(example, layers) for example in examples]
     factors: Factors = {}
@@ -64,7 +64,7 @@ def learn_answers(
         right = sum(each.ask(unbounded, rules.odds) for each in questions)
         problems = {index: each.problem for index, each in enumerate(questions) if each.problem}
         # A factor of 1 undoes one that the grammar imports.
-        yield Fit(dict.fromkeys(grammar.rules.factors, 1.0) | dict(factors), Grammar(rules), right, problems)
+        yield FittedFactors(dict.fromkeys(grammar.rules.factors, 1.0) | dict(factors), Grammar(rules), right, problems)
 
 
 def same_answer(a: object, b: object) -> bool:
@@ -83,7 +83,7 @@ class _Question:
 
     def __init__(self, example: Example, layers: Sequence[Layer]) -> None:
         self.example, self.layers = example, layers
-        self.candidates: dict[Hashable, _Candidate] = {}
+        self.candidates: dict[Hashable, _JudgedReading] = {}
         self._verdicts: dict[Hashable, bool | None] = {}
         self._fault = ""
 
@@ -131,7 +131,7 @@ class _Question:
         learnt = sum(times * math.log(grammar.rules.factors.get(name, 1.0)) for name, times in uses.items())
         if handicap < math.inf:
             key = frozenset(uses.items()), derivation.meaning, right
-            self.candidates.setdefault(key, _Candidate(uses, derivation.logweight - learnt - handicap, right))
+            self.candidates.setdefault(key, _JudgedReading(uses, derivation.logweight - learnt - handicap, right))
 
 
 def _as_set(value: object) -> set[Hashable]:
@@ -145,7 +145,7 @@ def _as_set(value: object) -> set[Hashable]:
     return set(map(plain, value if isinstance(value, list) else [value]))
 
 
-def _fitted(questions: list[list[_Candidate]], spread: float) -> Factors:
+def _fitted(questions: list[list[_JudgedReading]], spread: float) -> Factors:
     """By Rprop (Riedmiller and Braun 1993), which needs no step size. Each question has some right candidate."""
     import numpy as np
 

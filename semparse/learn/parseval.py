@@ -65,7 +65,7 @@ class Summary(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Scores:
+class ParsevalScores:
     sentences: list[SentenceScore]
     cutoff: int
 
@@ -79,11 +79,13 @@ class Scores:
         return _summary([each for each in self.sentences if each.length <= self.cutoff])
 
 
-def parseval(gold: Sequence[Tree], test: Sequence[ParserOutput], parameters: Parameters | None = None) -> Scores:
+def parseval(
+    gold: Sequence[Tree], test: Sequence[ParserOutput], parameters: Parameters | None = None
+) -> ParsevalScores:
     if len(gold) != len(test):
         raise SemparseError(f"there are {len(gold):,} gold trees but {len(test):,} parses")
     parameters = parameters or Parameters()
-    return Scores([_compare(*pair, parameters) for pair in zip(gold, test, strict=True)], parameters.cutoff)
+    return ParsevalScores([_compare(*pair, parameters) for pair in zip(gold, test, strict=True)], parameters.cutoff)
 
 
 def _compare(gold: Tree, attempt: ParserOutput, parameters: Parameters) -> SentenceScore:

@@ -41,7 +41,7 @@ _Counts = Mapping[str, Floats]
 
 
 def certain(tree: DependencyTree, supertags: dict[str, int], relations: Sequence[str]) -> Posteriors:
-    """The posteriors of one who knows the tree."""
+    """The gold tree as one-hot posteriors."""
     length, words = len(tree.words), np.arange(len(tree.words))
     tags, heads = np.zeros((length, len(supertags)), np.float32), np.zeros((length, length + 1), np.float32)
     labels = np.zeros((length, length + 1, len(relations)), np.float32)

@@ -10,7 +10,7 @@ import re
 from functools import lru_cache
 from unicodedata import normalize
 
-from semparse.formats import ErrorNode, Language, SyntaxNode
+from semparse.formats import ErrorNode, FileLanguage, SyntaxNode
 from semparse.limits import nesting_limit
 from semparse.logic.drs_notation import BOX, without_boxes
 from semparse.logic.grouping import NamedTerm, Operand, Prefix, Variables, applied, grouped
@@ -21,7 +21,7 @@ from semparse.logic.spelling import FORMULAS, VARIABLE, read_name, read_number
 from semparse.logic.terms import EXTENSION, FALSE, INTENSION, STAR, TRUE, App, Bind, Const, Free, Num, Op, Term, Var
 from semparse.source import Source
 
-_TYPES = Language("type", "type", unit="type")
+_TYPES = FileLanguage("type", "type", unit="type")
 _VARIABLE_NAME = re.compile(r"[^\s,.:\\]+")
 _REFERENT = re.compile(r"[\w']+")
 _SIGNS = {"STAR": STAR, "EXTENSION": EXTENSION, "INTENSION": INTENSION}

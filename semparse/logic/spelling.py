@@ -3,14 +3,14 @@
 import math
 import re
 
-from semparse.formats import Language
+from semparse.formats import FileLanguage
 from semparse.logic.numbers import Number, exact
 from semparse.source import straight
 
 # Any letter of any script, with its marks: everything outside ASCII that is not a space, a symbol or a quote.
 LETTER = r"[\w\u0300-\u036f\u0900-\u167f]"
 
-FORMULAS = Language("formula", "formula", unit="formula")
+FORMULAS = FileLanguage("formula", "formula", unit="formula")
 VARIABLE = re.compile(r"[A-Za-z][0-9]*'*|[?@$].+")
 """A name that is a variable even where nothing binds it."""
 

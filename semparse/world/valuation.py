@@ -6,7 +6,7 @@ from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from semparse.formats import Language, SyntaxNode
+from semparse.formats import FileLanguage, SyntaxNode
 from semparse.logic import App, Const, Free, read_formula
 from semparse.logic.spelling import FORMULAS, read_name, read_number
 from semparse.source import Place, Source
@@ -16,7 +16,7 @@ from semparse.world.names import Entity, as_number, read_date, sum_of
 from semparse.world.possible_worlds import Frame
 from semparse.world.times import Period, calendar_period
 
-VALUATIONS = Language("valuation", "statement", "members")
+VALUATIONS = FileLanguage("valuation", "statement", "members")
 
 _Row = tuple[Entity, ...]
 _TRUTH = {"True": True, "true": True, "TRUE": True, "False": False, "false": False, "FALSE": False}

@@ -6,7 +6,7 @@ import lark
 import pytest
 
 from semparse.files import BUNDLED
-from semparse.formats import ErrorNode, Language, SyntaxNode, tables
+from semparse.formats import ErrorNode, FileLanguage, SyntaxNode, tables
 from semparse.formats.grammar_files import WITH_PRIMES, statements
 from semparse.inference.axioms import AXIOM_FILES
 from semparse.logic.spelling import FORMULAS
@@ -32,12 +32,12 @@ def shape(tree):
 
 @pytest.fixture(autouse=True)
 def each_tree_is_compared(monkeypatch):
-    def compared(language, text, start, attempt=Language.attempt):
+    def compared(language, text, start, attempt=FileLanguage.attempt):
         tree, parser = attempt(language, text, start), open_lark(language.name, language.starts)
         assert type(tree) is not ErrorNode and shape(tree) == shape(parser.parse(text.text, start))
         return tree
 
-    monkeypatch.setattr(Language, "attempt", compared)
+    monkeypatch.setattr(FileLanguage, "attempt", compared)
 
 
 @pytest.mark.parametrize("language", SAMPLES, ids=lambda language: language.name)

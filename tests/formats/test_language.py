@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from semparse.formats import Language, SyntaxNode, tables
+from semparse.formats import FileLanguage, SyntaxNode, tables
 from semparse.inference.axioms import read_axioms_text
 from semparse.source import Source
 
@@ -30,7 +30,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def read(text):
-    return Language("sums", "sum").attempt(SyntaxNode.whole(Source(text, "text")))
+    return FileLanguage("sums", "sum").attempt(SyntaxNode.whole(Source(text, "text")))
 
 
 def test_a_tree_has_larks_shape_and_knows_its_places(folder):

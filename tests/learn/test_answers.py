@@ -9,7 +9,7 @@ import pytest
 
 from semparse import Grammar, SemparseError, World, load_grammar
 from semparse.learn import Example, factors_text, learn_answers
-from semparse.learn.answers import _Candidate, _fitted, same_answer
+from semparse.learn.answers import _fitted, _JudgedReading, same_answer
 
 # The written weights prefer the wrong sense of "seals", of "near" and of a bare noun.
 CCG = r"""
@@ -91,7 +91,7 @@ def test_the_fit_is_the_best_of_a_grid():
 
         return sum(total([c for c in row if c[2]]) - total(row) for row in rows) - sum(v * v for v in logs.values()) / 8
 
-    fitted = _fitted([[_Candidate(Counter(uses), *rest) for uses, *rest in row] for row in rows], 2)
+    fitted = _fitted([[_JudgedReading(Counter(uses), *rest) for uses, *rest in row] for row in rows], 2)
     grid = [{"a": a / 20, "b": b / 20} for a, b in product(range(-20, 60), repeat=2)]
     assert objective({name: math.log(factor) for name, factor in fitted.items()}) >= max(map(objective, grid)) - 1e-6
 

@@ -10,14 +10,16 @@ from pathlib import Path
 
 from semparse.errors import SourceError
 from semparse.files import read_text
-from semparse.formats import Language, SyntaxNode
+from semparse.formats import FileLanguage, SyntaxNode
 from semparse.source import Source
 
 AXIOMS, WORLD = ".ax", ".val"
 MOST_FAULTS = 50
 
 
-def fact_statements(source: Source, suffix: str) -> tuple[Language, Iterator[SyntaxNode], Callable[[SyntaxNode], None]]:
+def fact_statements(
+    source: Source, suffix: str
+) -> tuple[FileLanguage, Iterator[SyntaxNode], Callable[[SyntaxNode], None]]:
     """A file's language, its statements unparsed, and what takes in each one's tree. That passes over imports."""
     if suffix == WORLD:
         from semparse.world.valuation import VALUATIONS, Valuation

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from semparse.authoring.check.facts import AXIOMS, WORLD, fact_statements
-from semparse.formats import Language
+from semparse.formats import FileLanguage
 from semparse.formats.grammar_files import GRAMMAR, Statement, language_of, statements
 from semparse.source import Source
 
@@ -30,7 +30,7 @@ class Document:
         return Source(self.content, str(self.path))
 
     @cached_property
-    def language(self) -> Language:
+    def language(self) -> FileLanguage:
         return (
             fact_statements(self.source, self.suffix)[0] if self.suffix in (AXIOMS, WORLD) else language_of(self.source)
         )

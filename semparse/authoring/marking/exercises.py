@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from semparse.files import find, read_text
-from semparse.formats import Language, SyntaxNode
+from semparse.formats import FileLanguage, SyntaxNode
 from semparse.grammar.rules import unquoted
 from semparse.inference import MODAL_LOGICS
 from semparse.inference.axioms import AXIOM_SUFFIXES
@@ -14,7 +14,7 @@ from semparse.inference.normal_form import check_types
 from semparse.logic import Term, read_formula
 from semparse.source import Source
 
-_EXERCISES = Language("exercises", "line")
+_EXERCISES = FileLanguage("exercises", "line")
 
 
 @dataclass

@@ -77,7 +77,7 @@ class Candidates:
     def usual(self, word: str) -> tuple[Rule, ...]:
         """A word's entries, less the rare ones that a wide-coverage grammar allows almost any word."""
         entries = self._all(word)
-        least = _USUAL * min(1, max([rule.weight or 1 for rule in entries], default=0)) * self.wide
+        least = _USUAL * min(1, max([rule.weight or 1 for rule in entries], default=0)) if self.wide else 0
         return tuple(rule for rule in entries if (rule.weight or 1) >= least)
 
     def _all(self, word: str) -> Sequence[Rule]:

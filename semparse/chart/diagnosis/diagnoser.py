@@ -101,8 +101,8 @@ class Diagnoser:
         parts = [describe_clash(clash, tokens, wording)] if clash and not _is_internal(clash, wording) else []
         if repair:
             parts.append(describe_repair(repair, tokens, position, self._brief))
-        idle = repair and self._wide  # there almost any words make some category
-        if len(pieces) == 1 and not idle and (whole := labels(forest, 0, len(tokens), self._label)):
+        uninformative = repair and self._wide  # in a wide grammar, almost any words make some category
+        if len(pieces) == 1 and not uninformative and (whole := labels(forest, 0, len(tokens), self._label)):
             parts.append(f"the words make {' or '.join(whole[:2])}, but {show_category(root)} is needed")
         return Diagnosis(tokens, position, pieces, "; ".join(parts) or None, clash, repair)
 

@@ -91,8 +91,8 @@ class RepairSearch:
 
         It is far cheaper than a repair.
         """
-        slips = (edit for edit in self._small_edits() if edit.kind in ("form", "similar"))
-        edits = [edit for edit in slips if any(map(str.isalpha, self.words[edit.start]))]
+        typos = (edit for edit in self._small_edits() if edit.kind in ("form", "similar"))
+        edits = [edit for edit in typos if any(map(str.isalpha, self.words[edit.start]))]
         found = self._budget.scores(self._terminals.without_rare_steps(), self.words, edits, self.root)
         return max(found.values(), default=-math.inf)
 
@@ -136,7 +136,7 @@ class RepairSearch:
         return self.candidates.forms(word) or (self.candidates.forms(word.lower()) if at == 0 else [])
 
     def _supplying(self, kind: Kind, exemplars: list[str]) -> list[Edit]:
-        taken = kind == "wrong"
+        taken = 1 if kind == "wrong" else 0  # how many words it replaces
         return [Edit(kind, at, at + taken, (word,)) for at in range(len(self.words) + 1 - taken) for word in exemplars]
 
     def _ranked(self, weights: dict[Edit, float], near: int) -> list[tuple[Edit, int]]:

@@ -106,9 +106,8 @@ def _read_scorer(path: Path, changed: int | None) -> ScorerModel:
 
 def _check_tables(tables: Tables, supertags: int, relations: int) -> None:
     """Against the numbers of labels that the network has."""
-    if (len(tables.supertags), len(tables.relations)) != (supertags, relations) or not all(
-        map(str.strip, tables.supertags)
-    ):
+    named = all(map(str.strip, tables.supertags))
+    if not named or (len(tables.supertags), len(tables.relations)) != (supertags, relations):
         raise ValueError("its labels are not those of its network")
     shapes = (len(tables.changes), supertags), (len(tables.joins), LINK_KINDS * relations), (len(UNCALIBRATED),)
     if (tables.rates.shape, tables.links.shape, tables.calibration.shape) != shapes:

@@ -107,7 +107,7 @@ class Lexicon:
         return found
 
     def spend(self, spellings: Iterable[str]) -> set[Listing]:
-        """Give up the listings that have any of these forms. They still keep their lemmas from being opened."""
+        """Takes the listings with any of these forms out of lookup. Their lemmas still get no open entries."""
         found = {listing for text in spellings for word in text.split() for listing, _ in self.uses(word).get(text, ())}
         self.spent |= found
         return found

@@ -9,6 +9,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 
+from semparse.grammar.tokens import Tokens
+
 MAX_CANDIDATES = 12
 _SHORTEST, _TWO_TYPOS = 3, range(6, 17)  # lengths: of a dictionary's word that may be meant, and of a token
 _SHORTEST_NAME = 7  # shorter names are too often one letter apart
@@ -16,8 +18,6 @@ _SWAPPED, _DROPPED, _DOUBLED, _JOINED, _ADDED, _CHANGED = 0.01, 0.01, 0.01, 0.00
 COMMON_TYPO = min(_SWAPPED, _DROPPED, _DOUBLED)
 _UNLISTED = 0.02  # the prior of a word that only the dictionary has, against one of the grammar's or the world's
 _FIRST_LETTER = 0.2  # people seldom get it wrong
-
-Tokens = tuple[str, ...]
 
 
 def candidates(
