@@ -88,6 +88,7 @@ def cases(folder):
         ("labels", ["acts", "train", turns, "-o", "m.json"]),
         ("ngrams", ["score", "--lm", file("m.arpa", "\\data\\", "ngram 1=900000000"), file("a.txt", "a")]),
         ("letters", ["learn", "ngrams", file("word.txt", "ab" * 500_000), "--bpe", 1000, "-o", "out.arpa"]),
+        ("alignment", ["score", "--wer", *[file("line.txt", "a b " * 500_000)] * 2]),
         ("text", ["learn", "ngrams", "endless.gz", "-o", "out.arpa"]),
         ("model", ["tag", "large.json", "a"]),
         ("depth", ["rsa", "Some dogs bark", "All dogs bark", "-w", "pets", "--depth", 10**9]),

@@ -65,7 +65,8 @@ def learn_treebank(
         for lhs, alternatives in part.items():
             weights[lhs] |= alternatives
     start = roots[0].category
-    header = _HEADER.format(vertical=vertical, horizontal=horizontal, plain=" --plain" * plain, trees=len(roots))
+    flag = " --plain" if plain else ""
+    header = _HEADER.format(vertical=vertical, horizontal=horizontal, plain=flag, trees=len(roots))
     sections = [
         header.strip(),
         "\n".join(directive_lines(start, True, Labels(("@",), ("^",), renamed), scorer)),

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from semparse.errors import SemparseError, require_extra
+from semparse.limits import ALIGNMENT
 
 
 class Bleu(NamedTuple):
@@ -40,6 +41,8 @@ def word_errors(references: Sequence[str], sentences: Sequence[str]) -> WordErro
 
     if not any(map(str.split, references)):
         raise SemparseError("the references have no words, so there is no word error rate")
+    for number, pair in enumerate(zip(references, sentences, strict=False), 1):  # an alignment is quadratic
+        ALIGNMENT.check(max(len(each.split()) for each in pair), f"line {number} has {{:,}} words")
     found = process_words(*[[" ".join(each.split()) for each in text] for text in (references, sentences)])
     words = found.hits + found.substitutions + found.deletions
     return WordErrors(found.wer, found.substitutions, found.deletions, found.insertions, words)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from semparse.api import Grammar
@@ -75,7 +75,17 @@ def grammar_text(grammar: Grammar) -> str:
         blocks[written(rule.lhs)].append((" ".join([*map(written, rule.rhs), *meaning]), weight))
     labels = Labels(rules.labels.hidden, rules.labels.trimmed, renamed)
     head = directive_lines(written(rules.start), rules.guesses, labels, str(rules.span_scorer or ""))
-    head += [f"%tagger {quoted(str(rules.tagger))}"] if rules.tagger else []
-    head += [f"%ngrams {quoted(str(rules.ngrams))}"] if rules.ngrams else []
-    head += [f"%type {name} = {kind}" for name, kind in rules.types.items()]
+    head += _other_directives(rules)
     return "\n\n".join(["\n".join(head), *[rule_block(*block, digits=10) for block in blocks.items()]]) + "\n"
+
+
+def _other_directives(rules: RuleSet) -> Iterator[str]:
+    """Those that name files, types and spellings."""
+    for name, paths in ("tagger", [rules.tagger]), ("ngrams", [rules.ngrams]), ("usage", [rules.usage, rules.fluency]):
+        if paths[0]:
+            yield " ".join([f"%{name}", *[quoted(str(path)) for path in paths if path]])
+    yield from (f"%axioms {quoted(str(path))}" for path in rules.axioms)
+    yield from (f"%type {name} = {kind}" for name, kind in rules.types.items())
+    yield from (f"%marked {quoted(word)}" for word in sorted(rules.marked))
+    for word, form, side, context in rules.sandhi:
+        yield f"%sandhi {quoted(word)}: {quoted(form)} {side} {quoted(context)}"

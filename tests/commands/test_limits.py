@@ -38,6 +38,8 @@ CASES = [
     ("rows", 3, ["eval", "dog(x) & cat(y)", "-w", "pets"]),
     ("tree", 2, ["learn", "treebank", "deep.mrg", "-o", "out.pcfg"]),
     ("ngrams", 1, ["score", "--lm", "m.arpa", "deep.mrg"]),
+    ("letters", 2, ["learn", "ngrams", "m.arpa", "--bpe", 30, "-o", "out.arpa"]),
+    ("alignment", 2, ["score", "--wer", "deep.mrg", "deep.mrg"]),
     ("export", 1, ["export", "nest.cfg", "--to", "cnf"]),
     ("depth", 1, ["rsa", "Some dogs bark", "-g", "textbook.ccg", "-w", "pets", "--depth", 2]),
 ]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from semparse import Grammar, SemparseError
+from semparse import Grammar, SemparseError, load_grammar
 from semparse.learn import grammar_text, learn_sentences, likelihood
 
 
@@ -84,3 +84,14 @@ def test_any_category_of_a_gr_file_can_be_written():
 def test_other_kinds_of_grammar_are_refused(text, why):
     with pytest.raises(SemparseError, match=why):
         next(learn_sentences(Grammar.from_text(text), ["a"]))
+
+
+def test_a_written_grammar_keeps_how_it_is_realised(tmp_path):
+    for name in "u.json", "m.arpa", "k.ax":
+        (tmp_path / name).touch()
+    directives = "%usage u.json m.arpa\n%axioms k.ax\n%marked 'an owl'\n%sandhi a: an before o n't, a after 'before'\n"
+    (tmp_path / "g.cfg").write_text("S -> 'a' | 'an' 'owl'\n" + directives)
+    grammar = load_grammar(tmp_path / "g.cfg")
+    again = Grammar.from_text(grammar_text(grammar))
+    for name in "usage", "fluency", "axioms", "marked", "sandhi":
+        assert getattr(again.rules, name) == getattr(grammar.rules, name) and getattr(again.rules, name)

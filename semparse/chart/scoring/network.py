@@ -70,8 +70,6 @@ def output_scores(weights: Weights, states: Any) -> tuple[Any, Any, Any]:
 class Network:
     def __init__(self, weights: Weights, features: Sequence[str], encoder: Encoder | None = None) -> None:
         self.weights, self.rows = weights, {feature: row for row, feature in enumerate(features)}
-        if len(weights["embedding"]) < len(features):
-            raise ValueError("it has fewer embeddings than features")
         self.encoder = encoder
         self._embedded = lru_cache(maxsize=1 << 14)(self._embedding)
 
