@@ -66,10 +66,11 @@ def unpacked(path: Path, lists: Sequence[str], command: str) -> Iterator[tuple[W
         names: dict[str, Any] = {
             name: arrays[name].tobytes().decode().split("\n") if arrays[name].size else [] for name in lists
         }
-        if len(arrays["weights/embedding"]) < len(names["inputs"]):
-            raise ValueError("it has fewer embeddings than features")
         matrices = [name.removeprefix("weights/") for name in arrays if name.startswith("weights/")]
-        yield {name: arrays[f"weights/{name}"] * arrays[f"scales/{name}"] for name in matrices}, names, arrays
+        weights = {name: arrays[f"weights/{name}"] * arrays[f"scales/{name}"] for name in matrices}
+        if len(weights["embedding"]) < len(names["inputs"]):
+            raise ValueError("it has fewer embeddings than features")
+        yield weights, names, arrays
     except (LookupError, ValueError, TypeError) as error:
         cause = f"it has no array {error}" if isinstance(error, KeyError) else str(error).partition("\n")[0]
         raise SemparseError(f"{path} is not a scorer, as `semparse {command}` writes one: {cause}") from None
