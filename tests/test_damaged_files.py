@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import os
 import re
 from random import Random
 
@@ -12,6 +13,7 @@ import pytest
 from benchmarks.fuzz import ODD, encoded
 from benchmarks.fuzz_models import PIECES, READERS, TAGGER, TOY
 from semparse import Grammar, LimitError, SemparseError, with_limits
+from semparse.chart.scoring.model import read_scorer
 from semparse.commands.texts import read_words
 from semparse.errors import SemparseWarning
 from semparse.ngrams import learn_ngrams
@@ -126,3 +128,12 @@ def test_the_limits_on_models(read):
         learn_ngrams([["a", "b"]])
     with pytest.raises(LimitError, match="has 1,001 letters"):
         learn_ngrams([["a" * 1_001]], bpe=9)
+
+
+def test_a_scorer_that_is_written_again_is_read_again(tmp_path):
+    (path := tmp_path / "s.npz").write_bytes(READERS["scorer"][2][0])
+    model = read_scorer(path)
+    path.write_bytes(model._replace(tables=model.tables._replace(rates=-model.tables.rates)).to_bytes())
+    os.utime(path, (1, 1))
+    with pytest.raises(SemparseError, match="a negative probability"):
+        read_scorer(path)

@@ -90,3 +90,11 @@ def test_the_bilstm_against_the_textbook_equations():
 
     expected = np.hstack([list(run(0, inputs)), list(run(1, inputs[::-1]))[::-1]])
     assert Network(weights, [])._bilstm(inputs, 0) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(("beam", "count"), [(Beam(), 2), (Beam(margin=2), 1), (Beam(size=3), 2)])
+def test_a_cell_passes_on_only_what_is_within_the_margin(beam, count):
+    grammar = Grammar.from_text("S -> A 'b' [1] | B 'b' [1]\nA -> 'a' [1]\nB -> 'a' [0.01] | 'c' [0.99]")
+    forest = in_beam(grammar, ("a", "b"), beam)
+    assert forest.count == count
+    assert len(forest._kept[0][1]) == count + 1  # with the word itself

@@ -148,3 +148,13 @@ def test_weights_and_unary_rules():
         "ccg",
     )
     assert [str(reading) for reading in grammar.parse("tea cools").readings()] == ["∃x.(tea(x) ∧ cool(x))", "cool(tea)"]
+
+
+def test_a_unary_rule_may_leave_its_childs_argument_open():
+    assert Grammar.from_text(":- S, A, B\n%rule close: A/var => S\nw => A/B", "ccg").parse("w").count == 1
+
+
+def test_crossed_composition_frees_word_order_unless_a_slash_forbids_it():
+    text = ":- S, NP, N\nthe => NP/N\ndog => N\nbarks => S\\NP"
+    assert Grammar.from_text(text, "ccg").parse("the barks dog")
+    assert not Grammar.from_text(text.replace("NP/N", "NP/.N"), "ccg").parse("the barks dog")

@@ -101,7 +101,7 @@ def test_both_charts_agree_on_longer_sentences_ties_and_all():
     assert parsed > 20
 
 
-@pytest.mark.parametrize(("engine", "phrases"), [("general", 40), ("kernel", 40), ("kernel", 300)])
+@pytest.mark.parametrize(("engine", "phrases"), [("general", 40), ("kernel", 33), ("kernel", 40), ("kernel", 300)])
 def test_counts_are_exact_past_a_float(engine, phrases):
     parse = Grammar.from_text(ATTACHMENT).parse(["n v n", "p n " * phrases], engine=engine)
     assert parse.count == math.comb(2 * phrases + 2, phrases + 1) // (phrases + 2)

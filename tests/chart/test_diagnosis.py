@@ -180,3 +180,7 @@ def test_english_speaks_plainly_and_suggests_only_words():
     assert '"eat" is a base form, but "has" needs a past participle' in english.parse("John has eat").problem
     assert "zorbs" not in english.parse("He zorb the dog").problem
     assert "amazeder" not in english.parse("He is amazed than Rex").problem
+
+
+def test_the_first_two_words_may_be_swapped():
+    assert '"dog" and "the" seem to be swapped' in Grammar.from_text(PLAIN).parse("dog the sees a cat").problem

@@ -5,6 +5,7 @@ from random import Random
 import pytest
 
 from semparse import Grammar, LimitError
+from semparse.grammar.features import TUPLE, Compound, unify
 
 VALUES = ["p", "q"]
 
@@ -116,3 +117,13 @@ def test_two_rules_that_make_one_tree_count_once():
 def test_features_that_grow_without_end_are_a_limit(rule):
     with pytest.raises(LimitError):
         count(f"{rule}\nA[f=a] -> 'a'", "a")
+
+
+def test_of_a_scored_rule_that_is_written_twice_the_higher_score_counts():
+    (rule,) = Grammar.from_text("S[f=p] -> 'a' [0.2] | 'a' [0.5]").rules.rules
+    assert rule.weight == 0.5
+
+
+def test_a_variable_cannot_be_a_part_of_its_own_value():
+    assert unify(0, Compound(TUPLE, (1, "p")), {}) is not None
+    assert unify(0, Compound(TUPLE, (0, "p")), {}) is None

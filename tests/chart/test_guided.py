@@ -84,3 +84,10 @@ def test_what_does_not_fit_a_scorer_of_spans_is_refused(scored, tmp_path):
     (tmp_path / "s.npz").write_bytes(load_grammar("english").rules.scorer.read_bytes())
     with pytest.raises(SemparseError, match="not a scorer, as `semparse learn treebank --scorer`"):
         scored(PCFG).parse("a")
+
+
+def test_a_label_is_scored_once_over_a_span():
+    grammar = Grammar.from_text("%trim ^\nS -> A^x\nA^x -> A^y | 'a'\nA^y -> 'a'")
+    rules = RulesByLabel(grammar.parser.combiner, grammar.rules.labels)
+    forest = GuidedForest(rules, rules.combiner.seeds(["a"]), 1, "S", {(0, 1): {"S": 0.0, "A": 3.0}}, None)
+    assert [[node.category for node in each.nodes()] for each in Ranking(forest)] == [["S", "A^x"]]

@@ -76,6 +76,8 @@ def test_limits_in_python_last_only_meanwhile():
     grammar = semparse.Grammar.from_text(FILES["nest.cfg"])
     with semparse.with_limits(words=1), pytest.raises(semparse.LimitError, match="has 2 words"):
         grammar.parse("a a")
+    with semparse.with_limits(words=2):
+        assert grammar.parse("a a")
     assert grammar.parse("a a")
 
 

@@ -9,6 +9,7 @@ from semparse import SemparseError
 from semparse.learn.dependencies import read_dependencies, read_tagged
 from semparse.learn.tagger import learn_tagger
 from semparse.tagging import WordTagger
+from semparse.tagging.crf import encode, fit_crf
 from semparse.tagging.linear_chain import viterbi
 from semparse.tagging.words import window_features
 
@@ -127,3 +128,25 @@ def test_a_grammar_opens_its_vocabulary_by_a_tagger(name, rules, treebank, sempa
     ran = semparse("parse", "the cat barks", "the dog walks", "a dog walks", "-g", name, "--json")
     assert [each.get("guesses") for each in ran.records] == [{"cat": "<N>", "barks": "<V>"}, {"dog": "<N>"}, None]
     assert [each["status"] for each in ran.records] == ["ok", "ok", "unknown-word"]
+
+
+@pytest.mark.parametrize(("misc", "words"), [("SpaceAfter=No", ("x", "y")), ("_", ("x", "-", "y"))])
+def test_a_hyphen_is_dropped_only_inside_a_word(misc, words, tmp_path):
+    rows = line(1, "x", head=3, misc="SpaceAfter=No"), line(2, "-", head=3, misc=misc), line(3, "y")
+    (tmp_path / "t").write_text("".join(rows))
+    assert next(read_dependencies(tmp_path / "t")).words == words
+
+
+@pytest.mark.parametrize(("method", "first"), [("crf", "A"), ("memm", "B")])
+def test_only_a_memm_normalises_each_step(method, first):
+    transitions = np.array([[9.0, 9.0], [0.0, 0.0]])
+    tagger = WordTagger(method, "AB", {}, np.zeros((0, 2)), np.array([0.0, 1.0]), transitions)
+    assert tagger.tag(["x", "y"])[0] == first
+
+
+def test_a_crf_learns_the_shares_of_labels_from_its_common_features():
+    items = [[["common"]]] * 399 + [[["common", "once"]]]
+    examples = encode(items, [0] * 100 + [1] * 300, least=2)
+    weights, bias, _ = fit_crf(examples, 0.001, 50)
+    assert examples.names == ["common"]
+    assert np.diff(weights[0] + bias)[0] == pytest.approx(np.log(3), abs=0.01)

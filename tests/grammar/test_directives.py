@@ -99,3 +99,20 @@ def test_an_import_finds_a_name_whose_accents_are_stored_apart(tmp_path):
     (tmp_path / "cafe\u0301.cfg").write_text("S -> 'a'")
     (tmp_path / "main.cfg").write_text("%import cafe\u0301.cfg", "utf-8")
     assert load_grammar(tmp_path / "main.cfg").parse("a")
+
+
+NOUNS = "%paradigm noun\n  one\n  more ch>ches, h>hen, +s\n%family Noun(noun)\n  S {$lemma}\n"
+
+
+def test_the_longest_ending_is_used_whatever_the_order():
+    assert meanings(Grammar.from_text(NOUNS + "%words Noun: finch"), "finches") == ["finch"]
+
+
+def test_a_word_that_is_listed_after_a_drop_can_be_dropped_too():
+    grammar = Grammar.from_text(NOUNS + "%words Noun: owl\n%drop owls\n%words Noun: cat\n%drop cats")
+    assert grammar.vocabulary.words == {"owl", "cat"}
+
+
+def test_an_indented_directive_takes_only_the_lines_that_are_indented_further():
+    grammar = Grammar.from_text("  %family Name\n    N {$lemma}\n  S -> N 'sings' {sing($1)}\n  %words Name: ann")
+    assert meanings(grammar, "ann sings") == ["sing(ann)"]

@@ -1,6 +1,7 @@
 import pytest
 
 from semparse import Grammar, UnknownWordError
+from semparse.grammar.orthography import Sandhi, with_sandhi
 
 
 def grammar_of(*sentences):
@@ -54,3 +55,8 @@ def test_listed_punctuation_and_brackets_are_never_dropped():
     assert not grammar_of("a a", "b , b").parse("a, a")
     with pytest.raises(UnknownWordError, match=r"'\('"):
         grammar_of("a a").parse("a (a)")
+
+
+def test_sandhi_undoes_only_the_forms_that_depend_on_the_next_word():
+    rules = [Sandhi("a", "an", "before", "o"), Sandhi("n't", "not", "after", "am")]
+    assert with_sandhi(["is", "not", "an", "cat"], rules) == ("is", "not", "a", "cat")

@@ -314,3 +314,16 @@ def test_a_noun_that_english_lists_for_a_construction_is_also_a_plain_noun():
     nouns = {each.head for each in special if "noun" in each.family.kinds and not each.before + each.after}
     parses = {noun: english.parse([noun], root="N") for noun in nouns}
     assert len(nouns) > 100 and [noun for noun, each in parses.items() if not each or each.grammar is not english] == []
+
+
+def test_a_definition_replaces_a_lemma_but_not_a_worlds_value():
+    class Values:
+        def has_word(self, word):
+            return word == "big"
+
+        def senses(self, words):
+            return [("value", Const("major", quoted=True))]
+
+    text = "S -> N\n%family F\n  N {$lemma}\n%words F: major\n%open value: F\n%define major = large"
+    grammar = Grammar.from_text(text)
+    assert [best(word, grammar, world=Values()).strip("'") for word in ("major", "big")] == ["large", "major"]

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from semparse import Grammar, SemparseError, load_grammar
 from semparse.learn import grammar_text, learn_sentences, likelihood
+from semparse.learn.usage import learn_usage
 
 
 def weights(grammar):
@@ -95,3 +96,8 @@ def test_a_written_grammar_keeps_how_it_is_realised(tmp_path):
     again = Grammar.from_text(grammar_text(grammar))
     for name in "usage", "fluency", "axioms", "marked", "sandhi":
         assert getattr(again.rules, name) == getattr(grammar.rules, name) and getattr(again.rules, name)
+
+
+def test_usage_is_counted_in_short_sentences_only():
+    grammar = Grammar.from_text("S -> 'a' S {$2} | 'a' {p}")
+    assert learn_usage(grammar, [["a"] * 14, ["a"] * 15]).sentences == 1

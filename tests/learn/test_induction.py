@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from semparse import Grammar, SemparseError, Tree
 from semparse.grammar.shapes import stand_ins
 from semparse.learn import learn_treebank, parseval, read_treebank, read_trees
+from semparse.learn.markov import BACK_OFF, phrase_rules
+from semparse.learn.state_splitting import cleaned
 
 
 def learnt(text, **options):
@@ -74,3 +76,8 @@ def test_a_real_treebank_is_learnt(corpora):
     grammar = Grammar.from_text(learn_treebank(trees))
     short = sorted(trees, key=lambda tree: len(tree.words()))[:10]
     assert parseval(short, [grammar.parse(tree.words(), engine="general").best.tree for tree in short]).all.f1 > 90
+
+
+def test_a_state_backs_off_by_its_number_of_distinct_rules():
+    weights = phrase_rules(cleaned(read_trees("(S (A a) (B b)) (S (A a) (B b)) (S (C c) (B b))")), 1)
+    assert weights["S"] == {"A @S<A": 2, "C @S<C": 1, "@S^.any<": 2 * BACK_OFF}

@@ -70,3 +70,8 @@ def test_a_quotation_mark_is_put_back_though_other_punctuation_differs():
     gold, test = read_trees("(S (N a) (, ,) (POS ') (V b)) (S (N a) ('' ') (V b))")
     scores = parseval([gold], [test], Parameters(quotes=frozenset({"POS", "''"}), as_evalb=True)).all
     assert (scores.errors, scores.f1, round(scores.tagging_accuracy)) == (0, 100, 67)
+
+
+def test_brackets_cross_from_either_side():
+    trees = read_trees("(S (X (A a) (B b)) (C c)) (S (A a) (X (B b) (C c)))")
+    assert [each.crossing for each in parseval(trees, trees[::-1]).sentences] == [1, 1]

@@ -82,3 +82,7 @@ def test_other_encodings_and_the_limit(read):
         read(FOREIGN.encode("utf-16"))
     with with_limits(ngrams=6), pytest.raises(LimitError, match="has 7 n-grams"):
         read(FOREIGN)
+
+
+def test_unk_may_be_in_capitals(read):
+    assert read(FOREIGN.replace(" b", " <UNK>")).logprobs([["zebra"]]) == read(FOREIGN).logprobs([["b"]])
