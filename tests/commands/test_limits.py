@@ -38,6 +38,8 @@ CASES = [
     ("rows", 3, ["eval", "dog(x) & cat(y)", "-w", "pets"]),
     ("tree", 2, ["learn", "treebank", "deep.mrg", "-o", "out.pcfg"]),
     ("ngrams", 1, ["score", "--lm", "m.arpa", "deep.mrg"]),
+    ("letters", 2, ["learn", "ngrams", "m.arpa", "--bpe", 30, "-o", "out.arpa"]),
+    ("alignment", 2, ["score", "--wer", "deep.mrg", "deep.mrg"]),
     ("export", 1, ["export", "nest.cfg", "--to", "cnf"]),
     ("depth", 1, ["rsa", "Some dogs bark", "-g", "textbook.ccg", "-w", "pets", "--depth", 2]),
 ]
@@ -74,6 +76,8 @@ def test_limits_in_python_last_only_meanwhile():
     grammar = semparse.Grammar.from_text(FILES["nest.cfg"])
     with semparse.with_limits(words=1), pytest.raises(semparse.LimitError, match="has 2 words"):
         grammar.parse("a a")
+    with semparse.with_limits(words=2):
+        assert grammar.parse("a a")
     assert grammar.parse("a a")
 
 
