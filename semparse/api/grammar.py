@@ -25,7 +25,7 @@ from semparse.chart import (
     sample,
 )
 from semparse.chart.attempts import Attempt, SentenceParser
-from semparse.chart.beam import BeamForest
+from semparse.chart.beam import BeamForest, fragments
 from semparse.chart.guided import GuidedForest
 from semparse.chart.priming import Prime, PrimedForest
 from semparse.chart.search import ChartChooser
@@ -440,7 +440,11 @@ class Parse:
         self._first, rest = (self._first, islice(found, 1, None)) if self._first else (next(found, None), found)
         if self._first:
             yield self._first
-            yield from () if self.fragments else rest
+            yield from () if self.fragments else (each for each in rest if not _sets_aside(each))
+
+
+def _sets_aside(reading: Reading) -> bool:
+    return reading.derivation is not None and bool(fragments(reading.derivation))
 
 
 def _steps(derivation: Derivation) -> list[object]:

@@ -199,3 +199,9 @@ def test_a_treebank_grammar_names_its_scorer_which_sees_what_the_rules_cannot(se
     assert learnt.status == 0 and "%scorer spans 'g.npz'" in Path("g.pcfg").read_text()
     records = semparse("parse", "--json", "-g", "g.pcfg", "we eat rice with forks", "we eat rice with beans").records
     assert [each["parses"][0]["tree"] for each in records] == [high, low]
+
+
+def test_a_whole_parse_has_no_later_reading_with_fragments(semparse):
+    record = semparse("parse", "--json", "-n", "8", "What barks seen by the Mary?").records[0]
+    assert record["status"] == "ok" and len(record["readings"]) > 1
+    assert not [each for each in record["readings"] if "fragment" in each["formula"]]

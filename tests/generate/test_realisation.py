@@ -118,6 +118,8 @@ def test_a_failure_names_its_part():
         ("exists x.(milk(x) & drink(tom,x))", "Tom drinks milk."),
         ("exists e.(holds(e,tired(speaker)) & past(e))", "I was tired."),
         ("exists x.bite(x,tom)", "Tom is bitten."),
+        ("exists e.(rain(e) & past(e))", "It rained."),
+        ("-exists x.unicorn(x)", "There is no unicorn."),
     ],
 )
 def test_english(english, formula, sentence):

@@ -39,7 +39,7 @@ class ReverseLexicon:
         self._settable = {name.name for name, _ in lets if type(name) is Const} - self.values - spoken
         taken = Counter(each for category, meaning in written for each in _arguments(category, meaning))
         taken.update(each for rule in grammar.rules for each in _items(rule))
-        self.idle = {name for name, used in taken if taken[name, False] > taken[name, True]}
+        self.idle = {name for name, used in taken if 2 * taken[name, False] > taken[name, True]}
         self.shapes = [*map(shape_of, grammar.rules), *[(each.category,) for each in lines]]
         self.flat = lru_cache(8 * _KEPT)(lambda meaning: flat_meaning(meaning, self._settable))
         self._by_lemma: dict[str, list[Listing]] = defaultdict(list)
