@@ -134,7 +134,8 @@ def explained(error: BaseException, message: str = "") -> str:
 
 def serve() -> None:
     """The child process's main loop, which runs until its input ends."""
-    with open(os.dup(1), "wb") as replies, open(os.devnull, "w") as nowhere, suppress(EOFError, BrokenPipeError):
+    # Closing `replies` flushes it, which fails again once the asker has gone.
+    with suppress(EOFError, BrokenPipeError), open(os.dup(1), "wb") as replies, open(os.devnull, "w") as nowhere:
         os.dup2(2, 1)  # so that no stray print can break a reply
         make, allowance, limited, thresholds = pickle.load(sys.stdin.buffer)
         gc.set_threshold(*thresholds)

@@ -1,5 +1,6 @@
 import asyncio
 import os
+import pickle
 import re
 from contextlib import closing
 
@@ -32,3 +33,12 @@ def test_a_process_is_kept_through_faults_and_replaced_after_a_runaway_or_a_cras
         assert ask("who")[0] != first
         with pytest.raises(SemparseError, match="ended early"):
             ask("crash")
+
+
+def test_a_process_ends_quietly_once_its_asker_has_gone(capfd):
+    with closing(Process(jobs, Allowance(300))) as process:
+        child = process.start()
+        process._thread.submit(child.stdout.close).result()  # after the setting is sent
+        child.stdin.write(pickle.dumps(("who", 300)))
+        child.stdin.flush()
+        assert (child.wait(300), capfd.readouterr().err) == (0, "")
