@@ -18,6 +18,8 @@ T = TypeVar("T")
 _PACKAGE = Path(__file__).parent
 BUNDLED = _PACKAGE / "grammars" if (_PACKAGE / "grammars").is_dir() else _PACKAGE.parent / "grammars"
 
+NOT_ALLOWED = "is neither bundled nor one of the files that this program was started with"
+
 _files_read: ContextVar[dict[Path, int | None] | None] = ContextVar("files_read", default=None)
 _unsaved: ContextVar[dict[Path, str] | None] = ContextVar("unsaved", default=None)
 _bounds: ContextVar[_AllowList | None] = ContextVar("bounds", default=None)
@@ -140,14 +142,16 @@ def _noted(path: Path) -> Path:
 
 
 def _out_of_bounds(name: str | Path) -> SemparseError:
-    return SemparseError(f"'{name}' is neither bundled nor one of the files that this program was started with")
+    return SemparseError(f"'{name}' {NOT_ALLOWED}")
 
 
 def last_change(path: Path) -> int | None:
+    """A number that differs after each change. A copy may keep the time of modification, but not that of the inode."""
     try:
-        return path.stat().st_mtime_ns
+        status = path.stat()
     except (OSError, ValueError):  # no file has a NUL or half of a surrogate pair in its name
         return None
+    return status.st_mtime_ns + status.st_ctime_ns
 
 
 @contextmanager

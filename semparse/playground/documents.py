@@ -51,11 +51,11 @@ class Documents:
                     "stamp": changed,
                     "fixed": f"This file is over {MOST_EDITED >> 20} MB, so it is not edited here.",
                 }
-            content = path.read_bytes()
+            content, modified = path.read_bytes(), str(path.stat().st_mtime_ns)
         if b"\0" in content:
             return {"stamp": changed, "fixed": "This file is not UTF-8 text, so it is not edited here."}
         text = content.decode(errors="surrogateescape")
-        return {"text": text, "stamp": digest(content), "changed": changed, "savable": self._is_savable(path)}
+        return {"text": text, "stamp": digest(content), "modified": modified, "savable": self._is_savable(path)}
 
     def save(self, name: str, text: str, base: str) -> Json:
         """Unless the file no longer has the stamp `base`. Gives the file as it then is."""

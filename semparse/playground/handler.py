@@ -130,9 +130,10 @@ class RequestHandler:
     def suggest(self, question: PageRequest) -> Json:
         """Unfolding the grammar counts as loading, so that it goes on through the keys that follow."""
         with self._load(question) as (grammar, world):
-            return (
-                suggestions.next_words(grammar.value, world.value, question.text, self.loaded) if grammar.value else {}
-            )
+            if not grammar.value:
+                return {}
+            samples = question.example.sentences or ()
+            return suggestions.next_words(grammar.value, world.value, question.text, samples, self.loaded)
 
     def tables(self, question: PageRequest) -> Json:
         with self._load(question) as (_, world):

@@ -16,7 +16,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 PROGRAM = [sys.executable, Path(__file__).parents[2] / "cli.py"]
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+FLAGS = [
+    *["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+    *["--disable-software-rasterizer", "--js-flags=--no-maglev --no-turbofan"],  # a page is too brief to repay these
+]
 PATIENCE = 120  # seconds
 
 MARKUP = "<img/src=x>"
@@ -90,7 +93,7 @@ def new_page(browser):
 def eventually(page, look, expected):
     end = time.monotonic() + PATIENCE
     while (found := look()) != expected and time.monotonic() < end:
-        page.wait_for_timeout(20)
+        page.wait_for_timeout(50)
     assert found == expected, found
 
 

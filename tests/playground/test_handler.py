@@ -14,6 +14,7 @@ from semparse.playground.examples import examples
 from semparse.playground.handler import RequestHandler
 from semparse.playground.requests import PageRequest, read_request
 from semparse.playground.views import readings as analysing
+from semparse.playground.views.wording import value_record
 from semparse.query.databases.description import SAMPLE
 
 BUNDLED = examples(None, None)
@@ -88,10 +89,23 @@ def test_a_change_on_disk_is_followed_and_only_it_can_add_a_file(own):
     own.grammar.with_name("more.cfg").write_text("N -> 'fido' {fido}")
     text = own.grammar.read_text() + "%import more.cfg\n"
     (fault,) = HANDLER.open(PageRequest(own, {str(own.grammar): text}))["faults"]
-    assert (line(fault), "started with" in fault["message"]) == (4, True)
+    assert (line(fault), "started with" in fault["message"], "is saved" in fault["fix"]) == (4, True, True)
     own.grammar.write_text(text)
     os.utime(own.grammar, (1, 1))
     assert not HANDLER.read(PageRequest(own, {str(own.grammar): text + "\n"}, "fido barks"))["analysis"]["problem"]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="only an inode has a time of change")
+def test_a_change_that_keeps_the_files_time_is_followed(own):
+    def value():
+        return HANDLER.read(PageRequest(own, text="rex barks"))["analysis"]["cards"][0]["truth"]
+
+    before = own.world.stat()
+    assert value() == "true"
+    while own.world.stat().st_ctime_ns == before.st_ctime_ns:  # its clock is coarse
+        own.world.write_text("bark => {}\ndog => {rex}")
+        os.utime(own.world, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert value() == "false"
 
 
 def test_a_grammar_that_is_broken_at_the_start_can_be_mended(own):
@@ -208,6 +222,14 @@ def test_suggestions_follow_the_world(own):
     assert HANDLER.suggest(PageRequest(example("tables"), text="Who wrote D"))["words"] == ["Dune", "Dublin"]
 
 
+def test_beginnings_that_pruning_lost_go_on_as_in_the_samples_and_tests():
+    def offered(typed):
+        return HANDLER.suggest(PageRequest(example("speech acts"), text=typed))
+
+    assert "close" in (words := offered("Can you ")["words"]) and "swim" not in words  # which the world lacks
+    assert offered("can  you Cl") == {"begun": "Cl", "words": ["close"]}
+
+
 def test_each_reading_has_its_own_tree_and_marks_its_own_witnesses():
     question = PageRequest(BUNDLED[0], text="Every dog chased a cat")
     assert 'scope of "a cat", then "every dog"' in texts(HANDLER.read(question._replace(card=1)))
@@ -248,6 +270,7 @@ def test_a_partial_reading_says_so_with_its_confidence():
     prose = example("open")
     whole, partial = (HANDLER.read(PageRequest(prose, text=each))["analysis"] for each in prose.sentences)
     assert (whole["partial"], partial["partial"]) == ("", 'could not fit in "¶"')
+    assert whole["cards"][0]["weight"].startswith("weight ")  # a CCG's are no probabilities
     assert 0 < whole["confidence"] <= 1 and "write(ann" in partial["cards"][0]["formula"]
 
 
@@ -261,6 +284,16 @@ def test_steps_boxes_and_possible_worlds(own):
     donkey = PageRequest(example("Kamp"), text="Every farmer who owns a donkey beats it", view="boxes")
     assert {"⇒", "own(x,y)"} <= set(texts(HANDLER.read(donkey)))
     assert HANDLER.check(question) == HANDLER.check(donkey) == {"findings": []}
+
+
+def test_steps_show_bookkeeping_only_with_features():
+    question = PageRequest(example("presupposition"), text="Every dog barked.", view="steps")
+    plain, full = (str(HANDLER.read(question._replace(features=each))["figure"]) for each in (False, True))
+    assert [(mark in plain, mark in full) for mark in ("let(", "detail(", "presup(")] == [(False, True)] * 3
+
+
+def test_a_missing_number_is_not_pythons_none():
+    assert value_record([("East", None), ("West", 5)])["items"] == ["(East, null)", "(West, 5)"]
 
 
 def test_an_argument_has_a_proof_or_countermodels(own):

@@ -1,4 +1,7 @@
-"""Each way in which the page could lose an edit, or give a value from the wrong text."""
+"""Each way in which the page could lose an edit, or give a value from the wrong text.
+
+Loading the editor is most of the cost, so the ways share few pages.
+"""
 
 import json
 
@@ -30,8 +33,16 @@ def expect_kept(page):
     eventually(page, lambda: [key for key in page.evaluate("Object.keys(localStorage)") if key.startswith("edit")], [])
 
 
-def test_each_file_has_its_own_history(page, server):
+def test_editing_and_saving(page, server):
     page.goto(server.address)
+    each_file_has_its_own_history(page)
+    a_change_on_disk_under_an_edit_is_a_conflict(page, server)
+    lines_that_are_not_edited_keep_their_bytes(page, server)
+    page_down_scrolls_and_only_in_the_sentence_box_takes_a_sample(page)
+    an_edited_import_can_be_reached_though_it_runs_away_or_is_renamed(page, server)
+
+
+def each_file_has_its_own_history(page):
     open_file(page, "main.cfg", GRAMMAR)
     press(page, "Shift+ArrowDown", "Delete")
     expect_text(page, rest := GRAMMAR.partition("\n")[2])
@@ -44,30 +55,8 @@ def test_each_file_has_its_own_history(page, server):
     expect(page.locator(".edited")).to_have_count(0)
 
 
-def test_edits_outlast_the_port_and_each_grammar_has_its_own_world(page, server, tmp_path):
-    with Server(server.folder, server.state, "-g", "main.cfg") as first:
-        page.goto(first.address)
-        open_file(page, "main.val", EMPTY_WORLD.read_text())
-        replace_text(page, SILENT)
-        expect_values(page, "false")
-        open_file(page, "main.cfg", GRAMMAR)
-        paste(page, "# mine\n")
-        expect_kept(page)
-        assert first.interrupt() == 130
-        paste(page, "# unsent\n")
-        expect(page.locator("#alert")).to_contain_text("stay only in this browser")
-        assert downloaded(page, lambda: page.click("#download"))[1].decode() == "# mine\n# unsent\n" + GRAMMAR
-    with Server(write(tmp_path, FILES), server.state, "-g", "main.cfg") as second:
-        page.goto(second.address)
-        expect(page.locator("#summary")).to_contain_text("the world is empty")
-    page.goto(server.address)
-    expect_text(page, "# mine\n" + GRAMMAR)
-    assert (server.folder / "main.cfg").read_text() == GRAMMAR
-
-
-def test_a_change_on_disk_under_an_edit_is_a_conflict(page, server):
+def a_change_on_disk_under_an_edit_is_a_conflict(page, server):
     path, theirs = server.folder / "main.val", "bark => {rex, tom}\n"
-    page.goto(server.address)
     open_file(page, "main.val", WORLD)
     replace_text(page, SILENT)
     open_file(page, "main.cfg", GRAMMAR)
@@ -92,9 +81,8 @@ def test_a_change_on_disk_under_an_edit_is_a_conflict(page, server):
     assert path.read_text() == SILENT
 
 
-def test_an_edited_import_can_be_reached_though_it_runs_away_or_is_renamed(page, server):
+def an_edited_import_can_be_reached_though_it_runs_away_or_is_renamed(page, server):
     runaway = WORDS + "V[f=[l=?a, r=?b]] -> V[f=?a] V[f=?b]\nV[f=x] -> 'a'\n"
-    page.goto(server.address)
     open_file(page, "words.cfg", WORDS)
     replace_text(page, runaway)
     expect_kept(page)
@@ -112,15 +100,14 @@ def test_an_edited_import_can_be_reached_though_it_runs_away_or_is_renamed(page,
     assert downloaded(page, lambda: page.click("#download")) == ("words.cfg", runaway.encode())
 
 
-def test_lines_that_are_not_edited_keep_their_bytes(page, server):
+def lines_that_are_not_edited_keep_their_bytes(page, server):
     content = b"\xef\xbb\xbf# caf\xe9\r\n\r\nbark => {rex}\r\n\n# \xc3\xa9 \xff\rcat => {tom}"
     (path := server.folder / "main.val").write_bytes(content)
-    page.goto(server.address)
     page.click("#sides [value=world]")
-    expect(page.locator("#editor")).to_contain_text("bark")
+    expect(page.locator("#editor")).to_contain_text("caf")
     assert downloaded(page, lambda: page.click("#download")) == ("main.val", content)
     page.click("#sides [value=world]")
-    press(page, "End")
+    press(page, "Control+Home", "End")
     paste(page, "!\n# new")
     press(page, "Control+End")
     paste(page, " # é")
@@ -130,9 +117,8 @@ def test_lines_that_are_not_edited_keep_their_bytes(page, server):
     eventually(page, path.read_bytes, edited)
 
 
-def test_page_down_scrolls_and_only_in_the_sentence_box_takes_a_sample(page, server):
+def page_down_scrolls_and_only_in_the_sentence_box_takes_a_sample(page):
     page.set_viewport_size({"width": 400, "height": 500})
-    page.goto(server.address)
     page.fill("#sentence", "rex")
     page.click("h1")
     press(page, "PageDown")
@@ -143,9 +129,33 @@ def test_page_down_scrolls_and_only_in_the_sentence_box_takes_a_sample(page, ser
     expect(page.locator("#sentence")).to_have_value("rex barks")
     press(page, "Control+z")
     expect(page.locator("#sentence")).to_have_value("rex")
+    page.set_viewport_size({"width": 1280, "height": 720})
 
 
-def test_edits_that_the_first_release_stored_are_taken_over(page, server):
+def test_edits_outlast_the_port_and_each_grammar_has_its_own_world(page, server, tmp_path):
+    with Server(server.folder, server.state, "-g", "main.cfg") as first:
+        page.goto(first.address)
+        open_file(page, "main.val", EMPTY_WORLD.read_text())
+        replace_text(page, SILENT)
+        expect_values(page, "false")
+        open_file(page, "main.cfg", GRAMMAR)
+        paste(page, "# mine\n")
+        expect_kept(page)
+        assert first.interrupt() == 130
+        paste(page, "# unsent\n")
+        expect(page.locator("#alert")).to_contain_text("stay only in this browser")
+        assert downloaded(page, lambda: page.click("#download"))[1].decode() == "# mine\n# unsent\n" + GRAMMAR
+    with Server(write(tmp_path, FILES), server.state, "-g", "main.cfg") as second:
+        page.goto(second.address)
+        expect(page.locator("#summary")).to_contain_text("the world is empty")
+    store_as_the_first_release_did(page, server)
+    page.goto(server.address)
+    expect_text(page, "# mine\n" + GRAMMAR)
+    those_edits_are_taken_over(page, server)
+    assert (server.folder / "main.cfg").read_text() == GRAMMAR
+
+
+def store_as_the_first_release_did(page, server):
     stamp = str((server.folder / "main.val").stat().st_mtime_ns)
     edits = {server.folder / "main.val": (SILENT, stamp), server.folder / "words.cfg": (WORDS + "# old\n", "1")}
     page.goto(server.root + "icon.svg")
@@ -153,7 +163,9 @@ def test_edits_that_the_first_release_stored_are_taken_over(page, server):
         page.evaluate(
             "(it) => localStorage.setItem(...it)", [f"edit {path}", json.dumps({"text": text, "stamp": stamp})]
         )
-    page.goto(server.address)
+
+
+def those_edits_are_taken_over(page, server):
     expect_values(page, "false")
     expect(page.locator("#conflicts li")).to_contain_text(["words.cfg has changed"])
     expect_kept(page)

@@ -1,9 +1,13 @@
 """The page in a browser, as a user goes through it. There are few tests, since each loads the editor anew."""
 
+import json
+import zlib
+from base64 import urlsafe_b64decode, urlsafe_b64encode
 from xml.etree import ElementTree
 
 from playwright.sync_api import expect
 
+from semparse.files import BUNDLED
 from tests.playground.browser import (
     FILES,
     GRAMMAR,
@@ -25,7 +29,7 @@ from tests.playground.browser import (
 )
 
 
-def test_writing_a_grammar(page, server):
+def test_writing_a_grammar_and_then_teaching(page, server):
     page.goto(server.root)
     expect(page.locator("#alert")).to_contain_text("with its key")
     page.goto(server.address)
@@ -35,6 +39,7 @@ def test_writing_a_grammar(page, server):
     assistance(page)
     other_files_are_out_of_reach(page, write(server.folder, {"secret.cfg": ""}))
     assert all((server.folder / name).read_text() == text for name, text in FILES.items())
+    teaching_with_the_examples(page)
 
 
 def typing_by_keys(page):
@@ -82,8 +87,21 @@ def assistance(page):
     editor(page, "editor.trigger('test', 'editor.action.showHover')")
     expect(page.locator(".monaco-hover:visible")).to_contain_text(f"N -> '{MARKUP}'")
     expect(page.locator("main img")).to_have_count(0)
+    indent_and_brackets(page)
     press(page, "Control+h")
     expect(page.locator(".find-widget.replaceToggled")).to_be_visible()
+
+
+def indent_and_brackets(page):
+    replace_text(page, '%test "x"')
+    for key in "Enter", "(", "1":
+        # Monaco neither indents nor closes brackets on a line that it has not yet coloured.
+        editor(page, "monaco.editor.colorizeModelLine(editor.getModel(), editor.getPosition().lineNumber)")
+        press(page, key)
+    expect_text(page, '%test "x"\n  (1)')
+    expect(page.locator("#editor .bracket-match")).to_have_count(2)
+    press(page, "Home", "Tab")
+    expect_text(page, '%test "x"\n    (1)')
 
 
 def other_files_are_out_of_reach(page, folder):
@@ -95,8 +113,7 @@ def other_files_are_out_of_reach(page, folder):
     assert page.evaluate(ask, str(folder / "main.cfg")) == GRAMMAR
 
 
-def test_teaching_with_the_examples(page, server):
-    page.goto(server.address)
+def teaching_with_the_examples(page):
     page.select_option("#example", label="Quantifier scope (CFG)")
     readings_and_their_witnesses(page)
     a_late_question_is_withdrawn(page)
@@ -158,6 +175,10 @@ def other_views(page):
     page.keyboard.type("\\exists x.(cat(x) \\land purr(x))")
     expect(page.locator("#normal-form")).to_contain_text("true ∃x.(cat(x) ∧ purr(x))")
     expect(page.locator("#realised")).to_contain_text("cat purrs")
+    open_file(page, "pets.val", (BUNDLED / "pets.val").read_text())
+    paste(page, "= ")
+    expect(page.locator("#normal-form")).to_contain_text("no value: pets.val:1")
+    page.click("#revert")
     page.click("#jobs [value=sentence]")
 
 
@@ -195,7 +216,7 @@ def test_a_link_opens_on_an_analysts_own_server(browser, page, server, tmp_path)
     page.fill("#sentence", f"{MARKUP} barks")
     page.click("#show-link")
     expect(page.locator("#link")).to_be_visible()
-    link = page.input_value("#link-address")
+    link = with_omitted(page.input_value("#link-address"), f"{MARKUP}.csv")
     files = {"main.cfg": "theirs", "pets.csv": f"name,kind,age\nrex,dog,3\ntom,{MARKUP},4\nfido,dog,5\n"}
     with (
         Server(write(tmp_path / "data", files), tmp_path / "state", "-w", "pets.csv") as other,
@@ -204,11 +225,13 @@ def test_a_link_opens_on_an_analysts_own_server(browser, page, server, tmp_path)
         theirs.goto(other.address)
         asking_tables(theirs)
         theirs.click("#show-link")
+        expect(theirs.locator("#link-note")).to_contain_text("pets.csv")
         theirs.fill("#follow input", link)
         theirs.press("#follow input", "Enter")
         expect(theirs.locator("#example :checked")).to_have_text("Link: main.cfg with main.val")
         expect(theirs.locator("#sentence")).to_have_value(f"{MARKUP} barks")
         expect_values(theirs, "true")
+        expect(theirs.locator("#alert")).to_contain_text(f"This link lacks {MARKUP}.csv")
         assert not (tmp_path / "state").exists()
         open_file(theirs, "main.cfg", GRAMMAR)
         paste(theirs, "# theirs\n")
@@ -216,8 +239,19 @@ def test_a_link_opens_on_an_analysts_own_server(browser, page, server, tmp_path)
     assert {path.name: path.read_text() for path in other.folder.iterdir()} == files
 
 
+def with_omitted(link, table):
+    """As it would be if the sender's world had a table."""
+    address, _, packed = link.partition("#link=")
+    held = json.loads(zlib.decompress(urlsafe_b64decode(packed + "==")))
+    assert held["omitted"] == []
+    return (
+        f"{address}#link={urlsafe_b64encode(zlib.compress(json.dumps(held | {'omitted': [table]}).encode())).decode()}"
+    )
+
+
 def asking_tables(page):
     expect(page.locator("#jobs [aria-pressed=true]")).to_have_text("Query")
+    expect(page.locator("#tables")).to_contain_text("fido")
     page.fill("#sentence", "What is the average age of each kind?")
     expect(page.locator("#answer td")).to_have_text([MARKUP, "4", "dog", "4"])
     expect(page.locator("#answer svg")).to_contain_text(MARKUP)

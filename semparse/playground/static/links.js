@@ -22,13 +22,15 @@ export async function followLink(address) {
   const example = await ask("follow", held.link);
   if (!example) return undefined;
   if ([...$("#views").children].some((tab) => tab.value === held.view)) set({ view: held.view });
-  return { ...example, title: `Link: ${example.title}`, inputs: validInputs(held.inputs), job: held.job, address };
+  const omitted = Array.isArray(held.omitted) ? held.omitted.filter((each) => typeof each === "string") : [];
+  const title = `Link: ${example.title}`;
+  return { ...example, title, inputs: validInputs(held.inputs), job: held.job, omitted, address };
 }
 
 export async function offerLink(paths, job) {
   const answer = await ask("link", about({ lines: paths }));
   if (!answer) return;
-  const held = await packed({ link: answer.link, job, view: settings.view, inputs: allInputs() });
+  const held = await packed({ ...answer, job, view: settings.view, inputs: allInputs() });
   const [box, note] = [$("#link-address"), $("#link-note")];
   box.value = `${location.origin}/${MARK}${held}`;
   note.textContent = answer.omitted.length ? `Left out, as tables or too large: ${answer.omitted.join(", ")}.` : "";

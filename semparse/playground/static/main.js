@@ -45,9 +45,11 @@ async function play({ examples, blank }) {
 
   const reopen = latest("open", about, (opened) => {
     if (!opened) return;
+    const isFirst = !state.opened;
     state.opened = opened;
     if (opened.files) {
       files.list(opened.files, opened.faults.length > 0);
+      if (isFirst && opened.queries) files.showWorld();
       $("#jobs [value=conversation]").hidden = !opened.converses;
       if (!opened.faults.length) $("#jobs [value=query]").hidden = !opened.queries;
       if (!opened.faults.some((each) => each.side === "grammar")) prompt.samples = opened.sentences;
@@ -68,6 +70,7 @@ async function play({ examples, blank }) {
   function showJob() {
     markJob(shownJob());
     for (const part of $$("[data-jobs]")) part.hidden = !part.dataset.jobs.split(" ").includes(shownJob());
+    $("#sentence").placeholder = shownJob() === "query" ? "Ask about the tables" : "Type a sentence";
     $("#show-readings").disabled = shownJob() !== "sentence";
     return view();
   }
@@ -83,6 +86,7 @@ async function play({ examples, blank }) {
     job = firstJob;
     $("#jobs [value=query]").hidden = true;
     $("#example").value = example.key;
+    warn("omitted", example.omitted?.length && `This link lacks ${example.omitted.join(", ")}, so values may differ.`);
     keep("example", [recall("secret"), example.key, job]);
     history.replaceState(null, "", location.pathname + (example.address ?? ""));
     for (const part of [prompt, ...Object.values(views), findings]) part.begin();

@@ -17,7 +17,7 @@ from semparse.authoring.editor.symbols import SymbolTable
 from semparse.authoring.editor.workspace import Project
 from semparse.authoring.processes import explained
 from semparse.errors import SemparseError, SourceError
-from semparse.files import read_text, real
+from semparse.files import NOT_ALLOWED, read_text, real
 from semparse.formats.grammar_files import notation_of
 from semparse.grammar import spelt_out
 from semparse.grammar.loader import Loader
@@ -36,7 +36,9 @@ def faults(loaded: Loaded[Grammar] | Loaded[World | None]) -> list[Json]:
 
     def finding(fault: SemparseError) -> Finding:
         found = unreadable(fault) if isinstance(fault, SourceError) else failure(loaded.found[0], str(fault))
-        return found._replace(message=explained(fault, found.message), fix="")
+        is_unsaved_import = NOT_ALLOWED in found.message and str(real(found.file)) in loaded.edits
+        fix = "a file of your own is imported once this edit is saved" if is_unsaved_import else ""
+        return found._replace(message=explained(fault, found.message), fix=fix)
 
     return _records(list(map(finding, loaded.faults[:MOST_FINDINGS])))
 

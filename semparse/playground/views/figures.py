@@ -43,7 +43,7 @@ def figure_record(analysis: Analysis | None, world: World | None, question: Page
             return {"note": "This tree has no meaning."}
         if question.view == "boxes":
             return {"svg": draw_boxes(discourse_drs([card.reading]), "svg")}
-        phrases = phrase_records(card.reading, analysis.parse.grammar.rules)
+        phrases = phrase_records(card.reading, analysis.parse.grammar.rules, question.features)
         return {"phrases": phrases, "note": "" if phrases else "No phrase of this reading needs reducing."}
     except SemparseError as error:
         return {"note": explained(error)}

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from semparse.api import Answer, Grammar, Parse, World
 from semparse.authoring.processes import explained
 from semparse.chart.diagnosis import Diagnosis
+from semparse.chart.mass import is_pcfg
 from semparse.errors import SemparseError
 from semparse.playground.requests import Json
 from semparse.playground.views.wording import number_of, spelt, value_record, weight
@@ -136,7 +137,7 @@ class Analysis:
             return ""
         total = None if card.reading or not self.parse.ambiguous else self.parse.total_logprob
         share = f" ({math.exp(card.logprob - total):.0%})" if total is not None and math.isfinite(total) else ""
-        return f"p = {weight(card.logprob)}{share}"
+        return f"{'p =' if is_pcfg(self.parse.grammar.rules) else 'weight'} {weight(card.logprob)}{share}"
 
     def _short(self, message: str) -> str:
         """With files named as the page's menu names them."""

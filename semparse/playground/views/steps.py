@@ -14,8 +14,9 @@ from semparse.logic import App, Free, Term, is_lambda, rebuild, reduce
 from semparse.logic.steps import steps
 from semparse.playground.requests import Json
 from semparse.playground.views.wording import spelt
-from semparse.semantics import Reading
+from semparse.semantics import Reading, asserted
 from semparse.semantics.composition import Composer
+from semparse.semantics.lets import displayed
 from semparse.tree import Tree
 
 MOST_STEPS, MOST_PHRASES = 40, 40
@@ -29,12 +30,17 @@ def step_records(term: Term) -> list[Json]:
     return [{"rule": rule, "term": spelt(each)} for rule, each in zip(rules, terms, strict=True)]
 
 
-def phrase_records(reading: Reading, grammar: RuleSet) -> list[Json]:
-    """The phrases whose meanings take some reducing, children first."""
+def phrase_records(reading: Reading, grammar: RuleSet, in_full: bool) -> list[Json]:
+    """The phrases whose meanings take some reducing, children first.
+
+    Unless `in_full`, meanings lack what the tree leaves out too: `let`s, details and presuppositions.
+    """
     if grammar.composition or not reading.derivation:
         phrases = _applications(reading.tree)
     else:
         phrases = _compositions(reading.derivation, Composer(grammar))
+    if not in_full:
+        phrases = ((label, span, asserted(displayed(term))) for label, span, term in phrases)
     reducible = ((label, span, term) for label, span, term in phrases if next(steps(term), None))
     return [
         {"label": plain_label(label), "words": " ".join(reading.tokens[span]), "steps": step_records(term)}

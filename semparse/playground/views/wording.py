@@ -20,8 +20,13 @@ def value_record(value: object) -> Json:
     if value is None or isinstance(value, bool):
         return {"truth": "undefined" if value is None else str(value).lower()}
     items = value if isinstance(value, list) else [value]
-    shown = [f"({', '.join(map(str, item))})" if isinstance(item, tuple) else str(item) for item in items[:MOST_ITEMS]]
-    return {"items": shown, "size": len(items)}
+    return {"items": list(map(_item, items[:MOST_ITEMS])), "size": len(items)}
+
+
+def _item(item: object) -> str:
+    if isinstance(item, tuple):
+        return f"({', '.join(map(_item, item))})"
+    return "null" if item is None else str(item)
 
 
 def weight(logweight: float) -> str:

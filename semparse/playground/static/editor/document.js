@@ -117,7 +117,7 @@ export class Document {
     this.disk = disk;
     if (draft && this.#content() === disk.text) this.edit(undefined);
     // The first release stamped an edit with the time of its file's last change.
-    else if (draft && ["", disk.changed].includes(draft.base)) this.keepEdit();
+    else if (draft && ["", disk.modified].includes(draft.base)) this.keepEdit();
     this.#follow();
     this.changed(false);
   }

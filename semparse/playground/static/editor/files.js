@@ -76,6 +76,11 @@ export class Files {
     if (document === this.#document && this.#isFixed && side === "world") this.#showTables();
   }
 
+  /** Unless the user has begun on the grammar. */
+  showWorld() {
+    if (!$("#files:focus-within") && !this.#document?.draft) this.show(undefined, "world");
+  }
+
   #sideOf(document) {
     const has = (side) => this.#lists[side].some((each) => each.document === document);
     return Object.keys(this.#lists).find(has) ?? this.#side;

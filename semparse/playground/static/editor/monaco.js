@@ -66,6 +66,6 @@ export const options = () => ({
 export function newModel(text) {
   const model = monaco.editor.createModel(text, LANGUAGE);
   model.setEOL(monaco.editor.EndOfLineSequence.LF);
-  model.updateOptions({ tabSize: 2, insertSpaces: true, trimAutoWhitespace: false });
+  model.updateOptions({ tabSize: 2, indentSize: 2, insertSpaces: true, trimAutoWhitespace: false });
   return model;
 }

@@ -5,7 +5,7 @@ import { latest } from "../server.js";
 import { about, input, keepInput } from "../state.js";
 import { typeSymbolsIn } from "../symbols.js";
 import { breakable, drawing, faint, heading, notes, reduction, value } from "./parts.js";
-import { View } from "./view.js";
+import { View, worldNote } from "./view.js";
 
 const AFTER_KEY = 200; // milliseconds
 
@@ -50,7 +50,7 @@ export class FormulaView extends View {
     const { normal, type, reason, note, steps, boxes } = answer;
     const typed = normal && make("span", { class: "formula" }, breakable(normal), faint(type && ` : ${type}`));
     const because = reason && make("p", {}, faint("because "), breakable(reason));
-    fill($("#normal-form"), make("p", { class: "head" }, value(answer), " ", typed), because, notes([note]));
+    fill($("#normal-form"), make("p", { class: "head" }, value(answer), " ", typed), because, notes([note, normal && worldNote()]));
     fill($("#realised"), normal && [heading("In words"), faint("…")]);
     fill(
       $("#reduction"),

@@ -4,8 +4,8 @@ import { make, picture } from "../dom.js";
 
 const TRUTHS = { true: "true", false: "false", undefined: "neither true nor false" };
 
-/** A text that may break after a comma or a binder's dot, since a formula has few spaces. */
-export const breakable = (text) => text.split(/(?<=,|\.(?!\d))(?=\S)/).map((part) => [part, make("wbr")]);
+/** A text that may break after a comma, a binder's dot or a long name's bracket, since a formula has few spaces. */
+export const breakable = (text) => text.split(/(?<=,|\.(?!\d)|\w{10}\()(?=\S)/).map((part) => [part, make("wbr")]);
 
 export const logic = (text) => make("span", { class: "logic" }, breakable(text));
 

@@ -1,13 +1,12 @@
 // A sentence's readings, and a figure of the chosen one.
 
 import { $, make, plural, tabs } from "../dom.js";
-import { located } from "../editor/findings.js";
-import { onSettings, set, settings, state } from "../state.js";
+import { onSettings, set, settings } from "../state.js";
 import { Cell } from "./cell.js";
 import { Figure } from "./figure.js";
 import { percent } from "./parts.js";
 import { cardTitle, pieces, showCards } from "./readings.js";
-import { AFTER_KEY, View, titleOf } from "./view.js";
+import { AFTER_KEY, View, titleOf, worldNote } from "./view.js";
 
 const SWITCHES = ["paired", "meanings", "features", "whole"];
 
@@ -82,7 +81,7 @@ export class SentenceView extends View {
     const isShown = {
       paired: view === "tree" && this.#cards.length > 1,
       meanings: view === "tree" && this.#cards[0]?.formula,
-      features: ["tree", "chart"].includes(view),
+      features: ["tree", "chart", "steps"].includes(view),
       whole: figure.focused,
     };
     for (const name of SWITCHES) $(`#${name}`).parentNode.hidden = !isShown[name];
@@ -96,7 +95,6 @@ export class SentenceView extends View {
 }
 
 function summarise({ problem, cards = [], notes = [], more, unfinished, derivations, confidence, partial }) {
-  const { faults = [], empty } = state.opened ?? {};
   const hasMeaning = cards[0]?.formula;
   const counts = [
     hasMeaning && `${more ? "the best " : ""}${plural(cards.length, "reading")}`,
@@ -107,8 +105,7 @@ function summarise({ problem, cards = [], notes = [], more, unfinished, derivati
     partial && `partial: ${partial}`,
     ...notes,
     unfinished && "trying more readings…",
-    faults[0] && `no value: ${located(faults[0])}: ${faults[0].message}`,
-    empty && hasMeaning && "no value: the world is empty",
+    hasMeaning && worldNote(),
   ];
   const parts = [...(cards.length && !problem ? counts : []), ...remarks.map((it) => it && make("strong", {}, it))];
   $("#summary").replaceChildren(...parts.filter(Boolean).flatMap((part, at) => (at ? ["  ·  ", part] : [part])));

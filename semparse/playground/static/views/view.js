@@ -11,6 +11,13 @@ const TITLES = { "no-parse": "No parse", "unknown-word": "No parse", limit: "Pas
 
 export const titleOf = (status) => TITLES[status] ?? "No result";
 
+/** Why nothing has a value, if the world is the reason. */
+export function worldNote() {
+  const { faults = [], empty } = state.opened ?? {};
+  const fault = faults.find((each) => each.side === "world");
+  return fault ? `no value: ${located(fault)}: ${fault.message}` : empty && "no value: the world is empty";
+}
+
 /** A subclass gives its `question()`, or none if there is nothing to ask, and can `show` an answer, or nothing. */
 export class View {
   #ask;
