@@ -1,5 +1,6 @@
 """`semparse test`: what it prints, and its exit status."""
 
+import json
 from pathlib import Path
 
 from tests.commands.conftest import semparse  # noqa: F401
@@ -20,7 +21,7 @@ def test_exit_status(semparse):
     ]:
         Path("g.cfg").write_text(RULES + tests)
         assert semparse("test", "g.cfg").status == status, tests
-    assert semparse("test", "english", "missing.test").status == 2
+    assert semparse("test", "textbook.cfg", "missing.test").status == 2
 
 
 def test_json(semparse):
@@ -57,7 +58,18 @@ def test_unused_rules_are_grouped_unless_all_are_asked_for(semparse):
 
 def test_the_output_of_parse_and_ask_is_a_suite(semparse):
     Path("g.ccg").write_text("%import english")
-    sentences = ["Who barks?", "The king is bald", "Rex bark", "Rex yodels", "Rex swims"]
+    sentences = ["Who barks?", "The king is bald", "Rex bark", "Rex yodels", "Rex swims", "Ann hurt himself"]
     for command, *options in ["parse"], ["ask", "-w", "pets"]:
         Path("g.jsonl").write_text(semparse(command, *sentences, "--count", "--json", *options).out, "utf-8")
-        assert semparse("test", "g.ccg", *options).out.endswith("\n5 passed\n")
+        assert semparse("test", "g.ccg", *options).out.endswith("\n6 passed\n")
+
+
+def test_a_suite_may_expect_a_doubtful_reading_or_an_ambiguous_question(semparse):
+    Path("g.ccg").write_text("%import english")
+    Path("t.csv").write_text("name,home city,work city\nAnn,Oslo,Rome\nBo,Rome,Oslo\n")
+    lines = [
+        {"sentence": "Who is in Oslo?", "world": "t.csv", "status": "ambiguous"},
+        *[{"sentence": each, "status": "partial"} for each in ("Ann wrote a letter ¶ to the bank", "Ann sings")],
+    ]
+    Path("g.jsonl").write_text("\n".join(map(json.dumps, lines)))
+    assert [each["outcome"] for each in semparse("test", "g.ccg", "--json").records] == ["passed", "passed", "failed"]

@@ -12,7 +12,7 @@ from semparse.authoring.testing.values import same_value, show_value
 from semparse.errors import SemparseError
 from semparse.logic import Term, eta_reduce, reduce, show
 
-STATUSES = ("ok", "no-parse", "unknown-word", "limit", "error")
+STATUSES = ("ok", "partial", "no-parse", "unknown-word", "ambiguous", "limit", "error")
 
 
 def accepted() -> Expectation:
@@ -28,6 +28,8 @@ def status(expected: str) -> Expectation:
     """That of `ask` if there is a world, and otherwise that of `parse`."""
 
     def differs(trial: Trial) -> list[str] | None:
+        if expected == "partial" and trial.is_partial:
+            return None
         try:
             if trial.parse and trial.world:
                 trial.answer(None)

@@ -48,6 +48,12 @@ class Trial:
         return "ok" if self._outcome else "no-parse"
 
     @property
+    def is_partial(self) -> bool:
+        """Whether `parse` would set a phrase aside, or doubt its best reading."""
+        parse = self.grammar.parse(self.sentence, root=self.root, world=self.world, partial=True)
+        return parse.partial or any(each.objections for each in islice(parse.readings(self.layers, self.world), 1))
+
+    @property
     def problem(self) -> str | None:
         """Why there is no parse."""
         return str(self._outcome) if isinstance(self._outcome, SemparseError) else self._outcome.problem
