@@ -10,6 +10,7 @@ import pytest
 
 from semparse.authoring.check import check
 from semparse.authoring.editor.worker import CheckJob, Workers
+from semparse.files import write_whole
 
 SONGS = """\
 S -> N[NUM=?n] V[NUM=?n] {$2($1)}
@@ -105,7 +106,7 @@ def in_parts(editor, folder):
     editor.until(lambda: shown() == ["the category 'NP' is not d"] * 2)
     editor.close(kinds.as_uri())
     editor.until(lambda: shown() == [])
-    top.write_text(top.read_text() + "%import later.ccg\n")  # by another program
+    write_whole(top, top.read_text() + "%import later.ccg\n")  # by another program; the server must not find it empty
     editor.write(uri, words.read_text() + "\n")
     assert editor.findings(uri) and shown() == ["not checked until small.cc"]
     # Each file's findings are a message of their own, so those of the next may not have come yet.

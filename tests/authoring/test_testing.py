@@ -38,32 +38,34 @@ def over_english(text, **options):
     return Suite(write("g.ccg", f"%import english\n{text}\n"), **{"layers": pragmatics.LAYERS} | options)
 
 
-@pytest.mark.parametrize(
-    ("right", "wrong", "actual"),
-    [
-        (PURRS + "parses 1", PURRS + "parses infinite", "1"),
-        (SCOPES + "readings 2", SCOPES + "readings 1", "2"),
-        (SCOPES + WIDE + "  # the best", SCOPES + NARROW, "all x.(dog(x) -> exists y.(cat(y) & chase(x,y)))"),
-        (f"{SCOPES}{NARROW}\n  {WIDE}", f"{PURRS}means purr(tom)\n  means purr(rex)", "purr(tom)"),
-        (
-            '"A big dog barks"\n  means exists z.(big(z) & (dog(z) & \\\n bark(z)))',
-            '"Tom purrs and runs"\n  means run(tom) & purr(tom)',
-            "purr(tom) & run(tom)",
-        ),
-        (SCOPES + "presupposes exists y.dog(y)", PURRS + "presupposes exists y.dog(y)", "nothing"),
-        (PURRS + "presupposes nothing", SCOPES + "presupposes nothing", "exists x.dog(x)"),
-        (PURRS + "act statement", PURRS + "act question", "statement"),
-        (PURRS + "in pets: true", PURRS + "in pets: 1", "true"),
-        ('"The king barks"\n  in pets: undefined', '"The king barks"\n  in pets: false', "undefined"),
-        ('"Who barks"\n  in pets: {rex, "fido"}', '"Who barks"\n  in pets: {}', "{fido, rex}"),
-        ('"How many dogs bark"\n  in pets: 2.0', '"How many dogs bark"\n  in pets: "2"', "2"),
-        ('"the big dog"\n  root NP\n  in pets: rex', '"Rex"\n  root NP\n  in pets: tom', "rex"),
-    ],
-)
-def test_each_expectation_can_hold_and_fail(right, wrong, actual):
-    passed, failed = over_english(f"%test {right}\n%test {wrong}").results()
-    assert (passed.outcome, failed.outcome) == ("passed", "failed")
-    assert [each.actual[0] for each in failed.mismatches] == [actual]
+# A test that holds, one that fails, and what that finds instead.
+EXPECTATIONS = [
+    (PURRS + "parses 1", PURRS + "parses infinite", "1"),
+    (SCOPES + "readings 2", SCOPES + "readings 1", "2"),
+    (SCOPES + WIDE + "  # the best", SCOPES + NARROW, "all x.(dog(x) -> exists y.(cat(y) & chase(x,y)))"),
+    (f"{SCOPES}{NARROW}\n  {WIDE}", f"{PURRS}means purr(tom)\n  means purr(rex)", "purr(tom)"),
+    (
+        '"A big dog barks"\n  means exists z.(big(z) & (dog(z) & \\\n bark(z)))',
+        '"Tom purrs and runs"\n  means run(tom) & purr(tom)',
+        "purr(tom) & run(tom)",
+    ),
+    (SCOPES + "presupposes exists y.dog(y)", PURRS + "presupposes exists y.dog(y)", "nothing"),
+    (PURRS + "presupposes nothing", SCOPES + "presupposes nothing", "exists x.dog(x)"),
+    (PURRS + "act statement", PURRS + "act question", "statement"),
+    (PURRS + "in pets: true", PURRS + "in pets: 1", "true"),
+    ('"The king barks"\n  in pets: undefined', '"The king barks"\n  in pets: false', "undefined"),
+    ('"Who barks"\n  in pets: {rex, "fido"}', '"Who barks"\n  in pets: {}', "{fido, rex}"),
+    ('"How many dogs bark"\n  in pets: 2.0', '"How many dogs bark"\n  in pets: "2"', "2"),
+    ('"the big dog"\n  root NP\n  in pets: rex', '"Rex"\n  root NP\n  in pets: tom', "rex"),
+]
+
+
+def test_each_expectation_can_hold_and_fail():
+    results = over_english("\n".join(f"%test {right}\n%test {wrong}" for right, wrong, _ in EXPECTATIONS)).results()
+    for right, wrong, actual in EXPECTATIONS:
+        passed, failed = next(results), next(results)
+        assert (passed.outcome, failed.outcome) == ("passed", "failed"), (right, wrong)
+        assert [each.actual[0] for each in failed.mismatches] == [actual]
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,9 @@ def test_output_depends_on_neither_cores_nor_hash_seed(batch):
 @pytest.mark.parametrize("stop", ["pipe", "interrupt"])
 def test_it_ends_quietly(batch, stop, jobs):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([*PROGRAM, *batch, "-j", jobs], start_new_session=True, **pipes) as process:
+    with subprocess.Popen(
+        [*PROGRAM, *batch, "-g", "textbook.cfg", "-j", jobs], start_new_session=True, **pipes
+    ) as process:
         process.stdout.readline()
         if stop == "pipe":
             process.stdout.close()
@@ -62,7 +64,7 @@ def test_a_terminal_gets_colour_and_a_progress_bar(tmp_path):
     (tmp_path / "in.txt").write_text("Rex barks\nTom barks\n")
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, 80))
-    command = [*PROGRAM, "ask", "-w", "pets", "-i", tmp_path / "in.txt"]
+    command = [*PROGRAM, "ask", "-g", "textbook.cfg", "-w", "pets", "-i", tmp_path / "in.txt"]
     subprocess.run(
         command, stdout=theirs, stderr=theirs, env=os.environ | {"TERM": "xterm", "NO_COLOR": ""}, check=True
     )
