@@ -204,7 +204,7 @@ def _from_treebank(options: Namespace) -> int:
         write_whole(scorer, learn_span_scorer(trees, network, report=complain, **_given(options, "epochs")).to_bytes())
     write_whole(options.output, text)
     written = f"{options.output} and {scorer}" if options.scorer else options.output
-    complain(f"wrote {written} from {len(trees):,} tree{'s' * (len(trees) != 1)}")
+    complain(f"wrote {written} from {len(trees):,} {'tree' if len(trees) == 1 else 'trees'}")
     return 0
 
 
@@ -246,5 +246,5 @@ def _from_answers(options: Namespace, layers: Sequence[Layer]) -> int:
         complain(f"{places[index]}: left out: {problem}")
     header = f"# Learnt from questions and their answers, with {score}. Each factor multiplies a written weight.\n"
     write_whole(options.output, header + factors_text(fit.factors))
-    complain(f"wrote {options.output}, with {len(fit.factors):,} factor{'s' * (len(fit.factors) != 1)}")
+    complain(f"wrote {options.output}, with {len(fit.factors):,} {'factor' if len(fit.factors) == 1 else 'factors'}")
     return int(bool(fit.problems))

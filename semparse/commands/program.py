@@ -26,7 +26,7 @@ _PAGE = 1 << 16  # macOS takes only whole pages for a stack, and every system's 
 _NOT_AN_OPTION = re.compile(r"-(?![ghijnopw]$|[jn][0-9]+$|-[a-z-]*(?:=|$)).+", re.DOTALL)
 
 
-class _Parser(ArgumentParser):
+class _OptionParser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
         super().error(printable(message))
 
@@ -50,7 +50,7 @@ def run(argv: Sequence[str], commands: Mapping[str, tuple[str, str]], layers: Se
         return _overview(name, commands)
     path, summary = commands[name]
     command = import_module(path)
-    parser = _Parser(f"semparse {name}", description=f"{summary.capitalize()}.", allow_abbrev=False)
+    parser = _OptionParser(f"semparse {name}", description=f"{summary.capitalize()}.", allow_abbrev=False)
     command.add_options(parser)
     about = "raise or lower a limit, as in words=2000; may be repeated"
     parser.add_argument("--limit", type=_limit, action="append", default=[], metavar="NAME=N", help=about)

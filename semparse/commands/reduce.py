@@ -75,9 +75,8 @@ class ReduceJob(Job):
 
     def shown(self, term: Term, kind: str = "") -> str:
         if self.options.format == "latex":
-            return f"${show(term, 'latex')}" + (f" : {kind}$" if kind else "$").replace("<", r"\langle ").replace(
-                ">", r"\rangle "
-            )
+            typed = f" : {kind}".replace("<", r"\langle ").replace(">", r"\rangle ") if kind else ""
+            return f"${show(term, 'latex')}{typed}$"
         return self.paint(printable(str(term)), "meaning") + (self.paint(f" : {kind}", "faint") if kind else "")
 
     def step_lines(self, term: Term, taken: list[ReductionStep], record: Record) -> list[str]:
@@ -102,10 +101,8 @@ class ReduceJob(Job):
 
     def table_lines(self, table: TruthTable, record: Record) -> list[str]:
         notation: Notation = "latex" if self.options.format == "latex" else "unicode"
-        headers, cells = (
-            [show(each, notation) for each in table.columns],
-            [["FT"[it] for it in row] for row in table.rows],
-        )
+        headers = [show(each, notation) for each in table.columns]
+        cells = [["T" if it else "F" for it in row] for row in table.rows]
         record |= {
             "columns": [show(each, "ascii") for each in table.columns],
             "rows": table.rows,

@@ -74,7 +74,8 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
         return _grammar_surprisals(options) if options.surprisal else _score_text(options)
     if given - {"tokens", "surprisal"} == {"lm"} and files == 1:
         return _score_ngrams(options)
-    if {"tokens"} < given | {"tokens"} <= {"bleu", "wer", "tokens"} and (files == 2 or (files > 2 and not options.wer)):
+    is_overlap = (options.bleu or options.wer) and given <= {"bleu", "wer", "tokens"}
+    if is_overlap and (files == 2 or (files > 2 and not options.wer)):
         return _score_overlap(options)
     raise SemparseError(f"give {series(_FORMS, ', or ')}")
 

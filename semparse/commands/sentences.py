@@ -60,7 +60,8 @@ class SentenceJob(Job):
         if not self.options.count:
             return []
         count, total = record["count"], record["total_logprob"]
-        line = "infinitely many derivations" if count == "infinite" else f"{count:,} derivation{'s' * (count != 1)}"
+        number = "infinitely many" if count == "infinite" else f"{count:,}"
+        line = "1 derivation" if count == 1 else f"{number} derivations"
         return [line + ("" if total is None else f", total log probability {total:.6}")]
 
     def annotation_lines(self, reading: Reading) -> list[str]:

@@ -62,7 +62,7 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
         print("Type a sentence, or :help. Files are read again when they change.", file=sys.stderr)
     while True:
         try:
-            line = input(f"{Path(state.grammar_name).stem}> " * interactive).strip()
+            line = input(f"{Path(state.grammar_name).stem}> " if interactive else "").strip()
             name, _, rest = line.partition(" ")
             if name in actions:
                 actions[name](rest.strip())
@@ -77,7 +77,7 @@ def main(options: Namespace, layers: Sequence[Layer]) -> int:
                 raise
             print()
         except EOFError:
-            print(end="\n" * interactive)
+            print(end="\n" if interactive else "")
             return 0
 
 
@@ -92,12 +92,16 @@ def _completions(line: str, state: ShellState, commands: list[str]) -> list[str]
         known = [path.name for path in BUNDLED.iterdir() if path.suffix in suffixes]
         folder = os.path.dirname(rest)
         with suppress(OSError):
-            known += [os.path.join(folder, entry.name) + "/" * entry.is_dir() for entry in os.scandir(folder or ".")]
+            known += [
+                os.path.join(folder, f"{it.name}/" if it.is_dir() else it.name) for it in os.scandir(folder or ".")
+            ]
     elif first == ":eval":
         known = [*state.world.model.relations, *state.world.model.names] if state.world else []
     else:
         known = list(state.grammar.vocabulary.words)
-    return sorted(each + " " * (each[-1] != "/" and first != ":eval") for each in known if each.startswith(word))
+    return sorted(
+        each if each[-1] == "/" or first == ":eval" else f"{each} " for each in known if each.startswith(word)
+    )
 
 
 def _set_up_editing(complete: Callable[[str], list[str]]) -> None:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from semparse.api import World
 from semparse.errors import SemparseError
 from semparse.render import printable
+from semparse.render.terminal import item_text
 
 if TYPE_CHECKING:
     from semparse.world import TableRecord
@@ -37,8 +38,7 @@ def show_value(value: object) -> tuple[str, str]:
     if isinstance(value, bool):
         return ("true", "true") if value else ("false", "false")
     if isinstance(value, list):
-        items = [f"({', '.join(map(str, item))})" if isinstance(item, tuple) else str(item) for item in value[:SHOWN]]
-        return printable(", ".join([*items, *others(value)])) or "none", "word"
+        return printable(", ".join([*map(item_text, value[:SHOWN]), *others(value)])) or "none", "word"
     return printable(str(value)), "word"
 
 

@@ -12,7 +12,7 @@ from semparse.files import write_whole
 from semparse.playground.examples import digest
 
 
-class Draft(NamedTuple):
+class FileDraft(NamedTuple):
     name: str  # its example's scope, and its file's path
     text: str
     base: str  # the file's stamp when the editing began
@@ -28,10 +28,10 @@ class Drafts:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
-    def all(self) -> list[Draft]:
+    def all(self) -> list[FileDraft]:
         return sorted(filter(None, map(_read, self._folder.glob("*.json"))))
 
-    def replace(self, name: str, draft: Draft | None, revision: str | None) -> None:
+    def replace(self, name: str, draft: FileDraft | None, revision: str | None) -> None:
         """Puts a draft, or none, in place of the one with this revision.
 
         Another that is there instead was written by some other page meanwhile, and stays under a name of its own.
@@ -44,7 +44,7 @@ class Drafts:
         elif found:
             self._path(name).unlink(missing_ok=True)
 
-    def _write(self, draft: Draft) -> None:
+    def _write(self, draft: FileDraft) -> None:
         try:
             self._folder.mkdir(0o700, parents=True, exist_ok=True)
         except OSError as error:
@@ -55,7 +55,7 @@ class Drafts:
         return self._folder / f"{digest(name)}.json"
 
 
-def _read(path: Path) -> Draft | None:
+def _read(path: Path) -> FileDraft | None:
     with suppress(OSError, ValueError, TypeError):
-        return Draft(**json.loads(path.read_bytes()))
+        return FileDraft(**json.loads(path.read_bytes()))
     return None

@@ -47,7 +47,7 @@ def examples(grammar: str | Path | None, world: str | Path | None) -> list[Prese
     if not grammar and not world:
         return found
     paths = _paths(grammar or "english", world or EMPTY_WORLD, Path())
-    title = " with ".join(path.name for path in paths[: 1 + bool(world)])
+    title = f"{paths[0].name} with {paths[1].name}" if world else paths[0].name
     own = Preset(title, *paths, None if grammar else ())  # the default's tests are of other worlds
     if not world:
         blank = VIRTUAL / digest(bytes(real(own.grammar))) / f"{own.grammar.stem}.val"
@@ -64,6 +64,5 @@ def is_virtual(path: Path) -> bool:
 
 
 def digest(content: str | bytes) -> str:
-    return hashlib.sha256(content.encode(errors="surrogatepass") if isinstance(content, str) else content).hexdigest()[
-        :32
-    ]
+    data = content.encode(errors="surrogatepass") if isinstance(content, str) else content
+    return hashlib.sha256(data).hexdigest()[:32]

@@ -46,7 +46,7 @@ class Keys:
 class Guard:
     def __init__(self, app: ASGIApp, port: int, keys: Keys) -> None:
         self._app, self._keys = app, keys
-        self._hosts = {name + f":{port}" * (port != 80) for name in ("127.0.0.1", "localhost")}
+        self._hosts = {name if port == 80 else f"{name}:{port}" for name in ("127.0.0.1", "localhost")}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def sending(message: Message) -> None:

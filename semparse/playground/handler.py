@@ -24,7 +24,7 @@ from semparse.playground.views.entailment import entailment_record
 from semparse.playground.views.figures import figure_record
 from semparse.playground.views.formula import formula_record, sentences_record
 from semparse.playground.views.query import query_record
-from semparse.playground.views.readings import Analysis
+from semparse.playground.views.readings import SentenceReadings
 from semparse.render.world import world_html
 from semparse.semantics import Layer
 
@@ -46,7 +46,7 @@ class RequestHandler:
         self._layers, self._converse = tuple(layers), converse
         self.loaded: Callable[[], None] = lambda: None
         self._grammars, self._worlds = FileCache(grammar_at), FileCache(world_at)
-        self._analysis = lru_cache(maxsize=4)(Analysis)  # another view of a sentence needs no second parse
+        self._analysis = lru_cache(maxsize=4)(SentenceReadings)  # another view of a sentence needs no second parse
         self._reasoner, self._transcript = lru_cache(maxsize=1)(Reasoner), lru_cache(maxsize=1)(Transcript)
         self._names = editor.Names()
 

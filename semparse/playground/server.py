@@ -24,7 +24,7 @@ from semparse.errors import SemparseError
 from semparse.files import real
 from semparse.playground import links
 from semparse.playground.documents import Documents
-from semparse.playground.drafts import Draft, Drafts
+from semparse.playground.drafts import Drafts, FileDraft
 from semparse.playground.examples import EMPTY_WORLD, Preset, is_virtual
 from semparse.playground.handler import WORKERS, listed
 from semparse.playground.requests import Json, example_of, read_fields, read_request
@@ -79,8 +79,8 @@ class Routes:
 
     def keep(self, body: bytes) -> Json:
         """Without a text, discards."""
-        fields = read_fields(body, dict.fromkeys([*Draft._fields, "revision"], str), "name")
-        draft = Draft(fields["name"], fields["text"], fields.get("base", "")) if "text" in fields else None
+        fields = read_fields(body, dict.fromkeys([*FileDraft._fields, "revision"], str), "name")
+        draft = FileDraft(fields["name"], fields["text"], fields.get("base", "")) if "text" in fields else None
         self._drafts.replace(fields["name"], draft, fields.get("revision"))
         return {"revision": draft and draft.revision}
 

@@ -12,7 +12,7 @@ from semparse.errors import SemparseError
 from semparse.playground.handler import RequestHandler
 from semparse.playground.requests import Json, PageRequest
 
-_GLANCE = 0.1  # seconds between looks at whether an answer is still wanted
+_POLL = 0.1  # seconds between checks of whether an answer is still wanted
 _GRACE = 1.5  # seconds that unwanted work may go on for, since a new process must load everything again
 _WITHDRAWN = "the question was withdrawn"
 
@@ -42,7 +42,7 @@ class Worker:
         stages = [monotonic()]  # when loading began, and then answering
         asking = asyncio.create_task(self.process.ask((method, question), lambda _: stages.append(monotonic())))
         try:
-            while not (await asyncio.wait([asking], timeout=_GLANCE))[0]:
+            while not (await asyncio.wait([asking], timeout=_POLL))[0]:
                 # What is being loaded will serve the next question too, unless that is about other files.
                 is_of_use = len(stages) == 1 and self._wanted == question.setting
                 if monotonic() - stages[-1] > _GRACE and not is_of_use and await given_up():

@@ -10,7 +10,7 @@ from semparse.logic import Term, show
 from semparse.logic.drs import DRS, Complex
 from semparse.logic.printer import Notation
 from semparse.render.canvas import document, measure, text
-from semparse.render.terminal import columns, printable
+from semparse.render.terminal import columns, padded, printable
 
 Set = TypeVar("Set")
 
@@ -76,7 +76,7 @@ def _row(blocks: list[list[str]]) -> list[str]:
 def _box(referents: list[str], conditions: list[list[str]]) -> list[str]:
     lines = [*referents, *[line for block in conditions for line in block]]
     width = max(map(columns, lines))
-    first, *rest = [f"│ {line}{' ' * (width - columns(line))} │" for line in lines]
+    first, *rest = [f"│ {padded(line, width)} │" for line in lines]
     rule = "─" * (width + 2)
     return [f"┌{rule}┐", first, f"├{rule}┤", *rest, f"└{rule}┘"]
 

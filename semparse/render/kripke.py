@@ -76,4 +76,5 @@ def _set(rows: Sequence[_Row]) -> str:
     def member(row: Iterable[object]) -> str:
         return f"({', '.join(map(str, row))})" if len(rows[0]) > 1 else "".join(map(str, row))
 
-    return "{" + ", ".join([*map(member, rows[:_MOST_ROWS]), *["…"][: len(rows) > _MOST_ROWS]]) + "}"
+    more = ", …" if len(rows) > _MOST_ROWS else ""
+    return "{" + ", ".join(map(member, rows[:_MOST_ROWS])) + more + "}"

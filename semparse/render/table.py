@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from html import escape
 
 from semparse.errors import SemparseError
-from semparse.render.terminal import printable
+from semparse.render.terminal import columns, padded, printable
 
 Rows = Sequence[Sequence[object]]
 
@@ -32,9 +32,9 @@ def cell_text(value: object) -> str:
 def text_lines(headers: Sequence[str], rows: Rows) -> list[str]:
     """Numbers are set to the right."""
     grid = [list(map(cell_text, row)) for row in (headers, *rows)]
-    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
-    sides = [str.rjust if any(_is_number(row[at]) for row in rows) else str.ljust for at in range(len(headers))]
-    return ["  ".join(side(text, n) for side, text, n in zip(sides, row, widths, strict=True)).rstrip() for row in grid]
+    widths = [max(map(columns, column)) for column in zip(*grid, strict=True)]
+    numeric = [any(_is_number(row[at]) for row in rows) for at in range(len(headers))]
+    return ["  ".join(map(padded, row, widths, numeric)).rstrip() for row in grid]
 
 
 def csv_text(headers: Sequence[str], rows: Rows) -> str:
@@ -88,7 +88,7 @@ def _number(figure: float) -> str:
 
 
 def _bars(labels: list[str], figures: list[float], length: int) -> tuple[float, float, list[str]]:
-    left = 2 * _MARGIN + _LETTER * max(map(len, labels))
+    left = 2 * _MARGIN + _LETTER * max(map(columns, labels))
     zero, *ends = (left + each for each in _scaled([0, *figures], length))
     shapes = []
     for at, (label, figure, end) in enumerate(zip(labels, figures, ends, strict=True)):

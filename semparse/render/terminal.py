@@ -60,3 +60,16 @@ def _columns(character: str) -> int:
 
 def clipped(text: str, most: int = 80) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def item_text(item: object) -> str:
+    """An item of an answer: `rex`, or `(East, null)` for a row with an empty cell."""
+    if isinstance(item, tuple):
+        return f"({', '.join(map(item_text, item))})"
+    return "null" if item is None else str(item)
+
+
+def padded(text: str, width: int, right: bool = False) -> str:
+    """Printable text that fills so many columns, set to the left or the `right`."""
+    space = " " * (width - columns(text))
+    return space + text if right else text + space

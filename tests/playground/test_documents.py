@@ -6,7 +6,7 @@ import pytest
 
 from semparse import SemparseError
 from semparse.playground.documents import Documents
-from semparse.playground.drafts import Draft, Drafts
+from semparse.playground.drafts import Drafts, FileDraft
 from semparse.playground.examples import examples
 from semparse.playground.handler import RequestHandler
 from semparse.playground.links import link_to, linked_example
@@ -81,7 +81,7 @@ def test_only_own_sources_that_are_in_use_can_be_saved(own, tmp_path):
 
 
 def test_a_draft_that_another_page_wrote_meanwhile_is_kept_too(tmp_path):
-    drafts, (first, second, third) = Drafts(tmp_path / "drafts"), (Draft("a.cfg", text, "") for text in "123")
+    drafts, (first, second, third) = Drafts(tmp_path / "drafts"), (FileDraft("a.cfg", text, "") for text in "123")
     drafts.replace("a.cfg", first, None)
     drafts.replace("a.cfg", second, first.revision)
     assert drafts.all() == [second]

@@ -35,7 +35,7 @@ def example(title):
 
 @pytest.fixture(autouse=True)
 def unhurried(monkeypatch):
-    monkeypatch.setattr(analysing, "_WHILE", math.inf)
+    monkeypatch.setattr(analysing, "_TIME_SLICE", math.inf)
 
 
 @pytest.fixture
@@ -53,7 +53,7 @@ def test_the_examples_work_in_every_view():
         for sentence in each.sentences:
             answer = HANDLER.read(PageRequest(each, text=sentence))
             analysis = json.loads(json.dumps(answer))["analysis"]
-            failed += [sentence] * bool(analysis["problem"])
+            failed += [sentence] if analysis["problem"] else []
             assert texts(answer) and not analysis["notes"], sentence
         for view in ("chart", "world")[: 1 + (each.world.name != "empty.val")]:
             assert texts(HANDLER.read(PageRequest(each, text=each.sentences[0], view=view)))
@@ -135,7 +135,7 @@ def test_readings_that_come_a_few_at_a_time_end_the_same(own, facts, monkeypatch
     edits = {str(own.grammar): "S -> 'a' {p} | 'a' {q} | 'a' {r}", str(own.world): facts}
     question, handler, clock = PageRequest(own, edits, "a"), RequestHandler(pragmatics.LAYERS), count()
     whole = HANDLER.read(question)["analysis"]
-    monkeypatch.setattr(analysing, "_WHILE", 0)
+    monkeypatch.setattr(analysing, "_TIME_SLICE", 0)
     monkeypatch.setattr(analysing, "process_time", lambda: next(clock))
     steps = [handler.read(question)["analysis"] for _ in range(4)]
     assert steps[0]["unfinished"] and steps[0]["cards"] and not whole["unfinished"]

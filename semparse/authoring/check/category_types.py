@@ -39,7 +39,7 @@ class BoundedSolution(Solution):
         return super().resolve(found)
 
 
-class _Solution(BoundedSolution):
+class _UndoableSolution(BoundedSolution):
     """Some variables are known to be no function, though not whether they are `e` or `t`."""
 
     def __init__(self) -> None:
@@ -97,7 +97,7 @@ class Typing:
         return {name: found for name, some in types.items() if len(some) == 1 for found in some.values()}
 
     def reset(self) -> None:
-        self.solution = _Solution()
+        self.solution = _UndoableSolution()
         self.atoms: dict[Hashable, Type] = defaultdict(self.solution.fresh)
 
     def key(self, category: Value) -> Hashable:

@@ -1,7 +1,8 @@
 """CCG categories that can never combine.
 
-Whatever the combinators, a derivation cancels each atom that one category wants against an atom that another
-gives, and the goal is wanted. So a category with an atom that has no such partner is in no derivation.
+This is a count invariant. Whatever the combinators, a derivation cancels each atom that one category wants against an
+atom that another gives, and the goal is wanted. So a category with an atom that has no such partner is in no
+derivation.
 """
 
 from __future__ import annotations
@@ -29,19 +30,19 @@ from semparse.grammar.categories import (
 from semparse.grammar.features import Struct, Value, rename
 
 
-class _Atom(NamedTuple):
+class _PolarisedAtom(NamedTuple):
     category: Value
-    given: bool  # as a result is, and an argument's argument
+    given: bool  # of positive polarity, as a result is, and an argument's argument
     nested: bool  # inside an argument that is a function, where tags match either way
 
 
-def _atoms(category: Value, given: bool = True, nested: bool = False) -> Iterator[_Atom]:
+def _atoms(category: Value, given: bool = True, nested: bool = False) -> Iterator[_PolarisedAtom]:
     if is_function(category):
         result, argument = category.items
         yield from _atoms(result, given, nested)
         yield from _atoms(argument, not given, nested or is_function(argument))
     else:
-        yield _Atom(category, given, nested)
+        yield _PolarisedAtom(category, given, nested)
 
 
 def _as_function(rule: Rule) -> Value:
@@ -50,11 +51,11 @@ def _as_function(rule: Rule) -> Value:
     return function(lhs, BACKWARD, child[0]) if child else lhs
 
 
-def _tags(atom: _Atom) -> frozenset[str] | None:
+def _tags(atom: _PolarisedAtom) -> frozenset[str] | None:
     return tags_of(atom.category, {}) if type(atom.category) is Struct else None
 
 
-def _cancels(a: _Atom, b: _Atom) -> bool:
+def _cancels(a: _PolarisedAtom, b: _PolarisedAtom) -> bool:
     slot, filler = (b, a) if a.given else (a, b)
     if slot is a and not a.nested and _tags(a) and _tags(b) is None:
         return False  # a modifier only passes a tag on, so something else must give it
@@ -70,7 +71,9 @@ def find(grammar: RuleSet) -> Iterator[Finding]:
     atoms = {category: list(_atoms(category)) for category in users}
     if any(_has_wildcard(own) for own in atoms.values()):
         return
-    owners: dict[tuple[str | None, bool], dict[_Atom, set[Value | None]]] = defaultdict(lambda: defaultdict(set))
+    owners: dict[tuple[str | None, bool], dict[_PolarisedAtom, set[Value | None]]] = defaultdict(
+        lambda: defaultdict(set)
+    )
     goal = list(_atoms(grammar.start, given=False))
     for owner, own in [*atoms.items(), (None, goal)]:
         for atom in own:
@@ -78,7 +81,7 @@ def find(grammar: RuleSet) -> Iterator[Finding]:
 
     indexes = {key: (list(own.items()), FeatureIndex([atom.category for atom in own])) for key, own in owners.items()}
 
-    def unmatched(owner: Value | None, own: list[_Atom]) -> Iterator[_Atom]:
+    def unmatched(owner: Value | None, own: list[_PolarisedAtom]) -> Iterator[_PolarisedAtom]:
         for atom in own:
             others, index = indexes.get((name := name_of(atom.category), not atom.given)) or ([], FeatureIndex([]))
             likely = map(others.__getitem__, index.among(index.fitting(atom.category)))
@@ -99,7 +102,7 @@ def find(grammar: RuleSet) -> Iterator[Finding]:
         yield from _unfilled(users, grammar)
 
 
-def _has_wildcard(atoms: list[_Atom]) -> bool:
+def _has_wildcard(atoms: list[_PolarisedAtom]) -> bool:
     """Whether a category variable is only wanted or only given, so that it can cancel anything."""
     sides = {(atom.category, atom.given) for atom in atoms if type(atom.category) is int}
     return any((variable, not given) not in sides for variable, given in sides)

@@ -48,7 +48,7 @@ def _uses(term: Term, events: tuple[bool, ...], open_: bool) -> Iterator[_Use]:
         case Bind(kind, body):
             yield from _uses(body, (*events, False), open_ and kind == "lambda")
         case Op(name, args):
-            for part in args[name == "speech_act" :]:
+            for part in args[1:] if name == "speech_act" else args:
                 yield from _uses(part, events, OPERATORS[name].family in ("comparison", "arithmetic") or open_)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from semparse.authoring.check.facts import AXIOMS, WORLD
 from semparse.authoring.editor.document import Document
-from semparse.authoring.editor.occurrences import Occurrence, SymbolKind
+from semparse.authoring.editor.occurrences import NameOccurrence, SymbolKind
 from semparse.authoring.editor.roots import importable_suffixes
 from semparse.authoring.editor.symbols import SymbolTable
 from semparse.errors import SemparseError
@@ -83,7 +83,7 @@ def built_in(kind: SymbolKind, ccg: bool) -> Mapping[str, str]:
 
 
 def candidates(
-    occurrence: Occurrence, typed: str, document: Document, tables: list[SymbolTable], ccg: bool
+    occurrence: NameOccurrence, typed: str, document: Document, tables: list[SymbolTable], ccg: bool
 ) -> dict[str, tuple[SymbolKind, str]]:
     """The names that begin as `typed` does, in either case, each with its kind and a note."""
     found: dict[str, tuple[SymbolKind, str]] = {}
@@ -99,7 +99,7 @@ def candidates(
     return found
 
 
-def imported(occurrence: Occurrence, document: Document) -> Path | None:
+def imported(occurrence: NameOccurrence, document: Document) -> Path | None:
     """The file that an `%import` or `%axioms` names."""
     with suppress(SemparseError):
         if document.suffix == WORLD:

@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 
 from semparse.authoring.check.facts import AXIOMS, WORLD, fact_statements
+from semparse.errors import SemparseError
+from semparse.files import read_text
 from semparse.formats import Language
 from semparse.formats.grammar_files import GRAMMAR, Statement, language_of, statements
 from semparse.source import Source
@@ -19,6 +21,14 @@ class Document:
     def __init__(self, path: Path, content: str, suffix: str = "") -> None:
         self.path, self.suffix = path, suffix or path.suffix.lower()
         self.content = content.replace("\r\n", "\n").replace("\r", "\n")
+
+    @classmethod
+    def on_disk(cls, path: Path) -> Document:
+        """Empty if the file cannot be read."""
+        try:
+            return cls(path, read_text(path))
+        except SemparseError:
+            return cls(path, "")
 
     @cached_property
     def lines(self) -> list[str]:

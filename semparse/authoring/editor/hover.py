@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from semparse.authoring.check.backbone import label
 from semparse.authoring.check.category_types import BoundedSolution
 from semparse.authoring.check.findings import line_text, listed, spelt
-from semparse.authoring.editor.occurrences import Occurrence
+from semparse.authoring.editor.occurrences import NameOccurrence
 from semparse.authoring.editor.symbols import SymbolTable
 from semparse.errors import LimitError
 from semparse.grammar import Rule, show_category
@@ -30,11 +30,11 @@ class HoverText:
     def __init__(self, table: SymbolTable, inferred: Mapping[str, Type]) -> None:
         self.table, self.types = table, {**inferred, **table.types}
 
-    def describe(self, symbol: Occurrence) -> list[str]:
+    def describe(self, symbol: NameOccurrence) -> list[str]:
         """The lines for a resolved name."""
         return [clipped(line, _LONGEST) for line in self.lines(symbol)]
 
-    def lines(self, symbol: Occurrence) -> Iterator[str]:
+    def lines(self, symbol: NameOccurrence) -> Iterator[str]:
         table, name = self.table, symbol.name
         match symbol.kinds[0]:
             case "word":

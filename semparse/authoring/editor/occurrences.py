@@ -48,7 +48,7 @@ _CLOSERS = ("", "}", ">", '"', "'", "”", "’", " =", ":")
 _GR_FIELD, _SPOKEN_WORD = re.compile(r"\S+"), re.compile(r"[\w\u0300-\u167f]+(?:(?:['’-]|(?<=\d)[.,](?=\d))\w+)*")
 
 
-class Occurrence(NamedTuple):
+class NameOccurrence(NamedTuple):
     """A name at an offset of a document. It is empty where one is about to be typed."""
 
     kinds: Kinds  # likeliest first
@@ -60,7 +60,7 @@ class Occurrence(NamedTuple):
     def end(self) -> int:
         return self.start + len(self.name)
 
-    def parts(self) -> Iterator[Occurrence]:
+    def parts(self) -> Iterator[NameOccurrence]:
         """Itself, and then for a category with a gap, as `VP/NP`, what the slashes part."""
         yield self
         start = self.start
@@ -69,7 +69,7 @@ class Occurrence(NamedTuple):
             start += len(name) + 1
 
 
-def occurrence_at(document: Document, offset: int, ccg: bool) -> Occurrence | None:
+def occurrence_at(document: Document, offset: int, ccg: bool) -> NameOccurrence | None:
     """None in a comment, and wherever else no name belongs."""
     text, (start, end) = document.source.text, document.excerpt(offset)
     found = _touching(document, text[start:end], offset - start, ccg)
@@ -82,7 +82,7 @@ def occurrence_at(document: Document, offset: int, ccg: bool) -> Occurrence | No
     return None
 
 
-def _touching(document: Document, excerpt: str, offset: int, ccg: bool) -> Occurrence | None:
+def _touching(document: Document, excerpt: str, offset: int, ccg: bool) -> NameOccurrence | None:
     for statement in reversed(document.statements(Source(excerpt, ""))):
         if statement.line.start <= offset:
             own = statement._replace(block=[line for line in statement.block if line.start <= offset][-1:])
@@ -90,7 +90,7 @@ def _touching(document: Document, excerpt: str, offset: int, ccg: bool) -> Occur
     return None
 
 
-def occurrences(document: Document, statement: Statement, ccg: bool) -> Iterator[Occurrence]:
+def occurrences(document: Document, statement: Statement, ccg: bool) -> Iterator[NameOccurrence]:
     """Those of a statement, in order. A faulty line has the ones before its fault."""
     line = statement.line
     if document.suffix == ".gr":
@@ -100,7 +100,7 @@ def occurrences(document: Document, statement: Statement, ccg: bool) -> Iterator
     else:
         trees = statement.attempt("ccg" if ccg else "cfg", document.language)
         if statement.name:
-            yield Occurrence(("directive",), statement.name, line.start + line.text.index(statement.name))
+            yield NameOccurrence(("directive",), statement.name, line.start + line.text.index(statement.name))
     feature, previous = "", line
     for token in (token for tree in trees for token in _tokens(tree, ccg)):
         kinds, name, start = _KINDS[token.kind], token.text, token.start
@@ -115,7 +115,7 @@ def occurrences(document: Document, statement: Statement, ccg: bool) -> Iterator
         if len(name) > 2 and name[0] + name[-1] in ("''", '""', "“”", "‘’"):
             name, start = name[1:-1], start + 1
         if not name.startswith("?"):
-            yield Occurrence(kinds, name, start, feature if kinds[0] == "value" else "")
+            yield NameOccurrence(kinds, name, start, feature if kinds[0] == "value" else "")
         previous = token
 
 

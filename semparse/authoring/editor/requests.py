@@ -12,7 +12,7 @@ from semparse.authoring.check.findings import line_text
 from semparse.authoring.editor.completion import built_in, candidates, imported
 from semparse.authoring.editor.document import Document
 from semparse.authoring.editor.hover import HoverText
-from semparse.authoring.editor.occurrences import Occurrence, SymbolKind, occurrence_at, occurrences
+from semparse.authoring.editor.occurrences import NameOccurrence, SymbolKind, occurrence_at, occurrences
 from semparse.authoring.editor.symbols import SymbolTable
 from semparse.authoring.editor.workspace import Project
 from semparse.files import real
@@ -57,7 +57,7 @@ class Request:
         found = occurrence_at(document, self.offset, self.ccg)
         self.found = [each for each in found.parts() if each.start <= self.offset <= each.end] if found else []
 
-    def _resolved(self) -> tuple[SymbolTable, Occurrence] | None:
+    def _resolved(self) -> tuple[SymbolTable, NameOccurrence] | None:
         found = ((table, table.resolve(each)) for table in self.project.tables for each in self.found if each.name)
         return next(((table, symbol) for table, symbol in found if symbol), None)
 

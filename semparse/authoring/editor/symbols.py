@@ -14,7 +14,7 @@ from semparse.authoring.check.backbone import categories, label
 from semparse.authoring.check.findings import defined_at, pointing
 from semparse.authoring.check.meanings import formulas
 from semparse.authoring.check.misspellings import Census
-from semparse.authoring.editor.occurrences import Occurrence, SymbolKind
+from semparse.authoring.editor.occurrences import NameOccurrence, SymbolKind
 from semparse.errors import SemparseError
 from semparse.grammar import Rule, Word
 from semparse.grammar.ccg_reader import CcgReader
@@ -53,19 +53,19 @@ class SymbolTable:
             return [value for values in self.declared.values() for value in values]
         return self.declared.get(feature) or [name for name in self._census.values.get(feature, ()) if name[0] != "$"]
 
-    def owners(self, symbol: Occurrence) -> list[str]:
+    def owners(self, symbol: NameOccurrence) -> list[str]:
         """The features that a value may belong to."""
         features = [symbol.feature] if symbol.feature else self.declared
         return [feature for feature in features if symbol.name in self.values(feature)]
 
-    def resolve(self, symbol: Occurrence) -> Occurrence | None:
+    def resolve(self, symbol: NameOccurrence) -> NameOccurrence | None:
         """With the one kind that its name has, if the grammar knows it."""
         for kind in symbol.kinds:
             if self.entries(symbol.name) if kind == "word" else symbol.name in self.names(kind, symbol.feature):
                 return symbol._replace(kinds=(kind,))
         return None
 
-    def is_same(self, written: Occurrence, symbol: Occurrence) -> bool:
+    def is_same(self, written: NameOccurrence, symbol: NameOccurrence) -> bool:
         """Whether a name that is spelt like a resolved one stands for it."""
         if symbol.kinds[0] not in written.kinds:
             return False
@@ -74,7 +74,7 @@ class SymbolTable:
         same = written if len(written.kinds) == 1 else self.resolve(written)
         return bool(same and same.kinds == symbol.kinds)
 
-    def places(self, symbol: Occurrence) -> list[Place]:
+    def places(self, symbol: NameOccurrence) -> list[Place]:
         """Where a resolved name is defined, or, if it needs no definition, first used."""
         name, kind = symbol.name, symbol.kinds[0]
         if kind == "word":

@@ -15,8 +15,7 @@ from semparse.authoring.editor.document import Document
 from semparse.authoring.editor.roots import project_roots
 from semparse.authoring.editor.symbols import SymbolTable
 from semparse.authoring.editor.worker import Checked, CheckJob, Indexed, Workers
-from semparse.errors import SemparseError
-from semparse.files import last_change, read_text, real
+from semparse.files import last_change, real
 from semparse.logic import Type
 
 PAUSE = 0.15  # seconds without a keystroke before a check starts
@@ -74,10 +73,7 @@ class Workspace:
         self._edited.set()
 
     def document(self, path: Path) -> Document:
-        try:
-            return self.documents.get(path) or Document(path, read_text(path) if path.is_file() else "")
-        except SemparseError:
-            return Document(path, "")
+        return self.documents.get(path) or (Document.on_disk(path) if path.is_file() else Document(path, ""))
 
     async def project(self, path: Path, seconds: float, fresh: bool = False) -> Project:
         """A document's project. This waits a while for it to have a symbol table, or one that has the latest edits."""

@@ -53,7 +53,7 @@ class Case(NamedTuple):
                     return
 
 
-class Result(NamedTuple):
+class CaseResult(NamedTuple):
     case: Case
     mismatches: list[Mismatch]
 

@@ -8,17 +8,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from textwrap import wrap
 
-from semparse.authoring.testing.cases import Case, Result
+from semparse.authoring.testing.cases import Case, CaseResult
 from semparse.grammar import Rule
 from semparse.render import paint, printable
-from semparse.render.terminal import columns
+from semparse.render.terminal import columns, padded
 
 _FILES, _RULES, _WORDS, _ITEMS = 10, 3, 8, 12  # how many of each are shown
 
 Row = tuple[str, list[str], list[str]]
 
 
-def show_result(result: Result, width: int = 120, colour: bool = False) -> str:
+def show_result(result: CaseResult, width: int = 120, colour: bool = False) -> str:
     head = heading(result.case, paint(result.outcome, "warning" if result.ok else "error", colour))
     if result.outcome == "unexpected pass":
         return f"{head}\n    take out its 'known failure' line"
@@ -36,7 +36,7 @@ def side_by_side(titles: tuple[str, str], rows: Sequence[Row], width: int) -> It
     left = min(max(columns(text) for _, texts, _ in rows for text in texts), room // 2)
     for what, these, those in rows:
         for name, this, that in zip_longest([what], _cell(these, left), _cell(those, room - left), fillvalue=""):
-            yield f"    {_padded(printable(name), margin)}   {_padded(this, left)}   {that}".rstrip()
+            yield f"    {padded(printable(name), margin)}   {padded(this, left)}   {that}".rstrip()
 
 
 def _cell(texts: list[str], width: int) -> list[str]:
@@ -44,11 +44,7 @@ def _cell(texts: list[str], width: int) -> list[str]:
     return [part for line in lines for part in wrap(line, width, subsequent_indent="  ", break_on_hyphens=False)]
 
 
-def _padded(text: str, width: int) -> str:
-    return text + " " * (width - columns(text))
-
-
-def show_totals(results: Iterable[Result]) -> str:
+def show_totals(results: Iterable[CaseResult]) -> str:
     totals = Counter(result.outcome for result in results)
     plurals = {"known failure": "known failures", "unexpected pass": "unexpected passes"}
     return ", ".join(f"{n:,} {plurals.get(name, name) if n > 1 else name}" for name, n in totals.most_common())

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from semparse.api import Grammar, World, load_grammar
-from semparse.authoring.testing.cases import Case, Result
+from semparse.authoring.testing.cases import Case, CaseResult
 from semparse.authoring.testing.comparison import Contrast, contrasts
 from semparse.authoring.testing.directives import read_directive
 from semparse.authoring.testing.files import read_suite, suites_beside
@@ -52,15 +52,15 @@ class Suite:
             self.cases += read_suite(Path(file), worlds)
         self._used: set[Hashable] = set()
 
-    def run(self, case: Case) -> Result:
+    def run(self, case: Case) -> CaseResult:
         trial = case.trial(self.grammar, self.layers, self.world)
-        result = Result(case, list(case.mismatches(trial)))
+        result = CaseResult(case, list(case.mismatches(trial)))
         if trial.status == "ok":
             for parse in [trial.parse, *trial.hypotheses]:
                 self._used.update(map(self._identity, parse.rules_used() if parse.grammar is self.grammar else ()))
         return result
 
-    def results(self) -> Iterator[Result]:
+    def results(self) -> Iterator[CaseResult]:
         return map(self.run, self.cases)
 
     def unused(self) -> list[Rule]:

@@ -16,7 +16,7 @@ import { Prompt } from "./views/prompt.js";
 import { QueryView } from "./views/query.js";
 import { SentenceView } from "./views/sentence.js";
 
-const [AFTER_EDIT, BETWEEN_LOOKS] = [250, 2000]; // milliseconds
+const [AFTER_EDIT, POLL] = [250, 2000]; // milliseconds
 
 addEventListener("hashchange", () => location.reload()); // a new key, or a link
 const link = takeLink();
@@ -142,5 +142,5 @@ async function play({ examples, blank }) {
   $("main").hidden = $("header").inert = false; // only now, or a click or a sentence would be lost
   view().focus();
   addEventListener("focus", () => documents.sync().then(() => refresh()));
-  setInterval(() => document.hidden || documents.sync(), BETWEEN_LOOKS);
+  setInterval(() => document.hidden || documents.sync(), POLL);
 }

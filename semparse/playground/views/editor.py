@@ -53,7 +53,7 @@ def findings(grammar: Grammar, world: World | None) -> list[Json]:
 
 
 def _records(found: list[Finding]) -> list[Json]:
-    document: Callable[[Path], Document] = cache(_document)
+    document: Callable[[Path], Document] = cache(Document.on_disk)
 
     def record(it: Finding) -> Json:
         span = range_from(path := real(it.file), it.line - 1, it.column - 1, it.source, it.subject)
@@ -113,13 +113,6 @@ class Names:
         column = document.column(line, max(0, question.column), _utf16)
         with editing(index.files, index.edits):
             yield Request(document, line, column, Project(root, symbols=now, sound=sound))
-
-
-def _document(path: Path) -> Document:
-    try:
-        return Document(path, read_text(path))
-    except SemparseError:
-        return Document(path, "")
 
 
 def _range(document: Document, span: TextRange) -> Json:

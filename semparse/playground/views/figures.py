@@ -10,7 +10,7 @@ from semparse.errors import SemparseError
 from semparse.grammar.labels import plain_label
 from semparse.logic import Op, subterms
 from semparse.playground.requests import Json, PageRequest
-from semparse.playground.views.readings import Analysis, Card
+from semparse.playground.views.readings import Card, SentenceReadings
 from semparse.playground.views.steps import phrase_records
 from semparse.render import draw
 from semparse.render.boxes import draw_boxes
@@ -21,7 +21,7 @@ from semparse.tree import Tree
 MOST_WORDS, MOST_NODES = 30, 1_000  # of a chart, and of a tree
 
 
-def figure_record(analysis: Analysis | None, world: World | None, question: PageRequest) -> Json:
+def figure_record(analysis: SentenceReadings | None, world: World | None, question: PageRequest) -> Json:
     """Where there is no tree, the `view` is the chart."""
     cards = analysis.cards if analysis else []
     card = cards[question.card if 0 <= question.card < len(cards) else 0] if cards else None
@@ -35,9 +35,7 @@ def figure_record(analysis: Analysis | None, world: World | None, question: Page
         if question.view == "chart" or not card:
             return _chart(analysis.parse, card, question) | {"view": "chart"}
         if question.view == "tree":
-            rival = (
-                cards[question.rival] if question.rival in range(len(cards)) and question.rival is not None else card
-            )
+            rival = next((each for at, each in enumerate(cards) if at == question.rival), card)
             return _tree(card, question) | ({} if rival is card else {"beside": _tree(rival, question).get("svg")})
         if not card.reading:
             return {"note": "This tree has no meaning."}
@@ -63,9 +61,9 @@ def _tree(card: Card, question: PageRequest) -> Json:
         )
 
     tree = pared(card.reading.figure if card.reading and not question.features else card.tree)
-    waits = tree.meaning and any(type(part) is Op and part.name == "scope" for part in subterms(tree.meaning))
+    is_unscoped = tree.meaning and any(type(part) is Op and part.name == "scope" for part in subterms(tree.meaning))
     note = "scope(…) holds a quantifier in place. Each reading then gives it a scope, so readings may share a tree."
-    return {"svg": draw(tree, "svg"), "note": note if waits else ""}
+    return {"svg": draw(tree, "svg"), "note": note if is_unscoped else ""}
 
 
 def _chart(parse: Parse, card: Card | None, question: PageRequest) -> Json:

@@ -23,8 +23,8 @@ from semparse.world.explanation import MAX_WITNESSES
 
 MOST_CARDS = 8
 _TRIED = 100  # readings, for those that the world can answer
-_WHILE = 0.4  # seconds of making readings, before the page is shown those so far
-_VALUED = (None, "statement", "question")  # acts
+_TIME_SLICE = 0.4  # seconds of making readings, before the page is shown those so far
+_VALUED = (None, "statement", "question")  # the speech acts that have a value
 
 
 class Card(NamedTuple):
@@ -36,7 +36,7 @@ class Card(NamedTuple):
     answer: Answer | None = None
 
 
-class Analysis:
+class SentenceReadings:
     """Readings of a long sentence are slow to make. So while it is `unfinished`, each `advance` tries a few more."""
 
     def __init__(self, grammar: Grammar, world: World | None, layers: Sequence[Layer], sentence: str) -> None:
@@ -80,7 +80,7 @@ class Analysis:
         """Those that have been tried, and then new ones for a while."""
         yield from self._tried
         spent = 0.0
-        while len(self._tried) < _TRIED and spent <= _WHILE:
+        while len(self._tried) < _TRIED and spent <= _TIME_SLICE:
             began = process_time()
             if (reading := next(self._untried, None)) is None:
                 return
@@ -146,7 +146,7 @@ class Analysis:
 
 def _no_parse(why: Diagnosis) -> Json:
     located = why.repair or why.clash or len(why.pieces) > 1
-    parts = [why.miss, "These pieces do not join:" * (len(why.pieces) > 1)]
+    parts = [why.miss, "These pieces do not join:" if len(why.pieces) > 1 else ""]
     return {
         "status": "no-parse",
         "message": "\n".join(filter(None, parts)) or str(why),

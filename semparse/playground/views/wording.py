@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from semparse.playground.requests import Json
-from semparse.render.terminal import clipped
+from semparse.render.terminal import clipped, item_text
 
 MOST_ITEMS = 30  # of an answer
 _LONGEST = 2_000  # characters of a formula
@@ -20,13 +20,7 @@ def value_record(value: object) -> Json:
     if value is None or isinstance(value, bool):
         return {"truth": "undefined" if value is None else str(value).lower()}
     items = value if isinstance(value, list) else [value]
-    return {"items": list(map(_item, items[:MOST_ITEMS])), "size": len(items)}
-
-
-def _item(item: object) -> str:
-    if isinstance(item, tuple):
-        return f"({', '.join(map(_item, item))})"
-    return "null" if item is None else str(item)
+    return {"items": list(map(item_text, items[:MOST_ITEMS])), "size": len(items)}
 
 
 def weight(logweight: float) -> str:

@@ -25,7 +25,7 @@ export class Document {
   #model;
   #isFollowing = false;
 
-  /** `changed` is told whether the text has changed, or only its standing. */
+  /** `changed` is told whether the text has changed, or only its status, such as saved or in conflict. */
   constructor(name, changed) {
     this.name = name;
     [, this.scope = "", this.path] = name.match(/^(link \w+ )?(.*)$/s);

@@ -16,7 +16,7 @@ class Documents {
     this.#listeners.edit.push(listener);
   }
 
-  /** `listener` is told of that too, and of a change in a document's standing. */
+  /** `listener` is told of that too, and of a change in a document's status. */
   onChange(listener) {
     this.#listeners.change.push(listener);
   }
