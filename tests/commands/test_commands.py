@@ -141,3 +141,19 @@ def test_a_missing_meaning_names_its_rule(semparse):
     assert (record["status"], record["readings"]) == ("ok", [])
     assert "VP -> 'not' VP has no meaning (g.cfg:3)" in record["message"]
     assert "has no name 'k'" in semparse("ask", "k b", "-g", "g.cfg", "-w", "pets").err
+
+
+def test_ask_tells_true_from_one(semparse):
+    Path("g.cfg").write_text("S -> 'a' {1 = 1} | 'a' {1}")
+    (record,) = semparse("ask", "a", "-g", "g.cfg", "-w", "pets", "--json").records
+    assert sorted(str(each["value"]) for each in record["readings"]) == ["1", "True"]
+
+
+def test_a_failure_sets_the_exit_status_though_later_inputs_succeed(semparse):
+    assert semparse("parse", "barks Rex", "Rex barks", "-g", "textbook.cfg").status == 1
+
+
+def test_an_item_of_a_list_begins_a_paragraph(semparse):
+    Path("notes.txt").write_text("Rex\nbarks\n- Tom\npurrs\n2. Fido barks\n")
+    ran = semparse("parse", "--text", "-i", "notes.txt", "-g", "textbook.cfg", "--json")
+    assert [each["sentence"] for each in ran.records] == ["Rex barks", "Tom purrs", "Fido barks"]

@@ -126,3 +126,21 @@ def test_a_link_imports_no_file_of_the_receivers(own, name):
     link = {"title": "", "grammar": name, "world": "bundled/pets.val", "files": {name: f"%import {own.grammar}"}}
     found = HANDLER.open(PageRequest(linked_example(link, [own])))
     assert "neither bundled nor" in found["faults"][0]["message"] and len(found["files"]["grammar"]) == 1
+
+
+def test_a_link_without_its_own_main_file_is_refused():
+    with pytest.raises(SemparseError, match="lacks its grammar or its world"):
+        linked_example({"title": "", "grammar": "own/a.cfg", "world": "bundled/pets.val", "files": {}}, [])
+
+
+def test_nothing_of_a_links_example_can_be_saved(own):
+    """Whatever its paths are."""
+    with pytest.raises(SemparseError, match="only your own files"):
+        Documents(own._replace(scope="link 1 ")).save(str(own.world), "", "no stamp")
+
+
+def test_a_draft_that_is_sent_twice_is_kept_once(tmp_path):
+    drafts, draft = Drafts(tmp_path), FileDraft("a.cfg", "text", "")
+    for _ in range(2):  # as when the first answer was lost
+        drafts.replace("a.cfg", draft, None)
+    assert drafts.all() == [draft]
