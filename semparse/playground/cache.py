@@ -10,7 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 from semparse.api import Grammar, World, load_world
 from semparse.authoring.check.facts import faults_from
 from semparse.errors import SemparseError, SourceError
-from semparse.files import confined, files_read, last_change, real, unsaved
+from semparse.files import confined, files_read, is_bundled, last_change, real, unsaved
 from semparse.grammar import read_rules
 from semparse.limits import nesting_limit
 from semparse.playground.examples import is_virtual
@@ -31,7 +31,9 @@ class Loaded(NamedTuple, Generic[T]):
     def found(self) -> list[Path]:
         """The main file, and those of the others that are on disk or edited."""
         main, *others = self.files
-        return [main, *[path for path in others if self.files[path] is not None or str(real(path)) in self.edits]]
+        others = [path for path in others if self.files[path] is not None or str(real(path)) in self.edits]
+        # The search for an unknown name reads the bundled folders.
+        return [main, *[path for path in others if not (is_bundled(path) and path.is_dir())]]
 
 
 class FileCache(Generic[T]):

@@ -126,6 +126,21 @@ def test_a_link_imports_no_file_of_the_receivers(own, name):
     link = {"title": "", "grammar": name, "world": "bundled/pets.val", "files": {name: f"%import {own.grammar}"}}
     found = HANDLER.open(PageRequest(linked_example(link, [own])))
     assert "neither bundled nor" in found["faults"][0]["message"] and len(found["files"]["grammar"]) == 1
+    assert not found["faults"][0]["fix"]  # which would be to save it
+
+
+@pytest.mark.parametrize("line", ["%import {}", "%import sqlite:///{}"])
+def test_a_links_world_imports_no_table_of_the_receivers(tmp_path, line):
+    (table := tmp_path / "dogs.csv").write_text("name\nrex\n")
+    link = {
+        "title": "",
+        "grammar": "bundled/textbook.cfg",
+        "world": "own/a.val",
+        "files": {"own/a.val": line.format(table)},
+    }
+    found = HANDLER.open(PageRequest(linked_example(link, [])))
+    assert "neither bundled nor" in found["faults"][0]["message"]
+    assert [each["name"] for each in found["files"]["world"]] == ["a.val"]
 
 
 def test_a_link_without_its_own_main_file_is_refused():

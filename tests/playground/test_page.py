@@ -131,6 +131,7 @@ def readings_and_their_witnesses(page):
     press(page, "Escape", "Tab", "Tab", "ArrowRight")
     expect(page.locator(".card").nth(1)).to_be_checked()
     expect(page.locator("#figure polyline[stroke-dasharray]")).to_have_count(2)
+    eventually(page, lambda: page.locator("#figure").evaluate("(it) => it.scrollWidth <= it.clientWidth"), True)
     expect(page.locator("#relations :checked")).to_have_value("chase")
     page.check("#relations [value=bite]")
     expect(page.locator("#figure polygon")).to_have_count(5)

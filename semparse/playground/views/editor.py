@@ -17,12 +17,13 @@ from semparse.authoring.editor.symbols import SymbolTable
 from semparse.authoring.editor.workspace import Project
 from semparse.authoring.processes import explained
 from semparse.errors import SemparseError, SourceError
-from semparse.files import NOT_ALLOWED, read_text, real
+from semparse.files import NOT_ALLOWED, is_bundled, read_text, real
 from semparse.formats.grammar_files import notation_of
 from semparse.grammar import spelt_out
 from semparse.grammar.loader import Loader
 from semparse.logic import Type
 from semparse.playground.cache import FileCache, Loaded, editing
+from semparse.playground.examples import is_virtual
 from semparse.playground.requests import Json, PageRequest
 from semparse.source import Source
 
@@ -36,7 +37,8 @@ def faults(loaded: Loaded[Grammar] | Loaded[World | None]) -> list[Json]:
 
     def finding(fault: SemparseError) -> Finding:
         found = unreadable(fault) if isinstance(fault, SourceError) else failure(loaded.found[0], str(fault))
-        is_unsaved_import = NOT_ALLOWED in found.message and str(real(found.file)) in loaded.edits
+        is_own = not (is_bundled(path := real(found.file)) or is_virtual(path))
+        is_unsaved_import = NOT_ALLOWED in found.message and is_own and str(path) in loaded.edits
         fix = "a file of your own is imported once this edit is saved" if is_unsaved_import else ""
         return found._replace(message=explained(fault, found.message), fix=fix)
 

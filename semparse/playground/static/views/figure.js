@@ -5,6 +5,7 @@ import { spanOf } from "./cell.js";
 import { heading, reduction } from "./parts.js";
 
 const LEGIBLE = 14; // pixels of a new figure's labels, words and meanings, where the page's type has 16
+const SQUEEZE = 0.85; // of that, for a world that then shows whole
 const LARGEST = 1.5; // of a new figure's scale
 
 export class Figure {
@@ -100,7 +101,8 @@ export class Figure {
     const type = parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
     const sizes = $$("#figure text").map((text) => Number(text.getAttribute("font-size")));
     const least = LEGIBLE / Math.min(...sizes.filter((size) => size >= LEGIBLE)); // only side notes are smaller
-    return this.#scale ?? Math.min(LARGEST * type, Math.max(least * type, this.#wholeScale));
+    const nearlyFits = this.#figure.view === "world" && this.#wholeScale >= SQUEEZE * least * type;
+    return this.#scale ?? Math.min(LARGEST * type, Math.max(nearlyFits ? 0 : least * type, this.#wholeScale));
   }
 
   #size() {

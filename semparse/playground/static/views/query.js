@@ -71,6 +71,6 @@ function table({ name, columns, numeric, rows, size }) {
 function scalable(svg) {
   const [width, height] = [svg.getAttribute("width"), svg.getAttribute("height")];
   svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
-  Object.assign(svg.style, { width: "100%", height: "auto", minWidth: `${width}px`, maxWidth: `${width / 12}rem` });
+  Object.assign(svg.style, { width: "100%", height: "auto", maxWidth: `${width / 12}rem` });
   return make("div", { class: "drawing" }, svg);
 }
