@@ -6,7 +6,7 @@ import pytest
 
 from semparse import SemparseError
 from semparse.playground.documents import Documents
-from semparse.playground.drafts import Draft, Drafts
+from semparse.playground.drafts import Drafts, FileDraft
 from semparse.playground.examples import examples
 from semparse.playground.handler import RequestHandler
 from semparse.playground.links import link_to, linked_example
@@ -81,7 +81,7 @@ def test_only_own_sources_that_are_in_use_can_be_saved(own, tmp_path):
 
 
 def test_a_draft_that_another_page_wrote_meanwhile_is_kept_too(tmp_path):
-    drafts, (first, second, third) = Drafts(tmp_path / "drafts"), (Draft("a.cfg", text, "") for text in "123")
+    drafts, (first, second, third) = Drafts(tmp_path / "drafts"), (FileDraft("a.cfg", text, "") for text in "123")
     drafts.replace("a.cfg", first, None)
     drafts.replace("a.cfg", second, first.revision)
     assert drafts.all() == [second]
@@ -126,3 +126,36 @@ def test_a_link_imports_no_file_of_the_receivers(own, name):
     link = {"title": "", "grammar": name, "world": "bundled/pets.val", "files": {name: f"%import {own.grammar}"}}
     found = HANDLER.open(PageRequest(linked_example(link, [own])))
     assert "neither bundled nor" in found["faults"][0]["message"] and len(found["files"]["grammar"]) == 1
+    assert not found["faults"][0]["fix"]  # which would be to save it
+
+
+@pytest.mark.parametrize("line", ["%import {}", "%import sqlite:///{}"])
+def test_a_links_world_imports_no_table_of_the_receivers(tmp_path, line):
+    (table := tmp_path / "dogs.csv").write_text("name\nrex\n")
+    link = {
+        "title": "",
+        "grammar": "bundled/textbook.cfg",
+        "world": "own/a.val",
+        "files": {"own/a.val": line.format(table)},
+    }
+    found = HANDLER.open(PageRequest(linked_example(link, [])))
+    assert "neither bundled nor" in found["faults"][0]["message"]
+    assert [each["name"] for each in found["files"]["world"]] == ["a.val"]
+
+
+def test_a_link_without_its_own_main_file_is_refused():
+    with pytest.raises(SemparseError, match="lacks its grammar or its world"):
+        linked_example({"title": "", "grammar": "own/a.cfg", "world": "bundled/pets.val", "files": {}}, [])
+
+
+def test_nothing_of_a_links_example_can_be_saved(own):
+    """Whatever its paths are."""
+    with pytest.raises(SemparseError, match="only your own files"):
+        Documents(own._replace(scope="link 1 ")).save(str(own.world), "", "no stamp")
+
+
+def test_a_draft_that_is_sent_twice_is_kept_once(tmp_path):
+    drafts, draft = Drafts(tmp_path), FileDraft("a.cfg", "text", "")
+    for _ in range(2):  # as when the first answer was lost
+        drafts.replace("a.cfg", draft, None)
+    assert drafts.all() == [draft]

@@ -16,7 +16,7 @@ import { Prompt } from "./views/prompt.js";
 import { QueryView } from "./views/query.js";
 import { SentenceView } from "./views/sentence.js";
 
-const [AFTER_EDIT, BETWEEN_LOOKS] = [250, 2000]; // milliseconds
+const [AFTER_EDIT, POLL] = [250, 2000]; // milliseconds
 
 addEventListener("hashchange", () => location.reload()); // a new key, or a link
 const link = takeLink();
@@ -45,9 +45,11 @@ async function play({ examples, blank }) {
 
   const reopen = latest("open", about, (opened) => {
     if (!opened) return;
+    const isFirst = !state.opened;
     state.opened = opened;
     if (opened.files) {
       files.list(opened.files, opened.faults.length > 0);
+      if (isFirst && opened.queries) files.showWorld();
       $("#jobs [value=conversation]").hidden = !opened.converses;
       if (!opened.faults.length) $("#jobs [value=query]").hidden = !opened.queries;
       if (!opened.faults.some((each) => each.side === "grammar")) prompt.samples = opened.sentences;
@@ -68,6 +70,7 @@ async function play({ examples, blank }) {
   function showJob() {
     markJob(shownJob());
     for (const part of $$("[data-jobs]")) part.hidden = !part.dataset.jobs.split(" ").includes(shownJob());
+    $("#sentence").placeholder = shownJob() === "query" ? "Ask about the tables" : "Type a sentence";
     $("#show-readings").disabled = shownJob() !== "sentence";
     return view();
   }
@@ -83,6 +86,7 @@ async function play({ examples, blank }) {
     job = firstJob;
     $("#jobs [value=query]").hidden = true;
     $("#example").value = example.key;
+    warn("omitted", example.omitted?.length && `This link lacks ${example.omitted.join(", ")}, so values may differ.`);
     keep("example", [recall("secret"), example.key, job]);
     history.replaceState(null, "", location.pathname + (example.address ?? ""));
     for (const part of [prompt, ...Object.values(views), findings]) part.begin();
@@ -138,5 +142,5 @@ async function play({ examples, blank }) {
   $("main").hidden = $("header").inert = false; // only now, or a click or a sentence would be lost
   view().focus();
   addEventListener("focus", () => documents.sync().then(() => refresh()));
-  setInterval(() => document.hidden || documents.sync(), BETWEEN_LOOKS);
+  setInterval(() => document.hidden || documents.sync(), POLL);
 }

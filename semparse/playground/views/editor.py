@@ -17,12 +17,13 @@ from semparse.authoring.editor.symbols import SymbolTable
 from semparse.authoring.editor.workspace import Project
 from semparse.authoring.processes import explained
 from semparse.errors import SemparseError, SourceError
-from semparse.files import read_text, real
+from semparse.files import NOT_ALLOWED, is_bundled, read_text, real
 from semparse.formats.grammar_files import notation_of
 from semparse.grammar import spelt_out
 from semparse.grammar.loader import Loader
 from semparse.logic import Type
 from semparse.playground.cache import FileCache, Loaded, editing
+from semparse.playground.examples import is_virtual
 from semparse.playground.requests import Json, PageRequest
 from semparse.source import Source
 
@@ -36,7 +37,10 @@ def faults(loaded: Loaded[Grammar] | Loaded[World | None]) -> list[Json]:
 
     def finding(fault: SemparseError) -> Finding:
         found = unreadable(fault) if isinstance(fault, SourceError) else failure(loaded.found[0], str(fault))
-        return found._replace(message=explained(fault, found.message), fix="")
+        is_own = not (is_bundled(path := real(found.file)) or is_virtual(path))
+        is_unsaved_import = NOT_ALLOWED in found.message and is_own and str(path) in loaded.edits
+        fix = "a file of your own is imported once this edit is saved" if is_unsaved_import else ""
+        return found._replace(message=explained(fault, found.message), fix=fix)
 
     return _records(list(map(finding, loaded.faults[:MOST_FINDINGS])))
 
@@ -51,7 +55,7 @@ def findings(grammar: Grammar, world: World | None) -> list[Json]:
 
 
 def _records(found: list[Finding]) -> list[Json]:
-    document: Callable[[Path], Document] = cache(_document)
+    document: Callable[[Path], Document] = cache(Document.on_disk)
 
     def record(it: Finding) -> Json:
         span = range_from(path := real(it.file), it.line - 1, it.column - 1, it.source, it.subject)
@@ -111,13 +115,6 @@ class Names:
         column = document.column(line, max(0, question.column), _utf16)
         with editing(index.files, index.edits):
             yield Request(document, line, column, Project(root, symbols=now, sound=sound))
-
-
-def _document(path: Path) -> Document:
-    try:
-        return Document(path, read_text(path))
-    except SemparseError:
-        return Document(path, "")
 
 
 def _range(document: Document, span: TextRange) -> Json:

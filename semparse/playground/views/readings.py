@@ -12,6 +12,7 @@ from typing import NamedTuple
 from semparse.api import Answer, Grammar, Parse, World
 from semparse.authoring.processes import explained
 from semparse.chart.diagnosis import Diagnosis
+from semparse.chart.mass import is_pcfg
 from semparse.errors import SemparseError
 from semparse.playground.requests import Json
 from semparse.playground.views.wording import number_of, spelt, value_record, weight
@@ -22,8 +23,8 @@ from semparse.world.explanation import MAX_WITNESSES
 
 MOST_CARDS = 8
 _TRIED = 100  # readings, for those that the world can answer
-_WHILE = 0.4  # seconds of making readings, before the page is shown those so far
-_VALUED = (None, "statement", "question")  # acts
+_TIME_SLICE = 0.4  # seconds of making readings, before the page is shown those so far
+_VALUED = (None, "statement", "question")  # the speech acts that have a value
 
 
 class Card(NamedTuple):
@@ -35,7 +36,7 @@ class Card(NamedTuple):
     answer: Answer | None = None
 
 
-class Analysis:
+class SentenceReadings:
     """Readings of a long sentence are slow to make. So while it is `unfinished`, each `advance` tries a few more."""
 
     def __init__(self, grammar: Grammar, world: World | None, layers: Sequence[Layer], sentence: str) -> None:
@@ -79,7 +80,7 @@ class Analysis:
         """Those that have been tried, and then new ones for a while."""
         yield from self._tried
         spent = 0.0
-        while len(self._tried) < _TRIED and spent <= _WHILE:
+        while len(self._tried) < _TRIED and spent <= _TIME_SLICE:
             began = process_time()
             if (reading := next(self._untried, None)) is None:
                 return
@@ -136,7 +137,7 @@ class Analysis:
             return ""
         total = None if card.reading or not self.parse.ambiguous else self.parse.total_logprob
         share = f" ({math.exp(card.logprob - total):.0%})" if total is not None and math.isfinite(total) else ""
-        return f"p = {weight(card.logprob)}{share}"
+        return f"{'p =' if is_pcfg(self.parse.grammar.rules) else 'weight'} {weight(card.logprob)}{share}"
 
     def _short(self, message: str) -> str:
         """With files named as the page's menu names them."""
@@ -145,7 +146,7 @@ class Analysis:
 
 def _no_parse(why: Diagnosis) -> Json:
     located = why.repair or why.clash or len(why.pieces) > 1
-    parts = [why.miss, "These pieces do not join:" * (len(why.pieces) > 1)]
+    parts = [why.miss, "These pieces do not join:" if len(why.pieces) > 1 else ""]
     return {
         "status": "no-parse",
         "message": "\n".join(filter(None, parts)) or str(why),
