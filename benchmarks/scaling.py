@@ -4,10 +4,10 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import scaling_data, scaling_sentences
+from benchmarks import scaling_data, scaling_models, scaling_sentences
 from benchmarks.common import cost
 
-CASES = scaling_sentences.CASES | scaling_data.CASES
+CASES = scaling_sentences.CASES | scaling_data.CASES | scaling_models.CASES
 MOST_GROWTH = 12  # for ten times the input; exact parsing is allowed its cube
 
 

@@ -50,7 +50,7 @@ def run(argv: Sequence[str], commands: Mapping[str, tuple[str, str]], layers: Se
         return _overview(name, commands)
     path, summary = commands[name]
     command = import_module(path)
-    parser = _OptionParser(f"semparse {name}", description=f"{summary.capitalize()}.", allow_abbrev=False)
+    parser = _OptionParser(f"semparse {name}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False)
     command.add_options(parser)
     about = "raise or lower a limit, as in words=2000; may be repeated"
     parser.add_argument("--limit", type=_limit, action="append", default=[], metavar="NAME=N", help=about)
