@@ -16,6 +16,7 @@ from pragmatics.formulas import denial, origin_of
 from pragmatics.presupposition import topic
 from semparse import Annotation, Answer, Reading, Term, UnknownNameError
 from semparse.errors import series
+from semparse.grammar.orthography import joined
 from semparse.inference.relevance import FEW
 from semparse.inference.signature import signature
 from semparse.logic import TRUE, Bind, connect, is_lambda, operator, parts
@@ -170,12 +171,13 @@ class MoveEvaluator:
         """The world's own complaint about a trigger, and whether it is a description that several things fit."""
         world = self.knowledge.world
         assert world
+        quoted = f'"{joined(words.split())}"'
         for trigger in projected(reading.formula):
             try:
                 verdict = world.explain(trigger)
             except UnknownNameError:
                 continue
-            if verdict.failure and (reason := Answer(reading, verdict).reason).startswith(f'"{words}"'):
+            if verdict.failure and (reason := Answer(reading, verdict).reason).startswith(quoted):
                 failed = verdict.failure.term
                 several = type(failed) is Bind and value_in(world.model, Bind("exists", failed.body))
                 return reason, bool(several)

@@ -7,10 +7,11 @@ from dataclasses import replace
 
 from semparse import Grammar, Parse, Reading, SemparseError, World
 from semparse.api import Answer
-from semparse.logic import Const, Term, substitute
+from semparse.logic import Const, Term, substitute, subterms
 from semparse.semantics import LogicalForm
 
 _PREVIOUS = Const("previous")  # in a reply's meaning
+_UNSAID = Const("unsaid")  # a missing subject: "products with a price above 100" is a phrase, and claims nothing
 
 
 def refined(said: str, grammar: Grammar, world: World, last: Reading | None) -> Answer | None:
@@ -38,7 +39,9 @@ def queried(said: str, grammar: Grammar, world: World) -> tuple[Answer, bool]:
 def _is_statement(said: str, grammar: Grammar) -> bool:
     with suppress(SemparseError):
         parse = grammar.parse(said)
-        return bool(parse) and not parse.partial and next(parse.readings()).is_statement
+        if parse and not parse.partial:
+            reading = next(parse.readings())
+            return reading.is_statement and _UNSAID not in subterms(reading.formula)
     return False
 
 

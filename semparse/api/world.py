@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from semparse.errors import LimitError, SemparseError, UnknownNameError
+from semparse.grammar.orthography import joined
 from semparse.logic import EVENT, Bind, Const, Term, free_variables, is_lambda, read_formula, subterms
 from semparse.logic.mereology import is_collective
 from semparse.semantics import Reading, trigger_words
@@ -53,7 +54,7 @@ class Answer(NamedTuple):
         failure = self.verdict.failure
         if failure is None or failure.origin is None:
             return self.verdict.reason
-        return f'"{trigger_words(self.reading, failure.origin)}" {failure.complaint}'
+        return f'"{joined(trigger_words(self.reading, failure.origin).split())}" {failure.complaint}'
 
 
 class World:

@@ -9,21 +9,23 @@ from decimal import Decimal
 from itertools import islice, product
 from typing import Any, NamedTuple
 
-from semparse.errors import AmbiguityError, UnknownNameError
+from semparse.errors import AmbiguityError, UnknownNameError, series
 from semparse.query.algebra import (
     Aggregate,
     Call,
     Cell,
     Constant,
     Expression,
+    Lookup,
     Row,
+    SemiJoin,
     blocks,
     parts,
 )
 from semparse.query.databases import Database
 from semparse.query.databases.description import Record
 from semparse.query.frames import is_aggregated
-from semparse.query.gloss import gloss
+from semparse.query.gloss import gloss, gloss_part
 from semparse.query.planning import output_columns, shown
 from semparse.query.ranking import Candidate, probabilities
 from semparse.query.sql import checked_dialect, printed
@@ -187,20 +189,21 @@ def _notes(candidate: Candidate, database: Database) -> Iterator[str]:
 def _which(first: Candidate, second: Candidate) -> str:
     """Names the columns in which two queries differ, or else gives both."""
 
-    tables = {node.table for each in (first, second) for query in blocks(each.query) for node in query.nodes}
-    keys = {str(attribute) for table in tables for attribute in table.key}
-
     def columns(candidate: Candidate) -> set[str]:
         used = [part for query in blocks(candidate.query) for part in parts(*query.expressions)]
         figures = [part for part in used if isinstance(part, Aggregate) and not is_aggregated(part.args[0])]
-        plain = [part for part in used if isinstance(part, Cell) and part not in parts(*figures)]
-        return {*[_header(part, True) for part in figures], *[str(part.attribute) for part in plain]} - keys
+        cells = [part for part in used if isinstance(part, Cell) and part.attribute not in part.node.table.key]
+        joins = [part for part in used if isinstance(part, SemiJoin | Lookup)]
+        keys = {key for join in joins for key in (*join.args, *join.query.outputs[: len(join.args)])}
+        plain = {*cells} - {*parts(*figures)} - (keys - {*candidate.query.outputs})
+        named: list[Expression] = [*figures, *plain]
+        return {gloss_part(part, candidate.query) for part in named}
 
     own, other = sorted(columns(first) - columns(second)), sorted(columns(second) - columns(first))
     if own and other:
-        return f"this is ambiguous: do you mean {' with '.join(own)}, or {' with '.join(other)}?"
+        return f"this is ambiguous: do you mean {series(own)}, or {series(other)}?"
     if own or other:
-        return f"this is ambiguous: is it about {' with '.join(own or other)}, or not?"
+        return f"this is ambiguous: is it about {series(own or other)}, or not?"
     return f"this is ambiguous: do you mean {gloss(first.query)}; or {gloss(second.query)}?"
 
 

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from semparse.query.algebra import (
     Aggregate,
@@ -51,6 +51,17 @@ class Objection(str):
     """A note that says why a reading must not be answered. The reading keeps its probability, lest a worse one win."""
 
 
+class Paraphrase(str):
+    """A note on how some words were read. It holds only while the query has the expression that they were read as."""
+
+    about: Expression
+
+    def __new__(cls, text: str, about: Expression) -> Self:
+        note = super().__new__(cls, text)
+        note.about = about
+        return note
+
+
 class Frame(NamedTuple):
     items: tuple[Expression, ...] = ()
     foci: tuple[Expression, ...] = ()
@@ -80,6 +91,10 @@ class Frame(NamedTuple):
     def keys(self) -> list[Expression]:
         """What it sorts or ranks by."""
         return [key.value for key in (*self.order, *([self.superlative.key] if self.superlative else []))]
+
+    @property
+    def expressions(self) -> list[Expression]:
+        return [*self.items, *self.conditions, *self.groups, *self.keys]
 
     @property
     def objection(self) -> str | None:
@@ -125,6 +140,12 @@ class Frame(NamedTuple):
 
     def noting(self, *notes: str) -> Frame:
         return self._replace(notes=self.notes + notes)
+
+    def revising(self, earlier: Frame) -> Frame:
+        """Without the notes on what an earlier question had, and this follow-up has dropped."""
+        dropped = {*parts(*earlier.expressions)} - {*parts(*self.expressions)}
+        kept = [each for each in self.notes if not (isinstance(each, Paraphrase) and each.about in dropped)]
+        return self._replace(notes=tuple(kept))
 
 
 def contradicted(conditions: Iterable[Expression]) -> Cell | None:

@@ -19,9 +19,14 @@ def gloss(query: Select) -> str:
     return _Gloss(query).whole()
 
 
+def gloss_part(expression: Expression, query: Select) -> str:
+    """A part of a query, with the table of each column: "the total quantity of orders"."""
+    return _Gloss(query, qualified=True).value(expression)
+
+
 class _Gloss:
-    def __init__(self, query: Select) -> None:
-        self.query = query
+    def __init__(self, query: Select, qualified: bool = False) -> None:
+        self.query, self.qualified = query, qualified or len(query.nodes) > 1
 
     def whole(self) -> str:
         query, (first, *joined) = self.query, self.query.nodes or (None,)
@@ -58,6 +63,13 @@ class _Gloss:
                 return self.condition(inner, not holds)
             case Call("=", (Call("indicator", (inner,)), Constant(1))):
                 return self.condition(inner, holds)
+            case Call("=", (Call("coalesce", (Aggregate("minimum" | "maximum" as way, (met,)), _)), Constant(1))) if (
+                holds
+            ):
+                rows = "every row" if way == "minimum" else "some row"
+                return f"{self.condition(Call('=', (met, Constant(1))))} in {rows}"
+            case Call("=", (Call("coalesce", (Call("indicator") as met, _)), Constant(1))):
+                return self.condition(met.args[0], holds)
             case Call("and" | "or" as word, args):
                 return self._all(args, word) if holds else f"not ({self._all(args, word)})"
             case Call(operator, (left, right)) if operator in _RELATIONS:
@@ -84,7 +96,7 @@ class _Gloss:
             case Row(node):
                 return self._table(node)
             case Cell(node, attribute):
-                return f"{attribute.header} of {self._table(node)}" if self.query.nodes[1:] else attribute.header
+                return f"{attribute.header} of {self._table(node)}" if self.qualified else attribute.header
             case Constant(value):
                 return repr(value) if isinstance(value, str) else str(value).removesuffix(" 00:00:00")
             case Aggregate("count", args, distinct):

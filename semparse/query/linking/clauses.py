@@ -17,7 +17,7 @@ from semparse.query.algebra import (
     call,
     parts,
 )
-from semparse.query.columns import has_amounts, is_people, names_people
+from semparse.query.columns import attribute_of, has_amounts, is_people, names_people
 from semparse.query.frames import Frame, Superlative, is_aggregated, is_call, kind_of, node_of
 from semparse.query.linking.comparisons import scales, times
 from semparse.query.linking.conditions import (
@@ -30,7 +30,7 @@ from semparse.query.linking.conditions import (
 )
 from semparse.query.linking.connectives import contrast
 from semparse.query.linking.linker import Context, Linker, applied, head_of, is_plural, nucleus, operator
-from semparse.query.linking.literals import within
+from semparse.query.linking.literals import LITERALS, Period, literal, within
 from semparse.query.planning import closed, displayed, shown, with_superlative_met
 from semparse.world.tables.headers import WORDS
 
@@ -42,7 +42,8 @@ def ordered(linker: Linker, context: Context, query: Term, order: Term, afresh: 
     for frame in linker.link(query, context):
         if frame.limit and frame.order and not frame.superlative:  # the first order picked the rows
             frame = frame._replace(superlative=Superlative(frame.order[0]), order=())
-        yield from _sorted(linker, frame._replace(order=()) if afresh else frame, order, is_top)
+        for each in _sorted(linker, frame._replace(order=()) if afresh else frame, order, is_top):
+            yield each.revising(frame) if afresh else each
 
 
 @operator("resorted")
@@ -168,6 +169,12 @@ def _sequels(linker: Linker, context: Context, first: Term, second: Term) -> Ite
 def refined(linker: Linker, context: Context, query: Term, change: Term) -> Iterator[Frame]:
     """`narrowed(m)` adds a condition. `instead(m)` drops those on the same columns, and `regrouped(m)` the groups."""
     assert type(change) is App
+    match change:  # after "heavier than 10 kg", "What about 2 kg?" means heavier than 2 kg
+        case App(Const("instead"), (App(Const("related"), (Const(word), amount)),)) if head_of(amount) in LITERALS:
+            if word in WORDS["having"] and (again := list(_with_new_bound(query, amount, linker.now))):
+                for each in again:
+                    yield from (linker.scored(frame, "refined:replaces") for frame in linker.link(each, context))
+                return
     for frame in linker.link(query, context):
         groups = () if head_of(change) == "regrouped" else frame.groups
         for said in modified(linker, frame._replace(conditions=(), groups=groups), change.args[0]):
@@ -176,7 +183,28 @@ def refined(linker: Linker, context: Context, query: Term, change: Term) -> Iter
             replaces = ["refined:replaces"] if len(kept) < len(frame.conditions) else []
             if any(is_call(each, "month_of_year") for each in parts(*said.conditions)):
                 kept += filter(None, map(_whole_years, (each for each in frame.conditions if each not in kept)))
-            yield linker.scored(said._replace(conditions=(*kept, *said.conditions)), *replaces)
+            yield linker.scored(said._replace(conditions=(*kept, *said.conditions)).revising(frame), *replaces)
+
+
+def _with_new_bound(term: Term, amount: Term, now: datetime) -> Iterator[Term]:
+    """A question with an amount in place of a bound of its kind, a time or not, in the last turn that has one."""
+
+    def is_time(each: Term) -> bool | None:
+        value = literal(each, now)
+        return value and (isinstance(value, Period) or bool(value.year))
+
+    match term:
+        case App(Const("compared" | "dated" | "exceeds" | "reaches" as name), (relation, old)):
+            if is_time(old) == is_time(amount):
+                yield applied(name, relation, amount)
+        case App(Const("instead"), (App(Const("related"), (word, old)),)) if is_time(old) == is_time(amount):
+            yield applied("instead", applied("related", word, amount))
+        case App(function, args):
+            for at in reversed(range(len(args))):
+                found = list(_with_new_bound(args[at], amount, now))
+                yield from (App(function, (*args[:at], each, *args[at + 1 :])) for each in found)
+                if found and head_of(term) == "refined":
+                    return
 
 
 def _whole_years(period: Expression) -> Expression | None:
@@ -200,7 +228,15 @@ def swapped(linker: Linker, context: Context, query: Term, noun: Term) -> Iterat
             alike = [each for each in columns if kind_of(each) == kind_of(new)]
             if isinstance(new, Cell) and len(alike) == 1 and new not in columns:
                 change: dict[Expression, Expression] = {alike[0]: new}
-                yield linker.scored(frame.merged(other).rewritten(change.get), "swapped")
+                asked = frame.rewritten(change.get).revising(frame)
+                notes = tuple(_said_of(note, alike[0], new) for note in asked.notes)
+                yield linker.scored(asked._replace(notes=notes).merged(other), "swapped")
+
+
+def _said_of(note: str, old: Expression, new: Cell) -> str:
+    """ "Took the total of sales" holds of the column that takes the place of sales."""
+    ending = f" {attribute_of(old)}"
+    return f"{note.removesuffix(ending)} {new.attribute}" if type(note) is str and note.endswith(ending) else note
 
 
 def _columns(*conditions: Expression) -> set[Expression]:

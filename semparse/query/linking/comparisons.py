@@ -22,7 +22,17 @@ from semparse.query.algebra import (
 )
 from semparse.query.catalog import Attribute
 from semparse.query.columns import attribute_of, is_months, is_people, is_time, is_years, names_a_time
-from semparse.query.frames import EVERY_ROW, Frame, domain_of, is_aggregated, is_call, kind_of, node_of
+from semparse.query.frames import (
+    EVERY_ROW,
+    Frame,
+    Objection,
+    Paraphrase,
+    domain_of,
+    is_aggregated,
+    is_call,
+    kind_of,
+    node_of,
+)
 from semparse.query.linking.linker import Context, Linker, applied, head_of, operator, text_of
 from semparse.query.linking.literals import LITERALS, Amount, Period, factor, in_year_of, literal, unit_of
 from semparse.query.linking.nouns import cell_frame, is_literal
@@ -136,9 +146,8 @@ def _columns(linker: Linker, context: Context, relation: str, operand: Term) -> 
                 yield linker.scored(Frame((Cell(focus.node, attribute),)), "test:by_key", f"test:by_key:{word}")
         if is_people(table) and relation != "=" and not value.unit and value.value < _OLDEST:  # passengers under 18
             for frame in degree(linker, context, Const(WORDS["aged"])):
-                yield linker.scored(frame, "test:by_age").noting(
-                    f"took the number to be {attribute_of(frame.items[0])}"
-                )
+                note = Paraphrase(f"took the number to be {attribute_of(frame.items[0])}", frame.items[0])
+                yield linker.scored(frame, "test:by_age").noting(note)
         if value.unit in [each[0] for each in WORDS["currencies"]]:
             yield from degree(linker, context, Const(WORDS["costly"]))
         linker.faults.append(f"the rows of {table.name} are not numbers: say which column is compared")
@@ -168,7 +177,8 @@ def times(linker: Linker, context: Context, months: bool = False) -> Iterator[Fr
                 frame = linker.scored(
                     cell_frame(Cell(node, attribute)), *features, f"time:{said}", *["time:far"] * bool(is_far)
                 )
-                yield frame.noting(f"took the time to be {attribute}") if said in ("unsaid", "creation") else frame
+                note = Paraphrase(f"took the time to be {attribute}", frame.items[0])
+                yield frame.noting(note) if said in ("unsaid", "creation") else frame
 
 
 def _on_scale(linker: Linker, value: Expression, scale: dict[str, Any], upward: bool) -> Iterator[tuple[Frame, bool]]:
@@ -180,7 +190,8 @@ def _on_scale(linker: Linker, value: Expression, scale: dict[str, Any], upward: 
     elif domain_of(value) == "number" and kind_of(value) != "key":
         if scale.get("judges"):
             upward = upward == words.isdisjoint(WORDS["undesirable"])
-            frame = frame.noting(f"took less {attribute} to be better") if words & {*WORDS["undesirable"]} else frame
+            if words & {*WORDS["undesirable"]}:
+                frame = frame.noting(Paraphrase(f"took less {attribute} to be better", value))
         is_other = words.isdisjoint(scale["columns"]) and not words.isdisjoint(WORDS["dimensions"])
         features = ["scale:any"] if "dated" in scale else []
         if scale.get("dated") == 1 and attribute and any(map(is_time, cells(node_of(value), attribute.table.columns))):
@@ -218,11 +229,9 @@ def scales(linker: Linker, context: Context, degree: Term) -> Iterator[tuple[Fra
             ):
                 if kind_of(frame.items[0]) == "number" and is_literal(frame) and "name:date_part" not in frame.features:
                     found = True
-                    frame = (
-                        frame.noting(f'took "{adjective}" to be about {attribute_of(frame.items[0])}')
-                        if rank
-                        else frame
-                    )
+                    if rank:
+                        item = frame.items[0]
+                        frame = frame.noting(Paraphrase(f'took "{adjective}" to be about {attribute_of(item)}', item))
                     features = f"scale:column:{adjective}", *["scale:later"] * min(rank, 3), *_bound(frame, upward)
                     yield linker.scored(frame, *features), upward
         for frame in times(linker, context) if "dated" in scale else ():
@@ -250,7 +259,8 @@ def _against(linker: Linker, frame: Frame, relation: str, operand: Term) -> Iter
     target = frame.items[0]
     if value := literal(operand, linker.now):
         for condition, features, notes in value.conditions(target, relation, linker.faults):
-            yield linker.scored(frame.saying(*frame.conditions, condition), *features).noting(*notes)
+            remarks = [each if isinstance(each, Objection) else Paraphrase(each, condition) for each in notes]
+            yield linker.scored(frame.saying(*frame.conditions, condition), *features).noting(*remarks)
         return
     if (attribute := attribute_of(target)) and attribute.doubt:
         linker.faults.append(f"{attribute} cannot be compared: {attribute.doubt}")

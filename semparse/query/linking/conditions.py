@@ -81,6 +81,12 @@ def is_grouping(modifier: Term) -> bool:
     return False
 
 
+def _groups_after_verb(frame: Frame, modifier: Term) -> bool:
+    """Said of a number, "sold by customer" makes groups, and has no agent."""
+    is_number = any(kind_of(each) == "number" or (attribute_of(each) and is_aggregated(each)) for each in frame.items)
+    return is_number and type(modifier) is App and head_of(modifier) == "light" and is_grouping(modifier.args[1])
+
+
 def _attachment(frame: Frame, modifier: Term) -> Iterator[str]:
     """ "For different cities" makes groups if it is said of a figure."""
     match modifier:
@@ -90,7 +96,7 @@ def _attachment(frame: Frame, modifier: Term) -> Iterator[str]:
 
 
 def modified(linker: Linker, frame: Frame, modifier: Term, is_shown: bool = True) -> Iterator[Frame]:
-    if is_grouping(modifier):
+    if is_grouping(modifier) or _groups_after_verb(frame, modifier):
         return
     is_owner = type(modifier) is App and modifier.args[0] == Const(WORDS["belonging"])
     for at, focus in enumerate(frame.foci):

@@ -98,7 +98,8 @@ class Linker:
 
     def __init__(self, index: SchemaIndex, weights: Weights, words: Iterable[str], now: datetime) -> None:
         self.index, self.catalog, self.weights, self.now = index, index.catalog, weights, now
-        related = (pair for word in words for pair in index.headers.related(word.lower()).items())
+        self.words = {word.lower() for word in words}
+        related = (pair for word in self.words for pair in index.headers.related(word).items())
         self.said = {part for part, how in related if how != "initial"}
         self.faults: list[str] = []
         self._frames: dict[tuple[Term, Context], tuple[list[Frame], float]] = {}  # with the regret at the time

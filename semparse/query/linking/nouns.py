@@ -9,7 +9,7 @@ from semparse.logic import Const, Term
 from semparse.query.algebra import Aggregate, Cell, Expression, Node, Row, call, cells, is_among
 from semparse.query.catalog import Attribute, BaseTable, Join
 from semparse.query.columns import attribute_of, is_additive, is_namesake, is_people, is_time, names_people
-from semparse.query.frames import Frame, Objection, domain_of, is_aggregated, is_row, kind_of, node_of
+from semparse.query.frames import Frame, Objection, Paraphrase, domain_of, is_aggregated, is_row, kind_of, node_of
 from semparse.query.headers import HeaderMatch
 from semparse.query.linking.linker import Context, Linker, applied, head_of, is_plural, operator, preference, text_of
 from semparse.query.planning import PlanningError, with_superlative_met
@@ -76,7 +76,7 @@ def named(linker: Linker, context: Context, words: Term) -> Iterator[Frame]:
             form = _word_features(text_of(words), context, match, item)
             frame = linker.scored(frame, *match.features, *outdone, *unmet, *length, *form, *_setting(context, item))
             strained = any(each in (*_STRAINED, "unsaid:last") for each in match.features)
-            yield frame.noting(f'read "{text_of(words)}" as {match.target}') if strained else frame
+            yield frame.noting(Paraphrase(f'read "{text_of(words)}" as {match.target}', item)) if strained else frame
     if found and context.focus:
         table = found[0].table
         if not linker.places(table, context):
@@ -184,13 +184,13 @@ def valued(linker: Linker, context: Context, text: Term) -> Iterator[Frame]:
             if "path:reports" in joins and context.word != WORDS["belonging"]:
                 continue  # who reports to Ann is not who reports to the manager of Ann
             cell, row = Cell(node, attribute), Row(node)
-            frame = Frame((row,), (row,), (is_among(cell, match.texts),))
+            frame = Frame((row,), (row,), (test := is_among(cell, match.texts),))
             frame = linker.scored(frame, *joins, *features, *_value_setting(linker, context, cell))
             is_far = context.focus and node is not node_of(context.focus) and attribute is not node.table.label
             if match.how == "lacking":
-                frame = frame.noting(f"no row has '{typed}' as its {attribute.header}")
+                frame = frame.noting(Paraphrase(f"no row has '{typed}' as its {attribute.header}", test))
             elif match.how not in _PLAIN or len(match.texts) > 1 or (is_far and "value:column_said" not in features):
-                frame = frame.noting(f'read "{typed}" as {_some(match.texts)} in {attribute}')
+                frame = frame.noting(Paraphrase(f'read "{typed}" as {_some(match.texts)} in {attribute}', test))
             yield frame
 
 
@@ -350,7 +350,8 @@ def vague(linker: Linker, context: Context, noun: Term, word: Term) -> Iterator[
             frame = linker.scored(frame, "vague:also_a_column")
         if text_of(word) in WORDS["vague"]["share"] and isinstance(item, Cell) and kind_of(item) == "number":
             if not is_additive(item.attribute):
-                yield linker.scored(frame, "vague:share").noting(f"took {item.attribute} to be a {text_of(word)}")
+                note = Paraphrase(f"took {item.attribute} to be a {text_of(word)}", item)
+                yield linker.scored(frame, "vague:share").noting(note)
         elif text_of(word) in WORDS["vague"].get("time" if is_time(item) else kind_of(item), ()):
             kind = "row" if is_row(item) else "cell"
             yield linker.scored(frame, f"vague:{kind}", f"vague:{text_of(word)}:{kind}")

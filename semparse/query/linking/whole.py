@@ -20,9 +20,10 @@ from semparse.query.algebra import (
 from semparse.query.catalog import Attribute
 from semparse.query.columns import attribute_of, has_amounts, is_additive, is_continuous, is_period, is_time, periods_of
 from semparse.query.frames import Frame, has_figure, is_aggregated, is_call, kind_of, node_of
-from semparse.query.linking.conditions import LIGHT_VERB, is_summable, per, sum_features
+from semparse.query.linking.conditions import is_summable, per, sum_features
 from semparse.query.linking.connectives import AS_GROUPS
 from semparse.query.linking.linker import Context, Linker, head_of, operator
+from semparse.query.linking.verbs import light_verbs, suits, unrecorded_verbs, wrong_agent
 from semparse.query.planning import PlanningError, displayed
 from semparse.query.spelling import header_words, nouns
 from semparse.world.tables.headers import WORDS
@@ -74,7 +75,7 @@ def _fixed(frame: Frame) -> list[Expression]:
     return [value for value, given in equations if isinstance(given, Constant)]
 
 
-def _checked(linker: Linker, frame: Frame) -> Frame:
+def _checked(linker: Linker, frame: Frame, query: Term) -> Frame:
     """With an objection if it would only repeat the question, or passes over a verb that picks out some rows."""
     fixed = _fixed(frame)
     if all(each in fixed or (isinstance(each, Row) and _label_of(each) in fixed) for each in frame.items):
@@ -84,20 +85,20 @@ def _checked(linker: Linker, frame: Frame) -> Frame:
     for table in (each.node.table for each in frame.groups if isinstance(each, Row)):
         if not (table.key or table.label) and any(map(is_aggregated, frame.items)):
             return linker.objected(frame, f"no column names the rows of {table}: say which column to group by")
-    if reason := next(_sums_over_time(frame), None):
+    if reason := next(_sums_over_time(frame), None) or wrong_agent(linker, frame, query):
         return linker.objected(frame, reason)
     is_all = len({*rows, *frame.conditions}) == 1 and not frame.superlative and not frame.groups
-    for verb in (each.removeprefix(LIGHT_VERB) for each in frame.features if each.startswith(LIGHT_VERB)):
-        if not _suits(verb, frame, linker.said - linker.index.headers.related(verb).keys()):
+    for verb in light_verbs(frame):
+        if not suits(verb, frame, linker.said - linker.index.headers.related(verb).keys()):
             return linker.objected(frame, f"no column says where things {verb}")
         if is_all and isinstance(rows[0], Row) and verb not in WORDS["existing"]:
             return linker.objected(frame, f"no column of {rows[0].node.table} says which rows '{verb}' is true of")
-    return frame
+    return frame.noting(*unrecorded_verbs(linker, frame))
 
 
 def _sums_over_time(frame: Frame) -> Iterator[str]:
     """The population of Europe is not the sum of that of each year."""
-    said = parts(*frame.items, *frame.conditions, *frame.groups, *frame.keys)
+    said = parts(*frame.expressions)
     sums = [attribute_of(each) for each in said if isinstance(each, Aggregate) and each.function == "sum"]
     for level in filter(None, sums):
         if (periods := periods_of(level)) and not any(_is_one(period, frame, said) for period in periods):
@@ -117,17 +118,6 @@ def _is_one(period: Attribute, frame: Frame, said: list[Expression]) -> bool:
         *[each.args[0] for each in said if isinstance(each, Call) and is_call(each, "per")],
     ]
     return any(isinstance(e, Cell) and (e.attribute is period or e.attribute.header == WORDS["month"]) for e in kept)
-
-
-def _suits(verb: str, frame: Frame, said: set[str]) -> bool:
-    """Whether a verb that goes only with some tables and columns has one: no one "lives" in a department."""
-    if not (wanted := WORDS["selects"].get(verb)):
-        return True
-    used = [part for part in parts(*frame.items, *frame.conditions, *frame.groups) if isinstance(part, Cell | Row)]
-    names = [*said, *[node.table.name for part in used for node in part.node.lineage]]
-    names += [part.attribute.header for part in used if isinstance(part, Cell)]
-    names += [part.node.join.referring[0].header for part in used if part.node.join]
-    return any(word.startswith(each) for name in names for word in header_words(name) for each in wanted)
 
 
 def _is_preview(query: Term) -> bool:
@@ -242,7 +232,7 @@ def _shape_features(linker: Linker, frame: Frame) -> Iterator[str]:
 
 
 def _table_features(linker: Linker, frame: Frame) -> Iterator[str]:
-    nodes = nodes_of(*frame.items, *frame.conditions, *frame.groups, *frame.keys)
+    nodes = nodes_of(*frame.expressions)
     used = {step.table for node in nodes for step in nodes[0].path(node)}
     for table in linker.catalog.tables:
         if table in used:
@@ -264,5 +254,5 @@ def _is_complete(frame: Frame, query: Term) -> bool:
 def question(linker: Linker, context: Context, query: Term) -> Iterator[Frame]:
     for said in (each for each in linker.link(query, context) if _is_complete(each, query)):
         for frame in said, *_with_figure_implied(linker, said, query), *_with_groups_summed_up(linker, said, query):
-            frame = _checked(linker, _case_folded(linker, frame))
+            frame = _checked(linker, _case_folded(linker, frame), query)
             yield linker.scored(frame, "question", *_shape_features(linker, frame), *_table_features(linker, frame))
