@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
 from itertools import islice, product
@@ -18,6 +18,7 @@ from semparse.query.algebra import (
     Expression,
     Lookup,
     Row,
+    Select,
     SemiJoin,
     blocks,
     parts,
@@ -178,12 +179,23 @@ def _notes(candidate: Candidate, database: Database) -> Iterator[str]:
             match part:
                 case Aggregate(function, (Cell(_, attribute), *_)) if function != "count" and attribute.has_gaps:
                     yield f"rows with no {attribute.header} are left out of the {function}"
+    if _cuts_a_tie(candidate.query, database):
+        yield "another row ties with the last one shown, and is left out"
     for part in parts(*candidate.frame.conditions):
         match part:
             case Call("=", (Cell(node, attribute), Constant(name))) if (
                 attribute is node.table.label and name in attribute.repeated
             ):
                 yield f"'{name}' names several rows of {node.table.name}, and stands for any of them"
+
+
+def _cuts_a_tie(query: Select, database: Database) -> bool:
+    """Whether the first row past the limit ranks with the last one within it."""
+    if not query.limit or not query.order:
+        return False
+    keys = tuple(key.value for key in query.order)
+    rows = list(database.run(replace(query, outputs=keys, limit=2, offset=query.offset + query.limit - 1)))
+    return len(rows) == 2 and rows[0] == rows[1]
 
 
 def _which(first: Candidate, second: Candidate) -> str:

@@ -97,6 +97,12 @@ def test_a_bare_amount_takes_the_place_of_a_bound_of_its_kind(shop, turns, answe
     assert last_turn(shop, turns).answer == answer
 
 
+@pytest.mark.parametrize(("number", "is_cut"), [(2, False), (3, False), (4, True), (6, False)])
+def test_a_tie_at_the_limit_has_a_note(shop, number, is_cut):
+    table = ENGLISH.ask(f"top {number} orders by unit price", shop).table
+    assert (len(table.rows), any("ties" in each for each in table.notes)) == (number, is_cut)
+
+
 def test_an_ambiguity_is_put_in_words(shop):
     with pytest.raises(AmbiguityError, match=r"do you mean price of products, or unit_price of orders\?"):
         ENGLISH.ask("Which city has the highest price?", shop)
