@@ -34,7 +34,7 @@ from semparse.world.evaluator import Evaluator, Values, binders, filled
 from semparse.world.evidence import Fact, answer_evidence, evidence
 from semparse.world.explanation import Witness
 from semparse.world.failure import Failure, blame
-from semparse.world.first_order import attitude_verbs, first_order
+from semparse.world.first_order import attitude_verbs, first_order, is_plain_sentence
 from semparse.world.model import Model
 from semparse.world.names import DAY, Entity, RowEntity, date_at, shown
 from semparse.world.schema import TableRecord
@@ -94,6 +94,8 @@ class Verdict:
 @nesting_limit("the formula")
 def evaluate(model: Model, term: Term) -> Verdict:
     """A truth value for a formula, an entity for an entity term, and a list if variables are open."""
+    if is_plain_sentence(model, term):
+        return _plain_verdict(model, term)
     reduced = reduce(de_re(term, {*ATTITUDES, *attitude_verbs(model)}))
     checker = SelectionChecker(model, lambda part: _evaluate(model, part).value) if model.sorts else None
     if checker and (failure := checker.violation(reduced)):
@@ -104,6 +106,29 @@ def evaluate(model: Model, term: Term) -> Verdict:
     if isinstance(verdict.value, list):
         _sort(verdict.value)
     return verdict
+
+
+def _plain_verdict(model: Model, sentence: Term) -> Verdict:
+    """Rewriting and checking would take longer than an early witness does, so they wait for an explanation."""
+    evaluator = Evaluator(model)
+    truth = bool(evaluator.truth(sentence))
+
+    def explained() -> Verdict:
+        return _truth_verdict(evaluator, check(model, reduce(sentence))[0], truth)
+
+    return Verdict(
+        truth,
+        None,
+        lambda: cast(Witness | None, shown(explained().witness)),
+        lambda: explained().reason,
+        lambda: explained().evidence,
+    )
+
+
+def _truth_verdict(evaluator: Evaluator, formula: Term, truth: bool) -> Verdict:
+    witness = partial(explanation.witness, evaluator, formula, truth)
+    reason = partial(explanation.reason, evaluator, formula, truth)
+    return Verdict(truth, None, witness, reason, partial(evidence, evaluator, formula, truth))
 
 
 def _check_unreduced(model: Model, term: Term) -> None:
@@ -138,9 +163,7 @@ def _verdict(model: Model, term: Term) -> Verdict:
     names, body = binders(term, "lambda")
     if not names and not is_entity:
         if (truth := evaluator.truth(term)) is not None:
-            witness = partial(explanation.witness, evaluator, term, truth)
-            reason = partial(explanation.reason, evaluator, term, truth)
-            return Verdict(truth, None, witness, reason, partial(evidence, evaluator, term, truth))
+            return _truth_verdict(evaluator, term, truth)
     elif is_entity and (entity := evaluator.entity(term)) is not None:
         witness = partial(explanation.measure_witness, evaluator, term)
         return Verdict(entity, None, witness, partial(explanation.coverage, evaluator, term))

@@ -128,7 +128,7 @@ class Bindings:
         else:
             counts, size = relation.size, check_rows(self.size * relation.size, len(self.columns) + len(fresh))
             if self.size != 1:
-                fresh = {v: np.tile(column, self.size) for v, column in fresh.items()}
+                fresh = {v: column[None].repeat(self.size, 0).ravel() for v, column in fresh.items()}
             elif size > _BLOCK:  # a search may stop at the first few rows, so nothing is copied
                 return Bindings({v: np.broadcast_to(column, size) for v, column in self.columns.items()} | fresh, size)
         return Bindings({v: column.repeat(counts) for v, column in self.columns.items()} | fresh, size)

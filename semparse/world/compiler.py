@@ -8,6 +8,7 @@ from itertools import count
 import numpy as np
 
 from semparse.logic import TRUE, App, Bind, Const, Free, Num, Op, Term, Var, mentions, parts
+from semparse.logic import operator as operator_of
 from semparse.logic.partiality import as_comparison
 from semparse.logic.shapes import builtin, is_lambda
 from semparse.world.calculus import (
@@ -78,8 +79,14 @@ class Compiler:
             case Const(name) | Free(name):
                 return ALWAYS if term == TRUE or self.model.propositions.get(name) else NEVER
         assert type(term) is Bind
-        variable = self.variable()
-        return negate(self._exists(variable, negate(self.goal(term.body, (*scope, variable)))))
+        return negate(self._counterexample(term, scope))
+
+    def _counterexample(self, universal: Bind, scope: Scope) -> Goal:
+        """That a universal has one. Of `all x y.P` it is `exists x y.¬P`, with no negations between the binders."""
+        body, inner = universal.body, (*scope, variable := self.variable())
+        if type(body) is Bind and body.kind == "all" and operator_of(body.body) != "iff":  # which may be a description
+            return self._exists(variable, self._counterexample(body, inner))
+        return self._exists(variable, negate(self.goal(body, inner)))
 
     def _exists(self, variable: Variable, body: Goal) -> Goal:
         # The solver takes it that a variable which no goal mentions has some value.

@@ -7,8 +7,9 @@ from random import Random
 
 import pytest
 
+from semparse.errors import SemparseError
 from semparse.logic import App, Bind, Const, Num, Op, Var, free_variables, read_formula, subterms
-from semparse.world import counting, evaluate, model_from_json, solver
+from semparse.world import answering, counting, evaluate, model_from_json, solver
 from semparse.world.explanation import MAX_WITNESSES
 from tests.world.generate import Formulas, random_world
 from tests.world.naive import Naive
@@ -46,6 +47,36 @@ def test_truth_values(random, partial):
         assert "omitted" not in json.dumps(verdict.witness), case
         seen[verdict.value] += 1
     assert min(seen[True], seen[False]) > 30 and (seen[None] > 30) == partial
+
+
+def test_a_plain_sentence_gets_the_verdict_that_rewriting_and_checking_would_give(monkeypatch):
+    random, plain = Random(0), []
+
+    def formula(depth, bound):
+        if not depth:
+            terms = [*map(Var, range(bound)), *map(Var, range(bound)), Const("a"), Const("dog"), Num(1)]
+            name, arity = random.choice([("dog", 1), ("see", 2)] * 9 + [("dog", 2), ("count", 1), ("lost", 1)])
+            return App(Const(name), tuple(random.choices(terms[: random.choice([-3, -3, -3, -2, None])], k=arity)))
+        if not bound or random.random() < 0.5:
+            return Bind(random.choice(["all", "exists"]), formula(depth - 1, bound + 1))
+        name = random.choice(["not", "and", "or", "implies", "iff"])
+        return Op(name, tuple(formula(depth - 1, bound) for _ in range(1 if name == "not" else 2)))
+
+    def outcome(model, term):
+        try:
+            verdict = evaluate(model, term)
+        except SemparseError as error:
+            return str(error)
+        return verdict.value, verdict.witness, verdict.reason, verdict.evidence
+
+    for _ in range(200):
+        model, term = model_from_json(random_world(random)), formula(3, 0)
+        plain.append(answering.is_plain_sentence(model, term))
+        with monkeypatch.context() as patch:
+            patch.setattr(answering, "is_plain_sentence", lambda *_: False)
+            expected = outcome(model, term)
+        assert outcome(model, term) == expected, term
+    assert 40 < sum(plain) < 160
 
 
 def test_missing_values_beside_presuppositions(random):
