@@ -18,7 +18,7 @@ from semparse.semantics.form import eventful_view, plain_view, sorted_view
 if TYPE_CHECKING:
     from networkx import Graph
 
-    from semparse.query.answering import Result
+    from semparse.query.answering import TableAnswer
     from semparse.query.databases import Database
     from semparse.query.index import SchemaIndex
     from semparse.world import Model, TableRecord, Verdict
@@ -44,7 +44,7 @@ class Answer(NamedTuple):
 
     reading: Reading
     verdict: Verdict
-    table: Result | None = None
+    table: TableAnswer | None = None
 
     @property
     def reason(self) -> str:

@@ -15,7 +15,7 @@ import numpy as np
 from semparse.api import Grammar, Parse, World
 from semparse.errors import SemparseError
 from semparse.query.answering import rows_of
-from semparse.query.databases.description import Record
+from semparse.query.databases.declaration import Record
 from semparse.query.ranking import SYNTAX, TRUST_BIAS, TRUST_IN_SCORE
 
 _LEAST_DATABASES, _LEAST_WEIGHT = 4, 0.02

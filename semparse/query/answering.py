@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -24,7 +25,7 @@ from semparse.query.algebra import (
     parts,
 )
 from semparse.query.databases import Database
-from semparse.query.databases.description import Record
+from semparse.query.databases.declaration import Record
 from semparse.query.frames import is_aggregated
 from semparse.query.gloss import gloss, gloss_part
 from semparse.query.planning import output_columns, shown
@@ -43,7 +44,7 @@ class _Table(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Result:
+class TableAnswer:
     """An answer as a table. `notes` say what was assumed."""
 
     columns: list[str]
@@ -78,7 +79,7 @@ class Result:
         return pa.table([as_array([row[at] for row in self.rows]) for at in range(len(self.columns))], self.columns)
 
 
-def answered(found: list[Candidate], faults: Sequence[str], database: Database) -> Result:
+def answered(found: list[Candidate], faults: Sequence[str], database: Database) -> TableAnswer:
     """Runs queries, best first, until one's answer includes those of enough of the probability."""
     if not found:
         raise UnknownNameError(faults[0] if faults else "no reading of this question fits the tables")
@@ -97,7 +98,7 @@ def answered(found: list[Candidate], faults: Sequence[str], database: Database) 
         support.append(chance + own * (chance > _PLAUSIBLE))
         if (most := max(support)) >= SURE:
             best, rows = found[support.index(most)], tables[support.index(most)].rows
-            return Result(headers(best), rows, list(dict.fromkeys(_notes(best, database))), most, best, database)
+            return TableAnswer(headers(best), rows, list(dict.fromkeys(_notes(best, database))), most, best, database)
         if most + sum(chances[at + 1 :]) < SURE and not all(_includes(tables[0], each) for each in tables):
             break
     for rival, table in zip(found, tables, strict=False):
@@ -115,9 +116,7 @@ def rows_of(candidate: Candidate, database: Database) -> list[Record]:
         is_value = isinstance(items[0], Cell) and items[0].attribute is not items[0].node.table.label
         rows = list(dict.fromkeys(rows)) if is_value and frame.limit is None and not frame.order else rows
     if not candidate.query.order:
-        rows.sort(
-            key=lambda row: [(each is None, isinstance(each, str), each or (each is None or each)) for each in row]
-        )
+        rows.sort(key=lambda row: [(each is None, isinstance(each, str), each) for each in row])
     return rows
 
 
@@ -126,7 +125,7 @@ def plain_value(value: object) -> object:
     if isinstance(value, Decimal):
         value = int(value) if value.is_finite() and value == value.to_integral_value() else float(value)
     if isinstance(value, float):
-        if value - value != 0:  # infinite, or not a number
+        if not math.isfinite(value):
             return None
         return int(value) if value.is_integer() and abs(value) < 2**53 else _rounded(value)
     if isinstance(value, datetime):

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from semparse.logic import App, Const, Term, subterms
 from semparse.query.algebra import Aggregate, Call, Cell, Expression, Row, Select, blocks, nodes_of, parts, spanning
-from semparse.query.frames import Frame, is_aggregated, is_row, kind_of, node_of
+from semparse.query.frames import QueryFrame, is_aggregated, is_row, kind_of, node_of
 from semparse.query.index import SchemaIndex
 from semparse.query.lattice import Wording
 from semparse.query.spelling import header_words, table_words
@@ -29,20 +29,20 @@ def _leaves(meaning: Term, operator: str) -> set[str]:
     return {word for each in found if type(each) is Const for word in each.name.lower().split()}
 
 
-def _roles(frame: Frame) -> Iterator[tuple[str, Sequence[Expression]]]:
+def _roles(frame: QueryFrame) -> Iterator[tuple[str, Sequence[Expression]]]:
     yield "shown", (*frame.items, *frame.groups)
     yield "tested", frame.conditions
     yield "sorted", [key.value for key in frame.order]
     yield "ranked", [frame.superlative.key.value] if frame.superlative else []
 
 
-def shape(frame: Frame) -> set[str]:
+def shape(frame: QueryFrame) -> set[str]:
     """What a query does, whatever its tables: `shown:count`, `tested:or`, `descending`."""
     found = {f"items:{min(len(frame.items), _MOST_COUNTED)}", f"first:{kind_of(frame.items[0])}"}
     for role, expressions in _roles(frame):
         for part in parts(*expressions):
             if isinstance(part, Aggregate):
-                found.add(f"{role}:{part.function}{'_distinct' * part.distinct}")
+                found.add(f"{role}:{part.function}{'_distinct' if part.distinct else ''}")
             elif isinstance(part, Call) and not part.operator.startswith("from_"):
                 found.add(f"{role}:{part.operator}")
     found |= {"descending" if key.descending else "ascending" for key in frame.order}
@@ -52,7 +52,7 @@ def shape(frame: Frame) -> set[str]:
     return found | {name for name, holds in facts.items() if holds}
 
 
-def _effects(meaning: Term, frame: Frame, query: Select) -> Iterator[str]:
+def _effects(meaning: Term, frame: QueryFrame, query: Select) -> Iterator[str]:
     """Whether the operators that call for a figure or for groups have got them."""
     has_figure = any(isinstance(part, Aggregate) for block in blocks(query) for part in parts(*block.expressions))
     shows_figure = any(isinstance(part, Aggregate) and not part.distinct for part in parts(*frame.items))
@@ -72,7 +72,7 @@ class SentenceFeatures:
         self._has_each_noun = any(not each.unmet for noun in nouns for each in index.headers.matches((noun,)))
         self._said = {part for some in self._related.values() for part, how in some.items() if how != "initial"}
 
-    def __call__(self, meaning: Term, frame: Frame, query: Select) -> Iterator[str]:
+    def __call__(self, meaning: Term, frame: QueryFrame, query: Select) -> Iterator[str]:
         yield from self._idle_tables(frame)
         names, values, does = _leaves(meaning, "name"), _leaves(meaning, "value"), sorted(shape(frame))
         yield from self._unused(frame, query, names, values)
@@ -90,7 +90,7 @@ class SentenceFeatures:
             yield from [f"listed_as:{use}", f"listed_as:{use}:{word}"] if use != "cue" else []
             yield from (f"cue:{word}:{each}" for each in does)
 
-    def _unused(self, frame: Frame, query: Select, names: set[str], values: set[str]) -> Iterator[str]:
+    def _unused(self, frame: QueryFrame, query: Select, names: set[str], values: set[str]) -> Iterator[str]:
         used = {node.table.name for block in blocks(query) for node in block.nodes}
         said = [part for _, some in _roles(frame) for part in parts(*some)]
         said += [part for block in blocks(query) for part in parts(*block.outputs)]
@@ -112,22 +112,24 @@ class SentenceFeatures:
             elif not is_several and kind != "name" and not any(text in each for each in leaves):
                 yield f"unused:value:{kind}"
 
-    def _idle_tables(self, frame: Frame) -> Iterator[str]:
+    def _idle_tables(self, frame: QueryFrame) -> Iterator[str]:
         """For each table of which nothing is said but that it has a row: "music" in "the ages of music artists"."""
         said = [each for _, some in _roles(frame) for each in some if each not in frame.conditions or not is_row(each)]
         used = spanning(nodes_of(*said) or [node_of(frame.subject)])
         for node in nodes_of(*filter(is_row, frame.conditions)):
             if node not in used:
-                words = [each in self._said for each in table_words(node.table.name)]
                 reach = "many" if used[0].reaches_many(node) else "one"
-                yield from ("idle", f"idle:{reach}:{'said' if all(words) else 'partly' if any(words) else 'unsaid'}")
+                yield from ("idle", f"idle:{reach}:{self._mention(table_words(node.table.name))}")
 
-    def _unsaid(self, frame: Frame) -> Iterator[str]:
+    def _unsaid(self, frame: QueryFrame) -> Iterator[str]:
         for role, expressions in _roles(frame):
             for part in dict.fromkeys(parts(*expressions)):
                 if isinstance(part, Cell):
-                    words = [each in self._said for each in header_words(part.attribute.header)]
-                    yield f"{role}:{kind_of(part)}:{'said' if all(words) else 'partly' if any(words) else 'unsaid'}"
+                    yield f"{role}:{kind_of(part)}:{self._mention(header_words(part.attribute.header))}"
                 elif isinstance(part, Row) and role != "tested":
-                    words = [each in self._said for each in table_words(part.node.table.name)]
-                    yield f"{role}:row:{'said' if all(words) else 'partly' if any(words) else 'unsaid'}"
+                    yield f"{role}:row:{self._mention(table_words(part.node.table.name))}"
+
+    def _mention(self, name: Sequence[str]) -> str:
+        """How many of a name's words the sentence has."""
+        said = [word in self._said for word in name]
+        return "said" if all(said) else "partly" if any(said) else "unsaid"

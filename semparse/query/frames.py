@@ -62,7 +62,7 @@ class Paraphrase(str):
         return note
 
 
-class Frame(NamedTuple):
+class QueryFrame(NamedTuple):
     items: tuple[Expression, ...] = ()
     foci: tuple[Expression, ...] = ()
     """What a modifier may be said of. The first is the subject: the row or the value that the phrase is about."""
@@ -100,13 +100,13 @@ class Frame(NamedTuple):
     def objection(self) -> str | None:
         return next((each for each in self.notes if isinstance(each, Objection)), None)
 
-    def agrees_with(self, other: Frame) -> bool:
+    def agrees_with(self, other: QueryFrame) -> bool:
         both_rank = self.superlative and other.superlative
         return not both_rank and not contradicted(self.conditions + other.conditions)
 
-    def merged(self, other: Frame) -> Frame:
+    def merged(self, other: QueryFrame) -> QueryFrame:
         """With all that another says, but its items and foci. At most one of them may have a superlative."""
-        return Frame(
+        return QueryFrame(
             self.items,
             self.foci,
             tuple(dict.fromkeys(self.conditions + other.conditions)),
@@ -121,11 +121,11 @@ class Frame(NamedTuple):
             self.notes + other.notes,
         )
 
-    def saying(self, *conditions: Expression) -> Frame:
+    def saying(self, *conditions: Expression) -> QueryFrame:
         """With these conditions in place of all that it said."""
-        return Frame(conditions=conditions, score=self.score, features=self.features, notes=self.notes)
+        return QueryFrame(conditions=conditions, score=self.score, features=self.features, notes=self.notes)
 
-    def rewritten(self, change: Callable[[Expression], Expression | None]) -> Frame:
+    def rewritten(self, change: Callable[[Expression], Expression | None]) -> QueryFrame:
         """With the parts of its expressions replaced for which `change` gives something."""
 
         def key_of(key: SortKey) -> SortKey:
@@ -138,10 +138,10 @@ class Frame(NamedTuple):
         order = tuple(map(key_of, self.order))
         return self._replace(items=items, conditions=conditions, groups=groups, order=order, superlative=best)
 
-    def noting(self, *notes: str) -> Frame:
+    def noting(self, *notes: str) -> QueryFrame:
         return self._replace(notes=self.notes + notes)
 
-    def revising(self, earlier: Frame) -> Frame:
+    def revising(self, earlier: QueryFrame) -> QueryFrame:
         """Without the notes on what an earlier question had, and this follow-up has dropped."""
         dropped = {*parts(*earlier.expressions)} - {*parts(*self.expressions)}
         kept = [each for each in self.notes if not (isinstance(each, Paraphrase) and each.about in dropped)]

@@ -101,12 +101,12 @@ class _Gloss:
                 return repr(value) if isinstance(value, str) else str(value).removesuffix(" 00:00:00")
             case Aggregate("count", args, distinct):
                 counted = series([self.value(each) for each in args if type(each) is not Constant])
-                return f"the number of {'different ' * distinct}{counted or 'rows'}"
+                return f"the number of {'different ' if distinct else ''}{counted or 'rows'}"
             case Aggregate("percentile", (value, share)):
                 return f"the {self.value(share)} quantile of {self.value(value)}"
             case Aggregate(function, args, distinct):
                 operands = series([self.value(each) for each in args])
-                return f"the {_FIGURES.get(function, function)} {'different ' * distinct}{operands}"
+                return f"the {_FIGURES.get(function, function)} {'different ' if distinct else ''}{operands}"
             case Lookup((), Select(_, (output,), _, (), (), ((key, falls),), 1, 0) as query) if output == key:
                 plain = replace(query, order=(), limit=None)
                 return f"the {'highest' if falls else 'lowest'} ({gloss(plain)})"

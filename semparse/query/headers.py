@@ -60,16 +60,15 @@ def _names(catalog: Catalog) -> Iterator[_Name]:
             each for each in table.columns if each.domain == "number" and each not in (*table.key, *catalog.references)
         ]
         if len(measures := [each for each in numbers if not is_years(each)]) == 1 and not table.label:
-            yield _Name(
-                measures[0], table_words(table.name), ("name:by_table",), table_words(table.name)
-            )  # the `score` of `grades`
+            own = table_words(table.name)
+            yield _Name(measures[0], own, ("name:by_table",), own)  # the `score` of `grades`
         for date in (each for each in table.columns if each.domain == "date"):
             for word, operator in WORDS["date_parts"].items():
                 value = Call(operator, (typed(Cell(Node(table), date)),))
                 part = Attribute(table, word, "number" if operator in ("decade", "year", "hour") else "text", value)
                 said = [each for each in header_words(date.header) if each not in _DATE_WORDS]
-                features = ("name:date_part", *["name:creation"] * (not {*said}.isdisjoint(WORDS["creation"])))
-                yield _Name(part, (*said, *word.split()), features, header_words(word))
+                creation = () if {*said}.isdisjoint(WORDS["creation"]) else ("name:creation",)
+                yield _Name(part, (*said, *word.split()), ("name:date_part", *creation), header_words(word))
         for year in filter(is_years, table.columns):
             word = WORDS["decade"]
             part = Attribute(table, word, "number", Call("tens", (typed(Cell(Node(table), year)),)))

@@ -35,7 +35,7 @@ from semparse.query.algebra import (
     spanning,
     typed,
 )
-from semparse.query.frames import EVERY_ROW, Frame, Superlative, has_figure, is_aggregated, is_call, node_of
+from semparse.query.frames import EVERY_ROW, QueryFrame, Superlative, has_figure, is_aggregated, is_call, node_of
 
 Expressions = tuple[Expression, ...]
 
@@ -61,7 +61,7 @@ def displayed(item: Expression) -> Expressions:
 _READABLE = ("from_text", "from_iso_text")
 
 
-def shown(frame: Frame) -> Expressions:
+def shown(frame: QueryFrame) -> Expressions:
     """The items, after any groups that they do not already name."""
 
     def is_named(group: Expression) -> bool:
@@ -74,11 +74,11 @@ def shown(frame: Frame) -> Expressions:
     return tuple(dict.fromkeys([*[each for each in frame.groups if not is_named(each)], *items]))
 
 
-def output_columns(frame: Frame) -> Expressions:
+def output_columns(frame: QueryFrame) -> Expressions:
     return tuple(dict.fromkeys(each for item in shown(frame) for each in displayed(item)))
 
 
-def _for_each_row(frame: Frame) -> Frame:
+def _for_each_row(frame: QueryFrame) -> QueryFrame:
     """ "The number of books of each publisher" has the publishers with none too. Each figure is worked out apart."""
     if len(frame.groups) != 1 or not isinstance(row := frame.groups[0], Row):
         return frame
@@ -108,7 +108,7 @@ def _for_each_row(frame: Frame) -> Frame:
     )
 
 
-def _first_of_each_group(frame: Frame) -> Frame:
+def _first_of_each_group(frame: QueryFrame) -> QueryFrame:
     """ "The top 3 products by sales in each region" are three for each, and their sales are those in it."""
     ranked = [each for each in frame.items if not is_aggregated(each) and not has_figure(each)]
     if not (frame.limit and frame.order and frame.groups) or frame.superlative or {*ranked} <= {*frame.groups}:
@@ -121,12 +121,12 @@ def _first_of_each_group(frame: Frame) -> Frame:
     return frame._replace(items=items, superlative=Superlative(frame.order[0]), order=order)
 
 
-def plan(frame: Frame) -> Select:
+def plan(frame: QueryFrame) -> Select:
     frame = _for_each_row(_first_of_each_group(frame))
     return runnable(block(frame, output_columns(frame)))
 
 
-def block(frame: Frame, outputs: Expressions) -> Select:
+def block(frame: QueryFrame, outputs: Expressions) -> Select:
     """The query that gives some expressions for each row, or each group, that a frame describes."""
     items = shown(frame)
     frame = _ranked(frame._replace(conditions=tuple(separated(frame, items))), items)
@@ -173,7 +173,7 @@ def _one_for_each(groups: Expressions, value: Expression, function: str) -> Expr
     return value if value in groups or is_aggregated(value) or not nodes_of(value) else Aggregate(function, (value,))
 
 
-def separated(frame: Frame, items: Expressions) -> Iterator[Expression]:
+def separated(frame: QueryFrame, items: Expressions) -> Iterator[Expression]:
     """ "The farms with a harvest in 2020 and in 2021" are the values that rows of either kind have."""
     plain = tuple(each for each in frame.conditions if not is_call(each, "each_of"))
     yield from plain
@@ -192,10 +192,10 @@ def separated(frame: Frame, items: Expressions) -> Iterator[Expression]:
 def among(values: Expressions, conditions: Iterable[Expression]) -> SemiJoin:
     """Whether some values are those of any row that meets the conditions."""
     known = [call("known", each) for each in values]
-    return SemiJoin(values, block(Frame(values, values, (*conditions, *known)), values))
+    return SemiJoin(values, block(QueryFrame(values, values, (*conditions, *known)), values))
 
 
-def _ranked(frame: Frame, items: Expressions) -> Frame:
+def _ranked(frame: QueryFrame, items: Expressions) -> QueryFrame:
     """With its superlative as an order, if it has a limit, and otherwise as a condition."""
     if not (best := frame.superlative):
         return frame
@@ -205,13 +205,13 @@ def _ranked(frame: Frame, items: Expressions) -> Frame:
     return with_superlative_met(frame)
 
 
-def with_superlative_met(frame: Frame) -> Frame:
+def with_superlative_met(frame: QueryFrame) -> QueryFrame:
     """With a condition in place of its superlative and its limit."""
     if not frame.superlative:
         return frame
     (value, descending), rank = frame.superlative
     value = typed(value)
-    rivals = Frame(
+    rivals = QueryFrame(
         foci=frame.foci, conditions=(*[c for c in frame.conditions if not is_aggregated(c)], call("known", value))
     )
     if frame.groups and (rank > 1 or frame.limit or has_figure(value)):
@@ -234,7 +234,7 @@ def with_superlative_met(frame: Frame) -> Frame:
     return frame._replace(superlative=None, limit=None, conditions=(*frame.conditions, met))
 
 
-def _ranked_in_group(frame: Frame, rivals: Frame) -> Expression:
+def _ranked_in_group(frame: QueryFrame, rivals: QueryFrame) -> Expression:
     """That a value, or the subject of a figure, is among the first of its group. Ties are kept."""
     assert frame.superlative
     (value, descending), rank = frame.superlative
@@ -285,7 +285,7 @@ class _Figures:
     def _looked_up(self, subject: Expression, figure: Expression) -> Expression:
         outer, inner, conditions = identity(subject), identity(subject), self._plain
         if subject == EVERY_ROW:
-            return Lookup((), block(Frame((figure,), (figure,), tuple(conditions)), (figure,)))
+            return Lookup((), block(QueryFrame((figure,), (figure,), tuple(conditions)), (figure,)))
         if isinstance(subject, Row):
             home, gate = subject.node.path(node_of(figure))[:2]
 
@@ -296,7 +296,7 @@ class _Figures:
             outer, inner = cells(home, join.source), cells(gate, join.target)
             conditions = [each for each in conditions if nodes_of(each) and all(map(is_beyond, nodes_of(each)))]
             self._used.update(() if any(map(is_beyond, self._shown)) else conditions)
-        found = Lookup(outer, block(Frame((*inner, figure), inner, tuple(conditions)), (*inner, figure)))
+        found = Lookup(outer, block(QueryFrame((*inner, figure), inner, tuple(conditions)), (*inner, figure)))
         counts = isinstance(figure, Aggregate) and figure.function == "count"
         return call("coalesce", found, Constant(0)) if counts else found
 

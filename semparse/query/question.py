@@ -12,7 +12,7 @@ from semparse.errors import SemparseError, UnknownWordError, series
 from semparse.grammar.categories import name_of
 from semparse.grammar.lexicon.vocabulary import OpenVocabulary
 from semparse.limits import QUESTION
-from semparse.query.answering import Result, answered
+from semparse.query.answering import TableAnswer, answered
 from semparse.query.catalog import Attribute
 from semparse.query.index import SchemaIndex
 from semparse.query.lattice import QuestionLattice, tokenised
@@ -48,7 +48,7 @@ class Question:
     def candidates(self, readings: Iterable[Parsed]) -> tuple[list[Candidate], list[str]]:
         return candidates(readings, self.wording, self._index, self._weights)
 
-    def answer(self, readings: Iterable[Parsed]) -> Result:
+    def answer(self, readings: Iterable[Parsed]) -> TableAnswer:
         found, faults = self.candidates(readings)
         if not found and (refusal := self._unknown()):
             raise refusal
@@ -69,5 +69,7 @@ class Question:
         )
         columns = [each.header for table in tables for each in table.attributes]
         listed = ", ".join(list(dict.fromkeys(columns))[:_MOST_NAMED]) + (", …" if len(columns) > _MOST_NAMED else "")
-        rows = f' If it means the rows of {index.catalog.tables[0]}, say "rows".' * (len(index.catalog.tables) == 1)
-        return UnknownWordError(f"{lacks}: the likely columns are {listed}{rows and '.'}{rows}", tuple(words))
+        message = f"{lacks}: the likely columns are {listed}"
+        if len(index.catalog.tables) == 1:
+            message += f'. If it means the rows of {index.catalog.tables[0]}, say "rows".'
+        return UnknownWordError(message, tuple(words))

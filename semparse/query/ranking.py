@@ -15,10 +15,10 @@ from typing import NamedTuple, Protocol
 from semparse.logic import Term
 from semparse.query.algebra import Select
 from semparse.query.features import SentenceFeatures
-from semparse.query.frames import Frame
+from semparse.query.frames import QueryFrame
 from semparse.query.index import SchemaIndex
 from semparse.query.lattice import Wording
-from semparse.query.linking import Context, Linker
+from semparse.query.linking import LinkContext, Linker
 from semparse.query.linking.linker import MARGIN, applied
 from semparse.query.planning import PlanningError, plan
 from semparse.query.weights import Weights
@@ -42,7 +42,7 @@ class Parsed(Protocol):
 
 class Candidate(NamedTuple):
     reading: Parsed
-    frame: Frame
+    frame: QueryFrame
     query: Select
     syntax: float
     score: float
@@ -78,7 +78,7 @@ def candidates(
     return sorted(ranked, key=lambda each: -each.score), linker.faults
 
 
-def _linked(readings: Iterable[Parsed], linker: Linker) -> Iterator[tuple[float, Parsed, Frame]]:
+def _linked(readings: Iterable[Parsed], linker: Linker) -> Iterator[tuple[float, Parsed, QueryFrame]]:
     first, tried = 0.0, 0  # the score of the first reading that links, and how many have been tried since
     for reading in islice(readings, _MOST_READINGS):
         syntax = linker.weights.get(SYNTAX, 1.0) * (reading.logprob or 0.0)
@@ -86,7 +86,7 @@ def _linked(readings: Iterable[Parsed], linker: Linker) -> Iterator[tuple[float,
         linker.regret = (first - syntax) * _SYNTAX_REGRET
         if linker.regret >= MARGIN or tried == READINGS:
             return
-        frames = list(linker.link(applied("question", reading.formula), Context()))
+        frames = list(linker.link(applied("question", reading.formula), LinkContext()))
         yield from ((each.score + syntax, reading, each) for each in frames)
         tried += bool(tried or frames)
 

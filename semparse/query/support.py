@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from semparse.query.algebra import Row, Select, cells, nodes_of
-from semparse.query.answering import Result, plain_value
+from semparse.query.answering import TableAnswer, plain_value
 from semparse.query.frames import Superlative, is_aggregated, is_call
 from semparse.query.planning import block, runnable, separated, shown, with_superlative_met
 from semparse.world import TableRecord
 from semparse.world.tables.headers import symbol
 
 
-def supporting_rows(result: Result) -> list[TableRecord]:
+def supporting_rows(result: TableAnswer) -> list[TableRecord]:
     """Those of each table that the query shows or tests, if they meet its conditions."""
     frame, database = result.candidate.frame, result.database
     if frame.limit and frame.order and not frame.superlative and not is_aggregated(frame.order[0].value):

@@ -1,4 +1,4 @@
-"""Finds the columns that have a value, and makes conditions on values.
+"""Finds the columns that have a value.
 
 The sampled values are indexed by their letters. A large table is searched only for a text that is asked for by name.
 """
@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from semparse.errors import suggest
 from semparse.grammar.lexicon.sources import name_words
 from semparse.query.algebra import Cell, Constant, Node, Select, call
-from semparse.query.catalog import Attribute, BaseTable
+from semparse.query.catalog import Attribute
 from semparse.query.databases import Database
 from semparse.query.planning import runnable
 from semparse.query.spelling import lemmas, nouns, relation
@@ -131,6 +131,6 @@ class ValueIndex:
                 return first, text
         return None
 
-    def suggestion(self, text: str, tables: Sequence[BaseTable] | None = None) -> str:
-        attributes = [each for table in tables or self._tables for each in table.attributes]
+    def suggestion(self, text: str) -> str:
+        attributes = [each for table in self._tables for each in table.attributes]
         return suggest(text, {value for each in attributes for value in each.sample if isinstance(value, str)})

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence, Set
 import numpy as np
 
 from semparse.world.budget import check_rows
-from semparse.world.calculus import NEVER, Atom, Goal
+from semparse.world.calculus import NEVER, Atom, Subgoal
 from semparse.world.index import Codes, Mask, group_rows
 from semparse.world.model import Relation
 
@@ -35,7 +35,7 @@ class Bindings:
         columns = {v: np.concatenate([table.columns[v] for table in tables]) for v in variables}
         return cls(columns, size)._distinct()[0]
 
-    def as_goal(self) -> Goal:
+    def as_goal(self) -> Subgoal:
         """What is true of just these rows."""
         return Atom(Relation(list(self.columns.values())), list(self.columns)) if self.size else NEVER
 

@@ -16,57 +16,57 @@ Variables = frozenset[int]
 NO_VARIABLES: Variables = frozenset()
 
 
-class Goal:
+class Subgoal:
     """A condition on the variables in `free`."""
 
     free: Variables
 
 
-class Operand:
+class ValueExpression:
     """An entity or number that depends on the variables in `free`."""
 
     free: Variables
 
 
-def free_in(nodes: Iterable[Goal | Operand]) -> Variables:
+def free_in(nodes: Iterable[Subgoal | ValueExpression]) -> Variables:
     return NO_VARIABLES.union(*[node.free for node in nodes])
 
 
-class Variable(Operand):
+class Variable(ValueExpression):
     def __init__(self, variable: int) -> None:
         self.variable, self.free = variable, frozenset([variable])
 
 
-class Constant(Operand):
+class GroundValue(ValueExpression):
     def __init__(self, code: int) -> None:
         self.code, self.free = code, NO_VARIABLES
 
 
-class Arithmetic(Operand):
-    def __init__(self, operator: str, left: Operand, right: Operand) -> None:
+class Arithmetic(ValueExpression):
+    def __init__(self, operator: str, left: ValueExpression, right: ValueExpression) -> None:
         self.operator, self.left, self.right, self.free = operator, left, right, left.free | right.free
 
 
-class Aggregate(Operand):
+class SetFunction(ValueExpression):
     """Something computed from the values of `variable` that satisfy `goal`."""
 
-    def __init__(self, variable: int, goal: Goal) -> None:
+    def __init__(self, variable: int, goal: Subgoal) -> None:
         self.variable, self.goal, self.free = variable, goal, goal.free - {variable}
 
 
-class Count(Aggregate):
+class Count(SetFunction):
     """How many they are."""
 
 
-class Only(Aggregate):
+class Only(SetFunction):
     """The value if there is exactly one, and otherwise nothing."""
 
 
-class Measure(Operand):
+class Measure(ValueExpression):
     """The sum, average, maximum or minimum of a number over the values of `variable` that satisfy `members`."""
 
     def __init__(
-        self, name: str, variable: int, members: Goal, condition: Goal, value: Operand, own: Variables
+        self, name: str, variable: int, members: Subgoal, condition: Subgoal, value: ValueExpression, own: Variables
     ) -> None:
         """`condition` says that a member has a value, and binds the variables `own` for `value`."""
         self.name, self.variable, self.members, self.value = name, variable, members, value
@@ -74,18 +74,18 @@ class Measure(Operand):
         self.free = free_in([members, condition, value]) - self.own
 
 
-class Atom(Goal):
+class Atom(Subgoal):
     """The relation has rows, and the variables are distinct."""
 
     def __init__(self, relation: Relation, variables: Sequence[int]) -> None:
         self.relation, self.variables, self.free = relation, variables, frozenset(variables)
 
 
-class Comparison(Goal):
-    def __init__(self, operator: str, left: Operand, right: Operand) -> None:
+class Comparison(Subgoal):
+    def __init__(self, operator: str, left: ValueExpression, right: ValueExpression) -> None:
         self.operator, self.left, self.right, self.free = operator, left, right, left.free | right.free
 
-    def solved(self, bound: Variables) -> tuple[int, Operand] | None:
+    def solved(self, bound: Variables) -> tuple[int, ValueExpression] | None:
         """The unbound variable to which an equation gives a value, and that value."""
         if self.operator == "=":
             for target, value in (self.left, self.right), (self.right, self.left):
@@ -94,42 +94,42 @@ class Comparison(Goal):
         return None
 
 
-class Not(Goal):
-    def __init__(self, goal: Goal) -> None:
+class Not(Subgoal):
+    def __init__(self, goal: Subgoal) -> None:
         self.goal, self.free = goal, goal.free
 
 
-class Iff(Goal):
-    def __init__(self, left: Goal, right: Goal) -> None:
+class Iff(Subgoal):
+    def __init__(self, left: Subgoal, right: Subgoal) -> None:
         self.left, self.right, self.free = left, right, left.free | right.free
 
 
-class And(Goal):
+class And(Subgoal):
     """Some values of the `hidden` variables satisfy all the parts."""
 
-    def __init__(self, parts: Sequence[Goal], hidden: Iterable[int] = ()) -> None:
+    def __init__(self, parts: Sequence[Subgoal], hidden: Iterable[int] = ()) -> None:
         mentioned = free_in(parts)
         self.parts, self.hidden = parts, mentioned.intersection(hidden)
         self.free = mentioned - self.hidden
 
 
-class Or(Goal):
-    def __init__(self, parts: Sequence[Goal]) -> None:
+class Or(Subgoal):
+    def __init__(self, parts: Sequence[Subgoal]) -> None:
         self.parts, self.free = parts, free_in(parts)
 
 
 ALWAYS, NEVER = And([]), Or([])
 
 
-def conjuncts(goal: Goal) -> Sequence[Goal]:
+def conjuncts(goal: Subgoal) -> Sequence[Subgoal]:
     return goal.parts if type(goal) is And else [goal]
 
 
-def without(goals: Sequence[Goal], done: Goal) -> list[Goal]:
+def without(goals: Sequence[Subgoal], done: Subgoal) -> list[Subgoal]:
     return [goal for goal in goals if goal is not done]
 
 
-def components(goals: Sequence[Goal], bound: Variables) -> list[list[Goal]]:
+def components(goals: Sequence[Subgoal], bound: Variables) -> list[list[Subgoal]]:
     """The goals in groups that share no unbound variable, and so can be solved apart."""
     if len(goals) < 2:
         return [[goal] for goal in goals]
@@ -150,7 +150,7 @@ def components(goals: Sequence[Goal], bound: Variables) -> list[list[Goal]]:
     return groups
 
 
-def conjoin(goals: Sequence[Goal], hidden: Iterable[int] = ()) -> Goal:
+def conjoin(goals: Sequence[Subgoal], hidden: Iterable[int] = ()) -> Subgoal:
     if NEVER in goals:
         return NEVER
     parts = [part for goal in goals for part in conjuncts(goal)]
@@ -158,14 +158,14 @@ def conjoin(goals: Sequence[Goal], hidden: Iterable[int] = ()) -> Goal:
     return whole if len(parts) > 1 or whole.hidden else parts[0] if parts else ALWAYS
 
 
-def disjoin(goals: Sequence[Goal]) -> Goal:
+def disjoin(goals: Sequence[Subgoal]) -> Subgoal:
     if ALWAYS in goals:
         return ALWAYS
     parts = [part for goal in goals for part in (goal.parts if type(goal) is Or else [goal])]
     return Or(parts) if len(parts) > 1 else parts[0] if parts else NEVER
 
 
-def negate(goal: Goal) -> Goal:
+def negate(goal: Subgoal) -> Subgoal:
     if type(goal) is Not:
         return goal.goal
     if type(goal) is Or:

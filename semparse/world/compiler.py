@@ -18,13 +18,13 @@ from semparse.world.calculus import (
     Arithmetic,
     Atom,
     Comparison,
-    Constant,
     Count,
-    Goal,
+    GroundValue,
     Iff,
     Measure,
     Only,
-    Operand,
+    Subgoal,
+    ValueExpression,
     Variable,
     Variables,
     conjoin,
@@ -38,7 +38,7 @@ from semparse.world.model import Codebook, Relation
 from semparse.world.names import as_number
 from semparse.world.planning import determines, has_equation
 
-Scope = tuple[Operand, ...]  # what each enclosing binder's variable stands for, outermost first
+Scope = tuple[ValueExpression, ...]  # what each enclosing binder's variable stands for, outermost first
 
 
 class Compiler:
@@ -50,7 +50,7 @@ class Compiler:
     def variable(self) -> Variable:
         return Variable(next(self._numbering))
 
-    def goal(self, term: Term, scope: Scope) -> Goal:
+    def goal(self, term: Term, scope: Scope) -> Subgoal:
         match term:
             case App(Const(name) | Free(name), args):
                 if builtin(term, "counting"):
@@ -81,20 +81,20 @@ class Compiler:
         assert type(term) is Bind
         return negate(self._counterexample(term, scope))
 
-    def _counterexample(self, universal: Bind, scope: Scope) -> Goal:
+    def _counterexample(self, universal: Bind, scope: Scope) -> Subgoal:
         """That a universal has one. Of `all x y.P` it is `exists x y.¬P`, with no negations between the binders."""
         body, inner = universal.body, (*scope, variable := self.variable())
         if type(body) is Bind and body.kind == "all" and operator_of(body.body) != "iff":  # which may be a description
             return self._exists(variable, self._counterexample(body, inner))
         return self._exists(variable, negate(self.goal(body, inner)))
 
-    def _exists(self, variable: Variable, body: Goal) -> Goal:
+    def _exists(self, variable: Variable, body: Subgoal) -> Subgoal:
         # The solver takes it that a variable which no goal mentions has some value.
         if not self.model.codes and not (variable.free <= body.free and has_equation(body)):
             return NEVER
         return conjoin([body], variable.free)
 
-    def _description(self, value: Operand, body: Term, scope: Scope) -> Goal:
+    def _description(self, value: ValueExpression, body: Term, scope: Scope) -> Subgoal:
         """`all y.(P(y) <-> y = x)` says that `x` is the only `P`, which is an equation for `x`."""
         variable = self.variable()
         goal = self.goal(body, (*scope, variable))
@@ -108,7 +108,7 @@ class Compiler:
             return conjoin([equation, self.goal(body, (*scope, value))])
         return equation
 
-    def _superlative(self, name: str, args: Sequence[Term], scope: Scope) -> Goal:
+    def _superlative(self, name: str, args: Sequence[Term], scope: Scope) -> Subgoal:
         """A member whose value reaches the extreme."""
         members, measure, candidate = args
         inner = (*scope, self._expression(candidate, scope))
@@ -122,7 +122,7 @@ class Compiler:
         condition, value, hidden = self._valued(measure, inner)
         return Measure(name, member.variable, self.goal(parts(members)[0], inner), condition, value, hidden)
 
-    def _valued(self, measure: Term, scope: Scope) -> tuple[Goal, Operand, Variables]:
+    def _valued(self, measure: Term, scope: Scope) -> tuple[Subgoal, ValueExpression, Variables]:
         """When the innermost variable has a value, the value, and the variables that the one binds for the other.
 
         A measure that may lack a value comes as the relation `λx n.(f(x) = n)`.
@@ -137,7 +137,7 @@ class Compiler:
         own = value.free - outer
         return conjoin(rest, free_in(rest) - goal.free - own), value, own
 
-    def _biconditional(self, left: Term, right: Term, scope: Scope) -> Goal:
+    def _biconditional(self, left: Term, right: Term, scope: Scope) -> Subgoal:
         """As two cases, which can confine variables; but not when nested, where cases would multiply."""
         self._biconditionals = seen = self._biconditionals + 1
         first, second = self.goal(left, scope), self.goal(right, scope)
@@ -145,11 +145,11 @@ class Compiler:
             return Iff(first, second)
         return disjoin([conjoin([first, second]), conjoin([negate(first), negate(second)])])
 
-    def _atom(self, relation: Relation, args: Sequence[Operand]) -> Goal:
+    def _atom(self, relation: Relation, args: Sequence[ValueExpression]) -> Subgoal:
         """Constants select rows now. A repeated or computed argument becomes a variable and an equation."""
         if not relation.size:
             return NEVER
-        if fixed := {at: np.array([arg.code]) for at, arg in enumerate(args) if type(arg) is Constant}:
+        if fixed := {at: np.array([arg.code]) for at, arg in enumerate(args) if type(arg) is GroundValue}:
             index = relation.index(tuple(fixed))
             (start,), (size,) = index.find(list(fixed.values()))
             if not size or len(fixed) == len(args):
@@ -157,25 +157,27 @@ class Compiler:
             rows = index.order[start : start + size]
             relation = Relation([c[rows] for at, c in enumerate(relation.columns) if at not in fixed])
         variables: list[int] = []
-        equations: dict[int, Goal] = {}
+        equations: dict[int, Subgoal] = {}
         for arg in args:
             if type(arg) is Variable and arg.variable not in variables:
                 variables.append(arg.variable)
-            elif type(arg) is not Constant:
+            elif type(arg) is not GroundValue:
                 fresh = self.variable()
                 variables.append(fresh.variable)
                 equations[fresh.variable] = Comparison("=", fresh, arg)
         atom = Atom(relation, variables)
         return conjoin([atom, *equations.values()], equations) if equations else atom
 
-    def _expression(self, term: Term, scope: Scope) -> Operand:
+    def _expression(self, term: Term, scope: Scope) -> ValueExpression:
         match term:
             case Var(index):
                 return scope[~index]
             case Num(value):
-                return Constant(self.codebook.encode(as_number(value)))
+                return GroundValue(self.codebook.encode(as_number(value)))
             case Const(name) | Free(name):
-                return Constant(self.codebook.encode(name if (named := self.model.denotation(name)) is None else named))
+                return GroundValue(
+                    self.codebook.encode(name if (named := self.model.denotation(name)) is None else named)
+                )
             case Op(operator, (left, right)):
                 return Arithmetic(operator, self._expression(left, scope), self._expression(right, scope))
             case App(_, (members, measure)) if aggregate := builtin(term, "measuring"):
@@ -184,7 +186,7 @@ class Compiler:
         return Count(variable.variable, self.goal(body, (*scope, variable)))
 
 
-def _unfolded(goals: list[Goal], number: Operand, outer: Variables) -> tuple[list[Goal], Operand]:
+def _unfolded(goals: list[Subgoal], number: ValueExpression, outer: Variables) -> tuple[list[Subgoal], ValueExpression]:
     """A number without the equations that only name it, each of which would cost a look-up of codes."""
     if type(number) is Only and type(equation := number.goal) is Comparison:
         if solved := equation.solved(number.free):

@@ -30,9 +30,9 @@ from semparse.world.calculus import (
     NO_VARIABLES,
     Atom,
     Comparison,
-    Goal,
     Not,
-    Operand,
+    Subgoal,
+    ValueExpression,
     Variables,
     components,
     conjoin,
@@ -57,19 +57,19 @@ class GoalSolver(Protocol):
     budget: WorkBudget
     known: dict[Hashable, Counts]
 
-    def holds(self, goals: Sequence[Goal], table: Bindings) -> Mask: ...
-    def count(self, goal: Goal, counted: Variables, table: Bindings) -> Floats: ...
-    def solve(self, goals: Sequence[Goal], table: Bindings, wanted: Variables) -> Bindings: ...
-    def numbers(self, expression: Operand, table: Bindings) -> Numbers: ...
-    def crosses(self, goal: Goal, rows: float, table: Bindings) -> bool: ...
-    def pieces(self, goal: Goal, rows: float, goals: Sequence[Goal], table: Bindings) -> list[Bindings]: ...
+    def holds(self, goals: Sequence[Subgoal], table: Bindings) -> Mask: ...
+    def count(self, goal: Subgoal, counted: Variables, table: Bindings) -> Floats: ...
+    def solve(self, goals: Sequence[Subgoal], table: Bindings, wanted: Variables) -> Bindings: ...
+    def numbers(self, expression: ValueExpression, table: Bindings) -> Numbers: ...
+    def crosses(self, goal: Subgoal, rows: float, table: Bindings) -> bool: ...
+    def pieces(self, goal: Subgoal, rows: float, goals: Sequence[Subgoal], table: Bindings) -> list[Bindings]: ...
     def advance(
-        self, goal: Goal, rows: float, goals: Sequence[Goal], table: Bindings, wanted: Variables
-    ) -> tuple[Bindings, list[Goal]]: ...
+        self, goal: Subgoal, rows: float, goals: Sequence[Subgoal], table: Bindings, wanted: Variables
+    ) -> tuple[Bindings, list[Subgoal]]: ...
 
 
 class GroupCounter:
-    def __init__(self, solver: GoalSolver, group: list[Goal], counted: Variables, bound: Variables) -> None:
+    def __init__(self, solver: GoalSolver, group: list[Subgoal], counted: Variables, bound: Variables) -> None:
         self.solver, self.group, self.counted, self.bound = solver, group, counted, bound & free_in(group)
         self.first, self.fanout = cheapest(group, self.bound)
 
@@ -92,7 +92,7 @@ class GroupCounter:
         linked = len(self.bound) == 1 and self.bound <= atom.free
         return linked and (not self.counted or determines(self.bound | self.counted, atom))
 
-    def _weights(self, rest: list[Goal], rows: Bindings) -> Counts:
+    def _weights(self, rest: list[Subgoal], rows: Bindings) -> Counts:
         counted = self.counted - rows.variables
         return self.solver.count(conjoin(rest), counted, rows) if counted else self.solver.holds(rest, rows)
 
@@ -148,14 +148,14 @@ class GroupCounter:
                 counts[live[mask]] = self._joined(side, keys.where(mask))
         return counts
 
-    def _joined(self, first: Goal, keys: Bindings) -> Counts:
+    def _joined(self, first: Subgoal, keys: Bindings) -> Counts:
         pieces = self.solver.pieces(first, self.fanout, self.group, keys)
         if len(pieces) == 1:
             return self._extended(first, pieces[0])
         found = {at: self._extended(first, pieces[at]) for at in self.solver.budget.pieces(len(pieces))}
         return np.concatenate([found[at] for at in range(len(pieces))], dtype=float)
 
-    def _extended(self, first: Goal, keys: Bindings) -> Counts:
+    def _extended(self, first: Subgoal, keys: Bindings) -> Counts:
         # Keeping the keys spares a sort: with them, the rows are often distinct as they stand.
         wanted = self.counted | {ROW} | (self.bound if self.counted else NO_VARIABLES)
         rows, rest = self.solver.advance(first, self.fanout, self.group, keys.numbered(self.bound), wanted)

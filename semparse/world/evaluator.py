@@ -11,7 +11,7 @@ from semparse.logic.shapes import builtin
 from semparse.logic.spelling import VARIABLE
 from semparse.world.bindings import UNIT
 from semparse.world.budget import check_values
-from semparse.world.calculus import Constant, Goal, conjuncts
+from semparse.world.calculus import GroundValue, Subgoal, conjuncts
 from semparse.world.compiler import Compiler
 from semparse.world.index import Codes
 from semparse.world.model import Codebook, Model
@@ -119,7 +119,7 @@ class Evaluator:
         table = self._solver.solve(conjuncts(goal), UNIT, frozenset(variables))
         return [table.columns[variable] for variable in variables]
 
-    def _goal(self, classical: Term, width: int, values: Values) -> tuple[Goal, list[int]]:
+    def _goal(self, classical: Term, width: int, values: Values) -> tuple[Subgoal, list[int]]:
         sought = [self._compiler.variable() for _ in range(width)]
-        scope = (*[Constant(self._codebook.encode(entity)) for entity in values], *sought)
+        scope = (*[GroundValue(self._codebook.encode(entity)) for entity in values], *sought)
         return self._compiler.goal(classical, scope), [each.variable for each in sought]

@@ -57,7 +57,7 @@ def extensional(model: Model, term: Term) -> Term:
         if not args and _is_entity(model, term.args[0]):
             args, body = [value], Op("=", (value, body))
         term = bind_all("lambda", [world, *args], body)
-    return _Translator(model).at(as_term(model.points[0]), term)
+    return _StandardTranslation(model).at(as_term(model.points[0]), term)
 
 
 def guarded(variable: Free, kind: str, body: Term) -> Term:
@@ -73,7 +73,7 @@ def _is_entity(model: Model, term: Term) -> bool:
     return is_entity_in(model, term) and not builtin(term, "modal") and not ends_in_worlds(model, head(term)[0])
 
 
-class _Translator:
+class _StandardTranslation:
     """`here` is the point of evaluation: a constant, or the variable of an opened binder."""
 
     def __init__(self, model: Model) -> None:
@@ -92,7 +92,7 @@ class _Translator:
         if type(term) is App and term.function == STAR:
             return App(STAR, tuple([self.at(here, each) for each in (_expanded(args[0], len(args) - 1), *args[1:])]))
         if ends_in_worlds(self.model, name):
-            return self.worldly(here, term)
+            return self.attitude(here, term)
         if type(term) is App and builtin(term, "modal") and not self.model.knows(name) and name != "holds":
             return self.modal(here, term)
         if type(term) is App and (row := builtin_in(self.model, term)):
@@ -129,7 +129,7 @@ class _Translator:
             return App(Const(at_point(name)), (here, *args))
         return apply(Const(name), *args)
 
-    def worldly(self, here: Term, term: Term) -> Term:
+    def attitude(self, here: Term, term: Term) -> Term:
         """A relation that ends in worlds, said of a world, of a formula, or of neither and so of this world."""
         name, args = head(term)
         things = [self.at(here, each) for each in args[:-1]]
@@ -144,7 +144,7 @@ class _Translator:
         said, world = args[-1], new_variable("w", WORLD)
         said = said.args[0] if type(said) is App and said.function == INTENSION and not said.args[1:] else said
         some = bind("exists", world, related(world))
-        return self.holes(here, [said], lambda at: Op("and", (_all(related, lambda it: at(it, said)), some)))
+        return self.projecting(here, [said], lambda at: Op("and", (_all(related, lambda it: at(it, said)), some)))
 
     def modal(self, here: Term, term: App) -> Term:
         name, last = str(term.function), term.args[-1]
@@ -172,9 +172,11 @@ class _Translator:
             actual, elsewhere = at(here, supposed), _all(is_closest, lambda world: at(world, last))
             return Op("and", (Op("or", (elsewhere, actual)), Op("implies", (actual, at(here, last)))))
 
-        return self.holes(here, [*term.args[:-1], last], meaning)
+        return self.projecting(here, [*term.args[:-1], last], meaning)
 
-    def holes(self, here: Term, formulas: list[Term], meaning: Callable[[Callable[[Term, Term], Term]], Term]) -> Term:
+    def projecting(
+        self, here: Term, formulas: list[Term], meaning: Callable[[Callable[[Term, Term], Term]], Term]
+    ) -> Term:
         """What some formulas presuppose must hold here. `meaning` is given the way to take one at another point."""
         partial = {each: found.value for each in formulas if (found := conditions(each)).defined != TRUE}
         result = meaning(lambda world, formula: self.at(world, partial.get(formula, formula)))

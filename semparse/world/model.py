@@ -218,9 +218,7 @@ class Codebook:
         return key if isinstance(key, str) else _number(*key)
 
     def encode_numbers(self, numbers: Numbers) -> Codes:
-        if (
-            len(numbers.floats) == 1 and numbers.valid[0]
-        ):  # as a formula's own value is, and then nothing need be sorted
+        if len(numbers.floats) == 1 and numbers.valid[0]:  # a formula's own value, which needs no sort
             return np.array([self.encode(as_number(Fraction(*[part.item() for part in numbers.ratios()])))])
         _, rows, back = np.unique(numbers.ranks(), return_index=True, return_inverse=True)
         check_values(max(len(rows), len(self._extra)), "calculates")

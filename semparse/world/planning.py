@@ -10,12 +10,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from math import inf, prod
 
-from semparse.world.calculus import And, Atom, Comparison, Goal, Or, Variables, free_in
+from semparse.world.calculus import And, Atom, Comparison, Or, Subgoal, Variables, free_in
 
 _MOST_CASES = 64
 
 
-def fanout(goal: Goal, bound: Variables) -> float:
+def fanout(goal: Subgoal, bound: Variables) -> float:
     if type(goal) is Atom:
         relation = goal.relation
         keys = prod([relation.index((at,)).variety for at, v in enumerate(goal.variables) if v in bound])
@@ -39,12 +39,12 @@ def determines(known: Variables, atom: Atom) -> bool:
     return atom.free <= known or atom.relation.index(positions).unique
 
 
-def cheapest(goals: Sequence[Goal], bound: Variables) -> tuple[Goal, float]:
+def cheapest(goals: Sequence[Subgoal], bound: Variables) -> tuple[Subgoal, float]:
     """Of some goals with unbound variables, the one with the least fan-out, and that fan-out."""
     return min([(goal, fanout(goal, bound)) for goal in goals], key=lambda choice: choice[1])
 
 
-def _follow(goals: Sequence[Goal], bound: Variables, wanted: Variables) -> tuple[Variables, float]:
+def _follow(goals: Sequence[Subgoal], bound: Variables, wanted: Variables) -> tuple[Variables, float]:
     """What is bound once the wanted variables are, or nothing more can be; and the fan-out till then."""
     rows = 1.0
     while not wanted <= bound:
@@ -55,19 +55,19 @@ def _follow(goals: Sequence[Goal], bound: Variables, wanted: Variables) -> tuple
     return bound, rows
 
 
-def seed(goals: Sequence[Goal], bound: Variables) -> int:
+def seed(goals: Sequence[Subgoal], bound: Variables) -> int:
     """The variable to run over the domain when none is confined: the one that lets most others follow."""
     wanted = free_in(goals)
     return max(sorted(wanted - bound), key=lambda v: len(_follow(goals, bound | {v}, wanted)[0]))
 
 
-def case_split(goals: Sequence[Goal]) -> Or | None:
+def case_split(goals: Sequence[Subgoal]) -> Or | None:
     """A disjunction whose cases can be solved one by one, unless the others would multiply them."""
     choices = sorted([goal for goal in goals if type(goal) is Or], key=lambda goal: -len(goal.parts))
     return choices[0] if choices and prod(len(goal.parts) for goal in choices[1:]) <= _MOST_CASES else None
 
 
-def has_equation(goal: Goal) -> bool:
+def has_equation(goal: Subgoal) -> bool:
     """Whether a goal might give a variable a number from outside the domain."""
     if isinstance(goal, And | Or):
         return any(map(has_equation, goal.parts))

@@ -27,15 +27,15 @@ from semparse.world.calculus import (
     Arithmetic,
     Atom,
     Comparison,
-    Constant,
     Count,
-    Goal,
+    GroundValue,
     Iff,
     Measure,
     Not,
     Only,
-    Operand,
     Or,
+    Subgoal,
+    ValueExpression,
     Variable,
     Variables,
     components,
@@ -58,7 +58,7 @@ _SAMPLE = 16
 _WIDE = 4  # columns, beyond which a piece has fewer rows
 
 
-def _in_order(goals: Sequence[Goal], bound: Variables) -> list[list[Goal]]:
+def _in_order(goals: Sequence[Subgoal], bound: Variables) -> list[list[Subgoal]]:
     """Groups that can be solved apart: first each bound goal alone, atoms leading."""
     if len(goals) == 1:
         return [[goals[0]]]
@@ -70,10 +70,10 @@ class Solver:
     def __init__(self, codebook: Codebook) -> None:
         self.codebook, self.domain = codebook, codebook.model.domain
         self.known: dict[Hashable, Counts] = {}  # what would be the same for every piece of a table
-        self._constants: dict[Operand, Numbers] = {}
+        self._constants: dict[ValueExpression, Numbers] = {}
         self.budget = WorkBudget()
 
-    def test(self, goal: Goal, table: Bindings) -> Mask:
+    def test(self, goal: Subgoal, table: Bindings) -> Mask:
         """Which rows satisfy a goal whose variables they all bind."""
         if type(goal) is Atom:
             return table.matched(goal.relation, goal.variables)
@@ -88,7 +88,7 @@ class Solver:
             return ~self.holds([Not(part) for part in goal.parts], table)
         return self.holds(conjuncts(goal), table)
 
-    def holds(self, goals: Sequence[Goal], table: Bindings) -> Mask:
+    def holds(self, goals: Sequence[Subgoal], table: Bindings) -> Mask:
         """Which rows have some extension that satisfies the goals. Each goal sees only the rows that are left."""
         mask = None
         for group in _in_order(goals, table.variables):
@@ -99,12 +99,12 @@ class Solver:
                 mask[rows] = self._allows(group, table.take(rows))
         return np.ones(table.size, bool) if mask is None else mask
 
-    def _allows(self, group: list[Goal], table: Bindings) -> Mask:
+    def _allows(self, group: list[Subgoal], table: Bindings) -> Mask:
         if group[0].free <= table.variables:
             return self.test(group[0], table)
         return self._count_group(group, NO_VARIABLES, table).astype(bool, copy=False)
 
-    def count(self, goal: Goal, counted: Variables, table: Bindings) -> Floats:
+    def count(self, goal: Subgoal, counted: Variables, table: Bindings) -> Floats:
         """For each row, how many assignments to the goal's other variables, `counted`, satisfy it."""
         rows, goals = self._narrow(conjuncts(goal), table.numbered(goal.free), counted)
         counts = np.zeros(table.size)
@@ -115,11 +115,11 @@ class Solver:
             counts[rows.columns[ROW]] = found
         return counts
 
-    def solve(self, goals: Sequence[Goal], table: Bindings, wanted: Variables) -> Bindings:
+    def solve(self, goals: Sequence[Subgoal], table: Bindings, wanted: Variables) -> Bindings:
         """The values of the wanted variables in those extensions of the rows that satisfy the goals."""
         return self._search(goals, table, wanted).project(wanted)
 
-    def _search(self, goals: Sequence[Goal], table: Bindings, wanted: Variables) -> Bindings:
+    def _search(self, goals: Sequence[Subgoal], table: Bindings, wanted: Variables) -> Bindings:
         """As `solve`, but other columns may be left in."""
         table, goals = self._narrow(goals, table, wanted)
         while goals and table.size:
@@ -139,7 +139,7 @@ class Solver:
             table = table.join(self.domain, [variable])
         return table
 
-    def _pooled(self, goals: Sequence[Goal], bound: Variables, wanted: Variables) -> list[Goal] | None:
+    def _pooled(self, goals: Sequence[Subgoal], bound: Variables, wanted: Variables) -> list[Subgoal] | None:
         """With a group that is unrelated to the table solved once, so that only its solutions are paired with rows."""
         for group in components(goals, bound):
             if len(group) > 1 and not free_in(group) & bound:
@@ -147,7 +147,7 @@ class Solver:
                 return [pool.as_goal(), *[goal for goal in goals if goal not in group]]
         return None
 
-    def _narrow(self, goals: Sequence[Goal], table: Bindings, wanted: Variables) -> tuple[Bindings, list[Goal]]:
+    def _narrow(self, goals: Sequence[Subgoal], table: Bindings, wanted: Variables) -> tuple[Bindings, list[Subgoal]]:
         """Filter by each goal that has no wanted variable to bind, and return the others."""
         others, wanted = [], wanted - table.variables
         for group in _in_order(goals, table.variables):
@@ -158,7 +158,7 @@ class Solver:
         return table, others
 
     def _piecewise(
-        self, goal: Goal, rows: float, goals: Sequence[Goal], pieces: list[Bindings], wanted: Variables
+        self, goal: Subgoal, rows: float, goals: Sequence[Subgoal], pieces: list[Bindings], wanted: Variables
     ) -> Bindings:
         found, size = [], 0
         for at in self.budget.pieces(len(pieces)):
@@ -169,15 +169,15 @@ class Solver:
                 check_rows(size * len(pieces) // _SAMPLE // 2, len(wanted))
         return Bindings.union(found, wanted)
 
-    def _splits(self, goal: Goal, rows: float, goals: Sequence[Goal], table: Bindings) -> Or | None:
+    def _splits(self, goal: Subgoal, rows: float, goals: Sequence[Subgoal], table: Bindings) -> Or | None:
         """The disjunction to take case by case, if joining a goal of this fan-out would be a cross product."""
         if rows == inf:
             return case_split(goals)
         return case_split([g for g in goals if g.free & table.variables]) if self.crosses(goal, rows, table) else None
 
     def advance(
-        self, goal: Goal, rows: float, goals: Sequence[Goal], table: Bindings, wanted: Variables
-    ) -> tuple[Bindings, list[Goal]]:
+        self, goal: Subgoal, rows: float, goals: Sequence[Subgoal], table: Bindings, wanted: Variables
+    ) -> tuple[Bindings, list[Subgoal]]:
         """Bind at least one more variable, by a goal of this fan-out if it can, and return the goals that are left."""
         bound = table.variables
         if choice := self._splits(goal, rows, goals, table):
@@ -195,19 +195,19 @@ class Solver:
             table = self._cases(goal, [], table, bound | (goal.free & (wanted | free_in(rest))))
         return table, rest
 
-    def _cases(self, choice: Or, others: list[Goal], table: Bindings, wanted: Variables) -> Bindings:
+    def _cases(self, choice: Or, others: list[Subgoal], table: Bindings, wanted: Variables) -> Bindings:
         cases, size = [], 0
         for part in choice.parts:
             cases.append(self._search([*conjuncts(part), *others], table, wanted).only(wanted))
             size = check_rows(size + cases[-1].size, len(wanted))
         return Bindings.union(cases, wanted)
 
-    def crosses(self, goal: Goal, rows: float, table: Bindings) -> bool:
+    def crosses(self, goal: Subgoal, rows: float, table: Bindings) -> bool:
         """Whether joining a goal of this fan-out might pair many rows with many unrelated ones."""
         unrelated = rows == inf or type(goal) is Or or not goal.free & table.variables
         return unrelated and table.size > 1 and table.size * min(rows, self.domain.size) > SMALL_PRODUCT
 
-    def pieces(self, goal: Goal, rows: float, goals: Sequence[Goal], table: Bindings) -> list[Bindings]:
+    def pieces(self, goal: Subgoal, rows: float, goals: Sequence[Subgoal], table: Bindings) -> list[Bindings]:
         """A table in runs, each small enough to `advance`."""
         most = goal.relation.size if type(goal) is Atom else self.domain.size if rows == inf else int(rows)
         width = len(table.variables | goal.free) - 1
@@ -220,7 +220,7 @@ class Solver:
         cuts = np.unique(ends.searchsorted(np.arange(piece, ends[-1], piece), "right")).tolist()
         return [table.run(start, end) for start, end in pairwise([0, *cuts, table.size]) if start < end]
 
-    def _count_group(self, group: list[Goal], counted: Variables, table: Bindings) -> Counts:
+    def _count_group(self, group: list[Subgoal], counted: Variables, table: Bindings) -> Counts:
         """As `count`, for one connected group. With nothing counted, only zero or not has meaning."""
         if len(group) == 1 and type(atom := group[0]) is Atom:
             if not counted:
@@ -236,10 +236,10 @@ class Solver:
             return np.asarray((left == right) & (left != NOTHING))
         return self.numbers(goal.left, table).compare(goal.operator, self.numbers(goal.right, table))
 
-    def _codes(self, expression: Operand, table: Bindings) -> Codes:
+    def _codes(self, expression: ValueExpression, table: Bindings) -> Codes:
         if type(expression) is Variable:
             return table.columns[expression.variable]
-        if type(expression) is Constant:
+        if type(expression) is GroundValue:
             return np.full(table.size, expression.code)
         if type(expression) is Only:
             keys, back = table.group(expression.free)
@@ -261,7 +261,7 @@ class Solver:
             found.floats[lacking] = np.where(members, np.nan, 0)  # the sum of no members is 0
         return found.take(back)
 
-    def numbers(self, expression: Operand, table: Bindings) -> Numbers:
+    def numbers(self, expression: ValueExpression, table: Bindings) -> Numbers:
         """An expression's value in each row."""
         if not expression.free and table is not UNIT:
             if expression not in self._constants:

@@ -14,7 +14,7 @@ from semparse.playground.examples import examples
 from semparse.playground.handler import RequestHandler
 from semparse.playground.requests import PageRequest, read_request
 from semparse.playground.views import readings as analysing
-from semparse.query.databases.description import SAMPLE
+from semparse.query.databases.declaration import SAMPLE
 
 BUNDLED = examples(None, None)
 HANDLER = RequestHandler(pragmatics.LAYERS, pragmatics.Conversation)

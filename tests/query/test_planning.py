@@ -10,7 +10,7 @@ import pytest
 
 import semparse
 from semparse.query.algebra import Aggregate, Cell, Constant, Row, SortKey, call
-from semparse.query.frames import Frame, Superlative
+from semparse.query.frames import QueryFrame, Superlative
 from semparse.query.planning import closed, plan
 from tests.query.conftest import made
 from tests.query.test_everyday import comparable
@@ -91,7 +91,7 @@ class Trial:
         conditions, tests = zip(*[self.condition() for _ in range(random.randint(1, 2))], strict=True)
         conditions, connective = random.choice([(conditions, all), ((call("or", *conditions),), any)])
         rows = [row for row in self.rows if connective(test(row) for test in tests)]
-        frame, descending = Frame((cell(root, "id"),), (Row(root),), conditions), random.random() < 0.5
+        frame, descending = QueryFrame((cell(root, "id"),), (Row(root),), conditions), random.random() < 0.5
         key, known = SortKey(cell(root, "b"), descending), [row["b"] for row in rows if row["b"] is not None]
         match random.choice(["best", "first", "groups"]):
             case "best":

@@ -203,7 +203,11 @@ def test_a_question_has_one_answer(folder, name, question, expected):
         ("bookshop", "What is the colour of Dune?", "no table, column or value 'colour'"),
         ("bookshop", "Which authors are in London?", "no column says where books.author is"),
         ("bookshop", "Which publishers are in London and Leeds?", "only one city"),
-        ("company.sqlite", "What is the total budget?", "the total budget of departments, or the total budget of projects"),
+        (
+            "company.sqlite",
+            "What is the total budget?",
+            "the total budget of departments, or the total budget of projects",
+        ),
         ("company.sqlite", "What is the budget of Ann Lee?", "budget is a column of"),
         ("shop", "What is the unit price of order 10?", "UnitPrice is a column of Products, not Orders"),
         ("company.sqlite", "Which employees live in London?", "no column says where things live"),

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from semparse.errors import SemparseError
 from semparse.limits import ROWS
-from semparse.query.databases.description import SAMPLE, Description, Record
+from semparse.query.databases.declaration import SAMPLE, Record, TableDeclaration
 from semparse.query.databases.profiling import profiled
 from semparse.world.tables.readers.databases import quoted
 
@@ -29,7 +29,7 @@ class Database(ABC):
         """A read-only DB-API connection."""
 
     @abstractmethod
-    def describe(self) -> list[Description]: ...
+    def describe(self) -> list[TableDeclaration]: ...
 
     @property
     @abstractmethod
@@ -69,7 +69,7 @@ class Database(ABC):
 
         return self.fetch(*statement(query, self.dialect))
 
-    def sample(self, table: Description) -> list[Record]:
+    def sample(self, table: TableDeclaration) -> list[Record]:
         """One row more than `SAMPLE`, if there are more."""
         return self.fetch(f"select {', '.join(map(quoted, table.types))} from {table.quoted} limit {SAMPLE + 1}")
 

@@ -11,7 +11,7 @@ from sqlglot import exp
 
 from semparse.files import reading
 from semparse.query.databases.base import Database
-from semparse.query.databases.description import Description
+from semparse.query.databases.declaration import TableDeclaration
 from semparse.world.tables.raw import ForeignKey
 
 _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
@@ -38,7 +38,7 @@ class DuckDatabase(Database):
         with reading(self.path):  # a view in the file must not reach other files
             return duckdb.connect(self.path, read_only=True, config=_SETTINGS | {"enable_external_access": False})
 
-    def describe(self) -> list[Description]:
+    def describe(self) -> list[TableDeclaration]:
         types: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
         for namespace, name, header, declared in self.fetch(_COLUMNS):
             types[namespace, name][header] = declared
@@ -49,7 +49,7 @@ class DuckDatabase(Database):
             else:
                 keys[namespace, name] = columns
         return [
-            Description(at[1], types[at], keys.get(at, ()), foreign_keys[at], "" if at[0] == "main" else at[0])
+            TableDeclaration(at[1], types[at], keys.get(at, ()), foreign_keys[at], "" if at[0] == "main" else at[0])
             for at in types
         ]
 

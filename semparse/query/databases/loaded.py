@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from semparse.query.catalog import BaseTable, Catalog, Join
 from semparse.query.databases.base import Database
-from semparse.query.databases.description import SAMPLE, Description
+from semparse.query.databases.declaration import SAMPLE, TableDeclaration
 from semparse.query.databases.duck import in_memory
 from semparse.query.databases.profiling import declared_keys, sampled
 from semparse.query.definitions import define
@@ -39,9 +39,9 @@ class LoadedDatabase(Database):
             connection.register(title, frame)
         return connection
 
-    def describe(self) -> list[Description]:
+    def describe(self) -> list[TableDeclaration]:
         return [
-            Description(
+            TableDeclaration(
                 raw.title,
                 {header: cells.kind for header, cells in zip(raw.headers, raw.columns, strict=True)},
                 raw.primary_key,
@@ -54,18 +54,18 @@ class LoadedDatabase(Database):
     def catalog(self) -> Catalog:
         """With the labels, keys and references that were found from all the rows."""
         assert self._model.schema
-        read, descriptions = self._model.schema.tables.values(), self.describe()
-        tables = dict(zip(read, map(self._table, read, self._model.sources, descriptions), strict=True))
+        read, declarations = self._model.schema.tables.values(), self.describe()
+        tables = dict(zip(read, map(self._table, read, self._model.sources, declarations), strict=True))
         keys = [key for table in tables for key in _references(table, tables)]
-        for table, description in zip(tables.values(), descriptions, strict=True):
-            keys += declared_keys(table, description, list(tables.values()))
+        for table, declaration in zip(tables.values(), declarations, strict=True):
+            keys += declared_keys(table, declaration, list(tables.values()))
         catalog = Catalog(self.name, list(tables.values()), keys)
         define(catalog, self._model.definitions)
         return catalog
 
-    def _table(self, read: Table, raw: RawTable, description: Description) -> BaseTable:
+    def _table(self, read: Table, raw: RawTable, declaration: TableDeclaration) -> BaseTable:
         columns = [column.to_pylist() for column in self._frames[raw.title].slice(0, SAMPLE + 1).columns]
-        table = sampled(description, list(zip(*columns, strict=True)), self.dialect)
+        table = sampled(declaration, list(zip(*columns, strict=True)), self.dialect)
         for attribute, column in zip(table.columns, read.columns, strict=True):
             attribute.unit, attribute.doubt, attribute.unique = column.unit, column.doubt, column.unique
         table.key = table.key or tuple(filter(None, [table.column(read.key.header) if read.key else None]))

@@ -7,7 +7,7 @@ from typing import Any
 
 from semparse.errors import SemparseError, require_extra
 from semparse.query.databases.base import Database
-from semparse.query.databases.description import Description
+from semparse.query.databases.declaration import TableDeclaration
 from semparse.world.tables.raw import ForeignKey
 
 _PATIENCE = 10  # seconds to wait for the server
@@ -61,7 +61,7 @@ class PostgresDatabase(Database):
         password = self._settings.get("password")
         return super().cause(error).replace(password, "…") if password else super().cause(error)
 
-    def describe(self) -> list[Description]:
+    def describe(self) -> list[TableDeclaration]:
         types: dict[str, dict[str, str]] = defaultdict(dict)
         for name, header, declared in self.fetch(_COLUMNS):
             types[name][header] = declared
@@ -71,4 +71,4 @@ class PostgresDatabase(Database):
                 foreign_keys[name].append(ForeignKey(columns, other, targets))
             else:
                 keys[name] = columns
-        return [Description(name, types[name], keys.get(name, ()), foreign_keys[name]) for name in types]
+        return [TableDeclaration(name, types[name], keys.get(name, ()), foreign_keys[name]) for name in types]

@@ -12,7 +12,7 @@ from uuid import UUID
 from semparse.query.algebra import Call, Node, cells
 from semparse.query.catalog import Attribute, BaseTable, Catalog, Domain, Join
 from semparse.query.columns import is_additive
-from semparse.query.databases.description import SAMPLE, Description, Record
+from semparse.query.databases.declaration import SAMPLE, Record, TableDeclaration
 from semparse.world.names import ISO_DATE
 from semparse.world.tables.headers import WORDS, ends_in, singulars, stem, symbol
 from semparse.world.tables.readers.databases import date_encoding
@@ -27,11 +27,11 @@ _DATE_TYPE = re.compile(r"(?i)date(?:time)?|timestamp[\w ]*")
 _LEAST_EVIDENCE, _SPARSE = 5, 20  # distinct values; how many numbers there are in the range of the keys, for each key
 
 
-def profiled(name: str, dialect: str, samples: Sequence[tuple[Description, list[Record]]]) -> Catalog:
-    described = {sampled(description, rows, dialect): description for description, rows in samples}
+def profiled(name: str, dialect: str, samples: Sequence[tuple[TableDeclaration, list[Record]]]) -> Catalog:
+    described = {sampled(declaration, rows, dialect): declaration for declaration, rows in samples}
     for table in described:
         table.key = table.key or _likely_key(table)
-    keys = [key for table, description in described.items() for key in declared_keys(table, description, [*described])]
+    keys = [key for table, declaration in described.items() for key in declared_keys(table, declaration, [*described])]
     referring = {attribute for key in keys for attribute in key.source if attribute.table is not key.target[0].table}
     likely = (key for table in described for key in _likely_keys(table, [*described]))
     keys += [key for key in likely if key.source[0] not in referring and key not in keys]
@@ -41,9 +41,9 @@ def profiled(name: str, dialect: str, samples: Sequence[tuple[Description, list[
     return Catalog(name, list(described), keys)
 
 
-def sampled(description: Description, rows: list[Record], dialect: str) -> BaseTable:
-    table = BaseTable(description.name, description.namespace, large=len(rows) > SAMPLE)
-    for at, (header, declared) in enumerate(description.types.items()):
+def sampled(declaration: TableDeclaration, rows: list[Record], dialect: str) -> BaseTable:
+    table = BaseTable(declaration.name, declaration.namespace, large=len(rows) > SAMPLE)
+    for at, (header, declared) in enumerate(declaration.types.items()):
         values = [row[at] for row in rows if isinstance(row[at], str | int | float | Decimal | date | UUID)]
         has_nan, values = any(each != each for each in values), [each for each in values if each == each]
         attribute = _described(table, header, values, len(rows))
@@ -52,7 +52,7 @@ def sampled(description: Description, rows: list[Record], dialect: str) -> BaseT
         if dialect != "sqlite" and (has_nan or (table.large and _FLOAT_TYPE.fullmatch(declared))):
             attribute.conversion = "from_float"  # NaN is an empty cell, and SQL takes it for the largest number
         table.columns.append(attribute)
-    table.key = tuple(filter(None, map(table.column, description.key)))
+    table.key = tuple(filter(None, map(table.column, declaration.key)))
     table.label = _full_name(table, rows)
     return table
 
@@ -94,8 +94,8 @@ def _domain(attribute: Attribute, declared: str, untyped: bool) -> tuple[Domain,
     return "text", ""
 
 
-def declared_keys(table: BaseTable, description: Description, tables: Sequence[BaseTable]) -> Iterator[Join]:
-    for key in description.foreign_keys:
+def declared_keys(table: BaseTable, declaration: TableDeclaration, tables: Sequence[BaseTable]) -> Iterator[Join]:
+    for key in declaration.foreign_keys:
         for other in (each for each in tables if each.name.lower() == key.table.lower()):
             source = tuple(filter(None, map(table.column, key.columns)))
             target = tuple(filter(None, map(other.column, key.targets))) or other.key

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from semparse.query.databases.base import Database
-from semparse.query.databases.description import Description, Record
+from semparse.query.databases.declaration import Record, TableDeclaration
 from semparse.world import Model, read_world
 from semparse.world.tables.readers import databases as files
 
@@ -60,16 +60,16 @@ class SqliteDatabase(Database):
     def cause(self, error: Exception) -> str:
         return files.cause(error)
 
-    def describe(self) -> list[Description]:
+    def describe(self) -> list[TableDeclaration]:
         found = []
         with self.reported():
             for title, _ in files.listed(self.connection):
                 with suppress(sqlite3.OperationalError):  # its own definition fails
                     types, key = files.declared(self.connection, title)
-                    found.append(Description(title, types, key, files.foreign_keys(self.connection, title)))
+                    found.append(TableDeclaration(title, types, key, files.foreign_keys(self.connection, title)))
         return found
 
-    def sample(self, table: Description) -> list[Record]:
+    def sample(self, table: TableDeclaration) -> list[Record]:
         with files.bounded_work(self.connection):
             return super().sample(table)
 

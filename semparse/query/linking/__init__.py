@@ -1,10 +1,10 @@
 """Schema linking: from a meaning with a question's words in it to frames over a catalog's tables, best first."""
 
 from semparse.query.linking import calculations, clauses, comparisons, conditions, connectives, figures, nouns, whole
-from semparse.query.linking.linker import Context, Linker
+from semparse.query.linking.linker import LinkContext, Linker
 
 __all__ = [
-    "Context",
+    "LinkContext",
     "Linker",
     "calculations",
     "clauses",

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from semparse.logic import App, Const, Num, Term
 from semparse.query.algebra import Aggregate, Cell, Constant, Expression, Row, call, parts, typed
 from semparse.query.columns import attribute_of, is_additive, is_continuous
-from semparse.query.frames import EVERY_ROW, Frame, domain_of, is_aggregated, is_row, kind_of, node_of
+from semparse.query.frames import EVERY_ROW, QueryFrame, domain_of, is_aggregated, is_row, kind_of, node_of
 from semparse.query.linking.conditions import (
     is_grouping,
     predicates,
 )
 from semparse.query.linking.connectives import pairs
-from semparse.query.linking.figures import function_names, settled, with_items
-from semparse.query.linking.linker import Context, Linker, applied, head_of, operator, text_of
+from semparse.query.linking.figures import function_names, picked_out, with_items
+from semparse.query.linking.linker import LinkContext, Linker, applied, head_of, operator, text_of
 from semparse.query.linking.literals import factor, is_measure, unit_named, unit_of
 from semparse.query.planning import closed
 from semparse.world.tables.headers import WORDS
@@ -23,7 +23,7 @@ _ARITHMETIC = {"addition": "+", "subtraction": "-", "product": "*", "ratio": "/"
 
 
 @operator("calculated")
-def calculated(linker: Linker, context: Context, operation: Term, pair: Term) -> Iterator[Frame]:
+def calculated(linker: Linker, context: LinkContext, operation: Term, pair: Term) -> Iterator[QueryFrame]:
     name = text_of(operation)
     for frame in linker.link(pair, context):
         domains, args = [domain_of(each) for each in frame.items], tuple(map(typed, frame.items))
@@ -40,8 +40,8 @@ def calculated(linker: Linker, context: Context, operation: Term, pair: Term) ->
 
 @operator("contrast")
 def compared_figures(
-    linker: Linker, context: Context, operation: Term, phrase: Term, first: Term, second: Term
-) -> Iterator[Frame]:
+    linker: Linker, context: LinkContext, operation: Term, phrase: Term, first: Term, second: Term
+) -> Iterator[QueryFrame]:
     """ "The difference in average salary between men and women". One row's number needs no figure.
 
     The operation may be a degree, for "how much cheaper", or `growth`, for a change in hundredths of the second.
@@ -50,7 +50,7 @@ def compared_figures(
         first, second = (second, first) if "minimum" in function_names(operation) else (first, second)
     name = "subtraction" if type(operation) is App else text_of(operation)
 
-    def side(item: Expression, said: Frame) -> Expression:
+    def side(item: Expression, said: QueryFrame) -> Expression:
         met = closed(said.conditions, node_of(item))
         match item:
             case Aggregate("count", (Row(),)):
@@ -62,7 +62,7 @@ def compared_figures(
             (call("when", met, typed(item)),),
         )
 
-    def whole(frame: Frame, left: Frame, right: Frame) -> Frame:
+    def whole(frame: QueryFrame, left: QueryFrame, right: QueryFrame) -> QueryFrame:
         item = frame.items[0]
         figures = side(item, left), side(item, right)
         value = call(_ARITHMETIC[name], *figures)
@@ -80,10 +80,10 @@ def compared_figures(
             else frame.noting(f"took the {figures[0].function} of {attribute_of(item)}")
         )
 
-    for frame in settled(linker, phrase, context):
+    for frame in picked_out(linker, phrase, context):
         if len(frame.items) == 1 and domain_of(frame.items[0]) == "number" and name in _ARITHMETIC:
             row = Row(node_of(frame.subject))
-            for left, right in pairs(linker, Context(row, row, "object", "be"), first, second):
+            for left, right in pairs(linker, LinkContext(row, row, "object", "be"), first, second):
                 if not (left.groups or right.groups or left.superlative or right.superlative):
                     yield from linker.attempt(whole, frame, left, right)
 
@@ -95,7 +95,7 @@ def _is_prepositional(modifier: Term) -> bool:
 
 
 @operator("per_unit")
-def per_unit(linker: Linker, context: Context, top: Term, bottom: Term) -> Iterator[Frame]:
+def per_unit(linker: Linker, context: LinkContext, top: Term, bottom: Term) -> Iterator[QueryFrame]:
     """ "Deaths per case" is the ratio of two totals, and "price per sqft" is each row's own."""
     for frame in linker.link(applied("calculated", Const("ratio"), applied("list", top, bottom)), context):
         if isinstance(divisor := parts(frame.items[0])[-1], Cell) and is_continuous(divisor.attribute):
@@ -108,7 +108,7 @@ def per_unit(linker: Linker, context: Context, top: Term, bottom: Term) -> Itera
 
 
 @operator("part")
-def in_parts(linker: Linker, context: Context, whole: Term, ratio: Term) -> Iterator[Frame]:
+def in_parts(linker: Linker, context: LinkContext, whole: Term, ratio: Term) -> Iterator[QueryFrame]:
     """ "The tip as a percentage of the bill"."""
     assert type(whole) is Num
     return (with_items(each, _out_of(whole.value, each.items[0])) for each in linker.link(ratio, context))
@@ -119,28 +119,30 @@ def _out_of(whole: object, fraction: Expression) -> Expression:
 
 
 @operator("share")
-def share(linker: Linker, context: Context, whole: Term, phrase: Term, modifier: Term) -> Iterator[Frame]:
+def share(linker: Linker, context: LinkContext, whole: Term, phrase: Term, modifier: Term) -> Iterator[QueryFrame]:
     """Of all the phrase's rows, or of its total, the part that is known to meet the condition."""
     assert type(whole) is Num
 
-    def part(frame: Frame, said: Frame) -> Frame:
+    def part(frame: QueryFrame, said: QueryFrame) -> QueryFrame:
         met = call("coalesce", call("indicator", closed(said.conditions, node_of(frame.subject))), Constant(0))
         mean = _out_of(whole.value, Aggregate("average", (met,)))
         return with_items(frame.merged(said.saying()), mean)._replace(form="number")
 
-    def portion(frame: Frame, said: Frame, total: Aggregate) -> Frame:
+    def portion(frame: QueryFrame, said: QueryFrame, total: Aggregate) -> QueryFrame:
         met = call("when", closed(said.conditions, node_of(total)), typed(total.args[0]))
         fraction = call("/", call("coalesce", Aggregate("sum", (met,)), Constant(0)), total)
         return with_items(frame.merged(said.saying()), _out_of(whole.value, fraction))._replace(form="number")
 
-    for frame in settled(linker, phrase, context._replace(role="counted")):
+    for frame in picked_out(linker, phrase, context._replace(role="counted")):
         row, item = Row(node_of(frame.subject)), frame.items[0]
         total = (
             item if isinstance(item, Aggregate) else Aggregate("sum" if kind_of(item) == "number" else "count", (item,))
         )
         if total.function not in ("sum", "count") or kind_of(item) == "flag" or len(frame.items) > 1:
             continue
-        for said in () if is_grouping(modifier) else predicates(linker, modifier, Context(row, row, "object", "be")):
+        for said in (
+            () if is_grouping(modifier) else predicates(linker, modifier, LinkContext(row, row, "object", "be"))
+        ):
             said = linker.scored(said, "share:place" if _is_prepositional(modifier) else "share:predicate")
             if said.groups and all(map(is_row, said.conditions)):
                 restricted = [] if all(map(is_row, frame.conditions)) else ["share:of_groups:restricted"]
@@ -155,7 +157,7 @@ def share(linker: Linker, context: Context, whole: Term, phrase: Term, modifier:
 
 
 @operator("converted")
-def converted(linker: Linker, context: Context, phrase: Term, unit: Term) -> Iterator[Frame]:
+def converted(linker: Linker, context: LinkContext, phrase: Term, unit: Term) -> Iterator[QueryFrame]:
     """ "The total runtime in hours"."""
     for frame in linker.link(phrase, context):
         item, wanted = frame.items[-1], unit_named(text_of(unit))

@@ -18,7 +18,7 @@ from semparse.query.algebra import (
     parts,
 )
 from semparse.query.columns import attribute_of, has_amounts, is_people, names_people
-from semparse.query.frames import Frame, Superlative, is_aggregated, is_call, kind_of, node_of
+from semparse.query.frames import QueryFrame, Superlative, is_aggregated, is_call, kind_of, node_of
 from semparse.query.linking.comparisons import scales, times
 from semparse.query.linking.conditions import (
     is_summable,
@@ -29,14 +29,16 @@ from semparse.query.linking.conditions import (
     sum_features,
 )
 from semparse.query.linking.connectives import contrast
-from semparse.query.linking.linker import Context, Linker, applied, head_of, is_plural, nucleus, operator
+from semparse.query.linking.linker import LinkContext, Linker, applied, head_of, is_plural, nucleus, operator
 from semparse.query.linking.literals import LITERALS, Period, literal, within
-from semparse.query.planning import closed, displayed, shown, with_superlative_met
+from semparse.query.planning import PlanningError, closed, displayed, shown, with_superlative_met
 from semparse.world.tables.headers import WORDS
 
 
 @operator("sorted")
-def ordered(linker: Linker, context: Context, query: Term, order: Term, afresh: bool = False) -> Iterator[Frame]:
+def ordered(
+    linker: Linker, context: LinkContext, query: Term, order: Term, afresh: bool = False
+) -> Iterator[QueryFrame]:
     """Where the way is not said, the top ones are the highest, and other lists ascend."""
     is_top = any(type(each) is App and head_of(each) == "top" for each in subterms(query))
     for frame in linker.link(query, context):
@@ -47,12 +49,12 @@ def ordered(linker: Linker, context: Context, query: Term, order: Term, afresh: 
 
 
 @operator("resorted")
-def reordered(linker: Linker, context: Context, query: Term, order: Term) -> Iterator[Frame]:
+def reordered(linker: Linker, context: LinkContext, query: Term, order: Term) -> Iterator[QueryFrame]:
     """A reply's order takes the place of the question's."""
     return ordered(linker, context, query, order, afresh=True)
 
 
-def _sorted(linker: Linker, frame: Frame, order: Term, is_top: bool) -> Iterator[Frame]:
+def _sorted(linker: Linker, frame: QueryFrame, order: Term, is_top: bool) -> Iterator[QueryFrame]:
     assert type(order) is App
     if head_of(order) == "orders":
         for once in _sorted(linker, frame, order.args[0], is_top):
@@ -65,16 +67,16 @@ def _sorted(linker: Linker, frame: Frame, order: Term, is_top: bool) -> Iterator
             yield _with_order(frame.merged(keys), keys.items, descending)
             continue
         assert type(way) is App  # from the oldest to the youngest
-        for scale, upward in scales(linker, Context(keys.items[0], None, "object"), way.args[0]):
+        for scale, upward in scales(linker, LinkContext(keys.items[0], None, "object"), way.args[0]):
             if scale.items == keys.items[:1] or not any(map(is_aggregated, frame.items)):
                 yield _with_order(frame.merged(keys).merged(scale), scale.items, upward)
 
 
-def _with_order(frame: Frame, keys: tuple[Expression, ...], descending: bool) -> Frame:
+def _with_order(frame: QueryFrame, keys: tuple[Expression, ...], descending: bool) -> QueryFrame:
     return frame._replace(order=(*frame.order, *[SortKey(each, descending) for key in keys for each in displayed(key)]))
 
 
-def _keys(linker: Linker, frame: Frame, phrase: Term | None = None) -> Iterator[Frame]:
+def _keys(linker: Linker, frame: QueryFrame, phrase: Term | None = None) -> Iterator[QueryFrame]:
     """Frames whose items are what to sort by. Where that is not said, it is something that is shown."""
     items = shown(frame)
     if phrase is None:
@@ -82,14 +84,14 @@ def _keys(linker: Linker, frame: Frame, phrase: Term | None = None) -> Iterator[
             place = "only" if len(items) == 1 else "first" if at == 0 else "last" if at == len(items) - 1 else "middle"
             place = place if item in frame.items else "group"
             kind = "label" if isinstance(item, Cell) and item.attribute is item.node.table.label else kind_of(item)
-            yield linker.scored(Frame((item,)), f"key:unsaid:{place}", f"key:unsaid:{kind}")
+            yield linker.scored(QueryFrame((item,)), f"key:unsaid:{place}", f"key:unsaid:{kind}")
         return
     figures = [each for each in items if is_aggregated(each)]
     subjects = [each for each in frame.foci[:2] if not is_aggregated(each)]
     if frame.groups and (figures or not _is_within_groups(frame)):
         subjects = [frame.groups[0]]
     for subject in subjects:
-        for keys in linker.link(phrase, Context(subject, subject, "key")):
+        for keys in linker.link(phrase, LinkContext(subject, subject, "key")):
             key = keys.items[0]
             if keys.superlative or keys.limit or keys.groups or (isinstance(key, Row) and has_amounts(key.node.table)):
                 continue
@@ -109,19 +111,19 @@ def _keys(linker: Linker, frame: Frame, phrase: Term | None = None) -> Iterator[
                     yield linker.scored(each, *sum_features("order", key)).noting(f"took the total of {key.attribute}")
 
 
-def _is_within_groups(frame: Frame) -> bool:
+def _is_within_groups(frame: QueryFrame) -> bool:
     """Whether each group has several of what is shown: "the agents in each team"."""
     group, subject = frame.groups[0], frame.subject
     is_same_row = isinstance(group, Row) and not group.node.reaches_many(node_of(subject))
     return subject not in frame.groups and not is_same_row
 
 
-def _taken_per(subject: Expression, keys: Frame, figure: Expression) -> Frame:
+def _taken_per(subject: Expression, keys: QueryFrame, figure: Expression) -> QueryFrame:
     return keys._replace(items=(per(subject, figure),))
 
 
 @operator("leading")
-def leading(linker: Linker, context: Context, number: Term, phrase: Term, order: Term) -> Iterator[Frame]:
+def leading(linker: Linker, context: LinkContext, number: Term, phrase: Term, order: Term) -> Iterator[QueryFrame]:
     """ "The top 5 customers by sales" are shown with their sales."""
     assert type(number) is Num
     for frame in ordered(linker, context, phrase, order) if 0 < number.value == int(number.value) < 10**9 else ():
@@ -130,43 +132,45 @@ def leading(linker: Linker, context: Context, number: Term, phrase: Term, order:
         key = frame.order[0].value
         several = isinstance(key, Cell) and is_summable(frame.subject, key)
         frame = frame._replace(items=tuple(dict.fromkeys([*frame.items, key])), limit=int(number.value))
-        yield linker.scored(frame, "leading", *["leading:repeats"] * several)
+        yield linker.scored(frame, "leading", "leading:repeats") if several else linker.scored(frame, "leading")
 
 
 @operator("given")
-def given(linker: Linker, context: Context, topic: Term, query: Term) -> Iterator[Frame]:
+def given(linker: Linker, context: LinkContext, topic: Term, query: Term) -> Iterator[QueryFrame]:
     """ "For each city, …"."""
     for frame in linker.link(topic, context._replace(role="topic")) if head_of(nucleus(query)) != "value" else ():
-        for asked in linker.link(query, Context(frame.subject, None, "next")):
+        for asked in linker.link(query, LinkContext(frame.subject, None, "next")):
             if frame.agrees_with(asked):
                 yield linker.scored(asked.merged(frame), f"given:{bool(frame.groups)}")
 
 
 @operator("then")
-def then(linker: Linker, context: Context, first: Term, second: Term) -> Iterator[Frame]:
+def then(linker: Linker, context: LinkContext, first: Term, second: Term) -> Iterator[QueryFrame]:
     """ "Which book is the cheapest? Give its title and price." The second says what to show."""
-    for frame, more in _sequels(linker, context, first, second):
+    for frame, more in _continuations(linker, context, first, second):
         figures = tuple(each for each in frame.items if is_aggregated(each) and each not in more.items)
         said = frame.merged(more)._replace(items=more.items + figures, form=more.form)
         yield linker.scored(said, f"then:{kind_of(frame.items[0])}:{kind_of(more.items[0])}")
 
 
 @operator("also")
-def also(linker: Linker, context: Context, first: Term, second: Term) -> Iterator[Frame]:
-    for frame, more in _sequels(linker, context, first, second):
+def also(linker: Linker, context: LinkContext, first: Term, second: Term) -> Iterator[QueryFrame]:
+    for frame, more in _continuations(linker, context, first, second):
         said = frame.merged(more)._replace(items=tuple(dict.fromkeys(frame.items + more.items)))
         yield linker.scored(said, f"also:{kind_of(frame.items[0])}:{kind_of(more.items[0])}")
 
 
-def _sequels(linker: Linker, context: Context, first: Term, second: Term) -> Iterator[tuple[Frame, Frame]]:
+def _continuations(
+    linker: Linker, context: LinkContext, first: Term, second: Term
+) -> Iterator[tuple[QueryFrame, QueryFrame]]:
     for frame in linker.link(first, context):
-        for more in linker.link(second, Context(frame.subject, None, "next")):
+        for more in linker.link(second, LinkContext(frame.subject, None, "next")):
             if frame.agrees_with(more):
                 yield frame, more
 
 
 @operator("refined")
-def refined(linker: Linker, context: Context, query: Term, change: Term) -> Iterator[Frame]:
+def refined(linker: Linker, context: LinkContext, query: Term, change: Term) -> Iterator[QueryFrame]:
     """`narrowed(m)` adds a condition. `instead(m)` drops those on the same columns, and `regrouped(m)` the groups."""
     assert type(change) is App
     match change:  # after "heavier than 10 kg", "What about 2 kg?" means heavier than 2 kg
@@ -219,11 +223,11 @@ def _whole_years(period: Expression) -> Expression | None:
 
 
 @operator("swapped")
-def swapped(linker: Linker, context: Context, query: Term, noun: Term) -> Iterator[Frame]:
+def swapped(linker: Linker, context: LinkContext, query: Term, noun: Term) -> Iterator[QueryFrame]:
     """ "What about expenses?" asks the same of another column: in place of the number, or of the group."""
     for frame in linker.link(query, context):
         columns = _columns(*frame.items, *frame.groups, *frame.keys)
-        for other in linker.link(noun, Context(Row(node_of(frame.subject)), None, "next")):
+        for other in linker.link(noun, LinkContext(Row(node_of(frame.subject)), None, "next")):
             new = other.items[0]
             alike = [each for each in columns if kind_of(each) == kind_of(new)]
             if isinstance(new, Cell) and len(alike) == 1 and new not in columns:
@@ -244,7 +248,7 @@ def _columns(*conditions: Expression) -> set[Expression]:
 
 
 @operator("contrasted")
-def contrasted(linker: Linker, context: Context, query: Term) -> Iterator[Frame]:
+def contrasted(linker: Linker, context: LinkContext, query: Term) -> Iterator[QueryFrame]:
     """ "Compare the sales of Italy and Spain" has a row for each."""
     for frame in linker.link(query, context):
         groups = [contrast(each) for each in frame.conditions if is_call(each, "or")]
@@ -253,7 +257,7 @@ def contrasted(linker: Linker, context: Context, query: Term) -> Iterator[Frame]
 
 
 @operator("which")
-def which(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
+def which(linker: Linker, context: LinkContext, phrase: Term) -> Iterator[QueryFrame]:
     """ "Which books cost least?" asks for books, and not for their costs."""
     for frame in linker.link(phrase, context):
         kind = kind_of(frame.items[0])
@@ -261,13 +265,13 @@ def which(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
 
 
 @operator("cell")
-def cell(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
+def cell(linker: Linker, context: LinkContext, phrase: Term) -> Iterator[QueryFrame]:
     """ "What does Dune cost?" asks for a column that the verb names."""
     return (each for each in linker.link(phrase, context) if isinstance(each.items[0], Cell))
 
 
 @operator("who")
-def who(linker: Linker, context: Context, phrase: Term, deed: Term | None = None) -> Iterator[Frame]:
+def who(linker: Linker, context: LinkContext, phrase: Term, deed: Term | None = None) -> Iterator[QueryFrame]:
     """With a deed, it asks for the column that is called after that: "Who published Dune?"."""
     if deed:
         phrase, context = (
@@ -285,23 +289,23 @@ def who(linker: Linker, context: Context, phrase: Term, deed: Term | None = None
 
 
 @operator("when")
-def when(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
+def when(linker: Linker, context: LinkContext, phrase: Term) -> Iterator[QueryFrame]:
     for frame in linker.link(phrase, context):
-        for time in times(linker, Context(frame.items[0], None, "next")):
+        for time in times(linker, LinkContext(frame.items[0], None, "next")):
             yield frame.merged(time)._replace(items=time.items)
 
 
 @operator("so_many")
-def so_many(linker: Linker, context: Context, bound: Term, phrase: Term) -> Iterator[Frame]:
+def so_many(linker: Linker, context: LinkContext, bound: Term, phrase: Term) -> Iterator[QueryFrame]:
     """Whether a phrase's count, or its share, is within a bound."""
     for frame in linker.link(applied("counted_up", phrase), context):
         if len(frame.items) == 1 and is_aggregated(figure := frame.items[0]) and not frame.groups:
-            for said in linker.link(bound, Context(figure, None, "object", "be")):
+            for said in linker.link(bound, LinkContext(figure, None, "object", "be")):
                 yield frame.merged(said.saying())._replace(items=(call("and", *said.conditions),), form="truth")
 
 
 @operator("whether")
-def whether(linker: Linker, context: Context, phrase: Term, predicate: Term | None = None) -> Iterator[Frame]:
+def whether(linker: Linker, context: LinkContext, phrase: Term, predicate: Term | None = None) -> Iterator[QueryFrame]:
     """Whether some row is so, or with "all", "each" or a plural, whether there are rows and every one is."""
     universal = head_of(nucleus(phrase)) in ("every", "each") or is_plural(nucleus(phrase))
     match predicate:  # the subject of "Are the books of Orbit in print?" does not end at "books"
@@ -310,12 +314,14 @@ def whether(linker: Linker, context: Context, phrase: Term, predicate: Term | No
         case App(Const("related"), (Const("of"), _)) if universal:
             return
 
-    def tested(frame: Frame, said: Frame) -> Frame:
+    def tested(frame: QueryFrame, said: QueryFrame) -> QueryFrame:
         frame, node = with_superlative_met(frame), node_of(frame.subject)
         conditions = with_superlative_met(said._replace(foci=frame.foci)).conditions
         rows = Aggregate("count", (Row(node),))
         if is_aggregated(frame.items[0]):
-            truth = call("and", *[each for each in conditions if is_aggregated(each)] or [closed(conditions[:0], node)])
+            if not (bounds := [each for each in conditions if is_aggregated(each)]):
+                raise PlanningError("this says nothing of the rows")
+            truth = call("and", *bounds)
         elif predicate:
             met = call("coalesce", call("indicator", closed(conditions, node)), Constant(0))
             truth = call(
@@ -331,10 +337,10 @@ def whether(linker: Linker, context: Context, phrase: Term, predicate: Term | No
         if frame.limit is not None or len(frame.items) > 1:
             continue
         if predicate is None:
-            yield from linker.attempt(tested, frame, Frame())
+            yield from linker.attempt(tested, frame, QueryFrame())
             continue
         for focus in frame.items if is_aggregated(frame.items[0]) else frame.foci:
             subject = Row(node_of(focus)) if is_aggregated(focus) else focus
-            for said in predicates(linker, predicate, Context(focus, subject, "object", "be")):
+            for said in predicates(linker, predicate, LinkContext(focus, subject, "object", "be")):
                 if not said.groups:
                     yield from linker.attempt(tested, frame, said)

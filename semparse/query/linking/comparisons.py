@@ -24,16 +24,16 @@ from semparse.query.catalog import Attribute
 from semparse.query.columns import attribute_of, is_months, is_people, is_time, is_years, names_a_time
 from semparse.query.frames import (
     EVERY_ROW,
-    Frame,
     Objection,
     Paraphrase,
+    QueryFrame,
     domain_of,
     is_aggregated,
     is_call,
     kind_of,
     node_of,
 )
-from semparse.query.linking.linker import Context, Linker, applied, head_of, operator, text_of
+from semparse.query.linking.linker import LinkContext, Linker, applied, head_of, operator, text_of
 from semparse.query.linking.literals import LITERALS, Amount, Period, factor, in_year_of, literal, unit_of
 from semparse.query.linking.nouns import cell_frame, is_literal
 from semparse.query.planning import among, block, identity, with_superlative_met
@@ -47,7 +47,7 @@ RELATIONS = {"above": ">", "below": "<", "at_least": ">=", "at_most": "<=", "equ
 
 def _equal_to(name: str) -> None:
     @operator(name)
-    def equal(linker: Linker, context: Context, *args: Term) -> Iterator[Frame]:
+    def equal(linker: Linker, context: LinkContext, *args: Term) -> Iterator[QueryFrame]:
         """A number or a date that stands alone is said to be some column's value."""
         return _comparisons(linker, context, "=", args[0] if name == "numeral" else applied(name, *args))
 
@@ -57,12 +57,12 @@ for _name in LITERALS:
 
 
 @operator("compared")
-def compared(linker: Linker, context: Context, relation: Term, operand: Term) -> Iterator[Frame]:
+def compared(linker: Linker, context: LinkContext, relation: Term, operand: Term) -> Iterator[QueryFrame]:
     return _comparisons(linker, context, RELATIONS[text_of(relation)], operand)
 
 
 @operator("dated")
-def dated(linker: Linker, context: Context, relation: Term, operand: Term) -> Iterator[Frame]:
+def dated(linker: Linker, context: LinkContext, relation: Term, operand: Term) -> Iterator[QueryFrame]:
     for frame in times(linker, context):
         yield from _against(linker, frame, RELATIONS[text_of(relation)], operand)
     if kind_of(context.focus) in ("number", "text"):
@@ -70,7 +70,7 @@ def dated(linker: Linker, context: Context, relation: Term, operand: Term) -> It
 
 
 @operator("between")
-def between(linker: Linker, context: Context, low: Term, high: Term) -> Iterator[Frame]:
+def between(linker: Linker, context: LinkContext, low: Term, high: Term) -> Iterator[QueryFrame]:
     if type(low) is Num and type(high) is Num and low.value > high.value:
         low, high = high, low
     low = in_year_of(low, high)
@@ -80,7 +80,9 @@ def between(linker: Linker, context: Context, low: Term, high: Term) -> Iterator
 
 
 @operator("exceeds")
-def exceeds(linker: Linker, context: Context, degree: Term, operand: Term, strict: str = "") -> Iterator[Frame]:
+def exceeds(
+    linker: Linker, context: LinkContext, degree: Term, operand: Term, strict: str = ""
+) -> Iterator[QueryFrame]:
     is_age = isinstance(number := literal(operand, linker.now), Amount) and number.value < _OLDEST
     for frame, upward in scales(linker, context, degree):
         if is_age and is_time(frame.items[0]):
@@ -90,12 +92,12 @@ def exceeds(linker: Linker, context: Context, degree: Term, operand: Term, stric
 
 
 @operator("reaches")
-def reaches(linker: Linker, context: Context, degree: Term, operand: Term) -> Iterator[Frame]:
+def reaches(linker: Linker, context: LinkContext, degree: Term, operand: Term) -> Iterator[QueryFrame]:
     return exceeds(linker, context, degree, operand, "=")
 
 
 @operator("measures")
-def measures(linker: Linker, context: Context, adjective: Term, test: Term) -> Iterator[Frame]:
+def measures(linker: Linker, context: LinkContext, adjective: Term, test: Term) -> Iterator[QueryFrame]:
     """ "35 years old"."""
     assert type(test) is App
     for frame in degree(linker, context, adjective):
@@ -103,7 +105,7 @@ def measures(linker: Linker, context: Context, adjective: Term, test: Term) -> I
 
 
 @operator("degree")
-def degree(linker: Linker, context: Context, adjective: Term) -> Iterator[Frame]:
+def degree(linker: Linker, context: LinkContext, adjective: Term) -> Iterator[QueryFrame]:
     found = (
         frame
         for frame, _ in scales(linker, context, adjective if type(adjective) is App else applied("more", adjective))
@@ -111,7 +113,7 @@ def degree(linker: Linker, context: Context, adjective: Term) -> Iterator[Frame]
     return (frame for frame in found if not is_time(frame.items[0]))
 
 
-def _comparisons(linker: Linker, context: Context, relation: str, operand: Term) -> Iterator[Frame]:
+def _comparisons(linker: Linker, context: LinkContext, relation: str, operand: Term) -> Iterator[QueryFrame]:
     for column in _columns(linker, context, relation, operand):
         for frame in _against(linker, column, relation, operand):
             if context.word == WORDS["within"] and _is_no_time(linker, column.items[0], operand):
@@ -126,13 +128,13 @@ def _is_no_time(linker: Linker, value: Expression, operand: Term) -> bool:
     return isinstance(amount, Amount) and bool(amount.year) and not is_time(value) and not names_a_time(value)
 
 
-def _columns(linker: Linker, context: Context, relation: str, operand: Term) -> Iterator[Frame]:
+def _columns(linker: Linker, context: LinkContext, relation: str, operand: Term) -> Iterator[QueryFrame]:
     """What may be compared: the focus, or the column of its row that a date, a unit or a key suggests."""
     if (focus := context.focus) is None:
         return
     value, word = literal(operand, linker.now), context.word_class
     if not isinstance(focus, Row):
-        yield linker.scored(Frame((focus,)), f"test:{kind_of(focus)}", f"test:{word}:{relation == '='}")
+        yield linker.scored(QueryFrame((focus,)), f"test:{kind_of(focus)}", f"test:{word}:{relation == '='}")
         return
     if isinstance(value, Period) or (value and value.year):
         found = times(linker, context, head_of(operand) == "month")
@@ -141,9 +143,9 @@ def _columns(linker: Linker, context: Context, relation: str, operand: Term) -> 
         table = focus.node.table
         for attribute in (each for each in table.attributes if each.domain == "number"):
             if value.unit and factor(value.unit, unit_of(attribute, value.unit)):
-                yield linker.scored(Frame((Cell(focus.node, attribute),)), "test:by_unit")
+                yield linker.scored(QueryFrame((Cell(focus.node, attribute),)), "test:by_unit")
             elif not value.unit and relation == "=" and table.key == (attribute,) and context.word in WORDS["naming"]:
-                yield linker.scored(Frame((Cell(focus.node, attribute),)), "test:by_key", f"test:by_key:{word}")
+                yield linker.scored(QueryFrame((Cell(focus.node, attribute),)), "test:by_key", f"test:by_key:{word}")
         if is_people(table) and relation != "=" and not value.unit and value.value < _OLDEST:  # passengers under 18
             for frame in degree(linker, context, Const(WORDS["aged"])):
                 note = Paraphrase(f"took the number to be {attribute_of(frame.items[0])}", frame.items[0])
@@ -153,40 +155,43 @@ def _columns(linker: Linker, context: Context, relation: str, operand: Term) -> 
         linker.faults.append(f"the rows of {table.name} are not numbers: say which column is compared")
 
 
-def times(linker: Linker, context: Context, months: bool = False) -> Iterator[Frame]:
+def times(linker: Linker, context: LinkContext, months: bool = False) -> Iterator[QueryFrame]:
     """The focus, if it is a date or a year, and otherwise those of its row and of the rows beside it."""
 
     def is_wanted(attribute: Attribute) -> bool:
         return attribute.domain == "date" or (is_months if months else is_years)(attribute)
 
     if (focus := context.focus) and not isinstance(focus, Row):
-        yield from [Frame((focus,))] if is_time(focus) else []
+        yield from [QueryFrame((focus,))] if is_time(focus) else []
         return
     home = node_of(focus).table if focus else None
     tables = [home] if home else linker.catalog.tables
     tables = [*tables, *[join.target[0].table for each in tables for join in linker.catalog.joins[each]]]
     has_own = home and any(map(is_wanted, home.columns))
     for table in dict.fromkeys(tables):
-        is_far = has_own and table is not tables[0]
+        far = ["time:far"] if has_own and table is not tables[0] else []
         for attribute in filter(is_wanted, table.columns):
             words = set(header_words(attribute.header))
             own = words - {*WORDS["dates"], *WORDS["date_parts"], *table_words(table.name), *WORDS["function_words"]}
             said = "plain" if not own else "said" if own & linker.said else "unsaid"
             said = "creation" if said == "unsaid" and own <= {*WORDS["creation"]} else said
             for node, features in linker.places(table, context):
-                frame = linker.scored(
-                    cell_frame(Cell(node, attribute)), *features, f"time:{said}", *["time:far"] * bool(is_far)
-                )
+                frame = linker.scored(cell_frame(Cell(node, attribute)), *features, f"time:{said}", *far)
                 note = Paraphrase(f"took the time to be {attribute}", frame.items[0])
                 yield frame.noting(note) if said in ("unsaid", "creation") else frame
 
 
-def _on_scale(linker: Linker, value: Expression, scale: dict[str, Any], upward: bool) -> Iterator[tuple[Frame, bool]]:
+def _on_scale(
+    linker: Linker, value: Expression, scale: dict[str, Any], upward: bool
+) -> Iterator[tuple[QueryFrame, bool]]:
     """An adjective that is said of a column itself: "the longest duration", but not "the widest length"."""
-    frame, attribute = Frame((value,), (value,)), attribute_of(value)
+    frame, attribute = QueryFrame((value,), (value,)), attribute_of(value)
     words = set(header_words(attribute.header) if attribute else ())
     if "dated" in scale and (is_time(value) or (domain_of(value) == "text" and names_a_time(value))):
-        yield linker.scored(frame, *["scale:text"] * (domain_of(value) == "text")), upward == (scale["dated"] > 0)
+        yield (
+            linker.scored(frame, "scale:text") if domain_of(value) == "text" else frame,
+            upward == (scale["dated"] > 0),
+        )
     elif domain_of(value) == "number" and kind_of(value) != "key":
         if scale.get("judges"):
             upward = upward == words.isdisjoint(WORDS["undesirable"])
@@ -213,7 +218,7 @@ def _has_codes(attribute: Attribute) -> bool:
     return bool(attribute.sample) and all(re.search(r"\d|^.?$", str(each)) for each in attribute.sample[:20])
 
 
-def scales(linker: Linker, context: Context, degree: Term) -> Iterator[tuple[Frame, bool]]:
+def scales(linker: Linker, context: LinkContext, degree: Term) -> Iterator[tuple[QueryFrame, bool]]:
     """The values that "more" or "less" of an adjective may be about, each with whether that means higher ones."""
     assert type(degree) is App
     adjective, focus, found = text_of(degree.args[0]), context.focus, False
@@ -248,13 +253,13 @@ def scales(linker: Linker, context: Context, degree: Term) -> Iterator[tuple[Fra
         linker.faults.append(f"no column of {focus.node.table.name} says how {adjective} a row is")
 
 
-def _bound(frame: Frame, upward: bool) -> list[str]:
+def _bound(frame: QueryFrame, upward: bool) -> list[str]:
     """The hottest day goes by `temp_max`, and the coldest by `temp_min`."""
     attribute = attribute_of(frame.items[0])
     return ["scale:other_bound"] if attribute and WORDS["bounds"][not upward] in header_words(attribute.header) else []
 
 
-def _against(linker: Linker, frame: Frame, relation: str, operand: Term) -> Iterator[Frame]:
+def _against(linker: Linker, frame: QueryFrame, relation: str, operand: Term) -> Iterator[QueryFrame]:
     """The frame's item, compared with an operand."""
     target = frame.items[0]
     if value := literal(operand, linker.now):
@@ -269,7 +274,9 @@ def _against(linker: Linker, frame: Frame, relation: str, operand: Term) -> Iter
         yield frame.saying(*frame.conditions, call(relation, typed(target), bound)).merged(other)
 
 
-def _operands(linker: Linker, target: Expression, relation: str, operand: Term) -> Iterator[tuple[Frame, Expression]]:
+def _operands(
+    linker: Linker, target: Expression, relation: str, operand: Term
+) -> Iterator[tuple[QueryFrame, Expression]]:
     """To be above several things is to be above them all, unless "any" is said."""
     function = "maximum" if relation[0] == ">" else "minimum"
     match operand:
@@ -278,7 +285,7 @@ def _operands(linker: Linker, target: Expression, relation: str, operand: Term) 
                 yield frame, call("*", Constant(float(multiple)), bound)
             return
         case App(Const("figure"), (_,)):  # "above average" is among the rows that are otherwise meant
-            for frame in linker.link(operand, Context(target, None, "operand")):
+            for frame in linker.link(operand, LinkContext(target, None, "operand")):
                 if isinstance(target, Cell) and attribute_of(frame.items[0]) is target.attribute:
                     yield linker.scored(frame.saying(), "operand:alike:figure"), call("per", EVERY_ROW, frame.items[0])
             return
@@ -286,7 +293,7 @@ def _operands(linker: Linker, target: Expression, relation: str, operand: Term) 
             yield from _of_own_group(linker, target, mean, group)
         case App(Const("any"), (phrase,)):
             operand, function = phrase, "minimum" if function == "maximum" else "maximum"
-    for frame in linker.link(operand, Context(target, None, "operand")):
+    for frame in linker.link(operand, LinkContext(target, None, "operand")):
         if len(frame.items) > 1 or frame.groups or not (value := _counterpart(target, frame.items[0])):
             continue
         if domain_of(target) == "text" or any(is_call(each, "=") and value in parts(each) for each in frame.conditions):
@@ -302,21 +309,23 @@ def _operands(linker: Linker, target: Expression, relation: str, operand: Term) 
             yield linker.scored(frame.saying(), "operand:same_row"), typed(value)
 
 
-def _of_own_group(linker: Linker, target: Expression, figure: Term, group: Term) -> Iterator[tuple[Frame, Expression]]:
+def _of_own_group(
+    linker: Linker, target: Expression, figure: Term, group: Term
+) -> Iterator[tuple[QueryFrame, Expression]]:
     """ "Above the average salary of their department" has another bound for each department."""
     if not isinstance(target, Cell) or head_of(group) != "name":
         return
-    for frame in linker.link(figure, Context(target, None, "operand")):
-        for keys in linker.link(group, Context(Row(target.node), None, "group")):
+    for frame in linker.link(figure, LinkContext(target, None, "operand")):
+        for keys in linker.link(group, LinkContext(Row(target.node), None, "group")):
             item, key = frame.items[0], keys.items[0]
             is_shared = node_of(key) is not target.node or (isinstance(key, Cell) and not key.attribute.unique)
             if is_shared and parts(item)[1:] == [target] and not target.node.reaches_many(node_of(key)):
                 row = (*identity(key), item)
-                bound = Lookup(identity(key), block(Frame(row, row), row))
+                bound = Lookup(identity(key), block(QueryFrame(row, row), row))
                 yield linker.scored(frame.merged(keys).saying(), "operand:own_group"), bound
 
 
-def _looked_up(frame: Frame, figure: Expression) -> Frame:
+def _looked_up(frame: QueryFrame, figure: Expression) -> QueryFrame:
     if isinstance(figure, Aggregate) and isinstance(value := figure.args[0], Cell):
         figure = Aggregate(figure.function, (typed(value),), figure.distinct)
     return frame.saying()._replace(items=(Lookup((), block(frame._replace(items=(figure,)), (figure,))),))
@@ -332,11 +341,11 @@ def _counterpart(target: Expression, item: Expression) -> Expression | None:
 
 
 @operator("same")
-def same(linker: Linker, context: Context, operand: Term) -> Iterator[Frame]:
+def same(linker: Linker, context: LinkContext, operand: Term) -> Iterator[QueryFrame]:
     """ "The same publisher as Dune", which is not said of Dune itself."""
     if not isinstance(focus := context.focus, Cell | Row):
         return
-    for frame in linker.link(operand, Context(Row(focus.node), None, "operand")):
+    for frame in linker.link(operand, LinkContext(Row(focus.node), None, "operand")):
         for met in linker.attempt(with_superlative_met, frame):
             naming = [each for each in met.conditions if not isinstance(each, Row)]
             row = frame.items[0]
@@ -346,13 +355,13 @@ def same(linker: Linker, context: Context, operand: Term) -> Iterator[Frame]:
 
 
 @operator("missing")
-def missing(linker: Linker, context: Context) -> Iterator[Frame]:
+def missing(linker: Linker, context: LinkContext) -> Iterator[QueryFrame]:
     if isinstance(context.focus, Cell):
-        yield Frame(conditions=(call("not", call("known", typed(context.focus))),))
+        yield QueryFrame(conditions=(call("not", call("known", typed(context.focus))),))
 
 
 @operator("matches")
-def matches(linker: Linker, context: Context, way: Term, text: Term) -> Iterator[Frame]:
+def matches(linker: Linker, context: LinkContext, way: Term, text: Term) -> Iterator[QueryFrame]:
     """Whatever the case."""
     if type(text) is App and head_of(text) == "either":
         yield from linker.link(applied("either", *[applied("matches", way, each) for each in text.args]), context)
@@ -368,5 +377,5 @@ def matches(linker: Linker, context: Context, way: Term, text: Term) -> Iterator
         )
         if text_of(way) == "within" and found == "none" and len(piece) > 1 and not cell.attribute.table.large:
             return  # "has" and "in" are weak evidence that a part of a text is meant
-        frame = Frame(conditions=(call("like", cell, Constant(pattern)),))
+        frame = QueryFrame(conditions=(call("like", cell, Constant(pattern)),))
         yield linker.scored(frame, f"like:{kind_of(focus)}", f"like:{text_of(way)}:{found}")

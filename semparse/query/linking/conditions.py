@@ -25,7 +25,7 @@ from semparse.query.algebra import (
 from semparse.query.catalog import Attribute
 from semparse.query.columns import attribute_of, is_additive, is_category, is_period, names_people
 from semparse.query.frames import (
-    Frame,
+    QueryFrame,
     Superlative,
     has_figure,
     is_aggregated,
@@ -34,7 +34,7 @@ from semparse.query.frames import (
     kind_of,
     node_of,
 )
-from semparse.query.linking.linker import Context, Linker, applied, head_of, is_plural, nucleus, operator, text_of
+from semparse.query.linking.linker import LinkContext, Linker, applied, head_of, is_plural, nucleus, operator, text_of
 from semparse.query.planning import PlanningError, block, with_superlative_met
 from semparse.query.spelling import header_words
 from semparse.world.tables.headers import WORDS
@@ -44,7 +44,7 @@ _CONNECTIVES = ("both", "either", "no", "versus")
 
 
 @operator("where")
-def restricted(linker: Linker, context: Context, phrase: Term, modifier: Term) -> Iterator[Frame]:
+def restricted(linker: Linker, context: LinkContext, phrase: Term, modifier: Term) -> Iterator[QueryFrame]:
     for frame in linker.link(phrase, context):
         yield from modified(linker, frame, modifier, context.role != "object")
     match modifier:  # "the names of actors and films" are two columns
@@ -54,13 +54,13 @@ def restricted(linker: Linker, context: Context, phrase: Term, modifier: Term) -
 
 
 @operator("light")
-def light(linker: Linker, context: Context, verb: Term, rest: Term) -> Iterator[Frame]:
+def light(linker: Linker, context: LinkContext, verb: Term, rest: Term) -> Iterator[QueryFrame]:
     """A light verb beside a phrase or a condition adds nothing to it."""
     for frame in linker.link(rest, context):
         yield _with_light_verb(linker, frame, text_of(verb))
 
 
-def _with_light_verb(linker: Linker, frame: Frame, verb: str) -> Frame:
+def _with_light_verb(linker: Linker, frame: QueryFrame, verb: str) -> QueryFrame:
     ways = set(linker.index.headers.related(verb).values()) - {"initial"}
     valued = ["light_verb:also_a_value"] if linker.index.values.matches(verb) else []
     return linker.scored(
@@ -81,13 +81,13 @@ def is_grouping(modifier: Term) -> bool:
     return False
 
 
-def _groups_after_verb(frame: Frame, modifier: Term) -> bool:
+def _groups_after_verb(frame: QueryFrame, modifier: Term) -> bool:
     """Said of a number, "sold by customer" makes groups, and has no agent."""
     is_number = any(kind_of(each) == "number" or (attribute_of(each) and is_aggregated(each)) for each in frame.items)
     return is_number and type(modifier) is App and head_of(modifier) == "light" and is_grouping(modifier.args[1])
 
 
-def _attachment(frame: Frame, modifier: Term) -> Iterator[str]:
+def _attachment(frame: QueryFrame, modifier: Term) -> Iterator[str]:
     """ "For different cities" makes groups if it is said of a figure."""
     match modifier:
         case App(Const("related"), (Const(word), phrase)) if frame.items and word in WORDS["joins"]:
@@ -95,14 +95,14 @@ def _attachment(frame: Frame, modifier: Term) -> Iterator[str]:
             yield f"modifies:{kind}:{word}:{head_of(nucleus(phrase))}"
 
 
-def modified(linker: Linker, frame: Frame, modifier: Term, is_shown: bool = True) -> Iterator[Frame]:
+def modified(linker: Linker, frame: QueryFrame, modifier: Term, is_shown: bool = True) -> Iterator[QueryFrame]:
     if is_grouping(modifier) or _groups_after_verb(frame, modifier):
         return
     is_owner = type(modifier) is App and modifier.args[0] == Const(WORDS["belonging"])
     for at, focus in enumerate(frame.foci):
         if is_owner and at == 0 and [kind_of(each) for each in frame.foci] == ["row", "row"] and len(frame.items) == 1:
             continue  # "the manager of Ann" is said of the row that refers to the manager
-        context = Context(focus, Row(node_of(focus)) if is_aggregated(focus) else focus, "object", "be")
+        context = LinkContext(focus, Row(node_of(focus)) if is_aggregated(focus) else focus, "object", "be")
         features = [f"focus:{min(at, 2)}:{kind_of(focus)}", *_attachment(frame, modifier)]
         if isinstance(focus, Aggregate) and focus.function == "count" and is_shown:  # the number of people under 40
             features.append(f"focus:count:{head_of(modifier)}")
@@ -117,7 +117,7 @@ def modified(linker: Linker, frame: Frame, modifier: Term, is_shown: bool = True
             yield linker.scored(owned.merged(said), *features, *_row_for_value(frame.subject, focus, said))
 
 
-def _row_for_value(subject: Expression, focus: Expression, said: Frame) -> list[str]:
+def _row_for_value(subject: Expression, focus: Expression, said: QueryFrame) -> list[str]:
     """ "The country with the most sales" is hardly the country of the row with the most."""
     if not isinstance(subject, Cell) or subject.attribute.unique or not isinstance(focus, Row):
         return []
@@ -132,20 +132,20 @@ def _row_for_value(subject: Expression, focus: Expression, said: Frame) -> list[
     return [f"row_for_value:{'additive' if is_sum else 'other'}:{kind}"] if key else []
 
 
-def _amounts(frame: Frame) -> list[Cell]:
+def _amounts(frame: QueryFrame) -> list[Cell]:
     """The numbers that it compares, of those that add up."""
     found = [each for each in parts(*frame.conditions) if isinstance(each, Cell) and kind_of(each) == "number"]
     return [each for each in found if is_additive(each.attribute)]
 
 
-def predicates(linker: Linker, term: Term, context: Context) -> Iterator[Frame]:
+def predicates(linker: Linker, term: Term, context: LinkContext) -> Iterator[QueryFrame]:
     """A phrase that stands alone, such as "in print", is said of the focus as an object is."""
     is_phrase = head_of(term) in ("name", "value", "numeral")
     return linker.link(applied("related", Const(context.word), term) if is_phrase else term, context)
 
 
 @operator("related")
-def related(linker: Linker, context: Context, word: Term, phrase: Term) -> Iterator[Frame]:
+def related(linker: Linker, context: LinkContext, word: Term, phrase: Term) -> Iterator[QueryFrame]:
     context, head = context._replace(role="object", word=text_of(word), numeric=False), head_of(phrase)
     if head in _CONNECTIVES and type(phrase) is App:
         yield from linker.link(applied(head, *[applied("related", word, each) for each in phrase.args]), context)
@@ -170,14 +170,14 @@ def related(linker: Linker, context: Context, word: Term, phrase: Term) -> Itera
             yield from _as_predicate(linker, context, frame)
 
 
-def _is_another(focus: Expression | None, frame: Frame, phrase: Term) -> bool:
+def _is_another(focus: Expression | None, frame: QueryFrame, phrase: Term) -> bool:
     """Whether "x is a y" would make x and y two things."""
     if not focus or head_of(nucleus(phrase)) != "name" or not isinstance(row := frame.items[0], Row):
         return False
     return node_of(focus).table is row.node.table and node_of(focus) is not row.node
 
 
-def _owned(linker: Linker, frame: Frame, context: Context, phrase: Term) -> Frame:
+def _owned(linker: Linker, frame: QueryFrame, context: LinkContext, phrase: Term) -> QueryFrame:
     """A number must be its owner's own: "the budget of Ann" would be that of her whole department."""
     item = frame.items[0]
     owner = next(iter([each for each in linker.link(phrase, context) if each.foci and each.items]), None)
@@ -198,7 +198,7 @@ def _owned(linker: Linker, frame: Frame, context: Context, phrase: Term) -> Fram
     return linker.scored(frame, "of:shared_number") if is_shared else frame
 
 
-def _is_fixed(frame: Frame) -> bool:
+def _is_fixed(frame: QueryFrame) -> bool:
     return any(isinstance(each, Call) and frame.items[0] in each.args for each in frame.conditions)
 
 
@@ -206,14 +206,14 @@ def is_value(term: Term) -> bool:
     return head_of(term) == "value" or (type(term) is App and head_of(term) == "related" and is_value(term.args[1]))
 
 
-def _is_borrowed_place(frame: Frame, said: Frame, modifier: Term) -> bool:
+def _is_borrowed_place(frame: QueryFrame, said: QueryFrame, modifier: Term) -> bool:
     """Whether "authors in London" would be those whose books' publishers are there."""
     is_person = isinstance(frame.subject, Cell) and names_people(frame.subject.attribute)
     is_place = is_value(modifier) and "word:prefer" in said.features
     return is_person and is_place and node_of(frame.subject) not in nodes_of(*said.conditions)
 
 
-def _divided(linker: Linker, context: Context, frame: Frame) -> Frame:
+def _divided(linker: Linker, context: LinkContext, frame: QueryFrame) -> QueryFrame:
     """To have every one is to have as many as there are."""
     assert context.subject
     number = Aggregate("count", (frame.subject,))
@@ -248,7 +248,7 @@ def per(subject: Expression, figure: Expression) -> Expression:
     return rewrite(figure, taken)
 
 
-def _as_predicate(linker: Linker, context: Context, frame: Frame) -> Iterator[Frame]:
+def _as_predicate(linker: Linker, context: LinkContext, frame: QueryFrame) -> Iterator[QueryFrame]:
     """What it says of the subject to be related to a phrase."""
     assert context.subject and context.focus
     subject, item = context.subject, frame.items[0] if frame.items else None
@@ -281,23 +281,23 @@ def _as_predicate(linker: Linker, context: Context, frame: Frame) -> Iterator[Fr
             summed = frame._replace(items=(), foci=()).rewritten(totals.get)  # the months with revenue above 80,000
             yield linker.scored(summed, "sum:period").noting(f"took the total of {item.attribute}")
         if frame.superlative and node_of(frame.subject) is not node_of(context.focus):
-            yield from (linker.scored(each, "superlative:apart") for each in _closings(linker, frame))
+            yield from (linker.scored(each, "superlative:apart") for each in _chosen_among_all(linker, frame))
         else:
             yield frame._replace(items=(), foci=())
 
 
-def _closings(linker: Linker, frame: Frame) -> Iterator[Frame]:
+def _chosen_among_all(linker: Linker, frame: QueryFrame) -> Iterator[QueryFrame]:
     """ "The books of the oldest publisher": the publisher is chosen among all. A group is not part of that choice."""
     for each in linker.attempt(with_superlative_met, frame):
         yield each._replace(items=(), foci=())
 
 
-def is_tested(frame: Frame, item: Expression) -> bool:
-    said = (*frame.conditions, *[frame.superlative.key.value] * 1) if frame.superlative else frame.conditions
+def is_tested(frame: QueryFrame, item: Expression) -> bool:
+    said = (*frame.conditions, frame.superlative.key.value) if frame.superlative else frame.conditions
     return item in parts(*said)
 
 
-def _with_figures(subject: Expression, frame: Frame) -> Frame:
+def _with_figures(subject: Expression, frame: QueryFrame) -> QueryFrame:
     return frame._replace(items=(), foci=(), conditions=tuple(per(subject, each) for each in frame.conditions))
 
 
@@ -310,8 +310,8 @@ def per_features(subject: Expression, figure: Expression) -> tuple[str, ...]:
     return f"per:{kind}", f"per:{kind}:{distance}", f"per:any:{kind_of(subject)}"
 
 
-def _ranked_by(linker: Linker, subject: Expression, frame: Frame, extreme: Aggregate) -> Iterator[Frame]:
-    def ranked(key: Expression) -> Frame:
+def _ranked_by(linker: Linker, subject: Expression, frame: QueryFrame, extreme: Aggregate) -> Iterator[QueryFrame]:
+    def ranked(key: Expression) -> QueryFrame:
         rank = frame.superlative.rank if frame.superlative else 1
         best = Superlative(SortKey(per(subject, key), extreme.function == "maximum"), rank)
         return frame._replace(items=(), foci=(), superlative=best)
@@ -340,7 +340,9 @@ def sum_features(use: str, cell: Cell) -> tuple[str, ...]:
 def unsummed_features(subject: Expression | None, value: Expression) -> tuple[str, ...]:
     """Of taking one row's number, where a subject has several that add up: "the product with the most units"."""
     adds_up = subject and isinstance(value, Cell) and is_summable(subject, value) and is_additive(value.attribute)
-    return ("unsummed:additive", *["unsummed:period"] * is_period(subject)) if subject and adds_up else ()
+    if not subject or not adds_up:
+        return ()
+    return ("unsummed:additive", "unsummed:period") if is_period(subject) else ("unsummed:additive",)
 
 
 def _may_be_none(attribute: Attribute) -> bool:
@@ -349,7 +351,7 @@ def _may_be_none(attribute: Attribute) -> bool:
     return is_additive(attribute) or (is_number and min(attribute.sample, default=1) == 0)
 
 
-def _with_value(linker: Linker, context: Context, frame: Frame, cell: Cell) -> Frame:
+def _with_value(linker: Linker, context: LinkContext, frame: QueryFrame, cell: Cell) -> QueryFrame:
     """To have a column is to have a value in it: yes, if it is of yes and no, and more than 0, if it counts."""
     noes = [each for each in cell.attribute.sample[:50] if str(each).lower() in WORDS["no"] and len(str(each)) > 1]
     if cell.attribute.truths:
@@ -370,7 +372,7 @@ def _with_value(linker: Linker, context: Context, frame: Frame, cell: Cell) -> F
 
 
 @operator("did")
-def did(linker: Linker, context: Context, verb: Term, rest: Term | None = None) -> Iterator[Frame]:
+def did(linker: Linker, context: LinkContext, verb: Term, rest: Term | None = None) -> Iterator[QueryFrame]:
     """A verb that names a table or a column. What follows it is said of that."""
     for frame in linker.link(verb, context._replace(role="verb", word="")):
         item = frame.items[0]
@@ -386,7 +388,7 @@ def did(linker: Linker, context: Context, verb: Term, rest: Term | None = None) 
             yield linker.scored(frame._replace(items=(), foci=()), f"verb:alone:{kind_of(item)}")
             continue
         for focus in frame.foci[1:] if is_flag else frame.foci:
-            for said in predicates(linker, rest, Context(focus, context.subject, "object", "be")):
+            for said in predicates(linker, rest, LinkContext(focus, context.subject, "object", "be")):
                 merged = said.merged(frame)
                 used = not isinstance(item, Cell) or is_flag or is_tested(merged, item)
                 if isinstance(item, Row) and len(frame.foci) > 1:  # "report to Ann" is said of the manager

@@ -18,7 +18,7 @@ from semparse.query.algebra import (
 )
 from semparse.query.columns import is_time
 from semparse.query.frames import (
-    Frame,
+    QueryFrame,
     contradicted,
     has_figure,
     is_aggregated,
@@ -27,7 +27,7 @@ from semparse.query.frames import (
     node_of,
 )
 from semparse.query.linking.conditions import is_tested, is_value, predicates
-from semparse.query.linking.linker import Context, Linker, head_of, operator, text_of
+from semparse.query.linking.linker import LinkContext, Linker, head_of, operator, text_of
 from semparse.query.linking.literals import in_year_of
 from semparse.query.planning import among, closed, with_superlative_met
 
@@ -35,16 +35,16 @@ AS_GROUPS = "and_as_groups"  # "of men and women", which needs a figure to be gi
 
 
 @operator("no")
-def denied(linker: Linker, context: Context, modifier: Term) -> Iterator[Frame]:
+def denied(linker: Linker, context: LinkContext, modifier: Term) -> Iterator[QueryFrame]:
     assert context.subject
     subject, way = context.subject, head_of(modifier)
     if way == "related" and type(modifier) is App:
         way = context._replace(word=text_of(modifier.args[0])).word_class
 
-    def of_row(frame: Frame) -> Frame:
+    def of_row(frame: QueryFrame) -> QueryFrame:
         return frame.saying(call("not", closed(with_superlative_met(frame).conditions, node_of(subject))))
 
-    def of_value(frame: Frame) -> Frame:
+    def of_value(frame: QueryFrame) -> QueryFrame:
         return frame.saying(
             call("not", among((subject,), with_superlative_met(frame).conditions)), call("known", subject)
         )
@@ -60,12 +60,12 @@ def denied(linker: Linker, context: Context, modifier: Term) -> Iterator[Frame]:
 
 
 @operator("only")
-def only(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
+def only(linker: Linker, context: LinkContext, phrase: Term) -> Iterator[QueryFrame]:
     """To have only engineers is to have some, and no others."""
     assert context.subject
     home = node_of(context.subject)
 
-    def exclusive(frame: Frame) -> Frame:
+    def exclusive(frame: QueryFrame) -> QueryFrame:
         node = node_of(frame.subject)
         other = call("not", closed(frame.conditions, node))
         return frame._replace(conditions=(*frame.conditions, call("not", closed([other], home))))
@@ -75,17 +75,17 @@ def only(linker: Linker, context: Context, phrase: Term) -> Iterator[Frame]:
             yield from linker.attempt(exclusive, frame)
 
 
-def pairs(linker: Linker, context: Context, first: Term, second: Term) -> Iterable[tuple[Frame, Frame]]:
+def pairs(linker: Linker, context: LinkContext, first: Term, second: Term) -> Iterable[tuple[QueryFrame, QueryFrame]]:
     first = in_year_of(first, second)
     return ((a, b) for a in predicates(linker, first, context) for b in predicates(linker, second, context))
 
 
-def _tested(frame: Frame) -> set[Expression]:
+def _tested(frame: QueryFrame) -> set[Expression]:
     return {part for part in parts(*frame.conditions) if isinstance(part, Cell)}
 
 
 @operator("either")
-def either(linker: Linker, context: Context, first: Term, second: Term) -> Iterator[Frame]:
+def either(linker: Linker, context: LinkContext, first: Term, second: Term) -> Iterator[QueryFrame]:
     for left, right in pairs(linker, context, first, second):
         if not left.groups and not right.groups:
             parallel = "or:parallel" if _tested(left) == _tested(right) else "or:unlike"
@@ -93,7 +93,7 @@ def either(linker: Linker, context: Context, first: Term, second: Term) -> Itera
 
 
 @operator("versus")
-def versus(linker: Linker, context: Context, first: Term, second: Term) -> Iterator[Frame]:
+def versus(linker: Linker, context: LinkContext, first: Term, second: Term) -> Iterator[QueryFrame]:
     """ "Smokers versus non-smokers" are either, with a row for each."""
     for frame in either(linker, context, first, second):
         if group := contrast(frame.conditions[0]):
@@ -122,8 +122,8 @@ def _is_month(start: datetime, end: datetime) -> bool:
     return start.day == end.day == 1 and 0 < (end - start).days <= 31
 
 
-def _either(context: Context, left: Frame, right: Frame) -> Frame:
-    def whole(frame: Frame) -> Expression:
+def _either(context: LinkContext, left: QueryFrame, right: QueryFrame) -> QueryFrame:
+    def whole(frame: QueryFrame) -> Expression:
         conditions = with_superlative_met(frame).conditions
         if any(is_call(each, "each_of") for each in conditions) or any(map(has_figure, conditions)):
             assert context.subject
@@ -138,7 +138,7 @@ def _denied_term(term: Term) -> Term:
 
 
 @operator("both")
-def both(linker: Linker, context: Context, first: Term, second: Term) -> Iterator[Frame]:
+def both(linker: Linker, context: LinkContext, first: Term, second: Term) -> Iterator[QueryFrame]:
     """The two may hold of one row, or each of its own."""
     assert context.subject
     home = node_of(context.subject)

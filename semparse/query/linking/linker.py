@@ -17,7 +17,7 @@ from semparse.errors import UnknownNameError
 from semparse.logic import App, Const, Num, Term
 from semparse.query.algebra import Expression, Node
 from semparse.query.catalog import Attribute, BaseTable, Join
-from semparse.query.frames import Frame, Objection, node_of
+from semparse.query.frames import Objection, QueryFrame, node_of
 from semparse.query.index import SchemaIndex
 from semparse.query.planning import PlanningError
 from semparse.query.spelling import header_words, nouns, table_words
@@ -31,7 +31,7 @@ _WORTH_REDOING = 1.5
 _PLACES = 3  # for one mention
 
 
-class Context(NamedTuple):
+class LinkContext(NamedTuple):
     focus: Expression | None = None
     """What the phrase is said of, or stands beside."""
     subject: Expression | None = None
@@ -48,7 +48,7 @@ class Context(NamedTuple):
         return self.word if self.word in WORDS["joins"] or not self.word else "verb"
 
 
-Operator = Callable[..., Iterable[Frame]]
+Operator = Callable[..., Iterable[QueryFrame]]
 Registered = TypeVar("Registered", bound=Operator)
 OPERATORS: dict[str, Operator] = {}
 
@@ -102,12 +102,12 @@ class Linker:
         related = (pair for word in self.words for pair in index.headers.related(word).items())
         self.said = {part for part, how in related if how != "initial"}
         self.faults: list[str] = []
-        self._frames: dict[tuple[Term, Context], tuple[list[Frame], float]] = {}  # with the regret at the time
+        self._frames: dict[tuple[Term, LinkContext], tuple[list[QueryFrame], float]] = {}  # with the regret at the time
         self.regret, self.work = 0.0, 0
         self.mention = cache(self._mention)
         self._places: dict[tuple[BaseTable, Node, str], list[tuple[Node, tuple[str, ...]]]] = {}
 
-    def link(self, term: Term, context: Context) -> Iterator[Frame]:
+    def link(self, term: Term, context: LinkContext) -> Iterator[QueryFrame]:
         """Best first. While the caller works with a frame, `regret` includes how far that is behind the best."""
         before, frames = self.regret, self._linked(term, context)
         for frame in frames:
@@ -117,11 +117,11 @@ class Linker:
             yield frame
             self.regret = before
 
-    def _linked(self, term: Term, context: Context) -> list[Frame]:
+    def _linked(self, term: Term, context: LinkContext) -> list[QueryFrame]:
         if (name := head_of(term)) not in OPERATORS:
             raise UnknownNameError(f"the grammar of questions uses '{name}', which is no operator of a query")
         is_leaf = name in ("name", "value")
-        key = term, Context(context.focus, None, *context[2:]) if is_leaf else context
+        key = term, LinkContext(context.focus, None, *context[2:]) if is_leaf else context
         known, regret = self._frames.get(key, ([], math.inf))
         if regret <= self.regret + _WORTH_REDOING or self.work > WORK:
             return known
@@ -129,7 +129,7 @@ class Linker:
         args = term.args if type(term) is App else (term,) if type(term) is Num else ()
         frames = sorted(OPERATORS[name](self, context, *args), key=attrgetter("score"), reverse=True)
         shape = [f"{name}/{len(args)}", *[f"{name}/{at}/{head_of(e)}" for at, e in enumerate(args) if type(e) is App]]
-        found: list[Frame] = []
+        found: list[QueryFrame] = []
         for frame in frames:
             if (
                 len(found) == (BEAM if context.focus or not is_leaf else _ROOTS)
@@ -141,14 +141,14 @@ class Linker:
         self._frames[key] = found, 0 if is_leaf else self.regret
         return found
 
-    def scored(self, frame: Frame, *features: str) -> Frame:
+    def scored(self, frame: QueryFrame, *features: str) -> QueryFrame:
         score = frame.score + self.weights.score(features)
-        return Frame._make((*frame.content, score, frame.features + features, frame.notes))
+        return QueryFrame._make((*frame.content, score, frame.features + features, frame.notes))
 
-    def objected(self, frame: Frame, reason: str | None) -> Frame:
+    def objected(self, frame: QueryFrame, reason: str | None) -> QueryFrame:
         return self.scored(frame.noting(Objection(reason)), "objection") if reason else frame
 
-    def attempt(self, make: Callable[..., Frame], *args: object) -> Iterator[Frame]:
+    def attempt(self, make: Callable[..., QueryFrame], *args: object) -> Iterator[QueryFrame]:
         """The frame that a function makes, unless the planner refuses."""
         try:
             frame = make(*args)
@@ -162,7 +162,7 @@ class Linker:
         words = [word in self.said for word in table_words(table.name) if word not in WORDS["function_words"]]
         return "said" if all(words) or len(self.catalog.tables) == 1 else "partly_said" if any(words) else "unsaid"
 
-    def places(self, table: BaseTable, context: Context) -> list[tuple[Node, tuple[str, ...]]]:
+    def places(self, table: BaseTable, context: LinkContext) -> list[tuple[Node, tuple[str, ...]]]:
         """The nodes that a mention of a table may be, with the features of the joins that lead there."""
         if context.focus is None:
             return [(self.index.roots[table], (f"root:{self.mention(table)}",))]

@@ -9,9 +9,18 @@ from semparse.logic import Const, Term
 from semparse.query.algebra import Aggregate, Cell, Expression, Node, Row, call, cells, is_among
 from semparse.query.catalog import Attribute, BaseTable, Join
 from semparse.query.columns import attribute_of, is_additive, is_namesake, is_people, is_time, names_people
-from semparse.query.frames import Frame, Objection, Paraphrase, domain_of, is_aggregated, is_row, kind_of, node_of
+from semparse.query.frames import Objection, Paraphrase, QueryFrame, domain_of, is_aggregated, is_row, kind_of, node_of
 from semparse.query.headers import HeaderMatch
-from semparse.query.linking.linker import Context, Linker, applied, head_of, is_plural, operator, preference, text_of
+from semparse.query.linking.linker import (
+    LinkContext,
+    Linker,
+    applied,
+    head_of,
+    is_plural,
+    operator,
+    preference,
+    text_of,
+)
 from semparse.query.planning import PlanningError, with_superlative_met
 from semparse.query.spelling import graded, header_words, is_word, lemmas, nouns, relation, table_words
 from semparse.query.values import ValueMatch
@@ -21,20 +30,20 @@ _PLAIN = ("exact", "case", "plural", "marks")  # ways in which a value may diffe
 _STRAINED = ("word:synonym", "word:implied", "word:misspelt", "name:by_key", "name:by_table")
 
 
-def is_literal(frame: Frame) -> bool:
+def is_literal(frame: QueryFrame) -> bool:
     """Whether its words are those of the headers, and no synonyms."""
     return {*frame.features}.isdisjoint(_STRAINED)
 
 
-def row_frame(node: Node) -> Frame:
-    return Frame((row := Row(node),), (row,), (row,))
+def row_frame(node: Node) -> QueryFrame:
+    return QueryFrame((row := Row(node),), (row,), (row,))
 
 
-def cell_frame(cell: Cell) -> Frame:
-    return Frame((cell,), (cell, row := Row(cell.node)), (row,))
+def cell_frame(cell: Cell) -> QueryFrame:
+    return QueryFrame((cell,), (cell, row := Row(cell.node)), (row,))
 
 
-def _setting(context: Context, item: Expression) -> tuple[str, ...]:
+def _setting(context: LinkContext, item: Expression) -> tuple[str, ...]:
     """The features of a mention in its context."""
     kind, focus = kind_of(item), context.focus
     if focus is None:
@@ -52,13 +61,14 @@ def _setting(context: Context, item: Expression) -> tuple[str, ...]:
 
 
 @operator("name")
-def named(linker: Linker, context: Context, words: Term) -> Iterator[Frame]:
+def named(linker: Linker, context: LinkContext, words: Term) -> Iterator[QueryFrame]:
     found = linker.index.headers.matches(tuple(text_of(words).split()))
     for match in found:
         outdone = [] if context.numeric or context.role == "agent" else list(_rivalry(linker, match, found))
         if context.focus and match.table is not (own := node_of(context.focus).table):
             is_near = any(each.table is own and not each.unmet for each in found)
-            outdone += ["name:own_rival"] * (is_near and linker.mention(match.table) == "unsaid")
+            if is_near and linker.mention(match.table) == "unsaid":
+                outdone.append("name:own_rival")
         unmet = ["unsaid:but_elsewhere" for word in match.unmet if word in linker.said]
         length = ["name:word"] * len(text_of(words).split())
         for frame in _mentions(linker, context, match):
@@ -108,7 +118,7 @@ def _rivalry(linker: Linker, match: HeaderMatch, found: list[HeaderMatch]) -> It
         yield "name:less_complete"
 
 
-def _word_features(words: str, context: Context, match: HeaderMatch, item: Expression) -> Iterator[str]:
+def _word_features(words: str, context: LinkContext, match: HeaderMatch, item: Expression) -> Iterator[str]:
     last = words.split()[-1]
     form = "plural" if len(nouns(last)) > 1 else "inflected" if lemmas(last) != nouns(last) else "base"
     yield f"form:{context.role}:{form}:{'row' if isinstance(match.target, BaseTable) else 'cell'}"
@@ -120,7 +130,7 @@ def _word_features(words: str, context: Context, match: HeaderMatch, item: Expre
         yield "name:numbers_its_rows"  # `flight`, in a table of flights
 
 
-def _mentions(linker: Linker, context: Context, match: HeaderMatch) -> Iterator[Frame]:
+def _mentions(linker: Linker, context: LinkContext, match: HeaderMatch) -> Iterator[QueryFrame]:
     target = match.target
     for node, features in linker.places(match.table, context):
         if isinstance(target, BaseTable):
@@ -150,7 +160,7 @@ def _mentions(linker: Linker, context: Context, match: HeaderMatch) -> Iterator[
                 sources.append((node.child(key.reverse), (*features, "reference:inverse")))
             for source, joins in sources:
                 row = Row(source.child(key))
-                yield linker.scored(Frame((row,), (row, Row(source)), (row, Row(source))), *joins, "reference:row")
+                yield linker.scored(QueryFrame((row,), (row, Row(source)), (row, Row(source))), *joins, "reference:row")
 
 
 def _names_the_row(match: HeaderMatch, attribute: Attribute, key: Join | None) -> bool:
@@ -171,7 +181,7 @@ def _is_called_after(attribute: Attribute, table: BaseTable, match: HeaderMatch)
 
 
 @operator("value")
-def valued(linker: Linker, context: Context, text: Term) -> Iterator[Frame]:
+def valued(linker: Linker, context: LinkContext, text: Term) -> Iterator[QueryFrame]:
     typed = text_of(text)
     found = _value_matches(linker, typed, context.focus)
     found += list(_lacking(found, context))
@@ -184,7 +194,7 @@ def valued(linker: Linker, context: Context, text: Term) -> Iterator[Frame]:
             if "path:reports" in joins and context.word != WORDS["belonging"]:
                 continue  # who reports to Ann is not who reports to the manager of Ann
             cell, row = Cell(node, attribute), Row(node)
-            frame = Frame((row,), (row,), (test := is_among(cell, match.texts),))
+            frame = QueryFrame((row,), (row,), (test := is_among(cell, match.texts),))
             frame = linker.scored(frame, *joins, *features, *_value_setting(linker, context, cell))
             is_far = context.focus and node is not node_of(context.focus) and attribute is not node.table.label
             if match.how == "lacking":
@@ -198,7 +208,7 @@ def _some(texts: tuple[str, ...]) -> str:
     return " or ".join(map(repr, texts[:3])) + (f" or {len(texts) - 3} more" if len(texts) > 3 else "")
 
 
-def _lacking(found: list[ValueMatch], context: Context) -> Iterator[ValueMatch]:
+def _lacking(found: list[ValueMatch], context: LinkContext) -> Iterator[ValueMatch]:
     """A row's own column is meant though it lacks the value, if a like column has it: no customer is in Berlin."""
     for own in context.focus.node.table.columns if isinstance(context.focus, Row) else ():
         if own.domain == "text" and own is not own.table.label and all(each.attribute is not own for each in found):
@@ -220,7 +230,7 @@ def _sort(linker: Linker, attribute: Attribute) -> str:
 
 
 def _value_features(
-    linker: Linker, context: Context, typed: str, match: ValueMatch, found: list[ValueMatch]
+    linker: Linker, context: LinkContext, typed: str, match: ValueMatch, found: list[ValueMatch]
 ) -> Iterator[str]:
     attribute, sort = match.attribute, _sort(linker, match.attribute)
     yield from (f"value:{match.how}", f"value:{sort}", f"value:as_{context.role}")
@@ -251,7 +261,7 @@ def _value_features(
         yield "value:namesake_column"
 
 
-def _value_setting(linker: Linker, context: Context, cell: Cell) -> tuple[str, ...]:
+def _value_setting(linker: Linker, context: LinkContext, cell: Cell) -> tuple[str, ...]:
     focus, word = context.focus, context.word_class
     place = "own" if cell == focus else "elsewhere" if isinstance(focus, Cell) else kind_of(focus)
     distance = "here" if focus and cell.node is node_of(focus) else "away"
@@ -277,11 +287,11 @@ def _value_matches(linker: Linker, text: str, focus: Expression | None) -> list[
 
 
 @operator("thing")
-def thing(linker: Linker, context: Context, word: Term) -> Iterator[Frame]:
+def thing(linker: Linker, context: LinkContext, word: Term) -> Iterator[QueryFrame]:
     """The rows of a table that is not named: "records", "people", "times"."""
     focus, noun = context.focus, text_of(word)
     if focus and not isinstance(focus, Row) and noun in WORDS["pro_forms"]:
-        yield linker.scored(Frame((focus,), (focus, Row(node_of(focus)))), "thing:same")
+        yield linker.scored(QueryFrame((focus,), (focus, Row(node_of(focus)))), "thing:same")
     for table in linker.catalog.tables if focus is None and noun in WORDS["people"] else ():
         for attribute in (
             each for each in table.columns if names_people(each) and each not in linker.catalog.references
@@ -307,7 +317,7 @@ def thing(linker: Linker, context: Context, word: Term) -> Iterator[Frame]:
 
 
 @operator("place")
-def place(linker: Linker, context: Context) -> Iterator[Frame]:
+def place(linker: Linker, context: LinkContext) -> Iterator[QueryFrame]:
     for word in WORDS["joins"]["in"]["prefer"]:
         for frame in named(linker, context, Const(word)):
             if is_literal(frame):
@@ -315,7 +325,7 @@ def place(linker: Linker, context: Context) -> Iterator[Frame]:
 
 
 @operator("everything")
-def everything(linker: Linker, context: Context, owner: Term | None = None) -> Iterator[Frame]:
+def everything(linker: Linker, context: LinkContext, owner: Term | None = None) -> Iterator[QueryFrame]:
     for frame in linker.link(owner or applied("thing", Const("row")), context):
         if isinstance(row := frame.items[0], Row) and context.role == "item":
             rivals = [each.target for each in linker.index.headers.matches((WORDS["details"],))]
@@ -325,10 +335,10 @@ def everything(linker: Linker, context: Context, owner: Term | None = None) -> I
 
 
 @operator("compound")
-def compound(linker: Linker, context: Context, first: Term, second: Term) -> Iterator[Frame]:
+def compound(linker: Linker, context: LinkContext, first: Term, second: Term) -> Iterator[QueryFrame]:
     """ "Customer names" are the names of customers."""
     for owner in linker.link(first, context._replace(role="owner", numeric=False)):
-        for head in linker.link(second, Context(owner.subject, owner.subject, "head", numeric=context.numeric)):
+        for head in linker.link(second, LinkContext(owner.subject, owner.subject, "head", numeric=context.numeric)):
             item, here = head.items[0], node_of(owner.subject)
             if item == owner.subject == Row(here) and first != second:  # two names of one table
                 yield linker.scored(head.merged(owner), "compound:same", f"{context.role}:row")
@@ -341,7 +351,7 @@ def compound(linker: Linker, context: Context, first: Term, second: Term) -> Ite
 
 
 @operator("vague")
-def vague(linker: Linker, context: Context, noun: Term, word: Term) -> Iterator[Frame]:
+def vague(linker: Linker, context: LinkContext, noun: Term, word: Term) -> Iterator[QueryFrame]:
     for frame in linker.link(noun, context):
         item = frame.items[0]
         named = [each.target for each in linker.index.headers.matches((text_of(word),)) if not each.unmet]
@@ -358,37 +368,37 @@ def vague(linker: Linker, context: Context, noun: Term, word: Term) -> Iterator[
 
 
 @operator("distinct")
-def distinct(linker: Linker, context: Context, noun: Term) -> Iterator[Frame]:
+def distinct(linker: Linker, context: LinkContext, noun: Term) -> Iterator[QueryFrame]:
     for frame in linker.link(noun, context):
         yield linker.scored(frame._replace(distinct=True), f"distinct:{kind_of(frame.items[0])}")
 
 
 @operator("every")
-def every(linker: Linker, context: Context, noun: Term) -> Iterator[Frame]:
+def every(linker: Linker, context: LinkContext, noun: Term) -> Iterator[QueryFrame]:
     """ "All" matters only after a verb, and in a question of yes or no."""
     return linker.link(noun, context)
 
 
 @operator("each")
-def each(linker: Linker, context: Context, noun: Term) -> Iterator[Frame]:
+def each(linker: Linker, context: LinkContext, noun: Term) -> Iterator[QueryFrame]:
     for frame in linker.link(noun, context._replace(role="group")):
         if not any(map(is_aggregated, frame.items)) and not frame.superlative:
             yield linker.scored(frame._replace(groups=(*frame.groups, *frame.items)), f"each:plural:{is_plural(noun)}")
 
 
 @operator("apiece")
-def apiece(linker: Linker, context: Context) -> Iterator[Frame]:
+def apiece(linker: Linker, context: LinkContext) -> Iterator[QueryFrame]:
     """ "Each of them" adds nothing, as a figure is anyway taken for each of what is shown beside it."""
-    yield Frame()
+    yield QueryFrame()
 
 
 @operator("list")
-def listed(linker: Linker, context: Context, first: Term, rest: Term) -> Iterator[Frame]:
+def listed(linker: Linker, context: LinkContext, first: Term, rest: Term) -> Iterator[QueryFrame]:
     is_phrase = head_of(rest) != "value"
     for left in linker.link(first, context):
         role = "next" if context.role == "item" else context.role
         beside = left.foci[-1] if isinstance(left.subject, Cell) else left.subject
-        for right in linker.link(rest, Context(beside, None, role, numeric=context.numeric)):
+        for right in linker.link(rest, LinkContext(beside, None, role, numeric=context.numeric)):
             if left.items == right.items:
                 if isinstance(left.items[0], Cell | Row) and context.role in ("item", "next", "counted") and is_phrase:
                     yield from (linker.scored(each, "list:united") for each in linker.attempt(_united, left, right))
@@ -400,8 +410,8 @@ def listed(linker: Linker, context: Context, first: Term, rest: Term) -> Iterato
                 )
 
 
-def _list_features(left: Frame, right: Frame) -> Iterator[str]:
-    def sort(frame: Frame) -> str:
+def _list_features(left: QueryFrame, right: QueryFrame) -> Iterator[str]:
+    def sort(frame: QueryFrame) -> str:
         return kind_of(frame.items[0]) if isinstance(frame.items[0], Row | Aggregate) else "cell"
 
     yield f"list:{sort(left)}:{sort(right)}"
@@ -413,7 +423,7 @@ def _list_features(left: Frame, right: Frame) -> Iterator[str]:
         yield "list:restricted"
 
 
-def _united(left: Frame, right: Frame) -> Frame:
+def _united(left: QueryFrame, right: QueryFrame) -> QueryFrame:
     """ "The price of Dune and the price of Emma" are one column, for the rows of either."""
     options = [call("and", *with_superlative_met(each).conditions) for each in (left, right)]
     if options[0] == options[1] or any(

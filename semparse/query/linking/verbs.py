@@ -11,22 +11,22 @@ from collections.abc import Iterator
 from semparse.logic import App, Const, Term, subterms
 from semparse.query.algebra import Cell, Row, parts
 from semparse.query.columns import is_people
-from semparse.query.frames import Frame
+from semparse.query.frames import QueryFrame
 from semparse.query.linking.conditions import LIGHT_VERB
 from semparse.query.linking.linker import Linker
 from semparse.query.spelling import header_words, lemmas, nouns, table_words
 from semparse.world.tables.headers import WORDS
 
 
-def light_verbs(frame: Frame) -> list[str]:
+def light_verbs(frame: QueryFrame) -> list[str]:
     return [each.removeprefix(LIGHT_VERB) for each in frame.features if each.startswith(LIGHT_VERB)]
 
 
-def _mentions(frame: Frame) -> list[Cell | Row]:
+def _mentions(frame: QueryFrame) -> list[Cell | Row]:
     return [part for part in parts(*frame.expressions) if isinstance(part, Cell | Row)]
 
 
-def _schema_words(frame: Frame) -> set[str]:
+def _schema_words(frame: QueryFrame) -> set[str]:
     """The words of the tables, columns and foreign keys that a frame uses."""
     used = _mentions(frame)
     names = [node.table.name for part in used for node in part.node.lineage]
@@ -35,13 +35,13 @@ def _schema_words(frame: Frame) -> set[str]:
     return {word for name in names for word in header_words(name)}
 
 
-def suits(verb: str, frame: Frame, said: set[str]) -> bool:
+def suits(verb: str, frame: QueryFrame, said: set[str]) -> bool:
     """Whether a verb that goes only with some tables and columns has one: no one "lives" in a department."""
     wanted = tuple(WORDS["selects"].get(verb, ()))
     return not wanted or any(word.startswith(wanted) for word in said | _schema_words(frame))
 
 
-def unrecorded_verbs(linker: Linker, frame: Frame) -> Iterator[str]:
+def unrecorded_verbs(linker: Linker, frame: QueryFrame) -> Iterator[str]:
     """A note for each light verb that may say more than the tables do, as "design" does of a customer's chair."""
     for verb in light_verbs(frame):
         if verb not in WORDS["linking_verbs"] and verb not in WORDS["selects"]:
@@ -50,7 +50,7 @@ def unrecorded_verbs(linker: Linker, frame: Frame) -> Iterator[str]:
                 yield f'the tables do not say "{verb}": took it to mean any link between the things named'
 
 
-def wrong_agent(linker: Linker, frame: Frame, query: Term) -> str | None:
+def wrong_agent(linker: Linker, frame: QueryFrame, query: Term) -> str | None:
     """Why a verb cannot be meant, if only those who are on its other side could be its agent: customers do not sell."""
     if frame.groups or WORDS["recipient"] in linker.words:
         return None

@@ -19,10 +19,10 @@ from semparse.query.algebra import (
 )
 from semparse.query.catalog import Attribute
 from semparse.query.columns import attribute_of, has_amounts, is_additive, is_continuous, is_period, is_time, periods_of
-from semparse.query.frames import Frame, has_figure, is_aggregated, is_call, kind_of, node_of
+from semparse.query.frames import QueryFrame, has_figure, is_aggregated, is_call, kind_of, node_of
 from semparse.query.linking.conditions import is_summable, per, sum_features
 from semparse.query.linking.connectives import AS_GROUPS
-from semparse.query.linking.linker import Context, Linker, head_of, operator
+from semparse.query.linking.linker import LinkContext, Linker, head_of, operator
 from semparse.query.linking.verbs import light_verbs, suits, unrecorded_verbs, wrong_agent
 from semparse.query.planning import PlanningError, displayed
 from semparse.query.spelling import header_words, nouns
@@ -31,7 +31,7 @@ from semparse.world.tables.headers import WORDS
 _MONTH = 31  # days
 
 
-def _case_folded(linker: Linker, frame: Frame) -> Frame:
+def _case_folded(linker: Linker, frame: QueryFrame) -> QueryFrame:
     """ "red" and "Red" are one group, and are counted once."""
     said = (*frame.items, *frame.conditions, *frame.keys)
     if not any(isinstance(part, Aggregate) for part in parts(*said)):
@@ -69,13 +69,13 @@ def _label_of(row: Row) -> Cell | None:
     return Cell(row.node, label) if (label := row.node.table.label) else None
 
 
-def _fixed(frame: Frame) -> list[Expression]:
+def _fixed(frame: QueryFrame) -> list[Expression]:
     """The values that the question itself gives."""
     equations = [each.args for each in frame.conditions if isinstance(each, Call) and each.operator == "="]
     return [value for value, given in equations if isinstance(given, Constant)]
 
 
-def _checked(linker: Linker, frame: Frame, query: Term) -> Frame:
+def _checked(linker: Linker, frame: QueryFrame, query: Term) -> QueryFrame:
     """With an objection if it would only repeat the question, or passes over a verb that picks out some rows."""
     fixed = _fixed(frame)
     if all(each in fixed or (isinstance(each, Row) and _label_of(each) in fixed) for each in frame.items):
@@ -96,7 +96,7 @@ def _checked(linker: Linker, frame: Frame, query: Term) -> Frame:
     return frame.noting(*unrecorded_verbs(linker, frame))
 
 
-def _sums_over_time(frame: Frame) -> Iterator[str]:
+def _sums_over_time(frame: QueryFrame) -> Iterator[str]:
     """The population of Europe is not the sum of that of each year."""
     said = parts(*frame.expressions)
     sums = [attribute_of(each) for each in said if isinstance(each, Aggregate) and each.function == "sum"]
@@ -105,7 +105,7 @@ def _sums_over_time(frame: Frame) -> Iterator[str]:
             yield f"{level} would be added up over every {periods[0].header}: say which is meant"
 
 
-def _is_one(period: Attribute, frame: Frame, said: list[Expression]) -> bool:
+def _is_one(period: Attribute, frame: QueryFrame, said: list[Expression]) -> bool:
     """Whether a question takes the values of a column of times one by one, or picks a year or a month of them."""
     if period.domain != "date":
         return any(attribute_of(each) is period for each in said)
@@ -125,7 +125,7 @@ def _is_preview(query: Term) -> bool:
     return type(query) is App and head_of(query) == "first" and head_of(query.args[1]) == "thing"
 
 
-def _with_figure_implied(linker: Linker, frame: Frame, query: Term) -> Iterator[Frame]:
+def _with_figure_implied(linker: Linker, frame: QueryFrame, query: Term) -> Iterator[QueryFrame]:
     """ "Sales by region" are totals, and "flights per month" are counts."""
     last = frame.items[-1]
     if frame.superlative or any(map(is_aggregated, frame.items)) or last in frame.groups:
@@ -165,7 +165,7 @@ def _is_plural(value: Expression) -> bool:
     return isinstance(value, Cell) and len(nouns(header_words(value.attribute.header)[-1])) > 1
 
 
-def _with_groups_summed_up(linker: Linker, frame: Frame, query: Term) -> Iterator[Frame]:
+def _with_groups_summed_up(linker: Linker, frame: QueryFrame, query: Term) -> Iterator[QueryFrame]:
     """ "The average number of orders per customer" is one figure, of each customer's count."""
     if len(frame.groups) != 1 or frame.superlative:
         return
@@ -193,7 +193,7 @@ def _with_groups_summed_up(linker: Linker, frame: Frame, query: Term) -> Iterato
             raise PlanningError(f"the {item.function} of a figure for each value cannot be taken")
         return call("/", item.args[0], Aggregate("count", (group,), True))
 
-    def made() -> Frame:
+    def made() -> QueryFrame:
         known = () if isinstance(group, Row) else (call("known", group),)
         items = tuple(map(summed_up, frame.items))
         return frame._replace(items=items, groups=(), conditions=(*frame.conditions, *known))
@@ -205,7 +205,7 @@ def _is_nested(item: Expression) -> bool:
     return isinstance(item, Aggregate) and isinstance(item.args[0], Aggregate)
 
 
-def _shape_features(linker: Linker, frame: Frame) -> Iterator[str]:
+def _shape_features(linker: Linker, frame: QueryFrame) -> Iterator[str]:
     figures = [each for each in frame.items if is_aggregated(each)]
     plain = [each for each in frame.items if each not in figures and not has_figure(each)]
     shape = "mixed" if figures and plain else "figures" if figures else "plain"
@@ -231,7 +231,7 @@ def _shape_features(linker: Linker, frame: Frame) -> Iterator[str]:
             yield "group:continuous"
 
 
-def _table_features(linker: Linker, frame: Frame) -> Iterator[str]:
+def _table_features(linker: Linker, frame: QueryFrame) -> Iterator[str]:
     nodes = nodes_of(*frame.expressions)
     used = {step.table for node in nodes for step in nodes[0].path(node)}
     for table in linker.catalog.tables:
@@ -241,7 +241,7 @@ def _table_features(linker: Linker, frame: Frame) -> Iterator[str]:
             yield "table:said_unused"
 
 
-def _is_complete(frame: Frame, query: Term) -> bool:
+def _is_complete(frame: QueryFrame, query: Term) -> bool:
     if frame.limit is not None and not frame.superlative and not frame.order:
         return _is_preview(query)
     if AS_GROUPS in frame.features and not any(map(is_aggregated, frame.items)):
@@ -251,7 +251,7 @@ def _is_complete(frame: Frame, query: Term) -> bool:
 
 
 @operator("question")
-def question(linker: Linker, context: Context, query: Term) -> Iterator[Frame]:
+def question(linker: Linker, context: LinkContext, query: Term) -> Iterator[QueryFrame]:
     for said in (each for each in linker.link(query, context) if _is_complete(each, query)):
         for frame in said, *_with_figure_implied(linker, said, query), *_with_groups_summed_up(linker, said, query):
             frame = _checked(linker, _case_folded(linker, frame), query)

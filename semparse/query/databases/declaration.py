@@ -13,7 +13,7 @@ SAMPLE = 5_000  # rows of each table
 Record = tuple[Any, ...]
 
 
-class Description(NamedTuple):
+class TableDeclaration(NamedTuple):
     """A table as its database declares it. `types` has each column's type, by its header."""
 
     name: str
