@@ -38,7 +38,7 @@ def _is_plain(model: Model, term: Term) -> bool:
     if type(term) is not App or type(term.function) is not Const:
         return False
     name = term.function.name
-    if name in _RESERVED or name in model.definitions or model.arities(name) != [len(term.args)]:
+    if name in _RESERVED or model.arities(name) != [len(term.args)]:
         return False
     return all(type(each) is Var or _is_name(model, each) for each in term.args)
 

@@ -11,7 +11,7 @@ import pytest
 import semparse
 from semparse.query.algebra import Aggregate, Cell, Constant, Row, SortKey, call
 from semparse.query.frames import QueryFrame, Superlative
-from semparse.query.planning import closed, plan
+from semparse.query.planning import PlanningError, closed, plan
 from tests.query.conftest import made
 from tests.query.test_everyday import comparable
 
@@ -123,3 +123,15 @@ def test_a_plan_gives_the_rows_that_loops_give(seed, kind, tmp_path, request):
     for _ in range(30):
         frame, expected, ordered = Trial(random, tables, index).question()
         assert comparable(index.database.run(plan(frame)), ordered) == comparable(expected, ordered), frame
+
+
+def test_a_total_is_refused_where_a_join_would_repeat_its_rows():
+    index = semparse.load_world("bookshop").index
+    publishers = next(node for table, node in index.roots.items() if table.name == "publishers")
+    books = publishers.child(index.catalog.joins[publishers.table][0])
+    totals = [
+        Aggregate("sum", (Cell(node, node.table.column(name)),))
+        for node, name in [(publishers, "founded"), (books, "price")]
+    ]
+    with pytest.raises(PlanningError, match="the rows of publishers would be counted twice"):
+        plan(QueryFrame(tuple(totals), (Row(publishers),)))

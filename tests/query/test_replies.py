@@ -1,5 +1,6 @@
 """What is said beside an answer, or in place of one: notes, refusals and ambiguities. Model-labelled."""
 
+import pyarrow
 import pytest
 
 import semparse
@@ -119,3 +120,20 @@ def test_a_question_of_yes_or_no_is_glossed_in_words(shop):
 )
 def test_a_failed_presupposition_quotes_its_words_as_they_are_written(sentence, words):
     assert ENGLISH.ask(sentence, semparse.load_world("pets")).reason.startswith(f'"{words}" presupposes')
+
+
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("Which products are heavier than the products of Pyne?", ["Desk"]),
+        ("Which products are lighter than the products of Oakum?", ["Lamp"]),
+    ],
+)
+def test_to_exceed_several_things_is_to_exceed_them_all(shop, question, answer):
+    assert ENGLISH.ask(question, shop).table.value == answer
+
+
+def test_readings_that_differ_only_in_their_order_do_not_agree():
+    tables = {"name": ["a", "b", "c"], "list_price": [1, 2, 3], "sale_price": [3, 2, 1]}
+    with pytest.raises(AmbiguityError):
+        ENGLISH.ask("names sorted by price", semparse.World.from_frames(items=pyarrow.table(tables)))

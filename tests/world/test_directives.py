@@ -98,3 +98,13 @@ def test_events_without_times_are_in_every_tense():
 def test_faults(text, message):
     with pytest.raises(SourceError, match=message):
         World.from_text(text)
+
+
+def test_a_sort_is_checked_in_a_sentence_of_plain_relations():
+    world = World.from_text("animal => {rex}\nidea => {i1}\nsleep => {rex}\n%sort sleep: animal")
+    assert [world.evaluate(each) for each in ("sleep(rex)", "sleep(i1)", "-sleep(i1)")] == [True, None, None]
+
+
+def test_the_days_beside_the_present_are_past_and_future():
+    world = World.from_text("%time e1: 1999-12-31\n%time e2: 2000-01-01\n%time e3: 2000-01-02\n%now 2000-01-01")
+    assert [world.evaluate(tense) for tense in ("past", "present", "future")] == [["e1"], ["e2"], ["e3"]]

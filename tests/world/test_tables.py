@@ -240,3 +240,16 @@ def test_tables_answer_as_the_same_facts_in_json_do(tmp_path, as_rows):
                 assert value == theirs.evaluate(term), f"{term} in {facts}"
                 compared += 1
     assert compared > 60
+
+
+@pytest.mark.parametrize(("teams", "refers"), [("1 2 8 9", True), ("1 7 8 9", False)])
+def test_a_header_makes_a_reference_only_if_half_its_values_are_there(tmp_path, teams, refers):
+    rows = " / ".join(f"{name},{team}" for name, team in zip("abcd", teams.split(), strict=True))
+    world = folder(tmp_path, teams="id,name / 1,Reds / 2,Blues", players=f"name,team_id / {rows}")
+    assert bool(world.model.schema.tables["players"].columns[1].refers) is refers
+
+
+@pytest.mark.parametrize(("order", "names"), [("<", "a"), ("<=", "abc"), ("=", "bc"), (">=", "bcd"), (">", "d")])
+def test_a_year_stands_for_all_its_days(tmp_path, order, names):
+    world = folder(tmp_path, t="name,day / a,2019-12-31 / b,2020-01-01 / c,2020-12-31 / d,2021-01-01")
+    assert world.evaluate(f"day(x) {order} 2020") == list(names)
