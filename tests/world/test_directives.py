@@ -101,8 +101,8 @@ def test_faults(text, message):
 
 
 def test_a_sort_is_checked_in_a_sentence_of_plain_relations():
-    world = World.from_text("animal => {rex}\nidea => {i1}\nsleep => {rex}\n%sort sleep: animal")
-    assert [world.evaluate(each) for each in ("sleep(rex)", "sleep(i1)", "-sleep(i1)")] == [True, None, None]
+    world = World.from_text("animal => {rex}\nidea => {hope}\nsleep => {rex}\n%sort sleep: animal")
+    assert [world.evaluate(each) for each in ("sleep(rex)", "sleep(hope)", "-sleep(hope)")] == [True, None, None]
 
 
 def test_the_days_beside_the_present_are_past_and_future():
