@@ -2,28 +2,32 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
 from itertools import islice, product
 from typing import Any, NamedTuple
 
-from semparse.errors import AmbiguityError, UnknownNameError
+from semparse.errors import AmbiguityError, UnknownNameError, series
 from semparse.query.algebra import (
     Aggregate,
     Call,
     Cell,
     Constant,
     Expression,
+    Lookup,
     Row,
+    Select,
+    SemiJoin,
     blocks,
     parts,
 )
 from semparse.query.databases import Database
-from semparse.query.databases.description import Record
+from semparse.query.databases.declaration import Record
 from semparse.query.frames import is_aggregated
-from semparse.query.gloss import gloss
+from semparse.query.gloss import gloss, gloss_part
 from semparse.query.planning import output_columns, shown
 from semparse.query.ranking import Candidate, probabilities
 from semparse.query.sql import checked_dialect, printed
@@ -40,7 +44,7 @@ class _Table(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Result:
+class TableAnswer:
     """An answer as a table. `notes` say what was assumed."""
 
     columns: list[str]
@@ -75,7 +79,7 @@ class Result:
         return pa.table([as_array([row[at] for row in self.rows]) for at in range(len(self.columns))], self.columns)
 
 
-def answered(found: list[Candidate], faults: Sequence[str], database: Database) -> Result:
+def answered(found: list[Candidate], faults: Sequence[str], database: Database) -> TableAnswer:
     """Runs queries, best first, until one's answer includes those of enough of the probability."""
     if not found:
         raise UnknownNameError(faults[0] if faults else "no reading of this question fits the tables")
@@ -94,7 +98,7 @@ def answered(found: list[Candidate], faults: Sequence[str], database: Database) 
         support.append(chance + own * (chance > _PLAUSIBLE))
         if (most := max(support)) >= SURE:
             best, rows = found[support.index(most)], tables[support.index(most)].rows
-            return Result(headers(best), rows, list(dict.fromkeys(_notes(best, database))), most, best, database)
+            return TableAnswer(headers(best), rows, list(dict.fromkeys(_notes(best, database))), most, best, database)
         if most + sum(chances[at + 1 :]) < SURE and not all(_includes(tables[0], each) for each in tables):
             break
     for rival, table in zip(found, tables, strict=False):
@@ -112,9 +116,7 @@ def rows_of(candidate: Candidate, database: Database) -> list[Record]:
         is_value = isinstance(items[0], Cell) and items[0].attribute is not items[0].node.table.label
         rows = list(dict.fromkeys(rows)) if is_value and frame.limit is None and not frame.order else rows
     if not candidate.query.order:
-        rows.sort(
-            key=lambda row: [(each is None, isinstance(each, str), each or (each is None or each)) for each in row]
-        )
+        rows.sort(key=lambda row: [(each is None, isinstance(each, str), each) for each in row])
     return rows
 
 
@@ -123,7 +125,7 @@ def plain_value(value: object) -> object:
     if isinstance(value, Decimal):
         value = int(value) if value.is_finite() and value == value.to_integral_value() else float(value)
     if isinstance(value, float):
-        if value - value != 0:  # infinite, or not a number
+        if not math.isfinite(value):
             return None
         return int(value) if value.is_integer() and abs(value) < 2**53 else _rounded(value)
     if isinstance(value, datetime):
@@ -176,6 +178,8 @@ def _notes(candidate: Candidate, database: Database) -> Iterator[str]:
             match part:
                 case Aggregate(function, (Cell(_, attribute), *_)) if function != "count" and attribute.has_gaps:
                     yield f"rows with no {attribute.header} are left out of the {function}"
+    if _cuts_a_tie(candidate.query, database):
+        yield "another row ties with the last one shown, and is left out"
     for part in parts(*candidate.frame.conditions):
         match part:
             case Call("=", (Cell(node, attribute), Constant(name))) if (
@@ -184,23 +188,33 @@ def _notes(candidate: Candidate, database: Database) -> Iterator[str]:
                 yield f"'{name}' names several rows of {node.table.name}, and stands for any of them"
 
 
+def _cuts_a_tie(query: Select, database: Database) -> bool:
+    """Whether the first row past the limit ranks with the last one within it."""
+    if not query.limit or not query.order:
+        return False
+    keys = tuple(key.value for key in query.order)
+    rows = list(database.run(replace(query, outputs=keys, limit=2, offset=query.offset + query.limit - 1)))
+    return len(rows) == 2 and rows[0] == rows[1]
+
+
 def _which(first: Candidate, second: Candidate) -> str:
     """Names the columns in which two queries differ, or else gives both."""
-
-    tables = {node.table for each in (first, second) for query in blocks(each.query) for node in query.nodes}
-    keys = {str(attribute) for table in tables for attribute in table.key}
 
     def columns(candidate: Candidate) -> set[str]:
         used = [part for query in blocks(candidate.query) for part in parts(*query.expressions)]
         figures = [part for part in used if isinstance(part, Aggregate) and not is_aggregated(part.args[0])]
-        plain = [part for part in used if isinstance(part, Cell) and part not in parts(*figures)]
-        return {*[_header(part, True) for part in figures], *[str(part.attribute) for part in plain]} - keys
+        cells = [part for part in used if isinstance(part, Cell) and part.attribute not in part.node.table.key]
+        joins = [part for part in used if isinstance(part, SemiJoin | Lookup)]
+        keys = {key for join in joins for key in (*join.args, *join.query.outputs[: len(join.args)])}
+        plain = {*cells} - {*parts(*figures)} - (keys - {*candidate.query.outputs})
+        named: list[Expression] = [*figures, *plain]
+        return {gloss_part(part, candidate.query) for part in named}
 
     own, other = sorted(columns(first) - columns(second)), sorted(columns(second) - columns(first))
     if own and other:
-        return f"this is ambiguous: do you mean {' with '.join(own)}, or {' with '.join(other)}?"
+        return f"this is ambiguous: do you mean {series(own)}, or {series(other)}?"
     if own or other:
-        return f"this is ambiguous: is it about {' with '.join(own or other)}, or not?"
+        return f"this is ambiguous: is it about {series(own or other)}, or not?"
     return f"this is ambiguous: do you mean {gloss(first.query)}; or {gloss(second.query)}?"
 
 

@@ -11,7 +11,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from semparse.query.algebra import (
     Aggregate,
@@ -51,7 +51,18 @@ class Objection(str):
     """A note that says why a reading must not be answered. The reading keeps its probability, lest a worse one win."""
 
 
-class Frame(NamedTuple):
+class Paraphrase(str):
+    """A note on how some words were read. It holds only while the query has the expression that they were read as."""
+
+    about: Expression
+
+    def __new__(cls, text: str, about: Expression) -> Self:
+        note = super().__new__(cls, text)
+        note.about = about
+        return note
+
+
+class QueryFrame(NamedTuple):
     items: tuple[Expression, ...] = ()
     foci: tuple[Expression, ...] = ()
     """What a modifier may be said of. The first is the subject: the row or the value that the phrase is about."""
@@ -82,16 +93,20 @@ class Frame(NamedTuple):
         return [key.value for key in (*self.order, *([self.superlative.key] if self.superlative else []))]
 
     @property
+    def expressions(self) -> list[Expression]:
+        return [*self.items, *self.conditions, *self.groups, *self.keys]
+
+    @property
     def objection(self) -> str | None:
         return next((each for each in self.notes if isinstance(each, Objection)), None)
 
-    def agrees_with(self, other: Frame) -> bool:
+    def agrees_with(self, other: QueryFrame) -> bool:
         both_rank = self.superlative and other.superlative
         return not both_rank and not contradicted(self.conditions + other.conditions)
 
-    def merged(self, other: Frame) -> Frame:
+    def merged(self, other: QueryFrame) -> QueryFrame:
         """With all that another says, but its items and foci. At most one of them may have a superlative."""
-        return Frame(
+        return QueryFrame(
             self.items,
             self.foci,
             tuple(dict.fromkeys(self.conditions + other.conditions)),
@@ -106,11 +121,11 @@ class Frame(NamedTuple):
             self.notes + other.notes,
         )
 
-    def saying(self, *conditions: Expression) -> Frame:
+    def saying(self, *conditions: Expression) -> QueryFrame:
         """With these conditions in place of all that it said."""
-        return Frame(conditions=conditions, score=self.score, features=self.features, notes=self.notes)
+        return QueryFrame(conditions=conditions, score=self.score, features=self.features, notes=self.notes)
 
-    def rewritten(self, change: Callable[[Expression], Expression | None]) -> Frame:
+    def rewritten(self, change: Callable[[Expression], Expression | None]) -> QueryFrame:
         """With the parts of its expressions replaced for which `change` gives something."""
 
         def key_of(key: SortKey) -> SortKey:
@@ -123,8 +138,14 @@ class Frame(NamedTuple):
         order = tuple(map(key_of, self.order))
         return self._replace(items=items, conditions=conditions, groups=groups, order=order, superlative=best)
 
-    def noting(self, *notes: str) -> Frame:
+    def noting(self, *notes: str) -> QueryFrame:
         return self._replace(notes=self.notes + notes)
+
+    def revising(self, earlier: QueryFrame) -> QueryFrame:
+        """Without the notes on what an earlier question had, and this follow-up has dropped."""
+        dropped = {*parts(*earlier.expressions)} - {*parts(*self.expressions)}
+        kept = [each for each in self.notes if not (isinstance(each, Paraphrase) and each.about in dropped)]
+        return self._replace(notes=tuple(kept))
 
 
 def contradicted(conditions: Iterable[Expression]) -> Cell | None:

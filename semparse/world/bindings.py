@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence, Set
 import numpy as np
 
 from semparse.world.budget import check_rows
-from semparse.world.calculus import NEVER, Atom, Goal
+from semparse.world.calculus import NEVER, Atom, Subgoal
 from semparse.world.index import Codes, Mask, group_rows
 from semparse.world.model import Relation
 
@@ -35,7 +35,7 @@ class Bindings:
         columns = {v: np.concatenate([table.columns[v] for table in tables]) for v in variables}
         return cls(columns, size)._distinct()[0]
 
-    def as_goal(self) -> Goal:
+    def as_goal(self) -> Subgoal:
         """What is true of just these rows."""
         return Atom(Relation(list(self.columns.values())), list(self.columns)) if self.size else NEVER
 
@@ -128,7 +128,7 @@ class Bindings:
         else:
             counts, size = relation.size, check_rows(self.size * relation.size, len(self.columns) + len(fresh))
             if self.size != 1:
-                fresh = {v: np.tile(column, self.size) for v, column in fresh.items()}
+                fresh = {v: column[None].repeat(self.size, 0).ravel() for v, column in fresh.items()}
             elif size > _BLOCK:  # a search may stop at the first few rows, so nothing is copied
                 return Bindings({v: np.broadcast_to(column, size) for v, column in self.columns.items()} | fresh, size)
         return Bindings({v: column.repeat(counts) for v, column in self.columns.items()} | fresh, size)

@@ -10,8 +10,8 @@ import pytest
 
 import semparse
 from semparse.query.algebra import Aggregate, Cell, Constant, Row, SortKey, call
-from semparse.query.frames import Frame, Superlative
-from semparse.query.planning import closed, plan
+from semparse.query.frames import QueryFrame, Superlative
+from semparse.query.planning import PlanningError, closed, plan
 from tests.query.conftest import made
 from tests.query.test_everyday import comparable
 
@@ -91,7 +91,7 @@ class Trial:
         conditions, tests = zip(*[self.condition() for _ in range(random.randint(1, 2))], strict=True)
         conditions, connective = random.choice([(conditions, all), ((call("or", *conditions),), any)])
         rows = [row for row in self.rows if connective(test(row) for test in tests)]
-        frame, descending = Frame((cell(root, "id"),), (Row(root),), conditions), random.random() < 0.5
+        frame, descending = QueryFrame((cell(root, "id"),), (Row(root),), conditions), random.random() < 0.5
         key, known = SortKey(cell(root, "b"), descending), [row["b"] for row in rows if row["b"] is not None]
         match random.choice(["best", "first", "groups"]):
             case "best":
@@ -123,3 +123,15 @@ def test_a_plan_gives_the_rows_that_loops_give(seed, kind, tmp_path, request):
     for _ in range(30):
         frame, expected, ordered = Trial(random, tables, index).question()
         assert comparable(index.database.run(plan(frame)), ordered) == comparable(expected, ordered), frame
+
+
+def test_a_total_is_refused_where_a_join_would_repeat_its_rows():
+    index = semparse.load_world("bookshop").index
+    publishers = next(node for table, node in index.roots.items() if table.name == "publishers")
+    books = publishers.child(index.catalog.joins[publishers.table][0])
+    totals = [
+        Aggregate("sum", (Cell(node, node.table.column(name)),))
+        for node, name in [(publishers, "founded"), (books, "price")]
+    ]
+    with pytest.raises(PlanningError, match="the rows of publishers would be counted twice"):
+        plan(QueryFrame(tuple(totals), (Row(publishers),)))

@@ -19,10 +19,11 @@ from semparse.query.algebra import (
 )
 from semparse.query.catalog import Attribute
 from semparse.query.columns import attribute_of, has_amounts, is_additive, is_continuous, is_period, is_time, periods_of
-from semparse.query.frames import Frame, has_figure, is_aggregated, is_call, kind_of, node_of
-from semparse.query.linking.conditions import LIGHT_VERB, is_summable, per, sum_features
+from semparse.query.frames import QueryFrame, has_figure, is_aggregated, is_call, kind_of, node_of
+from semparse.query.linking.conditions import is_summable, per, sum_features
 from semparse.query.linking.connectives import AS_GROUPS
-from semparse.query.linking.linker import Context, Linker, head_of, operator
+from semparse.query.linking.linker import LinkContext, Linker, head_of, operator
+from semparse.query.linking.verbs import light_verbs, suits, unrecorded_verbs, wrong_agent
 from semparse.query.planning import PlanningError, displayed
 from semparse.query.spelling import header_words, nouns
 from semparse.world.tables.headers import WORDS
@@ -30,7 +31,7 @@ from semparse.world.tables.headers import WORDS
 _MONTH = 31  # days
 
 
-def _case_folded(linker: Linker, frame: Frame) -> Frame:
+def _case_folded(linker: Linker, frame: QueryFrame) -> QueryFrame:
     """ "red" and "Red" are one group, and are counted once."""
     said = (*frame.items, *frame.conditions, *frame.keys)
     if not any(isinstance(part, Aggregate) for part in parts(*said)):
@@ -68,13 +69,13 @@ def _label_of(row: Row) -> Cell | None:
     return Cell(row.node, label) if (label := row.node.table.label) else None
 
 
-def _fixed(frame: Frame) -> list[Expression]:
+def _fixed(frame: QueryFrame) -> list[Expression]:
     """The values that the question itself gives."""
     equations = [each.args for each in frame.conditions if isinstance(each, Call) and each.operator == "="]
     return [value for value, given in equations if isinstance(given, Constant)]
 
 
-def _checked(linker: Linker, frame: Frame) -> Frame:
+def _checked(linker: Linker, frame: QueryFrame, query: Term) -> QueryFrame:
     """With an objection if it would only repeat the question, or passes over a verb that picks out some rows."""
     fixed = _fixed(frame)
     if all(each in fixed or (isinstance(each, Row) and _label_of(each) in fixed) for each in frame.items):
@@ -84,27 +85,27 @@ def _checked(linker: Linker, frame: Frame) -> Frame:
     for table in (each.node.table for each in frame.groups if isinstance(each, Row)):
         if not (table.key or table.label) and any(map(is_aggregated, frame.items)):
             return linker.objected(frame, f"no column names the rows of {table}: say which column to group by")
-    if reason := next(_sums_over_time(frame), None):
+    if reason := next(_sums_over_time(frame), None) or wrong_agent(linker, frame, query):
         return linker.objected(frame, reason)
     is_all = len({*rows, *frame.conditions}) == 1 and not frame.superlative and not frame.groups
-    for verb in (each.removeprefix(LIGHT_VERB) for each in frame.features if each.startswith(LIGHT_VERB)):
-        if not _suits(verb, frame, linker.said - linker.index.headers.related(verb).keys()):
+    for verb in light_verbs(frame):
+        if not suits(verb, frame, linker.said - linker.index.headers.related(verb).keys()):
             return linker.objected(frame, f"no column says where things {verb}")
         if is_all and isinstance(rows[0], Row) and verb not in WORDS["existing"]:
             return linker.objected(frame, f"no column of {rows[0].node.table} says which rows '{verb}' is true of")
-    return frame
+    return frame.noting(*unrecorded_verbs(linker, frame))
 
 
-def _sums_over_time(frame: Frame) -> Iterator[str]:
+def _sums_over_time(frame: QueryFrame) -> Iterator[str]:
     """The population of Europe is not the sum of that of each year."""
-    said = parts(*frame.items, *frame.conditions, *frame.groups, *frame.keys)
+    said = parts(*frame.expressions)
     sums = [attribute_of(each) for each in said if isinstance(each, Aggregate) and each.function == "sum"]
     for level in filter(None, sums):
         if (periods := periods_of(level)) and not any(_is_one(period, frame, said) for period in periods):
             yield f"{level} would be added up over every {periods[0].header}: say which is meant"
 
 
-def _is_one(period: Attribute, frame: Frame, said: list[Expression]) -> bool:
+def _is_one(period: Attribute, frame: QueryFrame, said: list[Expression]) -> bool:
     """Whether a question takes the values of a column of times one by one, or picks a year or a month of them."""
     if period.domain != "date":
         return any(attribute_of(each) is period for each in said)
@@ -119,23 +120,12 @@ def _is_one(period: Attribute, frame: Frame, said: list[Expression]) -> bool:
     return any(isinstance(e, Cell) and (e.attribute is period or e.attribute.header == WORDS["month"]) for e in kept)
 
 
-def _suits(verb: str, frame: Frame, said: set[str]) -> bool:
-    """Whether a verb that goes only with some tables and columns has one: no one "lives" in a department."""
-    if not (wanted := WORDS["selects"].get(verb)):
-        return True
-    used = [part for part in parts(*frame.items, *frame.conditions, *frame.groups) if isinstance(part, Cell | Row)]
-    names = [*said, *[node.table.name for part in used for node in part.node.lineage]]
-    names += [part.attribute.header for part in used if isinstance(part, Cell)]
-    names += [part.node.join.referring[0].header for part in used if part.node.join]
-    return any(word.startswith(each) for name in names for word in header_words(name) for each in wanted)
-
-
 def _is_preview(query: Term) -> bool:
     """ "The first 5 rows" need nothing to rank them."""
     return type(query) is App and head_of(query) == "first" and head_of(query.args[1]) == "thing"
 
 
-def _with_figure_implied(linker: Linker, frame: Frame, query: Term) -> Iterator[Frame]:
+def _with_figure_implied(linker: Linker, frame: QueryFrame, query: Term) -> Iterator[QueryFrame]:
     """ "Sales by region" are totals, and "flights per month" are counts."""
     last = frame.items[-1]
     if frame.superlative or any(map(is_aggregated, frame.items)) or last in frame.groups:
@@ -175,7 +165,7 @@ def _is_plural(value: Expression) -> bool:
     return isinstance(value, Cell) and len(nouns(header_words(value.attribute.header)[-1])) > 1
 
 
-def _with_groups_summed_up(linker: Linker, frame: Frame, query: Term) -> Iterator[Frame]:
+def _with_groups_summed_up(linker: Linker, frame: QueryFrame, query: Term) -> Iterator[QueryFrame]:
     """ "The average number of orders per customer" is one figure, of each customer's count."""
     if len(frame.groups) != 1 or frame.superlative:
         return
@@ -203,7 +193,7 @@ def _with_groups_summed_up(linker: Linker, frame: Frame, query: Term) -> Iterato
             raise PlanningError(f"the {item.function} of a figure for each value cannot be taken")
         return call("/", item.args[0], Aggregate("count", (group,), True))
 
-    def made() -> Frame:
+    def made() -> QueryFrame:
         known = () if isinstance(group, Row) else (call("known", group),)
         items = tuple(map(summed_up, frame.items))
         return frame._replace(items=items, groups=(), conditions=(*frame.conditions, *known))
@@ -215,7 +205,7 @@ def _is_nested(item: Expression) -> bool:
     return isinstance(item, Aggregate) and isinstance(item.args[0], Aggregate)
 
 
-def _shape_features(linker: Linker, frame: Frame) -> Iterator[str]:
+def _shape_features(linker: Linker, frame: QueryFrame) -> Iterator[str]:
     figures = [each for each in frame.items if is_aggregated(each)]
     plain = [each for each in frame.items if each not in figures and not has_figure(each)]
     shape = "mixed" if figures and plain else "figures" if figures else "plain"
@@ -241,8 +231,8 @@ def _shape_features(linker: Linker, frame: Frame) -> Iterator[str]:
             yield "group:continuous"
 
 
-def _table_features(linker: Linker, frame: Frame) -> Iterator[str]:
-    nodes = nodes_of(*frame.items, *frame.conditions, *frame.groups, *frame.keys)
+def _table_features(linker: Linker, frame: QueryFrame) -> Iterator[str]:
+    nodes = nodes_of(*frame.expressions)
     used = {step.table for node in nodes for step in nodes[0].path(node)}
     for table in linker.catalog.tables:
         if table in used:
@@ -251,7 +241,7 @@ def _table_features(linker: Linker, frame: Frame) -> Iterator[str]:
             yield "table:said_unused"
 
 
-def _is_complete(frame: Frame, query: Term) -> bool:
+def _is_complete(frame: QueryFrame, query: Term) -> bool:
     if frame.limit is not None and not frame.superlative and not frame.order:
         return _is_preview(query)
     if AS_GROUPS in frame.features and not any(map(is_aggregated, frame.items)):
@@ -261,8 +251,8 @@ def _is_complete(frame: Frame, query: Term) -> bool:
 
 
 @operator("question")
-def question(linker: Linker, context: Context, query: Term) -> Iterator[Frame]:
+def question(linker: Linker, context: LinkContext, query: Term) -> Iterator[QueryFrame]:
     for said in (each for each in linker.link(query, context) if _is_complete(each, query)):
         for frame in said, *_with_figure_implied(linker, said, query), *_with_groups_summed_up(linker, said, query):
-            frame = _checked(linker, _case_folded(linker, frame))
+            frame = _checked(linker, _case_folded(linker, frame), query)
             yield linker.scored(frame, "question", *_shape_features(linker, frame), *_table_features(linker, frame))
