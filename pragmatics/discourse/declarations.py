@@ -25,7 +25,7 @@ _TAKEN = ("subject", "object", "indefinite", "any")
 _LINES = {
     "phrases": (*_PHRASE_LINES, "never", "pointing", "dated", "lasting"),
     "pronoun": ("is", "implies", "prefers", "never", "names", "self"),
-    "plural": ("member", "prefers", "self"),
+    "plural": ("member", "sum", "prefers", "self"),
     "person": ("is", "self"),
     "polarity": ("words", "after", "clause", "except"),
     "bridge": ("wholes", "parts"),

@@ -9,10 +9,11 @@ Invariant: only a binder whose variable is needed moves, with those round it. Co
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Mapping
+from functools import reduce
 from typing import TypeGuard
 
 from semparse.logic import App, Bind, Const, Free, Num, Op, Term, bind, connect, operator, parts, rebuild
-from semparse.logic.terms import Span
+from semparse.logic.terms import SUM, Span
 from semparse.semantics.form import HOLDS
 
 STRIDE = 10_000  # a copy's words are numbered as if they came this far on, for each gap
@@ -108,6 +109,9 @@ def _widened(term: Term) -> Term:
             return connect("and", *[replaced(body, {variable: each}) for each in things])
         case Op("%exists", (variable, Op("and", (restrictor, *scope)))) if things := _things(variable, restrictor):
             return connect("or", *[replaced(connect("and", *scope), {variable: each}) for each in things])
+        case Op("%exists", (whole, Op("and", (Op("%all", (variable, Op("iff", (members, _)))), *scope)))):
+            if things := _things(variable, members):  # the sum of things that are named one by one
+                return replaced(connect("and", *scope), {whole: reduce(lambda some, it: App(SUM, (some, it)), things)})
     return term
 
 

@@ -17,7 +17,8 @@ from pragmatics.discourse.resolution import AnaphorResolver, Assignment, Forced
 from pragmatics.discourse.salience import KindLookup
 from semparse import Context, Reading
 from semparse.chart import Derivation
-from semparse.logic import TRUE, App, Bind, Const, Num, Op, Term, Var, operator, rebuild, substitute, subterms
+from semparse.logic import TRUE, App, Bind, Const, Num, Op, Term, Var, operator, parts, rebuild, substitute, subterms
+from semparse.logic.mereology import MEMBER
 from semparse.logic.terms import Span
 from semparse.semantics import Contribution, LogicalForm, Resolution
 from semparse.semantics.contribution import WitnessKey
@@ -130,14 +131,24 @@ class _SentenceResolver:
             yield from self.bound(term, syntax, mentions, forced, changed=True)
 
     def _distributed(self, term: Term) -> Term:
-        """With each plural pronoun as a quantifier over its members, unless membership is all that is said."""
-        anaphor = self.declared.anaphors.get(term) if type(term) is Bind and term.kind == "iota" else None
-        if type(term) is Bind and term.origin and anaphor and anaphor.kind == "plural":
-            (member,) = anaphor.names["member"]
-            body = Op("implies", (App(Const(member), (Var(0), term)), App(Var(1), (Var(0),))))
-            each = Bind("all", body, "x", term.origin)
-            return Op("scope", (Bind("lambda", each, "Q"), Const("fixed"), *map(Num, (*term.origin, 0))), term.origin)
-        return term if self.declared.is_membership(term) else rebuild(term, self._distributed)
+        """With each plural pronoun as a quantifier over its members, or as their sum where the grammar marks it so.
+
+        One of which only membership is said stays as it is.
+        """
+        mark, _, pronoun = parts(term) if operator(term) == "let" else (None, None, term)
+        anaphor = self.declared.anaphors.get(pronoun) if operator(pronoun) == "iota" else None
+        if type(pronoun) is not Bind or not pronoun.origin or not anaphor or anaphor.kind != "plural":
+            return term if self.declared.is_membership(term) else rebuild(term, self._distributed)
+        (member,), origin = anaphor.names["member"], pronoun.origin
+        among, said = App(Const(member), (Var(0), pronoun)), App(Var(1), (Var(0),))
+        if mark is None:
+            quantifier = Bind("all", Op("implies", (among, said)), "x", origin)
+        elif str(mark) in anaphor.names["sum"]:
+            members = Bind("all", Op("iff", (among, App(MEMBER, (Var(0), Var(1))))), "x")
+            quantifier = Bind("exists", Op("and", (members, said)), "X")
+        else:
+            return rebuild(term, self._distributed)
+        return Op("scope", (Bind("lambda", quantifier, "Q"), Const("fixed"), *map(Num, (*origin, 0))), origin)
 
     def bound(
         self, term: Term, syntax: SyntaxIndex, mentions: list[Mention], forced: Forced, changed: bool = False
