@@ -1,13 +1,14 @@
-"""The licensing layer: it objects to a reflexive that agrees with no antecedent, and to a stray negative polarity item.
+"""The licensing layer: it objects to "Ann hurt himself", to a stray negative polarity item, and to "a apple".
 
-Both need something above them in the derivation, which categories could carry only by multiplying. Where it is not
-clear what that is, there is no objection.
+Each depends on another word, which categories could tell of only by multiplying. Where it is not clear which word
+that is, there is no objection.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from pragmatics.discourse.declarations import Anaphor, Declarations, declarations
 from pragmatics.discourse.dynamic_binding import kinds_of
@@ -17,6 +18,7 @@ from pragmatics.discourse.salience import KindLookup
 from semparse import Context, Reading
 from semparse.chart import Derivation
 from semparse.grammar.categories import name_of
+from semparse.grammar.orthography import Sandhi, with_sandhi
 from semparse.logic import Bind, Const, Var, subterms
 
 _Path = tuple[Derivation, ...]  # from the root down to an entry
@@ -24,11 +26,35 @@ _Path = tuple[Derivation, ...]  # from the root down to an entry
 
 def licensing(reading: Reading, context: Context) -> Iterator[Reading]:
     declared = context.grammar and declarations(context.grammar)
-    if declared and reading.derivation and not declared.dependent_words.isdisjoint(map(str.lower, reading.tokens)):
+    if not declared or not reading.derivation:
+        yield reading
+        return
+    found = list(_wrong_forms(reading.derivation, reading.tokens, declared.grammar.sandhi))
+    if not declared.dependent_words.isdisjoint(map(str.lower, reading.tokens)):
         paths, syntax = list(_paths(reading.derivation)), SyntaxIndex(reading.derivation, reading.tokens, declared)
-        found = [*_unlicensed(paths, declared), *_disagreeing(paths, syntax, declared)]
-        reading = replace(reading, objections=tuple(found))
-    yield reading
+        found += [*_unlicensed(paths, declared), *_disagreeing(paths, syntax, declared)]
+    yield replace(reading, objections=tuple(found)) if found else reading
+
+
+def _wrong_forms(derivation: Derivation, tokens: Sequence[str], sandhi: Sequence[Sandhi]) -> Iterator[str]:
+    """The words that `%sandhi` writes otherwise before the next one: "a apple".
+
+    Only a plain word in lower case shows how it is said, as "MBA", "x-ray" and "11" do not.
+    """
+    rules = [each for each in sandhi if each.side == "before"]
+    forms = {each.form for each in rules}
+    for at, (word, after) in enumerate(pairwise(tokens)):
+        word = word if at else word.lower()
+        if word in forms and len(after) > 1 and after.isalpha() and after.islower():
+            wanted, _ = with_sandhi([word, after], rules)
+            if wanted != word and _is_entry(derivation, at, word):
+                yield f'"{word}" is written "{wanted}" before "{after}"'
+
+
+def _is_entry(derivation: Derivation, at: int, word: str) -> bool:
+    """Whether a token is read as this word, and not as a name such as "A"."""
+    rules = (node.step.rule for node in derivation.nodes() if node.start == at)
+    return any(rule and rule.word and rule.word.text == word and not rule.guess for rule in rules)
 
 
 def _paths(node: Derivation, above: _Path = ()) -> Iterator[_Path]:

@@ -52,6 +52,11 @@ class Utterance:
         return Analysis(self.meaning)
 
     @property
+    def is_doubtful(self) -> bool:
+        """Whether `parse` would call it partial."""
+        return bool(self.parse and (self.parse.partial or (type(self.meaning) is Reading and self.meaning.objections)))
+
+    @property
     def discourse(self) -> list[Utterance]:
         """All up to this one."""
         found = [last := self]

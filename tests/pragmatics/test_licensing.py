@@ -1,7 +1,7 @@
 import pytest
 
 import pragmatics
-from semparse import load_grammar
+from semparse import Reasoner, load_grammar
 
 ENGLISH = load_grammar("english")
 
@@ -21,6 +21,13 @@ def objections(sentence):
         "Ann doubts that Bill ever sang",
         "This is the best film that I have ever seen",
         "Few dogs bark at all",
+        "Ann did not see anyone",
+        "Any dog barks",
+        "Anyone who sings dances",
+        "Ann lacks any talent",
+        "An honest man bought a used ukulele",
+        "Ann has an MBA",
+        "Bill won't sing",
         "Ann hurt herself",
         "Zorg hurt herself",
         "Ann and I hurt ourselves",
@@ -42,6 +49,9 @@ def test_no_objection(sentence):
         ("The boys who did not sing have ever danced", '"ever" needs a negation'),
         ("Every boy has ever sung", '"ever" needs a negation'),
         ("Bill sings anymore", '"anymore" needs a negation'),
+        ("Ann likes any dog", '"any" needs a negation'),
+        ("Ann ate a apple", '"a" is written "an" before "apple"'),
+        ("An unanimous jury sang", '"an" is written "a" before "unanimous"'),
         ("Ann hurt himself", '"himself" does not agree with "Ann"'),
         ("They hurt myself", '"myself" does not agree with "they"'),
         ("I hurt themselves", '"themselves" does not agree with "I"'),
@@ -53,3 +63,9 @@ def test_no_objection(sentence):
 def test_objection(sentence, objection):
     (found,) = objections(sentence)
     assert found.startswith(objection)
+
+
+def test_a_verdict_on_a_sentence_with_an_objection_is_partial():
+    reasoner = Reasoner(ENGLISH, layers=pragmatics.LAYERS)
+    assert reasoner.entail("Ann likes a dog", "Ann likes any dog").partial
+    assert not reasoner.entail("Ann likes no dog", "Ann does not like any dog").partial
