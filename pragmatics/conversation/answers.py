@@ -18,11 +18,11 @@ from pragmatics.discourse.declarations import Declarations
 from pragmatics.formulas import origin_of
 from semparse import Reading, Term
 from semparse.inference.relevance import FEW, breadth_first
-from semparse.logic import abstract, apply, builtin, connect, is_lambda, is_number, operator, parts, subterms
+from semparse.logic import abstract, apply, builtin, connect, is_lambda, is_number, operator, parts, rebuild, subterms
 from semparse.logic.numbers import Number
 from semparse.logic.shapes import leading_lambdas
 from semparse.logic.terms import FALSE, TRUE, App, Bind, Const, Num, Op, Span, Var
-from semparse.semantics import quantifier_phrase, trigger_words
+from semparse.semantics import LogicalForm, asserted, quantifier_phrase, trigger_words
 from semparse.semantics.form import eventful_view
 from semparse.semantics.lets import without_lets
 from semparse.semantics.triggers import Phrase, phrase_words, phrases
@@ -64,6 +64,33 @@ def answer(knowledge: GroundReasoner, ground: Entries, question: OpenQuestion) -
     if leading_lambdas(asked) > 1:
         return QueryResult()
     return _things(knowledge, ground, asked) if is_lambda(asked) else _number(knowledge, ground, asked)
+
+
+def true_alternatives(knowledge: GroundReasoner, ground: Entries, question: OpenQuestion) -> list[LogicalForm] | None:
+    """Those of a disjunctive question that are known to be true. None if it has no alternatives.
+
+    "Is Rex a dog or a cat?" asks either whether or which, and only intonation tells. To say which answers both.
+    """
+    plain, full = asserted(question.form.plain), question.form.full
+    if not (asked := _main_disjunction(plain)):
+        return None
+    alternatives = [_narrowed(plain, asked, each) for each in parts(asked)]
+    for disjunction in [each for each in subterms(full) if operator(each) == "or"]:
+        forms = [LogicalForm(_narrowed(full, disjunction, each)) for each in parts(disjunction)]
+        if [asserted(each.plain) for each in forms] == alternatives:
+            return [each for each in forms if answer(knowledge, ground, question._replace(form=each)).value]
+    return None
+
+
+def _main_disjunction(formula: Term) -> Term | None:
+    """The first that is under nothing but conjunctions and existentials, which distribute over it."""
+    if operator(formula) in ("and", "exists"):
+        return next(filter(None, map(_main_disjunction, parts(formula))), None)
+    return formula if operator(formula) == "or" else None
+
+
+def _narrowed(term: Term, disjunction: Term, disjunct: Term) -> Term:
+    return disjunct if term == disjunction else rebuild(term, lambda part: _narrowed(part, disjunction, disjunct))
 
 
 class _AnswerSearch(NamedTuple):

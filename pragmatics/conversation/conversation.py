@@ -10,20 +10,21 @@ from time import process_time
 
 from pragmatics import LAYERS
 from pragmatics.acts import conventions_of
-from pragmatics.conversation.answers import AtLeast, suggested
+from pragmatics.conversation.answers import AtLeast, suggested, true_alternatives
 from pragmatics.conversation.common_ground import GroundEntry
 from pragmatics.conversation.interpretation import TurnInterpreter, missing_part, unresolved_pronoun
-from pragmatics.conversation.moves import MoveEvaluator, chosen
+from pragmatics.conversation.moves import Move, MoveEvaluator, chosen
 from pragmatics.conversation.queries import queried, refined
 from pragmatics.conversation.reasoner import GroundReasoner
 from pragmatics.conversation.transcript import SavedTurn, read_transcript, write_transcript
-from pragmatics.conversation.turns import Clarification, Flag, InformationState, Turn
+from pragmatics.conversation.turns import Clarification, Flag, InformationState, OpenQuestion, Turn
 from semparse import AmbiguityError, Grammar, Layer, Reading, SemparseError, World
 from semparse.api.axioms import Files, load_axioms
 from semparse.api.interpretation import ADRIFT, is_adrift
 from semparse.errors import series
 from semparse.limits import nesting_limit
-from semparse.logic.voice import speaking
+from semparse.logic.voice import said, speaking
+from semparse.semantics import asserted
 
 TIMEOUT = 2.0
 _TURN_SHARE = 0.1  # of the timeout, for a whole turn of a long conversation. Its move gets at least half of that
@@ -191,8 +192,8 @@ class Conversation:
         turn = Turn(evaluator.number, evaluator.said, move.outcome, "", reading, flags=tuple(move.flags))
         self._knowledge.notes += [f'that settles "{each}"' for each in move.settled]
         if move.outcome == "answered":
-            reply = wording.answer(move.found.value, self._spelling)
             question = evaluator.question(reading)
+            reply = self._which(move, question) or wording.answer(move.found.value, self._spelling)
             if question and (hint := suggested(self._knowledge, move.state.ground, question, move.found)):
                 self._knowledge.notes.append(f"{hint[0]} suggests: {wording.answer(hint[1], self._spelling)}")
             return replace(turn, reply=reply, answer=move.found.value, basis=tuple(move.found.basis())), move.state
@@ -200,6 +201,15 @@ class Conversation:
             return replace(turn, reply=wording.to_act("redundant" if move.redundant else reading.act)), move.state
         outcome = "refused" if move.flags[0].maxim == "quantity" else move.outcome  # it is idle, not false
         return replace(turn, reply=wording(outcome, move.flags[0].reason)), evaluator.state
+
+    def _which(self, move: Move, question: OpenQuestion | None) -> str | None:
+        """The reply to a question with "or" that is true, if the grammar has a wording for that."""
+        if not question or move.found.value is not True or "alternatives" not in self._declared.replies:
+            return None
+        found = true_alternatives(self._knowledge, move.state.ground, question)
+        if not found:
+            return None if found is None else self._wording("unknown_alternative")
+        return self._wording("alternatives", self._wording.listed([said(asserted(it.plain), it.full) for it in found]))
 
     def _spelling(self, name: str) -> str:
         """A name with the capitals that the grammar or the talk gives it."""
@@ -239,7 +249,7 @@ class _ReplyWording:
         if value == []:
             return self("none")
         items = [self._item(each, spelling) for each in (value if isinstance(value, list) else [value])]
-        text = self._listed(items)
+        text = self.listed(items)
         return self.replies.get("things", "{}").replace("{}", text[:1].upper() + text[1:])
 
     def _item(self, item: object, spelling: Callable[[str], str]) -> str:
@@ -247,7 +257,7 @@ class _ReplyWording:
             return f"({', '.join(self._item(each, spelling) for each in item)})"
         return self.replies.get(f"name_{item}") or spelling(str(item))
 
-    def _listed(self, items: Sequence[str]) -> str:
+    def listed(self, items: Sequence[str]) -> str:
         if len(items) > _MOST_LISTED:
             return f"{', '.join(items[:_MOST_LISTED])}, … ({len(items):,})"
         return series(items, f" {self.replies['and']} " if "and" in self.replies else ", ")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from pragmatics.acts import Conventions, rewritten, value_in
 from pragmatics.conversation.answers import answer, is_polar
-from pragmatics.conversation.common_ground import Entries, has_used
+from pragmatics.conversation.common_ground import Entries, GroundEntry, has_used
 from pragmatics.conversation.premises import WORLD
 from pragmatics.conversation.reasoner import GroundReasoner, QueryResult, words_of
 from pragmatics.conversation.turns import Flag, InformationState, OpenQuestion, as_said
@@ -23,6 +23,7 @@ from semparse.logic.partiality import definedness, projected
 from semparse.logic.voice import said
 from semparse.semantics import LogicalForm, asserted, trigger_words
 from semparse.semantics.form import plain_view
+from semparse.semantics.progression import retold_denials, without_denials
 
 MAX_OPEN = 5
 """How many questions are kept open."""
@@ -65,8 +66,12 @@ class MoveEvaluator:
         stated = reading.is_statement and not question
         ground = self.state.ground
         if stated:
-            eventful = connect("and", reading.granted, reading.eventful)
-            found = self.knowledge.truth(ground, LogicalForm.of(reading.formula, eventful))
+            form = LogicalForm.of(reading.formula, connect("and", reading.granted, reading.eventful))
+            found = self.knowledge.truth(ground, form)
+            if found.value is False and (denials := retold_denials([told])):
+                ground = tuple(self._confined(each, denials) for each in ground)
+                told = without_denials(told, denials)
+                found = self.knowledge.truth(ground, LogicalForm.of(form.plain, told))
         else:
             found = self.knowledge.proved(ground, told, [False]) if told != TRUE else QueryResult(True)
         if found.value is None and stated and reading.contribution and reading.contribution.assumed:
@@ -86,6 +91,12 @@ class MoveEvaluator:
             found = answer(self.knowledge, state.ground, question)
             return (found.value == [] and self._false_topic(reading)) or Move(reading, "answered", state, found)
         return Move(reading, "accepted", state, found if reading.act == "statement" else QueryResult())
+
+    def _confined(self, entry: GroundEntry, denials: Sequence[Term]) -> GroundEntry:
+        """Without the denials that "then" shows to be of an earlier time only: "Ann didn't sing. Then she sang"."""
+        if (formula := without_denials(entry.formula, denials)) == entry.formula:
+            return entry
+        return self.knowledge.entry(entry.turn, entry.said, formula, entry.reading, entry.doubtful)
 
     def finished(self, move: Move) -> Move:
         reading = move.reading

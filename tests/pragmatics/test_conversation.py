@@ -275,3 +275,25 @@ def test_generics_answer_a_wh_question_in_a_long_talk():
 def test_a_world_overrules_an_axiom_of_the_grammar():
     turn = last("Tom is in the garden or Zog sings. Does Zog sing?", PETS)  # its `in` is not transitive
     assert (turn.answer, turn.notes) == (True, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "world", "reply"),
+    [
+        ("Is Tom a dog or a cat?", PETS, 'Yes: "Tom is a cat".'),
+        ("Does Rex or Fido bark?", PETS, 'Yes: "Rex barks" and "Fido barks".'),
+        ("Is John a dog or a cat?", PETS, "No."),
+        ("Does every dog bark or purr?", PETS, "Yes."),
+        ("Sue drank tea. Did Sue drink tea or coffee?", None, 'Yes: "Sue drank tea".'),
+        ("Ann is rich or happy. Is Ann rich or happy?", None, "Yes, but I don't know which."),
+    ],
+)
+def test_a_question_with_or_is_told_which(text, world, reply):
+    assert last(text, world).reply == reply
+
+
+def test_they_may_have_done_it_together_or_each():
+    told = "Ann met Bill. They lifted a piano. It was red. "
+    asked = "Did Ann lift a piano? Did Ann and Bill lift a piano? Was a piano red?"
+    assert [turn.answer for turn in talk(told + asked).turns[3:]] == [None, True, True]
+    assert last("John and Mary are people. They own a pet.", PETS).outcome == "accepted"
