@@ -12,6 +12,7 @@ from semparse.logic import (
     TRUE,
     App,
     Bind,
+    Const,
     Op,
     Var,
     builtin,
@@ -22,6 +23,7 @@ from semparse.logic import (
     parts,
     rebuild,
     shift,
+    subterms,
 )
 from semparse.logic.partiality import answered
 from semparse.semantics import LogicalForm, asserted, trigger_words
@@ -41,6 +43,8 @@ def presuppositions(reading: Reading, context: Context) -> Iterator[Reading]:
         hoisted += [each.site.conditional for each in presups if each.outcome == "minimal" and each.site.is_universal]
     if hoisted:
         reading = replace(reading, granted=eventful_view(connect("and", TRUE, *hoisted)))
+    if provisos := [eventful_view(each.site.met) for each in needed if _has_proviso(each)]:
+        reading = replace(reading, unconditional=tuple(provisos))
     presups = [each for each in presups if not (each.site.position.in_detail and each.site.needed.loose)]
     if context.annotates and (presups or is_lambda(reading.formula)):
         projected = (*_annotations(reading, [each for each in presups if each.projects]), *answerability(reading))
@@ -55,6 +59,24 @@ def _can_fail(position: Position, stated: bool) -> bool:
     """Whether the sentence could be true, or a question have an answer, though a condition here were not."""
     embedded = any(type(each) is not ContextFormula or each.said for each in position.frames)
     return embedded and not (stated and position.affirmed)
+
+
+def _has_proviso(presup: Presupposition) -> bool:
+    """Whether a global one may hold only if its local context does (Geurts 1996), as world knowledge would tell.
+
+    "If Ann is a diver, she will bring her wetsuit" does not say that she has one, though "If Ann is tired" would.
+    That needs the two to be about the same thing.
+    """
+    site = presup.site
+    if presup.outcome != "global" or any(each.position.affirmed or not each.local for each in presup.sites):
+        return False
+    return not _individuals(site.needed).isdisjoint(_individuals(connect("and", *site.local)))
+
+
+def _individuals(formula: Term) -> set[Term]:
+    """The names and descriptions that are arguments in it."""
+    arguments = (each for atom in subterms(plain_view(formula)) if type(atom) is App for each in atom.args)
+    return {each for each in arguments if type(each) is Const or operator(each) == "iota"}
 
 
 def _annotations(reading: Reading, presups: list[Presupposition]) -> list[Annotation]:

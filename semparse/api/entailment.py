@@ -16,7 +16,14 @@ from semparse.api.world import World
 from semparse.errors import SemparseError
 from semparse.logic import TRUE, Term, constants
 from semparse.semantics import Layer, Reading
-from semparse.semantics.arguments import Argument, build_argument, formula_of, is_consistent, with_implicatures
+from semparse.semantics.arguments import (
+    Argument,
+    build_argument,
+    formula_of,
+    is_consistent,
+    joined_notes,
+    with_implicatures,
+)
 from semparse.semantics.unclassified import Unclassified, unclassified
 
 if TYPE_CHECKING:
@@ -78,14 +85,14 @@ class Reasoner:
         proved = judgement.verdict in ("entailment", "contradiction")
         if unread and (not proved or judgement.defeasible):
             raise next(iter(unread.values()))
-        doubtful = [at for at, each in enumerate(argument.utterances) if each.parse and each.parse.partial]
+        doubtful = [at for at, each in enumerate(argument.utterances) if each.is_doubtful]
         if doubtful and (grounds := judgement.grounds):
             doubtful = [at for at in doubtful if at in (*grounds.premises, len(given) - 1)]
         notes = [f"premise {at + 1} could not be read, and was left aside" for at in unread]
         notes += [f"the reading of {_roles(given)[at].strip(', ')} is doubtful" for at in doubtful]
         if not notes:
             return argument, judgement
-        return argument, replace(judgement, note="; ".join(filter(None, [*notes, judgement.note])), partial=True)
+        return argument, replace(judgement, note=joined_notes(*notes, judgement.note), partial=True)
 
     def read(self, premises: Sequence[Expression], hypothesis: Expression, gaps: Sequence[int] = ()) -> list[Utterance]:
         """A premise that has no parse gets a `fault`. Something was left out before each position in `gaps`."""
@@ -117,7 +124,7 @@ class Reasoner:
                 raise
         argument, judgement = self._charitably(self.interpreter.linked(weaker, roles))
         note = "definitions that would clash were read as generics"
-        return argument, replace(judgement, note="; ".join(dict.fromkeys(filter(None, [note, judgement.note]))))
+        return argument, replace(judgement, note=joined_notes(note, judgement.note))
 
     def judge(self, argument: ParsedArgument) -> Judgement:
         from semparse.inference import Judgement

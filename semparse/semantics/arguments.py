@@ -10,6 +10,7 @@ from semparse.errors import SemparseError
 from semparse.logic import TRUE, Bind, Op, Term, conjuncts, connect, instantiate, is_lambda, parts, subterms
 from semparse.logic.partiality import answered
 from semparse.semantics.contribution import without_uniqueness
+from semparse.semantics.existence import speaks_of_existence, with_future_things
 from semparse.semantics.progression import retold_denials, without_denials
 from semparse.semantics.reading import Reading, asserted
 
@@ -40,6 +41,13 @@ class Argument:
         *premises, hypothesis = [without_uniqueness(each, definites, formulas) for each in formulas]
         return replace(self, premises=premises, hypothesis=hypothesis)
 
+    def with_provisos(self) -> Argument | None:
+        """With what a consequent presupposes granted only under its antecedent. None if that is no different."""
+        if not self.all_sentences or not any(each.unconditional for each in self.readings[:-1]):
+            return None
+        *premises, hypothesis = self.readings
+        return build_argument(list(map(_with_proviso, premises)), hypothesis)
+
     def without_defeasible(self, prover: Prover) -> Argument:
         """Drops the uniqueness of "the dog", and each denial that "then" confines to an earlier time."""
         weaker = self.without_uniqueness(self.definites)
@@ -56,12 +64,20 @@ def build_argument(premises: Sequence[Reading | Term], hypothesis: Reading | Ter
     if is_lambda(formula_of(hypothesis)) or force not in (None, "statement", "question"):
         raise SemparseError(f"the hypothesis is a {force or 'lambda'}, which is neither true nor false")
     readings = [each for each in (*premises, hypothesis) if isinstance(each, Reading)]
+    existence_matters = any(speaks_of_existence(each.eventful) for each in readings)
     referents = {part for each in readings if each.resolutions for part in subterms(each.eventful)}
     assumed = [fact for each in readings if each.contribution for fact in each.contribution.assumed]
     referents.update(*map(parts, assumed))
     reading = hypothesis if isinstance(hypothesis, Reading) else None
-    argument = Argument([_premise(each, referents) for each in premises], formula_of(hypothesis), readings, reading)
+    goal = with_future_things(reading.eventful) if reading and existence_matters else formula_of(hypothesis)
+    argument = Argument([_premise(each, referents, existence_matters) for each in premises], goal, readings, reading)
     return argument.without_uniqueness(list(_belied(readings[:-1] if reading else readings)))
+
+
+def _with_proviso(reading: Reading) -> Reading:
+    doubted = {part for each in reading.unconditional for part in conjuncts(each)}
+    kept = [each for each in conjuncts(reading.granted) if each not in doubted]
+    return replace(reading, granted=connect("and", TRUE, *kept), unconditional=())
 
 
 def _belied(premises: Sequence[Reading]) -> Iterator[Term]:
@@ -92,23 +108,29 @@ def is_consistent(argument: Argument, prover: Prover) -> bool | None:
     return prover.consistent(argument.without_defeasible(prover).premises)
 
 
+def joined_notes(*notes: str) -> str:
+    """As a judgement's one `note`."""
+    return "; ".join(dict.fromkeys(filter(None, notes)))
+
+
 def formula_of(meaning: Reading | Term) -> Term:
     return meaning.eventful if isinstance(meaning, Reading) else meaning
 
 
-def _premise(meaning: Reading | Term, referents: set[Term]) -> Term:
+def _premise(meaning: Reading | Term, referents: set[Term], existence_matters: bool) -> Term:
     """A premise with what its pronouns assume, and with Skolem constants for the indefinites that are antecedents."""
-    if not isinstance(meaning, Reading) or not (contribution := meaning.contribution):
-        return _commitment(meaning)
-    formula = contribution.witnessed(_commitment(meaning), referents)
+    if not isinstance(meaning, Reading):
+        return meaning
+    formula = with_future_things(_commitment(meaning)) if existence_matters else _commitment(meaning)
+    if not (contribution := meaning.contribution):
+        return formula
+    formula = contribution.witnessed(formula, referents)
     referents.difference_update(contribution.witnesses.values())  # separate readings may share a name
     return connect("and", *contribution.assumed, formula)
 
 
-def _commitment(meaning: Reading | Term) -> Term:
+def _commitment(meaning: Reading) -> Term:
     """What a premise commits its speaker to. A wh-question presupposes that it has an answer."""
-    if not isinstance(meaning, Reading):
-        return meaning
     if meaning.force == "question" and is_lambda(meaning.eventful):
         return connect("and", meaning.commitment, answered(meaning.eventful))
     if meaning.is_statement or is_lambda(formula := meaning.eventful):

@@ -16,7 +16,7 @@ from semparse.inference import Equivalence, Judgement, Prover
 from semparse.inference.defaults import default_names, stipulations, with_defaults
 from semparse.logic import TRUE, App, Bind, Const, Op, Term, connect, is_lambda
 from semparse.logic.partiality import accommodated, conceding
-from semparse.semantics.arguments import Argument, build_argument
+from semparse.semantics.arguments import Argument, build_argument, is_consistent, joined_notes
 from semparse.semantics.form import eventful_view
 from semparse.semantics.presumptions import PRESUMPTIONS
 from semparse.semantics.reading import Reading
@@ -24,6 +24,7 @@ from semparse.semantics.reading import Reading
 _EXISTENTIAL_IMPORT = "that there are such things as the hypothesis quantifies over"
 _REPEATED_IMPLICATURES = "what the words that it repeats suggest"
 _UNIQUENESS = "that only one thing fits each description"
+_UNCONDITIONAL = "that what is presupposed under a condition holds in any case"
 _MAX_READINGS = 8  # of a premise, that are searched for a strict one
 
 PremiseReadings = Callable[[int], Iterable[Reading]]
@@ -44,12 +45,27 @@ class DefaultAssumption(NamedTuple):
 
 
 def judge(argument: Argument, prover: Prover, originals: Sequence[object], readings: PremiseReadings) -> Judgement:
-    """The verdict on an argument. No contradiction or inconsistency rests on its defeasible parts."""
+    """The verdict on an argument. One that needs a consequent's presupposition to hold outright says so."""
+    if not (conditional := argument.with_provisos()):
+        return _judge_defeasibly(argument, prover, originals, readings)
+    cautious = _judge_defeasibly(conditional, prover, originals, readings)
+    if cautious.verdict in ("entailment", "contradiction") or is_consistent(argument, prover) is False:
+        return cautious
+    judgement = _judge_defeasibly(argument, prover, originals, readings)
+    if judgement.verdict not in ("entailment", "contradiction"):
+        return judgement
+    note = joined_notes(judgement.note, f"granting {_UNCONDITIONAL}")
+    return replace(judgement, note=note, defeasible=True)
+
+
+def _judge_defeasibly(
+    argument: Argument, prover: Prover, originals: Sequence[object], readings: PremiseReadings
+) -> Judgement:
+    """No contradiction or inconsistency rests on an argument's defeasible parts."""
     try:
         judgement = _judge_with_defaults(argument, prover, originals, readings)
         if judgement.verdict == "entailment" and _needs_uniqueness(argument, judgement, prover):
-            note = "; ".join(filter(None, [judgement.note, f"granting {_UNIQUENESS}"]))
-            return replace(judgement, note=note, defeasible=True)
+            return replace(judgement, note=joined_notes(judgement.note, f"granting {_UNIQUENESS}"), defeasible=True)
         if judgement.verdict != "contradiction" or argument.without_defeasible(prover) == argument:
             return judgement
     except SemparseError:
@@ -95,7 +111,7 @@ def _judge_with_defaults(
         if each.proves_verdict(prover):
             assuming = prover.judge(each.premises, each.hypothesis, originals)
             if assuming.verdict == each.verdict:
-                note = "; ".join(filter(None, [f"granting {each.granted}", assuming.note]))
+                note = joined_notes(f"granting {each.granted}", assuming.note)
                 return replace(assuming, note=note, defeasible=each.premises != argument.premises)
     prover.require_sorts([*argument.premises, argument.hypothesis])
     return judgement

@@ -109,6 +109,7 @@ class Reading:
     implicatures: tuple[Annotation, ...] = ()
     suspended: tuple[Annotation, ...] = ()  # presuppositions that do not project, and cancelled implicatures
     granted: Term = TRUE  # what is accommodated beyond what `eventful` needs to have a value
+    unconditional: tuple[Term, ...] = ()  # those conjuncts of `granted` that may be meant only under a condition
     illocution: Illocution | None = None
     objections: tuple[str, ...] = ()  # what is ungrammatical, though there is a derivation
     resolutions: tuple[Resolution, ...] = ()

@@ -185,3 +185,18 @@ def test_no_proof_is_sought_where_no_word_is_shared(reasoner, monkeypatch):
 )
 def test_what_projects_from_a_plural_or_a_cleft(reasoner, premise, hypothesis):
     assert reasoner.entail(premise, hypothesis).verdict == "entailment"
+
+
+@pytest.mark.parametrize(
+    ("premises", "hypothesis", "by_default"),
+    [
+        ("If Ann is a diver, she will bring her wetsuit.", "Ann has a wetsuit", True),
+        ("If Ann is a diver, she will bring her wetsuit. Ann is a diver.", "Ann has a wetsuit", False),
+        ("If Ann is a diver, she will bring her wetsuit. Ann has no wetsuit.", "Ann is not a diver", False),
+        ("If Ann's dog barks, Ann runs.", "Ann has a dog", False),
+        ("If Bill sings, the king sleeps.", "There is a king", False),
+    ],
+)
+def test_a_proviso_is_dropped_only_by_default(reasoner, premises, hypothesis, by_default):
+    judgement = reasoner.entail(premises, hypothesis)
+    assert (judgement.verdict, "under a condition" in judgement.note) == ("entailment", by_default)
