@@ -26,8 +26,3 @@ def origin_of(term: Term) -> Span | None:
 
 def negated(formula: Term) -> Term:
     return Op("not", (formula,))
-
-
-def denial(formula: Term) -> Term:
-    """The negation, without a double one: `p` for `-p`."""
-    return formula.args[0] if type(formula) is Op and formula.name == "not" else negated(formula)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
-from pragmatics.tagging import METHODS, Scores, Tagger, Turn, hold_out, load_tagger, read_turns, score, train
+from pragmatics.tagging import METHODS, Tagger, TaggingScores, Turn, hold_out, load_tagger, read_turns, score, train
 from pragmatics.tagging.training import DEFAULT, HELD_OUT
 from semparse import Layer, SemparseError
 from semparse.commands.options import share
@@ -76,7 +76,7 @@ def _train(options: Namespace) -> int:
     else:
         complain("no conversation was held out, so there are no scores; see --held-out and 'acts score'")
         if options.json:
-            print(json_line({"status": "ok", **dict.fromkeys(Scores._fields), "turns": 0, "labels": {}}))
+            print(json_line({"status": "ok", **dict.fromkeys(TaggingScores._fields), "turns": 0, "labels": {}}))
     return 0
 
 
@@ -93,11 +93,11 @@ def _tag(tagger: Tagger, tables: list[list[Turn]], as_json: bool) -> None:
                 print("\t".join(printable(str(cell)) for cell in tagged))
 
 
-def _score(tagger: Tagger, turns: list[Turn]) -> Scores:
+def _score(tagger: Tagger, turns: list[Turn]) -> TaggingScores:
     return score([str(turn.label) for turn in turns], [tag.label for tag in tagger.tag(turns)])
 
 
-def _report(scores: Scores, as_json: bool) -> None:
+def _report(scores: TaggingScores, as_json: bool) -> None:
     if as_json:
         labels = {label: each._asdict() for label, each in scores.labels.items()}
         print(json_line({"status": "ok", **scores._asdict(), "labels": labels}))

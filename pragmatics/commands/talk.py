@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
 
-from pragmatics.conversation import Conversation, Turn
+from pragmatics.conversation import Conversation, ConversationTurn
 from pragmatics.conversation.answers import AtLeast
 from pragmatics.conversation.conversation import TIMEOUT
 from pragmatics.conversation.simulation import simulate
@@ -184,7 +184,7 @@ class _Talk:
     def painted(self, text: str, role: str) -> str:
         return paint(printable(text), role, self.options.colour)
 
-    def show(self, turn: Turn, echo: bool) -> None:
+    def show(self, turn: ConversationTurn, echo: bool) -> None:
         remarks = [f"{each.maxim}: {each.reason}" for each in turn.flags if each.reason not in turn.reply]
         if turn.basis:
             remarks.append(f"from {series(turn.basis)}")
@@ -222,7 +222,7 @@ def _file(name: str) -> str:
     return name
 
 
-def _record(turn: Turn) -> Record:
+def _record(turn: ConversationTurn) -> Record:
     return {
         "turn": turn.number,
         "sentence": turn.said,

@@ -17,7 +17,7 @@ from pragmatics.conversation.moves import Move, MoveEvaluator, chosen
 from pragmatics.conversation.queries import queried, refined
 from pragmatics.conversation.reasoner import GroundReasoner
 from pragmatics.conversation.transcript import SavedTurn, read_transcript, write_transcript
-from pragmatics.conversation.turns import Clarification, Flag, InformationState, OpenQuestion, Turn
+from pragmatics.conversation.turns import Clarification, ConversationTurn, Flag, InformationState, OpenQuestion
 from semparse import AmbiguityError, Grammar, Layer, Reading, SemparseError, World
 from semparse.api.axioms import Files, load_axioms
 from semparse.api.interpretation import ADRIFT, is_adrift
@@ -49,7 +49,7 @@ class Conversation:
         self._declared = conventions_of(grammar.rules)
         self._axioms, self._timeout, self._layers = load_axioms(grammar, axioms), timeout, layers
         self._wording = _ReplyWording(self._declared.replies)
-        self._history: list[tuple[Turn, InformationState]] = []
+        self._history: list[tuple[ConversationTurn, InformationState]] = []
         self._gaps: list[int] = []  # how many turns came before each sentence that `take_in` left out
 
     @cached_property
@@ -62,7 +62,7 @@ class Conversation:
         return TurnInterpreter(self.grammar, self._layers, self._knowledge, self._declared)
 
     @property
-    def turns(self) -> list[Turn]:
+    def turns(self) -> list[ConversationTurn]:
         return [turn for turn, _ in self._history]
 
     @property
@@ -80,7 +80,7 @@ class Conversation:
         return self._history[-1][1] if self._history else InformationState()
 
     @nesting_limit("the sentence")
-    def say(self, sentence: str) -> Turn:
+    def say(self, sentence: str) -> ConversationTurn:
         """Take one sentence. One that cannot be read raises an error, and is no turn."""
         said = " ".join(sentence.split())
         refusal = None
@@ -102,7 +102,8 @@ class Conversation:
         ):
             turn, state = self._incomplete(evaluator, readings[0]) or self._complete(evaluator, readings)
         assert turn.reading
-        notes += [str(refusal)] if refusal and turn.outcome == "answered" and turn.answer in (None, []) else []
+        if refusal and turn.outcome == "answered" and turn.answer in (None, []):
+            notes.append(str(refusal))
         notes += [str(each) for each in turn.reading.resolutions if each.anaphor != each.antecedent]
         self._history.append((turn := replace(turn, said=said, notes=tuple(dict.fromkeys(notes))), state))
         return turn
@@ -121,12 +122,12 @@ class Conversation:
         self._gaps.append(len(self._history))
         return ADRIFT if adrift else turn.reply
 
-    def _queried(self, said: str, world: World) -> Turn:
+    def _queried(self, said: str, world: World) -> ConversationTurn:
         state, wording = self._state, self._wording
         again = refined(said, self.grammar, world, state.query)
         (reading, verdict, table), is_claim = (again, False) if again else queried(said, self.grammar, world)
         assert table
-        turn = Turn(
+        turn = ConversationTurn(
             len(self._history) + 1, said, "answered", "", reading, basis=(table.sql(),), notes=tuple(table.notes)
         )
         if not is_claim:
@@ -140,7 +141,7 @@ class Conversation:
         self._history.append((turn, state))
         return turn
 
-    def undo(self) -> Turn:
+    def undo(self) -> ConversationTurn:
         """Take back the last turn, and return it."""
         if not self._history:
             raise SemparseError("there is no turn to undo")
@@ -150,16 +151,16 @@ class Conversation:
     def save(self, path: str | Path) -> None:
         write_transcript(Path(path), [turn.saved for turn in self.turns], self._world_name)
 
-    def replay(self, path: str | Path) -> list[Turn]:
+    def replay(self, path: str | Path) -> list[ConversationTurn]:
         """Say a transcript's turns. All are kept, and one that now goes differently has a note that says how."""
         return [self._replayed(saved) for saved in read_transcript(Path(path), self._world_name)]
 
-    def _replayed(self, saved: SavedTurn) -> Turn:
+    def _replayed(self, saved: SavedTurn) -> ConversationTurn:
         state = self._state
         try:
             self.say(saved.said)
         except SemparseError as error:
-            turn = Turn(len(self._history) + 1, saved.said, saved.outcome, saved.reply, None)
+            turn = ConversationTurn(len(self._history) + 1, saved.said, saved.outcome, saved.reply, None)
             note = f"this can no longer be read, so it adds nothing to the common ground: {error}"
         else:
             turn, after = self._history.pop()
@@ -176,7 +177,9 @@ class Conversation:
     def _world_name(self) -> str | None:
         return self.world.name if self.world else None
 
-    def _incomplete(self, evaluator: MoveEvaluator, reading: Reading) -> tuple[Turn, InformationState] | None:
+    def _incomplete(
+        self, evaluator: MoveEvaluator, reading: Reading
+    ) -> tuple[ConversationTurn, InformationState] | None:
         pronoun = unresolved_pronoun(reading, self.grammar.rules)
         clarification = self._unclear(reading, pronoun) if pronoun else missing_part(reading, self.grammar.rules)
         return _asking_back(evaluator, reading, clarification) if clarification else None
@@ -184,12 +187,14 @@ class Conversation:
     def _unclear(self, reading: Reading, words: str) -> Clarification:
         return Clarification(reading.tokens, self._wording("which", words), tuple(words.split()))
 
-    def _complete(self, evaluator: MoveEvaluator, readings: Sequence[Reading]) -> tuple[Turn, InformationState]:
+    def _complete(
+        self, evaluator: MoveEvaluator, readings: Sequence[Reading]
+    ) -> tuple[ConversationTurn, InformationState]:
         move = evaluator.finished(chosen([evaluator.move(each) for each in readings], evaluator.is_familiar))
         reading, wording = move.reading, self._wording
         if move.unclear:
             return _asking_back(evaluator, reading, self._unclear(reading, move.unclear), move.flags)
-        turn = Turn(evaluator.number, evaluator.said, move.outcome, "", reading, flags=tuple(move.flags))
+        turn = ConversationTurn(evaluator.number, evaluator.said, move.outcome, "", reading, flags=tuple(move.flags))
         self._knowledge.notes += [f'that settles "{each}"' for each in move.settled]
         if move.outcome == "answered":
             question = evaluator.question(reading)
@@ -221,9 +226,9 @@ class Conversation:
 
 def _asking_back(
     evaluator: MoveEvaluator, reading: Reading, request: Clarification, flags: Sequence[Flag] = ()
-) -> tuple[Turn, InformationState]:
+) -> tuple[ConversationTurn, InformationState]:
     """A clarification request. The utterance adds nothing to the ground yet, but the reply may refer to it."""
-    turn = Turn(evaluator.number, evaluator.said, "incomplete", request.asks, reading, flags=tuple(flags))
+    turn = ConversationTurn(evaluator.number, evaluator.said, "incomplete", request.asks, reading, flags=tuple(flags))
     return turn, evaluator.state._replace(clarification=request, earlier=(*evaluator.state.earlier, reading))
 
 

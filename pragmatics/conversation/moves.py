@@ -12,7 +12,7 @@ from pragmatics.conversation.common_ground import Entries, GroundEntry, has_used
 from pragmatics.conversation.premises import WORLD
 from pragmatics.conversation.reasoner import GroundReasoner, QueryResult, words_of
 from pragmatics.conversation.turns import Flag, InformationState, OpenQuestion, as_said
-from pragmatics.formulas import denial, origin_of
+from pragmatics.formulas import origin_of
 from pragmatics.presupposition import topic
 from semparse import Annotation, Answer, Reading, Term, UnknownNameError
 from semparse.errors import series
@@ -22,7 +22,7 @@ from semparse.logic import TRUE, Bind, connect, is_lambda, operator, parts
 from semparse.logic.partiality import definedness, projected
 from semparse.logic.voice import said
 from semparse.semantics import LogicalForm, asserted, trigger_words
-from semparse.semantics.form import plain_view
+from semparse.semantics.form import denial, plain_view
 from semparse.semantics.progression import retold_denials, without_denials
 
 MAX_OPEN = 5

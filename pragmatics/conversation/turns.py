@@ -20,7 +20,7 @@ class Flag(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Turn:
+class ConversationTurn:
     """`answer` is True, False, a number, a list, or None where there is no question or the answer is not known."""
 
     number: int

@@ -44,7 +44,7 @@ class Assignment(NamedTuple):
     resolutions: tuple[Resolution, ...] = ()
 
 
-class _Option(NamedTuple):
+class _RankedReferent(NamedTuple):
     cost: float
     referent: Referent
     link: Term | None = None  # the relation by which the anaphor is only a part of it
@@ -92,7 +92,7 @@ class AnaphorResolver:
                 found[referent.identity] = new
         return list(found.values())
 
-    def _candidates(self, anaphor: UnresolvedAnaphor, so_far: Assignment) -> list[_Option]:
+    def _candidates(self, anaphor: UnresolvedAnaphor, so_far: Assignment) -> list[_RankedReferent]:
         span, turn = anaphor.mention.span, self.sentence.turn
         before = [each for each in self.mentions if each.span[0] < span[0]]
         local = [own for each in before if (own := self.referent(each, anaphor.accessible, so_far))]
@@ -100,14 +100,16 @@ class AnaphorResolver:
         behind, ahead = [*reversed(local), *(() if outside else self.earlier)], self._cataphoric(anaphor, so_far)
         if span in self.forced and anaphor.kind != "other":
             same = [each for each in (*behind, *ahead) if each.identity == self.forced[span]]
-            return [_Option(distance(each, turn), each) for each in same]
+            return [_RankedReferent(distance(each, turn), each) for each in same]
         barred = self._condition_b(anaphor, so_far)
         behind, ahead = ([each for each in some if each.identity not in barred] for some in (behind, ahead))
         description = replaced(anaphor.fallback, so_far.values)
         suits = Suitability(anaphor, description, span in self._others, turn, self.lookup, so_far.facts)
-        found = [_Option(cost + distance(each, turn), each) for each in behind if (cost := suits(each)) is not None]
+        found = [
+            _RankedReferent(cost + distance(each, turn), each) for each in behind if (cost := suits(each)) is not None
+        ]
         # A gender is not guessed in order to look ahead: "it" in "When it was dark, Rex barked" is not Rex.
-        found += [_Option(AHEAD + distance(each, turn), each) for each in ahead if suits(each) == 0]
+        found += [_RankedReferent(AHEAD + distance(each, turn), each) for each in ahead if suits(each) == 0]
         latest = max((each.referent.turn for each in found), default=-1)  # a part may have been named since its whole
         return found + _bridges([each for each in behind if each.turn > latest and span not in self.forced], suits)
 
@@ -232,11 +234,13 @@ class AnaphorResolver:
         return []
 
 
-def _bridges(referents: list[Referent], suits: Suitability) -> list[_Option]:
+def _bridges(referents: list[Referent], suits: Suitability) -> list[_RankedReferent]:
     """The wholes that a description may be a part of. Between two in one sentence, no choice is made."""
     wholes = [(each, link) for each in referents if (link := suits.bridge(each))]
     rivals = {each.identity for each, _ in wholes if each.turn == wholes[0][0].turn}
-    return [_Option(BRIDGE + distance(each, suits.turn), each, link) for each, link in wholes if len(rivals) == 1]
+    return [
+        _RankedReferent(BRIDGE + distance(each, suits.turn), each, link) for each, link in wholes if len(rivals) == 1
+    ]
 
 
 def _key(anaphor: UnresolvedAnaphor) -> tuple[str, str]:

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import permutations
 from typing import TYPE_CHECKING
 
-from pragmatics.formulas import Path, changed, denial
+from pragmatics.formulas import Path, changed
 from pragmatics.implicature.alternatives import Alternative, Alternatives
 from pragmatics.implicature.scales import scales
 from pragmatics.relevance import CommonGround
@@ -17,7 +17,7 @@ from semparse import Annotation, Context, Reading, Term
 from semparse.logic import TRUE, App, Bind, Const, Op, Var, connect, mentions, operator, parts, rebuild, shift, subterms
 from semparse.logic.polarity import Polarities, asserted_and_presupposed, polarities, united
 from semparse.semantics import LogicalForm, asserted
-from semparse.semantics.form import eventful_view, plain_view
+from semparse.semantics.form import denial, eventful_view, plain_view
 
 if TYPE_CHECKING:
     from semparse.inference import Axioms

@@ -9,11 +9,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pragmatics.formulas import Path, denial
+from pragmatics.formulas import Path
 from semparse.logic import Bind, Op, Term, Var, apply, builtin, connect, is_lambda, mentions, operator, parts, shift
 from semparse.logic.operators import CONNECTIVES
 from semparse.logic.partiality import accommodated, is_partial, uniqueness
 from semparse.logic.shapes import is_plug
+from semparse.semantics.form import denial
 
 
 class ContextFormula(NamedTuple):

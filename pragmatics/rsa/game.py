@@ -11,7 +11,7 @@ from typing import Any
 from pragmatics.rsa import recursion
 from pragmatics.rsa.agent import Agent
 from pragmatics.rsa.meanings import meanings_in
-from pragmatics.rsa.recursion import Weights
+from pragmatics.rsa.recursion import WeightTable
 from semparse import Grammar, SemparseError, World
 from semparse.errors import suggest
 from semparse.limits import DEPTH
@@ -86,25 +86,25 @@ class Game:
         _check_depth(depth, 1, "speaker")
         return _agent(f"S{depth}", self._speaker(self._listener(depth - 1)), self.states, self.utterances)
 
-    def _listener(self, depth: int) -> Weights:
+    def _listener(self, depth: int) -> WeightTable:
         table = self._literal
         for _ in range(depth):
             table = recursion.listener(self._speaker(table), self._prior)
         return table
 
-    def _speaker(self, listener: Weights) -> Weights:
+    def _speaker(self, listener: WeightTable) -> WeightTable:
         return recursion.speaker(listener, self._ease, self._rationality)
 
 
-def _table_type(numbers: list[Any]) -> type[Weights]:
+def _table_type(numbers: list[Any]) -> type[WeightTable]:
     if all(type(each) is Fraction for each in numbers):
-        return Weights
-    from pragmatics.rsa.symbolic import SymbolicWeights
+        return WeightTable
+    from pragmatics.rsa.symbolic import SymbolicTable
 
-    return SymbolicWeights
+    return SymbolicTable
 
 
-def _agent(name: str, table: Weights, givens: Sequence[str], outcomes: Sequence[str]) -> Agent:
+def _agent(name: str, table: WeightTable, givens: Sequence[str], outcomes: Sequence[str]) -> Agent:
     rows = [dict(zip(outcomes, row, strict=True)) if any(row) else {} for row in table.rows()]
     return Agent(name, dict(zip(givens, rows, strict=True)), table.exact)
 

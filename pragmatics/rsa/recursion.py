@@ -6,7 +6,7 @@
 
 Each row of a table sums to one, or is all zero. A table holds fractions for as long as it is rational and they are
 short, since their digits can multiply at each level; from then on it holds logarithms, which do not underflow.
-`SymbolicWeights` runs the same recursion on expressions. A level costs utterances × states operations.
+`SymbolicTable` runs the same recursion on expressions. A level costs utterances × states operations.
 """
 
 from __future__ import annotations
@@ -24,18 +24,18 @@ MAX_DIGITS = 1_000
 
 
 @dataclass
-class Weights:
+class WeightTable:
     """An array of numbers that are at least zero: the fractions themselves if `exact`, or else their logarithms."""
 
     values: NDArray[Any]
     exact: bool = True
 
     @classmethod
-    def of(cls, fractions: Sequence[Any]) -> Weights:
+    def of(cls, fractions: Sequence[Any]) -> WeightTable:
         return cls(np.array(fractions, object))
 
     @classmethod
-    def of_logs(cls, logs: Sequence[Any]) -> Weights:
+    def of_logs(cls, logs: Sequence[Any]) -> WeightTable:
         return cls(np.array(logs, float), exact=False)
 
     @property
@@ -47,24 +47,24 @@ class Weights:
         """The length of the longest numerator or denominator."""
         return math.log10(max(max(value.as_integer_ratio()) for value in self.values.flat))
 
-    def transposed(self) -> Weights:
+    def transposed(self) -> WeightTable:
         return type(self)(self.values.T, self.exact)
 
-    def times(self, other: Weights) -> Weights:
+    def times(self, other: WeightTable) -> WeightTable:
         """Each column, by its own factor."""
         if self.exact and other.exact:
             return type(self)(self.values * other.values)
-        return Weights(self.logs + other.logs, False)
+        return WeightTable(self.logs + other.logs, False)
 
-    def power(self, exponent: Fraction) -> Weights:
+    def power(self, exponent: Fraction) -> WeightTable:
         """Zero stays zero even to the power of zero: the least rational speaker still does not lie."""
         if self.exact and exponent.denominator == 1 and self.digits * exponent <= MAX_DIGITS:
-            return Weights(np.where(self.values == 0, self.values, self.values ** int(exponent)))
+            return WeightTable(np.where(self.values == 0, self.values, self.values ** int(exponent)))
         logs = self.logs
         with np.errstate(over="ignore"):  # to minus infinity, which is as near as a float gets
-            return Weights(np.multiply(logs, float(exponent), out=logs.copy(), where=logs > -np.inf), False)
+            return WeightTable(np.multiply(logs, float(exponent), out=logs.copy(), where=logs > -np.inf), False)
 
-    def normalised(self) -> Weights:
+    def normalised(self) -> WeightTable:
         """Each row, over its sum."""
         if self.exact and self.digits <= MAX_DIGITS:
             rows = []
@@ -74,11 +74,11 @@ class Weights:
                     break
                 rows.append(row / (total or 1))
             else:
-                return Weights.of(rows)
+                return WeightTable.of(rows)
         logs = self.logs
         # Summed in order of size, so that equals stay equal: the recursion can magnify a rounding error without bound.
         totals = np.logaddexp.reduce(np.sort(logs), axis=1, keepdims=True)
-        return Weights(logs - np.where(totals > -np.inf, totals, 0), False)
+        return WeightTable(logs - np.where(totals > -np.inf, totals, 0), False)
 
     def rows(self) -> list[list[Fraction | float]]:
         return (self.values if self.exact else np.exp(self.values)).tolist()  # type: ignore[no-any-return]
@@ -97,11 +97,11 @@ def _short_sum(row: Sequence[Fraction], longest: int = 10**MAX_DIGITS) -> Fracti
     return total
 
 
-def speaker(listener: Weights, ease: Weights, rationality: Fraction) -> Weights:
+def speaker(listener: WeightTable, ease: WeightTable, rationality: Fraction) -> WeightTable:
     """States × utterances, from utterances × states. `ease` is exp(-cost) for each utterance."""
     return listener.transposed().times(ease).power(rationality).normalised()
 
 
-def listener(speaker: Weights, prior: Weights) -> Weights:
+def listener(speaker: WeightTable, prior: WeightTable) -> WeightTable:
     """Utterances × states, from states × utterances."""
     return speaker.transposed().times(prior).normalised()

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 import sympy
 
-from pragmatics.rsa.recursion import MAX_DIGITS, Weights
+from pragmatics.rsa.recursion import MAX_DIGITS, WeightTable
 from semparse import LimitError, read_formula
 from semparse.limits import SYMBOLIC
 from semparse.logic import App, Const, Free, Num, Op, Term
@@ -46,18 +46,18 @@ def _converted(term: Term) -> Any:
     raise ValueError(term)
 
 
-class SymbolicWeights(Weights):
+class SymbolicTable(WeightTable):
     """An array of sympy expressions."""
 
     @classmethod
-    def of(cls, fractions: Sequence[Any]) -> Weights:
+    def of(cls, fractions: Sequence[Any]) -> WeightTable:
         return cls(np.array(fractions, object) * sympy.S.One)
 
     @classmethod
-    def of_logs(cls, logs: Sequence[Any]) -> Weights:
+    def of_logs(cls, logs: Sequence[Any]) -> WeightTable:
         return cls.of([sympy.exp(each) for each in logs])
 
-    def power(self, exponent: Any) -> Weights:
+    def power(self, exponent: Any) -> WeightTable:
         exponent, numbers = sympy.S.One * exponent, sympy.Tuple(*self.values.flat).atoms(sympy.Rational)
         if (
             exponent.is_number
@@ -66,7 +66,7 @@ class SymbolicWeights(Weights):
             raise LimitError(f"the symbolic probabilities need numbers of over {MAX_DIGITS:,} digits")
         return self.of([[each and each**exponent for each in row] for row in self.values])
 
-    def normalised(self) -> Weights:
+    def normalised(self) -> WeightTable:
         totals = [sympy.Add(*row) or 1 for row in self.values]
         rows = [[each / total for each in row] for row, total in zip(self.values, totals, strict=True)]
         parts = (part for row in rows for each in row if each for part in sympy.preorder_traversal(each))

@@ -45,14 +45,14 @@ def _sketch(text: str) -> _Sketch:
     count, short = len(words), len(words) <= _SHORT
     size = count if short else _SHORT + count.bit_length()
     ending = every[-1] if every and not every[-1][0].isalnum() else ""
-    capital = "^" * text.lstrip()[:1].isupper()
-    whole, first, last = " ".join(every) * short, "".join(words[:1]), "".join(words[-1:])
-    opening = " ".join(words[:2])
+    capital = "^" if text.lstrip()[:1].isupper() else ""
+    whole, all_words = (" ".join(every), " ".join(words)) if short else ("", "")
+    first, last, opening = "".join(words[:1]), "".join(words[-1:]), " ".join(words[:2])
     outline = [f"all {whole}", f"first {first}", f"first2 {opening}", f"shape {capital}{ending}"]
     outline += [f"size {size}{ending}", f"last {last}{ending}"]
     own = [
         f"all {whole}",
-        f"words {' '.join(words) * short}",
+        f"words {all_words}",
         f"first {first} {ending}",
         f"first2 {opening}",
         f"first3 {' '.join(words[:3])}",

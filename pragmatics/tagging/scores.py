@@ -18,7 +18,7 @@ class LabelScore(NamedTuple):
     turns: int
 
 
-class Scores(NamedTuple):
+class TaggingScores(NamedTuple):
     turns: int
     accuracy: float
     kappa: float | None  # None if chance alone gives full agreement
@@ -26,7 +26,7 @@ class Scores(NamedTuple):
     labels: dict[str, LabelScore]  # each that was given or predicted, commonest first
 
 
-def score(given: Sequence[str], predicted: Sequence[str]) -> Scores:
+def score(given: Sequence[str], predicted: Sequence[str]) -> TaggingScores:
     if not given or len(given) != len(predicted):
         raise SemparseError(f"cannot score {len(predicted):,} tags against {len(given):,} labels")
     truths, guesses, total = Counter(given), Counter(predicted), len(given)
@@ -42,4 +42,4 @@ def score(given: Sequence[str], predicted: Sequence[str]) -> Scores:
     }
     accuracy, chance = hits.total() / total, sum(truths[label] * guesses[label] for label in truths) / total**2
     kappa = (accuracy - chance) / (1 - chance) if chance < 1 else None
-    return Scores(total, accuracy, kappa, sum(each.f1 for each in labels.values()) / len(labels), labels)
+    return TaggingScores(total, accuracy, kappa, sum(each.f1 for each in labels.values()) / len(labels), labels)

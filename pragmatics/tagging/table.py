@@ -38,7 +38,7 @@ def read_turns(path: str | Path, *, labelled: bool = True) -> list[Turn]:
     source = Source(read_text(Path(path)), str(path))
     if stray := UNDECODED.search(source.text):
         raise source.error(stray.start(), NOT_UTF8)
-    lines, wanted = source.text.split("\n"), Turn._fields[: 3 + labelled]
+    lines, wanted = source.text.split("\n"), Turn._fields if labelled else Turn._fields[:-1]
 
     def fault(number: int, reason: str) -> SourceError:
         return source.error(source.line_starts[number], reason)

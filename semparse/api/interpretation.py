@@ -16,7 +16,7 @@ from semparse.errors import SemparseError, SourceError, UnknownWordError
 from semparse.grammar.sentences import inner_names, opening_name
 from semparse.logic import TRUE, Term, read_formula
 from semparse.semantics import Context, Layer, Reading
-from semparse.semantics.agreement import Analysis, agreeing
+from semparse.semantics.agreement import ComparedReading, agreeing
 from semparse.semantics.arguments import formula_of
 
 if TYPE_CHECKING:
@@ -47,9 +47,9 @@ class Utterance:
     opens_with_name: bool = False  # as the rest of the text shows
 
     @cached_property
-    def analysis(self) -> Analysis:
+    def analysis(self) -> ComparedReading:
         assert isinstance(self.meaning, Reading)
-        return Analysis(self.meaning)
+        return ComparedReading(self.meaning)
 
     @property
     def is_doubtful(self) -> bool:
@@ -122,7 +122,7 @@ class DiscourseInterpreter:
         read = [each.best for each in found if each.best.parse]
         utterances = {id(each.analysis): each for each in read}
 
-        def primed(at: int, primes: tuple[Prime, ...]) -> list[Analysis]:
+        def primed(at: int, primes: tuple[Prime, ...]) -> list[ComparedReading]:
             utterances.update({id(each.analysis): each for each in self._primed(read[at], primes)})
             return [each.analysis for each in self._primed(read[at], primes)]
 

@@ -30,8 +30,8 @@ _ALIKE = 0.6  # the share of their words above which two sentences are taken as 
 Link = tuple[str, str, str]  # two words as they were typed, and how they are related
 
 
-class Analysis:
-    """What is compared of a reading. Nothing is worked out until a phrase recurs."""
+class ComparedReading:
+    """A reading's links and constants, which are worked out only once a phrase recurs."""
 
     def __init__(self, reading: Reading) -> None:
         self.reading, self.logprob = reading, reading.logprob or 0
@@ -51,7 +51,7 @@ class Analysis:
         names = sorted(each.name for each in found if type(each) is Const and each != HOLDS)
         return names + sorted(f"{each.function}/{len(each.args)}" for each in found if _is_predication(each))
 
-    def is_like(self, other: Analysis) -> bool:
+    def is_like(self, other: ComparedReading) -> bool:
         return self.links == other.links and self.constants == other.constants
 
     def prime(self, words: frozenset[str] | None = None) -> Prime:
@@ -62,8 +62,8 @@ class Analysis:
 
 
 def agreeing(
-    best: Sequence[Analysis], primed: Callable[[int, tuple[Prime, ...]], Sequence[Analysis]]
-) -> list[Analysis]:
+    best: Sequence[ComparedReading], primed: Callable[[int, tuple[Prime, ...]], Sequence[ComparedReading]]
+) -> list[ComparedReading]:
     """An analysis for each sentence. `primed` gives the first few of a sentence's, under some primes."""
     last = len(best) - 1
     phrases: dict[int, list[tuple[int, tuple[frozenset[str], ...]]]] = defaultdict(list)
@@ -72,16 +72,17 @@ def agreeing(
         for other in dict.fromkeys([*range(one + 1, min(one + _WINDOW, last)), last]):
             shared, are_alike = _shared(best[one].reading.tokens, best[other].reading.tokens)
             if shared:
-                echoed |= {one, other} if are_alike else set()
+                if are_alike:
+                    echoed |= {one, other}
                 phrases[one].append((other, shared))
                 phrases[other].append((one, shared))
     chosen = list(best)
 
-    def disagreement(at: int, own: Analysis) -> float:
+    def disagreement(at: int, own: ComparedReading) -> float:
         differing = [_within(own.links ^ chosen[other].links, shared) for other, shared in phrases[at]]
         return _LINK * sum(min(each, _MOST_LINKS) for each in differing)
 
-    def gains(at: int) -> Iterator[tuple[float, int, Analysis]]:
+    def gains(at: int) -> Iterator[tuple[float, int, ComparedReading]]:
         primes = tuple(chosen[other].prime(words) for other, shared in phrases[at] for words in shared)
         cost = disagreement(at, chosen[at]) - chosen[at].logprob
         for rank, each in enumerate(primed(at, primes)):

@@ -71,7 +71,7 @@ def build_argument(premises: Sequence[Reading | Term], hypothesis: Reading | Ter
     reading = hypothesis if isinstance(hypothesis, Reading) else None
     goal = with_future_things(reading.eventful) if reading and existence_matters else formula_of(hypothesis)
     argument = Argument([_premise(each, referents, existence_matters) for each in premises], goal, readings, reading)
-    return argument.without_uniqueness(list(_belied(readings[:-1] if reading else readings)))
+    return argument.without_uniqueness(list(_not_unique(readings[:-1] if reading else readings)))
 
 
 def _with_proviso(reading: Reading) -> Reading:
@@ -80,8 +80,8 @@ def _with_proviso(reading: Reading) -> Reading:
     return replace(reading, granted=connect("and", TRUE, *kept), unconditional=())
 
 
-def _belied(premises: Sequence[Reading]) -> Iterator[Term]:
-    """Each "the dog" that "a dog" follows: who knew of only one would say "the" again (Heim 1991)."""
+def _not_unique(premises: Sequence[Reading]) -> Iterator[Term]:
+    """Each "the dog" that "a dog" follows. By Maximize Presupposition (Heim 1991), "a" implies that there are more."""
     definites: dict[Bind, None] = {}
     for reading in premises:
         if not (added := reading.contribution):

@@ -44,7 +44,7 @@ def up_to_commuting(term: Term) -> Hashable:
             yield variable
             yield from conjuncts(body)
         elif type(part) is Op and part.name in ("and", "presup"):
-            for each in part.args[part.name == "presup" :]:
+            for each in part.args[1:] if part.name == "presup" else part.args:
                 yield from conjuncts(each)
         else:
             yield frozenset(cases(part))

@@ -65,11 +65,10 @@ class Composer:
     def meaningless_child(self, node: Derivation) -> Derivation | None:
         """A child whose meaning the node needs, but which has none."""
         term, children = node.step.meaning, node.children
-        needed = (
-            [children[index] for _, index in self._templates[term].placeholders]
-            if term
-            else children[: len(children) == 1]
-        )
+        if term:
+            needed = [children[index] for _, index in self._templates[term].placeholders]
+        else:  # an only child's meaning is passed up
+            needed = list(children) if len(children) == 1 else []
         return next((child for child in needed if isinstance(child, Derivation) and not self.meaning(child)), None)
 
     def _compose(self, node: Derivation) -> Term | None:

@@ -13,7 +13,6 @@ from semparse.logic import (
     EVENT,
     App,
     Bind,
-    Const,
     Op,
     Term,
     Var,
@@ -28,9 +27,9 @@ from semparse.logic import (
     subterms,
 )
 from semparse.logic.operators import CONNECTIVES
-from semparse.semantics.form import HOLDS
+from semparse.semantics.form import FUTURE, HOLDS
 
-_FUTURE = App(Const("future"), (Var(0),))
+_FUTURE = App(FUTURE, (Var(0),))
 
 
 def speaks_of_existence(formula: Term) -> bool:

@@ -37,13 +37,13 @@ from semparse.logic import (
 from semparse.logic.partiality import accommodated, conceding
 from semparse.logic.voice import said
 from semparse.semantics.arguments import Argument
-from semparse.semantics.form import eventful_view, plain_view
+from semparse.semantics.form import denial, eventful_view, plain_view
 from semparse.semantics.reading import Reading, asserted
 
 _MOST_LINES, _MOST_NAMES, _MOST_TRIES = 16, 6, 24
 
 
-class Step(NamedTuple):
+class ProofStep(NamedTuple):
     """`by` has lines such as `premise 1`, `axiom 2` and `step 1`. The last step is the verdict, with no formula."""
 
     formula: Term | None
@@ -53,7 +53,7 @@ class Step(NamedTuple):
 
 class Explanation(NamedTuple):
     grounds: list[str]  # each premise and axiom that the proof uses, after its name
-    steps: list[Step]
+    steps: list[ProofStep]
     missing: str
 
     @property
@@ -62,14 +62,15 @@ class Explanation(NamedTuple):
             f"{f'step {at}: {said(formula, full)}' if formula else 'so the verdict'}, by {series(list(by))}"
             for at, (formula, by, full) in enumerate(self.steps, 1)
         ]
-        return [*self.grounds, *steps, *[f"# {each}." for each in filter(None, [self.missing])]]
+        missing = [f"# {self.missing}."] if self.missing else []
+        return [*self.grounds, *steps, *missing]
 
 
-class _Line(NamedTuple):
+class _ProofLine(NamedTuple):
     name: str
     full: Term  # with its marks
     formula: Term  # as the prover takes it
-    by: tuple[_Line, ...] = ()
+    by: tuple[_ProofLine, ...] = ()
 
 
 def explanation(
@@ -81,18 +82,18 @@ def explanation(
         return Explanation([], [], _missing(argument, meanings, prover) if judgement.verdict == "neutral" else "")
     steps = _proof(judgement, meanings, prover)
     lines = [f"premise {at + 1}: {told[at][0]}" for at in grounds.premises]
-    lines += [f"axiom{f' {at}' * bool(steps)}: {each}" for at, each in enumerate(grounds.axioms, 1)]
+    lines += [f"axiom {at}: {each}" if steps else f"axiom: {each}" for at, each in enumerate(grounds.axioms, 1)]
     return Explanation(lines, steps, "")
 
 
-def _proof(judgement: Judgement, meanings: Sequence[Reading | Term], prover: Prover) -> list[Step]:
+def _proof(judgement: Judgement, meanings: Sequence[Reading | Term], prover: Prover) -> list[ProofStep]:
     """Empty if the verdict comes from its grounds in one step. Axioms are numbered as they come in the grounds."""
     if not judgement.proved or not (grounds := judgement.grounds):
         return []
     premises, hypothesis = judgement.proved
-    lines = [_Line(f"premise {at + 1}", _full(meanings[at]), premises[at]) for at in grounds.premises]
+    lines = [_ProofLine(f"premise {at + 1}", _full(meanings[at]), premises[at]) for at in grounds.premises]
     lines += [
-        _Line(f"axiom {at}", it.formula, it.formula) for at, it in enumerate(grounds.axioms, 1) if not it.directive
+        _ProofLine(f"axiom {at}", it.formula, it.formula) for at, it in enumerate(grounds.axioms, 1) if not it.directive
     ]
     if not 2 < len(lines) <= _MOST_LINES:
         return []
@@ -105,28 +106,29 @@ def _proof(judgement: Judgement, meanings: Sequence[Reading | Term], prover: Pro
     used = [each for each in lemmas if _rests_on(last, each)]
     numbers = {each: f"step {at}" for at, each in enumerate(used, 1)}
 
-    def cited(some: Sequence[_Line]) -> tuple[str, ...]:
+    def cited(some: Sequence[_ProofLine]) -> tuple[str, ...]:
         return tuple(numbers.get(each, each.name) for each in some)
 
-    steps = [Step(asserted(plain_view(each.full)), cited(each.by), each.full) for each in used]
-    return [*steps, Step(None, cited(sorted(last, key=[*lines, *lemmas].index)))] if steps else []
+    steps = [ProofStep(asserted(plain_view(each.full)), cited(each.by), each.full) for each in used]
+    return [*steps, ProofStep(None, cited(sorted(last, key=[*lines, *lemmas].index)))] if steps else []
 
 
-def _lemmas(lines: list[_Line], names: list[Term], checker: Prover) -> list[_Line]:
+def _lemmas(lines: list[_ProofLine], names: list[Term], checker: Prover) -> list[_ProofLine]:
     """Forward chaining, until nothing is new."""
     untried = [(each, found) for each in lines for _, found in _instances(each.full, names)]
     known, before = [each for each in lines if all(rule is not each for rule, _ in untried)], -1
-    while before < (before := len(known)):
+    while len(known) > before:
+        before = len(known)
         for rule, full in list(untried):
             if (by := _support(known, [rule.formula], formula := eventful_view(full), checker)) is None:
                 continue
             untried.remove((rule, full))
             if by and not checker.entails([each.formula for each in known], formula):
-                known.append(_Line("", full, formula, (rule, *by)))
+                known.append(_ProofLine("", full, formula, (rule, *by)))
     return [each for each in known if each.by]
 
 
-def _support(lines: list[_Line], given: list[Term], goal: Term, checker: Prover) -> list[_Line] | None:
+def _support(lines: list[_ProofLine], given: list[Term], goal: Term, checker: Prover) -> list[_ProofLine] | None:
     """The fewest lines, and the earliest, from which the goal follows."""
 
     def suffice(some: Sequence[int]) -> bool:
@@ -135,7 +137,7 @@ def _support(lines: list[_Line], given: list[Term], goal: Term, checker: Prover)
     return [lines[at] for at in minimal_subset(every, suffice)] if suffice(every := range(len(lines))) else None
 
 
-def _rests_on(lines: Sequence[_Line], lemma: _Line) -> bool:
+def _rests_on(lines: Sequence[_ProofLine], lemma: _ProofLine) -> bool:
     return any(each is lemma or _rests_on(each.by, lemma) for each in lines)
 
 
@@ -149,13 +151,13 @@ def _instances(formula: Term, names: list[Term]) -> Iterator[tuple[Term, Term]]:
         case Op("not", (Bind("exists", Op("and", conjuncts)),)):
             for at, each in enumerate(conjuncts):
                 rest = connect("and", *conjuncts[:at], *conjuncts[at + 1 :])
-                yield from ((_said(rest, name), _denial(_said(each, name))) for name in names)
+                yield from ((_said(rest, name), denial(_said(each, name))) for name in names)
         case App(Const("GEN"), (kind, habit)):
             yield from ((apply(kind, name), apply(habit, name)) for name in names)
         case Op("implies", (condition, result)):
-            yield from [(condition, result), (_denial(result), _denial(condition))]
+            yield from [(condition, result), (denial(result), denial(condition))]
         case Op("or", (one, other)):
-            yield from [(_denial(one), other), (_denial(other), one)]
+            yield from [(denial(one), other), (denial(other), one)]
 
 
 def _missing(argument: Argument, meanings: Sequence[Reading | Term], prover: Prover) -> str:
@@ -204,10 +206,6 @@ def _names(*formulas: Term) -> list[Term]:
 
 def _said(body: Term, name: Term) -> Term:
     return apply(Bind("lambda", body), name)
-
-
-def _denial(formula: Term) -> Term:
-    return parts(formula)[0] if operator(formula) == "not" else Op("not", (formula,))
 
 
 def _full(meaning: Reading | Term) -> Term:

@@ -43,7 +43,8 @@ def captions(
         if (meaning := composer.meaning(copy)) is None:
             found[node] = None, ""
             return copy
-        phrases.update({parts(meaning)[-3:]: node} if _is_mark(meaning) else {})
+        if _is_mark(meaning):
+            phrases[parts(meaning)[-3:]] = node
         for key, needed in scopes.items() if meaning.holds & MARK else ():
             mark = next((each for each in subterms(meaning) if _is_mark(each) and parts(each)[-3:] == key), None)
             if type(mark) is Op and mark.origin and not mark.loose and (node is whole or _covers(meaning, needed)):

@@ -14,6 +14,9 @@ from semparse.logic import EVENT, TRUE, App, Bind, Const, Op, Term, Var, connect
 from semparse.logic.terms import MARK
 
 HOLDS, SORTAL = Const("holds"), Const("sortal")
+PAST: Term = Const("past")
+PRESENT: Term = Const("present")
+FUTURE: Term = Const("future")
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,11 @@ class LogicalForm:
     @cached_property
     def eventful(self) -> Term:
         return _view(self.full, bool, plain=False, pragmatic=self.pragmatic)
+
+
+def denial(formula: Term) -> Term:
+    """The negation, without a double one: `p` for `-p`."""
+    return formula.args[0] if type(formula) is Op and formula.name == "not" else Op("not", (formula,))
 
 
 def eventful_view(term: Term, wanted: Callable[[Term], bool] = bool) -> Term:

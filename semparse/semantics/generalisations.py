@@ -9,10 +9,7 @@ from typing import NamedTuple
 from semparse.inference import Prover
 from semparse.inference.signature import signature
 from semparse.logic import FALSE, App, Bind, Const, Op, Term, Var, connect, operator, parts, substitute, subterms
-
-PAST: Term = Const("past")
-PRESENT: Term = Const("present")
-FUTURE: Term = Const("future")
+from semparse.semantics.form import FUTURE, PAST, PRESENT
 
 
 class _Generalisation(NamedTuple):

@@ -29,7 +29,8 @@ from semparse.logic import (
     subterms,
 )
 from semparse.semantics.compounds import bridges, comparison_classes, possessions
-from semparse.semantics.generalisations import PAST, timeless_rules, topical_names
+from semparse.semantics.form import PAST
+from semparse.semantics.generalisations import timeless_rules, topical_names
 from semparse.semantics.reading import asserted
 
 _DESCRIBED = "that each description in the hypothesis is of just one thing"

@@ -16,7 +16,7 @@ from semparse.semantics.composition import Composer
 _MOST_SHOWN = 12  # of one span's categories, in text
 
 
-class Cell(NamedTuple):
+class ChartCell(NamedTuple):
     start: int
     end: int
     categories: list[str]
@@ -37,7 +37,7 @@ class Reduction(NamedTuple):
 
 class Trace(NamedTuple):
     tokens: tuple[str, ...]
-    chart: list[Cell]  # narrowest first
+    chart: list[ChartCell]  # narrowest first
     reductions: list[Reduction]  # children first; none without a parse
 
     def __str__(self) -> str:
@@ -59,7 +59,7 @@ class Trace(NamedTuple):
             if step.result is not None:
                 yield f"      = {step.result}"
 
-    def _span(self, item: Cell | Reduction) -> str:
+    def _span(self, item: ChartCell | Reduction) -> str:
         words = self.tokens[item.start : item.end]
         return f'  {item.start}-{item.end} "{" ".join(words if len(words) < 6 else (*words[:2], "…", *words[-2:]))}"'
 
@@ -67,7 +67,7 @@ class Trace(NamedTuple):
 @nesting_limit("the tree or its meaning")
 def trace(forest: Forest, grammar: RuleSet, tokens: tuple[str, ...]) -> Trace:
     spans = [(start, start + width) for width in range(1, len(tokens) + 1) for start in range(len(tokens) - width + 1)]
-    chart = [Cell(*span, found) for span in spans if (found := labels(forest, *span, show_category))]
+    chart = [ChartCell(*span, found) for span in spans if (found := labels(forest, *span, show_category))]
     best = best_derivation(forest)
     return Trace(tokens, chart, list(_reductions(best, Composer(grammar))) if best else [])
 

@@ -29,12 +29,12 @@ from semparse.semantics.reading import asserted
 from semparse.tree import Tree
 
 
-class _Form(NamedTuple):
+class _Constituent(NamedTuple):
     """A constituent's logical form, and the phrases that have been raised out of it but have not yet landed."""
 
     tree: Tree
     denotation: Denotation | None = None  # None if it is vacuous
-    store: tuple[tuple[Free, _Form], ...] = ()
+    store: tuple[tuple[Free, _Constituent], ...] = ()
     shifts: int = 0
     moves: int = 0
 
@@ -42,25 +42,25 @@ class _Form(NamedTuple):
     def variables(self) -> list[Free]:
         return free_variables(self.denotation.term) if self.denotation else []
 
-    def meaning(self, denotation: Denotation | None) -> _Form:
+    def meaning(self, denotation: Denotation | None) -> _Constituent:
         shown = denotation and _without_islands(asserted(denotation.term))
         return self._replace(tree=self.tree._replace(meaning=shown, note=str(denotation or "")), denotation=denotation)
 
 
-_Daughters = Sequence[_Form | str]
+_Daughters = Sequence[_Constituent | str]
 
 
-def _mother(like: Tree, daughters: _Daughters, denotation: Denotation | None) -> _Form:
+def _mother(like: Tree, daughters: _Daughters, denotation: Denotation | None) -> _Constituent:
     """With the label and span of `like`. A daughter with no label is hidden, and gives way to its own."""
-    forms = [each for each in daughters if isinstance(each, _Form)]
+    forms = [each for each in daughters if isinstance(each, _Constituent)]
     trees = [each if isinstance(each, str) else each.tree for each in daughters]
     children = [it for each in trees for it in (each.children if isinstance(each, Tree) and not each.label else [each])]
     store = tuple([each for form in forms for each in form.store])
     shifts, moves = sum(each.shifts for each in forms), sum(each.moves for each in forms)
-    return _Form(like._replace(children=tuple(children)), None, store, shifts, moves).meaning(denotation)
+    return _Constituent(like._replace(children=tuple(children)), None, store, shifts, moves).meaning(denotation)
 
 
-def _with(daughters: _Daughters, old: Sequence[_Form], new: Sequence[_Form]) -> _Daughters:
+def _with(daughters: _Daughters, old: Sequence[_Constituent], new: Sequence[_Constituent]) -> _Daughters:
     changes = {id(each): other for each, other in zip(old, new, strict=True)}
     return [changes.get(id(each), each) for each in daughters]
 
@@ -91,7 +91,7 @@ class TypeDrivenComposer:
         self.rules, self.types = CompositionRules(grammar.composition, grammar.shifts), {"S": T, **grammar.types}
         self._has_pronouns = any(it.step.meaning and PRONOUN in subterms(it.step.meaning) for it in whole.nodes())
         self._faults: list[str] = []  # the lowest first
-        self._forms: dict[Derivation, list[_Form]] = {}
+        self._forms: dict[Derivation, list[_Constituent]] = {}
 
     def logical_forms(self) -> Iterator[tuple[Term, Tree]]:
         """Those with the fewest free pronouns first; then those nearest the order of the words; then the simplest."""
@@ -110,12 +110,12 @@ class TypeDrivenComposer:
     def attempt(self) -> Tree:
         """The tree with as many meanings as can be composed where they stand."""
 
-        def in_place(node: Derivation) -> _Form:
+        def in_place(node: Derivation) -> _Constituent:
             for each in self.forms(node):
                 if not each.store and not each.moves:
                     return each
             tree = _mother(self.node(node), next(self.daughters(node, lambda child: [in_place(child)])), None).tree
-            return _Form(tree._replace(note="no meaning"))
+            return _Constituent(tree._replace(note="no meaning"))
 
         return indices.numbered(in_place(self.whole).tree)
 
@@ -125,16 +125,16 @@ class TypeDrivenComposer:
     def words(self, tree: Tree) -> str:
         return f'"{" ".join(self.tokens[tree.start : tree.end])}"' if tree.end > tree.start else "a trace"
 
-    def daughters(self, node: Derivation, forms: Callable[[Derivation], list[_Form]]) -> Iterator[_Daughters]:
+    def daughters(self, node: Derivation, forms: Callable[[Derivation], list[_Constituent]]) -> Iterator[_Daughters]:
         at, choices = node.start, list[_Daughters]()
         for child in node.children:
             text, at = leaf(child.text, self.tokens, at) if isinstance(child, Word) else ("", child.end)
             choices.append([text] if isinstance(child, Word) else forms(child))
         return product(*choices)
 
-    def forms(self, node: Derivation) -> list[_Form]:
+    def forms(self, node: Derivation) -> list[_Constituent]:
         if node not in self._forms:
-            found: dict[object, _Form] = {}
+            found: dict[object, _Constituent] = {}
             composed = (
                 each for daughters in self.daughters(node, self.forms) for each in self.composed(node, daughters)
             )
@@ -148,9 +148,9 @@ class TypeDrivenComposer:
             self._forms[node] = list(found.values())
         return self._forms[node]
 
-    def composed(self, node: Derivation, daughters: _Daughters) -> Iterator[_Form]:
-        like, found = self.node(node), list[_Form]()
-        pair = [each for each in daughters if isinstance(each, _Form) and each.denotation]
+    def composed(self, node: Derivation, daughters: _Daughters) -> Iterator[_Constituent]:
+        like, found = self.node(node), list[_Constituent]()
+        pair = [each for each in daughters if isinstance(each, _Constituent) and each.denotation]
         if node.step.meaning:
             found += self.written(like, node.step.meaning, daughters)
         elif len(pair) < 2:
@@ -176,11 +176,11 @@ class TypeDrivenComposer:
             else:
                 yield each
 
-    def written(self, like: Tree, term: Term, daughters: _Daughters) -> Iterator[_Form]:
+    def written(self, like: Tree, term: Term, daughters: _Daughters) -> Iterator[_Constituent]:
         """By a rule's own meaning. Nothing is raised out of one that has an `island`."""
         inner, forms = (
             set(subterms(term)),
-            {f"${at}": it for at, it in enumerate(daughters, 1) if isinstance(it, _Form)},
+            {f"${at}": it for at, it in enumerate(daughters, 1) if isinstance(it, _Constituent)},
         )
         if "island" in map(operator, inner) and any(each.store for each in forms.values()):
             return
@@ -202,10 +202,12 @@ class TypeDrivenComposer:
         except TypeClash as clash:
             self._faults.append(f"in the meaning of {self.words(like)}, {clash}")
 
-    def joined(self, left: _Form, right: _Form) -> list[tuple[tuple[_Form, _Form], Denotation]]:
+    def joined(
+        self, left: _Constituent, right: _Constituent
+    ) -> list[tuple[tuple[_Constituent, _Constituent], Denotation]]:
         """The meanings of two sisters together, with as few shifts as will do; and the sisters as shifted."""
 
-        def shifted(form: _Form) -> list[_Form]:
+        def shifted(form: _Constituent) -> list[_Constituent]:
             found = self.rules.shifted(form.denotation) if form.denotation else ()
             return [_mother(form.tree, [form], each)._replace(shifts=form.shifts + 1) for each in found]
 
@@ -216,7 +218,9 @@ class TypeDrivenComposer:
                 return found
         return []
 
-    def abstracts(self, variable: Free, scope: _Form, least: int = 0) -> Iterator[tuple[_Form, Denotation]]:
+    def abstracts(
+        self, variable: Free, scope: _Constituent, least: int = 0
+    ) -> Iterator[tuple[_Constituent, Denotation]]:
         """Over a trace and each choice of at least so many pronouns after it; and the scope with those coindexed."""
         assert scope.denotation
         pronouns = indices.pronouns_after(scope.tree, variable)
@@ -227,7 +231,9 @@ class TypeDrivenComposer:
             function = Bind("lambda", abstract(term, variable))
             yield scope._replace(tree=tree), Denotation(function, Function(E, scope.denotation.type), "PA")
 
-    def bound(self, like: Tree, daughters: _Daughters, binder: _Form, scope: _Form) -> Iterator[_Form]:
+    def bound(
+        self, like: Tree, daughters: _Daughters, binder: _Constituent, scope: _Constituent
+    ) -> Iterator[_Constituent]:
         """By an index or a relative pronoun, past which nothing is raised."""
         assert scope.denotation
         if "abstraction" not in self.rules.names:
@@ -240,11 +246,11 @@ class TypeDrivenComposer:
                 shown = indices.with_index(shown, variable)
                 bound = scope.denotation._replace(term=substitute(scope.denotation.term, {GAP: variable}))
                 inner = scope._replace(tree=coindexed(scope.tree, GAP, variable), denotation=bound)
-            bare = _Form(shown._replace(children=tuple(shown.words()))).meaning(None)
+            bare = _Constituent(shown._replace(children=tuple(shown.words()))).meaning(None)
             for each, denotation in self.abstracts(variable, inner):
                 yield _mother(like, _with(daughters, [binder, scope], [bare, each]), denotation)
 
-    def moved(self, form: _Form) -> Iterator[_Form]:
+    def moved(self, form: _Constituent) -> Iterator[_Constituent]:
         """A constituent as it is; as a trace, if it can be raised; and with a stored phrase adjoined to it.
 
         A name or a description is raised only to bind a pronoun.

@@ -94,7 +94,8 @@ def _has_event(term: Term) -> bool:
 def _roles(term: Term, index: int, events: Collection[int]) -> Iterator[tuple[Term, int]]:
     """Each predicate of an event that takes the variable, with the variable's place."""
     if type(term) is Bind:
-        yield from _roles(term.body, index + 1, [each + 1 for each in events] + [0] * (term.sort == EVENT))
+        outer = [each + 1 for each in events]
+        yield from _roles(term.body, index + 1, [*outer, 0] if term.sort == EVENT else outer)
         return
     if type(term) is App and type(first := term.args[0]) is Var and first.index in events:
         yield from ((term.function, at) for at, each in enumerate(term.args) if each == Var(index))

@@ -9,7 +9,7 @@ from semparse.api import Reasoner, World
 from semparse.errors import SemparseError
 from semparse.playground.requests import Json
 from semparse.playground.views.wording import spelt
-from semparse.semantics.explanation import Step
+from semparse.semantics.explanation import ProofStep
 
 _IN_COUNTERMODEL = {"entailment": "not true", "contradiction": "true"}  # the hypothesis, by refuted verdict
 
@@ -42,7 +42,7 @@ def entailment_record(reasoner: Reasoner, premises: Sequence[str], hypothesis: s
     }
 
 
-def _step(step: Step, reasoner: Reasoner) -> Json:
+def _step(step: ProofStep, reasoner: Reasoner) -> Json:
     said = reasoner.grammar.say(step.full, reasoner.layers) if reasoner.grammar and step.full else None
     return {"said": said, "formula": step.formula and spelt(step.formula), "by": step.by}
 
