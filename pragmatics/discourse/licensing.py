@@ -42,7 +42,7 @@ def _wrong_forms(derivation: Derivation, tokens: Sequence[str], sandhi: Sequence
     Only a plain word in lower case shows how it is said, as "MBA", "x-ray" and "11" do not.
     """
     rules = [each for each in sandhi if each.side == "before"]
-    forms = {each.form for each in rules}
+    forms = {form for each in rules for form in (each.word, each.form)}
     for at, (word, after) in enumerate(pairwise(tokens)):
         word = word if at else word.lower()
         if word in forms and len(after) > 1 and after.isalpha() and after.islower():

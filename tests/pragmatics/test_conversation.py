@@ -297,3 +297,25 @@ def test_they_may_have_done_it_together_or_each():
     asked = "Did Ann lift a piano? Did Ann and Bill lift a piano? Was a piano red?"
     assert [turn.answer for turn in talk(told + asked).turns[3:]] == [None, True, True]
     assert last("John and Mary are people. They own a pet.", PETS).outcome == "accepted"
+
+
+def test_only_the_last_five_questions_stay_open():
+    asked = [f"Does Rex {verb}?" for verb in ("bark", "sleep", "swim", "run", "sing", "dance")]
+    assert talk(" ".join(asked)).questions == asked[1:]
+
+
+def test_names_differ_unless_the_talk_equates_them():
+    assert last("Only Cicero sings. Does Tully sing?").answer is False
+    assert last("Cicero is Tully. Only Cicero sings. Does Tully sing?").answer is True
+
+
+def test_a_world_does_not_settle_how_something_was_done():
+    assert [last(f"Does {name} bark loudly?", PETS).answer for name in ("Rex", "Tom")] == [None, False]
+
+
+def test_another_conversation_is_not_saved_over(tmp_path, capsys):
+    talk("Rex barks.").save(saved := tmp_path / "saved.json")
+    before = saved.read_text()
+    assert run(["talk", "Tom purrs.", f":save {saved}"], COMMANDS, pragmatics.LAYERS) == 1
+    assert "holds another conversation" in capsys.readouterr().err
+    assert saved.read_text() == before

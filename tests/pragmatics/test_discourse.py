@@ -223,3 +223,14 @@ def test_witnesses_do_not_depend_on_spelling(english):
 def test_the_one_that_is_meant_gets_a_new_name():
     formula, dog = read_formula("see(iota x.dog(x), iota_1)"), read_formula("iota x.dog(x)")
     assert without_uniqueness(formula, [dog], [formula]) == read_formula("see(iota x.(dog(x) & x = iota_1_), iota_1)")
+
+
+def test_nothing_is_accessible_out_of_a_conditional(english):
+    assert not best(english, "If Ann sings, a dog barks | It is black").resolutions
+    _, readings = discourse(english, "If Ann sings, a dog barks; it is black")
+    assert not any(free_variables(each.formula) for each in readings)
+
+
+def test_a_part_is_of_neither_of_two_wholes(english):
+    assert best(english, "Ann drove a car | The door was open").resolutions
+    assert not best(english, "Ann drove a car to a house | The door was open").resolutions

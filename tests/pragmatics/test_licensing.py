@@ -1,7 +1,7 @@
 import pytest
 
 import pragmatics
-from semparse import Reasoner, load_grammar
+from semparse import Grammar, Reasoner, load_grammar
 
 ENGLISH = load_grammar("english")
 
@@ -69,3 +69,9 @@ def test_a_verdict_on_a_sentence_with_an_objection_is_partial():
     reasoner = Reasoner(ENGLISH, layers=pragmatics.LAYERS)
     assert reasoner.entail("Ann likes a dog", "Ann likes any dog").partial
     assert not reasoner.entail("Ann likes no dog", "Ann does not like any dog").partial
+
+
+def test_a_name_that_is_spelt_like_an_article_is_left_alone():
+    grammar = Grammar.from_text("%sandhi a: an before e\nS -> N 'eats' {eat} | D 'eel' {eel}\nN -> 'A'\nD -> 'a'")
+    found = [next(grammar.parse(each).readings([pragmatics.licensing])).objections for each in ("A eats", "A eel")]
+    assert found == [(), ('"a" is written "an" before "eel"',)]

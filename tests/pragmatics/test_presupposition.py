@@ -200,3 +200,8 @@ def test_what_projects_from_a_plural_or_a_cleft(reasoner, premise, hypothesis):
 def test_a_proviso_is_dropped_only_by_default(reasoner, premises, hypothesis, by_default):
     judgement = reasoner.entail(premises, hypothesis)
     assert (judgement.verdict, "under a condition" in judgement.note) == ("entailment", by_default)
+
+
+@pytest.mark.parametrize("question", ["Is it raining?", "Is it not raining?"])
+def test_an_open_question_is_settled_neither_way(reasoner, question):
+    assert outcomes(hear(reasoner, "Ann doesn't know that it is raining.", questions=[question])) == ["local"]

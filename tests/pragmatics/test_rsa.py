@@ -206,3 +206,20 @@ def test_the_command(tmp_path, monkeypatch, capsys):
     status, records = run(*typed, "none")
     assert (status, [record["status"] for record in records]) == (1, ["ok", "ok", "error"])
     assert run("some") == run(*typed, "--prior", "one=1") == run(*typed, "--speaker", "--depth", "0") == (2, [])
+
+
+def test_states_that_are_alike_stay_equally_likely():
+    """The recursion magnifies any difference that rounding makes between them."""
+    random = Random(0)
+    for _ in range(20):
+        half = {f"u{at}": random.sample(range(7), random.randint(1, 5)) for at in range(4)}
+        mirrored = {f"m{name}": [6 - state for state in true] for name, true in half.items()}
+        meanings = {name: list(map(str, true)) for name, true in (half | mirrored).items()}
+        listener = Game(meanings, rationality=2.5).listener(10)
+        assert listener["u0"] == {str(6 - int(state)): p for state, p in listener["mu0"].items()}
+
+
+def test_a_command_is_no_utterance():
+    grammar = Grammar.from_text("S -> 'bark' {speech_act(command, bark(rex))}")
+    with pytest.raises(SemparseError, match="this is a command, and an utterance must be true or false"):
+        Game.from_grammar(grammar, ["bark"], {"one": World.from_text("bark => {rex}")})

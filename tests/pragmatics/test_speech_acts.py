@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import pragmatics
+from pragmatics.acts.patterns import Matcher
 from semparse import Context, Grammar, Reasoner, SourceError, load_grammar, load_world, read_formula
 from semparse.semantics import asserted
 
@@ -139,3 +140,9 @@ def test_json_without_the_prover():
     (reading,) = json.loads(done.stdout)["readings"]
     assert [reading[key] for key in ("act", "force", "class")] == ["request", "question", "directive"]
     assert [each["formula"] for each in reading["felicity"] if each["holds"] is False] == ["-open(iota x.door(x))"]
+
+
+def test_a_hole_takes_no_variable_that_the_match_went_under():
+    pattern, template = read_formula(r"\x.like(x,y)"), read_formula("liked(y)")
+    assert Matcher({}).rewritten(read_formula(r"\x.like(x,rex)"), pattern, template) == read_formula("liked(rex)")
+    assert Matcher({}).rewritten(read_formula(r"\x.like(x,x)"), pattern, template) is None

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import cli
+from pragmatics.commands.acts import _labelled
 from pragmatics.tagging import METHODS, Tagger, Turn, hold_out, load_tagger, read_turns, score, train
 from pragmatics.tagging.features import features, tokens
 from semparse import SemparseError
@@ -218,3 +219,21 @@ def test_a_temporary_file_that_cannot_be_written_whole_is_an_error(monkeypatch, 
     monkeypatch.setattr(pycrfsuite, "Trainer", FullDisk)
     with pytest.raises(SemparseError, match="temporary file"):
         train(TURNS)
+
+
+def test_a_share_is_not_rounded_down_by_floating_point_error():
+    turns = [Turn(str(at), "A", "ja", "nod") for at in range(100)]
+    assert len(hold_out(turns, 0.29)[1]) == 29
+
+
+def test_features_say_whether_the_speaker_changed_and_not_who_spoke():
+    def second(*speakers):
+        return list(features([Turn("1", each, "ja") for each in speakers]))[1]
+
+    assert second("A", "B") == second("B", "C") != second("A", "A")
+
+
+def test_conversations_in_different_files_are_different(tmp_path):
+    for name in "one.tsv", "two.tsv":
+        (tmp_path / name).write_text(PLAIN, encoding="utf-8")
+    assert len({turn.conversation for turn in _labelled([tmp_path / "one.tsv", tmp_path / "two.tsv"])}) == 4
