@@ -7,10 +7,24 @@ import pragmatics
 from pragmatics.commands import COMMANDS
 from pragmatics.conversation.answers import AtLeast
 from semparse import Reasoner, SemparseError, load_grammar, load_world
+from semparse.api.axioms import load_axioms
 from semparse.commands import run
 from semparse.inference import BeliefBase, Judgement, Prover
 
 ENGLISH, PETS, HOUSE = load_grammar(), load_world("pets"), load_world("house")
+
+
+@pytest.fixture(autouse=True, scope="module")
+def shared_axioms():
+    """To read the grammar's own axioms takes longer than most of these conversations do."""
+    own = load_axioms(ENGLISH, ())
+
+    def load(grammar, files):
+        return own if grammar is ENGLISH and not files else load_axioms(grammar, files)
+
+    with pytest.MonkeyPatch.context() as patched:
+        patched.setattr("pragmatics.conversation.conversation.load_axioms", load)
+        yield
 
 
 def talk(text, world=None, grammar=ENGLISH):
