@@ -7,10 +7,24 @@ import pragmatics
 from pragmatics.commands import COMMANDS
 from pragmatics.conversation.answers import AtLeast
 from semparse import Reasoner, SemparseError, load_grammar, load_world
+from semparse.api.axioms import load_axioms
 from semparse.commands import run
 from semparse.inference import BeliefBase, Judgement, Prover
 
 ENGLISH, PETS, HOUSE = load_grammar(), load_world("pets"), load_world("house")
+
+
+@pytest.fixture(autouse=True, scope="module")
+def shared_axioms():
+    """To read the grammar's own axioms takes longer than most of these conversations do."""
+    own = load_axioms(ENGLISH, ())
+
+    def load(grammar, files):
+        return own if grammar is ENGLISH and not files else load_axioms(grammar, files)
+
+    with pytest.MonkeyPatch.context() as patched:
+        patched.setattr("pragmatics.conversation.conversation.load_axioms", load)
+        yield
 
 
 def talk(text, world=None, grammar=ENGLISH):
@@ -275,3 +289,47 @@ def test_generics_answer_a_wh_question_in_a_long_talk():
 def test_a_world_overrules_an_axiom_of_the_grammar():
     turn = last("Tom is in the garden or Zog sings. Does Zog sing?", PETS)  # its `in` is not transitive
     assert (turn.answer, turn.notes) == (True, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "world", "reply"),
+    [
+        ("Is Tom a dog or a cat?", PETS, 'Yes: "Tom is a cat".'),
+        ("Does Rex or Fido bark?", PETS, 'Yes: "Rex barks" and "Fido barks".'),
+        ("Is John a dog or a cat?", PETS, "No."),
+        ("Does every dog bark or purr?", PETS, "Yes."),
+        ("Sue drank tea. Did Sue drink tea or coffee?", None, 'Yes: "Sue drank tea".'),
+        ("Ann is rich or happy. Is Ann rich or happy?", None, "Yes, but I don't know which."),
+    ],
+)
+def test_a_question_with_or_is_told_which(text, world, reply):
+    assert last(text, world).reply == reply
+
+
+def test_they_may_have_done_it_together_or_each():
+    told = "Ann met Bill. They lifted a piano. It was red. "
+    asked = "Did Ann lift a piano? Did Ann and Bill lift a piano? Was a piano red?"
+    assert [turn.answer for turn in talk(told + asked).turns[3:]] == [None, True, True]
+    assert last("John and Mary are people. They own a pet.", PETS).outcome == "accepted"
+
+
+def test_only_the_last_five_questions_stay_open():
+    asked = [f"Does Rex {verb}?" for verb in ("bark", "sleep", "swim", "run", "sing", "dance")]
+    assert talk(" ".join(asked)).questions == asked[1:]
+
+
+def test_names_differ_unless_the_talk_equates_them():
+    assert last("Only Cicero sings. Does Tully sing?").answer is False
+    assert last("Cicero is Tully. Only Cicero sings. Does Tully sing?").answer is True
+
+
+def test_a_world_does_not_settle_how_something_was_done():
+    assert [last(f"Does {name} bark loudly?", PETS).answer for name in ("Rex", "Tom")] == [None, False]
+
+
+def test_another_conversation_is_not_saved_over(tmp_path, capsys):
+    talk("Rex barks.").save(saved := tmp_path / "saved.json")
+    before = saved.read_text()
+    assert run(["talk", "Tom purrs.", f":save {saved}"], COMMANDS, pragmatics.LAYERS) == 1
+    assert "holds another conversation" in capsys.readouterr().err
+    assert saved.read_text() == before
