@@ -20,11 +20,11 @@ from semparse.inference.normal_form import quantify
 from semparse.inference.signature import PredicateKey, signature
 from semparse.inference.taxonomy import implied, reach
 from semparse.logic import EVENT, App, Bind, Const, Op, Term, Type, apply, connect, operator, parts, rebuild
+from semparse.logic.normal_forms import nnf
 from semparse.logic.operations import new_variable
 from semparse.world.times import TENSES
 
 _NOW = ("present", "complete")
-_DUALS = {"and": "or", "or": "and", "all": "exists", "exists": "all"}
 _UNSORTED = (
     "the first argument of '{}' here may be its event or its subject: "
     "give that variable a sort where it is bound, as in d_v for an event or d_e for an entity"
@@ -62,7 +62,7 @@ class EventInsertion:
                     queue.append(other)
         for at in sorted({at for word in found for at in self.users[word]}):
             eventless = found & self.plain[at]
-            formula = _Inserter(eventless).at_all_times(_negation_normal(self.formulas[at]))
+            formula = _Inserter(eventless).at_all_times(nnf(self.formulas[at]))
             yield at, formula, not eventless.isdisjoint(others)
 
     def require_sorts(self, problem: Iterable[Term]) -> None:
@@ -88,22 +88,6 @@ def _relations(formula: Term, sort: Type | None) -> set[PredicateKey]:
     return {word for word, binder in predications(formula) if word and word[1] > 1 and binder.sort == sort}
 
 
-def _negation_normal(term: Term, positive: bool = True) -> Term:
-    """With negations only on atoms, and no other connectives but `and` and `or`."""
-    match term:
-        case Op("not", (body,)):
-            return _negation_normal(body, not positive)
-        case Op("implies", (condition, result)):
-            return _negation_normal(Op("or", (Op("not", (condition,)), result)), positive)
-        case Op("iff", args):
-            return _negation_normal(Op("and", (Op("implies", args), Op("implies", args[::-1]))), positive)
-        case Op("and" | "or" as name, args):
-            return Op(name if positive else _DUALS[name], tuple([_negation_normal(each, positive) for each in args]))
-        case Bind("all" | "exists" as kind, body):
-            return term.recast(kind if positive else _DUALS[kind], _negation_normal(body, positive))
-    return term if positive else Op("not", (term,))
-
-
 class _Inserter:
     """Gives events to some verbs, in negation normal form."""
 
@@ -126,7 +110,7 @@ class _Inserter:
     def at_all_times(self, term: Term) -> Term:
         if self.has_verb_antecedent(term):
             return quantify("all", event := new_variable("e", EVENT), self.at_event(term, event, True))
-        if type(term) is Bind or operator(term) in _DUALS:
+        if type(term) is Bind or operator(term) in ("and", "or"):
             return rebuild(term, self.at_all_times)
         return self.with_own_events(term, None)
 
