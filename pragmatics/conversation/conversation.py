@@ -14,7 +14,7 @@ from pragmatics.conversation.answers import AtLeast, suggested, true_alternative
 from pragmatics.conversation.common_ground import GroundEntry
 from pragmatics.conversation.interpretation import TurnInterpreter, missing_part, unresolved_pronoun
 from pragmatics.conversation.moves import Move, MoveEvaluator, chosen
-from pragmatics.conversation.queries import queried, refined
+from pragmatics.conversation.queries import is_also_phrase, queried, refined
 from pragmatics.conversation.reasoner import GroundReasoner
 from pragmatics.conversation.transcript import SavedTurn, read_transcript, write_transcript
 from pragmatics.conversation.turns import Clarification, ConversationTurn, Flag, InformationState, OpenQuestion
@@ -90,6 +90,8 @@ class Conversation:
             except SemparseError as error:  # it may have words that only the talk has given a use
                 if isinstance(error, AmbiguityError) and said.endswith("?"):
                     raise
+                if not said.endswith(".") and is_also_phrase(said, self.grammar):
+                    raise SemparseError(f"{error}; if this is a statement, end it with a full stop") from error
                 refusal = error
         notes = self._knowledge.notes
         notes.clear()
@@ -239,8 +241,9 @@ class _ReplyWording:
         self.replies = replies
 
     def __call__(self, key: str, part: object = "") -> str:
-        """An undeclared reply is its own key."""
-        text = self.replies.get(key, key.replace("_", " ") + " {}")
+        """An undeclared reply is its own key, with any particulars after a colon: `rejected: it is false`."""
+        label = key.replace("_", " ")
+        text = self.replies.get(key, label if part == "" else label + ": {}")
         return text.replace("{}", str(part)).strip()
 
     def to_act(self, act: str | None) -> str:

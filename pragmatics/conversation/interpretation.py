@@ -136,11 +136,14 @@ def _answering(asked: OpenQuestion, said: str, reading: Reading, form: LogicalFo
     return Interpretation(f"{asked.said} {said}", [statement])
 
 
+def is_nearly_as_likely(other: Reading, best: Reading) -> bool:
+    return best.logprob is None or other.logprob is None or best.logprob - other.logprob <= math.log(ODDS)
+
+
 def _rivals(other: Reading, best: Reading) -> bool:
     """Whether a reading is nearly as likely as the best, with the same act and no antecedent further back."""
-    close = best.logprob is None or other.logprob is None or best.logprob - other.logprob <= math.log(ODDS)
     far, near = (max((each.back for each in reading.resolutions), default=0) for reading in (other, best))
-    return close and far <= near and other.act == best.act
+    return is_nearly_as_likely(other, best) and far <= near and other.act == best.act
 
 
 def missing_part(reading: Reading, rules: RuleSet) -> Clarification | None:

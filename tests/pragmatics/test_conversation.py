@@ -333,3 +333,20 @@ def test_another_conversation_is_not_saved_over(tmp_path, capsys):
     assert run(["talk", "Tom purrs.", f":save {saved}"], COMMANDS, pragmatics.LAYERS) == 1
     assert "holds another conversation" in capsys.readouterr().err
     assert saved.read_text() == before
+
+
+def test_a_phrase_over_tables_is_a_request_though_it_could_be_a_statement():
+    conversation = pragmatics.Conversation(ENGLISH, load_world("bookshop"))
+    assert conversation.say("books sorted by rating").answer[0] == "A Winter Atlas"
+    assert "Dune" not in conversation.say("Books published after 2000.").answer
+    assert conversation.say("Mara Quill wrote Dune").outcome == "rejected"
+    with pytest.raises(SemparseError, match="colour.*end it with a full stop"):
+        conversation.say("books sorted by colour")
+    assert not conversation.ground
+    assert conversation.say("A man walked by the river.").outcome == "accepted"
+
+
+def test_an_undeclared_reply_is_set_off_from_its_particulars():
+    conversation = pragmatics.Conversation(load_grammar("textbook.cfg"), PETS)
+    assert conversation.say("Rex barks").reply == "accepted"
+    assert conversation.say("Tom barks").reply.startswith("rejected: it is false")
