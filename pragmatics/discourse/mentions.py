@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pragmatics.discourse.declarations import Anaphor, Declarations
 from semparse.chart import Derivation
-from semparse.logic import Const, Op, Term, operator
+from semparse.logic import Const, Op, Term, apply, operator
 from semparse.logic.terms import Span
 
 PRONOUNS = ("pronoun", "plural")
@@ -36,7 +36,10 @@ class SyntaxIndex:
         found: dict[Span, Mention] = {}
         for node in derivation.nodes():
             span, meaning = (node.start, node.end), node.meaning
-            if lines := [each.line for each in declared.phrases.matching[node.category]]:
+            patterns = declared.phrases.matching[node.category]
+            if lines := [each.line for each in patterns]:
+                if meaning and (adapter := next((each.adapter for each in patterns if each.adapter), None)):
+                    meaning = apply(adapter, meaning)
                 for line in lines:
                     spans[line].add(span)
                 if meaning and ("singular" in lines or "plural" in lines):

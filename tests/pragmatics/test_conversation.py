@@ -340,7 +340,7 @@ def test_a_phrase_over_tables_is_a_request_though_it_could_be_a_statement():
     assert conversation.say("books sorted by rating").answer[0] == "A Winter Atlas"
     assert "Dune" not in conversation.say("Books published after 2000.").answer
     assert conversation.say("Mara Quill wrote Dune").outcome == "rejected"
-    with pytest.raises(SemparseError, match="colour.*end it with a full stop"):
+    with pytest.raises(SemparseError, match=r"colour.*end it with a full stop"):
         conversation.say("books sorted by colour")
     assert not conversation.ground
     assert conversation.say("A man walked by the river.").outcome == "accepted"
