@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from semparse.errors import SemparseError, SourceError
+
+T = TypeVar("T")
 
 UNDECODED = re.compile("[\udc80-\udcff\0]")
 NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
@@ -63,6 +65,27 @@ class Source:
         if UNDECODED.search(line.partition("#")[0]):
             reason = _UTF16 if self.text.startswith(("\udcff\udcfe", "\udcfe\udcff")) else NOT_UTF8
         return SourceError(reason, self.name, Place(self, offset).line, offset - start + 1, line)
+
+    def part(self, key: Hashable, read: Callable[[], T]) -> T:
+        """What `read` makes of a part of the text. The key says which part it is, and how it is read."""
+        return read()
+
+
+class KeptSource(Source):
+    """A text that is read again and again. Each part is worked out once, so nobody may change one."""
+
+    def __init__(self, text: str, name: str) -> None:
+        super().__init__(text, name)
+        self._parts: dict[Hashable, Any] = {}
+
+    def __reduce__(self) -> tuple[type[Source], tuple[str, str]]:
+        """Another process gets the text alone."""
+        return Source, (self.text, self.name)
+
+    def part(self, key: Hashable, read: Callable[[], T]) -> T:
+        if key not in self._parts:
+            self._parts[key] = read()
+        return cast(T, self._parts[key])
 
 
 class Place(NamedTuple):

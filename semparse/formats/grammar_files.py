@@ -72,7 +72,7 @@ class Statement(NamedTuple):
         return [head, *[language.attempt(each, start) if start else _misplaced(each) for each in block]]
 
     def parse(self, notation: str = "cfg", language: FileLanguage = GRAMMAR) -> list[SyntaxNode]:
-        trees = self.attempt(notation, language)
+        trees = self.line.source.part((self.line.start, notation, language), lambda: self.attempt(notation, language))
         for tree in trees:
             if type(tree) is ErrorNode:
                 raise tree.fault

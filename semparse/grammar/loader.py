@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from warnings import warn
 
@@ -40,14 +40,15 @@ from semparse.grammar.orthography import Sandhi
 from semparse.grammar.plain_lines import PlainLines
 from semparse.grammar.rules import Rule, Word, unquoted, word
 from semparse.grammar.ruleset import COMPOSITION_RULES, RuleSet
-from semparse.limits import IMPORTS, nesting_limit
+from semparse.limits import IMPORTS, changed, nesting_limit
 from semparse.logic import Const, Term, infer_type
 from semparse.logic.reader import read_type
-from semparse.source import Place, Source, straight
+from semparse.source import KeptSource, Place, Source, straight
 
 SUFFIXES = (".ccg", ".cfg", ".pcfg", ".fcfg", ".gr")
 MAX_FAULTS = 1_000
 _MANY_OBJECTS = 500_000
+_KEPT_FILES = 256
 
 
 def read_rules(name: str | Path, faults: list[SourceError] | None = None) -> RuleSet:
@@ -87,6 +88,15 @@ def read_rules_text(text: str, path: Path, faults: list[SourceError] | None = No
     if loader.has_more:
         rules.read_loose = partial(read_rules_text, text, path.absolute(), loose=True)
     return rules
+
+
+@lru_cache(_KEPT_FILES)
+def _kept(text: str, name: str, limits: frozenset[object]) -> Source:
+    """A bundled file is imported again with the `%loose` rules, and at each edit of a grammar that builds on it.
+
+    Under other limits it is read afresh, since it may exceed them.
+    """
+    return KeptSource(text, name)
 
 
 def read_category(text: str, grammar: RuleSet) -> Value:
@@ -291,7 +301,8 @@ class Loader:
     def _import(self, name: SyntaxNode) -> None:
         path = self._find(name, "grammar", SUFFIXES)
         with name.place.blamed():
-            source = Source(read_text(path), str(path))
+            text, file = read_text(path), str(path)
+        source = _kept(text, file, frozenset(changed.get().items())) if self._is_bundled(file) else Source(text, file)
         if path.resolve() in map(Path.resolve, self.open):
             raise name.error("imports run in a circle: " + " → ".join(p.name for p in [*self.open, path]))
         if path.suffix.lower() in SUFFIXES and notation_of(source, path) != self.notation:

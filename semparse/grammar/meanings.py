@@ -28,7 +28,7 @@ class MeaningReader:
         key = text.text, marks
         if known := self.seen.get(key) or (self._templates and self._templates[marks].formula(key[0])):
             return known
-        self.seen[key] = (_with_marks if marks else reduce)(read_formula(text))
+        self.seen[key] = text.source.part(key, lambda: (_with_marks if marks else reduce)(read_formula(text)))
         if len(self.seen) == _MANY:
             self._templates = {True: Templates(_with_marks), False: Templates(reduce)}
         return self.seen[key]

@@ -1,6 +1,8 @@
+import pickle
+
 import pytest
 
-from semparse import Grammar, SourceError, UnknownWordError, load_grammar
+from semparse import Grammar, SourceError, UnknownWordError, files, load_grammar
 
 
 def meanings(grammar, sentence):
@@ -15,6 +17,16 @@ def write(tmp_path):
         return tmp_path / name
 
     return write
+
+
+def test_a_bundled_import_is_parsed_once_unless_it_changes(write, tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "BUNDLED", tmp_path / "bundled")
+    write("bundled/base.cfg", "S -> 'a' {p(a)}")
+    first, second = (Grammar.from_text("%import base") for _ in range(2))
+    assert first.rules.written[0].meaning is second.rules.written[0].meaning
+    assert meanings(pickle.loads(pickle.dumps(second)), "a") == ["p(a)"]
+    write("bundled/base.cfg", "S -> 'a' {q(a)}")
+    assert meanings(Grammar.from_text("%import base"), "a") == ["q(a)"]
 
 
 def test_a_grammar_extends_english():

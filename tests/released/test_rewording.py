@@ -12,18 +12,27 @@ from semparse.errors import SemparseWarning
 FILES = Path(__file__).with_name("files")
 
 
+@pytest.fixture(scope="module")
+def copied(tmp_path_factory):
+    """One for all the tests, so that the files which they leave alone are parsed once."""
+    return shutil.copytree(files.BUNDLED, tmp_path_factory.mktemp("copy") / "bundled")
+
+
 @pytest.fixture
-def reword(tmp_path, monkeypatch):
-    """Replaces a text throughout a copy of the bundled grammars."""
-    monkeypatch.setattr(files, "BUNDLED", shutil.copytree(files.BUNDLED, tmp_path / "bundled"))
+def reword(copied, monkeypatch):
+    """Replaces a text throughout a copy of the bundled grammars, until the test ends."""
+    monkeypatch.setattr(files, "BUNDLED", copied)
+    texts = {path: path.read_text("utf-8") for path in copied.rglob("*.ccg")}
 
     def replace(old, new):
-        having = [path for path in files.BUNDLED.rglob("*.ccg") if old in path.read_text("utf-8")]
+        having = [path for path, text in texts.items() if old in text]
         assert having
         for path in having:
-            path.write_text(path.read_text("utf-8").replace(old, new), "utf-8")
+            path.write_text(texts[path].replace(old, new), "utf-8")
 
-    return replace
+    yield replace
+    for path, text in texts.items():
+        path.write_text(text, "utf-8")
 
 
 def weights():
