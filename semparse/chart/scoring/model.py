@@ -107,6 +107,12 @@ def _read_scorer(path: Path, changed: int | None) -> ScorerModel:
         return model
 
 
+@lru_cache(maxsize=2)
+def _network(path: Path, changed: int | None) -> Network:
+    """One for all the grammars that name the file, so that they share what it remembers."""
+    return _read_scorer(path, changed).network
+
+
 def _check_tables(tables: Tables, supertags: int, relations: int) -> None:
     """Against the numbers of labels that the network has."""
     named = all(map(str.strip, tables.supertags))
@@ -121,8 +127,7 @@ def _check_tables(tables: Tables, supertags: int, relations: int) -> None:
 
 def learnt_scorer(path: Path, combiner: Combiner) -> Callable[[tuple[str, ...]], SentenceScores]:
     """It keeps the scores of its latest sentences, since a beam that fails is widened."""
-    model = read_scorer(path)
-    network, tables = model.network, ChartTables(model.tables, combiner)
+    network, tables = _network(path, last_change(path)), ChartTables(read_scorer(path).tables, combiner)
     return lru_cache(maxsize=8)(lambda tokens: SentenceScores(tables, network(_as_one_sentence(tokens))))
 
 

@@ -72,8 +72,12 @@ class Network:
         self.weights, self.rows = weights, {feature: row for row, feature in enumerate(features)}
         self.encoder = encoder
         self._embedded = lru_cache(maxsize=1 << 14)(self._embedding)
+        self._latest = lru_cache(maxsize=8)(self._posteriors)  # the strict rules and the loose ones both ask
 
     def __call__(self, tokens: Sequence[str]) -> Posteriors:
+        return self._latest(tuple(tokens))
+
+    def _posteriors(self, tokens: Sequence[str]) -> Posteriors:
         supertags, arcs, relations = output_scores(self.weights, self.states(tokens))
         np.fill_diagonal(arcs, -np.inf)
         return Posteriors(_softmax(supertags), _softmax(arcs), _softmax(relations.swapaxes(1, 2)))
