@@ -14,7 +14,15 @@ from semparse.limits import changed
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
-gc.set_threshold(700_000, 50, 100)  # as the command line has it
+
+THRESHOLDS = 700_000, 50, 100  # as the command line has them
+gc.set_threshold(*THRESHOLDS)
+for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):  # idle threads would spin on the other worker's core
+    os.environ.setdefault(variable, "1")
+
+# Without bytecode, each of the many processes that the tests start would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 load_afresh = semparse.load_grammar
 load_once = cache(load_afresh)
@@ -32,6 +40,20 @@ def load_shared(name="english"):
 for module in list(sys.modules.values()):
     if vars(module).get("load_grammar") is load_afresh:
         module.load_grammar = load_shared
+
+
+def pytest_collection_modifyitems(items):
+    """The longest test goes first, so that no worker is left idle while it ends."""
+    items.sort(key=lambda item: not item.name.startswith("test_english_passes_its_tests"))
+    gc.freeze()  # the modules and their grammars last to the end
+
+
+def pytest_runtest_teardown():
+    gc.set_threshold(*THRESHOLDS)  # `talk` lowers them for the rest of its process
+
+
+def pytest_sessionfinish():
+    gc.freeze()  # or pytest would search all that is left for cycles, several times over
 
 
 @pytest.fixture(scope="session")

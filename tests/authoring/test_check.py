@@ -194,7 +194,8 @@ def test_against_a_world(line, expected):
 
 @pytest.mark.parametrize("name", ["english", "textbook.cfg", "textbook.ccg"])
 def test_the_bundled_grammars_agree_with_their_world(name):
-    assert [finding for finding in check(name, semparse.load_world("pets")) if finding.severity == "error"] == []
+    findings = check(semparse.load_grammar(name), semparse.load_world("pets"))
+    assert [finding for finding in findings if finding.severity == "error"] == []
 
 
 def test_real_grammars_draw_no_false_errors_and_no_flood(corpora):
