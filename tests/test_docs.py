@@ -22,18 +22,22 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 PROGRAM = f'semparse() {{ {shlex.join([sys.executable, str(ROOT / "cli.py")])} "$@"; }}; '
-PLAIN = re.compile(r"""semparse (?:[\w ./=,:-]|'[^']*'|"[^"$`\\]*")*""")  # a command that needs nothing of a shell
+# A command that needs nothing of a shell, but perhaps to filter its output.
+PLAIN = re.compile(r"""(semparse (?:[\w ./=,:-]|'[^']*'|"(?:[^"$`\\]|\\\w)*")*)(?:( 2>&1| 2>/dev/null)? \| (.*))?""")
 
 
-def in_shell(command):
-    return subprocess.run(["sh", "-c", f"{PROGRAM}{command} 2>&1"], capture_output=True, encoding="utf-8").stdout
+def in_shell(command, given=None):
+    script = f"{PROGRAM}{command} 2>&1"
+    return subprocess.run(["sh", "-c", script], input=given, capture_output=True, encoding="utf-8").stdout
 
 
-def in_process(command, monkeypatch):
+def in_process(monkeypatch, command, redirection, filters):
     monkeypatch.setattr(sys, "argv", shlex.split(command))
-    with redirect_stdout(printed := io.StringIO()), redirect_stderr(printed), suppress(SystemExit):
+    printed = io.StringIO()
+    errors = io.StringIO() if filters and redirection != " 2>&1" else printed
+    with redirect_stdout(printed), redirect_stderr(errors), suppress(SystemExit):
         cli.main()
-    return printed.getvalue()
+    return in_shell(filters, printed.getvalue()) if filters else printed.getvalue()
 
 
 def anchors(page):
@@ -62,8 +66,8 @@ def test_examples(page, tmp_path, monkeypatch):
             exec(block, {})
         elif language == "console" and os.name == "posix":
             for command, expected in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", block, re.MULTILINE):
-                is_plain = page.name != "README.md" and PLAIN.fullmatch(command)
-                assert (in_process(command, monkeypatch) if is_plain else in_shell(command)) == expected, command
+                plain = page.name != "README.md" and PLAIN.fullmatch(command)
+                assert (in_process(monkeypatch, *plain.groups()) if plain else in_shell(command)) == expected, command
 
 
 def test_the_formulas_of_the_english_page():
