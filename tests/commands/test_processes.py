@@ -93,10 +93,9 @@ def test_a_cluster_loses_no_line_when_a_worker_is_killed(batch):
 def test_the_kernel_compiles_once_and_says_so(tmp_path):
     (tmp_path / "g.cfg").write_text("S -> S S | 'a'")
     arguments = "parse", "a " * 200, "-g", tmp_path / "g.cfg", "--format", "brackets"
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path), "NUMBA_OPT": "0"}  # optimising is not the point
-    first, second = (run(*arguments, env=environment) for _ in range(2))
+    first, second = (run(*arguments, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}) for _ in range(2))
     assert (first.stderr.count("compiling"), second.stderr.count("compiling")) == (1, 0)
     assert first.stdout == second.stdout != ""
     for file in tmp_path.rglob("*.nb?"):
         file.write_bytes(file.read_bytes()[:100])
-    assert run(*arguments, env=environment).stdout == first.stdout
+    assert run(*arguments, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}).stdout == first.stdout
