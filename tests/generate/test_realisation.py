@@ -216,3 +216,19 @@ def test_a_simulated_user_reaches_its_goals():
 def test_a_scope_that_the_active_would_hide_is_said_another_way(english):
     inverse = read_formula("exists y.(cat(y) & all x.(dog(x) -> chase(x,y)))")
     assert english.say(inverse, pragmatics.LAYERS) == "A cat is chased by every dog."
+
+
+RAISED = r"""
+S -> NP VP {$1($2)} | S 'and' S {$1 & $3} | 'it' 'is' 'false' 'that' S {-$5}
+NP -> Det N {$1($2)} | NP 'and' NP {\P.($1(P) & $3(P))} | 'Rex' {\P.P(rex)} | 'Tom' {\P.P(tom)} | 'who' {\P x.P(x)}
+Det -> 'two' {\P Q.exists x y.(P(x) & P(y) & x != y & Q(x) & Q(y))} | 'a' {\P Q.exists x.(P(x) & Q(x))}
+Det -> 'the' {\P Q.exists x.(P(x) & all y.(P(y) -> x = y) & Q(x))}
+N -> 'fish' {\x.fish(x)}
+VP -> 'swam' {\x.swim(x)} | 'saw' NP {\x.$2(\y.see(x,y))}
+"""
+
+
+@pytest.mark.parametrize("sentence", ["Two fish swam.", "The fish swam.", "Rex and Tom swam.", "Rex saw two fish."])
+def test_a_function_may_be_applied_to_two_entities(sentence):
+    grammar = Grammar.from_text(RAISED)
+    assert grammar.realise(next(grammar.parse(sentence).readings())) == [sentence]

@@ -69,8 +69,11 @@ def labels(term: Term) -> set[str]:
 
 def flat_meaning(term: Term, settable: Container[str] = ()) -> FlatMeaning:
     """`settable` has the names that a `let` gives values to."""
-    flattener = _Flattener(settable)
+    flattener = _Flattener(settable, ())
     indices = [flattener.index(term, ())]
+    if flattener.reused:
+        flattener = _Flattener(settable, flattener.reused)
+        indices = [flattener.index(term, ())]
     indices += [flattener.children.get(at) for at in range(1, max(flattener.children, default=0) + 1)]
     bindings = flattener.bindings
     found = [each._replace(about=resolved(each.about, bindings)) for each in flattener.predications]
@@ -82,10 +85,11 @@ def flat_meaning(term: Term, settable: Container[str] = ()) -> FlatMeaning:
 
 
 class _Flattener:
-    """Infers the principal type. A function that is used twice is linked to its first use only."""
+    """Infers the principal type. A function that is used twice has none: "two dogs" applies `dog` to two entities."""
 
-    def __init__(self, settable: Container[str]) -> None:
-        self._settable, self._variable = settable, count(-1, -1).__next__
+    def __init__(self, settable: Container[str], untyped: Container[Term]) -> None:
+        self._settable, self._untyped, self._variable = settable, untyped, count(-1, -1).__next__
+        self.reused: set[Term] = set()  # such a function's binder, or its `$1`
         self._open: list[Index] = []  # of the binders around the part at hand
         self._named: dict[Term, int] = {}  # equal names and descriptions are one entity
         self._events: set[Index] = set()
@@ -101,13 +105,16 @@ class _Flattener:
 
     def index(self, term: Term, binders: tuple[Bind, ...]) -> Index:
         if type(term) is Var:
-            index = self._open[~term.index]
-            if not binds_entity(binders[~term.index]):
+            index, binder = self._open[~term.index], binders[~term.index]
+            if not binds_entity(binder):
                 self._open[~term.index] = None
-            return index
+                if index is None:
+                    self.reused.add(binder)
+            return None if binder in self._untyped else index
         if type(term) is Free and term.name[0] == "$":
-            at = int(term.name[1:])
-            return None if at in self.children else self.children.setdefault(at, self._variable())
+            if (at := int(term.name[1:])) in self.children:
+                self.reused.add(term)
+            return None if term in self._untyped else self.children.setdefault(at, self._variable())
         if type(term) is App:
             return self._application(term, binders)
         if type(term) is Bind:
