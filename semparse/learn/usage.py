@@ -16,10 +16,12 @@ from semparse.generate.realisation.usage import Usage
 
 def learn_usage(grammar: Grammar, sentences: Iterable[Sequence[str]]) -> Usage:
     """From those that are short, and so likely to be parsed rightly, and from the grammar's own tests."""
+    if not grammar.rules.meaning_feature and not any(rule.meaning for rule in grammar.rules.rules):
+        raise SemparseError("this grammar has no meanings, and usage only ranks the sentences for a formula")
     short = (words for words in sentences if len(words) <= SHORT)
     usage = Usage.of(_derivations(grammar, chain(tested_sentences(grammar.rules, grammar.vocabulary), short)))
     if not usage.sentences:
-        raise SemparseError("no sentence has a reading, so there is nothing to learn from")
+        raise SemparseError(f"the grammar reads no sentence of up to {SHORT} words, so there is nothing to learn from")
     return usage
 
 

@@ -232,3 +232,50 @@ VP -> 'swam' {\x.swim(x)} | 'saw' NP {\x.$2(\y.see(x,y))}
 def test_a_function_may_be_applied_to_two_entities(sentence):
     grammar = Grammar.from_text(RAISED)
     assert grammar.realise(next(grammar.parse(sentence).readings())) == [sentence]
+
+
+LOADED = r"""
+S -> 'does' NP 'bark' {speech_act(question, bark($2))} | NP 'stopped' {presup(sleep($1), -sleep($1))}
+S -> NP 'does' 'not' 'sleep' {-sleep($1)} | NP 'again' 'runs' {presup(before(run($1)), run($1))}
+NP -> 'Rex' {rex}
+"""
+
+
+def test_a_message_does_not_put_a_fact_as_a_question():
+    grammar = Grammar.from_text(LOADED)
+    assert grammar.realise("bark(rex)") == ["Does Rex bark?"] and grammar.say(read_formula("bark(rex)")) is None
+
+
+def test_an_added_presupposition_comes_last_and_is_in_no_message():
+    grammar = Grammar.from_text(LOADED)
+    assert grammar.realise("-sleep(rex)", 2) == ["Rex does not sleep.", "Rex stopped."]
+    assert grammar.say(read_formula("run(rex)")) is None
+    assert grammar.say(read_formula("presup(before(run(rex)), run(rex))")) == "Rex again runs."
+
+
+def test_a_message_has_no_sentence_with_two_structures_that_are_as_likely():
+    grammar = Grammar.from_text(RAISED)
+    ambiguous = "It is false that Rex swam and Tom saw Rex."
+    assert [grammar.say(each.formula) for each in grammar.parse(ambiguous).readings()] == [
+        "Tom saw Rex and it is false that Rex swam.",
+        None,
+    ]
+
+
+def test_a_lambda_with_no_marked_force_is_a_question():
+    assert Grammar.from_text(RAISED).realise(r"\x.swim(x)") == ["Who swam?"]
+
+
+def test_a_failure_keeps_variables_apart_and_names_a_free_one():
+    grammar = Grammar.from_text(RAISED)
+    with pytest.raises(NoSentenceError, match=r"no words for see\(x,y\)"):
+        Grammar.from_text(RAISED.replace("see(", "eat(")).realise(next(grammar.parse("a fish saw a fish").readings()))
+    with pytest.raises(NoSentenceError, match="free variable x"):
+        grammar.realise("swim(x)")
+
+
+def test_usage_says_why_there_is_nothing_to_learn():
+    with pytest.raises(SemparseError, match="has no meanings"):
+        learn_usage(Grammar.from_text("S -> 'a'"), [["a"]])
+    with pytest.raises(SemparseError, match="no sentence of up to 14 words"):
+        learn_usage(Grammar.from_text(PETS), [["Rex"]])

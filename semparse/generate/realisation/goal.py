@@ -171,6 +171,14 @@ class Goal:
             bit: -1 if bit & embedding else own | embedding | ~_reach(bit, linked, -1) for bit, own in linked.items()
         }
 
+    def lacks_presupposition_of(self, plain: Term) -> bool:
+        """Whether a reading takes more for granted, as "stopped" does. That "every dog" has some dogs is no more."""
+        for condition in (parts(each)[0] for each in subterms(plain) if operator(each) == "presup"):
+            allowed = {"%exists", *self.labels} if operator(condition) == "exists" else self.presupposed
+            if not labels(condition) <= allowed:
+                return True
+        return False
+
     def fits(self, meaning: FlatMeaning, arity: int | None = None) -> list[Fit]:
         """Also as several copies: a meaning may be used twice over, as "sleep" is in "Rex and Tom sleep".
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import chain, count, islice
+from itertools import chain, count, islice, takewhile, tee
 from typing import NamedTuple
 
 from semparse.chart import Derivation, Forest, Ranking
@@ -23,7 +23,8 @@ from semparse.generate.realisation.usage import Usage
 from semparse.grammar import RuleSet, Vocabulary, Word
 from semparse.grammar.features import Value
 from semparse.grammar.orthography import as_sentence, joined, with_sandhi
-from semparse.logic import Const, Free, Term, instantiate, is_lambda
+from semparse.logic import Const, Free, Term, free_variables, is_lambda
+from semparse.logic.operations import named
 from semparse.ngrams import read_arpa
 from semparse.semantics import Context, Interpreter, Layer, Reading
 from semparse.semantics.form import eventful_view, plain_view
@@ -60,7 +61,10 @@ class Realiser:
     def sentences(
         self, formula: Term, force: str | None, root: Value, parse: Parser, layers: Sequence[Layer], plain: bool = False
     ) -> Iterator[str]:
-        """At least one, best first. A `plain` one has the formula as its best reading."""
+        """At least one, best first. A `plain` one is fit for a message: its best reading is the formula, no other
+        derivation is as likely, and it neither asks what the formula states nor presupposes more."""
+        if plain and not is_lambda(formula):
+            force = force or "statement"
         if self.reverse.parser.full:  # so that a long batch takes bounded memory
             self.reverse = self._reversed()
         return _Realisation(self, formula, force, root, parse, layers, plain).sentences()
@@ -88,15 +92,15 @@ class _Realisation:
         layers: Sequence[Layer],
         plain: bool,
     ) -> None:
-        self._most_readings = 1 if plain else _READINGS
+        self._for_message = plain
         self._realiser, self._root, self._parse, self._force = realiser, root, parse, force
         self._context = Context(grammar=realiser.grammar, annotates=False, implicates=False)
         self._layers, self._resolving = layers, [each for each in layers if isinstance(each, ResolvingLayer)]
         pronouns = partial(self._resolving[0].pronouns, context=self._context) if self._resolving else None
         self._goal = Goal(formula, realiser.reverse.lexicon.values, pronouns)
         self._plain, self._eventful = asserted(plain_view(formula)), asserted(eventful_view(formula))
-        likeliest = force or ("question" if is_lambda(formula) else "statement")
-        self._search = DerivationSearch(realiser.reverse, self._goal, likeliest, force is not None)
+        self._likeliest = force or ("question" if is_lambda(formula) else "statement")
+        self._search = DerivationSearch(realiser.reverse, self._goal, self._likeliest, force is not None)
         self._meant_any = False
         self._seen, self._written = set[tuple[str, ...]](), set[str]()
         self._orders, self._flawed = count(), list[_Candidate]()
@@ -141,6 +145,8 @@ class _Realisation:
 
     def _failure(self) -> str:
         """Names what the largest phrase leaves out."""
+        if free := free_variables(self._plain):
+            return f"the grammar has no sentence for this formula, which has the free variable {free[0]}"
         largest = max(self._search.said, key=lambda bag: (bag.bit_count(), -bag), default=0)
         if left := [each for bit, each in self._goal.predications.items() if not bit & largest]:
             return f"the grammar has no way to say {_shown(left[-1])} together with the rest"
@@ -189,9 +195,11 @@ class _Realisation:
         added = labels(asserted(reading.eventful)) - self._goal.labels - self._realiser.reverse.usual
         differs = (self._goal.detailed and lacked) or added & self._realiser.reverse.lexicon.values
         presupposes = self._goal.detailed and presupposed(reading.form.full) != self._goal.presupposed
+        presupposes = presupposes or self._goal.lacks_presupposition_of(reading.formula)
         flaws = 2 * bool(at) + bool(differs) + presupposes + 2 * self._repeats(candidate.derivation)
         cost = _FLAW * flaws + _ADDED * min(len(added), 2) + _REORDERED * (reading.assertion != self._plain)
-        return candidate._replace(cost=candidate.cost + cost, flaws=flaws, force=reading.force, composed=True)
+        force = reading.force or self._likeliest
+        return candidate._replace(cost=candidate.cost + cost, flaws=flaws, force=force, composed=True)
 
     def _repeats(self, derivation: Derivation) -> bool:
         """Whether it has a name or a noun twice, where a pronoun might have done."""
@@ -206,20 +214,22 @@ class _Realisation:
         whole = [as_sentence(tokens, candidate.force == "question")] * (self._root == self._realiser.grammar.start)
         for text in dict.fromkeys([*whole, joined(tokens), " ".join(tokens)]):
             with suppress(SemparseError):
-                readings = list(islice(parsed := iter(self._parse(text)), 1))
-                if found := self._meant(through(self._layers, chain(readings, parsed), self._context), in_detail=True):
+                readings, again = tee(self._parse(text))
+                if found := self._meant(through(self._layers, readings, self._context), in_detail=True):
+                    if self._for_message and (self._goal.lacks_presupposition_of(found[1].formula) or _is_tied(again)):
+                        break
                     later = bool(found[0])
                     return candidate._replace(
                         cost=candidate.cost + _FLAW * later, flaws=candidate.flaws + later, text=text
                     )
-                if readings:
+                if next(again, None):
                     break
         return None
 
     def _meant(self, readings: Iterable[Reading], in_detail: bool) -> tuple[int, Reading] | None:
         """The first that is the formula, and its place among them."""
         with suppress(SemparseError):
-            for at, reading in enumerate(islice(readings, self._most_readings)):
+            for at, reading in enumerate(islice(readings, 1 if self._for_message else _READINGS)):
                 forceful = not self._force or (reading.force or "statement") == self._force
                 if forceful and not reading.objections and self._is_formula(reading, in_detail):
                     return at, reading
@@ -233,6 +243,15 @@ class _Realisation:
         return is_variant(asserted(eventful), self._eventful)
 
 
+def _is_tied(readings: Iterator[Reading]) -> bool:
+    """Whether another derivation is as likely as the best and means something else, as in "not A and B"."""
+    best = next(readings)
+    tied = takewhile(lambda each: each.logprob == best.logprob, islice(readings, _READINGS))
+    return any(
+        each.derivation is not best.derivation and not is_variant(each.assertion, best.assertion) for each in tied
+    )
+
+
 def _placed(node: Derivation, tokens: list[str]) -> Derivation:
     """With the spans that its words have once they are added to the tokens."""
     start, children = len(tokens), list[Derivation | Word]()
@@ -244,7 +263,9 @@ def _placed(node: Derivation, tokens: list[str]) -> Derivation:
 
 
 def _shown(predication: Predication) -> str:
-    term = predication.term
-    for binder in reversed(predication.binders):
-        term = instantiate(term, Free(binder.hint))
-    return str(term)
+    """With a name of its own for each variable, where binders from several words have the same."""
+    names: list[str] = []
+    for binder in predication.binders:
+        spellings = chain([binder.hint], "xyzw", (f"x{at}" for at in count(1)))
+        names.append(next(each for each in spellings if each not in names))
+    return str(named(predication.term, list(map(Free, names))))
