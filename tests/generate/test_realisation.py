@@ -279,3 +279,11 @@ def test_usage_says_why_there_is_nothing_to_learn():
         learn_usage(Grammar.from_text("S -> 'a'"), [["a"]])
     with pytest.raises(SemparseError, match="no sentence of up to 14 words"):
         learn_usage(Grammar.from_text(PETS), [["Rex"]])
+
+
+@pytest.mark.parametrize(
+    ("rule", "sentence"),
+    [("NP 'likes' NP {like($1,$3)}", "Rex likes Rex."), ("NP NP 'likes' {like($1,$2)}", "Rex Rex likes.")],
+)
+def test_a_flat_rule_may_have_one_name_twice(rule, sentence):
+    assert Grammar.from_text(f"S -> {rule}\nNP -> 'Rex' {{rex}}").realise("like(rex,rex)") == [sentence]

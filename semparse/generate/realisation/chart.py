@@ -108,7 +108,7 @@ class RealisationChart:
             for other, more in self._done[symbol]:
                 if (twice := bag & other.bag) & once or (other is phrase and not on_right):
                     continue
-                if twice and bag == other.bag:  # "Ann Ann"
+                if twice and bag == other.bag and not self._in_longer_rule(phrase, other, results):  # "Ann Ann"
                     continue
                 if twice:  # saying it again costs little
                     more -= max(self._share(twice) - _AGAIN, 0)
@@ -116,6 +116,11 @@ class RealisationChart:
                     self.pruned = True
                 else:
                     self._extend(results, (phrase, other) if on_right else (other, phrase), cost + more)
+
+    def _in_longer_rule(self, one: Phrase, other: Phrase, results: Results) -> bool:
+        """Whether they are items of a rule with more than two, such as `S -> NP 'likes' NP`."""
+        begun = any(self.combiner.categories[each.symbol] is None for each in (one, other))
+        return begun or any(step is HIDDEN for _, step in results)
 
     def _meet(self, symbol: int) -> None:
         pairs = list(self.combiner.pairs(self._done, {symbol: None})) if self.combiner.categories[symbol] else []
