@@ -15,7 +15,7 @@ from semparse import Layer, SemparseError, World
 from semparse.logic import Const, Term, read_formula
 
 _TRIES = 3  # wordings of one goal
-_MOST_DRAWS = 20  # for each goal: the grammar has no words for some
+_MOST_DRAWS = 200  # in a row that the grammar has no words for
 
 # With a kind N, a property P, a relation R, and names a and b.
 _QUESTIONS = (
@@ -36,24 +36,26 @@ class Pursuit(NamedTuple):
 
 def simulate(conversation: Conversation, layers: Sequence[Layer], goals: int, seed: int = 0) -> Iterator[Pursuit]:
     """The goals are pursued one after another in the one conversation."""
-    if not (world := conversation.world) or world.has_tables:
+    if not (world := conversation.world):
+        raise SemparseError("a simulated user needs a world, to draw its goals from")
+    if world.has_tables:
         raise SemparseError("a simulated user needs a world of facts, and not of tables")
-    drawn, pursued = _goals(world, Random(seed)), 0
-    for _ in range(_MOST_DRAWS * goals):
+    drawn, pursued, wordless = _goals(world, Random(seed)), 0, 0
+    while pursued < goals and wordless < _MOST_DRAWS:
         goal, force = next(drawn)
         try:
             expected, first = world.evaluate(goal), conversation.grammar.realise(goal, force=force, layers=layers)
         except SemparseError:
+            wordless += 1
             continue
         exchanges: list[tuple[str, str]] = []
         reached = _attempt(conversation, first[0], force, expected, exchanges)
         others = [] if reached else conversation.grammar.realise(goal, _TRIES, force=force, layers=layers)[1:]
         reached = reached or any(_attempt(conversation, each, force, expected, exchanges) for each in others)
         yield Pursuit(goal, force, expected, exchanges, reached)
-        if (pursued := pursued + 1) == goals:
-            return
+        pursued, wordless = pursued + 1, 0
     if not pursued:
-        raise SemparseError("the grammar has no words for any goal in this world")
+        raise SemparseError(f"the grammar has no words for any of {_MOST_DRAWS} goals drawn from this world")
 
 
 def _attempt(

@@ -11,6 +11,7 @@ from semparse.grammar.segmentation import is_unspaced
 from semparse.source import straight
 
 _CLOSING, _OPENING = ",.;:!?%", ("Ps", "Pi", "Sc")  # marks, and Unicode's classes of them
+_INVERTED = "¿¡"
 _CLITIC = re.compile(r"'|\w'\w$")  # 's and n't, but not o'clock
 
 
@@ -41,7 +42,7 @@ def joined(tokens: Sequence[str]) -> str:
     text = last = ""
     for token in tokens:
         clings = token in _CLOSING or _CLITIC.match(token) or unicodedata.category(token[0]) in ("Pe", "Pf")
-        opened = not last or (len(last) == 1 and unicodedata.category(last) in _OPENING)
+        opened = not last or last in _INVERTED or (len(last) == 1 and unicodedata.category(last) in _OPENING)
         clings = clings and not token[0].isupper()
         text += token if clings or opened or (is_unspaced(last) and is_unspaced(token)) else " " + token
         last = token
@@ -53,4 +54,5 @@ def as_sentence(tokens: Sequence[str], asks: bool) -> str:
     text = joined(tokens)
     if not any(each.isupper() or each.islower() for each in text):
         return text
-    return text[0].upper() + text[1:] + ("" if text[-1] in ".?!" else "?" if asks else ".")
+    first = text[0] in _INVERTED
+    return text[: first + 1].upper() + text[first + 1 :] + ("" if text[-1] in ".?!" else "?" if asks else ".")

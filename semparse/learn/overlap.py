@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from semparse.errors import SemparseError, require_extra
+from semparse.grammar.segmentation import is_unspaced
 from semparse.limits import ALIGNMENT
 
 
@@ -29,7 +30,8 @@ def bleu(references: Sequence[Sequence[str]], sentences: Sequence[str], tokenise
     require_extra("BLEU", "scores", "sacrebleu")
     from sacrebleu.metrics import BLEU
 
-    metric = BLEU(tokenize="none" if tokenised else None, force=True)
+    unspaced = 2 * sum(map(is_unspaced, references[0])) > len(sentences)
+    metric = BLEU(tokenize="none" if tokenised else "char" if unspaced else None, force=True)
     score = metric.corpus_score(sentences, references)
     return Bleu(min(score.score, 100.0), score.precisions, score.bp, str(metric.get_signature()))
 

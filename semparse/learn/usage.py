@@ -16,7 +16,8 @@ from semparse.generate.realisation.usage import Usage
 
 def learn_usage(grammar: Grammar, sentences: Iterable[Sequence[str]]) -> Usage:
     """From those that are short, and so likely to be parsed rightly, and from the grammar's own tests."""
-    if not grammar.rules.meaning_feature and not any(rule.meaning for rule in grammar.rules.rules):
+    rules = grammar.rules
+    if not (rules.meaning_feature or rules.lexicon or any(rule.meaning for rule in rules.rules)):
         raise SemparseError("this grammar has no meanings, and usage only ranks the sentences for a formula")
     short = (words for words in sentences if len(words) <= SHORT)
     usage = Usage.of(_derivations(grammar, chain(tested_sentences(grammar.rules, grammar.vocabulary), short)))

@@ -118,6 +118,7 @@ def test_a_failure_names_its_part():
         ("exists x.(milk(x) & drink(tom,x))", "Tom drinks milk."),
         ("exists e.(holds(e,tired(speaker)) & past(e))", "I was tired."),
         ("exists x.bite(x,tom)", "Tom is bitten."),
+        ("-all x.(cat(x) -> black(x))", "Not every cat is black."),
         ("exists e.(rain(e) & past(e))", "It rained."),
         ("-exists x.unicorn(x)", "There is no unicorn."),
     ],
@@ -186,6 +187,7 @@ def test_orthography():
     )
     assert as_sentence(["猫", "が", "寝る"], False) == "猫が寝る"
     assert as_sentence(["at", "ten", "o'clock"], False) == "At ten o'clock."
+    assert as_sentence(["¿", "quién", "duerme", "?"], True) == "¿Quién duerme?"
 
 
 def test_usage_chooses_the_plainer_word(tmp_path):

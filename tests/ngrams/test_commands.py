@@ -94,3 +94,10 @@ def test_bleu_and_word_error_rate(run):
 def test_bad_usage(run, arguments, message):
     ran = run(*arguments, one_txt="a", two_txt="a\nb")
     assert ran.status == 2 and message in ran.err
+
+
+@needs_scores
+def test_bleu_of_a_script_without_spaces_counts_characters():
+    from semparse.learn.overlap import bleu
+
+    assert bleu([["那只猫在睡觉"]], ["那只猫在睡觉"]).bleu == approx(100)
