@@ -194,8 +194,8 @@ class _Realisation:
         lacked = self._goal.stated - labels(reading.form.full)
         added = labels(asserted(reading.eventful)) - self._goal.labels - self._realiser.reverse.usual
         differs = (self._goal.detailed and lacked) or added & self._realiser.reverse.lexicon.values
-        presupposes = self._goal.detailed and presupposed(reading.form.full) != self._goal.presupposed
-        presupposes = presupposes or self._goal.lacks_presupposition_of(reading.formula)
+        drops = not self._goal.presupposed <= presupposed(reading.form.full)
+        presupposes = drops or self._goal.lacks_presupposition_of(reading.formula)
         flaws = 2 * bool(at) + bool(differs) + presupposes + 2 * self._repeats(candidate.derivation)
         cost = _FLAW * flaws + _ADDED * min(len(added), 2) + _REORDERED * (reading.assertion != self._plain)
         force = reading.force or self._likeliest
