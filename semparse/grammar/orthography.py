@@ -54,5 +54,5 @@ def as_sentence(tokens: Sequence[str], asks: bool) -> str:
     text = joined(tokens)
     if not any(each.isupper() or each.islower() for each in text):
         return text
-    first = text[0] in _INVERTED
-    return text[: first + 1].upper() + text[first + 1 :] + ("" if text[-1] in ".?!" else "?" if asks else ".")
+    capital = 2 if text[0] in _INVERTED else 1
+    return text[:capital].upper() + text[capital:] + ("" if text[-1] in ".?!" else "?" if asks else ".")

@@ -173,7 +173,7 @@ class Goal:
 
     def lacks_presupposition_of(self, plain: Term) -> bool:
         """Whether a reading takes more for granted, as "stopped" does. That "every dog" has some dogs is no more."""
-        for condition in (parts(each)[0] for each in subterms(plain) if operator(each) == "presup"):
+        for condition in _presuppositions(plain):
             allowed = {"%exists", *self.labels} if operator(condition) == "exists" else self.presupposed
             if not labels(condition) <= allowed:
                 return True
@@ -255,8 +255,11 @@ class Goal:
 
 def presupposed(formula: Term) -> set[str]:
     """The labels in its presuppositions."""
-    triggers = (each for each in subterms(_without_implicatures(formula)) if operator(each) == "presup")
-    return {label for each in triggers for label in labels(parts(each)[0])}
+    return {label for each in _presuppositions(_without_implicatures(formula)) for label in labels(each)}
+
+
+def _presuppositions(formula: Term) -> Iterator[Term]:
+    return (parts(each)[0] for each in subterms(formula) if operator(each) == "presup")
 
 
 def _without_implicatures(term: Term) -> Term:
